@@ -1,0 +1,71 @@
+/** Checks the meshes that come in from a game. */
+import * as v from 'valibot';
+import { BillowError } from '../errors.js';
+import { checkLimit } from '../limits.js';
+import type { SurfaceMesh, TetMesh } from '../types/geometry.js';
+import { checkIndices, checkNumbers, fields, isList, list, parse, such } from '../validate.js';
+
+export const gridPoints = such<readonly [number, number]>(
+  'two integers, each at least 2',
+  (value) =>
+    isList(value) &&
+    value.length === 2 &&
+    Array.from(value).every((n) => Number.isInteger(n) && Number(n) >= 2),
+);
+const surfaceMesh = fields({
+  positions: list,
+  indices: list,
+  uvs: v.optional(list),
+  points: v.optional(gridPoints),
+});
+const tetMesh = fields({ positions: list, tetrahedra: list });
+
+function checkGroups(values: ArrayLike<number>, size: number, call: string, field: string): void {
+  if (values.length > 0 && values.length % size === 0) return;
+  throw new BillowError(
+    'invalid-mesh',
+    `${call}: ${field} must hold groups of ${size}, got ${values.length} numbers`,
+  );
+}
+
+function checkCells(
+  positions: ArrayLike<number>,
+  cells: ArrayLike<number>,
+  corners: number,
+  call: string,
+  name: string,
+): void {
+  const field = `${name}.${corners === 3 ? 'indices' : 'tetrahedra'}`;
+  checkGroups(positions, 3, call, `${name}.positions`);
+  checkGroups(cells, corners, call, field);
+  checkLimit('particles', positions.length / 3, call, `${name}.positions`);
+  checkLimit('cells', cells.length / corners, call, field);
+  checkNumbers(positions, call, `${name}.positions`);
+  checkIndices(cells, positions.length / 3, call, field);
+}
+
+export function checkSurfaceMesh(input: unknown, call: string, name: string): SurfaceMesh {
+  const mesh = parse(surfaceMesh, input, call, name);
+  checkCells(mesh.positions, mesh.indices, 3, call, name);
+  const vertices = mesh.positions.length / 3;
+  if (mesh.uvs && mesh.uvs.length !== 2 * vertices) {
+    throw new BillowError(
+      'invalid-mesh',
+      `${call}: ${name}.uvs must hold ${2 * vertices} numbers, got ${mesh.uvs.length}`,
+    );
+  }
+  if (mesh.uvs) checkNumbers(mesh.uvs, call, `${name}.uvs`);
+  if (mesh.points && mesh.points[0] * mesh.points[1] !== vertices) {
+    throw new BillowError(
+      'invalid-mesh',
+      `${call}: ${name}.points must multiply to the ${vertices} vertices, got [${mesh.points.join(', ')}]`,
+    );
+  }
+  return mesh;
+}
+
+export function checkTetMesh(input: unknown, call: string, name: string): TetMesh {
+  const mesh = parse(tetMesh, input, call, name);
+  checkCells(mesh.positions, mesh.tetrahedra, 4, call, name);
+  return mesh;
+}

@@ -1,0 +1,32 @@
+import { BillowError } from './errors.js';
+
+/** The most that Billow accepts. Past one, a call is refused before anything is allocated. */
+export const limits = Object.freeze({
+  /** Particles in a simulation, and vertices in a mesh. */
+  particles: 500_000,
+  /** Particles, springs and tetrahedra together, in a simulation. */
+  elements: 4_000_000,
+  /** Triangles or tetrahedra in a mesh. */
+  cells: 1_000_000,
+  /** Bodies in a simulation. */
+  bodies: 10_000,
+  /** Colliders in a simulation. */
+  colliders: 10_000,
+  /** Wind zones in a simulation. */
+  winds: 1_000,
+  /** Substeps a tick. */
+  substeps: 1_000,
+  /** Constraint sweeps a substep. */
+  iterations: 1_000,
+  /** Cells along the longest side, in `tetrahedralize`. */
+  tetrahedralizerCells: 64,
+});
+
+/** Refuses a call that would bring a count past its limit. */
+export function checkLimit(limit: keyof typeof limits, count: number, call: string, field: string): void {
+  if (count <= limits[limit]) return;
+  throw new BillowError(
+    'limit',
+    `${call}: ${field} comes to ${count}, past limits.${limit} of ${limits[limit]}`,
+  );
+}

@@ -1,0 +1,145 @@
+import type { Anchor } from './collider.js';
+import type { Point, Quat, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
+import type { Fabric, Solid } from './materials.js';
+
+/** A list names input vertices; a predicate sees rest positions in the mesh's own space. */
+export type Selection =
+  ArrayLike<number> | { particles: ArrayLike<number> } | ((position: Point, vertex: number) => boolean);
+
+/** The settings that cloth and soft bodies share, at creation and in `set()`. */
+export interface BodyOptions {
+  /** `true`: a spring breaks past 2.5 times its rest length. A number sets that ratio. Default: false. */
+  tearing?: boolean | number;
+  /** `true` is by particles; `'surface'` is slower and lets layers lie thin. Default: false. */
+  selfCollision?: boolean | 'surface';
+  /** Bits. Two things collide when each one's layer is in the other's mask. Default: 1. */
+  layer?: number;
+  /** Bits. Default: all, so bodies collide with one another. */
+  mask?: number;
+  /** A disabled body stands still, touches nothing and is hit by no ray or cut. Default: true. */
+  enabled?: boolean;
+}
+
+/** Where and how a body starts. */
+export interface BodyDef extends BodyOptions {
+  /** Where the mesh's origin goes, in m. Default: [0, 0, 0]. */
+  position?: Vec3;
+  /** The turn about the mesh's origin. Default: none. */
+  rotation?: Quat;
+  /** In m/s. Default: [0, 0, 0]. */
+  velocity?: Vec3;
+  /** Held in place. A predicate that matches nothing is an error. Default: none. */
+  pins?: Selection;
+}
+
+/** The settings of cloth alone, at creation and in `set()`. */
+export interface ClothOptions {
+  /** Default: `fabrics.cotton`, field by field. */
+  fabric?: Partial<Fabric>;
+  /** XPBD constraints, or Hooke's law in the forces system. Default: 'constraint'. */
+  springs?: 'constraint' | 'force';
+  /** Ties to the nearest pin that make up the stiffness the solver loses on fine cloth. Default: true. */
+  tethers?: boolean;
+  /** For closed meshes, in Pa above the air outside. A tear lets it out. Default: 0. */
+  pressure?: number;
+}
+
+/** The settings of soft bodies alone, at creation and in `set()`. */
+export interface SoftBodyOptions {
+  /** Default: `solids.jelly`, field by field. */
+  solid?: Partial<Solid>;
+}
+
+/** What `addCloth` takes. */
+export interface ClothDef extends BodyDef, ClothOptions {
+  /** The rest shape. Vertices at one place are welded. Required. */
+  mesh: SurfaceMesh;
+}
+
+/** What `addSoftBody` takes. */
+export interface SoftBodyDef extends BodyDef, SoftBodyOptions {
+  /** The rest shape. Required. */
+  mesh: TetMesh;
+}
+
+/** A body's settings today. Cloth has the cloth fields, and a soft body has `solid`. */
+export interface BodySettings extends Required<BodyOptions>, ClothOptions {
+  /** Every field, for cloth. */
+  fabric?: Fabric;
+  /** Every field, for a soft body. */
+  solid?: Solid;
+}
+
+/** A body's springs today. */
+export interface SpringList {
+  /** Two particles a spring. */
+  ends: Uint32Array;
+  /** 0 structural, 1 shear, 2 bending. */
+  families: Uint8Array;
+  /** In m. */
+  restLengths: Float32Array;
+}
+
+/** A cloth or a soft body. Pieces torn off stay in it. Every array it returns is a copy. */
+export interface Body {
+  /** Its entity in `simulation.world`. */
+  readonly entity: number;
+  /** False once removed. Any other use of a removed body, `remove()` aside, throws. */
+  readonly alive: boolean;
+  /** Which call made it. */
+  readonly kind: 'cloth' | 'softBody';
+  /** A tear only appends; indices hold until `reset()` or `restore()`. */
+  readonly particleCount: number;
+  /** In kg. */
+  readonly mass: number;
+  /** Whether it is at rest and costs next to nothing. */
+  readonly asleep: boolean;
+  /** A copy of today's settings. */
+  readonly settings: BodySettings;
+  /** Changes whenever the particles, triangles, tetrahedra or springs do, so a renderer knows to rebuild. */
+  readonly revision: number;
+
+  /** The particle made from an input vertex: the identity where nothing was welded. */
+  particleOf(vertex: number): number;
+  /** The first input vertex that a particle, or the one it was torn from, was made from. */
+  vertexOf(particle: number): number;
+  /** World x, y, z of each particle as of the last tick, in m. */
+  positions(out?: Float32Array): Float32Array;
+  /** x, y, z of each particle's velocity, in m/s. */
+  velocities(out?: Float32Array): Float32Array;
+  /** Like `positions()`, but blended between ticks by `advance()`: what to draw. */
+  drawnPositions(out?: Float32Array): Float32Array;
+  /** A unit normal for each drawn particle, on the side from which `triangles()` run counter-clockwise. */
+  drawnNormals(out?: Float32Array): Float32Array;
+  /** The world box round what is drawn, in m. */
+  drawnBounds(): { min: Point; max: Point };
+  /** Today's surface, in particle indices, wound consistently: (b − a) × (c − a) points out of a closed one. */
+  triangles(): Uint32Array;
+  /** Today's tetrahedra, in particle indices, each of positive rest volume. Empty for cloth. */
+  tetrahedra(): Uint32Array;
+  /** For each of today's triangles (cloth) or tetrahedra (soft body), its index in the input mesh. */
+  sources(): Uint32Array;
+  /** Today's springs. */
+  springs(): SpringList;
+  /** The particles that are pinned. */
+  pinned(): Uint32Array;
+  /** The particles of each connected piece, heaviest piece first. */
+  pieces(): Uint32Array[];
+
+  /** Places every particle, in world m, at rest. */
+  setPositions(xyz: ArrayLike<number>): void;
+  /** Shares a total impulse in N·s among the free particles, or among those within `radius` m of `point`. */
+  applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void;
+  /** Holds particles in place, or riding the anchor at today's offset. */
+  pin(selection: Selection, anchor?: Anchor): void;
+  /** Lets particles go. Default: all. */
+  unpin(selection?: Selection): void;
+  /** Removes the piece that holds this particle. Its particles keep their indices, with no mass or surface. */
+  removePiece(particle: number): void;
+  /** Merges over today's settings. */
+  set(def: BodyOptions & ClothOptions & SoftBodyOptions): void;
+  /** Back to the shape, place, velocity and pins it was created with, tears mended. Settings stay. */
+  reset(): void;
+  /** Removes the body. It may be called twice. */
+  remove(): void;
+}

@@ -1,0 +1,75 @@
+import type { Point, Quat, Rotation, SurfaceMesh, Vec3 } from './geometry.js';
+
+/** What `addAnchor` takes. */
+export interface AnchorDef {
+  /** In m. Default: [0, 0, 0]. */
+  position?: Vec3;
+  /** Default: none. */
+  rotation?: Quat;
+}
+
+/** A moving frame that pins can ride. */
+export interface Anchor {
+  /** Its entity in `simulation.world`. */
+  readonly entity: number;
+  /** False once removed. Any other use of a removed handle, `remove()` aside, throws. */
+  readonly alive: boolean;
+  /** As of the last tick or teleport, in m. */
+  readonly position: Point;
+  /** As of the last tick or teleport. */
+  readonly rotation: Rotation;
+  /** Where to draw it, in m: an anchor at its latest target, a collider blended between ticks as bodies are. */
+  readonly drawnPosition: Point;
+  /** The rotation that goes with `drawnPosition`. */
+  readonly drawnRotation: Rotation;
+  /** Sweeps there over the next call that runs a tick. The latest target wins. */
+  moveTo(position: Vec3, rotation?: Quat): void;
+  /** Jumps there with no sweep and no speed. A body whose anchors all teleport is carried, once. */
+  teleport(position: Vec3, rotation?: Quat): void;
+  /** Removes it, and its pins let go. It may be called twice. */
+  remove(): void;
+}
+
+/** A collider's shape in its own frame, with every length in m. Cylinders and capsules lie along y. */
+export type ColliderShape =
+  | { shape: 'sphere'; radius: number }
+  | { shape: 'plane'; /** It is solid behind. Default: [0, 1, 0]. */ normal?: Vec3 }
+  | { shape: 'cylinder' | 'capsule'; radius: number; /** Overall, caps included. */ height: number }
+  | { shape: 'box'; size: Vec3 }
+  | { shape: 'tetrahedron'; vertices: readonly [Vec3, Vec3, Vec3, Vec3] }
+  | { shape: 'mesh'; mesh: SurfaceMesh };
+
+/** The settings that every shape has. */
+export interface ColliderOptions extends AnchorDef {
+  /** Coulomb coefficient, with no unit. A pair uses the geometric mean. Default: 0.5. */
+  friction?: number;
+  /** Bits. Two things collide when each one's layer is in the other's mask. Default: 1. */
+  layer?: number;
+  /** Bits. Default: all. */
+  mask?: number;
+  /** In kg. With a mass it moves freely, and bodies push back. Default: 0, which only the game moves. */
+  mass?: number;
+  /** In m/s, for a collider with a mass. Default: [0, 0, 0]. */
+  velocity?: Vec3;
+  /** In rad/s about the world's axes, for a collider with a mass. Default: [0, 0, 0]. */
+  angularVelocity?: Vec3;
+  /** The share of gravity that a collider with a mass feels, with no unit. Default: 1. */
+  gravityScale?: number;
+}
+
+/** What `addCollider` takes. */
+export type ColliderDef = ColliderOptions & ColliderShape;
+
+/** A rigid shape that bodies cannot enter. */
+export interface Collider extends Anchor {
+  /** Merges over today's settings. `position` and `rotation` teleport it. */
+  set(def: ColliderOptions & Partial<ColliderShape>): void;
+  /** A copy of today's shape and settings, as `addCollider` takes them. */
+  readonly settings: ColliderDef;
+  /** In m/s. */
+  readonly velocity: Point;
+  /** From bodies, summed over the last `step()` or `advance()`, in N·s. */
+  readonly impulse: Point;
+  /** The same about its position, in N·m·s. */
+  readonly angularImpulse: Point;
+}

@@ -1,0 +1,41 @@
+/** What cloth and solids have in common. Each field's default is its preset's. */
+export interface Surface {
+  /** How fast any motion dies away, falling included, in 1/s. */
+  damping: number;
+  /** The distance kept from a collider, in m. Two layers keep at least twice that. */
+  thickness: number;
+  /** Coulomb coefficient, with no unit. A pair uses the geometric mean. */
+  friction: number;
+  /** Air drag coefficient across a face, with no unit. */
+  drag: number;
+  /** Air drag coefficient along a face, with no unit. */
+  skinDrag: number;
+}
+
+/** What cloth is made of. Each field's default is that of `fabrics.cotton`. */
+export interface Fabric extends Surface {
+  /** In kg/m². */
+  density: number;
+  /** Springs to the next point, in N/m a spring. 0 leaves the family out; Infinity is rigid. */
+  structural: number;
+  /** Springs along both diagonals, in N/m a spring. 0 leaves the family out; Infinity is rigid. */
+  shear: number;
+  /** A grid's springs to the point after next, in N/m a spring. 0 leaves the family out; Infinity is rigid. */
+  bending: number;
+  /** Resistance to bending, by hinges between triangles, in N·m. 0 leaves them out. */
+  flexuralRigidity: number;
+  /** The longest a spring gets, as a ratio of its rest length. Infinity is no cap. It never prevents a tear. */
+  maxStretch: number;
+}
+
+/** What a soft body is made of. Each field's default is that of `solids.jelly`. */
+export interface Solid extends Surface {
+  /** In kg/m³. */
+  density: number;
+  /** Young's modulus, in Pa. */
+  stiffness: number;
+  /** Added resistance to a change of volume, in Pa. Infinity keeps the volume. */
+  volumeStiffness: number;
+  /** Calms wobbling without slowing a fall or a spin, in Pa·s. */
+  viscosity: number;
+}

@@ -1,0 +1,141 @@
+import type { World } from 'bitecs';
+import type { Body, ClothDef, SoftBodyDef } from './body.js';
+import type { Anchor, AnchorDef, Collider, ColliderDef } from './collider.js';
+import type { Components } from './components.js';
+import type { Point, Vec3 } from './geometry.js';
+import type { Wind, WindDef } from './wind.js';
+
+/** The settings of a simulation, at creation and in `set()`. */
+export interface SimulationOptions {
+  /** In m/s². Default: [0, -9.81, 0]. */
+  gravity?: Vec3;
+  /** In kg/m³. Still air slows cloth too; 0 is a vacuum. Default: 1.225. */
+  airDensity?: number;
+  /** Fixed ticks a second. Default: 60. */
+  tickRate?: number;
+  /** Substeps a tick. More is stiffer and truer, and costs in proportion. Default: 10. */
+  substeps?: number;
+  /** Constraint sweeps a substep. 1 substep of 10 iterations is classic PBD. Default: 1. */
+  iterations?: number;
+  /** Whether bodies at rest stop being simulated until something moves them. Default: true. */
+  sleeping?: boolean;
+  /** Whether `stats.systems` is timed. Default: false. */
+  profiling?: boolean;
+}
+
+/** What `createSimulation` takes. */
+export interface SimulationDef extends SimulationOptions {
+  /** The host game's bitECS world. Default: a new one. */
+  world?: World;
+}
+
+/** Where a ray met a body. */
+export interface Hit {
+  /** The nearest body along the ray. */
+  body: Body;
+  /** The corner of the triangle that is nearest the point. */
+  particle: number;
+  /** In world m. */
+  point: Point;
+  /** Of unit length, facing the ray's origin. */
+  normal: Point;
+  /** From the ray's origin, in m. */
+  distance: number;
+}
+
+/** A tear or a fault. */
+export interface BodyEvent {
+  /** The body it happened to. */
+  body: Body;
+  /** Where, in world m. */
+  point: Point;
+}
+
+/** How many of each thing there are, and what the last call cost. */
+export interface Stats {
+  /** Cloths and soft bodies. */
+  bodies: number;
+  /** Bodies that are enabled and not asleep. */
+  awakeBodies: number;
+  /** In all bodies. */
+  particles: number;
+  /** In all bodies. */
+  springs: number;
+  /** In all bodies. */
+  tetrahedra: number;
+  /** Of every shape. */
+  colliders: number;
+  /** Wind zones. */
+  winds: number;
+  /** The size of the WebAssembly memory, in bytes. */
+  memory: number;
+  /** The time in each system over the last `step()` or `advance()`, in ms. Empty unless `profiling` is on. */
+  systems: Record<string, number>;
+}
+
+/** A game's own system. */
+export interface System {
+  /** Unique among the simulation's systems. */
+  name: string;
+  /** Runs each substep with its `dt` in s; after `renderSync`, once a `step()` or `advance()`. */
+  run(simulation: Simulation, dt: number): void;
+}
+
+/** Bodies, colliders and wind that advance together. */
+export interface Simulation {
+  /** Runs exactly one tick. */
+  step(): void;
+  /** Runs the whole ticks that fit in `seconds`, 0.1 s at most. The remainder blends what is drawn. */
+  advance(seconds: number): void;
+  /** Simulated time, in s. */
+  readonly time: number;
+  /** Merges over today's settings. */
+  set(def: SimulationOptions): void;
+  /** A copy of today's settings. */
+  readonly settings: Required<SimulationOptions> & { gravity: Point };
+
+  /** Adds cloth made from a triangle mesh. */
+  addCloth(def: ClothDef): Body;
+  /** Adds a soft body made from a tetrahedral mesh. */
+  addSoftBody(def: SoftBodyDef): Body;
+  /** Adds a rigid shape. */
+  addCollider(def: ColliderDef): Collider;
+  /** Adds a frame for pins to ride. */
+  addAnchor(def?: AnchorDef): Anchor;
+  /** Adds a wind zone. */
+  addWind(def: WindDef): Wind;
+  /** Today's bodies, oldest first. */
+  readonly bodies: Body[];
+  /** Today's colliders, oldest first. */
+  readonly colliders: Collider[];
+  /** Today's wind zones, oldest first. */
+  readonly winds: Wind[];
+
+  /** Finds the nearest body along a ray. */
+  raycast(origin: Vec3, direction: Vec3): Hit | undefined;
+  /** Severs tearable bodies where this triangle crosses them. */
+  cut(a: Vec3, b: Vec3, c: Vec3): void;
+  /** Listens for events, which fire after the tick, at most once a body. Returns the undo. */
+  on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
+  /** Saves the whole state. */
+  snapshot(): Uint8Array;
+  /** Goes back to a snapshot of this simulation, or of one built by the same set-up code. */
+  restore(snapshot: Uint8Array): void;
+  /** Counts, and time per system when profiling is on. */
+  readonly stats: Stats;
+  /** False once disposed. Any other use of a disposed simulation, `dispose()` aside, throws. */
+  readonly alive: boolean;
+  /** Removes everything it added. It may be called twice. */
+  dispose(): void;
+
+  /** Holds the bodies, colliders, anchors and wind zones. */
+  readonly world: World;
+  /** Holds the particles, springs and tetrahedra. */
+  readonly elements: World;
+  /** This simulation's bitECS components. */
+  readonly components: Components;
+  /** In order: forces, wind, integrate, solve, collide, selfCollide, renderSync, with a game's own among them. */
+  readonly systems: readonly { name: string }[];
+  /** Adds a game's own system. Returns the undo. */
+  addSystem(system: System, at: { after: string }): () => void;
+}
