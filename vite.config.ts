@@ -1,0 +1,24 @@
+/** The playground's dev server and static build, and vitest's settings. */
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  base: './',
+  build: { outDir: 'dist-playground', target: 'es2022', chunkSizeWarningLimit: 2000 },
+  optimizeDeps: {
+    // A dependency that is found late makes Vite reload the page, so every file that a page may load is scanned.
+    entries: [
+      'index.html',
+      '{playground,src}/**/*.ts',
+      'tests/browser/**/*.{html,ts}',
+      '!tests/browser/**/*.spec.ts',
+      '!tests/browser/*.ts',
+    ],
+    // Havok finds its WebAssembly beside its own file.
+    exclude: ['@babylonjs/havok'],
+  },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
