@@ -1,0 +1,25 @@
+/** Which body a mesh draws. It is kept on the mesh, so that materials can find it with no scene at hand. */
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Body } from '../types/body.js';
+
+/** The body behind a mesh. A new object takes its place whenever the mesh's vertices change, as in a tear. */
+export interface BoundMesh {
+  /** The cloth or soft body that the mesh draws. */
+  readonly body: Body;
+  /** Today's particle for each of the mesh's vertices; the nearest one for a mesh carried by a soft body. */
+  readonly particleOfVertex: Uint32Array;
+}
+
+const BOUND = Symbol('billow.boundMesh');
+type Marked = AbstractMesh & { [BOUND]?: BoundMesh };
+
+/** The living body that this mesh draws, if any. */
+export function bodyOf(mesh: AbstractMesh): BoundMesh | undefined {
+  const bound = (mesh as Marked)[BOUND];
+  return bound?.body.alive ? bound : undefined;
+}
+
+export function markBound(mesh: AbstractMesh, bound: BoundMesh | undefined): void {
+  // Not enumerable, so that a clone of the mesh does not claim the body too.
+  Object.defineProperty(mesh, BOUND, { value: bound, configurable: true });
+}
