@@ -15,8 +15,10 @@ export default defineConfig({
   reporter: 'list',
   use: { baseURL, viewport: { width: 640, height: 400 }, launchOptions: launchOptions() },
   webServer: {
-    command: `node node_modules/vite/bin/vite.js --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `node node_modules/vite/bin/vite.js --mode browser-tests --host 127.0.0.1 --port ${port} --strictPort`,
     port,
+    // A server that is killed outright leaves its lock behind.
+    gracefulShutdown: { signal: 'SIGTERM', timeout: 5000 },
     timeout: 120_000,
   },
 });

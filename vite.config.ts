@@ -1,7 +1,9 @@
 /** The playground's dev server and static build, and vitest's settings. */
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
+  // One cache a mode, so that the tests can run beside `npm start`.
+  cacheDir: `node_modules/.vite/${mode}`,
   base: './',
   build: { outDir: 'dist-playground', target: 'es2022', chunkSizeWarningLimit: 2000 },
   optimizeDeps: {
@@ -21,4 +23,4 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));
