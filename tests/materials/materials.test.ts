@@ -93,11 +93,10 @@ test('a clone has the same kind and options, and goes its own way', () => {
 // The null engine cannot make the mirror's cube texture.
 test.each(materialKinds.filter((kind) => kind !== 'mirror'))(
   'a disposed %s material leaves nothing',
-  async (kind) => {
+  (kind) => {
     const before = holdings();
     make({ kind }).dispose();
-    // Babylon removes observers after a timeout.
-    await expect.poll(holdings).toEqual(before);
+    expect(holdings()).toEqual(before);
   },
 );
 

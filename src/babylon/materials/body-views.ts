@@ -27,9 +27,10 @@ export class BodyViews {
     this.material = material;
     this.create = create;
     // After the simulation has advanced, and before anything is culled or drawn.
-    const observer = material.getScene().onBeforeActiveMeshesEvaluationObservable.add(() => this.update());
+    const beforeFrame = material.getScene().onBeforeActiveMeshesEvaluationObservable;
+    const observer = beforeFrame.add(() => this.update());
     material.onDisposeObservable.add(() => {
-      observer.remove();
+      beforeFrame.remove(observer);
       this.restart(create);
     });
   }

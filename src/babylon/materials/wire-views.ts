@@ -98,7 +98,7 @@ export function createSpringView(
       lines.getVertexBuffer('position')?.update(vertices);
     },
     dispose(): void {
-      observer.remove();
+      mesh.onEffectiveEnabledStateChangedObservable.remove(observer);
       lines.dispose();
       edges.dispose?.();
     },
