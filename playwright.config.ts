@@ -15,7 +15,8 @@ export default defineConfig({
   reporter: 'list',
   use: { baseURL, viewport: { width: 640, height: 400 }, launchOptions: launchOptions() },
   webServer: {
-    command: `node node_modules/vite/bin/vite.js --mode browser-tests --host 127.0.0.1 --port ${port} --strictPort`,
+    // --force scans for dependencies afresh: a new one that is found by the first test reloads its page.
+    command: `node node_modules/vite/bin/vite.js --mode browser-tests --force --host 127.0.0.1 --port ${port} --strictPort`,
     port,
     // A server that is killed outright leaves its lock behind.
     gracefulShutdown: { signal: 'SIGTERM', timeout: 5000 },

@@ -155,6 +155,36 @@ for (const backEnd of BACK_ENDS) {
       });
     }
 
+    test('a bare mesh, an instance and a reflection are all lit', async ({ page }) => {
+      const seen = await inStudio(page, backEnd, async ({ make, shoot, sheet, floor, greys, ...studio }) => {
+        const raised = { kind: 'displacement', color: '#ffffff', heightMap: greys(255), heightScale: 0.2 };
+        sheet.material = make(raised);
+        const twin = sheet.createInstance('twin');
+        twin.position.set(-1, 0.3, 0.8);
+        studio.shadows.addShadowCaster(twin);
+        const { lightAt } = await shoot();
+        const instance = [lightAt(-1, 0.5, 0.8), lightAt(-0.1, 0, 1.1)];
+        twin.dispose();
+
+        sheet.removeVerticesData('uv');
+        sheet.removeVerticesData('normal');
+        const bare = (await shoot()).lightAt(0, 1, 0);
+
+        const ball = studio.addBall(1, 0, 1, 0);
+        ball.material = make({ kind: 'diffuse', color: '#ffffff' });
+        sheet.dispose();
+        studio.sun.direction.set(0, 0.01, 1);
+        floor.material = make({ kind: 'diffuse', color: '#000000' });
+        studio.reflectInFloor(ball);
+        return { instance, bare, reflected: (await shoot()).lightAt(0, -1, -0.5) };
+      });
+      expectNear(seen.instance[0], SUNLIT, 6);
+      expectNear(seen.instance[1], SHADED, 4);
+      expectNear(seen.bare, SUNLIT, 6);
+      // The ball's side that faces the level sun, with half of the sky's light.
+      expectNear(seen.reflected, 255 * 0.9 + SHADED / 2, 12);
+    });
+
     test('a shadow has a soft edge, lands from 5 cm up, and follows a caster far away', async ({ page }) => {
       const seen = await inStudio(page, backEnd, async ({ shoot, sheet, floor, camera, ...studio }) => {
         sheet.material = studio.make({ kind: 'diffuse' });

@@ -5,6 +5,9 @@ import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { MirrorTexture } from '@babylonjs/core/Materials/Textures/mirrorTexture.js';
+import '@babylonjs/core/Meshes/instancedMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
@@ -78,6 +81,14 @@ async function openStudio(backEnd: string, { rightHanded = false, width = 160, h
     return ball;
   }
 
+  function reflectInFloor(mesh: Mesh) {
+    const reflection = new MirrorTexture('reflection', 128, scene);
+    reflection.mirrorPlane.normal.set(0, -1, 0);
+    reflection.mirrorPlane.d = 0;
+    reflection.renderList = [mesh];
+    Object.assign(floor.material!, { reflectionTexture: reflection });
+  }
+
   /** A grey picture one row high. */
   const greys = (...levels: number[]) =>
     RawTexture.CreateRGBATexture(
@@ -101,6 +112,7 @@ async function openStudio(backEnd: string, { rightHanded = false, width = 160, h
     sheet,
     shoot,
     addBall,
+    reflectInFloor,
     greys,
     make,
   };
