@@ -1,0 +1,96 @@
+/** One simulation's WebAssembly memory, and the only place where it is allocated or grows. */
+import { Ranges } from './ranges.js';
+
+const PAGE = 65536;
+/** Just under 2 GiB, so that every address is a positive 32-bit integer. */
+export const MAX_PAGES = 32767;
+/** The kernels' constants lie below this address. */
+export const HEAP_START = 16384;
+/** A cache line: blocks that different threads write never share one. */
+const ALIGNMENT = 64;
+
+/** The owner of a block that belongs to no other block. */
+export const NO_OWNER = 0;
+
+interface Allocation {
+  bytes: number;
+  owner: number;
+}
+
+export class Heap {
+  readonly memory: WebAssembly.Memory;
+  // Growing detaches every view. These are rebound, so read them anew after anything that may allocate.
+  u8!: Uint8Array;
+  u32!: Uint32Array;
+  i32!: Int32Array;
+  f32!: Float32Array;
+  f64!: Float64Array;
+  /** Called after growth, to rebind views that are kept elsewhere. */
+  onGrow: () => void = () => {};
+
+  private readonly ranges = new Ranges(HEAP_START);
+  private readonly allocations = new Map<number, Allocation>();
+  private readonly owned = new Map<number, Set<number>>();
+
+  constructor(shared: boolean) {
+    this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+    this.bind();
+  }
+
+  /** Returns the address of zeroed bytes. Freeing `owner`, the address of another block, frees them too. */
+  allocate(size: number, owner: number = NO_OWNER): number {
+    const bytes = Math.max(1, Math.ceil(size / ALIGNMENT)) * ALIGNMENT;
+    const address = this.ranges.take(bytes);
+    if (this.ranges.end > this.u8.length) {
+      try {
+        this.grow(this.ranges.end);
+      } catch (error) {
+        this.ranges.release(address, bytes);
+        throw error;
+      }
+    }
+    this.u8.fill(0, address, address + bytes);
+    this.allocations.set(address, { bytes, owner });
+    if (owner !== NO_OWNER) this.owned.set(owner, (this.owned.get(owner) ?? new Set<number>()).add(address));
+    return address;
+  }
+
+  /** Returns a block of at least `size` with the contents of the one at `address`, which may be 0 for none. */
+  reserve(address: number, size: number, owner: number = NO_OWNER): number {
+    const old = this.allocations.get(address);
+    if (!old) return this.allocate(size, owner);
+    if (old.bytes >= size) return address;
+    // A block that grew once will grow again; the slack keeps the copying linear.
+    const moved = this.allocate(Math.max(size, old.bytes * 1.125), owner);
+    this.u8.copyWithin(moved, address, address + old.bytes);
+    this.free(address);
+    return moved;
+  }
+
+  free(address: number): void {
+    const allocation = this.allocations.get(address);
+    if (!allocation) return;
+    for (const child of this.owned.get(address) ?? []) this.free(child);
+    this.owned.delete(address);
+    this.owned.get(allocation.owner)?.delete(address);
+    this.allocations.delete(address);
+    this.ranges.release(address, allocation.bytes);
+  }
+
+  private grow(needed: number): void {
+    const pages = this.u8.length / PAGE;
+    const roomy = Math.min(MAX_PAGES, Math.ceil(pages * 1.0625));
+    this.memory.grow(Math.max(Math.ceil(needed / PAGE), roomy) - pages);
+    this.bind();
+    this.onGrow();
+  }
+
+  private bind(): void {
+    const { buffer } = this.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+  }
+}

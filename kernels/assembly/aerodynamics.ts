@@ -1,0 +1,79 @@
+/** The force of the air on each triangle. */
+import { next } from './memory';
+import { BodyRecord, IslandRecord } from './records';
+import {
+  addAt,
+  addProduct,
+  cross,
+  div,
+  greater,
+  lesser,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  sub,
+  sums,
+  TINY,
+  vector,
+  zero,
+} from './vector';
+
+/**
+ * F = ½ ρ A |v| (C (v · n) n + Cₛ (v − (v · n) n)), with v the air's velocity relative to the face. Each of the two
+ * factors is capped at mass / h, so that a substep never does more than stop the relative motion.
+ */
+function pushFaces(body: BodyRecord): void {
+  const count = body.particleCount;
+  const relative = body.relativeAir;
+  const velocity = body.velocity;
+  const air = body.air;
+  if (body.windy) for (let p: u32 = 0; p < count; p++) relative[p] = sub(air[p], velocity[p]);
+  else for (let p: u32 = 0; p < count; p++) relative[p] = f32x4.neg(velocity[p]);
+
+  // One ½ is the formula's, and one turns a cross product into an area. A closed surface meets the air twice, at its
+  // front and at its back, where a sheet meets it once.
+  const factor: f32 = body.closed ? 0.125 : 0.25;
+  const coefficients = vector(factor * body.drag, factor * body.skinDrag, 0);
+  const inverseStep = splat(1 / body.step);
+  const positions = body.position.addressOf(0);
+  const airs = relative.addressOf(0);
+  const forces = body.force.addressOf(0);
+  let face = body.faces[0];
+  for (let remaining = body.triangleCount; remaining > 0; remaining--, face = next(face)) {
+    const a = face.a;
+    const b = face.b;
+    const c = face.c;
+    const corner = v128.load(positions + a);
+    const normal = cross(sub(v128.load(positions + b), corner), sub(v128.load(positions + c), corner));
+    const shareA = spread0(face.shares);
+    const shareB = spread1(face.shares);
+    const shareC = spread2(face.shares);
+    const flow = addProduct(
+      addProduct(mul(v128.load(airs + a), shareA), v128.load(airs + b), shareB),
+      v128.load(airs + c),
+      shareC,
+    );
+    const dots = sums(mul(normal, normal), mul(flow, flow), mul(flow, normal), zero());
+    const normalSquared = spread0(dots);
+    const swept = f32x4.sqrt(mul(normalSquared, spread1(dots)));
+    const drags = lesser(mul(coefficients, swept), mul(splat(face.mass), inverseStep));
+    const along = spread1(drags);
+    const across = mul(
+      sub(spread0(drags), along),
+      div(spread2(dots), greater(normalSquared, splat(TINY * 1e-10))),
+    );
+    const force = addProduct(mul(flow, along), normal, across);
+    addAt(forces + a, mul(force, shareA));
+    addAt(forces + b, mul(force, shareB));
+    addAt(forces + c, mul(force, shareC));
+  }
+}
+
+export function applyWind(island: IslandRecord): void {
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    if (body.drag > 0 || body.skinDrag > 0) pushFaces(body);
+  }
+}

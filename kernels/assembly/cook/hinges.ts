@@ -1,0 +1,117 @@
+/**
+ * Turns each inner edge into a hinge of energy ½ k (θ − θ₀)², with k = B |e|² / (A₁ + A₂). On a grid and on
+ * equilateral triangles alike, that sums to a plate's ½ B κ² for each m² (Grinspun et al. 2003, "Discrete Shells").
+ */
+import { free, List, NONE, reserveRows, scratch } from '../memory';
+import { BodyRecord } from '../records';
+import {
+  cross,
+  div,
+  dot,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mul,
+  scale,
+  splat,
+  spread0,
+  sub,
+  sums,
+} from '../vector';
+import { colouredOrder } from './colouring';
+
+/** A hinge within this angle of flat, in rad, takes the cheap linear form. */
+const FLAT: f32 = 1e-3;
+/** A triangle lower than this share of the edge is a sliver, whose normal means nothing. */
+const SLIVER: f32 = 1e-3;
+
+// @inline
+function addresses(body: BodyRecord, particles: List<u32>, hinge: u32): v128 {
+  const indices = v128.load(particles.addressOf(4 * hinge));
+  return i32x4.add(
+    i32x4.splat(i32(body.position.addressOf(0))),
+    i32x4.mul(indices, i32x4.splat(sizeof<v128>())),
+  );
+}
+
+// @inline
+export function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32): v128 {
+  const w = body.inverseMass;
+  const i = 4 * group;
+  return f32x4(w[particles[i]], w[particles[i + 1]], w[particles[i + 2]], w[particles[i + 3]]);
+}
+
+/** Writes the particles' addresses over a record's first four fields. */
+// @inline
+export function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: u32): void {
+  v128.store(changetype<usize>(row), addresses(body, particles, group));
+}
+
+export function cookHinges(body: BodyRecord): void {
+  body.flatHingeCount = body.curvedHingeCount = 0;
+  if (body.flexuralRigidity === 0) return;
+  const particles = scratch<u32>(4 * body.edgeCount);
+  let count: u32 = 0;
+  for (let i: u32 = 0; i < body.edgeCount; i++) {
+    const edge = body.edges[i];
+    if (edge.right === NONE || edge.right === edge.left) continue;
+    v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
+  }
+  const order = colouredOrder(particles, count, body.particleCount);
+  const softness: f32 = 1 / (body.flexuralRigidity * body.step * body.step);
+
+  for (let i: u32 = 0; i < count; i++) {
+    const hinge = order[i];
+    const w = inverseMasses(body, particles, hinge);
+    if (!v128.any_true(w)) continue;
+    const a = body.rest[particles[4 * hinge]];
+    const edge = sub(body.rest[particles[4 * hinge + 1]], a);
+    const left = sub(body.rest[particles[4 * hinge + 2]], a);
+    const right = sub(body.rest[particles[4 * hinge + 3]], a);
+    const leftNormal = cross(edge, left);
+    const rightNormal = cross(right, edge);
+    const squares = sums(
+      mul(edge, edge),
+      mul(leftNormal, leftNormal),
+      mul(rightNormal, rightNormal),
+      mul(leftNormal, rightNormal),
+    );
+    const roots = f32x4.sqrt(squares);
+    const edgeSquared = lane0(squares);
+    if (!(lane1(roots) > SLIVER * edgeSquared && lane2(roots) > SLIVER * edgeSquared)) continue;
+    const compliance = (softness * 0.5 * (lane1(roots) + lane2(roots))) / edgeSquared;
+    const normals = lane1(roots) * lane2(roots);
+    const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
+
+    if (abs<f32>(sine) < FLAT && lane3(squares) > 0) {
+      // The angle is Σ gᵢ xᵢ: each wing's rise above the edge, over its distance from it.
+      const inverseHeights = div(spread0(roots), roots);
+      const along = div(sums(edge, mul(edge, left), mul(edge, right), edge), splat(edgeSquared));
+      const both = lane1(inverseHeights) + lane2(inverseHeights);
+      const atB = lane1(along) * lane1(inverseHeights) + lane2(along) * lane2(inverseHeights);
+      const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
+      const response = mul(w, gradient);
+      const mobility = mul(response, gradient);
+      if (body.flatHingeCount === 0) body.flatHinges = reserveRows(body, body.flatHinges, count - i);
+      const flat = body.flatHinges[body.flatHingeCount++];
+      storeCorners(flat, body, particles, hinge);
+      flat.gradient = gradient;
+      flat.response = scale(
+        response,
+        -1 / (lane0(mobility) + lane1(mobility) + lane2(mobility) + lane3(mobility) + compliance),
+      );
+    } else {
+      if (body.curvedHingeCount === 0) body.curvedHinges = reserveRows(body, body.curvedHinges, count - i);
+      const curved = body.curvedHinges[body.curvedHingeCount++];
+      storeCorners(curved, body, particles, hinge);
+      curved.inverseMasses = w;
+      curved.restSine = sine;
+      curved.restCosine = lane3(squares) / normals;
+      curved.compliance = compliance;
+      curved.leastHeight = (0.1 * min<f32>(lane1(roots), lane2(roots))) / lane0(roots);
+    }
+  }
+  free(order);
+  free(particles);
+}

@@ -1,0 +1,102 @@
+/** Packs a body's springs four to a batch, family by family and colour by colour. */
+import { free, List, reserveList, reserveRows, scratch } from '../memory';
+import { BodyRecord } from '../records';
+import { SpringBatch } from '../solve/springs';
+import { splat, zero } from '../vector';
+import { OVERFLOW, sortByColour } from './colouring';
+
+const FAMILIES: i32 = 3;
+
+/** In N/m. */
+// @inline
+export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
+  const families = changetype<List<f32>>(changetype<usize>(body) + offsetof<BodyRecord>('familyStiffness'));
+  return families[body.springFamily[spring]] * body.springWeight[spring];
+}
+
+/** k / (k + 1), which is 1 for a rigid constraint. */
+// @inline
+export function saturate(k: f32): f32 {
+  return k < 1e9 ? k / (k + 1) : 1;
+}
+
+// @inline
+function hasRates(body: BodyRecord): bool {
+  return body.forceSprings || body.relaxationTime > 0;
+}
+
+function clearBatch(body: BodyRecord, index: u32): void {
+  const batch = body.springBatches[index];
+  const dummy = i32x4.splat(i32(changetype<usize>(body) + offsetof<BodyRecord>('dummy')));
+  v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('a0'));
+  v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('b0'));
+  batch.restLength = splat(1);
+  batch.firmness = zero();
+  batch.share = zero();
+  if (hasRates(body)) body.springRates[index] = zero();
+}
+
+// @inline
+function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32, tick: f32): void {
+  const a = body.springEnds[2 * spring];
+  const b = body.springEnds[2 * spring + 1];
+  const mobility = body.inverseMass[a] + body.inverseMass[b];
+  const stiffness = stiffnessOf(body, spring);
+  const at = changetype<usize>(body.springBatches[index]) + lane * sizeof<f32>();
+  store<usize>(at, body.position.addressOf(a), offsetof<SpringBatch>('a0'));
+  store<usize>(at, body.position.addressOf(b), offsetof<SpringBatch>('b0'));
+  store<f32>(at, body.springRestLength[spring], offsetof<SpringBatch>('restLength'));
+  store<f32>(at, body.inverseMass[a] / mobility, offsetof<SpringBatch>('share'));
+  const firmness: f32 = body.forceSprings ? 0 : saturate(stiffness * mobility * body.step * body.step);
+  store<f32>(at, firmness, offsetof<SpringBatch>('firmness'));
+  if (!hasRates(body)) return;
+  const rate = body.forceSprings ? stiffness : saturate(stiffness * body.relaxationTime * mobility * tick);
+  store<f32>(body.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
+}
+
+/** `tick` is in s. */
+export function cookSpringBatches(body: BodyRecord, tick: f32): void {
+  const chosen = scratch<u32>(body.springCount);
+  const ends = scratch<u32>(2 * body.springCount);
+  const order = scratch<u32>(body.springCount);
+  const starts = scratch<u32>(OVERFLOW + 3);
+  const room = body.springCount / 4 + 16;
+  let batches: u32 = 0;
+  // The family that is solved last is met best, so the structural springs come last.
+  for (let family = FAMILIES - 1; family >= 0; family--) {
+    let count: u32 = 0;
+    for (let i: u32 = 0; i < body.springCount; i++) {
+      const spring = body.springEntities[i];
+      if (body.springFamily[spring] !== family || !(stiffnessOf(body, spring) > 0)) continue;
+      const a = body.springEnds[2 * spring];
+      const b = body.springEnds[2 * spring + 1];
+      if (body.inverseMass[a] + body.inverseMass[b] === 0) continue;
+      ends[2 * count] = a;
+      ends[2 * count + 1] = b;
+      chosen[count++] = spring;
+    }
+    if (count === 0) continue;
+    sortByColour(ends, count, 2, body.particleCount, order, starts);
+
+    let needed = batches + starts[OVERFLOW + 1] - starts[OVERFLOW];
+    for (let colour: u32 = 0; colour < OVERFLOW; colour++)
+      needed += (starts[colour + 1] - starts[colour] + 3) / 4;
+    body.springBatches = reserveRows(body, body.springBatches, max(needed, room));
+    if (hasRates(body)) body.springRates = reserveList(body, body.springRates, max(needed, room));
+
+    for (let colour: u32 = 0; colour <= OVERFLOW; colour++) {
+      const lanes: u32 = colour === OVERFLOW ? 1 : 4;
+      for (let i = starts[colour], end = starts[colour + 1]; i < end; i += lanes, batches++) {
+        const used = min(lanes, end - i);
+        if (used < 4) clearBatch(body, batches);
+        for (let lane: u32 = 0; lane < used; lane++)
+          fillLane(body, batches, lane, chosen[order[i + lane]], tick);
+      }
+    }
+  }
+  body.springBatchCount = batches;
+  free(starts);
+  free(order);
+  free(ends);
+  free(chosen);
+}

@@ -1,0 +1,11 @@
+/** Every kernel that the systems can call. */
+export { applyWind } from './aerodynamics';
+export { cookBatches, cookSurface, cookWeights } from './cook/index';
+export { blend, shade } from './draw';
+export { applyForces } from './forces';
+export { deriveVelocities, integrate } from './integrate';
+export { farthestMove, hasForce, measure, shiftParticles } from './measure';
+export { castRay } from './raycast';
+export { solve } from './solve/index';
+export { scaleTethers } from './solve/tethers';
+export { blowOn, windAt } from './wind-field';

@@ -1,0 +1,75 @@
+/** Typed views of raw memory, and allocation through the host's heap. Kernels create no objects. */
+import { free as hostFree, reserve as hostReserve } from './host';
+
+/** Marks an index that is absent. */
+export const NONE: u32 = 0xffffffff;
+
+/** Numbers or SIMD values, side by side. */
+@unmanaged
+export class List<T> {
+  @inline
+  @operator('[]')
+  get(index: u32): T {
+    return load<T>(changetype<usize>(this) + index * sizeof<T>());
+  }
+
+  @inline
+  @operator('[]=')
+  set(index: u32, value: T): void {
+    store<T>(changetype<usize>(this) + index * sizeof<T>(), value);
+  }
+
+  @inline
+  addressOf(index: u32): usize {
+    return changetype<usize>(this) + index * sizeof<T>();
+  }
+
+  /** Sets every byte of the first `count` values: 0 for zeros, 0xff for NONE. */
+  @inline
+  fillBytes(byte: u8, count: u32): void {
+    memory.fill(changetype<usize>(this), byte, count * sizeof<T>());
+  }
+}
+
+/** Records, side by side. */
+@unmanaged
+export class Rows<T> {
+  @inline
+  @operator('[]')
+  get(index: u32): T {
+    return changetype<T>(changetype<usize>(this) + index * offsetof<T>());
+  }
+}
+
+/** The record after this one. */
+// @inline
+export function next<T>(row: T): T {
+  return changetype<T>(changetype<usize>(row) + offsetof<T>());
+}
+
+/** A list with room for `count`, holding what `list` held, and zeros where it is new. It is freed with `owner`. */
+// @inline
+export function reserveList<T, Owner>(owner: Owner, list: List<T>, count: u32): List<T> {
+  return changetype<List<T>>(
+    hostReserve(changetype<usize>(list), count * sizeof<T>(), changetype<usize>(owner)),
+  );
+}
+
+/** As `reserveList`, for records. */
+// @inline
+export function reserveRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): Rows<T> {
+  return changetype<Rows<T>>(
+    hostReserve(changetype<usize>(rows), count * offsetof<T>(), changetype<usize>(owner)),
+  );
+}
+
+/** A zeroed list, which the caller must `free`. */
+// @inline
+export function scratch<T>(count: u32): List<T> {
+  return changetype<List<T>>(hostReserve(0, count * sizeof<T>(), 0));
+}
+
+// @inline
+export function free<T>(block: T): void {
+  hostFree(changetype<usize>(block));
+}

@@ -1,0 +1,147 @@
+/**
+ * What the kernels know of a body and of an island. A class whose name ends in "Record" is a layout that both
+ * languages share: the build generates its TypeScript accessors from the declaration here.
+ */
+import { Face } from './cook/faces';
+import { List, Rows } from './memory';
+import { CurvedHinge, FlatHinge } from './solve/hinges';
+import { SpringBatch } from './solve/springs';
+import { PinPair, TetherBatch } from './solve/tethers';
+import { Volume } from './solve/volumes';
+
+/** An edge of the surface, and the far corners of the triangles on it. `right` is NONE on a border. */
+@unmanaged
+export class Edge {
+  a: u32;
+  b: u32;
+  left: u32;
+  right: u32;
+}
+
+/** A cache: all of it follows from the components. Indices count from the body's first particle. */
+@unmanaged
+export class BodyRecord {
+  // Written by the systems, from the components.
+  gravity: v128;
+  /** Of each spring family, in N/m for a weight of 1. */
+  familyStiffness: v128;
+  /** Where the body's origin is in the world, in m. */
+  originX: f64;
+  originY: f64;
+  originZ: f64;
+  particleCount: u32;
+  position: List<v128>;
+  velocity: List<v128>;
+  force: List<v128>;
+  rest: List<v128>;
+  mass: List<f32>;
+  inverseMass: List<f32>;
+  pinned: List<u8>;
+  /** The body's spring entities, and the columns that they index. */
+  springCount: u32;
+  springEntities: List<u32>;
+  springEnds: List<u32>;
+  springRestLength: List<f32>;
+  springWeight: List<f32>;
+  springFamily: List<u8>;
+  tetrahedronEntities: List<u32>;
+  tetrahedronCorners: List<u32>;
+  /** 3 for cloth, whose cells are triangles; 4 for a soft body. */
+  corners: u32;
+  cellCount: u32;
+  cells: List<u32>;
+  density: f32;
+  damping: f32;
+  thickness: f32;
+  friction: f32;
+  /** Air density times the drag coefficients, in kg/m³. */
+  drag: f32;
+  skinDrag: f32;
+  flexuralRigidity: f32;
+  maxStretch: f32;
+  volumeStiffness: f32;
+  /** Viscosity over stiffness, in s. */
+  relaxationTime: f32;
+  pressure: f32;
+  /** 0 where it cannot tear. */
+  tearRatio: f32;
+  selfCollision: u32;
+  forceSprings: bool;
+  useTethers: bool;
+  iterations: u32;
+  /** The substep that the batches were cooked for, in s. */
+  step: f32;
+
+  // Cooked from the cells.
+  /** Three particles a triangle: the cells of cloth, the outer faces of a soft body. */
+  triangleCount: u32;
+  triangles: List<u32>;
+  /** Particle p's triangles are `fans[fanStarts[p]]` up to `fans[fanStarts[p + 1]]`. */
+  fanStarts: List<u32>;
+  fans: List<u32>;
+  edgeCount: u32;
+  edges: Rows<Edge>;
+  closed: bool;
+  /** Of the surface at rest, in m² and m³. */
+  restArea: f32;
+  restVolume: f32;
+
+  // Cooked from the material and the pins.
+  totalMass: f64;
+  pinCount: u32;
+  faces: Rows<Face>;
+  /** Each particle's nearest pin, or NONE, and the rest distance to it along the cloth. */
+  nearestPin: List<u32>;
+  pinDistance: List<f32>;
+  pinPairCount: u32;
+  pinPairs: Rows<PinPair>;
+
+  // Cooked for the substep.
+  springBatchCount: u32;
+  springBatches: Rows<SpringBatch>;
+  /** For each batch: stiffness in N/m with force springs; the share of sliding that a tick removes in a solid. */
+  springRates: List<v128>;
+  flatHingeCount: u32;
+  flatHinges: Rows<FlatHinge>;
+  curvedHingeCount: u32;
+  curvedHinges: Rows<CurvedHinge>;
+  volumeCount: u32;
+  volumes: Rows<Volume>;
+  tetherBatchCount: u32;
+  tetherBatches: Rows<TetherBatch>;
+  /** With several iterations: how far each constraint has given way so far in this substep. */
+  give: List<v128>;
+
+  // Working state.
+  /** Positions at the start of the substep, and of the tick. */
+  previous: List<v128>;
+  start: List<v128>;
+  /** The wind at each particle, and the same relative to it. */
+  air: List<v128>;
+  relativeAir: List<v128>;
+  windy: bool;
+  /** How much longer the tethers are because the pins were pulled apart. */
+  tetherScale: f32;
+  /** Whether a tetrahedron was under half its volume in this substep. */
+  crushed: bool;
+  /** From `measure`: the fastest particle's speed in m/s, and the box round the particles. */
+  speed: f32;
+  lower: v128;
+  upper: v128;
+  drawn: List<v128>;
+  normals: List<v128>;
+  drawnLower: v128;
+  drawnUpper: v128;
+  /** The particle at both ends of a batch's unused lanes. */
+  dummy: v128;
+}
+
+/** Bodies that may touch in this tick, and so take their substeps together. */
+@unmanaged
+export class IslandRecord {
+  bodyCount: u32;
+  bodies: List<BodyRecord>;
+  substeps: u32;
+  /** A substep, in s. */
+  step: f32;
+}

@@ -1,0 +1,139 @@
+/** Bending between two triangles on the edge ab, with far corners c and d. */
+import { List, next } from '../memory';
+import { BodyRecord } from '../records';
+import {
+  add,
+  addAt,
+  addProduct,
+  cross,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mul,
+  scale,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  sum,
+  sums,
+  TINY,
+} from '../vector';
+
+/** A hinge that is flat at rest. */
+@unmanaged
+export class FlatHinge {
+  /** The addresses of the positions. */
+  a: usize;
+  b: usize;
+  c: usize;
+  d: usize;
+  /** Each particle's weight in the bend, in 1/m. */
+  gradient: v128;
+  /** How far each particle moves for a unit of bend, in m. */
+  response: v128;
+}
+
+@unmanaged
+export class CurvedHinge {
+  /** The addresses of the positions. */
+  a: usize;
+  b: usize;
+  c: usize;
+  d: usize;
+  inverseMasses: v128;
+  restSine: f32;
+  restCosine: f32;
+  /** α/h². */
+  compliance: f32;
+  /** A triangle squashed lower than this, in m, has no normal to speak of, and the hinge lets go. */
+  leastHeight: f32;
+}
+
+/**
+ * For cloth that does not stretch, the bend is the vector Σ gᵢ xᵢ, whose length is 2 sin(θ/2) (Bergou et al. 2006,
+ * "A Quadratic Bending Model"). That is linear in the positions, so XPBD on it needs no root and no division.
+ */
+// @inline
+export function solveFlatHinges(body: BodyRecord, give: List<v128>, iterated: bool): void {
+  let hinge = body.flatHinges[0];
+  for (let i: u32 = 0, count = body.flatHingeCount; i < count; i++, hinge = next(hinge)) {
+    const a = hinge.a;
+    const b = hinge.b;
+    const c = hinge.c;
+    const d = hinge.d;
+    const xa = v128.load(a);
+    const xb = v128.load(b);
+    const xc = v128.load(c);
+    const xd = v128.load(d);
+    const gradient = hinge.gradient;
+    const response = hinge.response;
+    // The weights add up to zero, so measuring from a keeps the sum exact far from the origin.
+    let bend = addProduct(mul(sub(xb, xa), spread1(gradient)), sub(xc, xa), spread2(gradient));
+    bend = addProduct(bend, sub(xd, xa), spread3(gradient));
+    if (iterated) {
+      const removed = mul(gradient, response);
+      bend = sub(bend, give[i]);
+      give[i] = addProduct(give[i], bend, splat(1 + sum(removed) + lane3(removed)));
+    }
+    v128.store(a, addProduct(xa, bend, spread0(response)));
+    v128.store(b, addProduct(xb, bend, spread1(response)));
+    v128.store(c, addProduct(xc, bend, spread2(response)));
+    v128.store(d, addProduct(xd, bend, spread3(response)));
+  }
+}
+
+/** The most that a hinge turns in one go, in rad. Past that, moving along the gradient stretches more than it turns. */
+const MOST_TURN: f32 = 0.3;
+
+/** XPBD on the dihedral angle, with C = 2 sin((θ − θ₀) / 2) and the gradients of Bridson et al. 2003. */
+// @inline
+export function solveCurvedHinges(body: BodyRecord, give: List<v128>, iterated: bool): void {
+  let hinge = body.curvedHinges[0];
+  for (let i: u32 = 0, count = body.curvedHingeCount; i < count; i++, hinge = next(hinge)) {
+    const a = v128.load(hinge.a);
+    const edge = sub(v128.load(hinge.b), a);
+    const left = sub(v128.load(hinge.c), a);
+    const right = sub(v128.load(hinge.d), a);
+    const leftNormal = cross(edge, left);
+    const rightNormal = cross(right, edge);
+    const squares = sums(
+      mul(edge, edge),
+      mul(leftNormal, leftNormal),
+      mul(rightNormal, rightNormal),
+      mul(leftNormal, rightNormal),
+    );
+    const roots = f32x4.sqrt(squares);
+    const least = hinge.leastHeight * lane0(roots) + TINY;
+    if (!(lane1(roots) > least && lane2(roots) > least)) continue;
+    const dots = sums(mul(leftNormal, right), mul(edge, left), mul(edge, right), edge);
+    const inverseNormals: f32 = 1 / (lane1(roots) * lane2(roots));
+    const sine = lane0(dots) * lane0(roots) * inverseNormals;
+    const cosine = lane3(squares) * inverseNormals;
+    const chord = sqrt<f32>(abs<f32>(2 - 2 * (cosine * hinge.restCosine + sine * hinge.restSine)));
+    const offSine = sine * hinge.restCosine - cosine * hinge.restSine;
+    // Near rest the chord is lost in rounding, but it equals sin δ / cos(δ/2).
+    let error = chord < 1 ? offSine / sqrt<f32>(1 - 0.25 * chord * chord) : copysign<f32>(chord, offSine);
+    if (iterated) error -= lane0(give[i]);
+
+    const atC = scale(leftNormal, lane0(roots) / lane1(squares));
+    const atD = scale(rightNormal, lane0(roots) / lane2(squares));
+    const alongEdge = scale(dots, -1 / lane0(squares));
+    const atB = addProduct(mul(atC, spread1(alongEdge)), atD, spread2(alongEdge));
+    const atA = f32x4.neg(add(add(atC, atD), atB));
+    const weighted = mul(squaredLengths(atA, atB, atC, atD), hinge.inverseMasses);
+    const mobility = sum(weighted) + lane3(weighted);
+    let multiplier = error / (mobility + hinge.compliance + TINY);
+    if (abs<f32>(multiplier) * mobility > MOST_TURN) multiplier = copysign<f32>(MOST_TURN / mobility, error);
+    if (iterated) give[i] = add(give[i], splat(multiplier * hinge.compliance));
+    const moves = scale(hinge.inverseMasses, -multiplier);
+    addAt(hinge.a, mul(atA, spread0(moves)));
+    addAt(hinge.b, mul(atB, spread1(moves)));
+    addAt(hinge.c, mul(atC, spread2(moves)));
+    addAt(hinge.d, mul(atD, spread3(moves)));
+  }
+}

@@ -1,0 +1,44 @@
+/** The constraint solve: XPBD with small steps (Macklin et al. 2019), one sweep a substep unless more are asked for. */
+import { List } from '../memory';
+import { BodyRecord, IslandRecord } from '../records';
+import { solveCurvedHinges, solveFlatHinges } from './hinges';
+import { solvePressure } from './pressure';
+import { solveSprings } from './springs';
+import { solveTethers } from './tethers';
+import { solveVolumes } from './volumes';
+
+export function giveCount(body: BodyRecord): u32 {
+  return body.flatHingeCount + body.curvedHingeCount + body.volumeCount + body.springBatchCount;
+}
+
+// @inline
+function skip(give: List<v128>, count: u32): List<v128> {
+  return changetype<List<v128>>(give.addressOf(count));
+}
+
+/** `iterated` is a constant in each caller, so the single sweep is compiled without the multipliers. */
+// @inline
+function sweep(body: BodyRecord, iterated: bool): void {
+  const curved = skip(body.give, body.flatHingeCount);
+  const volumes = skip(curved, body.curvedHingeCount);
+  solveFlatHinges(body, body.give, iterated);
+  solveCurvedHinges(body, curved, iterated);
+  solveVolumes(body, volumes, iterated);
+  if (!body.forceSprings || isFinite(body.maxStretch))
+    solveSprings(body, skip(volumes, body.volumeCount), iterated);
+}
+
+export function solve(island: IslandRecord): void {
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    body.crushed = false;
+    if (body.pressure > 0 && body.closed && body.triangleCount > 0) solvePressure(body);
+    solveTethers(body);
+    if (body.iterations === 1) {
+      sweep(body, false);
+    } else {
+      body.give.fillBytes(0, giveCount(body));
+      for (let iteration: u32 = 0; iteration < body.iterations; iteration++) sweep(body, true);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+/** Springs, four at a time: as XPBD constraints, as Hooke forces, and as dampers. */
+import { List, next } from '../memory';
+import { BodyRecord } from '../records';
+import {
+  add,
+  addAt,
+  div,
+  greater,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  sums,
+  TINY,
+} from '../vector';
+
+/** Four springs that share no particle. */
+@unmanaged
+export class SpringBatch {
+  /** The addresses of the ends' positions. */
+  a0: usize;
+  a1: usize;
+  a2: usize;
+  a3: usize;
+  b0: usize;
+  b1: usize;
+  b2: usize;
+  b3: usize;
+  restLength: v128;
+  /** W / (W + α/h²), with W the sum of the inverse masses and α the compliance: the share of the error removed. */
+  firmness: v128;
+  /** The first end's share of a move. */
+  share: v128;
+}
+
+// @inline
+function lengths(d0: v128, d1: v128, d2: v128, d3: v128): v128 {
+  return f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), splat(TINY)));
+}
+
+// @inline
+function span(a: usize, b: usize): v128 {
+  return sub(v128.load(b), v128.load(a));
+}
+
+/** Closes the vectors stored `shift` bytes on from the ends' positions, each by `closing` times its spring's span. */
+// @inline
+function close(
+  batch: SpringBatch,
+  shift: usize,
+  closing: v128,
+  d0: v128,
+  d1: v128,
+  d2: v128,
+  d3: v128,
+): void {
+  const first = mul(closing, batch.share);
+  pull(batch, shift, first, sub(first, closing), d0, d1, d2, d3);
+}
+
+// @inline
+function pull(
+  batch: SpringBatch,
+  shift: usize,
+  first: v128,
+  second: v128,
+  d0: v128,
+  d1: v128,
+  d2: v128,
+  d3: v128,
+): void {
+  addAt(batch.a0 + shift, mul(d0, spread0(first)));
+  addAt(batch.b0 + shift, mul(d0, spread0(second)));
+  addAt(batch.a1 + shift, mul(d1, spread1(first)));
+  addAt(batch.b1 + shift, mul(d1, spread1(second)));
+  addAt(batch.a2 + shift, mul(d2, spread2(first)));
+  addAt(batch.b2 + shift, mul(d2, spread2(second)));
+  addAt(batch.a3 + shift, mul(d3, spread3(first)));
+  addAt(batch.b3 + shift, mul(d3, spread3(second)));
+}
+
+/**
+ * XPBD (Macklin et al. 2016, eq. 18): Δλ = −(C + α̃λ) / (W + α̃), with C = length − rest. The ends close by
+ * firmness × (C − give), where give = −α̃λ, or by what brings the spring back to the cap if that is more.
+ */
+// @inline
+export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool): void {
+  const cap = splat(body.maxStretch);
+  let batch = body.springBatches[0];
+  for (let i: u32 = 0, count = body.springBatchCount; i < count; i++, batch = next(batch)) {
+    const d0 = span(batch.a0, batch.b0);
+    const d1 = span(batch.a1, batch.b1);
+    const d2 = span(batch.a2, batch.b2);
+    const d3 = span(batch.a3, batch.b3);
+    const length = lengths(d0, d1, d2, d3);
+    const rest = batch.restLength;
+    const error = iterated ? sub(sub(length, rest), give[i]) : sub(length, rest);
+    const elastic = mul(error, batch.firmness);
+    if (iterated) give[i] = add(give[i], sub(error, elastic));
+    close(batch, 0, div(greater(elastic, sub(length, mul(cap, rest))), length), d0, d1, d2, d3);
+  }
+}
+
+/** Hooke's law: each end is pulled towards the other by k (length − rest). */
+export function addSpringForces(body: BodyRecord): void {
+  const toForce = body.force.addressOf(0) - body.position.addressOf(0);
+  for (let i: u32 = 0; i < body.springBatchCount; i++) {
+    const batch = body.springBatches[i];
+    const d0 = span(batch.a0, batch.b0);
+    const d1 = span(batch.a1, batch.b1);
+    const d2 = span(batch.a2, batch.b2);
+    const d3 = span(batch.a3, batch.b3);
+    const length = lengths(d0, d1, d2, d3);
+    const tension = div(mul(body.springRates[i], sub(length, batch.restLength)), length);
+    pull(batch, toForce, tension, f32x4.neg(tension), d0, d1, d2, d3);
+  }
+}
+
+/** A dashpot beside each spring, stepped implicitly. It acts along the spring, so it keeps both kinds of momentum. */
+export function dampSprings(body: BodyRecord): void {
+  const toVelocity = body.velocity.addressOf(0) - body.position.addressOf(0);
+  for (let i: u32 = 0; i < body.springBatchCount; i++) {
+    const batch = body.springBatches[i];
+    const d0 = span(batch.a0, batch.b0);
+    const d1 = span(batch.a1, batch.b1);
+    const d2 = span(batch.a2, batch.b2);
+    const d3 = span(batch.a3, batch.b3);
+    const parting = sums(
+      mul(d0, span(batch.a0 + toVelocity, batch.b0 + toVelocity)),
+      mul(d1, span(batch.a1 + toVelocity, batch.b1 + toVelocity)),
+      mul(d2, span(batch.a2 + toVelocity, batch.b2 + toVelocity)),
+      mul(d3, span(batch.a3 + toVelocity, batch.b3 + toVelocity)),
+    );
+    const squared = greater(squaredLengths(d0, d1, d2, d3), splat(TINY));
+    close(batch, toVelocity, div(mul(parting, body.springRates[i]), squared), d0, d1, d2, d3);
+  }
+}

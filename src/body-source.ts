@@ -1,0 +1,19 @@
+/** What a body was made from, for the Babylon binding. The package does not export these. */
+import type { RestMesh } from '../components/topology.js';
+import type { BodyHandle } from './handles/body.js';
+import { inside } from './handles/handle.js';
+import type { Body } from './types/body.js';
+
+function restMeshOf(body: Body): RestMesh {
+  return (body as BodyHandle)[inside]('mesh')[1].topology.mesh;
+}
+
+/** u, v of each input vertex. */
+export function uvsOf(body: Body): Float32Array | undefined {
+  return restMeshOf(body).uvs?.slice();
+}
+
+/** The input's indices or tetrahedra. */
+export function inputCellsOf(body: Body): Uint32Array {
+  return restMeshOf(body).inputCells.slice();
+}

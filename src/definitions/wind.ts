@@ -1,0 +1,91 @@
+/** Reads a wind zone's settings, and moves them to and from its components. */
+import * as v from 'valibot';
+import { Region } from '../../components/tables.js';
+import { timeOf } from '../../systems/state.js';
+import type { State, WindState } from '../../systems/state.js';
+import { BillowError } from '../errors.js';
+import type { Vec3 } from '../types/geometry.js';
+import type { WindDef } from '../types/wind.js';
+import { fields, length, number, optionals, parse, vec3, vector, velocity } from '../validate.js';
+import type { Triple } from '../validate.js';
+import { seed } from '../wind-patterns.js';
+
+type Script = (time: number) => Vec3;
+/** A game's function behind the check of what it returns. */
+type CheckedScript = ((time: number) => Triple) & { original: Script };
+
+const windFields = fields(
+  optionals({
+    velocity: v.unknown(),
+    turbulence: number(0, 10),
+    region: v.nullable(
+      fields({ center: vec3, radius: v.optional(length), size: v.optional(vector(1e-6, 1e9)) }),
+    ),
+    falloff: number(0),
+    seed,
+  }),
+);
+export const gustDef = fields({ velocity, duration: number(1e-6), delay: v.optional(number(0)) });
+
+export type WindChanges = Omit<v.InferOutput<typeof windFields>, 'velocity'> & {
+  velocity?: Triple;
+  script?: CheckedScript;
+};
+
+export const DEFAULT_WIND: Readonly<WindChanges> = { turbulence: 0.2 };
+
+/** Checks the input. A function is called once, so that a bad one is refused now and not in some later tick. */
+export function readWindChanges(state: State, input: unknown, call: string): WindChanges {
+  const { velocity: given, ...changes } = parse(windFields, input, call);
+  const { region } = changes;
+  if (region && (region.radius === undefined) === (region.size === undefined)) {
+    throw new BillowError('invalid-value', `${call}: region must have either a radius or a size`);
+  }
+  if (given === undefined) return changes;
+  if (typeof given !== 'function') return { ...changes, velocity: parse(velocity, given, call, 'velocity') };
+  const original = given as Script;
+  const script = Object.assign(
+    (time: number): Triple => parse(velocity, original(time), call, `velocity(${time})`),
+    { original },
+  );
+  return { ...changes, script, velocity: script(timeOf(state)) };
+}
+
+export function writeWindChanges({ tables }: State, wind: WindState, changes: WindChanges): void {
+  const zone = tables.WindZone;
+  const { slot } = wind;
+  const { region } = changes;
+  for (const name of ['turbulence', 'falloff', 'seed'] as const)
+    zone[name][slot] = changes[name] ?? zone[name][slot];
+  if (changes.velocity) {
+    zone.velocity.set(changes.velocity, 3 * slot);
+    wind.script.velocity = changes.script;
+  }
+  if (region === null) zone.region[slot] = Region.everywhere;
+  if (region) {
+    zone.region[slot] = region.size ? Region.box : Region.ball;
+    zone.center.set(region.center, 3 * slot);
+    zone.reach.set(
+      [0, 1, 2].map((k) => region.radius ?? (region.size as Triple)[k] / 2),
+      3 * slot,
+    );
+  }
+  wind.revision++;
+}
+
+export function readWindSettings({ tables }: State, { slot, script }: WindState): Required<WindDef> {
+  const zone = tables.WindZone;
+  const point = (values: Float64Array, factor: number = 1): Vec3 => {
+    const [x, y, z] = values.slice(3 * slot, 3 * slot + 3).map((part) => part * factor);
+    return { x, y, z };
+  };
+  const center = point(zone.center);
+  const regions = [null, { center, radius: zone.reach[3 * slot] }, { center, size: point(zone.reach, 2) }];
+  return {
+    velocity: (script.velocity as CheckedScript | undefined)?.original ?? point(zone.velocity),
+    turbulence: zone.turbulence[slot],
+    region: regions[zone.region[slot]],
+    falloff: zone.falloff[slot],
+    seed: zone.seed[slot],
+  };
+}

@@ -1,0 +1,57 @@
+import type { Thing } from '../../components/things.js';
+import { aim, jump } from '../../systems/integrate/anchors.js';
+import { drawnPose } from '../../systems/render-sync.js';
+import type { Anchor } from '../types/collider.js';
+import type { Point, Quat, Rotation, Vec3 } from '../types/geometry.js';
+import { parse, quat, vec3 } from '../validate.js';
+import type { Quadruple, Triple } from '../validate.js';
+import { checkIdle, Handle, inside, pointAt } from './handle.js';
+
+function readPose(position: Vec3, rotation: Quat | undefined, call: string): [Triple, Quadruple | undefined] {
+  return [
+    parse(vec3, position, call, 'position'),
+    rotation === undefined ? undefined : parse(quat, rotation, call, 'rotation'),
+  ];
+}
+
+function rotationAt(values: ArrayLike<number>, at: number): Rotation {
+  return { ...pointAt(values, at), w: values[at + 3] };
+}
+
+export class AnchorHandle<T extends Thing = Thing> extends Handle<T> implements Anchor {
+  get position(): Point {
+    const [state, { slot }] = this[inside]('position');
+    return pointAt(state.tables.Transform.position, 3 * slot);
+  }
+
+  get rotation(): Rotation {
+    const [state, { slot }] = this[inside]('rotation');
+    return rotationAt(state.tables.Transform.rotation, 4 * slot);
+  }
+
+  get drawnPosition(): Point {
+    return pointAt(this.#drawn('drawnPosition'));
+  }
+
+  get drawnRotation(): Rotation {
+    return rotationAt(this.#drawn('drawnRotation'), 3);
+  }
+
+  moveTo(position: Vec3, rotation?: Quat): void {
+    const [state, anchor, call] = this[inside]('moveTo');
+    aim(state, anchor, ...readPose(position, rotation, call));
+  }
+
+  teleport(position: Vec3, rotation?: Quat): void {
+    const [state, anchor, call] = this[inside]('teleport');
+    checkIdle(state, call);
+    jump(state, anchor, ...readPose(position, rotation, call));
+  }
+
+  #drawn(member: string): number[] {
+    const [state, anchor] = this[inside](member);
+    const pose = [0, 0, 0, 0, 0, 0, 1];
+    drawnPose(pose, state, anchor);
+    return pose;
+  }
+}

@@ -1,0 +1,169 @@
+/** The half of a body's handle that only reads. */
+import { refresh } from '../../systems/bodies/cook.js';
+import { cellsOf, settleEdits } from '../../systems/bodies/elements.js';
+import { piecesOf } from '../../systems/bodies/pieces.js';
+import { draw } from '../../systems/render-sync.js';
+import type { BodyState, State } from '../../systems/state.js';
+import { readBodySettings } from '../definitions/body.js';
+import type { BodySettings, SpringList } from '../types/body.js';
+import type { Point } from '../types/geometry.js';
+import { integer, parse, refusal } from '../validate.js';
+import { Handle, inside } from './handle.js';
+
+const NO_SHIFT = [0, 0, 0];
+
+/** Copies x, y, z out of the list of vectors at `address`, adding `shift`. */
+function copyVectors(
+  state: State,
+  body: BodyState,
+  address: number,
+  shift: number[],
+  out: Float32Array | undefined,
+  call: string,
+): Float32Array {
+  const length = 3 * body.topology.particleCount;
+  if (out !== undefined && !(out instanceof Float32Array && out.length >= length)) {
+    throw refusal(call, 'out', `a Float32Array of at least ${length} numbers`, out);
+  }
+  const result = out ?? new Float32Array(length);
+  const { f32 } = state.heap;
+  const [x, y, z] = shift;
+  for (let i = 0, at = address >>> 2; i < length; i += 3, at += 4) {
+    result[i] = f32[at] + x;
+    result[i + 1] = f32[at + 1] + y;
+    result[i + 2] = f32[at + 2] + z;
+  }
+  return result;
+}
+
+const originOf = ({ record }: BodyState): number[] => [record.originX, record.originY, record.originZ];
+
+export abstract class BodyView extends Handle<BodyState> {
+  /** As `inside`, with the record brought up to date. During a tick it is left as the kernels have it. */
+  protected current(member: string): [state: State, body: BodyState, call: string] {
+    const found = this[inside](member);
+    const [state, body] = found;
+    if (state.ticking) return found;
+    settleEdits(state);
+    refresh(state, body);
+    return found;
+  }
+
+  #drawn(member: string): [state: State, body: BodyState, call: string] {
+    const found = this.current(member);
+    if (found[1].redraw && !found[0].ticking) draw(found[0], found[1]);
+    return found;
+  }
+
+  get kind(): 'cloth' | 'softBody' {
+    return this[inside]('kind')[1].topology.mesh.corners === 3 ? 'cloth' : 'softBody';
+  }
+
+  get particleCount(): number {
+    return this[inside]('particleCount')[1].topology.particleCount;
+  }
+
+  get mass(): number {
+    return this.current('mass')[1].record.totalMass;
+  }
+
+  get asleep(): boolean {
+    const [state, { slot }] = this.current('asleep');
+    return state.tables.Body.asleep[slot] === 1;
+  }
+
+  get settings(): BodySettings {
+    const [state, body] = this[inside]('settings');
+    return readBodySettings(state, body);
+  }
+
+  get revision(): number {
+    return this.current('revision')[1].topologyRevision;
+  }
+
+  particleOf(vertex: number): number {
+    const [, { topology }, call] = this[inside]('particleOf');
+    return topology.mesh.particleOfVertex[
+      checkIndex(vertex, topology.mesh.particleOfVertex.length, call, 'vertex')
+    ];
+  }
+
+  vertexOf(particle: number): number {
+    const [state, { topology }, call] = this[inside]('vertexOf');
+    const entity = topology.firstParticle + checkIndex(particle, topology.particleCount, call, 'particle');
+    return topology.mesh.vertexOfParticle[state.elements.Particle.source[entity]];
+  }
+
+  positions(out?: Float32Array): Float32Array {
+    const [state, body, call] = this.current('positions');
+    return copyVectors(state, body, body.record.position, originOf(body), out, call);
+  }
+
+  velocities(out?: Float32Array): Float32Array {
+    const [state, body, call] = this.current('velocities');
+    return copyVectors(state, body, body.record.velocity, NO_SHIFT, out, call);
+  }
+
+  drawnPositions(out?: Float32Array): Float32Array {
+    const [state, body, call] = this.#drawn('drawnPositions');
+    return copyVectors(state, body, body.record.drawn, originOf(body), out, call);
+  }
+
+  drawnNormals(out?: Float32Array): Float32Array {
+    const [state, body, call] = this.#drawn('drawnNormals');
+    return copyVectors(state, body, body.record.normals, NO_SHIFT, out, call);
+  }
+
+  drawnBounds(): { min: Point; max: Point } {
+    const [, { record }] = this.#drawn('drawnBounds');
+    const corner = (side: 'drawnLower' | 'drawnUpper'): Point => ({
+      x: record.originX + record[side](0),
+      y: record.originY + record[side](1),
+      z: record.originZ + record[side](2),
+    });
+    return { min: corner('drawnLower'), max: corner('drawnUpper') };
+  }
+
+  triangles(): Uint32Array {
+    const [{ heap }, { record }] = this.current('triangles');
+    return heap.u32.slice(record.triangles >>> 2, (record.triangles >>> 2) + 3 * record.triangleCount);
+  }
+
+  tetrahedra(): Uint32Array {
+    const [state, body] = this.current('tetrahedra');
+    return body.topology.mesh.corners === 4 ? cellsOf(state, body) : new Uint32Array(0);
+  }
+
+  sources(): Uint32Array {
+    return this.current('sources')[1].topology.sources.view().slice();
+  }
+
+  springs(): SpringList {
+    const [{ elements }, { topology }] = this.current('springs');
+    const { ends, family, restLength } = elements.Spring;
+    const entities = topology.springs.view();
+    return {
+      ends: new Uint32Array(2 * entities.length).map((_, i) => ends[2 * entities[i >> 1] + (i & 1)]),
+      families: new Uint8Array(entities.length).map((_, i) => family[entities[i]]),
+      restLengths: new Float32Array(entities.length).map((_, i) => restLength[entities[i]]),
+    };
+  }
+
+  pinned(): Uint32Array {
+    const [{ elements }, { topology }] = this.current('pinned');
+    const all = new Uint32Array(topology.particleCount).map((_, particle) => particle);
+    return all.filter((particle) => elements.Particle.pinned[topology.firstParticle + particle] === 1);
+  }
+
+  pieces(): Uint32Array[] {
+    const [state, body] = this.current('pieces');
+    return piecesOf(state, body);
+  }
+}
+
+export function checkIndex(index: number, count: number, call: string, field: string): number {
+  // Renderers call this for every vertex, so the schema is built only to word a refusal.
+  return Number.isInteger(index) && index >= 0 && index < count
+    ? index
+    : parse(integer(0, count - 1), index, call, field);
+}

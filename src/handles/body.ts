@@ -1,0 +1,107 @@
+/** The half of a body's handle that changes it. */
+import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
+import { keepCells } from '../../systems/bodies/elements.js';
+import { placeParticles, push } from '../../systems/bodies/motion.js';
+import { piecesOf } from '../../systems/bodies/pieces.js';
+import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
+import { invalidate } from '../../systems/bodies/stale.js';
+import { catchUp, followTeleports } from '../../systems/integrate/riders.js';
+import { Stale } from '../../systems/state.js';
+import type { BodyState, State } from '../../systems/state.js';
+import {
+  clothOptions,
+  mergeBodySettings,
+  readBodySettings,
+  softBodyOptions,
+  writeBodySettings,
+} from '../definitions/body.js';
+import { select } from '../definitions/selection.js';
+import type { Body, Selection } from '../types/body.js';
+import type { Anchor } from '../types/collider.js';
+import type { Vec3 } from '../types/geometry.js';
+import { checkNumbers, fields, length, list, parse, refusal, vec3 } from '../validate.js';
+import { AnchorHandle } from './anchor.js';
+import { BodyView, checkIndex } from './body-view.js';
+import { checkIdle, inside } from './handle.js';
+
+const ball = fields({ point: vec3, radius: length });
+
+export class BodyHandle extends BodyView implements Body {
+  setPositions(xyz: ArrayLike<number>): void {
+    const [state, body, call] = this.#idle('setPositions');
+    const wanted = 3 * body.topology.particleCount;
+    if (parse(list, xyz, call, 'xyz').length !== wanted)
+      throw refusal(call, 'xyz', `${wanted} numbers, three a particle`, xyz);
+    checkNumbers(xyz, call, 'xyz');
+    placeParticles(state, body, xyz);
+  }
+
+  applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void {
+    const [state, body, call] = this.current('applyImpulse');
+    push(
+      state,
+      body,
+      parse(vec3, impulse, call, 'impulse'),
+      at === undefined ? undefined : parse(ball, at, call, 'at'),
+    );
+  }
+
+  pin(selection: Selection, anchor?: Anchor): void {
+    const particles = this.#select(selection, 'pin');
+    const [state, body, call] = this.#idle('pin');
+    const found = anchor instanceof AnchorHandle ? anchor[inside]('pin') : undefined;
+    if (anchor !== undefined && found?.[0] !== state)
+      throw refusal(call, 'anchor', 'an anchor or collider of this simulation', anchor);
+    // Pins made after a jump are measured from where the anchor is now, and must not be carried by it again.
+    followTeleports(state);
+    pinParticles(state, body, particles, found?.[1]);
+  }
+
+  unpin(selection?: Selection): void {
+    const particles = selection === undefined ? this.pinned() : this.#select(selection, 'unpin');
+    const [state, body] = this.#idle('unpin');
+    unpinParticles(state, body, particles);
+  }
+
+  removePiece(particle: number): void {
+    const [state, body, call] = this.#idle('removePiece');
+    checkIndex(particle, body.topology.particleCount, call, 'particle');
+    const piece = new Set(piecesOf(state, body).find((particles) => particles.includes(particle)));
+    if (piece.size > 0) keepCells(state, body, (corners) => !piece.has(corners[0]));
+  }
+
+  set(def: Parameters<Body['set']>[0]): void {
+    const [state, body, call] = this.#idle('set');
+    const { mesh } = body.topology;
+    const changes = parse(mesh.corners === 3 ? clothOptions : softBodyOptions, def, call);
+    const before = readBodySettings(state, body);
+    const after = mergeBodySettings(before, changes, mesh, state.settings, call);
+    writeBodySettings(state, body, after);
+    reserveForTears(state, body);
+    invalidate(state, body, Stale.weights);
+    if (after.enabled && !before.enabled) catchUp(state, body);
+  }
+
+  reset(): void {
+    const [state, body] = this.#idle('reset');
+    buildElements(state, body);
+  }
+
+  #idle(member: string): [state: State, body: BodyState, call: string] {
+    const found = this.current(member);
+    checkIdle(found[0], found[2]);
+    return found;
+  }
+
+  /** A predicate is the game's code and may do anything, so callers look the body up again afterwards. */
+  #select(selection: Selection, member: string): Uint32Array {
+    const [{ elements }, { topology }, call] = this.#idle(member);
+    const sources = elements.Particle.source.slice(
+      topology.firstParticle,
+      topology.firstParticle + topology.particleCount,
+    );
+    return select(selection, topology.mesh, sources, call, 'selection').filter(
+      (particle) => particle < topology.particleCount,
+    );
+  }
+}

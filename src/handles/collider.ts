@@ -1,0 +1,45 @@
+import { jump } from '../../systems/integrate/anchors.js';
+import type { ColliderState } from '../../systems/state.js';
+import {
+  mergeColliderSettings,
+  readColliderSettings,
+  writeColliderSettings,
+} from '../definitions/collider.js';
+import type { Collider, ColliderDef } from '../types/collider.js';
+import type { Point } from '../types/geometry.js';
+import { AnchorHandle } from './anchor.js';
+import { checkIdle, inside, pointAt } from './handle.js';
+
+export class ColliderHandle extends AnchorHandle<ColliderState> implements Collider {
+  get settings(): ColliderDef {
+    const [state, collider] = this[inside]('settings');
+    const settings = structuredClone(readColliderSettings(state, collider));
+    const angularVelocity = pointAt(state.tables.Anchor.angularVelocity, 3 * collider.slot);
+    const motion = settings.mass ? { velocity: this.velocity, angularVelocity } : {};
+    return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;
+  }
+
+  get velocity(): Point {
+    const [state, { slot }] = this[inside]('velocity');
+    return pointAt(state.tables.Anchor.velocity, 3 * slot);
+  }
+
+  get impulse(): Point {
+    const [state, { slot }] = this[inside]('impulse');
+    return pointAt(state.tables.Collider.impulse, 3 * slot);
+  }
+
+  get angularImpulse(): Point {
+    const [state, { slot }] = this[inside]('angularImpulse');
+    return pointAt(state.tables.Collider.angularImpulse, 3 * slot);
+  }
+
+  set(def: Parameters<Collider['set']>[0]): void {
+    const [state, collider, call] = this[inside]('set');
+    checkIdle(state, call);
+    const settings = mergeColliderSettings(readColliderSettings(state, collider), def, call);
+    writeColliderSettings(state, collider, settings);
+    if (settings.position || settings.rotation)
+      jump(state, collider, settings.position ?? [], settings.rotation);
+  }
+}

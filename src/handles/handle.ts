@@ -1,0 +1,61 @@
+/** What the public handles share: they name a thing by its serial, and look it up on each use. */
+import type { Thing } from '../../components/things.js';
+import { isLive, removeThings } from '../../systems/lifecycle.js';
+import type { State } from '../../systems/state.js';
+import { BillowError } from '../errors.js';
+import type { Point } from '../types/geometry.js';
+
+/** Keys the way from a handle to its insides. The package does not export it. */
+export const inside = Symbol('inside');
+
+export function pointAt(values: ArrayLike<number>, at: number = 0): Point {
+  return { x: values[at], y: values[at + 1], z: values[at + 2] };
+}
+
+/** Refuses a call that would pull the ground from under the running tick. */
+export function checkIdle(state: State, call: string): void {
+  if (!state.ticking) return;
+  throw new BillowError(
+    'busy',
+    `${call}: not allowed inside a tick; call it from an event listener or a system after renderSync`,
+  );
+}
+
+export abstract class Handle<T extends Thing> {
+  readonly #state: State;
+  readonly #serial: number;
+  readonly #noun: string;
+
+  constructor(state: State, thing: T, noun: string) {
+    this.#state = state;
+    this.#serial = thing.serial;
+    this.#noun = noun;
+    thing.handle = this;
+  }
+
+  /** The simulation's state, the thing, and the call's full name for messages. Throws once the thing is removed. */
+  [inside](member: string): [state: State, thing: T, call: string] {
+    const call = `${this.#noun}.${member}`;
+    const thing = this.#find();
+    if (!thing) throw new BillowError('removed', `${call}: this ${this.#noun} has been removed`);
+    return [this.#state, thing, call];
+  }
+
+  get alive(): boolean {
+    return this.#find() !== undefined;
+  }
+
+  get entity(): number {
+    return this[inside]('entity')[1].entity;
+  }
+
+  remove(): void {
+    const thing = this.#find();
+    if (thing) removeThings(this.#state, [thing]);
+  }
+
+  #find(): T | undefined {
+    const thing = this.#state.things.get(this.#serial);
+    return thing?.handle === this && isLive(this.#state, thing) ? (thing as T) : undefined;
+  }
+}

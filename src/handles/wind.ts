@@ -1,0 +1,39 @@
+import { timeOf } from '../../systems/state.js';
+import type { WindState } from '../../systems/state.js';
+import { windAt } from '../../systems/wind/zones.js';
+import { gustDef, readWindChanges, readWindSettings, writeWindChanges } from '../definitions/wind.js';
+import type { Point, Vec3 } from '../types/geometry.js';
+import type { GustDef, Wind, WindDef } from '../types/wind.js';
+import { parse, vec3 } from '../validate.js';
+import { Handle, inside, pointAt } from './handle.js';
+
+export class WindHandle extends Handle<WindState> implements Wind {
+  get settings(): Required<WindDef> {
+    const [state, wind] = this[inside]('settings');
+    return readWindSettings(state, wind);
+  }
+
+  gust(def: GustDef): () => void {
+    const [state, { script }, call] = this[inside]('gust');
+    const { velocity, duration, delay = 0 } = parse(gustDef, def, call);
+    const id = script.nextGust++;
+    script.gusts.push({ id, start: timeOf(state) + delay, duration, velocity });
+    return () => {
+      if (!this.alive) return;
+      // Looked up again: a restore may have replaced the zone's state since.
+      const current = this[inside]('gust')[1].script;
+      current.gusts = current.gusts.filter((gust) => gust.id !== id);
+    };
+  }
+
+  velocityAt(point: Vec3): Point {
+    const [state, wind, call] = this[inside]('velocityAt');
+    return pointAt(windAt(state, wind, parse(vec3, point, call, 'point')));
+  }
+
+  set(def: Partial<WindDef>): void {
+    const [state, , call] = this[inside]('set');
+    const changes = readWindChanges(state, def, call);
+    writeWindChanges(state, this[inside]('set')[1], changes);
+  }
+}

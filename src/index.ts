@@ -1,0 +1,21 @@
+/** `billow-physics`: the simulation, with no renderer and no DOM. */
+export { BillowError } from './errors.js';
+export type { BillowErrorCode } from './errors.js';
+export { box } from './geometry/box.js';
+export type { BoxDef } from './geometry/box.js';
+export { grid } from './geometry/grid.js';
+export type { GridDef } from './geometry/grid.js';
+export { tetrahedralize } from './geometry/tetrahedralize.js';
+export type { TetrahedralizeDef } from './geometry/tetrahedralize.js';
+export { limits } from './limits.js';
+export { fabrics, solids } from './presets.js';
+export { createSimulation } from './simulation.js';
+export type * from './types/body.js';
+export type * from './types/collider.js';
+export type * from './types/components.js';
+export type * from './types/geometry.js';
+export type * from './types/materials.js';
+export type * from './types/simulation.js';
+export type * from './types/wind.js';
+export { alternatingWind, shiftingWind } from './wind-patterns.js';
+export type { AlternatingWindDef, ShiftingWindDef } from './wind-patterns.js';

@@ -1,0 +1,69 @@
+import type { Fabric, Solid, Surface } from './types/materials.js';
+
+const surface: Surface = { damping: 0.3, thickness: 0.005, friction: 0.5, drag: 1.17, skinDrag: 0.03 };
+
+function fabric(
+  fields: Pick<Fabric, 'density' | 'structural' | 'shear' | 'flexuralRigidity'> & Partial<Fabric>,
+): Readonly<Fabric> {
+  return Object.freeze({ ...surface, bending: 0, maxStretch: 1.1, ...fields });
+}
+
+function solid(fields: Omit<Solid, keyof Surface> & Partial<Surface>): Readonly<Solid> {
+  return Object.freeze({ ...surface, damping: 0.05, ...fields });
+}
+
+/** Ready-made fabrics. They bend by hinges, which unlike bending springs do not depend on the resolution. */
+export const fabrics: Readonly<
+  Record<'silk' | 'cotton' | 'denim' | 'leather' | 'knit' | 'rubber', Readonly<Fabric>>
+> = Object.freeze({
+  silk: fabric({
+    density: 0.06,
+    structural: 1500,
+    shear: 2,
+    flexuralRigidity: 2e-6,
+    friction: 0.25,
+    thickness: 0.004,
+  }),
+  cotton: fabric({ density: 0.2, structural: 2000, shear: 20, flexuralRigidity: 4e-5 }),
+  denim: fabric({
+    density: 0.4,
+    structural: 4000,
+    shear: 100,
+    flexuralRigidity: 3e-4,
+    friction: 0.6,
+    maxStretch: 1.05,
+  }),
+  leather: fabric({
+    density: 0.8,
+    structural: 8000,
+    shear: 2000,
+    flexuralRigidity: 2e-4,
+    friction: 0.7,
+    damping: 0.6,
+    maxStretch: 1.05,
+  }),
+  knit: fabric({
+    density: 0.19,
+    structural: 25,
+    shear: 12,
+    flexuralRigidity: 1e-5,
+    friction: 0.6,
+    maxStretch: 1.8,
+  }),
+  rubber: fabric({
+    density: 0.4,
+    structural: 150,
+    shear: 75,
+    flexuralRigidity: 2e-5,
+    friction: 1,
+    damping: 0.15,
+    maxStretch: Infinity,
+  }),
+});
+
+/** Ready-made solids. */
+export const solids: Readonly<Record<'jelly' | 'rubber' | 'foam', Readonly<Solid>>> = Object.freeze({
+  jelly: solid({ density: 1000, stiffness: 5e4, volumeStiffness: 5e5, viscosity: 400 }),
+  rubber: solid({ density: 1100, stiffness: 1e6, volumeStiffness: 2e7, viscosity: 2000, friction: 1 }),
+  foam: solid({ density: 40, stiffness: 1e4, volumeStiffness: 5e3, viscosity: 200, friction: 0.8 }),
+});

@@ -1,0 +1,116 @@
+/** Makes a body's entity, and its elements from its rest mesh. */
+import { IndexList } from '../../components/index-list.js';
+import type { Placement, RestMesh } from '../../components/topology.js';
+import { BodyRecord } from '../../kernels/generated/records.js';
+import { addThing } from '../lifecycle.js';
+import { rotate } from '../pose.js';
+import { Stale } from '../state.js';
+import type { BodyState, State } from '../state.js';
+import { releaseElements, reserveParticles, writeSpring } from './elements.js';
+import { markStart, setOrigin } from './origin.js';
+import { pinParticles } from './pins.js';
+
+/** A tearable body keeps this share of spare particle ids, so that a tear seldom has to move them all. */
+const SPARE_FOR_TEARS = 0.25;
+
+/** Adds a body with no elements and zeroed settings. */
+export function addBody(state: State, mesh: RestMesh, placement: Placement): BodyState {
+  const { heap } = state;
+  const record = new BodyRecord(heap, heap.allocate(BodyRecord.BYTES));
+  const list = (): IndexList => new IndexList(heap, record.address);
+  return addThing(state, ['Transform', 'Filter', 'Material', 'Body'], (thing) => {
+    const body: BodyState = {
+      ...thing,
+      topology: {
+        mesh,
+        placement,
+        firstParticle: 0,
+        particleCount: 0,
+        particleCapacity: 0,
+        springs: list(),
+        tetrahedra: list(),
+        triangles: list(),
+        sources: list(),
+        riders: new Map(),
+      },
+      topologyRevision: 0,
+      record,
+      stale: Stale.surface,
+      columnMoves: 0,
+      redraw: true,
+      box: new Float64Array(6),
+      nearColliders: [],
+      nearBodies: [],
+      leader: undefined,
+      island: undefined,
+    };
+    state.tables.Transform.rotation[4 * body.slot + 3] = 1;
+    state.bodies.push(body);
+    return body;
+  });
+}
+
+/** Makes room for the particles that tears will add, if the body can tear. */
+export function reserveForTears(state: State, body: BodyState): void {
+  const count = body.topology.mesh.vertexOfParticle.length;
+  const spare = state.tables.Body.tearRatio[body.slot] > 0 ? SPARE_FOR_TEARS : 0;
+  reserveParticles(state, body, Math.ceil(count * (1 + spare)));
+}
+
+function buildParticles(state: State, body: BodyState): void {
+  const { topology } = body;
+  const { mesh, placement } = topology;
+  reserveForTears(state, body);
+  topology.particleCount = mesh.vertexOfParticle.length;
+  const { elements } = state;
+  const { Particle } = elements;
+  const turned = [0, 0, 0];
+  rotate(turned, placement.rotation, 0, ...mesh.center);
+  setOrigin(
+    state,
+    body,
+    ...(placement.position.map((part, k) => part + turned[k]) as [number, number, number]),
+  );
+  Particle.rest.set(mesh.rest, 4 * topology.firstParticle);
+  for (let p = 0; p < topology.particleCount; p++) {
+    const entity = topology.firstParticle + p;
+    rotate(turned, placement.rotation, 0, mesh.rest[4 * p], mesh.rest[4 * p + 1], mesh.rest[4 * p + 2]);
+    Particle.position.set(turned, 4 * entity);
+    Particle.velocity.set(placement.velocity, 4 * entity);
+    Particle.source[entity] = p;
+    elements.add(entity, Particle, body.entity);
+  }
+  markStart(state, body);
+}
+
+/** Gives a body the elements it was created with, in place of any that it has. */
+export function buildElements(state: State, body: BodyState): void {
+  const { topology } = body;
+  const { mesh } = topology;
+  const { elements } = state;
+  releaseElements(state, body);
+  const { ends, families, weights } = mesh.springs;
+  const tetrahedronCount = mesh.corners === 4 ? mesh.sources.length : 0;
+  elements.expect(
+    Math.ceil(mesh.vertexOfParticle.length * (1 + SPARE_FOR_TEARS)) + families.length + tetrahedronCount,
+  );
+  buildParticles(state, body);
+
+  const run = (count: number): Uint32Array => {
+    const first = count > 0 ? elements.reserve(count) : 0;
+    return new Uint32Array(count).map((_, i) => first + i);
+  };
+  const springs = run(families.length);
+  springs.forEach((entity, i) =>
+    writeSpring(state, body, entity, ends[2 * i], ends[2 * i + 1], families[i], weights[i]),
+  );
+  topology.springs.assign(springs);
+
+  const tetrahedra = run(tetrahedronCount);
+  if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * tetrahedra[0]);
+  for (const entity of tetrahedra) elements.add(entity, elements.Tetrahedron, body.entity);
+  topology.tetrahedra.assign(tetrahedra);
+  topology.triangles.assign(mesh.corners === 3 ? mesh.cells : []);
+  topology.sources.assign(mesh.sources);
+  pinParticles(state, body, topology.placement.pins, undefined);
+}

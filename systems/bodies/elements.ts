@@ -1,0 +1,173 @@
+/** Adds and removes a body's particles, springs and cells. Each change marks the body for cooking. */
+import { hasComponent } from 'bitecs';
+import type { IndexList } from '../../components/index-list.js';
+import { Stale } from '../state.js';
+import type { BodyState, State } from '../state.js';
+import { invalidate } from './stale.js';
+
+const VECTOR_BYTES = 16;
+
+/** Makes room for `count` particles. Their entities change if they must move; their indices never do. */
+export function reserveParticles(state: State, body: BodyState, count: number): void {
+  const { topology, record } = body;
+  if (count <= topology.particleCapacity) return;
+  const { elements, heap } = state;
+  const capacity = 4 * Math.ceil(count / 4);
+  const first = elements.reserve(capacity);
+  elements.copyParticles(topology.firstParticle, first, topology.particleCount);
+  for (let p = 0; p < topology.particleCount; p++) elements.add(first + p, elements.Particle, body.entity);
+  if (topology.particleCapacity > 0) elements.release(topology.firstParticle, topology.particleCapacity);
+  topology.firstParticle = first;
+  topology.particleCapacity = capacity;
+  record.start = heap.reserve(record.start, capacity * VECTOR_BYTES, record.address);
+  invalidate(state, body, Stale.surface);
+}
+
+/** Appends a copy of a particle, pinned as the original is, and returns its index. It is in no cell yet. */
+export function copyParticle(state: State, body: BodyState, original: number): number {
+  const { topology, record } = body;
+  const { elements } = state;
+  const copy = topology.particleCount;
+  if (copy === topology.particleCapacity) reserveParticles(state, body, Math.ceil(1.5 * copy));
+  topology.particleCount++;
+  elements.copyParticles(topology.firstParticle + original, topology.firstParticle + copy, 1);
+  elements.add(topology.firstParticle + copy, elements.Particle, body.entity);
+  const start = record.start + original * VECTOR_BYTES;
+  state.heap.u8.copyWithin(record.start + copy * VECTOR_BYTES, start, start + VECTOR_BYTES);
+  const rider = topology.riders.get(original);
+  if (rider) topology.riders.set(copy, rider);
+  invalidate(state, body, Stale.surface);
+  return copy;
+}
+
+/** Makes a reserved id a spring between two particles, at rest where the mesh is. The caller lists it. */
+export function writeSpring(
+  state: State,
+  body: BodyState,
+  entity: number,
+  a: number,
+  b: number,
+  family: number,
+  weight: number,
+): void {
+  const { Particle, Spring } = state.elements;
+  const { firstParticle } = body.topology;
+  let squared = 0;
+  for (let k = 0; k < 3; k++) {
+    const gap = Particle.rest[4 * (firstParticle + a) + k] - Particle.rest[4 * (firstParticle + b) + k];
+    squared += gap * gap;
+  }
+  Spring.ends[2 * entity] = a;
+  Spring.ends[2 * entity + 1] = b;
+  Spring.restLength[entity] = Math.sqrt(squared);
+  Spring.family[entity] = family;
+  Spring.weight[entity] = weight;
+  state.elements.add(entity, Spring, body.entity);
+}
+
+/** Adds a spring, and returns its entity. */
+export function addSpring(
+  state: State,
+  body: BodyState,
+  a: number,
+  b: number,
+  family: number,
+  weight: number,
+): number {
+  const entity = state.elements.reserve(1);
+  writeSpring(state, body, entity, a, b, family, weight);
+  body.topology.springs.push(entity);
+  invalidate(state, body, Stale.surface);
+  return entity;
+}
+
+function removeListed(
+  state: State,
+  list: IndexList,
+  doomed: (entity: number, index: number) => boolean,
+): void {
+  const entities = list.view();
+  const gone: number[] = [];
+  list.keep((index) => !doomed(entities[index], index) || gone.push(entities[index]) < 0);
+  // Ids mostly come in long runs, and are much quicker to give back that way.
+  for (let i = 0, run = 1; i < gone.length; i += run) {
+    for (run = 1; gone[i + run] === gone[i] + run;) run++;
+    state.elements.release(gone[i], run);
+  }
+}
+
+export function removeSprings(state: State, body: BodyState, doomed: (entity: number) => boolean): void {
+  removeListed(state, body.topology.springs, doomed);
+  invalidate(state, body, Stale.surface);
+}
+
+/** A copy of today's triangles (cloth) or tetrahedra (soft body), in particle indices. */
+export function cellsOf(state: State, { topology }: BodyState): Uint32Array {
+  if (topology.mesh.corners === 3) return topology.triangles.view().slice();
+  const { corners } = state.elements.Tetrahedron;
+  const entities = topology.tetrahedra.view();
+  const cells = new Uint32Array(4 * entities.length);
+  for (let i = 0; i < cells.length; i++) cells[i] = corners[4 * entities[i >> 2] + (i & 3)];
+  return cells;
+}
+
+/** Removes the cells that fail the test, and the springs and pins of the particles that are then in none. */
+export function keepCells(
+  state: State,
+  body: BodyState,
+  test: (corners: Uint32Array, cell: number) => boolean,
+): void {
+  const { topology } = body;
+  const stride = topology.mesh.corners;
+  const cells = cellsOf(state, body);
+  const used = new Uint8Array(topology.particleCount);
+  const kept = Array.from({ length: cells.length / stride }, (_, cell) => {
+    const corners = cells.subarray(cell * stride, (cell + 1) * stride);
+    if (!test(corners, cell)) return false;
+    for (const particle of corners) used[particle] = 1;
+    return true;
+  });
+  topology.sources.keep((cell) => kept[cell]);
+  topology.triangles.keep((cell) => kept[cell], 3);
+  removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
+  const { Particle, Spring } = state.elements;
+  removeSprings(
+    state,
+    body,
+    (spring) => !used[Spring.ends[2 * spring]] || !used[Spring.ends[2 * spring + 1]],
+  );
+  used.forEach((isUsed, particle) => {
+    if (isUsed) return;
+    Particle.pinned[topology.firstParticle + particle] = 0;
+    topology.riders.delete(particle);
+  });
+}
+
+/** Brings bodies into line with the elements that the game has removed through bitECS. */
+export function settleEdits(state: State): void {
+  const { edited, world, Particle, Spring, Tetrahedron } = state.elements;
+  if (edited.size === 0) return;
+  for (const body of state.bodies.filter(({ entity }) => edited.has(entity >>> 0))) {
+    const { firstParticle, tetrahedra } = body.topology;
+    removeSprings(state, body, (spring) => !hasComponent(world, spring, Spring));
+    const entities = tetrahedra.view().slice();
+    keepCells(
+      state,
+      body,
+      (corners, cell) =>
+        corners.every((particle) => hasComponent(world, firstParticle + particle, Particle)) &&
+        (entities.length === 0 || hasComponent(world, entities[cell], Tetrahedron)),
+    );
+  }
+  edited.clear();
+}
+
+/** Removes every element of a body. */
+export function releaseElements(state: State, { topology }: BodyState): void {
+  removeListed(state, topology.springs, () => true);
+  removeListed(state, topology.tetrahedra, () => true);
+  if (topology.particleCapacity > 0)
+    state.elements.release(topology.firstParticle, topology.particleCapacity);
+  topology.particleCount = topology.particleCapacity = 0;
+  topology.riders.clear();
+}

@@ -1,0 +1,149 @@
+/** Finds what each body may touch in this tick, by sweeping boxes along x. Far colliders cost nothing after this. */
+import { Shape } from '../components/tables.js';
+import { rotate } from './pose.js';
+import type { BodyState, Boxed, ColliderState, State } from './state.js';
+
+/** Constraints and contact can speed a particle up within the tick: by this factor, and by this many m/s. */
+const SPEED_FACTOR = 1.5;
+const SPEED_MARGIN = 1;
+
+function norm(values: ArrayLike<number>, at: number): number {
+  return Math.sqrt(
+    values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2],
+  );
+}
+
+function boxBody({ settings, tables }: State, { record, box, slot }: BodyState): void {
+  const tick = 1 / settings.tickRate;
+  const speed = SPEED_FACTOR * record.speed + SPEED_MARGIN + norm(settings.gravity, 0) * tick;
+  const reach = record.thickness + speed * tick;
+  for (let k = 0; k < 3; k++) {
+    const origin = tables.Transform.position[3 * slot + k];
+    box[k] = origin + record.lower(k) - reach;
+    box[3 + k] = origin + record.upper(k) + reach;
+  }
+}
+
+/** The box round a collider's pose at both ends of the tick, and round the arc that it turns through between them. */
+function boxCollider({ tables, settings }: State, { box, slot }: ColliderState, turned: number[]): void {
+  const { Anchor, Collider, Transform } = tables;
+  if (Collider.shape[slot] === Shape.plane) {
+    box.fill(-Infinity, 0, 3).fill(Infinity, 3);
+    return;
+  }
+  const { lower, upper } = Collider;
+  const at = 3 * slot;
+  for (let k = 0; k < 3; k++) {
+    box[k] = Math.min(Anchor.previousPosition[at + k], Transform.position[at + k]);
+    box[3 + k] = Math.max(Anchor.previousPosition[at + k], Transform.position[at + k]);
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    rotate(turned, Transform.rotation, 4 * slot, +(axis === 0), +(axis === 1), +(axis === 2));
+    for (let k = 0; k < 3; k++) {
+      box[k] += Math.min(turned[k] * lower[at + axis], turned[k] * upper[at + axis]);
+      box[3 + k] += Math.max(turned[k] * lower[at + axis], turned[k] * upper[at + axis]);
+    }
+  }
+  const arc =
+    (norm(Anchor.angularVelocity, at) / settings.tickRate) * Math.max(norm(lower, at), norm(upper, at));
+  for (let k = 0; k < 3; k++) {
+    box[k] -= arc;
+    box[3 + k] += arc;
+  }
+}
+
+/** Whether a box reaches behind a plane at one end of the tick. */
+function reachesPlane(
+  { tables }: State,
+  box: Float64Array,
+  slot: number,
+  atEnd: boolean,
+  normal: number[],
+): boolean {
+  const { Anchor, Collider, Transform } = tables;
+  const position = atEnd ? Transform.position : Anchor.previousPosition;
+  const at = 3 * slot;
+  rotate(
+    normal,
+    atEnd ? Transform.rotation : Anchor.previousRotation,
+    4 * slot,
+    Collider.normal[at],
+    Collider.normal[at + 1],
+    Collider.normal[at + 2],
+  );
+  let height = 0;
+  for (let k = 0; k < 3; k++) height += normal[k] * (box[normal[k] > 0 ? k : 3 + k] - position[at + k]);
+  return height <= 0;
+}
+
+const isBody = (thing: Boxed): thing is BodyState => 'topology' in thing;
+const bySerial = (a: Boxed, b: Boxed): number => a.serial - b.serial;
+
+function meet(state: State, body: BodyState, other: Boxed, scratch: number[]): void {
+  const { Filter, Collider } = state.tables;
+  if (!(
+    Filter.layer[body.slot] & Filter.mask[other.slot] && Filter.layer[other.slot] & Filter.mask[body.slot]
+  ))
+    return;
+  if (isBody(other)) {
+    body.nearBodies.push(other);
+    other.nearBodies.push(body);
+  } else if (
+    Collider.shape[other.slot] !== Shape.plane ||
+    reachesPlane(state, body.box, other.slot, false, scratch) ||
+    reachesPlane(state, body.box, other.slot, true, scratch)
+  ) {
+    body.nearColliders.push(other as ColliderState);
+  }
+}
+
+/** Insertion sort: the order hardly changes from tick to tick, and this makes no garbage. */
+function sortByLowerX(things: Boxed[]): void {
+  for (let i = 1; i < things.length; i++) {
+    const thing = things[i];
+    let at = i;
+    for (; at > 0 && things[at - 1].box[0] > thing.box[0]; at--) things[at] = things[at - 1];
+    things[at] = thing;
+  }
+}
+
+/** Fills every enabled body's `nearColliders` and `nearBodies`. */
+export function findNeighbours(state: State): void {
+  const { enabled } = state.tables.Body;
+  const scratch = [0, 0, 0];
+  for (const body of state.bodies) {
+    while (body.nearBodies.length > 0) body.nearBodies.pop();
+    while (body.nearColliders.length > 0) body.nearColliders.pop();
+    if (enabled[body.slot]) boxBody(state, body);
+    else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
+  }
+  for (const collider of state.colliders) boxCollider(state, collider, scratch);
+  if (state.swept.length !== state.bodies.length + state.colliders.length) {
+    state.swept = [...state.bodies, ...state.colliders].sort((a, b) => a.box[0] - b.box[0] || 0);
+  }
+  const { swept } = state;
+  sortByLowerX(swept);
+
+  for (let i = 0; i < swept.length; i++) {
+    const first = swept[i];
+    const { box } = first;
+    for (let j = i + 1; j < swept.length && swept[j].box[0] <= box[3]; j++) {
+      const second = swept[j];
+      const other = second.box;
+      if (
+        other[2] > box[5] ||
+        box[2] > other[5] ||
+        other[1] > box[4] ||
+        box[1] > other[4] ||
+        other[0] > other[3]
+      )
+        continue;
+      if (isBody(first)) meet(state, first, second, scratch);
+      else if (isBody(second)) meet(state, second, first, scratch);
+    }
+  }
+  for (const body of state.bodies) {
+    if (body.nearBodies.length > 1) body.nearBodies.sort(bySerial);
+    if (body.nearColliders.length > 1) body.nearColliders.sort(bySerial);
+  }
+}

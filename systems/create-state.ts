@@ -1,0 +1,46 @@
+import type { World } from 'bitecs';
+import { Elements } from '../components/elements.js';
+import { Heap } from '../components/heap.js';
+import { createTables } from '../components/tables.js';
+import { bindKernels } from '../kernels/load.js';
+import { builtInStages } from './schedule.js';
+import type { Settings, State } from './state.js';
+
+/** An empty simulation. */
+export function createState(
+  module: WebAssembly.Module,
+  shared: boolean,
+  world: World,
+  settings: Settings,
+): State {
+  const heap = new Heap(shared);
+  const kernels = bindKernels(module, heap);
+  return {
+    heap,
+    kernels,
+    world,
+    settings,
+    tables: createTables(),
+    elements: new Elements(heap),
+    clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
+    things: new Map(),
+    nextSerial: 1,
+    bodies: [],
+    anchors: [],
+    colliders: [],
+    winds: [],
+    doomed: new Set(),
+    leaving: [],
+    stages: builtInStages(kernels),
+    swept: [],
+    islands: [],
+    awake: [],
+    spareIslands: [],
+    ticking: false,
+    lockstep: false,
+    tears: new Map(),
+    faults: new Map(),
+    errors: [],
+    timings: {},
+  };
+}

@@ -1,0 +1,108 @@
+/** Moves anchors, and the colliders that the game steers, towards their targets. */
+import type { Thing } from '../../components/things.js';
+import { addThing } from '../lifecycle.js';
+import { blendRotations, copyRow, sameRow, turnBetween } from '../pose.js';
+import type { ColliderState, State } from '../state.js';
+
+/** Adds an anchor with a zeroed pose. */
+export function addAnchorEntity(state: State): Thing {
+  return addThing(state, ['Transform', 'Anchor'], (anchor) => {
+    state.anchors.push(anchor);
+    return anchor;
+  });
+}
+
+/** Adds a collider with a zeroed pose and settings. */
+export function addColliderEntity(state: State): ColliderState {
+  return addThing(state, ['Transform', 'Filter', 'Collider', 'Anchor'], (thing) => {
+    const collider: ColliderState = { ...thing, box: new Float64Array(6), mesh: undefined };
+    state.anchors.push(collider);
+    state.colliders.push(collider);
+    return collider;
+  });
+}
+
+/** Whether this anchor is a collider that moves by its own mass. */
+export function isFree({ tables }: State, anchor: Thing): boolean {
+  return 'box' in anchor && tables.Collider.mass[anchor.slot] > 0;
+}
+
+/** Sets the pose that an anchor is swept to. With no rotation, the one it was heading for stays. */
+export function aim(
+  { tables }: State,
+  { slot }: Thing,
+  position: number[],
+  rotation: number[] | undefined,
+): void {
+  const { Anchor, Transform } = tables;
+  if (!Anchor.moving[slot]) copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
+  Anchor.targetPosition.set(position, 3 * slot);
+  if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
+  Anchor.moving[slot] = 1;
+}
+
+/** Puts an anchor somewhere at once. Its pins follow before the next tick or drawing. */
+export function jump(
+  { tables }: State,
+  anchor: Thing,
+  position: ArrayLike<number>,
+  rotation: ArrayLike<number> | undefined,
+): void {
+  const { Anchor, Transform } = tables;
+  const { slot } = anchor;
+  if (!Anchor.teleported[slot]) {
+    copyRow(Anchor.departurePosition, Transform.position, slot, 3);
+    copyRow(Anchor.departureRotation, Transform.rotation, slot, 4);
+  }
+  Transform.position.set(position, 3 * slot);
+  if (rotation) Transform.rotation.set(rotation, 4 * slot);
+  copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+  copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+  Anchor.teleported[slot] = 1;
+  Anchor.moving[slot] = 0;
+  anchor.revision++;
+}
+
+/** Covers an even share of the way to each target; `ticksLeft` counts this tick and those left in the call. */
+export function moveAnchors(state: State, ticksLeft: number): void {
+  const { Anchor, Transform } = state.tables;
+  const { tickRate } = state.settings;
+  const turn = [0, 0, 0, 1];
+  for (const anchor of state.anchors) {
+    const { slot } = anchor;
+    copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+    copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+    if (Anchor.moving[slot]) {
+      for (let k = 3 * slot; k < 3 * slot + 3; k++) {
+        const target = Anchor.targetPosition[k];
+        Transform.position[k] = target + (Transform.position[k] - target) * (1 - 1 / ticksLeft);
+      }
+      if (ticksLeft === 1) copyRow(Transform.rotation, Anchor.targetRotation, slot, 4);
+      else if (!sameRow(Transform.rotation, Anchor.targetRotation, slot, 4)) {
+        blendRotations(
+          Transform.rotation,
+          4 * slot,
+          Anchor.previousRotation,
+          Anchor.targetRotation,
+          4 * slot,
+          1 / ticksLeft,
+        );
+      }
+      if (ticksLeft === 1) Anchor.moving[slot] = 0;
+    } else if (isFree(state, anchor)) {
+      continue;
+    }
+    turnBetween(turn, Anchor.previousRotation, Transform.rotation, 4 * slot);
+    // The angle is 2 asin |v| for the turn's vector part v. This is within 0.3% of it up to a quarter turn a tick.
+    const anglePerSine = 6 / (2 + turn[3]);
+    for (let k = 0; k < 3; k++) {
+      Anchor.velocity[3 * slot + k] =
+        (Transform.position[3 * slot + k] - Anchor.previousPosition[3 * slot + k]) * tickRate;
+      Anchor.angularVelocity[3 * slot + k] = turn[k] * anglePerSine * tickRate;
+    }
+    const still =
+      sameRow(Transform.position, Anchor.previousPosition, slot, 3) &&
+      sameRow(Transform.rotation, Anchor.previousRotation, slot, 4);
+    if (!still) anchor.revision++;
+  }
+}

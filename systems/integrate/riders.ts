@@ -1,0 +1,102 @@
+/** Keeps pins on their anchors. */
+import type { Rider } from '../../components/things.js';
+import { refresh } from '../bodies/cook.js';
+import { carry } from '../bodies/origin.js';
+import { wake } from '../bodies/stale.js';
+import { rotate, turnBetween } from '../pose.js';
+import type { BodyState, State } from '../state.js';
+
+/** Where a pin belongs now, from the body's origin. */
+function placeOf(out: number[], { tables }: State, body: BodyState, { anchor, offset }: Rider): void {
+  const { position, rotation } = tables.Transform;
+  rotate(out, rotation, 4 * anchor.slot, offset[0], offset[1], offset[2]);
+  for (let k = 0; k < 3; k++) out[k] += position[3 * anchor.slot + k] - position[3 * body.slot + k];
+}
+
+/** Whether every pin rides an anchor, so that the anchors can take the whole body with them. */
+export function ridesOnly(body: BodyState): boolean {
+  return body.topology.riders.size > 0 && body.topology.riders.size >= body.record.pinCount;
+}
+
+/** Gives each riding pin the velocity that brings it to its anchor by the end of the tick. */
+export function steerPins(state: State, body: BodyState): void {
+  const { riders, firstParticle } = body.topology;
+  if (riders.size === 0) return;
+  const { position, velocity } = state.elements.Particle;
+  const place = [0, 0, 0];
+  let moved = false;
+  riders.forEach((rider, particle) => {
+    placeOf(place, state, body, rider);
+    for (let k = 0, at = 4 * (firstParticle + particle); k < 3; k++, at++) {
+      velocity[at] = (Math.fround(place[k]) - position[at]) * state.settings.tickRate;
+      moved ||= velocity[at] !== 0;
+    }
+  });
+  if (moved) wake(state, body);
+}
+
+/** Puts the riding pins exactly on their anchors, free of the substeps' rounding. */
+export function landPins(state: State): void {
+  const { position } = state.elements.Particle;
+  const place = [0, 0, 0];
+  for (const body of state.awake) {
+    if (body.topology.riders.size === 0) continue;
+    body.topology.riders.forEach((rider, particle) => {
+      placeOf(place, state, body, rider);
+      position.set(place, 4 * (body.topology.firstParticle + particle));
+    });
+  }
+}
+
+/** Puts pins on their anchors with no sweep and no speed. */
+function jumpPins(state: State, body: BodyState, jumps: (rider: Rider) => boolean): void {
+  const place = [0, 0, 0];
+  for (const [particle, rider] of body.topology.riders) {
+    if (!jumps(rider)) continue;
+    placeOf(place, state, body, rider);
+    state.elements.Particle.position.set(place, 4 * (body.topology.firstParticle + particle));
+    state.heap.f32.set(place, (body.record.start >>> 2) + 4 * particle);
+  }
+  body.revision++;
+  wake(state, body);
+}
+
+/** Brings a body up to anchors that moved on while it was disabled. */
+export function catchUp(state: State, body: BodyState): void {
+  refresh(state, body);
+  if (ridesOnly(body)) {
+    const [[particle, rider]] = body.topology.riders;
+    const place = [0, 0, 0];
+    placeOf(place, state, body, rider);
+    const at = 4 * (body.topology.firstParticle + particle);
+    carry(state, body, state.elements.Particle.position.slice(at, at + 3), place, [0, 0, 0, 1]);
+  }
+  jumpPins(state, body, () => true);
+}
+
+/** Moves the pins of anchors that have teleported, and carries each body whose anchors all have. */
+export function followTeleports(state: State): void {
+  const { Anchor, Body, Transform } = state.tables;
+  if (!state.anchors.some(({ slot }) => Anchor.teleported[slot] === 1)) return;
+  const jumped = (rider: Rider): boolean => Anchor.teleported[rider.anchor.slot] === 1;
+  for (const body of state.bodies) {
+    if (body.topology.riders.size === 0 || !Body.enabled[body.slot]) continue;
+    const riders = [...body.topology.riders.values()];
+    if (!riders.some(jumped)) continue;
+    refresh(state, body);
+    if (ridesOnly(body) && riders.every(jumped)) {
+      const { slot } = riders[0].anchor;
+      const turn = [0, 0, 0, 1];
+      turnBetween(turn, Anchor.departureRotation, Transform.rotation, 4 * slot);
+      carry(
+        state,
+        body,
+        Anchor.departurePosition.slice(3 * slot, 3 * slot + 3),
+        Transform.position.slice(3 * slot, 3 * slot + 3),
+        turn,
+      );
+    }
+    jumpPins(state, body, jumped);
+  }
+  for (const { slot } of state.anchors) Anchor.teleported[slot] = 0;
+}

@@ -1,0 +1,59 @@
+/** Finds the nearest body along a ray. */
+import { refresh } from './bodies/cook.js';
+import type { BodyState, State, Triple } from './state.js';
+
+export interface RayHit {
+  body: BodyState;
+  particle: number;
+  point: Triple;
+  normal: Triple;
+  distance: number;
+}
+
+const AXES = [0, 1, 2];
+const minus = (a: Triple, b: Triple): Triple => AXES.map((k) => a[k] - b[k]) as Triple;
+const times = (a: Triple, factor: number): Triple => a.map((part) => part * factor) as Triple;
+const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const cross = (a: Triple, b: Triple): Triple =>
+  AXES.map((k) => a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]) as Triple;
+
+function hitBody(
+  { heap, kernels }: State,
+  body: BodyState,
+  origin: Triple,
+  direction: Triple,
+): RayHit | undefined {
+  const { record } = body;
+  const from = minus(origin, [record.originX, record.originY, record.originZ]);
+  const triangle = kernels.castRay(record.address, ...from, ...direction);
+  if (triangle < 0) return undefined;
+  // The kernel picks the triangle; the point is worked out again in doubles, since the ray may come from far away.
+  const particles = AXES.map((k) => heap.u32[(record.triangles >>> 2) + 3 * triangle + k]);
+  const corners = particles.map((p) =>
+    minus(AXES.map((k) => heap.f32[(record.position >>> 2) + 4 * p + k]) as Triple, from),
+  );
+  const across = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+  const facing = dot(across, direction);
+  if (facing === 0) return undefined;
+  const distance = Math.max(0, dot(across, corners[0]) / facing);
+  const gaps = corners.map((corner) => minus(corner, times(direction, distance))).map((gap) => dot(gap, gap));
+  return {
+    body,
+    particle: particles[gaps.indexOf(Math.min(...gaps))],
+    point: minus(origin, times(direction, -distance)),
+    normal: times(across, -Math.sign(facing) / Math.sqrt(dot(across, across))),
+    distance,
+  };
+}
+
+/** `direction` has unit length. */
+export function raycast(state: State, origin: Triple, direction: Triple): RayHit | undefined {
+  let nearest: RayHit | undefined;
+  for (const body of state.bodies) {
+    if (!state.tables.Body.enabled[body.slot] || state.doomed.has(body)) continue;
+    if (!state.ticking) refresh(state, body);
+    const hit = hitBody(state, body, origin, direction);
+    if (hit && !(nearest && nearest.distance <= hit.distance)) nearest = hit;
+  }
+  return nearest;
+}

@@ -1,0 +1,59 @@
+/**
+ * The whole tick. The steps before it ready the kernels' records; the systems then run once a substep, an island at
+ * a time; and the steps after it act on what they found. Each step is timed as part of the system that it serves.
+ */
+import type { Kernels } from '../kernels/generated/exports.js';
+import { checkBodies, markStarts, prepareBodies } from './bodies/check.js';
+import { cookIslands } from './bodies/cook.js';
+import { settleEdits } from './bodies/elements.js';
+import { followBodies } from './bodies/origin.js';
+import { findNeighbours } from './broad-phase.js';
+import { moveAnchors } from './integrate/anchors.js';
+import { followTeleports, landPins } from './integrate/riders.js';
+import { formIslands } from './islands.js';
+import { disturb, timeStillness } from './sleep.js';
+import type { Stage, State, SubstepKernel } from './state.js';
+import { sampleWind, updateWinds } from './wind/zones.js';
+
+/** The systems in order, each with the kernels that it runs every substep. */
+export const SYSTEMS = {
+  forces: ['applyForces'],
+  wind: ['applyWind'],
+  integrate: ['integrate'],
+  solve: ['solve'],
+  collide: [],
+  selfCollide: ['deriveVelocities'],
+  /** Runs once a `step()` or `advance()`: see render-sync.ts. */
+  renderSync: [],
+} as const satisfies Record<string, readonly (keyof Kernels)[]>;
+
+/** `ticksLeft` counts this tick and those that the same call has still to run. */
+export type Step = readonly [system: keyof typeof SYSTEMS, run: (state: State, ticksLeft: number) => void];
+
+export const BEFORE_SUBSTEPS: readonly Step[] = [
+  ['solve', settleEdits],
+  ['integrate', followTeleports],
+  ['integrate', moveAnchors],
+  ['wind', updateWinds],
+  ['integrate', prepareBodies],
+  ['collide', findNeighbours],
+  ['integrate', disturb],
+  ['integrate', formIslands],
+  ['integrate', markStarts],
+  ['solve', cookIslands],
+  ['wind', sampleWind],
+];
+
+export const AFTER_SUBSTEPS: readonly Step[] = [
+  ['integrate', landPins],
+  ['integrate', checkBodies],
+  ['integrate', timeStillness],
+  ['integrate', followBodies],
+];
+
+export function builtInStages(kernels: Kernels): Stage[] {
+  return Object.entries<readonly (keyof Kernels)[]>(SYSTEMS).map(([name, names]) => ({
+    name,
+    kernels: names.map((kernel) => kernels[kernel] as SubstepKernel),
+  }));
+}

@@ -1,0 +1,78 @@
+/** A body that has been still for a while is not simulated until something near it, or about it, changes. */
+import type { Thing } from '../components/things.js';
+import { markStart } from './bodies/origin.js';
+import { wake } from './bodies/stale.js';
+import { isFree } from './integrate/anchors.js';
+import type { BodyState, State } from './state.js';
+import { blowsOn, isChanging } from './wind/zones.js';
+
+/** A body is still while no particle moves faster than this, in m/s. */
+const STILL_SPEED = 0.002;
+/** In s. Longer than the pause at the end of a slow swing. */
+const TIME_TO_SLEEP = 1;
+
+function mix(hash: number, thing: Thing): number {
+  return Math.imul(Math.imul(hash ^ thing.serial, 0x9e3779b1) ^ thing.revision, 0x85ebca6b);
+}
+
+/** Wakes the bodies round which something has come, gone, moved or changed since the last tick. */
+export function disturb(state: State): void {
+  const { Body } = state.tables;
+  for (const body of state.bodies) {
+    if (!Body.enabled[body.slot]) continue;
+    let hash = 0;
+    let restless = false;
+    for (const other of body.nearBodies) hash = mix(hash, other);
+    for (const collider of body.nearColliders) {
+      hash = mix(hash, collider);
+      // A free collider is held up by contact, which needs the body to be simulated.
+      restless ||= isFree(state, collider);
+    }
+    for (const wind of state.winds) {
+      if (!blowsOn(state, wind, body)) continue;
+      hash = mix(hash, wind);
+      restless ||= isChanging(state, wind);
+    }
+    if (restless || hash !== Body.surroundings[body.slot]) wake(state, body);
+    Body.surroundings[body.slot] = hash;
+  }
+}
+
+export function maySleep({ settings, tables }: State, body: BodyState): boolean {
+  return settings.sleeping && tables.Body.stillTime[body.slot] >= TIME_TO_SLEEP;
+}
+
+export function putToSleep(state: State, body: BodyState): void {
+  const { record } = body;
+  state.tables.Body.asleep[body.slot] = 1;
+  state.heap.u8.fill(0, record.velocity, record.velocity + 16 * record.particleCount);
+  state.kernels.measure(record.address);
+  markStart(state, body);
+  body.redraw = true;
+}
+
+/** Counts how long each awake body has been still. */
+export function timeStillness(state: State): void {
+  if (!state.settings.sleeping) return;
+  const { stillTime } = state.tables.Body;
+  const tick = 1 / state.settings.tickRate;
+  for (const { record, slot } of state.awake) {
+    if (state.kernels.farthestMove(record.address) < STILL_SPEED * tick) stillTime[slot] += tick;
+    else if (stillTime[slot] > 0) stillTime[slot] = 0;
+  }
+}
+
+/**
+ * Wakes the sleepers that a game's system has pushed during the substeps. It will go on pushing, and the body could
+ * only find out by waking again, so it stays awake until something else disturbs it.
+ */
+export function noticeForces(state: State): void {
+  const { Body } = state.tables;
+  for (const body of state.bodies) {
+    const { record, slot } = body;
+    if (body.island || !state.kernels.hasForce(record.address)) continue;
+    state.heap.u8.fill(0, record.force, record.force + 16 * record.particleCount);
+    wake(state, body);
+    Body.stillTime[slot] = -Number.MAX_VALUE;
+  }
+}

@@ -1,0 +1,114 @@
+/** Works out each zone's wind for the tick, and samples it at the particles. The kernel turns that into force. */
+import { Region } from '../../components/tables.js';
+import type { Gust } from '../../components/things.js';
+import { WindRecord } from '../../kernels/generated/records.js';
+import { addThing } from '../lifecycle.js';
+import { attempt, timeOf } from '../state.js';
+import type { BodyState, State, Triple, WindState } from '../state.js';
+
+/** Adds a zone with zeroed settings. */
+export function addWindZone(state: State): WindState {
+  const record = new WindRecord(state.heap, state.heap.allocate(WindRecord.BYTES));
+  return addThing(state, ['WindZone'], (thing) => {
+    const wind: WindState = { ...thing, record, script: { velocity: undefined, gusts: [], nextGust: 0 } };
+    state.winds.push(wind);
+    return wind;
+  });
+}
+
+/** Rises from 0 to 1 at the middle of the gust and falls again, with no jump in value or slope. */
+function envelope({ start, duration }: Gust, time: number): number {
+  const rise = 1 - Math.abs((2 * (time - start)) / duration - 1);
+  return rise > 0 ? rise * rise * (3 - 2 * rise) : 0;
+}
+
+/** One component of the zone's velocity with its gusts. */
+function gusting(wind: WindState, steady: number, axis: number, time: number): number {
+  let velocity = steady;
+  for (const gust of wind.script.gusts) velocity += gust.velocity[axis] * envelope(gust, time);
+  return velocity;
+}
+
+function writeRecord(state: State, { record, slot }: WindState, x: number, y: number, z: number): void {
+  const zone = state.tables.WindZone;
+  const at = 3 * slot;
+  record.setVelocity(x, y, z);
+  record.setReach(zone.reach[at], zone.reach[at + 1], zone.reach[at + 2]);
+  record.centerX = zone.center[at];
+  record.centerY = zone.center[at + 1];
+  record.centerZ = zone.center[at + 2];
+  record.driftX = zone.drift[at];
+  record.driftY = zone.drift[at + 1];
+  record.driftZ = zone.drift[at + 2];
+  record.time = timeOf(state);
+  record.seed = zone.seed[slot];
+  record.region = zone.region[slot];
+  record.falloff = zone.falloff[slot];
+  record.turbulence = zone.turbulence[slot];
+}
+
+/** The wind that the next tick will use at a point. It changes no component. */
+export function windAt(state: State, wind: WindState, point: Triple): Triple {
+  const time = timeOf(state);
+  const steady = wind.script.velocity?.(time) ?? state.tables.WindZone.velocity.subarray(3 * wind.slot);
+  writeRecord(state, wind, ...([0, 1, 2].map((k) => gusting(wind, steady[k], k, time)) as Triple));
+  state.kernels.windAt(wind.record.address, ...point);
+  return [wind.record.result(0), wind.record.result(1), wind.record.result(2)];
+}
+
+/** Calls the game's functions of time. One that throws keeps its last velocity. */
+export function runWindScripts(state: State): void {
+  const time = timeOf(state);
+  for (const { script, slot } of state.winds) {
+    const { velocity } = script;
+    if (!velocity) continue;
+    attempt(state, () => {
+      const value = velocity(time);
+      state.tables.WindZone.velocity.set(value, 3 * slot);
+    });
+  }
+}
+
+export function updateWinds(state: State): void {
+  const time = timeOf(state);
+  const { velocity, blowing, drift } = state.tables.WindZone;
+  const isOver = (gust: Gust): boolean => gust.start + gust.duration <= time;
+  for (const wind of state.winds) {
+    const { script } = wind;
+    if (script.gusts.some(isOver)) script.gusts = script.gusts.filter((gust) => !isOver(gust));
+    const at = 3 * wind.slot;
+    for (let k = 0; k < 3; k++) {
+      const now = gusting(wind, velocity[at + k], k, time);
+      if (now !== blowing[at + k]) wind.revision++;
+      blowing[at + k] = now;
+    }
+    writeRecord(state, wind, blowing[at], blowing[at + 1], blowing[at + 2]);
+    for (let k = at; k < at + 3; k++) drift[k] += blowing[k] / state.settings.tickRate;
+  }
+}
+
+/** Whether the zone has wind in this tick, and the body is there to feel it. */
+export function blowsOn({ tables }: State, { slot }: WindState, { box, record }: BodyState): boolean {
+  const { blowing, region, center, reach } = tables.WindZone;
+  const at = 3 * slot;
+  if (record.drag + record.skinDrag === 0) return false;
+  if (blowing[at] === 0 && blowing[at + 1] === 0 && blowing[at + 2] === 0) return false;
+  for (let k = 0; k < 3 && region[slot] !== Region.everywhere; k++) {
+    if (box[k] > center[at + k] + reach[at + k] || box[3 + k] < center[at + k] - reach[at + k]) return false;
+  }
+  return true;
+}
+
+/** Whether the zone's wind differs from moment to moment even while its velocity stays the same. */
+export function isChanging({ tables }: State, { slot }: WindState): boolean {
+  return tables.WindZone.turbulence[slot] > 0;
+}
+
+export function sampleWind(state: State): void {
+  for (const body of state.awake) {
+    body.record.windy = false;
+    for (const wind of state.winds) {
+      if (blowsOn(state, wind, body)) state.kernels.blowOn(body.record.address, wind.record.address);
+    }
+  }
+}
