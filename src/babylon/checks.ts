@@ -1,0 +1,39 @@
+/** Checks the Babylon objects that come in. They are told by their methods, so a second copy of Babylon passes. */
+import type { Bone } from '@babylonjs/core/Bones/bone.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { BillowError } from '../errors.js';
+import { describe, isList, refusal } from '../validate.js';
+
+export function hasMethod(value: unknown, name: string): boolean {
+  return typeof (value as Record<string, unknown> | null | undefined)?.[name] === 'function';
+}
+
+export function checkNode(node: TransformNode, scene: Scene, call: string, field: string): void {
+  if (!hasMethod(node, 'setPivotMatrix')) throw refusal(call, field, 'a Babylon mesh or TransformNode', node);
+  if (node.isDisposed()) throw new BillowError('removed', `${call}: ${field} ${describe(node.name)} is disposed`);
+  if (node.getScene() !== scene) throw refusal(call, field, 'in the scene given to enableBillow', node.name);
+}
+
+export function checkMesh(mesh: AbstractMesh, scene: Scene, call: string): void {
+  if (!hasMethod(mesh, 'getVerticesData')) throw refusal(call, 'mesh', 'a Babylon mesh', mesh);
+  checkNode(mesh, scene, call, 'mesh');
+}
+
+export function checkBone(bone: Bone, scene: Scene, call: string, field: string): void {
+  if (!hasMethod(bone, 'getSkeleton') || bone.getScene() !== scene) {
+    throw refusal(call, field, 'a Bone in the scene given to enableBillow', bone);
+  }
+}
+
+/** Refuses a definition that is no object, or that sets what the mesh settles. The simulation checks the rest. */
+export function checkDef(def: unknown, call: string, settled: string[]): void {
+  if (typeof def !== 'object' || def === null || isList(def)) throw refusal(call, 'the definition', 'an object', def);
+  const field = settled.find((name) => (def as Record<string, unknown>)[name] !== undefined);
+  if (field) throw new BillowError('unknown-field', `${call}: ${field} is not a known field: the mesh gives it`);
+}
+
+export function meshError(call: string, mesh: AbstractMesh, problem: string): BillowError {
+  return new BillowError('invalid-mesh', `${call}: mesh ${describe(mesh.name)} ${problem}`);
+}

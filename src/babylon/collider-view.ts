@@ -1,0 +1,94 @@
+/** Draws a collider: a mesh of its shape, kept where the bodies see it. */
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateCapsuleVertexData } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
+import { CreateCylinderVertexData } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
+import { CreateGroundVertexData } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
+import type { Collider, ColliderDef } from '../types/collider.js';
+import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
+import { parse, vec3 } from '../validate.js';
+import { override, type Link } from './bindings.js';
+import type { Frame } from './frame.js';
+import { quaternionOf, vectorOf } from './pose.js';
+import { Steering } from './steering.js';
+
+/** The side of the square that stands for an endless plane, in m. */
+const PLANE_SIDE = 40;
+
+const read = (vector: Vec3): Vector3 => Vector3.FromArray(parse(vec3, vector, 'show'));
+
+/** Flat faces, from triangles whose (b − a) × (c − a) points out. Babylon's fronts wind the other way. */
+function faceted({ positions, indices }: SurfaceMesh): VertexData {
+  const data = new VertexData();
+  const corners = Array.from(indices).reverse();
+  data.positions = corners.flatMap((vertex) => [0, 1, 2].map((axis) => positions[3 * vertex + axis]));
+  data.indices = corners.map((_, i) => i);
+  data.normals = [];
+  VertexData.ComputeNormals(data.positions, data.indices, data.normals);
+  return data;
+}
+
+function vertexDataOf(def: ColliderDef): VertexData {
+  switch (def.shape) {
+    case 'sphere':
+      return CreateSphereVertexData({ diameter: 2 * def.radius, segments: 24 });
+    case 'cylinder':
+      return CreateCylinderVertexData({ diameter: 2 * def.radius, height: def.height, tessellation: 48 });
+    case 'capsule':
+      return CreateCapsuleVertexData({ radius: def.radius, height: def.height, tessellation: 32, capSubdivisions: 12 });
+    case 'box': {
+      const { x: width, y: height, z: depth } = read(def.size);
+      return CreateBoxVertexData({ width, height, depth });
+    }
+    case 'plane': {
+      const turn = Quaternion.FromUnitVectorsToRef(Vector3.Up(), read(def.normal ?? [0, 1, 0]).normalize(), new Quaternion());
+      return CreateGroundVertexData({ size: PLANE_SIDE }).transform(turn.toRotationMatrix(new Matrix()));
+    }
+    case 'tetrahedron': {
+      const [a, b, c, d] = def.vertices.map(read);
+      const outward = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
+      if (b.subtract(a).cross(c.subtract(a)).dot(d.subtract(a)) < 0) outward.reverse();
+      return faceted({ positions: [a, b, c, d].flatMap((corner) => corner.asArray()), indices: outward });
+    }
+    case 'mesh':
+      return faceted(def.mesh);
+  }
+}
+
+/** Equal for equal shapes. A triangle mesh is only counted: `set()` itself reports a new one. */
+function keyOf(def: ColliderDef): string {
+  const { shape, radius, height, size, normal, vertices, mesh } = def as Record<string, unknown> & ColliderDef;
+  return JSON.stringify([shape, radius, height, size, normal, vertices, (mesh as SurfaceMesh)?.indices.length]);
+}
+
+export function colliderView(mesh: Mesh, collider: Collider): Link {
+  const steering = new Steering(collider);
+  let key: string | undefined;
+  let target: Vector3 | undefined;
+  const set = collider.set.bind(collider);
+  override(collider, 'set', (def) => {
+    set(def);
+    if ('mesh' in def) key = undefined;
+  });
+
+  function draw(): void {
+    const { settings } = collider;
+    if (key !== (key = keyOf(settings))) {
+      if (mesh.isVerticesDataPresent('uv')) mesh.removeVerticesData('uv');
+      vertexDataOf(settings).applyToMesh(mesh);
+    }
+    mesh.position.copyFrom(vectorOf(collider.drawnPosition));
+    mesh.rotationQuaternion = quaternionOf(collider.drawnRotation);
+    mesh.computeWorldMatrix(true);
+  }
+
+  function drive(frame: Frame): void {
+    if (target) steering.chase(frame, { position: target, rotation: quaternionOf(collider.rotation) });
+  }
+
+  draw();
+  return { drive, draw, hold: (point) => (target = point) };
+}

@@ -1,0 +1,80 @@
+/**
+ * Parts a carried mesh where its cage has torn. Each triangle stays whole with the tetrahedron that owns it,
+ * and a vertex whose triangles have gone different ways gets a copy for each way.
+ */
+import type { CageState } from './cage-state.js';
+import { nextCorner, type Hide } from './hide.js';
+
+/** A place on the mesh, on one side of a tear. */
+export interface Spot {
+  /** A vertex of the hide at that place. */
+  vertex: number;
+  /** The tetrahedron that carries it. */
+  cell: number;
+  /** Whether the same place is also on another side. */
+  parted: boolean;
+}
+
+export interface PartedHide {
+  indices: Uint32Array;
+  /** The vertices that come after the hide's own. */
+  copies: { vertex: number; cell: number }[];
+  /** The edges that the tear left bare, each as its triangle runs, with the tetrahedron that owns that triangle. */
+  lips: { from: Spot; to: Spot; owner: number }[];
+}
+
+export function partHide({ artwork, embedding, owners, places, opposites }: Hide, state: CageState): PartedHide {
+  const given = artwork.indices;
+  const indices = given.slice();
+  const copies: PartedHide['copies'] = [];
+  const copyOf = new Map<number, number>();
+  const sides = new Map<number, Spot[]>();
+  const { touched } = state;
+
+  function spotAt(corner: number): Spot {
+    const place = places[given[corner]];
+    const owner = owners[Math.floor(corner / 3)];
+    if (!sides.has(place)) sides.set(place, []);
+    const known = sides.get(place)!;
+    const home = embedding.cells[place];
+    const cell = state.joined(home, owner) ? home : (known.find((spot) => state.joined(spot.cell, owner))?.cell ?? owner);
+    let spot = known.find((other) => other.cell === cell);
+    if (!spot) known.push((spot = { vertex: place, cell, parted: false }));
+    if (known.length > 1) for (const other of known) other.parted = true;
+    return spot;
+  }
+
+  // Only places near the tear are looked at, so that the cost follows the wound and not the mesh.
+  const near = new Uint8Array(places.length);
+  for (let corner = 0; corner < given.length; corner++) {
+    const vertex = given[corner];
+    const owner = owners[Math.floor(corner / 3)];
+    const home = embedding.cells[vertex];
+    if (touched[owner] || touched[home] || !state.samePiece(owner, home)) near[places[vertex]] = 1;
+  }
+  const spots = new Map<number, Spot>();
+  for (let corner = 0; corner < given.length; corner++) {
+    const vertex = given[corner];
+    if (!near[places[vertex]] || !state.has(owners[Math.floor(corner / 3)])) continue;
+    const spot = spotAt(corner);
+    spots.set(corner, spot);
+    if (spot.cell === embedding.cells[vertex]) continue;
+    const key = spot.cell * places.length + vertex;
+    if (!copyOf.has(key)) copyOf.set(key, places.length + copies.push({ vertex, cell: spot.cell }) - 1);
+    indices[corner] = copyOf.get(key)!;
+  }
+  owners.forEach((owner, triangle) => state.has(owner) || indices.fill(0, 3 * triangle, 3 * triangle + 3));
+
+  const lips: PartedHide['lips'] = [];
+  const edges = new Set([...spots.keys()].flatMap((corner) => [corner, nextCorner(nextCorner(corner))]));
+  for (const corner of edges) {
+    const other = opposites[corner];
+    if (other < 0) continue;
+    const whole =
+      state.has(owners[Math.floor(other / 3)]) &&
+      spots.get(corner) === spots.get(nextCorner(other)) &&
+      spots.get(nextCorner(corner)) === spots.get(other);
+    if (!whole) lips.push({ from: spotAt(corner), to: spotAt(nextCorner(corner)), owner: owners[Math.floor(corner / 3)] });
+  }
+  return { indices, copies, lips };
+}

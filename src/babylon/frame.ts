@@ -1,0 +1,47 @@
+/** One rendered frame's share of simulated time. */
+import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import type { Simulation } from '../types/simulation.js';
+
+/** The most that `advance()` takes in one call, in s. */
+const LONGEST = 0.1;
+
+export class Frame {
+  /** How long the frame lasted, in s: 0 while paused. */
+  seconds: number = 0;
+  /** The length of a tick, in s. */
+  tick: number = 0;
+  /** How far the simulation's last tick is behind the start of this frame, in s. */
+  behind: number = 0;
+  /** The time that this frame's ticks cover, in s: expected before `advance()`, and known after it. */
+  span: number = 0;
+
+  private readonly simulation: Simulation;
+  private readonly posed: Set<Skeleton> = new Set();
+
+  constructor(simulation: Simulation) {
+    this.simulation = simulation;
+  }
+
+  begin(seconds: number): void {
+    this.seconds = seconds;
+    this.tick = 1 / this.simulation.settings.tickRate;
+    this.span = this.tick * Math.floor((this.behind + Math.min(seconds, LONGEST)) / this.tick + 1e-6);
+    this.posed.clear();
+  }
+
+  advance(): void {
+    const { simulation } = this;
+    const before = simulation.time;
+    if (this.seconds > 0) simulation.advance(this.seconds);
+    // A listener may have disposed of it.
+    if (!simulation.alive) return;
+    this.span = Math.max(0, simulation.time - before);
+    this.behind = Math.min(Math.max(this.behind + Math.min(this.seconds, LONGEST) - this.span, 0), this.tick);
+  }
+
+  /** Brings a skeleton's matrices up to date, once a frame. */
+  pose(skeleton: Skeleton): void {
+    if (!this.posed.has(skeleton)) skeleton.prepare(true);
+    this.posed.add(skeleton);
+  }
+}

@@ -1,0 +1,116 @@
+/**
+ * Couples a Physics V2 body, such as Havok's, to the simulation. A collider of the same shape and mass takes
+ * the body's velocity each frame, and the impulse that it meets goes back to the body.
+ */
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { PhysicsMotionType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
+import type { Collider, ColliderShape } from '../types/collider.js';
+import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
+import type { Link } from './bindings.js';
+import { checkNode, hasMethod } from './checks.js';
+import type { Context } from './context.js';
+import type { Frame } from './frame.js';
+import { isFinitePose, vectorOf, type Pose } from './pose.js';
+import { Steering } from './steering.js';
+import type { ContactOptions } from './types.js';
+
+const CALL = 'addPhysicsBody';
+const contactOptions = fields(optionals({ friction: number(0), layer: bits, mask: bits }));
+/** How much of a dragged body's gap to the pointer it closes in a second. */
+const DRAG_RATE = 20;
+
+export function addPhysicsCollider(context: Context, body: PhysicsBody, def: ContactOptions): Collider {
+  if (!hasMethod(body, 'getMotionType') || body.isDisposed || !body.shape || body.numInstances > 0) {
+    const wanted = 'a PhysicsBody with a shape and no instances, such as mesh.physicsBody or aggregate.body';
+    throw refusal(CALL, 'body', wanted, body);
+  }
+  checkNode(body.transformNode, context.scene, CALL, 'body.transformNode');
+  const { friction = body.shape.material.friction, ...filter } = parse(contactOptions, def, CALL);
+  const center = body.shape.getBoundingBox().center.clone();
+  const collider = context.simulation.addCollider({
+    ...shapeOf(body, center),
+    ...poseOfBody(body, center),
+    ...filter,
+    friction,
+    mass: massOf(body),
+    gravityScale: 0,
+  });
+  const link = (): Link => couple(body, collider, center);
+  context.bindings.add({ handle: collider, node: body.transformNode, link });
+  return collider;
+}
+
+function couple(body: PhysicsBody, collider: Collider, center: Vector3): Link {
+  const steering = new Steering(collider);
+  let mass = collider.settings.mass;
+  let pose = poseOfBody(body, center);
+  let target: Vector3 | undefined;
+
+  function drive(frame: Frame, teleported: boolean): void {
+    if (body.isDisposed) return collider.remove();
+    if (massOf(body) !== mass) collider.set({ mass: (mass = massOf(body)) });
+    const node = body.transformNode;
+    if (target && mass) body.setLinearVelocity(target.subtract(node.absolutePosition).scale(DRAG_RATE));
+    else if (target && body.getMotionType() === PhysicsMotionType.ANIMATED) {
+      body.setTargetTransform(target, node.absoluteRotationQuaternion);
+    }
+    pose = poseOfBody(body, center);
+    if (!isFinitePose(pose)) return;
+    if (teleported) steering.jump(pose);
+    if (!mass || frame.seconds === 0) return steering.chase(frame, pose);
+    const angularVelocity = body.getAngularVelocity();
+    const arm = pose.position.subtract(centerOfMass(body));
+    const velocity = body.getLinearVelocity().add(angularVelocity.cross(arm));
+    // The collider runs a tick ahead of the body, so the body is slowed before it gets there, not after.
+    steering.match(frame, pose, { velocity, angularVelocity }, frame.tick - frame.behind - frame.seconds);
+  }
+
+  function draw(frame: Frame): void {
+    steering.note(frame);
+    if (!mass || frame.span === 0 || body.isDisposed) return;
+    const impulse = vectorOf(collider.impulse);
+    if (impulse.lengthSquared() === 0) return;
+    body.applyImpulse(impulse, pose.position);
+    body.applyAngularImpulse(vectorOf(collider.angularImpulse));
+  }
+
+  return { drive, draw, hold: (point) => (target = point) };
+}
+
+function massOf(body: PhysicsBody): number {
+  return body.getMotionType() === PhysicsMotionType.DYNAMIC ? (body.getMassProperties().mass ?? 0) : 0;
+}
+
+/** A physics shape turns and moves with its node, and ignores the node's scale. */
+function poseOfBody({ transformNode }: PhysicsBody, point: Vector3): Pose {
+  transformNode.computeWorldMatrix(true);
+  const rotation = transformNode.absoluteRotationQuaternion.clone();
+  return { position: point.applyRotationQuaternion(rotation).add(transformNode.absolutePosition), rotation };
+}
+
+function centerOfMass(body: PhysicsBody): Vector3 {
+  return poseOfBody(body, body.getMassProperties().centerOfMass ?? Vector3.Zero()).position;
+}
+
+/** The matching primitive where the shape lies along its node's axes, and its triangles otherwise. */
+function shapeOf(body: PhysicsBody, center: Vector3): ColliderShape {
+  const { type } = body.shape!;
+  const half = body.shape!.getBoundingBox().extendSize;
+  if (type === PhysicsShapeType.SPHERE) return { shape: 'sphere', radius: half.x };
+  const { positions, indices } = body.getGeometry() as { positions: Float32Array; indices: Uint32Array };
+  const [middle, reach] = [center.asArray(), half.asArray()];
+  const centred = positions.map((value, i) => value - middle[i % 3]);
+  const near = (a: number, b: number): boolean => Math.abs(a - b) <= 0.02 * b;
+  if (type === PhysicsShapeType.BOX && centred.every((value, i) => near(Math.abs(value), reach[i % 3]))) {
+    return { shape: 'box', size: half.scale(2) };
+  }
+  const upright =
+    near(half.z, half.x) &&
+    centred.every((x, i) => i % 3 > 0 || Math.hypot(x, centred[i + 2]) <= 1.02 * half.x);
+  if (upright && type === PhysicsShapeType.CAPSULE) {
+    return { shape: 'capsule', radius: half.x, height: 2 * Math.max(half.x, half.y) };
+  }
+  if (upright && type === PhysicsShapeType.CYLINDER) return { shape: 'cylinder', radius: half.x, height: 2 * half.y };
+  return { shape: 'mesh', mesh: { positions: centred, indices } };
+}

@@ -1,0 +1,59 @@
+/** Reads any Babylon mesh into plain arrays: unpacked, indexed, and posed as its skeleton and morphs stand now. */
+import { Constants } from '@babylonjs/core/Engines/constants.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { meshError } from './checks.js';
+import type { Artwork, Attribute } from './drawing/layout.js';
+import { sequence } from './drawing/vectors.js';
+
+/** Bone weights, which would skin the simulated vertices again, and the buffers of morph targets. */
+const POSING = /^(matrices(Indices|Weights)(Extra)?|(position|normal|tangent|color|uv2?_)\d+)$/;
+const NOT_TRIANGLES: number[] = [
+  Constants.MATERIAL_PointListDrawMode,
+  Constants.MATERIAL_LineListDrawMode,
+  Constants.MATERIAL_LineLoopDrawMode,
+  Constants.MATERIAL_LineStripDrawMode,
+  Constants.MATERIAL_TriangleStripDrawMode,
+  Constants.MATERIAL_TriangleFanDrawMode,
+];
+
+const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
+
+/** As `Artwork.front`. */
+export function frontOf(mesh: AbstractMesh): number {
+  const orientation = mesh.material?.sideOrientation ?? sourceOf(mesh).sideOrientation;
+  const counterClockwise = orientation === Constants.MATERIAL_CounterClockWiseSideOrientation;
+  return counterClockwise === mesh.getScene().useRightHandedSystem ? 1 : -1;
+}
+
+export function readMesh(mesh: AbstractMesh, call: string): Artwork {
+  const { geometry } = sourceOf(mesh);
+  if (!geometry || mesh.getTotalVertices() < 3 || !mesh.getVerticesData('position')) {
+    const child = mesh.getChildMeshes().find((part) => part.getTotalVertices() > 0);
+    const mend = child ? `: pass one of its getChildMeshes(), such as ${JSON.stringify(child.name)}` : '';
+    throw meshError(call, mesh, `has no triangles${mend}`);
+  }
+  if (mesh.getClassName().includes('Lines') || NOT_TRIANGLES.includes(mesh.material?.fillMode ?? 0)) {
+    throw meshError(call, mesh, 'is not a list of triangles: export it with plain triangles');
+  }
+  const count = mesh.getTotalVertices();
+  const attributes = new Map<string, Attribute>();
+  for (const kind of geometry.getVerticesDataKinds()) {
+    const buffer = geometry.getVertexBuffer(kind)!;
+    const data = POSING.test(kind) || buffer.getIsInstanced() ? null : buffer.getFloatData(count);
+    if (data) attributes.set(kind, { data: new Float32Array(data), size: buffer.getSize() });
+  }
+
+  mesh.skeleton?.prepare(true);
+  const normals = attributes.has('normal') ? mesh.getNormalsData(true, true) : null;
+  const given = mesh.getIndices();
+  const indices = given?.length ? Uint32Array.from(given) : sequence(count);
+  return {
+    attributes,
+    positions: new Float32Array(mesh.getPositionData(true, true)!),
+    normals: normals ? new Float32Array(normals) : undefined,
+    indices: indices.subarray(0, indices.length - (indices.length % 3)),
+    front: frontOf(mesh),
+  };
+}
