@@ -45,7 +45,9 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   function runFrame(): void {
     bindings.refresh();
     if (!simulation.alive) return;
-    const seconds = scene.useConstantAnimationDeltaTime ? CONSTANT_FRAME : scene.getEngine().getDeltaTime() / 1000;
+    const seconds = scene.useConstantAnimationDeltaTime
+      ? CONSTANT_FRAME
+      : scene.getEngine().getDeltaTime() / 1000;
     frame.begin(paused || !(seconds > 0) ? 0 : seconds);
     bindings.forEach((link, node) => link.drive?.(frame, jumps(node)));
     teleported.clear();
@@ -67,7 +69,8 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
 
   /** The context, brought up to date, for a call that needs the binding alive. */
   function open(call: string): Context {
-    if (disposed || !simulation.alive) throw new BillowError('removed', `${call}: this BillowScene is disposed`);
+    if (disposed || !simulation.alive)
+      throw new BillowError('removed', `${call}: this BillowScene is disposed`);
     bindings.refresh();
     return context;
   }

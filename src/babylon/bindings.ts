@@ -54,7 +54,9 @@ export class Bindings {
 
   add(def: BindingDef): void {
     const { handle, node } = def;
-    const gone = [...this.all].filter((old) => old.node === node && old.part === def.part && !old.handle.alive);
+    const gone = [...this.all].filter(
+      (old) => old.node === node && old.part === def.part && !old.handle.alive,
+    );
     gone.forEach((old) => this.check(old));
     gone.slice(0, -REMEMBERED).forEach((old) => this.drop(old));
     const binding: Binding = {

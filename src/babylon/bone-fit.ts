@@ -27,13 +27,17 @@ export function fitToBone(mesh: AbstractMesh, def: MeshColliderDef): Fit {
     ? worldMatrixOf(mesh, end).getTranslation().subtract(head)
     : middle.scale(2 / Math.max(1, skin.length));
   const center = head.add(reach.scale(0.5));
-  const axis = reach.lengthSquared() > 0 ? reach.normalizeToNew() : Vector3.Up().applyRotationQuaternion(rotationOf(world));
+  const axis =
+    reach.lengthSquared() > 0
+      ? reach.normalizeToNew()
+      : Vector3.Up().applyRotationQuaternion(rotationOf(world));
 
   const distances = skin.map((point) => {
     const offset = point.subtract(center);
     return (shape === 'sphere' ? offset : offset.cross(axis)).length();
   });
-  const radius = (def as { radius?: number }).radius ?? distances.sort((a, b) => a - b)[Math.floor(COVERED * skin.length)];
+  const radius =
+    (def as { radius?: number }).radius ?? distances.sort((a, b) => a - b)[Math.floor(COVERED * skin.length)];
   if (radius === undefined) {
     const why = `bone ${describe(bone.name)} moves no vertex of mesh ${describe(mesh.name)}`;
     throw new BillowError('invalid-value', `addCollider: radius is required, since ${why}`);
@@ -48,7 +52,10 @@ export function fitToBone(mesh: AbstractMesh, def: MeshColliderDef): Fit {
   return {
     pose: (frame) => {
       const now = worldMatrixOf(mesh, bone, frame);
-      return { position: Vector3.TransformCoordinates(localCenter, now), rotation: rotationOf(now).multiply(tilt) };
+      return {
+        position: Vector3.TransformCoordinates(localCenter, now),
+        rotation: rotationOf(now).multiply(tilt),
+      };
     },
     sizes: () => Object.fromEntries(missing.map((field) => [field, sizes[field]])),
     resized: () => false,
@@ -67,7 +74,9 @@ function skinOf(mesh: AbstractMesh, bone: Bone): Vector3[] {
     let heaviest = i;
     for (let other = i + 1; other < i + 4; other++) if (weights[other] > weights[heaviest]) heaviest = other;
     if (joints[heaviest] !== joint) continue;
-    points.push(Vector3.TransformCoordinates(Vector3.FromArray(positions, (3 * i) / 4), mesh.getWorldMatrix()));
+    points.push(
+      Vector3.TransformCoordinates(Vector3.FromArray(positions, (3 * i) / 4), mesh.getWorldMatrix()),
+    );
   }
   return points;
 }

@@ -12,7 +12,8 @@ export function hasMethod(value: unknown, name: string): boolean {
 
 export function checkNode(node: TransformNode, scene: Scene, call: string, field: string): void {
   if (!hasMethod(node, 'setPivotMatrix')) throw refusal(call, field, 'a Babylon mesh or TransformNode', node);
-  if (node.isDisposed()) throw new BillowError('removed', `${call}: ${field} ${describe(node.name)} is disposed`);
+  if (node.isDisposed())
+    throw new BillowError('removed', `${call}: ${field} ${describe(node.name)} is disposed`);
   if (node.getScene() !== scene) throw refusal(call, field, 'in the scene given to enableBillow', node.name);
 }
 
@@ -29,9 +30,11 @@ export function checkBone(bone: Bone, scene: Scene, call: string, field: string)
 
 /** Refuses a definition that is no object, or that sets what the mesh settles. The simulation checks the rest. */
 export function checkDef(def: unknown, call: string, settled: string[]): void {
-  if (typeof def !== 'object' || def === null || isList(def)) throw refusal(call, 'the definition', 'an object', def);
+  if (typeof def !== 'object' || def === null || isList(def))
+    throw refusal(call, 'the definition', 'an object', def);
   const field = settled.find((name) => (def as Record<string, unknown>)[name] !== undefined);
-  if (field) throw new BillowError('unknown-field', `${call}: ${field} is not a known field: the mesh gives it`);
+  if (field)
+    throw new BillowError('unknown-field', `${call}: ${field} is not a known field: the mesh gives it`);
 }
 
 export function meshError(call: string, mesh: AbstractMesh, problem: string): BillowError {

@@ -76,7 +76,8 @@ export function fitToMesh(mesh: AbstractMesh, def: MeshColliderDef): Fit {
     size.maximizeInPlaceFromFloats(THINNEST, THINNEST, THINNEST);
     const radius = Math.max(size.x, size.z, shape === 'sphere' ? size.y : 0) / 2;
     if (field === 'radius') return radius;
-    if (field === 'height') return Math.max(size.y, shape === 'capsule' ? 2 * ((def as Round).radius ?? radius) : 0);
+    if (field === 'height')
+      return Math.max(size.y, shape === 'capsule' ? 2 * ((def as Round).radius ?? radius) : 0);
     if (field === 'size') return size;
     if (field === 'normal') return Vector3.TransformNormal(normal, Matrix.Invert(stretch).transpose());
     if (field === 'vertices') return corners.map((corner): Vec3 => Vector3.TransformNormal(corner, stretch));
@@ -99,7 +100,10 @@ export function fitToMesh(mesh: AbstractMesh, def: MeshColliderDef): Fit {
       if (missing.length === 0) return false;
       const now = stretchNow();
       const tolerance = 1e-3 * Math.max(...stretch.m.slice(0, 11).map(Math.abs));
-      return Math.abs(now.determinant()) > 0 && now.m.some((value, i) => Math.abs(value - stretch.m[i]) > tolerance);
+      return (
+        Math.abs(now.determinant()) > 0 &&
+        now.m.some((value, i) => Math.abs(value - stretch.m[i]) > tolerance)
+      );
     },
   };
 }
@@ -125,7 +129,8 @@ function facingOf({ positions, indices, front }: Artwork, extent: Vector3): Vect
 function surfacePoint(positions: Float32Array, center: Vector3, normal: Vector3): Vector3 {
   const along = normal.asArray();
   let reach = -Infinity;
-  for (let vertex = 0; vertex < positions.length / 3; vertex++) reach = Math.max(reach, dot(positions, vertex, along, 0));
+  for (let vertex = 0; vertex < positions.length / 3; vertex++)
+    reach = Math.max(reach, dot(positions, vertex, along, 0));
   return center.add(normal.scale(reach - center.dot(normal)));
 }
 
@@ -133,7 +138,8 @@ function cornersOf(mesh: AbstractMesh, { positions }: Artwork, extent: Vector3):
   const corners: Vector3[] = [];
   for (let i = 0; i < positions.length && corners.length <= 4; i += 3) {
     const point = Vector3.FromArray(positions, i);
-    if (!corners.some((corner) => corner.equalsWithEpsilon(point, 1e-5 * extent.length()))) corners.push(point);
+    if (!corners.some((corner) => corner.equalsWithEpsilon(point, 1e-5 * extent.length())))
+      corners.push(point);
   }
   if (corners.length === 4) return corners;
   throw meshError('addCollider', mesh, "does not have four corners: give vertices, or use shape: 'mesh'");

@@ -38,13 +38,22 @@ function vertexDataOf(def: ColliderDef): VertexData {
     case 'cylinder':
       return CreateCylinderVertexData({ diameter: 2 * def.radius, height: def.height, tessellation: 48 });
     case 'capsule':
-      return CreateCapsuleVertexData({ radius: def.radius, height: def.height, tessellation: 32, capSubdivisions: 12 });
+      return CreateCapsuleVertexData({
+        radius: def.radius,
+        height: def.height,
+        tessellation: 32,
+        capSubdivisions: 12,
+      });
     case 'box': {
       const { x: width, y: height, z: depth } = read(def.size);
       return CreateBoxVertexData({ width, height, depth });
     }
     case 'plane': {
-      const turn = Quaternion.FromUnitVectorsToRef(Vector3.Up(), read(def.normal ?? [0, 1, 0]).normalize(), new Quaternion());
+      const turn = Quaternion.FromUnitVectorsToRef(
+        Vector3.Up(),
+        read(def.normal ?? [0, 1, 0]).normalize(),
+        new Quaternion(),
+      );
       return CreateGroundVertexData({ size: PLANE_SIDE }).transform(turn.toRotationMatrix(new Matrix()));
     }
     case 'tetrahedron': {
@@ -60,8 +69,17 @@ function vertexDataOf(def: ColliderDef): VertexData {
 
 /** Equal for equal shapes. A triangle mesh is only counted: `set()` itself reports a new one. */
 function keyOf(def: ColliderDef): string {
-  const { shape, radius, height, size, normal, vertices, mesh } = def as Record<string, unknown> & ColliderDef;
-  return JSON.stringify([shape, radius, height, size, normal, vertices, (mesh as SurfaceMesh)?.indices.length]);
+  const { shape, radius, height, size, normal, vertices, mesh } = def as Record<string, unknown> &
+    ColliderDef;
+  return JSON.stringify([
+    shape,
+    radius,
+    height,
+    size,
+    normal,
+    vertices,
+    (mesh as SurfaceMesh)?.indices.length,
+  ]);
 }
 
 export function colliderView(mesh: Mesh, collider: Collider): Link {

@@ -94,7 +94,9 @@ export class Dragging {
     if (!drag || down) return;
 
     const ray = this.rayOf(info);
-    const distance = ray ? drag.start.subtract(ray.origin).dot(drag.normal) / ray.direction.dot(drag.normal) : NaN;
+    const distance = ray
+      ? drag.start.subtract(ray.origin).dot(drag.normal) / ray.direction.dot(drag.normal)
+      : NaN;
     if (ray && distance > 0 && Number.isFinite(distance)) {
       drag.hold.move(ray.origin.add(ray.direction.scale(distance)).subtract(drag.start));
       if (!up) drag.movedAt = this.context.simulation.time;
@@ -135,14 +137,20 @@ export class Dragging {
     if (particleOfVertex[vertex] >= body.particleCount) return undefined;
     const anchor = grab(this.context.simulation, body, particleOfVertex[vertex], point);
     if (!anchor) return undefined;
-    return { move: (shift) => anchor.alive && anchor.moveTo(point.add(shift)), letGo: () => anchor.remove(), ticks: 1 };
+    return {
+      move: (shift) => anchor.alive && anchor.moveTo(point.add(shift)),
+      letGo: () => anchor.remove(),
+      ticks: 1,
+    };
   }
 
   private holdMesh(mesh: AbstractMesh): Hold {
     const start = mesh.computeWorldMatrix(true).getTranslation();
     const linkNow = (): Link | undefined => {
       let found: Link | undefined;
-      this.context.bindings.forEach((link, node) => (found ??= node === mesh && link.hold ? link : undefined));
+      this.context.bindings.forEach(
+        (link, node) => (found ??= node === mesh && link.hold ? link : undefined),
+      );
       return found;
     };
     const move = (shift: Vector3): void => {
@@ -165,6 +173,8 @@ export class Dragging {
   private rayOf(info: PointerInfoPre): Ray | undefined {
     const { scene } = this.context;
     const camera = scene.cameraToUseForPointers ?? scene.activeCamera;
-    return info.ray ?? (camera ? scene.createPickingRay(scene.pointerX, scene.pointerY, null, camera) : undefined);
+    return (
+      info.ray ?? (camera ? scene.createPickingRay(scene.pointerX, scene.pointerY, null, camera) : undefined)
+    );
   }
 }

@@ -14,7 +14,11 @@ import { isFinitePose, poseOf, vectorOf, worldMatrixOf, type Pose } from './pose
 import { Steering } from './steering.js';
 import type { MeshColliderDef } from './types.js';
 
-export function addNodeAnchor({ scene, simulation, bindings }: Context, node: TransformNode, bone?: Bone): Anchor {
+export function addNodeAnchor(
+  { scene, simulation, bindings }: Context,
+  node: TransformNode,
+  bone?: Bone,
+): Anchor {
   checkNode(node, scene, 'addAnchor', 'node');
   if (bone !== undefined) checkBone(bone, scene, 'addAnchor', 'bone');
   const anchor = simulation.addAnchor(poseOf(worldMatrixOf(node, bone)));

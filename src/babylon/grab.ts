@@ -16,16 +16,21 @@ function patchAround(body: Body, seed: number): number[] {
   const cells = corners === 3 ? body.triangles() : body.tetrahedra();
   const { min, max } = body.drawnBounds();
   const radius = PATCH * vectorOf(max).subtract(vectorOf(min)).length();
-  const near = (particle: number): boolean => squaredDistance(positions, particle, positions, seed) <= radius * radius;
+  const near = (particle: number): boolean =>
+    squaredDistance(positions, particle, positions, seed) <= radius * radius;
 
   const neighbours = new Map<number, number[]>();
   cells.forEach((particle, i) => {
     if (!near(particle)) return;
     const first = i - (i % corners);
-    neighbours.set(particle, [...(neighbours.get(particle) ?? []), ...cells.subarray(first, first + corners)]);
+    neighbours.set(particle, [
+      ...(neighbours.get(particle) ?? []),
+      ...cells.subarray(first, first + corners),
+    ]);
   });
   const patch = new Set([seed]);
-  for (const particle of patch) for (const other of neighbours.get(particle) ?? []) if (near(other)) patch.add(other);
+  for (const particle of patch)
+    for (const other of neighbours.get(particle) ?? []) if (near(other)) patch.add(other);
   // On a coarse body the radius reaches no neighbour.
   return [...new Set([...patch, ...(neighbours.get(seed) ?? [])])];
 }

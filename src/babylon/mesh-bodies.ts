@@ -2,10 +2,11 @@
 import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import * as v from 'valibot';
+import { BillowError } from '../errors.js';
 import { tetrahedralize } from '../geometry/tetrahedralize.js';
 import type { Body } from '../types/body.js';
-import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
-import { flag, parse } from '../validate.js';
+import type { SurfaceMesh, TetMesh, Vec3 } from '../types/geometry.js';
+import { describe, flag, parse } from '../validate.js';
 import { bodyOf } from './bound-mesh.js';
 import { checkDef, checkMesh, meshError } from './checks.js';
 import type { Context } from './context.js';
@@ -33,7 +34,11 @@ function restShapeOf({ scene }: Context, mesh: Mesh, def: unknown, call: string)
   checkMesh(mesh, scene, call);
   checkDef(def, call, ['mesh', 'position', 'rotation']);
   if (mesh.isAnInstance) {
-    throw meshError(call, mesh, "is an instance, with no vertices of its own: pass mesh.sourceMesh.clone('name')");
+    throw meshError(
+      call,
+      mesh,
+      "is an instance, with no vertices of its own: pass mesh.sourceMesh.clone('name')",
+    );
   }
   if (mesh.hasThinInstances) throw meshError(call, mesh, 'has thin instances: pass a clone without them');
   if (bodyOf(mesh)) throw meshError(call, mesh, 'already draws a body: remove() that one first');
@@ -69,11 +74,24 @@ export function addMeshCloth(context: Context, mesh: Mesh, def: MeshClothDef): B
   return body;
 }
 
+/** Fills the surface, and has any refusal name the call and the mesh that the game knows. */
+function fill(mesh: Mesh, surface: SurfaceMesh, cells: number | undefined): TetMesh {
+  try {
+    return tetrahedralize(surface, { cells });
+  } catch (error) {
+    if (!(error instanceof BillowError)) throw error;
+    const problem = error.message
+      .replace(/^tetrahedralize: /, '')
+      .replace(/^surface/, () => `mesh ${describe(mesh.name)}`);
+    throw new BillowError(error.code, `addSoftBody: ${problem}`);
+  }
+}
+
 export function addMeshSoftBody(context: Context, mesh: Mesh, def: MeshSoftBodyDef): Body {
   const { artwork, surface, toRest, position } = restShapeOf(context, mesh, def, 'addSoftBody');
   const { cells, subdivide, pins, ...settings } = def;
   parse(v.optional(flag), subdivide, 'addSoftBody', 'subdivide');
-  const solid = tetrahedralize(surface, { cells });
+  const solid = fill(mesh, surface, cells);
   const cage = new Cage(solid, toRest);
   const embedding = cage.embed(artwork.positions);
   const select = cageSelector(artwork, cage, embedding);

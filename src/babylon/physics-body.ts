@@ -111,6 +111,7 @@ function shapeOf(body: PhysicsBody, center: Vector3): ColliderShape {
   if (upright && type === PhysicsShapeType.CAPSULE) {
     return { shape: 'capsule', radius: half.x, height: 2 * Math.max(half.x, half.y) };
   }
-  if (upright && type === PhysicsShapeType.CYLINDER) return { shape: 'cylinder', radius: half.x, height: 2 * half.y };
+  if (upright && type === PhysicsShapeType.CYLINDER)
+    return { shape: 'cylinder', radius: half.x, height: 2 * half.y };
   return { shape: 'mesh', mesh: { positions: centred, indices } };
 }

@@ -25,7 +25,10 @@ function matches(points: ArrayLike<number>, predicate: Predicate): number[] {
 
 function someOf(found: number[], call: string, field: string): number[] {
   if (found.length > 0) return found;
-  throw new BillowError('invalid-value', `${call}: ${field} matches no vertex; it sees them in the mesh's own space`);
+  throw new BillowError(
+    'invalid-value',
+    `${call}: ${field} matches no vertex; it sees them in the mesh's own space`,
+  );
 }
 
 export function clothSelector({ attributes }: Artwork): Selector {
@@ -66,5 +69,7 @@ export function selectThrough(body: Body, select: Selector): void {
   const read = (selection: Selection, call: string): Selection =>
     body.alive ? select(selection, call, 'selection') : selection;
   override(body, 'pin', (selection, anchor) => pin(read(selection, 'pin'), anchor));
-  override(body, 'unpin', (selection) => unpin(selection === undefined ? undefined : read(selection, 'unpin')));
+  override(body, 'unpin', (selection) =>
+    unpin(selection === undefined ? undefined : read(selection, 'unpin')),
+  );
 }

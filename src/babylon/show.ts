@@ -29,7 +29,8 @@ export function showThing({ scene, simulation, bindings }: Context, thing: Body 
   if (thing?.alive === false) throw new BillowError('removed', 'show: thing has been removed');
   const body = simulation.bodies.find((known) => known === thing);
   const collider = simulation.colliders.find((known) => known === thing);
-  if (!body && !collider) throw refusal('show', 'thing', "a body or collider of this scene's simulation", thing);
+  if (!body && !collider)
+    throw refusal('show', 'thing', "a body or collider of this scene's simulation", thing);
 
   const name = `billow ${body?.kind ?? 'collider'} ${thing.entity}`;
   const mesh = new Mesh(name, scene);

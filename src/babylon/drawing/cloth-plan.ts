@@ -22,10 +22,16 @@ export interface ClothPlan {
 /** The cosine past which two authored normals count as one: 2.5°. */
 const SAME_NORMAL = 0.999;
 
-const particlesOf = (body: Body, count: number): Uint32Array => sequence(count).map((vertex) => body.particleOf(vertex));
+const particlesOf = (body: Body, count: number): Uint32Array =>
+  sequence(count).map((vertex) => body.particleOf(vertex));
 
 /** The plan for cloth that has no render mesh: smooth all over, with its normals as the simulation gives them. */
-export function plainPlan(body: Body, indices: Uint32Array, uvs: Float32Array | undefined, front: number): ClothPlan {
+export function plainPlan(
+  body: Body,
+  indices: Uint32Array,
+  uvs: Float32Array | undefined,
+  front: number,
+): ClothPlan {
   const count = uvs ? uvs.length / 2 : indices.reduce((most, vertex) => Math.max(most, vertex + 1), 0);
   return {
     attributes: new Map(uvs ? [['uv', { data: uvs, size: 2 }]] : []),
@@ -48,7 +54,16 @@ export function artworkPlan(body: Body, artwork: Artwork): ClothPlan {
   const windings = voteOnWindings(artwork, particles, body.triangles(), (triangle) => slots[twins[triangle]]);
   const repeats = twins.filter((twin, triangle) => twin !== triangle).length;
   const creases = findCreases(artwork, particles, windings);
-  return { attributes, indices, front, particles, twins, windings, creases, doubleSided: 3 * repeats > twins.length };
+  return {
+    attributes,
+    indices,
+    front,
+    particles,
+    twins,
+    windings,
+    creases,
+    doubleSided: 3 * repeats > twins.length,
+  };
 }
 
 /** For each input cell, its place among the body's cells today, or -1. */
@@ -99,7 +114,9 @@ function voteOnWindings(
     const first = triangles.indexOf(particles[a], 3 * slot);
     const agrees = triangles[3 * slot + ((first + 1) % 3)] === particles[b] ? 1 : -1;
     cross(positions, a, b, c, face);
-    const facing = normals ? dot(face, 0, normals, a) + dot(face, 0, normals, b) + dot(face, 0, normals, c) : 0;
+    const facing = normals
+      ? dot(face, 0, normals, a) + dot(face, 0, normals, b) + dot(face, 0, normals, c)
+      : 0;
     votes[patches[a]] += agrees * (front * Math.sign(facing) || 1);
   }
   return Int8Array.from(patches, (patch) => (votes[patch] < 0 ? -1 : 1));

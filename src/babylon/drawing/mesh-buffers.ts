@@ -73,7 +73,8 @@ export class MeshBuffers {
   upload(): void {
     const positions = this.attributes.get('position')!.data;
     // Spare vertices lie on a real one, for any code that measures the whole buffer.
-    for (let i = 3 * Math.max(1, this.vertexCount); i < positions.length; i++) positions[i] = positions[i - 3];
+    for (let i = 3 * Math.max(1, this.vertexCount); i < positions.length; i++)
+      positions[i] = positions[i - 3];
     this.geometry.updateVerticesData('position', positions);
     for (const kind of ['normal', 'tangent']) {
       const attribute = this.attributes.get(kind);
@@ -93,7 +94,8 @@ export class MeshBuffers {
     const { mesh, original } = this;
     const owner = original.geometry;
     if (mesh.isDisposed()) return owner?.meshes.length === 0 ? owner.dispose() : undefined;
-    for (const [subMesh, range] of this.ranges) this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
+    for (const [subMesh, range] of this.ranges)
+      this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
     owner?.applyToMesh(mesh);
     if (this.geometry.meshes.length === 0) this.geometry.dispose();
     for (const [subMesh, range] of this.ranges) {
@@ -125,8 +127,11 @@ export class MeshBuffers {
 
   /** Triangles that the game's mesh never had, such as a wound's, join the submesh that ends last. */
   private fitSubMeshes({ triangleStarts }: Layout): void {
-    const moved = (index: number): number => (triangleStarts ? 3 * triangleStarts[Math.floor(index / 3)] : index);
-    const lastEnd = Math.max(...Array.from(this.ranges.values(), (range) => range.indexStart + range.indexCount));
+    const moved = (index: number): number =>
+      triangleStarts ? 3 * triangleStarts[Math.floor(index / 3)] : index;
+    const lastEnd = Math.max(
+      ...Array.from(this.ranges.values(), (range) => range.indexStart + range.indexCount),
+    );
     for (const subMesh of this.mesh.subMeshes) {
       const range = this.ranges.get(subMesh);
       const indexStart = range ? moved(range.indexStart) : 0;
@@ -145,4 +150,3 @@ export class MeshBuffers {
     inner._linesIndexBuffer = null;
   }
 }
-

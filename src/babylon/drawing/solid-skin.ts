@@ -32,7 +32,8 @@ export function layOutSolid(body: Body, rest: ArrayLike<number>, front: number):
   const vertexOfCorner = new Uint32Array(triangles.length);
   const particles: number[] = [];
   leaders.forEach((leader, corner) => {
-    vertexOfCorner[corner] = leader === corner ? particles.push(triangles[corner]) - 1 : vertexOfCorner[leader];
+    vertexOfCorner[corner] =
+      leader === corner ? particles.push(triangles[corner]) - 1 : vertexOfCorner[leader];
   });
   const indices = vertexOfCorner.map((_, i) => vertexOfCorner[front > 0 ? i : i + 2 - 2 * (i % 3)]);
 

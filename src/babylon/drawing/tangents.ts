@@ -36,7 +36,8 @@ export function tangentPlacer({ attributes, vertexSources, indices }: Layout): T
     ends[2 * vertex] = next;
     ends[2 * vertex + 1] = last;
     blends[2 * vertex] = area > 0 ? (alongFirst * dot(frame, 1, frame, 1) - alongSecond * shared) / area : 1;
-    blends[2 * vertex + 1] = area > 0 ? (alongSecond * dot(frame, 0, frame, 0) - alongFirst * shared) / area : 0;
+    blends[2 * vertex + 1] =
+      area > 0 ? (alongSecond * dot(frame, 0, frame, 0) - alongFirst * shared) / area : 0;
   }
 
   return (positions, normals, tangents) => {

@@ -17,10 +17,17 @@ export function cross(points: ArrayLike<number>, a: number, b: number, c: number
 }
 
 export function dot(first: ArrayLike<number>, a: number, second: ArrayLike<number>, b: number): number {
-  return first[3 * a] * second[3 * b] + first[3 * a + 1] * second[3 * b + 1] + first[3 * a + 2] * second[3 * b + 2];
+  return (
+    first[3 * a] * second[3 * b] + first[3 * a + 1] * second[3 * b + 1] + first[3 * a + 2] * second[3 * b + 2]
+  );
 }
 
-export function squaredDistance(first: ArrayLike<number>, a: number, second: ArrayLike<number>, b: number): number {
+export function squaredDistance(
+  first: ArrayLike<number>,
+  a: number,
+  second: ArrayLike<number>,
+  b: number,
+): number {
   const x = first[3 * a] - second[3 * b];
   const y = first[3 * a + 1] - second[3 * b + 1];
   const z = first[3 * a + 2] - second[3 * b + 2];
@@ -36,7 +43,11 @@ export function writeUnit(out: Floats, offset: number, x: number, y: number, z: 
   out[offset + 2] = z * scale;
 }
 
-export function transformPoints<Out extends Floats>(points: ArrayLike<number>, matrix: Matrix, out: Out): Out {
+export function transformPoints<Out extends Floats>(
+  points: ArrayLike<number>,
+  matrix: Matrix,
+  out: Out,
+): Out {
   const m = matrix.m;
   for (let i = 0; i < points.length; i += 3) {
     const x = points[i];

@@ -44,7 +44,9 @@ export class CageState {
 
   samePiece(first: number, second: number): boolean {
     const { particles, pieces } = this;
-    return this.has(first) && this.has(second) && pieces[particles[4 * first]] === pieces[particles[4 * second]];
+    return (
+      this.has(first) && this.has(second) && pieces[particles[4 * first]] === pieces[particles[4 * second]]
+    );
   }
 
   /** Whether two tetrahedra are of one piece, with no tear through any node that they shared. */

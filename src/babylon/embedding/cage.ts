@@ -41,7 +41,11 @@ export class Cage {
 
   constructor({ positions, tetrahedra }: TetMesh, toRest: Matrix) {
     this.toRest = toRest;
-    const rest = (this.rest = transformPoints(positions, toRest.clone().invert(), new Float64Array(positions.length)));
+    const rest = (this.rest = transformPoints(
+      positions,
+      toRest.clone().invert(),
+      new Float64Array(positions.length),
+    ));
     const nodes = (this.nodes = Uint32Array.from(tetrahedra));
     this.count = nodes.length / 4;
     this.gradients = new Float64Array(9 * this.count);
@@ -54,17 +58,24 @@ export class Cage {
         this.measure(cell);
       }
       const corners = Array.from(nodes.subarray(4 * cell, 4 * cell + 4));
-      boxes.push(boundsOf(corners.flatMap((node) => [rest[3 * node], rest[3 * node + 1], rest[3 * node + 2]])));
-      corners.forEach((node, i) => (edges += Math.sqrt(squaredDistance(positions, node, positions, corners[(i + 1) % 4]))));
+      boxes.push(
+        boundsOf(corners.flatMap((node) => [rest[3 * node], rest[3 * node + 1], rest[3 * node + 2]])),
+      );
+      corners.forEach(
+        (node, i) => (edges += Math.sqrt(squaredDistance(positions, node, positions, corners[(i + 1) % 4]))),
+      );
     }
     this.spacing = edges / nodes.length;
 
     const whole = boundsOf(rest);
     this.least = whole.slice(0, 3);
     this.binSize = this.least.map(
-      (_, axis) => boxes.reduce((sum, box) => sum + box[3 + axis] - box[axis], 0) / this.count / BINS_PER_CELL,
+      (_, axis) =>
+        boxes.reduce((sum, box) => sum + box[3 + axis] - box[axis], 0) / this.count / BINS_PER_CELL,
     );
-    this.binCount = this.least.map((least, axis) => Math.floor((whole[3 + axis] - least) / this.binSize[axis]) + 1);
+    this.binCount = this.least.map(
+      (least, axis) => Math.floor((whole[3 + axis] - least) / this.binSize[axis]) + 1,
+    );
     boxes.forEach((box, cell) =>
       this.visitBins(this.binOf(box, 0), this.binOf(box, 1), 0, (key) => {
         if (!this.bins.get(key)?.push(cell)) this.bins.set(key, [cell]);

@@ -37,7 +37,8 @@ export function carrier(cage: Cage, state: CageState, particleCount: number, car
         const b = particles[3 * cells[4 * cell + 2] + row] - origin;
         const c = particles[3 * cells[4 * cell + 3] + row] - origin;
         for (let column = 0; column < 3; column++) {
-          f[3 * row + column] = a * gradients[g + column] + b * gradients[g + 3 + column] + c * gradients[g + 6 + column];
+          f[3 * row + column] =
+            a * gradients[g + column] + b * gradients[g + 3 + column] + c * gradients[g + 6 + column];
         }
       }
       // Each row of the cofactor is the cross product of the other two rows of F.
@@ -48,7 +49,8 @@ export function carrier(cage: Cage, state: CageState, particleCount: number, car
       }
       for (let i = 4 * cell; i < 4 * cell + 4; i++) {
         const share = cage.volumes[cell] / volumes[cells[i]];
-        for (let part = 0, at = 9 * cells[i]; part < 9; part++) cofactors[at + part] += share * cofactor[part];
+        for (let part = 0, at = 9 * cells[i]; part < 9; part++)
+          cofactors[at + part] += share * cofactor[part];
       }
     }
   }

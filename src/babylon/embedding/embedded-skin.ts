@@ -17,13 +17,24 @@ interface Placed {
   normals: Float32Array | undefined;
 }
 
-export function embeddedSkin(body: Body, cage: Cage, artwork: Artwork, embedding: Embedding, fine: boolean): Skin {
+export function embeddedSkin(
+  body: Body,
+  cage: Cage,
+  artwork: Artwork,
+  embedding: Embedding,
+  fine: boolean,
+): Skin {
   let hide: Hide | undefined;
   return () => {
     const state = new CageState(body, cage);
     if (!fine && !state.torn) return layOut(body, cage, state, whole(artwork, embedding));
     hide ??= prepareHide(artwork, cage);
-    return layOut(body, cage, state, state.torn ? torn(cage, state, hide) : whole(hide.artwork, hide.embedding));
+    return layOut(
+      body,
+      cage,
+      state,
+      state.torn ? torn(cage, state, hide) : whole(hide.artwork, hide.embedding),
+    );
   };
 }
 
@@ -71,7 +82,13 @@ function torn(cage: Cage, state: CageState, hide: Hide): Placed {
       writeUnit(normals, 3 * vertex, hide.outward * face[0], hide.outward * face[1], hide.outward * face[2]);
     }
   }
-  return { artwork, embedding: { cells, weights }, vertexSources, indices, normals: artwork.normals && normals };
+  return {
+    artwork,
+    embedding: { cells, weights },
+    vertexSources,
+    indices,
+    normals: artwork.normals && normals,
+  };
 }
 
 /** Remembered on the stitch, which several faces share. */

@@ -36,7 +36,13 @@ export function prepareHide(coarse: Artwork, cage: Cage): Hide {
   // Vertices at one place must ride one tetrahedron, or their seam would open.
   places.forEach((place, vertex) => {
     if (embedding.cells[vertex] === embedding.cells[place]) return;
-    cage.weigh((embedding.cells[vertex] = embedding.cells[place]), positions, vertex, embedding.weights, 4 * vertex);
+    cage.weigh(
+      (embedding.cells[vertex] = embedding.cells[place]),
+      positions,
+      vertex,
+      embedding.weights,
+      4 * vertex,
+    );
   });
 
   const centers = new Float32Array(indices.length);
@@ -95,7 +101,8 @@ function findOpposites(places: Uint32Array): Int32Array {
 
 function findNeighbours({ nodes, rest }: Cage): Pick<Hide, 'neighbours' | 'outer'> {
   const neighbours = new Int32Array(nodes.length).fill(-1);
-  const nodesOf = (face: number): number[] => FACES[face % 4].map((corner) => nodes[face - (face % 4) + corner]);
+  const nodesOf = (face: number): number[] =>
+    FACES[face % 4].map((corner) => nodes[face - (face % 4) + corner]);
   const waiting = new Map<string, number>();
   for (let face = 0; face < nodes.length; face++) {
     const key = nodesOf(face)

@@ -23,7 +23,10 @@ export interface PartedHide {
   lips: { from: Spot; to: Spot; owner: number }[];
 }
 
-export function partHide({ artwork, embedding, owners, places, opposites }: Hide, state: CageState): PartedHide {
+export function partHide(
+  { artwork, embedding, owners, places, opposites }: Hide,
+  state: CageState,
+): PartedHide {
   const given = artwork.indices;
   const indices = given.slice();
   const copies: PartedHide['copies'] = [];
@@ -37,7 +40,9 @@ export function partHide({ artwork, embedding, owners, places, opposites }: Hide
     if (!sides.has(place)) sides.set(place, []);
     const known = sides.get(place)!;
     const home = embedding.cells[place];
-    const cell = state.joined(home, owner) ? home : (known.find((spot) => state.joined(spot.cell, owner))?.cell ?? owner);
+    const cell = state.joined(home, owner)
+      ? home
+      : (known.find((spot) => state.joined(spot.cell, owner))?.cell ?? owner);
     let spot = known.find((other) => other.cell === cell);
     if (!spot) known.push((spot = { vertex: place, cell, parted: false }));
     if (known.length > 1) for (const other of known) other.parted = true;
@@ -74,7 +79,12 @@ export function partHide({ artwork, embedding, owners, places, opposites }: Hide
       state.has(owners[Math.floor(other / 3)]) &&
       spots.get(corner) === spots.get(nextCorner(other)) &&
       spots.get(nextCorner(corner)) === spots.get(other);
-    if (!whole) lips.push({ from: spotAt(corner), to: spotAt(nextCorner(corner)), owner: owners[Math.floor(corner / 3)] });
+    if (!whole)
+      lips.push({
+        from: spotAt(corner),
+        to: spotAt(nextCorner(corner)),
+        owner: owners[Math.floor(corner / 3)],
+      });
   }
   return { indices, copies, lips };
 }

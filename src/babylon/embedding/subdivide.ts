@@ -13,7 +13,9 @@ export interface Subdivided extends Artwork {
 
 /** `longest` is measured in the space that `toRest` leads to. */
 export function subdivide(artwork: Artwork, toRest: Matrix, longest: number): Subdivided {
-  const points = Array.from(transformPoints(artwork.positions, toRest, new Float64Array(artwork.positions.length)));
+  const points = Array.from(
+    transformPoints(artwork.positions, toRest, new Float64Array(artwork.positions.length)),
+  );
   const parents: number[] = [];
   const middles = new Map<number, number>();
   const indices: number[] = [];

@@ -34,7 +34,8 @@ export function closeWounds(cage: Cage, state: CageState, hide: Hide, lips: Part
     const particle = state.particles[corner];
     if (rim.has(particle)) return onSpot(rim.get(particle)!);
     const at = 3 * cage.nodes[corner];
-    if (!stitches.has(particle)) stitches.set(particle, { position: cage.rest.subarray(at, at + 3), cell: corner >> 2 });
+    if (!stitches.has(particle))
+      stitches.set(particle, { position: cage.rest.subarray(at, at + 3), cell: corner >> 2 });
     return stitches.get(particle)!;
   }
 

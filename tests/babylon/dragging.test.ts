@@ -1,0 +1,100 @@
+/** Dragging, with pointers that look straight along z. tests/browser has real ones. */
+import { Ray } from '@babylonjs/core/Culling/ray.js';
+import { PointerEventTypes, PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { expect, test } from 'vitest';
+import { vectorOf } from '../../src/babylon/pose.js';
+import { stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
+
+function withPointer() {
+  const set = stage(WEIGHTLESS);
+  /** Returns whether the event was kept from the camera. */
+  const sender =
+    (type: number) =>
+    (x: number, y: number, pointerId = 1) => {
+      const info = new PointerInfoPre(type, { pointerId, button: 0 } as any, 0, 0);
+      info.ray = new Ray(new Vector3(x, y, -4), new Vector3(0, 0, 1));
+      set.scene.onPrePointerObservable.notifyObservers(info, type);
+      return info.skipOnPointerObservable;
+    };
+  const { POINTERDOWN, POINTERMOVE, POINTERUP } = PointerEventTypes;
+  return { ...set, down: sender(POINTERDOWN), move: sender(POINTERMOVE), up: sender(POINTERUP) };
+}
+
+function withCurtain() {
+  const set = withPointer();
+  const mesh = set.sheet(10);
+  mesh.rotation.x = -Math.PI / 2;
+  const body = set.billow.addCloth(mesh);
+  return { ...set, mesh, body, undo: set.billow.makeDraggable(mesh) };
+}
+
+test.each(['followed', 'shown'])(
+  'a flick between two frames moves a %s collider, drawn where cloth sees it',
+  (how) => {
+    const { scene, billow, simulation, frames, down, move, up } = withPointer();
+    const own = how === 'followed' ? CreateSphere('ball', { diameter: 0.4 }, scene) : undefined;
+    const collider = own
+      ? billow.addCollider(own, { shape: 'sphere' })
+      : simulation.addCollider({ shape: 'sphere', radius: 0.2 });
+    const mesh = own ?? billow.show(collider);
+    billow.makeDraggable(mesh);
+    expect([down(1, 1), up(1, 1)]).toEqual([false, false]);
+    expect([down(0.1, 0.01), move(0.6, 0.01), up(1.1, 0.51)]).toEqual([true, true, true]);
+    for (let frame = 0; frame < 10; frame++) {
+      frames(1, 1 / 144);
+      expect(Vector3.Distance(mesh.position, vectorOf(collider.drawnPosition))).toBeLessThan(1e-5);
+    }
+    expect(Vector3.Distance(mesh.position, new Vector3(1, 0.5, 0))).toBeLessThan(1e-5);
+    expect(move(2, 2)).toBe(false);
+  },
+);
+
+test('a collider with a mass is thrown', () => {
+  const { billow, simulation, frames, down, move, up } = withPointer();
+  const collider = simulation.addCollider({ shape: 'sphere', radius: 0.2, mass: 1 });
+  billow.makeDraggable(billow.show(collider));
+  down(0.01, 0.01);
+  frames(10, 1 / 60, (frame) => move(0.01 + 0.05 * (frame + 1), 0.01));
+  up(0.51, 0.01);
+  frames(10);
+  expect(collider.velocity.x).toBeCloseTo(3, 1);
+});
+
+test('a grab carries a patch, leaves the pins as they were, and lets go', () => {
+  const { mesh, body, frames, down, move, up } = withCurtain();
+  body.pin([0, 1]);
+  const rest = worldVertices(mesh);
+  down(-0.41, 0.39);
+  expect(body.pinned().length).toBeGreaterThan(4);
+  move(-0.36, 0.39);
+  frames(3);
+  const now = worldVertices(mesh);
+  expect(now[12].x - rest[12].x).toBeCloseTo(0.05, 4);
+  expect(Vector3.Distance(now[1], rest[1])).toBeLessThan(1e-6);
+  up(-0.36, 0.39);
+  frames(2);
+  expect(Array.from(body.pinned())).toEqual([0, 1]);
+});
+
+test('cloth that is let go on the move flies on', () => {
+  const { body, frames, down, move, up } = withCurtain();
+  down(0.01, 0.02);
+  frames(10, 1 / 60, (frame) => move(0.01 + 0.05 * (frame + 1), 0.02));
+  up(0.51, 0.02);
+  frames(5);
+  const speeds = vectors(body.velocities()).map((velocity) => velocity.x);
+  expect(speeds.reduce((sum, speed) => sum + speed) / speeds.length).toBeGreaterThan(2);
+});
+
+test('two fingers hold two patches, and the undo frees both', () => {
+  const { body, undo, down } = withCurtain();
+  down(-0.31, 0.02, 1);
+  const one = body.pinned().length;
+  down(0.31, 0.02, 2);
+  expect(body.pinned().length).toBeGreaterThan(one);
+  undo();
+  expect(body.pinned()).toHaveLength(0);
+  expect(down(0.01, 0.02)).toBe(false);
+});

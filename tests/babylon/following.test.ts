@@ -1,0 +1,177 @@
+/** Anchors and colliders that follow nodes and bones. */
+import { Bone } from '@babylonjs/core/Bones/bone.js';
+import { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateCylinder } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
+import { CreatePlane } from '@babylonjs/core/Meshes/Builders/planeBuilder.js';
+import { CreatePolyhedron } from '@babylonjs/core/Meshes/Builders/polyhedronBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { expect, test } from 'vitest';
+import { quaternionOf, vectorOf } from '../../src/babylon/pose.js';
+import type { Collider } from '../../src/index.js';
+import { farthest, measure, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
+
+const apart = (a: any, b: any) => Vector3.Distance(vectorOf(a), vectorOf(b));
+const inWorld = (collider: Collider, point: any) =>
+  (point.length ? Vector3.FromArray(point) : vectorOf(point))
+    .applyRotationQuaternion(quaternionOf(collider.rotation))
+    .add(vectorOf(collider.position));
+
+function hanging() {
+  const set = stage();
+  const root = new TransformNode('root', set.scene);
+  const hand = new TransformNode('hand', set.scene);
+  hand.parent = root;
+  const mesh = set.sheet(4);
+  const body = set.billow.addCloth(mesh);
+  body.pin([0, 4], set.billow.addAnchor(hand));
+  return { ...set, root, mesh, body };
+}
+
+/** Binds every vertex to a bone that stands at y = 1 and has a child 0.5 m above it. */
+function rig(mesh: Mesh) {
+  const skeleton = (mesh.skeleton = new Skeleton('rig', 'rig', mesh.getScene()));
+  const bone = new Bone('arm', skeleton, null, Matrix.Translation(0, 1, 0));
+  new Bone('hand', skeleton, bone, Matrix.Translation(0, 0.5, 0));
+  mesh.setVerticesData('matricesIndices', new Float32Array(4 * mesh.getTotalVertices()));
+  mesh.setVerticesData('matricesWeights', Array(mesh.getTotalVertices()).fill([1, 0, 0, 0]).flat());
+  return bone;
+}
+
+test.each([60, 144])(
+  'drawn pins keep their offset from a node that moves at 10 m/s, at %i frames a second',
+  (rate) => {
+    const { scene, root, mesh, frames } = hanging();
+    // The game's own observer, added after Billow's.
+    scene.onBeforeRenderObservable.add(() => (root.position.x += 10 / rate));
+    for (let frame = 0; frame < 20; frame++) {
+      frames(1, 1 / rate);
+      expect(apart(worldVertices(mesh)[0].subtract(root.position), { x: -0.5, y: 0, z: 0.5 })).toBeLessThan(
+        1e-3,
+      );
+    }
+  },
+);
+
+test('cloth comes along, with no whip, when a parent of its anchor teleports 10 m', () => {
+  const [moved, still] = [hanging(), hanging()];
+  for (const { frames } of [moved, still]) frames(5);
+  moved.root.position.x = 10;
+  moved.billow.teleport(moved.root);
+  for (const { frames } of [moved, still]) frames(3);
+  const expected = worldVertices(still.mesh).map((point) => point.add(moved.root.position));
+  expect(farthest(worldVertices(moved.mesh), expected)).toBeLessThan(2e-3);
+});
+
+test('an anchor and a capsule follow a bone of a scaled character', () => {
+  const { scene, billow, frames } = stage();
+  const arm = CreateCylinder('arm', { diameter: 0.2, height: 0.5 }, scene);
+  arm.bakeTransformIntoVertices(Matrix.Translation(0, 1.25, 0));
+  arm.scaling.setAll(2);
+  const bone = rig(arm);
+  const anchor = billow.addAnchor(arm, bone.children[0]);
+  const capsule = billow.addCollider(arm, { shape: 'capsule', bone });
+  expect(capsule.settings).toMatchObject({ radius: expect.closeTo(0.2), height: expect.closeTo(1.4) });
+  bone.setRotationQuaternion(Quaternion.RotationAxis(Vector3.Forward(), -Math.PI / 2));
+  frames();
+  expect(apart(anchor.position, { x: 1, y: 2, z: 0 })).toBeLessThan(1e-5);
+  expect(apart(inWorld(capsule, [0, 0.5, 0]), { x: 1, y: 2, z: 0 })).toBeLessThan(1e-5);
+});
+
+test("skinned cloth starts from today's pose, is not skinned again, and is once more when removed", () => {
+  const { billow, frames, sheet } = stage(WEIGHTLESS);
+  const mesh = sheet(2);
+  const rest = worldVertices(mesh);
+  rig(mesh).position = new Vector3(3, 1, 0);
+  const body = billow.addCloth(mesh);
+  frames();
+  const posed = rest.map((point) => point.add(new Vector3(3, 0, 0)));
+  expect(farthest(vectors(body.positions()), posed)).toBeLessThan(1e-5);
+  expect(farthest(vectors(mesh.getPositionData(true)!), posed)).toBeLessThan(1e-5);
+  body.remove();
+  expect(farthest(worldVertices(mesh), rest)).toBe(0);
+  expect(farthest(vectors(mesh.getPositionData(true)!), posed)).toBeLessThan(1e-5);
+});
+
+test('a collider is sized from its mesh, sits on it even off its origin, and follows its moves and scaling', () => {
+  const { scene, billow, frames } = stage();
+  const ball = CreateSphere('ball', { diameter: 1 }, scene).bakeTransformIntoVertices(
+    Matrix.Translation(1, 0, 0),
+  );
+  const sphere = billow.addCollider(ball, { shape: 'sphere' });
+  expect(sphere.settings).toMatchObject({ radius: expect.closeTo(0.5) });
+  ball.scaling.setAll(2);
+  ball.rotation.z = Math.PI / 2;
+  frames();
+  expect(sphere.settings).toMatchObject({ radius: expect.closeTo(1) });
+  expect(apart(sphere.position, { x: 0, y: 2, z: 0 })).toBeLessThan(1e-4);
+
+  const post = CreateCylinder('post', { diameter: 0.4, height: 3 }, scene);
+  for (const shape of ['cylinder', 'capsule'] as const) {
+    expect(billow.addCollider(post, { shape }).settings).toMatchObject({
+      radius: expect.closeTo(0.2),
+      height: 3,
+    });
+  }
+  expect(billow.addCollider(post, { shape: 'cylinder', radius: 1 }).settings).toMatchObject({
+    radius: 1,
+    height: 3,
+  });
+});
+
+test.each(['box', 'tetrahedron', 'mesh'] as const)('a %s fits a turned, scaled, mirrored mesh', (shape) => {
+  const { scene, billow } = stage();
+  const mesh =
+    shape === 'tetrahedron' ? CreatePolyhedron('tip', { type: 0 }, scene) : CreateBox('box', {}, scene);
+  mesh.scaling.set(1, -2, 3);
+  mesh.rotation.set(0.3, 1, 2);
+  mesh.position.set(4, 5, 6);
+  const shown = billow.show(billow.addCollider(mesh, { shape }));
+  const corners = worldVertices(mesh);
+  for (const point of worldVertices(shown)) {
+    expect(Math.min(...corners.map((corner) => apart(corner, point)))).toBeLessThan(1e-4);
+  }
+  expect(measure(shown).volume).toBeCloseTo(-measure(mesh).volume, 3);
+});
+
+test('a plane lies on the face of a ground, a wall or a slab', () => {
+  const { scene, billow, sheet } = stage();
+  const slab = CreateBox('slab', { size: 4, height: 0.2 }, scene);
+  for (const [mesh, tip] of [
+    [sheet(), [0, 1, 0]],
+    [CreatePlane('wall', {}, scene), [0, 0, -1]],
+    [slab, [0, 1.1, 0]],
+  ] as const) {
+    const plane = billow.addCollider(mesh, { shape: 'plane' });
+    expect(apart(inWorld(plane, (plane.settings as any).normal), Vector3.FromArray(tip))).toBeLessThan(1e-5);
+  }
+});
+
+test('a shown collider follows set() and moveTo()', () => {
+  const { billow, simulation, frames } = stage();
+  const collider = simulation.addCollider({ shape: 'capsule', radius: 0.2, height: 1 });
+  const mesh = billow.show(collider);
+  collider.set({ height: 2 });
+  collider.moveTo([1, 0, 0]);
+  frames(3);
+  const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
+  expect(farthest([minimumWorld, maximumWorld], vectors([0.8, -1, -0.2, 1.2, 1, 0.2]))).toBeLessThan(1e-3);
+});
+
+test('a followed collider with a mass keeps to its mesh in the air, and yields to a net without moving the mesh', () => {
+  const { scene, billow, frames, sheet } = stage();
+  billow.addCloth(sheet(12), { pins: (p) => Math.max(Math.abs(p.x), Math.abs(p.z)) > 0.49 });
+  const ball = CreateSphere('ball', { diameter: 0.3 }, scene);
+  ball.position.y = 0.6;
+  const collider = billow.addCollider(ball, { shape: 'sphere', mass: 0.2 });
+  const lower = () => (ball.position.y -= 0.02);
+  frames(15, 1 / 60, lower);
+  expect(apart(collider.position, ball.position)).toBeLessThan(1e-3);
+  frames(35, 1 / 60, lower);
+  expect(ball.position.y).toBeCloseTo(-0.4, 6);
+  expect(collider.position.y).toBeGreaterThan(-0.1);
+  expect(collider.impulse.y).toBeGreaterThan(0);
+});

@@ -1,0 +1,86 @@
+/** Physics V2 bodies against cloth, with the real Havok. */
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateCapsule } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import '@babylonjs/core/Physics/joinedPhysicsEngineComponent.js';
+import { PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import { PhysicsAggregate } from '@babylonjs/core/Physics/v2/physicsAggregate.js';
+import { HavokPlugin } from '@babylonjs/core/Physics/v2/Plugins/havokPlugin.js';
+import HavokPhysics from '@babylonjs/havok';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+import { stage } from './stage.js';
+
+const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
+const havok = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
+
+function withHavok() {
+  const set = stage();
+  set.scene.enablePhysics(new Vector3(0, -9.81, 0), new HavokPlugin(true, havok));
+  return set;
+}
+
+function ballOverNet(speed: number) {
+  const set = withHavok();
+  const net = set.sheet(15);
+  net.scaling.setAll(2);
+  const cloth = set.billow.addCloth(net, { pins: (p) => Math.max(Math.abs(p.x), Math.abs(p.z)) > 0.49 });
+  const ball = CreateSphere('ball', { diameter: 0.22, segments: 4 }, set.scene);
+  ball.position.set(0.03, 1, 0.02);
+  const { body } = new PhysicsAggregate(ball, PhysicsShapeType.SPHERE, { mass: 0.4 }, set.scene);
+  body.setLinearVelocity(new Vector3(0, -speed, 0));
+  return { ...set, cloth, ball, body, collider: set.billow.addPhysicsBody(body) };
+}
+
+test.each([
+  [5, 60],
+  [20, 30],
+  [20, 60],
+  [20, 144],
+])('a net stops a ball at %i m/s and gives it no energy, at %i frames a second', (speed, rate) => {
+  const { ball, body, frames } = ballOverNet(speed);
+  let [lowest, fastestUp] = [Infinity, 0];
+  frames(0.6 * rate, 1 / rate, () => {
+    lowest = Math.min(lowest, ball.position.y);
+    fastestUp = Math.max(fastestUp, body.getLinearVelocity().y);
+  });
+  expect(lowest).toBeLessThan(0.15);
+  expect(lowest).toBeGreaterThan(-0.6);
+  expect(ball.position.y).toBeGreaterThan(-0.3);
+  expect(fastestUp).toBeLessThan(speed);
+});
+
+test('a ball comes to rest in the net, which sags under it and carries its weight', () => {
+  const { ball, body, cloth, collider, frames } = ballOverNet(0);
+  frames(210);
+  let impulse = 0;
+  frames(30, 1 / 60, () => (impulse += collider.impulse.y));
+  expect(impulse / 0.5 / (0.4 * 9.81)).toBeCloseTo(1, 1);
+  expect(body.getLinearVelocity().length()).toBeLessThan(0.25);
+  expect(Math.abs(ball.position.y - 0.11 - cloth.drawnBounds().min.y)).toBeLessThan(0.03);
+});
+
+test('each kind of body gets its shape, a static one has no mass, and disposal removes the collider', () => {
+  const { scene, billow, frames } = withHavok();
+  const crate = CreateBox('crate', { width: 1, height: 2, depth: 3 }, scene);
+  const add = (mesh: any, type: PhysicsShapeType) =>
+    billow.addPhysicsBody(new PhysicsAggregate(mesh, type, { mass: 0 }, scene).body);
+  const box = add(crate, PhysicsShapeType.BOX);
+  expect(box.settings).toMatchObject({ shape: 'box', mass: 0 });
+  expect(billow.show(box).getBoundingInfo().maximum.asArray()).toEqual(
+    [0.5, 1, 1.5].map((half) => expect.closeTo(half)),
+  );
+  expect(
+    add(CreateCapsule('pill', { radius: 0.2, height: 1 }, scene), PhysicsShapeType.CAPSULE).settings,
+  ).toMatchObject({
+    shape: 'capsule',
+    radius: expect.closeTo(0.2),
+    height: expect.closeTo(1),
+  });
+  expect(add(CreateBox('rock', {}, scene), PhysicsShapeType.CONVEX_HULL).settings.shape).toBe('mesh');
+  crate.physicsBody!.dispose();
+  frames();
+  expect(box.alive).toBe(false);
+});

@@ -1,0 +1,79 @@
+/** A detailed mesh carried inside coarse tetrahedra. */
+import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { expect, test } from 'vitest';
+import { box } from '../../src/index.js';
+import {
+  farthest,
+  measure,
+  openLength,
+  reshape,
+  stage,
+  WEIGHTLESS,
+  worldNormals,
+  worldVertices,
+} from './stage.js';
+
+test('a mirrored, scaled mesh keeps its vertices and UVs, and goes where its tetrahedra go', () => {
+  const { scene, billow, frames } = stage(WEIGHTLESS);
+  const mesh = CreateSphere('ball', { segments: 16 }, scene);
+  mesh.scaling.set(-2, 1, 1.5);
+  mesh.position.set(3, 1, 0);
+  const [points, normals, uvs] = [worldVertices(mesh), worldNormals(mesh), mesh.getVerticesData('uv')!];
+  const body = billow.addSoftBody(mesh, { cells: 5 });
+  expect(body.particleCount).toBeLessThan(points.length / 2);
+  expect(farthest(worldVertices(mesh), points)).toBeLessThan(1e-4);
+
+  // A stretch along y, then a turn: normals go by the inverse transpose.
+  const turn = Quaternion.RotationYawPitchRoll(1, 2, 0);
+  const deform = (stretch: number) => (point: Vector3) =>
+    point.multiplyByFloats(1, stretch, 1).applyRotationQuaternion(turn);
+  billow.paused = true;
+  reshape(body, deform(2));
+  frames();
+  expect(farthest(worldVertices(mesh), points.map(deform(2)))).toBeLessThan(1e-4);
+  expect(
+    farthest(
+      worldNormals(mesh),
+      normals.map((normal) => deform(0.5)(normal).normalize()),
+    ),
+  ).toBeLessThan(1e-3);
+  expect(mesh.getVerticesData('uv')).toEqual(Float32Array.from(uvs));
+});
+
+test.each([
+  ['a predicate', (p: { y: number }) => p.y > 0.49],
+  ['a list', [16, 17, 18, 19]],
+])("%s pins the mesh's own vertices", (_, pins) => {
+  const { scene, billow, frames } = stage();
+  const mesh = CreateBox('box', {}, scene);
+  mesh.position.set(5, 7, 0);
+  const rest = worldVertices(mesh);
+  billow.addSoftBody(mesh, { cells: 3, pins });
+  frames(12);
+  const now = worldVertices(mesh);
+  expect(farthest(now.slice(16, 20), rest.slice(16, 20))).toBeLessThan(1e-3);
+  expect(now[20].y).toBeLessThan(rest[20].y - 0.002);
+});
+
+test('subdividing lets a box bend, and keeps its shape and its own vertices', () => {
+  const { scene, billow } = stage();
+  const mesh = CreateBox('box', {}, scene);
+  const rest = worldVertices(mesh);
+  billow.addSoftBody(mesh, { cells: 4, subdivide: true });
+  expect(farthest(rest, worldVertices(mesh))).toBeLessThan(1e-5);
+  expect(measure(mesh).longest).toBeLessThan(0.25);
+  expect(measure(mesh).volume).toBeCloseTo(1, 4);
+  expect(openLength(mesh)).toBe(0);
+});
+
+test('a shown block is closed, with crisp edges', () => {
+  const { billow, simulation } = stage();
+  const mesh = billow.show(simulation.addSoftBody({ mesh: box({ size: [1, 2, 3], points: [3, 3, 3] }) }));
+  expect(measure(mesh).volume).toBeCloseTo(6, 4);
+  expect(mesh.getTotalVertices()).toBe(6 * 9);
+  const half = new Vector3(0.5, 1, 1.5);
+  const points = worldVertices(mesh);
+  worldNormals(mesh).forEach((normal, i) => expect(normal.dot(points[i].divide(half))).toBeCloseTo(1, 4));
+});
