@@ -14,7 +14,8 @@ export class CageState {
   readonly torn: boolean;
 
   private readonly cage: Cage;
-  private readonly pieces: Uint32Array;
+  /** For each tetrahedron, a number for its piece, or -1. */
+  private readonly pieces: Int32Array;
 
   constructor(body: Body, cage: Cage) {
     this.cage = cage;
@@ -35,29 +36,27 @@ export class CageState {
     for (let i = 0; i < nodes.length; i++) if (particles[i] !== first[nodes[i]]) this.split[nodes[i]] = 1;
     for (let i = 0; i < nodes.length; i++) this.touched[i >> 2] |= this.split[nodes[i]];
     this.torn = this.split.includes(1);
-    this.pieces = components(origins.length, tetrahedra, 4);
+    const pieces = components(origins.length, tetrahedra, 4);
+    this.pieces = new Int32Array(cage.count).map((_, cell) =>
+      this.has(cell) ? pieces[particles[4 * cell]] : -1,
+    );
   }
 
   has(cell: number): boolean {
     return this.particles[4 * cell] >= 0;
   }
 
-  samePiece(first: number, second: number): boolean {
-    const { particles, pieces } = this;
-    return (
-      this.has(first) && this.has(second) && pieces[particles[4 * first]] === pieces[particles[4 * second]]
-    );
-  }
-
   /** Whether two tetrahedra are of one piece, with no tear through any node that they shared. */
   joined(first: number, second: number): boolean {
-    const { particles } = this;
+    const { particles, pieces, touched } = this;
     const { nodes } = this.cage;
+    if (pieces[first] !== pieces[second] || pieces[first] < 0) return false;
+    if (first === second || !touched[first] || !touched[second]) return true;
     for (let i = 4 * first; i < 4 * first + 4; i++) {
       for (let j = 4 * second; j < 4 * second + 4; j++) {
         if (nodes[i] === nodes[j] && particles[i] !== particles[j]) return false;
       }
     }
-    return this.samePiece(first, second);
+    return true;
   }
 }

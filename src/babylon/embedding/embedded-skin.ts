@@ -1,13 +1,16 @@
 /** Lays out a mesh that a soft body carries: its own vertices first, then a tear's copies, then the wounds' faces. */
 import type { Body } from '../../types/body.js';
 import type { Artwork, Layout, Skin } from '../drawing/layout.js';
-import { cross, sequence, squaredDistance, writeUnit } from '../drawing/vectors.js';
+import { cross, dot, sequence, writeUnit } from '../drawing/vectors.js';
 import type { Cage, Embedding } from './cage.js';
 import { CageState } from './cage-state.js';
 import { carrier } from './carrier.js';
-import { prepareHide, type Hide } from './hide.js';
+import { nextCorner, prepareHide, type Hide } from './hide.js';
 import { partHide } from './part-hide.js';
 import { closeWounds, type Stitch } from './wound.js';
+
+/** The cosine of the angle from a wound's mean normal past which a face is shaded on its own: 60°. */
+const SHARP_FOLD = 0.5;
 
 interface Placed {
   artwork: Artwork & Pick<Layout, 'triangleStarts'>;
@@ -67,21 +70,14 @@ function torn(cage: Cage, state: CageState, hide: Hide): Placed {
     normals.copyWithin(3 * (own + i), 3 * vertex, 3 * vertex + 3);
   });
 
-  const onSkin = [...new Set(stitches)].filter((stitch) => stitch.vertex !== undefined);
-  const corners = new Float64Array(9);
-  const face = new Float64Array(3);
-  for (let i = 0; i < stitches.length; i += 3) {
-    for (let corner = 0; corner < 3; corner++) corners.set(stitches[i + corner].position, 3 * corner);
-    cross(corners, 0, 1, 2, face);
-    // One vertex lends a face all its UVs: any two may lie far apart in the texture.
-    const source = nearestVertex(onSkin, stitches[i]);
-    for (let corner = 0; corner < 3; corner++) {
-      const vertex = (indices[parted.indices.length + i + corner] = firstStitch + i + corner);
-      vertexSources[vertex] = source;
-      cage.weigh((cells[vertex] = stitches[i + corner].cell), corners, corner, weights, 4 * vertex);
-      writeUnit(normals, 3 * vertex, hide.outward * face[0], hide.outward * face[1], hide.outward * face[2]);
-    }
-  }
+  // One vertex lends every inner face its UVs and colour: any two may lie far apart in the texture.
+  hide.flesh ??= parted.lips[0]?.from.vertex;
+  vertexSources.fill(hide.flesh ?? 0, firstStitch);
+  normals.set(shadeWounds(stitches, hide.outward), 3 * firstStitch);
+  stitches.forEach(({ cell, position }, i) => {
+    const vertex = (indices[parted.indices.length + i] = firstStitch + i);
+    cage.weigh((cells[vertex] = cell), position, 0, weights, 4 * vertex);
+  });
   return {
     artwork,
     embedding: { cells, weights },
@@ -91,15 +87,30 @@ function torn(cage: Cage, state: CageState, hide: Hide): Placed {
   };
 }
 
-/** Remembered on the stitch, which several faces share. */
-function nearestVertex(onSkin: Stitch[], stitch: Stitch): number {
-  if (stitch.vertex !== undefined) return stitch.vertex;
-  let least = Infinity;
-  for (const other of onSkin) {
-    const distance = squaredDistance(other.position, 0, stitch.position, 0);
-    if (distance < least) [least, stitch.vertex] = [distance, other.vertex];
+/** A normal for each corner: that of all the faces at its stitch, or its own face's where the wound folds sharply. */
+function shadeWounds(stitches: Stitch[], outward: number): Float32Array {
+  const points = new Float64Array(3 * stitches.length);
+  const shared = new Uint32Array(stitches.length);
+  const firstCorners = new Map<Stitch, number>();
+  stitches.forEach((stitch, i) => {
+    for (let axis = 0; axis < 3; axis++) points[3 * i + axis] = stitch.position[axis];
+    if (!firstCorners.has(stitch)) firstCorners.set(stitch, i);
+    shared[i] = 3 * firstCorners.get(stitch)!;
+  });
+  const normals = new Float32Array(points.length);
+  const sums = new Float64Array(points.length);
+  const face = new Float64Array(3);
+  for (let i = 0; i < shared.length; i++) {
+    cross(points, i, nextCorner(i), nextCorner(nextCorner(i)), face);
+    writeUnit(normals, 3 * i, outward * face[0], outward * face[1], outward * face[2]);
+    for (let axis = 0; axis < 3; axis++) sums[shared[i] + axis] += outward * face[axis];
   }
-  return stitch.vertex ?? 0;
+  for (let i = 0; i < shared.length; i++) {
+    const at = shared[i];
+    writeUnit(face, 0, sums[at], sums[at + 1], sums[at + 2]);
+    if (dot(face, 0, normals, i) > SHARP_FOLD) writeUnit(normals, 3 * i, face[0], face[1], face[2]);
+  }
+  return normals;
 }
 
 function layOut(body: Body, cage: Cage, state: CageState, placed: Placed): Layout {

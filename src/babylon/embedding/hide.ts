@@ -19,6 +19,8 @@ export interface Hide {
   outer: Uint8Array;
   /** 1 if (b − a) × (c − a) points out of the mesh, and -1 if it points in. */
   outward: number;
+  /** The vertex whose colour the inside has: one where the mesh first tore. */
+  flesh?: number;
 }
 
 /** The longest edge, as a share of the cage's spacing. */

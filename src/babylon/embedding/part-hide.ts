@@ -23,16 +23,32 @@ export interface PartedHide {
   lips: { from: Spot; to: Spot; owner: number }[];
 }
 
-export function partHide(
-  { artwork, embedding, owners, places, opposites }: Hide,
+/** The living triangles' corners at any place where some triangle has left the tetrahedron that holds the vertex. */
+function disturbedCorners(
+  { artwork: { indices }, embedding, owners, places }: Hide,
   state: CageState,
-): PartedHide {
+): number[] {
+  const disturbed = new Uint8Array(places.length);
+  for (let triangle = 0, corner = 0; triangle < owners.length; triangle++) {
+    for (; corner < 3 * triangle + 3; corner++) {
+      if (!state.joined(embedding.cells[indices[corner]], owners[triangle]))
+        disturbed[places[indices[corner]]] = 1;
+    }
+  }
+  const corners: number[] = [];
+  for (let corner = 0; corner < indices.length; corner++) {
+    if (disturbed[places[indices[corner]]] && state.has(owners[Math.floor(corner / 3)])) corners.push(corner);
+  }
+  return corners;
+}
+
+export function partHide(hide: Hide, state: CageState): PartedHide {
+  const { artwork, embedding, owners, places, opposites } = hide;
   const given = artwork.indices;
   const indices = given.slice();
   const copies: PartedHide['copies'] = [];
   const copyOf = new Map<number, number>();
   const sides = new Map<number, Spot[]>();
-  const { touched } = state;
 
   function spotAt(corner: number): Spot {
     const place = places[given[corner]];
@@ -49,18 +65,9 @@ export function partHide(
     return spot;
   }
 
-  // Only places near the tear are looked at, so that the cost follows the wound and not the mesh.
-  const near = new Uint8Array(places.length);
-  for (let corner = 0; corner < given.length; corner++) {
-    const vertex = given[corner];
-    const owner = owners[Math.floor(corner / 3)];
-    const home = embedding.cells[vertex];
-    if (touched[owner] || touched[home] || !state.samePiece(owner, home)) near[places[vertex]] = 1;
-  }
   const spots = new Map<number, Spot>();
-  for (let corner = 0; corner < given.length; corner++) {
+  for (const corner of disturbedCorners(hide, state)) {
     const vertex = given[corner];
-    if (!near[places[vertex]] || !state.has(owners[Math.floor(corner / 3)])) continue;
     const spot = spotAt(corner);
     spots.set(corner, spot);
     if (spot.cell === embedding.cells[vertex]) continue;
@@ -68,10 +75,13 @@ export function partHide(
     if (!copyOf.has(key)) copyOf.set(key, places.length + copies.push({ vertex, cell: spot.cell }) - 1);
     indices[corner] = copyOf.get(key)!;
   }
-  owners.forEach((owner, triangle) => state.has(owner) || indices.fill(0, 3 * triangle, 3 * triangle + 3));
+  for (let triangle = 0; triangle < owners.length; triangle++) {
+    if (!state.has(owners[triangle])) indices.fill(0, 3 * triangle, 3 * triangle + 3);
+  }
 
   const lips: PartedHide['lips'] = [];
-  const edges = new Set([...spots.keys()].flatMap((corner) => [corner, nextCorner(nextCorner(corner))]));
+  const edges = new Set(spots.keys());
+  for (const corner of spots.keys()) edges.add(nextCorner(nextCorner(corner)));
   for (const corner of edges) {
     const other = opposites[corner];
     if (other < 0) continue;

@@ -5,7 +5,7 @@
 import { squaredDistance } from '../drawing/vectors.js';
 import { FACES, type Cage } from './cage.js';
 import type { CageState } from './cage-state.js';
-import type { Hide } from './hide.js';
+import { nextCorner, type Hide } from './hide.js';
 import type { PartedHide, Spot } from './part-hide.js';
 
 /** A corner of an inner face. */
@@ -14,9 +14,11 @@ export interface Stitch {
   position: ArrayLike<number>;
   /** The tetrahedron that carries it. */
   cell: number;
-  /** A vertex of the hide to take colours and UVs from, where it is on one. */
-  vertex?: number;
+  /** Whether it is inside the body and on one side of the tear, so that it can move without opening a gap. */
+  loose: boolean;
 }
+
+const SMOOTHING_ROUNDS = 2;
 
 type Edges = Map<Stitch, Stitch[]>;
 
@@ -26,16 +28,17 @@ export function closeWounds(cage: Cage, state: CageState, hide: Hide, lips: Part
   function onSpot(spot: Spot): Stitch {
     const { vertex, cell } = spot;
     const position = hide.artwork.positions.subarray(3 * vertex, 3 * vertex + 3);
-    if (!stitches.has(spot)) stitches.set(spot, { position, cell, vertex });
+    if (!stitches.has(spot)) stitches.set(spot, { position, cell, loose: false });
     return stitches.get(spot)!;
   }
   const rim = matchRim(cage, state, hide, lips);
   function onCorner(corner: number): Stitch {
     const particle = state.particles[corner];
     if (rim.has(particle)) return onSpot(rim.get(particle)!);
-    const at = 3 * cage.nodes[corner];
-    if (!stitches.has(particle))
-      stitches.set(particle, { position: cage.rest.subarray(at, at + 3), cell: corner >> 2 });
+    const node = cage.nodes[corner];
+    const position = cage.rest.subarray(3 * node, 3 * node + 3);
+    const loose = state.split[node] > 0 && !hide.outer[node];
+    if (!stitches.has(particle)) stitches.set(particle, { position, cell: corner >> 2, loose });
     return stitches.get(particle)!;
   }
 
@@ -59,7 +62,26 @@ export function closeWounds(cage: Cage, state: CageState, hide: Hide, lips: Part
       if (loop) fill(loop, state, faces);
     }
   }
+  smooth(faces);
   return faces;
+}
+
+/** Takes the teeth off a tear that follows the lattice. Both sides have the same shape, so they still fit. */
+function smooth(faces: Stitch[]): void {
+  const around: Edges = new Map();
+  faces.forEach((stitch, i) => {
+    const next = faces[nextCorner(i)];
+    if (stitch.loose && !around.get(stitch)?.push(next)) around.set(stitch, [next]);
+  });
+  for (let round = 0; round < SMOOTHING_ROUNDS; round++) {
+    const moved = Array.from(around, ([stitch, others]) =>
+      [0, 1, 2].map((axis) => {
+        const mean = others.reduce((sum, other) => sum + other.position[axis], 0) / others.length;
+        return (stitch.position[axis] + mean) / 2;
+      }),
+    );
+    [...around.keys()].forEach((stitch, i) => (stitch.position = moved[i]));
+  }
 }
 
 /** For each particle on the outside of the cage, the nearest spot on a bare edge of its own side. */
