@@ -10,7 +10,7 @@ import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
 import { parse, vec3 } from '../validate.js';
-import { override, type Link } from './bindings.js';
+import type { Link } from './bindings.js';
 import type { Frame } from './frame.js';
 import { quaternionOf, vectorOf } from './pose.js';
 import { Steering } from './steering.js';
@@ -67,33 +67,19 @@ function vertexDataOf(def: ColliderDef): VertexData {
   }
 }
 
-/** Equal for equal shapes. A triangle mesh is only counted: `set()` itself reports a new one. */
-function keyOf(def: ColliderDef): string {
-  const { shape, radius, height, size, normal, vertices, mesh } = def as Record<string, unknown> &
-    ColliderDef;
-  return JSON.stringify([
-    shape,
-    radius,
-    height,
-    size,
-    normal,
-    vertices,
-    (mesh as SurfaceMesh)?.indices.length,
-  ]);
+/** The same value for as long as the shape is the same. */
+function keyOf(def: ColliderDef): unknown {
+  if (def.shape === 'mesh') return def.mesh;
+  return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
 }
 
 export function colliderView(mesh: Mesh, collider: Collider): Link {
   const steering = new Steering(collider);
-  let key: string | undefined;
+  let key: unknown;
   let target: Vector3 | undefined;
-  const set = collider.set.bind(collider);
-  override(collider, 'set', (def) => {
-    set(def);
-    if ('mesh' in def) key = undefined;
-  });
 
   function draw(): void {
-    const { settings } = collider;
+    const settings = steering.settings();
     if (key !== (key = keyOf(settings))) {
       if (mesh.isVerticesDataPresent('uv')) mesh.removeVerticesData('uv');
       vertexDataOf(settings).applyToMesh(mesh);

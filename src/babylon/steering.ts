@@ -3,7 +3,8 @@
  * only ever given a velocity: placing it would carry it through the very cloth that had stopped it.
  */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import type { Collider } from '../types/collider.js';
+import type { Collider, ColliderDef } from '../types/collider.js';
+import { watchSettings } from './collider-settings.js';
 import type { Frame } from './frame.js';
 import { quaternionOf, turnBetween, vectorOf, type Pose } from './pose.js';
 
@@ -22,11 +23,14 @@ const capped = (rate: Vector3): Vector3 => rate.scale(Math.min(1, FASTEST / rate
 const STILL = Object.freeze({ velocity: [0, 0, 0] as const, angularVelocity: [0, 0, 0] as const });
 
 export class Steering {
+  /** Today's shape and mass. */
+  readonly settings: () => ColliderDef;
   private readonly collider: Collider;
   private touching: boolean = false;
 
   constructor(collider: Collider) {
     this.collider = collider;
+    this.settings = watchSettings(collider);
   }
 
   jump({ position, rotation }: Pose): void {
@@ -68,7 +72,7 @@ export class Steering {
   }
 
   private get massive(): boolean {
-    return Boolean(this.collider.settings.mass);
+    return Boolean(this.settings().mass);
   }
 
   private place(pose: Pose): void {
