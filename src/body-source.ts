@@ -17,3 +17,8 @@ export function uvsOf(body: Body): Float32Array | undefined {
 export function inputCellsOf(body: Body): Uint32Array {
   return restMeshOf(body).inputCells.slice();
 }
+
+/** x, y, z of each input vertex, in the mesh's own space. */
+export function restPositionsOf(body: Body): Float64Array {
+  return restMeshOf(body).vertices.slice();
+}
