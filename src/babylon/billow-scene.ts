@@ -55,7 +55,7 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
     // Listeners have run, and may have removed anything.
     bindings.refresh();
     bindings.forEach((link) => link.draw?.(frame));
-    if (simulation.alive) dragging.settle(frame.tick);
+    if (simulation.alive) dragging.settle();
   }
 
   function dispose(): void {

@@ -6,7 +6,7 @@ import '@babylonjs/core/Culling/ray.js';
 import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import { PointerEventTypes, type PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
-import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Observer } from '@babylonjs/core/Misc/observable.js';
 import type { Link } from './bindings.js';
@@ -28,6 +28,7 @@ interface Drag {
   hold: Hold;
   start: Vector3;
   normal: Vector3;
+  shift: Vector3;
   /** The simulated time of the pointer's last move, in s. */
   movedAt: number;
 }
@@ -57,10 +58,11 @@ export class Dragging {
     return undo;
   }
 
-  /** Call it after each frame is drawn. */
-  settle(tick: number): void {
+  /** Lets go of what has caught up with a released pointer. Call it after each frame is drawn. */
+  settle(): void {
+    const { simulation } = this.context;
     for (const drag of this.ending) {
-      const passed = Math.abs(this.context.simulation.time - drag.movedAt) / tick;
+      const passed = Math.abs(simulation.time - drag.movedAt) * simulation.settings.tickRate;
       if (passed > drag.hold.ticks - 0.5) this.cancel((other) => other === drag);
     }
   }
@@ -98,12 +100,15 @@ export class Dragging {
       ? drag.start.subtract(ray.origin).dot(drag.normal) / ray.direction.dot(drag.normal)
       : NaN;
     if (ray && distance > 0 && Number.isFinite(distance)) {
-      drag.hold.move(ray.origin.add(ray.direction.scale(distance)).subtract(drag.start));
-      if (!up) drag.movedAt = this.context.simulation.time;
+      const shift = ray.origin.add(ray.direction.scale(distance)).subtract(drag.start);
+      if (!shift.equalsWithEpsilon(drag.shift, 1e-6)) drag.movedAt = this.context.simulation.time;
+      drag.hold.move((drag.shift = shift));
     }
     if (up && primary) {
       this.byPointer.delete(pointer);
       this.ending.add(drag);
+      // One more tick in a still hand would take the speed out of a throw.
+      this.settle();
     }
   }
 
@@ -124,7 +129,14 @@ export class Dragging {
     if (!hold) return;
     const camera = scene.cameraToUseForPointers ?? scene.activeCamera;
     const normal = info.ray || !camera ? ray.direction.clone() : camera.getForwardRay().direction;
-    this.byPointer.set(pointer, { mesh, hold, start: pick.pickedPoint, normal, movedAt: simulation.time });
+    this.byPointer.set(pointer, {
+      mesh,
+      hold,
+      start: pick.pickedPoint,
+      normal,
+      shift: Vector3.Zero(),
+      movedAt: simulation.time,
+    });
   }
 
   private holdBody(pick: PickingInfo): Hold | undefined {
@@ -158,7 +170,7 @@ export class Dragging {
       if (link) link.hold!(start.add(shift));
       else mesh.setAbsolutePosition(start.add(shift));
     };
-    move(start.scale(0));
+    move(Vector3.Zero());
     return { move, letGo: () => linkNow()?.hold!(undefined), ticks: linkNow()?.heldTicks ?? 1 };
   }
 

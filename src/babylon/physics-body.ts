@@ -10,6 +10,7 @@ import { bits, fields, number, optionals, parse, refusal } from '../validate.js'
 import type { Link } from './bindings.js';
 import { checkNode, hasMethod } from './checks.js';
 import type { Context } from './context.js';
+import { boundsOf } from './drawing/vectors.js';
 import type { Frame } from './frame.js';
 import { isFinitePose, vectorOf, type Pose } from './pose.js';
 import { Steering } from './steering.js';
@@ -29,7 +30,7 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
   const { friction = body.shape.material.friction, ...filter } = parse(contactOptions, def, CALL);
   const center = body.shape.getBoundingBox().center.clone();
   const collider = context.simulation.addCollider({
-    ...shapeOf(body, center),
+    ...shapeOf(body),
     ...poseOfBody(body, center),
     ...filter,
     friction,
@@ -93,14 +94,18 @@ function centerOfMass(body: PhysicsBody): Vector3 {
   return poseOfBody(body, body.getMassProperties().centerOfMass ?? Vector3.Zero()).position;
 }
 
-/** The matching primitive where the shape lies along its node's axes, and its triangles otherwise. */
-function shapeOf(body: PhysicsBody, center: Vector3): ColliderShape {
+/** About the middle of its box: the matching primitive where the shape lies along its node's axes, or else its triangles. */
+function shapeOf(body: PhysicsBody): ColliderShape {
   const { type } = body.shape!;
   const half = body.shape!.getBoundingBox().extendSize;
   if (type === PhysicsShapeType.SPHERE) return { shape: 'sphere', radius: half.x };
   const { positions, indices } = body.getGeometry() as { positions: Float32Array; indices: Uint32Array };
-  const [middle, reach] = [center.asArray(), half.asArray()];
-  const centred = positions.map((value, i) => value - middle[i % 3]);
+  // Havok lists a convex shape without its rounded margin, so the triangles are stretched to its true box.
+  const [box, reach] = [boundsOf(positions), half.asArray()];
+  const centred = positions.map((value, i) => {
+    const [least, greatest] = [box[i % 3], box[3 + (i % 3)]];
+    return ((2 * value - least - greatest) * reach[i % 3]) / (greatest - least || 1);
+  });
   const near = (a: number, b: number): boolean => Math.abs(a - b) <= 0.02 * b;
   if (type === PhysicsShapeType.BOX && centred.every((value, i) => near(Math.abs(value), reach[i % 3]))) {
     return { shape: 'box', size: half.scale(2) };

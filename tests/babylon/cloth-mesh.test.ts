@@ -163,14 +163,14 @@ test('a clone that shares the geometry is left alone', () => {
 test('zero-area triangles, unused vertices, mixed winding and three faces on an edge all work', () => {
   const { scene, billow, frames } = stage({ airDensity: 0 });
   const mesh = new Mesh('untidy', scene);
-  mesh.setVerticesData('position', [0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0.5, 1, 0.5, 50, 50, 50, 2, 0, 0]);
-  mesh.setIndices([0, 1, 2, 0, 3, 2, 0, 2, 4, 1, 1, 2, 0, 1, 6]);
+  mesh.setVerticesData('position', [0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1, 1, 0.5, 50, 50, 50, 2, 0, 0]);
+  mesh.setIndices([0, 1, 2, 0, 3, 2, 1, 2, 4, 2, 1, 6, 1, 1, 2, 0, 1, 6]);
   const { area } = measure(mesh);
   billow.addCloth(mesh);
   frames(10);
   expect(measure(mesh).area).toBeCloseTo(area, 2);
   const normals = worldNormals(mesh);
-  expect(normals[1].dot(normals[3])).toBeCloseTo(1, 2);
+  expect(normals[0].dot(normals[3])).toBeCloseTo(1, 2);
   expect(mesh.getBoundingInfo().boundingBox.maximumWorld.y).toBeLessThan(1);
 });
 

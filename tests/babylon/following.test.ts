@@ -175,3 +175,15 @@ test('a followed collider with a mass keeps to its mesh in the air, and yields t
   expect(collider.position.y).toBeGreaterThan(-0.1);
   expect(collider.impulse.y).toBeGreaterThan(0);
 });
+
+test('cloth sleeps on an anchor and beside a collider that follow still nodes, and wakes when they move', () => {
+  const { scene, billow, root, body, frames } = hanging();
+  billow.addCollider(CreateSphere('ball', { diameter: 0.1, segments: 2 }, scene), { shape: 'sphere' });
+  root.rotation.y = 0.1;
+  body.set({ fabric: { damping: 8 } });
+  for (let second = 0; second < 15 && !body.asleep; second++) frames(10, 0.1);
+  expect(body.asleep).toBe(true);
+  root.position.y += 0.1;
+  frames();
+  expect(body.asleep).toBe(false);
+});

@@ -105,6 +105,7 @@ export class MeshBuffers {
     mesh.isUnIndexed = original.isUnIndexed;
     mesh.morphTargetManager = original.morphTargetManager;
     mesh.synchronizeInstances();
+    for (const instance of mesh.instances) instance.refreshBoundingInfo();
   }
 
   private allocate(layout: Layout, room: number): void {
