@@ -63,6 +63,7 @@ export function buryDoomed(state: State): void {
   const lostAnchor = !state.anchors.every(stays);
   const bodies = state.bodies.filter((body) => gone.has(body));
   const winds = state.winds.filter((wind) => gone.has(wind));
+  for (const collider of state.colliders) if (gone.has(collider)) state.heap.free(collider.record.address);
   state.bodies = state.bodies.filter(stays);
   state.anchors = state.anchors.filter(stays);
   state.colliders = state.colliders.filter(stays);

@@ -8,6 +8,7 @@ import { cookIslands } from './bodies/cook.js';
 import { settleEdits } from './bodies/elements.js';
 import { followBodies } from './bodies/origin.js';
 import { findNeighbours } from './broad-phase.js';
+import { pairColliders, reportImpulses } from './collide/pairs.js';
 import { moveAnchors } from './integrate/anchors.js';
 import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
@@ -22,7 +23,7 @@ export const SYSTEMS = {
   integrate: ['integrate'],
   solve: ['solve'],
   collide: [],
-  selfCollide: ['deriveVelocities'],
+  selfCollide: ['collide', 'deriveVelocities'],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
 } as const satisfies Record<string, readonly (keyof Kernels)[]>;
@@ -41,10 +42,12 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['integrate', formIslands],
   ['integrate', markStarts],
   ['solve', cookIslands],
+  ['collide', pairColliders],
   ['wind', sampleWind],
 ];
 
 export const AFTER_SUBSTEPS: readonly Step[] = [
+  ['collide', reportImpulses],
   ['integrate', landPins],
   ['integrate', checkBodies],
   ['integrate', timeStillness],

@@ -6,7 +6,7 @@ import type { Tables } from '../components/tables.js';
 import type { ColliderMesh, Thing, WindScript } from '../components/things.js';
 import type { Topology } from '../components/topology.js';
 import type { Kernels } from '../kernels/generated/exports.js';
-import type { BodyRecord, IslandRecord, WindRecord } from '../kernels/generated/records.js';
+import type { BodyRecord, ColliderRecord, IslandRecord, WindRecord } from '../kernels/generated/records.js';
 
 export type Triple = [number, number, number];
 
@@ -60,6 +60,8 @@ export interface BodyState extends Boxed {
 
 export interface ColliderState extends Boxed {
   mesh: ColliderMesh | undefined;
+  /** A cache. Freeing its address frees all the collider's blocks. */
+  readonly record: ColliderRecord;
 }
 
 export interface WindState extends Thing {

@@ -1,5 +1,6 @@
 /** Every kernel that the systems can call. */
 export { applyWind } from './aerodynamics';
+export { collide } from './collide/index';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
 export { blend, shade } from './draw';
 export { applyForces } from './forces';

@@ -2,6 +2,7 @@
  * What the kernels know of a body and of an island. A class whose name ends in "Record" is a layout that both
  * languages share: the build generates its TypeScript accessors from the declaration here.
  */
+import { PairRecord } from './collide/records';
 import { Face } from './cook/faces';
 import { List, Rows } from './memory';
 import { CurvedHinge, FlatHinge } from './solve/hinges';
@@ -141,6 +142,9 @@ export class BodyRecord {
 export class IslandRecord {
   bodyCount: u32;
   bodies: List<BodyRecord>;
+  /** Each body with each collider near it. */
+  pairCount: u32;
+  pairs: Rows<PairRecord>;
   substeps: u32;
   /** A substep, in s. */
   step: f32;

@@ -1,5 +1,6 @@
 /** Moves anchors, and the colliders that the game steers, towards their targets. */
 import type { Thing } from '../../components/things.js';
+import { ColliderRecord } from '../../kernels/generated/records.js';
 import { addThing } from '../lifecycle.js';
 import { blendRotations, copyRow, sameRow, turnBetween } from '../pose.js';
 import type { ColliderState, State } from '../state.js';
@@ -15,7 +16,8 @@ export function addAnchorEntity(state: State): Thing {
 /** Adds a collider with a zeroed pose and settings. */
 export function addColliderEntity(state: State): ColliderState {
   return addThing(state, ['Transform', 'Filter', 'Collider', 'Anchor'], (thing) => {
-    const collider: ColliderState = { ...thing, box: new Float64Array(6), mesh: undefined };
+    const record = new ColliderRecord(state.heap, state.heap.allocate(ColliderRecord.BYTES));
+    const collider: ColliderState = { ...thing, box: new Float64Array(6), mesh: undefined, record };
     state.anchors.push(collider);
     state.colliders.push(collider);
     return collider;

@@ -1,0 +1,124 @@
+/**
+ * The signed distance to each convex shape, in its own frame. The answer is a probe: (the outward normal, the distance).
+ * The whole shape lies behind the plane that a probe describes.
+ */
+import {
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  sub,
+  vector,
+  zero,
+  add,
+} from '../vector';
+import { fromTriangle } from './closest';
+import { ColliderRecord, Shape } from './records';
+
+/** A way shorter than this has no direction, in m. */
+const NO_LENGTH: f32 = 1e-12;
+
+// @inline
+export function probeOf(normal: v128, distance: f32): v128 {
+  return f32x4.replace_lane(normal, 3, distance);
+}
+
+// @inline
+export function distanceOf(probe: v128): f32 {
+  return lane3(probe);
+}
+
+/** The probe of a point that lies `away` from the nearest point of a core, which the shape covers by `radius`. */
+// @inline
+export function probeAway(away: v128, radius: f32): v128 {
+  const distance = length(away);
+  return probeOf(
+    distance > NO_LENGTH ? f32x4.div(away, splat(distance)) : vector(0, 1, 0),
+    distance - radius,
+  );
+}
+
+// @inline
+function sign(value: f32): f32 {
+  return value < 0 ? -1 : 1;
+}
+
+function probeBox(half: v128, p: v128): v128 {
+  const away = sub(p, greater(f32x4.neg(half), lesser(half, p)));
+  if (dot(away, away) > NO_LENGTH * NO_LENGTH) return probeAway(away, 0);
+  const out = sub(f32x4.abs(p), half);
+  if (lane1(out) >= lane0(out) && lane1(out) >= lane2(out)) return f32x4(0, sign(lane1(p)), 0, lane1(out));
+  if (lane0(out) >= lane2(out)) return f32x4(sign(lane0(p)), 0, 0, lane0(out));
+  return f32x4(0, 0, sign(lane2(p)), lane2(out));
+}
+
+function probeCylinder(radius: f32, halfHeight: f32, p: v128): v128 {
+  const flat = mul(p, vector(1, 0, 1));
+  const across = length(flat);
+  const outward = across > NO_LENGTH ? f32x4.div(flat, splat(across)) : vector(1, 0, 0);
+  const upward = vector(0, sign(lane1(p)), 0);
+  const side = across - radius;
+  const cap = abs<f32>(lane1(p)) - halfHeight;
+  if (side > NO_LENGTH && cap > NO_LENGTH) return probeAway(add(scale(outward, side), scale(upward, cap)), 0);
+  return side > cap ? probeOf(outward, side) : probeOf(upward, cap);
+}
+
+/** The four corners of a tetrahedron lie side by side, and so do the faces opposite them. */
+// @inline
+export function cornerOf(collider: ColliderRecord, index: u32): v128 {
+  return v128.load(
+    changetype<usize>(collider) + (index & 3) * sizeof<v128>(),
+    offsetof<ColliderRecord>('corner0'),
+  );
+}
+
+// @inline
+export function probeFace(collider: ColliderRecord, index: u32, p: v128): v128 {
+  const face = v128.load(
+    changetype<usize>(collider) + index * sizeof<v128>(),
+    offsetof<ColliderRecord>('face0'),
+  );
+  return probeOf(face, dot(face, p) - lane3(face));
+}
+
+function probeTetrahedron(collider: ColliderRecord, p: v128): v128 {
+  let highest = probeOf(zero(), -Infinity);
+  let nearest = probeOf(zero(), Infinity);
+  for (let i: u32 = 0; i < 4; i++) {
+    const face = probeFace(collider, i, p);
+    if (distanceOf(face) > distanceOf(highest)) highest = face;
+    if (!(distanceOf(face) > 0)) continue;
+    const probe = probeAway(
+      fromTriangle(p, cornerOf(collider, i + 1), cornerOf(collider, i + 2), cornerOf(collider, i + 3)),
+      0,
+    );
+    if (distanceOf(probe) < distanceOf(nearest)) nearest = probe;
+  }
+  // Right on the surface, the way to it is all rounding.
+  return distanceOf(highest) > 0 && distanceOf(nearest) > 1e-6 ? nearest : highest;
+}
+
+/** Half of the segment that a sphere or capsule is drawn round. */
+// @inline
+export function halfCore(collider: ColliderRecord): v128 {
+  return greater(zero(), sub(collider.upper, splat(collider.radius)));
+}
+
+// @inline
+export function probeShape(collider: ColliderRecord, p: v128): v128 {
+  const shape = collider.shape;
+  if (shape === Shape.sphere) return probeAway(p, collider.radius);
+  if (shape === Shape.plane) return probeFace(collider, 0, p);
+  if (shape === Shape.box) return probeBox(collider.upper, p);
+  if (shape === Shape.cylinder) return probeCylinder(collider.radius, lane1(collider.upper), p);
+  if (shape === Shape.tetrahedron) return probeTetrahedron(collider, p);
+  const half = halfCore(collider);
+  return probeAway(sub(p, greater(f32x4.neg(half), lesser(half, p))), collider.radius);
+}
