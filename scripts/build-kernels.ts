@@ -13,6 +13,9 @@ const output = join(root, 'kernels/generated');
 const FLAGS = [
   '-O3',
   '--noAssert',
+  // It warns of v128 in any exported signature, though only index.ts's exports reach JavaScript.
+  '--disableWarning',
+  '112',
   '--runtime',
   'stub',
   '--enable',
