@@ -12,8 +12,8 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import * as materials from '../../../src/babylon/materials/index.js';
-import { createShadows } from '../../../src/babylon/shadows.js';
+import * as billow from '../../../src/babylon/index.js';
+import { grid } from '../../../src/index.js';
 
 async function createEngine(backEnd: string, width: number, height: number) {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
@@ -37,10 +37,10 @@ async function openStudio(backEnd: string, { rightHanded = false, width = 160, h
   const sky = new HemisphericLight('sky', Vector3.Up(), scene);
   sky.intensity = 0.2;
   sky.specular.set(0, 0, 0);
-  const shadows = createShadows(sun, { mapSize: 512 });
+  const shadows = billow.createShadows(sun, { mapSize: 512 });
 
   const floor = CreateGround('floor', { width: 8, height: 8 }, scene);
-  floor.material = materials.createMaterial(scene, { kind: 'diffuse', color: '#ffffff' });
+  floor.material = billow.createMaterial(scene, { kind: 'diffuse', color: '#ffffff' });
   floor.receiveShadows = true;
   /** Level, a metre square and a metre up, so that its shadow lies from x = 0.5 to 1.5. */
   const sheet = CreateGround('sheet', { width: 1, height: 1, subdivisions: 16, updatable: true }, scene);
@@ -99,9 +99,10 @@ async function openStudio(backEnd: string, { rightHanded = false, width = 160, h
       false,
     );
 
-  const make = (def: any): any => materials.createMaterial(scene, def);
+  const make = (def: any): any => billow.createMaterial(scene, def);
   return {
-    ...materials,
+    ...billow,
+    grid,
     engine,
     scene,
     camera,

@@ -1,0 +1,41 @@
+/**
+ * Compiles the entry points into dist, one module a source file: both entries then share one BillowError,
+ * and a game's bundler drops what it does not use. Only the declarations that the entries reach are kept.
+ */
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import ts from 'typescript';
+import { ENTRIES, failOn, projectOptions, root } from './typescript.js';
+
+const outDir = resolve(root, 'dist');
+const program = ts.createProgram(Object.values(ENTRIES), {
+  ...projectOptions(),
+  noEmit: false,
+  // Checking is `npm run typecheck`'s job, and would triple the time of an install from git.
+  noCheck: true,
+  declaration: true,
+  stripInternal: true,
+  rootDir: root,
+  outDir,
+});
+
+const emitted = new Map<string, string>();
+const { diagnostics } = program.emit(undefined, (file, text) => emitted.set(resolve(file), text));
+failOn([...program.getSyntacticDiagnostics(), ...diagnostics]);
+
+const declarationOf = (file: string): string => file.replace(/\.[jt]s$/, '.d.ts');
+const declarations = new Set(
+  Object.values(ENTRIES).map((entry) => declarationOf(resolve(outDir, relative(root, entry)))),
+);
+for (const file of declarations) {
+  for (const { fileName } of ts.preProcessFile(emitted.get(file) ?? '').importedFiles) {
+    if (fileName.startsWith('.')) declarations.add(declarationOf(resolve(dirname(file), fileName)));
+  }
+}
+
+rmSync(outDir, { recursive: true, force: true });
+for (const [file, text] of emitted) {
+  if (file.endsWith('.d.ts') && !declarations.has(file)) continue;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
