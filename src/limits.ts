@@ -1,11 +1,12 @@
+import { MOST_ELEMENTS, MOST_PARTICLES } from '../systems/tear/crack.js';
 import { BillowError } from './errors.js';
 
 /** The most that Billow accepts. Past one, a call is refused before anything is allocated. */
 export const limits = Object.freeze({
   /** Particles in a simulation, and vertices in a mesh. */
-  particles: 500_000,
+  particles: MOST_PARTICLES,
   /** Particles, springs and tetrahedra together, in a simulation. */
-  elements: 4_000_000,
+  elements: MOST_ELEMENTS,
   /** Triangles or tetrahedra in a mesh. */
   cells: 1_000_000,
   /** Bodies in a simulation. */

@@ -10,6 +10,7 @@ import { removeThings, watchRemovals } from '../systems/lifecycle.js';
 import { raycast } from '../systems/raycast.js';
 import { Stale, timeOf } from '../systems/state.js';
 import type { State } from '../systems/state.js';
+import { cut } from '../systems/tear/cut.js';
 import { beginFrame, finishFrame, tick } from '../systems/tick.js';
 import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
@@ -168,8 +169,13 @@ export class SimulationHandle implements Simulation {
     );
   }
 
-  cut(): void {
-    throw new BillowError('unsupported', 'cut: not built yet');
+  cut(a: Vec3, b: Vec3, c: Vec3): void {
+    cut(
+      this.#idle('cut'),
+      parse(vec3, a, 'cut', 'a'),
+      parse(vec3, b, 'cut', 'b'),
+      parse(vec3, c, 'cut', 'c'),
+    );
   }
 
   snapshot(): Uint8Array {

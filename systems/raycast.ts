@@ -1,6 +1,7 @@
 /** Finds the nearest body along a ray. */
 import { refresh } from './bodies/cook.js';
 import type { BodyState, State, Triple } from './state.js';
+import { AXES, cross, dot, minus, times } from './triples.js';
 
 export interface RayHit {
   body: BodyState;
@@ -9,13 +10,6 @@ export interface RayHit {
   normal: Triple;
   distance: number;
 }
-
-const AXES = [0, 1, 2];
-const minus = (a: Triple, b: Triple): Triple => AXES.map((k) => a[k] - b[k]) as Triple;
-const times = (a: Triple, factor: number): Triple => a.map((part) => part * factor) as Triple;
-const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a: Triple, b: Triple): Triple =>
-  AXES.map((k) => a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3]) as Triple;
 
 function hitBody(
   { heap, kernels }: State,

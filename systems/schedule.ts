@@ -14,6 +14,7 @@ import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
 import { disturb, timeStillness } from './sleep.js';
 import type { Stage, State, SubstepKernel } from './state.js';
+import { tearBodies } from './tear/tear.js';
 import { sampleWind, updateWinds } from './wind/zones.js';
 
 /** The systems in order, each with the kernels that it runs every substep. */
@@ -52,6 +53,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   ['integrate', checkBodies],
   ['integrate', timeStillness],
   ['integrate', followBodies],
+  ['solve', tearBodies],
 ];
 
 export function builtInStages(kernels: Kernels): Stage[] {

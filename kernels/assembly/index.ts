@@ -9,4 +9,6 @@ export { farthestMove, hasForce, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
 export { solve } from './solve/index';
 export { scaleTethers } from './solve/tethers';
+export { cutBody } from './tear/cut';
+export { isOverloaded, tearBody } from './tear/tear';
 export { blowOn, windAt } from './wind-field';

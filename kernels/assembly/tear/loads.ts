@@ -1,0 +1,42 @@
+/** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
+import { stiffnessOf } from '../cook/spring-batches';
+import { List } from '../memory';
+import { BodyRecord } from '../records';
+import { dot, sub } from '../vector';
+import { BENDING } from './springs';
+
+/** A sliver's short edge is judged as if it were this share of a usual one, or the least jostle would break it. */
+const SHORTEST: f32 = 0.25;
+
+/**
+ * Returns the worst load if that is over `least`, and else `least`. If `loads` is given, it gets each particle's worst
+ * likewise. Bending springs are left out: they cannot stretch more than the two that they pass over.
+ */
+// @inline
+export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed: bool): f32 {
+  const strain = body.tearRatio - 1;
+  const shortest = SHORTEST * sqrt<f32>(body.restArea / f32(body.triangleCount));
+  const stretch: f32 = 1 + least * strain;
+  const entities = body.springEntities;
+  const families = body.springFamily;
+  const restLengths = body.springRestLength;
+  const ends = body.springEnds;
+  const position = body.position;
+  let worst = least;
+  for (let i: u32 = 0, count = body.springCount; i < count; i++) {
+    const spring = entities[i];
+    if (families[spring] === BENDING) continue;
+    const a = ends[2 * spring];
+    const b = ends[2 * spring + 1];
+    const span = sub(position[a], position[b]);
+    const squared = dot(span, span);
+    const rest = restLengths[spring];
+    if (!(squared > rest * stretch * (rest * stretch))) continue;
+    if (!(stiffnessOf(body, spring) > 0) || (body.pinned[a] && body.pinned[b])) continue;
+    const load = (sqrt<f32>(squared) - rest) / (strain * max<f32>(rest, shortest));
+    if (load > worst) worst = load;
+    if (listed && load > loads[a]) loads[a] = load;
+    if (listed && load > loads[b]) loads[b] = load;
+  }
+  return worst;
+}

@@ -1,0 +1,137 @@
+/**
+ * Tears a body whose springs are past its tear ratio. Open cracks run on before a new one starts: a real crack gathers
+ * the stress at its tip, far more than a coarse mesh shows, and without that an evenly stretched body turns to confetti.
+ */
+import { pop, push } from '../cook/queue';
+import { List } from '../memory';
+import { BodyRecord } from '../records';
+import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
+import { findLoads } from './loads';
+import { chooseSides, shedsCrumb } from './plane';
+import { PART_ALL, split } from './split';
+import { finishCrack } from './springs';
+
+/** Once something is past the ratio, a crack runs on through loads above this. */
+const RUNNING_LOAD: f32 = 0.5;
+/** Past this load, a stretch of 5 at the default ratio, a particle splits whatever comes off. */
+const DESPERATE_LOAD: f32 = 8 / 3;
+/** A piece of fewer cells than this is a crumb, unless it is a sixteenth of the body. */
+const FEWEST_CELLS: u32 = 12;
+/** The most particles that are tried in a tick, for each that may split. */
+const TRIES_A_SPLIT: u32 = 8;
+
+@unmanaged
+class Tear {
+  crack: CrackRecord;
+  /** Each particle's worst load, and 0 once it has been dealt with or relieved. */
+  loads: List<f32>;
+  /** The particles at which a crack ends, worst first, and whether each particle has been among them. */
+  tips: List<u64>;
+  queued: List<u8>;
+  found: List<u32>;
+  splitsLeft: u32;
+  triesLeft: u32;
+}
+
+/** Whether a crack ends at this particle: two of its neighbours were once one. */
+function isTip(crack: CrackRecord, particle: u32): bool {
+  const body = crack.body;
+  const first = crack.starStarts[particle];
+  for (let i = first; i < crack.starStarts[particle + 1]; i++) {
+    for (let k: u32 = 0; k < body.corners; k++) {
+      const corner = cornerOf(body, crack.stars[i], k);
+      const source = crack.source[originalOf(crack, corner)];
+      // Of two twins, one at least is not the particle of the untorn mesh.
+      if (corner === source || corner === particle) continue;
+      for (let j = first; j < crack.starStarts[particle + 1]; j++) {
+        for (let m: u32 = 0; m < body.corners; m++) {
+          const other = cornerOf(body, crack.stars[j], m);
+          if (other !== corner && crack.source[originalOf(crack, other)] === source) return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+/** Queues a particle if a crack can run on through it, and returns whether it is queued. */
+function offerTip(tear: Tear, particle: u32): bool {
+  if (tear.queued[particle]) return true;
+  if (!(tear.loads[particle] > RUNNING_LOAD) || !isTip(tear.crack, particle)) return false;
+  tear.queued[particle] = 1;
+  push(tear.tips, 1 / tear.loads[particle], particle);
+  return true;
+}
+
+function trySplit(tear: Tear, particle: u32): bool {
+  const crack = tear.crack;
+  const body = crack.body;
+  const load = tear.loads[particle];
+  tear.loads[particle] = 0;
+  // Both halves of a pin would stay where they are, and nothing would be relieved.
+  if (load === 0 || body.pinned[particle]) return false;
+  tear.triesLeft--;
+  gatherStar(crack, particle);
+  const desperate = load > DESPERATE_LOAD;
+  if (!chooseSides(crack, particle, false) && !(desperate && chooseSides(crack, particle, true)))
+    return false;
+  const fewest = desperate ? 0 : min(FEWEST_CELLS, body.cellCount / 16);
+  if (shedsCrumb(crack, 0, fewest, tear.found) || shedsCrumb(crack, 1, fewest, tear.found)) return false;
+  if (!split(crack, particle, PART_ALL)) return false;
+  tear.splitsLeft--;
+  // The split relieves the neighbours on both sides, though they have not moved yet.
+  for (let i: u32 = 0; i < crack.starSize; i++) {
+    for (let k: u32 = 0; k < body.corners; k++) {
+      const corner = originalOf(crack, cornerOf(body, crack.star[i], k));
+      if (!offerTip(tear, corner)) tear.loads[corner] = 0;
+    }
+  }
+  return true;
+}
+
+// @inline
+function mayGoOn(tear: Tear): bool {
+  return tear.splitsLeft > 0 && tear.triesLeft > 0;
+}
+
+function runCracks(tear: Tear): void {
+  while (tear.tips[0] > 0 && mayGoOn(tear)) trySplit(tear, pop(tear.tips));
+}
+
+/** Enough for a crack to cross a square sheet in about eight ticks, and a cube in two. */
+function splitsATick(body: BodyRecord): u32 {
+  const count = f32(body.particleCount);
+  return 4 + u32(body.corners === 3 ? sqrt<f32>(count) / 12 : sqrt<f32>(count) * 2);
+}
+
+/** Whether any spring is past the tear ratio. */
+export function isOverloaded(body: BodyRecord): bool {
+  return findLoads(body, 1, changetype<List<f32>>(0), false) > 1;
+}
+
+/** Returns a CrackRecord. `source` is the particles' column, and `room` the most particles that may be added. */
+export function tearBody(body: BodyRecord, source: List<u32>, room: u32): usize {
+  const crack = beginCrack(body, source, room);
+  const count = body.particleCount;
+  const tear = changetype<Tear>(listOf<u8>(crack, offsetof<Tear>()));
+  tear.crack = crack;
+  tear.loads = listOf<f32>(crack, count);
+  tear.tips = listOf<u64>(crack, count + 2);
+  tear.queued = listOf<u8>(crack, count);
+  tear.found = listOf<u32>(crack, FEWEST_CELLS);
+  tear.splitsLeft = splitsATick(body);
+  tear.triesLeft = TRIES_A_SPLIT * tear.splitsLeft;
+  findLoads(body, RUNNING_LOAD, tear.loads, true);
+
+  const starts = listOf<u64>(crack, count + 2);
+  for (let p: u32 = 0; p < count; p++) {
+    if (!offerTip(tear, p) && tear.loads[p] > 1) push(starts, 1 / tear.loads[p], p);
+  }
+  runCracks(tear);
+  while (starts[0] > 0 && mayGoOn(tear)) {
+    const particle = pop(starts);
+    if (crack.copyCount > 0 && tear.loads[particle] <= DESPERATE_LOAD) continue;
+    if (trySplit(tear, particle)) runCracks(tear);
+  }
+  return finishCrack(crack);
+}
