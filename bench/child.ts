@@ -1,0 +1,17 @@
+/** Runs one job in a process of its own, so that no job's heap, compiled code or failure touches another's. */
+import type { Comparison } from './compare.js';
+import { type MeasureName, measures } from './measures/index.js';
+
+export type Job = { comparison: Comparison } | { measure: MeasureName };
+
+async function perform(job: Job): Promise<unknown> {
+  if ('measure' in job) return (await measures[job.measure]()).measure();
+  return (await import('./compare.js')).compare(job.comparison);
+}
+
+const reply = await perform(JSON.parse(process.argv[2])).then(
+  (result) => ({ result }),
+  (error: unknown) => ({ error: error instanceof Error ? error.message : String(error) }),
+);
+// Jolt's idle workers would keep the process alive.
+process.send?.(reply, () => process.exit());

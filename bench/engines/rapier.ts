@@ -1,0 +1,90 @@
+/** Rapier's side of the benchmark, in its SIMD build. */
+import rapier from '@dimforge/rapier3d-simd-compat';
+import { contact } from '../../scenes/workloads.js';
+import {
+  FLOOR_HALF_SIZE,
+  GRAVITY,
+  mobility,
+  type Scene,
+  type SceneBody,
+  type Spring,
+  TICK,
+} from '../scene.js';
+import type { Engine, Run, Setting } from './engine.js';
+
+type Switches = { extraSweeps: number };
+
+await rapier.init();
+
+/** Rapier has no rigid spring. This frequency, in Hz, is far past what a substep can tell from one. */
+const RIGID: rapier.SpringCoefficients = { naturalFrequency: 1e4, dampingRatio: 1 };
+
+/** Rapier takes a frequency where the others take N/m, and its springs are always damped. */
+function softnessOf(body: SceneBody, spring: Spring): rapier.SpringCoefficients {
+  const frequency = Math.sqrt(spring.stiffness * mobility(body, spring)) / (2 * Math.PI);
+  return { ...RIGID, naturalFrequency: Math.min(RIGID.naturalFrequency, frequency) };
+}
+
+function describe(scene: Scene, body: SceneBody): rapier.SoftBodyDesc {
+  const edges = body.springs.filter(({ family }) => family !== 'bending');
+  const bends = body.springs.filter(({ family }) => family === 'bending');
+  const material = new rapier.SoftBodyMaterial();
+  material.volumeSoftness = RIGID;
+  const description = new rapier.SoftBodyDesc(body.positions)
+    .setSurface(body.triangles.flat())
+    .setEdges(edges.flatMap(({ ends }) => ends))
+    .setEdgeSoftness(
+      edges.map((_, index) => index),
+      edges.map((spring) => softnessOf(body, spring)),
+    )
+    .setMasses(body.masses)
+    .setPinnedParticles(body.pins)
+    .setParticleRadius(contact.thickness)
+    .setSelfContacts(scene.selfCollision)
+    .setCanSleep(false)
+    .setLinearDamping(0);
+  if (bends.length > 0) {
+    // They share one softness: that of a spring between two of the heaviest particles, as most are.
+    material.bendSoftness = softnessOf(
+      body,
+      bends.reduce((a, b) => (mobility(body, b) < mobility(body, a) ? b : a)),
+    );
+    description.setBendEdges(bends.flatMap(({ ends }) => ends));
+  }
+  if (body.tetrahedra.length > 0) {
+    description.setCells(body.tetrahedra.flat()).setCellModel(rapier.SoftBodyCellModel.Volume);
+  }
+  // With nothing to touch, it is spared the upkeep of a collision surface.
+  if (!scene.workload.floor) description.setNoSurfaceCollider();
+  return description.setMaterial(material);
+}
+
+function start(scene: Scene, { substeps, variant }: Setting<Switches>): Run {
+  const { floor, sphere } = scene.workload;
+  const world = new rapier.World({ x: 0, y: GRAVITY, z: 0 });
+  world.timestep = TICK;
+  world.numSolverIterations = substeps;
+  world.integrationParameters.softBodiesMaxExtraSubsteps = 0;
+  const addObstacle = (shape: rapier.ColliderDesc, center: [number, number, number]): void => {
+    world.createCollider(shape.setTranslation(...center).setFriction(contact.friction));
+  };
+  if (floor) addObstacle(rapier.ColliderDesc.cuboid(...FLOOR_HALF_SIZE), [0, -FLOOR_HALF_SIZE[1], 0]);
+  if (sphere) addObstacle(rapier.ColliderDesc.ball(sphere.radius), sphere.position);
+  const bodies = scene.bodies.map((body) =>
+    world.createSoftBody(describe(scene, body).setAdditionalPgsIterations(variant.extraSweeps)),
+  );
+  const positions: Float32Array[] = [];
+  return {
+    tick() {
+      world.step();
+      bodies.forEach((body, index) => (positions[index] = body.particlePositions()));
+    },
+    positions,
+    dispose: () => world.free(),
+  };
+}
+
+export const engine: Engine<Switches> = {
+  variants: () => [{ extraSweeps: 0 }, { extraSweeps: 3 }],
+  start,
+};

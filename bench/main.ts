@@ -1,0 +1,72 @@
+/** `npm run bench`: runs the chosen workloads and measures, and prints the tables. Progress goes to stderr. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { chart } from './chart.js';
+import type { Figure } from './figure.js';
+import type { Runtime } from './in-chromium.js';
+import { runInNode } from './in-node.js';
+import { type Options, readOptions, USAGE } from './options.js';
+import { record, recordedFor } from './record.js';
+import { figureRows, resultRows, table } from './report.js';
+import { judgeTargets, type Results } from './targets.js';
+
+const IMAGES = new URL('../docs/images/', import.meta.url);
+
+const node: Runtime = {
+  name: `Node ${process.versions.node.split('.')[0]}`,
+  compare: (comparison) => runInNode({ comparison }),
+  close: async () => {},
+};
+
+/** A job that fails becomes a row of its own and the exit status, and the rest still run. */
+async function attempt(name: string, figures: Figure[], job: () => Promise<unknown>): Promise<void> {
+  console.warn(`${name}…`);
+  try {
+    await job();
+  } catch (error) {
+    figures.push({ name, value: `failed: ${(error as Error).message.split('\n')[0]}` });
+    process.exitCode = 1;
+  }
+}
+
+async function run(options: Options): Promise<void> {
+  const runtime = options.chromium ? await (await import('./in-chromium.js')).openChromium() : node;
+  const results: Results = new Map();
+  const figures: Figure[] = [];
+  for (const workload of options.workloads) {
+    await attempt(workload, figures, async () => {
+      const { engines, search } = options;
+      const entries = await runtime.compare({
+        workload,
+        engines,
+        recorded: recordedFor(workload),
+        searchPeers: search,
+      });
+      results.set(workload, entries);
+      if (search) record(workload, entries);
+    });
+  }
+  await runtime.close();
+  figures.unshift(...judgeTargets(results));
+  for (const measure of options.measures) {
+    await attempt(measure, figures, async () => figures.push(...(await runInNode<Figure[]>({ measure }))));
+  }
+
+  const machine = `${runtime.name} on ${cpus()[0]?.model.trim() ?? 'an unknown processor'}`;
+  console.log(`\n${machine}`);
+  if (results.size > 0) console.log(`\n${table(resultRows(results), options.markdown)}`);
+  if (figures.length > 0) console.log(`\n${table(figureRows(figures), options.markdown)}`);
+  if (options.chart && results.size > 0) {
+    mkdirSync(IMAGES, { recursive: true });
+    writeFileSync(new URL('benchmark.svg', IMAGES), chart(results, `One thread, ${machine}`));
+  }
+}
+
+try {
+  const options = readOptions(process.argv.slice(2));
+  if (options.help) console.log(USAGE);
+  else await run(options);
+} catch (error) {
+  console.error(`${(error as Error).message}\n\n${USAGE}`);
+  process.exit(2);
+}

@@ -1,0 +1,66 @@
+/** The benchmark's command line. */
+import { parseArgs } from 'node:util';
+import { type WorkloadName, workloads } from '../scenes/workloads.js';
+import { type EngineName, engineNames } from './engines/index.js';
+import { type MeasureName, measures } from './measures/index.js';
+
+export interface Options extends Record<'chromium' | 'search' | 'markdown' | 'chart' | 'help', boolean> {
+  workloads: WorkloadName[];
+  measures: MeasureName[];
+  engines: EngineName[];
+}
+
+const workloadNames = Object.keys(workloads) as WorkloadName[];
+const measureNames = Object.keys(measures) as MeasureName[];
+
+export const USAGE = `npm run bench -- [what…] [flags]
+
+what          workloads, or some of them: ${workloadNames.join(' ')}
+              measures, or some of them: ${measureNames.join(' ')}
+              Default: everything.
+--engines a,b some of ${engineNames.join(',').toLowerCase()}. Default: all
+--chromium    run the workloads in Chromium. The measures run only in Node
+--search      search the peers' settings afresh, which is slow, and record them in bench/settings.json
+--markdown    print Markdown tables
+--chart       draw docs/images/benchmark.svg`;
+
+function checkNames(given: string[], known: string[]): void {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${known.join(', ')}`);
+}
+
+export function readOptions(args: string[]): Options {
+  const flag = { type: 'boolean', default: false } as const;
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      engines: { type: 'string', default: engineNames.join() },
+      chromium: flag,
+      search: flag,
+      markdown: flag,
+      chart: flag,
+      help: flag,
+    },
+  });
+  const engines = values.engines.toLowerCase().split(',');
+  checkNames(
+    engines,
+    engineNames.map((name) => name.toLowerCase()),
+  );
+  checkNames(positionals, [
+    'workloads',
+    ...workloadNames,
+    ...(values.chromium ? [] : ['measures', ...measureNames]),
+  ]);
+  const chosen = <Name extends string>(group: string, names: Name[]): Name[] =>
+    names.filter(
+      (name) => positionals.length === 0 || positionals.includes(group) || positionals.includes(name),
+    );
+  return {
+    ...values,
+    workloads: chosen('workloads', workloadNames),
+    measures: values.chromium ? [] : chosen('measures', measureNames),
+    engines: engineNames.filter((name) => engines.includes(name.toLowerCase())),
+  };
+}

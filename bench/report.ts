@@ -1,0 +1,45 @@
+/** Lays results out as tables, for a terminal or as Markdown. */
+import type { Result } from './compare.js';
+import { describeSetting } from './engines/engine.js';
+import { type Figure, inMs, short } from './figure.js';
+import type { Results } from './targets.js';
+
+/** The first row is the heading. */
+export function table(rows: string[][], markdown: boolean): string {
+  const widths = rows[0].map((_, column) => Math.max(3, ...rows.map((row) => row[column].length)));
+  const [heading, ...body] = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));
+  const lines = [heading, widths.map((width) => '-'.repeat(width)), ...body];
+  return lines
+    .map((cells) => (markdown ? `| ${cells.join(' | ')} |` : cells.join('  ').trimEnd()))
+    .join('\n');
+}
+
+function cellsOf({ engine, setting, time, quality }: Result, billow?: Result): string[] {
+  const comparable = quality.met && billow?.quality.met;
+  return [
+    engine,
+    inMs(time),
+    comparable ? `${short(time / billow.time)}×` : '',
+    quality.met ? quality.text : `misses the bar: ${quality.text}`,
+    describeSetting(setting),
+  ];
+}
+
+export function resultRows(results: Results): string[][] {
+  const rows = [...results].flatMap(([workload, entries]) => {
+    const billow = entries.find(({ engine }) => engine === 'Billow');
+    return entries.map((entry, index) => [index === 0 ? workload : '', ...cellsOf(entry, billow)]);
+  });
+  return [['Workload', 'Engine', 'Tick', 'Over Billow', 'Quality', 'Setting'], ...rows];
+}
+
+export function figureRows(figures: Figure[]): string[][] {
+  const verdict = ({ target }: Figure): string => (!target ? '' : target.met ? 'met' : 'missed');
+  const rows = figures.map((figure) => [
+    figure.name,
+    figure.value,
+    figure.target?.text ?? '',
+    verdict(figure),
+  ]);
+  return [['Figure', 'Measured', 'Target', 'Verdict'], ...rows];
+}
