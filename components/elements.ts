@@ -120,8 +120,7 @@ export class Elements {
   reserve(count: number): number {
     const first = this.ids.take(count);
     if (this.ids.end > this.capacity) this.grow(this.ids.end);
-    for (const name of PARTICLE)
-      this.heap.u8.fill(0, this.addressOf(name, first), this.addressOf(name, first + count));
+    this.zero(first, count);
     return first;
   }
 
@@ -146,10 +145,14 @@ export class Elements {
 
   /** Removes the entities among `count` consecutive ids, and gives the ids back. */
   release(first: number, count: number = 1): void {
-    this.removing = true;
-    for (let entity = first; entity < first + count; entity++) removeEntity(this.world, entity);
-    this.removing = false;
+    this.remove(first, count);
     this.ids.release(first, count);
+  }
+
+  /** Removes the particles among `count` consecutive ids, and leaves the ids as `reserve` gave them. */
+  vacate(first: number, count: number): void {
+    this.remove(first, count);
+    this.zero(first, count);
   }
 
   /** Copies every particle field of `count` consecutive entities. */
@@ -161,6 +164,17 @@ export class Elements {
         this.addressOf(name, from + count),
       );
     }
+  }
+
+  private zero(first: number, count: number): void {
+    for (const name of PARTICLE)
+      this.heap.u8.fill(0, this.addressOf(name, first), this.addressOf(name, first + count));
+  }
+
+  private remove(first: number, count: number): void {
+    this.removing = true;
+    for (let entity = first; entity < first + count; entity++) removeEntity(this.world, entity);
+    this.removing = false;
   }
 
   private grow(needed: number): void {

@@ -104,6 +104,17 @@ export const TABLES = {
 export type TableName = keyof typeof TABLES;
 export type Tables = { [Name in TableName]: Record<keyof (typeof TABLES)[Name], Float64Array> };
 
+/** The tables that each kind of thing has. The one that names the kind is last, so that its observers find the rest. */
+export const KINDS = {
+  body: ['Transform', 'Filter', 'Material', 'Body'],
+  anchor: ['Transform', 'Anchor'],
+  collider: ['Transform', 'Filter', 'Anchor', 'Collider'],
+  wind: ['WindZone'],
+} as const satisfies Record<string, readonly TableName[]>;
+export type Kind = keyof typeof KINDS;
+/** Snapshots store a kind as its place here, so a new one goes at the end. */
+export const KIND_NAMES = Object.keys(KINDS) as readonly Kind[];
+
 export function createTables(): Tables {
   const empty = (widths: object): object =>
     Object.fromEntries(Object.keys(widths).map((field) => [field, new Float64Array(0)]));

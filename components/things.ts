@@ -1,7 +1,9 @@
 /** What goes with a world entity besides its numbers: its identity, and data of no fixed size. */
+import type { Kind } from './tables.js';
 
 /** A body, collider, anchor or wind zone. */
 export interface Thing {
+  readonly kind: Kind;
   /** Its id in the world, as the game sees it. */
   readonly entity: number;
   /** Its row in the tables: the id without the version that a game's world may add. */

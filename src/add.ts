@@ -3,6 +3,7 @@ import type { Thing } from '../components/things.js';
 import type { RestMesh } from '../components/topology.js';
 import { addBody, buildElements } from '../systems/bodies/build.js';
 import { addAnchorEntity, addColliderEntity, jump } from '../systems/integrate/anchors.js';
+import { quietly } from '../systems/lifecycle.js';
 import type { State } from '../systems/state.js';
 import { addWindZone } from '../systems/wind/zones.js';
 import {
@@ -68,15 +69,17 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
   const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, state.settings, call);
   checkRoom(state, mesh, call);
 
-  const body = addBody(state, mesh, {
-    position: position ?? [0, 0, 0],
-    rotation: rotation ?? [0, 0, 0, 1],
-    velocity: velocity ?? [0, 0, 0],
-    pins: pinned,
+  return quietly(state, () => {
+    const body = addBody(state, mesh, {
+      position: position ?? [0, 0, 0],
+      rotation: rotation ?? [0, 0, 0, 1],
+      velocity: velocity ?? [0, 0, 0],
+      pins: pinned,
+    });
+    writeBodySettings(state, body, settings);
+    buildElements(state, body);
+    return new BodyHandle(state, body, 'body');
   });
-  writeBodySettings(state, body, settings);
-  buildElements(state, body);
-  return new BodyHandle(state, body, 'body');
 }
 
 function place(state: State, anchor: Thing, pose: { position?: Triple; rotation?: Quadruple }): void {
@@ -86,25 +89,37 @@ function place(state: State, anchor: Thing, pose: { position?: Triple; rotation?
 
 export function addAnchorOf(state: State, def: unknown): AnchorHandle {
   const pose = parse(anchorDef, def === undefined ? {} : def, 'addAnchor');
-  const anchor = addAnchorEntity(state);
-  place(state, anchor, pose);
-  return new AnchorHandle(state, anchor, 'anchor');
+  checkLimit(
+    'anchors',
+    state.anchors.length - state.colliders.length + 1,
+    'addAnchor',
+    'the number of anchors',
+  );
+  return quietly(state, () => {
+    const anchor = addAnchorEntity(state);
+    place(state, anchor, pose);
+    return new AnchorHandle(state, anchor, 'anchor');
+  });
 }
 
 export function addColliderOf(state: State, def: unknown): ColliderHandle {
   const settings = mergeColliderSettings(DEFAULT_COLLIDER, def, 'addCollider');
   checkLimit('colliders', state.colliders.length + 1, 'addCollider', 'the number of colliders');
-  const collider = addColliderEntity(state);
-  writeColliderSettings(state, collider, settings);
-  place(state, collider, settings);
-  return new ColliderHandle(state, collider, 'collider');
+  return quietly(state, () => {
+    const collider = addColliderEntity(state);
+    writeColliderSettings(state, collider, settings);
+    place(state, collider, settings);
+    return new ColliderHandle(state, collider, 'collider');
+  });
 }
 
 export function addWindOf(state: State, def: unknown): WindHandle {
   const changes = readWindChanges(state, def, 'addWind');
   if (!changes.velocity) throw new BillowError('invalid-value', 'addWind: velocity is required');
   checkLimit('winds', state.winds.length + 1, 'addWind', 'the number of wind zones');
-  const wind = addWindZone(state);
-  writeWindChanges(state, wind, merge(DEFAULT_WIND, changes));
-  return new WindHandle(state, wind, 'wind');
+  return quietly(state, () => {
+    const wind = addWindZone(state);
+    writeWindChanges(state, wind, merge(DEFAULT_WIND, changes));
+    return new WindHandle(state, wind, 'wind');
+  });
 }

@@ -13,6 +13,8 @@ export const limits = Object.freeze({
   bodies: 10_000,
   /** Colliders in a simulation. */
   colliders: 10_000,
+  /** Anchors in a simulation, besides the colliders. */
+  anchors: 100_000,
   /** Wind zones in a simulation. */
   winds: 1_000,
   /** Substeps a tick. */

@@ -20,6 +20,10 @@ import { BillowError } from './errors.js';
 import { Events } from './events.js';
 import { addGameSystem } from './game-systems.js';
 import { checkIdle, inside, pointAt } from './handles/handle.js';
+import type { ShapeCache } from './snapshot/bodies.js';
+import { readPlan } from './snapshot/plan.js';
+import { restorePlan } from './snapshot/restore.js';
+import { takeSnapshot } from './snapshot/take.js';
 import { statsOf } from './stats.js';
 import type { Body, ClothDef, SoftBodyDef } from './types/body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './types/collider.js';
@@ -35,7 +39,7 @@ import type {
   System,
 } from './types/simulation.js';
 import type { Wind, WindDef } from './types/wind.js';
-import { direction as unitVector, merge, number, parse, vec3 } from './validate.js';
+import { bytes, direction as unitVector, merge, number, parse, vec3 } from './validate.js';
 
 /** `advance` drops time past this, in s, so that one slow frame cannot make the next one slower still. */
 const LONGEST_FRAME = 0.1;
@@ -48,6 +52,7 @@ export class SimulationHandle implements Simulation {
   #state: State | undefined;
   #stepping = false;
   readonly #events = new Events();
+  readonly #shapes: ShapeCache = new WeakMap();
   readonly #components: Components;
   readonly #unwatch: () => void;
 
@@ -179,19 +184,20 @@ export class SimulationHandle implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    throw new BillowError('unsupported', 'snapshot: not built yet');
+    return takeSnapshot(this.#idle('snapshot'), this.#shapes);
   }
 
-  restore(): void {
-    throw new BillowError('unsupported', 'restore: not built yet');
+  restore(snapshot: Uint8Array): void {
+    const state = this.#idle('restore');
+    restorePlan(state, readPlan(state, this.#shapes, parse(bytes, snapshot, 'restore', 'snapshot')));
   }
 
   dispose(): void {
     if (!this.#state) return;
     const state = this.#idle('dispose');
     this.#unwatch();
-    removeThings(state, [...state.things.values()]);
     this.#state = undefined;
+    removeThings(state, [...state.things.values()]);
   }
 
   #handles<T>(list: 'bodies' | 'colliders' | 'winds'): T[] {

@@ -152,6 +152,12 @@ export const direction = unit<Vec3, Triple>(3, '[x, y, z] or {x, y, z}');
 export const quat = unit<Quat, Quadruple>(4, '[x, y, z, w] or {x, y, z, w}');
 export const list = such<ArrayLike<number>>('an array or typed array of numbers', isList);
 
+/** By its tag, so that one from another frame or realm passes too. */
+export const bytes = such<Uint8Array>(
+  'a Uint8Array',
+  (value) => ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array',
+);
+
 /** Refuses a list that holds anything but finite numbers. */
 export function checkNumbers(values: ArrayLike<unknown>, call: string, field: string): void {
   for (let i = 0; i < values.length; i++) {

@@ -1,6 +1,7 @@
 import type { World } from 'bitecs';
 import { Elements } from '../components/elements.js';
 import { Heap } from '../components/heap.js';
+import { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import { createTables } from '../components/tables.js';
 import { bindKernels } from '../kernels/load.js';
 import { builtInStages } from './schedule.js';
@@ -30,7 +31,12 @@ export function createState(
     colliders: [],
     winds: [],
     doomed: new Set(),
-    leaving: [],
+    leaving: new Set(),
+    arriving: new Map(),
+    quiet: false,
+    handles: new WeakValues(),
+    windFunctions: new WindFunctions(),
+    retiredRevision: 0,
     stages: builtInStages(kernels),
     swept: [],
     islands: [],

@@ -1,27 +1,36 @@
 /** Adds world entities, and cleans up after them however they are removed. */
-import { $internal, addComponent, addEntity, getId, observe, onRemove, removeEntity } from 'bitecs';
-import type { InternalWorld } from 'bitecs';
-import { clearRow } from '../components/tables.js';
-import type { TableName } from '../components/tables.js';
+import { observe, onRemove } from 'bitecs';
+import { clearRow, KINDS } from '../components/tables.js';
+import type { Kind } from '../components/tables.js';
 import type { Thing } from '../components/things.js';
 import { releaseElements } from './bodies/elements.js';
 import { unpinParticles } from './bodies/pins.js';
+import { createEntity, tellWorld } from './host-world.js';
 import type { BodyState, State, WindState } from './state.js';
 
-/** Adds an entity with zeroed rows in these tables, and lists it. `complete` adds what its kind needs. */
-export function addThing<T extends Thing>(
-  state: State,
-  tables: TableName[],
-  complete: (thing: Thing) => T,
-): T {
-  const entity = addEntity(state.world);
-  const { entityIndex } = (state.world as InternalWorld)[$internal];
-  const slot = entityIndex.versioning ? getId(entityIndex, entity) : entity;
-  for (const name of tables) clearRow(state.tables, name, slot);
-  const thing = complete({ entity, slot, serial: state.nextSerial++, revision: 0 });
+/** Adds an entity with zeroed rows, and lists it. `complete` adds what its kind needs. Call it inside `quietly`. */
+export function addThing<T extends Thing>(state: State, kind: Kind, complete: (thing: Thing) => T): T {
+  const { entity, slot } = createEntity(state.world);
+  for (const name of KINDS[kind]) clearRow(state.tables, name, slot);
+  const thing = complete({ kind, entity, slot, serial: state.nextSerial++, revision: 0 });
   state.things.set(thing.serial, thing);
-  for (const name of tables) addComponent(state.world, entity, state.tables[name]);
+  state.arriving.set(
+    entity,
+    KINDS[kind].map((name) => state.tables[name]),
+  );
   return thing;
+}
+
+/** Makes a change that the game's code must not see half made: its observers hear of it afterwards. */
+export function quietly<T>(state: State, change: () => T): T {
+  if (state.quiet) return change();
+  state.quiet = true;
+  try {
+    return change();
+  } finally {
+    state.quiet = false;
+    tellWorld(state);
+  }
 }
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the undo. */
@@ -29,6 +38,9 @@ export function watchRemovals(state: State): () => void {
   const { Body, Anchor, WindZone } = state.tables;
   const watch = (component: object, list: () => readonly Thing[]): (() => void) =>
     observe(state.world, onRemove(component), (entity: number) => {
+      // The id may go to one of the game's entities at once, so nothing may be left to do to it.
+      state.leaving.delete(entity);
+      state.arriving.delete(entity);
       const thing = list().find((candidate) => candidate.entity === entity && !state.doomed.has(candidate));
       if (thing) state.doomed.add(thing);
       if (thing && !state.ticking) buryDoomed(state);
@@ -50,13 +62,17 @@ export function isLive(state: State, thing: Thing): boolean {
 export function removeThings(state: State, things: readonly Thing[]): void {
   for (const thing of things) {
     state.doomed.add(thing);
-    state.leaving.push(thing.entity);
+    state.leaving.add(thing.entity);
+    state.arriving.delete(thing.entity);
   }
   if (!state.ticking) buryDoomed(state);
 }
 
 export function buryDoomed(state: State): void {
-  if (state.doomed.size === 0) return;
+  while (state.doomed.size > 0) quietly(state, () => bury(state));
+}
+
+function bury(state: State): void {
   const gone = new Set(state.doomed);
   state.doomed.clear();
   const stays = (thing: Thing): boolean => !gone.has(thing);
@@ -81,12 +97,12 @@ export function buryDoomed(state: State): void {
         loose.map(([particle]) => particle),
       );
   }
-  for (const entity of state.leaving.splice(0)) removeEntity(state.world, entity);
 }
 
 function releaseBody(state: State, body: BodyState): void {
   releaseElements(state, body);
   state.heap.free(body.record.address);
+  state.retiredRevision = Math.max(state.retiredRevision, body.topologyRevision);
   state.tears.delete(body);
   state.faults.delete(body);
 }

@@ -2,6 +2,7 @@
 import type { World } from 'bitecs';
 import type { Elements } from '../components/elements.js';
 import type { Heap } from '../components/heap.js';
+import type { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import type { Tables } from '../components/tables.js';
 import type { ColliderMesh, Thing, WindScript } from '../components/things.js';
 import type { Topology } from '../components/topology.js';
@@ -108,7 +109,15 @@ export interface State {
   /** Things removed during a tick. They stay in the lists, and keep their memory, until it ends. */
   readonly doomed: Set<Thing>;
   /** The entities of those that are still in the world. */
-  readonly leaving: number[];
+  readonly leaving: Set<number>;
+  /** New entities, and the components that the world has yet to be told of. */
+  readonly arriving: Map<number, object[]>;
+  /** Whether a change is under way that the world will be told of when it is done. */
+  quiet: boolean;
+  /** For a restore: the handles that the game still holds, its wind functions, and the highest `topologyRevision` gone. */
+  readonly handles: WeakValues<string, object>;
+  readonly windFunctions: WindFunctions;
+  retiredRevision: number;
 
   /** The systems in order. It is replaced, never changed, so a system can be added while they run. */
   stages: readonly Stage[];

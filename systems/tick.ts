@@ -84,7 +84,7 @@ export function tick(state: State, ticksLeft: number): void {
   } finally {
     state.ticking = false;
   }
-  buryDoomed(state);
+  attempt(state, () => buryDoomed(state));
 }
 
 function renderSyncIndex(state: State): number {

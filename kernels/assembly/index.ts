@@ -1,6 +1,7 @@
 /** Every kernel that the systems can call. */
 export { applyWind } from './aerodynamics';
 export { collide } from './collide/index';
+export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
 export { blend, shade } from './draw';
 export { applyForces } from './forces';

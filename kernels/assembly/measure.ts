@@ -11,11 +11,13 @@ export function measure(body: BodyRecord): bool {
   let lower = splat(ABSURD);
   let upper = splat(-ABSURD);
   let fastest: f32 = 0;
+  // Anything in the fourth lane would act as a fourth dimension.
+  const most = f32x4(ABSURD, ABSURD, ABSURD, f32.MIN_VALUE);
   let sound = i32x4.splat(-1);
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
     const x = body.position[p];
     const v = body.velocity[p];
-    sound = v128.and(sound, f32x4.lt(add(f32x4.abs(x), f32x4.abs(v)), splat(ABSURD)));
+    sound = v128.and(sound, f32x4.lt(add(f32x4.abs(x), f32x4.abs(v)), most));
     if (!isPresent(body, p)) continue;
     lower = lesser(lower, x);
     upper = greater(upper, x);

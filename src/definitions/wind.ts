@@ -51,7 +51,11 @@ export function readWindChanges(state: State, input: unknown, call: string): Win
   return { ...changes, script, velocity: script(timeOf(state)) };
 }
 
-export function writeWindChanges({ tables }: State, wind: WindState, changes: WindChanges): void {
+export function writeWindChanges(
+  { tables, windFunctions }: State,
+  wind: WindState,
+  changes: WindChanges,
+): void {
   const zone = tables.WindZone;
   const { slot } = wind;
   const { region } = changes;
@@ -60,6 +64,7 @@ export function writeWindChanges({ tables }: State, wind: WindState, changes: Wi
   if (changes.velocity) {
     zone.velocity.set(changes.velocity, 3 * slot);
     wind.script.velocity = changes.script;
+    if (changes.script) windFunctions.add(wind.serial, changes.script);
   }
   if (region === null) zone.region[slot] = Region.everywhere;
   if (region) {

@@ -21,6 +21,14 @@ export function checkIdle(state: State, call: string): void {
   );
 }
 
+const keyOf = ({ kind, serial }: Thing): string => `${kind} ${serial}`;
+
+/** Gives a thing that a restore has brought back its old handle, unless the game has let go of that. */
+export function reviveHandle(state: State, thing: Thing): boolean {
+  thing.handle = state.handles.get(keyOf(thing));
+  return thing.handle !== undefined;
+}
+
 export abstract class Handle<T extends Thing> {
   readonly #state: State;
   readonly #serial: number;
@@ -31,6 +39,7 @@ export abstract class Handle<T extends Thing> {
     this.#serial = thing.serial;
     this.#noun = noun;
     thing.handle = this;
+    state.handles.set(keyOf(thing), this);
   }
 
   /** The simulation's state, the thing, and the call's full name for messages. Throws once the thing is removed. */

@@ -16,13 +16,13 @@ export class WindHandle extends Handle<WindState> implements Wind {
   gust(def: GustDef): () => void {
     const [state, { script }, call] = this[inside]('gust');
     const { velocity, duration, delay = 0 } = parse(gustDef, def, call);
-    const id = script.nextGust++;
-    script.gusts.push({ id, start: timeOf(state) + delay, duration, velocity });
+    const gust = { id: script.nextGust++, start: timeOf(state) + delay, duration, velocity };
+    script.gusts.push(gust);
     return () => {
       if (!this.alive) return;
-      // Looked up again: a restore may have replaced the zone's state since.
+      // A restore may have replaced the zone's gusts since, and given this id to another.
       const current = this[inside]('gust')[1].script;
-      current.gusts = current.gusts.filter((gust) => gust.id !== id);
+      current.gusts = current.gusts.filter((other) => JSON.stringify(other) !== JSON.stringify(gust));
     };
   }
 

@@ -18,7 +18,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
   const { heap } = state;
   const record = new BodyRecord(heap, heap.allocate(BodyRecord.BYTES));
   const list = (): IndexList => new IndexList(heap, record.address);
-  return addThing(state, ['Transform', 'Filter', 'Material', 'Body'], (thing) => {
+  return addThing(state, 'body', (thing) => {
     const body: BodyState = {
       ...thing,
       topology: {

@@ -6,7 +6,7 @@ import { markStart } from './origin.js';
 import { wake } from './stale.js';
 
 /** Measures a body. If it is unsound, stops it where it began its last tick, which was checked then. */
-function check(state: State, body: BodyState): void {
+export function checkBody(state: State, body: BodyState): void {
   const { record } = body;
   if (state.kernels.measure(record.address)) return;
   const { u8 } = state.heap;
@@ -31,7 +31,7 @@ export function prepareBodies(state: State): void {
     refresh(state, body);
     steerPins(state, body);
     if (Body.asleep[body.slot] && state.kernels.hasForce(body.record.address)) wake(state, body);
-    if (!Body.asleep[body.slot] || body.redraw) check(state, body);
+    if (!Body.asleep[body.slot] || body.redraw) checkBody(state, body);
   }
 }
 
@@ -40,5 +40,5 @@ export function markStarts(state: State): void {
 }
 
 export function checkBodies(state: State): void {
-  for (const body of state.awake) check(state, body);
+  for (const body of state.awake) checkBody(state, body);
 }

@@ -7,7 +7,7 @@ import type { ColliderState, State } from '../state.js';
 
 /** Adds an anchor with a zeroed pose. */
 export function addAnchorEntity(state: State): Thing {
-  return addThing(state, ['Transform', 'Anchor'], (anchor) => {
+  return addThing(state, 'anchor', (anchor) => {
     state.anchors.push(anchor);
     return anchor;
   });
@@ -15,7 +15,7 @@ export function addAnchorEntity(state: State): Thing {
 
 /** Adds a collider with a zeroed pose and settings. */
 export function addColliderEntity(state: State): ColliderState {
-  return addThing(state, ['Transform', 'Filter', 'Collider', 'Anchor'], (thing) => {
+  return addThing(state, 'collider', (thing) => {
     const record = new ColliderRecord(state.heap, state.heap.allocate(ColliderRecord.BYTES));
     const collider: ColliderState = { ...thing, box: new Float64Array(6), mesh: undefined, record };
     state.anchors.push(collider);

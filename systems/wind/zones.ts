@@ -9,7 +9,7 @@ import type { BodyState, State, Triple, WindState } from '../state.js';
 /** Adds a zone with zeroed settings. */
 export function addWindZone(state: State): WindState {
   const record = new WindRecord(state.heap, state.heap.allocate(WindRecord.BYTES));
-  return addThing(state, ['WindZone'], (thing) => {
+  return addThing(state, 'wind', (thing) => {
     const wind: WindState = { ...thing, record, script: { velocity: undefined, gusts: [], nextGust: 0 } };
     state.winds.push(wind);
     return wind;

@@ -1,0 +1,62 @@
+/** Reads a snapshot's lists with their types, lengths and ranges checked. */
+import { BillowError } from '../errors.js';
+import { demand, refuse } from './container.js';
+import type { List, Lists } from './container.js';
+
+/** Nothing that a simulation keeps in doubles comes near this, and as a 32-bit float it can still be squared. */
+export const HUGE = 1e18;
+
+export type ListType<T extends List> = new (length: number) => T;
+
+/** The list of this name. One that is absent is zeros, if `length` is given, and otherwise empty. */
+export function listOf<T extends List>(lists: Lists, name: string, Type: ListType<T>, length?: number): T {
+  const list = lists.get(name) ?? new Type(length ?? 0);
+  demand(list instanceof Type, `${name} is of the wrong type`);
+  demand(length === undefined || list.length === length, `${name} has ${list.length} numbers, not ${length}`);
+  return list;
+}
+
+export function checkRange<T extends List>(list: T, name: string, least: number, most: number): T {
+  let i = 0;
+  while (i < list.length && list[i] >= least && list[i] <= most) i++;
+  demand(i === list.length, `${name} holds ${list[i]}`);
+  return list;
+}
+
+/** `length` doubles, none larger than `most` either way. */
+export function doublesOf(lists: Lists, name: string, length: number, most: number = HUGE): Float64Array {
+  return checkRange(listOf(lists, name, Float64Array, length), name, -most, most);
+}
+
+/** Indices below `count`. */
+export function indicesOf(lists: Lists, name: string, count: number, length?: number): Uint32Array {
+  return checkRange(listOf(lists, name, Uint32Array, length), name, 0, count - 1);
+}
+
+export function isUnit(values: ArrayLike<number>, at: number, width: number): boolean {
+  let squared = 0;
+  for (let k = at; k < at + width; k++) squared += values[k] * values[k];
+  return Math.abs(squared - 1) < 1e-4;
+}
+
+/** Whether two lists hold the same bits. An absent list equals an empty one. */
+export function sameLists(a: List | undefined, b: List | undefined): boolean {
+  if (!a?.length || !b?.length) return !a?.length && !b?.length;
+  if (a.constructor !== b.constructor || a.length !== b.length) return false;
+  const Word = a instanceof Uint8Array ? Uint8Array : Uint32Array;
+  const [first, second] = [a, b].map(
+    (list) => new Word(list.buffer as ArrayBuffer, list.byteOffset, list.byteLength / Word.BYTES_PER_ELEMENT),
+  );
+  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
+  return true;
+}
+
+/** Runs one of the checks that a game's input gets, and blames the snapshot if it fails. */
+export function asInput<T>(check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof BillowError) || error.code === 'invalid-snapshot') throw error;
+    return refuse(`the snapshot is corrupt: ${error.message.replace(/^restore: /, '')}`);
+  }
+}

@@ -1,0 +1,194 @@
+/** A body's structure: which particles, springs and cells it has today, where that differs from its rest mesh. */
+import { hasComponent } from 'bitecs';
+import type { IndexList } from '../../components/index-list.js';
+import type { RestMesh } from '../../components/topology.js';
+import { cellsOf, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
+import { invalidate } from '../../systems/bodies/stale.js';
+import { Stale } from '../../systems/state.js';
+import type { BodyState, State } from '../../systems/state.js';
+import { demand } from './container.js';
+import type { Lists } from './container.js';
+import { checkRange, HUGE, indicesOf, listOf, sameLists } from './lists.js';
+
+/** Each is stored under its name after "today.". */
+export interface Structure {
+  /** For each particle, the one of the rest mesh that it is or was torn from. */
+  particleSources: Uint32Array;
+  /** The particles whose entities the game has removed. */
+  removedParticles: Uint32Array;
+  cells: Uint32Array;
+  cellSources: Uint32Array;
+  springEnds: Uint32Array;
+  springFamilies: Uint8Array;
+  springWeights: Float32Array;
+}
+
+/** A structure, and whether it is the rest mesh's, which a snapshot need not store. */
+export interface Shape {
+  readonly structure: Structure;
+  readonly untouched: boolean;
+}
+
+function restStructure(mesh: RestMesh): Structure {
+  return {
+    particleSources: mesh.vertexOfParticle.map((_, particle) => particle),
+    removedParticles: new Uint32Array(0),
+    cells: mesh.cells,
+    cellSources: mesh.sources,
+    springEnds: mesh.springs.ends,
+    springFamilies: mesh.springs.families,
+    springWeights: mesh.springs.weights,
+  };
+}
+
+const namesOf = (structure: Structure): (keyof Structure)[] => Object.keys(structure) as (keyof Structure)[];
+
+export function shapeOf(state: State, body: BodyState): Shape {
+  const { world, Particle, Spring } = state.elements;
+  const { firstParticle, particleCount, springs, sources, mesh } = body.topology;
+  const entities = springs.view();
+  const springEnds = new Uint32Array(2 * entities.length);
+  const springFamilies = new Uint8Array(entities.length);
+  const springWeights = new Float32Array(entities.length);
+  for (let i = 0; i < entities.length; i++) {
+    springEnds[2 * i] = Spring.ends[2 * entities[i]];
+    springEnds[2 * i + 1] = Spring.ends[2 * entities[i] + 1];
+    springFamilies[i] = Spring.family[entities[i]];
+    springWeights[i] = Spring.weight[entities[i]];
+  }
+  const removed: number[] = [];
+  for (let p = 0; p < particleCount; p++)
+    if (!hasComponent(world, firstParticle + p, Particle)) removed.push(p);
+  const structure: Structure = {
+    particleSources: Particle.source.slice(firstParticle, firstParticle + particleCount),
+    removedParticles: new Uint32Array(removed),
+    cells: cellsOf(state, body),
+    cellSources: sources.view().slice(),
+    springEnds,
+    springFamilies,
+    springWeights,
+  };
+  const rest = restStructure(mesh);
+  const untouched = namesOf(rest).every((name) => sameLists(rest[name], structure[name]));
+  return { structure: untouched ? rest : structure, untouched };
+}
+
+export function storeShape(lists: Lists, { structure, untouched }: Shape): void {
+  if (!untouched) for (const name of namesOf(structure)) lists.set(`today.${name}`, structure[name]);
+}
+
+export function holdsShape(lists: Lists, { structure, untouched }: Shape): boolean {
+  if (untouched) return !lists.has('today.particleSources');
+  return namesOf(structure).every((name) => sameLists(lists.get(`today.${name}`), structure[name]));
+}
+
+/** Each cell must be a different one of the rest mesh's, with each corner that cell's own or torn from it. */
+function checkCells({ cells, cellSources, particleSources }: Structure, mesh: RestMesh): void {
+  const { corners } = mesh;
+  const places = new Int32Array(mesh.inputCells.length / corners).fill(-1);
+  mesh.sources.forEach((source, cell) => (places[source] = cell));
+  cellSources.forEach((source, cell) => {
+    const place = places[source];
+    places[source] = -1;
+    let fits = place >= 0;
+    for (let k = 0; k < corners; k++)
+      fits &&= particleSources[cells[cell * corners + k]] === mesh.cells[place * corners + k];
+    demand(fits, 'today.cells has a cell that the mesh lacks');
+  });
+}
+
+export function readStructure(lists: Lists, mesh: RestMesh): Structure {
+  if (!lists.has('today.particleSources')) return restStructure(mesh);
+  const originals = mesh.vertexOfParticle.length;
+  const particleSources = indicesOf(lists, 'today.particleSources', originals);
+  const count = particleSources.length;
+  demand(
+    count >= originals && particleSources.subarray(0, originals).every((source, p) => source === p),
+    "today.particleSources does not start with the mesh's particles",
+  );
+  const cellSources = indicesOf(lists, 'today.cellSources', mesh.inputCells.length / mesh.corners);
+  const families = listOf(lists, 'today.springFamilies', Uint8Array);
+  const weights = listOf(lists, 'today.springWeights', Float32Array, families.length);
+  const structure: Structure = {
+    particleSources,
+    removedParticles: indicesOf(lists, 'today.removedParticles', count),
+    cells: indicesOf(lists, 'today.cells', count, cellSources.length * mesh.corners),
+    cellSources,
+    springEnds: indicesOf(lists, 'today.springEnds', count, 2 * families.length),
+    springFamilies: checkRange(families, 'today.springFamilies', 0, mesh.corners === 3 ? 2 : 0),
+    springWeights: checkRange(weights, 'today.springWeights', 0, HUGE),
+  };
+  checkCells(structure, mesh);
+  const used = new Uint8Array(count);
+  for (const particle of structure.cells) used[particle] = 1;
+  demand(
+    structure.removedParticles.every((particle) => !used[particle]),
+    'a cell has a removed particle',
+  );
+  demand(
+    structure.springEnds.every(
+      (end, i, ends) => used[end] && particleSources[end] !== particleSources[ends[i ^ 1]],
+    ),
+    'today.springEnds has a spring that joins nothing',
+  );
+  return structure;
+}
+
+/** Brings a list of entities to a length. Those that it has are kept, since bitECS is slow to add and remove. */
+function resize({ elements }: State, list: IndexList, length: number): Uint32Array {
+  const had = list.length;
+  for (const entity of list.view().slice(length)) elements.release(entity);
+  const first = length > had ? elements.reserve(length - had) : 0;
+  list.resize(length);
+  const entities = list.view();
+  for (let i = had; i < length; i++) entities[i] = first + i - had;
+  return entities;
+}
+
+function buildParticles(
+  state: State,
+  body: BodyState,
+  { particleSources, removedParticles }: Structure,
+): void {
+  const { elements } = state;
+  const { Particle } = elements;
+  const { topology } = body;
+  const count = particleSources.length;
+  reserveParticles(state, body, count);
+  const first = topology.firstParticle;
+  elements.vacate(first + count, Math.max(0, topology.particleCount - count));
+  topology.particleCount = count;
+  for (let p = 0; p < count; p++) elements.add(first + p, Particle, body.entity);
+  for (const particle of removedParticles) elements.vacate(first + particle, 1);
+  Particle.source.set(particleSources, first);
+  for (let i = 0; i < 4 * count; i++)
+    Particle.rest[4 * first + i] = topology.mesh.rest[4 * particleSources[i >> 2] + (i & 3)];
+}
+
+/** Gives a body this structure. Its particles' motion and pins are left for the caller. */
+export function buildStructure(state: State, body: BodyState, structure: Structure): void {
+  const { elements } = state;
+  const { topology } = body;
+  const { cells, cellSources, springEnds, springFamilies, springWeights } = structure;
+  buildParticles(state, body, structure);
+  resize(state, topology.springs, springFamilies.length).forEach((entity, i) =>
+    writeSpring(
+      state,
+      body,
+      entity,
+      springEnds[2 * i],
+      springEnds[2 * i + 1],
+      springFamilies[i],
+      springWeights[i],
+    ),
+  );
+  if (topology.mesh.corners === 3) topology.triangles.assign(cells);
+  else {
+    resize(state, topology.tetrahedra, cellSources.length).forEach((entity, i) => {
+      for (let k = 0; k < 4; k++) elements.Tetrahedron.corners[4 * entity + k] = cells[4 * i + k];
+      elements.add(entity, elements.Tetrahedron, body.entity);
+    });
+  }
+  topology.sources.assign(cellSources);
+  invalidate(state, body, Stale.surface);
+}

@@ -1,0 +1,68 @@
+/**
+ * Adds and removes entities in a world that may be the game's. Its observers are the game's code, which may throw or
+ * call back, so they hear of a thing only once the simulation is whole again.
+ */
+import { $internal, addComponent, addEntity, getId, removeEntity } from 'bitecs';
+import type { InternalWorld, World } from 'bitecs';
+import type { State } from './state.js';
+
+/** An observer that throws is not called again for the same entity, so each try gets further. */
+const MOST_TRIES = 64;
+
+const indexOf = (world: World): InternalWorld[typeof $internal]['entityIndex'] =>
+  (world as InternalWorld)[$internal].entityIndex;
+
+/** With versioning, bitECS 0.4 files a live entity under its whole id, and looks for it under the id without version. */
+function refile(world: World, entity: number): void {
+  const index = indexOf(world);
+  const place = index.sparse[entity];
+  if (index.versioning && place < index.aliveCount && index.dense[place] === entity)
+    index.sparse[getId(index, entity)] = place;
+}
+
+/** A new entity with no components, and its row in the tables. */
+export function createEntity(world: World): { entity: number; slot: number } {
+  const entity = addEntity(world);
+  refile(world, entity);
+  const index = indexOf(world);
+  return { entity, slot: index.versioning ? getId(index, entity) : entity };
+}
+
+function destroyEntity(world: World, entity: number): void {
+  const { dense, aliveCount } = indexOf(world);
+  const last = dense[aliveCount - 1];
+  refile(world, entity);
+  removeEntity(world, entity);
+  // The last entity has taken its place, and may be one of the game's.
+  refile(world, last);
+}
+
+/** Runs a bitECS call to its end, whatever the observers throw. */
+export function insist(errors: unknown[], call: () => void): void {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    try {
+      return call();
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+}
+
+/** Tells the world of the things that have gone and come. Throws what an observer threw, once all are told. */
+export function tellWorld({ world, leaving, arriving }: State): void {
+  const errors: unknown[] = [];
+  // Observers may add to both, or come through here again.
+  for (const entity of leaving) {
+    leaving.delete(entity);
+    insist(errors, () => destroyEntity(world, entity));
+  }
+  for (const [entity, components] of arriving) {
+    refile(world, entity);
+    while (components.length > 0 && arriving.get(entity) === components) {
+      const component = components.shift() as object;
+      insist(errors, () => addComponent(world, entity, component));
+    }
+    if (arriving.get(entity) === components) arriving.delete(entity);
+  }
+  if (errors.length > 0) throw errors[0];
+}
