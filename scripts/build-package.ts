@@ -11,7 +11,7 @@ const outDir = resolve(root, 'dist');
 const program = ts.createProgram(Object.values(ENTRIES), {
   ...projectOptions(),
   noEmit: false,
-  // Checking is `npm run typecheck`'s job, and would triple the time of an install from git.
+  // Checking is `npm run typecheck`'s job, and would slow every install from git.
   noCheck: true,
   declaration: true,
   stripInternal: true,

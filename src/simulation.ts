@@ -48,6 +48,7 @@ const DUE = 1e-6;
 
 const frameTime = number(0, Number.MAX_VALUE);
 
+/** @internal */
 export class SimulationHandle implements Simulation {
   #state: State | undefined;
   #stepping = false;
