@@ -47,6 +47,12 @@ function span(a: usize, b: usize): v128 {
   return sub(v128.load(b), v128.load(a));
 }
 
+/** An unused lane has the dummy at both ends. It belongs to no array, so a shift would take it anywhere in memory. */
+// @inline
+function shifted(end: usize, otherEnd: usize, shift: usize): usize {
+  return end + select<usize>(0, shift, end === otherEnd);
+}
+
 /** Closes the vectors stored `shift` bytes on from the ends' positions, each by `closing` times its spring's span. */
 // @inline
 function close(
@@ -73,14 +79,14 @@ function pull(
   d2: v128,
   d3: v128,
 ): void {
-  addAt(batch.a0 + shift, mul(d0, spread0(first)));
-  addAt(batch.b0 + shift, mul(d0, spread0(second)));
-  addAt(batch.a1 + shift, mul(d1, spread1(first)));
-  addAt(batch.b1 + shift, mul(d1, spread1(second)));
-  addAt(batch.a2 + shift, mul(d2, spread2(first)));
-  addAt(batch.b2 + shift, mul(d2, spread2(second)));
-  addAt(batch.a3 + shift, mul(d3, spread3(first)));
-  addAt(batch.b3 + shift, mul(d3, spread3(second)));
+  addAt(shifted(batch.a0, batch.b0, shift), mul(d0, spread0(first)));
+  addAt(shifted(batch.b0, batch.a0, shift), mul(d0, spread0(second)));
+  addAt(shifted(batch.a1, batch.b1, shift), mul(d1, spread1(first)));
+  addAt(shifted(batch.b1, batch.a1, shift), mul(d1, spread1(second)));
+  addAt(shifted(batch.a2, batch.b2, shift), mul(d2, spread2(first)));
+  addAt(shifted(batch.b2, batch.a2, shift), mul(d2, spread2(second)));
+  addAt(shifted(batch.a3, batch.b3, shift), mul(d3, spread3(first)));
+  addAt(shifted(batch.b3, batch.a3, shift), mul(d3, spread3(second)));
 }
 
 /**
@@ -130,10 +136,10 @@ export function dampSprings(body: BodyRecord): void {
     const d2 = span(batch.a2, batch.b2);
     const d3 = span(batch.a3, batch.b3);
     const parting = sums(
-      mul(d0, span(batch.a0 + toVelocity, batch.b0 + toVelocity)),
-      mul(d1, span(batch.a1 + toVelocity, batch.b1 + toVelocity)),
-      mul(d2, span(batch.a2 + toVelocity, batch.b2 + toVelocity)),
-      mul(d3, span(batch.a3 + toVelocity, batch.b3 + toVelocity)),
+      mul(d0, span(shifted(batch.a0, batch.b0, toVelocity), shifted(batch.b0, batch.a0, toVelocity))),
+      mul(d1, span(shifted(batch.a1, batch.b1, toVelocity), shifted(batch.b1, batch.a1, toVelocity))),
+      mul(d2, span(shifted(batch.a2, batch.b2, toVelocity), shifted(batch.b2, batch.a2, toVelocity))),
+      mul(d3, span(shifted(batch.a3, batch.b3, toVelocity), shifted(batch.b3, batch.a3, toVelocity))),
     );
     const squared = greater(squaredLengths(d0, d1, d2, d3), splat(TINY));
     close(batch, toVelocity, div(mul(parting, body.springRates[i]), squared), d0, d1, d2, d3);
