@@ -16,8 +16,8 @@ export interface Comparison {
   engines: EngineName[];
   /** What earlier searches found. */
   recorded: Partial<Record<EngineName, Found>>;
-  /** Whether to search the peers afresh. Billow, which changes, is searched on every run. */
-  searchPeers: boolean;
+  /** The engines to search afresh. The others are searched only if they have no record, or it proves stale. */
+  searched: EngineName[];
 }
 
 /** An engine that cannot run the workload at all has no result. */
@@ -61,7 +61,7 @@ export function findSetting(
 }
 
 export async function compare(comparison: Comparison): Promise<Result[]> {
-  const { workload, recorded, searchPeers } = comparison;
+  const { workload, recorded, searched } = comparison;
   const scene = sceneOf(workloads[workload](library));
   const entries = [];
   for (const name of comparison.engines) {
@@ -69,7 +69,7 @@ export async function compare(comparison: Comparison): Promise<Result[]> {
     const [variant] = engine.variants(scene);
     if (!variant) continue;
     const log = (line: string): void => console.warn(`  ${workload}, ${name}, ${line}`);
-    const known = name === 'Billow' || searchPeers ? undefined : recorded[name];
+    const known = searched.includes(name) ? undefined : recorded[name];
     const found = known === undefined ? findSetting(engine, workload, scene, recorded[name], log) : known;
     entries.push({ name, engine, found, setting: found ?? { substeps: USUAL_SUBSTEPS, variant } });
   }
@@ -80,10 +80,12 @@ export async function compare(comparison: Comparison): Promise<Result[]> {
   const times = interleave(ticks, TICKS, (index) => judges[index].observe(runs[index].positions));
   for (const run of runs) run.dispose();
 
-  const stale = entries.filter(({ found }, index) => found && !judges[index].quality.met);
-  if (stale.length > 0 && !searchPeers) {
-    console.warn(`  ${workload}: the recorded setting of ${stale[0].name} no longer meets the bar`);
-    return compare({ ...comparison, searchPeers: true });
+  const stale = entries.find(
+    ({ name, found }, index) => found && !judges[index].quality.met && !searched.includes(name),
+  );
+  if (stale) {
+    console.warn(`  ${workload}: the recorded setting of ${stale.name} misses the bar`);
+    return compare({ ...comparison, searched: [...searched, stale.name] });
   }
   return entries.map(({ name, setting }, index) => ({
     engine: name,

@@ -30,17 +30,20 @@ async function attempt(name: string, figures: Figure[], job: () => Promise<unkno
 }
 
 async function run(options: Options): Promise<void> {
+  if (options.busy) process.env.BENCH_CLOCK = 'processor';
   const runtime = options.chromium ? await (await import('./in-chromium.js')).openChromium() : node;
   const results: Results = new Map();
   const figures: Figure[] = [];
   for (const workload of options.workloads) {
     await attempt(workload, figures, async () => {
       const { engines, search } = options;
+      // The peers' versions are locked, but Billow changes.
+      const searched = engines.filter((name) => search || name === 'Billow');
       const entries = await runtime.compare({
         workload,
         engines,
         recorded: recordedFor(workload),
-        searchPeers: search,
+        searched,
       });
       results.set(workload, entries);
       if (search) record(workload, entries);
@@ -53,7 +56,7 @@ async function run(options: Options): Promise<void> {
   }
 
   const machine = `${runtime.name} on ${cpus()[0]?.model.trim() ?? 'an unknown processor'}`;
-  console.log(`\n${machine}`);
+  console.log(`\n${machine}${options.busy ? ', in processor time' : ''}`);
   if (results.size > 0) console.log(`\n${table(resultRows(results), options.markdown)}`);
   if (figures.length > 0) console.log(`\n${table(figureRows(figures), options.markdown)}`);
   if (options.chart && results.size > 0) {

@@ -4,7 +4,10 @@ import { type WorkloadName, workloads } from '../scenes/workloads.js';
 import { type EngineName, engineNames } from './engines/index.js';
 import { type MeasureName, measures } from './measures/index.js';
 
-export interface Options extends Record<'chromium' | 'search' | 'markdown' | 'chart' | 'help', boolean> {
+export interface Options extends Record<
+  'chromium' | 'busy' | 'search' | 'markdown' | 'chart' | 'help',
+  boolean
+> {
   workloads: WorkloadName[];
   measures: MeasureName[];
   engines: EngineName[];
@@ -20,6 +23,7 @@ what          workloads, or some of them: ${workloadNames.join(' ')}
               Default: everything.
 --engines a,b some of ${engineNames.join(',').toLowerCase()}. Default: all
 --chromium    run the workloads in Chromium. The measures run only in Node
+--busy        count processor time in Node, for a machine that is doing other work too
 --search      search the peers' settings afresh, which is slow, and record them in bench/settings.json
 --markdown    print Markdown tables
 --chart       draw docs/images/benchmark.svg`;
@@ -37,6 +41,7 @@ export function readOptions(args: string[]): Options {
     options: {
       engines: { type: 'string', default: engineNames.join() },
       chromium: flag,
+      busy: flag,
       search: flag,
       markdown: flag,
       chart: flag,

@@ -9,7 +9,7 @@ export function median(values: number[]): number {
 }
 
 /** In ms. */
-export function time(work: () => unknown): number {
+function wallTime(work: () => unknown): number {
   const start = performance.now();
   work();
   return performance.now() - start;
@@ -17,12 +17,15 @@ export function time(work: () => unknown): number {
 
 /** In ms. Other programs disturb it less, so it suits runs that do not take turns. A page has no such clock. */
 export function processorTime(work: () => unknown): number {
-  if (typeof process === 'undefined') return time(work);
+  if (typeof process === 'undefined') return wallTime(work);
   const start = process.cpuUsage();
   work();
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1000;
 }
+
+/** In ms, by the clock that the command line chose. */
+export const time = globalThis.process?.env.BENCH_CLOCK === 'processor' ? processorTime : wallTime;
 
 /** The median time of each piece of work over `calls` calls, in ms. `after` runs off the clock. */
 export function interleave(
