@@ -3,12 +3,12 @@ import { BodyRecord, IslandRecord } from './records';
 import { RECOVERY_SPEED } from './solve/volumes';
 import { addProduct, dot, mul, scale, splat, sub, zero } from './vector';
 
-/** v ← (v + (g + F/m) h) / (1 + damping h), then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
+/** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 export function integrate(island: IslandRecord): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     const step = splat(island.step);
-    const kept = splat(1 / (1 + body.damping * island.step));
+    const kept = splat(max<f32>(0, 1 - body.damping * island.step));
     const gravity = body.gravity;
     const position = body.position;
     const previous = body.previous;
@@ -18,7 +18,7 @@ export function integrate(island: IslandRecord): void {
     for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
       const w = inverseMass[p];
       let v = velocity[p];
-      if (w > 0) velocity[p] = v = mul(addProduct(v, addProduct(gravity, force[p], splat(w)), step), kept);
+      if (w > 0) velocity[p] = v = addProduct(mul(v, kept), addProduct(gravity, force[p], splat(w)), step);
       const x = position[p];
       force[p] = zero();
       previous[p] = x;
