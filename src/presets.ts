@@ -1,6 +1,6 @@
 import type { Fabric, Solid, Surface } from './types/materials.js';
 
-const surface: Surface = { damping: 0.3, thickness: 0.005, friction: 0.5, drag: 1.17, skinDrag: 0.03 };
+const surface: Surface = { damping: 0.5, thickness: 0.005, friction: 0.5, drag: 1.17, skinDrag: 0.03 };
 
 function fabric(
   fields: Pick<Fabric, 'density' | 'structural' | 'shear' | 'flexuralRigidity'> & Partial<Fabric>,
@@ -19,34 +19,34 @@ export const fabrics: Readonly<
   silk: fabric({
     density: 0.06,
     structural: 1500,
-    shear: 2,
-    flexuralRigidity: 2e-6,
+    shear: 1.5,
+    flexuralRigidity: 1.2e-6,
     friction: 0.25,
     thickness: 0.004,
   }),
-  cotton: fabric({ density: 0.2, structural: 2000, shear: 20, flexuralRigidity: 4e-5 }),
+  cotton: fabric({ density: 0.2, structural: 2000, shear: 20, flexuralRigidity: 2.5e-5 }),
   denim: fabric({
     density: 0.4,
     structural: 4000,
-    shear: 100,
-    flexuralRigidity: 3e-4,
+    shear: 80,
+    flexuralRigidity: 1.4e-4,
     friction: 0.6,
     maxStretch: 1.05,
   }),
   leather: fabric({
     density: 0.8,
     structural: 8000,
-    shear: 2000,
-    flexuralRigidity: 2e-4,
+    shear: 120,
+    flexuralRigidity: 7e-5,
     friction: 0.7,
-    damping: 0.6,
+    damping: 0.8,
     maxStretch: 1.05,
   }),
   knit: fabric({
     density: 0.19,
     structural: 25,
     shear: 12,
-    flexuralRigidity: 1e-5,
+    flexuralRigidity: 6e-6,
     friction: 0.6,
     maxStretch: 1.8,
   }),

@@ -18,9 +18,9 @@ function distanceAcross(a: v128, b: v128, c: v128, toA: f32, toB: f32): f32 {
   const cx = dot(wing, edge) / span;
   const cy = sqrt<f32>(abs<f32>(dot(wing, wing) - cx * cx));
   const sx: f32 = 0.5 * (((toA - toB) * (toA + toB)) / span + span);
-  const sy = sqrt<f32>(toA * toA - sx * sx);
+  const sy = sqrt<f32>(abs<f32>(toA * toA - sx * sx));
   const crossing = sx + ((cx - sx) * sy) / (sy + cy);
-  return crossing >= 0 && crossing <= span
+  return abs<f32>(crossing - 0.5 * span) <= 0.501 * span
     ? sqrt<f32>((cx - sx) * (cx - sx) + (cy + sy) * (cy + sy))
     : f32.POSITIVE_INFINITY;
 }

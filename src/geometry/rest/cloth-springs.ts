@@ -5,8 +5,13 @@ import { squaredDistance, triangleArea } from './measures.js';
 import { cornerAfter, sideAcross } from './triangles.js';
 import type { Sheet } from './triangles.js';
 
-/** A corner counts as square when its cosine is under this: within 20° of a right angle. */
-const SQUARE = 0.35;
+/** A corner counts as square when its cosine is under this: within 12° of a right angle. */
+const SQUARE = 0.2;
+/**
+ * At 3, a square of equilateral triangles has k N/m. A square of grid has from k, with no shear springs, to 1.5 k, with
+ * shear as stiff as the rest; this is midway.
+ */
+const TRIANGLE_WEIGHT = 3.75;
 /** The edges of a sliver must still hold together. */
 const LEAST_WEIGHT = 0.05;
 
@@ -82,7 +87,7 @@ export function gridSprings(sheet: Sheet, columns: number, count: number): RestM
 
 /**
  * Two triangles that make a rough rectangle are treated as a cell of woven cloth, with shear springs on both diagonals.
- * Any other triangle gives each edge 3 A / Σ L². Either way a strip is as stiff as a grid's: k N/m for a square of it.
+ * Any other triangle gives each of its edges a weight in proportion to A / Σ L², which does not depend on its size.
  */
 export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs'] {
   const { triangles, edges, edgeOfSide } = sheet;
@@ -108,7 +113,7 @@ export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs
     const diagonal = sides.find(isDiagonal);
     const total = squares[first] + squares[first + 1] + squares[first + 2];
     for (const side of sides)
-      weights[edgeOfSide[side]] += diagonal === undefined ? (3 * area) / total : area / squares[side];
+      weights[edgeOfSide[side]] += diagonal === undefined ? (TRIANGLE_WEIGHT * area) / total : area / squares[side];
     if (diagonal === undefined) continue;
     diagonals[edgeOfSide[diagonal]] = 1;
     const across = sideAcross(sheet, diagonal);
