@@ -16,7 +16,10 @@ function figure(value: number): string {
 function cell(entry: Case, substeps: number): string {
   const value = entry.measure(substeps);
   const { right } = entry;
-  const error = typeof right === 'number' && right !== 0 ? ` (${(100 * (value / right - 1)).toFixed(1).replace(/^(?=\d)/, '+')}%)` : '';
+  const error =
+    typeof right === 'number' && right !== 0
+      ? ` (${(100 * (value / right - 1)).toFixed(1).replace(/^(?=\d)/, '+')}%)`
+      : '';
   const text = figure(value) + error;
   if (passes(entry, value)) return text;
   if (substeps === entry.substeps) process.exitCode = 1;

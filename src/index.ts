@@ -9,7 +9,7 @@ export { tetrahedralize } from './geometry/tetrahedralize.js';
 export type { TetrahedralizeDef } from './geometry/tetrahedralize.js';
 export { limits } from './limits.js';
 export { fabrics, solids } from './presets.js';
-export { createSimulation } from './simulation.js';
+export { createSimulation } from './create-simulation.js';
 export type * from './types/body.js';
 export type * from './types/collider.js';
 export type * from './types/components.js';

@@ -21,6 +21,8 @@ export const limits = Object.freeze({
   substeps: 1_000,
   /** Constraint sweeps a substep. */
   iterations: 1_000,
+  /** Threads of a simulation. */
+  threads: 64,
   /** Cells along the longest side, in `tetrahedralize`. */
   tetrahedralizerCells: 64,
 });

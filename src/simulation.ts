@@ -1,11 +1,8 @@
 /** The simulation's handle. */
-import { createWorld } from 'bitecs';
 import type { World } from 'bitecs';
 import type { Thing } from '../components/things.js';
-import { compileKernels } from '../kernels/load.js';
 import { settleEdits } from '../systems/bodies/elements.js';
 import { invalidate } from '../systems/bodies/stale.js';
-import { createState } from '../systems/create-state.js';
 import { removeThings, watchRemovals } from '../systems/lifecycle.js';
 import { raycast } from '../systems/raycast.js';
 import { Stale, timeOf } from '../systems/state.js';
@@ -14,7 +11,7 @@ import { cut } from '../systems/tear/cut.js';
 import { beginFrame, finishFrame, tick } from '../systems/tick.js';
 import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
-import { defaultSettings, simulationDef, simulationOptions } from './definitions/simulation.js';
+import { simulationOptions } from './definitions/simulation.js';
 import { checkStable } from './definitions/stability.js';
 import { BillowError } from './errors.js';
 import { Events } from './events.js';
@@ -33,10 +30,10 @@ import type {
   BodyEvent,
   Hit,
   Simulation,
-  SimulationDef,
   SimulationOptions,
   Stats,
   System,
+  Threading,
 } from './types/simulation.js';
 import type { Wind, WindDef } from './types/wind.js';
 import { bytes, direction as unitVector, merge, number, parse, vec3 } from './validate.js';
@@ -55,9 +52,11 @@ export class SimulationHandle implements Simulation {
   readonly #events = new Events();
   readonly #shapes: ShapeCache = new WeakMap();
   readonly #components: Components;
+  readonly #threading: Promise<Threading>;
   readonly #unwatch: () => void;
 
-  constructor(state: State) {
+  constructor(state: State, threading: Promise<Threading>) {
+    this.#threading = threading;
     this.#state = state;
     const { Particle, Spring, Tetrahedron } = state.elements;
     this.#components = Object.freeze({ Particle, Spring, Tetrahedron, ...state.tables });
@@ -85,6 +84,10 @@ export class SimulationHandle implements Simulation {
   get components(): Components {
     this[inside]('components');
     return this.#components;
+  }
+  get threading(): Promise<Threading> {
+    this[inside]('threading');
+    return this.#threading;
   }
   get systems(): { name: string }[] {
     return this[inside]('systems').stages.map(({ name }) => ({ name }));
@@ -197,6 +200,7 @@ export class SimulationHandle implements Simulation {
     if (!this.#state) return;
     const state = this.#idle('dispose');
     this.#unwatch();
+    state.pool.dismiss();
     this.#state = undefined;
     removeThings(state, [...state.things.values()]);
   }
@@ -240,17 +244,4 @@ export class SimulationHandle implements Simulation {
     }
     if (state.errors.length > 0) throw state.errors.splice(0)[0];
   }
-}
-
-/** Makes an empty simulation, ready at once. */
-export function createSimulation(def: SimulationDef = {}): Simulation {
-  const { world = createWorld(), ...options } = parse(simulationDef, def, 'createSimulation');
-  const module = compileKernels(false);
-  if (!module) {
-    throw new BillowError(
-      'unsupported',
-      'createSimulation: this runtime lacks WebAssembly SIMD, which came with Chrome 91, Firefox 89, Safari 16.4 and Node 16.4',
-    );
-  }
-  return new SimulationHandle(createState(module, false, world, merge(defaultSettings(), options)));
 }

@@ -4,8 +4,9 @@ import { Heap } from '../components/heap.js';
 import { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import { createTables } from '../components/tables.js';
 import { bindKernels } from '../kernels/load.js';
-import { builtInStages } from './schedule.js';
+import { builtInStages, PROGRAMS } from './schedule.js';
 import type { Settings, State } from './state.js';
+import { Pool } from './threads/pool.js';
 
 /** An empty simulation. */
 export function createState(
@@ -19,6 +20,7 @@ export function createState(
   return {
     heap,
     kernels,
+    pool: new Pool(heap, kernels, PROGRAMS),
     world,
     settings,
     tables: createTables(),

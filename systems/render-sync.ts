@@ -4,6 +4,7 @@ import { refresh } from './bodies/cook.js';
 import { ridesOnly } from './integrate/riders.js';
 import { blendRotations, rotate } from './pose.js';
 import type { BodyState, State } from './state.js';
+import { Program } from './threads/pool.js';
 
 /**
  * Writes where an anchor is drawn: position, then rotation. A collider is blended as the bodies that touch it are.
@@ -52,18 +53,30 @@ function drawRiding(state: State, body: BodyState, lag: number): void {
       }
     });
   }
-  state.kernels.blend(record.address, lag, shift[0], shift[1], shift[2]);
+  record.setDrawnShift(shift[0], shift[1], shift[2]);
+  state.kernels.blend(record.address);
   eachPin((at) => f32.set(place, (record.drawn >>> 2) + at));
 }
 
-export function draw(state: State, body: BodyState): void {
+/** Draws a body, or queues it for the pool. */
+function startDrawing(state: State, body: BodyState): void {
   refresh(state, body);
+  const { record } = body;
   const enabled = state.tables.Body.enabled[body.slot] === 1;
-  const lag = enabled ? state.clock.lag : 0;
-  if (enabled && body.topology.riders.size > 0) drawRiding(state, body, lag);
-  else state.kernels.blend(body.record.address, lag, 0, 0, 0);
-  state.kernels.shade(body.record.address);
+  record.lag = enabled ? state.clock.lag : 0;
   body.redraw = false;
+  if (enabled && body.topology.riders.size > 0) {
+    drawRiding(state, body, record.lag);
+    state.kernels.shade(record.address);
+  } else {
+    record.setDrawnShift(0, 0, 0);
+    state.pool.add(record.address, 1);
+  }
+}
+
+export function draw(state: State, body: BodyState): void {
+  startDrawing(state, body);
+  state.pool.run(Program.draw);
 }
 
 export function renderSync(state: State): void {
@@ -72,6 +85,7 @@ export function renderSync(state: State): void {
   const anyMoving = state.anchors.some(({ slot }) => moving[slot] === 1);
   for (const body of state.bodies) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && body.topology.riders.size > 0);
-    if (body.redraw || (enabled[body.slot] === 1 && !resting)) draw(state, body);
+    if (body.redraw || (enabled[body.slot] === 1 && !resting)) startDrawing(state, body);
   }
+  state.pool.run(Program.draw);
 }

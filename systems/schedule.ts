@@ -15,6 +15,7 @@ import { formIslands } from './islands.js';
 import { disturb, timeStillness } from './sleep.js';
 import type { Stage, State, SubstepKernel } from './state.js';
 import { tearBodies } from './tear/tear.js';
+import type { Programs } from './threads/pool.js';
 import { sampleWind, updateWinds } from './wind/zones.js';
 
 /** The systems in order, each with the kernels that it runs every substep. */
@@ -55,6 +56,9 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   ['integrate', followBodies],
   ['solve', tearBodies],
 ];
+
+/** The kernels that threads can share out, in the order of `Program`. */
+export const PROGRAMS: Programs = [Object.values(SYSTEMS).flat(), ['measure'], ['blend', 'shade']];
 
 export function builtInStages(kernels: Kernels): Stage[] {
   return Object.entries<readonly (keyof Kernels)[]>(SYSTEMS).map(([name, names]) => ({

@@ -8,6 +8,7 @@ import type { ColliderMesh, Thing, WindScript } from '../components/things.js';
 import type { Topology } from '../components/topology.js';
 import type { Kernels } from '../kernels/generated/exports.js';
 import type { BodyRecord, ColliderRecord, IslandRecord, WindRecord } from '../kernels/generated/records.js';
+import type { Pool } from './threads/pool.js';
 
 export type Triple = [number, number, number];
 
@@ -92,6 +93,7 @@ export interface Stage {
 export interface State {
   readonly heap: Heap;
   readonly kernels: Kernels;
+  readonly pool: Pool;
   readonly world: World;
   readonly tables: Tables;
   readonly elements: Elements;

@@ -8,6 +8,7 @@ import type { Step } from './schedule.js';
 import { noticeForces } from './sleep.js';
 import { attempt } from './state.js';
 import type { Island, Stage, State } from './state.js';
+import { Program } from './threads/pool.js';
 import { runWindScripts } from './wind/zones.js';
 
 function now(state: State): number {
@@ -59,6 +60,23 @@ function runIsland(state: State, stages: readonly Stage[], island: Island): void
   }
 }
 
+/** Contact among particles grows its lists as it goes, and only the main thread can allocate or read the clock. */
+function needsMainThread({ settings }: State, { bodies }: Island): boolean {
+  return settings.profiling || bodies.length > 1 || bodies[0].record.selfCollision > 0;
+}
+
+function runIslands(state: State, stages: readonly Stage[]): void {
+  const { pool, islands } = state;
+  for (const island of islands)
+    if (!needsMainThread(state, island)) pool.add(island.record.address, island.substeps);
+  pool.begin(Program.substeps);
+  try {
+    for (const island of islands) if (needsMainThread(state, island)) runIsland(state, stages, island);
+  } finally {
+    pool.finish();
+  }
+}
+
 /** Starts a `step()` or `advance()`. */
 export function beginFrame(state: State): void {
   const { impulse, angularImpulse } = state.tables.Collider;
@@ -78,7 +96,7 @@ export function tick(state: State, ticksLeft: number): void {
     runWindScripts(state);
     runSteps(state, BEFORE_SUBSTEPS, ticksLeft);
     if (state.lockstep) runInLockstep(state, stages);
-    else for (const island of state.islands) runIsland(state, stages, island);
+    else runIslands(state, stages);
     runSteps(state, AFTER_SUBSTEPS, ticksLeft);
     state.clock.ticks++;
   } finally {

@@ -11,11 +11,6 @@ import { settingOf, startJolt } from './shared.js';
 const ROUNDS = 15;
 const TICKS_A_TURN = 20;
 
-/** Not every release has threads. */
-interface Threaded {
-  useThreads?(count: number): Promise<{ threads: number; reason?: string }>;
-}
-
 type Turn = () => unknown;
 
 const turnOf =
@@ -24,10 +19,9 @@ const turnOf =
     repeat(TICKS_A_TURN, tick);
 
 async function onTwoThreads(tuning: Tuning): Promise<Turn> {
-  const simulation = simulate(library, workloads.crowd(library), { ...tuning, sharedMemory: true } as Tuning);
-  const running = await (simulation as Threaded).useThreads?.(2);
-  if (running?.threads !== 2)
-    throw new Error(`two threads cannot run: ${running?.reason ?? 'no useThreads'}`);
+  const simulation = simulate(library, workloads.crowd(library), { ...tuning, threads: 2 } as Tuning);
+  const running = await simulation.threading;
+  if (running.threads !== 2) throw new Error(`two threads cannot run: ${running.reason}`);
   return turnOf(runOf(simulation).tick);
 }
 

@@ -3,10 +3,10 @@ import { isPresent } from './cook/masses';
 import { BodyRecord } from './records';
 import { add, addAt, addProduct, cross, dot, greater, lesser, scale, splat, sub, vector } from './vector';
 
-/** drawn = position − lag × (position − start) + (x, y, z), where `lag` is the share of the tick not yet due. */
-export function blend(body: BodyRecord, lag: f32, x: f32, y: f32, z: f32): void {
-  const shift = vector(x, y, z);
-  const back = splat(lag);
+/** drawn = position − lag × (position − start) + shift. */
+export function blend(body: BodyRecord): void {
+  const shift = body.drawnShift;
+  const back = splat(body.lag);
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
     const position = body.position[p];
     body.drawn[p] = add(addProduct(position, sub(body.start[p], position), back), shift);

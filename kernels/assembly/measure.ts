@@ -28,7 +28,7 @@ export function measure(body: BodyRecord): bool {
   body.lower = v128.andnot(lower, empty);
   body.upper = v128.andnot(upper, empty);
   body.speed = sqrt<f32>(fastest);
-  return i32x4.all_true(sound);
+  return (body.sound = i32x4.all_true(sound));
 }
 
 /** The farthest that a particle is from where it began the tick, in m. */

@@ -125,10 +125,14 @@ export class BodyRecord {
   tetherScale: f32;
   /** Whether a tetrahedron was under half its volume in this substep. */
   crushed: bool;
-  /** From `measure`: the fastest particle's speed in m/s, and the box round the particles. */
+  /** From `measure`: whether all is finite, the fastest particle's speed in m/s, and the box round the particles. */
+  sound: bool;
   speed: f32;
   lower: v128;
   upper: v128;
+  /** The share of the last tick that is not yet due, and what to add to every drawn position. */
+  lag: f32;
+  drawnShift: v128;
   drawn: List<v128>;
   normals: List<v128>;
   drawnLower: v128;

@@ -10,7 +10,12 @@ const CELL = (2 * RADIUS) / (POINTS - 1);
 
 /** A woven disc: a grid with the outer triangles left out, and the points near either circle moved onto it. */
 function disc(): SurfaceMesh {
-  const sheet = grid({ origin: [-RADIUS, 0, -RADIUS], u: [2 * RADIUS, 0, 0], v: [0, 0, 2 * RADIUS], points: [POINTS, POINTS] });
+  const sheet = grid({
+    origin: [-RADIUS, 0, -RADIUS],
+    u: [2 * RADIUS, 0, 0],
+    v: [0, 0, 2 * RADIUS],
+    points: [POINTS, POINTS],
+  });
   const positions = Array.from(sheet.positions);
   const inside: boolean[] = [];
   for (let i = 0; i < positions.length; i += 3) {
@@ -32,7 +37,9 @@ function shadowArea(body: Body): number {
     const [xs, zs] = [0, 2].map((axis) => [0, 1, 2].map((k) => 1000 * xyz[3 * triangles[t + k] + axis]));
     for (let x = Math.ceil(Math.min(...xs)); x <= Math.max(...xs); x++) {
       for (let z = Math.ceil(Math.min(...zs)); z <= Math.max(...zs); z++) {
-        const sides = [0, 1, 2].map((k) => (xs[(k + 1) % 3] - xs[k]) * (z - zs[k]) - (zs[(k + 1) % 3] - zs[k]) * (x - xs[k]));
+        const sides = [0, 1, 2].map(
+          (k) => (xs[(k + 1) % 3] - xs[k]) * (z - zs[k]) - (zs[(k + 1) % 3] - zs[k]) * (x - xs[k]),
+        );
         const within = sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
         if (within && Math.hypot(x, z) > 1000 * SUPPORT) covered.add(1000 * x + z);
       }
@@ -59,6 +66,8 @@ const BANDS = { silk: [20, 40], cotton: [60, 76], denim: [70, 90], leather: [47,
 
 export const drapeCases: Case[] = Object.entries(BANDS).map(([name, right]) => ({
   name: `Drape coefficient of ${name} (%)`,
-  right, substeps: 40, tolerance: 0,
+  right,
+  substeps: 40,
+  tolerance: 0,
   measure: (substeps) => drapeCoefficient(fabrics[name as keyof typeof BANDS], substeps),
 }));

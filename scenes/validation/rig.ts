@@ -15,7 +15,12 @@ export interface Case {
 }
 
 /** Springs alone: no shear, bending, cap or damping. */
-export const PLAIN: Readonly<Partial<Fabric>> = { shear: 0, flexuralRigidity: 0, maxStretch: Infinity, damping: 0 };
+export const PLAIN: Readonly<Partial<Fabric>> = {
+  shear: 0,
+  flexuralRigidity: 0,
+  maxStretch: Infinity,
+  damping: 0,
+};
 
 export function vacuum(substeps: number, def: SimulationDef = {}): Simulation {
   return createSimulation({ substeps, airDensity: 0, ...def });
@@ -26,7 +31,12 @@ export function run(simulation: Simulation, seconds: number): void {
 }
 
 /** The mean of one coordinate over a run of particles; by default, all. */
-export function meanOf(xyz: Float32Array, axis: number, first: number = 0, count: number = xyz.length / 3): number {
+export function meanOf(
+  xyz: Float32Array,
+  axis: number,
+  first: number = 0,
+  count: number = xyz.length / 3,
+): number {
   let sum = 0;
   for (let p = first; p < first + count; p++) sum += xyz[3 * p + axis];
   return sum / count;
@@ -38,5 +48,7 @@ export function heightOf(body: Body, first?: number, count?: number): number {
 
 /** Whether a measurement is within the case's tolerance, or its band. */
 export function passes({ right, tolerance }: Case, value: number): boolean {
-  return typeof right === 'number' ? Math.abs(value - right) <= tolerance * (Math.abs(right) || 1) : value >= right[0] && value <= right[1];
+  return typeof right === 'number'
+    ? Math.abs(value - right) <= tolerance * (Math.abs(right) || 1)
+    : value >= right[0] && value <= right[1];
 }

@@ -5,7 +5,9 @@ import type { Case } from './rig.js';
 
 const hangingStrip: Case = {
   name: 'Extension of a 1 m strip, 0.2 kg/m², 25 N/m (m)',
-  right: (0.2 * G) / (2 * 25), substeps: 40, tolerance: 0.02,
+  right: (0.2 * G) / (2 * 25),
+  substeps: 40,
+  tolerance: 0.02,
   measure(substeps) {
     // Wide, because n columns of springs carry only n − 1 columns of cells.
     const [columns, rows] = [101, 11];
@@ -23,7 +25,9 @@ const hangingStrip: Case = {
 function catenary(length: number, sag: number): Case {
   return {
     name: `Sag of an inextensible ${length} m strip over 1 m (m)`,
-    right: sag, substeps: 60, tolerance: 0.02,
+    right: sag,
+    substeps: 60,
+    tolerance: 0.02,
     measure(substeps) {
       const rows = 41;
       const simulation = vacuum(substeps);
@@ -48,18 +52,31 @@ function catenary(length: number, sag: number): Case {
 function cantilever(load: number, droop: number): Case {
   return {
     name: `Drop over reach of a clamped strip, σgL³/B = ${load}`,
-    right: droop, substeps: 200, tolerance: 0.1,
+    right: droop,
+    substeps: 100,
+    tolerance: 0.1,
     measure(substeps) {
-      const [columns, rows, density] = [3, 12, 0.2];
+      const [columns, rows, density] = [4, 12, 0.2];
       // Two pinned rows make the clamp, and its edge lies midway between them, at x = 0.
       const cell = 1 / (rows - 1.5);
       const simulation = vacuum(substeps);
       const strip = simulation.addCloth({
-        mesh: grid({ origin: [-cell / 2, 0, 0], u: [0, 0, 2 * cell], v: [1 + cell / 2, 0, 0], points: [columns, rows] }),
+        mesh: grid({
+          origin: [-cell / 2, 0, 0],
+          u: [0, 0, (columns - 1) * cell],
+          v: [1 + cell / 2, 0, 0],
+          points: [columns, rows],
+        }),
         pins: (p) => p.x < cell,
-        fabric: { density, structural: Infinity, shear: Infinity, flexuralRigidity: (density * G) / load, damping: 8 },
+        fabric: {
+          density,
+          structural: Infinity,
+          shear: Infinity,
+          flexuralRigidity: (density * G) / load,
+          damping: 7 * Math.sqrt(G / load),
+        },
       });
-      run(simulation, 4);
+      run(simulation, 3);
       const tip = (axis: number): number => meanOf(strip.positions(), axis, columns * (rows - 1), columns);
       return -tip(1) / tip(0);
     },
@@ -68,7 +85,9 @@ function cantilever(load: number, droop: number): Case {
 
 const column: Case = {
   name: 'Shortening of a 1 m column, 1000 kg/m³, 200 kPa (m)',
-  right: (1000 * G) / (2 * 2e5), substeps: 40, tolerance: 0.1,
+  right: (1000 * G) / (2 * 2e5),
+  substeps: 40,
+  tolerance: 0.1,
   measure(substeps) {
     const simulation = vacuum(substeps);
     const solid = { density: 1000, stiffness: 2e5, volumeStiffness: 2e5, damping: 20 };
@@ -84,7 +103,13 @@ const column: Case = {
 
 export const staticCases: Case[] = [
   hangingStrip,
-  catenary(1.05, 0.1393), catenary(1.2, 0.2923), catenary(1.5, 0.5026), catenary(2, 0.7964),
-  cantilever(1, 0.1246), cantilever(4, 0.4776), cantilever(8, 0.8843), cantilever(20, 1.864),
+  catenary(1.05, 0.1393),
+  catenary(1.2, 0.2923),
+  catenary(1.5, 0.5026),
+  catenary(2, 0.7964),
+  cantilever(1, 0.1246),
+  cantilever(4, 0.4776),
+  cantilever(8, 0.8843),
+  cantilever(20, 1.864),
   column,
 ];

@@ -20,7 +20,7 @@ const world = such<World>(
 );
 
 export const simulationOptions = fields(optionals(options));
-export const simulationDef = fields(optionals({ ...options, world }));
+export const simulationDef = fields(optionals({ ...options, world, threads: integer(1, limits.threads) }));
 
 export function defaultSettings(): Settings {
   return {

@@ -27,6 +27,16 @@ export interface SimulationOptions {
 export interface SimulationDef extends SimulationOptions {
   /** The host game's bitECS world. Default: a new one. */
   world?: World;
+  /** Threads to share the bodies among, the calling one included. Results are the same to the bit. Default: 1. */
+  threads?: number;
+}
+
+/** How many threads a simulation got. */
+export interface Threading {
+  /** The calling one included. */
+  threads: number;
+  /** Why that is 1, where more were asked for. */
+  reason?: string;
 }
 
 /** Where a ray met a body. */
@@ -123,6 +133,8 @@ export interface Simulation {
   restore(snapshot: Uint8Array): void;
   /** Counts, and time per system when profiling is on. */
   readonly stats: Stats;
+  /** Resolves when the workers are up, or have turned out not to run here. There is no need to wait for it. */
+  readonly threading: Promise<Threading>;
   /** False once disposed. Any other use of a disposed simulation, `dispose()` aside, throws. */
   readonly alive: boolean;
   /** Removes everything it added. It may be called twice. */

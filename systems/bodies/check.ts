@@ -1,14 +1,18 @@
 /** Readies bodies for a tick, and looks them over after it. A body that has gone non-finite is put back. */
 import { steerPins } from '../integrate/riders.js';
 import type { BodyState, State } from '../state.js';
+import { Program } from '../threads/pool.js';
 import { refresh } from './cook.js';
 import { markStart } from './origin.js';
 import { wake } from './stale.js';
 
 /** Measures a body. If it is unsound, stops it where it began its last tick, which was checked then. */
 export function checkBody(state: State, body: BodyState): void {
+  if (!state.kernels.measure(body.record.address)) recover(state, body);
+}
+
+function recover(state: State, body: BodyState): void {
   const { record } = body;
-  if (state.kernels.measure(record.address)) return;
   const { u8 } = state.heap;
   const bytes = 16 * record.particleCount;
   u8.copyWithin(record.position, record.start, record.start + bytes);
@@ -24,6 +28,12 @@ export function checkBody(state: State, body: BodyState): void {
   wake(state, body);
 }
 
+function checkQueued(state: State, bodies: readonly BodyState[]): void {
+  state.pool.run(Program.measure);
+  for (const body of bodies)
+    if (!body.record.sound && state.tables.Body.enabled[body.slot]) recover(state, body);
+}
+
 export function prepareBodies(state: State): void {
   const { Body } = state.tables;
   for (const body of state.bodies) {
@@ -31,8 +41,9 @@ export function prepareBodies(state: State): void {
     refresh(state, body);
     steerPins(state, body);
     if (Body.asleep[body.slot] && state.kernels.hasForce(body.record.address)) wake(state, body);
-    if (!Body.asleep[body.slot] || body.redraw) checkBody(state, body);
+    if (!Body.asleep[body.slot] || body.redraw) state.pool.add(body.record.address, 1);
   }
+  checkQueued(state, state.bodies);
 }
 
 export function markStarts(state: State): void {
@@ -40,5 +51,6 @@ export function markStarts(state: State): void {
 }
 
 export function checkBodies(state: State): void {
-  for (const body of state.awake) checkBody(state, body);
+  for (const body of state.awake) state.pool.add(body.record.address, 1);
+  checkQueued(state, state.awake);
 }

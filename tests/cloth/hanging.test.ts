@@ -1,13 +1,34 @@
 import { describe, expect, test } from 'vitest';
 import { createSimulation, fabrics, grid } from '../../src/index.js';
-import { along, at, fastest, G, largestGap, level, lowest, mean, meanStrain, PLAIN, steps, strains, topEdge, upright, vacuum } from '../support/sheets.js';
+import {
+  along,
+  at,
+  fastest,
+  G,
+  largestGap,
+  level,
+  lowest,
+  mean,
+  meanStrain,
+  PLAIN,
+  steps,
+  strains,
+  topEdge,
+  upright,
+  vacuum,
+} from '../support/sheets.js';
 
 const corners = (n) => [0, n - 1, n * (n - 1), n * n - 1];
 
 /** How far a level sheet on four corners sags on average, once it has settled. */
 function sag(n, fabric, def = {}, cloth = {}) {
   const simulation = vacuum(def);
-  const body = simulation.addCloth({ mesh: level(n), pins: corners(n), fabric: { damping: 8, ...fabric }, ...cloth });
+  const body = simulation.addCloth({
+    mesh: level(n),
+    pins: corners(n),
+    fabric: { damping: 8, ...fabric },
+    ...cloth,
+  });
   steps(simulation, 150);
   return -mean(along(body.positions(), 1));
 }
@@ -22,7 +43,9 @@ test('a 64 × 64 sheet hung by two corners has under 1.5% mean strain, and comes
 });
 
 test('a grid has springs to the next point, along both diagonals, and two points on', () => {
-  const { families, restLengths } = vacuum().addCloth({ mesh: level(5) }).springs();
+  const { families, restLengths } = vacuum()
+    .addCloth({ mesh: level(5) })
+    .springs();
   const lengths = (family) => Array.from(restLengths).filter((_, i) => families[i] === family);
   expect(lengths(0)).toEqual(Array(2 * 5 * 4).fill(0.25));
   expect(lengths(1)).toEqual(Array(2 * 4 * 4).fill(Math.fround(0.25 * Math.SQRT2)));
@@ -52,7 +75,14 @@ describe('mass', () => {
 });
 
 describe('stiffness', () => {
-  const soft = { density: 1, structural: 200, shear: 0, bending: 0, flexuralRigidity: 0, maxStretch: Infinity };
+  const soft = {
+    density: 1,
+    structural: 200,
+    shear: 0,
+    bending: 0,
+    flexuralRigidity: 0,
+    maxStretch: Infinity,
+  };
 
   test.each([
     ['structural', [50, 200, 1e3, 1e4, Infinity]],
@@ -66,7 +96,9 @@ describe('stiffness', () => {
 
   test('force springs and constraints agree at rest within 2%', () => {
     const fabric = { ...soft, shear: 50, bending: 20 };
-    const [force, constraint] = ['force', 'constraint'].map((springs) => sag(12, fabric, { substeps: 20 }, { springs }));
+    const [force, constraint] = ['force', 'constraint'].map((springs) =>
+      sag(12, fabric, { substeps: 20 }, { springs }),
+    );
     expect(Math.abs(force / constraint - 1)).toBeLessThan(0.02);
   });
 
@@ -94,18 +126,25 @@ describe('stiffness', () => {
     expect(sag(5, fabric, { substeps: 1, iterations: 10 }) / sag(5, fabric)).toBeCloseTo(1, 1);
   });
 
-  test.each(['constraint', 'force'])('the cap holds %s springs under a load that would double them', (springs) => {
-    const simulation = vacuum();
-    const fabric = { ...PLAIN, density: 5, structural: 10, maxStretch: 1.1, damping: 8 };
-    const body = simulation.addCloth({ mesh: upright(8), pins: topEdge, fabric, springs } as any);
-    steps(simulation, 120);
-    expect(Math.max(...strains(body))).toBeCloseTo(0.1, 2);
-  });
+  test.each(['constraint', 'force'])(
+    'the cap holds %s springs under a load that would double them',
+    (springs) => {
+      const simulation = vacuum();
+      const fabric = { ...PLAIN, density: 5, structural: 10, maxStretch: 1.1, damping: 8 };
+      const body = simulation.addCloth({ mesh: upright(8), pins: topEdge, fabric, springs } as any);
+      steps(simulation, 120);
+      expect(Math.max(...strains(body))).toBeCloseTo(0.1, 2);
+    },
+  );
 
   test('tethers leave stretchy fabric its stretch of σgL²/2k, however fine it is', () => {
     for (const n of [12, 48]) {
       const simulation = vacuum();
-      const body = simulation.addCloth({ mesh: upright(n), pins: topEdge, fabric: { ...PLAIN, structural: 10, damping: 12 } });
+      const body = simulation.addCloth({
+        mesh: upright(n),
+        pins: topEdge,
+        fabric: { ...PLAIN, structural: 10, damping: 12 },
+      });
       steps(simulation, 120);
       expect((-1 - lowest(body)) / ((0.2 * G) / 20)).toBeGreaterThan(0.85);
       expect((-1 - lowest(body)) / ((0.2 * G) / 20)).toBeLessThan(1.1);
@@ -113,7 +152,19 @@ describe('stiffness', () => {
   });
 
   test('every setting can be changed while it runs, and ends where a body made with it does', () => {
-    const changes = { fabric: { density: 2, structural: 80, shear: 5, bending: 3, flexuralRigidity: 0.01, damping: 8, maxStretch: 1.3 }, tethers: false, springs: 'force' } as const;
+    const changes = {
+      fabric: {
+        density: 2,
+        structural: 80,
+        shear: 5,
+        bending: 3,
+        flexuralRigidity: 0.01,
+        damping: 8,
+        maxStretch: 1.3,
+      },
+      tethers: false,
+      springs: 'force',
+    } as const;
     const simulation = vacuum();
     const body = simulation.addCloth({ mesh: level(10), pins: corners(10) });
     steps(simulation, 30);
@@ -121,16 +172,26 @@ describe('stiffness', () => {
     steps(simulation, 200);
     expect(body.settings).toMatchObject(changes);
     expect(body.mass).toBeCloseTo(2, 5);
-    expect(-mean(along(body.positions(), 1))).toBeCloseTo(sag(10, changes.fabric, {}, { tethers: false, springs: 'force' }), 2);
+    expect(-mean(along(body.positions(), 1))).toBeCloseTo(
+      sag(10, changes.fabric, {}, { tethers: false, springs: 'force' }),
+      2,
+    );
   });
 });
 
 describe('place', () => {
-  test.each([['its mesh', true], ['position', false]])('the same drop 1 km away, by %s, has the same shape within 1 mm', (_, inMesh) => {
+  test.each([
+    ['its mesh', true],
+    ['position', false],
+  ])('the same drop 1 km away, by %s, has the same shape within 1 mm', (_, inMesh) => {
     const [near, far] = [0, 1000].map((distance) => {
       const simulation = createSimulation();
       const offset = [distance, distance, distance];
-      const body = simulation.addCloth({ mesh: level(20, inMesh ? offset : undefined), position: inMesh ? [0, 0, 0] : offset, pins: [0, 19] } as any);
+      const body = simulation.addCloth({
+        mesh: level(20, inMesh ? offset : undefined),
+        position: inMesh ? [0, 0, 0] : offset,
+        pins: [0, 19],
+      } as any);
       steps(simulation, 120);
       return body.positions().map((part) => part - distance);
     });

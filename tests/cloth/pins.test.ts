@@ -1,6 +1,20 @@
 import { expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
-import { along, at, fastest, G, largestGap, lowest, mean, meanStrain, steps, topEdge, upright, vacuum, weightless } from '../support/sheets.js';
+import {
+  along,
+  at,
+  fastest,
+  G,
+  largestGap,
+  lowest,
+  mean,
+  meanStrain,
+  steps,
+  topEdge,
+  upright,
+  vacuum,
+  weightless,
+} from '../support/sheets.js';
 
 function onAnchor(simulation = createSimulation()) {
   const anchor = simulation.addAnchor();
@@ -45,7 +59,9 @@ test('at 60 ticks and 144 frames a second, the drawn pins keep their offset from
     expect(anchor.drawnPosition.x).toBe((5 * frame) / 144);
     expect(drawn[3 * 9] - anchor.drawnPosition.x).toBeCloseTo(1, 5);
     // The cloth is drawn along with its pins, not left a tick behind them.
-    expect(Math.hypot(drawn[3 * 19] - drawn[3 * 9], drawn[3 * 19 + 1] - drawn[3 * 9 + 1])).toBeLessThan(1.15 / 9);
+    expect(Math.hypot(drawn[3 * 19] - drawn[3 * 9], drawn[3 * 19 + 1] - drawn[3 * 9 + 1])).toBeLessThan(
+      1.15 / 9,
+    );
   }
 });
 
@@ -71,10 +87,18 @@ test('a body whose two anchors both teleport is carried once', () => {
   const before = body.positions();
   for (const anchor of anchors) anchor.teleport([0, 7, 0]);
   steps(simulation, 2);
-  expect(largestGap(body.positions(), before.map((part, i) => part + (i % 3 === 1 ? 7 : 0)))).toBeLessThan(1e-5);
+  expect(
+    largestGap(
+      body.positions(),
+      before.map((part, i) => part + (i % 3 === 1 ? 7 : 0)),
+    ),
+  ).toBeLessThan(1e-5);
 });
 
-test.each([['unpin', ({ body }) => body.unpin()], ['removing the anchor', ({ anchor }) => anchor.remove()]])('after %s the cloth falls at g', (_, letGo) => {
+test.each([
+  ['unpin', ({ body }) => body.unpin()],
+  ['removing the anchor', ({ anchor }) => anchor.remove()],
+])('after %s the cloth falls at g', (_, letGo) => {
   const scene = onAnchor(vacuum());
   scene.body.set({ fabric: { damping: 0 } });
   steps(scene.simulation, 100);
@@ -99,8 +123,13 @@ test('a disabled body stands still, and rejoins its anchor with no whip', () => 
 });
 
 test('vertices, particles and a predicate select alike, and a predicate that matches nothing is refused', () => {
-  const pinned = (pins) => [...vacuum().addCloth({ mesh: upright(3), position: [0, 9, 0], pins }).pinned()];
-  for (const pins of [[0, 1, 2], { particles: Uint8Array.of(2, 1, 0) }, topEdge, (_, vertex) => vertex < 3]) expect(pinned(pins)).toEqual([0, 1, 2]);
+  const pinned = (pins) => [
+    ...vacuum()
+      .addCloth({ mesh: upright(3), position: [0, 9, 0], pins })
+      .pinned(),
+  ];
+  for (const pins of [[0, 1, 2], { particles: Uint8Array.of(2, 1, 0) }, topEdge, (_, vertex) => vertex < 3])
+    expect(pinned(pins)).toEqual([0, 1, 2]);
   expect(() => pinned((p) => p.y > 1)).toThrow(/pins is a predicate that matches none/);
 });
 

@@ -1,7 +1,31 @@
-import { addComponent, addEntity, createEntityIndex, createWorld, entityExists, getAllEntities, getId, query, removeEntity, withVersioning } from 'bitecs';
+import {
+  addComponent,
+  addEntity,
+  createEntityIndex,
+  createWorld,
+  entityExists,
+  getAllEntities,
+  getId,
+  query,
+  removeEntity,
+  withVersioning,
+} from 'bitecs';
 import { expect, test, vi } from 'vitest';
 import { box, createSimulation } from '../../src/index.js';
-import { along, at, G, largestGap, level, lowest, mean, PLAIN, steps, topEdge, upright, vacuum } from '../support/sheets.js';
+import {
+  along,
+  at,
+  G,
+  largestGap,
+  level,
+  lowest,
+  mean,
+  PLAIN,
+  steps,
+  topEdge,
+  upright,
+  vacuum,
+} from '../support/sheets.js';
 
 test('queries list the particles, springs and tetrahedra, each with its body', () => {
   const simulation = createSimulation();
@@ -9,9 +33,17 @@ test('queries list the particles, springs and tetrahedra, each with its body', (
   const cube = simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [2, 2, 2] }) });
   const count = (name, body) => {
     const component = simulation.components[name];
-    return [...query(simulation.elements, [component])].filter((entity) => component.body[entity] === body.entity).length;
+    return [...query(simulation.elements, [component])].filter(
+      (entity) => component.body[entity] === body.entity,
+    ).length;
   };
-  expect(['Particle', 'Spring', 'Tetrahedron'].map((name) => [count(name, cloth), count(name, cube)])).toEqual([[9, 8], [12 + 8 + 6, 18], [0, 5]]);
+  expect(
+    ['Particle', 'Spring', 'Tetrahedron'].map((name) => [count(name, cloth), count(name, cube)]),
+  ).toEqual([
+    [9, 8],
+    [12 + 8 + 6, 18],
+    [0, 5],
+  ]);
   expect(simulation.stats).toMatchObject({ bodies: 2, particles: 17, springs: 44, tetrahedra: 5 });
 });
 
@@ -36,7 +68,11 @@ test('removing a particle or a tetrahedron through bitECS takes its cells and th
   const { Particle, Tetrahedron } = simulation.components;
   const cloth = simulation.addCloth({ mesh: level(3), fabric: { density: 8 } });
   removeEntity(simulation.elements, Math.min(...query(simulation.elements, [Particle])));
-  const cube = simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [2, 2, 2] }), position: [5, 0, 0], solid: { density: 6 } });
+  const cube = simulation.addSoftBody({
+    mesh: box({ size: [1, 1, 1], points: [2, 2, 2] }),
+    position: [5, 0, 0],
+    solid: { density: 6 },
+  });
   removeEntity(simulation.elements, Math.min(...query(simulation.elements, [Tetrahedron])));
   steps(simulation, 2);
   expect([cloth.triangles().length / 3, cube.tetrahedra().length / 4]).toEqual([6, 4]);
@@ -45,7 +81,9 @@ test('removing a particle or a tetrahedron through bitECS takes its cells and th
 
 test("a game's system reads particles and adds a force in newtons, each substep", () => {
   const simulation = vacuum();
-  const [held, dropped] = [0, 3].map((x) => simulation.addCloth({ mesh: level(4, [x, 7, 0]), fabric: { damping: 0 } }));
+  const [held, dropped] = [0, 3].map((x) =>
+    simulation.addCloth({ mesh: level(4, [x, 7, 0]), fabric: { damping: 0 } }),
+  );
   const { Particle, Transform } = simulation.components;
   const heights = new Set();
   const run = vi.fn(({ elements }) => {
@@ -71,7 +109,8 @@ test('the systems run in their order, and those after renderSync once a call', (
   const names = ['forces', 'wind', 'integrate', 'solve', 'collide', 'selfCollide', 'renderSync'];
   expect(simulation.systems.map(({ name }) => name)).toEqual(names);
   const calls = [];
-  for (const after of names.toReversed()) simulation.addSystem({ name: `after ${after}`, run: () => calls.push(after) }, { after });
+  for (const after of names.toReversed())
+    simulation.addSystem({ name: `after ${after}`, run: () => calls.push(after) }, { after });
   simulation.advance(2 / 60);
   expect(calls).toEqual([...names.slice(0, -1), ...names]);
   expect(Object.keys(simulation.stats.systems)).toEqual(simulation.systems.map(({ name }) => name));
@@ -88,27 +127,30 @@ test("a game's system that does nothing changes no bit", () => {
   expect(watched).toEqual(plain);
 });
 
-test.each([['plain', () => createWorld()], ['versioned', () => createWorld(createEntityIndex(withVersioning(8)))]])(
-  "it runs inside a host's %s world, adds few entities, and leaves the host's alone",
-  (_, makeWorld) => {
-    const world = makeWorld();
-    const Health = { points: [] };
-    const player = addEntity(world);
-    addComponent(world, player, Health);
-    for (let i = 0; i < 3; i++) removeEntity(world, addEntity(world));
-    const simulation = vacuum({ world });
-    const body = simulation.addCloth({ mesh: level(20), fabric: { damping: 0 } });
-    const wind = simulation.addWind({ velocity: [1, 0, 0] });
-    expect(getAllEntities(world)).toHaveLength(3);
-    expect([...query(world, [simulation.components.WindZone])]).toEqual([wind.entity]);
-    steps(simulation, 60);
-    expect(lowest(body)).toBeCloseTo(-G / 2, 1);
-    expect(simulation.components.Transform.position[3 * getId(createEntityIndex(), body.entity)]).toBeCloseTo(0.5, 6);
-    simulation.dispose();
-    expect(getAllEntities(world)).toEqual([player]);
-    expect(entityExists(world, player)).toBe(true);
-  },
-);
+test.each([
+  ['plain', () => createWorld()],
+  ['versioned', () => createWorld(createEntityIndex(withVersioning(8)))],
+])("it runs inside a host's %s world, adds few entities, and leaves the host's alone", (_, makeWorld) => {
+  const world = makeWorld();
+  const Health = { points: [] };
+  const player = addEntity(world);
+  addComponent(world, player, Health);
+  for (let i = 0; i < 3; i++) removeEntity(world, addEntity(world));
+  const simulation = vacuum({ world });
+  const body = simulation.addCloth({ mesh: level(20), fabric: { damping: 0 } });
+  const wind = simulation.addWind({ velocity: [1, 0, 0] });
+  expect(getAllEntities(world)).toHaveLength(3);
+  expect([...query(world, [simulation.components.WindZone])]).toEqual([wind.entity]);
+  steps(simulation, 60);
+  expect(lowest(body)).toBeCloseTo(-G / 2, 1);
+  expect(simulation.components.Transform.position[3 * getId(createEntityIndex(), body.entity)]).toBeCloseTo(
+    0.5,
+    6,
+  );
+  simulation.dispose();
+  expect(getAllEntities(world)).toEqual([player]);
+  expect(entityExists(world, player)).toBe(true);
+});
 
 test('removeEntity on a body or a collider is remove()', () => {
   const simulation = createSimulation();
@@ -124,7 +166,9 @@ test('removeEntity on a body or a collider is remove()', () => {
 test('two simulations in one world never touch', () => {
   const world = createWorld();
   const [first, second, alone] = [{ world }, { world }, {}].map((def) => createSimulation(def));
-  const [, shared, reference] = [first, second, alone].map((simulation) => simulation.addCloth({ mesh: level(6), pins: [0] }));
+  const [, shared, reference] = [first, second, alone].map((simulation) =>
+    simulation.addCloth({ mesh: level(6), pins: [0] }),
+  );
   first.addWind({ velocity: [9, 0, 0] });
   for (let tick = 0; tick < 20; tick++) for (const simulation of [first, second, alone]) simulation.step();
   first.dispose();

@@ -14,20 +14,35 @@ function trianglesOf(body) {
 test('integration matches the scalar formula, with gravity, damping and a force', () => {
   const gravity = [1, -9, 2];
   const simulation = weightless({ substeps: 1, gravity });
-  const body = simulation.addCloth({ mesh: level(3), velocity: [3, 1, -2], fabric: { ...LOOSE, damping: 4 } });
+  const body = simulation.addCloth({
+    mesh: level(3),
+    velocity: [3, 1, -2],
+    fabric: { ...LOOSE, damping: 4 },
+  });
   const masses = massesOf(simulation, body);
   const start = points(body.positions());
   const { Particle } = simulation.components;
-  for (const particle of query(simulation.elements, [Particle])) Particle.force.set([0.1, 0.2, 0.3], 4 * particle);
+  for (const particle of query(simulation.elements, [Particle]))
+    Particle.force.set([0.1, 0.2, 0.3], 4 * particle);
   simulation.step();
-  const velocities = masses.map((mass) => add(times([3, 1, -2], 1 - 4 * H), times(add(gravity, times([0.1, 0.2, 0.3], 1 / mass)), H)));
+  const velocities = masses.map((mass) =>
+    add(times([3, 1, -2], 1 - 4 * H), times(add(gravity, times([0.1, 0.2, 0.3], 1 / mass)), H)),
+  );
   expect(largestGap(body.velocities(), velocities.flat())).toBeLessThan(1e-5);
-  expect(largestGap(body.positions(), start.flatMap((x, p) => add(x, times(velocities[p], H))))).toBeLessThan(1e-6);
+  expect(
+    largestGap(
+      body.positions(),
+      start.flatMap((x, p) => add(x, times(velocities[p], H))),
+    ),
+  ).toBeLessThan(1e-6);
 });
 
 test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled triangles, shared among their corners', () => {
   const simulation = createSimulation({ substeps: 1, gravity: [0, 0, 0], airDensity: 1.1 });
-  const body = simulation.addCloth({ mesh: level(4), fabric: { ...LOOSE, density: 5, drag: 1.3, skinDrag: 0.2 } });
+  const body = simulation.addCloth({
+    mesh: level(4),
+    fabric: { ...LOOSE, density: 5, drag: 1.3, skinDrag: 0.2 },
+  });
   const wind = simulation.addWind({ velocity: [2, 5, -3], turbulence: 0.4 });
   const rest = points(body.positions());
   body.setPositions(jiggled(body.positions(), 0.1, noise(3)));
@@ -35,12 +50,21 @@ test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled triangles
   const air = x.map((point) => Object.values(wind.velocityAt(point as any)));
   const forces = x.map(() => [0, 0, 0]);
   for (const corners of trianglesOf(body)) {
-    const isSquare = (k) => Math.abs(dot(sub(rest[corners[(k + 1) % 3]], rest[corners[k]]), sub(rest[corners[(k + 2) % 3]], rest[corners[k]]))) < 1e-6;
+    const isSquare = (k) =>
+      Math.abs(
+        dot(
+          sub(rest[corners[(k + 1) % 3]], rest[corners[k]]),
+          sub(rest[corners[(k + 2) % 3]], rest[corners[k]]),
+        ),
+      ) < 1e-6;
     const shares = [0, 1, 2].map((k) => (isSquare(k) ? 0.5 : 0.25));
     const flow = corners.map((p, k) => times(air[p], shares[k])).reduce(add);
     const across = cross(sub(x[corners[1]], x[corners[0]]), sub(x[corners[2]], x[corners[0]]));
     const normal = times(unit(across), dot(flow, unit(across)));
-    const force = times(add(times(normal, 1.3), times(sub(flow, normal), 0.2)), 0.5 * 1.1 * (norm(across) / 2) * norm(flow));
+    const force = times(
+      add(times(normal, 1.3), times(sub(flow, normal), 0.2)),
+      0.5 * 1.1 * (norm(across) / 2) * norm(flow),
+    );
     corners.forEach((p, k) => (forces[p] = add(forces[p], times(force, shares[k]))));
   }
   const expected = massesOf(simulation, body).flatMap((mass, p) => times(forces[p], H / mass));
@@ -69,7 +93,9 @@ test('drawn normals and bounds match the scalar sums over the triangles', () => 
   }
   expect(largestGap(body.drawnNormals(), sums.flatMap(unit))).toBeLessThan(1e-5);
   const { min, max } = body.drawnBounds();
-  const extremes = [Math.min, Math.max].flatMap((pick) => [0, 1, 2].map((k) => pick(...x.map((point) => point[k]))));
+  const extremes = [Math.min, Math.max].flatMap((pick) =>
+    [0, 1, 2].map((k) => pick(...x.map((point) => point[k]))),
+  );
   expect(largestGap([...Object.values(min), ...Object.values(max)], extremes)).toBeLessThan(1e-6);
 });
 

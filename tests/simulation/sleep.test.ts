@@ -25,8 +25,20 @@ function pushEveryParticle({ elements, components: { Particle } }) {
 
 test.each<[string, (scene: any) => void]>([
   ['a touch', ({ ball }) => ball.moveTo([0.5, -0.5, 0.1])],
-  ['a new collider', ({ simulation }) => simulation.addCollider({ shape: 'sphere', radius: 0.2, position: [0.5, -0.5, 0.1] })],
-  ['another body', ({ simulation }) => simulation.addCloth({ mesh: upright(6), position: [0, 0.3, 0.2], velocity: [0, 0, -5], fabric: { density: 5 } })],
+  [
+    'a new collider',
+    ({ simulation }) => simulation.addCollider({ shape: 'sphere', radius: 0.2, position: [0.5, -0.5, 0.1] }),
+  ],
+  [
+    'another body',
+    ({ simulation }) =>
+      simulation.addCloth({
+        mesh: upright(6),
+        position: [0, 0.3, 0.2],
+        velocity: [0, 0, -5],
+        fabric: { density: 5 },
+      }),
+  ],
   ['a new wind', ({ simulation }) => simulation.addWind({ velocity: [0, 0, 3], turbulence: 0 })],
   ['a changed wind', ({ wind }) => wind.set({ velocity: [0, 0, 3] })],
   ['a gust', ({ wind }) => wind.gust({ delay: 0.1, duration: 0.4, velocity: [0, 0, 6] })],
@@ -36,8 +48,15 @@ test.each<[string, (scene: any) => void]>([
   ['its own setting', ({ body }) => body.set({ fabric: { density: 2 } })],
   ['gravity changing', ({ simulation }) => simulation.set({ gravity: [0, 0, 9] })],
   ['an impulse', ({ body }) => body.applyImpulse([0, 0, 0.2])],
-  ['losing its springs', ({ simulation: { elements, components } }) => [...query(elements, [components.Spring])].forEach((spring) => removeEntity(elements, spring))],
-  ["a game's system", ({ simulation }) => simulation.addSystem({ name: 'push', run: pushEveryParticle }, { after: 'forces' })],
+  [
+    'losing its springs',
+    ({ simulation: { elements, components } }) =>
+      [...query(elements, [components.Spring])].forEach((spring) => removeEntity(elements, spring)),
+  ],
+  [
+    "a game's system",
+    ({ simulation }) => simulation.addSystem({ name: 'push', run: pushEveryParticle }, { after: 'forces' }),
+  ],
 ])('a sleeping body wakes for %s', (_, disturb) => {
   const scene = curtain();
   const before = scene.body.positions();
@@ -61,9 +80,10 @@ test('a sleeping body stays put, and sleeps through what happens far away', () =
 
 test.each(['collider', 'body'])('a sleeping sheet falls when the %s under it is removed', (kind) => {
   const simulation = createSimulation();
-  const support = kind === 'collider'
-    ? simulation.addCollider({ shape: 'plane' })
-    : simulation.addCloth({ mesh: level(6), pins: () => true });
+  const support =
+    kind === 'collider'
+      ? simulation.addCollider({ shape: 'plane' })
+      : simulation.addCloth({ mesh: level(6), pins: () => true });
   const body = simulation.addCloth({ mesh: level(6, [0, 0.05, 0]) });
   settle(simulation, body);
   expect(lowest(body)).toBeGreaterThan(0);

@@ -4,7 +4,9 @@ import { largestGap, level, lowest, meanStrain, steps, weightless } from '../sup
 
 function windyScene() {
   const simulation = createSimulation();
-  simulation.addWind({ velocity: shiftingWind({ maxSpeed: 6 }) }).gust({ delay: 0.3, duration: 1, velocity: [0, 0, 9] });
+  simulation
+    .addWind({ velocity: shiftingWind({ maxSpeed: 6 }) })
+    .gust({ delay: 0.3, duration: 1, velocity: [0, 0, 9] });
   return { simulation, body: simulation.addCloth({ mesh: level(12), pins: [0, 11] }) };
 }
 

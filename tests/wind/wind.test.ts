@@ -7,7 +7,10 @@ const deviation = (values) => Math.sqrt(mean(values.map((value) => (value - mean
 
 test('a flag in a steady 8 m/s wind flies out and keeps rippling', () => {
   const simulation = createSimulation();
-  const flag = simulation.addCloth({ mesh: grid({ u: [1.5, 0, 0], v: [0, -1, 0], points: [36, 24] }), pins: (p) => p.x === 0 });
+  const flag = simulation.addCloth({
+    mesh: grid({ u: [1.5, 0, 0], v: [0, -1, 0], points: [36, 24] }),
+    pins: (p) => p.x === 0,
+  });
   simulation.addWind({ velocity: [8, 0, 0] });
   steps(simulation, 600);
   const [reaches, sways] = [[], []];
@@ -47,24 +50,39 @@ test('a vacuum carries no wind, and zones add up', () => {
 });
 
 describe('a zone', () => {
-  test.each([{ radius: 2 }, { size: [4, 4, 4] }])('of %o fades over its falloff, and moves only what is inside', (shape) => {
-    const simulation = createSimulation({ gravity: [0, 0, 0] });
-    const wind = simulation.addWind({ velocity: [0, 4, 0], turbulence: 0, region: { center: [1000, 0, 0], ...shape } as any, falloff: 1 });
-    expect([0.9, 1.5, 2.1].map((x) => wind.velocityAt([1000 + x, 0, 0]).y)).toEqual([4, 2, 0]);
-    const [inside, outside] = [999.5, 1002.5].map((x) => simulation.addCloth({ mesh: level(4, [x, 0, -0.5]) }));
-    steps(simulation, 10);
-    expect(fastest(inside)).toBeGreaterThan(1);
-    expect(fastest(outside)).toBe(0);
-    wind.set({ region: null });
-    expect(wind.velocityAt([0, 0, 0]).y).toBe(4);
-  });
+  test.each([{ radius: 2 }, { size: [4, 4, 4] }])(
+    'of %o fades over its falloff, and moves only what is inside',
+    (shape) => {
+      const simulation = createSimulation({ gravity: [0, 0, 0] });
+      const wind = simulation.addWind({
+        velocity: [0, 4, 0],
+        turbulence: 0,
+        region: { center: [1000, 0, 0], ...shape } as any,
+        falloff: 1,
+      });
+      expect([0.9, 1.5, 2.1].map((x) => wind.velocityAt([1000 + x, 0, 0]).y)).toEqual([4, 2, 0]);
+      const [inside, outside] = [999.5, 1002.5].map((x) =>
+        simulation.addCloth({ mesh: level(4, [x, 0, -0.5]) }),
+      );
+      steps(simulation, 10);
+      expect(fastest(inside)).toBeGreaterThan(1);
+      expect(fastest(outside)).toBe(0);
+      wind.set({ region: null });
+      expect(wind.velocityAt([0, 0, 0]).y).toBe(4);
+    },
+  );
 
   test('has eddies whose RMS is the turbulence times the speed, about the mean, and differ by seed', () => {
     const simulation = createSimulation();
-    const [wind, other] = [1, 2].map((seed) => simulation.addWind({ velocity: [10, 0, 0], turbulence: 0.3, seed }));
+    const [wind, other] = [1, 2].map((seed) =>
+      simulation.addWind({ velocity: [10, 0, 0], turbulence: 0.3, seed }),
+    );
     const samples = Array.from({ length: 2000 }, (_, i) => wind.velocityAt([i * 0.37, i * 0.11, i * -0.23]));
     expect(mean(samples.map(({ x }) => x))).toBeCloseTo(10, 1);
-    expect(Math.sqrt(mean(samples.map(({ x, y, z }) => speedOf({ x: x - 10, y, z }) ** 2)))).toBeCloseTo(3, 1);
+    expect(Math.sqrt(mean(samples.map(({ x, y, z }) => speedOf({ x: x - 10, y, z }) ** 2)))).toBeCloseTo(
+      3,
+      1,
+    );
     expect(other.velocityAt([0, 0, 0])).not.toEqual(samples[0]);
   });
 
@@ -96,11 +114,14 @@ test('shiftingWind is pure, smooth, under its top speed, and visits every quarte
   expect(shiftingWind({ maxSpeed: 6, every: 2, seed: 4 })(50)).toEqual(samples[3000]);
   expect(shiftingWind({ maxSpeed: 6, every: 2, seed: 5 })(50)).not.toEqual(samples[3000]);
   expect(Math.max(...samples.map(speedOf))).toBeLessThanOrEqual(6);
-  expect(Math.max(...samples.slice(1).map(({ x, z }, i) => Math.hypot(x - samples[i].x, z - samples[i].z)))).toBeLessThan(0.15);
+  expect(
+    Math.max(...samples.slice(1).map(({ x, z }, i) => Math.hypot(x - samples[i].x, z - samples[i].z))),
+  ).toBeLessThan(0.15);
   expect(new Set(samples.map(({ x, z }) => `${x > 0} ${z > 0}`)).size).toBe(4);
 });
 
 test('alternatingWind is a sine of its period', () => {
   const wind = alternatingWind({ velocity: [3, 0, -1], period: 4 });
-  for (let time = -3; time < 9; time += 0.37) expect(wind(time).x).toBeCloseTo(3 * Math.sin((Math.PI * time) / 2), 6);
+  for (let time = -3; time < 9; time += 0.37)
+    expect(wind(time).x).toBeCloseTo(3 * Math.sin((Math.PI * time) / 2), 6);
 });

@@ -21,6 +21,11 @@ import {
 } from '../vector';
 import { colouredOrder } from './colouring';
 
+/**
+ * A grid that is slightly bent sheds a sixth of that energy by letting every other point rise. One that is sharply
+ * bent cannot without stretching. This factor is midway, which keeps both within 10%.
+ */
+const RELAXATION: f32 = 1.1;
 /** A hinge within this angle of flat, in rad, takes the cheap linear form. */
 const FLAT: f32 = 1e-3;
 /** A triangle lower than this share of the edge is a sliver, whose normal means nothing. */
@@ -59,7 +64,7 @@ export function cookHinges(body: BodyRecord): void {
     v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
   }
   const order = colouredOrder(particles, count, body.particleCount);
-  const softness: f32 = 1 / (body.flexuralRigidity * body.step * body.step);
+  const softness: f32 = 1 / (RELAXATION * body.flexuralRigidity * body.step * body.step);
 
   for (let i: u32 = 0; i < count; i++) {
     const hinge = order[i];

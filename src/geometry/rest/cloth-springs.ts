@@ -113,7 +113,8 @@ export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs
     const diagonal = sides.find(isDiagonal);
     const total = squares[first] + squares[first + 1] + squares[first + 2];
     for (const side of sides)
-      weights[edgeOfSide[side]] += diagonal === undefined ? (TRIANGLE_WEIGHT * area) / total : area / squares[side];
+      weights[edgeOfSide[side]] +=
+        diagonal === undefined ? (TRIANGLE_WEIGHT * area) / total : area / squares[side];
     if (diagonal === undefined) continue;
     diagonals[edgeOfSide[diagonal]] = 1;
     const across = sideAcross(sheet, diagonal);

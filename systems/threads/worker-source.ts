@@ -1,0 +1,51 @@
+/** The program that each worker runs. It is text, so that no bundler has to be told about a worker's file. */
+
+/** The words of the control block that the threads share. */
+export const Control = {
+  /** Counts the rounds of work; workers wait for it to change. */
+  round: 0,
+  /** The jobs that no thread has taken. Each takes one by counting this down. */
+  waiting: 1,
+  /** The jobs that are not finished. */
+  unfinished: 2,
+  /** The address of the jobs: for each, a record's address and how often to run the program on it. */
+  jobs: 3,
+  program: 4,
+  failed: 5,
+  words: 6,
+} as const;
+
+export interface WorkerSetup {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  /** Each program is a list of kernels' names. */
+  programs: readonly (readonly string[])[];
+}
+
+/** The same in a browser's worker and in Node's. Allocation belongs to the main thread, so here it traps. */
+export const WORKER_SOURCE = `
+const port = typeof postMessage === 'function' ? globalThis : process.getBuiltinModule('worker_threads').parentPort;
+port.addEventListener('message', ({ data: { module, memory, control, programs } }) => {
+  const refuse = () => { throw new Error('A worker cannot allocate'); };
+  const { exports } = new WebAssembly.Instance(module, { env: { memory }, host: { reserve: refuse, free: refuse } });
+  const kernels = programs.map((names) => names.map((name) => exports[name]));
+  let words = new Uint32Array(0);
+  port.postMessage('ready');
+  for (;;) {
+    const round = Atomics.load(control, ${Control.round});
+    for (let job; (job = Atomics.sub(control, ${Control.waiting}, 1) - 1) >= 0; ) {
+      try {
+        const at = (control[${Control.jobs}] >>> 2) + 2 * job;
+        if (at + 2 > words.length) words = new Uint32Array(memory.buffer);
+        const program = kernels[control[${Control.program}]];
+        for (let i = 0; i < words[at + 1]; i++) for (let k = 0; k < program.length; k++) program[k](words[at], i);
+      } catch {
+        Atomics.store(control, ${Control.failed}, 1);
+      }
+      Atomics.sub(control, ${Control.unfinished}, 1);
+    }
+    Atomics.wait(control, ${Control.round}, round);
+  }
+});
+`;

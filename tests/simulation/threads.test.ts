@@ -1,0 +1,68 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { box, createSimulation } from '../../src/index.js';
+import { level, steps } from '../support/sheets.js';
+
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+});
+
+/** Many islands of every kind, on one floor, with more added midway so that the memory grows under the workers. */
+async function run(threads) {
+  const simulation = createSimulation({ threads });
+  const threading = await simulation.threading;
+  const floor = simulation.addCollider({ shape: 'plane' });
+  simulation.addWind({ velocity: [2, 0, 5] });
+  for (let round = 0; round < 2; round++) {
+    for (let i = 0; i < 8; i++) {
+      const [x, z] = [4 * i, 20 * round];
+      simulation.addCloth({
+        mesh: level(14, [x, 0.6, z]),
+        pins: [0, 13],
+        tearing: 1.05,
+        selfCollision: i === 3,
+      });
+      simulation.addSoftBody({
+        mesh: box({ center: [x, 0.4, z + 6], size: [0.5, 0.5, 0.5], points: [4, 4, 4] }),
+      });
+      simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 0.1, position: [x + 0.5, 0.75, z + 0.2] });
+    }
+    steps(simulation, 30);
+  }
+  const state = [
+    floor.impulse,
+    ...simulation.bodies.flatMap((body) => [body.positions(), body.drawnNormals()]),
+  ];
+  simulation.dispose();
+  return { threading, state };
+}
+
+test('three threads give the same bits as one', async () => {
+  const [one, three] = [await run(1), await run(3)];
+  expect([one.threading, three.threading]).toEqual([{ threads: 1 }, { threads: 3 }]);
+  expect(three.state).toEqual(one.state);
+});
+
+test('where memory cannot be shared, it says why and runs on one thread', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  vi.stubGlobal('crossOriginIsolated', false);
+  const simulation = createSimulation({ threads: 2 });
+  const body = simulation.addCloth({ mesh: level(4) });
+  steps(simulation, 10);
+  expect(body.positions()[1]).toBeLessThan(-0.05);
+  expect(await simulation.threading).toEqual({
+    threads: 1,
+    reason: expect.stringContaining('Cross-Origin-Opener-Policy'),
+  });
+  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('one thread'));
+});
+
+test('a simulation can be stepped and disposed before its workers are up', async () => {
+  const simulation = createSimulation({ threads: 2 });
+  const { threading } = simulation;
+  const body = simulation.addCloth({ mesh: level(4) });
+  steps(simulation, 10);
+  expect(body.positions()[1]).toBeLessThan(-0.05);
+  simulation.dispose();
+  expect(await threading).toEqual({ threads: 1, reason: 'the simulation was disposed' });
+});
