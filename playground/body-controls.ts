@@ -1,0 +1,125 @@
+/** The settings of one body. Their keys are its name, a dot and the field: `flag.density`. */
+import type { Control, Range } from '../scenes/types.js';
+import { clothPatterns } from '../src/babylon/index.js';
+import type { Fabric, Solid } from '../src/index.js';
+import { OWN, type Figure } from './figure.js';
+import { MATERIALS } from './wardrobe.js';
+
+type Slider<Field> = [field: Field, label: string, range: Range];
+
+const STIFFNESS: Range = { min: 0.1, max: 1e5, logarithmic: 'orZero' };
+const FAMILIES = ['structural', 'shear', 'bending'] as const;
+/** What a family that never had a stiffness gets when it is switched on, in N/m. */
+const FIRST_STIFFNESS = 10;
+
+const SURFACE: Slider<keyof Fabric & keyof Solid>[] = [
+  ['damping', 'damping 1/s', { min: 0, max: 10 }],
+  ['thickness', 'thickness m', { min: 0.001, max: 0.05, logarithmic: true }],
+  ['friction', 'friction', { min: 0, max: 2 }],
+];
+const FABRIC: Slider<keyof Fabric>[] = [
+  ...FAMILIES.map((family): Slider<keyof Fabric> => [family, `${family} N/m`, STIFFNESS]),
+  ['flexuralRigidity', 'hinges N·m', { min: 1e-7, max: 0.1, logarithmic: 'orZero' }],
+  ['density', 'density kg/m²', { min: 0.01, max: 2000, logarithmic: true }],
+  ...SURFACE,
+];
+const SOLID: Slider<keyof Solid>[] = [
+  ['stiffness', 'stiffness Pa', { min: 1e3, max: 1e7, logarithmic: true }],
+  ['volumeStiffness', 'volume Pa', { min: 1e3, max: 1e8, logarithmic: true }],
+  ['viscosity', 'viscosity Pa·s', { min: 1, max: 1e4, logarithmic: 'orZero' }],
+  ['density', 'density kg/m³', { min: 10, max: 5000, logarithmic: true }],
+  ...SURFACE,
+];
+
+function sliders({ body }: Figure, part: 'fabric' | 'solid', list: Slider<string>[]): Control[] {
+  return list.map(([key, label, range]) => ({
+    type: 'number',
+    key,
+    label,
+    ...range,
+    get: () => Reflect.get(body.settings[part]!, key),
+    set: (value) => body.set({ [part]: { [key]: value } }),
+  }));
+}
+
+function familySwitch({ body }: Figure, family: (typeof FAMILIES)[number]): Control {
+  const stiffness = (): number => body.settings.fabric![family];
+  let last = FIRST_STIFFNESS;
+  return {
+    type: 'flag',
+    key: `${family}Springs`,
+    label: `${family} springs`,
+    derived: true,
+    get: () => stiffness() > 0,
+    set(on) {
+      last = stiffness() || last;
+      body.set({ fabric: { [family]: on ? last : 0 } });
+    },
+  };
+}
+
+function clothControls(figure: Figure): Control[] {
+  const { body } = figure;
+  const controls: Control[] = [
+    ...sliders(figure, 'fabric', FABRIC),
+    ...FAMILIES.map((family) => familySwitch(figure, family)),
+    {
+      type: 'choice',
+      key: 'springs',
+      label: 'spring model',
+      options: ['constraint', 'force'],
+      get: () => body.settings.springs!,
+      set: (springs) => body.set({ springs: springs as 'constraint' | 'force' }),
+    },
+  ];
+  if (!body.settings.pressure) return controls;
+  const get = (): number => body.settings.pressure!;
+  const set = (pressure: number): void => body.set({ pressure });
+  return [{ type: 'number', key: 'pressure', label: 'pressure Pa', min: 0, max: 500, get, set }, ...controls];
+}
+
+function lookControls(figure: Figure): Control[] {
+  const material: Control = {
+    type: 'choice',
+    key: 'material',
+    label: 'material',
+    options: [OWN, ...MATERIALS],
+    get: () => figure.material,
+    set: (name) => figure.dress(name, figure.texture),
+  };
+  const texture: Control = {
+    type: 'choice',
+    key: 'texture',
+    label: 'texture',
+    options: [OWN, ...clothPatterns],
+    get: () => figure.texture,
+    set: (name) => figure.dress(figure.material === 'texture' ? 'texture' : OWN, name),
+  };
+  // A new texture takes off a material that would hide it, so a link must set the texture first.
+  return figure.hasUvs ? [texture, material] : [material];
+}
+
+export function bodyControls(figure: Figure): Control[] {
+  const { body, name } = figure;
+  const modes = { off: false, particles: true, surface: 'surface' } as const;
+  const controls: Control[] = [
+    ...lookControls(figure),
+    ...(body.kind === 'cloth' ? clothControls(figure) : sliders(figure, 'solid', SOLID)),
+    {
+      type: 'flag',
+      key: 'tearing',
+      label: 'tearing',
+      get: () => body.settings.tearing !== false,
+      set: (tearing) => body.set({ tearing }),
+    },
+    {
+      type: 'choice',
+      key: 'selfCollision',
+      label: 'self-collision',
+      options: Object.keys(modes),
+      get: () => Object.entries(modes).find(([, mode]) => mode === body.settings.selfCollision)![0],
+      set: (mode) => body.set({ selfCollision: modes[mode as keyof typeof modes] }),
+    },
+  ];
+  return controls.map((control) => ({ ...control, key: `${name}.${control.key}` }));
+}

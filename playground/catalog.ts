@@ -1,0 +1,28 @@
+/** The scenes in the menu, in order. The first is the one that the page opens on. */
+import { scenes } from '../scenes/index.js';
+import type { PlaygroundScene } from './exhibit.js';
+import { audioScene } from './extras/audio.js';
+import { gustsScene } from './extras/gusts.js';
+import { modelScene } from './extras/model.js';
+
+export const catalog: readonly PlaygroundScene[] = [
+  scenes.showcase,
+  scenes.flag,
+  gustsScene,
+  audioScene,
+  scenes.fabrics,
+  scenes.rip,
+  scenes.jelly,
+  scenes.pull,
+  scenes.balloon,
+  scenes.pile,
+  scenes.goal,
+  scenes.shapes,
+  modelScene,
+  scenes.crowd,
+  scenes.pinned2,
+  scenes.pinned4,
+  scenes.sphere,
+  scenes.plane,
+  scenes['self-collision'],
+];

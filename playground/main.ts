@@ -1,0 +1,81 @@
+/** Starts the page: reads its link, makes the engine, and connects the playground to its controls. */
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { catalog } from './catalog.js';
+import { connectChrome } from './chrome.js';
+import { connectFiles } from './files.js';
+import { element, Messages, textOf } from './page.js';
+import { Panel } from './panel.js';
+import { Playground } from './playground.js';
+import { ignored } from './settings.js';
+import { createEngine } from './studio.js';
+import { Tools } from './tools.js';
+
+/** The settings that are read once, at the start, each with its default first. */
+const PAGE_OPTIONS: Record<string, string[]> = {
+  renderer: ['webgl', 'webgpu'],
+  ui: ['true', 'false'],
+  clock: ['real', 'manual'],
+};
+
+/** Past this, more pixels cost more than they show. */
+const DENSEST = 2;
+
+/** Takes the page's own settings out of a link. */
+function takePageSettings(link: URLSearchParams, problems: string[]): Map<string, string> {
+  const taken = new Map<string, string>();
+  for (const [key, options] of Object.entries(PAGE_OPTIONS)) {
+    const text = link.get(key) ?? options[0];
+    link.delete(key);
+    if (!options.includes(text)) problems.push(ignored(key, text, `it must be one of ${options.join(', ')}`));
+    else if (text !== options[0]) taken.set(key, text);
+  }
+  return taken;
+}
+
+async function startEngine(page: Map<string, string>, problems: string[]): Promise<AbstractEngine> {
+  try {
+    return await createEngine(element('#view'), page.get('renderer') ?? 'webgl');
+  } catch (error) {
+    if (!page.delete('renderer')) throw error;
+    problems.push(`${textOf(error)}, so this is WebGL2.`);
+    return startEngine(page, problems);
+  }
+}
+
+async function start(messages: Messages): Promise<void> {
+  const link = new URLSearchParams(location.search);
+  const problems: string[] = [];
+  const page = takePageSettings(link, problems);
+  document.body.classList.toggle('bare', page.has('ui'));
+  const engine = await startEngine(page, problems);
+  const playground = new Playground(engine, messages, [...page]);
+  const panel = new Panel(playground);
+  new Tools(playground).connect();
+  connectChrome(playground);
+  connectFiles(playground);
+
+  let framed: string | undefined;
+  /** Frames each new scene or shape of window, and otherwise leaves the camera where the user put it. */
+  function frame(): void {
+    const { def } = playground.exhibit.stage;
+    if (framed !== (framed = `${def.name} ${innerWidth} ${innerHeight > innerWidth}`))
+      playground.studio.frame(def, panel.covered);
+  }
+  function resize(): void {
+    engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, DENSEST));
+    frame();
+  }
+  playground.onChange.add(frame);
+
+  const name = link.get('scene') ?? catalog[0].name;
+  link.delete('scene');
+  problems.push(...playground.open(name, [...link]));
+  if (problems.length > 0) messages.problem(problems.slice(0, 5).join('\n'));
+  resize();
+  addEventListener('resize', resize);
+  if (!page.has('clock')) engine.runRenderLoop(() => playground.render(!playground.paused));
+  Object.assign(window, { playground });
+}
+
+const messages = new Messages();
+start(messages).catch((error: unknown) => messages.fatal(`The playground cannot start: ${textOf(error)}`));

@@ -1,0 +1,160 @@
+/** The Tweakpane panel. Its rows read the simulation itself, so a refused setting springs back. */
+import { Pane, type FolderApi, type TabPageApi } from 'tweakpane';
+import type { Control, Value } from '../scenes/types.js';
+import { element } from './page.js';
+import type { Playground } from './playground.js';
+import { addTimings } from './timings.js';
+
+type Container = FolderApi | TabPageApi;
+type Slider = Control & { type: 'number' };
+
+/** The panel starts open in a window at least this wide and tall, in CSS pixels. */
+const ROOMY = { width: 1000, height: 500 };
+/** On a logarithmic slider that can be 0, how far below its least value that lies, in powers of ten. */
+const ZERO_GAP = 0.3;
+
+function figures(value: number): string {
+  const extreme = value !== 0 && (value >= 1e5 || value < 1e-3);
+  return extreme ? value.toExponential(1).replace('+', '') : String(Number(value.toPrecision(3)));
+}
+
+/** How a slider's value and its place along the track convert. */
+function scaleOf({ min, max, logarithmic, integer }: Slider): {
+  toPlace(value: number): number;
+  toValue(place: number): number;
+} {
+  const tidy = (value: number): number =>
+    Math.min(max, Math.max(min, integer ? Math.round(value) : Number(value.toPrecision(4))));
+  if (!logarithmic) return { toPlace: (value) => value, toValue: tidy };
+  const zero = Math.log10(min) - ZERO_GAP;
+  return {
+    toPlace: (value) => (value > 0 ? Math.log10(value) : zero),
+    toValue: (place) => (logarithmic === 'orZero' && place < zero + ZERO_GAP / 2 ? 0 : tidy(10 ** place)),
+  };
+}
+
+export class Panel {
+  readonly #playground: Playground;
+  #pane: Pane | undefined;
+  /** What the rows were built for. */
+  #builtFor: unknown[] = [];
+  #tab: number = 0;
+  #refreshing: boolean = false;
+
+  constructor(playground: Playground) {
+    this.#playground = playground;
+    // Tweakpane must finish with its own event before it is refreshed or rebuilt.
+    playground.onChange.add(() => queueMicrotask(() => this.#update()));
+  }
+
+  /** The width of the scene that the open panel hides, in CSS pixels. */
+  get covered(): number {
+    return this.#roomy ? element('#panel').offsetWidth : 0;
+  }
+
+  get #roomy(): boolean {
+    return innerWidth >= ROOMY.width && innerHeight >= ROOMY.height;
+  }
+
+  #update(): void {
+    const { exhibit } = this.#playground;
+    const subject = [exhibit, exhibit.active, exhibit.figures.length];
+    if (subject.some((part, i) => part !== this.#builtFor[i])) this.#build();
+    this.#builtFor = subject;
+    // Tweakpane writes back whatever it reads.
+    this.#refreshing = true;
+    this.#pane!.refresh();
+    this.#refreshing = false;
+  }
+
+  #build(): void {
+    const playground = this.#playground;
+    const { exhibit, settings } = playground;
+    const { controls, actions, def, simulation } = exhibit.stage;
+    const old = this.#pane;
+    const expanded = old?.expanded ?? this.#roomy;
+    const pane = (this.#pane = new Pane({ container: element('#panel'), title: 'Settings', expanded }));
+    old?.dispose();
+
+    const featured = (def.featured ?? []).map((key) => settings.find(key)!);
+    this.#addRows(pane, [...featured, ...controls]);
+    for (const { label, run } of actions) pane.addButton({ title: label }).on('click', run);
+
+    const tabs = pane.addTab({ pages: [{ title: 'Body' }, { title: 'World' }, { title: 'Time' }] });
+    const [body, world, time] = tabs.pages;
+    if (exhibit.active) this.#addRows(body, [settings.find('body')!, ...settings.of(exhibit.active)]);
+    this.#addRows(
+      world,
+      settings.world.filter((control) => !featured.includes(control)),
+    );
+    addTimings(time, exhibit);
+    pane
+      .addButton({ title: 'Open an image, a sound or a model…' })
+      .on('click', () => element('#file').click());
+    pane.addButton({ title: 'Restore the defaults' }).on('click', () => playground.open(def.name));
+
+    // Timing every system has a cost of its own, which is paid only while someone looks.
+    const profile = (): void => simulation.set({ profiling: pane.expanded && time.selected });
+    tabs.pages[this.#tab].selected = true;
+    tabs.on('select', ({ index }) => {
+      // Disposing of a pane selects each of its tabs in turn.
+      if (pane !== this.#pane) return;
+      this.#tab = index;
+      profile();
+    });
+    pane.on('fold', profile);
+    profile();
+  }
+
+  #addRows(container: Container, controls: Control[]): void {
+    for (const control of controls) {
+      const row =
+        control.type === 'number' ? this.#addSlider(container, control) : this.#addSwitch(container, control);
+      row.dataset.key = control.key;
+      row.querySelector('input, select')?.setAttribute('aria-label', control.label);
+    }
+  }
+
+  #addSwitch(container: Container, control: Control): HTMLElement {
+    const options =
+      control.type === 'choice' ? control.options.map((text) => ({ text, value: text })) : undefined;
+    const target = this.#target<Value>(control.key, control.get, (value) => value);
+    return container.addBinding(target, 'value', { label: control.label, options }).element;
+  }
+
+  #addSlider(container: Container, control: Slider): HTMLElement {
+    const { label, min, max, integer, logarithmic } = control;
+    const { toPlace, toValue } = scaleOf(control);
+    const row = container.addBinding(
+      this.#target(control.key, () => toPlace(control.get()), toValue),
+      'value',
+      {
+        label,
+        min: toPlace(logarithmic === 'orZero' ? 0 : min),
+        max: toPlace(max),
+        step: integer ? 1 : undefined,
+        format: (place: number) => figures(toValue(place)),
+      },
+    ).element;
+    // What is typed is a value, and Tweakpane takes it for a place.
+    const convert = ({ target }: Event): void => {
+      const input = target as HTMLInputElement;
+      if (Number.isFinite(parseFloat(input.value)))
+        input.value = toPlace(parseFloat(input.value)).toFixed(12);
+    };
+    row.addEventListener('change', convert, { capture: true });
+    return row;
+  }
+
+  /** The object that Tweakpane reads and writes for one control. */
+  #target<Shown extends Value>(
+    key: string,
+    read: () => Shown,
+    toValue: (shown: Shown) => Value,
+  ): { value: Shown } {
+    const set = (shown: Shown): void => {
+      if (!this.#refreshing) this.#playground.change(key, toValue(shown));
+    };
+    return Object.defineProperty({} as { value: Shown }, 'value', { get: read, set, enumerable: true });
+  }
+}

@@ -1,0 +1,95 @@
+/** All the controls of the scene on show, and the link that holds those that have been changed. */
+import type { Control, Value } from '../scenes/types.js';
+import { bodyControls } from './body-controls.js';
+import type { Exhibit } from './exhibit.js';
+import type { Figure } from './figure.js';
+import { textOf } from './page.js';
+import { pageControls, worldControls } from './world-controls.js';
+
+/** Six digits drop the noise of a 32-bit float. */
+function written(value: Value): string {
+  return String(typeof value === 'number' ? Number(value.toPrecision(6)) : value);
+}
+
+function listed(words: readonly string[]): string {
+  return words.length > 14 ? `${words.slice(0, 14).join(', ')}…` : words.join(', ');
+}
+
+/** A link's text as a control's value. It throws if the control does not take it. */
+function read(control: Control, text: string): Value {
+  if (control.type === 'number') {
+    const { min, max, integer, logarithmic } = control;
+    const value = text.trim() === '' ? NaN : Number(text);
+    const fits = value >= min && value <= max && (!integer || Number.isInteger(value));
+    if (fits || (value === 0 && logarithmic === 'orZero')) return value;
+    throw new Error(`it must be ${integer ? 'a whole' : 'a'} number from ${min} to ${max}`);
+  }
+  const options = control.type === 'flag' ? ['true', 'false'] : control.options;
+  if (!options.includes(text)) throw new Error(`it must be one of ${listed(options)}`);
+  return control.type === 'flag' ? text === 'true' : text;
+}
+
+export function ignored(key: string, text: string, reason: string): string {
+  return `Ignored ${`${key}=${text}`.slice(0, 60)}: ${reason}.`;
+}
+
+export class Settings {
+  readonly world: Control[];
+  readonly #exhibit: Exhibit;
+  readonly #common: Control[];
+  /** Made when first asked for, since a scene may have hundreds of bodies. */
+  readonly #ofFigure: Map<Figure, Control[]> = new Map();
+  readonly #initial: WeakMap<Control, string> = new WeakMap();
+
+  constructor(exhibit: Exhibit) {
+    this.#exhibit = exhibit;
+    this.world = worldControls(exhibit);
+    this.#common = this.#note([...exhibit.stage.controls, ...this.world, ...pageControls(exhibit)]);
+    if (exhibit.active) this.of(exhibit.active);
+  }
+
+  of(figure: Figure): Control[] {
+    if (!this.#ofFigure.has(figure)) this.#ofFigure.set(figure, this.#note(bodyControls(figure)));
+    return this.#ofFigure.get(figure)!;
+  }
+
+  find(key: string): Control | undefined {
+    const figure = this.#exhibit.figures.find(({ name }) => key.startsWith(`${name}.`));
+    return (figure ? this.of(figure) : this.#common).find((control) => control.key === key);
+  }
+
+  /** Every setting that is not as the scene began. */
+  changed(): [key: string, text: string][] {
+    const ofBodies = this.#exhibit.figures.flatMap((figure) => this.#ofFigure.get(figure) ?? []);
+    return [...this.#common, ...ofBodies].flatMap((control): [string, string][] => {
+      const text = written(control.get());
+      return control.derived || text === this.#initial.get(control) ? [] : [[control.key, text]];
+    });
+  }
+
+  /**
+   * Applies a link's settings, and returns a message for each that it cannot. One may need another first, as force
+   * springs need their substeps, so those that fail are tried again for as long as any succeeds.
+   */
+  apply(entries: [key: string, text: string][]): string[] {
+    const problems: string[] = [];
+    const failed = entries.filter(([key, text]) => {
+      try {
+        const control = this.find(key);
+        if (!control) throw new Error('this scene has no such setting');
+        control.set(read(control, text) as never);
+        this.#exhibit.sync();
+        return false;
+      } catch (error) {
+        problems.push(ignored(key, text, textOf(error)));
+        return true;
+      }
+    });
+    return failed.length === entries.length ? problems : this.apply(failed);
+  }
+
+  #note(controls: Control[]): Control[] {
+    for (const control of controls) this.#initial.set(control, written(control.get()));
+    return controls;
+  }
+}

@@ -1,0 +1,124 @@
+/** What every scene stands in: the engine, a sun with shadows, a sky, a floor and an orbiting camera. */
+import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { Engine } from '@babylonjs/core/Engines/engine.js';
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
+import type { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import { GradientMaterial } from '@babylonjs/materials/gradient/gradientMaterial.js';
+import { GridMaterial } from '@babylonjs/materials/grid/gridMaterial.js';
+import type { SceneDef } from '../scenes/types.js';
+import { createShadows } from '../src/babylon/index.js';
+
+const HORIZON = '#f3e7d6';
+const ZENITH = '#3f8ae0';
+const SAND = '#dcc7a6';
+/** The radius of the sky, in m. */
+const WORLD = 150;
+const RADIANS = Math.PI / 180;
+
+/** Throws where the browser cannot give the back end that is asked for. */
+export async function createEngine(canvas: HTMLCanvasElement, renderer: string): Promise<AbstractEngine> {
+  if (renderer !== 'webgpu') return new Engine(canvas, true);
+  const { WebGPUEngine } = await import('@babylonjs/core/Engines/webgpuEngine.js');
+  if (!(await WebGPUEngine.IsSupportedAsync)) throw new Error('This browser has no WebGPU');
+  const engine = new WebGPUEngine(canvas, { antialias: true });
+  await engine.initAsync();
+  return engine;
+}
+
+export class Studio {
+  readonly scene: Scene;
+  readonly camera: ArcRotateCamera;
+  readonly shadows: ShadowGenerator;
+  readonly #ground: StandardMaterial;
+
+  constructor(engine: AbstractEngine) {
+    const scene = (this.scene = new Scene(engine));
+    scene.skipPointerMovePicking = scene.skipPointerDownPicking = scene.skipPointerUpPicking = true;
+    scene.fogMode = Scene.FOGMODE_LINEAR;
+    scene.fogColor = Color3.FromHexString(HORIZON);
+    scene.clearColor = scene.fogColor.toColor4();
+
+    const camera = (this.camera = new ArcRotateCamera('camera', 0, 1, 5, Vector3.Zero(), scene));
+    Object.assign(camera, { minZ: 0.1, maxZ: 3 * WORLD, lowerRadiusLimit: 0.6, upperRadiusLimit: 60 });
+    Object.assign(camera, {
+      upperBetaLimit: 89 * RADIANS,
+      wheelDeltaPercentage: 0.01,
+      useNaturalPinchZoom: true,
+    });
+    camera.attachControl();
+
+    this.shadows = createShadows(this.#addLights(), { softness: 0.035 });
+    this.#addSky();
+    this.#ground = this.#addFloor();
+  }
+
+  /** Points the camera at a scene. `covered` is the width that the panel hides on the right, in CSS pixels. */
+  frame(def: SceneDef, covered: number): void {
+    const { camera, scene } = this;
+    const { clientWidth: width, clientHeight: height } = scene.getEngine().getRenderingCanvas()!;
+    const upright = height > width;
+    const { center, size, azimuth, elevation } = { ...def.view, ...(upright ? def.uprightView : {}) };
+    camera.fov = upright ? 0.85 : 0.6;
+    const metresAPixel = Math.max(size[0] / Math.max(1, width - covered), size[1] / Math.max(1, height));
+    camera.target = Vector3.FromArray(center);
+    camera.alpha = (azimuth - 90) * RADIANS;
+    camera.beta = (90 - elevation) * RADIANS;
+    camera.radius = (metresAPixel * height) / 2 / Math.tan(camera.fov / 2);
+    camera.targetScreenOffset.x = (-covered / 2) * metresAPixel;
+    this.#ground.diffuseColor.fromHexString(def.ground ?? SAND);
+  }
+
+  /** Keeps the haze behind whatever the camera orbits. */
+  follow(): void {
+    this.scene.fogStart = this.camera.radius + 2;
+    this.scene.fogEnd = Math.min(WORLD, 3 * this.camera.radius + 16);
+  }
+
+  /** A low warm sun from the left, a blue sky, and a weak fill that gives folds in shade their form. */
+  #addLights(): DirectionalLight {
+    const sun = new DirectionalLight('sun', new Vector3(0.62, -0.62, 0.48), this.scene);
+    sun.diffuse.set(0.76, 0.68, 0.54);
+    const sky = new HemisphericLight('sky', Vector3.Up(), this.scene);
+    sky.diffuse.set(0.5, 0.55, 0.67);
+    sky.groundColor.set(0.42, 0.36, 0.32);
+    sky.specular.set(0.15, 0.17, 0.2);
+    const fill = new DirectionalLight('fill', new Vector3(-0.75, -0.12, 0.65), this.scene);
+    fill.diffuse.set(0.27, 0.27, 0.29);
+    fill.specular.set(0.2, 0.2, 0.22);
+    return sun;
+  }
+
+  #addSky(): void {
+    const dome = CreateSphere('sky', { diameter: 2 * WORLD, segments: 16 }, this.scene);
+    const material = (dome.material = new GradientMaterial('sky', this.scene));
+    Object.assign(material, { backFaceCulling: false, disableLighting: true, fogEnabled: false });
+    Object.assign(material, { scale: 1 / WORLD, offset: 0, smoothness: 0.5 });
+    material.bottomColor = Color3.FromHexString(HORIZON);
+    material.topColor = Color3.FromHexString(ZENITH);
+    Object.assign(dome, { infiniteDistance: true, isPickable: false });
+  }
+
+  /** The grid material takes no shadows, so its lines are laid over a floor that does. */
+  #addFloor(): StandardMaterial {
+    const floor = CreateGround('floor', { width: 2 * WORLD, height: 2 * WORLD, subdivisions: 8 }, this.scene);
+    const ground = (floor.material = new StandardMaterial('floor', this.scene));
+    ground.specularColor.set(0, 0, 0);
+    Object.assign(floor, { receiveShadows: true, isPickable: false });
+
+    const lines = CreateGround('grid', { width: 80, height: 80, subdivisions: 8 }, this.scene);
+    const grid = (lines.material = new GridMaterial('grid', this.scene));
+    Object.assign(grid, { gridRatio: 0.5, majorUnitFrequency: 2, minorUnitVisibility: 0.5, opacity: 0.3 });
+    grid.mainColor = grid.lineColor = Color3.White();
+    Object.assign(lines, { isPickable: false, alphaIndex: 0 });
+    lines.position.y = 0.001;
+    return ground;
+  }
+}

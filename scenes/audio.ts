@@ -1,0 +1,60 @@
+/** Three sheets whose corners rise with the low, middle and high parts of a sound. */
+import { fabrics } from '../src/index.js';
+import { beatLevels } from './beat.js';
+import { clip } from './furniture.js';
+import { square } from './meshes.js';
+import { BLUE, CORAL, CREAM, GOLD, IRON, NAVY, TEAL } from './palette.js';
+import type { SceneDef } from './types.js';
+
+const POINTS = 30;
+const CORNERS = [0, POINTS - 1, POINTS * POINTS - 1, POINTS * (POINTS - 1)];
+const BANDS = [
+  { name: 'bass', colors: [CORAL, GOLD, CREAM] },
+  { name: 'middle', colors: [TEAL, GOLD, CREAM] },
+  { name: 'treble', colors: [NAVY, BLUE, CREAM] },
+];
+/** How far full loudness lifts a corner, in m. */
+const LIFT = 0.42;
+/** How fast a corner follows the sound, in 1/s. */
+const RESPONSE = 11;
+
+/** Whoever has a sound replaces `levels`, which gives the loudness of each band from 0 to 1. */
+export interface Ear {
+  levels(time: number): number[];
+}
+
+export const audio: SceneDef<Ear> = {
+  name: 'audio',
+  title: 'Audio',
+  hint: 'Play the beat, drop a sound file here, or use the microphone.',
+  view: { center: [0, 0.55, 0], size: [4.6, 2.4], azimuth: 16, elevation: 25 },
+  uprightView: { size: [2.5, 3], azimuth: 68, elevation: 35 },
+  build(stage) {
+    const ear: Ear = { levels: beatLevels };
+    BANDS.forEach(({ name, colors }, band) => {
+      const x = 1.35 * (band - 1);
+      const sheet = stage.cloth(
+        name,
+        { mesh: square(1.1, POINTS), position: [x, 0.6, 0], fabric: { ...fabrics.silk, density: 0.15 } },
+        { pattern: 'waves', colors, repeat: [2, 2] },
+      );
+      stage.labels.push({ text: name, at: [x, 0, -0.75] });
+      const corners = CORNERS.map((vertex) => clip(stage, sheet, vertex));
+      // The corners close in on their posts, so that the sheet has slack to billow with.
+      const homes = corners.map(({ position }) => ({ x: x + 0.86 * (position.x - x), z: 0.86 * position.z }));
+      for (const home of homes) stage.rod([home.x, 0, home.z], [home.x, 1.08, home.z], 0.007, IRON);
+
+      let last = 0;
+      stage.script((time) => {
+        const share = Math.min(1, RESPONSE * Math.max(0, time - last));
+        const height = 0.6 + LIFT * ear.levels((last = time))[band];
+        corners.forEach((corner, i) => {
+          const now = corner.position;
+          const toward = (from: number, to: number): number => from + share * (to - from);
+          corner.moveTo([toward(now.x, homes[i].x), toward(now.y, height), toward(now.z, homes[i].z)]);
+        });
+      });
+    });
+    return ear;
+  },
+};

@@ -1,0 +1,78 @@
+/** A goal whose net stops a ball that has a mass of its own. */
+import { along, seeded } from './maths.js';
+import { border, patch } from './meshes.js';
+import { CORAL } from './palette.js';
+import type { Stage } from './stage.js';
+import type { SceneDef, Triple } from './types.js';
+
+const [WIDTH, HEIGHT, DEPTH] = [3, 1.7, 0.9];
+const SPOT: Triple = [0.2, 0.13, -3];
+const WHITE = '#ffffff';
+/** The side of one opening in the net, and the distance between its particles, in m. */
+const MESH = 0.075;
+/** From the kick to the goal line, in s. */
+const FLIGHT = 0.22;
+
+/** A panel pinned on all its edges. It is cut to bulge by `slack`, and is mostly holes, so air hardly drags it. */
+function addNet(stage: Stage, name: string, corner: Triple, u: Triple, v: Triple, slack: Triple): void {
+  const [across, up] = [u, v].map(([x, y, z]) => Math.round(Math.sqrt(x * x + y * y + z * z) / MESH));
+  const points: [number, number] = [across + 1, up + 1];
+  const mesh = patch(points, (s, t) =>
+    along(along(along(corner, u, s), v, t), slack, 16 * s * (1 - s) * t * (1 - t)),
+  );
+  const fabric = {
+    density: 0.3,
+    structural: 250,
+    shear: 2,
+    flexuralRigidity: 0,
+    maxStretch: 1.4,
+    drag: 0.15,
+    damping: 1.5,
+  };
+  // The panels share their edges, so they are kept from colliding with one another.
+  stage.cloth(
+    name,
+    { mesh, fabric, pins: border(points), layer: 2, mask: 1 },
+    { pattern: 'net', repeat: [across, up] },
+  );
+}
+
+export const goal: SceneDef = {
+  name: 'goal',
+  title: 'Goal net',
+  hint: 'The net stops the ball, and the ball pushes the net. Kick again from the panel.',
+  view: { center: [0, 0.75, 0], size: [4.5, 2.8], azimuth: 38, elevation: 13 },
+  uprightView: { size: [3.5, 3], azimuth: 48 },
+  ground: '#69a558',
+  build(stage) {
+    const left = -WIDTH / 2;
+    addNet(stage, 'net', [left, 0.02, DEPTH], [WIDTH, 0, 0], [0, HEIGHT - 0.02, 0], [0, 0, 0.22]);
+    addNet(stage, 'roof', [left, HEIGHT, 0], [WIDTH, 0, 0], [0, 0, DEPTH], [0, -0.1, 0]);
+    for (const x of [left, -left]) {
+      addNet(
+        stage,
+        x < 0 ? 'left' : 'right',
+        [x, 0.02, 0],
+        [0, 0, DEPTH],
+        [0, HEIGHT - 0.02, 0],
+        [x / 20, 0, 0],
+      );
+      stage.rod([x, 0, 0], [x, HEIGHT, 0], 0.045, WHITE);
+      stage.rod([x, HEIGHT, 0], [x, HEIGHT, 0], 0.045, WHITE);
+      stage.rod([x, 0, DEPTH], [x, HEIGHT, DEPTH], 0.015, WHITE);
+      for (const y of [0.015, HEIGHT]) stage.rod([x, y, 0], [x, y, DEPTH], 0.015, WHITE);
+    }
+    stage.rod([left, HEIGHT, 0], [-left, HEIGHT, 0], 0.045, WHITE);
+    for (const y of [0.015, HEIGHT]) stage.rod([left, y, DEPTH], [-left, y, DEPTH], 0.015, WHITE);
+
+    const ball = stage.collider({ shape: 'sphere', radius: 0.12, mass: 0.43, position: SPOT }, CORAL, true);
+    const random = seeded(4);
+    function kick(): void {
+      const aim: Triple = [1.6 * (random() - 0.5), 0.8 + 0.4 * random(), 0];
+      const velocity = along([0, 0, 0], along(aim, SPOT, -1), 1 / FLIGHT);
+      ball.set({ position: SPOT, velocity, angularVelocity: [0, 0, 0] });
+    }
+    stage.every(3.5, 0.6, kick);
+    stage.actions.push({ label: 'Kick', run: kick });
+  },
+};

@@ -1,0 +1,40 @@
+/** The demo scenes that need no renderer, by name. `openScene(scenes.flag)` builds one. */
+import { audio } from './audio.js';
+import { pinned2, pinned4, plane, selfCollision, sphere } from './classroom.js';
+import { pile, shapes } from './contact.js';
+import { crowd } from './crowd.js';
+import { fabrics } from './fabrics.js';
+import { flag } from './flag.js';
+import { goal } from './goal.js';
+import { gusts } from './gusts.js';
+import { rip } from './rip.js';
+import { showcase } from './showcase.js';
+import { balloon, jelly, pull } from './soft-bodies.js';
+import type { SceneDef } from './types.js';
+
+export { openScene } from './stage.js';
+
+const list = [
+  showcase,
+  flag,
+  gusts,
+  audio,
+  fabrics,
+  rip,
+  jelly,
+  pull,
+  balloon,
+  pile,
+  goal,
+  shapes,
+  crowd,
+  pinned2,
+  pinned4,
+  sphere,
+  plane,
+  selfCollision,
+];
+
+export const scenes: Readonly<Record<string, SceneDef>> = Object.fromEntries(
+  list.map((def) => [def.name, def]),
+);

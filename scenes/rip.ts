@@ -1,0 +1,47 @@
+/** A sheet stretched in a frame. A ball is pushed through it, and the rest is for the pointer to rip. */
+import { curtain, rail } from './furniture.js';
+import { ease } from './maths.js';
+import { border } from './meshes.js';
+import { GOLD, WOOD } from './palette.js';
+import type { SceneDef, Triple } from './types.js';
+
+const POINTS: [number, number] = [56, 42];
+/** When the ball starts and stops, in s. */
+const PUSH = { start: 0.4, end: 3.4 };
+
+const ballAt = (time: number): Triple => [-0.2, 1.05, 0.5 - 1.5 * ease(PUSH.start, PUSH.end, time)];
+
+export const rip: SceneDef = {
+  name: 'rip',
+  title: 'Rip',
+  hint: 'Grab the sheet and pull until it rips, or slash it with the cut tool.',
+  view: { center: [0, 0.9, -0.15], size: [2.7, 2.25], azimuth: 28, elevation: 10 },
+  uprightView: { size: [2.2, 2.25] },
+  weather: { speed: 2.5, heading: -80, pattern: 'shifting' },
+  build(stage) {
+    const [width, top, bottom] = [1.8, 1.7, 0.35];
+    rail(stage, [-width / 2, top, 0], [width / 2, top, 0]);
+    stage.rod([-width / 2, bottom, 0], [width / 2, bottom, 0], 0.016, WOOD);
+    curtain(
+      stage,
+      'sheet',
+      {
+        top: [0, top, 0],
+        heading: 0,
+        size: [width, top - bottom],
+        points: POINTS,
+        pins: border(POINTS),
+        tearing: true,
+      },
+      { pattern: 'waves', repeat: [4, 3] },
+    );
+    const ball = stage.collider(
+      { shape: 'sphere', radius: 0.2, friction: 0.2, position: ballAt(0) },
+      GOLD,
+      true,
+    );
+    stage.script((time) => {
+      if (time < PUSH.end) ball.moveTo(ballAt(time));
+    });
+  },
+};

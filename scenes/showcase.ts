@@ -1,0 +1,64 @@
+/** The opening scene: a little of everything, in a shifting wind. */
+import { fabrics } from '../src/index.js';
+import { curtain, flagOnPole, jellyBlock, railFor, type Curtain } from './furniture.js';
+import { along, cosine, level, sine, turn } from './maths.js';
+import { BLUE, LIME } from './palette.js';
+import type { SceneDef, Triple } from './types.js';
+
+/** It stands at a slant, so that a sideways drag of the held sphere goes through it. */
+const SHEET: Curtain = {
+  top: [-0.95, 1.8, -0.1],
+  heading: 42,
+  size: [1.4, 1.55],
+  points: [40, 40],
+  pleats: 4,
+};
+const BLANKET: Curtain = {
+  top: [1.45, 1.8, 0.45],
+  heading: -22,
+  size: [1.35, 1.55],
+  points: [36, 40],
+  pleats: 3,
+};
+
+/** A narrow oval, through the blanket and back. */
+function roam(time: number): Triple {
+  const angle = 42 * time - 100;
+  const center = along([BLANKET.top[0], 0.62, BLANKET.top[2]], level(BLANKET.heading, 0.1));
+  return along(
+    along(center, level(BLANKET.heading, -0.2 * cosine(angle))),
+    level(BLANKET.heading + 90, 1.15 * sine(angle)),
+  );
+}
+
+export const showcase: SceneDef = {
+  name: 'showcase',
+  title: 'Showcase',
+  hint: 'Drag the red ball through the striped sheet.',
+  view: { center: [0.05, 1.5, 0], size: [5.2, 4], azimuth: 0, elevation: 11 },
+  uprightView: { size: [4.3, 4], center: [0.15, 1.5, 0], elevation: 16 },
+  weather: { speed: 7, heading: 8, pattern: 'shifting', turbulence: 0.3 },
+  tool: 'sphere',
+  held: { position: [-0.15, 0.85, -0.65], radius: 0.22 },
+  build(stage) {
+    stage.weather.shelter(1.9, 0.2);
+    stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
+
+    curtain(stage, 'sheet', { ...SHEET, tearing: true }, { pattern: 'stripes', repeat: [3, 3] });
+    curtain(stage, 'blanket', { ...BLANKET, fabric: fabrics.denim, tearing: true }, { pattern: 'waves' });
+    for (const hung of [SHEET, BLANKET]) railFor(stage, hung);
+    flagOnPole(stage, [-0.2, 3.35, 1.1], { pins: ({ x }) => x < 1e-6, tearing: true });
+
+    const jelly = {
+      position: [0.55, 1.1, -1.25],
+      rotation: turn([0.6, 0.64, 0.48], 40),
+      solid: { stiffness: 2e4 },
+      tearing: true,
+    } as const;
+    stage.softBody('jelly', jellyBlock([0.45, 0.45, 0.45], jelly), { color: LIME, glossy: true });
+
+    const roamer = stage.collider({ shape: 'sphere', radius: 0.26, friction: 0.1, position: roam(0) }, BLUE);
+    stage.script((time) => roamer.moveTo(roam(time)));
+    stage.hold('sphere');
+  },
+};

@@ -1,0 +1,103 @@
+/** A scene that is running: its simulation, and the lists that tell a renderer what to draw and to offer. */
+import { createSimulation } from '../src/index.js';
+import type { Body, ClothDef, Collider, ColliderDef, Simulation, SoftBodyDef } from '../src/index.js';
+import { along, level } from './maths.js';
+import { tetrahedron } from './meshes.js';
+import { CORAL } from './palette.js';
+import type { Actor, Control, HeldShape, Look, Rod, SceneDef, Triple } from './types.js';
+import { Weather } from './weather.js';
+
+export class Stage {
+  readonly def: SceneDef;
+  readonly simulation: Simulation;
+  readonly weather: Weather;
+  /** The plane y = 0. */
+  readonly floor: Collider;
+  readonly actors: Actor[] = [];
+  readonly rods: Rod[] = [];
+  readonly labels: { text: string; at: Triple }[] = [];
+  /** The scene's own settings and buttons. */
+  readonly controls: Control[] = [];
+  readonly actions: { label: string; run(): void }[] = [];
+  /** The object that the pointer holds, once `hold()` has made it. */
+  held: Collider | undefined;
+  readonly #scripts: ((time: number) => void)[] = [];
+
+  constructor(def: SceneDef) {
+    this.def = def;
+    this.simulation = createSimulation(def.settings);
+    this.weather = new Weather(this.simulation, def.weather);
+    this.floor = this.simulation.addCollider({ shape: 'plane', friction: 0.7 });
+  }
+
+  cloth(name: string, def: ClothDef, look: Look): Body {
+    return this.#cast({ name, thing: this.simulation.addCloth(def), look });
+  }
+
+  softBody(name: string, def: SoftBodyDef, look: Look): Body {
+    return this.#cast({ name, thing: this.simulation.addSoftBody(def), look });
+  }
+
+  collider(def: ColliderDef, color: string, draggable: boolean = false): Collider {
+    return this.#cast({ thing: this.simulation.addCollider(def), look: { color, glossy: true }, draggable });
+  }
+
+  rod(from: Triple, to: Triple, radius: number, color: string): void {
+    this.rods.push({ from, to, radius, color });
+  }
+
+  /** The body of this name. */
+  body(name: string): Body {
+    const actor = this.actors.find((known) => known.name === name && known.thing.alive);
+    if (!actor) throw new Error(`The scene ${this.def.name} has no body named ${name}.`);
+    return actor.thing as Body;
+  }
+
+  /** Runs after each `step()` or `advance()`, with the simulated time at which the next one should end. */
+  script(run: (time: number) => void): void {
+    if (this.#scripts.push(run) > 1) return;
+    const runAll = ({ time }: Simulation, dt: number): void =>
+      this.#scripts.forEach((script) => script(time + dt));
+    this.simulation.addSystem({ name: 'script', run: runAll }, { after: 'renderSync' });
+  }
+
+  /** Runs at the simulated time `first`, and each `period` s after it, with the count of earlier runs. */
+  every(period: number, first: number, run: (count: number) => void): void {
+    let count = 0;
+    this.script((time) => {
+      if (time >= first + count * period) run(count++);
+    });
+  }
+
+  /** In m. */
+  get heldRadius(): number {
+    return this.def.held?.radius ?? Math.min(0.3, this.def.view.size[1] / 14);
+  }
+
+  /** Makes the held object, or changes its shape. */
+  hold(shape: HeldShape): Collider {
+    const { center, size, azimuth } = this.def.view;
+    const position = this.def.held?.position ?? along(center, level(azimuth - 150, 0.35 * size[0]));
+    const radius = this.heldRadius;
+    const def = shape === 'sphere' ? { shape, radius } : { shape, vertices: tetrahedron(1.5 * radius) };
+    if (this.held) this.held.set(def);
+    return (this.held ??= this.collider({ ...def, position, friction: 0.1 }, CORAL, true));
+  }
+
+  /** Runs the ticks of some simulated seconds. */
+  run(seconds: number): void {
+    const ticks = Math.round(seconds * this.simulation.settings.tickRate);
+    for (let tick = 0; tick < ticks; tick++) this.simulation.step();
+  }
+
+  #cast<Thing extends Body | Collider>(actor: Actor<Thing>): Thing {
+    this.actors.push(actor);
+    return actor.thing;
+  }
+}
+
+/** Builds a scene afresh. `own` is what its `build` returned. */
+export function openScene<Own>(def: SceneDef<Own>): { stage: Stage; own: Own } {
+  const stage = new Stage(def);
+  return { stage, own: def.build(stage) };
+}
