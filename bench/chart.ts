@@ -64,7 +64,7 @@ export function chart(results: Results, machine: string): string {
   }
   const font = `font-family="system-ui, sans-serif" font-size="13" fill="${COLOURS.ink}"`;
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" viewBox="0 0 ${WIDTH} ${top + 8}" ${font}>`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${top + 8}" viewBox="0 0 ${WIDTH} ${top + 8}" ${font}>`,
     `<rect width="100%" height="100%" rx="8" fill="#fff"/>`,
     ...parts,
     '</svg>\n',
