@@ -122,3 +122,19 @@ test('a carried mesh stays closed round a cut that goes only part of the way', (
   expect(body.pieces()).toHaveLength(1);
   expect(openLength(mesh)).toBe(0);
 });
+
+test('a carried mesh stays closed, and keeps its volume, through slanting cuts that cross', () => {
+  const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
+  billow.paused = true;
+  const mesh = CreateSphere('ball', { segments: 12 }, scene);
+  const { volume } = measure(mesh);
+  const body = billow.addSoftBody(mesh, { cells: 6, tearing: true });
+  simulation.cut([-9, -7, -9], [-4, -3.1, 9], [9, 7, 0]);
+  simulation.cut([0.3, -9, -9], [3, -9, 9], [-1.5, 9, 0]);
+  simulation.cut([-9, 2, 0.2], [9, -1, 0.1], [0, 9, -0.3]);
+  spread(body);
+  frames();
+  expect(openLength(mesh)).toBe(0);
+  expect(measure(mesh).longest).toBeLessThan(0.6);
+  expect(measure(mesh).volume / volume).toBeCloseTo(1, 1);
+});
