@@ -47,7 +47,7 @@ for (const device of ['mouse', 'finger']) {
     expect(grab.held.cloth).toBeGreaterThan(before.cloth + 0.15);
     expect(grab.after).toMatchObject({ pins: before.pins, camera: before.camera });
 
-    await run(240);
+    await rig.evaluate((rig) => rig.reset());
     const push = await drag(0, -0.7, -0.5, -0.3, -0.1, 0.1, 0.3);
     expect(push.after.ball).toBeCloseTo(0.27, 1);
     expect(push.after.cloth).toBeGreaterThan(push.after.ball + 0.14);

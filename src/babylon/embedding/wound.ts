@@ -18,7 +18,8 @@ export interface Stitch {
   loose: boolean;
 }
 
-const SMOOTHING_ROUNDS = 2;
+/** Taubin's smoothing: each step towards the neighbours' mean has one back, so that corners do not shrink. */
+const SMOOTHING_STEPS = [0.7, -0.7, 0.7, -0.7];
 
 type Edges = Map<Stitch, Stitch[]>;
 
@@ -73,11 +74,11 @@ function smooth(faces: Stitch[]): void {
     const next = faces[nextCorner(i)];
     if (stitch.loose && !around.get(stitch)?.push(next)) around.set(stitch, [next]);
   });
-  for (let round = 0; round < SMOOTHING_ROUNDS; round++) {
+  for (const step of SMOOTHING_STEPS) {
     const moved = Array.from(around, ([stitch, others]) =>
       [0, 1, 2].map((axis) => {
         const mean = others.reduce((sum, other) => sum + other.position[axis], 0) / others.length;
-        return (stitch.position[axis] + mean) / 2;
+        return stitch.position[axis] + step * (mean - stitch.position[axis]);
       }),
     );
     [...around.keys()].forEach((stitch, i) => (stitch.position = moved[i]));

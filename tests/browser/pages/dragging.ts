@@ -24,7 +24,9 @@ for (const mesh of [curtain, ball]) billow.makeDraggable(mesh);
 
 const rig = {
   /** Runs some frames, and says how things stand. */
-  run(frames: number) {
+  async run(frames: number) {
+    // Chromium holds a finger's moves back until its next frame.
+    await new Promise(requestAnimationFrame);
     for (let frame = 0; frame < frames; frame++) scene.render();
     return {
       ball: ball.position.x,
@@ -33,6 +35,7 @@ const rig = {
       camera: camera.alpha,
     };
   },
+  reset: () => body.reset(),
   /** The pixel of a point on the plane z = 0. */
   pixelOf(x: number, y: number) {
     const viewport = camera.viewport.toGlobal(480, 320);
