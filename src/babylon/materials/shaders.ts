@@ -141,5 +141,7 @@ export const STRAIN: Shader = {
       vec3 cool = mix(mix(vec3(0.2, 0.33, 0.85), vec3(0.1, 0.68, 0.85), ramp.x), vec3(0.45, 0.88, 0.4), ramp.y);
       baseColor = vec4(mix(mix(cool, vec3(1.0, 0.78, 0.15), ramp.z), vec3(0.92, 0.13, 0.1), ramp.w), baseColor.a);
     `,
+    // Half of the colour needs no light, so that the map can be read in the shade.
+    finish: paint('mix(color.rgb, baseColor.rgb, 0.5)'),
   }),
 };
