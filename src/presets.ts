@@ -63,7 +63,7 @@ export const fabrics: Readonly<
 
 /** Ready-made solids. */
 export const solids: Readonly<Record<'jelly' | 'rubber' | 'foam', Readonly<Solid>>> = Object.freeze({
-  jelly: solid({ density: 1000, stiffness: 5e4, volumeStiffness: 5e5, viscosity: 400 }),
+  jelly: solid({ density: 1000, stiffness: 8e4, volumeStiffness: 4e5, viscosity: 600 }),
   rubber: solid({ density: 1100, stiffness: 1e6, volumeStiffness: 2e7, viscosity: 2000, friction: 1 }),
-  foam: solid({ density: 40, stiffness: 1e4, volumeStiffness: 5e3, viscosity: 200, friction: 0.8 }),
+  foam: solid({ density: 40, stiffness: 2.5e4, volumeStiffness: 1.5e4, viscosity: 400, friction: 0.8 }),
 });

@@ -8,6 +8,7 @@ export { applyForces } from './forces';
 export { deriveVelocities, integrate } from './integrate';
 export { farthestMove, hasForce, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
+export { settle } from './settle';
 export { solve } from './solve/index';
 export { scaleTethers } from './solve/tethers';
 export { cutBody } from './tear/cut';

@@ -123,7 +123,7 @@ export class BodyRecord {
   windy: bool;
   /** How much longer the tethers are because the pins were pulled apart. */
   tetherScale: f32;
-  /** Whether a tetrahedron was under half its volume in this substep. */
+  /** Whether much of it was under half its volume in this substep. */
   crushed: bool;
   /** From `measure`: whether all is finite, the fastest particle's speed in m/s, and the box round the particles. */
   sound: bool;

@@ -1,6 +1,9 @@
 /** Gives each tetrahedron a volume constraint of energy ½ K (V − V₀)² / V₀. */
 import { free, reserveRows } from '../memory';
 import { BodyRecord } from '../records';
+import { RECOVERY_SPEED } from '../solve/volumes';
+import { lane0, length, sub } from '../vector';
+import { saturate } from './spring-batches';
 import { colouredOrder } from './colouring';
 import { inverseMasses, storeCorners } from './hinges';
 import { sixVolumes } from './masses';
@@ -27,6 +30,10 @@ export function cookVolumes(body: BodyRecord): void {
     volume.inverseMasses = w;
     volume.restSize = size;
     volume.compliance = (6 * size) / (body.volumeStiffness * body.step * body.step) + 1e-30;
+    // It must outrun the springs, which in a substep undo a share of an edge that grows with μ h² / ρ L².
+    const edge = length(sub(rest[cells[4 * t]], rest[cells[4 * t + 1]]));
+    const firmness = saturate((2 * lane0(body.familyStiffness) * body.step * body.step) / (body.density * edge * edge));
+    volume.mostMove = RECOVERY_SPEED * body.step + 0.5 * firmness * edge;
   }
   free(order);
 }
