@@ -12,7 +12,7 @@ import { pairColliders, reportImpulses } from './collide/pairs.js';
 import { moveAnchors } from './integrate/anchors.js';
 import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
-import { settleSolids } from './settle.js';
+import { settleBodies } from './settle.js';
 import { disturb, timeStillness } from './sleep.js';
 import type { Stage, State, SubstepKernel } from './state.js';
 import { tearBodies } from './tear/tear.js';
@@ -53,7 +53,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   ['collide', reportImpulses],
   ['integrate', landPins],
   ['integrate', checkBodies],
-  ['integrate', settleSolids],
+  ['integrate', settleBodies],
   ['integrate', timeStillness],
   ['integrate', followBodies],
   ['solve', tearBodies],

@@ -1,8 +1,14 @@
-/** Helps soft bodies that have all but stopped to fall asleep. */
+/** Helps soft bodies and balloons that have all but stopped to fall asleep. */
+import type { BodyRecord } from '../kernels/generated/records.js';
 import type { State } from './state.js';
 
-export function settleSolids({ settings, awake, kernels }: State): void {
+/** Whether it is a soft body or a balloon, which unlike a sheet the air hardly calms. */
+export function isBulky(record: BodyRecord): boolean {
+  return record.corners === 4 || (record.pressure > 0 && record.closed);
+}
+
+export function settleBodies({ settings, awake, kernels }: State): void {
   // With no weight nothing comes to rest on anything, and a slow drift must keep its momentum.
   if (!settings.sleeping || settings.gravity.every((part) => part === 0)) return;
-  for (const { record } of awake) if (record.corners === 4) kernels.settle(record.address, 1 / settings.tickRate);
+  for (const { record } of awake) if (isBulky(record)) kernels.settle(record.address, 1 / settings.tickRate);
 }

@@ -3,11 +3,14 @@ import type { Thing } from '../components/things.js';
 import { markStart } from './bodies/origin.js';
 import { wake } from './bodies/stale.js';
 import { isFree } from './integrate/anchors.js';
+import { isBulky } from './settle.js';
 import type { BodyState, State } from './state.js';
 import { blowsOn, isChanging } from './wind/zones.js';
 
 /** A body is still while no particle moves faster than this, in m/s. */
 const STILL_SPEED = 0.002;
+/** Rounding alone keeps slivers and taut skin trembling faster than that. */
+const BULKY_STILL_SPEED = 0.006;
 /** In s. Longer than the pause at the end of a slow swing. */
 const TIME_TO_SLEEP = 1;
 
@@ -57,7 +60,8 @@ export function timeStillness(state: State): void {
   const { stillTime } = state.tables.Body;
   const tick = 1 / state.settings.tickRate;
   for (const { record, slot } of state.awake) {
-    if (state.kernels.farthestMove(record.address) < STILL_SPEED * tick) stillTime[slot] += tick;
+    const still = isBulky(record) ? BULKY_STILL_SPEED : STILL_SPEED;
+    if (state.kernels.farthestMove(record.address) < still * tick) stillTime[slot] += tick;
     else if (stillTime[slot] > 0) stillTime[slot] = 0;
   }
 }

@@ -3,6 +3,7 @@ import { List } from '../memory';
 import { BodyRecord, IslandRecord } from '../records';
 import { solveCurvedHinges, solveFlatHinges } from './hinges';
 import { solvePressure } from './pressure';
+import { cancelSpin } from './spin';
 import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
@@ -32,7 +33,8 @@ export function solve(island: IslandRecord): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     body.crushed = false;
-    if (body.pressure > 0 && body.closed && body.triangleCount > 0) solvePressure(body);
+    const inflated = body.pressure > 0 && body.closed && body.triangleCount > 0;
+    if (inflated) solvePressure(body);
     solveTethers(body);
     if (body.iterations === 1) {
       sweep(body, false);
@@ -40,5 +42,6 @@ export function solve(island: IslandRecord): void {
       body.give.fillBytes(0, giveCount(body));
       for (let iteration: u32 = 0; iteration < body.iterations; iteration++) sweep(body, true);
     }
+    if (inflated) cancelSpin(body);
   }
 }
