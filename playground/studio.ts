@@ -6,21 +6,24 @@ import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
 import type { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { GradientMaterial } from '@babylonjs/materials/gradient/gradientMaterial.js';
-import { GridMaterial } from '@babylonjs/materials/grid/gridMaterial.js';
 import type { SceneDef } from '../scenes/types.js';
 import { createShadows } from '../src/babylon/index.js';
 
-const HORIZON = '#f3e7d6';
-const ZENITH = '#3f8ae0';
-const SAND = '#dcc7a6';
+const HORIZON = '#e9eef0';
+const ZENITH = '#1f74e8';
+const SAND = '#d6b68a';
 /** The radius of the sky, in m. */
 const WORLD = 150;
+/** The height that the header and the toolbar hide between them, in CSS pixels. */
+const BARS = 110;
 const RADIANS = Math.PI / 180;
 
 /** Throws where the browser cannot give the back end that is asked for. */
@@ -65,9 +68,13 @@ export class Studio {
     const { camera, scene } = this;
     const { clientWidth: width, clientHeight: height } = scene.getEngine().getRenderingCanvas()!;
     const upright = height > width;
+    const bars = document.body.classList.contains('bare') ? 0 : BARS;
     const { center, size, azimuth, elevation } = { ...def.view, ...(upright ? def.uprightView : {}) };
     camera.fov = upright ? 0.85 : 0.6;
-    const metresAPixel = Math.max(size[0] / Math.max(1, width - covered), size[1] / Math.max(1, height));
+    const metresAPixel = Math.max(
+      size[0] / Math.max(1, width - covered),
+      size[1] / Math.max(height / 2, height - bars, 1),
+    );
     camera.target = Vector3.FromArray(center);
     camera.alpha = (azimuth - 90) * RADIANS;
     camera.beta = (90 - elevation) * RADIANS;
@@ -78,21 +85,21 @@ export class Studio {
 
   /** Keeps the haze behind whatever the camera orbits. */
   follow(): void {
-    this.scene.fogStart = this.camera.radius + 2;
-    this.scene.fogEnd = Math.min(WORLD, 3 * this.camera.radius + 16);
+    this.scene.fogStart = this.camera.radius + 3;
+    this.scene.fogEnd = Math.min(WORLD, 4 * this.camera.radius + 40);
   }
 
   /** A low warm sun from the left, a blue sky, and a weak fill that gives folds in shade their form. */
   #addLights(): DirectionalLight {
-    const sun = new DirectionalLight('sun', new Vector3(0.62, -0.62, 0.48), this.scene);
-    sun.diffuse.set(0.76, 0.68, 0.54);
+    const sun = new DirectionalLight('sun', new Vector3(0.52, -0.68, 0.52), this.scene);
+    sun.diffuse.set(0.72, 0.64, 0.48);
     const sky = new HemisphericLight('sky', Vector3.Up(), this.scene);
-    sky.diffuse.set(0.5, 0.55, 0.67);
-    sky.groundColor.set(0.42, 0.36, 0.32);
+    sky.diffuse.set(0.5, 0.54, 0.68);
+    sky.groundColor.set(0.48, 0.41, 0.35);
     sky.specular.set(0.15, 0.17, 0.2);
-    const fill = new DirectionalLight('fill', new Vector3(-0.75, -0.12, 0.65), this.scene);
+    const fill = new DirectionalLight('fill', new Vector3(-0.85, -0.1, 0.5), this.scene);
     fill.diffuse.set(0.27, 0.27, 0.29);
-    fill.specular.set(0.2, 0.2, 0.22);
+    fill.specular.set(0, 0, 0);
     return sun;
   }
 
@@ -101,24 +108,38 @@ export class Studio {
     const material = (dome.material = new GradientMaterial('sky', this.scene));
     Object.assign(material, { backFaceCulling: false, disableLighting: true, fogEnabled: false });
     Object.assign(material, { scale: 1 / WORLD, offset: 0, smoothness: 0.5 });
-    material.bottomColor = Color3.FromHexString(HORIZON);
-    material.topColor = Color3.FromHexString(ZENITH);
+    // Unlit, this material shows the square of its colours.
+    [material.bottomColor, material.topColor] = [HORIZON, ZENITH].map((hex) =>
+      Color3.FromArray(Color3.FromHexString(hex).asArray().map(Math.sqrt)),
+    );
     Object.assign(dome, { infiniteDistance: true, isPickable: false });
   }
 
-  /** The grid material takes no shadows, so its lines are laid over a floor that does. */
+  /** Tiles a metre wide. They are painted, because Babylon's grid material takes no shadows. */
   #addFloor(): StandardMaterial {
-    const floor = CreateGround('floor', { width: 2 * WORLD, height: 2 * WORLD, subdivisions: 8 }, this.scene);
+    const floor = CreateGround(
+      'floor',
+      { width: 2 * WORLD, height: 2 * WORLD, subdivisions: 30 },
+      this.scene,
+    );
     const ground = (floor.material = new StandardMaterial('floor', this.scene));
     ground.specularColor.set(0, 0, 0);
     Object.assign(floor, { receiveShadows: true, isPickable: false });
 
-    const lines = CreateGround('grid', { width: 80, height: 80, subdivisions: 8 }, this.scene);
-    const grid = (lines.material = new GridMaterial('grid', this.scene));
-    Object.assign(grid, { gridRatio: 0.5, majorUnitFrequency: 2, minorUnitVisibility: 0.5, opacity: 0.3 });
-    grid.mainColor = grid.lineColor = Color3.White();
-    Object.assign(lines, { isPickable: false, alphaIndex: 0 });
-    lines.position.y = 0.001;
+    const tile = 128;
+    const pixels = Uint8Array.from({ length: 16 * tile * tile }, (_, byte) => {
+      const [column, row] = [(byte >> 2) % (2 * tile), Math.floor(byte / (8 * tile))];
+      if (byte % 4 === 3 || column % tile === 0 || row % tile === 0) return 255;
+      return column < tile === row < tile ? 240 : 231;
+    });
+    const texture = (ground.diffuseTexture = RawTexture.CreateRGBATexture(
+      pixels,
+      2 * tile,
+      2 * tile,
+      this.scene,
+    ));
+    texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
+    texture.uScale = texture.vScale = WORLD;
     return ground;
   }
 }

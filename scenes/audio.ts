@@ -3,15 +3,15 @@ import { fabrics } from '../src/index.js';
 import { beatLevels } from './beat.js';
 import { clip } from './furniture.js';
 import { square } from './meshes.js';
-import { BLUE, CORAL, CREAM, GOLD, IRON, NAVY, TEAL } from './palette.js';
+import { BLUE, CORAL, IRON, TEAL } from './palette.js';
 import type { SceneDef } from './types.js';
 
-const POINTS = 30;
+const POINTS = 32;
 const CORNERS = [0, POINTS - 1, POINTS * POINTS - 1, POINTS * (POINTS - 1)];
 const BANDS = [
-  { name: 'bass', colors: [CORAL, GOLD, CREAM] },
-  { name: 'middle', colors: [TEAL, GOLD, CREAM] },
-  { name: 'treble', colors: [NAVY, BLUE, CREAM] },
+  { name: 'bass', color: CORAL },
+  { name: 'middle', color: TEAL },
+  { name: 'treble', color: BLUE },
 ];
 /** How far full loudness lifts a corner, in m. */
 const LIFT = 0.42;
@@ -27,21 +27,25 @@ export const audio: SceneDef<Ear> = {
   name: 'audio',
   title: 'Audio',
   hint: 'Play the beat, drop a sound file here, or use the microphone.',
-  view: { center: [0, 0.55, 0], size: [4.6, 2.4], azimuth: 16, elevation: 25 },
+  view: { center: [0.08, 0.45, 0], size: [4.8, 2.3], azimuth: 10, elevation: 20 },
   uprightView: { size: [2.5, 3], azimuth: 68, elevation: 35 },
   build(stage) {
     const ear: Ear = { levels: beatLevels };
-    BANDS.forEach(({ name, colors }, band) => {
+    BANDS.forEach(({ name, color }, band) => {
       const x = 1.35 * (band - 1);
       const sheet = stage.cloth(
         name,
-        { mesh: square(1.1, POINTS), position: [x, 0.6, 0], fabric: { ...fabrics.silk, density: 0.15 } },
-        { pattern: 'waves', colors, repeat: [2, 2] },
+        {
+          mesh: square(1.1, POINTS),
+          position: [x, 0.6, 0],
+          fabric: { ...fabrics.silk, density: 0.15, flexuralRigidity: 1e-4 },
+        },
+        { color, glossy: true },
       );
       stage.labels.push({ text: name, at: [x, 0, -0.75] });
       const corners = CORNERS.map((vertex) => clip(stage, sheet, vertex));
       // The corners close in on their posts, so that the sheet has slack to billow with.
-      const homes = corners.map(({ position }) => ({ x: x + 0.86 * (position.x - x), z: 0.86 * position.z }));
+      const homes = corners.map(({ position }) => ({ x: x + 0.9 * (position.x - x), z: 0.9 * position.z }));
       for (const home of homes) stage.rod([home.x, 0, home.z], [home.x, 1.08, home.z], 0.007, IRON);
 
       let last = 0;

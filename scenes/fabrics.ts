@@ -18,22 +18,22 @@ export const fabrics: SceneDef = {
   name: 'fabrics',
   title: 'Fabrics',
   hint: 'Six presets on six tables. Pull each one to feel the difference.',
-  view: { center: [0, 0.5, 0], size: [3.9, 2.2], azimuth: 0, elevation: 24 },
+  view: { center: [0.08, 0.5, 0], size: [4, 2], azimuth: 0, elevation: 20 },
   uprightView: { size: [2.3, 3.4], azimuth: 75, elevation: 42 },
   build(stage) {
     (Object.keys(LOOKS) as (keyof typeof presets)[]).forEach((name, i) => {
       const back = i < 3;
       const [x, height, z] = [
-        1.1 * ((i % 3) - 1) + (back ? -0.27 : 0.27),
-        back ? 0.85 : 0.6,
+        1.15 * ((i % 3) - 1) + (back ? -0.27 : 0.27),
+        back ? 1 : 0.62,
         back ? 0.55 : -0.55,
       ];
-      stage.collider({ shape: 'cylinder', radius: 0.16, height: 0.05, position: [x, height, z] }, CREAM);
+      stage.collider({ shape: 'cylinder', radius: 0.18, height: 0.05, position: [x, height, z] }, CREAM);
       stage.rod([x, 0, z], [x, height, z], 0.016, IRON);
       stage.rod([x, 0, z], [x, 0.02, z], 0.12, IRON);
-      stage.labels.push({ text: name, at: [x, height + 0.17, z] });
+      stage.labels.push({ text: name, at: [x, back ? height + 0.17 : 0, back ? z : z - 0.3] });
       const place = { position: [x, height + 0.12, z], rotation: turn([0, 1, 0], 25) } as const;
-      stage.cloth(name, { mesh: square(0.85, 33), fabric: presets[name], ...place }, LOOKS[name]);
+      stage.cloth(name, { mesh: square(0.95, 35), fabric: presets[name], ...place }, LOOKS[name]);
     });
   },
 };

@@ -68,26 +68,39 @@ export function railFor(
   rail(stage, along(top, half, -1), along(top, half));
 }
 
-export const FLAG_POINTS: [number, number] = [42, 28];
+export const FLAG_POINTS: [number, number] = [40, 29];
 
-/** A flag, 1.5 m by 1 m, on a pole that is a cylinder collider. `top` is the top of the pole. */
+/** A flag, 1.4 m by 1 m, on a pole that is a cylinder collider. `top` is the top of the pole. */
 export function flagOnPole(stage: Stage, top: Triple, def: Omit<ClothDef, 'mesh'>): Body {
   const [x, height, z] = top;
   stage.collider({ shape: 'cylinder', radius: 0.028, height, position: [x, height / 2, z] }, CREAM);
   stage.rod(top, top, 0.06, GOLD);
   stage.rod([x, 0, z], [x, 0.06, z], 0.16, IRON);
-  const mesh = grid({ u: [1.5, 0, 0], v: [0, 1, 0], points: FLAG_POINTS });
+  const mesh = grid({ u: [1.4, 0, 0], v: [0, 1, 0], points: FLAG_POINTS });
   const fabric = { ...fabrics.cotton, density: 0.12 };
   return stage.cloth(
     'flag',
-    { mesh, fabric, position: [x + 0.045, height - 1.1, z], ...def },
+    { mesh, fabric, position: [x + 0.045, height - 1.09, z], ...def },
     { pattern: 'banner' },
   );
 }
 
-/** A block with `across` points along its shortest side. */
-export function jellyBlock(size: Triple, def: Omit<SoftBodyDef, 'mesh'>, across: number = 6): SoftBodyDef {
+/** A block with `across` points along its shortest side, whose edges are rounded over a cell and a half. */
+export function jellyBlock(size: Triple, def: Omit<SoftBodyDef, 'mesh'>, across: number = 7): SoftBodyDef {
   const spacing = Math.min(...size) / (across - 1);
   const points = size.map((side) => Math.round(side / spacing) + 1) as Triple;
-  return { mesh: box({ size, points }), ...def };
+  const { positions: corners, tetrahedra } = box({ size, points });
+  const positions = Float64Array.from(corners);
+  for (let i = 0; i < positions.length; i += 3) {
+    // How far the point is outside the block's core, along each axis. That offset goes from a cube to a ball.
+    const beyond = size.map(
+      (side, k) =>
+        Math.sign(corners[i + k]) *
+        Math.max(0, Math.abs(corners[i + k]) - Math.max(0, side / 2 - 1.5 * spacing)),
+    );
+    const length = Math.sqrt(beyond.reduce((sum, part) => sum + part * part, 0));
+    const shrink = length > 0 ? 1 - Math.max(...beyond.map(Math.abs)) / length : 0;
+    beyond.forEach((part, k) => (positions[i + k] -= shrink * part));
+  }
+  return { mesh: { positions, tetrahedra }, ...def };
 }

@@ -30,7 +30,7 @@ export const gusts: SceneDef = {
   name: 'gusts',
   title: 'Gusts',
   hint: 'The script plays over the banners, and the arrows show the wind.',
-  view: { center: [0, 0.85, -0.3], size: [6.4, 3.8], azimuth: 24, elevation: 17 },
+  view: { center: [0.3, 0.75, -0.3], size: [6.6, 3.6], azimuth: 22, elevation: 13 },
   uprightView: { size: [4.2, 4], azimuth: 52, elevation: 22 },
   weather: { speed: 0.6, heading: -70 },
   build(stage) {

@@ -1,5 +1,6 @@
 /** The demo scenes that need no renderer, by name. `openScene(scenes.flag)` builds one. */
 import { audio } from './audio.js';
+import { balloon } from './balloon.js';
 import { pinned2, pinned4, plane, selfCollision, sphere } from './classroom.js';
 import { pile, shapes } from './contact.js';
 import { crowd } from './crowd.js';
@@ -9,7 +10,7 @@ import { goal } from './goal.js';
 import { gusts } from './gusts.js';
 import { rip } from './rip.js';
 import { showcase } from './showcase.js';
-import { balloon, jelly, pull } from './soft-bodies.js';
+import { jelly, pull } from './soft-bodies.js';
 import type { SceneDef } from './types.js';
 
 export { openScene } from './stage.js';

@@ -2,7 +2,7 @@
 import { curtain, rail } from './furniture.js';
 import { ease } from './maths.js';
 import { border } from './meshes.js';
-import { GOLD, WOOD } from './palette.js';
+import { BLUE, WOOD } from './palette.js';
 import type { SceneDef, Triple } from './types.js';
 
 const POINTS: [number, number] = [56, 42];
@@ -15,7 +15,7 @@ export const rip: SceneDef = {
   name: 'rip',
   title: 'Rip',
   hint: 'Grab the sheet and pull until it rips, or slash it with the cut tool.',
-  view: { center: [0, 0.9, -0.15], size: [2.7, 2.25], azimuth: 28, elevation: 10 },
+  view: { center: [0, 0.85, -0.15], size: [2.8, 2.25], azimuth: 24, elevation: 10 },
   uprightView: { size: [2.2, 2.25] },
   weather: { speed: 2.5, heading: -80, pattern: 'shifting' },
   build(stage) {
@@ -33,11 +33,11 @@ export const rip: SceneDef = {
         pins: border(POINTS),
         tearing: true,
       },
-      { pattern: 'waves', repeat: [4, 3] },
+      { pattern: 'chevron', repeat: [3, 2] },
     );
     const ball = stage.collider(
-      { shape: 'sphere', radius: 0.2, friction: 0.2, position: ballAt(0) },
-      GOLD,
+      { shape: 'sphere', radius: 0.26, friction: 0.2, position: ballAt(0) },
+      BLUE,
       true,
     );
     stage.script((time) => {

@@ -7,15 +7,15 @@ import type { SceneDef, Triple } from './types.js';
 
 /** It stands at a slant, so that a sideways drag of the held sphere goes through it. */
 const SHEET: Curtain = {
-  top: [-0.95, 1.8, -0.1],
-  heading: 42,
+  top: [1.55, 1.8, -0.05],
+  heading: -40,
   size: [1.4, 1.55],
   points: [40, 40],
   pleats: 4,
 };
 const BLANKET: Curtain = {
-  top: [1.45, 1.8, 0.45],
-  heading: -22,
+  top: [-0.75, 1.8, 0.9],
+  heading: 6,
   size: [1.35, 1.55],
   points: [36, 40],
   pleats: 3,
@@ -24,10 +24,10 @@ const BLANKET: Curtain = {
 /** A narrow oval, through the blanket and back. */
 function roam(time: number): Triple {
   const angle = 42 * time - 100;
-  const center = along([BLANKET.top[0], 0.62, BLANKET.top[2]], level(BLANKET.heading, 0.1));
+  const center = along([BLANKET.top[0], 0.62, BLANKET.top[2]], level(BLANKET.heading, 0.2));
   return along(
     along(center, level(BLANKET.heading, -0.2 * cosine(angle))),
-    level(BLANKET.heading + 90, 1.15 * sine(angle)),
+    level(BLANKET.heading + 90, 0.95 * sine(angle)),
   );
 }
 
@@ -35,22 +35,22 @@ export const showcase: SceneDef = {
   name: 'showcase',
   title: 'Showcase',
   hint: 'Drag the red ball through the striped sheet.',
-  view: { center: [0.05, 1.5, 0], size: [5.2, 4], azimuth: 0, elevation: 11 },
-  uprightView: { size: [4.3, 4], center: [0.15, 1.5, 0], elevation: 16 },
+  view: { center: [0, 1.42, 0], size: [5.5, 3.75], azimuth: 0, elevation: 9 },
+  uprightView: { size: [4.4, 4], azimuth: -28, center: [0, 1.4, -0.1], elevation: 12 },
   weather: { speed: 7, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
-  held: { position: [-0.15, 0.85, -0.65], radius: 0.22 },
+  held: { position: [0.65, 0.85, -0.2], radius: 0.22 },
   build(stage) {
-    stage.weather.shelter(1.9, 0.2);
+    stage.weather.shelter(1.75, 0.15);
     stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
 
     curtain(stage, 'sheet', { ...SHEET, tearing: true }, { pattern: 'stripes', repeat: [3, 3] });
     curtain(stage, 'blanket', { ...BLANKET, fabric: fabrics.denim, tearing: true }, { pattern: 'waves' });
     for (const hung of [SHEET, BLANKET]) railFor(stage, hung);
-    flagOnPole(stage, [-0.2, 3.35, 1.1], { pins: ({ x }) => x < 1e-6, tearing: true });
+    flagOnPole(stage, [-2.2, 3.1, 0.3], { pins: ({ x }) => x < 1e-6, tearing: true });
 
     const jelly = {
-      position: [0.55, 1.1, -1.25],
+      position: [-1.4, 1.1, -0.45],
       rotation: turn([0.6, 0.64, 0.48], 40),
       solid: { stiffness: 2e4 },
       tearing: true,
