@@ -72,8 +72,9 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): Link {
     if (!mass || frame.span === 0 || body.isDisposed) return;
     const impulse = vectorOf(collider.impulse);
     if (impulse.lengthSquared() === 0) return;
-    body.applyImpulse(impulse, pose.position);
-    body.applyAngularImpulse(vectorOf(collider.angularImpulse));
+    const share = steering.earnedShare(impulse);
+    body.applyImpulse(impulse.scale(share), pose.position);
+    body.applyAngularImpulse(vectorOf(collider.angularImpulse).scale(share));
   }
 
   return { drive, draw, hold: (point) => (target = point) };

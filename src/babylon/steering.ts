@@ -18,6 +18,8 @@ export interface Motion {
 const PULL = 4;
 /** In m/s or rad/s: well inside what the simulation accepts. */
 const FASTEST = 1000;
+/** In m/s: below this it is the body that meets the collider, and the collider's speed says little. */
+const GENTLE = 1;
 
 const capped = (rate: Vector3): Vector3 => rate.scale(Math.min(1, FASTEST / rate.length()));
 const STILL = Object.freeze({ velocity: [0, 0, 0] as const, angularVelocity: [0, 0, 0] as const });
@@ -27,6 +29,8 @@ export class Steering {
   readonly settings: () => ColliderDef;
   private readonly collider: Collider;
   private touching: boolean = false;
+  /** What the collider was last given while clear of every body: the true velocity, and the extra to catch up. */
+  private approach: { velocity: Vector3; hurry: Vector3 } | undefined;
 
   constructor(collider: Collider) {
     this.collider = collider;
@@ -60,10 +64,20 @@ export class Steering {
     const rate = Math.min(this.touching ? PULL : Infinity, 1 / Math.max(frame.span, frame.tick));
     const gap = pose.position.add(velocity.scale(lead)).subtract(vectorOf(collider.position));
     const turn = turnBetween(quaternionOf(collider.rotation), pose.rotation).add(angularVelocity.scale(lead));
+    const hurry = gap.scale(rate);
+    this.approach = this.touching ? undefined : { velocity, hurry };
     collider.set({
-      velocity: capped(velocity.add(gap.scale(rate))),
+      velocity: capped(velocity.add(hurry)),
       angularVelocity: capped(angularVelocity.add(turn.scale(rate))),
     });
+  }
+
+  /** The share of an impulse that is not owed to catching up, as after a kick or a long frame. */
+  earnedShare(impulse: Vector3): number {
+    if (!this.approach) return 1;
+    const inward = impulse.normalizeToNew().negate();
+    const speed = Math.max(GENTLE, this.approach.velocity.dot(inward));
+    return speed / (speed + Math.max(0, this.approach.hurry.dot(inward)));
   }
 
   /** Call it after the simulation has advanced. */

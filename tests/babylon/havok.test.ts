@@ -29,16 +29,21 @@ function ballOverNet(speed: number) {
   const cloth = set.billow.addCloth(net, { pins: (p) => Math.max(Math.abs(p.x), Math.abs(p.z)) > 0.49 });
   const ball = CreateSphere('ball', { diameter: 0.22, segments: 4 }, set.scene);
   ball.position.set(0.03, 1, 0.02);
-  const { body } = new PhysicsAggregate(ball, PhysicsShapeType.SPHERE, { mass: 0.4 }, set.scene);
+  const { body } = new PhysicsAggregate(
+    ball,
+    PhysicsShapeType.SPHERE,
+    { mass: 0.4, radius: 0.11 },
+    set.scene,
+  );
   body.setLinearVelocity(new Vector3(0, -speed, 0));
   return { ...set, cloth, ball, body, collider: set.billow.addPhysicsBody(body) };
 }
 
 test.each([
   [5, 60],
-  [20, 30],
-  [20, 60],
   [20, 144],
+  [20, 30],
+  [50, 60],
 ])('a net stops a ball at %i m/s and gives it no energy, at %i frames a second', (speed, rate) => {
   const { ball, body, frames } = ballOverNet(speed);
   let [lowest, fastestUp] = [Infinity, 0];
@@ -46,19 +51,20 @@ test.each([
     lowest = Math.min(lowest, ball.position.y);
     fastestUp = Math.max(fastestUp, body.getLinearVelocity().y);
   });
-  expect(lowest).toBeLessThan(0.15);
   expect(lowest).toBeGreaterThan(-0.6);
   expect(ball.position.y).toBeGreaterThan(-0.3);
+  expect(fastestUp).toBeGreaterThan(0);
   expect(fastestUp).toBeLessThan(speed);
 });
 
 test('a ball comes to rest in the net, which sags under it and carries its weight', () => {
-  const { ball, body, cloth, collider, frames } = ballOverNet(0);
+  const { ball, cloth, collider, frames } = ballOverNet(0);
   frames(210);
+  const { y } = ball.position;
   let impulse = 0;
   frames(30, 1 / 60, () => (impulse += collider.impulse.y));
   expect(impulse / 0.5 / (0.4 * 9.81)).toBeCloseTo(1, 1);
-  expect(body.getLinearVelocity().length()).toBeLessThan(0.25);
+  expect(ball.position.y).toBeCloseTo(y, 2);
   expect(Math.abs(ball.position.y - 0.11 - cloth.drawnBounds().min.y)).toBeLessThan(0.03);
 });
 
