@@ -1,6 +1,6 @@
 /** The force of the air on each triangle. */
 import { next } from './memory';
-import { BodyRecord, IslandRecord } from './records';
+import { BodyRecord, hoist, IslandRecord } from './records';
 import {
   addAt,
   addProduct,
@@ -35,8 +35,9 @@ function pushFaces(body: BodyRecord): void {
   // One ½ is the formula's, and one turns a cross product into an area. A closed surface meets the air twice, at its
   // front and at its back, where a sheet meets it once.
   const factor: f32 = body.closed ? 0.125 : 0.25;
-  const coefficients = vector(factor * body.drag, factor * body.skinDrag, 0);
-  const inverseStep = splat(1 / body.step);
+  const coefficients = hoist(body, vector(factor * body.drag, factor * body.skinDrag, 0));
+  const inverseStep = hoist(body, splat(1 / body.step));
+  const tiny = hoist(body, splat(TINY * 1e-10));
   const positions = body.position.addressOf(0);
   const airs = relative.addressOf(0);
   const forces = body.force.addressOf(0);
@@ -47,9 +48,10 @@ function pushFaces(body: BodyRecord): void {
     const c = face.c;
     const corner = v128.load(positions + a);
     const normal = cross(sub(v128.load(positions + b), corner), sub(v128.load(positions + c), corner));
-    const shareA = spread0(face.shares);
-    const shareB = spread1(face.shares);
-    const shareC = spread2(face.shares);
+    const shares = face.shares;
+    const shareA = spread0(shares);
+    const shareB = spread1(shares);
+    const shareC = spread2(shares);
     const flow = addProduct(
       addProduct(mul(v128.load(airs + a), shareA), v128.load(airs + b), shareB),
       v128.load(airs + c),
@@ -60,10 +62,7 @@ function pushFaces(body: BodyRecord): void {
     const swept = f32x4.sqrt(mul(normalSquared, spread1(dots)));
     const drags = lesser(mul(coefficients, swept), mul(splat(face.mass), inverseStep));
     const along = spread1(drags);
-    const across = mul(
-      sub(spread0(drags), along),
-      div(spread2(dots), greater(normalSquared, splat(TINY * 1e-10))),
-    );
+    const across = mul(sub(spread0(drags), along), div(spread2(dots), greater(normalSquared, tiny)));
     const force = addProduct(mul(flow, along), normal, across);
     addAt(forces + a, mul(force, shareA));
     addAt(forces + b, mul(force, shareB));

@@ -1,15 +1,57 @@
 /** What a renderer needs: blended positions, smooth normals and bounds. */
-import { isPresent } from './cook/masses';
-import { BodyRecord } from './records';
-import { add, addAt, addProduct, cross, dot, greater, lesser, scale, splat, sub, vector } from './vector';
+import { findBox } from './measure';
+import { List, skip } from './memory';
+import { BodyRecord, hoist } from './records';
+import {
+  add,
+  addAt,
+  addProduct,
+  cross,
+  div,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  vector,
+} from './vector';
 
 /** drawn = position − lag × (position − start) + shift. */
 export function blend(body: BodyRecord): void {
   const shift = body.drawnShift;
-  const back = splat(body.lag);
+  const back = hoist(body, splat(body.lag));
+  const position = body.position;
+  const start = body.start;
+  const drawn = body.drawn;
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-    const position = body.position[p];
-    body.drawn[p] = add(addProduct(position, sub(body.start[p], position), back), shift);
+    const now = position[p];
+    drawn[p] = add(addProduct(now, sub(start[p], now), back), shift);
+  }
+}
+
+/** Scales the normals to unit length, four at a time: a block of the heap always has room for a whole four. */
+function normalizeAll(body: BodyRecord): void {
+  const one = hoist(body, splat(1));
+  const least = hoist(body, splat(1e-36));
+  const most = hoist(body, splat(f32.MAX_VALUE));
+  const end = skip(body.normals, (body.particleCount + 3) & ~3);
+  for (let four = body.normals; four !== end; four = skip(four, 4)) {
+    const n0 = four[0];
+    const n1 = four[1];
+    const n2 = four[2];
+    const n3 = four[3];
+    const squared = squaredLengths(n0, n1, n2, n3);
+    const factors = div(one, f32x4.sqrt(squared));
+    four[0] = mul(n0, spread0(factors));
+    four[1] = mul(n1, spread1(factors));
+    four[2] = mul(n2, spread2(factors));
+    four[3] = mul(n3, spread3(factors));
+    // A particle with no area round it has no normal, and is given one so that nothing is drawn with NaN.
+    let missing = i32x4.bitmask(v128.and(f32x4.gt(squared, least), f32x4.lt(squared, most))) ^ 0b1111;
+    for (; missing; missing &= missing - 1) four[ctz(missing)] = vector(0, 1, 0);
   }
 }
 
@@ -17,30 +59,18 @@ export function blend(body: BodyRecord): void {
 export function shade(body: BodyRecord): void {
   const drawn = body.drawn;
   const normals = body.normals;
-  const triangles = body.triangles;
   normals.fillBytes(0, body.particleCount);
-  for (let corner: u32 = 0, end = body.triangleCount * 3; corner < end; corner += 3) {
-    const a = triangles[corner];
-    const b = triangles[corner + 1];
-    const c = triangles[corner + 2];
-    const normal = cross(sub(drawn[b], drawn[a]), sub(drawn[c], drawn[a]));
+  const end = skip(body.triangles, 3 * body.triangleCount);
+  for (let corners = body.triangles; corners !== end; corners = skip(corners, 3)) {
+    const a = corners[0];
+    const b = corners[1];
+    const c = corners[2];
+    const corner = drawn[a];
+    const normal = cross(sub(drawn[b], corner), sub(drawn[c], corner));
     addAt(normals.addressOf(a), normal);
     addAt(normals.addressOf(b), normal);
     addAt(normals.addressOf(c), normal);
   }
-  let lower = splat(f32.MAX_VALUE);
-  let upper = splat(-f32.MAX_VALUE);
-  for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-    const squared = dot(normals[p], normals[p]);
-    normals[p] =
-      squared > 1e-36 && squared < f32.MAX_VALUE
-        ? scale(normals[p], 1 / sqrt<f32>(squared))
-        : vector(0, 1, 0);
-    if (!isPresent(body, p)) continue;
-    lower = lesser(lower, drawn[p]);
-    upper = greater(upper, drawn[p]);
-  }
-  const empty = f32x4.gt(lower, upper);
-  body.drawnLower = v128.andnot(lower, empty);
-  body.drawnUpper = v128.andnot(upper, empty);
+  normalizeAll(body);
+  findBox(body, drawn, changetype<List<v128>>(changetype<usize>(body) + offsetof<BodyRecord>('drawnLower')));
 }

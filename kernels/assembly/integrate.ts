@@ -1,29 +1,40 @@
 /** Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the corrections. */
-import { BodyRecord, IslandRecord } from './records';
+import { BodyRecord, hoist, IslandRecord } from './records';
 import { calm, motionOf } from './recovery';
-import { addProduct, mul, splat, sub, zero } from './vector';
+import { addProduct, scale, splat, sub, zero } from './vector';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
-export function integrate(island: IslandRecord): void {
+// @inline
+function predict(body: BodyRecord, h: f32, forced: bool): void {
+  const step = hoist(body, splat(h));
+  const kept = hoist(body, splat(max<f32>(0, 1 - body.damping * h)));
+  const fall = hoist(body, scale(body.gravity, h));
+  const position = body.position;
+  const previous = body.previous;
+  const velocity = body.velocity;
+  const force = body.force;
+  const inverseMass = body.inverseMass;
+  for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
+    const w = inverseMass[p];
+    let v = velocity[p];
+    if (reinterpret<u32>(w)) {
+      v = addProduct(fall, v, kept);
+      velocity[p] = v = forced ? addProduct(v, force[p], splat(w * h)) : v;
+    }
+    const x = position[p];
+    if (forced) force[p] = zero();
+    previous[p] = x;
+    position[p] = addProduct(x, v, step);
+  }
+}
+
+export function integrate(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    const step = splat(island.step);
-    const kept = splat(max<f32>(0, 1 - body.damping * island.step));
-    const gravity = body.gravity;
-    const position = body.position;
-    const previous = body.previous;
-    const velocity = body.velocity;
-    const force = body.force;
-    const inverseMass = body.inverseMass;
-    for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-      const w = inverseMass[p];
-      let v = velocity[p];
-      if (w > 0) velocity[p] = v = addProduct(mul(v, kept), addProduct(gravity, force[p], splat(w)), step);
-      const x = position[p];
-      force[p] = zero();
-      previous[p] = x;
-      position[p] = addProduct(x, v, step);
-    }
+    // The game may have left a force since the last tick. After that, there is often none to read and clear.
+    const forced = substep === 0 || island.lockstep || body.forceSprings || body.drag + body.skinDrag > 0;
+    if (forced) predict(body, island.step, true);
+    else predict(body, island.step, false);
   }
 }
 
@@ -35,8 +46,8 @@ export function deriveVelocities(island: IslandRecord): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     const before = body.crushed ? motionOf(body) : zero();
-    const step = splat(island.step);
-    const inverseStep = splat(1 / island.step);
+    const step = hoist(body, splat(island.step));
+    const inverseStep = hoist(body, splat(1 / island.step));
     const position = body.position;
     const previous = body.previous;
     const velocity = body.velocity;

@@ -1,41 +1,64 @@
 /** Passes over a whole body, once a tick. */
+import { List } from './memory';
 import { isPresent } from './cook/masses';
 import { BodyRecord } from './records';
-import { add, dot, greater, lesser, splat, sub, vector, zero } from './vector';
+import { add, dot, greater, lane0, lesser, mul, splat, spread1, spread2, sub, vector, zero } from './vector';
 
 /** No sound position or velocity is this large; squaring a larger one would overflow. */
 const ABSURD: f32 = 1e12;
 
-/** Finds the body's `lower`, `upper` and `speed`. Returns whether every position and velocity is finite and sane. */
-export function measure(body: BodyRecord): bool {
-  let lower = splat(ABSURD);
-  let upper = splat(-ABSURD);
-  let fastest: f32 = 0;
-  // Anything in the fourth lane would act as a fourth dimension.
-  const most = f32x4(ABSURD, ABSURD, ABSURD, f32.MIN_VALUE);
-  let sound = i32x4.splat(-1);
-  for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-    const x = body.position[p];
-    const v = body.velocity[p];
-    sound = v128.and(sound, f32x4.lt(add(f32x4.abs(x), f32x4.abs(v)), most));
+/** Writes the lower and the upper corner of the box round the points, to `box[0]` and `box[1]`. */
+export function findBox(body: BodyRecord, points: List<v128>, box: List<v128>): void {
+  let lower = splat(f32.MAX_VALUE);
+  let upper = splat(-f32.MAX_VALUE);
+  const count = body.particleCount;
+  let p: u32 = 0;
+  // Two at a time, so that each comparison need not wait for the last.
+  for (const pairs: u32 = body.absentCount > 0 ? 0 : count & ~1; p < pairs; p += 2) {
+    const first = points[p];
+    const second = points[p + 1];
+    lower = lesser(lower, lesser(first, second));
+    upper = greater(upper, greater(first, second));
+  }
+  for (; p < count; p++) {
     if (!isPresent(body, p)) continue;
-    lower = lesser(lower, x);
-    upper = greater(upper, x);
-    const speed = dot(v, v);
-    if (speed > fastest) fastest = speed;
+    lower = lesser(lower, points[p]);
+    upper = greater(upper, points[p]);
   }
   const empty = f32x4.gt(lower, upper);
-  body.lower = v128.andnot(lower, empty);
-  body.upper = v128.andnot(upper, empty);
-  body.speed = sqrt<f32>(fastest);
-  return (body.sound = i32x4.all_true(sound));
+  box[0] = v128.andnot(lower, empty);
+  box[1] = v128.andnot(upper, empty);
+}
+
+/** Finds the body's `lower`, `upper` and `speed`. Returns whether every position and velocity is finite and sane. */
+export function measure(body: BodyRecord): bool {
+  const position = body.position;
+  const velocity = body.velocity;
+  // The bits of floats that are not negative sort as the floats do, with NaN above all; and integers compare faster.
+  let largest = zero();
+  let fastest = zero();
+  for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
+    const x = position[p];
+    const v = velocity[p];
+    const squares = mul(v, v);
+    largest = i32x4.max_u(largest, add(mul(x, x), squares));
+    fastest = i32x4.max_u(fastest, add(add(squares, spread1(squares)), spread2(squares)));
+  }
+  body.speed = sqrt<f32>(lane0(fastest));
+  findBox(body, position, changetype<List<v128>>(changetype<usize>(body) + offsetof<BodyRecord>('lower')));
+  // Anything in the fourth lane would act as a fourth dimension.
+  return (body.sound = i32x4.all_true(
+    f32x4.le(largest, vector(ABSURD * ABSURD, ABSURD * ABSURD, ABSURD * ABSURD)),
+  ));
 }
 
 /** The farthest that a particle is from where it began the tick, in m. */
 export function farthestMove(body: BodyRecord): f32 {
   let farthest: f32 = 0;
+  const position = body.position;
+  const start = body.start;
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-    const move = sub(body.position[p], body.start[p]);
+    const move = sub(position[p], start[p]);
     const squared = dot(move, move);
     if (squared > farthest) farthest = squared;
   }

@@ -47,6 +47,12 @@ export function next<T>(row: T): T {
   return changetype<T>(changetype<usize>(row) + offsetof<T>());
 }
 
+/** The rest of a list, after its first `count` values. */
+// @inline
+export function skip<T>(list: List<T>, count: u32): List<T> {
+  return changetype<List<T>>(list.addressOf(count));
+}
+
 /** A list with room for `count`, holding what `list` held, and zeros where it is new. It is freed with `owner`. */
 // @inline
 export function reserveList<T, Owner>(owner: Owner, list: List<T>, count: u32): List<T> {

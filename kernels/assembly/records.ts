@@ -90,6 +90,8 @@ export class BodyRecord {
   // Cooked from the material and the pins.
   totalMass: f64;
   pinCount: u32;
+  /** Particles that are in no cell. */
+  absentCount: u32;
   faces: Rows<Face>;
   /** Each particle's nearest pin, or NONE, and the rest distance to it along the cloth. */
   nearestPin: List<u32>;
@@ -137,6 +139,8 @@ export class BodyRecord {
   normals: List<v128>;
   drawnLower: v128;
   drawnUpper: v128;
+  /** See `hoist`. */
+  hoisted: v128;
   /** The particle at both ends of a batch's unused lanes. */
   dummy: v128;
 }
@@ -150,6 +154,15 @@ export class IslandRecord {
   pairCount: u32;
   pairs: Rows<PairRecord>;
   substeps: u32;
+  /** Whether a game's system runs between the kernels, and so may have added a force. */
+  lockstep: bool;
   /** A substep, in s. */
   step: f32;
+}
+
+/** V8 moves a calculation down into the loop that uses it, and does it on every pass. What comes from memory it leaves be. */
+// @inline
+export function hoist(body: BodyRecord, value: v128): v128 {
+  body.hoisted = value;
+  return body.hoisted;
 }

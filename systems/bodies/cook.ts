@@ -85,6 +85,7 @@ export function cookIslands(state: State): void {
     : 0;
   for (const island of state.islands) {
     island.substeps = Math.max(island.substeps, most);
+    island.record.lockstep = state.lockstep;
     island.record.substeps = island.substeps;
     island.record.step = tick / island.substeps;
     for (const body of island.bodies) {

@@ -43,8 +43,10 @@ export function cookMasses(body: BodyRecord): void {
   for (let p: u32 = 0; p < body.particleCount; p++) total += mass[p];
   const least = max<f32>((LEAST_MASS * f32(total)) / f32(body.particleCount), 1e-24);
   let pins: u32 = 0;
+  body.absentCount = 0;
   for (let p: u32 = 0; p < body.particleCount; p++) {
     if (inverseMass[p] === 0) {
+      body.absentCount++;
       body.velocity[p] = zero();
       continue;
     }

@@ -1,5 +1,5 @@
 /** The constraint solve: XPBD with small steps (Macklin et al. 2019), one sweep a substep unless more are asked for. */
-import { List } from '../memory';
+import { skip } from '../memory';
 import { BodyRecord, IslandRecord } from '../records';
 import { solveCurvedHinges, solveFlatHinges } from './hinges';
 import { solvePressure } from './pressure';
@@ -12,11 +12,6 @@ export function giveCount(body: BodyRecord): u32 {
   return body.flatHingeCount + body.curvedHingeCount + body.volumeCount + body.springBatchCount;
 }
 
-// @inline
-function skip(give: List<v128>, count: u32): List<v128> {
-  return changetype<List<v128>>(give.addressOf(count));
-}
-
 /** `iterated` is a constant in each caller, so the single sweep is compiled without the multipliers. */
 // @inline
 function sweep(body: BodyRecord, iterated: bool): void {
@@ -25,8 +20,9 @@ function sweep(body: BodyRecord, iterated: bool): void {
   solveFlatHinges(body, body.give, iterated);
   solveCurvedHinges(body, curved, iterated);
   solveVolumes(body, volumes, iterated);
-  if (!body.forceSprings || isFinite(body.maxStretch))
-    solveSprings(body, skip(volumes, body.volumeCount), iterated);
+  const springs = skip(volumes, body.volumeCount);
+  if (isFinite(body.maxStretch)) solveSprings(body, springs, iterated, true);
+  else if (!body.forceSprings) solveSprings(body, springs, iterated, false);
 }
 
 export function solve(island: IslandRecord): void {

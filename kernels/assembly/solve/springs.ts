@@ -1,6 +1,6 @@
 /** Springs, four at a time: as XPBD constraints, as Hooke forces, and as dampers. */
 import { List, next } from '../memory';
-import { BodyRecord } from '../records';
+import { BodyRecord, hoist } from '../records';
 import {
   add,
   addAt,
@@ -53,21 +53,7 @@ function shifted(end: usize, otherEnd: usize, shift: usize): usize {
   return end + select<usize>(0, shift, end === otherEnd);
 }
 
-/** Closes the vectors stored `shift` bytes on from the ends' positions, each by `closing` times its spring's span. */
-// @inline
-function close(
-  batch: SpringBatch,
-  shift: usize,
-  closing: v128,
-  d0: v128,
-  d1: v128,
-  d2: v128,
-  d3: v128,
-): void {
-  const first = mul(closing, batch.share);
-  pull(batch, shift, first, sub(first, closing), d0, d1, d2, d3);
-}
-
+/** Adds each span, times `first` and times `second`, to the vectors stored `shift` bytes on from the ends' positions. */
 // @inline
 function pull(
   batch: SpringBatch,
@@ -94,20 +80,39 @@ function pull(
  * firmness × (C − give), where give = −α̃λ, or by what brings the spring back to the cap if that is more.
  */
 // @inline
-export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool): void {
-  const cap = splat(body.maxStretch);
-  let batch = body.springBatches[0];
-  for (let i: u32 = 0, count = body.springBatchCount; i < count; i++, batch = next(batch)) {
-    const d0 = span(batch.a0, batch.b0);
-    const d1 = span(batch.a1, batch.b1);
-    const d2 = span(batch.a2, batch.b2);
-    const d3 = span(batch.a3, batch.b3);
-    const length = lengths(d0, d1, d2, d3);
+export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool, capped: bool): void {
+  const cap = hoist(body, splat(body.maxStretch));
+  const tiny = hoist(body, splat(TINY));
+  const end = body.springBatches[body.springBatchCount];
+  for (let batch = body.springBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
+    const a0 = batch.a0;
+    const a1 = batch.a1;
+    const a2 = batch.a2;
+    const a3 = batch.a3;
+    const b0 = batch.b0;
+    const b1 = batch.b1;
+    const b2 = batch.b2;
+    const b3 = batch.b3;
+    const d0 = span(a0, b0);
+    const d1 = span(a1, b1);
+    const d2 = span(a2, b2);
+    const d3 = span(a3, b3);
+    const length = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
     const rest = batch.restLength;
     const error = iterated ? sub(sub(length, rest), give[i]) : sub(length, rest);
     const elastic = mul(error, batch.firmness);
     if (iterated) give[i] = add(give[i], sub(error, elastic));
-    close(batch, 0, div(greater(elastic, sub(length, mul(cap, rest))), length), d0, d1, d2, d3);
+    const closing = div(capped ? greater(elastic, sub(length, mul(cap, rest))) : elastic, length);
+    const first = mul(closing, batch.share);
+    const second = sub(first, closing);
+    addAt(a0, mul(d0, spread0(first)));
+    addAt(b0, mul(d0, spread0(second)));
+    addAt(a1, mul(d1, spread1(first)));
+    addAt(b1, mul(d1, spread1(second)));
+    addAt(a2, mul(d2, spread2(first)));
+    addAt(b2, mul(d2, spread2(second)));
+    addAt(a3, mul(d3, spread3(first)));
+    addAt(b3, mul(d3, spread3(second)));
   }
 }
 
@@ -142,6 +147,8 @@ export function dampSprings(body: BodyRecord): void {
       mul(d3, span(shifted(batch.a3, batch.b3, toVelocity), shifted(batch.b3, batch.a3, toVelocity))),
     );
     const squared = greater(squaredLengths(d0, d1, d2, d3), splat(TINY));
-    close(batch, toVelocity, div(mul(parting, body.springRates[i]), squared), d0, d1, d2, d3);
+    const closing = div(mul(parting, body.springRates[i]), squared);
+    const first = mul(closing, batch.share);
+    pull(batch, toVelocity, first, sub(first, closing), d0, d1, d2, d3);
   }
 }

@@ -1,6 +1,6 @@
 /** Tethers: each particle is drawn back when it is farther from its nearest pin than at rest (Kim et al. 2012). */
-import { next } from '../memory';
-import { BodyRecord } from '../records';
+import { next, skip } from '../memory';
+import { BodyRecord, hoist } from '../records';
 import {
   add,
   addProduct,
@@ -58,23 +58,27 @@ export function scaleTethers(body: BodyRecord, tick: f32): void {
 }
 
 export function solveTethers(body: BodyRecord): void {
-  const stretch = splat(body.tetherScale);
-  const cap = splat(max<f32>(body.maxStretch, body.tetherScale));
-  const position = body.position;
-  let batch = body.tetherBatches[0];
-  for (let p: u32 = 0, end = body.tetherBatchCount * 4; p < end; p += 4, batch = next(batch)) {
-    const d0 = sub(v128.load(batch.pin0), position[p]);
-    const d1 = sub(v128.load(batch.pin1), position[p + 1]);
-    const d2 = sub(v128.load(batch.pin2), position[p + 2]);
-    const d3 = sub(v128.load(batch.pin3), position[p + 3]);
-    const distance = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), splat(TINY)));
-    const elastic = mul(sub(distance, mul(batch.length, stretch)), batch.firmness);
-    const excess = greater(greater(zero(), elastic), sub(distance, mul(batch.length, cap)));
-    if (!v128.any_true(excess)) continue;
-    const closing = div(excess, distance);
-    position[p] = addProduct(position[p], d0, spread0(closing));
-    position[p + 1] = addProduct(position[p + 1], d1, spread1(closing));
-    position[p + 2] = addProduct(position[p + 2], d2, spread2(closing));
-    position[p + 3] = addProduct(position[p + 3], d3, spread3(closing));
+  const stretch = hoist(body, splat(body.tetherScale));
+  const cap = hoist(body, splat(max<f32>(body.maxStretch, body.tetherScale)));
+  const tiny = hoist(body, splat(TINY));
+  const end = body.tetherBatches[body.tetherBatchCount];
+  let four = body.position;
+  for (let batch = body.tetherBatches[0]; batch !== end; batch = next(batch), four = skip(four, 4)) {
+    const x0 = four[0];
+    const x1 = four[1];
+    const x2 = four[2];
+    const x3 = four[3];
+    const d0 = sub(v128.load(batch.pin0), x0);
+    const d1 = sub(v128.load(batch.pin1), x1);
+    const d2 = sub(v128.load(batch.pin2), x2);
+    const d3 = sub(v128.load(batch.pin3), x3);
+    const distance = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
+    const rest = batch.length;
+    const elastic = mul(sub(distance, mul(rest, stretch)), batch.firmness);
+    const closing = div(greater(greater(zero(), elastic), sub(distance, mul(rest, cap))), distance);
+    four[0] = addProduct(x0, d0, spread0(closing));
+    four[1] = addProduct(x1, d1, spread1(closing));
+    four[2] = addProduct(x2, d2, spread2(closing));
+    four[3] = addProduct(x3, d3, spread3(closing));
   }
 }
