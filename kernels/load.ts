@@ -2,15 +2,14 @@
 import type { Heap } from '../components/heap.js';
 import { BINARY, MEMORY_FLAGS_AT } from './generated/binary.js';
 import type { Kernels } from './generated/exports.js';
+import { textToBytes } from './text.js';
 
 const SHARED_FLAG = 2;
 
 /** Returns nothing where the runtime has no WebAssembly SIMD. The engine keeps the machine code between calls. */
 export function compileKernels(shared: boolean): WebAssembly.Module | undefined {
   if (typeof WebAssembly !== 'object') return undefined;
-  const text = atob(BINARY);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = textToBytes(BINARY);
   if (shared) bytes[MEMORY_FLAGS_AT] |= SHARED_FLAG;
   return WebAssembly.validate(bytes) ? new WebAssembly.Module(bytes) : undefined;
 }

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import type { Program } from 'assemblyscript';
 import { MAX_PAGES } from '../components/heap.js';
+import { bytesToText } from '../kernels/text.js';
 import { exportsSource, recordsSource } from './kernels/bindings.js';
 
 const root = resolve(import.meta.dirname, '..');
@@ -68,7 +69,7 @@ if (error) throw error;
 const memoryImport = Buffer.from('\x03env\x06memory\x02');
 const flagsAt = Buffer.from(binary).indexOf(memoryImport) + memoryImport.length;
 files['binary.ts'] =
-  `export const BINARY: string = '${Buffer.from(binary).toString('base64')}';\n` +
+  `export const BINARY: string = ${JSON.stringify(bytesToText(binary))};\n` +
   `export const MEMORY_FLAGS_AT: number = ${flagsAt};\n`;
 
 mkdirSync(output, { recursive: true });
