@@ -13,10 +13,10 @@ function norm(values: ArrayLike<number>, at: number): number {
   );
 }
 
-function boxBody({ settings, tables }: State, { record, box, slot }: BodyState): void {
+function boxBody({ kernels, settings, tables }: State, { record, box, slot }: BodyState): void {
   const tick = 1 / settings.tickRate;
   const speed = SPEED_FACTOR * record.speed + SPEED_MARGIN + norm(settings.gravity, 0) * tick;
-  const reach = record.thickness + speed * tick;
+  const reach = kernels.contactReach(record.address) + speed * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
     box[k] = origin + record.lower(k) - reach;

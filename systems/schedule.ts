@@ -13,6 +13,7 @@ import { moveAnchors } from './integrate/anchors.js';
 import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
 import { settleBodies } from './settle.js';
+import { linkBodies } from './self-collide/links.js';
 import { disturb, timeStillness } from './sleep.js';
 import type { Stage, State, SubstepKernel } from './state.js';
 import { tearBodies } from './tear/tear.js';
@@ -26,7 +27,7 @@ export const SYSTEMS = {
   integrate: ['integrate'],
   solve: ['solve'],
   collide: [],
-  selfCollide: ['collide', 'deriveVelocities'],
+  selfCollide: ['selfCollide', 'collide', 'deriveVelocities', 'calmContacts'],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
 } as const satisfies Record<string, readonly (keyof Kernels)[]>;
@@ -46,6 +47,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['integrate', markStarts],
   ['solve', cookIslands],
   ['collide', pairColliders],
+  ['selfCollide', linkBodies],
   ['wind', sampleWind],
 ];
 

@@ -5,6 +5,7 @@
 import { PairRecord } from './collide/records';
 import { Face } from './cook/faces';
 import { List, Rows } from './memory';
+import { ContactRecord } from './self-collide/records';
 import { CurvedHinge, FlatHinge } from './solve/hinges';
 import { SpringBatch } from './solve/springs';
 import { PinPair, TetherBatch } from './solve/tethers';
@@ -86,6 +87,7 @@ export class BodyRecord {
   /** Of the surface at rest, in m² and m³. */
   restArea: f32;
   restVolume: f32;
+  contact: ContactRecord;
 
   // Cooked from the material and the pins.
   totalMass: f64;

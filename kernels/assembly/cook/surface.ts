@@ -1,6 +1,7 @@
 /** Derives a body's surface from its cells: triangles, the fan round each particle, and edges. */
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { BodyRecord } from '../records';
+import { cookContact } from '../self-collide/cook';
 import { cross, dot, length, sub } from '../vector';
 import { invert } from './adjacency';
 
@@ -100,6 +101,7 @@ export function cookSurface(body: BodyRecord): void {
   body.fans = reserveList(body, body.fans, 3 * body.triangleCount);
   invert(body.triangles, body.triangleCount, 3, count, body.fanStarts, body.fans);
   findEdges(body);
+  cookContact(body);
 
   let area: f64 = 0;
   let volume: f64 = 0;

@@ -1,0 +1,92 @@
+/** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
+import { reserveRows } from '../memory';
+import { BodyRecord } from '../records';
+import { vector } from '../vector';
+import { isSolid, Kind, Scope } from './records';
+
+/** The values of `selfCollision`. */
+const BY_PARTICLES = 1;
+const BY_SURFACE = 2;
+
+/** Two sheets meet by particles only where their coarsest parts differ by less than this factor. */
+const LIKE_SPACING: f32 = 1.5;
+
+/** Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. */
+const EDGE_SHARE: f32 = 0.75;
+
+/** The largest radius of a body's particles, in m. */
+// @inline
+function largestRadius(body: BodyRecord): f32 {
+  return max<f32>(body.thickness, body.contact.greatestRadius);
+}
+
+/** Adds a link to the list of `owner`, which is one of its two bodies. */
+function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind: Kind, scope: Scope): void {
+  const contact = owner.contact;
+  if (contact.linkCount === contact.linkCapacity) {
+    contact.linkCapacity += 3 + (contact.linkCapacity >> 1);
+    contact.links = reserveRows(owner, contact.links, contact.linkCapacity);
+  }
+  const link = contact.links[contact.linkCount++];
+  link.offset = vector(
+    f32(first.originX - second.originX),
+    f32(first.originY - second.originY),
+    f32(first.originZ - second.originZ),
+  );
+  link.owner = owner;
+  link.first = first;
+  link.second = second;
+  link.kind = kind;
+  link.scope = scope;
+  link.gap =
+    kind === Kind.particles
+      ? 2 * max<f32>(largestRadius(first), largestRadius(second))
+      : (first.thickness + second.thickness) * (kind === Kind.edgeEdge ? EDGE_SHARE : 1);
+  link.friction = sqrt<f32>(first.friction * second.friction);
+  link.step = owner.step;
+  link.slack = -1;
+  link.count = 0;
+  first.contact.linked = second.contact.linked = true;
+}
+
+function linkSurfaces(first: BodyRecord, second: BodyRecord, scope: Scope): void {
+  addLink(first, first, second, Kind.edgeEdge, scope);
+  addLink(first, first, second, Kind.vertexTriangle, scope);
+  if (first !== second) addLink(first, second, first, Kind.vertexTriangle, scope);
+}
+
+/** Starts a body's tick with only the links that it has with itself. Its pieces always meet. */
+export function linkWithin(body: BodyRecord): void {
+  const contact = body.contact;
+  contact.linkCount = 0;
+  contact.linked = contact.hasNormals = false;
+  const broken = contact.pieceCount > 1;
+  if (body.selfCollision === BY_SURFACE) {
+    linkSurfaces(body, body, Scope.all);
+  } else if (broken && isSolid(body)) {
+    linkSurfaces(body, body, Scope.otherPieces);
+    if (body.selfCollision === BY_PARTICLES) addLink(body, body, body, Kind.particles, Scope.samePiece);
+  } else if (body.selfCollision === BY_PARTICLES) {
+    addLink(body, body, body, Kind.particles, Scope.all);
+  } else if (broken) {
+    addLink(body, body, body, Kind.particles, Scope.otherPieces);
+  }
+}
+
+// @inline
+function isSheetOfParticles(body: BodyRecord): bool {
+  return body.selfCollision === BY_PARTICLES && !isSolid(body);
+}
+
+/** Links two bodies that may touch in this tick, the older first. */
+export function linkBetween(first: BodyRecord, second: BodyRecord): void {
+  const ratio = largestRadius(first) / largestRadius(second);
+  if (isSheetOfParticles(first) && isSheetOfParticles(second) && max<f32>(ratio, 1 / ratio) < LIKE_SPACING)
+    addLink(first, first, second, Kind.particles, Scope.all);
+  else linkSurfaces(first, second, Scope.all);
+}
+
+/** How far beyond its particles a body can touch another, in m. */
+export function contactReach(body: BodyRecord): f32 {
+  return isSheetOfParticles(body) ? LIKE_SPACING * largestRadius(body) : body.thickness;
+}

@@ -1,0 +1,52 @@
+/**
+ * Puts a link's candidates in an order that depends only on their particles. One sweep leaves a small error that
+ * depends on its order, and in the hash's order, which changes with every search, a pile would never lie still.
+ */
+import { reserveList, reserveRows, Rows } from '../memory';
+import { Candidate, Kind, Link, particlesOf, setParticles } from './records';
+
+enum Key {
+  a,
+  b,
+  d,
+  /** Sorting by this last keeps a particle's contacts apart, so that one need not wait for the one before it. */
+  cFromA,
+}
+
+// @inline
+function keyOf(row: Candidate, key: Key, mask: u32): u32 {
+  return key === Key.a ? row.a : key === Key.b ? row.b : key === Key.d ? row.d : (row.c - row.a) & mask;
+}
+
+/** A stable counting sort. */
+// @inline
+function sortBy(link: Link, from: Rows<Candidate>, to: Rows<Candidate>, key: Key, mask: u32): void {
+  const places = link.owner.contact.places;
+  const count = link.count;
+  places.fillBytes(0, mask + 1);
+  for (let i: u32 = 0; i < count; i++) places[keyOf(from[i], key, mask)] += 1;
+  for (let value: u32 = 0, start: u32 = 0; value <= mask; value++) {
+    const size = places[value];
+    places[value] = start;
+    start += size;
+  }
+  for (let i: u32 = 0; i < count; i++) {
+    const value = keyOf(from[i], key, mask);
+    const place = places[value];
+    places[value] = place + 1;
+    setParticles(to[place], particlesOf(from[i]));
+  }
+}
+
+export function sortCandidates(link: Link): void {
+  const owner = link.owner;
+  const mask: u32 = u32.MAX_VALUE >> clz<u32>(max<u32>(link.first.particleCount, link.second.particleCount));
+  owner.contact.places = reserveList(owner, owner.contact.places, mask + 1);
+  const spare = (owner.contact.spare = reserveRows(owner, owner.contact.spare, link.count));
+  if (link.kind !== Kind.particles) {
+    sortBy(link, link.candidates, spare, Key.d, mask);
+    sortBy(link, spare, link.candidates, Key.b, mask);
+  }
+  sortBy(link, link.candidates, spare, Key.a, mask);
+  sortBy(link, spare, link.candidates, Key.cFromA, mask);
+}

@@ -1,0 +1,153 @@
+/** Resolves one contact between a vertex and a triangle, or between two edges. */
+import { List } from '../memory';
+import { BodyRecord } from '../records';
+import {
+  addProduct,
+  cross,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  length,
+  mul,
+  normalize,
+  scale,
+  splat,
+  spread1,
+  spread2,
+  spread3,
+  sub,
+  vector,
+} from '../vector';
+import { Batch, laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
+import { Candidate, isSolid, Link, particlesOf } from './records';
+import { correction, isAbrupt, noteParting, share, targetOf } from './response';
+
+/** Points of one surface keep at most this share of their distance at rest, so the rest shape feels nothing. */
+const REST_SHARE: f32 = 0.5;
+/** Under this share of the gap, the line between two points is too short to give a direction. */
+const COINCIDENT: f32 = 0.02;
+/** The cosine past which a solid's surface clearly faces a way. */
+const FACING: f32 = 0.3;
+/** No particle moves more than the correction over this, as one would to make up for pins beside it. */
+const LEAST_LEVER: f32 = 0.25;
+
+/** The line from the second feature's point to the first's, in two lists of positions. */
+// @inline
+function separationIn(
+  link: Link,
+  first: List<v128>,
+  second: List<v128>,
+  row: Candidate,
+  s: f32,
+  t: f32,
+  edges: bool,
+): v128 {
+  const along = addProduct(spanR(link, first, second, row), spanU(first, second, row, edges), splat(s));
+  return addProduct(along, spanV(second, row), splat(t));
+}
+
+/** The gap that two points keep. The pieces of a solid keep all of it, even where they were once joined. */
+// @inline
+function gapOf(link: Link, row: Candidate, s: f32, t: f32, edges: bool): f32 {
+  const body = link.first;
+  if (body !== link.second) return link.gap;
+  if (isSolid(body) && body.contact.piece[row.a] !== body.contact.piece[row.c]) return link.gap;
+  const limit = REST_SHARE * length(separationIn(link, body.rest, body.rest, row, s, t, edges));
+  return limit < link.gap ? limit : link.gap;
+}
+
+/** How squarely a solid's surface faces along `normal`, a share of the way from one particle to another. */
+// @inline
+function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128): f32 {
+  const normals = body.contact.normals;
+  return dot(normal, addProduct(normals[from], sub(normals[to], normals[from]), splat(along)));
+}
+
+/** Pushes the two points at (s, t) apart along `normal`. Each particle moves by its weight over its mass, which keeps momentum. */
+// @inline
+function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: f32, edges: bool): void {
+  const first = link.first;
+  const second = link.second;
+  const to = separationIn(link, first.position, second.position, row, s, t, edges);
+  const target = targetOf(link, gapOf(link, row, s, t, edges), before);
+  const depth = target - dot(normal, to);
+  if (!(depth > 0)) return;
+
+  const either = edges ? first : second;
+  const weights = edges ? f32x4(1 - s, s, t - 1, -t) : f32x4(1, -s, s + t - 1, -t);
+  const shares = mul(
+    weights,
+    f32x4(
+      first.inverseMass[row.a],
+      either.inverseMass[row.b],
+      second.inverseMass[row.c],
+      second.inverseMass[row.d],
+    ),
+  );
+  const terms = mul(weights, shares);
+  const sizes = f32x4.abs(shares);
+  const largest = greater(greater(sizes, spread1(sizes)), greater(spread2(sizes), spread3(sizes)));
+  const total = splat(lane0(terms) + lane1(terms) + lane2(terms) + lane3(terms));
+  const mobility = lane0(greater(total, scale(largest, LEAST_LEVER)));
+  if (!(mobility > 0)) return;
+  const moves = scale(shares, 1 / mobility);
+  const moved = sub(to, separationIn(link, first.previous, second.previous, row, s, t, edges));
+  share(first.position, either.position, second.position, row, moves, correction(link, normal, depth, moved));
+  if (isAbrupt(link, target - before)) noteParting(link, particlesOf(row), weights, moves, normal);
+}
+
+/**
+ * Resolves the candidate in one lane of a measured batch. Cloth stays on the side from which it came. A solid has an
+ * outside, so what has just got under its skin is pushed back out, and what meets it from within is let through.
+ */
+// @inline
+export function touch(link: Link, row: Candidate, batch: Batch, lane: u32, edges: bool): void {
+  const first = link.first;
+  const second = link.second;
+  const s = laneAt(changetype<usize>(batch) + offsetof<Batch>('s'), lane);
+  const t = laneAt(changetype<usize>(batch) + offsetof<Batch>('t'), lane);
+  let before = laneAt(changetype<usize>(batch) + offsetof<Batch>('distance'), lane);
+  const lines = changetype<List<v128>>(vectorsOf(batch, SEPARATION));
+  const line = vector(
+    laneAt(lines.addressOf(0), lane),
+    laneAt(lines.addressOf(1), lane),
+    laneAt(lines.addressOf(2), lane),
+  );
+  const coincident = before <= COINCIDENT * link.gap;
+  let normal = scale(line, 1 / before);
+
+  if (edges) {
+    if (before === 0) return;
+    if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -FACING) return;
+    if (isSolid(second) && facing(second, row.c, row.d, t, normal) < FACING) return;
+  } else if (isSolid(second) || isSolid(first) || coincident) {
+    const face = normalize(
+      cross(spanV(second.previous, row), spanU(first.previous, second.previous, row, false)),
+    );
+    let outwards = face;
+    if (!isSolid(second)) {
+      const side = isSolid(first)
+        ? -dot(face, first.contact.normals[row.a])
+        : first === second
+          ? dot(face, line)
+          : first === link.owner
+            ? <f32>-1
+            : <f32>1;
+      if (side < 0) outwards = f32x4.neg(face);
+    }
+    const height = dot(line, outwards);
+    let leastFacing: f32 = 0;
+    if (coincident || (height < 0 && before < link.gap && -height > 0.9 * before)) {
+      normal = outwards;
+      before = height;
+      leastFacing = isSolid(second) ? FACING : 0.9;
+    } else if (isSolid(second) && height < 0) {
+      return;
+    }
+    if (isSolid(first) && dot(normal, first.contact.normals[row.a]) > -leastFacing) return;
+  }
+  push(link, row, s, t, normal, before, edges);
+}

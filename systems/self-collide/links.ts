@@ -1,0 +1,11 @@
+/** Tells the contact kernels, once a tick, what each awake body may touch: itself, and the bodies near it. */
+import type { State } from '../state.js';
+
+export function linkBodies({ awake, kernels }: State): void {
+  for (const body of awake) kernels.linkWithin(body.record.address);
+  for (const body of awake) {
+    for (const other of body.nearBodies) {
+      if (body.serial < other.serial) kernels.linkBetween(body.record.address, other.record.address);
+    }
+  }
+}
