@@ -129,6 +129,8 @@ export class BodyRecord {
   tetherScale: f32;
   /** Whether much of it was under half its volume in this substep. */
   crushed: bool;
+  /** Whether it may touch itself or another body in this tick. */
+  linked: bool;
   /** From `measure`: whether all is finite, the fastest particle's speed in m/s, and the box round the particles. */
   sound: bool;
   speed: f32;

@@ -91,8 +91,7 @@ function collideLink(link: Link, substepsLeft: u32): void {
 }
 
 export function selfCollide(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.bodyCount; i++)
-    if (island.bodies[i].contact.linked) watch(island.bodies[i]);
+  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].linked) watch(island.bodies[i]);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const contact = island.bodies[i].contact;
     for (let k: u32 = 0; k < contact.linkCount; k++)

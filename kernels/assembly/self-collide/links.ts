@@ -46,7 +46,7 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
   link.step = owner.step;
   link.slack = -1;
   link.count = 0;
-  first.contact.linked = second.contact.linked = true;
+  first.linked = second.linked = true;
 }
 
 function linkSurfaces(first: BodyRecord, second: BodyRecord, scope: Scope): void {
@@ -59,7 +59,7 @@ function linkSurfaces(first: BodyRecord, second: BodyRecord, scope: Scope): void
 export function linkWithin(body: BodyRecord): void {
   const contact = body.contact;
   contact.linkCount = 0;
-  contact.linked = contact.hasNormals = false;
+  body.linked = contact.hasNormals = false;
   const broken = contact.pieceCount > 1;
   if (body.selfCollision === BY_SURFACE) {
     linkSurfaces(body, body, Scope.all);

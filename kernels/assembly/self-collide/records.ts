@@ -93,8 +93,6 @@ export class ContactRecord {
   spacing: f32;
 
   // For this tick.
-  /** Whether any link, its own or an older body's, includes it. */
-  linked: bool;
   linkCount: u32;
   linkCapacity: u32;
   links: Rows<Link>;
