@@ -1,0 +1,40 @@
+/** Whatever a game calls, in whatever order, the simulation stays sound. */
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { checkFinite, digest } from '../support/observe.js';
+import { checkTopology } from '../support/topology.js';
+import { calls, Game, runs } from './calls.js';
+
+/** The calls that are meant to change a body's mass. */
+const WEIGHING = ['setBody', 'reset', 'removePiece', 'removeElement', 'load'];
+
+function playChecked(game: Game, list) {
+  const { simulation } = game;
+  for (const call of list) {
+    const masses = new Map(simulation.bodies.map((body) => [body, body.mass]));
+    const before = simulation.snapshot();
+    if (!game.play(call)) expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
+    checkFinite(simulation);
+    for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
+      if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
+  }
+  for (const body of simulation.bodies) checkTopology(body);
+}
+
+describe.each([
+  ['the sizes that games use', false],
+  ['the whole range of every parameter', true],
+])('random calls over %s', (_, wild) => {
+  test(`keep the state finite, the mass whole and the topology valid${wild ? '' : ', with no fault'}`, () => {
+    const { settings, setUp, play } = calls(wild);
+    fc.assert(
+      fc.property(settings, setUp, play, (def, first, rest) => {
+        const game = new Game(def);
+        playChecked(game, [...first, ...rest]);
+        if (!wild) expect(game.events.filter((event) => event.startsWith('fault'))).toEqual([]);
+        game.simulation.dispose();
+      }),
+      runs(60),
+    );
+  });
+});

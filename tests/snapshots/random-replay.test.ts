@@ -1,0 +1,57 @@
+/** After a restore, any calls give the bits that they gave before. */
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { calls, Game, runs } from '../robustness/calls.js';
+import { observe } from '../support/observe.js';
+
+function playAll(game: Game, list) {
+  game.events = [];
+  for (const call of list) game.play(call);
+  return { ...observe(game.simulation, game.anchors), events: game.events };
+}
+
+describe.each([
+  ['the sizes that games use', false],
+  ['the whole range of every parameter', true],
+])('random calls over %s', (_, wild) => {
+  const { settings, setUp, play } = calls(wild, 14);
+
+  test('replay bit for bit after a restore, over the same things and over none', () => {
+    fc.assert(
+      fc.property(settings, setUp, play, play, (def, first, past, future) => {
+        const game = new Game(def);
+        const { simulation } = game;
+        playAll(game, [...first, ...past]);
+        const bytes = simulation.snapshot();
+        const then = observe(simulation, game.anchors);
+        const [saves, cancels] = [[...game.saves], [...game.cancels]];
+        const expected = playAll(game, [...future, ['step', 2]]);
+        for (const emptied of [false, true]) {
+          for (const thing of emptied ? [...simulation.bodies, ...simulation.colliders, ...simulation.winds] : [])
+            thing.remove();
+          simulation.restore(bytes);
+          expect(observe(simulation, game.anchors)).toEqual(then);
+          Object.assign(game, { saves: [...saves], cancels: [...cancels] });
+          expect(playAll(game, [...future, ['step', 2]])).toEqual(expected);
+        }
+      }),
+      runs(30),
+    );
+  });
+
+  test('give the same bits whether or not the game looks, or takes snapshots, in between', () => {
+    fc.assert(
+      fc.property(settings, setUp, play, (def, first, rest) => {
+        const [watched, unwatched] = [new Game(def), new Game(def)];
+        for (const call of [...first, ...rest]) {
+          watched.play(call);
+          observe(watched.simulation);
+          watched.simulation.restore(watched.simulation.snapshot());
+        }
+        playAll(unwatched, [...first, ...rest]);
+        expect(playAll(watched, [['step', 2]])).toEqual(playAll(unwatched, [['step', 2]]));
+      }),
+      runs(20),
+    );
+  });
+});
