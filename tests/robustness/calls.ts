@@ -7,9 +7,11 @@ import { all, between, both, definitions, index, meshOf, some } from './definiti
 
 export type Call = [name: string, ...values: any[]];
 
-/** `npm run soak` sets these: that many times the cases, from another seed. */
+/** `npm run soak` sets these: so many times the cases, from another seed, for at most so long a property. */
 export function runs(count: number) {
-  return { seed: Number(process.env.SOAK_SEED ?? 7), numRuns: count * Number(process.env.SOAK_TIMES ?? 1) };
+  const { SOAK_SEED = 7, SOAK_TIMES = 1, SOAK_SECONDS } = process.env;
+  const limit = SOAK_SECONDS ? { interruptAfterTimeLimit: 1000 * Number(SOAK_SECONDS) } : {};
+  return { seed: Number(SOAK_SEED), numRuns: count * Number(SOAK_TIMES), ...limit };
 }
 
 export function calls(wild: boolean, most: number = 25) {
