@@ -13,6 +13,7 @@ import {
 } from 'bitecs';
 import type { World } from 'bitecs';
 import type { Heap } from './heap.js';
+import { insist } from './insist.js';
 import { Ranges } from './ranges.js';
 
 export const Family = { structural: 0, shear: 1, bending: 2 } as const;
@@ -82,6 +83,9 @@ export class Elements {
   /** Counts the times the columns have moved. Whatever holds their addresses is then stale. */
   moves = 0;
 
+  /** The simulation, which is busy while a game's observers run, and throws what they threw once it is whole. */
+  owner = { ticking: false, errors: [] as unknown[] };
+
   private readonly heap: Heap;
   private readonly index = createEntityIndex();
   private readonly ids = new Ranges(1);
@@ -119,7 +123,12 @@ export class Elements {
   /** Sets aside `count` consecutive ids, their particle columns zeroed, and returns the first. */
   reserve(count: number): number {
     const first = this.ids.take(count);
-    if (this.ids.end > this.capacity) this.grow(this.ids.end);
+    try {
+      if (this.ids.end > this.capacity) this.grow(this.ids.end);
+    } catch (error) {
+      this.ids.release(first, count);
+      throw error;
+    }
     this.zero(first, count);
     return first;
   }
@@ -140,7 +149,7 @@ export class Elements {
       addEntity(this.world);
     }
     component.body[entity] = body;
-    addComponent(this.world, entity, component);
+    this.observed(() => addComponent(this.world, entity, component));
   }
 
   /** Removes the entities among `count` consecutive ids, and gives the ids back. */
@@ -166,6 +175,14 @@ export class Elements {
     }
   }
 
+  private observed(call: () => void): void {
+    const { owner } = this;
+    const { ticking } = owner;
+    owner.ticking = true;
+    insist(owner.errors, call);
+    owner.ticking = ticking;
+  }
+
   private zero(first: number, count: number): void {
     for (const name of PARTICLE)
       this.heap.u8.fill(0, this.addressOf(name, first), this.addressOf(name, first + count));
@@ -173,19 +190,24 @@ export class Elements {
 
   private remove(first: number, count: number): void {
     this.removing = true;
-    for (let entity = first; entity < first + count; entity++) removeEntity(this.world, entity);
+    for (let entity = first; entity < first + count; entity++)
+      this.observed(() => removeEntity(this.world, entity));
     this.removing = false;
   }
 
   private grow(needed: number): void {
     // The margin leaves room for the seams of a tear, which must not have to wait for a copy of everything.
     const capacity = Math.ceil(Math.max(needed * 1.03, this.capacity * 1.25));
-    for (const name of Object.keys(COLUMNS) as ColumnName[]) {
-      this.addresses[name] = this.heap.reserve(this.addresses[name] ?? 0, capacity * bytesOf(name));
+    try {
+      for (const name of Object.keys(COLUMNS) as ColumnName[]) {
+        this.addresses[name] = this.heap.reserve(this.addresses[name] ?? 0, capacity * bytesOf(name));
+      }
+      this.capacity = capacity;
+    } finally {
+      // Some columns have moved even if the memory ran out.
+      this.moves++;
+      this.bind();
     }
-    this.capacity = capacity;
-    this.moves++;
-    this.bind();
   }
 
   private bind(): void {

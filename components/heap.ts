@@ -32,8 +32,16 @@ export class Heap {
   private readonly allocations = new Map<number, Allocation>();
   private readonly owned = new Map<number, Set<number>>();
 
-  constructor(shared: boolean) {
-    this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+  private readonly refusal: (bytes: number) => Error;
+
+  /** `refusal` makes what is thrown when the runtime has no memory of that size to give. */
+  constructor(shared: boolean, refusal: (bytes: number) => Error) {
+    this.refusal = refusal;
+    try {
+      this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+    } catch {
+      throw refusal(PAGE);
+    }
     this.bind();
   }
 
@@ -44,9 +52,10 @@ export class Heap {
     if (this.ranges.end > this.u8.length) {
       try {
         this.grow(this.ranges.end);
-      } catch (error) {
+      } catch {
+        const needed = this.ranges.end;
         this.ranges.release(address, bytes);
-        throw error;
+        throw this.refusal(needed);
       }
     }
     this.u8.fill(0, address, address + bytes);

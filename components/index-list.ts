@@ -17,8 +17,12 @@ export class IndexList {
     return this.heap.u32.subarray(this.address >>> 2, (this.address >>> 2) + this.length);
   }
 
-  resize(length: number): void {
+  reserve(length: number): void {
     this.address = this.heap.reserve(this.address, 4 * length, this.owner);
+  }
+
+  resize(length: number): void {
+    this.reserve(length);
     this.length = length;
   }
 

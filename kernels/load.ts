@@ -17,7 +17,11 @@ export function compileKernels(shared: boolean): WebAssembly.Module | undefined 
 export function bindKernels(module: WebAssembly.Module, heap: Heap): Kernels {
   const imports = {
     env: { memory: heap.memory },
-    host: { reserve: heap.reserve.bind(heap), free: heap.free.bind(heap) },
+    host: {
+      // Sizes arrive as signed integers.
+      reserve: (address: number, size: number, owner: number) => heap.reserve(address, size >>> 0, owner),
+      free: heap.free.bind(heap),
+    },
   };
   return new WebAssembly.Instance(module, imports).exports as unknown as Kernels;
 }

@@ -27,23 +27,32 @@ import { restCloth, restSolid } from './geometry/rest/index.js';
 import { AnchorHandle } from './handles/anchor.js';
 import { BodyHandle } from './handles/body.js';
 import { ColliderHandle } from './handles/collider.js';
+import { checkIdle } from './handles/handle.js';
 import { WindHandle } from './handles/wind.js';
 import { checkLimit } from './limits.js';
 import { merge, parse } from './validate.js';
 import type { Quadruple, Triple } from './validate.js';
 
-function checkRoom(state: State, mesh: RestMesh, call: string): void {
-  const particles = mesh.vertexOfParticle.length;
-  const tetrahedra = mesh.corners === 4 ? mesh.sources.length : 0;
+function checkRoom(state: State, particles: number, others: number, call: string): void {
   checkLimit('bodies', state.bodies.length + 1, call, 'the number of bodies');
   const total = state.bodies.reduce((sum, { topology }) => sum + topology.particleCount, particles);
   checkLimit('particles', total, call, 'the number of particles');
-  checkLimit(
-    'elements',
-    state.elements.count + particles + mesh.springs.families.length + tetrahedra,
-    call,
-    'the number of elements',
-  );
+  checkLimit('elements', state.elements.count + particles + others, call, 'the number of elements');
+}
+
+/**
+ * Cooking a large mesh takes seconds, so it is first counted as it was given: a particle a vertex, three springs a
+ * triangle, and a spring to go with each tetrahedron.
+ */
+function cook(state: State, input: unknown, call: 'addCloth' | 'addSoftBody'): RestMesh {
+  if (call === 'addCloth') {
+    const mesh = checkSurfaceMesh(input, call, 'mesh');
+    checkRoom(state, mesh.positions.length / 3, mesh.indices.length, call);
+    return restCloth(mesh, call);
+  }
+  const mesh = checkTetMesh(input, call, 'mesh');
+  checkRoom(state, mesh.positions.length / 3, mesh.tetrahedra.length / 2, call);
+  return restSolid(mesh, call);
 }
 
 export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSoftBody'): BodyHandle {
@@ -55,10 +64,7 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
     velocity,
     ...options
   } = parse(call === 'addCloth' ? clothDef : softBodyDef, def, call);
-  const mesh =
-    call === 'addCloth'
-      ? restCloth(checkSurfaceMesh(input, call, 'mesh'), call)
-      : restSolid(checkTetMesh(input, call, 'mesh'), call);
+  const mesh = cook(state, input, call);
   const pinned = select(
     pins === undefined ? [] : pins,
     mesh,
@@ -67,7 +73,10 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
     'pins',
   );
   const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, state.settings, call);
-  checkRoom(state, mesh, call);
+  // A predicate is the game's code, and may have done anything.
+  checkIdle(state, call);
+  const tetrahedra = mesh.corners === 4 ? mesh.sources.length : 0;
+  checkRoom(state, mesh.vertexOfParticle.length, mesh.springs.families.length + tetrahedra, call);
 
   return quietly(state, () => {
     const body = addBody(state, mesh, {
@@ -77,8 +86,15 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
       pins: pinned,
     });
     writeBodySettings(state, body, settings);
-    buildElements(state, body);
-    return new BodyHandle(state, body, 'body');
+    const handle = new BodyHandle(state, body, 'body');
+    try {
+      buildElements(state, body);
+    } catch (error) {
+      // The memory ran out.
+      handle.remove();
+      throw error;
+    }
+    return handle;
   });
 }
 
@@ -116,6 +132,7 @@ export function addColliderOf(state: State, def: unknown): ColliderHandle {
 export function addWindOf(state: State, def: unknown): WindHandle {
   const changes = readWindChanges(state, def, 'addWind');
   if (!changes.velocity) throw new BillowError('invalid-value', 'addWind: velocity is required');
+  checkIdle(state, 'addWind');
   checkLimit('winds', state.winds.length + 1, 'addWind', 'the number of wind zones');
   return quietly(state, () => {
     const wind = addWindZone(state);

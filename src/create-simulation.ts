@@ -1,9 +1,11 @@
 import { createWorld } from 'bitecs';
+import { Heap } from '../components/heap.js';
 import { compileKernels } from '../kernels/load.js';
 import { createState } from '../systems/create-state.js';
 import { obstacleToThreads } from '../systems/threads/spawn.js';
 import { defaultSettings, simulationDef } from './definitions/simulation.js';
 import { BillowError } from './errors.js';
+import { outOfMemory } from './limits.js';
 import { SimulationHandle } from './simulation.js';
 import { startThreads } from './threads.js';
 import type { Simulation, SimulationDef } from './types/simulation.js';
@@ -21,6 +23,6 @@ export function createSimulation(def: SimulationDef = {}): Simulation {
       'createSimulation: this runtime lacks WebAssembly SIMD, which came with Chrome 91, Firefox 89, Safari 16.4 and Node 16.4',
     );
   }
-  const state = createState(module, shared, world, merge(defaultSettings(), options));
+  const state = createState(module, new Heap(shared, outOfMemory), world, merge(defaultSettings(), options));
   return new SimulationHandle(state, startThreads(state, module, threads, obstacle));
 }

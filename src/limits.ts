@@ -35,3 +35,10 @@ export function checkLimit(limit: keyof typeof limits, count: number, call: stri
     `${call}: ${field} comes to ${count}, past limits.${limit} of ${limits[limit]}`,
   );
 }
+
+export function outOfMemory(bytes: number): BillowError {
+  return new BillowError(
+    'limit',
+    `out of memory: the runtime refused ${Math.ceil(bytes / 1048576)} MiB of WebAssembly memory; remove bodies, or dispose of other simulations`,
+  );
+}

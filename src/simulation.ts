@@ -3,7 +3,7 @@ import type { World } from 'bitecs';
 import type { Thing } from '../components/things.js';
 import { settleEdits } from '../systems/bodies/elements.js';
 import { invalidate } from '../systems/bodies/stale.js';
-import { removeThings, watchRemovals } from '../systems/lifecycle.js';
+import { buryDoomed, removeThings, watchRemovals } from '../systems/lifecycle.js';
 import { raycast } from '../systems/raycast.js';
 import { Stale, timeOf } from '../systems/state.js';
 import type { State } from '../systems/state.js';
@@ -120,7 +120,12 @@ export class SimulationHandle implements Simulation {
     for (const body of bodies)
       checkStable(readBodySettings(state, body), body.topology.mesh, settings, 'set');
     if (settings.tickRate !== state.settings.tickRate)
-      Object.assign(state.clock, { base: timeOf(state), ticks: 0 });
+      Object.assign(state.clock, {
+        base: timeOf(state),
+        ticks: 0,
+        // The remainder stays the same share of a tick, and so under one.
+        buffer: (state.clock.buffer * state.settings.tickRate) / settings.tickRate,
+      });
     state.settings = settings;
     for (const body of bodies) invalidate(state, body, Stale.weights);
   }
@@ -202,6 +207,7 @@ export class SimulationHandle implements Simulation {
     this.#unwatch();
     state.pool.dismiss();
     this.#state = undefined;
+    state.disposed = true;
     removeThings(state, [...state.things.values()]);
   }
 
@@ -214,7 +220,10 @@ export class SimulationHandle implements Simulation {
 
   #settled(call: string): State {
     const state = this[inside](call);
-    if (!state.ticking) settleEdits(state);
+    if (state.ticking) return state;
+    // What an observer of the elements removed is still waiting.
+    buryDoomed(state);
+    settleEdits(state);
     return state;
   }
 
@@ -226,7 +235,12 @@ export class SimulationHandle implements Simulation {
 
   #ready(call: string): State {
     const state = this[inside](call);
-    if (this.#stepping) throw new BillowError('busy', `${call}: not allowed from a system or a listener`);
+    if (this.#stepping || state.ticking)
+      throw new BillowError(
+        'busy',
+        `${call}: not allowed from a system, a listener or an observer of the elements`,
+      );
+    buryDoomed(state);
     return state;
   }
 

@@ -1,6 +1,6 @@
 import type { World } from 'bitecs';
 import { Elements } from '../components/elements.js';
-import { Heap } from '../components/heap.js';
+import type { Heap } from '../components/heap.js';
 import { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import { createTables } from '../components/tables.js';
 import { bindKernels } from '../kernels/load.js';
@@ -9,15 +9,9 @@ import type { Settings, State } from './state.js';
 import { Pool } from './threads/pool.js';
 
 /** An empty simulation. */
-export function createState(
-  module: WebAssembly.Module,
-  shared: boolean,
-  world: World,
-  settings: Settings,
-): State {
-  const heap = new Heap(shared);
+export function createState(module: WebAssembly.Module, heap: Heap, world: World, settings: Settings): State {
   const kernels = bindKernels(module, heap);
-  return {
+  const state: State = {
     heap,
     kernels,
     pool: new Pool(heap, kernels, PROGRAMS),
@@ -45,10 +39,13 @@ export function createState(
     awake: [],
     spareIslands: [],
     ticking: false,
+    disposed: false,
     lockstep: false,
     tears: new Map(),
     faults: new Map(),
     errors: [],
     timings: {},
   };
+  state.elements.owner = state;
+  return state;
 }

@@ -4,10 +4,8 @@
  */
 import { $internal, addComponent, addEntity, getId, removeEntity } from 'bitecs';
 import type { InternalWorld, World } from 'bitecs';
+import { insist } from '../components/insist.js';
 import type { State } from './state.js';
-
-/** An observer that throws is not called again for the same entity, so each try gets further. */
-const MOST_TRIES = 64;
 
 const indexOf = (world: World): InternalWorld[typeof $internal]['entityIndex'] =>
   (world as InternalWorld)[$internal].entityIndex;
@@ -37,17 +35,6 @@ function destroyEntity(world: World, entity: number): void {
   refile(world, last);
 }
 
-/** Runs a bitECS call to its end, whatever the observers throw. */
-export function insist(errors: unknown[], call: () => void): void {
-  for (let tries = 0; tries < MOST_TRIES; tries++) {
-    try {
-      return call();
-    } catch (error) {
-      errors.push(error);
-    }
-  }
-}
-
 /** Tells the world of the things that have gone and come. Throws what an observer threw, once all are told. */
 export function tellWorld({ world, leaving, arriving }: State): void {
   const errors: unknown[] = [];
@@ -60,7 +47,12 @@ export function tellWorld({ world, leaving, arriving }: State): void {
     refile(world, entity);
     while (components.length > 0 && arriving.get(entity) === components) {
       const component = components.shift() as object;
-      insist(errors, () => addComponent(world, entity, component));
+      const thrown: unknown[] = [];
+      insist(thrown, () => arriving.get(entity) === components && addComponent(world, entity, component));
+      // bitECS trips over an entity that an observer has removed meanwhile.
+      errors.push(
+        ...thrown.filter((error) => arriving.get(entity) === components || !(error instanceof TypeError)),
+      );
     }
     if (arriving.get(entity) === components) arriving.delete(entity);
   }

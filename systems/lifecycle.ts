@@ -35,19 +35,21 @@ export function quietly<T>(state: State, change: () => T): T {
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the undo. */
 export function watchRemovals(state: State): () => void {
-  const { Body, Anchor, WindZone } = state.tables;
+  const { Body, Anchor, Transform, WindZone } = state.tables;
   const watch = (component: object, list: () => readonly Thing[]): (() => void) =>
     observe(state.world, onRemove(component), (entity: number) => {
       // The id may go to one of the game's entities at once, so nothing may be left to do to it.
       state.leaving.delete(entity);
-      state.arriving.delete(entity);
       const thing = list().find((candidate) => candidate.entity === entity && !state.doomed.has(candidate));
+      state.arriving.delete(entity);
       if (thing) state.doomed.add(thing);
       if (thing && !state.ticking) buryDoomed(state);
     });
   const undos = [
     watch(Body, () => state.bodies),
     watch(Anchor, () => state.anchors),
+    // A new thing has only its first component when the first observers see it.
+    watch(Transform, () => (state.arriving.size > 0 ? [...state.things.values()] : [])),
     watch(WindZone, () => state.winds),
   ];
   return () => undos.forEach((undo) => undo());

@@ -75,7 +75,12 @@ export function noticeForces(state: State): void {
   for (const body of state.bodies) {
     const { record, slot } = body;
     if (body.island || !state.kernels.hasForce(record.address)) continue;
-    state.heap.u8.fill(0, record.force, record.force + 16 * record.particleCount);
+    // A force that is not finite stays, for the next tick to report.
+    const force = state.heap.f32.subarray(
+      record.force >>> 2,
+      (record.force >>> 2) + 4 * record.particleCount,
+    );
+    if (force.every(Number.isFinite)) force.fill(0);
     wake(state, body);
     Body.stillTime[slot] = -Number.MAX_VALUE;
   }

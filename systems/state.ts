@@ -52,6 +52,8 @@ export interface BodyState extends Boxed {
   columnMoves: number;
   /** Whether the drawn positions are out of date even if it is asleep. */
   redraw: boolean;
+  /** Whether it was looked over at the start of this tick, as a sleeper is not. */
+  checked: boolean;
   /** What it may touch in this tick, oldest first. */
   readonly nearColliders: ColliderState[];
   readonly nearBodies: BodyState[];
@@ -129,7 +131,9 @@ export interface State {
   readonly islands: Island[];
   readonly awake: BodyState[];
   readonly spareIslands: Island[];
+  /** Also true while an observer of the elements runs, which likewise finds things half done. */
   ticking: boolean;
+  disposed: boolean;
   /** Whether a game system runs each substep, so that all islands must take the same number. */
   lockstep: boolean;
   /** Where each body tore or failed since the events last fired, in world m. */

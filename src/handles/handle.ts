@@ -12,12 +12,13 @@ export function pointAt(values: ArrayLike<number>, at: number = 0): Point {
   return { x: values[at], y: values[at + 1], z: values[at + 2] };
 }
 
-/** Refuses a call that would pull the ground from under the running tick. */
+/** Refuses a call that would pull the ground from under the running tick, or that a callback has pulled it from. */
 export function checkIdle(state: State, call: string): void {
+  if (state.disposed) throw new BillowError('removed', `${call}: this simulation has been disposed`);
   if (!state.ticking) return;
   throw new BillowError(
     'busy',
-    `${call}: not allowed inside a tick; call it from an event listener or a system after renderSync`,
+    `${call}: not allowed inside a tick or an observer of the elements; call it from an event listener or a system after renderSync`,
   );
 }
 

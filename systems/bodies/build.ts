@@ -38,6 +38,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       stale: Stale.surface,
       columnMoves: 0,
       redraw: true,
+      checked: false,
       box: new Float64Array(6),
       nearColliders: [],
       nearBodies: [],
@@ -100,6 +101,12 @@ export function buildElements(state: State, body: BodyState): void {
     const first = count > 0 ? elements.reserve(count) : 0;
     return new Uint32Array(count).map((_, i) => first + i);
   };
+  // The lists get their room first, so that no entity is left unlisted should the memory run out.
+  for (const [list, count] of [
+    [topology.springs, families.length],
+    [topology.tetrahedra, tetrahedronCount],
+  ] as const)
+    list.reserve(count);
   const springs = run(families.length);
   springs.forEach((entity, i) =>
     writeSpring(state, body, entity, ends[2 * i], ends[2 * i + 1], families[i], weights[i]),

@@ -41,13 +41,18 @@ export function prepareBodies(state: State): void {
     refresh(state, body);
     steerPins(state, body);
     if (Body.asleep[body.slot] && state.kernels.hasForce(body.record.address)) wake(state, body);
-    if (!Body.asleep[body.slot] || body.redraw) state.pool.add(body.record.address, 1);
+    body.checked = !Body.asleep[body.slot] || body.redraw;
+    if (body.checked) state.pool.add(body.record.address, 1);
   }
   checkQueued(state, state.bodies);
 }
 
 export function markStarts(state: State): void {
-  for (const body of state.awake) markStart(state, body);
+  for (const body of state.awake) {
+    // One that has only just been woken must not make its way back out of something unsound.
+    if (!body.checked) checkBody(state, body);
+    markStart(state, body);
+  }
 }
 
 export function checkBodies(state: State): void {

@@ -3,6 +3,7 @@ import { hasComponent } from 'bitecs';
 import type { IndexList } from '../../components/index-list.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
+import { holdsAfter } from './spans.js';
 import { invalidate } from './stale.js';
 
 const VECTOR_BYTES = 16;
@@ -13,13 +14,13 @@ export function reserveParticles(state: State, body: BodyState, count: number): 
   if (count <= topology.particleCapacity) return;
   const { elements, heap } = state;
   const capacity = 4 * Math.ceil(count / 4);
+  record.start = heap.reserve(record.start, capacity * VECTOR_BYTES, record.address);
   const first = elements.reserve(capacity);
   elements.copyParticles(topology.firstParticle, first, topology.particleCount);
   for (let p = 0; p < topology.particleCount; p++) elements.add(first + p, elements.Particle, body.entity);
   if (topology.particleCapacity > 0) elements.release(topology.firstParticle, topology.particleCapacity);
   topology.firstParticle = first;
   topology.particleCapacity = capacity;
-  record.start = heap.reserve(record.start, capacity * VECTOR_BYTES, record.address);
   invalidate(state, body, Stale.surface);
 }
 
@@ -111,7 +112,7 @@ export function cellsOf(state: State, { topology }: BodyState): Uint32Array {
   return cells;
 }
 
-/** Removes the cells that fail the test, and the springs and pins of the particles that are then in none. */
+/** Removes the cells that fail the test, the springs that would then span a gap, and the pins that are in none. */
 export function keepCells(
   state: State,
   body: BodyState,
@@ -131,10 +132,11 @@ export function keepCells(
   topology.triangles.keep((cell) => kept[cell], 3);
   removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
   const { Particle, Spring } = state.elements;
+  const isHeld = holdsAfter(cells, stride, kept, topology.particleCount);
   removeSprings(
     state,
     body,
-    (spring) => !used[Spring.ends[2 * spring]] || !used[Spring.ends[2 * spring + 1]],
+    (spring) => !isHeld(Spring.ends[2 * spring], Spring.ends[2 * spring + 1], Spring.family[spring]),
   );
   used.forEach((isUsed, particle) => {
     if (isUsed) return;

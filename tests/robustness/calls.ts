@@ -51,7 +51,12 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'teleport', index, point, maybe(rotation)),
     call(1, 'setCollider', index, fc.oneof(random.shape, random.collider)),
     call(1, 'setWind', index, both(random.wind, some({ velocity: blowing }))),
-    call(1, 'gust', index, all({ velocity, duration: number([0.02, 1], [1e-6, 1e9]), delay: number([0, 0.1], [0, 1e9]) })),
+    call(
+      1,
+      'gust',
+      index,
+      all({ velocity, duration: number([0.02, 1], [1e-6, 1e9]), delay: number([0, 0.1], [0, 1e9]) }),
+    ),
     call(1, 'cancelGust', index),
     call(1, 'remove', index, fc.boolean()),
   );
@@ -92,7 +97,8 @@ export class Game {
       this.#moves()[name](...values);
       return true;
     } catch (error) {
-      if (error instanceof BillowError && ['invalid-value', 'invalid-mesh', 'unstable'].includes(error.code)) return false;
+      if (error instanceof BillowError && ['invalid-value', 'invalid-mesh', 'unstable'].includes(error.code))
+        return false;
       throw error;
     }
   }
@@ -100,7 +106,9 @@ export class Game {
   #entities(body, component: string): number[] {
     const { elements, components } = this.simulation;
     const own = components[component];
-    return [...query(elements, [own])].filter((entity) => own.body[entity] === body.entity).sort((a, b) => a - b);
+    return [...query(elements, [own])]
+      .filter((entity) => own.body[entity] === body.entity)
+      .sort((a, b) => a - b);
   }
 
   /** The order of ids is no part of the state, so an element is chosen by what it joins. */
@@ -113,13 +121,17 @@ export class Game {
     const entities = this.#entities(body, component);
     if (entities.length === 0) return;
     const chosen = pick(entities.map(key).sort(), i);
-    const doomed = component === 'Particle' ? [pick(entities, i)!] : entities.filter((e) => key(e) === chosen);
+    const doomed =
+      component === 'Particle' ? [pick(entities, i)!] : entities.filter((e) => key(e) === chosen);
     for (const entity of doomed) removeEntity(this.simulation.elements, entity);
   }
 
   #moves(): Record<string, (...values: any[]) => unknown> {
     const { simulation } = this;
-    const on = (list, act) => (i, ...values) => list.length > 0 && act(pick(list, i), ...values);
+    const on =
+      (list, act) =>
+      (i, ...values) =>
+        list.length > 0 && act(pick(list, i), ...values);
     const { bodies, colliders, winds } = simulation;
     const anchors = [...this.anchors, ...colliders];
     const chosen = (body, list) => ({ particles: list.map((i) => i % body.particleCount) });
@@ -139,7 +151,8 @@ export class Game {
         const [a, b, c] = corners.map((corner) => corner.map((part, k) => middle[k] + 3 * part));
         simulation.cut(a, b, c);
       }),
-      raycast: (origin, direction) => this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
+      raycast: (origin, direction) =>
+        this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
       save: () => this.saves.push(simulation.snapshot()),
       load: on(this.saves, (bytes) => simulation.restore(bytes)),
       setBody: on(bodies, (body, cloth, soft) => body.set(body.kind === 'cloth' ? cloth : soft)),

@@ -22,12 +22,20 @@ function decades(least, most) {
 
 /** Meshes are named by small recipes, so that a failing case prints short. */
 export function meshOf({ kind, size, points: [nx, ny, nz] }) {
-  if (kind === 'box') return box({ size: [size, size, size], points: [nx, ny, nz].map((n) => 2 + (n % 3)) as any });
+  if (kind === 'box')
+    return box({ size: [size, size, size], points: [nx, ny, nz].map((n) => 2 + (n % 3)) as any });
   if (kind === 'bag') {
-    const positions = [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1].map((part) => (part * size) / 2);
+    const positions = [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1].map(
+      (part) => (part * size) / 2,
+    );
     return { positions, indices: [0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5] };
   }
-  const sheet = grid({ origin: [-size / 2, 0, -size / 2], u: [size, 0, 0], v: [0, 0, size], points: [nx, ny] });
+  const sheet = grid({
+    origin: [-size / 2, 0, -size / 2],
+    u: [size, 0, 0],
+    v: [0, 0, size],
+    points: [nx, ny],
+  });
   if (kind === 'grid') return sheet;
   // An unused vertex, a fin on an edge, a triangle with no area, and one given twice and wound the other way.
   const extra = nx * ny;
@@ -41,7 +49,9 @@ export function meshOf({ kind, size, points: [nx, ny, nz] }) {
 export function definitions(wild: boolean) {
   const number = (usual: [number, number], whole: [number, number], signed = false) => {
     const magnitude = decades(...whole);
-    const any = signed ? fc.tuple(magnitude, fc.boolean()).map(([size, up]) => (up ? size : 0 - size)) : magnitude;
+    const any = signed
+      ? fc.tuple(magnitude, fc.boolean()).map(([size, up]) => (up ? size : 0 - size))
+      : magnitude;
     return wild ? fc.oneof({ arbitrary: between(...usual), weight: 2 }, any) : between(...usual);
   };
   const vector = (usual, most) => triple(number([-usual, usual], [0, most], true));
@@ -103,7 +113,10 @@ export function definitions(wild: boolean) {
     all({ shape: fc.constant('plane'), normal: vector(1, 1e9) }),
     all({ shape: fc.constantFrom('cylinder', 'capsule'), radius: length, height: length }),
     all({ shape: fc.constant('box'), size: triple(length) }),
-    all({ shape: fc.constant('tetrahedron'), vertices: fc.array(vector(0.6, 1e6), { minLength: 4, maxLength: 4 }) }),
+    all({
+      shape: fc.constant('tetrahedron'),
+      vertices: fc.array(vector(0.6, 1e6), { minLength: 4, maxLength: 4 }),
+    }),
     all({ shape: fc.constant('mesh'), mesh: recipe('grid', 'bag', 'untidy') }),
   );
   const free = both(
@@ -113,12 +126,18 @@ export function definitions(wild: boolean) {
   const collider = both(pose, some({ friction, ...filter }), fc.oneof(fc.constant({}), free));
   const wind = some({
     turbulence: number([0, 1], [0, 10]),
-    region: fc.oneof(fc.constant(null), all({ center: point, radius: length }), all({ center: point, size: triple(length) })),
+    region: fc.oneof(
+      fc.constant(null),
+      all({ center: point, radius: length }),
+      all({ center: point, size: triple(length) }),
+    ),
     falloff: number([0, 1], [0, 1e9]),
     seed: fc.integer(),
   });
   // The work grows with both counts, so their top ends come one at a time.
-  const counts = [some({ substeps: fc.integer({ min: 1, max: 12 }), iterations: fc.constantFrom(1, 1, 2, 4) })];
+  const counts = [
+    some({ substeps: fc.integer({ min: 1, max: 12 }), iterations: fc.constantFrom(1, 1, 2, 4) }),
+  ];
   const most = fc.constantFrom({ substeps: 1000, iterations: 1 }, { substeps: 1, iterations: 1000 });
   const settings = both(
     some({
@@ -131,7 +150,21 @@ export function definitions(wild: boolean) {
     wild ? fc.oneof({ arbitrary: counts[0], weight: 30 }, most) : counts[0],
   );
   return {
-    ...{ number, vector, point, velocity, length, rotation, pose, cloth, softBody, shape, collider, wind, settings },
+    ...{
+      number,
+      vector,
+      point,
+      velocity,
+      length,
+      rotation,
+      pose,
+      cloth,
+      softBody,
+      shape,
+      collider,
+      wind,
+      settings,
+    },
     clothDef: both(all({ mesh: recipe('grid', 'grid', 'bag', 'untidy') }), cloth, start),
     softBodyDef: both(all({ mesh: recipe('box') }), softBody, start),
   };

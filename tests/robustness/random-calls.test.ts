@@ -13,7 +13,8 @@ function playChecked(game: Game, list) {
   for (const call of list) {
     const masses = new Map(simulation.bodies.map((body) => [body, body.mass]));
     const before = simulation.snapshot();
-    if (!game.play(call)) expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
+    if (!game.play(call))
+      expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
     checkFinite(simulation);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
       if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);

@@ -46,7 +46,9 @@ test('a snapshot cut short anywhere is refused as truncated', () => {
 
 test('a newer snapshot, and bytes that are none, are refused as such', () => {
   expect(refusalOf(snapshotOf(entries, 1000))).toMatch(/version 1000, from a newer release/);
-  expect(refusalOf(new TextEncoder().encode('{"saved": "game", "level": 12}'))).toMatch(/not a Billow snapshot/);
+  expect(refusalOf(new TextEncoder().encode('{"saved": "game", "level": 12}'))).toMatch(
+    /not a Billow snapshot/,
+  );
   expect(refusalOf(Buffer.concat([bytes, Buffer.alloc(8)]))).toMatch(/corrupt/);
 });
 
@@ -82,24 +84,47 @@ test('random bytes under a fresh checksum do no harm', () => {
 });
 
 test('any list with a wrong value, length or type, or left out, under a fresh checksum does no harm', () => {
-  const value = fc.constantFrom(NaN, Infinity, -Infinity, -1, 0, 0.5, 1, 2, 3, 7, 40, 1e-30, 1e6, 2 ** 32 - 1, 1e11, 1e17, 1e300);
+  const value = fc.constantFrom(
+    NaN,
+    Infinity,
+    -Infinity,
+    -1,
+    0,
+    0.5,
+    1,
+    2,
+    3,
+    7,
+    40,
+    1e-30,
+    1e6,
+    2 ** 32 - 1,
+    1e11,
+    1e17,
+    1e300,
+  );
   const harm = fc.oneof(
     { arbitrary: fc.tuple(fc.constant('set'), fc.noBias(fc.nat(1000)), value), weight: 5 },
     fc.constantFrom(['drop'], ['shorten'], ['double'], ['retype']),
   );
-  const forge = fc.property(fc.noBias(fc.constantFrom(...entries.map(({ owner, name }) => `${owner} ${name}`))), harm, fc.boolean(), (key, [kind, at, number], over) => {
-    const damaged = entries.flatMap((entry) => {
-      if (`${entry.owner} ${entry.name}` !== key) return [entry];
-      const { values } = entry;
-      const changed = {
-        set: () => values.map((old, i) => (i === Number(at) % values.length ? Number(number) : old)),
-        shorten: () => values.slice(1),
-        double: () => (values.constructor as any).from([...values, ...values]),
-        retype: () => (values instanceof Float64Array ? Float32Array : Float64Array).from(values),
-      }[kind];
-      return changed ? [{ ...entry, values: changed() }] : [];
-    });
-    refusalOf(snapshotOf(damaged), over ? bytes : pristine);
-  });
+  const forge = fc.property(
+    fc.noBias(fc.constantFrom(...entries.map(({ owner, name }) => `${owner} ${name}`))),
+    harm,
+    fc.boolean(),
+    (key, [kind, at, number], over) => {
+      const damaged = entries.flatMap((entry) => {
+        if (`${entry.owner} ${entry.name}` !== key) return [entry];
+        const { values } = entry;
+        const changed = {
+          set: () => values.map((old, i) => (i === Number(at) % values.length ? Number(number) : old)),
+          shorten: () => values.slice(1),
+          double: () => (values.constructor as any).from([...values, ...values]),
+          retype: () => (values instanceof Float64Array ? Float32Array : Float64Array).from(values),
+        }[kind];
+        return changed ? [{ ...entry, values: changed() }] : [];
+      });
+      refusalOf(snapshotOf(damaged), over ? bytes : pristine);
+    },
+  );
   fc.assert(forge, runs(300));
 });

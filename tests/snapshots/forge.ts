@@ -20,14 +20,18 @@ export function seal(bytes: Uint8Array): Uint8Array {
   });
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   view.setUint32(12, bytes.length, true);
-  view.setUint32(16, sums.reduce((total, sum) => Math.imul(total ^ sum, 0x9e3779b1), 0), true);
+  view.setUint32(
+    16,
+    sums.reduce((total, sum) => Math.imul(total ^ sum, 0x9e3779b1), 0),
+    true,
+  );
   return bytes;
 }
 
 export function entriesOf(snapshot: Uint8Array): Entry[] {
   const bytes = Buffer.from(snapshot);
   const entries: Entry[] = [];
-  for (let at = 24; at < bytes.length; ) {
+  for (let at = 24; at < bytes.length;) {
     const Type = TYPES[bytes[at + 8]];
     const data = at + padded(10 + bytes[at + 9]);
     const size = bytes.readUint32LE(at + 4) * Type.BYTES_PER_ELEMENT;

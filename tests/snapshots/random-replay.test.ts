@@ -27,7 +27,9 @@ describe.each([
         const [saves, cancels] = [[...game.saves], [...game.cancels]];
         const expected = playAll(game, [...future, ['step', 2]]);
         for (const emptied of [false, true]) {
-          for (const thing of emptied ? [...simulation.bodies, ...simulation.colliders, ...simulation.winds] : [])
+          for (const thing of emptied
+            ? [...simulation.bodies, ...simulation.colliders, ...simulation.winds]
+            : [])
             thing.remove();
           simulation.restore(bytes);
           expect(observe(simulation, game.anchors)).toEqual(then);

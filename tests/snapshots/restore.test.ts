@@ -1,5 +1,15 @@
 /** What comes back with a restore, and what goes. */
-import { addComponent, addEntity, createEntityIndex, createWorld, entityExists, hasComponent, query, removeEntity, withVersioning } from 'bitecs';
+import {
+  addComponent,
+  addEntity,
+  createEntityIndex,
+  createWorld,
+  entityExists,
+  hasComponent,
+  query,
+  removeEntity,
+  withVersioning,
+} from 'bitecs';
 import { expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { observe } from '../support/observe.js';
@@ -86,12 +96,20 @@ test('a body keeps its entities and its revision unless its structure differs', 
   const yard = buildYard();
   const { simulation, flag } = yard;
   const bytes = simulation.snapshot();
-  const [revision, entity, elements] = [flag.revision, flag.entity, query(simulation.elements, [simulation.components.Spring]).length];
+  const [revision, entity, elements] = [
+    flag.revision,
+    flag.entity,
+    query(simulation.elements, [simulation.components.Spring]).length,
+  ];
   run(simulation, 3);
   simulation.restore(bytes);
   expect([flag.revision, flag.entity]).toEqual([revision, entity]);
   const seen = [revision];
-  for (const change of [() => stirYard(yard), () => simulation.restore(bytes), () => (flag.remove(), simulation.restore(bytes))]) {
+  for (const change of [
+    () => stirYard(yard),
+    () => simulation.restore(bytes),
+    () => (flag.remove(), simulation.restore(bytes)),
+  ]) {
     change();
     expect(seen).not.toContain(flag.revision);
     seen.push(flag.revision);
@@ -114,7 +132,9 @@ test.each([false, true])("the game's own entities are untouched, with versioning
     addComponent(world, own[round], Health);
     simulation.addWind({ velocity: [1, 0, 0] });
     simulation.restore(bytes);
-    expect(own.every((entity) => entityExists(world, entity) && hasComponent(world, entity, Health))).toBe(true);
+    expect(own.every((entity) => entityExists(world, entity) && hasComponent(world, entity, Health))).toBe(
+      true,
+    );
     expect(query(world, [simulation.components.Body])).toHaveLength(3);
     expect(query(world, [simulation.components.WindZone])).toHaveLength(1);
   }
@@ -137,7 +157,9 @@ test("a wind's function is found again after the zone was changed or removed", (
 test('a snapshot that needs a function that the simulation never had is refused', () => {
   const [source, other] = [buildYard(), buildYard()];
   source.breeze.set({ velocity: (time) => [time, 0, 0] });
-  expect(() => other.simulation.restore(source.simulation.snapshot())).toThrow(/function that this simulation never gave/);
+  expect(() => other.simulation.restore(source.simulation.snapshot())).toThrow(
+    /function that this simulation never gave/,
+  );
 });
 
 test('the cancel of a gust that a restore undid leaves a later gust alone', () => {

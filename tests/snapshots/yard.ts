@@ -12,14 +12,34 @@ export function buildYard(def = {}) {
   const simulation = createSimulation(def);
   const bag = meshOf({ kind: 'bag', size: 0.5, points: [] }) as any;
   const anchor = simulation.addAnchor({ position: [0, 2, 0] });
-  const flag = simulation.addCloth({ mesh: sheet(), position: [0, 2, 0], fabric: fabrics.silk, tearing: true, selfCollision: true });
+  const flag = simulation.addCloth({
+    mesh: sheet(),
+    position: [0, 2, 0],
+    fabric: fabrics.silk,
+    tearing: true,
+    selfCollision: true,
+  });
   flag.pin([0, 4], anchor);
-  const jelly = simulation.addSoftBody({ mesh: box({ size: [0.4, 0.4, 0.4], points: [3, 2, 2] }), position: [4, 0.21, 0], tearing: 3 });
+  const jelly = simulation.addSoftBody({
+    mesh: box({ size: [0.4, 0.4, 0.4], points: [3, 2, 2] }),
+    position: [4, 0.21, 0],
+    tearing: 3,
+  });
   const balloon = simulation.addCloth({ mesh: bag, position: [-4, 1, 0], pressure: 20, pins: [2] });
   const floor = simulation.addCollider({ shape: 'plane' });
-  const ball = simulation.addCollider({ shape: 'sphere', radius: 0.2, mass: 0.1, position: [0.5, 1.5, -0.3], velocity: [0, 0, 1], gravityScale: 0 });
+  const ball = simulation.addCollider({
+    shape: 'sphere',
+    radius: 0.2,
+    mass: 0.1,
+    position: [0.5, 1.5, -0.3],
+    velocity: [0, 0, 1],
+    gravityScale: 0,
+  });
   const rock = simulation.addCollider({ shape: 'mesh', mesh: bag, position: [-4, 0.6, 0] });
-  const breeze = simulation.addWind({ velocity: alternatingWind({ velocity: [0, 0, 3], period: 1 }), region: { center: [0, 1, 0], radius: 2 } });
+  const breeze = simulation.addWind({
+    velocity: alternatingWind({ velocity: [0, 0, 3], period: 1 }),
+    region: { center: [0, 1, 0], radius: 2 },
+  });
   return { simulation, anchor, flag, jelly, balloon, floor, ball, rock, breeze };
 }
 

@@ -2,7 +2,9 @@
 import { createHash } from 'node:crypto';
 import type { Anchor, Body, Simulation } from '../../src/index.js';
 
-const LISTS = 'positions velocities drawnPositions drawnNormals triangles tetrahedra sources pinned'.split(' ');
+const LISTS = 'positions velocities drawnPositions drawnNormals triangles tetrahedra sources pinned'.split(
+  ' ',
+);
 
 export function digest(list: ArrayBufferView): string {
   const bytes = new Uint8Array(list.buffer, list.byteOffset, list.byteLength);

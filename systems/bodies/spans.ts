@@ -1,0 +1,31 @@
+/** Finds the springs that are left spanning a gap when cells are removed. */
+import { Family } from '../../components/elements.js';
+
+/** The corners that a cell at one end of a spring must share with one at the other, if no one cell has both ends. */
+const SHARED = { [Family.structural]: Infinity, [Family.shear]: 2, [Family.bending]: 1 } as Record<
+  number,
+  number
+>;
+
+/** Returns the test of whether a spring between two particles still lies in the cells that are kept. */
+export function holdsAfter(
+  cells: Uint32Array,
+  stride: number,
+  kept: readonly boolean[],
+  particleCount: number,
+): (a: number, b: number, family: number) => boolean {
+  const bereft = new Uint8Array(particleCount);
+  cells.forEach((particle, i) => (bereft[particle] |= Number(!kept[Math.floor(i / stride)])));
+  const stars: Uint32Array[][] = [];
+  for (let at = 0, end = kept.includes(false) ? cells.length : 0; at < end; at += stride) {
+    const corners = cells.subarray(at, at + stride);
+    if (kept[at / stride]) for (const particle of corners) (stars[particle] ??= []).push(corners);
+  }
+  const shared = (near: Uint32Array, far: Uint32Array): number =>
+    near.reduce((count, particle) => count + Number(far.includes(particle)), 0);
+  return (a, b, family) =>
+    !(bereft[a] || bereft[b]) ||
+    (stars[a] ?? []).some(
+      (near) => near.includes(b) || stars[b]?.some((far) => shared(near, far) >= SHARED[family]),
+    );
+}

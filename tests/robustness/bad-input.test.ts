@@ -1,0 +1,165 @@
+/** Every value of every call is spoilt in turn, and must be refused by name with nothing changed. */
+import { expect, test } from 'vitest';
+import * as billow from '../../src/index.js';
+import { buildYard } from '../snapshots/yard.js';
+import { digest } from '../support/observe.js';
+
+const yard = buildYard();
+const { simulation, flag, jelly, ball, anchor, breeze } = yard;
+const point = [0.1, 0.2, 0.3];
+const pose = { position: point, rotation: [0, 0, 0, 1] };
+const surface = {
+  positions: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1],
+  indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
+};
+const settings = {
+  gravity: point,
+  airDensity: 1,
+  tickRate: 60,
+  substeps: 9,
+  iterations: 1,
+  sleeping: true,
+  profiling: false,
+};
+const body = { tearing: 2, selfCollision: false, layer: 1, mask: 1, enabled: true };
+const cloth = { ...body, fabric: billow.fabrics.denim, springs: 'constraint', tethers: true, pressure: 0 };
+const solid = { ...body, solid: billow.solids.foam };
+const start = { ...pose, velocity: point, pins: [0] };
+const collider = {
+  ...pose,
+  friction: 1,
+  layer: 1,
+  mask: 1,
+  mass: 1,
+  velocity: point,
+  angularVelocity: point,
+  gravityScale: 1,
+};
+const wind = { velocity: point, turbulence: 0, region: { center: point, radius: 1 }, falloff: 0, seed: 1 };
+
+/** The owner, the function, and sound arguments under the names that messages use; `def` has none. */
+const CALLS: [any, string, object][] = [
+  [billow, 'createSimulation', { def: { ...settings, threads: 1 } }],
+  [billow, 'grid', { def: { origin: point, u: [1, 0, 0], v: [0, 1, 0], points: [2, 2] } }],
+  [billow, 'box', { def: { center: point, size: point, points: [2, 2, 2] } }],
+  [billow, 'tetrahedralize', { surface, def: { cells: 2 } }],
+  [billow, 'shiftingWind', { def: { maxSpeed: 1, every: 1, seed: 1 } }],
+  [billow, 'alternatingWind', { def: { velocity: point, period: 1 } }],
+  [simulation, 'set', { def: settings }],
+  [simulation, 'advance', { seconds: 0.01 }],
+  [
+    simulation,
+    'addCloth',
+    { def: { mesh: { ...surface, uvs: [0, 0, 1, 0, 0, 1, 1, 1] }, ...cloth, ...start } },
+  ],
+  [
+    simulation,
+    'addSoftBody',
+    { def: { mesh: { positions: surface.positions, tetrahedra: [0, 1, 2, 3] }, ...solid, ...start } },
+  ],
+  [simulation, 'addCollider', { def: { shape: 'capsule', radius: 1, height: 3, ...collider } }],
+  [simulation, 'addCollider', { def: { shape: 'plane', normal: point } }],
+  [simulation, 'addCollider', { def: { shape: 'box', size: point } }],
+  [simulation, 'addCollider', { def: { shape: 'mesh', mesh: surface } }],
+  [
+    simulation,
+    'addCollider',
+    { def: { shape: 'tetrahedron', vertices: [point, [1, 0, 0], [0, 1, 0], [0, 0, 1]] } },
+  ],
+  [simulation, 'addAnchor', { def: pose }],
+  [simulation, 'addWind', { def: wind }],
+  [simulation, 'raycast', { origin: point, direction: point }],
+  [simulation, 'cut', { a: point, b: point, c: point }],
+  [simulation, 'on', { event: 'tear', listener: () => {} }],
+  [simulation, 'restore', { snapshot: simulation.snapshot() }],
+  [flag, 'particleOf', { vertex: 0 }],
+  [flag, 'vertexOf', { particle: 0 }],
+  ...['positions', 'velocities', 'drawnPositions', 'drawnNormals'].map((name): any => [
+    flag,
+    name,
+    { out: flag.positions() },
+  ]),
+  [flag, 'setPositions', { xyz: [...flag.positions()] }],
+  [flag, 'applyImpulse', { impulse: point, at: { point, radius: 1 } }],
+  [flag, 'pin', { selection: [1], anchor }],
+  [flag, 'unpin', { selection: { particles: [1] } }],
+  [flag, 'set', { def: cloth }],
+  [jelly, 'set', { def: solid }],
+  [jelly, 'removePiece', { particle: 0 }],
+  [anchor, 'moveTo', pose],
+  [anchor, 'teleport', pose],
+  [ball, 'set', { def: { radius: 1, ...collider } }],
+  [breeze, 'set', { def: wind }],
+  [breeze, 'gust', { def: { velocity: point, duration: 1, delay: 1 } }],
+  [breeze, 'velocityAt', { point }],
+];
+const NONSENSE = [NaN, -Infinity, 'seven', Symbol('odd'), 1n];
+const INDICES = /^(indices|tetrahedra|pins|selection|particles|vertex|particle)$/;
+
+/** Each way of spoiling a value, with the name that the refusal must give. */
+function* spoilt(value, name: string): Generator<[unknown, string]> {
+  for (const nonsense of NONSENSE) yield [nonsense, name];
+  if (name !== 'region') yield [null, name];
+  if (typeof value === 'number' && INDICES.test(name))
+    for (const index of [-1, 0.5, 1e6]) yield [index, name];
+  if (Array.isArray(value)) {
+    for (const [item] of spoilt(value.at(-1), name)) yield [value.with(-1, item), name];
+  } else if (value?.constructor === Object) {
+    yield [{ ...value, colour: 1 }, 'colour'];
+    for (const [key, field] of Object.entries(value))
+      for (const [item, named] of spoilt(field, key)) yield [{ ...value, [key]: item }, named];
+  }
+}
+
+function refusalOf(act): billow.BillowError {
+  try {
+    act();
+  } catch (error) {
+    if (error instanceof billow.BillowError) return error;
+    throw error;
+  }
+  throw new Error('It was accepted');
+}
+
+test.each(CALLS.map((call) => [call[1], ...call] as const))(
+  '%s refuses each bad value by name',
+  (_, owner, name, named) => {
+    const before = simulation.snapshot();
+    const sound = Object.values(named);
+    Object.keys(named).forEach((argument, place) => {
+      for (const [value, field] of spoilt(sound[place], argument)) {
+        const { message } = refusalOf(() => owner[name](...sound.with(place, value)));
+        expect(message).toMatch(new RegExp(`${name}: .*${field}`));
+      }
+    });
+    expect(digest(simulation.snapshot())).toBe(digest(before));
+    owner[name](...sound);
+    simulation.restore(before);
+  },
+);
+
+function* membersOf(handle): Generator<string> {
+  for (
+    let level = Object.getPrototypeOf(handle);
+    level !== Object.prototype;
+    level = Object.getPrototypeOf(level)
+  )
+    yield* Object.getOwnPropertyNames(level).filter(
+      (name) => !/^(constructor|alive|remove|dispose)$/.test(name),
+    );
+}
+
+test('every member of a removed handle, or of a disposed simulation, is refused', () => {
+  const [removed, disposed] = [buildYard(), buildYard()];
+  const { simulation: survivor, ...things } = removed;
+  for (const thing of [...Object.values(things), ...Object.values(things)]) thing.remove();
+  disposed.simulation.dispose();
+  disposed.simulation.dispose();
+  for (const handle of [...Object.values(things), ...Object.values(disposed)]) {
+    expect(handle.alive).toBe(false);
+    for (const name of membersOf(handle)) expect(refusalOf(() => handle[name]()).code, name).toBe('removed');
+  }
+  const cloth = survivor.addCloth({ mesh: surface });
+  expect(refusalOf(() => cloth.pin([0], removed.anchor)).message).toMatch(/anchor has been removed/);
+  expect(refusalOf(() => cloth.pin([0], anchor)).message).toMatch(/anchor must be .* of this simulation/);
+});

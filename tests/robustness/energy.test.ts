@@ -1,0 +1,49 @@
+/** With no wind and nothing moving it from outside, a body never has more energy than it began with. */
+import { query } from 'bitecs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Game, runs } from './calls.js';
+import { all, between, both, definitions } from './definitions.js';
+
+/** Kinetic and gravitational, in J. The body starts unstrained, so whatever strain holds later comes out of this. */
+function energyOf(simulation, body): number {
+  const { Particle } = simulation.components;
+  const entities = [...query(simulation.elements, [Particle])].sort((a, b) => a - b);
+  const [x, v, g] = [body.positions(), body.velocities(), Object.values<number>(simulation.settings.gravity)];
+  const perKilogram = (p) => g.reduce((sum, part, k) => sum + v[3 * p + k] ** 2 / 2 - part * x[3 * p + k], 0);
+  return entities.reduce((sum, entity, p) => sum + Particle.mass[entity] * perKilogram(p), 0);
+}
+
+const random = definitions(false);
+const unpressured = all({ pressure: fc.constant(0), enabled: fc.constant(true) });
+const body = fc.oneof(
+  fc.tuple(fc.constant('addCloth'), both(random.clothDef, unpressured)),
+  fc.tuple(fc.constant('addSoftBody'), random.softBodyDef),
+);
+
+test('a body that swings, falls, tears and lands gains no energy', () => {
+  const passive = fc.property(
+    random.settings,
+    body,
+    fc.option(both(random.shape, all({ friction: between(0, 1) }))),
+    (settings, call, shape) => {
+      const game = new Game(settings);
+      const { simulation } = game;
+      fc.pre(game.play(call as any));
+      const [added] = simulation.bodies;
+      // Clear of the body, since pushing it out of an overlap would be work done on it.
+      if (shape)
+        game.play([
+          'addCollider',
+          { ...shape, ...(shape.normal && { normal: [0, 1, 0] }), position: [0, -2.8, 0] },
+        ]);
+      const start = energyOf(simulation, added);
+      for (let tick = 0; tick < 60; tick++) {
+        simulation.step();
+        // Rounding, and no more: a millimetre's lift.
+        expect((energyOf(simulation, added) - start) / added.mass, `J/kg at tick ${tick}`).toBeLessThan(0.01);
+      }
+    },
+  );
+  fc.assert(passive, runs(60));
+});
