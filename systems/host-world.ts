@@ -2,7 +2,7 @@
  * Adds and removes entities in a world that may be the game's. Its observers are the game's code, which may throw or
  * call back, so they hear of a thing only once the simulation is whole again.
  */
-import { $internal, addComponent, addEntity, getId, removeEntity } from 'bitecs';
+import { $internal, addComponent, addEntity, entityExists, getId, removeEntity } from 'bitecs';
 import type { InternalWorld, World } from 'bitecs';
 import { insist } from '../components/insist.js';
 import type { State } from './state.js';
@@ -35,26 +35,34 @@ function destroyEntity(world: World, entity: number): void {
   refile(world, last);
 }
 
+function announce(
+  { world, arriving, things, doomed }: State,
+  entity: number,
+  components: object[],
+): unknown[] {
+  const errors: unknown[] = [];
+  const isExpected = (): boolean => arriving.get(entity) === components;
+  const isComing = (): boolean => isExpected() && entityExists(world, entity);
+  refile(world, entity);
+  for (const component of components)
+    insist(errors, () => isComing() && addComponent(world, entity, component));
+  // bitECS itself trips over an entity that an observer has removed meanwhile.
+  const thrown = isComing() ? errors : errors.filter((error) => !(error instanceof TypeError));
+  // Removed before it had the component whose loss is watched for.
+  if (isExpected() && !isComing())
+    for (const thing of things.values()) if (thing.entity === entity) doomed.add(thing);
+  if (isExpected()) arriving.delete(entity);
+  return thrown;
+}
+
 /** Tells the world of the things that have gone and come. Throws what an observer threw, once all are told. */
-export function tellWorld({ world, leaving, arriving }: State): void {
+export function tellWorld(state: State): void {
   const errors: unknown[] = [];
   // Observers may add to both, or come through here again.
-  for (const entity of leaving) {
-    leaving.delete(entity);
-    insist(errors, () => destroyEntity(world, entity));
+  for (const entity of state.leaving) {
+    state.leaving.delete(entity);
+    insist(errors, () => destroyEntity(state.world, entity));
   }
-  for (const [entity, components] of arriving) {
-    refile(world, entity);
-    while (components.length > 0 && arriving.get(entity) === components) {
-      const component = components.shift() as object;
-      const thrown: unknown[] = [];
-      insist(thrown, () => arriving.get(entity) === components && addComponent(world, entity, component));
-      // bitECS trips over an entity that an observer has removed meanwhile.
-      errors.push(
-        ...thrown.filter((error) => arriving.get(entity) === components || !(error instanceof TypeError)),
-      );
-    }
-    if (arriving.get(entity) === components) arriving.delete(entity);
-  }
+  for (const [entity, components] of state.arriving) errors.push(...announce(state, entity, components));
   if (errors.length > 0) throw errors[0];
 }

@@ -35,7 +35,7 @@ export function quietly<T>(state: State, change: () => T): T {
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the undo. */
 export function watchRemovals(state: State): () => void {
-  const { Body, Anchor, Transform, WindZone } = state.tables;
+  const { Body, Anchor, WindZone } = state.tables;
   const watch = (component: object, list: () => readonly Thing[]): (() => void) =>
     observe(state.world, onRemove(component), (entity: number) => {
       // The id may go to one of the game's entities at once, so nothing may be left to do to it.
@@ -48,8 +48,6 @@ export function watchRemovals(state: State): () => void {
   const undos = [
     watch(Body, () => state.bodies),
     watch(Anchor, () => state.anchors),
-    // A new thing has only its first component when the first observers see it.
-    watch(Transform, () => (state.arriving.size > 0 ? [...state.things.values()] : [])),
     watch(WindZone, () => state.winds),
   ];
   return () => undos.forEach((undo) => undo());
