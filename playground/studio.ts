@@ -19,7 +19,7 @@ import { createShadows } from '../src/babylon/index.js';
 
 const HORIZON = '#e9eef0';
 const ZENITH = '#1f74e8';
-const SAND = '#d6b68a';
+const SAND = '#e3cca6';
 /** The radius of the sky, in m. */
 const WORLD = 150;
 /** The height that the header and the toolbar hide between them, in CSS pixels. */
@@ -59,6 +59,7 @@ export class Studio {
     camera.attachControl();
 
     this.shadows = createShadows(this.#addLights(), { softness: 0.035 });
+    this.shadows.transparencyShadow = true;
     this.#addSky();
     this.#ground = this.#addFloor();
   }
@@ -92,9 +93,9 @@ export class Studio {
   /** A low warm sun from the left, a blue sky, and a weak fill that gives folds in shade their form. */
   #addLights(): DirectionalLight {
     const sun = new DirectionalLight('sun', new Vector3(0.52, -0.68, 0.52), this.scene);
-    sun.diffuse.set(0.72, 0.64, 0.48);
+    sun.diffuse.set(0.74, 0.65, 0.47);
     const sky = new HemisphericLight('sky', Vector3.Up(), this.scene);
-    sky.diffuse.set(0.5, 0.54, 0.68);
+    sky.diffuse.set(0.51, 0.57, 0.73);
     sky.groundColor.set(0.48, 0.41, 0.35);
     sky.specular.set(0.15, 0.17, 0.2);
     const fill = new DirectionalLight('fill', new Vector3(-0.85, -0.1, 0.5), this.scene);

@@ -40,6 +40,7 @@ function hang(stage: Stage, corners: number, height: number, look: Look): void {
     const { x, y, z } = clip(stage, cloth, corner, 0.018).position;
     const top: Triple = [1.16 * x, y + 0.04, corners > 2 ? 1.16 * z : z];
     post(stage, top, 0.012);
+    stage.rod(top, [x, y, z], 0.004, IRON);
   }
 }
 
@@ -55,7 +56,7 @@ export const pinned4: SceneDef = {
   ...classroom,
   name: 'pinned4',
   title: 'Four corners',
-  view: { center: [0, 0.42, 0], size: [1.9, 1.55], azimuth: 26, elevation: 24 },
+  view: { center: [0.05, 0.36, 0], size: [2.1, 1.7], azimuth: 32, elevation: 22 },
   build: (stage) => hang(stage, 4, 0.8, { pattern: 'chevron' }),
 };
 
@@ -65,7 +66,7 @@ export const sphere: SceneDef = {
   ...classroom,
   name: 'sphere',
   title: 'On a sphere',
-  view: { center: [0, 0.55, 0], size: [1.3, 1.45], azimuth: 25, elevation: 18 },
+  view: { center: [0, 0.52, 0], size: [1.2, 1.25], azimuth: 25, elevation: 12 },
   build(stage) {
     stage.collider({ shape: 'sphere', ...BALL }, CREAM, true);
     stage.rod([0, 0, 0], [0, BALL.position[1] - 0.1, 0], 0.018, IRON);

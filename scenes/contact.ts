@@ -51,13 +51,13 @@ export const shapes: SceneDef = {
   name: 'shapes',
   title: 'All the shapes',
   hint: 'Cloth and jelly over every collider. Drag the shapes about.',
-  view: { center: [0, 0.25, 0], size: [5.6, 2.6], azimuth: 0, elevation: 32 },
-  uprightView: { size: [3.4, 4], azimuth: 90, elevation: 50 },
+  view: { center: [0, 0.1, -0.1], size: [4.4, 2.5], azimuth: 0, elevation: 34 },
+  uprightView: { size: [3.3, 4], azimuth: 90, elevation: 50 },
   build(stage) {
     SHAPES.forEach(([def, y], i) => {
       const color = BRIGHTS[i];
-      const [column, z] = [i % 3, i < 3 ? 0.6 : -0.6];
-      const [left, right] = [0.85 * column - 2.15, 0.85 * column + 0.45];
+      const [left, z] = [1.85 * (i % 2) - 1.35, 0.95 * (1 - Math.floor(i / 2))];
+      const right = left + 0.85;
       for (const x of [left, right]) stage.collider({ ...def, position: [x, y, z] }, CREAM, true);
       const look: Look = { pattern: 'gingham', colors: [CREAM, color], repeat: [1, 1] };
       stage.cloth(`${def.shape}Cloth`, { mesh: square(0.72, 23), position: [left, 0.75, z] }, look);

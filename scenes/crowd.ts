@@ -16,7 +16,7 @@ export const crowd: SceneDef = {
   name: 'crowd',
   title: 'Crowd',
   hint: `${COLUMNS * ROWS} banners, each simulated on its own. The Time tab shows what they cost.`,
-  view: { center: [0, 1.3, -3.5], size: [13, 7], azimuth: 14, elevation: 17 },
+  view: { center: [0, 1.5, -4], size: [13, 6.5], azimuth: 14, elevation: 11 },
   uprightView: { size: [6.5, 8], elevation: 24 },
   weather: { speed: 6, heading: 5, pattern: 'shifting', turbulence: 0.35 },
   build(stage) {
