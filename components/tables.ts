@@ -35,6 +35,8 @@ export const TABLES = {
     asleep: 1,
     /** A hash of what was near it in the last tick. It wakes when that changes. */
     surroundings: 1,
+    /** The six colliders that it pressed hardest when last awake: each one's serial, impulse and angular impulse. */
+    supports: 42,
   },
   /** The fields of both Fabric and Solid. */
   Material: {

@@ -1,22 +1,24 @@
 /** Finds what each body may touch in this tick, by sweeping boxes along x. Far colliders cost nothing after this. */
 import { Shape } from '../components/tables.js';
+import { extentOf, isFree, topSpeed } from './integrate/anchors.js';
 import { rotate } from './pose.js';
 import type { BodyState, Boxed, ColliderState, State } from './state.js';
+import { normAt } from './triples.js';
 
 /** Constraints and contact can speed a particle up within the tick: by this factor, and by this many m/s. */
 const SPEED_FACTOR = 1.5;
 const SPEED_MARGIN = 1;
 
-function norm(values: ArrayLike<number>, at: number): number {
-  return Math.sqrt(
-    values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2],
-  );
-}
-
-function boxBody({ kernels, settings, tables }: State, { record, box, slot }: BodyState): void {
+/** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
+function boxBody(
+  { kernels, settings, tables }: State,
+  { record, box, slot }: BodyState,
+  speed: number,
+): void {
   const tick = 1 / settings.tickRate;
-  const speed = SPEED_FACTOR * record.speed + SPEED_MARGIN + norm(settings.gravity, 0) * tick;
-  const reach = kernels.contactReach(record.address) + speed * tick;
+  const reach =
+    kernels.contactReach(record.address) +
+    (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
     box[k] = origin + record.lower(k) - reach;
@@ -44,11 +46,13 @@ function boxCollider({ tables, settings }: State, { box, slot }: ColliderState, 
       box[3 + k] += Math.max(turned[k] * lower[at + axis], turned[k] * upper[at + axis]);
     }
   }
-  const arc =
-    (norm(Anchor.angularVelocity, at) / settings.tickRate) * Math.max(norm(lower, at), norm(upper, at));
+  const arc = (normAt(Anchor.angularVelocity, at) / settings.tickRate) * extentOf(tables, slot);
+  // A free one may be turned aside.
+  const stray =
+    Collider.mass[slot] > 0 ? (normAt(Anchor.velocity, at) + SPEED_MARGIN) / settings.tickRate : 0;
   for (let k = 0; k < 3; k++) {
-    box[k] -= arc;
-    box[3 + k] += arc;
+    box[k] -= arc + stray;
+    box[3 + k] += arc + stray;
   }
 }
 
@@ -79,13 +83,14 @@ function reachesPlane(
 const isBody = (thing: Boxed): thing is BodyState => 'topology' in thing;
 const bySerial = (a: Boxed, b: Boxed): number => a.serial - b.serial;
 
-function meet(state: State, body: BodyState, other: Boxed, scratch: number[]): void {
+/** Where `other` is a body, so is `body`. */
+function meet(state: State, body: BodyState | ColliderState, other: Boxed, scratch: number[]): void {
   const { Filter, Collider } = state.tables;
   if (!(
     Filter.layer[body.slot] & Filter.mask[other.slot] && Filter.layer[other.slot] & Filter.mask[body.slot]
   ))
     return;
-  if (isBody(other)) {
+  if (isBody(other) && isBody(body)) {
     body.nearBodies.push(other);
     other.nearBodies.push(body);
   } else if (
@@ -107,17 +112,12 @@ function sortByLowerX(things: Boxed[]): void {
   }
 }
 
-/** Fills every enabled body's `nearColliders` and `nearBodies`. */
-export function findNeighbours(state: State): void {
-  const { enabled } = state.tables.Body;
-  const scratch = [0, 0, 0];
+function sweep(state: State, scratch: number[]): void {
   for (const body of state.bodies) {
     while (body.nearBodies.length > 0) body.nearBodies.pop();
     while (body.nearColliders.length > 0) body.nearColliders.pop();
-    if (enabled[body.slot]) boxBody(state, body);
-    else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
   }
-  for (const collider of state.colliders) boxCollider(state, collider, scratch);
+  for (const { nearColliders } of state.colliders) while (nearColliders.length > 0) nearColliders.pop();
   if (state.swept.length !== state.bodies.length + state.colliders.length) {
     state.swept = [...state.bodies, ...state.colliders].sort((a, b) => a.box[0] - b.box[0] || 0);
   }
@@ -140,8 +140,41 @@ export function findNeighbours(state: State): void {
         continue;
       if (isBody(first)) meet(state, first, second, scratch);
       else if (isBody(second)) meet(state, second, first, scratch);
+      else if (isFree(state, first) !== isFree(state, second)) {
+        const [guest, host] = isFree(state, first) ? [first, second] : [second, first];
+        meet(state, guest as ColliderState, host, scratch);
+      }
     }
   }
+}
+
+/** A fast collider can carry a body within the tick to things that the body alone could not reach. */
+function widenStruck(state: State): boolean {
+  let widened = false;
+  for (const body of state.bodies) {
+    let speed = 0;
+    for (const { slot } of body.nearColliders) {
+      speed = Math.max(speed, topSpeed(state.tables, slot));
+    }
+    if (speed <= body.record.speed + SPEED_MARGIN) continue;
+    boxBody(state, body, speed);
+    widened = true;
+  }
+  return widened;
+}
+
+/** Fills every enabled body's `nearColliders` and `nearBodies`, and every free collider's `nearColliders`. */
+export function findNeighbours(state: State): void {
+  const { enabled } = state.tables.Body;
+  const scratch = [0, 0, 0];
+  for (const body of state.bodies) {
+    if (enabled[body.slot]) boxBody(state, body, body.record.speed);
+    else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
+  }
+  for (const collider of state.colliders) boxCollider(state, collider, scratch);
+  sweep(state, scratch);
+  if (widenStruck(state)) sweep(state, scratch);
+  for (const { nearColliders } of state.colliders) if (nearColliders.length > 1) nearColliders.sort(bySerial);
   for (const body of state.bodies) {
     if (body.nearBodies.length > 1) body.nearBodies.sort(bySerial);
     if (body.nearColliders.length > 1) body.nearColliders.sort(bySerial);

@@ -8,7 +8,11 @@ import { cookIslands } from './bodies/cook.js';
 import { settleEdits } from './bodies/elements.js';
 import { followBodies } from './bodies/origin.js';
 import { findNeighbours } from './broad-phase.js';
-import { pairColliders, reportImpulses } from './collide/pairs.js';
+import { writeColliders } from './collide/colliders.js';
+import { landFreeColliders, launchFreeColliders } from './collide/free.js';
+import { reportImpulses } from './collide/impulses.js';
+import { pairColliders } from './collide/pairs.js';
+import { raiseSubsteps } from './collide/substeps.js';
 import { moveAnchors } from './integrate/anchors.js';
 import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
@@ -45,7 +49,10 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['integrate', disturb],
   ['integrate', formIslands],
   ['integrate', markStarts],
+  ['collide', writeColliders],
+  ['collide', raiseSubsteps],
   ['solve', cookIslands],
+  ['collide', launchFreeColliders],
   ['collide', pairColliders],
   ['selfCollide', linkBodies],
   ['wind', sampleWind],
@@ -53,6 +60,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
 
 export const AFTER_SUBSTEPS: readonly Step[] = [
   ['collide', reportImpulses],
+  ['collide', landFreeColliders],
   ['integrate', landPins],
   ['integrate', checkBodies],
   ['integrate', settleBodies],

@@ -2,8 +2,8 @@
 import type { Thing } from '../components/things.js';
 import { markStart } from './bodies/origin.js';
 import { wake } from './bodies/stale.js';
-import { isFree } from './integrate/anchors.js';
 import { isBulky } from './settle.js';
+import { isFree, topSpeed } from './integrate/anchors.js';
 import type { BodyState, State } from './state.js';
 import { blowsOn, isChanging } from './wind/zones.js';
 
@@ -28,8 +28,9 @@ export function disturb(state: State): void {
     for (const other of body.nearBodies) hash = mix(hash, other);
     for (const collider of body.nearColliders) {
       hash = mix(hash, collider);
-      // A free collider is held up by contact, which needs the body to be simulated.
-      restless ||= isFree(state, collider);
+      // A free collider sleeps with the bodies near it, so they watch over it.
+      for (const support of collider.nearColliders) hash = mix(hash, support);
+      restless ||= isFree(state, collider) && topSpeed(state.tables, collider.slot) >= STILL_SPEED;
     }
     for (const wind of state.winds) {
       if (!blowsOn(state, wind, body)) continue;

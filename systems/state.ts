@@ -64,8 +64,17 @@ export interface BodyState extends Boxed {
 
 export interface ColliderState extends Boxed {
   mesh: ColliderMesh | undefined;
-  /** A cache. Freeing its address frees all the collider's blocks. */
+  // The rest are caches.
+  /** Freeing its address frees all the collider's blocks. */
   readonly record: ColliderRecord;
+  /** The shape that the record was cooked from. */
+  readonly cooked: { numbers: number[]; mesh: ColliderMesh | undefined };
+  /** Whether its record is written for this tick. */
+  used: boolean;
+  /** With a mass: whether the game steers it in this tick, what it may land on, and the island that moves it. */
+  steered: boolean;
+  readonly nearColliders: ColliderState[];
+  island: Island | undefined;
 }
 
 export interface WindState extends Thing {

@@ -2,7 +2,7 @@
  * What the kernels know of a body and of an island. A class whose name ends in "Record" is a layout that both
  * languages share: the build generates its TypeScript accessors from the declaration here.
  */
-import { PairRecord } from './collide/records';
+import { ColliderRecord, PairRecord, SightingRecord, TouchRecord } from './collide/records';
 import { Face } from './cook/faces';
 import { List, Rows } from './memory';
 import { ContactRecord } from './self-collide/records';
@@ -125,6 +125,7 @@ export class BodyRecord {
   air: List<v128>;
   relativeAir: List<v128>;
   windy: bool;
+  touch: TouchRecord;
   /** How much longer the tethers are because the pins were pulled apart. */
   tetherScale: f32;
   /** Whether much of it was under half its volume in this substep. */
@@ -157,6 +158,10 @@ export class IslandRecord {
   /** Each body with each collider near it. */
   pairCount: u32;
   pairs: Rows<PairRecord>;
+  sightings: Rows<SightingRecord>;
+  /** The colliders among those that have a mass. */
+  freeCount: u32;
+  free: List<ColliderRecord>;
   substeps: u32;
   /** Whether a game's system runs between the kernels, and so may have added a force. */
   lockstep: bool;

@@ -3,7 +3,7 @@ import { BodyRecord, IslandRecord } from './records';
 import { RECOVERY_SPEED } from './solve/volumes';
 import { addProduct, dot, greater, lane3, length, mul, scale, splat, sub, sum, zero } from './vector';
 
-function meanVelocity(body: BodyRecord): v128 {
+export function meanVelocity(body: BodyRecord): v128 {
   let momentum = zero();
   for (let p: u32 = 0; p < body.particleCount; p++)
     momentum = addProduct(momentum, body.velocity[p], splat(body.mass[p]));

@@ -6,7 +6,7 @@ import {
   writeColliderSettings,
 } from '../definitions/collider.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
-import type { Point } from '../types/geometry.js';
+import type { Point, Quat, Vec3 } from '../types/geometry.js';
 import { AnchorHandle } from './anchor.js';
 import { checkIdle, inside, pointAt } from './handle.js';
 
@@ -32,6 +32,13 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
   get angularImpulse(): Point {
     const [state, { slot }] = this[inside]('angularImpulse');
     return pointAt(state.tables.Collider.angularImpulse, 3 * slot);
+  }
+
+  override teleport(position: Vec3, rotation?: Quat): void {
+    super.teleport(position, rotation);
+    const [{ tables }, { slot }] = this[inside]('teleport');
+    tables.Anchor.velocity.fill(0, 3 * slot, 3 * slot + 3);
+    tables.Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
   }
 
   set(def: Parameters<Collider['set']>[0]): void {

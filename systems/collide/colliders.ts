@@ -1,47 +1,53 @@
-/** Writes a collider's record, which is what the kernels read, from its components. */
-import { Shape } from '../../components/tables.js';
-import type { ColliderRecord } from '../../kernels/generated/records.js';
-import type { ColliderState, State, Triple } from '../state.js';
+/** Keeps a collider's record, which is what the kernels read, in line with its components. */
+import { TABLES } from '../../components/tables.js';
+import { isFree } from '../integrate/anchors.js';
+import type { ColliderState, State } from '../state.js';
+import { cookShape } from './shapes.js';
 
-export function tripleAt(values: ArrayLike<number>, at: number): Triple {
-  return [values[at], values[at + 1], values[at + 2]];
-}
+const SHAPE_FIELDS = ['shape', 'radius', 'normal', 'vertices', 'lower', 'upper'] as const;
 
-function writeTetrahedron(record: ColliderRecord, vertices: Float64Array, at: number): void {
-  const corners = [0, 3, 6, 9].map((corner) => tripleAt(vertices, at + corner));
-  for (const index of [0, 1, 2, 3] as const) {
-    const [apex, a, b, c] = corners.map((_, k) => corners[(index + k) % 4]);
-    const normal = [1, 2, 0].map((i) => {
-      const j = (i + 1) % 3;
-      return (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
-    });
-    const along = (point: number[]): number => point.reduce((sum, part, k) => sum + part * normal[k], 0);
-    const outward = Math.sign(along(a) - along(apex)) / Math.sqrt(along(normal));
-    record[`setCorner${index}`](...apex);
-    record[`setFace${index}`](
-      normal[0] * outward,
-      normal[1] * outward,
-      normal[2] * outward,
-      along(a) * outward,
-    );
+/** Compares with what was cooked, since a game or a snapshot may write the components directly. */
+function refreshShape(state: State, collider: ColliderState): void {
+  const { cooked, slot, mesh } = collider;
+  let same = cooked.mesh === mesh;
+  let at = 0;
+  for (const name of SHAPE_FIELDS) {
+    const values = state.tables.Collider[name];
+    const width = TABLES.Collider[name];
+    for (let k = width * slot; k < width * (slot + 1); k++, at++) {
+      same &&= cooked.numbers[at] === values[k];
+      cooked.numbers[at] = values[k];
+    }
   }
+  cooked.mesh = mesh;
+  if (!same) cookShape(state, collider);
 }
 
-export function writeCollider({ tables }: State, { record, slot }: ColliderState): void {
-  const { Anchor, Collider, Transform } = tables;
-  record.shape = Collider.shape[slot];
-  record.radius = Collider.radius[slot];
-  record.setLower(...tripleAt(Collider.lower, 3 * slot));
-  record.setUpper(...tripleAt(Collider.upper, 3 * slot));
-  if (record.shape === Shape.plane) record.setFace0(...tripleAt(Collider.normal, 3 * slot));
-  if (record.shape === Shape.tetrahedron) writeTetrahedron(record, Collider.vertices, 12 * slot);
-
-  const from = Anchor.previousRotation;
-  const to = Transform.rotation;
+/** Writes its shape, and its turn over this tick. */
+function writeCollider(state: State, collider: ColliderState): void {
+  refreshShape(state, collider);
+  const { record, slot } = collider;
+  const from = state.tables.Anchor.previousRotation;
+  const to = state.tables.Transform.rotation;
   const at = 4 * slot;
   let alike = 0;
   for (let k = at; k < at + 4; k++) alike += from[k] * to[k];
   const sign = alike < 0 ? -1 : 1;
   record.setStartRotation(from[at], from[at + 1], from[at + 2], from[at + 3]);
   record.setEndRotation(sign * to[at], sign * to[at + 1], sign * to[at + 2], sign * to[at + 3]);
+}
+
+/**
+ * Readies the colliders that something may touch in this tick. Meshes are cooked in their first tick even if nothing
+ * is near, since a pause is better while a level loads than when a cape first brushes it.
+ */
+export function writeColliders(state: State): void {
+  for (const collider of state.colliders) {
+    collider.island = undefined;
+    collider.used = isFree(state, collider);
+    if (collider.mesh !== collider.cooked.mesh) refreshShape(state, collider);
+  }
+  for (const body of state.awake) for (const collider of body.nearColliders) collider.used = true;
+  for (const { nearColliders } of state.colliders) for (const collider of nearColliders) collider.used = true;
+  for (const collider of state.colliders) if (collider.used) writeCollider(state, collider);
 }

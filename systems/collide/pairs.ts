@@ -1,61 +1,79 @@
-/** Lists, for each island, the bodies and colliders that may touch, and afterwards reports what they exchanged. */
-import { PairRecord } from '../../kernels/generated/records.js';
+/** Lists, for each island, the bodies and colliders that may touch. */
+import { Shape } from '../../components/tables.js';
+import { PairRecord, SightingRecord } from '../../kernels/generated/records.js';
+import { isFree } from '../integrate/anchors.js';
+import { sameRow } from '../pose.js';
 import type { BodyState, ColliderState, Island, State } from '../state.js';
-import { writeCollider } from './colliders.js';
+import { placePair, writePair } from './pair.js';
 
-/** How fast an overlap is removed, in m/s. */
-const RECOVERY_SPEED = 0.5;
+/** A surface needs some depth for floats to tell its sides apart, in m. */
+const LEAST_THICKNESS = 2e-4;
+/** An overstretched particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
+const SNAG_ACCELERATION = 500;
 
-function eachPair(
-  { heap }: State,
-  island: Island,
-  visit: (pair: PairRecord, body: BodyState, collider: ColliderState) => void,
-): void {
-  const pair = new PairRecord(heap, island.record.pairs);
-  for (const body of island.bodies) {
-    for (const collider of body.nearColliders) {
-      visit(pair, body, collider);
-      pair.address += PairRecord.BYTES;
-    }
+/** Where two colliders squeeze a body, the later one wins: what stands still, and above all what cannot be come back from. */
+const Rank = { free: 0, moving: 1, still: 2, mesh: 3, plane: 4 } as const;
+
+function rankOf(state: State, collider: ColliderState): number {
+  const { Anchor, Transform } = state.tables;
+  if (isFree(state, collider)) return Rank.free;
+  if (collider.record.shape === Shape.plane) return Rank.plane;
+  if (collider.mesh) return Rank.mesh;
+  return sameRow(Anchor.previousPosition, Transform.position, collider.slot, 3) ? Rank.still : Rank.moving;
+}
+
+function makeRoom({ heap }: State, { record, bodies }: Island): void {
+  let pairs = 0;
+  let sightings = 0;
+  for (const body of bodies) {
+    pairs += body.nearColliders.length;
+    for (const { mesh } of body.nearColliders) if (mesh) sightings += body.record.particleCount;
   }
+  record.pairCount = pairs;
+  if (pairs === 0) return;
+  record.pairs = heap.reserve(record.pairs, pairs * PairRecord.BYTES, record.address);
+  record.sightings = heap.reserve(record.sightings, sightings * SightingRecord.BYTES, record.address);
+  heap.u8.fill(0, record.sightings, record.sightings + sightings * SightingRecord.BYTES);
+}
+
+function writeBodyPair(
+  state: State,
+  pair: PairRecord,
+  body: BodyState,
+  collider: ColliderState,
+  step: number,
+): void {
+  const { Material } = state.tables;
+  writePair(state, pair, collider, Material.friction[body.slot], step);
+  pair.body = body.record.address;
+  pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
+  // What gives way cannot snag, and nothing can be let through a plane.
+  const holds = (pair.free && !collider.steered) || collider.record.shape === Shape.plane;
+  pair.letGo = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
 
 export function pairColliders(state: State): void {
-  const { Anchor, Collider, Material, Transform } = state.tables;
+  const { kernels, tables } = state;
+  const pair = new PairRecord(state.heap, 0);
+  const scratch = [0, 0, 0];
   for (const island of state.islands) {
-    const { record } = island;
-    record.pairCount = island.bodies.reduce((count, body) => count + body.nearColliders.length, 0);
-    if (record.pairCount === 0) continue;
-    record.pairs = state.heap.reserve(record.pairs, record.pairCount * PairRecord.BYTES, record.address);
-    eachPair(state, island, (pair, body, collider) => {
-      writeCollider(state, collider);
-      const from = (k: number): number => Anchor.previousPosition[3 * collider.slot + k];
-      const move = (k: number): number => Transform.position[3 * collider.slot + k] - from(k);
-      pair.body = body.record.address;
-      pair.collider = collider.record.address;
-      pair.friction = Math.sqrt(Material.friction[body.slot] * Collider.friction[collider.slot]);
-      pair.recovery = RECOVERY_SPEED * record.step;
-      pair.setStart(
-        from(0) - body.record.originX,
-        from(1) - body.record.originY,
-        from(2) - body.record.originZ,
-      );
-      pair.setTravel(move(0), move(1), move(2));
-      pair.setImpulse(0, 0, 0);
-      pair.setAngularImpulse(0, 0, 0);
-    });
-  }
-}
-
-export function reportImpulses(state: State): void {
-  const { impulse, angularImpulse } = state.tables.Collider;
-  for (const island of state.islands) {
-    if (island.record.pairCount === 0) continue;
-    eachPair(state, island, (pair, _, { slot }) => {
-      for (let k = 0; k < 3; k++) {
-        impulse[3 * slot + k] += pair.impulse(k) / island.record.step;
-        angularImpulse[3 * slot + k] += pair.angularImpulse(k) / island.record.step;
+    makeRoom(state, island);
+    pair.address = island.record.pairs;
+    let { sightings } = island.record;
+    for (const body of island.bodies) {
+      if (body.nearColliders.length === 0) continue;
+      kernels.prepareTouch(body.record.address);
+      for (let rank: number = Rank.free; rank <= Rank.plane; rank++) {
+        for (const collider of body.nearColliders) {
+          if (rankOf(state, collider) !== rank) continue;
+          writeBodyPair(state, pair, body, collider, island.record.step);
+          placePair(state, pair, collider, tables.Transform.position, 3 * body.slot, scratch);
+          pair.sightings = sightings;
+          if (collider.mesh) sightings += body.record.particleCount * SightingRecord.BYTES;
+          if (collider.record.closed) kernels.findExits(pair.address, state.clock.ticks % 0x40000000);
+          pair.address += PairRecord.BYTES;
+        }
       }
-    });
+    }
   }
 }

@@ -1,9 +1,11 @@
 /** Moves anchors, and the colliders that the game steers, towards their targets. */
+import type { Tables } from '../../components/tables.js';
 import type { Thing } from '../../components/things.js';
 import { ColliderRecord } from '../../kernels/generated/records.js';
 import { addThing } from '../lifecycle.js';
 import { blendRotations, copyRow, sameRow, turnBetween } from '../pose.js';
 import type { ColliderState, State } from '../state.js';
+import { normAt } from '../triples.js';
 
 /** Adds an anchor with a zeroed pose. */
 export function addAnchorEntity(state: State): Thing {
@@ -17,7 +19,17 @@ export function addAnchorEntity(state: State): Thing {
 export function addColliderEntity(state: State): ColliderState {
   return addThing(state, 'collider', (thing) => {
     const record = new ColliderRecord(state.heap, state.heap.allocate(ColliderRecord.BYTES));
-    const collider: ColliderState = { ...thing, box: new Float64Array(6), mesh: undefined, record };
+    const collider: ColliderState = {
+      ...thing,
+      box: new Float64Array(6),
+      mesh: undefined,
+      record,
+      cooked: { numbers: [], mesh: undefined },
+      used: false,
+      steered: false,
+      nearColliders: [],
+      island: undefined,
+    };
     state.anchors.push(collider);
     state.colliders.push(collider);
     return collider;
@@ -27,6 +39,20 @@ export function addColliderEntity(state: State): ColliderState {
 /** Whether this anchor is a collider that moves by its own mass. */
 export function isFree({ tables }: State, anchor: Thing): boolean {
   return 'box' in anchor && tables.Collider.mass[anchor.slot] > 0;
+}
+
+/** No part of a collider is farther from its position, in m. A plane counts as 0. */
+export function extentOf({ Collider }: Tables, slot: number): number {
+  let squared = 0;
+  for (let k = 3 * slot; k < 3 * slot + 3; k++)
+    squared += Math.max(Collider.lower[k] * Collider.lower[k], Collider.upper[k] * Collider.upper[k]);
+  return Math.sqrt(squared);
+}
+
+/** No part of a collider is faster, in m/s. */
+export function topSpeed(tables: Tables, slot: number): number {
+  const { velocity, angularVelocity } = tables.Anchor;
+  return normAt(velocity, 3 * slot) + normAt(angularVelocity, 3 * slot) * extentOf(tables, slot);
 }
 
 /** Sets the pose that an anchor is swept to. With no rotation, the one it was heading for stays. */
@@ -65,11 +91,21 @@ export function jump(
   anchor.revision++;
 }
 
+/** Puts a free collider where it would fall to in this tick, for the broad phase. Contact then finds its true pose. */
+function predict({ tables, settings }: State, slot: number): void {
+  const tick = 1 / settings.tickRate;
+  for (let k = 0; k < 3; k++) {
+    const gain = settings.gravity[k] * tables.Collider.gravityScale[slot] * tick;
+    tables.Transform.position[3 * slot + k] += (tables.Anchor.velocity[3 * slot + k] + gain) * tick;
+  }
+}
+
 /** Covers an even share of the way to each target; `ticksLeft` counts this tick and those left in the call. */
 export function moveAnchors(state: State, ticksLeft: number): void {
   const { Anchor, Transform } = state.tables;
   const { tickRate } = state.settings;
   const turn = [0, 0, 0, 1];
+  for (const collider of state.colliders) collider.steered = Anchor.moving[collider.slot] === 1;
   for (const anchor of state.anchors) {
     const { slot } = anchor;
     copyRow(Anchor.previousPosition, Transform.position, slot, 3);
@@ -92,6 +128,7 @@ export function moveAnchors(state: State, ticksLeft: number): void {
       }
       if (ticksLeft === 1) Anchor.moving[slot] = 0;
     } else if (isFree(state, anchor)) {
+      predict(state, slot);
       continue;
     }
     turnBetween(turn, Anchor.previousRotation, Transform.rotation, 4 * slot);

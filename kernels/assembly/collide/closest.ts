@@ -1,5 +1,28 @@
 /** Nearest points on segments and triangles. */
-import { addProduct, cross, dot, splat, sub, TINY } from '../vector';
+import {
+  add,
+  addProduct,
+  cross,
+  div,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  lesser,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  squaredLengths,
+  sub,
+  sum,
+  sums,
+  TINY,
+  vector,
+  zero,
+} from '../vector';
 
 // @inline
 export function clamp(value: f32, least: f32, most: f32): f32 {
@@ -8,7 +31,7 @@ export function clamp(value: f32, least: f32, most: f32): f32 {
 
 /** The way from the nearest point of the segment from 0 to `edge`, to p. */
 // @inline
-function fromSegment(p: v128, edge: v128): v128 {
+export function fromSegment(p: v128, edge: v128): v128 {
   return addProduct(p, edge, splat(-clamp(dot(p, edge) / (dot(edge, edge) + TINY), 0, 1)));
 }
 
@@ -29,4 +52,56 @@ export function fromTriangle(p: v128, a: v128, b: v128, c: v128): v128 {
   if (dot(cross(normal, ab), pa) > 0 && dot(cross(normal, bc), pb) > 0 && dot(cross(normal, ca), pc) > 0)
     return f32x4.mul(normal, splat(dot(normal, pa) / dot(normal, normal)));
   return shorter(shorter(fromSegment(pa, ab), fromSegment(pb, bc)), fromSegment(pc, ca));
+}
+
+/** The share of each corner in the point of a triangle that is nearest to the origin. */
+export function nearestOnTriangle(a: v128, b: v128, c: v128): v128 {
+  const ab = sub(b, a);
+  const bc = sub(c, b);
+  const ca = sub(a, c);
+  const normal = cross(ab, bc);
+  const areas = sums(mul(cross(b, bc), normal), mul(cross(c, ca), normal), mul(cross(a, ab), normal), zero());
+  if (lane0(areas) > 0 && lane1(areas) > 0 && lane2(areas) > 0) return div(areas, splat(sum(areas)));
+  const reach = div(
+    f32x4.neg(sums(mul(a, ab), mul(b, bc), mul(c, ca), zero())),
+    add(squaredLengths(ab, bc, ca, zero()), splat(TINY)),
+  );
+  const t = lesser(splat(1), greater(zero(), reach));
+  const squared = squaredLengths(
+    addProduct(a, ab, spread0(t)),
+    addProduct(b, bc, spread1(t)),
+    addProduct(c, ca, spread2(t)),
+    zero(),
+  );
+  if (lane0(squared) <= lane1(squared) && lane0(squared) <= lane2(squared))
+    return vector(1 - lane0(t), lane0(t), 0);
+  return lane1(squared) <= lane2(squared)
+    ? vector(0, 1 - lane1(t), lane1(t))
+    : vector(lane2(t), 0, 1 - lane2(t));
+}
+
+/** How far along the segment from p by `edge` it comes nearest to the one from 0 to `ridge` (Ericson 2005, 5.1.9). */
+// @inline
+export function nearestAlong(p: v128, edge: v128, ridge: v128): f32 {
+  const ee = dot(edge, edge) + TINY;
+  const rr = dot(ridge, ridge) + TINY;
+  const er = dot(edge, ridge);
+  const ep = dot(edge, p);
+  const rp = dot(ridge, p);
+  const normal = cross(edge, ridge);
+  const free = clamp(dot(cross(ridge, p), normal) / (dot(normal, normal) + TINY * TINY), 0, 1);
+  const other = (er * free + rp) / rr;
+  return other >= 0 && other <= 1 ? free : clamp((er * clamp(other, 0, 1) - ep) / ee, 0, 1);
+}
+
+/** The squared distance from a point to a box; 0 inside it. */
+// @inline
+export function squaredToBox(p: v128, lower: v128, upper: v128): f32 {
+  const away = sub(p, greater(lower, lesser(upper, p)));
+  return dot(away, away);
+}
+
+// @inline
+export function boxesApart(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): bool {
+  return (i32x4.bitmask(v128.or(f32x4.gt(lower, otherUpper), f32x4.gt(otherLower, upper))) & 7) !== 0;
 }

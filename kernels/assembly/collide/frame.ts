@@ -4,7 +4,9 @@ import {
   addProduct,
   cross,
   div,
+  dot,
   lane3,
+  length,
   mul,
   scale,
   splat,
@@ -12,11 +14,13 @@ import {
   spread1,
   spread2,
   spread3,
+  squaredLengths,
   sub,
-  dot,
+  sum,
   vector,
+  zero,
 } from '../vector';
-import { PairRecord } from './records';
+import { PairRecord, Shape } from './records';
 
 /** The matrix with columns x, y and z, times v. */
 // @inline
@@ -47,7 +51,7 @@ export function unitQuaternion(q: v128): v128 {
 }
 
 /** Sets a pair's frame from the collider's rotations at the two ends of a substep. */
-export function setRotations(pair: PairRecord, before: v128, after: v128): void {
+function setRotations(pair: PairRecord, before: v128, after: v128): void {
   const x = vector(1, 0, 0);
   const y = vector(0, 1, 0);
   const z = vector(0, 0, 1);
@@ -82,9 +86,55 @@ export function placeOf(pair: PairRecord, position: v128): v128 {
 /** How the collider sees a point move in the substep. A difference of two places would drown a slow slide in rounding. */
 // @inline
 export function motionOf(pair: PairRecord, previous: v128, position: v128): v128 {
+  const motion = toCollider(pair, sub(sub(position, previous), pair.stride));
+  if (!pair.turning) return motion;
   const lever = add(sub(previous, pair.center), pair.stride);
-  return add(
-    toCollider(pair, sub(sub(position, previous), pair.stride)),
-    transform(pair.driftX, pair.driftY, pair.driftZ, lever),
+  return add(motion, transform(pair.driftX, pair.driftY, pair.driftZ, lever));
+}
+
+/** How far a free collider has given way at a place since the frame was set. */
+// @inline
+export function givenWay(pair: PairRecord, place: v128): v128 {
+  const collider = pair.collider;
+  return add(scale(pair.push, collider.inverseMass), cross(mul(pair.torque, collider.inverseInertia), place));
+}
+
+/** Sets a pair's frame for a substep, of which there are `count` in the tick. */
+export function setFrame(pair: PairRecord, substep: u32, count: u32): void {
+  const collider = pair.collider;
+  let before = collider.startRotation;
+  let after = collider.endRotation;
+  if (pair.free) {
+    pair.stride = collider.stride;
+    pair.center = add(pair.start, collider.moved);
+  } else {
+    const share: f32 = 1 / f32(count);
+    const turn = scale(sub(after, before), share);
+    pair.stride = scale(pair.travel, share);
+    pair.center = addProduct(pair.start, pair.stride, splat(f32(substep + 1)));
+    after = unitQuaternion(addProduct(before, turn, splat(f32(substep + 1))));
+    before = unitQuaternion(addProduct(before, turn, splat(f32(substep))));
+  }
+  setRotations(pair, before, after);
+  pair.push = pair.torque = zero();
+  pair.turning = u32(v128.any_true(f32x4.ne(before, after)));
+
+  if (collider.shape === Shape.plane) {
+    // Nothing can pass through a half-space, so only where it ends up matters.
+    pair.sweep = 0;
+    pair.lower = vector(-Infinity, -Infinity, -Infinity);
+    pair.upper = vector(Infinity, Infinity, Infinity);
+    return;
+  }
+  const angle = sqrt<f32>(sum(squaredLengths(pair.driftX, pair.driftY, pair.driftZ, zero())) / 2);
+  pair.sweep = length(pair.stride) + (collider.shape === Shape.sphere ? 0 : angle * collider.extent);
+  const middle = add(pair.center, toBody(pair, scale(add(collider.lower, collider.upper), 0.5)));
+  const half = transform(
+    f32x4.abs(pair.axisX),
+    f32x4.abs(pair.axisY),
+    f32x4.abs(pair.axisZ),
+    scale(sub(collider.upper, collider.lower), 0.5),
   );
+  pair.lower = sub(sub(middle, half), splat(pair.sweep));
+  pair.upper = add(add(middle, half), splat(pair.sweep));
 }

@@ -1,51 +1,58 @@
-/** Keeps particles out of colliders, with Coulomb friction on their motion relative to the collider. */
+/**
+ * Contact between bodies and colliders, once a substep. The last push wins, so triangles go before particles, and the
+ * pairs are listed with whatever can give way first.
+ */
 import { IslandRecord } from '../records';
-import { add, addProduct, cross, dot, length, scale, splat, sub, zero } from '../vector';
-import { motionOf, placeOf, setRotations, toBody, unitQuaternion, xyz } from './frame';
+import { boxBlocks } from './blocks';
+import { touchTriangles } from './features';
+import { setFrame } from './frame';
+import { fly, settle } from './free';
+import { land } from './landing';
+import { touchParticles } from './particles';
 import { PairRecord, Shape } from './records';
-import { distanceOf, probeShape } from './shapes';
+import { pinVelocity, surveyEdges } from './survey';
 
-function touchParticles(pair: PairRecord): void {
-  const body = pair.body;
-  for (let p: u32 = 0; p < body.particleCount; p++) {
-    const place = placeOf(pair, body.position[p]);
-    const probe = probeShape(pair.collider, place);
-    const depth = body.thickness - distanceOf(probe);
-    if (!(depth > 0) || body.inverseMass[p] === 0) continue;
-    const normal = xyz(probe);
-    const motion = motionOf(pair, body.previous[p], body.position[p]);
-    const approach = -dot(normal, motion);
-    const stop = max<f32>(0, min<f32>(depth, approach));
-    const slide = addProduct(motion, normal, splat(approach));
-    const grip = min<f32>(1, (pair.friction * stop) / (length(slide) + 1e-20));
-    const move = sub(scale(normal, stop), scale(slide, grip));
-    // An overlap that was there before is removed slowly, and leaves no speed behind.
-    const lift = toBody(pair, scale(normal, min<f32>(depth - stop, pair.recovery)));
-    body.previous[p] = add(body.previous[p], lift);
-    body.position[p] = add(body.position[p], add(toBody(pair, move), lift));
-    const push = scale(move, -1 / body.inverseMass[p]);
-    pair.push = add(pair.push, push);
-    pair.torque = add(pair.torque, cross(place, push));
+export { flyAlone } from './landing';
+export { findExits } from './straddle';
+export { passingSpeed, prepareTouch } from './survey';
+
+/** Edges are measured once in so many substeps. */
+const SURVEY_EVERY: u32 = 10;
+
+function touch(island: IslandRecord, pair: PairRecord, substep: u32, triangles: bool): void {
+  if (triangles && pair.collider.shape === Shape.plane) return;
+  setFrame(pair, substep, island.substeps);
+  if (triangles) touchTriangles(pair);
+  else touchParticles(pair);
+  settle(pair, island.step);
+}
+
+/** All the pairs of one body. */
+function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): void {
+  const pairs = island.pairs;
+  const body = pairs[first].body;
+  // Free colliders are listed first and planes last.
+  if (substep % SURVEY_EVERY === 0 && pairs[first].collider.shape !== Shape.plane) surveyEdges(body);
+  boxBlocks(body);
+  if (pairs[first].free) {
+    if (substep === 0) body.touch.pinVelocity = pinVelocity(body);
+    body.touch.braces.fillBytes(0, body.particleCount);
+    for (let i = first; i < end; i++) {
+      if (pairs[i].free) continue;
+      pairs[i].bracing = 1;
+      touch(island, pairs[i], substep, false);
+      pairs[i].bracing = 0;
+    }
   }
+  for (let i = first; i < end; i++) touch(island, pairs[i], substep, true);
+  for (let i = first; i < end; i++) touch(island, pairs[i], substep, false);
 }
 
 export function collide(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.pairCount; i++) {
-    const pair = island.pairs[i];
-    const collider = pair.collider;
-    if (collider.shape === Shape.mesh) continue;
-    const share: f32 = 1 / f32(island.substeps);
-    const turn = scale(sub(collider.endRotation, collider.startRotation), share);
-    pair.stride = scale(pair.travel, share);
-    pair.center = addProduct(pair.start, pair.stride, splat(f32(substep + 1)));
-    setRotations(
-      pair,
-      unitQuaternion(addProduct(collider.startRotation, turn, splat(f32(substep)))),
-      unitQuaternion(addProduct(collider.startRotation, turn, splat(f32(substep + 1)))),
-    );
-    pair.push = pair.torque = zero();
-    touchParticles(pair);
-    pair.impulse = add(pair.impulse, toBody(pair, pair.push));
-    pair.angularImpulse = add(pair.angularImpulse, toBody(pair, pair.torque));
+  for (let i: u32 = 0; i < island.freeCount; i++) fly(island.free[i], island.step);
+  for (let first: u32 = 0, end: u32 = 0; first < island.pairCount; first = end) {
+    while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
+    collideBody(island, first, end, substep);
   }
+  for (let i: u32 = 0; i < island.freeCount; i++) land(island.free[i], substep, island.substeps, island.step);
 }

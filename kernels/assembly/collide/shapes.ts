@@ -3,6 +3,7 @@
  * The whole shape lies behind the plane that a probe describes.
  */
 import {
+  add,
   dot,
   greater,
   lane0,
@@ -17,7 +18,6 @@ import {
   sub,
   vector,
   zero,
-  add,
 } from '../vector';
 import { fromTriangle } from './closest';
 import { ColliderRecord, Shape } from './records';
@@ -70,9 +70,15 @@ function probeCylinder(radius: f32, halfHeight: f32, p: v128): v128 {
   return side > cap ? probeOf(outward, side) : probeOf(upward, cap);
 }
 
+/** `plane` is (its normal, its distance from the origin). */
+// @inline
+export function probePlane(plane: v128, p: v128): v128 {
+  return probeOf(plane, dot(plane, p) - lane3(plane));
+}
+
 /** The four corners of a tetrahedron lie side by side, and so do the faces opposite them. */
 // @inline
-export function cornerOf(collider: ColliderRecord, index: u32): v128 {
+function cornerOf(collider: ColliderRecord, index: u32): v128 {
   return v128.load(
     changetype<usize>(collider) + (index & 3) * sizeof<v128>(),
     offsetof<ColliderRecord>('corner0'),
@@ -85,7 +91,7 @@ export function probeFace(collider: ColliderRecord, index: u32, p: v128): v128 {
     changetype<usize>(collider) + index * sizeof<v128>(),
     offsetof<ColliderRecord>('face0'),
   );
-  return probeOf(face, dot(face, p) - lane3(face));
+  return probePlane(face, p);
 }
 
 function probeTetrahedron(collider: ColliderRecord, p: v128): v128 {
@@ -107,7 +113,7 @@ function probeTetrahedron(collider: ColliderRecord, p: v128): v128 {
 
 /** Half of the segment that a sphere or capsule is drawn round. */
 // @inline
-export function halfCore(collider: ColliderRecord): v128 {
+function halfCore(collider: ColliderRecord): v128 {
   return greater(zero(), sub(collider.upper, splat(collider.radius)));
 }
 

@@ -1,0 +1,155 @@
+/**
+ * Finds the triangles that a collider's corners and ridges could poke through. Particles keep a whole thickness and
+ * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
+ */
+import { add, greater, lane1, lane3, length, lesser, mul, splat, sub, vector } from '../vector';
+import { BLOCK, blockEnd, blockIsFar } from './blocks';
+import { boxesApart, fromSegment, squaredToBox } from './closest';
+import { motionOf, placeOf } from './frame';
+import { PairRecord, Shape } from './records';
+import { distanceOf, probeFace, probeOf, probeShape } from './shapes';
+import { clearanceOf, loadTriangle, touchFeature } from './triangle';
+
+/** Edges may have grown by this factor since they were measured. */
+const GROWTH: f32 = 1.25;
+
+/** A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a triangle. */
+// @inline
+function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
+  const edge = pair.body.touch.longestEdge;
+  return max<f32>((edge * bend) / 4, (edge * edge * curvature) / 6) > pair.thickness - clearanceOf(pair);
+}
+
+/** At most the distance from p to a feature that can poke, and exact if that is within `range`. */
+function searchFeatures(pair: PairRecord, p: v128, range: f32): f32 {
+  const collider = pair.collider;
+  let least: f32 = 1e15;
+  for (let n: u32 = 0; n < collider.featureNodeCount;) {
+    const node = collider.featureNodes[n++];
+    const distance: f32 = canPoke(pair, node.bend, node.curvature)
+      ? sqrt<f32>(squaredToBox(p, node.lower, node.upper))
+      : 1e15;
+    if (!(distance <= range && distance < least)) {
+      least = min<f32>(least, distance);
+      n = node.after;
+      continue;
+    }
+    for (let i = node.first, end = i + node.count; i < end; i++) {
+      const feature = collider.features[i];
+      if (canPoke(pair, feature.bend, feature.curvature))
+        least = min<f32>(least, length(fromSegment(sub(p, feature.a), sub(feature.b, feature.a))));
+    }
+  }
+  return least;
+}
+
+/** A ridge of a convex shape lies in two of its faces' planes, so a point near one is near both. */
+// @inline
+function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
+  const collider = pair.collider;
+  if (collider.shape === Shape.mesh) {
+    const sighting = pair.sightings[particle];
+    if (v128.any_true(sighting.exit)) return false;
+    const strayed = length(sub(p, sighting.featureBall));
+    const distance = lane3(sighting.featureBall);
+    if (distance - strayed > range) return false;
+    if (distance > 0 && strayed < range / 4) return true;
+    sighting.featureBall = probeOf(p, searchFeatures(pair, p, 1.5 * range));
+    return lane3(sighting.featureBall) <= range;
+  }
+  let heights = splat(0);
+  if (collider.shape === Shape.box) {
+    heights = probeOf(sub(f32x4.abs(p), collider.upper), -Infinity);
+  } else if (collider.shape === Shape.tetrahedron) {
+    heights = f32x4(
+      distanceOf(probeFace(collider, 0, p)),
+      distanceOf(probeFace(collider, 1, p)),
+      distanceOf(probeFace(collider, 2, p)),
+      distanceOf(probeFace(collider, 3, p)),
+    );
+  } else if (collider.shape === Shape.cylinder) {
+    const cap: f32 = canPoke(pair, 0, 1 / collider.radius) ? 0 : abs<f32>(lane1(p)) - lane1(collider.upper);
+    heights = f32x4(length(mul(p, vector(1, 0, 1))) - collider.radius, cap, -Infinity, -Infinity);
+  }
+  return (
+    popcnt(i32x4.bitmask(f32x4.gt(heights, splat(-range)))) >= 2 &&
+    distanceOf(probeShape(collider, p)) <= range
+  );
+}
+
+/** Tries the loaded triangle against every feature in the box that it sweeps. */
+function touchTriangle(pair: PairRecord): void {
+  const collider = pair.collider;
+  const start0 = sub(pair.place0, pair.motion0);
+  const start1 = sub(pair.place1, pair.motion1);
+  const start2 = sub(pair.place2, pair.motion2);
+  const margin = splat(clearanceOf(pair));
+  const lower = sub(
+    lesser(lesser(lesser(start0, start1), start2), lesser(lesser(pair.place0, pair.place1), pair.place2)),
+    margin,
+  );
+  const upper = add(
+    greater(
+      greater(greater(start0, start1), start2),
+      greater(greater(pair.place0, pair.place1), pair.place2),
+    ),
+    margin,
+  );
+  for (let n: u32 = 0; n < collider.featureNodeCount;) {
+    const node = collider.featureNodes[n++];
+    if (boxesApart(lower, upper, node.lower, node.upper) || !canPoke(pair, node.bend, node.curvature)) {
+      n = node.after;
+      continue;
+    }
+    for (let i = node.first, end = i + node.count; i < end; i++) {
+      const feature = collider.features[i];
+      const cover = splat(feature.radius);
+      if (
+        boxesApart(
+          lower,
+          upper,
+          sub(lesser(feature.a, feature.b), cover),
+          add(greater(feature.a, feature.b), cover),
+        )
+      )
+        continue;
+      if (canPoke(pair, feature.bend, feature.curvature)) touchFeature(pair, feature);
+    }
+  }
+}
+
+/** A triangle can touch a feature only if all its corners are within an edge's length of it. */
+export function touchTriangles(pair: PairRecord): void {
+  const root = pair.collider.featureNodes[0];
+  if (pair.collider.featureNodeCount === 0 || !canPoke(pair, root.bend, root.curvature)) return;
+  const body = pair.body;
+  const close = body.touch.close;
+  const listed = body.touch.closeParticles;
+  const range = GROWTH * body.touch.longestEdge + clearanceOf(pair);
+  let count: u32 = 0;
+  for (let first: u32 = 0; first < body.particleCount; first += BLOCK) {
+    if (blockIsFar(pair, first, range)) continue;
+    for (let p = first, end = blockEnd(body, first); p < end; p++) {
+      const travel = length(motionOf(pair, body.previous[p], body.position[p]));
+      if (!(travel < Infinity) || !isClose(pair, p, placeOf(pair, body.position[p]), range + travel))
+        continue;
+      close[p] = 1;
+      listed[count++] = p;
+    }
+  }
+  for (let i: u32 = 0; i < count; i++) {
+    const p = listed[i];
+    for (let fan = body.fanStarts[p], end = body.fanStarts[p + 1]; fan < end; fan++) {
+      const at = 3 * body.fans[fan];
+      const a = body.triangles[at];
+      const b = body.triangles[at + 1];
+      const c = body.triangles[at + 2];
+      if (!(close[a] & close[b] & close[c])) continue;
+      pair.particles = i32x4(a, b, c, 0);
+      loadTriangle(pair);
+      touchTriangle(pair);
+    }
+    // Its triangles are done, and its neighbours will now pass them over.
+    close[p] = 0;
+  }
+}

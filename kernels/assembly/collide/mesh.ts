@@ -1,0 +1,102 @@
+/** The distance to a triangle mesh, which is a thin shell that is solid from both sides. */
+import { List } from '../memory';
+import { dot, lane3, length, splat, sub, zero } from '../vector';
+import { fromTriangle, squaredToBox } from './closest';
+import { xyz } from './frame';
+import { ColliderRecord, FacetRecord, SightingRecord } from './records';
+import { probeAway, probeOf, probePlane } from './shapes';
+
+const MOST_FACETS: u32 = 8;
+
+// @inline
+function facetsOf(sighting: SightingRecord): List<FacetRecord> {
+  return changetype<List<FacetRecord>>(changetype<usize>(sighting) + offsetof<SightingRecord>('facets0'));
+}
+
+// @inline
+function distancesOf(sighting: SightingRecord): List<f32> {
+  return changetype<List<f32>>(changetype<usize>(sighting) + offsetof<SightingRecord>('distances0'));
+}
+
+/** Lists the facets within `range` of p that are at most `margin` farther than the nearest. */
+export function lookAround(
+  collider: ColliderRecord,
+  sighting: SightingRecord,
+  p: v128,
+  range: f32,
+  margin: f32,
+): void {
+  const facets = facetsOf(sighting);
+  const distances = distancesOf(sighting);
+  let count: u32 = 0;
+  let bound = range * range;
+  // The squared distance to the nearest thing that is left out.
+  let clear: f32 = 1e30;
+  for (let n: u32 = 0; n < collider.facetNodeCount;) {
+    const node = collider.facetNodes[n++];
+    const toNode = squaredToBox(p, node.lower, node.upper);
+    if (!(toNode <= bound)) {
+      if (toNode < clear) clear = toNode;
+      n = node.after;
+      continue;
+    }
+    for (let i = node.first, end = i + node.count; i < end; i++) {
+      const facet = collider.facets[i];
+      const away = fromTriangle(p, facet.a, facet.b, facet.c);
+      const squared = dot(away, away);
+      const distance = sqrt<f32>(squared);
+      if (!(squared <= bound) || (count === MOST_FACETS && distance >= distances[count - 1])) {
+        if (squared < clear) clear = squared;
+        continue;
+      }
+      if (count === MOST_FACETS) {
+        count--;
+        clear = min<f32>(clear, distances[count] * distances[count]);
+      }
+      let at = count++;
+      for (; at > 0 && distances[at - 1] > distance; at--) {
+        facets[at] = facets[at - 1];
+        distances[at] = distances[at - 1];
+      }
+      facets[at] = facet;
+      distances[at] = distance;
+      const last = count === MOST_FACETS ? distances[count - 1] : range;
+      const farthest = min<f32>(last, distances[0] + margin);
+      bound = min<f32>(bound, farthest * farthest);
+    }
+  }
+  sighting.count = count;
+  sighting.facetBall = probeOf(p, sqrt<f32>(clear));
+}
+
+/** The way from the nearest listed facet to p, which is `strayed` from where they were listed. */
+export function fromListed(sighting: SightingRecord, p: v128, strayed: f32): v128 {
+  let nearest = xyz(splat(1e15));
+  let least: f32 = Infinity;
+  for (let i: u32 = 0; i < sighting.count && distancesOf(sighting)[i] - strayed < least; i++) {
+    const facet = facetsOf(sighting)[i];
+    const away = fromTriangle(p, facet.a, facet.b, facet.c);
+    const distance = length(away);
+    if (distance < least) {
+      least = distance;
+      nearest = away;
+    }
+  }
+  return nearest;
+}
+
+/** A probe of the nearest facet. Farther than `range`, it may give just a lesser distance that is still past `range`. */
+export function probeMesh(collider: ColliderRecord, sighting: SightingRecord, p: v128, range: f32): v128 {
+  if (v128.any_true(sighting.exit)) return probePlane(sighting.exit, p);
+  const strayed = length(sub(p, sighting.facetBall));
+  const clear = lane3(sighting.facetBall) - strayed;
+  if (sighting.count > 0) {
+    const probe = probeAway(fromListed(sighting, p, strayed), 0);
+    if (lane3(probe) <= clear) return probe;
+  }
+  if (clear > range) return probeOf(zero(), clear);
+  lookAround(collider, sighting, p, 1.5 * range, 0.5 * range);
+  return sighting.count > 0
+    ? probeAway(fromListed(sighting, p, 0), 0)
+    : probeOf(zero(), lane3(sighting.facetBall));
+}

@@ -1,0 +1,90 @@
+/** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
+import { add, addProduct, cross, dot, length, mul, scale, splat, sub, TINY } from '../vector';
+import { growBlock } from './blocks';
+import { toBody } from './frame';
+import { PairRecord } from './records';
+
+/** A particle is braced against a push that is within 45° of straight into what it lies on. */
+const BRACED: f32 = -0.7;
+
+/** How far a free collider gives at a point for a unit push there: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
+// @inline
+function give(pair: PairRecord, point: v128, direction: v128): f32 {
+  const arm = cross(point, direction);
+  return pair.collider.inverseMass + dot(arm, mul(arm, pair.collider.inverseInertia));
+}
+
+/**
+ * Sets the pair's `reaction` and `lift` for a point of inverse mass `weight` that came by `motion` to lie `depth` too
+ * deep, and gives the collider the opposite. Returns false if it lets go instead.
+ *
+ * Only the depth gained in this substep is an impact. An overlap that was there before is lifted out slowly and
+ * leaves no speed behind. A deep one is lifted only while the body does not pull back hard, so the two never fight.
+ */
+// @inline
+export function respond(
+  pair: PairRecord,
+  point: v128,
+  normal: v128,
+  depth: f32,
+  motion: v128,
+  weight: f32,
+  overstretched: bool,
+): bool {
+  const approach = -dot(normal, motion);
+  const stop: f32 = approach < depth ? (approach > 0 ? approach : 0) : depth;
+  if (overstretched && stop > pair.letGo) return false;
+  const overlap = depth - stop;
+  const recovery = overlap > pair.thickness ? max<f32>(0, pair.recovery - stop / 4) : pair.recovery;
+  const slide = addProduct(motion, normal, splat(approach));
+  const slid = length(slide) + TINY;
+  const mass: f32 = 1 / (pair.free ? weight + give(pair, point, normal) : weight);
+  const slidingMass: f32 = pair.free ? 1 / (weight + give(pair, point, scale(slide, 1 / slid))) : mass;
+  const grip = (pair.friction * stop * mass) / slid;
+  const reaction = sub(scale(normal, stop * mass), scale(slide, grip < slidingMass ? grip : slidingMass));
+  // A body that has gone non-finite must not take the collider with it.
+  if (!(dot(reaction, reaction) + depth < Infinity)) return false;
+  pair.push = sub(pair.push, reaction);
+  pair.torque = sub(pair.torque, cross(point, reaction));
+  pair.reaction = toBody(pair, reaction);
+  pair.lift = toBody(pair, scale(normal, (overlap < recovery ? overlap : recovery) * mass));
+  if (pair.free) {
+    const shift = scale(pair.lift, pair.collider.inverseMass);
+    pair.collider.moved = sub(pair.collider.moved, shift);
+    pair.center = sub(pair.center, shift);
+  }
+  return true;
+}
+
+/**
+ * A particle's inverse mass as the collider feels it. One that is pressed against an immovable collider has none,
+ * or a heavy ball would sink through a cloth that lies on the floor.
+ */
+// @inline
+export function weightOf(pair: PairRecord, particle: u32, normal: v128): f32 {
+  const touch = pair.body.touch;
+  if (pair.free && touch.braces[particle] && dot(touch.braceNormals[particle], toBody(pair, normal)) < BRACED)
+    return 0;
+  return pair.body.inverseMass[particle];
+}
+
+/** Gives a particle its share of the pair's reaction and lift. A braced one passes it on to what it lies on. */
+// @inline
+export function react(pair: PairRecord, particle: u32, share: f32, weight: f32): void {
+  const body = pair.body;
+  if (weight > 0) {
+    const amount = splat(share * weight);
+    const position = addProduct(body.position[particle], add(pair.reaction, pair.lift), amount);
+    body.position[particle] = position;
+    body.previous[particle] = addProduct(body.previous[particle], pair.lift, amount);
+    growBlock(body.touch, particle, position);
+  } else if (body.inverseMass[particle] > 0) {
+    const brace = changetype<PairRecord>(body.touch.braces[particle]);
+    const passed = scale(pair.reaction, share);
+    brace.impulse = add(brace.impulse, passed);
+    brace.angularImpulse = add(
+      brace.angularImpulse,
+      cross(sub(body.position[particle], brace.center), passed),
+    );
+  }
+}

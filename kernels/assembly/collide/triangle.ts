@@ -1,0 +1,161 @@
+/** Keeps one triangle of a body off one corner or ridge of a collider. */
+import {
+  addProduct,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  mul,
+  splat,
+  spread1,
+  spread2,
+  squaredLengths,
+  sub,
+  sums,
+  vector,
+  zero,
+} from '../vector';
+import { fromSegment, nearestAlong, nearestOnTriangle } from './closest';
+import { givenWay, motionOf, placeOf, transform, xyz } from './frame';
+import { FeatureRecord, PairRecord } from './records';
+import { react, respond, weightOf } from './respond';
+import { distanceOf, probeAway, probeOf } from './shapes';
+import { AIM, HIT, MOST_STEPS } from './sweep';
+
+/** Stands for the whole triangle, where 0, 1 and 2 are its edges. */
+const FACE = 3;
+/** How far a push may lean into the shape, as a sine. */
+const LEAN: f32 = 0.1;
+/** A hard push tilts the triangle, which may then touch somewhere else. */
+const PASSES = 4;
+/** A point next to a pin would fling the free corner. No corner moves more than this many times as far as the point. */
+const LEVERAGE: f32 = 4;
+
+/** What triangles keep from the surface, in m. */
+// @inline
+export function clearanceOf(pair: PairRecord): f32 {
+  return pair.thickness / 2;
+}
+
+// @inline
+function particleAt(pair: PairRecord, corner: u32): u32 {
+  return load<u32>(changetype<usize>(pair) + corner * sizeof<u32>(), offsetof<PairRecord>('particles'));
+}
+
+/** Fills in the places and motions of the pair's `particles`. */
+export function loadTriangle(pair: PairRecord): void {
+  const body = pair.body;
+  for (let corner: u32 = 0; corner < 3; corner++) {
+    const p = particleAt(pair, corner);
+    const place = placeOf(pair, body.position[p]);
+    const given = pair.free ? givenWay(pair, place) : zero();
+    const at = changetype<usize>(pair) + corner * sizeof<v128>();
+    v128.store(at, sub(place, given), offsetof<PairRecord>('place0'));
+    v128.store(
+      at,
+      sub(motionOf(pair, body.previous[p], body.position[p]), given),
+      offsetof<PairRecord>('motion0'),
+    );
+  }
+}
+
+/** Probes a feature from the nearest point of the face or of an edge, with `left` of the substep to go. Sets `weights`. */
+function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, left: f32): v128 {
+  const back = splat(-left);
+  const a = addProduct(sub(pair.place0, feature.a), pair.motion0, back);
+  const b = addProduct(sub(pair.place1, feature.a), pair.motion1, back);
+  const c = addProduct(sub(pair.place2, feature.a), pair.motion2, back);
+  if (part === FACE) {
+    pair.weights = nearestOnTriangle(a, b, c);
+    return probeAway(transform(a, b, c, pair.weights), feature.radius);
+  }
+  const ridge = sub(feature.b, feature.a);
+  const from = part === 0 ? a : part === 1 ? b : c;
+  const edge = sub(part === 0 ? b : part === 1 ? c : a, from);
+  const t = nearestAlong(from, edge, ridge);
+  pair.weights = part === 0 ? vector(1 - t, t, 0) : part === 1 ? vector(0, 1 - t, t) : vector(t, 0, 1 - t);
+  return probeAway(fromSegment(addProduct(from, edge, splat(t)), ridge), feature.radius);
+}
+
+// @inline
+function greatest(a: v128): f32 {
+  return lane0(greater(greater(a, spread1(a)), spread2(a)));
+}
+
+/** As `sweepPoint`, for a face or an edge whose corners move by at most `travel`. Sets `weights`. */
+function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: f32): v128 {
+  const atEnd = probePart(pair, feature, part, 0);
+  if (travel <= distanceOf(atEnd) || travel <= feature.radius / 4) return atEnd;
+  const weights = pair.weights;
+  const gap = clearanceOf(pair);
+  const corners = part === FACE ? vector(1, 1, 1) : vector(f32(part !== 1), f32(part !== 2), f32(part !== 0));
+  let left: f32 = 1;
+  for (let step = 0; ; step++) {
+    const found = probePart(pair, feature, part, left);
+    const approaches = f32x4.neg(
+      sums(mul(found, pair.motion0), mul(found, pair.motion1), mul(found, pair.motion2), zero()),
+    );
+    if (!(distanceOf(found) > HIT * gap) || step === MOST_STEPS)
+      return probeOf(found, distanceOf(found) - left * dot(approaches, pair.weights));
+    const rate = greatest(mul(approaches, corners));
+    const room = distanceOf(found) - AIM * gap;
+    if (!(rate * left > room)) break;
+    left -= room / rate;
+  }
+  pair.weights = weights;
+  return atEnd;
+}
+
+/** Pushes the point at `weights` out by `depth`. Returns whether it did. */
+function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
+  if (dot(normal, feature.inward0) > LEAN || dot(normal, feature.inward1) > LEAN) return false;
+  const body = pair.body;
+  const shares = pair.weights;
+  const a = particleAt(pair, 0);
+  const b = particleAt(pair, 1);
+  const c = particleAt(pair, 2);
+  const motion = transform(pair.motion0, pair.motion1, pair.motion2, shares);
+  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend.
+  const sunk = depth + dot(normal, motion) > pair.thickness;
+  if (sunk && (!feature.isCorner || body.pinned[a] | body.pinned[b] | body.pinned[c])) return false;
+
+  const weights = vector(weightOf(pair, a, normal), weightOf(pair, b, normal), weightOf(pair, c, normal));
+  const moves = mul(shares, weights);
+  const weight = max<f32>(dot(shares, moves), greatest(moves) / LEVERAGE);
+  if (!(weight > 0 || pair.free)) return false;
+  const overstretched = body.touch.overstretched;
+  const point = transform(pair.place0, pair.place1, pair.place2, shares);
+  if (
+    !respond(
+      pair,
+      point,
+      normal,
+      depth,
+      motion,
+      weight,
+      (overstretched[a] | overstretched[b] | overstretched[c]) !== 0,
+    )
+  )
+    return false;
+  react(pair, a, lane0(shares), lane0(weights));
+  react(pair, b, lane1(shares), lane1(weights));
+  react(pair, c, lane2(shares), lane2(weights));
+  loadTriangle(pair);
+  return true;
+}
+
+/** A corner meets the loaded triangle's face, and a ridge meets its edges. */
+export function touchFeature(pair: PairRecord, feature: FeatureRecord): void {
+  const gap = clearanceOf(pair);
+  const last = feature.isCorner ? FACE : 2;
+  for (let part = feature.isCorner ? FACE : 0; part <= last; part++) {
+    for (let pass = 0; pass < PASSES; pass++) {
+      const travel = sqrt<f32>(greatest(squaredLengths(pair.motion0, pair.motion1, pair.motion2, zero())));
+      const plane = sweepPart(pair, feature, part, travel);
+      const depth = gap - distanceOf(plane);
+      if (!(depth > 0) || !pushPoint(pair, feature, xyz(plane), depth)) break;
+      if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
+    }
+  }
+}

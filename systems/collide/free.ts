@@ -1,0 +1,109 @@
+/** Hands the colliders that have a mass to the kernels for a tick, and takes their poses back afterwards. */
+import { PairRecord, SightingRecord } from '../../kernels/generated/records.js';
+import { isFree } from '../integrate/anchors.js';
+import { copyRow } from '../pose.js';
+import type { ColliderState, State } from '../state.js';
+import { placePair, writePair } from './pair.js';
+
+/** What a sharp corner keeps from what it lands on, in m. */
+const CORNER_GAP = 5e-4;
+
+function launch(
+  state: State,
+  collider: ColliderState,
+  pair: PairRecord,
+  step: number,
+  scratch: number[],
+): void {
+  const { heap, settings } = state;
+  const { Anchor, Collider } = state.tables;
+  const { record, slot, nearColliders, steered } = collider;
+  const { velocity, angularVelocity } = Anchor;
+  const at = 3 * slot;
+  const mass = Collider.mass[slot];
+  const pull = steered ? 0 : Collider.gravityScale[slot];
+  record.inverseMass = 1 / mass;
+  record.setInverseInertia(
+    1 / (mass * record.gyration(0)),
+    1 / (mass * record.gyration(1)),
+    1 / (mass * record.gyration(2)),
+  );
+  record.setGravity(pull * settings.gravity[0], pull * settings.gravity[1], pull * settings.gravity[2]);
+  record.setVelocity(velocity[at], velocity[at + 1], velocity[at + 2]);
+  record.setAngularVelocity(angularVelocity[at], angularVelocity[at + 1], angularVelocity[at + 2]);
+  record.setMoved(0, 0, 0);
+  record.setEndRotation(
+    record.startRotation(0),
+    record.startRotation(1),
+    record.startRotation(2),
+    record.startRotation(3),
+  );
+
+  const count = (record.landingCount = nearColliders.length);
+  const bytes = count * (PairRecord.BYTES + SightingRecord.BYTES);
+  pair.address = record.landings = heap.reserve(record.landings, bytes, record.address);
+  heap.u8.fill(0, record.landings, record.landings + bytes);
+  for (let i = 0; i < count; i++, pair.address += PairRecord.BYTES) {
+    writePair(state, pair, nearColliders[i], Collider.friction[slot], step);
+    placePair(state, pair, nearColliders[i], Anchor.previousPosition, at, scratch);
+    pair.thickness = CORNER_GAP;
+    pair.sightings = record.landings + count * PairRecord.BYTES + i * SightingRecord.BYTES;
+  }
+}
+
+function stop({ tables }: State, { slot }: ColliderState): void {
+  const { Anchor, Transform } = tables;
+  copyRow(Transform.position, Anchor.previousPosition, slot, 3);
+  Anchor.velocity.fill(0, 3 * slot, 3 * slot + 3);
+  Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
+}
+
+/** Gives each island the free colliders near its bodies. One that is near a sleeping body has been as still, and sleeps too. */
+export function launchFreeColliders(state: State): void {
+  const { heap, settings } = state;
+  const pair = new PairRecord(heap, 0);
+  const scratch = [0, 0, 0];
+  for (const { record } of state.islands) record.freeCount = 0;
+  for (const { nearColliders, island } of state.bodies) {
+    for (const collider of nearColliders) {
+      if (!isFree(state, collider) || collider.island) continue;
+      collider.island = island;
+      if (!island) {
+        collider.used = false;
+        stop(state, collider);
+        continue;
+      }
+      const { record } = island;
+      record.free = heap.reserve(record.free, 4 * ++record.freeCount, record.address);
+      heap.u32[(record.free >>> 2) + record.freeCount - 1] = collider.record.address;
+    }
+  }
+  const step = 1 / (settings.tickRate * settings.substeps);
+  for (const collider of state.colliders) {
+    if (collider.used && isFree(state, collider))
+      launch(state, collider, pair, collider.island?.record.step ?? step, scratch);
+  }
+}
+
+/** Moves the free colliders that no island has, and writes every one's true pose. */
+export function landFreeColliders(state: State): void {
+  const { Anchor, Transform } = state.tables;
+  const { substeps, tickRate } = state.settings;
+  for (const collider of state.colliders) {
+    const { record, slot, island, steered } = collider;
+    if (!collider.used || !isFree(state, collider) || (steered && !island)) continue;
+    if (!island) state.kernels.flyAlone(record.address, substeps, 1 / (tickRate * substeps));
+    let total = record.endRotation(3);
+    for (let k = 0; k < 3; k++) total += record.moved(k) + record.velocity(k) + record.angularVelocity(k);
+    if (!Number.isFinite(total)) {
+      stop(state, collider);
+      continue;
+    }
+    for (let k = 0, at = 3 * slot; k < 3; k++, at++) {
+      Transform.position[at] = Anchor.previousPosition[at] + record.moved(k);
+      Anchor.velocity[at] = record.velocity(k);
+      Anchor.angularVelocity[at] = record.angularVelocity(k);
+    }
+    for (let k = 0; k < 4; k++) Transform.rotation[4 * slot + k] = record.endRotation(k);
+  }
+}

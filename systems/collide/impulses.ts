@@ -1,0 +1,78 @@
+/** Adds what each collider has received in this tick to its `impulse` and `angularImpulse`. */
+import { TABLES } from '../../components/tables.js';
+import { PairRecord } from '../../kernels/generated/records.js';
+import type { BodyState, State } from '../state.js';
+
+/** A support is a collider's serial, and then the impulse and the angular impulse that it gets in a tick. */
+const SUPPORT_WIDTH = 7;
+const ROW = TABLES.Body.supports;
+
+function strength(values: ArrayLike<number>, at: number): number {
+  return Math.abs(values[at + 1]) + Math.abs(values[at + 2]) + Math.abs(values[at + 3]);
+}
+
+function credit({ tables }: State, slot: number, support: ArrayLike<number>, at: number): void {
+  for (let k = 0; k < 3; k++) {
+    tables.Collider.impulse[3 * slot + k] += support[at + 1 + k];
+    tables.Collider.angularImpulse[3 * slot + k] += support[at + 4 + k];
+  }
+}
+
+/** Keeps a support in the body's row if it is among the strongest. */
+function remember({ tables }: State, body: BodyState, slot: number, support: Float64Array): void {
+  const { supports } = tables.Body;
+  let weakest = ROW * body.slot;
+  for (let at = weakest; at < ROW * (body.slot + 1); at += SUPPORT_WIDTH) {
+    if (strength(supports, at) < strength(supports, weakest)) weakest = at;
+  }
+  if (!(strength(support, 0) > strength(supports, weakest))) return;
+  for (const collider of body.nearColliders) if (collider.slot === slot) support[0] = collider.serial;
+  supports.set(support, weakest);
+}
+
+/** The pair has its angular impulse about where it was measured from, which for a plane is not its position. */
+function readSupport(
+  { tables }: State,
+  support: Float64Array,
+  pair: PairRecord,
+  body: BodyState,
+  step: number,
+): void {
+  const origin = tables.Transform.position;
+  const from = tables.Anchor.previousPosition;
+  for (let k = 0; k < 3; k++) {
+    const i = (k + 1) % 3;
+    const j = (k + 2) % 3;
+    const leverI = pair.start(i) + origin[3 * body.slot + i] - from[3 * pair.slot + i];
+    const leverJ = pair.start(j) + origin[3 * body.slot + j] - from[3 * pair.slot + j];
+    support[1 + k] = pair.impulse(k) / step;
+    support[4 + k] = (pair.angularImpulse(k) + leverI * pair.impulse(j) - leverJ * pair.impulse(i)) / step;
+  }
+}
+
+/** A sleeping body goes on pressing as it did in its last tick awake. */
+export function reportImpulses(state: State): void {
+  const { asleep, stillTime, supports } = state.tables.Body;
+  const pair = new PairRecord(state.heap, 0);
+  const support = new Float64Array(SUPPORT_WIDTH);
+  for (const island of state.islands) {
+    pair.address = island.record.pairs;
+    for (const body of island.bodies) {
+      const drowsy = stillTime[body.slot] > 0;
+      if (drowsy) supports.fill(0, ROW * body.slot, ROW * (body.slot + 1));
+      for (let i = 0; i < body.nearColliders.length; i++, pair.address += PairRecord.BYTES) {
+        readSupport(state, support, pair, body, island.record.step);
+        credit(state, pair.slot, support, 0);
+        if (drowsy) remember(state, body, pair.slot, support);
+      }
+    }
+  }
+  for (const { slot, nearColliders } of state.bodies) {
+    if (!asleep[slot]) continue;
+    for (const collider of nearColliders) {
+      for (let at = ROW * slot; at < ROW * (slot + 1); at += SUPPORT_WIDTH) {
+        if (supports[at] === collider.serial) credit(state, collider.slot, supports, at);
+      }
+    }
+  }
+}

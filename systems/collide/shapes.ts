@@ -1,0 +1,198 @@
+/** Cooks a collider's shape for the kernels: its facets, the features that can poke between particles, and its inertia. */
+import { Shape } from '../../components/tables.js';
+import { FacetRecord, FeatureRecord } from '../../kernels/generated/records.js';
+import type { ColliderRecord } from '../../kernels/generated/records.js';
+import type { ColliderState, State, Triple } from '../state.js';
+import { plus, cross, dot, norm, times, minus, tripleAt, unit } from '../triples.js';
+import { buildHierarchy, ITEM_WIDTH } from './hierarchy.js';
+import { surfaceOf } from './ridges.js';
+import type { Feature, Surface } from './ridges.js';
+
+/** Corner i of a box is on the upper side of axis k where bit k of i is set. */
+const BOX_TRIANGLES = [
+  0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
+];
+const TETRAHEDRON_TRIANGLES = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
+/** A cylinder's rim is a polygon that strays from the circle by at most this, in m, if so many sides can do that. */
+const RIM_ERROR = 5e-4;
+const MOST_RIM_SIDES = 256;
+const NOWHERE: Triple = [0, 0, 0];
+
+function rounded(a: Triple, b: Triple, radius: number, inward: Triple = NOWHERE): Feature {
+  return { a, b, inward: [inward, times(inward, -1)], radius, bend: 0, curvature: 1 / radius };
+}
+
+function cylinderFeatures(radius: number, half: number): Feature[] {
+  // prettier-ignore
+  let ring: Triple[] = [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]];
+  const between = (i: number): Triple => plus(ring[i], ring[(i + 1) % ring.length]);
+  while (
+    ring.length < 16 ||
+    (radius * (1 - norm(between(0)) / 2) > RIM_ERROR && ring.length < MOST_RIM_SIDES)
+  )
+    ring = ring.flatMap((point, i) => [point, unit(between(i))]);
+  const rims = [-1, 1].flatMap((end) =>
+    ring.flatMap((point, i): Feature[] => {
+      const [a, b] = [point, ring[(i + 1) % ring.length]].map((out) =>
+        plus(times(out, radius), [0, end * half, 0]),
+      );
+      const sharp = { radius: 0, bend: Math.SQRT2, curvature: 1 / Math.min(radius, half) };
+      return [
+        { a, b, inward: [times(unit(between(i)), -1), [0, -end, 0]], ...sharp },
+        { a, b: a, inward: [times(point, -1), [0, -end, 0]], ...sharp },
+      ];
+    }),
+  );
+  // The side pushes only straight out: the long inward direction forbids the rounded ends that a capsule has.
+  return [...rims, rounded([0, -half, 0], [0, half, 0], radius, [0, 10, 0])];
+}
+
+function polyhedronFeatures(positions: number[], indices: number[]): Feature[] {
+  return surfaceOf({ positions: new Float64Array(positions), indices: new Uint32Array(indices) }).features;
+}
+
+function convexFeatures(shape: number, radius: number, upper: Triple, vertices: Triple[]): Feature[] {
+  if (shape === Shape.sphere) return [rounded(NOWHERE, NOWHERE, radius)];
+  if (shape === Shape.cylinder) return cylinderFeatures(radius, upper[1]);
+  if (shape === Shape.tetrahedron) return polyhedronFeatures(vertices.flat(), TETRAHEDRON_TRIANGLES);
+  if (shape === Shape.box) {
+    const corners = Array.from({ length: 8 }, (_, i) =>
+      upper.map((part, k) => ((i >> k) & 1 ? part : -part)),
+    );
+    return polyhedronFeatures(corners.flat(), BOX_TRIANGLES);
+  }
+  if (shape === Shape.plane) return [];
+  const top: Triple = [0, Math.max(0, upper[1] - radius), 0];
+  const bottom = times(top, -1);
+  return [rounded(top, top, radius), rounded(bottom, bottom, radius), rounded(bottom, top, radius)];
+}
+
+function writeItem(items: Float32Array, index: number, points: Triple[], cover: number): void {
+  for (let k = 0, at = ITEM_WIDTH * index; k < 3; k++, at++) {
+    items[at] = Math.min(points[0][k], points[1][k], points[points.length - 1][k]) - cover;
+    items[at + 3] = Math.max(points[0][k], points[1][k], points[points.length - 1][k]) + cover;
+  }
+}
+
+function writeFeatures(record: ColliderRecord, features: Feature[]): void {
+  const { heap } = record;
+  const items = new Float32Array(ITEM_WIDTH * features.length);
+  features.forEach(({ a, b, radius, bend, curvature }, i) => {
+    writeItem(items, i, [a, b], radius);
+    items[ITEM_WIDTH * i + 6] = bend;
+    items[ITEM_WIDTH * i + 7] = curvature;
+  });
+  const { order, nodes, nodeCount } = buildHierarchy(heap, record.address, items);
+  record.featureNodes = nodes;
+  record.featureNodeCount = nodeCount;
+  record.featureCount = features.length;
+  record.features = heap.allocate(features.length * FeatureRecord.BYTES, record.address);
+  const row = new FeatureRecord(heap, record.features);
+  for (const index of order) {
+    const { a, b, inward, radius, bend, curvature } = features[index];
+    row.setA(...a);
+    row.setB(...b);
+    row.setInward0(...inward[0]);
+    row.setInward1(...inward[1]);
+    row.radius = radius;
+    row.bend = bend;
+    row.curvature = curvature;
+    row.isCorner = Number(a === b);
+    row.address += FeatureRecord.BYTES;
+  }
+}
+
+function writeFacets(record: ColliderRecord, { points, corners, closed }: Surface): void {
+  const { heap } = record;
+  const count = corners.length / 3;
+  const facetAt = (i: number): Triple[] => [
+    points[corners[3 * i]],
+    points[corners[3 * i + 1]],
+    points[corners[3 * i + 2]],
+  ];
+  const items = new Float32Array(ITEM_WIDTH * count);
+  for (let i = 0; i < count; i++) writeItem(items, i, facetAt(i), 0);
+  const { order, nodes, nodeCount } = buildHierarchy(heap, record.address, items);
+  record.closed = closed;
+  record.facetNodes = nodes;
+  record.facetNodeCount = nodeCount;
+  record.facets = heap.allocate(count * FacetRecord.BYTES, record.address);
+  const row = new FacetRecord(heap, record.facets);
+  for (const index of order) {
+    const [a, b, c] = facetAt(index);
+    row.setA(...a);
+    row.setB(...b);
+    row.setC(...c);
+    row.address += FacetRecord.BYTES;
+  }
+}
+
+function writeTetrahedron(record: ColliderRecord, corners: Triple[]): void {
+  for (const index of [0, 1, 2, 3] as const) {
+    const [apex, a, b, c] = corners.map((_, k) => corners[(index + k) % 4]);
+    const normal = unit(cross(minus(b, a), minus(c, a)));
+    const outward = times(normal, Math.sign(dot(normal, minus(a, apex))));
+    record[`setCorner${index}`](...apex);
+    record[`setFace${index}`](...outward, dot(outward, a));
+  }
+}
+
+/** The mean square of x, y and z over the solid shape. A mesh counts as the ellipsoid in its box. */
+function meanSquares(
+  shape: number,
+  radius: number,
+  lower: Triple,
+  upper: Triple,
+  vertices: Triple[],
+): number[] {
+  const half = upper[1];
+  const across = radius * radius;
+  if (shape === Shape.cylinder) return [across / 4, (half * half) / 3, across / 4];
+  if (shape === Shape.capsule) {
+    const core = Math.max(0, half - radius);
+    const caps = (2 * radius) / (2 * radius + 3 * core);
+    const sideways = across * (caps / 5 + (1 - caps) / 4);
+    return [
+      sideways,
+      caps * (core * core + 0.75 * core * radius + across / 5) + ((1 - caps) * core * core) / 3,
+      sideways,
+    ];
+  }
+  const total = vertices.reduce(plus);
+  return upper.map((high, k) => {
+    if (shape === Shape.tetrahedron)
+      return vertices.reduce((sum, vertex) => sum + vertex[k] * vertex[k], total[k] * total[k]) / 20;
+    const middle = (high + lower[k]) / 2;
+    return middle * middle + ((high - middle) * (high - middle)) / (shape === Shape.box ? 3 : 5);
+  });
+}
+
+export function cookShape({ tables, heap }: State, { record, slot, mesh }: ColliderState): void {
+  const { Collider } = tables;
+  for (const block of [record.features, record.featureNodes, record.facets, record.facetNodes])
+    heap.free(block);
+  record.facets = record.facetNodes = record.facetNodeCount = 0;
+  record.closed = false;
+  const shape = (record.shape = Collider.shape[slot]);
+  const radius = (record.radius = Collider.radius[slot]);
+  const lower = tripleAt(Collider.lower, 3 * slot);
+  const upper = tripleAt(Collider.upper, 3 * slot);
+  const vertices = [0, 3, 6, 9].map((at) => tripleAt(Collider.vertices, 12 * slot + at));
+  record.setLower(...lower);
+  record.setUpper(...upper);
+  if (shape === Shape.plane) record.setFace0(...tripleAt(Collider.normal, 3 * slot));
+  if (shape === Shape.tetrahedron) writeTetrahedron(record, vertices);
+
+  const surface = mesh && surfaceOf(mesh);
+  const features = surface?.features ?? convexFeatures(shape, radius, upper, vertices);
+  if (surface) writeFacets(record, surface);
+  writeFeatures(record, features);
+  record.extent = features.reduce(
+    (most, feature) => Math.max(most, norm(feature.a) + (feature.a === feature.b ? feature.radius : 0)),
+    0,
+  );
+  const [x, y, z] = meanSquares(shape, radius, lower, upper, vertices).map((square) =>
+    Math.max(square, 1e-14),
+  );
+  record.setGyration(y + z, z + x, x + y);
+}

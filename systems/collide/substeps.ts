@@ -1,0 +1,70 @@
+/**
+ * Gives an island more substeps while a collider is too fast or too heavy for it. One sweep carries a push about one
+ * cell on, so a faster collider would leave the rest of the cloth behind; and it makes a spring no stiffer than a
+ * particle's mass over h², which is too soft for a load far heavier than the particles.
+ */
+import { Shape } from '../../components/tables.js';
+import { isFree } from '../integrate/anchors.js';
+import type { BodyState, ColliderState, State } from '../state.js';
+import { normAt } from '../triples.js';
+
+/** A collider may travel this share of a cell in a substep, and this many m in any case. */
+const CELL_TRAVEL = 0.25;
+const LEAST_TRAVEL = 0.008;
+/** The stretch that a resting load may add to the threads round it through the solver's softness. */
+const LOAD_STRAIN = 0.04;
+const MOST_SUBSTEPS = 160;
+
+/** How fast its surface comes at the body. A sphere's spin moves no surface, and a body's own speed needs no help. */
+function speedOf(
+  { tables, kernels }: State,
+  body: BodyState,
+  collider: ColliderState,
+  slowEnough: number,
+): number {
+  const { velocity, angularVelocity } = tables.Anchor;
+  const { record, slot } = collider;
+  const at = 3 * slot;
+  const turning = record.shape === Shape.sphere ? 0 : normAt(angularVelocity, at) * record.extent;
+  const speed = normAt(velocity, at);
+  if (speed + turning <= slowEnough) return 0;
+  return (
+    turning +
+    Math.min(
+      speed,
+      kernels.passingSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
+    )
+  );
+}
+
+/** In substeps a second. */
+function rateFor(state: State, body: BodyState, collider: ColliderState): number {
+  const { settings, tables } = state;
+  const { restArea, triangleCount, totalMass, particleCount, pinCount } = body.record;
+  if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
+  const cell = Math.sqrt((2 * restArea) / triangleCount);
+  const travel = Math.max(LEAST_TRAVEL, CELL_TRAVEL * cell);
+  const forSpeed = speedOf(state, body, collider, travel * settings.tickRate * settings.substeps) / travel;
+  if (!isFree(state, collider) || pinCount === 0) return forSpeed;
+  const { mass, gravityScale } = tables.Collider;
+  const weight = mass[collider.slot] * Math.abs(gravityScale[collider.slot]) * normAt(settings.gravity, 0);
+  const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
+  return Math.max(forSpeed, Math.sqrt((weight * particleCount) / (LOAD_STRAIN * girth * totalMass)));
+}
+
+/** Each change cooks the island's batches again, so the count goes up in steps: 1, 1.5, 2, 3, 4, 6… times the setting. */
+export function raiseSubsteps(state: State): void {
+  const { substeps, tickRate } = state.settings;
+  for (const island of state.islands) {
+    let needed = 0;
+    for (const body of island.bodies) {
+      for (const collider of body.nearColliders)
+        needed = Math.max(needed, rateFor(state, body, collider) / tickRate);
+    }
+    if (!(needed > substeps)) continue;
+    let count = substeps;
+    while (2 * count < needed && count < MOST_SUBSTEPS) count *= 2;
+    count = 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;
+    island.substeps = Math.max(island.substeps, Math.min(count, MOST_SUBSTEPS));
+  }
+}
