@@ -1,6 +1,6 @@
 /** Every kernel that the systems can call. */
 export { applyWind } from './aerodynamics';
-export { collide, findExits, flyAlone, passingSpeed, prepareTouch } from './collide/index';
+export { collide, findExits, flyAlone, passingSpeed, prepareLanding, prepareTouch } from './collide/index';
 export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
 export { blend, shade } from './draw';

@@ -40,6 +40,7 @@ function launch(
   );
 
   const count = (record.landingCount = nearColliders.length);
+  state.kernels.prepareLanding(record.address);
   const bytes = count * (PairRecord.BYTES + SightingRecord.BYTES);
   pair.address = record.landings = heap.reserve(record.landings, bytes, record.address);
   heap.u8.fill(0, record.landings, record.landings + bytes);

@@ -52,8 +52,9 @@ export function kick(collider: ColliderRecord, push: v128, torque: v128, step: f
   collider.endRotation = turned(collider.endRotation, twist);
 }
 
+/** v, shortened to `most` if it is longer. */
 // @inline
-function capped(v: v128, most: f32): v128 {
+export function capped(v: v128, most: f32): v128 {
   return scale(v, min<f32>(1, most / (length(v) + TINY)));
 }
 

@@ -12,7 +12,7 @@ import { touchParticles } from './particles';
 import { PairRecord, Shape } from './records';
 import { pinVelocity, surveyEdges } from './survey';
 
-export { flyAlone } from './landing';
+export { flyAlone, prepareLanding } from './landing';
 export { findExits } from './straddle';
 export { passingSpeed, prepareTouch } from './survey';
 

@@ -52,6 +52,20 @@ export class FeatureRecord {
   isCorner: u32;
 }
 
+/** Where a corner of a free collider stands on another collider, along the world's axes. Pushes are in kg·m. */
+@unmanaged
+export class FootRecord {
+  lever: v128;
+  normal: v128;
+  motion: v128;
+  grip: v128;
+  load: f32;
+  friction: f32;
+  /** How deep this substep took it, and how much of an older overlap is to be removed, in m. */
+  depth: f32;
+  overlap: f32;
+}
+
 @unmanaged
 export class ColliderRecord {
   /** The box round the shape, in its own frame. A box's or cylinder's half size is thus `upper`. */
@@ -87,6 +101,7 @@ export class ColliderRecord {
   /** It with each collider that it may land on. */
   landingCount: u32;
   landings: Rows<PairRecord>;
+  feet: Rows<FootRecord>;
 
   shape: u32;
   radius: f32;
