@@ -7,6 +7,8 @@ import { probeOf } from './shapes';
 /** What rests in a pinned body loses its motion at this rate, in 1/s, but to no more than this share of the contact force. */
 const SETTLING_RATE: f32 = 6;
 const SETTLING_SHARE: f32 = 0.25;
+/** Rolling resistance, as a share of the load. */
+const ROLLING: f32 = 0.05;
 
 /** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
 function turned(q: v128, turn: v128): v128 {
@@ -58,9 +60,9 @@ export function capped(v: v128, most: f32): v128 {
   return scale(v, min<f32>(1, most / (length(v) + TINY)));
 }
 
-/** The torque, of at most `most`, that takes a share of the collider's spin away. */
-export function brake(collider: ColliderRecord, share: f32, most: f32, step: f32): v128 {
-  return capped(scale(angularMomentum(collider), -share * step), most);
+/** The torque, of at most `most`, that stops the collider's spin. */
+export function brake(collider: ColliderRecord, most: f32, step: f32): v128 {
+  return capped(scale(angularMomentum(collider), -step), most);
 }
 
 /**
@@ -77,7 +79,7 @@ export function settle(pair: PairRecord, step: f32): void {
     const share = min<f32>(1, SETTLING_RATE * step);
     const relative = sub(collider.velocity, pair.body.touch.pinVelocity);
     push = add(push, capped(scale(relative, (-share * step) / collider.inverseMass), most));
-    torque = add(torque, brake(collider, share, most * collider.extent, step));
+    torque = add(torque, brake(collider, ROLLING * length(pair.push) * collider.extent, step));
   }
   pair.impulse = add(pair.impulse, push);
   pair.angularImpulse = add(pair.angularImpulse, torque);

@@ -82,7 +82,7 @@ function stand(guest: ColliderRecord, count: u32, step: f32): void {
     }
   }
   kick(guest, push, torque, step);
-  kick(guest, zero(), brake(guest, 1, ROLLING * length(push) * guest.extent, step), step);
+  kick(guest, zero(), brake(guest, ROLLING * length(push) * guest.extent, step), step);
 
   let lift = zero();
   for (let i: u32 = 0; i < count; i++) {
