@@ -11,7 +11,7 @@ export { castRay } from './raycast';
 export { settle } from './settle';
 export { calmContacts, contactReach, linkBetween, linkWithin, selfCollide } from './self-collide/index';
 export { solve } from './solve/index';
-export { scaleTethers } from './solve/tethers';
+export { easeTethers, scaleTethers } from './solve/tethers';
 export { cutBody } from './tear/cut';
 export { isOverloaded, tearBody } from './tear/tear';
 export { blowOn, windAt } from './wind-field';

@@ -94,7 +94,10 @@ export function cookIslands(state: State): void {
         state.kernels.cookBatches(record.address, island.record.step, tick);
         body.stale = Stale.nothing;
       }
-      if (record.tetherBatchCount > 0) state.kernels.scaleTethers(record.address, tick);
+      if (record.tetherBatchCount === 0) continue;
+      state.kernels.scaleTethers(record.address, tick);
+      if (record.particleCount > body.topology.mesh.vertexOfParticle.length)
+        state.kernels.easeTethers(record.address);
     }
   }
 }

@@ -1,5 +1,5 @@
 /** Tethers: each particle is drawn back when it is farther from its nearest pin than at rest (Kim et al. 2012). */
-import { next, skip } from '../memory';
+import { next, NONE, skip } from '../memory';
 import { BodyRecord, hoist } from '../records';
 import {
   add,
@@ -55,6 +55,24 @@ export function scaleTethers(body: BodyRecord, tick: f32): void {
   }
   body.tetherScale =
     body.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.tearRatio - 1)) : stretch;
+}
+
+/** How much of its stretch torn cloth gives up in a tick. */
+const RECOIL: f32 = 0.05;
+
+/** A tear frees stretched cloth all at once. Tethers that snapped back to length would crack it like a whip. */
+export function easeTethers(body: BodyRecord): void {
+  let now: f32 = 0;
+  let atRest: f32 = TINY;
+  for (let p: u32 = 0; p < body.particleCount; p++) {
+    if (body.nearestPin[p] === NONE) continue;
+    now += length(sub(body.position[p], body.position[body.nearestPin[p]]));
+    atRest += body.pinDistance[p];
+  }
+  body.tetherScale = max<f32>(
+    body.tetherScale,
+    min<f32>(now / atRest - RECOIL, 1 + EVEN_STRETCH * (body.tearRatio - 1)),
+  );
 }
 
 export function solveTethers(body: BodyRecord): void {

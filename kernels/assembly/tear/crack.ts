@@ -58,6 +58,15 @@ export const AHEAD: u8 = 1;
 /** Marks a cell that parts from its neighbours on the other side. */
 export const STRUCK: u8 = 2;
 
+/**
+ * Positive for a cell that belongs ahead of a plane, given its corners' least and greatest heights. Going by the
+ * farthest corner keeps a crack on one row. The bias makes it the same row all along when it runs half way between two.
+ */
+// @inline
+export function leaning(lowest: f32, highest: f32): f32 {
+  return highest * 1.1 + lowest;
+}
+
 // @inline
 export function listOf<T>(crack: CrackRecord, count: u32): List<T> {
   return reserveList(crack, changetype<List<T>>(0), count);

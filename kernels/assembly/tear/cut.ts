@@ -2,7 +2,17 @@
 import { List, NONE } from '../memory';
 import { BodyRecord } from '../records';
 import { addProduct, dot, length, mul, splat, sub, sums, zero } from '../vector';
-import { AHEAD, beginCrack, cornerOf, CrackRecord, listOf, originalOf, SPLIT, STRUCK } from './crack';
+import {
+  AHEAD,
+  beginCrack,
+  cornerOf,
+  CrackRecord,
+  leaning,
+  listOf,
+  originalOf,
+  SPLIT,
+  STRUCK,
+} from './crack';
 import { PART_ALL, PART_STRUCK, split } from './split';
 import { finishCrack } from './springs';
 
@@ -21,8 +31,6 @@ export class BladeRecord {
 
 /** A height under this share of the body's reach from its origin is rounding. */
 const FLUSH: f32 = 1e-5;
-/** A cut half way between two rows must choose the same row all along, whatever the rounding and the sag. */
-const BIAS: f32 = 1.1;
 
 /** Whether the cell's section by the blade's plane overlaps the blade. */
 function isStruck(body: BodyRecord, blade: BladeRecord, heights: List<f32>, cell: u32): bool {
@@ -47,7 +55,7 @@ function isStruck(body: BodyRecord, blade: BladeRecord, heights: List<f32>, cell
   return i32x4.all_true(v128.and(f32x4.ge(most, zero()), f32x4.le(least, splat(1))));
 }
 
-/** A cell goes with its farthest corner, which keeps the cut straight; or with its pins, so that what is cut off falls. */
+/** A cell with pins on one side goes with them, so that what is cut off falls. */
 function markCell(crack: CrackRecord, blade: BladeRecord, heights: List<f32>, cell: u32): void {
   const body = crack.body;
   let lowest = f32.MAX_VALUE;
@@ -62,7 +70,7 @@ function markCell(crack: CrackRecord, blade: BladeRecord, heights: List<f32>, ce
     if (body.pinned[corner] && height > 0) pinAbove = true;
     if (body.pinned[corner] && height < 0) pinBelow = true;
   }
-  const ahead = pinAbove !== pinBelow ? pinAbove : BIAS * highest + lowest >= 0;
+  const ahead = pinAbove !== pinBelow ? pinAbove : leaning(lowest, highest) >= 0;
   const struck = lowest < 0 && highest >= 0 && isStruck(body, blade, heights, cell);
   crack.marks[cell] = (ahead ? AHEAD : 0) | (struck ? STRUCK : 0);
 }

@@ -2,7 +2,7 @@
 import { stiffnessOf } from '../cook/spring-batches';
 import { List } from '../memory';
 import { BodyRecord } from '../records';
-import { dot, sub } from '../vector';
+import { dot, length, sub, TINY } from '../vector';
 import { BENDING } from './springs';
 
 /** A sliver's short edge is judged as if it were this share of a usual one, or the least jostle would break it. */
@@ -39,4 +39,20 @@ export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed
     if (listed && load > loads[b]) loads[b] = load;
   }
   return worst;
+}
+
+/** Whether the springs, all told, are giving up energy: Σ k (length − rest) × its rate of change is negative. */
+export function isUnloading(body: BodyRecord): bool {
+  let power: f32 = 0;
+  for (let i: u32 = 0; i < body.springCount; i++) {
+    const spring = body.springEntities[i];
+    if (body.springFamily[spring] !== 0) continue;
+    const a = body.springEnds[2 * spring];
+    const b = body.springEnds[2 * spring + 1];
+    const span = sub(body.position[a], body.position[b]);
+    const slack = body.springRestLength[spring] / (length(span) + TINY);
+    if (slack < 1)
+      power += body.springWeight[spring] * (1 - slack) * dot(span, sub(body.velocity[a], body.velocity[b]));
+  }
+  return power < 0;
 }

@@ -1,60 +1,32 @@
-/** Chooses how a particle under load comes apart: in two, across the direction in which it is stretched most. */
+/** Parts the cells round a particle in two by a plane in the rest shape, and looks at what that would cut off. */
 import { List, NONE } from '../memory';
-import {
-  add,
-  addProduct,
-  dot,
-  length,
-  normalize,
-  splat,
-  spread0,
-  spread1,
-  spread2,
-  mul,
-  sub,
-  TINY,
-  zero,
-} from '../vector';
-import { AHEAD, areJoined, cornerOf, CrackRecord, originalOf } from './crack';
+import { BodyRecord } from '../records';
+import { addProduct, dot, splat, sub, sum, turn } from '../vector';
+import { AHEAD, areJoined, cornerOf, CrackRecord, leaning, originalOf } from './crack';
 import { groupStar, PART_ALL } from './split';
 
-/** In the rest shape: the main axis of Σ strain² d dᵀ over the edges of the star in hand, by power iteration. */
-function mainStretch(crack: CrackRecord, particle: u32): v128 {
-  const body = crack.body;
-  let x = zero();
-  let y = zero();
-  let z = zero();
-  let axis = zero();
-  let worst: f32 = -1;
-  for (let i: u32 = 0; i < crack.starSize; i++) {
-    for (let k: u32 = 0; k < body.corners; k++) {
-      const other = originalOf(crack, cornerOf(body, crack.star[i], k));
-      if (other === particle) continue;
-      const edge = sub(body.rest[other], body.rest[particle]);
-      const span = length(sub(body.position[other], body.position[particle]));
-      const strain = min<f32>(max<f32>(span / (length(edge) + TINY) - 1, 0), 100);
-      const direction = normalize(edge);
-      const weighted = mul(direction, splat(strain * strain));
-      x = addProduct(x, weighted, spread0(direction));
-      y = addProduct(y, weighted, spread1(direction));
-      z = addProduct(z, weighted, spread2(direction));
-      if (strain <= worst) continue;
-      worst = strain;
-      axis = direction;
-    }
-  }
-  for (let round = 0; round < 3; round++)
-    axis = normalize(addProduct(addProduct(mul(x, spread0(axis)), y, spread1(axis)), z, spread2(axis)));
-  return axis;
+/** A break in a solid waves about its plane, by this many cells, or it would look cut. */
+const ROUGHNESS: f32 = 0.3;
+
+/** In m: a sum of three triangle waves, each about five cells long, that is 0 at no offset. */
+function waveAt(body: BodyRecord, offset: v128): f32 {
+  if (body.corners === 3) return 0;
+  const cell = sqrt<f32>((2 * body.restArea) / f32(body.triangleCount));
+  const phases = addProduct(splat(0.25), addProduct(offset, turn(offset), splat(0.6)), splat(0.2 / cell));
+  return ROUGHNESS * cell * (sum(f32x4.abs(sub(phases, f32x4.nearest(phases)))) * 4 - 3);
 }
 
-/** How far a cell lies along the axis from the particle, at rest, times its number of corners. */
-function offsetOf(crack: CrackRecord, cell: u32, particle: u32, axis: v128): f32 {
+function offsetOf(crack: CrackRecord, cell: u32, point: v128, normal: v128): f32 {
   const body = crack.body;
-  let total = zero();
-  for (let k: u32 = 0; k < body.corners; k++)
-    total = add(total, sub(body.rest[originalOf(crack, cornerOf(body, cell, k))], body.rest[particle]));
-  return dot(total, axis);
+  let lowest = f32.MAX_VALUE;
+  let highest = -f32.MAX_VALUE;
+  for (let k: u32 = 0; k < body.corners; k++) {
+    const offset = sub(body.rest[originalOf(crack, cornerOf(body, cell, k))], point);
+    const height = dot(offset, normal) + waveAt(body, offset);
+    lowest = min<f32>(lowest, height);
+    highest = max<f32>(highest, height);
+  }
+  return leaning(lowest, highest);
 }
 
 /** Moves the smallest group to the other side, where it joins its neighbours. */
@@ -73,16 +45,15 @@ function mergeSmallest(crack: CrackRecord, groups: u32): void {
 }
 
 /**
- * Marks and groups the star in hand, and returns whether it has two sides. The plane goes through the particle; if
- * `anyhow`, through the middle of its cells, which parts even a star that lies all to one side.
+ * Marks and groups the star in hand, and returns whether it has two sides. If `anyhow`, the plane is first moved to the
+ * middle of the cells, which parts even a star that lies all to one side.
  */
-export function chooseSides(crack: CrackRecord, particle: u32, anyhow: bool): bool {
-  const axis = mainStretch(crack, particle);
+export function chooseSides(crack: CrackRecord, point: v128, normal: v128, anyhow: bool): bool {
   let level: f32 = 0;
   for (let i: u32 = 0; anyhow && i < crack.starSize; i++)
-    level += offsetOf(crack, crack.star[i], particle, axis) / f32(crack.starSize);
+    level += offsetOf(crack, crack.star[i], point, normal) / f32(crack.starSize);
   for (let i: u32 = 0; i < crack.starSize; i++)
-    crack.marks[crack.star[i]] = offsetOf(crack, crack.star[i], particle, axis) > level ? AHEAD : 0;
+    crack.marks[crack.star[i]] = offsetOf(crack, crack.star[i], point, normal) > level ? AHEAD : 0;
   // A plane that meets an old crack at an angle would leave a shred between the two.
   let groups = groupStar(crack, PART_ALL);
   for (let tries = groups; groups > 2 && tries > 2; tries--) {
