@@ -70,6 +70,14 @@ const PARTICLE = [
 const SPRING = ['body', 'ends', 'restLength', 'weight', 'family'] as const;
 const TETRAHEDRON = ['body', 'corners'] as const;
 
+/** An element is of one kind only, so these columns lie over a particle's private ones of the same width. */
+const OVERLAYS: Partial<Record<ColumnName, ColumnName>> = {
+  restLength: 'inverseMass',
+  weight: 'source',
+  family: 'pinned',
+  corners: 'rest',
+};
+
 const bytesOf = (name: ColumnName): number => COLUMNS[name][0].BYTES_PER_ELEMENT * COLUMNS[name][1];
 
 export class Elements {
@@ -91,6 +99,7 @@ export class Elements {
   private readonly ids = new Ranges(1);
   private readonly addresses = {} as Record<ColumnName, number>;
   private capacity = 0;
+  private reserved = 0;
   private removing = false;
 
   constructor(heap: Heap) {
@@ -111,12 +120,12 @@ export class Elements {
 
   /** Where a column holds an entity's value. */
   addressOf(name: ColumnName, entity: number = 0): number {
-    return this.addresses[name] + entity * bytesOf(name);
+    return this.addresses[OVERLAYS[name] ?? name] + entity * bytesOf(name);
   }
 
   /** Makes room for `count` more ids at once, where several `reserve` calls would each move the columns. */
   expect(count: number): void {
-    const needed = this.index.aliveCount + count;
+    const needed = this.reserved + count;
     if (needed > this.capacity) this.grow(needed);
   }
 
@@ -129,6 +138,7 @@ export class Elements {
       this.ids.release(first, count);
       throw error;
     }
+    this.reserved += count;
     this.zero(first, count);
     return first;
   }
@@ -156,6 +166,7 @@ export class Elements {
   release(first: number, count: number = 1): void {
     this.remove(first, count);
     this.ids.release(first, count);
+    this.reserved -= count;
   }
 
   /** Removes the particles among `count` consecutive ids, and leaves the ids as `reserve` gave them. */
@@ -188,7 +199,8 @@ export class Elements {
       this.heap.u8.fill(0, this.addressOf(name, first), this.addressOf(name, first + count));
   }
 
-  private remove(first: number, count: number): void {
+  /** Removes the entities among `count` consecutive ids, which stay reserved and keep their fields. */
+  remove(first: number, count: number): void {
     this.removing = true;
     for (let entity = first; entity < first + count; entity++)
       this.observed(() => removeEntity(this.world, entity));
@@ -200,6 +212,7 @@ export class Elements {
     const capacity = Math.ceil(Math.max(needed * 1.03, this.capacity * 1.25));
     try {
       for (const name of Object.keys(COLUMNS) as ColumnName[]) {
+        if (OVERLAYS[name]) continue;
         this.addresses[name] = this.heap.reserve(this.addresses[name] ?? 0, capacity * bytesOf(name));
       }
       this.capacity = capacity;
@@ -219,7 +232,7 @@ export class Elements {
     for (const [component, names] of components) {
       for (const name of names) {
         const [Type, width] = COLUMNS[name];
-        const view = new Type(this.heap.memory.buffer, this.addresses[name], this.capacity * width);
+        const view = new Type(this.heap.memory.buffer, this.addressOf(name), this.capacity * width);
         Object.assign(component, { [name]: view });
       }
     }

@@ -44,6 +44,11 @@ export interface Topology {
   particleCapacity: number;
   /** Entities, in the order that decides the solver's. */
   readonly springs: IndexList;
+  /**
+   * One bit for each spring family that is left out. Its springs are no entities, but they keep their ids and fields
+   * and follow the tears, so that the family can be brought back.
+   */
+  leftOut: number;
   /** Entities. Empty for cloth. */
   readonly tetrahedra: IndexList;
   /** Three particles a triangle. Empty for a soft body, whose surface is derived. */

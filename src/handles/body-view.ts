@@ -1,6 +1,7 @@
 /** The half of a body's handle that only reads. */
 import { refresh } from '../../systems/bodies/cook.js';
 import { cellsOf, settleEdits } from '../../systems/bodies/elements.js';
+import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { draw } from '../../systems/render-sync.js';
 import type { BodyState, State } from '../../systems/state.js';
@@ -139,9 +140,9 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   springs(): SpringList {
-    const [{ elements }, { topology }] = this.current('springs');
-    const { ends, family, restLength } = elements.Spring;
-    const entities = topology.springs.view();
+    const [state, body] = this.current('springs');
+    const { ends, family, restLength } = state.elements.Spring;
+    const entities = springsOf(state, body);
     return {
       ends: new Uint32Array(2 * entities.length).map((_, i) => ends[2 * entities[i >> 1] + (i & 1)]),
       families: new Uint8Array(entities.length).map((_, i) => family[entities[i]]),

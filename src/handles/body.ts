@@ -1,6 +1,7 @@
 /** The half of a body's handle that changes it. */
 import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
 import { keepCells } from '../../systems/bodies/elements.js';
+import { leaveOutFamilies } from '../../systems/bodies/families.js';
 import { placeParticles, push } from '../../systems/bodies/motion.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
@@ -78,6 +79,7 @@ export class BodyHandle extends BodyView implements Body {
     const after = mergeBodySettings(before, changes, mesh, state.settings, call);
     writeBodySettings(state, body, after);
     reserveForTears(state, body);
+    leaveOutFamilies(state, body);
     invalidate(state, body, Stale.weights);
     if (after.enabled && !before.enabled) catchUp(state, body);
   }

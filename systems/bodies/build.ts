@@ -7,6 +7,7 @@ import { rotate } from '../pose.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
 import { releaseElements, reserveParticles, writeSpring } from './elements.js';
+import { leaveOutFamilies } from './families.js';
 import { markStart, setOrigin } from './origin.js';
 import { pinParticles } from './pins.js';
 
@@ -28,6 +29,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         particleCount: 0,
         particleCapacity: 0,
         springs: list(),
+        leftOut: 0,
         tetrahedra: list(),
         triangles: list(),
         sources: list(),
@@ -51,11 +53,14 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
   });
 }
 
+function particlesToReserve(state: State, body: BodyState): number {
+  const spare = state.tables.Body.tearRatio[body.slot] > 0 ? SPARE_FOR_TEARS : 0;
+  return Math.ceil(body.topology.mesh.vertexOfParticle.length * (1 + spare));
+}
+
 /** Makes room for the particles that tears will add, if the body can tear. */
 export function reserveForTears(state: State, body: BodyState): void {
-  const count = body.topology.mesh.vertexOfParticle.length;
-  const spare = state.tables.Body.tearRatio[body.slot] > 0 ? SPARE_FOR_TEARS : 0;
-  reserveParticles(state, body, Math.ceil(count * (1 + spare)));
+  reserveParticles(state, body, particlesToReserve(state, body));
 }
 
 function buildParticles(state: State, body: BodyState): void {
@@ -92,9 +97,8 @@ export function buildElements(state: State, body: BodyState): void {
   releaseElements(state, body);
   const { ends, families, weights } = mesh.springs;
   const tetrahedronCount = mesh.corners === 4 ? mesh.sources.length : 0;
-  elements.expect(
-    Math.ceil(mesh.vertexOfParticle.length * (1 + SPARE_FOR_TEARS)) + families.length + tetrahedronCount,
-  );
+  elements.expect(particlesToReserve(state, body) + families.length + tetrahedronCount);
+  leaveOutFamilies(state, body);
   buildParticles(state, body);
 
   const run = (count: number): Uint32Array => {

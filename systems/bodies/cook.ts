@@ -2,6 +2,7 @@
 import { BodyKind } from '../../components/tables.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
+import { leaveOutFamilies } from './families.js';
 
 /**
  * Springs of shear modulus μ, spread evenly over all directions, also give Lamé's λ = μ. With the volume stiffness K
@@ -69,6 +70,7 @@ function writeSettings({ tables, settings }: State, { record, slot }: BodyState)
 export function refresh(state: State, body: BodyState): void {
   const moved = body.columnMoves !== state.elements.moves;
   if (body.stale < Stale.weights && !moved) return;
+  leaveOutFamilies(state, body);
   writeAddresses(state, body);
   writeSettings(state, body);
   if (body.stale >= Stale.surface) state.kernels.cookSurface(body.record.address);

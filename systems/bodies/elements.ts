@@ -3,6 +3,7 @@ import { hasComponent } from 'bitecs';
 import type { IndexList } from '../../components/index-list.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
+import { enrol, isLeftOut } from './families.js';
 import { holdsAfter } from './spans.js';
 import { invalidate } from './stale.js';
 
@@ -63,7 +64,7 @@ export function writeSpring(
   Spring.restLength[entity] = Math.sqrt(squared);
   Spring.family[entity] = family;
   Spring.weight[entity] = weight;
-  state.elements.add(entity, Spring, body.entity);
+  enrol(state, body, entity);
 }
 
 /** Adds a spring, and returns its entity. */
@@ -151,7 +152,11 @@ export function settleEdits(state: State): void {
   if (edited.size === 0) return;
   for (const body of state.bodies.filter(({ entity }) => edited.has(entity >>> 0))) {
     const { firstParticle, tetrahedra } = body.topology;
-    removeSprings(state, body, (spring) => !hasComponent(world, spring, Spring));
+    removeSprings(
+      state,
+      body,
+      (spring) => !hasComponent(world, spring, Spring) && !isLeftOut(state, body, spring),
+    );
     const entities = tetrahedra.view().slice();
     keepCells(
       state,

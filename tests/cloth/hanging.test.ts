@@ -44,7 +44,7 @@ test('a 64 × 64 sheet hung by two corners has under 1.5% mean strain, and comes
 
 test('a grid has springs to the next point, along both diagonals, and two points on', () => {
   const { families, restLengths } = vacuum()
-    .addCloth({ mesh: level(5) })
+    .addCloth({ mesh: level(5), fabric: { bending: 1 } })
     .springs();
   const lengths = (family) => Array.from(restLengths).filter((_, i) => families[i] === family);
   expect(lengths(0)).toEqual(Array(2 * 5 * 4).fill(0.25));

@@ -29,7 +29,7 @@ import {
 
 test('queries list the particles, springs and tetrahedra, each with its body', () => {
   const simulation = createSimulation();
-  const cloth = simulation.addCloth({ mesh: level(3) });
+  const cloth = simulation.addCloth({ mesh: level(3), fabric: { bending: 1 } });
   const cube = simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [2, 2, 2] }) });
   const count = (name, body) => {
     const component = simulation.components[name];
@@ -60,7 +60,7 @@ test('removing one spring through bitECS lets its particle fall, tether and all'
   for (const spring of holding(3)) removeEntity(simulation.elements, spring);
   steps(simulation, 60);
   expect(lowest(body)).toBeLessThan(-5);
-  expect(body.springs().families).toHaveLength(3);
+  expect(body.springs().families).toHaveLength(1);
 });
 
 test('removing a particle or a tetrahedron through bitECS takes its cells and their mass with it', () => {
@@ -179,4 +179,22 @@ test('a runtime without SIMD gets a clear error', () => {
   const validate = vi.spyOn(WebAssembly, 'validate').mockReturnValue(false);
   expect(() => createSimulation()).toThrow(/lacks WebAssembly SIMD/);
   validate.mockRestore();
+});
+
+test('a family with no stiffness has no entities, and comes back as the tears have left it', () => {
+  const [kept, restored] = [1, 0].map((bending) => {
+    const simulation = vacuum();
+    const body = simulation.addCloth({ mesh: level(6), tearing: true, fabric: { shear: bending, bending } });
+    expect(query(simulation.elements, [simulation.components.Spring])).toHaveLength(60 + bending * (50 + 48));
+    simulation.cut([0.4, -1, -1], [0.4, 1, -1], [0.4, 0, 9]);
+    const saved = simulation.snapshot();
+    const count = simulation.stats.springs;
+    body.set({ fabric: { shear: 1, bending: 1 } });
+    const springs = body.springs();
+    expect(simulation.stats.springs).toBe(springs.families.length);
+    simulation.restore(saved);
+    expect(simulation.stats.springs).toBe(count);
+    return springs;
+  });
+  expect(restored).toEqual(kept);
 });
