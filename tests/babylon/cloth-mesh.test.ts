@@ -202,21 +202,23 @@ test('tangents turn with the cloth, and colours stay', () => {
   expect(Array.from(mesh.getVerticesData('color')!)).toEqual(colors);
 });
 
-test('cloth that falls into view is drawn and picked there, and still casts its shadow', () => {
+test('cloth that falls into view is drawn and picked there, and its shadow map follows it', () => {
   const { scene, camera, billow, frames, sheet } = stage({ airDensity: 0 });
   const mesh = sheet();
   mesh.position.y = 4;
   mesh.rotation.x = -Math.PI / 2;
-  const shadows = new ShadowGenerator(64, new DirectionalLight('sun', new Vector3(0, -1, 1), scene));
-  shadows.addShadowCaster(mesh);
+  const sun = new DirectionalLight('sun', new Vector3(0, 0, 1), scene);
+  new ShadowGenerator(64, sun).addShadowCaster(mesh);
   billow.addCloth(mesh, { fabric: { damping: 0 } });
   const ray = new Ray(camera.position, new Vector3(0.01, 0, 1).normalize());
   frames();
+  sun.getShadowGenerator()!.getTransformMatrix();
   expect(camera.isActiveMesh(mesh)).toBe(false);
   expect(scene.pickWithRay(ray)!.hit).toBe(false);
   frames(54);
   expect(camera.isActiveMesh(mesh)).toBe(true);
   expect(scene.pickWithRay(ray)!.pickedMesh).toBe(mesh);
   expect(Math.abs(mesh.getBoundingInfo().boundingBox.centerWorld.y)).toBeLessThan(0.2);
-  expect(shadows.getShadowMap()!.renderList).toContain(mesh);
+  const framing = sun.getShadowGenerator()!.getTransformMatrix();
+  expect(Math.abs(Vector3.TransformCoordinates(worldVertices(mesh)[40], framing).y)).toBeLessThan(0.1);
 });

@@ -1,25 +1,13 @@
 /** Dragging, with pointers that look straight along z. tests/browser has real ones. */
-import { Ray } from '@babylonjs/core/Culling/ray.js';
-import { PointerEventTypes, PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
 import { vectorOf } from '../../src/babylon/pose.js';
-import { stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
+import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
 function withPointer() {
   const set = stage(WEIGHTLESS);
-  /** Returns whether the event was kept from the camera. */
-  const sender =
-    (type: number) =>
-    (x: number, y: number, pointerId = 1) => {
-      const info = new PointerInfoPre(type, { pointerId, button: 0 } as any, 0, 0);
-      info.ray = new Ray(new Vector3(x, y, -4), new Vector3(0, 0, 1));
-      set.scene.onPrePointerObservable.notifyObservers(info, type);
-      return info.skipOnPointerObservable;
-    };
-  const { POINTERDOWN, POINTERMOVE, POINTERUP } = PointerEventTypes;
-  return { ...set, down: sender(POINTERDOWN), move: sender(POINTERMOVE), up: sender(POINTERUP) };
+  return { ...set, ...pointerIn(set.scene) };
 }
 
 function withCurtain() {

@@ -11,7 +11,7 @@ import HavokPhysics from '@babylonjs/havok';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
-import { stage } from './stage.js';
+import { pointerIn, stage } from './stage.js';
 
 const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 const havok = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
@@ -89,4 +89,18 @@ test('each kind of body gets its shape, a static one has no mass, and disposal r
   crate.physicsBody!.dispose();
   frames();
   expect(box.alive).toBe(false);
+});
+
+test('the pointer carries a dynamic body, which falls when let go', () => {
+  const { scene, billow, ball, cloth, frames } = ballOverNet(0);
+  cloth.remove();
+  billow.makeDraggable(ball);
+  const { down, move, up } = pointerIn(scene);
+  down(0.04, 1.01);
+  move(1.04, 1.01);
+  frames(30);
+  expect(Vector3.Distance(ball.position, new Vector3(1.03, 1, 0.02))).toBeLessThan(0.02);
+  up(1.04, 1.01);
+  frames(30);
+  expect(ball.position.y).toBeLessThan(0);
 });

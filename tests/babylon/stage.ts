@@ -1,5 +1,7 @@
 /** A Babylon scene with no GPU, whose frames last as long as a test says, and ways to measure its meshes. */
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import { Ray } from '@babylonjs/core/Culling/ray.js';
+import { PointerEventTypes, PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
@@ -112,4 +114,19 @@ export function reshape(
 /** Cuts everything along the plane at this x. */
 export function cutAt(simulation: Simulation, x: number) {
   simulation.cut([x, -20, -20], [x, -20, 20], [x, 20, 0]);
+}
+
+/** Pointers that look straight along z. */
+export function pointerIn(scene: Scene) {
+  /** Returns whether the event was kept from the camera. */
+  const sender =
+    (type: number) =>
+    (x: number, y: number, pointerId = 1) => {
+      const info = new PointerInfoPre(type, { pointerId, button: 0 } as any, 0, 0);
+      info.ray = new Ray(new Vector3(x, y, -4), new Vector3(0, 0, 1));
+      scene.onPrePointerObservable.notifyObservers(info, type);
+      return info.skipOnPointerObservable;
+    };
+  const { POINTERDOWN, POINTERMOVE, POINTERUP } = PointerEventTypes;
+  return { down: sender(POINTERDOWN), move: sender(POINTERMOVE), up: sender(POINTERUP) };
 }
