@@ -9,7 +9,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { onTestFinished } from 'vitest';
-import { enableBillow } from '../../src/babylon/index.js';
+import { enableBillow } from '../../src/babylon/billow-scene.js';
 import type { Simulation, SimulationDef } from '../../src/index.js';
 
 Logger.LogLevels = Logger.ErrorLogLevel | Logger.WarningLogLevel;

@@ -5,7 +5,7 @@ import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { expect, test } from 'vitest';
-import { bodyOf } from '../../src/babylon/index.js';
+import { bodyOf } from '../../src/babylon/bound-mesh.js';
 import { box, grid, type Body } from '../../src/index.js';
 import {
   cutAt,
@@ -38,7 +38,6 @@ test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a re
   const [subMesh] = mesh.subMeshes;
   const rest = worldVertices(mesh);
   cutAt(simulation, 0.06);
-  simulation.step();
   spread(body);
   frames();
 
@@ -69,7 +68,6 @@ test('a shown block that is cut in two shows two closed pieces', () => {
   const body = simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [5, 4, 4] }), tearing: true });
   const mesh = billow.show(body);
   cutAt(simulation, 0.1);
-  simulation.step();
   spread(body);
   frames();
   expect(measure(mesh).volume).toBeCloseTo(1, 3);
@@ -89,9 +87,8 @@ test.each([
   billow.paused = true;
   const mesh = make(scene);
   const { volume, area } = measure(mesh);
-  const body = billow.addSoftBody(mesh, { cells: 6, tearing: true });
+  const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   cutAt(simulation, 0.07);
-  simulation.step();
   spread(body);
   frames();
   const torn = measure(mesh);
@@ -112,7 +109,7 @@ test.each([
 test('a carried mesh stays closed round a cut that goes only part of the way', () => {
   const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
   const mesh = CreateSphere('ball', { segments: 16 }, scene);
-  const body = billow.addSoftBody(mesh, { cells: 6, tearing: true });
+  const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   const count = body.particleCount;
   simulation.cut([0.07, 0.05, -20], [0.07, 0.05, 20], [0.07, 20, 0]);
   for (const side of [-1, 1])
@@ -128,7 +125,7 @@ test('a carried mesh stays closed, and keeps its volume, through slanting cuts t
   billow.paused = true;
   const mesh = CreateSphere('ball', { segments: 12 }, scene);
   const { volume } = measure(mesh);
-  const body = billow.addSoftBody(mesh, { cells: 6, tearing: true });
+  const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   simulation.cut([-9, -7, -9], [-4, -3.1, 9], [9, 7, 0]);
   simulation.cut([0.3, -9, -9], [3, -9, 9], [-1.5, 9, 0]);
   simulation.cut([-9, 2, 0.2], [9, -1, 0.1], [0, 9, -0.3]);
