@@ -3,9 +3,8 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Look } from '../scenes/types.js';
-import { createMaterial } from '../src/babylon/index.js';
 import type { Body } from '../src/index.js';
-import type { Wardrobe } from './wardrobe.js';
+import { createPictureMaterial, type Wardrobe } from './wardrobe.js';
 
 /** The choice of material or texture that leaves a body as its scene dressed it. */
 export const OWN = 'own';
@@ -46,7 +45,7 @@ export class Figure {
   /** Makes a picture its own texture. */
   wearPicture(texture: BaseTexture): void {
     const last = this.#picture;
-    this.#own = this.#picture = createMaterial(this.mesh.getScene(), { kind: 'texture', texture });
+    this.#own = this.#picture = createPictureMaterial(this.mesh.getScene(), texture);
     this.dress(OWN, OWN);
     last?.dispose(false, true);
   }

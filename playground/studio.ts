@@ -59,7 +59,8 @@ export class Studio {
     camera.attachControl();
 
     this.shadows = createShadows(this.#addLights(), { softness: 0.035 });
-    this.shadows.transparencyShadow = true;
+    // For the goal's net, which lets most of the light through.
+    this.shadows.transparencyShadow = this.shadows.enableSoftTransparentShadow = true;
     this.#addSky();
     this.#ground = this.#addFloor();
   }

@@ -12,6 +12,15 @@ import type { MaterialDef, MaterialKind } from '../src/babylon/index.js';
 /** Every kind of material, and the wireframe again with its springs in colour. */
 export const MATERIALS: readonly string[] = [...materialKinds, 'springs'];
 
+/** How far past white the studio's light gets. */
+const BRIGHTEST = 1.35;
+
+/** Babylon caps the light at white before it lays a texture on, which would flatten every sunlit fold. */
+export function createPictureMaterial(scene: Scene, texture: BaseTexture): Material {
+  texture.level = BRIGHTEST;
+  return createMaterial(scene, { kind: 'texture', texture, color: Color3.White().scale(0.96 / BRIGHTEST) });
+}
+
 /** One opening of a net: white cord round a clear middle. */
 function createNetTexture(scene: Scene, [across, up]: [number, number]): Texture {
   const [size, cord] = [32, 2];
@@ -46,14 +55,16 @@ export class Wardrobe {
         return Object.assign(net, { useAlphaFromDiffuseTexture: true });
       }
       if (pattern) {
-        const texture = createClothTexture(this.#scene, { pattern, colors, repeat });
-        return createMaterial(this.#scene, { kind: 'texture', texture });
+        return createPictureMaterial(
+          this.#scene,
+          createClothTexture(this.#scene, { pattern, colors, repeat }),
+        );
       }
       if (!look.glossy) return createMaterial(this.#scene, { kind: 'diffuse', color });
       const ambient = Color3.FromHexString(color).scale(0.06);
       return createMaterial(this.#scene, {
         kind: 'blinnPhong',
-        diffuse: color,
+        diffuse: Color3.FromHexString(color).scale(0.86),
         ambient,
         specular: '#77736c',
         shininess: 70,

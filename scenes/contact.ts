@@ -3,14 +3,14 @@ import type { ColliderDef } from '../src/index.js';
 import { jellyBlock } from './furniture.js';
 import { turn } from './maths.js';
 import { square, tetrahedron, torus, upright } from './meshes.js';
-import { BRIGHTS, CREAM } from './palette.js';
+import { BRIGHTS, CREAM, SLATE } from './palette.js';
 import type { Look, SceneDef } from './types.js';
 
 export const pile: SceneDef = {
   name: 'pile',
   title: 'Pile',
   hint: 'Layers land on one another and never cross. Pull one out.',
-  view: { center: [0, 0.42, 0], size: [2.9, 1.75], azimuth: 16, elevation: 22 },
+  view: { center: [0.1, 0.35, 0], size: [2.8, 1.5], azimuth: 16, elevation: 18 },
   uprightView: { size: [2.1, 2], azimuth: 50, elevation: 28 },
   build(stage) {
     const runner = {
@@ -51,14 +51,14 @@ export const shapes: SceneDef = {
   name: 'shapes',
   title: 'All the shapes',
   hint: 'Cloth and jelly over every collider. Drag the shapes about.',
-  view: { center: [0, 0.1, -0.1], size: [4.4, 2.5], azimuth: 0, elevation: 34 },
+  view: { center: [0, 0.1, -0.1], size: [4.7, 2.5], azimuth: 0, elevation: 34 },
   uprightView: { size: [3.3, 4], azimuth: 90, elevation: 50 },
   build(stage) {
     SHAPES.forEach(([def, y], i) => {
       const color = BRIGHTS[i];
       const [left, z] = [1.85 * (i % 2) - 1.35, 0.95 * (1 - Math.floor(i / 2))];
       const right = left + 0.85;
-      for (const x of [left, right]) stage.collider({ ...def, position: [x, y, z] }, CREAM, true);
+      for (const x of [left, right]) stage.collider({ ...def, position: [x, y, z] }, SLATE, true);
       const look: Look = { pattern: 'gingham', colors: [CREAM, color], repeat: [1, 1] };
       stage.cloth(`${def.shape}Cloth`, { mesh: square(0.72, 23), position: [left, 0.75, z] }, look);
       const slab = jellyBlock(

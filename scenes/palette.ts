@@ -8,5 +8,6 @@ export const PLUM = '#9b4a97';
 export const LIME = '#7cc242';
 export const CREAM = '#fbf3e2';
 export const WOOD = '#8a5a3a';
+export const SLATE = '#8290ab';
 export const IRON = '#3d4658';
 export const BRIGHTS = [CORAL, GOLD, TEAL, BLUE, PLUM, LIME];

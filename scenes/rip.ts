@@ -9,7 +9,7 @@ const POINTS: [number, number] = [56, 42];
 /** When the ball starts and stops, in s. */
 const PUSH = { start: 0.4, end: 3.4 };
 
-const ballAt = (time: number): Triple => [-0.2, 1.05, 0.5 - 1.5 * ease(PUSH.start, PUSH.end, time)];
+const ballAt = (time: number): Triple => [-0.3, 1.05, -0.5 + 1.7 * ease(PUSH.start, PUSH.end, time)];
 
 export const rip: SceneDef = {
   name: 'rip',
@@ -17,7 +17,7 @@ export const rip: SceneDef = {
   hint: 'Grab the sheet and pull until it rips, or slash it with the cut tool.',
   view: { center: [0, 0.85, -0.15], size: [2.8, 2.25], azimuth: 24, elevation: 10 },
   uprightView: { size: [2.2, 2.25] },
-  weather: { speed: 2.5, heading: -80, pattern: 'shifting' },
+  weather: { speed: 2.5, heading: 70, pattern: 'shifting' },
   build(stage) {
     const [width, top, bottom] = [1.8, 1.7, 0.35];
     rail(stage, [-width / 2, top, 0], [width / 2, top, 0]);

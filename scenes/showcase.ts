@@ -2,19 +2,19 @@
 import { fabrics } from '../src/index.js';
 import { curtain, flagOnPole, jellyBlock, railFor, type Curtain } from './furniture.js';
 import { along, cosine, level, sine, turn } from './maths.js';
-import { BLUE, LIME } from './palette.js';
+import { GOLD, LIME } from './palette.js';
 import type { SceneDef, Triple } from './types.js';
 
 /** It stands at a slant, so that a sideways drag of the held sphere goes through it. */
 const SHEET: Curtain = {
-  top: [1.55, 1.8, -0.05],
+  top: [1.55, 1.8, -0.25],
   heading: -40,
   size: [1.4, 1.55],
   points: [40, 40],
   pleats: 4,
 };
 const BLANKET: Curtain = {
-  top: [-0.75, 1.8, 0.9],
+  top: [-0.95, 1.8, 1.7],
   heading: 6,
   size: [1.35, 1.55],
   points: [36, 40],
@@ -35,29 +35,34 @@ export const showcase: SceneDef = {
   name: 'showcase',
   title: 'Showcase',
   hint: 'Drag the red ball through the striped sheet.',
-  view: { center: [0, 1.42, 0], size: [5.5, 3.75], azimuth: 0, elevation: 9 },
+  view: { center: [0, 1.42, 0], size: [5.5, 3.85], azimuth: 0, elevation: 10 },
   uprightView: { size: [4.4, 4], azimuth: -28, center: [0, 1.4, -0.1], elevation: 12 },
   weather: { speed: 7, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
-  held: { position: [0.65, 0.85, -0.2], radius: 0.22 },
+  held: { position: [0.6, 0.85, -0.4], radius: 0.22 },
   build(stage) {
     stage.weather.shelter(1.75, 0.15);
     stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
 
     curtain(stage, 'sheet', { ...SHEET, tearing: true }, { pattern: 'stripes', repeat: [3, 3] });
-    curtain(stage, 'blanket', { ...BLANKET, fabric: fabrics.denim, tearing: true }, { pattern: 'waves' });
+    curtain(
+      stage,
+      'blanket',
+      { ...BLANKET, fabric: fabrics.denim, tearing: true },
+      { pattern: 'waves', colors: ['#1f4fa3', '#58a4e6'], repeat: [2, 2] },
+    );
     for (const hung of [SHEET, BLANKET]) railFor(stage, hung);
-    flagOnPole(stage, [-2.2, 3.1, 0.3], { pins: ({ x }) => x < 1e-6, tearing: true });
+    flagOnPole(stage, [-2.05, 3.05, -0.25], { pins: ({ x }) => x < 1e-6, tearing: true });
 
     const jelly = {
-      position: [-1.4, 1.1, -0.45],
+      position: [-0.95, 1.1, -0.45],
       rotation: turn([0.6, 0.64, 0.48], 40),
       solid: { stiffness: 2e4 },
       tearing: true,
     } as const;
     stage.softBody('jelly', jellyBlock([0.45, 0.45, 0.45], jelly), { color: LIME, glossy: true });
 
-    const roamer = stage.collider({ shape: 'sphere', radius: 0.26, friction: 0.1, position: roam(0) }, BLUE);
+    const roamer = stage.collider({ shape: 'sphere', radius: 0.26, friction: 0.1, position: roam(0) }, GOLD);
     stage.script((time) => roamer.moveTo(roam(time)));
     stage.hold('sphere');
   },

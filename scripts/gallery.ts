@@ -2,6 +2,7 @@
 import { chromium, type Page } from '@playwright/test';
 import { createServer } from 'vite';
 import type { Playground } from '../playground/playground.js';
+import type { Triple } from '../scenes/types.js';
 import { launchOptions } from './chromium.js';
 import { watchPages } from './watch-page.js';
 
@@ -11,19 +12,26 @@ declare const playground: Playground;
 interface Picture {
   /** Simulated time before it is taken, in s. */
   seconds: number;
-  /** Default: the picture's name. */
-  scene?: string;
-  /** As in a link. */
-  settings?: string;
+  /** How far the held object is moved over the last second, in m. */
+  push?: Triple;
+  /** A stroke through these points of the world, cut along z a second before the end. */
+  slash?: Triple[];
 }
 
 const HEADLINE = { width: 1280, height: 680 };
 const TILE = { width: 600, height: 375 };
 
 const PICTURES: Record<string, Picture> = {
-  showcase: { seconds: 2.5 },
+  showcase: { seconds: 2.5, push: [0.95, 0.1, 0.1] },
   fabrics: { seconds: 3 },
-  rip: { seconds: 2.6 },
+  rip: {
+    seconds: 3.2,
+    slash: [
+      [0, 0.6, 0],
+      [0.2, 1.55, 0],
+      [0.8, 1.25, 0],
+    ],
+  },
   jelly: { seconds: 0.55 },
   pile: { seconds: 3 },
   goal: { seconds: 0.95 },
@@ -32,20 +40,33 @@ const PICTURES: Record<string, Picture> = {
   crowd: { seconds: 1.5 },
 };
 
+/** Runs inside the page. */
+async function play([name, { seconds, push, slash = [] }]: readonly [string, Picture]): Promise<void> {
+  playground.open(name);
+  dispatchEvent(new Event('resize'));
+  const { simulation, held } = playground.exhibit.stage;
+  const { tickRate } = simulation.settings;
+  const lastTicks = Math.round(Math.min(1, seconds) * tickRate);
+  playground.step(Math.round(seconds * tickRate) - lastTicks);
+  slash.slice(1).forEach(([x, y, z], i) => {
+    const [fromX, fromY] = slash[i];
+    simulation.cut([x, y, z - 50], [x, y, z + 1], [fromX, fromY, z + 1]);
+  });
+  for (let tick = 0; tick < lastTicks; tick++) {
+    if (held && push) {
+      const { x, y, z } = held.position;
+      held.moveTo([x + push[0] / lastTicks, y + push[1] / lastTicks, z + push[2] / lastTicks]);
+    }
+    playground.step();
+  }
+  await playground.draw();
+}
+
 async function take(page: Page, name: string): Promise<void> {
   if (!(name in PICTURES))
     throw new Error(`The pictures are ${Object.keys(PICTURES).join(', ')}, not ${name}.`);
   await page.setViewportSize(name === 'showcase' ? HEADLINE : TILE);
-  await page.evaluate(
-    async ({ scene, seconds, settings }) => {
-      const problems = playground.open(scene, [...new URLSearchParams(settings)]);
-      if (problems.length > 0) throw new Error(problems.join('\n'));
-      dispatchEvent(new Event('resize'));
-      playground.step(Math.round(seconds * playground.exhibit.stage.simulation.settings.tickRate));
-      await playground.draw();
-    },
-    { scene: name, ...PICTURES[name] },
-  );
+  await page.evaluate(play, [name, PICTURES[name]] as const);
   const path = `docs/images/${name}.jpg`;
   const { length } = await page.screenshot({ path, quality: 82, scale: 'css', timeout: 0 });
   console.log(`${path}: ${Math.round(length / 1000)} kB`);

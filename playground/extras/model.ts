@@ -5,10 +5,10 @@ import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilde
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { rail } from '../../scenes/furniture.js';
 import { TEAL } from '../../scenes/palette.js';
-import { createMaterial } from '../../src/babylon/index.js';
 import type { Body } from '../../src/index.js';
 import type { Exhibit, PlaygroundScene } from '../exhibit.js';
 import { element, textOf } from '../page.js';
+import { createPictureMaterial } from '../wardrobe.js';
 import type { Model } from './model-file.js';
 
 /** A model is scaled to this longest side, with its top at this height, in m. */
@@ -26,7 +26,7 @@ function createMesh({ scene, wardrobe }: Exhibit, model: Model | undefined): Mes
     const { pixels, width, height } = model.picture;
     const texture = RawTexture.CreateRGBATexture(pixels, width, height, scene);
     texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
-    mesh.material = createMaterial(scene, { kind: 'texture', texture });
+    mesh.material = createPictureMaterial(scene, texture);
   }
   const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
   const scale = SIZE / 2 / Math.max(...extendSize.asArray());

@@ -1,0 +1,106 @@
+/** The playground's scenes: they open, draw, cast shadows, answer the mouse, and leave nothing behind. */
+import { expect, test } from './fixtures.js';
+import { drag, onScreen, placeOf, shoot, step, visit, type Triple } from './playground.js';
+
+test.use({ viewport: { width: 320, height: 200 } });
+
+const brightness = (color: number[]) => color.reduce((sum, part) => sum + part) / 3;
+
+for (const renderer of ['webgl', 'webgpu']) {
+  test(`every scene opens and draws its bodies on ${renderer}`, async ({ page }) => {
+    await visit(page, `ui=false&renderer=${renderer}`);
+    expect(await page.evaluate(() => playground.studio.scene.getEngine().isWebGPU)).toBe(
+      renderer === 'webgpu',
+    );
+    const names = await page.evaluate(() => playground.sceneNames);
+    const asked = 'showcase pinned2 pinned4 sphere plane self-collision flag gusts audio fabrics crowd';
+    expect(names).toEqual(expect.arrayContaining(asked.split(' ')));
+    for (const name of names) {
+      const problems = await page.evaluate((scene) => playground.open(scene), name);
+      expect(problems).toEqual([]);
+      await step(page, 2);
+      const full = await shoot(page);
+      await expect(page.locator('#message')).toBeHidden();
+      await expect(page.locator('#hint')).toHaveText(/\w.{20}/);
+      await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
+      const { data } = await shoot(page);
+      const differing = full.data.filter((byte, at) => Math.abs(byte - data[at]) > 15).length;
+      expect(differing, name).toBeGreaterThan(600);
+    }
+  });
+}
+
+test('the flag casts a shadow, and the mouse drags the sphere to push the sheet aside', async ({ page }) => {
+  await page.setViewportSize({ width: 480, height: 300 });
+  await visit(page, 'ui=false');
+  await step(page, 30);
+  const [x, y, z] = await placeOf(page, 'flag', 14 * 40 + 10);
+  const sun = await page.evaluate(() => (playground.studio.shadows.getLight() as any).direction.asArray());
+  const shadow = await onScreen(page, [x - (y * sun[0]) / sun[1], 0, z - (y * sun[2]) / sun[1]]);
+  await page.evaluate(() =>
+    playground.exhibit.figures.forEach(({ name, mesh }) => mesh.setEnabled(name === 'flag')),
+  );
+  const shaded = brightness((await shoot(page)).colorAt(shadow));
+  await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
+  expect(shaded).toBeLessThan(0.75 * brightness((await shoot(page)).colorAt(shadow)));
+
+  await page.evaluate(() => playground.open('showcase', [['wind', 'false']]));
+  await step(page, 20);
+  const ball = () => page.evaluate(() => Object.values(playground.exhibit.stage.held!.position) as Triple);
+  const camera = () => page.evaluate(() => playground.studio.camera.alpha);
+  const [from, before, angle] = [await ball(), await placeOf(page, 'sheet'), await camera()];
+  const to: Triple = [before[0] + 0.7, from[1], from[2]];
+  await drag(page, from, to, 4);
+  await shoot(page);
+  await page.mouse.up();
+  const after = await placeOf(page, 'sheet');
+  expect((await ball())[0]).toBeGreaterThan(before[0] + 0.5);
+  expect(Math.hypot(after[0] - before[0], after[2] - before[2])).toBeGreaterThan(0.15);
+  expect(await camera()).toBe(angle);
+});
+
+test('switching scenes 50 times leaks no meshes, textures or listeners', async ({ page }) => {
+  await visit(page, 'scene=plane');
+  const inspector = await page.context().newCDPSession(page);
+  async function censusAfter(switches: number) {
+    const counts = await page.evaluate(async (count) => {
+      const { scene } = playground.studio;
+      const { sceneNames } = playground;
+      for (let i = 0; i <= count; i++) {
+        playground.open(i < count ? sceneNames[i % sceneNames.length] : 'plane', [['tool', 'sphere']]);
+        playground.step(0);
+        await new Promise((done) => setTimeout(done));
+      }
+      await playground.draw();
+      // Babylon unregisters some observers a moment after it is asked to.
+      await new Promise((done) => setTimeout(done, 300));
+      const engine = scene.getEngine();
+      const observers = [scene, engine].flatMap((owner) =>
+        Object.entries(owner).flatMap(([name, field]) =>
+          field?.observers ? [[name, field.observers.length]] : [],
+        ),
+      );
+      const lists = [
+        'meshes',
+        'geometries',
+        'transformNodes',
+        'materials',
+        'textures',
+        'skeletons',
+        'animationGroups',
+      ];
+      return {
+        ...Object.fromEntries([...observers, ...lists.map((list) => [list, (scene as any)[list].length])]),
+        gpuTextures: engine.getLoadedTexturesCache().length,
+        casters: playground.studio.shadows.getShadowMap()!.renderList!.length,
+        elements: document.querySelectorAll('*').length,
+      };
+    }, switches);
+    await inspector.send('HeapProfiler.collectGarbage');
+    const { jsEventListeners } = await inspector.send('Memory.getDOMCounters');
+    return { ...counts, jsEventListeners };
+  }
+  // The first round makes each material that the wardrobe then keeps.
+  const before = await censusAfter(await page.evaluate(() => playground.sceneNames.length));
+  expect(await censusAfter(50)).toEqual(before);
+});
