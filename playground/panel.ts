@@ -94,7 +94,9 @@ export class Panel {
     pane.addButton({ title: 'Restore the defaults' }).on('click', () => playground.open(def.name));
 
     // Timing every system has a cost of its own, which is paid only while someone looks.
-    const profile = (): void => simulation.set({ profiling: pane.expanded && time.selected });
+    const profile = (): void => {
+      if (simulation.alive) simulation.set({ profiling: pane.expanded && time.selected });
+    };
     tabs.pages[this.#tab].selected = true;
     tabs.on('select', ({ index }) => {
       // Disposing of a pane selects each of its tabs in turn.

@@ -28,7 +28,7 @@ export const audio: SceneDef<Ear> = {
   title: 'Audio',
   hint: 'Play the beat, drop a sound file here, or use the microphone.',
   view: { center: [0.08, 0.5, 0], size: [4.7, 2.1], azimuth: 10, elevation: 16 },
-  uprightView: { size: [2.5, 3], azimuth: 68, elevation: 35 },
+  uprightView: { center: [0.3, 0.5, 0], size: [2.6, 3.4], azimuth: 76, elevation: 35 },
   build(stage) {
     const ear: Ear = { levels: beatLevels };
     BANDS.forEach(({ name, color }, band) => {

@@ -19,7 +19,7 @@ export const fabrics: SceneDef = {
   title: 'Fabrics',
   hint: 'Six presets on six tables. Pull each one to feel the difference.',
   view: { center: [0.08, 0.5, 0], size: [4.2, 2], azimuth: 0, elevation: 20 },
-  uprightView: { size: [2.3, 3.4], azimuth: 75, elevation: 42 },
+  uprightView: { size: [2.6, 3.9], azimuth: 82, elevation: 42 },
   build(stage) {
     (Object.keys(LOOKS) as (keyof typeof presets)[]).forEach((name, i) => {
       const back = i < 3;

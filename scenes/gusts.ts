@@ -31,7 +31,7 @@ export const gusts: SceneDef = {
   title: 'Gusts',
   hint: 'The script plays over the banners, and the arrows show the wind.',
   view: { center: [0.3, 0.75, -0.3], size: [6.6, 3.6], azimuth: 22, elevation: 13 },
-  uprightView: { size: [4.2, 4], azimuth: 52, elevation: 22 },
+  uprightView: { center: [0.5, 0.5, -0.1], size: [4.4, 4], azimuth: 50, elevation: 16 },
   weather: { speed: 0.6, heading: -70 },
   build(stage) {
     const end = (BANNERS * SPACING) / 2 + 0.05;

@@ -16,7 +16,7 @@ export const rip: SceneDef = {
   title: 'Rip',
   hint: 'Grab the sheet and pull until it rips, or slash it with the cut tool.',
   view: { center: [0, 0.85, -0.15], size: [2.8, 2.25], azimuth: 24, elevation: 10 },
-  uprightView: { size: [2.2, 2.25] },
+  uprightView: { size: [2.3, 2.25] },
   weather: { speed: 2.5, heading: 70, pattern: 'shifting' },
   build(stage) {
     const [width, top, bottom] = [1.8, 1.7, 0.35];

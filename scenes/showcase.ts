@@ -36,7 +36,7 @@ export const showcase: SceneDef = {
   title: 'Showcase',
   hint: 'Drag the red ball through the striped sheet.',
   view: { center: [0, 1.42, 0], size: [5.5, 3.85], azimuth: 0, elevation: 10 },
-  uprightView: { size: [4.4, 4], azimuth: -28, center: [0, 1.4, -0.1], elevation: 12 },
+  uprightView: { size: [4.9, 4], azimuth: 6, center: [-0.05, 1.4, 0], elevation: 14 },
   weather: { speed: 7, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
   held: { position: [0.6, 0.85, -0.4], radius: 0.22 },

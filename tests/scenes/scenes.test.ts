@@ -1,0 +1,94 @@
+/** Every demo scene runs with no renderer, and does what its hint says. */
+import { expect, test } from 'vitest';
+import { audio } from '../../scenes/audio.js';
+import { openScene, scenes } from '../../scenes/index.js';
+import { along, fastest, largestGap, lowest, mean } from '../support/sheets.js';
+
+const open = (name) => openScene(scenes[name]).stage;
+const centre = (body, axis) => mean(along(body.positions(), axis));
+
+function count(stage, event) {
+  const seen: unknown[] = [];
+  stage.simulation.on(event, (happened) => seen.push(happened));
+  return seen;
+}
+
+test.each(Object.keys(scenes))('%s starts moving at once, and gives the same bits twice', (name) => {
+  const [first, second] = [0, 1].map(() => {
+    const stage = open(name);
+    const faults = count(stage, 'fault');
+    stage.run(0.1);
+    expect(faults).toEqual([]);
+    expect(Math.max(...stage.simulation.bodies.map(fastest))).toBeGreaterThan(0.005);
+    return stage.simulation.bodies.map((body) => body.positions());
+  });
+  expect(Math.max(...first.map((positions, i) => largestGap(positions, second[i])))).toBe(0);
+});
+
+test('the showcase’s flag flies out, and nothing there tears by itself', () => {
+  const stage = open('showcase');
+  const tears = count(stage, 'tear');
+  const hoist = Math.min(...along(stage.body('flag').positions(), 0));
+  stage.run(4);
+  expect(centre(stage.body('flag'), 0) - hoist).toBeGreaterThan(0.45);
+  expect(tears).toHaveLength(0);
+});
+
+test('with no wind the flag comes to hang, and with no drag either it swings on', () => {
+  function speedAfter(drag) {
+    const stage = open('flag');
+    stage.weather.set({ on: false });
+    stage.controls.find(({ key }) => key === 'drag')!.set(drag as never);
+    stage.run(4);
+    return mean(Array.from(stage.body('flag').velocities(), Math.abs));
+  }
+  expect(speedAfter(false)).toBeGreaterThan(2 * speedAfter(true));
+});
+
+test('the first gust lifts the banners on the left and not those on the right', () => {
+  const stage = open('gusts');
+  stage.run(1.9);
+  expect(centre(stage.body('banner1'), 2)).toBeLessThan(-0.4);
+  expect(centre(stage.body('banner7'), 2)).toBeGreaterThan(-0.15);
+});
+
+test('a loud band lifts its own sheet alone', () => {
+  const { stage, own: ear } = openScene(audio);
+  ear.levels = () => [0, 0, 1];
+  stage.run(1);
+  expect(centre(stage.body('treble'), 1) - centre(stage.body('bass'), 1)).toBeGreaterThan(0.3);
+});
+
+test('the ball opens a hole in the sheet, which stays in its frame', () => {
+  const stage = open('rip');
+  const tears = count(stage, 'tear');
+  const sheet = stage.body('sheet');
+  stage.run(4.5);
+  expect(tears.length).toBeGreaterThan(0);
+  expect(sheet.pieces()[0].length).toBeGreaterThan(0.9 * sheet.particleCount);
+});
+
+test('the grips pull the bar into two', () => {
+  const stage = open('pull');
+  const bar = stage.body('bar');
+  stage.run(5.5);
+  expect(bar.pieces()[1]?.length).toBeGreaterThan(0.1 * bar.particleCount);
+});
+
+test('the net is pushed back by the ball, and stops it', () => {
+  const stage = open('goal');
+  const ball = stage.simulation.colliders.find(({ settings }) => settings.mass)!;
+  const deepestOfNet = () => Math.max(...along(stage.body('net').positions(), 2));
+  const atRest = deepestOfNet();
+  const track = Array.from({ length: 90 }, () => (stage.run(1 / 60), [ball.position.z, deepestOfNet()]));
+  expect(Math.max(...track.map(([, net]) => net))).toBeGreaterThan(atRest + 0.1);
+  expect(track.every(([z, net]) => z < net)).toBe(true);
+  expect(ball.velocity.z).toBeLessThan(0.1);
+});
+
+test('silk hangs lower from its table than leather does', () => {
+  const stage = open('fabrics');
+  stage.run(1.5);
+  const drop = (name) => Math.max(...along(stage.body(name).positions(), 1)) - lowest(stage.body(name));
+  expect(drop('silk')).toBeGreaterThan(drop('leather'));
+});
