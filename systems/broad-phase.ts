@@ -17,7 +17,7 @@ function boxBody(
 ): void {
   const tick = 1 / settings.tickRate;
   const reach =
-    kernels.contactReach(record.address) +
+    record.thickness +
     (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];

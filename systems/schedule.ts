@@ -16,6 +16,7 @@ import { raiseSubsteps } from './collide/substeps.js';
 import { moveAnchors } from './integrate/anchors.js';
 import { followTeleports, landPins } from './integrate/riders.js';
 import { formIslands } from './islands.js';
+import { allowForLoads } from './self-collide/loads.js';
 import { settleBodies } from './settle.js';
 import { linkBodies } from './self-collide/links.js';
 import { disturb, timeStillness } from './sleep.js';
@@ -31,7 +32,7 @@ export const SYSTEMS = {
   integrate: ['integrate'],
   solve: ['solve'],
   collide: [],
-  selfCollide: ['selfCollide', 'collide', 'deriveVelocities', 'calmContacts'],
+  selfCollide: ['selfCollide', 'collide', 'supportContacts', 'deriveVelocities', 'calmContacts'],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
 } as const satisfies Record<string, readonly (keyof Kernels)[]>;
@@ -48,6 +49,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['collide', findNeighbours],
   ['integrate', disturb],
   ['integrate', formIslands],
+  ['selfCollide', allowForLoads],
   ['integrate', markStarts],
   ['collide', writeColliders],
   ['collide', raiseSubsteps],

@@ -9,7 +9,7 @@ export { deriveVelocities, integrate } from './integrate';
 export { farthestMove, hasForce, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
 export { settle } from './settle';
-export { calmContacts, contactReach, linkBetween, linkWithin, selfCollide } from './self-collide/index';
+export { calmContacts, linkBetween, linkWithin, selfCollide, supportContacts } from './self-collide/index';
 export { solve } from './solve/index';
 export { easeTethers, scaleTethers } from './solve/tethers';
 export { cutBody } from './tear/cut';

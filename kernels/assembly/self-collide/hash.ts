@@ -211,8 +211,8 @@ function testEntry(grid: Grid, entry: u32, start: u32, end: u32, most: u32): u32
 /** The most overlaps that are handed on at once. */
 const LONGEST_RUN: u32 = RUN + MOST_TESTS + 16;
 
-/** Finds the boxes that overlap within the region, and hands them to `found` a run at a time. */
-export function findOverlaps(link: Link, grid: Grid, found: (link: Link, grid: Grid) => void): void {
+/** Finds the boxes that overlap within the region, and hands them to `found` a run at a time while it returns true. */
+export function findOverlaps(link: Link, grid: Grid, found: (link: Link, grid: Grid) => bool): void {
   const buckets = fillBuckets(link.owner, grid, grid.lower, grid.upper);
   grid.overlaps = reserveList(link.owner, grid.overlaps, 2 * LONGEST_RUN);
   grid.overlapCount = 0;
@@ -226,7 +226,7 @@ export function findOverlaps(link: Link, grid: Grid, found: (link: Link, grid: G
       allowed = max<i32>(allowed, 0) + MOST_OVERLAPS;
       allowed -= testEntry(grid, entry, from, min<u32>(end, from + MOST_TESTS), allowed);
       if (grid.overlapCount < RUN) continue;
-      found(link, grid);
+      if (!found(link, grid)) return;
       grid.overlapCount = 0;
     }
     start = end;

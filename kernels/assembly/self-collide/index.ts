@@ -2,16 +2,18 @@
  * Contact within and between bodies. Each link lists its candidates with some slack, and uses the list until its
  * two sides have moved against one another by that much; so no speed needs a cap. Lists start afresh each tick.
  */
-import { BodyRecord, IslandRecord } from '../records';
-import { add, greater, length, lesser, splat, sub, vector } from '../vector';
+import { IslandRecord } from '../records';
+import { greater, length, sub } from '../vector';
+import { findWayOut, solveBuried } from './buried';
 import { sortCandidates } from './order';
 import { solveParticles } from './particles';
 import { Kind, Link } from './records';
-import { calmPartings } from './response';
-import { findCandidates, overlap } from './search';
+import { findCandidates } from './search';
+import { calm, guardCores, markSides, passSupportOn } from './strained';
 import { solveSurfaces } from './surfaces';
+import { mayTouch, watchBounds, watchMotion } from './watch';
 
-export { contactReach, linkBetween, linkWithin } from './links';
+export { linkBetween, linkWithin } from './links';
 
 /** The least and the most slack, as shares of the spacing: a longer list costs more than making another. */
 const LEAST_SLACK: f32 = 0.05;
@@ -19,69 +21,52 @@ const MOST_PARTICLE_SLACK: f32 = 0.5;
 const MOST_SURFACE_SLACK: f32 = 0.25;
 /** Allows for speeding up within the tick. */
 const SPEED_FACTOR: f32 = 1.25;
+/** How many times a substep closed cores are opened again. */
+const MOST_GUARD_SWEEPS = 4;
 /** A body that moves this far in a substep, in m, has blown up, and must not take another with it. */
 const ABSURD_MOTION: f32 = 1e3;
 
-/** Finds the box round a body's surface, and the box round its displacements in this substep. */
-function watch(body: BodyRecord): void {
-  const contact = body.contact;
-  const vertices = contact.vertices;
-  const position = body.position;
-  const previous = body.previous;
-  const velocity = body.velocity;
-  let lower = splat(f32.MAX_VALUE);
-  let upper = splat(-f32.MAX_VALUE);
-  let leastMove = lower;
-  let mostMove = upper;
-  let leastVelocity = lower;
-  let mostVelocity = upper;
-  for (let i: u32 = 0, count = contact.vertexCount; i < count; i++) {
-    const p = vertices[i];
-    const x = position[p];
-    const move = sub(x, previous[p]);
-    lower = lesser(lower, x);
-    upper = greater(upper, x);
-    leastMove = lesser(leastMove, move);
-    mostMove = greater(mostMove, move);
-    leastVelocity = lesser(leastVelocity, velocity[p]);
-    mostVelocity = greater(mostVelocity, velocity[p]);
-  }
-  contact.lower = lower;
-  contact.upper = upper;
-  contact.leastMove = leastMove;
-  contact.mostMove = mostMove;
-  contact.leastVelocity = leastVelocity;
-  contact.mostVelocity = mostVelocity;
-}
-
-/** Enough slack for the rest of the tick if that is not too much; and none where it would not last a substep. */
+/** Enough slack for the rest of the tick if that is not too much; and next to none where it would not last a substep. */
 function chooseSlack(link: Link, drift: f32, substepsLeft: u32): f32 {
   const spacing = min<f32>(link.first.contact.spacing, link.second.contact.spacing);
-  const least = LEAST_SLACK * spacing;
   const most = (link.kind === Kind.particles ? MOST_PARTICLE_SLACK : MOST_SURFACE_SLACK) * spacing;
-  const motion = SPEED_FACTOR * drift;
-  const lasts = min<f32>(f32(substepsLeft), floor<f32>(most / (motion + 1e-12)));
-  return least + lasts * motion;
+  const expected = SPEED_FACTOR * drift;
+  return (
+    LEAST_SLACK * spacing + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)))
+  );
 }
 
-function collideLink(link: Link, substepsLeft: u32): void {
-  const first = link.first.contact;
-  const second = link.second.contact;
-  link.motion = length(greater(sub(first.mostMove, second.leastMove), sub(second.mostMove, first.leastMove)));
+/** The most that two vectors can differ, given the box round each. */
+// @inline
+function widest(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): f32 {
+  return length(greater(sub(upper, otherLower), sub(otherUpper, lower)));
+}
+
+function collideLink(link: Link, substep: u32, substeps: u32): void {
+  if (!mayTouch(link)) {
+    link.slack = -1;
+    return;
+  }
+  const first = watchMotion(link.first);
+  const second = watchMotion(link.second);
+  link.motion = widest(first.leastMove, first.mostMove, second.leastMove, second.mostMove);
+  if (!(link.motion < ABSURD_MOTION)) return;
+  if (link.kind === Kind.buried) {
+    // It is no race, so one look a tick will do.
+    if (substep === 0) {
+      link.slack = 0;
+      findCandidates(link);
+      findWayOut(link);
+    }
+    solveBuried(link);
+    return;
+  }
   // `motion` includes what contact undoes in every substep, even at rest. Only true drift spends the slack.
   const drift =
-    link.step *
-    length(
-      greater(sub(first.mostVelocity, second.leastVelocity), sub(second.mostVelocity, first.leastVelocity)),
-    );
+    link.step * widest(first.leastVelocity, first.mostVelocity, second.leastVelocity, second.mostVelocity);
   link.slack -= drift;
-  const reach = link.gap + link.motion;
-  const margin = vector(reach, reach, reach);
-  const lower = sub(add(first.lower, link.offset), margin);
-  const upper = add(add(first.upper, link.offset), margin);
-  if (!(link.motion < ABSURD_MOTION && overlap(lower, upper, second.lower, second.upper))) return;
   if (!(link.slack >= max<f32>(0, link.motion - link.listedMotion))) {
-    link.slack = chooseSlack(link, drift, substepsLeft);
+    link.slack = chooseSlack(link, drift, substeps - 1 - substep);
     link.listedMotion = link.motion;
     findCandidates(link);
     if (link.count > 1 && link.slack > drift) sortCandidates(link);
@@ -90,19 +75,38 @@ function collideLink(link: Link, substepsLeft: u32): void {
   else solveSurfaces(link);
 }
 
-export function selfCollide(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].linked) watch(island.bodies[i]);
+/** Calls `visit` on every link that has strained contacts, and returns whether any call returned true. */
+function visitStrained(island: IslandRecord, visit: (link: Link) => bool): bool {
+  let any = false;
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const contact = island.bodies[i].contact;
-    for (let k: u32 = 0; k < contact.linkCount; k++)
-      collideLink(contact.links[k], island.substeps - 1 - substep);
+    if (!contact.strained) continue;
+    for (let k: u32 = 0; k < contact.linkCount; k++) if (visit(contact.links[k])) any = true;
   }
+  return any;
+}
+
+export function selfCollide(island: IslandRecord, substep: u32): void {
+  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].linked) watchBounds(island.bodies[i]);
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const contact = island.bodies[i].contact;
+    contact.strained = false;
+    for (let k: u32 = 0; k < contact.linkCount; k++) {
+      contact.links[k].strainedCount = 0;
+      collideLink(contact.links[k], substep, island.substeps);
+    }
+  }
+  let sweeps = 0;
+  while (sweeps < MOST_GUARD_SWEEPS && visitStrained(island, guardCores)) sweeps++;
+  visitStrained(island, markSides);
+}
+
+/** Runs after the colliders. */
+export function supportContacts(island: IslandRecord): void {
+  visitStrained(island, passSupportOn);
 }
 
 /** Runs once velocities have been derived. */
 export function calmContacts(island: IslandRecord): void {
-  for (let i: u32 = 0; i < island.bodyCount; i++) {
-    const contact = island.bodies[i].contact;
-    for (let k: u32 = 0; k < contact.linkCount; k++) calmPartings(contact.links[k]);
-  }
+  visitStrained(island, calm);
 }

@@ -8,17 +8,8 @@ import { isSolid, Kind, Scope } from './records';
 const BY_PARTICLES = 1;
 const BY_SURFACE = 2;
 
-/** Two sheets meet by particles only where their coarsest parts differ by less than this factor. */
-const LIKE_SPACING: f32 = 1.5;
-
 /** Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. */
 const EDGE_SHARE: f32 = 0.75;
-
-/** The largest radius of a body's particles, in m. */
-// @inline
-function largestRadius(body: BodyRecord): f32 {
-  return max<f32>(body.thickness, body.contact.greatestRadius);
-}
 
 /** Adds a link to the list of `owner`, which is one of its two bodies. */
 function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind: Kind, scope: Scope): void {
@@ -40,8 +31,9 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
   link.scope = scope;
   link.gap =
     kind === Kind.particles
-      ? 2 * max<f32>(largestRadius(first), largestRadius(second))
+      ? max<f32>(first.thickness, first.contact.greatestRadius) * 2
       : (first.thickness + second.thickness) * (kind === Kind.edgeEdge ? EDGE_SHARE : 1);
+  if (kind === Kind.buried) link.gap = 0;
   link.friction = sqrt<f32>(first.friction * second.friction);
   link.step = owner.step;
   link.slack = -1;
@@ -52,7 +44,10 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
 function linkSurfaces(first: BodyRecord, second: BodyRecord, scope: Scope): void {
   addLink(first, first, second, Kind.edgeEdge, scope);
   addLink(first, first, second, Kind.vertexTriangle, scope);
-  if (first !== second) addLink(first, second, first, Kind.vertexTriangle, scope);
+  if (first === second) return;
+  addLink(first, second, first, Kind.vertexTriangle, scope);
+  if (isSolid(second)) addLink(first, first, second, Kind.buried, scope);
+  if (isSolid(first)) addLink(first, second, first, Kind.buried, scope);
 }
 
 /** Starts a body's tick with only the links that it has with itself. Its pieces always meet. */
@@ -73,20 +68,7 @@ export function linkWithin(body: BodyRecord): void {
   }
 }
 
-// @inline
-function isSheetOfParticles(body: BodyRecord): bool {
-  return body.selfCollision === BY_PARTICLES && !isSolid(body);
-}
-
-/** Links two bodies that may touch in this tick, the older first. */
+/** Links two bodies that may touch in this tick, the older first. They meet by their surfaces, whatever their settings. */
 export function linkBetween(first: BodyRecord, second: BodyRecord): void {
-  const ratio = largestRadius(first) / largestRadius(second);
-  if (isSheetOfParticles(first) && isSheetOfParticles(second) && max<f32>(ratio, 1 / ratio) < LIKE_SPACING)
-    addLink(first, first, second, Kind.particles, Scope.all);
-  else linkSurfaces(first, second, Scope.all);
-}
-
-/** How far beyond its particles a body can touch another, in m. */
-export function contactReach(body: BodyRecord): f32 {
-  return isSheetOfParticles(body) ? LIKE_SPACING * largestRadius(body) : body.thickness;
+  linkSurfaces(first, second, Scope.all);
 }

@@ -21,7 +21,8 @@ import {
 } from '../vector';
 import { Grid } from './hash';
 import { inScope, Link, Scope } from './records';
-import { correction, isAbrupt, noteParting, targetOf } from './response';
+import { correction, targetOf } from './response';
+import { noteStrained, PARTING_SPEED } from './strained';
 
 /** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
 export const LARGER_RADII: f32 = 1.5;
@@ -191,8 +192,8 @@ function separate(link: Link, first: BodyRecord, second: BodyRecord, pair: Parti
   const otherShare = -second.inverseMass[b] / mobility;
   first.position[a] = addProduct(first.position[a], change, splat(share));
   second.position[b] = addProduct(second.position[b], change, splat(otherShare));
-  if (isAbrupt(link, target - before))
-    noteParting(link, i32x4(a, b, b, b), vector(1, 0, -1), vector(share, 0, otherShare), normal);
+  if (target - before > PARTING_SPEED * link.step)
+    noteStrained(link, i32x4(a, b, b, b), vector(1, 0, -1), vector(share, 0, otherShare), normal, 0, true);
 }
 
 export function solveParticles(link: Link): void {

@@ -3,13 +3,15 @@ import { List, Rows } from '../memory';
 import { BodyRecord } from '../records';
 import { Batch } from './closest';
 import { Grid } from './hash';
-import { Parting } from './response';
+import { Strained } from './strained';
 
 /** What a link holds apart: the first body's features, then the second's. */
 export enum Kind {
   particles,
   vertexTriangle,
   edgeEdge,
+  /** Vertices inside tetrahedra. */
+  buried,
 }
 
 /** Which features of one body a link pairs. Two bodies are always paired in full. */
@@ -33,6 +35,8 @@ export class Candidate {
 export class Link {
   /** The first body's origin, from the second's. */
   offset: v128;
+  /** The way that buried vertices go. */
+  wayOut: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
   first: BodyRecord;
@@ -55,9 +59,9 @@ export class Link {
   candidates: Rows<Candidate>;
   /** The candidates that touch in this substep. */
   touching: List<u32>;
-  partingCount: u32;
-  partingCapacity: u32;
-  partings: Rows<Parting>;
+  strainedCount: u32;
+  strainedCapacity: u32;
+  strained: Rows<Strained>;
 }
 
 /** A feature's or a piece's bounds. */
@@ -70,13 +74,16 @@ export class Box {
 /** A body's share of contact. Freeing the body frees it and its lists. */
 @unmanaged
 export class ContactRecord {
-  // As of this substep: the box round the surface, and those round its particles' moves and velocities.
+  // As of this substep: the box that the surface sweeps and, if `hasMotion`, those round its particles' moves and velocities.
   lower: v128;
   upper: v128;
   leastMove: v128;
   mostMove: v128;
   leastVelocity: v128;
   mostVelocity: v128;
+  hasMotion: bool;
+  /** Whether any of its links has strained contacts. */
+  strained: bool;
 
   // Cooked from the cells.
   /** The particles of the surface. */

@@ -17,26 +17,19 @@ import {
   vector,
   zero,
 } from '../vector';
+import { siftBuried } from './buried';
 import { reserveBatch } from './closest';
 import { findNormals } from './cook';
 import { clearGrid, findOverlaps, Grid } from './hash';
 import { LARGER_RADII, siftParticles } from './particles';
 import { Box, isSolid, Kind, Link, pad, Scope } from './records';
 import { siftSurfaces } from './surfaces';
+import { cube, overlap } from './watch';
 
+/** Bounds the candidates for each feature, when all are in one place. */
+const MOST_CANDIDATES: u32 = 32;
 /** With more pieces than this, comparing their boxes costs more than it saves. */
 const MOST_PIECES_COMPARED: u32 = 128;
-
-// @inline
-function cube(half: f32): v128 {
-  return vector(half, half, half);
-}
-
-/** False for a box that is NaN. */
-// @inline
-export function overlap(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): bool {
-  return i32x4.all_true(v128.and(f32x4.le(lower, otherUpper), f32x4.le(otherLower, upper)));
-}
 
 // @inline
 function empty(box: Box): void {
@@ -134,6 +127,10 @@ function boxFeatures(
       toUpper = greater(to, greater(position[q], position[r]));
       from = lesser(from, lesser(previous[q], previous[r]));
       to = lesser(to, lesser(position[q], position[r]));
+      if (corners > 3) {
+        from = lesser(from, previous[particles[i * stride + 3]]);
+        fromUpper = greater(fromUpper, previous[particles[i * stride + 3]]);
+      }
     } else if (link.kind === Kind.particles) {
       const radius = max<f32>(body.contact.radius[p], body.thickness);
       const uneven = LARGER_RADII * radius - least;
@@ -161,11 +158,13 @@ function boxSide(link: Link, grid: Grid, body: BodyRecord, isFirst: bool): bool 
     boxFeatures(link, grid, body, changetype<List<u32>>(body.edges), body.edgeCount, 2, 4);
   else if (link.kind === Kind.particles || isFirst)
     boxFeatures(link, grid, body, body.contact.vertices, body.contact.vertexCount, 1, 1);
+  else if (link.kind === Kind.buried) boxFeatures(link, grid, body, body.cells, body.cellCount, 4, 4);
   else boxFeatures(link, grid, body, body.triangles, body.triangleCount, 3, 3);
   return grid.count > before;
 }
 
-function sift(link: Link, grid: Grid): void {
+/** Returns whether there is room for more. */
+function sift(link: Link, grid: Grid): bool {
   // The last batch of four reads past the end.
   const needed = link.count + grid.overlapCount + 4;
   if (needed > link.capacity) {
@@ -174,7 +173,17 @@ function sift(link: Link, grid: Grid): void {
     link.touching = reserveList(link.owner, link.touching, link.capacity);
   }
   if (link.kind === Kind.particles) siftParticles(link, grid);
+  else if (link.kind === Kind.buried) siftBuried(link, grid);
   else siftSurfaces(link, grid);
+  return link.count < MOST_CANDIDATES * grid.count;
+}
+
+// @inline
+function mostFeatures(body: BodyRecord): u32 {
+  return max<u32>(
+    max<u32>(body.cellCount, body.triangleCount),
+    max<u32>(body.edgeCount, body.contact.vertexCount),
+  );
 }
 
 /** Lists the pairs that come within the link's gap and slack in this substep. */
@@ -198,12 +207,7 @@ export function findCandidates(link: Link): void {
     if (v128.any_true(f32x4.gt(grid.lower, grid.upper))) return;
   }
 
-  clearGrid(
-    owner,
-    grid,
-    max<u32>(first.edgeCount, first.contact.vertexCount) +
-      max<u32>(second.edgeCount, max<u32>(second.triangleCount, second.contact.vertexCount)),
-  );
+  clearGrid(owner, grid, mostFeatures(first) + mostFeatures(second));
   if (!boxSide(link, grid, first, true)) return;
   grid.firstCount = grid.count;
   if ((first !== second || link.kind === Kind.vertexTriangle) && !boxSide(link, grid, second, false)) return;

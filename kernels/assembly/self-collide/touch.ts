@@ -1,29 +1,11 @@
 /** Resolves one contact between a vertex and a triangle, or between two edges. */
 import { List } from '../memory';
 import { BodyRecord } from '../records';
-import {
-  addProduct,
-  cross,
-  dot,
-  greater,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
-  length,
-  mul,
-  normalize,
-  scale,
-  splat,
-  spread1,
-  spread2,
-  spread3,
-  sub,
-  vector,
-} from '../vector';
+import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
 import { Batch, laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
 import { Candidate, isSolid, Link, particlesOf } from './records';
-import { correction, isAbrupt, noteParting, share, targetOf } from './response';
+import { correction, movesOf, share, targetOf } from './response';
+import { noteStrained, PARTING_SPEED } from './strained';
 
 /** Points of one surface keep at most this share of their distance at rest, so the rest shape feels nothing. */
 const REST_SHARE: f32 = 0.5;
@@ -31,8 +13,10 @@ const REST_SHARE: f32 = 0.5;
 const COINCIDENT: f32 = 0.02;
 /** The cosine past which a solid's surface clearly faces a way. */
 const FACING: f32 = 0.3;
-/** No particle moves more than the correction over this, as one would to make up for pins beside it. */
-const LEAST_LEVER: f32 = 0.25;
+/** The share of the gap that stays open under any load: under half, so that cloth fits between two solids that touch. */
+const CORE: f32 = 0.4;
+/** A contact deeper than this share of the gap is visited again. */
+const BLOW: f32 = 0.1;
 
 /** The line from the second feature's point to the first's, in two lists of positions. */
 // @inline
@@ -72,9 +56,11 @@ function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: 
   const first = link.first;
   const second = link.second;
   const to = separationIn(link, first.position, second.position, row, s, t, edges);
-  const target = targetOf(link, gapOf(link, row, s, t, edges), before);
+  const gap = gapOf(link, row, s, t, edges);
+  const target = targetOf(link, gap, before);
   const depth = target - dot(normal, to);
-  if (!(depth > 0)) return;
+  const recovering = target - before > PARTING_SPEED * link.step;
+  if (!(depth > 0 || (recovering && depth > -gap))) return;
 
   const either = edges ? first : second;
   const weights = edges ? f32x4(1 - s, s, t - 1, -t) : f32x4(1, -s, s + t - 1, -t);
@@ -87,16 +73,20 @@ function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: 
       second.inverseMass[row.d],
     ),
   );
-  const terms = mul(weights, shares);
-  const sizes = f32x4.abs(shares);
-  const largest = greater(greater(sizes, spread1(sizes)), greater(spread2(sizes), spread3(sizes)));
-  const total = splat(lane0(terms) + lane1(terms) + lane2(terms) + lane3(terms));
-  const mobility = lane0(greater(total, scale(largest, LEAST_LEVER)));
-  if (!(mobility > 0)) return;
-  const moves = scale(shares, 1 / mobility);
+  const moves = movesOf(weights, shares);
+  if (recovering || depth > BLOW * gap)
+    noteStrained(
+      link,
+      particlesOf(row),
+      weights,
+      moves,
+      normal,
+      min<f32>(CORE * gap, target),
+      recovering && depth > 0,
+    );
+  if (depth <= 0) return;
   const moved = sub(to, separationIn(link, first.previous, second.previous, row, s, t, edges));
   share(first.position, either.position, second.position, row, moves, correction(link, normal, depth, moved));
-  if (isAbrupt(link, target - before)) noteParting(link, particlesOf(row), weights, moves, normal);
 }
 
 /**

@@ -1,0 +1,38 @@
+/**
+ * Gives an island more substeps while a heavy soft body may bear on pinned cloth. In a substep h, cloth of mass m can
+ * push with a force F only by giving way F h² / m, so a net a hundredth of a ball's weight would open and let it through.
+ */
+import type { BodyState, State } from '../state.js';
+
+/** How far the cloth under a body may give way in a substep, as a share of the body's size. */
+const GIVE = 0.02;
+/** A body may land on a corner: this share of its size squared. */
+const FOOTPRINT = 0.25;
+/** The most by which substeps are multiplied. */
+const MOST_FACTOR = 8;
+
+/** The longest substep in which `cloth` can stop `solid` within the solid's own size, in s. */
+function longestStep({ settings }: State, cloth: BodyState, { record }: BodyState): number {
+  let size = 0;
+  for (let k = 0; k < 3; k++) size += (record.upper(k) - record.lower(k)) / 3;
+  const [x, y, z] = settings.gravity;
+  const braking = Math.sqrt(x * x + y * y + z * z) + (record.speed * record.speed) / (2 * size);
+  const bearing = cloth.record.density * Math.min(cloth.record.restArea, FOOTPRINT * size * size);
+  return Math.sqrt((GIVE * size * bearing) / (record.totalMass * braking));
+}
+
+export function allowForLoads(state: State): void {
+  const { substeps, tickRate } = state.settings;
+  for (const cloth of state.awake) {
+    const { island, record } = cloth;
+    if (!island || record.corners !== 3 || record.pinCount === 0) continue;
+    for (const other of cloth.nearBodies) {
+      if (other.record.corners !== 4 || other.record.pinCount > 0) continue;
+      const step = longestStep(state, cloth, other);
+      // Each change cooks the island's batches again, so the factor moves in doublings.
+      let factor = 1;
+      while (factor < MOST_FACTOR && step * tickRate * substeps * factor < 1) factor *= 2;
+      island.substeps = Math.max(island.substeps, substeps * factor);
+    }
+  }
+}
