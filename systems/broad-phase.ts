@@ -10,15 +10,10 @@ const SPEED_FACTOR = 1.5;
 const SPEED_MARGIN = 1;
 
 /** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
-function boxBody(
-  { kernels, settings, tables }: State,
-  { record, box, slot }: BodyState,
-  speed: number,
-): void {
+function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
   const tick = 1 / settings.tickRate;
   const reach =
-    record.thickness +
-    (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
+    record.thickness + (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
     box[k] = origin + record.lower(k) - reach;
