@@ -1,32 +1,21 @@
 /** Writes TypeScript for what the compiler knows: the layouts of the records, and the signatures of the kernels. */
 import { Class, FunctionPrototype, PropertyPrototype } from 'assemblyscript';
 import type { Program, Property } from 'assemblyscript';
+import { setterName } from '../../kernels/record.js';
+import type { FieldType, Layout } from '../../kernels/record.js';
 
-/** The heap's view for each type, and the shift from an address to an index in it. A pointer is a u32. */
-const VIEWS: Record<string, [string, number]> = {
-  f32: ['f32', 2],
-  f64: ['f64', 3],
-  i32: ['i32', 2],
-  u8: ['u8', 0],
-};
+function typeOf({ name, type }: Property): FieldType {
+  const known = (['i32', 'f32', 'f64', 'bool', 'v128'] as const).find((each) => each === type.toString());
+  if (!known && type.byteSize !== 4) throw new Error(`${name}: a record cannot hold a ${type.toString()}`);
+  return known ?? 'u32';
+}
 
-function accessors({ name, type, memoryOffset }: Property): string {
-  const index = (shift: number): string => `(this.address + ${memoryOffset}) >>> ${shift}`;
-  const typeName = type.toString();
-  if (typeName === 'v128') {
-    const lanes = ['x', 'y', 'z', 'w'].map((lane, i) => `f32[at + ${i}] = ${lane};`).join(' ');
-    return `  ${name}(lane: number): number { return this.heap.f32[(${index(2)}) + lane]; }
-  set${name[0].toUpperCase()}${name.slice(1)}(x: number, y: number, z: number, w: number = 0): void {
-    const { f32 } = this.heap; const at = ${index(2)}; ${lanes}
-  }`;
-  }
-  if (typeName === 'bool') {
-    return `  get ${name}(): boolean { return this.heap.u8[${index(0)}] !== 0; }
-  set ${name}(value: boolean) { this.heap.u8[${index(0)}] = value ? 1 : 0; }`;
-  }
-  const [view, shift] = VIEWS[typeName] ?? ['u32', 2];
-  return `  get ${name}(): number { return this.heap.${view}[${index(shift)}]; }
-  set ${name}(value: number) { this.heap.${view}[${index(shift)}] = value; }`;
+function declaration(field: Property): string {
+  const { name } = field;
+  if (typeOf(field) !== 'v128')
+    return `  declare ${name}: ${typeOf(field) === 'bool' ? 'boolean' : 'number'};`;
+  return `  declare ${name}: (lane: number) => number;
+  declare ${setterName(name)}: (x: number, y: number, z: number, w?: number) => void;`;
 }
 
 /** A class for each `…Record`: a field is a property, or for a vector `name(lane)` and `setName(x, y, z, w)`. */
@@ -39,15 +28,15 @@ export function recordsSource(program: Program): string {
       .filter((member) => member instanceof PropertyPrototype)
       .flatMap((member) => member.instance ?? [])
       .filter((property) => property.isField);
-    return `export class ${record.name} {
+    const layout: Layout = {};
+    for (const field of fields) (layout[typeOf(field)] ??= {})[field.name] = field.memoryOffset;
+    return `export class ${record.name} extends KernelRecord {
   static readonly BYTES: number = ${record.nextMemoryOffset};
-  readonly heap: Heap;
-  address: number;
-  constructor(heap: Heap, address: number) { this.heap = heap; this.address = address; }
-${fields.map(accessors).join('\n')}
-}`;
+${fields.map(declaration).join('\n')}
+}
+addAccessors(${record.name}, ${JSON.stringify(layout)});`;
   });
-  return `import type { Heap } from '../../components/heap.js';\n${classes.join('\n')}\n`;
+  return `import { addAccessors, KernelRecord } from '../record.js';\n${classes.join('\n')}\n`;
 }
 
 /** Records and lists pass as their addresses, and booleans as 0 or 1. */
