@@ -30,6 +30,9 @@ export const TABLES = {
     /** The stretch at which a spring breaks; 0 for never. */
     tearRatio: 1,
     selfCollision: 1,
+    inertia: 1,
+    /** The velocity and angular velocity that the anchor which carries it had in the last tick. */
+    frameMotion: 6,
     /** For how long it has been still, in s. */
     stillTime: 1,
     asleep: 1,

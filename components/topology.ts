@@ -1,6 +1,6 @@
 /** Which elements make up a body: as it was cooked from the game's mesh, and as it is today. */
 import type { IndexList } from './index-list.js';
-import type { Rider } from './things.js';
+import type { Rider, Thing } from './things.js';
 
 /** A mesh welded, cleaned and sprung. It never changes, and `reset()` rebuilds the body from it. */
 export interface RestMesh {
@@ -57,4 +57,6 @@ export interface Topology {
   readonly sources: IndexList;
   /** The pinned particles that ride an anchor. The other pinned ones stay in place. */
   readonly riders: Map<number, Rider>;
+  /** The anchor in whose frame its skin lies, if it has one. Pins that ride no anchor then ride the skin. */
+  skinAnchor?: Thing;
 }

@@ -6,6 +6,7 @@ import type { Thing } from '../components/things.js';
 import { releaseElements } from './bodies/elements.js';
 import { unpinParticles } from './bodies/pins.js';
 import { createEntity, tellWorld } from './host-world.js';
+import { dropSkin } from './integrate/skin.js';
 import type { BodyState, State, WindState } from './state.js';
 
 /** Adds an entity with zeroed rows, and lists it. `complete` adds what its kind needs. Call it inside `quietly`. */
@@ -89,6 +90,7 @@ function bury(state: State): void {
   for (const body of bodies) releaseBody(state, body);
   for (const wind of winds) releaseWind(state, wind);
   for (const body of lostAnchor ? state.bodies : []) {
+    if (gone.has(body.topology.skinAnchor as Thing)) dropSkin(state, body);
     const loose = [...body.topology.riders].filter(([, rider]) => gone.has(rider.anchor));
     if (loose.length > 0)
       unpinParticles(

@@ -2,6 +2,7 @@
 import type { Thing } from '../components/things.js';
 import { refresh } from './bodies/cook.js';
 import { ridesOnly } from './integrate/riders.js';
+import { writePose, writePoses } from './integrate/skin.js';
 import { blendRotations, rotate } from './pose.js';
 import type { BodyState, State } from './state.js';
 import { Program } from './threads/pool.js';
@@ -29,6 +30,8 @@ export function drawnPose(out: number[], { tables, clock }: State, anchor: Thing
   );
 }
 
+const isRiding = ({ topology }: BodyState): boolean => topology.riders.size > 0 || !!topology.skinAnchor;
+
 /** Draws the pins on their drawn anchors. A body that hangs from anchors alone is shifted along, so it keeps its shape. */
 function drawRiding(state: State, body: BodyState, lag: number): void {
   const { record, topology } = body;
@@ -54,8 +57,15 @@ function drawRiding(state: State, body: BodyState, lag: number): void {
     });
   }
   record.setDrawnShift(shift[0], shift[1], shift[2]);
-  state.kernels.blend(record.address);
-  eachPin((at) => f32.set(place, (record.drawn >>> 2) + at));
+  if (topology.skinAnchor) {
+    writePoses(state, body, topology.skinAnchor);
+    drawnPose(pose, state, topology.skinAnchor);
+    writePose(state, body, 2, pose, 0, pose, 3);
+    state.kernels.drawSkin(record.address);
+  } else {
+    state.kernels.blend(record.address);
+  }
+  eachPin((at) => state.heap.f32.set(place, (record.drawn >>> 2) + at));
 }
 
 /** Draws a body, or queues it for the pool. */
@@ -65,7 +75,7 @@ function startDrawing(state: State, body: BodyState): void {
   const enabled = state.tables.Body.enabled[body.slot] === 1;
   record.lag = enabled ? state.clock.lag : 0;
   body.redraw = false;
-  if (enabled && body.topology.riders.size > 0) {
+  if (enabled && isRiding(body)) {
     drawRiding(state, body, record.lag);
     state.kernels.shade(record.address);
   } else {
@@ -84,7 +94,7 @@ export function renderSync(state: State): void {
   const { moving } = state.tables.Anchor;
   const anyMoving = state.anchors.some(({ slot }) => moving[slot] === 1);
   for (const body of state.bodies) {
-    const resting = asleep[body.slot] === 1 && !(anyMoving && body.topology.riders.size > 0);
+    const resting = asleep[body.slot] === 1 && !(anyMoving && isRiding(body));
     if (body.redraw || (enabled[body.slot] === 1 && !resting)) startDrawing(state, body);
   }
   state.pool.run(Program.draw);

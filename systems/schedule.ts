@@ -14,7 +14,9 @@ import { reportImpulses } from './collide/impulses.js';
 import { pairColliders } from './collide/pairs.js';
 import { raiseSubsteps } from './collide/substeps.js';
 import { moveAnchors } from './integrate/anchors.js';
+import { spareDraught, spareMotion } from './integrate/inertia.js';
 import { followTeleports, landPins } from './integrate/riders.js';
+import { landOnSkins, sweepSkins } from './integrate/skin.js';
 import { formIslands } from './islands.js';
 import { allowForLoads } from './self-collide/loads.js';
 import { settleBodies } from './settle.js';
@@ -45,6 +47,8 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['integrate', followTeleports],
   ['integrate', moveAnchors],
   ['wind', updateWinds],
+  ['integrate', sweepSkins],
+  ['integrate', spareMotion],
   ['integrate', prepareBodies],
   ['collide', findNeighbours],
   ['integrate', disturb],
@@ -58,11 +62,13 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   ['collide', pairColliders],
   ['selfCollide', linkBodies],
   ['wind', sampleWind],
+  ['wind', spareDraught],
 ];
 
 export const AFTER_SUBSTEPS: readonly Step[] = [
   ['collide', reportImpulses],
   ['collide', landFreeColliders],
+  ['integrate', landOnSkins],
   ['integrate', landPins],
   ['integrate', checkBodies],
   ['integrate', settleBodies],

@@ -10,6 +10,8 @@ export { farthestMove, hasForce, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
 export { settle } from './settle';
 export { calmContacts, linkBetween, linkWithin, selfCollide, supportContacts } from './self-collide/index';
+export { drawSkin, landOnSkin, poseSkin, snapToSkin, sweepSkin } from './skin';
+export { addFlow, blowFlow } from './solve/inertia';
 export { solve } from './solve/index';
 export { easeTethers, scaleTethers } from './solve/tethers';
 export { cutBody } from './tear/cut';

@@ -6,6 +6,7 @@ import { ColliderRecord, PairRecord, SightingRecord, TouchRecord } from './colli
 import { Face } from './cook/faces';
 import { List, Rows } from './memory';
 import { ContactRecord } from './self-collide/records';
+import { Skin, SkinPoint } from './skin';
 import { CurvedHinge, FlatHinge } from './solve/hinges';
 import { SpringBatch } from './solve/springs';
 import { PinPair, TetherBatch } from './solve/tethers';
@@ -39,6 +40,7 @@ export class BodyRecord {
   mass: List<f32>;
   inverseMass: List<f32>;
   pinned: List<u8>;
+  source: List<u32>;
   /** The body's spring entities, and the columns that they index. */
   springCount: u32;
   springEntities: List<u32>;
@@ -73,6 +75,16 @@ export class BodyRecord {
   iterations: u32;
   /** The substep that the batches were cooked for, in s. */
   step: f32;
+
+  /** Whether it follows a skin. Like `start`, the points are state. */
+  skinned: bool;
+  skinPoints: Rows<SkinPoint>;
+  skin: Skin;
+  /** The share of its anchor's motion that it does not feel, and that motion: in m/s and rad/s, about a point. */
+  spared: f32;
+  frameVelocity: v128;
+  frameSpin: v128;
+  frameCenter: v128;
 
   // Cooked from the cells.
   /** Three particles a triangle: the cells of cloth, the outer faces of a soft body. */

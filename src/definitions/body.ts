@@ -52,6 +52,7 @@ const common = {
   layer: bits,
   mask: bits,
   enabled: flag,
+  inertia: number(0, 1),
 };
 const cloth = {
   ...common,
@@ -69,7 +70,14 @@ export const clothDef = fields({ ...optionals({ ...cloth, ...start }), mesh: v.u
 export const softBodyDef = fields({ ...optionals({ ...softBody, ...start }), mesh: v.unknown() });
 
 export function defaultBodySettings(mesh: RestMesh): BodySettings {
-  const shared = { tearing: false, selfCollision: false, layer: 1, mask: 0xffffffff, enabled: true };
+  const shared = {
+    tearing: false,
+    selfCollision: false,
+    layer: 1,
+    mask: 0xffffffff,
+    enabled: true,
+    inertia: 1,
+  };
   return mesh.corners === 3
     ? { ...shared, fabric: fabrics.cotton, springs: 'constraint', tethers: true, pressure: 0 }
     : { ...shared, solid: solids.jelly };
@@ -106,6 +114,7 @@ export function writeBodySettings({ tables }: State, { slot }: BodyState, settin
   }
   Body.kind[slot] = settings.fabric ? BodyKind.cloth : BodyKind.softBody;
   Body.enabled[slot] = Number(settings.enabled);
+  Body.inertia[slot] = settings.inertia;
   Body.forceSprings[slot] = Number(settings.springs === 'force');
   Body.tethers[slot] = Number(settings.tethers ?? false);
   Body.pressure[slot] = settings.pressure ?? 0;
@@ -130,6 +139,7 @@ export function readBodySettings({ tables }: State, { slot }: BodyState): BodySe
     layer: Filter.layer[slot],
     mask: Filter.mask[slot],
     enabled: Body.enabled[slot] === 1,
+    inertia: Body.inertia[slot],
   };
   if (Body.kind[slot] === BodyKind.softBody) return { ...shared, solid: material<Solid>(solid) };
   return {

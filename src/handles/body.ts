@@ -1,4 +1,6 @@
 /** The half of a body's handle that changes it. */
+import { SkinField } from '../../components/skin.js';
+import type { Thing } from '../../components/things.js';
 import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
 import { keepCells } from '../../systems/bodies/elements.js';
 import { leaveOutFamilies } from '../../systems/bodies/families.js';
@@ -7,6 +9,7 @@ import { piecesOf } from '../../systems/bodies/pieces.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import { catchUp, followTeleports } from '../../systems/integrate/riders.js';
+import { dropSkin, snapToSkin } from '../../systems/integrate/skin.js';
 import { Stale } from '../../systems/state.js';
 import type { BodyState, State } from '../../systems/state.js';
 import {
@@ -17,7 +20,9 @@ import {
   writeBodySettings,
 } from '../definitions/body.js';
 import { select } from '../definitions/selection.js';
-import type { Body, Selection } from '../types/body.js';
+import { checkPerVertex, readLimit, skinDef, writeSkin, writeTargets } from '../definitions/skin.js';
+import { BillowError } from '../errors.js';
+import type { Body, Selection, SkinDef } from '../types/body.js';
 import type { Anchor } from '../types/collider.js';
 import type { Vec3 } from '../types/geometry.js';
 import { checkNumbers, fields, length, list, parse, refusal, vec3 } from '../validate.js';
@@ -26,6 +31,12 @@ import { BodyView, checkIndex } from './body-view.js';
 import { checkIdle, inside } from './handle.js';
 
 const ball = fields({ point: vec3, radius: length });
+
+function anchorIn(state: State, anchor: unknown, call: string, member: string): Thing {
+  const found = anchor instanceof AnchorHandle ? anchor[inside](member) : undefined;
+  if (found?.[0] !== state) throw refusal(call, 'anchor', 'an anchor or collider of this simulation', anchor);
+  return found[1];
+}
 
 export class BodyHandle extends BodyView implements Body {
   setPositions(xyz: ArrayLike<number>): void {
@@ -50,18 +61,41 @@ export class BodyHandle extends BodyView implements Body {
   pin(selection: Selection, anchor?: Anchor): void {
     const particles = this.#select(selection, 'pin');
     const [state, body, call] = this.#idle('pin');
-    const found = anchor instanceof AnchorHandle ? anchor[inside]('pin') : undefined;
-    if (anchor !== undefined && found?.[0] !== state)
-      throw refusal(call, 'anchor', 'an anchor or collider of this simulation', anchor);
+    const found = anchor === undefined ? undefined : anchorIn(state, anchor, call, 'pin');
     // Pins made after a jump are measured from where the anchor is now, and must not be carried by it again.
     followTeleports(state);
-    pinParticles(state, body, particles, found?.[1]);
+    pinParticles(state, body, particles, found);
   }
 
   unpin(selection?: Selection): void {
     const particles = selection === undefined ? this.pinned() : this.#select(selection, 'unpin');
     const [state, body] = this.#idle('unpin');
     unpinParticles(state, body, particles);
+  }
+
+  setSkin(def: SkinDef | null): void {
+    const [state, body, call] = this.#idle('setSkin');
+    if (def === null) return dropSkin(state, body);
+    const { anchor, maxDistance, backstop } = parse(skinDef, def, call);
+    const maxDistances = readLimit(maxDistance, body.topology.mesh, call, 'maxDistance');
+    const backstops = readLimit(backstop, body.topology.mesh, call, 'backstop');
+    // The game's functions have run, and may have removed anything.
+    const today = this.#idle('setSkin')[1];
+    const found =
+      (anchor === undefined && today.topology.skinAnchor) || anchorIn(state, anchor, call, 'setSkin');
+    followTeleports(state);
+    writeSkin(state, today, found, maxDistances, backstops);
+  }
+
+  moveSkinTo(positions: ArrayLike<number>, normals?: ArrayLike<number>): void {
+    const [state, body, call] = this[inside]('moveSkinTo');
+    const { mesh, skinAnchor } = body.topology;
+    if (!skinAnchor)
+      throw new BillowError('invalid-value', `${call}: this body has no skin; call setSkin first`);
+    checkPerVertex(positions, mesh, call, 'positions');
+    if (normals !== undefined) checkPerVertex(normals, mesh, call, 'normals');
+    writeTargets(state, body, SkinField.target, positions);
+    if (normals) writeTargets(state, body, SkinField.targetNormal, normals);
   }
 
   removePiece(particle: number): void {
@@ -86,7 +120,9 @@ export class BodyHandle extends BodyView implements Body {
 
   reset(): void {
     const [state, body] = this.#idle('reset');
+    followTeleports(state);
     buildElements(state, body);
+    snapToSkin(state, body, true);
   }
 
   #idle(member: string): [state: State, body: BodyState, call: string] {

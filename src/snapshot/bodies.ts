@@ -1,10 +1,12 @@
 /** Stores, checks and restores what a body has besides its rows: mesh, structure, motion and pins. */
+import { SKIN_FLOATS } from '../../components/skin.js';
 import type { Thing } from '../../components/things.js';
 import { BodyKind, SelfCollision } from '../../components/tables.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
 import { refresh } from '../../systems/bodies/cook.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
+import { setSkinAnchor, skinRows } from '../../systems/integrate/skin.js';
 import { Stale } from '../../systems/state.js';
 import type { BodyState, State, Triple } from '../../systems/state.js';
 import { clothOptions, mergeBodySettings, readBodySettings, softBodyOptions } from '../definitions/body.js';
@@ -37,6 +39,7 @@ export interface SavedBody {
   motion: Record<'position' | 'velocity' | 'force' | 'start', Float32Array | undefined>;
   pinned: Uint8Array;
   riders: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
+  skin: { anchor: number; rows: Float32Array } | undefined;
 }
 
 function cachedShape(state: State, shapes: ShapeCache, body: BodyState): Shape {
@@ -90,6 +93,9 @@ export function storeBody(
   storeShape(lists, cachedShape(state, shapes, body));
   for (const [name, vectors] of Object.entries(motionOf(state, body))) lists.set(`Particle.${name}`, vectors);
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
+  const { skinAnchor } = body.topology;
+  if (skinAnchor)
+    lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
   const riders = [...body.topology.riders.values()];
   return lists
     .set('Particle.pinned', pinsOf(state, body))
@@ -147,6 +153,16 @@ function readRiders({ kinds }: Reading, lists: Lists, pinned: Uint8Array): Saved
   return { particles, anchors, offsets: doublesOf(lists, 'riders.offsets', 3 * particles.length) };
 }
 
+function readSkin({ kinds }: Reading, lists: Lists, mesh: RestMesh): SavedBody['skin'] {
+  if (!lists.has('skin.anchor')) return undefined;
+  const [anchor] = listOf(lists, 'skin.anchor', Uint32Array, 1);
+  demand(kinds[anchor] === 'anchor' || kinds[anchor] === 'collider', 'skin.anchor is no anchor');
+  return {
+    anchor,
+    rows: readVectors(lists, 'skin.points', (SKIN_FLOATS / 4) * mesh.vertexOfParticle.length),
+  };
+}
+
 function checkSettings({ state, tables, settings }: Reading, slot: number, mesh: RestMesh): void {
   demand(
     Object.values<number>(SelfCollision).includes(tables.Body.selfCollision[slot]),
@@ -201,6 +217,7 @@ export function readBody(reading: Reading, { slot, lists, today }: Saved): Saved
     },
     pinned,
     riders: readRiders(reading, lists, pinned),
+    skin: readSkin(reading, lists, mesh),
   };
 }
 
@@ -220,6 +237,8 @@ export function restoreBody(state: State, body: BodyState, saved: SavedBody, thi
       offset: [offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]],
     }),
   );
+  setSkinAnchor(body, saved.skin && things[saved.skin.anchor]);
+  if (saved.skin) skinRows(state, body).set(saved.skin.rows);
   const { position } = state.tables.Transform;
   setOrigin(state, body, position[3 * body.slot], position[3 * body.slot + 1], position[3 * body.slot + 2]);
   refresh(state, body);

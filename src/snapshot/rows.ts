@@ -39,7 +39,8 @@ const FLAGS = [
 /** The fields that may pass HUGE. Those that a game sets are checked as its input is. */
 const UNBOUNDED = /^(Material\.|Body\.(tearRatio|stillTime))/;
 /** The fields that change from tick to tick, and that nothing is cooked from. */
-const PASSING = /^(Transform\.|Body\.(stillTime|asleep|surroundings)|Collider\.(impulse|angularImpulse))/;
+const PASSING =
+  /^(Transform\.|Body\.(frameMotion|stillTime|asleep|surroundings)|Collider\.(impulse|angularImpulse))/;
 
 const has = (kind: Kind, table: TableName): boolean => (KINDS[kind] as readonly TableName[]).includes(table);
 const column = (tables: Tables, { table, field }: Field): Float64Array =>

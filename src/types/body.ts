@@ -18,6 +18,24 @@ export interface BodyOptions {
   mask?: number;
   /** A disabled body stands still, touches nothing and is hit by no ray or cut. Default: true. */
   enabled?: boolean;
+  /**
+   * The share that it feels, from 0 to 1, of the motion of its skin's anchor, or else of its first pin's: the starts,
+   * stops and turns, and the rush of air. At 0 it hangs as if that stood still. Default: 1.
+   */
+  inertia?: number;
+}
+
+/** One number for all, one for each input vertex, or a function that sees rest positions in the mesh's own space. */
+export type PerVertex = number | ArrayLike<number> | ((position: Point, vertex: number) => number);
+
+/** How closely a body follows an animation. Welded vertices take the least of their values. */
+export interface SkinDef {
+  /** The character: the skin lies in its frame, and jumps when it teleports. Required the first time. */
+  anchor?: Anchor;
+  /** How far a vertex may stray from its place on the skin, in m. 0 pins it there. Default: Infinity. */
+  maxDistance?: PerVertex;
+  /** How far a vertex may go behind its place on the skin, against the skin's normal, in m. Default: Infinity. */
+  backstop?: PerVertex;
 }
 
 /** Where and how a body starts. */
@@ -134,11 +152,24 @@ export interface Body {
   pin(selection: Selection, anchor?: Anchor): void;
   /** Lets particles go. Default: all. */
   unpin(selection?: Selection): void;
+  /**
+   * Has it follow a skin, which starts where the particles are. Pins that ride no anchor then ride the skin.
+   * It merges over today's skin; `null`, or removing the anchor, lets go.
+   */
+  setSkin(def: SkinDef | null): void;
+  /**
+   * Poses the skin: x, y, z of each input vertex in m, and of its outward normal, in the anchor's frame. It is swept
+   * over the next call that runs a tick, unless the anchor teleports. Default normals: the last given, or none.
+   */
+  moveSkinTo(positions: ArrayLike<number>, normals?: ArrayLike<number>): void;
   /** Removes the piece that holds this particle. Its particles keep their indices, with no mass or surface. */
   removePiece(particle: number): void;
   /** Merges over today's settings. */
   set(def: BodyOptions & ClothOptions & SoftBodyOptions): void;
-  /** Back to the shape, place, velocity and pins it was created with, tears mended. Settings stay. */
+  /**
+   * Back to the shape, place, velocity and pins it was created with, tears mended. Settings stay. So does a skin,
+   * and the body is then put on that, at rest.
+   */
   reset(): void;
   /** Removes the body. It may be called twice. */
   remove(): void;

@@ -32,7 +32,16 @@ function writeAddresses({ elements }: State, { record, topology }: BodyState): v
   if (record.corners === 3) record.cells = topology.triangles.address;
 }
 
-const PARTICLE_COLUMNS = ['position', 'velocity', 'force', 'rest', 'mass', 'inverseMass', 'pinned'] as const;
+const PARTICLE_COLUMNS = [
+  'position',
+  'velocity',
+  'force',
+  'rest',
+  'mass',
+  'inverseMass',
+  'pinned',
+  'source',
+] as const;
 const COPIED = [
   'density',
   'damping',

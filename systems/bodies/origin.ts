@@ -61,6 +61,11 @@ export function carry(
   rotate(turned, turn, 0, record.originX - from[0], record.originY - from[1], record.originZ - from[2]);
   setOrigin(state, body, to[0] + turned[0], to[1] + turned[1], to[2] + turned[2]);
   if (turn[0] === 0 && turn[1] === 0 && turn[2] === 0) return;
+  const motion = state.tables.Body.frameMotion;
+  for (const at of [6 * body.slot, 6 * body.slot + 3]) {
+    rotate(turned, turn, 0, motion[at], motion[at + 1], motion[at + 2]);
+    motion.set(turned, at);
+  }
   const { f32 } = state.heap;
   const { elements } = state;
   const first = topology.firstParticle;

@@ -5,6 +5,7 @@ import { carry } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
 import { rotate, turnBetween } from '../pose.js';
 import type { BodyState, State } from '../state.js';
+import { snapToSkin } from './skin.js';
 
 /** Where a pin belongs now, from the body's origin. */
 function placeOf(out: number[], { tables }: State, body: BodyState, { anchor, offset }: Rider): void {
@@ -64,7 +65,10 @@ function jumpPins(state: State, body: BodyState, jumps: (rider: Rider) => boolea
 /** Brings a body up to anchors that moved on while it was disabled. */
 export function catchUp(state: State, body: BodyState): void {
   refresh(state, body);
-  if (ridesOnly(body)) {
+  if (body.topology.skinAnchor) {
+    followTeleports(state);
+    snapToSkin(state, body, true);
+  } else if (ridesOnly(body)) {
     const [[particle, rider]] = body.topology.riders;
     const place = [0, 0, 0];
     placeOf(place, state, body, rider);
@@ -74,18 +78,19 @@ export function catchUp(state: State, body: BodyState): void {
   jumpPins(state, body, () => true);
 }
 
-/** Moves the pins of anchors that have teleported, and carries each body whose anchors all have. */
+/** Moves the pins of anchors that have teleported, and carries each body whose skin, or else every anchor, has. */
 export function followTeleports(state: State): void {
   const { Anchor, Body, Transform } = state.tables;
   if (!state.anchors.some(({ slot }) => Anchor.teleported[slot] === 1)) return;
   const jumped = (rider: Rider): boolean => Anchor.teleported[rider.anchor.slot] === 1;
   for (const body of state.bodies) {
-    if (body.topology.riders.size === 0 || !Body.enabled[body.slot]) continue;
+    const { skinAnchor } = body.topology;
     const riders = [...body.topology.riders.values()];
-    if (!riders.some(jumped)) continue;
+    const skinJumped = skinAnchor !== undefined && Anchor.teleported[skinAnchor.slot] === 1;
+    if (!Body.enabled[body.slot] || !(skinJumped || riders.some(jumped))) continue;
     refresh(state, body);
-    if (ridesOnly(body) && riders.every(jumped)) {
-      const { slot } = riders[0].anchor;
+    if (skinAnchor ? skinJumped : ridesOnly(body) && riders.every(jumped)) {
+      const { slot } = skinAnchor ?? riders[0].anchor;
       const turn = [0, 0, 0, 1];
       turnBetween(turn, Anchor.departureRotation, Transform.rotation, 4 * slot);
       carry(
@@ -96,7 +101,8 @@ export function followTeleports(state: State): void {
         turn,
       );
     }
-    jumpPins(state, body, jumped);
+    if (skinJumped) snapToSkin(state, body, false);
+    jumpPins(state, body, (rider) => skinJumped || jumped(rider));
   }
   for (const { slot } of state.anchors) Anchor.teleported[slot] = 0;
 }

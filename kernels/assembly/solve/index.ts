@@ -2,7 +2,9 @@
 import { skip } from '../memory';
 import { BodyRecord, IslandRecord } from '../records';
 import { solveCurvedHinges, solveFlatHinges } from './hinges';
+import { followFlow } from './inertia';
 import { solvePressure } from './pressure';
+import { solveSkin } from './skin';
 import { cancelSpin } from './spin';
 import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
@@ -29,6 +31,7 @@ export function solve(island: IslandRecord): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     body.crushed = false;
+    if (body.spared > 0) followFlow(body, island.step);
     const inflated = body.pressure > 0 && body.closed && body.triangleCount > 0;
     if (inflated) solvePressure(body);
     solveTethers(body);
@@ -39,5 +42,6 @@ export function solve(island: IslandRecord): void {
       for (let iteration: u32 = 0; iteration < body.iterations; iteration++) sweep(body, true);
     }
     if (inflated) cancelSpin(body);
+    if (body.skinned) solveSkin(body, island.substeps);
   }
 }

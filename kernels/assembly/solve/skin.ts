@@ -1,0 +1,81 @@
+/** Holds particles within a ball round their skinned places, and in front of a plane behind them (Müller and Chentanez 2010). */
+import { next } from '../memory';
+import { BodyRecord, hoist } from '../records';
+import {
+  add,
+  addProduct,
+  div,
+  greater,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  sums,
+  TINY,
+  zero,
+} from '../vector';
+
+/** A particle's skinned place and normal at both ends of the tick, from the body's origin. */
+@unmanaged
+export class SkinSweep {
+  from: v128;
+  to: v128;
+  fromNormal: v128;
+  toNormal: v128;
+}
+
+// @inline
+function offsetOf(position: v128, sweep: SkinSweep, left: v128): v128 {
+  return sub(position, addProduct(sweep.to, sub(sweep.from, sweep.to), left));
+}
+
+// @inline
+function normalOf(sweep: SkinSweep, left: v128): v128 {
+  return addProduct(sweep.toNormal, sub(sweep.fromNormal, sweep.toNormal), left);
+}
+
+/**
+ * With d the offset from the skin: d ← d + n max(0, −d · n − backstop), then d ← d min(1, maxDistance / |d|).
+ * The second moves towards the skin, and so never undoes the first. `share` of the tick is still to come.
+ */
+export function confine(body: BodyRecord, share: f32): void {
+  const left = hoist(body, splat(share));
+  const skin = body.skin;
+  const position = body.position;
+  for (let p: u32 = 0, count = body.particleCount; p < count; p += 4) {
+    const s0 = skin.sweeps[p];
+    const s1 = next(s0);
+    const s2 = next(s1);
+    const s3 = next(s2);
+    const n0 = normalOf(s0, left);
+    const n1 = normalOf(s1, left);
+    const n2 = normalOf(s2, left);
+    const n3 = normalOf(s3, left);
+    let d0 = offsetOf(position[p], s0, left);
+    let d1 = offsetOf(position[p + 1], s1, left);
+    let d2 = offsetOf(position[p + 2], s2, left);
+    let d3 = offsetOf(position[p + 3], s3, left);
+    const heights = sums(mul(d0, n0), mul(d1, n1), mul(d2, n2), mul(d3, n3));
+    const depth = greater(zero(), f32x4.neg(add(heights, v128.load(skin.backstops.addressOf(p)))));
+    d0 = addProduct(d0, n0, spread0(depth));
+    d1 = addProduct(d1, n1, spread1(depth));
+    d2 = addProduct(d2, n2, spread2(depth));
+    d3 = addProduct(d3, n3, spread3(depth));
+    const distance = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), splat(TINY)));
+    const excess = greater(zero(), sub(distance, v128.load(skin.maxDistances.addressOf(p))));
+    if (!v128.any_true(v128.or(depth, excess))) continue;
+    const closing = div(excess, distance);
+    position[p] = sub(addProduct(position[p], n0, spread0(depth)), mul(d0, spread0(closing)));
+    position[p + 1] = sub(addProduct(position[p + 1], n1, spread1(depth)), mul(d1, spread1(closing)));
+    position[p + 2] = sub(addProduct(position[p + 2], n2, spread2(depth)), mul(d2, spread2(closing)));
+    position[p + 3] = sub(addProduct(position[p + 3], n3, spread3(depth)), mul(d3, spread3(closing)));
+  }
+}
+
+export function solveSkin(body: BodyRecord, substeps: u32): void {
+  confine(body, f32(substeps - ++body.skin.substep) / f32(substeps));
+}

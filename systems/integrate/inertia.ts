@@ -1,0 +1,45 @@
+/** Spares bodies some of the motion of what carries them: their skin's anchor, or else their first pin's. */
+import { refresh } from '../bodies/cook.js';
+import type { BodyState, State } from '../state.js';
+
+/** Tells the kernels the motion of the anchor whose rows start at `at`, less `last` times that of the last tick. */
+function writeMotion({ tables }: State, { record, slot }: BodyState, at: number, last: number): void {
+  const { velocity, angularVelocity } = tables.Anchor;
+  const part = (k: number): number =>
+    (k < 3 ? velocity : angularVelocity)[at + (k % 3)] - last * tables.Body.frameMotion[6 * slot + k];
+  record.setFrameVelocity(part(0), part(1), part(2));
+  record.setFrameSpin(part(3), part(4), part(5));
+}
+
+/** Gives each body its share of the change in its anchor's motion since the last tick. */
+export function spareMotion(state: State): void {
+  const { Anchor, Body, Transform } = state.tables;
+  const motion = Body.frameMotion;
+  for (const body of state.bodies) {
+    const { record, topology, slot } = body;
+    const { skinAnchor, riders } = topology;
+    const anchor = skinAnchor ?? (riders.size > 0 ? riders.values().next().value?.anchor : undefined);
+    record.spared = anchor ? 1 - Body.inertia[slot] : 0;
+    if (!anchor) motion.fill(0, 6 * slot, 6 * slot + 6);
+    if (!anchor || !Body.enabled[slot]) continue;
+    const at = 3 * anchor.slot;
+    if (record.spared > 0) {
+      refresh(state, body);
+      const center = (k: number): number =>
+        Anchor.previousPosition[at + k] - Transform.position[3 * slot + k];
+      record.setFrameCenter(center(0), center(1), center(2));
+      writeMotion(state, body, at, 1);
+      state.kernels.addFlow(record.address);
+      writeMotion(state, body, at, 0);
+    }
+    for (let k = 0; k < 3; k++) {
+      motion[6 * slot + k] = Anchor.velocity[at + k];
+      motion[6 * slot + 3 + k] = Anchor.angularVelocity[at + k];
+    }
+  }
+}
+
+/** Moves the air along with them. It comes after the wind. */
+export function spareDraught({ awake, kernels }: State): void {
+  for (const { record } of awake) if (record.spared > 0) kernels.blowFlow(record.address);
+}

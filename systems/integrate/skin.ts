@@ -1,0 +1,106 @@
+/** Keeps a body on its skin: the places, in an anchor's frame, where an animation would put its particles. */
+import { SKIN_FLOATS, SkinField } from '../../components/skin.js';
+import type { Thing } from '../../components/things.js';
+import { refresh } from '../bodies/cook.js';
+import { pinParticles, unpinParticles } from '../bodies/pins.js';
+import { wake } from '../bodies/stale.js';
+import type { BodyState, State } from '../state.js';
+
+const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfParticle.length;
+
+/** A view of the skin's rows. The first call allocates them. */
+export function skinRows({ heap }: State, body: BodyState): Float32Array {
+  const { record } = body;
+  const floats = SKIN_FLOATS * pointCount(body);
+  const first = (record.skinPoints ||= heap.allocate(4 * floats, record.address)) >>> 2;
+  return heap.f32.subarray(first, first + floats);
+}
+
+export function setSkinAnchor({ topology, record }: BodyState, anchor: Thing | undefined): void {
+  topology.skinAnchor = anchor;
+  record.skinned = anchor !== undefined;
+}
+
+/** Today's particles that are skinned exactly, and ride no anchor of their own. */
+export function exactParticles(state: State, body: BodyState): number[] {
+  const { firstParticle, particleCount, riders } = body.topology;
+  const rows = skinRows(state, body);
+  const { source } = state.elements.Particle;
+  return [...Array(particleCount).keys()].filter(
+    (p) => !rows[SKIN_FLOATS * source[firstParticle + p] + SkinField.maxDistance] && !riders.has(p),
+  );
+}
+
+/** Lets go of what the skin pinned. Any other pin stops where it is. */
+export function dropSkin(state: State, body: BodyState): void {
+  if (!body.topology.skinAnchor) return;
+  unpinParticles(state, body, exactParticles(state, body));
+  const { pinned, velocity } = state.elements.Particle;
+  const { firstParticle, particleCount } = body.topology;
+  for (let entity = firstParticle; entity < firstParticle + particleCount; entity++)
+    if (pinned[entity]) velocity.fill(0, 4 * entity, 4 * entity + 4);
+  setSkinAnchor(body, undefined);
+}
+
+/** Tells the kernels one of the anchor's three poses: see `poseSkin`. */
+export function writePose(
+  { kernels, tables }: State,
+  body: BodyState,
+  which: number,
+  position: ArrayLike<number>,
+  at: number,
+  rotation: ArrayLike<number>,
+  turnAt: number,
+): void {
+  const origin = tables.Transform.position;
+  const from = 3 * body.slot;
+  kernels.poseSkin(
+    body.record.address,
+    which,
+    position[at] - origin[from],
+    position[at + 1] - origin[from + 1],
+    position[at + 2] - origin[from + 2],
+    rotation[turnAt],
+    rotation[turnAt + 1],
+    rotation[turnAt + 2],
+    rotation[turnAt + 3],
+  );
+}
+
+/** Tells the kernels where the anchor was at both ends of the tick. */
+export function writePoses(state: State, body: BodyState, { slot }: Thing): void {
+  const { Anchor, Transform } = state.tables;
+  writePose(state, body, 0, Anchor.previousPosition, 3 * slot, Anchor.previousRotation, 4 * slot);
+  writePose(state, body, 1, Transform.position, 3 * slot, Transform.rotation, 4 * slot);
+}
+
+function sweep(state: State, body: BodyState, anchor: Thing, left: number): boolean {
+  refresh(state, body);
+  writePoses(state, body, anchor);
+  return state.kernels.sweepSkin(body.record.address, pointCount(body), left, state.settings.tickRate) > 0;
+}
+
+/** Takes the skin to its targets with no sweep, and the body within its limits; with `exactly`, onto it and to rest. */
+export function snapToSkin(state: State, body: BodyState, exactly: boolean): void {
+  const anchor = body.topology.skinAnchor;
+  if (!anchor) return;
+  if (exactly) {
+    pinParticles(state, body, exactParticles(state, body), undefined);
+    state.tables.Body.frameMotion.fill(0, 6 * body.slot, 6 * body.slot + 6);
+  }
+  sweep(state, body, anchor, 0);
+  state.kernels.snapToSkin(body.record.address, +exactly);
+  wake(state, body);
+}
+
+export function sweepSkins(state: State, ticksLeft: number): void {
+  for (const body of state.bodies) {
+    const anchor = body.topology.skinAnchor;
+    if (anchor && state.tables.Body.enabled[body.slot] && sweep(state, body, anchor, 1 - 1 / ticksLeft))
+      wake(state, body);
+  }
+}
+
+export function landOnSkins({ awake, kernels }: State): void {
+  for (const { topology, record } of awake) if (topology.skinAnchor) kernels.landOnSkin(record.address);
+}
