@@ -66,6 +66,8 @@ export const TABLES = {
     angularVelocity: 3,
     /** Whether it has a target that it has yet to reach. */
     moving: 1,
+    /** Whether that target is for the end of the frame, and not of the frame's last tick. */
+    tracking: 1,
     targetPosition: 3,
     targetRotation: 4,
     /** Whether it has jumped and its pins have yet to follow, and from where. */

@@ -3,6 +3,7 @@ import type { RestMesh } from '../components/topology.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
 import type { Body } from './types/body.js';
+import type { Anchor } from './types/collider.js';
 
 function restMeshOf(body: Body): RestMesh {
   return (body as BodyHandle)[inside]('mesh')[1].topology.mesh;
@@ -21,4 +22,9 @@ export function inputCellsOf(body: Body): Uint32Array {
 /** x, y, z of each input vertex, in the mesh's own space. */
 export function restPositionsOf(body: Body): Float64Array {
   return restMeshOf(body).vertices.slice();
+}
+
+/** The handle of the anchor that its skin lies on, if it has one. */
+export function skinAnchorOf(body: Body): Anchor | undefined {
+  return (body as BodyHandle)[inside]('skin')[1].topology.skinAnchor?.handle as Anchor | undefined;
 }

@@ -24,7 +24,8 @@ export function addNodeAnchor(
   const anchor = simulation.addAnchor(poseOf(worldMatrixOf(node, bone)));
   const drive = (frame: Frame, teleported: boolean): void => {
     const pose = poseOf(worldMatrixOf(node, bone, frame));
-    if (isFinitePose(pose)) anchor[teleported ? 'teleport' : 'moveTo'](pose.position, pose.rotation);
+    if (isFinitePose(pose))
+      anchor[teleported ? 'teleport' : bone ? 'track' : 'moveTo'](pose.position, pose.rotation);
   };
   bindings.add({ handle: anchor, node, part: bone, link: () => ({ drive }) });
   return anchor;
@@ -37,7 +38,7 @@ export function addMeshCollider(context: Context, mesh: AbstractMesh, def: MeshC
   const fit = bone === undefined && to === undefined ? fitToMesh(mesh, given) : fitToBone(mesh, def);
   const start = { ...given, ...fit.sizes(), ...fit.pose(), gravityScale: 0 };
   const collider = context.simulation.addCollider(start as ColliderDef);
-  const link = (): Link => new Follower(mesh, collider, fit, bone === undefined);
+  const link = (): Link => new Follower(mesh, collider, fit, bone !== undefined);
   context.bindings.add({ handle: collider, node: mesh, part: bone, link });
   return collider;
 }
@@ -50,17 +51,20 @@ class Follower implements Link {
   private readonly mesh: AbstractMesh;
   private readonly collider: Collider;
   private readonly fit: Fit;
+  /** A bone's collider keeps time with the bone's anchors, and cannot be dragged. */
+  private readonly onBone: boolean;
   private readonly steering: Steering;
   private target: Vector3 | undefined;
   private last: Pose;
 
-  constructor(mesh: AbstractMesh, collider: Collider, fit: Fit, draggable: boolean) {
+  constructor(mesh: AbstractMesh, collider: Collider, fit: Fit, onBone: boolean) {
+    this.onBone = onBone;
     this.mesh = mesh;
     this.collider = collider;
     this.fit = fit;
     this.steering = new Steering(collider);
     this.last = fit.pose();
-    if (draggable) this.hold = (target) => (this.target = target);
+    if (!onBone) this.hold = (target) => (this.target = target);
   }
 
   drive(frame: Frame, teleported: boolean): void {
@@ -71,6 +75,7 @@ class Follower implements Link {
       const offset = pose.position.subtract(this.mesh.getAbsolutePosition());
       this.steering.chase(frame, { ...pose, position: this.target.add(offset) });
     } else if (teleported) this.steering.jump(pose);
+    else if (this.onBone && !this.steering.settings().mass) this.collider.track(pose.position, pose.rotation);
     else this.steering.follow(frame, this.last, pose);
     this.last = pose;
   }

@@ -3,4 +3,12 @@ export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from './bound-mesh.js';
 export * from './materials/index.js';
 export * from './shadows.js';
-export type { BillowScene, ContactOptions, MeshClothDef, MeshColliderDef, MeshSoftBodyDef } from './types.js';
+export type {
+  BillowScene,
+  ContactOptions,
+  GarmentOptions,
+  MeshClothDef,
+  MeshColliderDef,
+  MeshSoftBodyDef,
+  PaintedDistance,
+} from './types.js';

@@ -19,6 +19,7 @@ import { Cage } from './embedding/cage.js';
 import { embeddedSkin } from './embedding/embedded-skin.js';
 import { cageSelector, clothSelector, selectThrough } from './pins.js';
 import { readMesh } from './read-mesh.js';
+import { planGarment } from './skinning/wear.js';
 import type { MeshClothDef, MeshSoftBodyDef } from './types.js';
 
 interface RestShape {
@@ -55,8 +56,15 @@ function restShapeOf({ scene }: Context, mesh: Mesh, def: unknown, call: string)
 
 export function addMeshCloth(context: Context, mesh: Mesh, def: MeshClothDef): Body {
   const { artwork, surface, position } = restShapeOf(context, mesh, def, 'addCloth');
-  const { twoSided, pins, ...settings } = def;
+  const { twoSided, pins, maxDistance, backstop, wearer, bone, ...settings } = def;
   parse(v.optional(flag), twoSided, 'addCloth', 'twoSided');
+  const wear = planGarment(
+    context,
+    mesh,
+    artwork,
+    { maxDistance, backstop, wearer, bone },
+    pins !== undefined,
+  );
   const select = clothSelector(artwork);
   const body = context.simulation.addCloth({
     ...settings,
@@ -66,6 +74,7 @@ export function addMeshCloth(context: Context, mesh: Mesh, def: MeshClothDef): B
   });
   selectThrough(body, select);
   const plan = artworkPlan(body, artwork);
+  wear?.(body);
   context.bindings.add({
     handle: body,
     node: mesh,

@@ -3,15 +3,35 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
-import type { Body, ClothDef, SoftBodyDef } from '../types/body.js';
+import type { Body, ClothDef, PerVertex, SoftBodyDef } from '../types/body.js';
 import type { Anchor, Collider, ColliderOptions, ColliderShape } from '../types/collider.js';
 import type { Simulation } from '../types/simulation.js';
 
 /** What the Babylon mesh settles. */
 type FromMesh = 'mesh' | 'position' | 'rotation';
 
+/** A distance that is painted in the mesh's vertex colours. */
+export interface PaintedDistance {
+  /** Required. */
+  channel: 'r' | 'g' | 'b' | 'a';
+  /** The distance where that channel is 1, in m. Required. */
+  scale: number;
+}
+
+/** With any of these, or with pins on a skinned mesh, cloth follows an animation. Distances are in world m. */
+export interface GarmentOptions {
+  /** How far a vertex may stray from where skinning puts it, in m. 0, or a pin, skins it exactly. Default: Infinity. */
+  maxDistance?: PerVertex | PaintedDistance;
+  /** How far a vertex may go from there towards the body, in m. Default: Infinity. */
+  backstop?: PerVertex | PaintedDistance;
+  /** A character, or its root, whose nearest vertices lend their weights. Default: the mesh's own weights, or node. */
+  wearer?: TransformNode;
+  /** One bone of the wearer that moves all the vertices, in place of weights. Default: none. */
+  bone?: Bone;
+}
+
 /** What `billow.addCloth` takes. Pins name the mesh's own vertices, and see them in its own space. */
-export interface MeshClothDef extends Omit<ClothDef, FromMesh> {
+export interface MeshClothDef extends Omit<ClothDef, FromMesh>, GarmentOptions {
   /** Whether the mesh's material draws and lights both sides meanwhile. Default: true, unless the mesh has a back. */
   twoSided?: boolean;
 }

@@ -18,7 +18,7 @@ export const skinDef = fields(
 /** A limit for each untorn particle: the least of its welded vertices'. */
 export function readLimit(
   given: unknown,
-  mesh: RestMesh,
+  mesh: Pick<RestMesh, 'particleOfVertex' | 'vertexOfParticle'> & { vertices: ArrayLike<number> },
   call: string,
   field: string,
 ): Float32Array | undefined {

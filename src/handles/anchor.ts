@@ -42,6 +42,12 @@ export class AnchorHandle<T extends Thing = Thing> extends Handle<T> implements 
     aim(state, anchor, ...readPose(position, rotation, call));
   }
 
+  track(position: Vec3, rotation?: Quat): void {
+    const [state, anchor, call] = this[inside]('track');
+    aim(state, anchor, ...readPose(position, rotation, call));
+    state.tables.Anchor.tracking[anchor.slot] = 1;
+  }
+
   teleport(position: Vec3, rotation?: Quat): void {
     const [state, anchor, call] = this[inside]('teleport');
     checkIdle(state, call);

@@ -34,6 +34,7 @@ const FLAGS = [
   'Body.tethers',
   'Body.asleep',
   'Anchor.moving',
+  'Anchor.tracking',
   'Anchor.teleported',
 ];
 /** The fields that may pass HUGE. Those that a game sets are checked as its input is. */

@@ -24,6 +24,11 @@ export interface Anchor {
   readonly drawnRotation: Rotation;
   /** Sweeps there over the next call that runs a tick. The latest target wins. */
   moveTo(position: Vec3, rotation?: Quat): void;
+  /**
+   * Like `moveTo`, for where an animation is at the end of the next `advance()`. The ticks stop short of it by the time
+   * that they leave over, so its speed, and its skins', stays even when frames and ticks do not line up.
+   */
+  track(position: Vec3, rotation?: Quat): void;
   /** Jumps there with no sweep and no speed. A body whose anchors all teleport is carried, once. */
   teleport(position: Vec3, rotation?: Quat): void;
   /** Removes it, and its pins let go. It may be called twice. */

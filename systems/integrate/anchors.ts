@@ -67,6 +67,24 @@ export function aim(
   Anchor.targetPosition.set(position, 3 * slot);
   if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
   Anchor.moving[slot] = 1;
+  Anchor.tracking[slot] = 0;
+}
+
+/** How many ticks away an anchor's target is. A tracked one is also the time that `advance()` leaves over away. */
+export function ticksAway({ tables, clock }: State, { slot }: Thing, ticksLeft: number): number {
+  return ticksLeft + (tables.Anchor.tracking[slot] && clock.lag > 0 ? 1 - clock.lag : 0);
+}
+
+/** Whether an anchor is within rounding of its target, which one that keeps stopping short would never reach. */
+function hasArrived({ tables: { Anchor, Transform } }: State, { slot }: Thing): boolean {
+  let gap = 0;
+  for (let k = 0; k < 3; k++) {
+    gap += Math.abs(Anchor.targetPosition[3 * slot + k] - Transform.position[3 * slot + k]);
+    gap += Math.abs(
+      Math.abs(Anchor.targetRotation[4 * slot + k]) - Math.abs(Transform.rotation[4 * slot + k]),
+    );
+  }
+  return gap < 1e-7;
 }
 
 /** Puts an anchor somewhere at once. Its pins follow before the next tick or drawing. */
@@ -111,11 +129,12 @@ export function moveAnchors(state: State, ticksLeft: number): void {
     copyRow(Anchor.previousPosition, Transform.position, slot, 3);
     copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
     if (Anchor.moving[slot]) {
+      const away = hasArrived(state, anchor) ? ticksLeft : ticksAway(state, anchor, ticksLeft);
       for (let k = 3 * slot; k < 3 * slot + 3; k++) {
         const target = Anchor.targetPosition[k];
-        Transform.position[k] = target + (Transform.position[k] - target) * (1 - 1 / ticksLeft);
+        Transform.position[k] = target + (Transform.position[k] - target) * (1 - 1 / away);
       }
-      if (ticksLeft === 1) copyRow(Transform.rotation, Anchor.targetRotation, slot, 4);
+      if (away === 1) copyRow(Transform.rotation, Anchor.targetRotation, slot, 4);
       else if (!sameRow(Transform.rotation, Anchor.targetRotation, slot, 4)) {
         blendRotations(
           Transform.rotation,
@@ -123,10 +142,10 @@ export function moveAnchors(state: State, ticksLeft: number): void {
           Anchor.previousRotation,
           Anchor.targetRotation,
           4 * slot,
-          1 / ticksLeft,
+          1 / away,
         );
       }
-      if (ticksLeft === 1) Anchor.moving[slot] = 0;
+      if (away === 1) Anchor.moving[slot] = 0;
     } else if (isFree(state, anchor)) {
       predict(state, slot);
       continue;

@@ -5,6 +5,7 @@ import { refresh } from '../bodies/cook.js';
 import { pinParticles, unpinParticles } from '../bodies/pins.js';
 import { wake } from '../bodies/stale.js';
 import type { BodyState, State } from '../state.js';
+import { ticksAway } from './anchors.js';
 
 const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfParticle.length;
 
@@ -96,7 +97,11 @@ export function snapToSkin(state: State, body: BodyState, exactly: boolean): voi
 export function sweepSkins(state: State, ticksLeft: number): void {
   for (const body of state.bodies) {
     const anchor = body.topology.skinAnchor;
-    if (anchor && state.tables.Body.enabled[body.slot] && sweep(state, body, anchor, 1 - 1 / ticksLeft))
+    if (
+      anchor &&
+      state.tables.Body.enabled[body.slot] &&
+      sweep(state, body, anchor, 1 - 1 / ticksAway(state, anchor, ticksLeft))
+    )
       wake(state, body);
   }
 }

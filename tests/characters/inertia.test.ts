@@ -15,8 +15,10 @@ describe.each([
   }
 
   it('hangs as if it stood still with no inertia, through a sprint and a spin', () => {
-    expect(farthest(shape(1, 16, 20), rest)).toBeGreaterThan(0.5);
-    expect(farthest(shape(0, 16, 20), rest)).toBeLessThan(0.01);
+    const flung = farthest(shape(1, 16, 20), rest);
+    expect(flung).toBeGreaterThan(0.5);
+    // What is left comes from a tick's turn of up to 10° being taken along its chord.
+    expect(farthest(shape(0, 16, 20), rest)).toBeLessThan(0.03 * flung);
   });
 
   it('feels a quarter of a sprint as it would feel all of one a quarter as fast', () => {

@@ -76,32 +76,42 @@ describe('a skin', () => {
     expect(body.velocities()[0]).toBeCloseTo(0.5 / (5 / 60), 3);
   });
 
-  it('is drawn on the character at 144 frames a second, and what hangs from it does not tremble', () => {
-    const { anchor, body, simulation } = rig({ maxDistance: limitOf }, { inertia: 0.3 });
-    const offsets: number[] = [];
-    for (let frame = 1; frame <= 400; frame++) {
-      const time = frame / 144;
-      anchor.moveTo([6 * time, 0, 0], yaw(4 * time));
+  it.each(['moveTo', 'track'] as const)('is drawn on the character at 144 frames a second, by %s', (move) => {
+    const { anchor, body, simulation } = rig({ maxDistance: limitOf });
+    for (let time = 0; time < 0.5; time += 1 / 144) {
+      anchor[move]([6 * time, 0, 0], yaw(4 * time));
       body.moveSkinTo(swayed(time));
       simulation.advance(1 / 144);
-      const distances = gaps(body.drawnPositions(), placed(swayed(time), [6 * time, 0, 0], 4 * time));
-      expect(Math.max(...distances.slice(0, SIDE))).toBeLessThan(1e-5);
-      if (time > 1) offsets.push(distances[SIDE]);
+      const skin = placed(swayed(time), [6 * time, 0, 0], 4 * time);
+      expect(farthest(body.drawnPositions().slice(0, 3 * SIDE), skin)).toBeLessThan(1e-5);
     }
-    // The character moves 42 mm a frame.
-    const jumps = offsets.slice(1).map((offset, i) => Math.abs(offset - offsets[i]));
-    expect(Math.max(...jumps)).toBeLessThan(0.003);
   });
 
-  it('teleports with its anchor, keeping its shape and gaining no speed', () => {
-    const { anchor, body, simulation, ticks } = rig({ maxDistance: limitOf });
-    body.moveSkinTo(swayed(0.2));
-    ticks(240);
-    const before = body.positions();
-    anchor.teleport([100, 0, 0], yaw(2));
-    simulation.step();
-    expect(farthest(body.positions(), placed(before, [100, 0, 0], 2))).toBeLessThan(2e-3);
-    expect(Math.max(...body.velocities().map(Math.abs))).toBeLessThan(0.1);
+  it('does not shake what hangs from a tracked anchor when frames and ticks do not line up', () => {
+    const { anchor, body, simulation } = rig(
+      { maxDistance: loosening(9) },
+      { velocity: [0, 0, 6], fabric: { damping: 0 } },
+      { airDensity: 0 },
+    );
+    for (let frame = 1; frame <= 100; frame++) {
+      const shift = [0, 0, (6 * frame) / 144] as const;
+      anchor.track(shift);
+      simulation.advance(1 / 144);
+      // In a vacuum, steady motion is the same as rest. The character moves 42 mm a frame.
+      if (frame > 3) expect(farthest(body.drawnPositions(), placed(rest, shift))).toBeLessThan(0.001);
+    }
+    for (let frame = 0; frame < 100; frame++) simulation.advance(1 / 144);
+    expect(anchor.position.z).toBe(600 / 144);
+  });
+
+  it('teleports with its anchor, and swings on as if it had stayed', () => {
+    const [stays, jumps] = [0, 1].map(() => rig({ maxDistance: limitOf }, { inertia: 0.5 }));
+    for (const { body, ticks } of [stays, jumps]) ticks(20, (time) => body.moveSkinTo(swayed(time)));
+    jumps.anchor.teleport([100, 0, 0], yaw(2));
+    for (const { ticks } of [stays, jumps]) ticks(5);
+    expect(farthest(jumps.body.positions(), placed(stays.body.positions(), [100, 0, 0], 2))).toBeLessThan(
+      1e-3,
+    );
   });
 
   it('takes a new pose at once when its anchor teleports', () => {
@@ -165,7 +175,7 @@ describe('a skin', () => {
     const make = () => rig({ maxDistance: limitOf, backstop: 0.01 }, { inertia: 0.4, tearing: true });
     const play = ({ anchor, body, simulation }: ReturnType<typeof make>, first: number) => {
       for (let frame = first; frame < first + 40; frame++) {
-        anchor.moveTo([frame / 20, 0, 0], yaw(frame / 15));
+        anchor.track([frame / 20, 0, 0], yaw(frame / 15));
         body.moveSkinTo(swayed(frame / 144), normals);
         simulation.advance(1 / 144);
       }
