@@ -11,17 +11,12 @@ import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
-import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { GradientMaterial } from '@babylonjs/materials/gradient/gradientMaterial.js';
 import type { SceneDef } from '../scenes/types.js';
 import { createShadows } from '../src/babylon/index.js';
+import { addBackdrop, HORIZON, WORLD } from './backdrop.js';
 
-const HORIZON = '#e9eef0';
-const ZENITH = '#1f74e8';
 const SAND = '#e3cca6';
-/** The radius of the sky, in m. */
-const WORLD = 150;
 /** The height that the header and the toolbar hide between them, in CSS pixels. */
 const BARS = 110;
 const RADIANS = Math.PI / 180;
@@ -61,7 +56,7 @@ export class Studio {
     this.shadows = createShadows(this.#addLights(), { softness: 0.035 });
     // For the goal's net, which lets most of the light through.
     this.shadows.transparencyShadow = this.shadows.enableSoftTransparentShadow = true;
-    this.#addSky();
+    addBackdrop(scene);
     this.#ground = this.#addFloor();
   }
 
@@ -88,7 +83,7 @@ export class Studio {
   /** Keeps the haze behind whatever the camera orbits. */
   follow(): void {
     this.scene.fogStart = this.camera.radius + 3;
-    this.scene.fogEnd = Math.min(WORLD, 4 * this.camera.radius + 40);
+    this.scene.fogEnd = Math.min(WORLD, 4 * this.camera.radius + 60);
   }
 
   /** A low warm sun from the left, a blue sky, and a weak fill that gives folds in shade their form. */
@@ -103,18 +98,6 @@ export class Studio {
     fill.diffuse.set(0.27, 0.27, 0.29);
     fill.specular.set(0, 0, 0);
     return sun;
-  }
-
-  #addSky(): void {
-    const dome = CreateSphere('sky', { diameter: 2 * WORLD, segments: 16 }, this.scene);
-    const material = (dome.material = new GradientMaterial('sky', this.scene));
-    Object.assign(material, { backFaceCulling: false, disableLighting: true, fogEnabled: false });
-    Object.assign(material, { scale: 1 / WORLD, offset: 0, smoothness: 0.5 });
-    // Unlit, this material shows the square of its colours.
-    [material.bottomColor, material.topColor] = [HORIZON, ZENITH].map((hex) =>
-      Color3.FromArray(Color3.FromHexString(hex).asArray().map(Math.sqrt)),
-    );
-    Object.assign(dome, { infiniteDistance: true, isPickable: false });
   }
 
   /** Tiles a metre wide. They are painted, because Babylon's grid material takes no shadows. */

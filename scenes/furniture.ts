@@ -65,7 +65,8 @@ export function railFor(
   { top, heading, size }: Pick<Curtain, 'top' | 'heading' | 'size'>,
 ): void {
   const half = level(heading, size[0] / 2 + 0.14);
-  rail(stage, along(top, half, -1), along(top, half));
+  const above = along(top, [0, 0.014, 0]);
+  rail(stage, along(above, half, -1), along(above, half));
 }
 
 export const FLAG_POINTS: [number, number] = [40, 29];
@@ -77,7 +78,7 @@ export function flagOnPole(stage: Stage, top: Triple, def: Omit<ClothDef, 'mesh'
   stage.rod(top, top, 0.06, GOLD);
   stage.rod([x, 0, z], [x, 0.06, z], 0.16, IRON);
   const mesh = grid({ u: [1.4, 0, 0], v: [0, 1, 0], points: FLAG_POINTS });
-  const fabric = { ...fabrics.cotton, density: 0.12 };
+  const fabric = { ...fabrics.cotton, density: 0.16, flexuralRigidity: 1.5e-4 };
   return stage.cloth(
     'flag',
     { mesh, fabric, position: [x + 0.045, height - 1.09, z], ...def },

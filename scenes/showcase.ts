@@ -14,9 +14,9 @@ const SHEET: Curtain = {
   pleats: 4,
 };
 const BLANKET: Curtain = {
-  top: [-0.95, 1.8, 1.7],
+  top: [-0.8, 1.65, 1.7],
   heading: 6,
-  size: [1.35, 1.55],
+  size: [1.5, 1.42],
   points: [36, 40],
   pleats: 3,
 };
@@ -35,13 +35,13 @@ export const showcase: SceneDef = {
   name: 'showcase',
   title: 'Showcase',
   hint: 'Drag the red ball through the striped sheet.',
-  view: { center: [0, 1.42, 0], size: [5.5, 3.85], azimuth: 0, elevation: 10 },
+  view: { center: [0, 1.47, 0], size: [5.5, 3.95], azimuth: 0, elevation: 10 },
   uprightView: { size: [4.9, 4], azimuth: 6, center: [-0.05, 1.4, 0], elevation: 14 },
-  weather: { speed: 7, heading: 8, pattern: 'shifting', turbulence: 0.3 },
+  weather: { speed: 5.5, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
   held: { position: [0.6, 0.85, -0.4], radius: 0.22 },
   build(stage) {
-    stage.weather.shelter(1.75, 0.15);
+    stage.weather.shelter(1.8, 0.22);
     stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
 
     curtain(stage, 'sheet', { ...SHEET, tearing: true }, { pattern: 'stripes', repeat: [3, 3] });
@@ -52,7 +52,7 @@ export const showcase: SceneDef = {
       { pattern: 'waves', colors: ['#1f4fa3', '#58a4e6'], repeat: [2, 2] },
     );
     for (const hung of [SHEET, BLANKET]) railFor(stage, hung);
-    flagOnPole(stage, [-2.05, 3.05, -0.25], { pins: ({ x }) => x < 1e-6, tearing: true });
+    flagOnPole(stage, [-2.05, 3.15, -0.25], { pins: ({ x }) => x < 1e-6, tearing: true });
 
     const jelly = {
       position: [-0.95, 1.1, -0.45],
