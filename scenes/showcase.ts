@@ -39,7 +39,7 @@ export const showcase: SceneDef = {
   uprightView: { size: [4.9, 4], azimuth: 6, center: [-0.05, 1.4, 0], elevation: 14 },
   weather: { speed: 5.5, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
-  held: { position: [0.6, 0.85, -0.4], radius: 0.22 },
+  held: { position: [0.62, 1.1, -0.55], radius: 0.22 },
   build(stage) {
     stage.weather.shelter(1.8, 0.22);
     stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
@@ -52,10 +52,10 @@ export const showcase: SceneDef = {
       { pattern: 'waves', colors: ['#1f4fa3', '#58a4e6'], repeat: [2, 2] },
     );
     for (const hung of [SHEET, BLANKET]) railFor(stage, hung);
-    flagOnPole(stage, [-2.05, 3.15, -0.25], { pins: ({ x }) => x < 1e-6, tearing: true });
+    flagOnPole(stage, [-2.05, 3.1, -0.55], { pins: ({ x }) => x < 1e-6, tearing: true });
 
     const jelly = {
-      position: [-0.95, 1.1, -0.45],
+      position: [-0.6, 1.1, -0.6],
       rotation: turn([0.6, 0.64, 0.48], 40),
       solid: { stiffness: 2e4 },
       tearing: true,
