@@ -60,3 +60,8 @@ export interface Topology {
   /** The anchor in whose frame its skin lies, if it has one. Pins that ride no anchor then ride the skin. */
   skinAnchor?: Thing;
 }
+
+/** Whether a tear or a cut has split any particle. */
+export function isTorn({ particleCount, mesh }: Topology): boolean {
+  return particleCount > mesh.vertexOfParticle.length;
+}

@@ -15,5 +15,6 @@ export { addFlow, blowFlow } from './solve/inertia';
 export { solve } from './solve/index';
 export { easeTethers, scaleTethers } from './solve/tethers';
 export { cutBody } from './tear/cut';
+export { checkRecoil } from './tear/recoil';
 export { isOverloaded, tearBody } from './tear/tear';
 export { blowOn, windAt } from './wind-field';

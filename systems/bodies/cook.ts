@@ -1,5 +1,6 @@
 /** Keeps each body's record, which is what the kernels read, in line with its components. */
 import { BodyKind } from '../../components/tables.js';
+import { isTorn } from '../../components/topology.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
 import { leaveOutFamilies } from './families.js';
@@ -107,8 +108,7 @@ export function cookIslands(state: State): void {
       }
       if (record.tetherBatchCount === 0) continue;
       state.kernels.scaleTethers(record.address, tick);
-      if (record.particleCount > body.topology.mesh.vertexOfParticle.length)
-        state.kernels.easeTethers(record.address);
+      if (isTorn(body.topology)) state.kernels.easeTethers(record.address);
     }
   }
 }

@@ -1,7 +1,16 @@
 /** Tears the bodies that this tick has stretched too far. */
+import { isTorn } from '../../components/topology.js';
 import { refresh } from '../bodies/cook.js';
-import type { State } from '../state.js';
+import type { BodyState, State } from '../state.js';
 import { crackBody } from './crack.js';
+
+/**
+ * The tick of a tear cooks the surface again, and the next one the batches. Torn cloth tears on in every other tick
+ * only, so that no tick pays for both.
+ */
+function isPausing({ clock }: State, { topology }: BodyState): boolean {
+  return clock.ticks % 2 === 1 && topology.mesh.corners === 3 && isTorn(topology);
+}
 
 export function tearBodies(state: State): void {
   const { kernels } = state;
@@ -9,6 +18,8 @@ export function tearBodies(state: State): void {
     const { record } = body;
     if (record.tearRatio === 0) continue;
     refresh(state, body);
+    if (isTorn(body.topology)) kernels.checkRecoil(record.address);
+    if (isPausing(state, body)) continue;
     if (kernels.isOverloaded(record.address))
       crackBody(state, body, (source, room) => kernels.tearBody(record.address, source, room));
   }

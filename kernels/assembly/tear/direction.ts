@@ -25,9 +25,6 @@ export class Stretch {
   worst: f32;
 }
 
-/** How far the grain of cloth turns a crack aside. With none, a tear is as straight as a ruler. */
-const RAGGEDNESS: f32 = 0.6;
-
 function addEdge(stretch: Stretch, body: BodyRecord, a: u32, b: u32): void {
   const edge = sub(body.rest[a], body.rest[b]);
   const span = length(sub(body.position[a], body.position[b]));
@@ -54,20 +51,20 @@ function mainAxis(stretch: Stretch): v128 {
 }
 
 /** A fixed vector for each particle of the untorn mesh, each part from −1 to 1. */
-function grainAt(source: u32): v128 {
+export function grainAt(source: u32): v128 {
   let hash = i32x4.mul(i32x4.splat(source + 1), i32x4(0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0));
   hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), i32x4.splat(0x2c1b3c6d));
   return mul(f32x4.convert_i32x4_s(hash), splat(1 / f32(0x80000000)));
 }
 
-/** Over the edges from the particle in hand, turned aside by the grain there. */
+/** Over the edges from the particle in hand. */
 export function stretchAt(stretch: Stretch, crack: CrackRecord, particle: u32): v128 {
   const body = crack.body;
   for (let i: u32 = 0; i < crack.starSize; i++) {
     for (let k: u32 = 0; k < body.corners; k++)
       addEdge(stretch, body, originalOf(crack, cornerOf(body, crack.star[i], k)), particle);
   }
-  return addProduct(mainAxis(stretch), grainAt(crack.source[particle]), splat(RAGGEDNESS));
+  return mainAxis(stretch);
 }
 
 /** Over the springs with an end within `reach` m of a particle. */

@@ -12,6 +12,7 @@ import { findLoads, isUnloading } from './loads';
 import { chooseSides, shedsCrumb } from './sides';
 import { PART_ALL, split } from './split';
 import { finishCrack } from './springs';
+import { steer } from './steer';
 
 /** Once something is past the ratio, a crack in cloth runs on through loads above this, and in a solid half this. */
 const RUNNING_LOAD: f32 = 0.5;
@@ -26,7 +27,7 @@ const HEM_WIDTH: f32 = 0.2;
 /** A piece of fewer cells than this is a crumb, unless it is a sixteenth of the body. */
 const FEWEST_CELLS: u32 = 12;
 /** The most particles that are tried in a tick, for each that may split. */
-const TRIES_A_SPLIT: u32 = 8;
+const TRIES_A_SPLIT: u32 = 4;
 
 @unmanaged
 class Tear {
@@ -96,7 +97,8 @@ function offerTip(tear: Tear, particle: u32): bool {
 function aim(tear: Tear, particle: u32): void {
   const crack = tear.crack;
   const body = crack.body;
-  if (body.corners === 3) tear.normal = stretchAt(tear.stretch, crack, particle);
+  if (body.corners === 3)
+    tear.normal = steer(crack, tear.loads, particle, stretchAt(tear.stretch, crack, particle));
   else if (!v128.any_true(tear.normal))
     tear.normal = stretchAround(tear.stretch, body, particle, HEM_WIDTH * sqrt<f32>(body.restArea));
   if (body.corners === 3 || crack.copyCount === 0) tear.point = body.rest[particle];
@@ -140,10 +142,11 @@ function runCracks(tear: Tear): void {
   while (tear.tips[0] > 0 && mayGoOn(tear)) trySplit(tear, pop(tear.tips));
 }
 
-/** Enough for a crack to cross a square sheet in about a quarter of a second, and a solid at once. */
-function splitsATick(body: BodyRecord): u32 {
-  const count = f32(body.particleCount);
-  return 2 + u32(body.corners === 3 ? sqrt<f32>(count) / 24 : sqrt<f32>(count) * 8);
+/** Enough to break a solid at once. In cloth a crack takes about a third of a second, and less the harder it is pulled. */
+function splitsATick(body: BodyRecord, worstLoad: f32): u32 {
+  const side = sqrt<f32>(f32(body.particleCount));
+  const haste = min<f32>(worstLoad, 1.5);
+  return u32(body.corners === 3 ? (side / 12 + 2) * haste : side * 8);
 }
 
 /** Whether any spring is past the tear ratio. */
@@ -162,26 +165,30 @@ export function tearBody(body: BodyRecord, source: List<u32>, room: u32): usize 
   tear.tips = listOf<u64>(crack, count + 2);
   tear.queued = listOf<u8>(crack, count);
   tear.found = listOf<u32>(crack, FEWEST_CELLS);
-  tear.splitsLeft = splitsATick(body);
-  tear.triesLeft = TRIES_A_SPLIT * tear.splitsLeft;
   tear.pins = listOf<u32>(crack, count);
   for (let p: u32 = 0; p < count; p++) if (body.pinned[p]) tear.pins[tear.pinCount++] = p;
   tear.runningLoad = body.corners === 3 ? RUNNING_LOAD : RUNNING_LOAD / 2;
-  findLoads(body, tear.runningLoad, tear.loads, true);
+  tear.splitsLeft = splitsATick(body, findLoads(body, tear.runningLoad, tear.loads, true));
+  tear.triesLeft = TRIES_A_SPLIT * tear.splitsLeft;
 
   const starts = listOf<u64>(crack, count + 2);
+  // Copies come last, and every tip is beside one.
+  for (let copy = count - 1; copy > 0 && source[copy] !== copy; copy--) {
+    for (let i = crack.starStarts[copy]; i < crack.starStarts[copy + 1]; i++)
+      for (let k: u32 = 0; k < body.corners; k++) offerTip(tear, cornerOf(body, crack.stars[i], k));
+  }
   for (let p: u32 = 0; p < count; p++) {
-    if (tear.loads[p] === 0 || offerTip(tear, p) || tear.loads[p] <= 1) continue;
+    if (tear.loads[p] <= 1 || tear.queued[p]) continue;
     const load = tear.loads[p] / toughness(tear, p);
     if (load > 1) push(starts, 1 / load, p);
   }
   runCracks(tear);
   // The relief from a tear takes some ticks to cross the body. Meanwhile the far end must not tear as well.
   const isTorn = source[count - 1] !== count - 1;
-  const relieved = crack.copyCount > 0 || (isTorn && starts[0] > 0 && isUnloading(body));
-  while (starts[0] > 0 && mayGoOn(tear)) {
+  const relieved = isTorn && crack.copyCount === 0 && starts[0] > 0 && isUnloading(body);
+  while (starts[0] > 0 && mayGoOn(tear) && crack.copyCount === 0) {
     const particle = pop(starts);
-    if ((relieved || crack.copyCount > 0) && tear.loads[particle] <= DESPERATE_LOAD) continue;
+    if (relieved && tear.loads[particle] <= DESPERATE_LOAD) continue;
     if (trySplit(tear, particle)) runCracks(tear);
   }
   return finishCrack(crack);
