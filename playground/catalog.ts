@@ -2,6 +2,7 @@
 import { scenes } from '../scenes/index.js';
 import type { PlaygroundScene } from './exhibit.js';
 import { audioScene } from './extras/audio.js';
+import { capeScene } from './extras/cape.js';
 import { gustsScene } from './extras/gusts.js';
 import { modelScene } from './extras/model.js';
 
@@ -10,6 +11,7 @@ export const catalog: readonly PlaygroundScene[] = [
   scenes.flag,
   gustsScene,
   audioScene,
+  capeScene,
   scenes.fabrics,
   scenes.rip,
   scenes.jelly,

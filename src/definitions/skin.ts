@@ -35,9 +35,9 @@ export function readLimit(
         : isList(limit)
           ? limit[i]
           : limit;
-    if (typeof value !== 'number' || !(value >= 0))
+    if (typeof value !== 'number' || !(value >= (typeof limit === 'function' ? -Infinity : 0)))
       throw refusal(call, value === limit ? field : `${field}[${i}]`, 'a number from 0 to Infinity', value);
-    limits[particle] = Math.min(limits[particle], value);
+    limits[particle] = Math.min(limits[particle], Math.max(0, value));
   });
   return limits;
 }

@@ -25,7 +25,10 @@ export interface BodyOptions {
   inertia?: number;
 }
 
-/** One number for all, one for each input vertex, or a function that sees rest positions in the mesh's own space. */
+/**
+ * One number for all, one for each input vertex, or a function that sees rest positions in the mesh's own space.
+ * Where a function goes below 0, it counts as 0.
+ */
 export type PerVertex = number | ArrayLike<number> | ((position: Point, vertex: number) => number);
 
 /** How closely a body follows an animation. Welded vertices take the least of their values. */

@@ -1,0 +1,176 @@
+import { Bone } from '@babylonjs/core/Bones/bone.js';
+import { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { query } from 'bitecs';
+import { describe, expect, it } from 'vitest';
+import type { Simulation } from '../../src/index.js';
+import { farthest, stage, vectors, worldVertices } from '../babylon/stage.js';
+
+const anchorCount = ({ world, components }: Simulation) => query(world, [components.Anchor]).length;
+const isCollar = ({ y }: { y: number }) => y > 1.49;
+
+/** A spine of eight bones under a root like a glTF file's, and sheets that hang 0.2 m behind it. */
+function character(mirror = -1) {
+  const { scene, ...rest } = stage();
+  // NullEngine reports room for no bones, and Babylon would warn of it.
+  rest.engine.getCaps().maxVertexUniformVectors = 1024;
+  const root = new TransformNode('root', scene);
+  root.scaling.set(mirror, 1, 1);
+  const skeleton = new Skeleton('spine', 'spine', scene);
+  const bones: Bone[] = [];
+  for (let i = 0; i < 8; i++)
+    bones.push(new Bone(`${i}`, skeleton, bones.at(-1), Matrix.Translation(0, 0.2, 0)));
+
+  function sheet(skinned = true, facing = 1) {
+    const mesh = CreateGround('cape', { width: 0.6, height: 1, subdivisions: 6 }, scene);
+    mesh.bakeTransformIntoVertices(
+      Matrix.RotationX((facing * Math.PI) / 2).multiply(Matrix.Translation(0, 1, -0.2)),
+    );
+    mesh.parent = root;
+    if (!skinned) return mesh;
+    const points = vectors(mesh.getVerticesData('position')!);
+    const weights = points.map(({ y }) => bones.map((_, i) => 1 / 8 + 0.02 * (i - 3.5) * y));
+    ['', 'Extra'].forEach((suffix, half) => {
+      mesh.setVerticesData(
+        `matricesIndices${suffix}`,
+        points.flatMap(() => [0, 1, 2, 3].map((k) => k + 4 * half)),
+      );
+      mesh.setVerticesData(
+        `matricesWeights${suffix}`,
+        weights.flatMap((all) => all.slice(4 * half, 4 * half + 4)),
+      );
+    });
+    return Object.assign(mesh, { skeleton, numBoneInfluencers: 8 });
+  }
+
+  function pose(time: number) {
+    root.position.z = 8 * time;
+    root.rotation.y = 9 * time;
+    bones.forEach((bone, i) => (bone.rotation = new Vector3(0.1 * Math.sin(5 * time), 0, 0.02 * i * time)));
+  }
+
+  /** Where Babylon itself skins a mesh. */
+  function skinned(mesh: Mesh) {
+    skeleton.prepare(true);
+    const world = mesh.computeWorldMatrix(true);
+    return vectors(mesh.getPositionData(true)!).map((point) => Vector3.TransformCoordinates(point, world));
+  }
+  return { ...rest, scene, root, bones, sheet, pose, skinned };
+}
+
+describe('a skinned mesh as cloth', () => {
+  it.each([1, -1])(
+    'is drawn where Babylon skins it by eight bones, at 144 frames a second, mirror %i',
+    (mirror) => {
+      const { billow, frames, sheet, pose, skinned } = character(mirror);
+      const [cape, twin] = [sheet(), sheet()];
+      pose(0.3);
+      billow.addCloth(cape, { maxDistance: 0 });
+      for (let frame = 1; frame <= 24; frame++) {
+        frames(1, 1 / 144, () => pose(0.3 + frame / 144));
+        expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(1e-5);
+      }
+    },
+  );
+
+  it('strays as far as its vertex colours allow', () => {
+    const { billow, frames, sheet, pose, skinned } = character();
+    const [cape, twin] = [sheet(), sheet()];
+    const greens = vectors(cape.getVerticesData('position')!).map(({ y }) => Math.max(0, 1.4 - y));
+    cape.setVerticesData(
+      'color',
+      greens.flatMap((green) => [1, green, 1, 1]),
+    );
+    const body = billow.addCloth(cape, { maxDistance: { channel: 'g', scale: 0.1 } });
+    frames(20, 1 / 60, (frame) => pose(frame / 60));
+    const places = vectors(body.positions());
+    const gaps = skinned(twin).map((point, vertex) =>
+      Vector3.Distance(point, places[body.particleOf(vertex)]),
+    );
+    gaps.forEach((gap, vertex) => expect(gap).toBeLessThan(0.1 * greens[vertex] + 1e-5));
+    expect(Math.max(...gaps)).toBeCloseTo(0.09, 3);
+  });
+
+  it.each([
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ])('has its backstop on the side of the bones, mirror %i, facing %i', (mirror, facing) => {
+    const { billow, simulation, frames, sheet } = character(mirror);
+    const cape = sheet(true, facing);
+    billow.addCloth(cape, { pins: isCollar, backstop: 0.03 });
+    simulation.addWind({ velocity: [0, 0, 10] });
+    frames(15);
+    expect(Math.max(...worldVertices(cape).map(({ z }) => z))).toBeCloseTo(-0.17, 3);
+  });
+
+  it('keeps its shape through a sprint, a spin and a teleport, among capsules', () => {
+    const { billow, root, bones, frames, sheet, pose } = character();
+    const [cape, hero] = [sheet(), sheet()];
+    const body = billow.addCloth(cape, { pins: isCollar });
+    billow.addCollider(hero, { shape: 'capsule', bone: bones[1], to: bones[6], radius: 0.15 });
+    frames(60, 1 / 60, (frame) => pose((frame / 60) ** 2));
+    const relative = () => vectors(body.positions()).map((point) => point.subtract(root.position));
+    const before = relative();
+    root.position.x += 500;
+    billow.teleport(root);
+    frames(1, 1e-4);
+    expect(farthest(relative(), before)).toBeLessThan(1e-3);
+    frames(30);
+    const [places, { ends, restLengths }] = [vectors(body.positions()), body.springs()];
+    const stretches = restLengths.map(
+      (rest, i) => Vector3.Distance(places[ends[2 * i]], places[ends[2 * i + 1]]) / rest,
+    );
+    expect(Math.max(...stretches)).toBeLessThan(1.1);
+    expect(Math.max(...relative().map((point) => point.length()))).toBeLessThan(2.6);
+  });
+
+  it("borrows the weights of its wearer's nearest vertices, or rides one bone", () => {
+    const { billow, root, bones, frames, sheet, pose, skinned } = character();
+    const [hero, shirt, cape] = [sheet(), sheet(false), sheet(false)];
+    shirt.parent = cape.parent = null;
+    shirt.scaling.x = -1;
+    const start = worldVertices(cape);
+    billow.addCloth(shirt, { wearer: root, maxDistance: 0 });
+    billow.addCloth(cape, { wearer: root, bone: bones[5], maxDistance: 0 });
+    const boneMatrix = () => bones[5].getFinalMatrix().multiply(root.computeWorldMatrix(true));
+    const intoBone = boneMatrix().invert();
+    frames(3, 1 / 60, () => pose(0.4));
+    expect(farthest(worldVertices(shirt), skinned(hero))).toBeLessThan(1e-5);
+    const carried = start.map((point) =>
+      Vector3.TransformCoordinates(point, intoBone.multiply(boneMatrix())),
+    );
+    expect(farthest(worldVertices(cape), carried)).toBeLessThan(1e-5);
+  });
+
+  it('takes its anchor with it when removed, and follows again after a restore', () => {
+    const { billow, simulation, frames, sheet, pose, skinned } = character();
+    const [cape, twin] = [sheet(), sheet()];
+    const body = billow.addCloth(cape, { maxDistance: 1 });
+    body.setSkin({ maxDistance: ({ y }) => -y });
+    const snapshot = simulation.snapshot();
+    expect(anchorCount(simulation)).toBe(1);
+    body.remove();
+    expect(anchorCount(simulation)).toBe(0);
+    simulation.restore(snapshot);
+    frames(2, 1 / 60, () => pose(0.1));
+    expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(1e-5);
+  });
+
+  it('refuses bad options before it adds anything', () => {
+    const { billow, simulation, bones, sheet } = character();
+    const add = (def: object) => () => billow.addCloth(sheet(false), def);
+    expect(add({ maxDistance: -1 })).toThrow(
+      'addCloth: maxDistance must be a number from 0 to Infinity, got -1',
+    );
+    expect(add({ backstop: { channel: 'r', scale: 1 } })).toThrow('has no vertex colours');
+    expect(add({ backstop: { channel: 'x', scale: 1 } })).toThrow('backstop.channel');
+    expect(add({ wearer: 'hero' })).toThrow('wearer must be');
+    expect(add({ bone: bones[0] })).toThrow('bone must be');
+    expect([simulation.bodies.length, anchorCount(simulation)]).toEqual([0, 0]);
+  });
+});
