@@ -3,7 +3,8 @@ import { query, removeEntity } from 'bitecs';
 import fc from 'fast-check';
 import { alternatingWind, BillowError, createSimulation } from '../../src/index.js';
 import type { Simulation } from '../../src/index.js';
-import { all, between, both, definitions, index, meshOf, some } from './definitions.js';
+import { all, between, both, definitions, index, some } from './definitions.js';
+import { meshOf } from './meshes.js';
 
 export type Call = [name: string, ...values: any[]];
 

@@ -1,6 +1,6 @@
 /** A small scene with one of everything that a snapshot stores. */
 import { alternatingWind, box, createSimulation, fabrics, grid } from '../../src/index.js';
-import { meshOf } from '../robustness/definitions.js';
+import { meshOf } from '../robustness/meshes.js';
 
 export function run(simulation, ticks: number): void {
   for (let i = 0; i < ticks; i++) simulation.step();
