@@ -37,11 +37,12 @@ const FLAGS = [
   'Anchor.tracking',
   'Anchor.teleported',
 ];
-/** The fields that may pass HUGE. Those that a game sets are checked as its input is. */
-const UNBOUNDED = /^(Material\.|Body\.(tearRatio|stillTime))/;
+/** What a game sets may be infinite, and is checked as its input is. These others need only be finite. */
+const GIVEN = /^(Material\.|Body\.tearRatio)/;
+const UNBOUNDED = /^(Body\.(stillTime|supports)|Collider\.(impulse|angularImpulse))/;
 /** The fields that change from tick to tick, and that nothing is cooked from. */
 const PASSING =
-  /^(Transform\.|Body\.(frameMotion|stillTime|asleep|surroundings)|Collider\.(impulse|angularImpulse))/;
+  /^(Body\.(frameMotion|stillTime|asleep|surroundings|supports)|Collider\.(impulse|angularImpulse))/;
 
 const has = (kind: Kind, table: TableName): boolean => (KINDS[kind] as readonly TableName[]).includes(table);
 const column = (tables: Tables, { table, field }: Field): Float64Array =>
@@ -68,7 +69,7 @@ export function readRows(lists: Lists, kinds: readonly Kind[]): Tables {
   for (const { table, field, name, width } of FIELDS) {
     const slots = (slotsOf[table] ??= kinds.flatMap((kind, slot) => (has(kind, table) ? [slot] : [])));
     const list = listOf(lists, name, Float64Array, slots.length * width);
-    const most = UNBOUNDED.test(name) ? Infinity : HUGE;
+    const most = GIVEN.test(name) ? Infinity : UNBOUNDED.test(name) ? Number.MAX_VALUE : HUGE;
     checkRange(list, name, -most, most);
     if (FLAGS.includes(name))
       demand(

@@ -7,6 +7,8 @@ import { placePair, writePair } from './pair.js';
 
 /** What a sharp corner keeps from what it lands on, in m. */
 const CORNER_GAP = 5e-4;
+/** As for a body's particles, no sound move or speed is this large. */
+const ABSURD = 1e12;
 
 function launch(
   state: State,
@@ -94,9 +96,9 @@ export function landFreeColliders(state: State): void {
     const { record, slot, island, steered } = collider;
     if (!collider.used || !isFree(state, collider) || (steered && !island)) continue;
     if (!island) state.kernels.flyAlone(record.address, substeps, 1 / (tickRate * substeps));
-    let total = record.endRotation(3);
-    for (let k = 0; k < 3; k++) total += record.moved(k) + record.velocity(k) + record.angularVelocity(k);
-    if (!Number.isFinite(total)) {
+    let total = Math.abs(record.endRotation(3));
+    for (let k = 0; k < 3; k++) total += Math.abs(record.moved(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
+    if (!(total < ABSURD)) {
       stop(state, collider);
       continue;
     }
