@@ -97,7 +97,8 @@ export function landFreeColliders(state: State): void {
     if (!collider.used || !isFree(state, collider) || (steered && !island)) continue;
     if (!island) state.kernels.flyAlone(record.address, substeps, 1 / (tickRate * substeps));
     let total = Math.abs(record.endRotation(3));
-    for (let k = 0; k < 3; k++) total += Math.abs(record.moved(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
+    for (let k = 0; k < 3; k++)
+      total += Math.abs(record.moved(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
     if (!(total < ABSURD)) {
       stop(state, collider);
       continue;

@@ -1,7 +1,9 @@
 import { buildStorm } from '../snapshots/storm.js';
 import { expect, test } from './fixtures.js';
 
-test('Chromium gives the bits that Node gives, from the start and from a snapshot taken in Node', async ({ page }) => {
+test('Chromium gives the bits that Node gives, from the start and from a snapshot taken in Node', async ({
+  page,
+}) => {
   const storm = buildStorm();
   storm.runTo(0.5);
   const halfway = [...storm.simulation.snapshot()];

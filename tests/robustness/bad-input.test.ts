@@ -5,7 +5,7 @@ import { buildYard } from '../snapshots/yard.js';
 import { digest } from '../support/observe.js';
 
 const yard = buildYard();
-const { simulation, flag, jelly, ball, anchor, breeze } = yard;
+const { simulation, flag, jelly, balloon, ball, anchor, breeze } = yard;
 const point = [0.1, 0.2, 0.3];
 const pose = { position: point, rotation: [0, 0, 0, 1] };
 const surface = {
@@ -21,7 +21,7 @@ const settings = {
   sleeping: true,
   profiling: false,
 };
-const body = { tearing: 2, selfCollision: false, layer: 1, mask: 1, enabled: true };
+const body = { tearing: 2, selfCollision: false, layer: 1, mask: 1, enabled: true, inertia: 1 };
 const cloth = { ...body, fabric: billow.fabrics.denim, springs: 'constraint', tethers: true, pressure: 0 };
 const solid = { ...body, solid: billow.solids.foam };
 const start = { ...pose, velocity: point, pins: [0] };
@@ -87,7 +87,10 @@ const CALLS: [any, string, object][] = [
   [jelly, 'set', { def: solid }],
   [jelly, 'removePiece', { particle: 0 }],
   [anchor, 'moveTo', pose],
+  [anchor, 'track', pose],
   [anchor, 'teleport', pose],
+  [flag, 'setSkin', { def: { anchor, maxDistance: 1, backstop: 1 } }],
+  [balloon, 'moveSkinTo', { positions: Array(18).fill(1), normals: Array(18).fill(1) }],
   [ball, 'set', { def: { radius: 1, ...collider } }],
   [breeze, 'set', { def: wind }],
   [breeze, 'gust', { def: { velocity: point, duration: 1, delay: 1 } }],
@@ -99,7 +102,7 @@ const INDICES = /^(indices|tetrahedra|pins|selection|particles|vertex|particle)$
 /** Each way of spoiling a value, with the name that the refusal must give. */
 function* spoilt(value, name: string): Generator<[unknown, string]> {
   for (const nonsense of NONSENSE) yield [nonsense, name];
-  if (name !== 'region') yield [null, name];
+  if (name !== 'region' && !value?.maxDistance) yield [null, name];
   if (typeof value === 'number' && INDICES.test(name))
     for (const index of [-1, 0.5, 1e6]) yield [index, name];
   if (Array.isArray(value)) {

@@ -1,6 +1,7 @@
 /** Random sequences of every public call, as plain data, and a game that plays them. */
 import { query, removeEntity } from 'bitecs';
 import fc from 'fast-check';
+import { inside } from '../../src/handles/handle.js';
 import { alternatingWind, BillowError, createSimulation } from '../../src/index.js';
 import type { Simulation } from '../../src/index.js';
 import { all, between, both, definitions, index, some } from './definitions.js';
@@ -22,6 +23,7 @@ export function calls(wild: boolean, most: number = 25) {
   const maybe = (value) => fc.option(value, { nil: undefined, freq: 2 });
   const blowing = fc.oneof(velocity, all({ velocity, period: number([0.1, 2], [1e-3, 1e9]) }));
   const particles = fc.array(index, { maxLength: 4 });
+  const distance = fc.oneof(fc.constant(0), number([0, 0.3], [0, Infinity]));
   const adding = [
     call(4, 'addCloth', random.clothDef),
     call(2, 'addSoftBody', random.softBodyDef),
@@ -49,6 +51,9 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'removePiece', index, index),
     call(1, 'removeElement', index, fc.constantFrom('Particle', 'Spring', 'Tetrahedron'), index),
     call(3, 'moveTo', index, point, maybe(rotation)),
+    call(1, 'track', index, point, maybe(rotation)),
+    call(2, 'setSkin', index, maybe(index), some({ maxDistance: distance, backstop: distance })),
+    call(2, 'moveSkinTo', index, point, maybe(vector(1, 1e9))),
     call(1, 'teleport', index, point, maybe(rotation)),
     call(1, 'setCollider', index, fc.oneof(random.shape, random.collider)),
     call(1, 'setWind', index, both(random.wind, some({ velocity: blowing }))),
@@ -171,6 +176,17 @@ export class Game {
       removePiece: on(bodies, (body, particle) => body.removePiece(particle % body.particleCount)),
       removeElement: on(bodies, (body, component, i) => this.#removeElement(body, component, i)),
       moveTo: on(anchors, (anchor, position, rotation) => anchor.moveTo(position, rotation)),
+      track: on(anchors, (anchor, position, rotation) => anchor.track(position, rotation)),
+      setSkin: on(bodies, (body, anchor, def) =>
+        body.setSkin(anchor === undefined ? null : { ...def, anchor: pick(anchors, anchor) }),
+      ),
+      moveSkinTo: on(bodies, (body, shift, normal) => {
+        const { vertices } = body[inside]('mesh')[1].topology.mesh;
+        body.moveSkinTo(
+          vertices.map((part, i) => part + shift[i % 3]),
+          normal && vertices.map((_, i) => normal[i % 3]),
+        );
+      }),
       teleport: on(anchors, (anchor, position, rotation) => anchor.teleport(position, rotation)),
       setCollider: on(colliders, (collider, def) => collider.set(built(def))),
       setWind: on(winds, (wind, def) => wind.set(built(def))),

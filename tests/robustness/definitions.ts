@@ -54,6 +54,7 @@ export function definitions(wild: boolean) {
     tearing: fc.oneof(fc.boolean(), number([1.05, 3], [1.000001, 1e9])),
     selfCollision: fc.constantFrom(false, true, 'surface'),
     enabled: fc.constantFrom(true, true, true, false),
+    inertia: between(0, 1),
     ...filter,
   };
   const fabric = some({

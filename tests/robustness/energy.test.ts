@@ -2,6 +2,7 @@
 import { query } from 'bitecs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { box, createSimulation } from '../../src/index.js';
 import { Game, runs } from './calls.js';
 import { all, between, both, definitions } from './definitions.js';
 
@@ -46,4 +47,16 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
     },
   );
   fc.assert(passive, runs(60));
+});
+
+test('a solid that its own weight tears to pieces is not thrown apart by them', () => {
+  const simulation = createSimulation({ tickRate: 128 });
+  const mesh = box({ size: [0.84, 0.84, 0.84], points: [3, 2, 4] });
+  const jelly = simulation.addSoftBody({ mesh, tearing: 1.3, velocity: [-2.8, -1.5, -2.6], pins: [0, 1] });
+  const start = energyOf(simulation, jelly);
+  for (let tick = 0; tick < 60; tick++) {
+    simulation.step();
+    expect(energyOf(simulation, jelly)).toBeLessThan(start);
+  }
+  expect(jelly.pieces().length).toBeGreaterThan(3);
 });

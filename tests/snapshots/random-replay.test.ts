@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calls, Game, runs } from '../robustness/calls.js';
-import { observe } from '../support/observe.js';
+import { observe, undrawn } from '../support/observe.js';
 
 function playAll(game: Game, list) {
   game.events = [];
@@ -23,7 +23,7 @@ describe.each([
         const { simulation } = game;
         playAll(game, [...first, ...past]);
         const bytes = simulation.snapshot();
-        const then = observe(simulation, game.anchors);
+        const then = undrawn(observe(simulation, game.anchors));
         const [saves, cancels] = [[...game.saves], [...game.cancels]];
         const expected = playAll(game, [...future, ['step', 2]]);
         for (const emptied of [false, true]) {
@@ -32,7 +32,7 @@ describe.each([
             : [])
             thing.remove();
           simulation.restore(bytes);
-          expect(observe(simulation, game.anchors)).toEqual(then);
+          expect(undrawn(observe(simulation, game.anchors))).toEqual(then);
           Object.assign(game, { saves: [...saves], cancels: [...cancels] });
           expect(playAll(game, [...future, ['step', 2]])).toEqual(expected);
         }

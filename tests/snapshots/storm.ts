@@ -11,11 +11,26 @@ export function buildStorm() {
   const banner = simulation.addCloth({ mesh: sheet(0), pins: [0], tearing: 1.5, selfCollision: true });
   const hand = simulation.addAnchor();
   banner.pin([13], hand);
-  simulation.addCloth({ mesh: sheet(-3), fabric: fabrics.silk, selfCollision: 'surface', velocity: [0, -2, 0] });
+  simulation.addCloth({
+    mesh: sheet(-3),
+    fabric: fabrics.silk,
+    selfCollision: 'surface',
+    velocity: [0, -2, 0],
+  });
   const gem = tetrahedralize(meshOf({ kind: 'bag', size: 0.4, points: [] }) as any, { cells: 3 });
   simulation.addSoftBody({ mesh: gem, position: [-2.5, 0.9, 0.3] });
-  simulation.addSoftBody({ mesh: box({ size: [0.3, 0.3, 0.3], points: [3, 3, 3] }), position: [5, 0.3, 0], tearing: true });
-  simulation.addCollider({ shape: 'sphere', radius: 0.15, mass: 0.2, position: [0.4, 0.9, -0.5], velocity: [0, 1, 4] });
+  simulation.addSoftBody({
+    mesh: box({ size: [0.3, 0.3, 0.3], points: [3, 3, 3] }),
+    position: [5, 0.3, 0],
+    tearing: true,
+  });
+  simulation.addCollider({
+    shape: 'sphere',
+    radius: 0.15,
+    mass: 0.2,
+    position: [0.4, 0.9, -0.5],
+    velocity: [0, 1, 4],
+  });
 
   /** Runs up to a time in s, in frames that need not be ticks. */
   const runTo = (time: number, frameRate: number = 60): void => {
@@ -32,6 +47,8 @@ export function buildStorm() {
   };
   /** Every bit of the motion. */
   const bits = (): string[] =>
-    simulation.bodies.flatMap((body) => [body.positions(), body.velocities()].map(({ buffer }) => new Uint32Array(buffer).join()));
+    simulation.bodies.flatMap((body) =>
+      [body.positions(), body.velocities()].map(({ buffer }) => new Uint32Array(buffer).join()),
+    );
   return { simulation, banner, runTo, finish, bits };
 }

@@ -36,6 +36,7 @@ export function buildYard(def = {}) {
     gravityScale: 0,
   });
   const rock = simulation.addCollider({ shape: 'mesh', mesh: bag, position: [-4, 0.6, 0] });
+  balloon.setSkin({ anchor: rock, maxDistance: 0.1 });
   const breeze = simulation.addWind({
     velocity: alternatingWind({ velocity: [0, 0, 3], period: 1 }),
     region: { center: [0, 1, 0], radius: 2 },

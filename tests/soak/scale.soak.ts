@@ -13,10 +13,13 @@ const WORK = {
     simulation.addCloth({ mesh: level(root(40, times, 2)), selfCollision: true }),
   'one soft body': (simulation, times) =>
     simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [10, 10, 10 * times] }) }),
-  bodies: (simulation, times) => repeat(50 * times, (i) => simulation.addCloth({ mesh: level(8, [3 * i, 0, 0]), pins: [0] })),
+  bodies: (simulation, times) =>
+    repeat(50 * times, (i) => simulation.addCloth({ mesh: level(8, [3 * i, 0, 0]), pins: [0] })),
   colliders: (simulation, times) => {
     simulation.addCloth({ mesh: level(8), pins: [0] });
-    repeat(500 * times, (i) => simulation.addCollider({ shape: 'sphere', radius: 1, position: [i % 70, 5, i / 70] }));
+    repeat(500 * times, (i) =>
+      simulation.addCollider({ shape: 'sphere', radius: 1, position: [i % 70, 5, i / 70] }),
+    );
   },
 };
 
@@ -34,15 +37,20 @@ function costsOf(build, times: number) {
   const memory = objectBytes() - before + simulation.stats.memory;
   const stepping = seconds(() => steps(simulation, 20));
   const saving = seconds(() => repeat(10, () => simulation.restore(simulation.snapshot())));
-  const removing = seconds(() => [...simulation.bodies, ...simulation.colliders].forEach((thing) => thing.remove()));
+  const removing = seconds(() =>
+    [...simulation.bodies, ...simulation.colliders].forEach((thing) => thing.remove()),
+  );
   return { adding, stepping, saving, removing, memory };
 }
 
 test.each(Object.entries(WORK))('ten times the size of %s costs about ten times as much', (name, build) => {
   costsOf(build, 1);
   const [usual, large] = [costsOf(build, 1), costsOf(build, 10)];
-  const ratios = Object.fromEntries(Object.keys(usual).map((cost) => [cost, Math.round(large[cost] / usual[cost])]));
+  const ratios = Object.fromEntries(
+    Object.keys(usual).map((cost) => [cost, Math.round(large[cost] / usual[cost])]),
+  );
   console.log(name, ratios);
   // A cost that went with the square would be 100 times. Caches and the collector make a linear one up to 30.
-  for (const [cost, ratio] of Object.entries(ratios)) expect(ratio, cost).toBeLessThan(cost === 'memory' ? 15 : 40);
+  for (const [cost, ratio] of Object.entries(ratios))
+    expect(ratio, cost).toBeLessThan(cost === 'memory' ? 15 : 40);
 });

@@ -13,9 +13,15 @@ test('ten simulated minutes of the showcase leave it sound, with flat memory', (
   const minutes = Array.from({ length: 10 }, () => {
     stage.run(60);
     checkFinite(simulation);
-    return { heap: simulation.stats.memory, objects: objectBytes(), entities: getAllEntities(simulation.world).length };
+    return {
+      heap: simulation.stats.memory,
+      objects: objectBytes(),
+      entities: getAllEntities(simulation.world).length,
+    };
   });
-  console.table(minutes.map(({ heap, objects }) => ({ WebAssembly: mebibytes(heap), objects: mebibytes(objects) })));
+  console.table(
+    minutes.map(({ heap, objects }) => ({ WebAssembly: mebibytes(heap), objects: mebibytes(objects) })),
+  );
   for (const body of simulation.bodies) checkTopology(body);
   const [settled, last] = [minutes[1], minutes[9]];
   expect(faults).toBe(0);

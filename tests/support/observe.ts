@@ -41,6 +41,11 @@ export function observe(simulation: Simulation, anchors: Anchor[] = []) {
   };
 }
 
+/** Drawing waits for the end of a frame, so just after a restore it may be ahead of what it was at the snapshot. */
+export function undrawn(seen: ReturnType<typeof observe>) {
+  return { ...seen, bodies: seen.bodies.map(({ drawnPositions, drawnNormals, ...rest }) => rest) };
+}
+
 /** Throws unless every number that a game can read of the motion is finite. */
 export function checkFinite(simulation: Simulation): void {
   const demand = (name: string, values: Iterable<number>) => {

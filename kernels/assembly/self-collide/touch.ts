@@ -111,6 +111,8 @@ export function touch(link: Link, row: Candidate, batch: Batch, lane: u32, edges
 
   if (edges) {
     if (before === 0) return;
+    // The edges along a fresh crack start out in one place, and the line between them would hook the pieces together.
+    if (first === second && isSolid(first) && before < 2 * CORE * link.gap) return;
     if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -FACING) return;
     if (isSolid(second) && facing(second, row.c, row.d, t, normal) < FACING) return;
   } else if (isSolid(second) || isSolid(first) || coincident) {
