@@ -52,7 +52,7 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
 test('a solid that its own weight tears to pieces is not thrown apart by them', () => {
   const simulation = createSimulation({ tickRate: 128 });
   const mesh = box({ size: [0.84, 0.84, 0.84], points: [3, 2, 4] });
-  const jelly = simulation.addSoftBody({ mesh, tearing: 1.3, velocity: [-2.8, -1.5, -2.6], pins: [0, 1] });
+  const jelly = simulation.addSoftBody({ mesh, tearing: 1.1, velocity: [-2.8, -1.5, -2.6], pins: [0, 1] });
   const start = energyOf(simulation, jelly);
   for (let tick = 0; tick < 60; tick++) {
     simulation.step();

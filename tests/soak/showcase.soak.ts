@@ -10,18 +10,15 @@ test('ten simulated minutes of the showcase leave it sound, with flat memory', (
   const { simulation } = stage;
   let faults = 0;
   simulation.on('fault', () => faults++);
-  const minutes = Array.from({ length: 10 }, () => {
+  const minutes = Array.from({ length: 10 }, (_, minute) => {
     stage.run(60);
     checkFinite(simulation);
-    return {
-      heap: simulation.stats.memory,
-      objects: objectBytes(),
-      entities: getAllEntities(simulation.world).length,
-    };
+    const [heap, objects] = [simulation.stats.memory, objectBytes()];
+    process.stdout.write(
+      `Minute ${minute + 1}: ${mebibytes(heap)} of WebAssembly memory, ${mebibytes(objects)} of objects\n`,
+    );
+    return { heap, objects, entities: getAllEntities(simulation.world).length };
   });
-  console.table(
-    minutes.map(({ heap, objects }) => ({ WebAssembly: mebibytes(heap), objects: mebibytes(objects) })),
-  );
   for (const body of simulation.bodies) checkTopology(body);
   const [settled, last] = [minutes[1], minutes[9]];
   expect(faults).toBe(0);
