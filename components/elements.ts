@@ -12,6 +12,7 @@ import {
   removeEntity,
 } from 'bitecs';
 import type { World } from 'bitecs';
+import { closeGaps } from './gaps.js';
 import type { Heap } from './heap.js';
 import { insist } from './insist.js';
 import { Ranges } from './ranges.js';
@@ -143,13 +144,19 @@ export class Elements {
     return first;
   }
 
+  /** Does now the bookkeeping that adding the next id would cost, so that a tear need not wait for it. */
+  prepareToAdd(): void {
+    this.listIds(this.ids.end - 1);
+    closeGaps(this.world, this.ids.end);
+  }
+
   /** Makes a reserved id an entity of a body, with one of the three components. */
   add(entity: number, component: { body: Uint32Array }, body: number): void {
     // Kernels need a body's particles side by side, but bitECS hands out the id that was freed last.
     // So put the one we want at the head of its free list.
     const { index } = this;
     const { dense, sparse } = index;
-    while (index.maxId < entity) sparse[++index.maxId] = dense.push(index.maxId) - 1;
+    this.listIds(entity);
     const head = index.aliveCount;
     const place = sparse[entity];
     if (place >= head) {
@@ -184,6 +191,12 @@ export class Elements {
         this.addressOf(name, from + count),
       );
     }
+  }
+
+  /** Puts the ids up to `last` that bitECS has never handed out on its free list. */
+  private listIds(last: number): void {
+    const { index } = this;
+    while (index.maxId < last) index.sparse[++index.maxId] = index.dense.push(index.maxId) - 1;
   }
 
   private observed(call: () => void): void {

@@ -124,4 +124,5 @@ export function buildElements(state: State, body: BodyState): void {
   topology.triangles.assign(mesh.corners === 3 ? mesh.cells : []);
   topology.sources.assign(mesh.sources);
   pinParticles(state, body, topology.placement.pins, undefined);
+  if (state.tables.Body.tearRatio[body.slot] > 0) elements.prepareToAdd();
 }
