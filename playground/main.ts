@@ -78,4 +78,5 @@ async function start(messages: Messages): Promise<void> {
 }
 
 const messages = new Messages();
+addEventListener('error', ({ message }) => messages.problem(message));
 start(messages).catch((error: unknown) => messages.fatal(`The playground cannot start: ${textOf(error)}`));

@@ -75,6 +75,8 @@ export class Wardrobe {
   /** One of `MATERIALS`, in colours that show against a pale floor. */
   kind(name: string): Material {
     const defs: Record<string, MaterialDef> = {
+      // Most fabrics are capped at 10% of stretch.
+      strain: { kind: 'strain', maxStrain: 0.1 },
       wireframe: { kind: 'wireframe', color: '#17306b' },
       springs: {
         kind: 'wireframe',

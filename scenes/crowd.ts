@@ -18,6 +18,8 @@ export const crowd: SceneDef = {
   hint: `${COLUMNS * ROWS} banners, each simulated on its own. The Time tab shows what they cost.`,
   view: { center: [0, 1.5, -4], size: [13, 6.5], azimuth: 14, elevation: 11 },
   uprightView: { size: [6.5, 8], elevation: 24 },
+  // Cloth this coarse holds its shape with half the usual substeps.
+  settings: { substeps: 5 },
   weather: { speed: 6, heading: 5, pattern: 'shifting', turbulence: 0.35 },
   build(stage) {
     const mesh = grid({ u: [0.85, 0, 0], v: [0, 0.55, 0], points: [11, 7] });

@@ -60,7 +60,11 @@ export const showcase: SceneDef = {
       solid: { stiffness: 2e4 },
       tearing: true,
     } as const;
-    stage.softBody('jelly', jellyBlock([0.45, 0.45, 0.45], jelly), { color: LIME, glossy: true });
+    const cube = stage.softBody('jelly', jellyBlock([0.45, 0.45, 0.45], jelly), {
+      color: LIME,
+      glossy: true,
+    });
+    stage.every(6, 4, () => cube.applyImpulse([0, 3 * cube.mass, 0]));
 
     const roamer = stage.collider({ shape: 'sphere', radius: 0.26, friction: 0.1, position: roam(0) }, GOLD);
     stage.script((time) => roamer.moveTo(roam(time)));

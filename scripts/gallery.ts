@@ -22,7 +22,7 @@ const HEADLINE = { width: 1280, height: 680 };
 const TILE = { width: 600, height: 375 };
 
 const PICTURES: Record<string, Picture> = {
-  showcase: { seconds: 2.5, push: [0.95, 0.1, 0.1] },
+  showcase: { seconds: 3.2, push: [1, -0.1, 0.15] },
   fabrics: { seconds: 3 },
   rip: {
     seconds: 3.2,
@@ -33,8 +33,9 @@ const PICTURES: Record<string, Picture> = {
     ],
   },
   jelly: { seconds: 0.55 },
+  pull: { seconds: 3 },
   pile: { seconds: 3 },
-  goal: { seconds: 0.95 },
+  goal: { seconds: 0.92 },
   balloon: { seconds: 1.5 },
   gusts: { seconds: 3.2 },
   crowd: { seconds: 1.5 },

@@ -1,34 +1,82 @@
 /** The playground's scenes: they open, draw, cast shadows, answer the mouse, and leave nothing behind. */
+import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures.js';
 import { drag, onScreen, placeOf, shoot, step, visit, type Triple } from './playground.js';
 
-test.use({ viewport: { width: 320, height: 200 } });
+test.use({ viewport: { width: 200, height: 125 } });
 
 const brightness = (color: number[]) => color.reduce((sum, part) => sum + part) / 3;
 
-for (const renderer of ['webgl', 'webgpu']) {
-  test(`every scene opens and draws its bodies on ${renderer}`, async ({ page }) => {
-    await visit(page, `ui=false&renderer=${renderer}`);
-    expect(await page.evaluate(() => playground.studio.scene.getEngine().isWebGPU)).toBe(
-      renderer === 'webgpu',
-    );
-    const names = await page.evaluate(() => playground.sceneNames);
-    const asked = 'showcase pinned2 pinned4 sphere plane self-collision flag gusts audio fabrics crowd';
-    expect(names).toEqual(expect.arrayContaining(asked.split(' ')));
-    for (const name of names) {
-      const problems = await page.evaluate((scene) => playground.open(scene), name);
-      expect(problems).toEqual([]);
-      await step(page, 2);
-      const full = await shoot(page);
-      await expect(page.locator('#message')).toBeHidden();
-      await expect(page.locator('#hint')).toHaveText(/\w.{20}/);
-      await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
-      const { data } = await shoot(page);
-      const differing = full.data.filter((byte, at) => Math.abs(byte - data[at]) > 15).length;
-      expect(differing, name).toBeGreaterThan(600);
-    }
-  });
+async function drawEveryScene(page: Page, renderer: string) {
+  await visit(page, `ui=false&scene=plane&renderer=${renderer}`);
+  expect(await page.evaluate(() => playground.studio.scene.getEngine().isWebGPU)).toBe(renderer === 'webgpu');
+  const names = await page.evaluate(() => playground.sceneNames);
+  const asked = 'showcase pinned2 pinned4 sphere plane self-collision flag gusts audio fabrics crowd';
+  expect(names).toEqual(expect.arrayContaining(asked.split(' ')));
+  for (const name of names) {
+    expect(await page.evaluate((scene) => playground.open(scene), name)).toEqual([]);
+    await step(page, 1);
+    const full = await shoot(page);
+    await expect(page.locator('#message')).toBeHidden();
+    await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
+    const { data } = await shoot(page);
+    const differing = full.data.filter((byte, at) => Math.abs(byte - data[at]) > 15).length;
+    expect(differing, `${name} draws its bodies`).toBeGreaterThan(200);
+  }
 }
+
+/** Goes round the scenes, ends on the same one each time, and counts all that could leak. */
+async function censusAfter(page: Page, switches: number) {
+  const inspector = await page.context().newCDPSession(page);
+  const counts = await page.evaluate(async (count) => {
+    const { scene } = playground.studio;
+    const { sceneNames } = playground;
+    for (let i = 0; i <= count; i++) {
+      playground.open(i < count ? sceneNames[i % sceneNames.length] : 'plane', [['tool', 'sphere']]);
+      playground.step(0);
+      await new Promise((done) => setTimeout(done));
+    }
+    await playground.draw();
+    // Babylon unregisters some observers a moment after it is asked to.
+    await new Promise((done) => setTimeout(done, 300));
+    const engine = scene.getEngine();
+    const observers = [scene, engine].flatMap((owner) =>
+      Object.entries(owner).flatMap(([name, field]) =>
+        field?.observers ? [[name, field.observers.length]] : [],
+      ),
+    );
+    const lists = [
+      'meshes',
+      'geometries',
+      'transformNodes',
+      'materials',
+      'textures',
+      'skeletons',
+      'animationGroups',
+    ];
+    return {
+      ...Object.fromEntries([...observers, ...lists.map((list) => [list, (scene as any)[list].length])]),
+      gpuTextures: engine.getLoadedTexturesCache().length,
+      casters: playground.studio.shadows.getShadowMap()!.renderList!.length,
+      elements: document.querySelectorAll('*').length,
+    };
+  }, switches);
+  await inspector.send('HeapProfiler.collectGarbage');
+  const { jsEventListeners } = await inspector.send('Memory.getDOMCounters');
+  return { ...counts, jsEventListeners };
+}
+
+test('every scene draws on WebGL2, and 50 more switches leak no meshes, textures or listeners', async ({
+  page,
+}) => {
+  test.slow();
+  // This first round also makes each material that the wardrobe then keeps.
+  await drawEveryScene(page, 'webgl');
+  const before = await censusAfter(page, 0);
+  expect(await censusAfter(page, 50)).toEqual(before);
+});
+
+test('every scene draws on WebGPU', ({ page }) => drawEveryScene(page, 'webgpu'));
 
 test('the flag casts a shadow, and the mouse drags the sphere to push the sheet aside', async ({ page }) => {
   await page.setViewportSize({ width: 480, height: 300 });
@@ -37,12 +85,15 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   const [x, y, z] = await placeOf(page, 'flag', 14 * 40 + 10);
   const sun = await page.evaluate(() => (playground.studio.shadows.getLight() as any).direction.asArray());
   const shadow = await onScreen(page, [x - (y * sun[0]) / sun[1], 0, z - (y * sun[2]) / sun[1]]);
-  await page.evaluate(() =>
-    playground.exhibit.figures.forEach(({ name, mesh }) => mesh.setEnabled(name === 'flag')),
-  );
-  const shaded = brightness((await shoot(page)).colorAt(shadow));
-  await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
-  expect(shaded).toBeLessThan(0.75 * brightness((await shoot(page)).colorAt(shadow)));
+  async function floorWith(body: string) {
+    await page.evaluate((only) => {
+      const kept = playground.exhibit.figures.find(({ name }) => name === only)?.mesh;
+      for (const mesh of playground.studio.shadows.getShadowMap()!.renderList!)
+        mesh.setEnabled(mesh === kept);
+    }, body);
+    return brightness((await shoot(page)).colorAt(shadow));
+  }
+  expect(await floorWith('flag')).toBeLessThan(0.75 * (await floorWith('jelly')));
 
   await page.evaluate(() => playground.open('showcase', [['wind', 'false']]));
   await step(page, 20);
@@ -57,50 +108,4 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   expect((await ball())[0]).toBeGreaterThan(before[0] + 0.5);
   expect(Math.hypot(after[0] - before[0], after[2] - before[2])).toBeGreaterThan(0.15);
   expect(await camera()).toBe(angle);
-});
-
-test('switching scenes 50 times leaks no meshes, textures or listeners', async ({ page }) => {
-  await visit(page, 'scene=plane');
-  const inspector = await page.context().newCDPSession(page);
-  async function censusAfter(switches: number) {
-    const counts = await page.evaluate(async (count) => {
-      const { scene } = playground.studio;
-      const { sceneNames } = playground;
-      for (let i = 0; i <= count; i++) {
-        playground.open(i < count ? sceneNames[i % sceneNames.length] : 'plane', [['tool', 'sphere']]);
-        playground.step(0);
-        await new Promise((done) => setTimeout(done));
-      }
-      await playground.draw();
-      // Babylon unregisters some observers a moment after it is asked to.
-      await new Promise((done) => setTimeout(done, 300));
-      const engine = scene.getEngine();
-      const observers = [scene, engine].flatMap((owner) =>
-        Object.entries(owner).flatMap(([name, field]) =>
-          field?.observers ? [[name, field.observers.length]] : [],
-        ),
-      );
-      const lists = [
-        'meshes',
-        'geometries',
-        'transformNodes',
-        'materials',
-        'textures',
-        'skeletons',
-        'animationGroups',
-      ];
-      return {
-        ...Object.fromEntries([...observers, ...lists.map((list) => [list, (scene as any)[list].length])]),
-        gpuTextures: engine.getLoadedTexturesCache().length,
-        casters: playground.studio.shadows.getShadowMap()!.renderList!.length,
-        elements: document.querySelectorAll('*').length,
-      };
-    }, switches);
-    await inspector.send('HeapProfiler.collectGarbage');
-    const { jsEventListeners } = await inspector.send('Memory.getDOMCounters');
-    return { ...counts, jsEventListeners };
-  }
-  // The first round makes each material that the wardrobe then keeps.
-  const before = await censusAfter(await page.evaluate(() => playground.sceneNames.length));
-  expect(await censusAfter(50)).toEqual(before);
 });

@@ -107,9 +107,14 @@ export const NORMALS: Shader = {
   }),
 };
 
-/** BILLOW_BODY hides the edges of a mesh whose springs are drawn in their place. */
+/**
+ * BILLOW_BODY hides the edges of a mesh whose springs are drawn in their place. A bare `discard` would let the
+ * compiler drop the shader's output, and WebGL would then refuse each draw with a warning.
+ */
 export const WIREFRAME: Shader = {
-  fragment: { CUSTOM_FRAGMENT_BEFORE_FOG: `#ifdef BILLOW_BODY\ndiscard;\n#endif\n${paint('diffuseColor')}` },
+  fragment: {
+    CUSTOM_FRAGMENT_BEFORE_FOG: `#ifdef BILLOW_BODY\nif (diffuseColor.r >= 0.0) { discard; }\n#endif\n${paint('diffuseColor')}`,
+  },
 };
 
 /** billowValues holds the near and far distances. */
