@@ -131,7 +131,7 @@ test('vertex–triangle contact matches the scalar version, over the face and be
   }
 });
 
-test('edge–edge contact matches the scalar version, at three quarters of the gap', () => {
+test('edge–edge contact matches the scalar version, at two fifths of the gap', () => {
   const { random, direction } = seeded(13);
   for (let trial = 0; trial < 30; trial++) {
     const x = direction();
@@ -145,12 +145,12 @@ test('edge–edge contact matches the scalar version, at three quarters of the g
     ];
     const velocity = along(times(normal, -0.15), direction(), 0.04);
     compare(
-      blade(times(normal, 0.008), x, s, 0.3),
+      blade(times(normal, 0.0045), x, s, 0.3),
       blade(ZERO, other, t, -0.3),
       velocity,
       [1 - s, s, 0, t - 1, -t, 0],
       normal,
-      0.0075,
+      0.004,
     );
   }
 });

@@ -8,8 +8,18 @@ import { isSolid, Kind, Scope } from './records';
 const BY_PARTICLES = 1;
 const BY_SURFACE = 2;
 
-/** Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. */
-const EDGE_SHARE: f32 = 0.75;
+/**
+ * How fast an overlap shrinks at most, in m/s. Particles must be quick, or layers under a blow sink through one
+ * another; surfaces have a core that is guarded, and any quicker they shake where they are squeezed.
+ */
+const PARTICLE_RECOVERY: f32 = 2;
+const SURFACE_RECOVERY: f32 = 0.3;
+
+/**
+ * Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. With more,
+ * an edge that is only just a ridge bears a load in one tick and not in the next, and a pile never lies still.
+ */
+const EDGE_SHARE: f32 = 0.4;
 
 /** Adds a link to the list of `owner`, which is one of its two bodies. */
 function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind: Kind, scope: Scope): void {
@@ -36,6 +46,7 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
   if (kind === Kind.buried) link.gap = 0;
   link.friction = sqrt<f32>(first.friction * second.friction);
   link.step = owner.step;
+  link.recovery = owner.step * (kind === Kind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
   link.slack = -1;
   link.count = 0;
   first.linked = second.linked = true;

@@ -46,6 +46,8 @@ export class Link {
   /** The most that two features are kept apart, in m. */
   gap: f32;
   friction: f32;
+  /** The most that an overlap shrinks in a substep, in m. */
+  recovery: f32;
   /** The substep, in s. */
   step: f32;
   /** The most that one feature moves against another in this substep, in m. */

@@ -17,19 +17,15 @@ import {
   spread3,
   sub,
 } from '../vector';
-import { Candidate, Kind, Link } from './records';
+import { Candidate, Link } from './records';
 
 /** No particle moves more than this many times a correction, as one would to make up for the pins beside it. */
 const MOST_LEVERAGE: f32 = 4;
 
-/** How fast an overlap shrinks at most, in m/s. Particles must be quick, or layers under a blow sink through one another. */
-const PARTICLE_RECOVERY: f32 = 2;
-const SURFACE_RECOVERY: f32 = 0.3;
-
 /** The distance to which features that met at the distance `before` are pushed. */
 // @inline
 export function targetOf(link: Link, gap: f32, before: f32): f32 {
-  const allowed = before + (link.kind === Kind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY) * link.step;
+  const allowed = before + link.recovery;
   return allowed < gap ? allowed : gap;
 }
 

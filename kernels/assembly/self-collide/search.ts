@@ -14,7 +14,6 @@ import {
   scale,
   splat,
   sub,
-  vector,
   zero,
 } from '../vector';
 import { siftBuried } from './buried';
