@@ -17,9 +17,11 @@ const SURFACE_RECOVERY: f32 = 0.3;
 
 /**
  * Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. With more,
- * an edge that is only just a ridge bears a load in one tick and not in the next, and a pile never lies still.
+ * an edge that is only just a ridge bears a load in one tick and not in the next, and squeezed sheets never lie still.
  */
 const EDGE_SHARE: f32 = 0.4;
+/** The same within one body, whose folds are ridges throughout, and settle sooner when their edges bear some load. */
+const OWN_EDGE_SHARE: f32 = 0.75;
 
 /** Adds a link to the list of `owner`, which is one of its two bodies. */
 function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind: Kind, scope: Scope): void {
@@ -42,7 +44,8 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
   link.gap =
     kind === Kind.particles
       ? max<f32>(first.thickness, first.contact.greatestRadius) * 2
-      : (first.thickness + second.thickness) * (kind === Kind.edgeEdge ? EDGE_SHARE : 1);
+      : (first.thickness + second.thickness) *
+        (kind === Kind.edgeEdge ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
   if (kind === Kind.buried) link.gap = 0;
   link.friction = sqrt<f32>(first.friction * second.friction);
   link.step = owner.step;
