@@ -161,6 +161,19 @@ describe('a skinned mesh as cloth', () => {
     expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(1e-5);
   });
 
+  it('sleeps once the character stands still, though frames and ticks do not line up, and wakes when a bone turns', () => {
+    const { billow, bones, frames, sheet, pose } = character();
+    const [cape, hero] = [sheet(), sheet()];
+    const body = billow.addCloth(cape, { maxDistance: ({ y }) => 0.01 * (1.4 - y), fabric: { damping: 10 } });
+    billow.addCollider(hero, { shape: 'capsule', bone: bones[3], radius: 0.15 });
+    frames(5, 1 / 47, (frame) => pose(frame / 470));
+    frames(140, 1 / 47);
+    expect(body.asleep).toBe(true);
+    bones[7].rotation = new Vector3(0.1, 0, 0);
+    frames(1, 1 / 47);
+    expect(body.asleep).toBe(false);
+  });
+
   it('refuses bad options before it adds anything', () => {
     const { billow, simulation, bones, sheet } = character();
     const add = (def: object) => () => billow.addCloth(sheet(false), def);
