@@ -10,7 +10,7 @@ export type Selection =
 export interface BodyOptions {
   /** `true`: a spring breaks past 2.5 times its rest length. A number sets that ratio. Default: false. */
   tearing?: boolean | number;
-  /** `true` is by particles; `'surface'` is slower and lets layers lie thin. Default: false. */
+  /** `true` is by particles; `'surface'` is slower and lets layers lie thin. Pieces always meet. Default: false. */
   selfCollision?: boolean | 'surface';
   /** Bits. Two things collide when each one's layer is in the other's mask. Default: 1. */
   layer?: number;
