@@ -8,7 +8,7 @@ import { placePair, writePair } from './pair.js';
 
 /** A surface needs some depth for floats to tell its sides apart, in m. */
 const LEAST_THICKNESS = 2e-4;
-/** An overstretched particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
+/** An snagged particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
 const SNAG_ACCELERATION = 500;
 
 /** Where two colliders squeeze a body, the later one wins: what stands still, and above all what cannot be come back from. */
@@ -49,7 +49,7 @@ function writeBodyPair(
   pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
   // What gives way cannot snag, and nothing can be let through a plane.
   const holds = (pair.free && !collider.steered) || collider.record.shape === Shape.plane;
-  pair.letGo = holds ? Infinity : SNAG_ACCELERATION * step * step;
+  pair.dragging = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
 
 export function pairColliders(state: State): void {

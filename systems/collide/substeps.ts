@@ -8,12 +8,13 @@ import { isFree } from '../integrate/anchors.js';
 import type { BodyState, ColliderState, State } from '../state.js';
 import { normAt } from '../triples.js';
 
-/** A collider may travel this share of a cell in a substep, and this many m in any case. */
-const CELL_TRAVEL = 0.25;
-const LEAST_TRAVEL = 0.008;
+/** The cells that a collider may travel in a substep, over the root of the cells round it, which share the blow. */
+const CELL_TRAVEL = 0.033;
+/** It may travel this far in any case, in m. */
+const LEAST_TRAVEL = 0.002;
 /** The stretch that a resting load may add to the threads round it through the solver's softness. */
 const LOAD_STRAIN = 0.04;
-const MOST_SUBSTEPS = 160;
+const MOST_SUBSTEPS = 240;
 
 /** How fast its surface comes at the body. A sphere's spin moves no surface, and a body's own speed needs no help. */
 function speedOf(
@@ -43,12 +44,12 @@ function rateFor(state: State, body: BodyState, collider: ColliderState): number
   const { restArea, triangleCount, totalMass, particleCount, pinCount } = body.record;
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
-  const travel = Math.max(LEAST_TRAVEL, CELL_TRAVEL * cell);
+  const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
+  const travel = Math.max(LEAST_TRAVEL, CELL_TRAVEL * Math.sqrt(girth * cell));
   const forSpeed = speedOf(state, body, collider, travel * settings.tickRate * settings.substeps) / travel;
   if (!isFree(state, collider) || pinCount === 0) return forSpeed;
   const { mass, gravityScale } = tables.Collider;
   const weight = mass[collider.slot] * Math.abs(gravityScale[collider.slot]) * normAt(settings.gravity, 0);
-  const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
   return Math.max(forSpeed, Math.sqrt((weight * particleCount) / (LOAD_STRAIN * girth * totalMass)));
 }
 

@@ -1,7 +1,7 @@
 /** Sheets, and measures of them, that the collider tests share. */
 import { grid } from '../../src/index.js';
 import type { Body, ClothDef, Collider, Simulation } from '../../src/index.js';
-import { distanceTo, trianglesOf, vectorOf, vectorsOf } from './shapes.js';
+import { distanceTo, distanceToTriangle, trianglesOf, vectorOf, vectorsOf } from './shapes.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 
 export const G = 9.81;
@@ -95,4 +95,31 @@ export function meanForce(simulation: Simulation, collider: Collider, seconds: n
   const total = Vector3.Zero();
   run(simulation, seconds, () => total.addInPlace(vectorOf(collider.impulse)));
   return total.scale(1 / seconds);
+}
+
+/**
+ * Drives a sphere along z, from 0.3 m before a curtain to 1.7 m behind it. Returns the nearest that its centre came
+ * to a triangle after any substep, in radii. A substep is far shorter than a radius, so a pass would give almost 0.
+ */
+export function shoot(simulation: Simulation, body: Body, radius: number, speed: number, [x, y]: number[]) {
+  const sphere = simulation.addCollider({ shape: 'sphere', radius, position: [x, y, -0.3] });
+  const indices = body.triangles();
+  const center = vectorOf(sphere.position);
+  let nearest = radius;
+  const watch = (_: Simulation, dt: number) => {
+    center.z += speed * dt;
+    const xyz = body.positions();
+    const squared = (p: number) =>
+      (xyz[3 * p] - x) ** 2 + (xyz[3 * p + 1] - y) ** 2 + (xyz[3 * p + 2] - center.z) ** 2;
+    for (let at = 0; at < indices.length; at += 3) {
+      if (squared(indices[at]) > (radius + 0.1) ** 2) continue;
+      const corners = [0, 1, 2].map((k) => Vector3.FromArray(xyz, 3 * indices[at + k]));
+      nearest = Math.min(nearest, distanceToTriangle(center, corners));
+    }
+  };
+  const stop = simulation.addSystem({ name: 'watch', run: watch }, { after: 'selfCollide' });
+  for (let z = -0.3; z < 1.7; simulation.step()) sphere.moveTo([x, y, (z += speed / 60)]);
+  stop();
+  sphere.remove();
+  return nearest / radius;
 }

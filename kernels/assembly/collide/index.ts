@@ -18,12 +18,20 @@ export { passingSpeed, prepareTouch } from './survey';
 
 /** Edges are measured once in so many substeps. */
 const SURVEY_EVERY: u32 = 10;
+const MOST_ROUNDS = 3;
 
 function touch(island: IslandRecord, pair: PairRecord, substep: u32, triangles: bool): void {
   if (triangles && pair.collider.shape === Shape.plane) return;
   setFrame(pair, substep, island.substeps);
-  if (triangles) touchTriangles(pair);
-  else touchParticles(pair);
+  if (triangles) {
+    pair.unsettled = 1;
+    for (let round = 0; round < MOST_ROUNDS && pair.unsettled; round++) {
+      pair.unsettled = 0;
+      touchTriangles(pair);
+    }
+  } else {
+    touchParticles(pair);
+  }
   settle(pair, island.step);
 }
 

@@ -34,7 +34,7 @@ function touchParticle(pair: PairRecord, p: u32): f32 {
   const normal = xyz(plane);
   const weight = weightOf(pair, p, normal);
   if (!(weight > 0 || (pair.free && isPresent(body, p)))) return 0;
-  if (!respond(pair, place, normal, depth, motion, weight, body.touch.overstretched[p] !== 0)) return 0;
+  if (!respond(pair, place, normal, depth, motion, weight, body.touch.snagged[p] !== 0)) return 0;
   react(pair, p, 1, weight);
   return -dot(normal, motion);
 }

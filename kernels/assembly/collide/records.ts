@@ -192,14 +192,16 @@ export class PairRecord {
   thickness: f32;
   /** The most of an overlap that one substep removes, in m. */
   recovery: f32;
-  /** An overstretched particle is let go if holding it takes more than this in a substep, in m. */
-  letGo: f32;
+  /** A particle is being dragged if holding it takes more than this in a substep, in m. */
+  dragging: f32;
   /** No point of the surface comes farther than this in the substep, in m. */
   sweep: f32;
   /** Whether the collider turns in the substep, whether it has a mass, and whether this pair braces particles. */
   turning: u32;
   free: u32;
   bracing: u32;
+  /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
+  unsettled: u32;
 }
 
 /** A body's working state for contact with colliders. */
@@ -209,12 +211,14 @@ export class TouchRecord {
   pinVelocity: v128;
   /** Its longest edge today, in m. */
   longestEdge: f32;
+  /** Whether it is stretched so far that it loses its grip on whatever drags it. */
+  slipping: bool;
   /** How many particles the lists have room for. */
   capacity: u32;
   /** The box round each block of particles over the substep: lower, then upper. */
   blocks: List<v128>;
-  /** For each particle: whether one of its edges is overstretched, and whether it is close to a feature. */
-  overstretched: List<u8>;
+  /** For each particle: whether it is snagged, and whether it is close to a feature. */
+  snagged: List<u8>;
   close: List<u8>;
   closeParticles: List<u32>;
   /** For each particle: the pair, or none, whose immovable collider it lies on, and that collider's normal. */

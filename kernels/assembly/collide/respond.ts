@@ -20,6 +20,7 @@ function give(pair: PairRecord, point: v128, direction: v128): f32 {
  *
  * Only the depth gained in this substep is an impact. An overlap that was there before is lifted out slowly and
  * leaves no speed behind. A deep one is lifted only while the body does not pull back hard, so the two never fight.
+ * Cloth that is dragged too far first loses its grip, and if it still cannot slip off, is let through.
  */
 // @inline
 export function respond(
@@ -29,18 +30,19 @@ export function respond(
   depth: f32,
   motion: v128,
   weight: f32,
-  overstretched: bool,
+  snagged: bool,
 ): bool {
   const approach = -dot(normal, motion);
   const stop: f32 = approach < depth ? (approach > 0 ? approach : 0) : depth;
-  if (overstretched && stop > pair.letGo) return false;
+  const dragged = pair.body.touch.slipping && stop > pair.dragging;
+  if (dragged && snagged) return false;
   const overlap = depth - stop;
   const recovery = overlap > pair.thickness ? max<f32>(0, pair.recovery - stop / 4) : pair.recovery;
   const slide = addProduct(motion, normal, splat(approach));
   const slid = length(slide) + TINY;
   const mass: f32 = 1 / (pair.free ? weight + give(pair, point, normal) : weight);
   const slidingMass: f32 = pair.free ? 1 / (weight + give(pair, point, scale(slide, 1 / slid))) : mass;
-  const grip = (pair.friction * stop * mass) / slid;
+  const grip: f32 = dragged ? 0 : (pair.friction * stop * mass) / slid;
   const reaction = sub(scale(normal, stop * mass), scale(slide, grip < slidingMass ? grip : slidingMass));
   // A body that has gone non-finite must not take the collider with it.
   if (!(dot(reaction, reaction) + depth < Infinity)) return false;

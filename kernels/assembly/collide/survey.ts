@@ -1,11 +1,14 @@
 /** Looks a body over for contact: how long its edges are, and where it is stretched so far that it must be snagged. */
-import { meanVelocity } from '../recovery';
 import { reserveList, reserveRows, Rows } from '../memory';
 import { BodyRecord } from '../records';
+import { meanVelocity } from '../recovery';
 import { add, dot, length, scale, sub, vector, zero } from '../vector';
 import { BLOCK } from './blocks';
 import { clamp } from './closest';
 import { TouchRecord } from './records';
+
+/** A snag is this many times the stretch at which a body starts to slip. A hard blow alone stays short of it. */
+const SNAG: f32 = 5;
 
 /** Makes room for a tick's work, since a substep cannot allocate. */
 export function prepareTouch(body: BodyRecord): void {
@@ -16,27 +19,28 @@ export function prepareTouch(body: BodyRecord): void {
   if (touch.capacity >= count) return;
   touch.capacity = count;
   touch.blocks = reserveList(body, touch.blocks, 2 * (count / BLOCK + 1));
-  touch.overstretched = reserveList(body, touch.overstretched, count);
+  touch.snagged = reserveList(body, touch.snagged, count);
   touch.close = reserveList(body, touch.close, count);
   touch.closeParticles = reserveList(body, touch.closeParticles, count);
   touch.braces = reserveList(body, touch.braces, count);
   touch.braceNormals = reserveList(body, touch.braceNormals, count);
 }
 
-/** Well past the cap, which a hard blow overshoots, and well past the tear ratio, so that what can tear does. */
-function snagStretch(body: BodyRecord): f32 {
-  return body.tearRatio > 0 ? max<f32>(5, 3 * body.tearRatio) : clamp(3 * body.maxStretch, 3, 5);
+/** Past the cap, and past the tear ratio, so that what can tear does. */
+function slipStretch(body: BodyRecord): f32 {
+  return body.tearRatio > 0 ? 1.5 * body.tearRatio : clamp(1.2 * body.maxStretch, 1.3, 2.5);
 }
 
 export function surveyEdges(body: BodyRecord): void {
-  const overstretched = body.touch.overstretched;
+  const snagged = body.touch.snagged;
   const position = body.position;
   const rest = body.rest;
-  const limit: f32 = snagStretch(body) * snagStretch(body);
+  const limit: f32 = slipStretch(body) * slipStretch(body);
   // A tiny edge is soon stretched many times over, and that means nothing.
-  const least = (limit * body.restArea) / f32(body.triangleCount) / 4;
+  const least = (limit * body.restArea) / f32(body.triangleCount);
+  body.touch.slipping = false;
   let longest: f32 = 0;
-  overstretched.fillBytes(0, body.particleCount);
+  snagged.fillBytes(0, body.particleCount);
   for (let e: u32 = 0, count = body.edgeCount; e < count; e++) {
     const edge = body.edges[e];
     const span = sub(position[edge.a], position[edge.b]);
@@ -44,7 +48,10 @@ export function surveyEdges(body: BodyRecord): void {
     if (squared > longest) longest = squared;
     if (!(squared > least)) continue;
     const atRest = sub(rest[edge.a], rest[edge.b]);
-    if (squared > limit * dot(atRest, atRest)) overstretched[edge.a] = overstretched[edge.b] = 1;
+    const slipping = limit * dot(atRest, atRest);
+    if (!(squared > slipping)) continue;
+    body.touch.slipping = true;
+    if (squared > SNAG * SNAG * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
   }
   body.touch.longestEdge = sqrt<f32>(longest);
 }

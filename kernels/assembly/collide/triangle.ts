@@ -124,19 +124,9 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   const moves = mul(shares, weights);
   const weight = max<f32>(dot(shares, moves), greatest(moves) / LEVERAGE);
   if (!(weight > 0 || pair.free)) return false;
-  const overstretched = body.touch.overstretched;
+  const snagged = body.touch.snagged;
   const point = transform(pair.place0, pair.place1, pair.place2, shares);
-  if (
-    !respond(
-      pair,
-      point,
-      normal,
-      depth,
-      motion,
-      weight,
-      (overstretched[a] | overstretched[b] | overstretched[c]) !== 0,
-    )
-  )
+  if (!respond(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0))
     return false;
   react(pair, a, lane0(shares), lane0(weights));
   react(pair, b, lane1(shares), lane1(weights));
@@ -156,6 +146,7 @@ export function touchFeature(pair: PairRecord, feature: FeatureRecord): void {
       const depth = gap - distanceOf(plane);
       if (!(depth > 0) || !pushPoint(pair, feature, xyz(plane), depth)) break;
       if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
+      pair.unsettled = 1;
     }
   }
 }
