@@ -10,6 +10,8 @@ import { placePair, writePair } from './pair.js';
 const LEAST_THICKNESS = 2e-4;
 /** An snagged particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
 const SNAG_ACCELERATION = 500;
+/** Where friction grips a triangle, it also holds its corners against up to this, in m/s². */
+const CREEP_ACCELERATION = 2;
 
 /** Where two colliders squeeze a body, the later one wins: what stands still, and above all what cannot be come back from. */
 const Rank = { free: 0, moving: 1, still: 2, mesh: 3, plane: 4 } as const;
@@ -18,8 +20,8 @@ function rankOf(state: State, collider: ColliderState): number {
   const { Anchor, Transform } = state.tables;
   if (isFree(state, collider)) return Rank.free;
   if (collider.record.shape === Shape.plane) return Rank.plane;
-  if (collider.mesh) return Rank.mesh;
-  return sameRow(Anchor.previousPosition, Transform.position, collider.slot, 3) ? Rank.still : Rank.moving;
+  if (!sameRow(Anchor.previousPosition, Transform.position, collider.slot, 3)) return Rank.moving;
+  return collider.mesh ? Rank.mesh : Rank.still;
 }
 
 function makeRoom({ heap }: State, { record, bodies }: Island): void {
@@ -47,6 +49,7 @@ function writeBodyPair(
   writePair(state, pair, collider, Material.friction[body.slot], step);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
+  pair.creep = CREEP_ACCELERATION * step * step;
   // What gives way cannot snag, and nothing can be let through a plane.
   const holds = (pair.free && !collider.steered) || collider.record.shape === Shape.plane;
   pair.dragging = holds ? Infinity : SNAG_ACCELERATION * step * step;

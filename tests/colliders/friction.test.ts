@@ -79,7 +79,10 @@ test.each([
     const across = pointsOf(cloth)[44].subtract(pointsOf(cloth)[36]);
     return Math.atan2(-across.z, across.x);
   };
-  run(simulation, 0.5, (time) => sphere.moveTo([0, 0, 0], [0, Math.sin(time), 0, Math.cos(time)]));
-  simulation.step();
+  // It starts and stops smoothly, since friction allows only so much acceleration.
+  run(simulation, 1, (time) => {
+    const half = (1 - Math.cos(Math.PI * time)) / 4;
+    sphere.moveTo([0, 0, 0], [0, Math.sin(half), 0, Math.cos(half)]);
+  });
   expect(Math.abs(bearing() - carried)).toBeLessThan(0.1);
 });

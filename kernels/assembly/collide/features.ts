@@ -2,10 +2,10 @@
  * Finds the triangles that a collider's corners and ridges could poke through. Particles keep a whole thickness and
  * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
  */
-import { add, greater, lane1, lane3, length, lesser, mul, splat, sub, vector } from '../vector';
+import { add, cross, greater, lane1, lane3, length, lesser, mul, scale, splat, sub, vector } from '../vector';
 import { BLOCK, blockEnd, blockIsFar } from './blocks';
 import { boxesApart, fromSegment, squaredToBox } from './closest';
-import { motionOf, placeOf } from './frame';
+import { motionOf, placeOf, toBody } from './frame';
 import { PairRecord, Shape } from './records';
 import { distanceOf, probeFace, probeOf, probeShape } from './shapes';
 import { clearanceOf, loadTriangle, touchFeature } from './triangle';
@@ -118,6 +118,18 @@ function touchTriangle(pair: PairRecord): void {
   }
 }
 
+/** Each triangle's contact shifts its neighbours' a little, so cloth that they all grip would still creep. */
+function stopCreep(pair: PairRecord, particle: u32): void {
+  const body = pair.body;
+  body.touch.gripped[particle] = 0;
+  const motion = motionOf(pair, body.previous[particle], body.position[particle]);
+  if (!(length(motion) < pair.creep && body.inverseMass[particle] > 0)) return;
+  const push = scale(motion, 1 / body.inverseMass[particle]);
+  pair.push = add(pair.push, push);
+  pair.torque = add(pair.torque, cross(placeOf(pair, body.position[particle]), push));
+  body.position[particle] = sub(body.position[particle], toBody(pair, motion));
+}
+
 /** A triangle can touch a feature only if all its corners are within an edge's length of it. */
 export function touchTriangles(pair: PairRecord): void {
   const root = pair.collider.featureNodes[0];
@@ -152,4 +164,5 @@ export function touchTriangles(pair: PairRecord): void {
     // Its triangles are done, and its neighbours will now pass them over.
     close[p] = 0;
   }
+  for (let i: u32 = 0; i < count; i++) if (body.touch.gripped[listed[i]]) stopCreep(pair, listed[i]);
 }

@@ -9,6 +9,8 @@ const SETTLING_RATE: f32 = 6;
 const SETTLING_SHARE: f32 = 0.25;
 /** Rolling resistance, as a share of the load. */
 const ROLLING: f32 = 0.05;
+/** Slower than this, in m/s, it has sunk into a dent of its own and is harder to turn. */
+const BARELY_ROLLING: f32 = 0.03;
 
 /** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
 function turned(q: v128, turn: v128): v128 {
@@ -55,7 +57,6 @@ export function kick(collider: ColliderRecord, push: v128, torque: v128, step: f
 }
 
 /** v, shortened to `most` if it is longer. */
-// @inline
 export function capped(v: v128, most: f32): v128 {
   return scale(v, min<f32>(1, most / (length(v) + TINY)));
 }
@@ -65,23 +66,25 @@ export function brake(collider: ColliderRecord, most: f32, step: f32): v128 {
   return capped(scale(angularMomentum(collider), -step), most);
 }
 
+function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
+  pair.impulse = add(pair.impulse, push);
+  pair.angularImpulse = add(pair.angularImpulse, torque);
+  if (pair.free) kick(pair.collider, push, torque, step);
+}
+
 /**
  * Books what the collider has received since the frame was set, and moves a free one by it. Real cloth loses energy
  * in its threads as a load works it; light particles cannot, so a pinned body passes that loss straight to its pins.
  */
-export function settle(pair: PairRecord, step: f32): void {
+export function book(pair: PairRecord, step: f32): void {
   if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
+  receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);
+  if (!pair.free || pair.body.pinCount === 0) return;
   const collider = pair.collider;
-  let push = toBody(pair, pair.push);
-  let torque = toBody(pair, pair.torque);
-  if (pair.free && pair.body.pinCount > 0) {
-    const most = SETTLING_SHARE * length(push);
-    const share = min<f32>(1, SETTLING_RATE * step);
-    const relative = sub(collider.velocity, pair.body.touch.pinVelocity);
-    push = add(push, capped(scale(relative, (-share * step) / collider.inverseMass), most));
-    torque = add(torque, brake(collider, ROLLING * length(pair.push) * collider.extent, step));
-  }
-  pair.impulse = add(pair.impulse, push);
-  pair.angularImpulse = add(pair.angularImpulse, torque);
-  if (pair.free) kick(collider, push, torque, step);
+  const load = length(pair.push);
+  const share = min<f32>(1, SETTLING_RATE * step);
+  const relative = sub(collider.velocity, pair.body.touch.pinVelocity);
+  const drag = capped(scale(relative, (-share * step) / collider.inverseMass), SETTLING_SHARE * load);
+  const rolling = length(collider.angularVelocity) * collider.extent < BARELY_ROLLING ? SETTLING_SHARE : ROLLING;
+  receive(pair, drag, brake(collider, rolling * load * collider.extent, step), step);
 }

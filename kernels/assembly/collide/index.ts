@@ -6,7 +6,7 @@ import { IslandRecord } from '../records';
 import { boxBlocks } from './blocks';
 import { touchTriangles } from './features';
 import { setFrame } from './frame';
-import { fly, settle } from './free';
+import { book, fly } from './free';
 import { land } from './landing';
 import { touchParticles } from './particles';
 import { PairRecord, Shape } from './records';
@@ -32,7 +32,7 @@ function touch(island: IslandRecord, pair: PairRecord, substep: u32, triangles: 
   } else {
     touchParticles(pair);
   }
-  settle(pair, island.step);
+  book(pair, island.step);
 }
 
 /** All the pairs of one body. */
@@ -40,8 +40,11 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const pairs = island.pairs;
   const body = pairs[first].body;
   // Free colliders are listed first and planes last.
-  if (substep % SURVEY_EVERY === 0 && pairs[first].collider.shape !== Shape.plane) surveyEdges(body);
+  if (pairs[first].collider.shape === Shape.plane) body.touch.slipping = false;
+  else if (substep % SURVEY_EVERY === 0) surveyEdges(body);
   boxBlocks(body);
+  if (body.touch.anyLifted) body.touch.lifts.fillBytes(0, body.touch.capacity);
+  body.touch.anyLifted = false;
   if (pairs[first].free) {
     if (substep === 0) body.touch.pinVelocity = pinVelocity(body);
     body.touch.braces.fillBytes(0, body.particleCount);

@@ -180,6 +180,8 @@ export class PairRecord {
   /** What the body gets, in its frame and in kg·m: with a change of velocity, and without. */
   reaction: v128;
   lift: v128;
+  /** Whether friction held it still. */
+  gripped: u32;
 
   body: BodyRecord;
   collider: ColliderRecord;
@@ -194,6 +196,8 @@ export class PairRecord {
   recovery: f32;
   /** A particle is being dragged if holding it takes more than this in a substep, in m. */
   dragging: f32;
+  /** A gripped particle that moves less than this in a substep does not move at all, in m. */
+  creep: f32;
   /** No point of the surface comes farther than this in the substep, in m. */
   sweep: f32;
   /** Whether the collider turns in the substep, whether it has a mass, and whether this pair braces particles. */
@@ -221,7 +225,12 @@ export class TouchRecord {
   snagged: List<u8>;
   close: List<u8>;
   closeParticles: List<u32>;
+  /** Whether it is a corner of a triangle that friction holds still. */
+  gripped: List<u8>;
   /** For each particle: the pair, or none, whose immovable collider it lies on, and that collider's normal. */
   braces: List<PairRecord | null>;
   braceNormals: List<v128>;
+  /** How far each particle has been lifted out of overlaps in this substep, and whether any has. */
+  lifts: List<v128>;
+  anyLifted: bool;
 }

@@ -1,11 +1,14 @@
 /** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
-import { add, addProduct, cross, dot, length, mul, scale, splat, sub, TINY } from '../vector';
+import { add, addProduct, cross, dot, length, mul, scale, splat, sub, TINY, zero } from '../vector';
 import { growBlock } from './blocks';
 import { toBody } from './frame';
+import { capped } from './free';
 import { PairRecord } from './records';
 
 /** A particle is braced against a push that is within 45° of straight into what it lies on. */
 const BRACED: f32 = -0.7;
+/** An overlap this small is rounding, in m. */
+export const SLOP: f32 = 2e-6;
 
 /** How far a free collider gives at a point for a unit push there: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
 // @inline
@@ -36,16 +39,20 @@ export function respond(
   const stop: f32 = approach < depth ? (approach > 0 ? approach : 0) : depth;
   const dragged = pair.body.touch.slipping && stop > pair.dragging;
   if (dragged && snagged) return false;
-  const overlap = depth - stop;
-  const recovery = overlap > pair.thickness ? max<f32>(0, pair.recovery - stop / 4) : pair.recovery;
+  const overlap: f32 = depth - stop > SLOP ? depth - stop : 0;
+  const deep = overlap > pair.thickness + pair.recovery;
+  const recovery = deep ? max<f32>(0, pair.recovery - stop * (pair.body.corners === 4 ? 0.25 : 1)) : pair.recovery;
   const slide = addProduct(motion, normal, splat(approach));
   const slid = length(slide) + TINY;
   const mass: f32 = 1 / (pair.free ? weight + give(pair, point, normal) : weight);
   const slidingMass: f32 = pair.free ? 1 / (weight + give(pair, point, scale(slide, 1 / slid))) : mass;
-  const grip: f32 = dragged ? 0 : (pair.friction * stop * mass) / slid;
+  let grip: f32 = dragged ? 0 : (pair.friction * stop * mass) / slid;
+  // Lifting crowds the cloth, which would otherwise squirt out sideways.
+  if (deep && !pair.body.touch.slipping) grip = max<f32>(grip, slidingMass * (1 - pair.recovery / slid));
   const reaction = sub(scale(normal, stop * mass), scale(slide, grip < slidingMass ? grip : slidingMass));
   // A body that has gone non-finite must not take the collider with it.
   if (!(dot(reaction, reaction) + depth < Infinity)) return false;
+  pair.gripped = u32(grip >= slidingMass);
   pair.push = sub(pair.push, reaction);
   pair.torque = sub(pair.torque, cross(point, reaction));
   pair.reaction = toBody(pair, reaction);
@@ -70,15 +77,26 @@ export function weightOf(pair: PairRecord, particle: u32, normal: v128): f32 {
   return pair.body.inverseMass[particle];
 }
 
+/** Moves a particle with no change of speed. However many contacts it has, it goes no farther than `recovery` in all. */
+function lift(pair: PairRecord, particle: u32, by: v128): void {
+  const body = pair.body;
+  const before = body.touch.lifts[particle];
+  const total = capped(add(before, by), pair.recovery);
+  body.touch.lifts[particle] = total;
+  body.touch.anyLifted = true;
+  body.position[particle] = add(body.position[particle], sub(total, before));
+  body.previous[particle] = add(body.previous[particle], sub(total, before));
+}
+
 /** Gives a particle its share of the pair's reaction and lift. A braced one passes it on to what it lies on. */
 // @inline
 export function react(pair: PairRecord, particle: u32, share: f32, weight: f32): void {
   const body = pair.body;
   if (weight > 0) {
     const amount = splat(share * weight);
-    const position = addProduct(body.position[particle], add(pair.reaction, pair.lift), amount);
+    if (v128.any_true(f32x4.ne(pair.lift, zero()))) lift(pair, particle, mul(pair.lift, amount));
+    const position = addProduct(body.position[particle], pair.reaction, amount);
     body.position[particle] = position;
-    body.previous[particle] = addProduct(body.previous[particle], pair.lift, amount);
     growBlock(body.touch, particle, position);
   } else if (body.inverseMass[particle] > 0) {
     const brace = changetype<PairRecord>(body.touch.braces[particle]);

@@ -22,6 +22,8 @@ export function prepareTouch(body: BodyRecord): void {
   touch.snagged = reserveList(body, touch.snagged, count);
   touch.close = reserveList(body, touch.close, count);
   touch.closeParticles = reserveList(body, touch.closeParticles, count);
+  touch.lifts = reserveList(body, touch.lifts, count);
+  touch.gripped = reserveList(body, touch.gripped, count);
   touch.braces = reserveList(body, touch.braces, count);
   touch.braceNormals = reserveList(body, touch.braceNormals, count);
 }

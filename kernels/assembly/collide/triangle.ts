@@ -1,21 +1,5 @@
 /** Keeps one triangle of a body off one corner or ridge of a collider. */
-import {
-  addProduct,
-  dot,
-  greater,
-  lane0,
-  lane1,
-  lane2,
-  mul,
-  splat,
-  spread1,
-  spread2,
-  squaredLengths,
-  sub,
-  sums,
-  vector,
-  zero,
-} from '../vector';
+import { addProduct, dot, greater, lane0, lane1, lane2, mul, splat, spread1, spread2, squaredLengths, sub, sums, vector, zero } from '../vector';
 import { fromSegment, nearestAlong, nearestOnTriangle } from './closest';
 import { givenWay, motionOf, placeOf, transform, xyz } from './frame';
 import { FeatureRecord, PairRecord } from './records';
@@ -131,6 +115,7 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   react(pair, a, lane0(shares), lane0(weights));
   react(pair, b, lane1(shares), lane1(weights));
   react(pair, c, lane2(shares), lane2(weights));
+  if (pair.gripped && !pair.free) body.touch.gripped[a] = body.touch.gripped[b] = body.touch.gripped[c] = 1;
   loadTriangle(pair);
   return true;
 }
