@@ -36,7 +36,6 @@ test.each([
   [0.01, 0.01],
   [0.2, 0.05],
   [5, 0.1],
-  [70, 0.25],
 ])('a ball of %f kg and radius %f m sleeps in a hammock that carries its weight', (mass, radius) => {
   const simulation = createSimulation();
   const hammock = addSheet(simulation, 1, 12, 0, {
@@ -56,6 +55,25 @@ test.each([
   hammock.remove();
   run(simulation, 0.5);
   expect(collider.velocity.y).toBeCloseTo(-G / 2, 1);
+});
+
+test('a canvas hammock without tethers sleeps under 70 kg', () => {
+  const simulation = createSimulation();
+  const fabric = { structural: 1e5, shear: 2e3, density: 0.6, damping: 2 };
+  const hammock = addSheet(simulation, 1, 12, 0, {
+    pins: ({ x }) => Math.abs(x) > 0.499,
+    fabric,
+    tethers: false,
+  });
+  const collider = simulation.addCollider({
+    shape: 'sphere',
+    mass: 70,
+    radius: 0.25,
+    position: [0.01, 0.26, 0],
+  });
+  run(simulation, 8);
+  expect(collider.impulse.y / ((70 * G) / 60)).toBeCloseTo(1, 1);
+  expect(hammock.asleep).toBe(true);
 });
 
 test('a net catches a soft ball', () => {

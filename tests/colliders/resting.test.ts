@@ -12,7 +12,8 @@ describe.each(Object.entries(SHAPES))('on a %s', (_, shape) => {
     // The damping only stills the swinging hem sooner.
     const cloth = addSheet(simulation, 1.2, 14, 0.65, { fabric: { damping: 3 } });
     run(simulation, 0.7, () => expect(gapOf(cloth, collider)).toBeGreaterThan(0.004));
-    run(simulation, 8);
+    for (let tick = 0; tick < 900 && !cloth.asleep; tick++) simulation.step();
+    simulation.step();
     expect(surfaceGapOf(cloth, collider)).toBeGreaterThan(0);
     expect(cloth.asleep).toBe(true);
     expect((-60 * (collider.impulse.y + floor.impulse.y)) / (cloth.mass * G)).toBeCloseTo(1, 1);

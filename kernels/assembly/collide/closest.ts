@@ -1,5 +1,28 @@
 /** Nearest points on segments and triangles. */
-import { add, addProduct, cross, div, dot, greater, lane0, lane1, lane2, lesser, mul, splat, spread0, spread1, spread2, squaredLengths, sub, sum, sums, TINY, vector, zero } from '../vector';
+import {
+  add,
+  addProduct,
+  cross,
+  div,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  lesser,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  squaredLengths,
+  sub,
+  sum,
+  sums,
+  TINY,
+  vector,
+  zero,
+} from '../vector';
 
 // @inline
 export function clamp(value: f32, least: f32, most: f32): f32 {

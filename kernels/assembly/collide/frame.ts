@@ -1,5 +1,25 @@
 /** Takes points and moves between a body's frame and a collider's. */
-import { add, addProduct, cross, div, dot, lane3, length, mul, scale, splat, spread0, spread1, spread2, spread3, squaredLengths, sub, sum, vector, zero } from '../vector';
+import {
+  add,
+  addProduct,
+  cross,
+  div,
+  dot,
+  lane3,
+  length,
+  mul,
+  scale,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  sum,
+  vector,
+  zero,
+} from '../vector';
 import { PairRecord, Shape } from './records';
 
 /** The matrix with columns x, y and z, times v. */

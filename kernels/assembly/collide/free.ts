@@ -85,6 +85,7 @@ export function book(pair: PairRecord, step: f32): void {
   const share = min<f32>(1, SETTLING_RATE * step);
   const relative = sub(collider.velocity, pair.body.touch.pinVelocity);
   const drag = capped(scale(relative, (-share * step) / collider.inverseMass), SETTLING_SHARE * load);
-  const rolling = length(collider.angularVelocity) * collider.extent < BARELY_ROLLING ? SETTLING_SHARE : ROLLING;
+  const rolling =
+    length(collider.angularVelocity) * collider.extent < BARELY_ROLLING ? SETTLING_SHARE : ROLLING;
   receive(pair, drag, brake(collider, rolling * load * collider.extent, step), step);
 }

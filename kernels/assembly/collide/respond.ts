@@ -40,15 +40,16 @@ export function respond(
   const dragged = pair.body.touch.slipping && stop > pair.dragging;
   if (dragged && snagged) return false;
   const overlap: f32 = depth - stop > SLOP ? depth - stop : 0;
+  const isCloth = pair.body.corners === 3;
   const deep = overlap > pair.thickness + pair.recovery;
-  const recovery = deep ? max<f32>(0, pair.recovery - stop * (pair.body.corners === 4 ? 0.25 : 1)) : pair.recovery;
+  const recovery = deep
+    ? max<f32>(0, pair.recovery - (isCloth ? length(motion) / 2 : stop / 4))
+    : pair.recovery;
   const slide = addProduct(motion, normal, splat(approach));
   const slid = length(slide) + TINY;
   const mass: f32 = 1 / (pair.free ? weight + give(pair, point, normal) : weight);
   const slidingMass: f32 = pair.free ? 1 / (weight + give(pair, point, scale(slide, 1 / slid))) : mass;
-  let grip: f32 = dragged ? 0 : (pair.friction * stop * mass) / slid;
-  // Lifting crowds the cloth, which would otherwise squirt out sideways.
-  if (deep && !pair.body.touch.slipping) grip = max<f32>(grip, slidingMass * (1 - pair.recovery / slid));
+  const grip: f32 = dragged || (deep && isCloth) ? 0 : (pair.friction * stop * mass) / slid;
   const reaction = sub(scale(normal, stop * mass), scale(slide, grip < slidingMass ? grip : slidingMass));
   // A body that has gone non-finite must not take the collider with it.
   if (!(dot(reaction, reaction) + depth < Infinity)) return false;

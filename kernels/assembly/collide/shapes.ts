@@ -2,7 +2,23 @@
  * The signed distance to each convex shape, in its own frame. The answer is a probe: (the outward normal, the distance).
  * The whole shape lies behind the plane that a probe describes.
  */
-import { add, dot, greater, lane0, lane1, lane2, lane3, length, lesser, mul, scale, splat, sub, vector, zero } from '../vector';
+import {
+  add,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  sub,
+  vector,
+  zero,
+} from '../vector';
 import { fromTriangle } from './closest';
 import { ColliderRecord, Shape } from './records';
 

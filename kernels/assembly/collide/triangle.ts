@@ -1,5 +1,21 @@
 /** Keeps one triangle of a body off one corner or ridge of a collider. */
-import { addProduct, dot, greater, lane0, lane1, lane2, mul, splat, spread1, spread2, squaredLengths, sub, sums, vector, zero } from '../vector';
+import {
+  addProduct,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  mul,
+  splat,
+  spread1,
+  spread2,
+  squaredLengths,
+  sub,
+  sums,
+  vector,
+  zero,
+} from '../vector';
 import { fromSegment, nearestAlong, nearestOnTriangle } from './closest';
 import { givenWay, motionOf, placeOf, transform, xyz } from './frame';
 import { FeatureRecord, PairRecord } from './records';
@@ -100,9 +116,15 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);
   const motion = transform(pair.motion0, pair.motion1, pair.motion2, shares);
-  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend.
+  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend. A large ball's is the particles' to mend.
   const sunk = depth + dot(normal, motion) > pair.thickness;
-  if (sunk && (!feature.isCorner || body.pinned[a] | body.pinned[b] | body.pinned[c])) return false;
+  if (
+    sunk &&
+    (!feature.isCorner ||
+      feature.radius > body.touch.longestEdge ||
+      body.pinned[a] | body.pinned[b] | body.pinned[c])
+  )
+    return false;
 
   const weights = vector(weightOf(pair, a, normal), weightOf(pair, b, normal), weightOf(pair, c, normal));
   const moves = mul(shares, weights);
