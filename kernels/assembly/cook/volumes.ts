@@ -1,7 +1,7 @@
 /** Gives each tetrahedron a volume constraint of energy ½ K (V − V₀)² / V₀. */
 import { free, reserveRows } from '../memory';
 import { BodyRecord } from '../records';
-import { RECOVERY_SPEED } from '../solve/volumes';
+import { RECOVERY_SPEED, Volume } from '../solve/volumes';
 import { lane0, length, sub } from '../vector';
 import { saturate } from './spring-batches';
 import { colouredOrder } from './colouring';
@@ -27,7 +27,7 @@ export function cookVolumes(body: BodyRecord): void {
     if (!v128.any_true(w) || !(size > 0)) continue;
     const volume = body.volumes[body.volumeCount++];
     storeCorners(volume, body, cells, t);
-    volume.inverseMasses = w;
+    v128.store(changetype<usize>(volume), w, offsetof<Volume>('inverseMassA'));
     volume.restSize = size;
     volume.compliance = (6 * size) / (body.volumeStiffness * body.step * body.step) + 1e-30;
     // It must outrun the springs, which in a substep undo a share of an edge that grows with μ h² / ρ L².

@@ -21,10 +21,11 @@ function sweep(body: BodyRecord, iterated: bool): void {
   const volumes = skip(curved, body.curvedHingeCount);
   solveFlatHinges(body, body.give, iterated);
   solveCurvedHinges(body, curved, iterated);
-  solveVolumes(body, volumes, iterated);
   const springs = skip(volumes, body.volumeCount);
   if (isFinite(body.maxStretch)) solveSprings(body, springs, iterated, true);
   else if (!body.forceSprings) solveSprings(body, springs, iterated, false);
+  // What is solved last is met best, and a solid resists a change of volume far more than one of shape.
+  solveVolumes(body, volumes, iterated);
 }
 
 export function solve(island: IslandRecord): void {

@@ -5,20 +5,17 @@ import {
   add,
   addProduct,
   cross,
-  dot,
   greater,
   lane0,
-  lane3,
+  lane1,
   mul,
-  scale,
   splat,
-  spread0,
   spread1,
   spread2,
   spread3,
   squaredLengths,
   sub,
-  sum,
+  twoSums,
   TINY,
 } from '../vector';
 
@@ -29,7 +26,10 @@ export class Volume {
   b: usize;
   c: usize;
   d: usize;
-  inverseMasses: v128;
+  inverseMassA: f32;
+  inverseMassB: f32;
+  inverseMassC: f32;
+  inverseMassD: f32;
   /** Six times the rest volume, in m³. */
   restSize: f32;
   /** α/h², for the constraint on that size. */
@@ -45,44 +45,52 @@ const LEAST_VOLUME: f32 = 0.25;
 /** A body is crushed while this share of it is under half its volume. A few slivers flat on the floor do not count. */
 const CRUSHED_SHARE: f32 = 0.01;
 
+/** The multiplier of a tetrahedron that is under half its volume. `reach` is how far a unit of it moves each corner, squared. */
+// @inline
+function recovering(volume: Volume, multiplier: f32, size: f32, mobility: f32, reach: v128): f32 {
+  const firm = min<f32>(multiplier, (size - LEAST_VOLUME * volume.restSize) / (mobility + 1e-30));
+  const farthest = lane0(greater(greater(reach, spread1(reach)), greater(spread2(reach), spread3(reach))));
+  return max<f32>(firm, -volume.mostMove / sqrt<f32>(farthest + TINY));
+}
+
 /** XPBD with C = (b − a) · (c − a) × (d − a) − 6 V₀. The gradient at each corner is twice the opposite face's area. */
 // @inline
 export function solveVolumes(body: BodyRecord, give: List<v128>, iterated: bool): void {
   let crushed: f32 = 0;
-  let volume = body.volumes[0];
-  for (let i: u32 = 0, count = body.volumeCount; i < count; i++, volume = next(volume)) {
-    const a = v128.load(volume.a);
-    const b = v128.load(volume.b);
-    const c = v128.load(volume.c);
-    const d = v128.load(volume.d);
-    const ab = sub(b, a);
-    const ac = sub(c, a);
-    const ad = sub(d, a);
+  const end = body.volumes[body.volumeCount];
+  for (let volume = body.volumes[0], i: u32 = 0; volume !== end; volume = next(volume), i++) {
+    const a = volume.a;
+    const b = volume.b;
+    const c = volume.c;
+    const d = volume.d;
+    const corner = v128.load(a);
+    const ab = sub(v128.load(b), corner);
+    const ac = sub(v128.load(c), corner);
+    const ad = sub(v128.load(d), corner);
     const atB = cross(ac, ad);
     const atC = cross(ad, ab);
     const atD = cross(ab, ac);
     const againstA = add(add(atB, atC), atD);
-    const size = dot(ab, atB);
-    const w = volume.inverseMasses;
-    const weighted = mul(squaredLengths(againstA, atB, atC, atD), w);
-    const error = iterated ? size - volume.restSize - lane0(give[i]) : size - volume.restSize;
-    const mobility = sum(weighted) + lane3(weighted);
-    let multiplier = error / (mobility + volume.compliance);
-    if (size + size < volume.restSize) {
-      crushed += volume.restSize;
-      multiplier = min<f32>(multiplier, (size - LEAST_VOLUME * volume.restSize) / (mobility + 1e-30));
-      const reach = mul(weighted, w);
-      const farthest = lane0(
-        greater(greater(reach, spread1(reach)), greater(spread2(reach), spread3(reach))),
-      );
-      multiplier = max<f32>(multiplier, -volume.mostMove / sqrt<f32>(farthest + TINY));
+    const moveA = mul(againstA, splat(volume.inverseMassA));
+    const moveB = mul(atB, splat(volume.inverseMassB));
+    const moveC = mul(atC, splat(volume.inverseMassC));
+    const moveD = mul(atD, splat(volume.inverseMassD));
+    const weighted = add(add(mul(moveA, againstA), mul(moveB, atB)), add(mul(moveC, atC), mul(moveD, atD)));
+    const both = twoSums(mul(ab, atB), weighted);
+    const size = lane0(both);
+    const rest = volume.restSize;
+    const error = iterated ? size - rest - lane0(give[i]) : size - rest;
+    let multiplier = error / (lane1(both) + volume.compliance);
+    if (size + size < rest) {
+      crushed += rest;
+      multiplier = recovering(volume, multiplier, size, lane1(both), squaredLengths(moveA, moveB, moveC, moveD));
     }
     if (iterated) give[i] = add(give[i], splat(multiplier * volume.compliance));
-    const moves = scale(w, multiplier);
-    v128.store(volume.a, addProduct(a, againstA, spread0(moves)));
-    v128.store(volume.b, sub(b, mul(atB, spread1(moves))));
-    v128.store(volume.c, sub(c, mul(atC, spread2(moves))));
-    v128.store(volume.d, sub(d, mul(atD, spread3(moves))));
+    const amount = splat(multiplier);
+    v128.store(a, addProduct(corner, moveA, amount));
+    v128.store(b, sub(v128.load(b), mul(moveB, amount)));
+    v128.store(c, sub(v128.load(c), mul(moveC, amount)));
+    v128.store(d, sub(v128.load(d), mul(moveD, amount)));
   }
   if (crushed > 6 * CRUSHED_SHARE * abs<f32>(body.restVolume)) body.crushed = true;
 }
