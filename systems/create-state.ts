@@ -1,6 +1,7 @@
 import type { World } from 'bitecs';
 import { Elements } from '../components/elements.js';
-import type { Heap } from '../components/heap.js';
+import { type Heap, NO_OWNER } from '../components/heap.js';
+import { IndexList } from '../components/index-list.js';
 import { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import { createTables } from '../components/tables.js';
 import { bindKernels } from '../kernels/load.js';
@@ -44,6 +45,9 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     tears: new Map(),
     faults: new Map(),
     errors: [],
+    place: new Float64Array(3),
+    pose: new Float64Array(7),
+    packing: new IndexList(heap, NO_OWNER),
     timings: {},
   };
   state.elements.owner = state;

@@ -13,6 +13,17 @@ export function rotate(
   z: number,
   sign: number = 1,
 ): void {
+  out[0] = x;
+  out[1] = y;
+  out[2] = z;
+  rotateInPlace(out, q, at, sign);
+}
+
+/** As `rotate`. It takes no fractions, which a call that is not inlined would have to box. */
+export function rotateInPlace(out: Output, q: Numbers, at: number, sign: number = 1): void {
+  const x = out[0];
+  const y = out[1];
+  const z = out[2];
   const qx = q[at] * sign;
   const qy = q[at + 1] * sign;
   const qz = q[at + 2] * sign;

@@ -1,9 +1,9 @@
 /** Fills each body's drawn positions, normals and bounds, blended between the last two ticks. */
-import type { Thing } from '../components/things.js';
+import type { Rider, Thing } from '../components/things.js';
 import { refresh } from './bodies/cook.js';
 import { ridesOnly } from './integrate/riders.js';
 import { writePose, writePoses } from './integrate/skin.js';
-import { blendRotations, rotate } from './pose.js';
+import { blendRotations, rotateInPlace } from './pose.js';
 import type { BodyState, State } from './state.js';
 import { Program } from './threads/pool.js';
 
@@ -11,7 +11,7 @@ import { Program } from './threads/pool.js';
  * Writes where an anchor is drawn: position, then rotation. A collider is blended as the bodies that touch it are.
  * A plain anchor stands for something that the game draws itself, at its latest target.
  */
-export function drawnPose(out: number[], { tables, clock }: State, anchor: Thing): void {
+export function drawnPose(out: number[] | Float64Array, { tables, clock }: State, anchor: Thing): void {
   const { Anchor, Transform } = tables;
   const { slot } = anchor;
   const blended = 'box' in anchor;
@@ -32,40 +32,43 @@ export function drawnPose(out: number[], { tables, clock }: State, anchor: Thing
 
 const isRiding = ({ topology }: BodyState): boolean => topology.riders.size > 0 || !!topology.skinAnchor;
 
+/** Where a pin is drawn, from the body's origin. The answer is `state.place`. */
+function drawnPlace(state: State, body: BodyState, particle: number): Float64Array {
+  const { place, pose } = state;
+  const { anchor, offset } = body.topology.riders.get(particle) as Rider;
+  drawnPose(pose, state, anchor);
+  for (let k = 0; k < 3; k++) place[k] = offset[k];
+  rotateInPlace(place, pose, 3);
+  for (let k = 0; k < 3; k++) place[k] += pose[k] - state.tables.Transform.position[3 * body.slot + k];
+  return place;
+}
+
 /** Draws the pins on their drawn anchors. A body that hangs from anchors alone is shifted along, so it keeps its shape. */
-function drawRiding(state: State, body: BodyState, lag: number): void {
-  const { record, topology } = body;
-  const { f32 } = state.heap;
-  const origin = state.tables.Transform.position;
-  const pose = [0, 0, 0, 0, 0, 0, 1];
-  const place = [0, 0, 0];
-  const eachPin = (visit: (at: number) => void): void =>
-    topology.riders.forEach(({ anchor, offset }, particle) => {
-      drawnPose(pose, state, anchor);
-      rotate(place, pose, 3, offset[0], offset[1], offset[2]);
-      for (let k = 0; k < 3; k++) place[k] += pose[k] - origin[3 * body.slot + k];
-      visit(4 * particle);
-    });
-  const shift = [0, 0, 0];
+function drawRiding(state: State, body: BodyState): void {
+  const { record } = body;
+  const { riders, skinAnchor } = body.topology;
   if (ridesOnly(body)) {
-    eachPin((at) => {
-      for (let k = 0; k < 3; k++) {
-        const now = f32[(record.position >>> 2) + at + k];
-        shift[k] +=
-          (place[k] - now - (f32[(record.start >>> 2) + at + k] - now) * lag) / topology.riders.size;
+    const { f32 } = state.heap;
+    for (const particle of riders.keys()) {
+      const place = drawnPlace(state, body, particle);
+      for (let k = 0, at = 4 * particle; k < 3; k++, at++) {
+        const now = f32[(record.position >>> 2) + at];
+        const blended = now + (f32[(record.start >>> 2) + at] - now) * record.lag;
+        place[k] = record.drawnShift(k) + (place[k] - blended) / riders.size;
       }
-    });
+      record.setDrawnShift(place[0], place[1], place[2]);
+    }
   }
-  record.setDrawnShift(shift[0], shift[1], shift[2]);
-  if (topology.skinAnchor) {
-    writePoses(state, body, topology.skinAnchor);
-    drawnPose(pose, state, topology.skinAnchor);
-    writePose(state, body, 2, pose, 0, pose, 3);
+  if (skinAnchor) {
+    writePoses(state, body, skinAnchor);
+    drawnPose(state.pose, state, skinAnchor);
+    writePose(state, body, 2, state.pose, 0, state.pose, 3);
     state.kernels.drawSkin(record.address);
   } else {
     state.kernels.blend(record.address);
   }
-  eachPin((at) => state.heap.f32.set(place, (record.drawn >>> 2) + at));
+  for (const particle of riders.keys())
+    state.heap.f32.set(drawnPlace(state, body, particle), (record.drawn >>> 2) + 4 * particle);
 }
 
 /** Draws a body, or queues it for the pool. */
@@ -74,12 +77,12 @@ function startDrawing(state: State, body: BodyState): void {
   const { record } = body;
   const enabled = state.tables.Body.enabled[body.slot] === 1;
   record.lag = enabled ? state.clock.lag : 0;
+  record.setDrawnShift(0, 0, 0);
   body.redraw = false;
   if (enabled && isRiding(body)) {
-    drawRiding(state, body, record.lag);
+    drawRiding(state, body);
     state.kernels.shade(record.address);
   } else {
-    record.setDrawnShift(0, 0, 0);
     state.pool.add(record.address, 1);
   }
 }
@@ -98,4 +101,20 @@ export function renderSync(state: State): void {
     if (body.redraw || (enabled[body.slot] === 1 && !resting)) startDrawing(state, body);
   }
   state.pool.run(Program.draw);
+}
+
+/** A body's list of vectors as x, y, z side by side: a view, good until the next call. */
+export function packed(state: State, body: BodyState, address: number, inWorld: boolean): Float32Array {
+  const { heap, packing } = state;
+  const length = 3 * body.record.particleCount;
+  if (
+    body.packed.buffer !== heap.f32.buffer ||
+    body.packed.length !== length ||
+    body.packed.byteOffset !== packing.address
+  ) {
+    packing.resize(length + 1);
+    body.packed = heap.f32.subarray(packing.address >>> 2, (packing.address >>> 2) + length);
+  }
+  state.kernels.pack(body.record.address, address, packing.address, +inWorld);
+  return body.packed;
 }

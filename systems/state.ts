@@ -1,6 +1,7 @@
 /** Everything that one simulation holds. Systems are functions of this; nothing lives at module level. */
 import type { World } from 'bitecs';
 import type { Elements } from '../components/elements.js';
+import type { IndexList } from '../components/index-list.js';
 import type { Heap } from '../components/heap.js';
 import type { WeakValues, WindFunctions } from '../components/keepsakes.js';
 import type { Tables } from '../components/tables.js';
@@ -54,6 +55,8 @@ export interface BodyState extends Boxed {
   redraw: boolean;
   /** Whether it was looked over at the start of this tick, as a sleeper is not. */
   checked: boolean;
+  /** Its view of `state.packing`. */
+  packed: Float32Array;
   /** What it may touch in this tick, oldest first. */
   readonly nearColliders: ColliderState[];
   readonly nearBodies: BodyState[];
@@ -150,6 +153,11 @@ export interface State {
   readonly faults: Map<BodyState, Triple>;
   /** What the game's callbacks threw. The first is thrown again once the tick is safely over. */
   readonly errors: unknown[];
+  /** Room for a vector and for a pose, so that loops over pins make no garbage. */
+  readonly place: Float64Array;
+  readonly pose: Float64Array;
+  /** Where vectors are packed on their way out to the game. */
+  readonly packing: IndexList;
   /** Time in each system, in ms. */
   timings: Record<string, number>;
 }

@@ -74,3 +74,19 @@ export function shade(body: BodyRecord): void {
   normalizeAll(body);
   findBox(body, drawn, changetype<List<v128>>(changetype<usize>(body) + offsetof<BodyRecord>('drawnLower')));
 }
+
+/**
+ * Writes x, y, z of each vector side by side at `out`, which needs room for one float more. With `inWorld` the body's
+ * origin is added, in two parts, so that the sum is rounded as if from doubles.
+ */
+export function pack(body: BodyRecord, vectors: List<v128>, out: usize, inWorld: bool): void {
+  const x: f64 = inWorld ? body.originX : 0;
+  const y: f64 = inWorld ? body.originY : 0;
+  const z: f64 = inWorld ? body.originZ : 0;
+  const coarse = hoist(body, vector(f32(x), f32(y), f32(z)));
+  const fine = hoist(body, vector(f32(x - f32(x)), f32(y - f32(y)), f32(z - f32(z))));
+  for (const end = skip(vectors, body.particleCount); vectors !== end; vectors = skip(vectors, 1)) {
+    v128.store(out, add(add(vectors[0], fine), coarse));
+    out += 3 * sizeof<f32>();
+  }
+}

@@ -3,7 +3,7 @@ export { applyWind } from './aerodynamics';
 export { collide, findExits, flyAlone, passingSpeed, prepareLanding, prepareTouch } from './collide/index';
 export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
-export { blend, shade } from './draw';
+export { blend, pack, shade } from './draw';
 export { applyForces } from './forces';
 export { deriveVelocities, integrate } from './integrate';
 export { farthestMove, hasForce, measure, shiftParticles } from './measure';

@@ -3,7 +3,7 @@ import { refresh } from '../../systems/bodies/cook.js';
 import { cellsOf, settleEdits } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
-import { draw } from '../../systems/render-sync.js';
+import { draw, packed } from '../../systems/render-sync.js';
 import type { BodyState, State } from '../../systems/state.js';
 import { readBodySettings } from '../definitions/body.js';
 import type { BodySettings, SpringList } from '../types/body.js';
@@ -11,14 +11,12 @@ import type { Point } from '../types/geometry.js';
 import { integer, parse, refusal } from '../validate.js';
 import { Handle, inside } from './handle.js';
 
-const NO_SHIFT = [0, 0, 0];
-
-/** Copies x, y, z out of the list of vectors at `address`, adding `shift`. */
+/** Copies x, y, z out of the list of vectors at `address`, from the world's origin if `inWorld`. */
 function copyVectors(
   state: State,
   body: BodyState,
   address: number,
-  shift: number[],
+  inWorld: boolean,
   out: Float32Array | undefined,
   call: string,
 ): Float32Array {
@@ -27,17 +25,9 @@ function copyVectors(
     throw refusal(call, 'out', `a Float32Array of at least ${length} numbers`, out);
   }
   const result = out ?? new Float32Array(length);
-  const { f32 } = state.heap;
-  const [x, y, z] = shift;
-  for (let i = 0, at = address >>> 2; i < length; i += 3, at += 4) {
-    result[i] = f32[at] + x;
-    result[i + 1] = f32[at + 1] + y;
-    result[i + 2] = f32[at + 2] + z;
-  }
+  result.set(packed(state, body, address, inWorld));
   return result;
 }
-
-const originOf = ({ record }: BodyState): number[] => [record.originX, record.originY, record.originZ];
 
 export abstract class BodyView extends Handle<BodyState> {
   /** As `inside`, with the record brought up to date. During a tick it is left as the kernels have it. */
@@ -97,22 +87,22 @@ export abstract class BodyView extends Handle<BodyState> {
 
   positions(out?: Float32Array): Float32Array {
     const [state, body, call] = this.current('positions');
-    return copyVectors(state, body, body.record.position, originOf(body), out, call);
+    return copyVectors(state, body, body.record.position, true, out, call);
   }
 
   velocities(out?: Float32Array): Float32Array {
     const [state, body, call] = this.current('velocities');
-    return copyVectors(state, body, body.record.velocity, NO_SHIFT, out, call);
+    return copyVectors(state, body, body.record.velocity, false, out, call);
   }
 
   drawnPositions(out?: Float32Array): Float32Array {
     const [state, body, call] = this.#drawn('drawnPositions');
-    return copyVectors(state, body, body.record.drawn, originOf(body), out, call);
+    return copyVectors(state, body, body.record.drawn, true, out, call);
   }
 
   drawnNormals(out?: Float32Array): Float32Array {
     const [state, body, call] = this.#drawn('drawnNormals');
-    return copyVectors(state, body, body.record.normals, NO_SHIFT, out, call);
+    return copyVectors(state, body, body.record.normals, false, out, call);
   }
 
   drawnBounds(): { min: Point; max: Point } {

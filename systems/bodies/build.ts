@@ -40,6 +40,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       stale: Stale.surface,
       columnMoves: 0,
       redraw: true,
+      packed: new Float32Array(0),
       checked: false,
       box: new Float64Array(6),
       nearColliders: [],

@@ -3,12 +3,13 @@ import { refresh } from '../bodies/cook.js';
 import type { BodyState, State } from '../state.js';
 
 /** Tells the kernels the motion of the anchor whose rows start at `at`, less `last` times that of the last tick. */
-function writeMotion({ tables }: State, { record, slot }: BodyState, at: number, last: number): void {
+function writeMotion({ tables, pose }: State, { record, slot }: BodyState, at: number, last: number): void {
   const { velocity, angularVelocity } = tables.Anchor;
-  const part = (k: number): number =>
-    (k < 3 ? velocity : angularVelocity)[at + (k % 3)] - last * tables.Body.frameMotion[6 * slot + k];
-  record.setFrameVelocity(part(0), part(1), part(2));
-  record.setFrameSpin(part(3), part(4), part(5));
+  for (let k = 0; k < 6; k++)
+    pose[k] =
+      (k < 3 ? velocity : angularVelocity)[at + (k % 3)] - last * tables.Body.frameMotion[6 * slot + k];
+  record.setFrameVelocity(pose[0], pose[1], pose[2]);
+  record.setFrameSpin(pose[3], pose[4], pose[5]);
 }
 
 /** Gives each body its share of the change in its anchor's motion since the last tick. */
@@ -20,14 +21,15 @@ export function spareMotion(state: State): void {
     const { skinAnchor, riders } = topology;
     const anchor = skinAnchor ?? (riders.size > 0 ? riders.values().next().value?.anchor : undefined);
     record.spared = anchor ? 1 - Body.inertia[slot] : 0;
-    if (!anchor) motion.fill(0, 6 * slot, 6 * slot + 6);
+    for (let k = 0; k < 6 && !anchor; k++) motion[6 * slot + k] = 0;
     if (!anchor || !Body.enabled[slot]) continue;
     const at = 3 * anchor.slot;
     if (record.spared > 0) {
       refresh(state, body);
-      const center = (k: number): number =>
-        Anchor.previousPosition[at + k] - Transform.position[3 * slot + k];
-      record.setFrameCenter(center(0), center(1), center(2));
+      const center = state.place;
+      for (let k = 0; k < 3; k++)
+        center[k] = Anchor.previousPosition[at + k] - Transform.position[3 * slot + k];
+      record.setFrameCenter(center[0], center[1], center[2]);
       writeMotion(state, body, at, 1);
       state.kernels.addFlow(record.address);
       writeMotion(state, body, at, 0);

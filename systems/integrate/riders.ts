@@ -3,15 +3,18 @@ import type { Rider } from '../../components/things.js';
 import { refresh } from '../bodies/cook.js';
 import { carry } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
-import { rotate, turnBetween } from '../pose.js';
+import { rotateInPlace, turnBetween } from '../pose.js';
 import type { BodyState, State } from '../state.js';
 import { snapToSkin } from './skin.js';
 
-/** Where a pin belongs now, from the body's origin. */
-function placeOf(out: number[], { tables }: State, body: BodyState, { anchor, offset }: Rider): void {
+/** Where a pin belongs now, from the body's origin. The answer is `state.place`. */
+function placeOf({ tables, place }: State, body: BodyState, particle: number): Float64Array {
+  const { anchor, offset } = body.topology.riders.get(particle) as Rider;
   const { position, rotation } = tables.Transform;
-  rotate(out, rotation, 4 * anchor.slot, offset[0], offset[1], offset[2]);
-  for (let k = 0; k < 3; k++) out[k] += position[3 * anchor.slot + k] - position[3 * body.slot + k];
+  for (let k = 0; k < 3; k++) place[k] = offset[k];
+  rotateInPlace(place, rotation, 4 * anchor.slot);
+  for (let k = 0; k < 3; k++) place[k] += position[3 * anchor.slot + k] - position[3 * body.slot + k];
+  return place;
 }
 
 /** Whether every pin rides an anchor, so that the anchors can take the whole body with them. */
@@ -24,37 +27,33 @@ export function steerPins(state: State, body: BodyState): void {
   const { riders, firstParticle } = body.topology;
   if (riders.size === 0) return;
   const { position, velocity } = state.elements.Particle;
-  const place = [0, 0, 0];
   let moved = false;
-  riders.forEach((rider, particle) => {
-    placeOf(place, state, body, rider);
+  for (const particle of riders.keys()) {
+    const place = placeOf(state, body, particle);
     for (let k = 0, at = 4 * (firstParticle + particle); k < 3; k++, at++) {
       velocity[at] = (Math.fround(place[k]) - position[at]) * state.settings.tickRate;
       moved ||= velocity[at] !== 0;
     }
-  });
+  }
   if (moved) wake(state, body);
 }
 
 /** Puts the riding pins exactly on their anchors, free of the substeps' rounding. */
 export function landPins(state: State): void {
   const { position } = state.elements.Particle;
-  const place = [0, 0, 0];
   for (const body of state.awake) {
-    if (body.topology.riders.size === 0) continue;
-    body.topology.riders.forEach((rider, particle) => {
-      placeOf(place, state, body, rider);
-      position.set(place, 4 * (body.topology.firstParticle + particle));
-    });
+    const { riders, firstParticle } = body.topology;
+    if (riders.size === 0) continue;
+    for (const particle of riders.keys())
+      position.set(placeOf(state, body, particle), 4 * (firstParticle + particle));
   }
 }
 
 /** Puts pins on their anchors with no sweep and no speed. */
 function jumpPins(state: State, body: BodyState, jumps: (rider: Rider) => boolean): void {
-  const place = [0, 0, 0];
   for (const [particle, rider] of body.topology.riders) {
     if (!jumps(rider)) continue;
-    placeOf(place, state, body, rider);
+    const place = placeOf(state, body, particle);
     state.elements.Particle.position.set(place, 4 * (body.topology.firstParticle + particle));
     state.heap.f32.set(place, (body.record.start >>> 2) + 4 * particle);
   }
@@ -69,9 +68,8 @@ export function catchUp(state: State, body: BodyState): void {
     followTeleports(state);
     snapToSkin(state, body, true);
   } else if (ridesOnly(body)) {
-    const [[particle, rider]] = body.topology.riders;
-    const place = [0, 0, 0];
-    placeOf(place, state, body, rider);
+    const [particle] = body.topology.riders.keys();
+    const place = placeOf(state, body, particle);
     const at = 4 * (body.topology.firstParticle + particle);
     carry(state, body, state.elements.Particle.position.slice(at, at + 3), place, [0, 0, 0, 1]);
   }

@@ -12,6 +12,11 @@ function isPausing({ clock }: State, { topology }: BodyState): boolean {
   return clock.ticks % 2 === 1 && topology.mesh.corners === 3 && isTorn(topology);
 }
 
+/** Apart from the loop below, where its closure would cost every body an allocation in every tick. */
+function tear(state: State, body: BodyState): void {
+  crackBody(state, body, (source, room) => state.kernels.tearBody(body.record.address, source, room));
+}
+
 export function tearBodies(state: State): void {
   const { kernels } = state;
   for (const body of state.awake) {
@@ -20,8 +25,7 @@ export function tearBodies(state: State): void {
     refresh(state, body);
     if (isTorn(body.topology)) kernels.checkRecoil(record.address);
     if (isPausing(state, body)) continue;
-    if (kernels.isOverloaded(record.address))
-      crackBody(state, body, (source, room) => kernels.tearBody(record.address, source, room));
+    if (kernels.isOverloaded(record.address)) tear(state, body);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.
   for (const body of state.awake) refresh(state, body);
