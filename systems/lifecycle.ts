@@ -10,6 +10,7 @@ import { dropSkin } from './integrate/skin.js';
 import type { BodyState, State, WindState } from './state.js';
 
 /** Adds an entity with zeroed rows, and lists it. `complete` adds what its kind needs. Call it inside `quietly`. */
+// Spread `thing` last: V8 gives each object that begins with a spread a shape of its own, which slows every loop over them.
 export function addThing<T extends Thing>(state: State, kind: Kind, complete: (thing: Thing) => T): T {
   const { entity, slot } = createEntity(state.world);
   for (const name of KINDS[kind]) clearRow(state.tables, name, slot);

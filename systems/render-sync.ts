@@ -87,6 +87,17 @@ function startDrawing(state: State, body: BodyState): void {
   }
 }
 
+/** Has a body measured along with its last substep, and in a call's last tick drawn, unless pins or a skin have yet to land. */
+export function finishEarly(state: State, body: BodyState, isLastTick: boolean): void {
+  const { record } = body;
+  record.measuredEarly = !isRiding(body);
+  record.drawnEarly = record.measuredEarly && isLastTick;
+  if (!record.drawnEarly) return;
+  record.lag = state.clock.lag;
+  record.setDrawnShift(0, 0, 0);
+  body.redraw = false;
+}
+
 export function draw(state: State, body: BodyState): void {
   startDrawing(state, body);
   state.pool.run(Program.draw);
@@ -98,7 +109,9 @@ export function renderSync(state: State): void {
   const anyMoving = state.anchors.some(({ slot }) => moving[slot] === 1);
   for (const body of state.bodies) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && isRiding(body));
-    if (body.redraw || (enabled[body.slot] === 1 && !resting)) startDrawing(state, body);
+    if (body.redraw || (enabled[body.slot] === 1 && !resting && !body.record.drawnEarly))
+      startDrawing(state, body);
+    body.record.drawnEarly = false;
   }
   state.pool.run(Program.draw);
 }

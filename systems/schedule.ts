@@ -78,7 +78,12 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
 ];
 
 /** The kernels that threads can share out, in the order of `Program`. */
-export const PROGRAMS: Programs = [Object.values(SYSTEMS).flat(), ['measure'], ['blend', 'shade']];
+export const PROGRAMS: Programs = [
+  [...Object.values(SYSTEMS).flat(), 'finishIsland'],
+  ['measure', 'keepSoundStart'],
+  ['measure'],
+  ['blend', 'shade'],
+];
 
 export function builtInStages(kernels: Kernels): Stage[] {
   return Object.entries<readonly (keyof Kernels)[]>(SYSTEMS).map(([name, names]) => ({

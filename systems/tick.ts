@@ -2,7 +2,7 @@
 import { settleEdits } from './bodies/elements.js';
 import { followTeleports } from './integrate/riders.js';
 import { buryDoomed } from './lifecycle.js';
-import { renderSync } from './render-sync.js';
+import { finishEarly, renderSync } from './render-sync.js';
 import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS } from './schedule.js';
 import type { Step } from './schedule.js';
 import { noticeForces } from './sleep.js';
@@ -65,10 +65,13 @@ function needsMainThread({ settings }: State, { bodies }: Island): boolean {
   return settings.profiling || bodies.length > 1 || bodies[0].record.linked;
 }
 
-function runIslands(state: State, stages: readonly Stage[]): void {
+function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): void {
   const { pool, islands } = state;
-  for (const island of islands)
-    if (!needsMainThread(state, island)) pool.add(island.record.address, island.substeps);
+  for (const island of islands) {
+    if (needsMainThread(state, island)) continue;
+    finishEarly(state, island.bodies[0], ticksLeft === 1);
+    pool.add(island.record.address, island.substeps);
+  }
   pool.begin(Program.substeps);
   try {
     for (const island of islands) if (needsMainThread(state, island)) runIsland(state, stages, island);
@@ -96,7 +99,7 @@ export function tick(state: State, ticksLeft: number): void {
     runWindScripts(state);
     runSteps(state, BEFORE_SUBSTEPS, ticksLeft);
     if (state.lockstep) runInLockstep(state, stages);
-    else runIslands(state, stages);
+    else runIslands(state, stages, ticksLeft);
     runSteps(state, AFTER_SUBSTEPS, ticksLeft);
     state.clock.ticks++;
   } finally {

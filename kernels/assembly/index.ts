@@ -4,9 +4,10 @@ export { collide, findExits, flyAlone, passingSpeed, prepareLanding, prepareTouc
 export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
 export { blend, pack, shade } from './draw';
+export { finishIsland } from './finish';
 export { applyForces } from './forces';
 export { deriveVelocities, integrate } from './integrate';
-export { farthestMove, hasForce, measure, shiftParticles } from './measure';
+export { farthestMove, hasForce, keepSoundStart, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
 export { settle } from './settle';
 export { calmContacts, linkBetween, linkWithin, selfCollide, supportContacts } from './self-collide/index';

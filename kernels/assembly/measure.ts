@@ -52,6 +52,12 @@ export function measure(body: BodyRecord): bool {
   ));
 }
 
+/** Notes today's positions as those at the start of the tick, if `measure` found them sound. */
+export function keepSoundStart(body: BodyRecord): void {
+  if (body.sound)
+    memory.copy(body.start.addressOf(0), body.position.addressOf(0), body.particleCount * sizeof<v128>());
+}
+
 /** The farthest that a particle is from where it began the tick, in m. */
 export function farthestMove(body: BodyRecord): f32 {
   let farthest: f32 = 0;

@@ -146,6 +146,9 @@ export class BodyRecord {
   linked: bool;
   /** From `measure`: whether all is finite, the fastest particle's speed in m/s, and the box round the particles. */
   sound: bool;
+  /** Whether `finishIsland` measures it, and draws it, in this tick. */
+  measuredEarly: bool;
+  drawnEarly: bool;
   speed: f32;
   lower: v128;
   upper: v128;

@@ -21,7 +21,6 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
   const list = (): IndexList => new IndexList(heap, record.address);
   return addThing(state, 'body', (thing) => {
     const body: BodyState = {
-      ...thing,
       topology: {
         mesh,
         placement,
@@ -47,6 +46,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       nearBodies: [],
       leader: undefined,
       island: undefined,
+      ...thing,
     };
     state.tables.Transform.rotation[4 * body.slot + 3] = 1;
     state.bodies.push(body);

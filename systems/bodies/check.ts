@@ -28,8 +28,8 @@ function recover(state: State, body: BodyState): void {
   wake(state, body);
 }
 
-function checkQueued(state: State, bodies: readonly BodyState[]): void {
-  state.pool.run(Program.measure);
+function checkQueued(state: State, program: number, bodies: readonly BodyState[]): void {
+  state.pool.run(program);
   for (const body of bodies)
     if (!body.record.sound && state.tables.Body.enabled[body.slot]) recover(state, body);
 }
@@ -44,18 +44,22 @@ export function prepareBodies(state: State): void {
     body.checked = !Body.asleep[body.slot] || body.redraw;
     if (body.checked) state.pool.add(body.record.address, 1);
   }
-  checkQueued(state, state.bodies);
+  checkQueued(state, Program.start, state.bodies);
 }
 
 export function markStarts(state: State): void {
   for (const body of state.awake) {
+    if (body.checked) continue;
     // One that has only just been woken must not make its way back out of something unsound.
-    if (!body.checked) checkBody(state, body);
+    checkBody(state, body);
     markStart(state, body);
   }
 }
 
 export function checkBodies(state: State): void {
-  for (const body of state.awake) state.pool.add(body.record.address, 1);
-  checkQueued(state, state.awake);
+  for (const { record } of state.awake) {
+    if (!record.measuredEarly) state.pool.add(record.address, 1);
+    record.measuredEarly = false;
+  }
+  checkQueued(state, Program.measure, state.awake);
 }

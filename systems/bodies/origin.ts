@@ -45,6 +45,7 @@ export function followBodies(state: State): void {
     state.kernels.shiftParticles(record.address, -x, -y, -z);
     setOrigin(state, body, record.originX + x, record.originY + y, record.originZ + z);
     state.kernels.measure(record.address);
+    body.redraw = true;
   }
 }
 

@@ -20,7 +20,6 @@ export function addColliderEntity(state: State): ColliderState {
   return addThing(state, 'collider', (thing) => {
     const record = new ColliderRecord(state.heap, state.heap.allocate(ColliderRecord.BYTES));
     const collider: ColliderState = {
-      ...thing,
       box: new Float64Array(6),
       mesh: undefined,
       record,
@@ -29,6 +28,7 @@ export function addColliderEntity(state: State): ColliderState {
       steered: false,
       nearColliders: [],
       island: undefined,
+      ...thing,
     };
     state.anchors.push(collider);
     state.colliders.push(collider);

@@ -12,7 +12,7 @@ import { Control } from './worker-source.js';
 export type Programs = readonly (readonly (keyof Kernels)[])[];
 
 /** What a job does: an island's substeps, or a pass over one body. */
-export const Program = { substeps: 0, measure: 1, draw: 2 } as const;
+export const Program = { substeps: 0, start: 1, measure: 2, draw: 3 } as const;
 
 export class Pool {
   /** Whether workers were asked for, and have not been dismissed. */

@@ -10,7 +10,7 @@ import type { BodyState, State, Triple, WindState } from '../state.js';
 export function addWindZone(state: State): WindState {
   const record = new WindRecord(state.heap, state.heap.allocate(WindRecord.BYTES));
   return addThing(state, 'wind', (thing) => {
-    const wind: WindState = { ...thing, record, script: { velocity: undefined, gusts: [], nextGust: 0 } };
+    const wind: WindState = { record, script: { velocity: undefined, gusts: [], nextGust: 0 }, ...thing };
     state.winds.push(wind);
     return wind;
   });
