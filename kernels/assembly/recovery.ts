@@ -60,10 +60,15 @@ function restraint(before: f32, after: f32, free: f32): f32 {
 export function calm(island: IslandRecord, body: BodyRecord, before: v128): void {
   const mean = meanVelocity(body);
   const within = restraint(lane3(before), agitation(body, mean), RECOVERY_SPEED);
-  const overall = restraint(dot(before, before), dot(mean, mean), RECOVERY_SPEED + 2 * fastestPusher(island, body));
+  const overall = restraint(
+    dot(before, before),
+    dot(mean, mean),
+    RECOVERY_SPEED + 2 * fastestPusher(island, body),
+  );
   if (within === 1 && overall === 1) return;
   const held = scale(mean, overall);
   for (let p: u32 = 0; p < body.particleCount; p++) {
-    if (body.inverseMass[p] > 0) body.velocity[p] = addProduct(held, sub(body.velocity[p], mean), splat(within));
+    if (body.inverseMass[p] > 0)
+      body.velocity[p] = addProduct(held, sub(body.velocity[p], mean), splat(within));
   }
 }

@@ -1,7 +1,7 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
 import { free, List, reserveList, reserveRows, scratch } from '../memory';
 import { BodyRecord } from '../records';
-import { SpringBatch } from '../solve/springs';
+import { EVEN, SpringBatch } from '../solve/springs';
 import { splat, zero } from '../vector';
 import { OVERFLOW, sortByColour } from './colouring';
 
@@ -25,6 +25,22 @@ function hasRates(body: BodyRecord): bool {
   return body.forceSprings || body.relaxationTime > 0;
 }
 
+/** Whether two particles weigh the same but for rounding. */
+// @inline
+function isEven(body: BodyRecord, a: u32, b: u32): bool {
+  return abs<f32>(body.inverseMass[a] - body.inverseMass[b]) < 1e-4 * body.inverseMass[a];
+}
+
+/** Puts a colour's uneven springs first. Their order does not matter, and the rest then fill even batches. */
+function unevenFirst(body: BodyRecord, ends: List<u32>, order: List<u32>, from: u32, to: u32): void {
+  for (let i = from; i < to; i++) {
+    const spring = order[i];
+    if (isEven(body, ends[2 * spring], ends[2 * spring + 1])) continue;
+    order[i] = order[from];
+    order[from++] = spring;
+  }
+}
+
 function clearBatch(body: BodyRecord, index: u32): void {
   const batch = body.springBatches[index];
   const dummy = i32x4.splat(i32(changetype<usize>(body) + offsetof<BodyRecord>('dummy')));
@@ -32,7 +48,7 @@ function clearBatch(body: BodyRecord, index: u32): void {
   v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('b0'));
   batch.restLength = splat(1);
   batch.firmness = zero();
-  batch.share = zero();
+  batch.share = splat(EVEN);
   if (hasRates(body)) body.springRates[index] = zero();
 }
 
@@ -46,7 +62,7 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32, tick: f3
   store<usize>(at, body.position.addressOf(a), offsetof<SpringBatch>('a0'));
   store<usize>(at, body.position.addressOf(b), offsetof<SpringBatch>('b0'));
   store<f32>(at, body.springRestLength[spring], offsetof<SpringBatch>('restLength'));
-  store<f32>(at, body.inverseMass[a] / mobility, offsetof<SpringBatch>('share'));
+  store<f32>(at, isEven(body, a, b) ? EVEN : body.inverseMass[a] / mobility, offsetof<SpringBatch>('share'));
   const firmness: f32 = body.forceSprings ? 0 : saturate(stiffness * mobility * body.step * body.step);
   store<f32>(at, firmness, offsetof<SpringBatch>('firmness'));
   if (!hasRates(body)) return;
@@ -86,6 +102,7 @@ export function cookSpringBatches(body: BodyRecord, tick: f32): void {
 
     for (let colour: u32 = 0; colour <= OVERFLOW; colour++) {
       const lanes: u32 = colour === OVERFLOW ? 1 : 4;
+      unevenFirst(body, ends, order, starts[colour], starts[colour + 1]);
       for (let i = starts[colour], end = starts[colour + 1]; i < end; i += lanes, batches++) {
         const used = min(lanes, end - i);
         if (used < 4) clearBatch(body, batches);

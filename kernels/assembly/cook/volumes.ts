@@ -32,7 +32,9 @@ export function cookVolumes(body: BodyRecord): void {
     volume.compliance = (6 * size) / (body.volumeStiffness * body.step * body.step) + 1e-30;
     // It must outrun the springs, which in a substep undo a share of an edge that grows with μ h² / ρ L².
     const edge = length(sub(rest[cells[4 * t]], rest[cells[4 * t + 1]]));
-    const firmness = saturate((2 * lane0(body.familyStiffness) * body.step * body.step) / (body.density * edge * edge));
+    const firmness = saturate(
+      (2 * lane0(body.familyStiffness) * body.step * body.step) / (body.density * edge * edge),
+    );
     volume.mostMove = RECOVERY_SPEED * body.step + 0.5 * firmness * edge;
   }
   free(order);

@@ -35,6 +35,21 @@ export class SpringBatch {
   firmness: v128;
   /** The first end's share of a move. */
   share: v128;
+
+  /** Whether the ends of every spring weigh the same, as they do all over the inside of a grid. The first lane tells. */
+  @inline
+  get even(): bool {
+    return load<u32>(changetype<usize>(this), offsetof<SpringBatch>('share')) === reinterpret<u32>(EVEN);
+  }
+}
+
+/** The share in every lane of an even batch. No other batch has it in its first. */
+export const EVEN: f32 = 0.5;
+
+// @inline
+function closeEvenly(a: usize, b: usize, move: v128): void {
+  addAt(a, move);
+  v128.store(b, sub(v128.load(b), move));
 }
 
 // @inline
@@ -103,7 +118,15 @@ export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool,
     const elastic = mul(error, batch.firmness);
     if (iterated) give[i] = add(give[i], sub(error, elastic));
     const closing = div(capped ? greater(elastic, sub(length, mul(cap, rest))) : elastic, length);
-    const first = mul(closing, batch.share);
+    const share = batch.share;
+    const first = mul(closing, share);
+    if (batch.even) {
+      closeEvenly(a0, b0, mul(d0, spread0(first)));
+      closeEvenly(a1, b1, mul(d1, spread1(first)));
+      closeEvenly(a2, b2, mul(d2, spread2(first)));
+      closeEvenly(a3, b3, mul(d3, spread3(first)));
+      continue;
+    }
     const second = sub(first, closing);
     addAt(a0, mul(d0, spread0(first)));
     addAt(b0, mul(d0, spread0(second)));

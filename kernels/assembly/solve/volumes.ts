@@ -83,7 +83,13 @@ export function solveVolumes(body: BodyRecord, give: List<v128>, iterated: bool)
     let multiplier = error / (lane1(both) + volume.compliance);
     if (size + size < rest) {
       crushed += rest;
-      multiplier = recovering(volume, multiplier, size, lane1(both), squaredLengths(moveA, moveB, moveC, moveD));
+      multiplier = recovering(
+        volume,
+        multiplier,
+        size,
+        lane1(both),
+        squaredLengths(moveA, moveB, moveC, moveD),
+      );
     }
     if (iterated) give[i] = add(give[i], splat(multiplier * volume.compliance));
     const amount = splat(multiplier);
