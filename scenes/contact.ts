@@ -11,7 +11,7 @@ export const pile: SceneDef = {
   title: 'Pile',
   hint: 'Layers land on one another and never cross. Pull one out.',
   view: { center: [0.1, 0.35, 0], size: [2.8, 1.5], azimuth: 16, elevation: 18 },
-  uprightView: { size: [2.1, 2], azimuth: 50, elevation: 28 },
+  uprightView: { center: [0.3, 0.35, 0], size: [2.4, 2], azimuth: 50, elevation: 28 },
   build(stage) {
     const runner = {
       mesh: upright(0.7, 2, [22, 60]),
@@ -52,7 +52,7 @@ export const shapes: SceneDef = {
   title: 'All the shapes',
   hint: 'Cloth and jelly over every collider. Drag the shapes about.',
   view: { center: [0, 0.1, -0.1], size: [4.7, 2.5], azimuth: 0, elevation: 34 },
-  uprightView: { size: [3.3, 4], azimuth: 90, elevation: 50 },
+  uprightView: { center: [0, 0.1, 0], size: [3.3, 4], azimuth: 90, elevation: 50 },
   build(stage) {
     SHAPES.forEach(([def, y], i) => {
       const color = BRIGHTS[i];

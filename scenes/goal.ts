@@ -42,7 +42,7 @@ export const goal: SceneDef = {
   title: 'Goal net',
   hint: 'The net stops the ball, and the ball pushes the net. Kick again from the panel.',
   view: { center: [0, 0.75, 0], size: [4.5, 2.8], azimuth: 38, elevation: 13 },
-  uprightView: { size: [3.5, 3], azimuth: 48 },
+  uprightView: { center: [0.3, 0.75, 0.3], size: [3.8, 3], azimuth: 44 },
   ground: '#69a558',
   build(stage) {
     const left = -WIDTH / 2;

@@ -36,7 +36,7 @@ export const showcase: SceneDef = {
   title: 'Showcase',
   hint: 'Drag the red ball through the striped sheet.',
   view: { center: [0, 1.47, 0], size: [5.5, 3.95], azimuth: 0, elevation: 10 },
-  uprightView: { size: [4.9, 4], azimuth: 6, center: [-0.05, 1.4, 0], elevation: 14 },
+  uprightView: { size: [5.1, 4], azimuth: 6, center: [0.05, 1.4, 0], elevation: 14 },
   weather: { speed: 5.5, heading: 8, pattern: 'shifting', turbulence: 0.3 },
   tool: 'sphere',
   held: { position: [0.62, 1.1, -0.55], radius: 0.22 },
