@@ -33,8 +33,8 @@ export const SYSTEMS = {
   wind: ['applyWind'],
   integrate: ['integrate'],
   solve: ['solve'],
-  collide: [],
-  selfCollide: ['selfCollide', 'collide', 'supportContacts', 'deriveVelocities', 'calmContacts'],
+  collide: ['collide'],
+  selfCollide: ['selfCollide', 'collideLast', 'supportContacts', 'deriveVelocities', 'calmContacts'],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
 } as const satisfies Record<string, readonly (keyof Kernels)[]>;

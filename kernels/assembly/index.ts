@@ -1,6 +1,14 @@
 /** Every kernel that the systems can call. */
 export { applyWind } from './aerodynamics';
-export { collide, findExits, flyAlone, passingSpeed, prepareLanding, prepareTouch } from './collide/index';
+export {
+  collide,
+  collideLast,
+  findExits,
+  flyAlone,
+  passingSpeed,
+  prepareLanding,
+  prepareTouch,
+} from './collide/index';
 export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
 export { blend, pack, shade } from './draw';

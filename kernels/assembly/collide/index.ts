@@ -59,11 +59,25 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   for (let i = first; i < end; i++) touch(island, pairs[i], substep, false);
 }
 
-export function collide(island: IslandRecord, substep: u32): void {
+function collideIsland(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.freeCount; i++) fly(island.free[i], island.step);
   for (let first: u32 = 0, end: u32 = 0; first < island.pairCount; first = end) {
     while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
     collideBody(island, first, end, substep);
   }
   for (let i: u32 = 0; i < island.freeCount; i++) land(island.free[i], substep, island.substeps, island.step);
+}
+
+/** Contact among particles could push them back into a collider. Where there is any, the colliders go after it. */
+function goesLast(island: IslandRecord): bool {
+  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].linked) return true;
+  return false;
+}
+
+export function collide(island: IslandRecord, substep: u32): void {
+  if (!goesLast(island)) collideIsland(island, substep);
+}
+
+export function collideLast(island: IslandRecord, substep: u32): void {
+  if (goesLast(island)) collideIsland(island, substep);
 }
