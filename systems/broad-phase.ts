@@ -116,14 +116,21 @@ function sweep(state: State, scratch: number[]): void {
   if (state.swept.length !== state.bodies.length + state.colliders.length) {
     state.swept = [...state.bodies, ...state.colliders].sort((a, b) => a.box[0] - b.box[0] || 0);
   }
-  const { swept } = state;
+  const { swept, sweptLoose } = state;
   sortByLowerX(swept);
+  let count = 0;
+  for (const thing of swept) if (isBody(thing) || isFree(state, thing)) sweptLoose[count++] = thing;
+  sweptLoose.length = count;
 
-  for (let i = 0; i < swept.length; i++) {
+  for (let i = 0, passed = 0; i < swept.length; i++) {
     const first = swept[i];
     const { box } = first;
-    for (let j = i + 1; j < swept.length && swept[j].box[0] <= box[3]; j++) {
-      const second = swept[j];
+    // Colliders that the game steers never meet one another, however many overlap.
+    const loose = sweptLoose[passed] === first;
+    const others = loose ? swept : sweptLoose;
+    if (loose) passed++;
+    for (let j = loose ? i + 1 : passed; j < others.length && others[j].box[0] <= box[3]; j++) {
+      const second = others[j];
       const other = second.box;
       if (
         other[2] > box[5] ||

@@ -5,6 +5,7 @@
 import { $internal, addComponent, addEntity, entityExists, getId, removeEntity } from 'bitecs';
 import type { InternalWorld, World } from 'bitecs';
 import { insist } from '../components/insist.js';
+import type { Thing } from '../components/things.js';
 import type { State } from './state.js';
 
 const indexOf = (world: World): InternalWorld[typeof $internal]['entityIndex'] =>
@@ -36,7 +37,7 @@ function destroyEntity(world: World, entity: number): void {
 }
 
 function announce(
-  { world, arriving, things, doomed }: State,
+  { world, arriving, byEntity, doomed }: State,
   entity: number,
   components: object[],
 ): unknown[] {
@@ -49,8 +50,7 @@ function announce(
   // bitECS itself trips over an entity that an observer has removed meanwhile.
   const thrown = isComing() ? errors : errors.filter((error) => !(error instanceof TypeError));
   // Removed before it had the component whose loss is watched for.
-  if (isExpected() && !isComing())
-    for (const thing of things.values()) if (thing.entity === entity) doomed.add(thing);
+  if (isExpected() && !isComing()) doomed.add(byEntity.get(entity) as Thing);
   if (isExpected()) arriving.delete(entity);
   return thrown;
 }

@@ -7,7 +7,7 @@ import { releaseElements } from './bodies/elements.js';
 import { unpinParticles } from './bodies/pins.js';
 import { createEntity, tellWorld } from './host-world.js';
 import { dropSkin } from './integrate/skin.js';
-import type { BodyState, State, WindState } from './state.js';
+import type { BodyState, ColliderState, State, WindState } from './state.js';
 
 /** Adds an entity with zeroed rows, and lists it. `complete` adds what its kind needs. Call it inside `quietly`. */
 // Spread `thing` last: V8 gives each object that begins with a spread a shape of its own, which slows every loop over them.
@@ -16,6 +16,7 @@ export function addThing<T extends Thing>(state: State, kind: Kind, complete: (t
   for (const name of KINDS[kind]) clearRow(state.tables, name, slot);
   const thing = complete({ kind, entity, slot, serial: state.nextSerial++, revision: 0 });
   state.things.set(thing.serial, thing);
+  state.byEntity.set(entity, thing);
   state.arriving.set(
     entity,
     KINDS[kind].map((name) => state.tables[name]),
@@ -38,20 +39,17 @@ export function quietly<T>(state: State, change: () => T): T {
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the undo. */
 export function watchRemovals(state: State): () => void {
   const { Body, Anchor, WindZone } = state.tables;
-  const watch = (component: object, list: () => readonly Thing[]): (() => void) =>
+  const undos = [Body, Anchor, WindZone].map((component) =>
     observe(state.world, onRemove(component), (entity: number) => {
       // The id may go to one of the game's entities at once, so nothing may be left to do to it.
       state.leaving.delete(entity);
-      const thing = list().find((candidate) => candidate.entity === entity && !state.doomed.has(candidate));
       state.arriving.delete(entity);
-      if (thing) state.doomed.add(thing);
-      if (thing && !state.ticking) buryDoomed(state);
-    });
-  const undos = [
-    watch(Body, () => state.bodies),
-    watch(Anchor, () => state.anchors),
-    watch(WindZone, () => state.winds),
-  ];
+      const thing = state.byEntity.get(entity);
+      if (!thing || state.doomed.has(thing)) return;
+      state.doomed.add(thing);
+      if (!state.ticking) buryDoomed(state);
+    }),
+  );
   return () => undos.forEach((undo) => undo());
 }
 
@@ -74,31 +72,37 @@ export function buryDoomed(state: State): void {
   while (state.doomed.size > 0) quietly(state, () => bury(state));
 }
 
+/** Takes a thing out of a list that is in order of serial, if it is there. */
+function unlist(list: Thing[], thing: Thing): void {
+  let low = 0;
+  for (let high = list.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (list[middle].serial < thing.serial) low = middle + 1;
+    else high = middle;
+  }
+  if (list[low] === thing) list.splice(low, 1);
+}
+
 function bury(state: State): void {
-  const gone = new Set(state.doomed);
+  // Newest first, so that emptying a list moves nothing.
+  const gone = new Set([...state.doomed].sort((a, b) => b.serial - a.serial));
   state.doomed.clear();
-  const stays = (thing: Thing): boolean => !gone.has(thing);
-  const lostAnchor = !state.anchors.every(stays);
-  const bodies = state.bodies.filter((body) => gone.has(body));
-  const winds = state.winds.filter((wind) => gone.has(wind));
-  for (const collider of state.colliders) if (gone.has(collider)) state.heap.free(collider.record.address);
-  state.bodies = state.bodies.filter(stays);
-  state.anchors = state.anchors.filter(stays);
-  state.colliders = state.colliders.filter(stays);
-  state.winds = state.winds.filter(stays);
   state.swept = [];
-  for (const thing of gone) state.things.delete(thing.serial);
-  for (const body of bodies) releaseBody(state, body);
-  for (const wind of winds) releaseWind(state, wind);
+  let lostAnchor = false;
+  for (const thing of gone) {
+    for (const list of [state.bodies, state.anchors, state.colliders, state.winds]) unlist(list, thing);
+    state.things.delete(thing.serial);
+    if (state.byEntity.get(thing.entity) === thing) state.byEntity.delete(thing.entity);
+    lostAnchor ||= thing.kind === 'anchor' || thing.kind === 'collider';
+    if (thing.kind === 'body') releaseBody(state, thing as BodyState);
+    else if (thing.kind !== 'anchor') state.heap.free((thing as ColliderState | WindState).record.address);
+  }
   for (const body of lostAnchor ? state.bodies : []) {
-    if (gone.has(body.topology.skinAnchor as Thing)) dropSkin(state, body);
-    const loose = [...body.topology.riders].filter(([, rider]) => gone.has(rider.anchor));
-    if (loose.length > 0)
-      unpinParticles(
-        state,
-        body,
-        loose.map(([particle]) => particle),
-      );
+    const { skinAnchor, riders } = body.topology;
+    if (skinAnchor && gone.has(skinAnchor)) dropSkin(state, body);
+    if (riders.size === 0) continue;
+    const loose = [...riders].flatMap(([particle, { anchor }]) => (gone.has(anchor) ? [particle] : []));
+    if (loose.length > 0) unpinParticles(state, body, loose);
   }
 }
 
@@ -108,8 +112,4 @@ function releaseBody(state: State, body: BodyState): void {
   state.retiredRevision = Math.max(state.retiredRevision, body.topologyRevision);
   state.tears.delete(body);
   state.faults.delete(body);
-}
-
-function releaseWind(state: State, wind: WindState): void {
-  state.heap.free(wind.record.address);
 }

@@ -116,12 +116,13 @@ export interface State {
 
   /** Every live thing, by serial. */
   readonly things: Map<number, Thing>;
+  readonly byEntity: Map<number, Thing>;
   nextSerial: number;
   // Oldest first. `anchors` includes the colliders.
-  bodies: BodyState[];
-  anchors: Thing[];
-  colliders: ColliderState[];
-  winds: WindState[];
+  readonly bodies: BodyState[];
+  readonly anchors: Thing[];
+  readonly colliders: ColliderState[];
+  readonly winds: WindState[];
   /** Things removed during a tick. They stay in the lists, and keep their memory, until it ends. */
   readonly doomed: Set<Thing>;
   /** The entities of those that are still in the world. */
@@ -139,6 +140,8 @@ export interface State {
   stages: readonly Stage[];
   /** Bodies and colliders by the lower x of their boxes. Emptied on a removal, and then rebuilt. */
   swept: Boxed[];
+  /** The bodies and free colliders among them. */
+  readonly sweptLoose: Boxed[];
   /** The islands that are awake in this tick, and their bodies. */
   readonly islands: Island[];
   readonly awake: BodyState[];
