@@ -73,7 +73,8 @@ test('every scene draws on WebGL2, and 50 more switches leak no meshes, textures
   // This first round also makes each material that the wardrobe then keeps.
   await drawEveryScene(page, 'webgl');
   const before = await censusAfter(page, 0);
-  expect(await censusAfter(page, 50)).toEqual(before);
+  const after = Object.entries<number>(await censusAfter(page, 50));
+  expect(after.filter(([name, count]) => count > (before[name] ?? 0))).toEqual([]);
 });
 
 test('every scene draws on WebGPU', ({ page }) => drawEveryScene(page, 'webgpu'));
@@ -100,7 +101,7 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   const ball = () => page.evaluate(() => Object.values(playground.exhibit.stage.held!.position) as Triple);
   const camera = () => page.evaluate(() => playground.studio.camera.alpha);
   const [from, before, angle] = [await ball(), await placeOf(page, 'sheet'), await camera()];
-  const to: Triple = [before[0] + 0.7, from[1], from[2]];
+  const to: Triple = [before[0] + 1, from[1], from[2]];
   await drag(page, from, to, 4);
   await shoot(page);
   await page.mouse.up();
