@@ -4,7 +4,7 @@ import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { BillowError } from '../errors.js';
 import { describe, oneOf, parse } from '../validate.js';
-import { checkBone } from './checks.js';
+import { readBone } from './bones.js';
 import { missingFields, type Fit } from './collider-fit.js';
 import { rotationOf, worldMatrixOf } from './pose.js';
 import type { MeshColliderDef } from './types.js';
@@ -12,16 +12,13 @@ import type { MeshColliderDef } from './types.js';
 /** The share of a bone's skin that lies inside the fitted radius. */
 const COVERED = 0.8;
 
-export function fitToBone(mesh: AbstractMesh, def: MeshColliderDef): Fit {
-  const bone = def.bone as Bone;
-  checkBone(bone, mesh.getScene(), 'addCollider', 'bone');
-  if (def.to !== undefined) checkBone(def.to, mesh.getScene(), 'addCollider', 'to');
+export function fitToBone(mesh: AbstractMesh, bone: Bone, def: MeshColliderDef): Fit {
+  const end = readBone(def.to, [mesh], 'addCollider', 'to') ?? bone.children[0];
   const shape = parse(oneOf('capsule', 'cylinder', 'sphere'), def.shape, 'addCollider', 'shape, on a bone,');
   const missing = missingFields(def);
   const world = worldMatrixOf(mesh, bone);
   const head = world.getTranslation();
   const skin = skinOf(mesh, bone);
-  const end = def.to ?? bone.children[0];
   const middle = skin.reduce((sum, point) => sum.add(point.subtract(head)), Vector3.Zero());
   const reach = end
     ? worldMatrixOf(mesh, end).getTranslation().subtract(head)

@@ -1,5 +1,4 @@
 /** Checks the Babylon objects that come in. They are told by their methods, so a second copy of Babylon passes. */
-import type { Bone } from '@babylonjs/core/Bones/bone.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
@@ -20,12 +19,6 @@ export function checkNode(node: TransformNode, scene: Scene, call: string, field
 export function checkMesh(mesh: AbstractMesh, scene: Scene, call: string): void {
   if (!hasMethod(mesh, 'getVerticesData')) throw refusal(call, 'mesh', 'a Babylon mesh', mesh);
   checkNode(mesh, scene, call, 'mesh');
-}
-
-export function checkBone(bone: Bone, scene: Scene, call: string, field: string): void {
-  if (!hasMethod(bone, 'getSkeleton') || bone.getScene() !== scene) {
-    throw refusal(call, field, 'a Bone in the scene given to enableBillow', bone);
-  }
 }
 
 /** Refuses a definition that is no object, or that sets what the mesh settles. The simulation checks the rest. */

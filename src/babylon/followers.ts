@@ -4,9 +4,11 @@ import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Anchor, Collider, ColliderDef } from '../types/collider.js';
+import { refusal } from '../validate.js';
 import type { Link } from './bindings.js';
 import { fitToBone } from './bone-fit.js';
-import { checkBone, checkDef, checkMesh, checkNode } from './checks.js';
+import { readBone } from './bones.js';
+import { checkDef, checkMesh, checkNode } from './checks.js';
 import { fitToMesh, type Fit } from './collider-fit.js';
 import type { Context } from './context.js';
 import type { Frame } from './frame.js';
@@ -17,10 +19,10 @@ import type { MeshColliderDef } from './types.js';
 export function addNodeAnchor(
   { scene, simulation, bindings }: Context,
   node: TransformNode,
-  bone?: Bone,
+  given?: Bone | string,
 ): Anchor {
   checkNode(node, scene, 'addAnchor', 'node');
-  if (bone !== undefined) checkBone(bone, scene, 'addAnchor', 'bone');
+  const bone = readBone(given, [node], 'addAnchor', 'bone');
   const anchor = simulation.addAnchor(poseOf(worldMatrixOf(node, bone)));
   const drive = (frame: Frame, teleported: boolean): void => {
     const pose = poseOf(worldMatrixOf(node, bone, frame));
@@ -34,8 +36,10 @@ export function addNodeAnchor(
 export function addMeshCollider(context: Context, mesh: AbstractMesh, def: MeshColliderDef): Collider {
   checkMesh(mesh, context.scene, 'addCollider');
   checkDef(def, 'addCollider', ['position', 'rotation', 'velocity', 'angularVelocity', 'gravityScale']);
-  const { bone, to, ...given } = def;
-  const fit = bone === undefined && to === undefined ? fitToMesh(mesh, given) : fitToBone(mesh, def);
+  const { bone: named, to, ...given } = def;
+  const bone = readBone(named, [mesh], 'addCollider', 'bone');
+  if (!bone && to !== undefined) throw refusal('addCollider', 'bone', 'given along with to', bone);
+  const fit = bone ? fitToBone(mesh, bone, def) : fitToMesh(mesh, given);
   const start = { ...given, ...fit.sizes(), ...fit.pose(), gravityScale: 0 };
   const collider = context.simulation.addCollider(start as ColliderDef);
   const link = (): Link => new Follower(mesh, collider, fit, bone !== undefined);

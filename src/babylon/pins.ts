@@ -5,6 +5,7 @@ import { BillowError } from '../errors.js';
 import { checkIndices, isList } from '../validate.js';
 import { override } from './bindings.js';
 import type { Artwork } from './drawing/layout.js';
+import { boundsOf } from './drawing/vectors.js';
 import type { Cage, Embedding } from './embedding/cage.js';
 
 type Predicate = (position: Point, vertex: number) => boolean;
@@ -23,18 +24,20 @@ function matches(points: ArrayLike<number>, predicate: Predicate): number[] {
   return found;
 }
 
-function someOf(found: number[], call: string, field: string): number[] {
+function someOf(found: number[], authored: ArrayLike<number>, call: string, field: string): number[] {
   if (found.length > 0) return found;
+  const box = boundsOf(authored).map((value) => Number(value.toPrecision(4)));
+  const spans = [...'xyz'].map((axis, k) => `${axis} from ${box[k]} to ${box[k + 3]}`).join(', ');
   throw new BillowError(
     'invalid-value',
-    `${call}: ${field} matches no vertex; it sees them in the mesh's own space`,
+    `${call}: ${field} matches no vertex; it sees them in the mesh's own space, with ${spans}`,
   );
 }
 
 export function clothSelector({ attributes }: Artwork): Selector {
   const authored = attributes.get('position')!.data;
   return (selection, call, field) =>
-    typeof selection === 'function' ? someOf(matches(authored, selection), call, field) : selection;
+    typeof selection === 'function' ? someOf(matches(authored, selection), authored, call, field) : selection;
 }
 
 /** A vertex is held by the corners that carry it. */
@@ -54,7 +57,7 @@ export function cageSelector({ attributes, positions }: Artwork, cage: Cage, emb
         nodes.add(cage.nodes[4 * embedding.cells[vertex] + corner]);
       }
     }
-    return asks ? someOf([...nodes], call, field) : [...nodes];
+    return asks ? someOf([...nodes], authored, call, field) : [...nodes];
   };
 }
 

@@ -12,7 +12,7 @@ type FromMesh = 'mesh' | 'position' | 'rotation';
 
 /** A distance that is painted in the mesh's vertex colours. */
 export interface PaintedDistance {
-  /** Required. */
+  /** The channel that holds it. Required. */
   channel: 'r' | 'g' | 'b' | 'a';
   /** The distance where that channel is 1, in m. Required. */
   scale: number;
@@ -26,8 +26,8 @@ export interface GarmentOptions {
   backstop?: PerVertex | PaintedDistance;
   /** A character, or its root, whose nearest vertices lend their weights. Default: the mesh's own weights, or node. */
   wearer?: TransformNode;
-  /** One bone of the wearer that moves all the vertices, in place of weights. Default: none. */
-  bone?: Bone;
+  /** One bone of the wearer, or its name, that moves all the vertices, in place of weights. Default: none. */
+  bone?: Bone | string;
 }
 
 /** What `billow.addCloth` takes. Pins name the mesh's own vertices, and see them in its own space. */
@@ -38,7 +38,7 @@ export interface MeshClothDef extends Omit<ClothDef, FromMesh>, GarmentOptions {
 
 /** What `billow.addSoftBody` takes. Pins name the mesh's own vertices, and see them in its own space. */
 export interface MeshSoftBodyDef extends Omit<SoftBodyDef, FromMesh> {
-  /** Cells of tetrahedra along the mesh's longest side. Default: that of `tetrahedralize`. */
+  /** Cells of tetrahedra along the mesh's longest side. Default: 10, and up to 20 for a slender shape. */
   cells?: number;
   /** Whether large triangles are split so that they can bend, as a tear also does. Default: whether it can tear. */
   subdivide?: boolean;
@@ -54,10 +54,10 @@ export type MeshColliderDef = ContactOptions &
     shape: ColliderShape['shape'];
     /** In kg. With a mass it yields during contact, and the game applies `impulse`. Default: 0, which never yields. */
     mass?: number;
-    /** A bone of the mesh's skeleton for a capsule, cylinder or sphere to lie along and follow. Default: none. */
-    bone?: Bone;
+    /** A bone of the mesh's skeleton, or its name, for a capsule, cylinder or sphere to lie along and follow. Default: none. */
+    bone?: Bone | string;
     /** The joint at which that bone ends. Default: its first child, or else the end of its skin. */
-    to?: Bone;
+    to?: Bone | string;
   };
 
 /** A simulation that a Babylon scene advances before each render, after animations. It is disposed with the scene. */
@@ -74,8 +74,8 @@ export interface BillowScene {
   addCollider(mesh: AbstractMesh, def: MeshColliderDef): Collider;
   /** Has a Physics V2 body push cloth and soft bodies, and be pushed back if it is dynamic. */
   addPhysicsBody(body: PhysicsBody, def?: ContactOptions): Collider;
-  /** Adds an anchor that follows the node, or a bone of the skeleton that moves it. */
-  addAnchor(node: TransformNode, bone?: Bone): Anchor;
+  /** Adds an anchor that follows the node, or a bone of the skeleton that moves it, which may be given by name. */
+  addAnchor(node: TransformNode, bone?: Bone | string): Anchor;
   /** Makes a mesh for something made through `simulation`. Either one goes when the other does. */
   show(thing: Body | Collider): Mesh;
   /** Lets the pointer drag a collider's mesh, or grab a body's. Returns the undo. */

@@ -143,7 +143,10 @@ test('bad input names the field and the mend, and changes nothing', () => {
     [() => loose.addCloth(stage().sheet()), /must be in the scene/],
     [() => loose.addCloth(mesh, { position: [0, 1, 0] }), /position is not a known field/],
     [() => loose.addCloth(mesh, { pin: [0] }), /pin is not a known field/],
-    [() => loose.addCloth(mesh, { pins: () => false }), /pins matches no vertex/],
+    [
+      () => loose.addCloth(mesh, { pins: () => false }),
+      /pins matches no vertex.* x from -0.5 to 0.5, y from 0 to 0/,
+    ],
     [() => loose.addSoftBody(mesh), /addSoftBody: mesh "sheet" encloses no volume/],
     [() => loose.addSoftBody(CreateBox('box', {}, scene), { cells: 0 }), /addSoftBody: cells must be/],
     [

@@ -174,6 +174,27 @@ describe('a skinned mesh as cloth', () => {
     expect(body.asleep).toBe(false);
   });
 
+  it("takes a bone by its name, and lists the skeleton's names when there is no such bone", () => {
+    const { billow, simulation, bones, frames, sheet, pose } = character();
+    const hero = sheet();
+    const [named, given] = ['3', bones[3]].map((bone) => ({
+      anchor: billow.addAnchor(hero, bone),
+      capsule: billow.addCollider(hero, { shape: 'capsule', bone, to: '5', radius: 0.1, mask: 0 }),
+      cape: billow.addCloth(sheet(false), { wearer: hero.parent as TransformNode, bone, maxDistance: 0 }),
+    }));
+    frames(3, 1 / 60, (frame) => pose(frame / 10));
+    expect(named.anchor.position).toEqual(given.anchor.position);
+    expect(named.capsule.settings).toEqual(given.capsule.settings);
+    expect(named.cape.positions()).toEqual(given.cape.positions());
+
+    expect(() => billow.addCollider(hero, { shape: 'capsule', bone: 'Chest' })).toThrow(
+      /addCollider: bone must be one of "0", .*"7", got "Chest"/,
+    );
+    expect(() => billow.addAnchor(sheet(false), '3')).toThrow('"cape" has no skeleton');
+    expect(() => billow.addAnchor(hero, hero as never)).toThrow('got the GroundMesh "cape"');
+    expect(simulation.colliders).toHaveLength(2);
+  });
+
   it('refuses bad options before it adds anything', () => {
     const { billow, simulation, bones, sheet } = character();
     const add = (def: object) => () => billow.addCloth(sheet(false), def);

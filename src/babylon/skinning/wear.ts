@@ -7,7 +7,8 @@ import { readLimit } from '../../definitions/skin.js';
 import type { Body, PerVertex } from '../../types/body.js';
 import { fields, isList, number, oneOf, parse } from '../../validate.js';
 import { override } from '../bindings.js';
-import { checkBone, checkNode, meshError } from '../checks.js';
+import { readBone } from '../bones.js';
+import { checkNode, meshError } from '../checks.js';
 import type { Context } from '../context.js';
 import type { Artwork } from '../drawing/layout.js';
 import { sequence, transformPoints } from '../drawing/vectors.js';
@@ -93,9 +94,10 @@ export function planGarment(
 ): ((body: Body) => void) | undefined {
   const asked = Object.values(options).some((value) => value !== undefined);
   if (!asked && !(pinned && isSkinned(mesh))) return undefined;
-  const { wearer, bone } = options;
+  const { wearer } = options;
   if (wearer !== undefined) checkNode(wearer, context.scene, 'addCloth', 'wearer');
-  if (bone !== undefined) checkBone(bone, context.scene, 'addCloth', 'bone');
+  const owners = wearer ? [wearer, ...wearer.getChildMeshes()] : [mesh];
+  const bone = readBone(options.bone, owners, 'addCloth', 'bone');
   const maxDistance = limitsOf(mesh, artwork, options.maxDistance, 'addCloth', 'maxDistance');
   const backstop = limitsOf(mesh, artwork, options.backstop, 'addCloth', 'backstop');
   const world = mesh.computeWorldMatrix(true);
