@@ -5,7 +5,7 @@ const PAGE = 65536;
 /** Just under 2 GiB, so that every address is a positive 32-bit integer. */
 export const MAX_PAGES = 32767;
 /** The kernels' constants lie below this address. */
-export const HEAP_START = 16384;
+const HEAP_START = 16384;
 /** A cache line: blocks that different threads write never share one. */
 const ALIGNMENT = 64;
 

@@ -10,12 +10,41 @@ export type { TetrahedralizeDef } from './geometry/tetrahedralize.js';
 export { limits } from './limits.js';
 export { fabrics, solids } from './presets.js';
 export { createSimulation } from './create-simulation.js';
-export type * from './types/body.js';
-export type * from './types/collider.js';
-export type * from './types/components.js';
-export type * from './types/geometry.js';
-export type * from './types/materials.js';
-export type * from './types/simulation.js';
-export type * from './types/wind.js';
+export type {
+  Body,
+  BodyDef,
+  BodyOptions,
+  BodySettings,
+  ClothDef,
+  ClothOptions,
+  PerVertex,
+  Selection,
+  SkinDef,
+  SoftBodyDef,
+  SoftBodyOptions,
+  SpringList,
+} from './types/body.js';
+export type {
+  Anchor,
+  AnchorDef,
+  Collider,
+  ColliderDef,
+  ColliderOptions,
+  ColliderShape,
+} from './types/collider.js';
+export type { Components } from './types/components.js';
+export type { Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './types/geometry.js';
+export type { Fabric, Solid, Surface } from './types/materials.js';
+export type {
+  BodyEvent,
+  Hit,
+  Simulation,
+  SimulationDef,
+  SimulationOptions,
+  Stats,
+  System,
+  Threading,
+} from './types/simulation.js';
+export type { GustDef, Wind, WindDef } from './types/wind.js';
 export { alternatingWind, shiftingWind } from './wind-patterns.js';
 export type { AlternatingWindDef, ShiftingWindDef } from './wind-patterns.js';

@@ -1,4 +1,4 @@
-import { MOST_ELEMENTS, MOST_PARTICLES } from '../systems/tear/crack.js';
+import { MOST_ELEMENTS, MOST_PARTICLES } from '../systems/limits.js';
 import { BillowError } from './errors.js';
 
 /** The most that Billow accepts. Past one, a call is refused before anything is allocated. */

@@ -4,6 +4,7 @@ import type { Thing } from '../components/things.js';
 import { settleEdits } from '../systems/bodies/elements.js';
 import { invalidate } from '../systems/bodies/stale.js';
 import { buryDoomed, removeThings, watchRemovals } from '../systems/lifecycle.js';
+import { DUE, LONGEST_FRAME } from '../systems/limits.js';
 import { raycast } from '../systems/raycast.js';
 import { Stale, timeOf } from '../systems/state.js';
 import type { State } from '../systems/state.js';
@@ -37,11 +38,6 @@ import type {
 } from './types/simulation.js';
 import type { Wind, WindDef } from './types/wind.js';
 import { bytes, direction as unitVector, merge, number, parse, vec3 } from './validate.js';
-
-/** `advance` drops time past this, in s, so that one slow frame cannot make the next one slower still. */
-const LONGEST_FRAME = 0.1;
-/** Frame times add up with rounding, and a tick that is this close to due, as a share of one, is due. */
-const DUE = 1e-6;
 
 const frameTime = number(0, Number.MAX_VALUE);
 

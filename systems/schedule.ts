@@ -28,7 +28,7 @@ import type { Programs } from './threads/pool.js';
 import { sampleWind, updateWinds } from './wind/zones.js';
 
 /** The systems in order, each with the kernels that it runs every substep. */
-export const SYSTEMS = {
+const SYSTEMS = {
   forces: ['applyForces'],
   wind: ['applyWind'],
   integrate: ['integrate'],

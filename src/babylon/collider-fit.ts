@@ -1,6 +1,7 @@
 /** Sizes a collider from a mesh, and finds where on the mesh it sits. */
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import { DIMENSIONS } from '../definitions/collider.js';
 import type { ColliderShape } from '../types/collider.js';
 import type { Vec3 } from '../types/geometry.js';
 import { direction, oneOf, parse } from '../validate.js';
@@ -24,23 +25,14 @@ export interface Fit {
 
 type Shape = ColliderShape['shape'];
 
-const FIELDS: Record<Shape, string[]> = {
-  sphere: ['radius'],
-  plane: ['normal'],
-  cylinder: ['radius', 'height'],
-  capsule: ['radius', 'height'],
-  box: ['size'],
-  tetrahedron: ['vertices'],
-  mesh: ['mesh'],
-};
-const shapeName = oneOf(...(Object.keys(FIELDS) as Shape[]));
+const shapeName = oneOf(...(Object.keys(DIMENSIONS) as Shape[]));
 /** In m: what a flat mesh gets across. */
 const THINNEST = 1e-4;
 
 /** The shape's fields that `def` leaves out. */
 export function missingFields(def: MeshColliderDef): string[] {
   const shape = parse(shapeName, def.shape, 'addCollider', 'shape');
-  return FIELDS[shape].filter((field) => def[field as keyof MeshColliderDef] === undefined);
+  return DIMENSIONS[shape].filter((field) => def[field as keyof MeshColliderDef] === undefined);
 }
 
 export function fitToMesh(mesh: AbstractMesh, def: MeshColliderDef): Fit {

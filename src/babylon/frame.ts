@@ -1,9 +1,7 @@
 /** One rendered frame's share of simulated time. */
 import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import { DUE, LONGEST_FRAME } from '../../systems/limits.js';
 import type { Simulation } from '../types/simulation.js';
-
-/** The most that `advance()` takes in one call, in s. */
-const LONGEST = 0.1;
 
 export class Frame {
   /** How long the frame lasted, in s: 0 while paused. */
@@ -25,7 +23,7 @@ export class Frame {
   begin(seconds: number): void {
     this.seconds = seconds;
     this.tick = 1 / this.simulation.settings.tickRate;
-    this.span = this.tick * Math.floor((this.behind + Math.min(seconds, LONGEST)) / this.tick + 1e-6);
+    this.span = this.tick * Math.floor((this.behind + Math.min(seconds, LONGEST_FRAME)) / this.tick + DUE);
     this.posed.clear();
   }
 
@@ -36,7 +34,10 @@ export class Frame {
     // A listener may have disposed of it.
     if (!simulation.alive) return;
     this.span = Math.max(0, simulation.time - before);
-    this.behind = Math.min(Math.max(this.behind + Math.min(this.seconds, LONGEST) - this.span, 0), this.tick);
+    this.behind = Math.min(
+      Math.max(this.behind + Math.min(this.seconds, LONGEST_FRAME) - this.span, 0),
+      this.tick,
+    );
   }
 
   /** Brings a skeleton's matrices up to date, once a frame. */

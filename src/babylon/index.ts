@@ -1,8 +1,22 @@
 /** `billow-physics/babylon`: cloth and soft bodies in a Babylon.js scene. */
 export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from './bound-mesh.js';
-export * from './materials/index.js';
-export * from './shadows.js';
+export { createEnvironment } from './materials/environment.js';
+export { createMaterial, materialKinds } from './materials/material.js';
+export { clothPatterns, createClothTexture, createHeightMap } from './materials/textures.js';
+export type {
+  BillowMaterial,
+  ClothPattern,
+  ClothTextureDef,
+  Color,
+  EnvironmentDef,
+  HeightMapDef,
+  HeightPattern,
+  MaterialDef,
+  MaterialKind,
+  MaterialOptions,
+} from './materials/types.js';
+export { createShadows, type ShadowsDef } from './shadows.js';
 export type {
   BillowScene,
   ContactOptions,

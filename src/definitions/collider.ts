@@ -29,7 +29,7 @@ import type { Triple } from '../validate.js';
 type ShapeName = keyof typeof Shape;
 const SHAPES = Object.keys(Shape) as ShapeName[];
 /** The fields that each shape has. */
-const DIMENSIONS = {
+export const DIMENSIONS = {
   sphere: ['radius'],
   plane: ['normal'],
   cylinder: ['radius', 'height'],

@@ -140,7 +140,7 @@ export interface Body {
   tetrahedra(): Uint32Array;
   /** For each of today's triangles (cloth) or tetrahedra (soft body), its index in the input mesh. */
   sources(): Uint32Array;
-  /** Today's springs. */
+  /** Today's springs. A family that has no stiffness has none. */
   springs(): SpringList;
   /** The particles that are pinned. */
   pinned(): Uint32Array;

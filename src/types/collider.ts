@@ -22,7 +22,7 @@ export interface Anchor {
   readonly drawnPosition: Point;
   /** The rotation that goes with `drawnPosition`. */
   readonly drawnRotation: Rotation;
-  /** Sweeps there over the next call that runs a tick. The latest target wins. */
+  /** Sweeps there, in world m, over the next call that runs a tick. The latest target wins. Default rotation: unchanged. */
   moveTo(position: Vec3, rotation?: Quat): void;
   /**
    * Like `moveTo`, for where an animation is at the end of the next `advance()`. The ticks stop short of it by the time
@@ -35,14 +35,20 @@ export interface Anchor {
   remove(): void;
 }
 
-/** A collider's shape in its own frame, with every length in m. Cylinders and capsules lie along y. */
+/** A collider's shape in its own frame. Cylinders and capsules lie along y. */
 export type ColliderShape =
-  | { shape: 'sphere'; radius: number }
+  | { shape: 'sphere'; /** In m. Required. */ radius: number }
   | { shape: 'plane'; /** It is solid behind. Default: [0, 1, 0]. */ normal?: Vec3 }
-  | { shape: 'cylinder' | 'capsule'; radius: number; /** Overall, caps included. */ height: number }
-  | { shape: 'box'; size: Vec3 }
-  | { shape: 'tetrahedron'; vertices: readonly [Vec3, Vec3, Vec3, Vec3] }
-  | { shape: 'mesh'; mesh: SurfaceMesh };
+  | {
+      shape: 'cylinder' | 'capsule';
+      /** In m. Required. */
+      radius: number;
+      /** Overall, caps included, in m. Required. */
+      height: number;
+    }
+  | { shape: 'box'; /** The whole edges along x, y and z, in m. Required. */ size: Vec3 }
+  | { shape: 'tetrahedron'; /** In m. Required. */ vertices: readonly [Vec3, Vec3, Vec3, Vec3] }
+  | { shape: 'mesh'; /** A thin shell, open or closed. Required. */ mesh: SurfaceMesh };
 
 /** The settings that every shape has. */
 export interface ColliderOptions extends AnchorDef {

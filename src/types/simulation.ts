@@ -11,7 +11,7 @@ export interface SimulationOptions {
   gravity?: Vec3;
   /** In kg/m³. Still air slows cloth too; 0 is a vacuum. Default: 1.225. */
   airDensity?: number;
-  /** Fixed ticks a second. Default: 60. */
+  /** Fixed ticks a second, in Hz. Default: 60. */
   tickRate?: number;
   /** Substeps a tick. More is stiffer and truer, and costs in proportion. Default: 10. */
   substeps?: number;
@@ -121,9 +121,9 @@ export interface Simulation {
   /** Today's wind zones, oldest first. */
   readonly winds: Wind[];
 
-  /** Finds the nearest body along a ray. */
+  /** Finds the nearest body along a ray, from `origin` in world m. `direction` may have any length but 0. */
   raycast(origin: Vec3, direction: Vec3): Hit | undefined;
-  /** Severs tearable bodies where this triangle crosses them. */
+  /** Severs tearable bodies where this triangle, in world m, crosses them. */
   cut(a: Vec3, b: Vec3, c: Vec3): void;
   /** Listens for events, which fire after the tick, at most once a body. Returns the undo. */
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;

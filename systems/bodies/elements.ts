@@ -98,7 +98,7 @@ function removeListed(
   }
 }
 
-export function removeSprings(state: State, body: BodyState, doomed: (entity: number) => boolean): void {
+function removeSprings(state: State, body: BodyState, doomed: (entity: number) => boolean): void {
   removeListed(state, body.topology.springs, doomed);
   invalidate(state, body, Stale.surface);
 }

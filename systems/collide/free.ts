@@ -1,14 +1,13 @@
 /** Hands the colliders that have a mass to the kernels for a tick, and takes their poses back afterwards. */
 import { PairRecord, SightingRecord } from '../../kernels/generated/records.js';
 import { isFree } from '../integrate/anchors.js';
+import { ABSURD } from '../limits.js';
 import { copyRow } from '../pose.js';
 import type { ColliderState, State } from '../state.js';
 import { placePair, writePair } from './pair.js';
 
 /** What a sharp corner keeps from what it lands on, in m. */
 const CORNER_GAP = 5e-4;
-/** As for a body's particles, no sound move or speed is this large. */
-const ABSURD = 1e12;
 
 function launch(
   state: State,

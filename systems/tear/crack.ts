@@ -1,11 +1,9 @@
 /** Turns what a kernel has split into entities. */
 import { CrackRecord, SeamRecord } from '../../kernels/generated/records.js';
 import { addSpring, copyParticle } from '../bodies/elements.js';
+import { MOST_ELEMENTS, MOST_PARTICLES } from '../limits.js';
 import type { BodyState, State } from '../state.js';
 
-/** The most particles in a simulation, and the most elements of all kinds. Tears stop there. */
-export const MOST_PARTICLES = 500_000;
-export const MOST_ELEMENTS = 4_000_000;
 /** A generous allowance for a copy of a particle and the seam springs that come with it. */
 const ELEMENTS_A_COPY = 32;
 

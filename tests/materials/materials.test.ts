@@ -14,7 +14,7 @@ import {
   createHeightMap,
   createMaterial,
   materialKinds,
-} from '../../src/babylon/materials/index.js';
+} from '../../src/babylon/index.js';
 import { HEIGHT_PATTERNS } from '../../src/babylon/materials/patterns.js';
 import { createShadows } from '../../src/babylon/shadows.js';
 import { BillowError } from '../../src/errors.js';

@@ -13,7 +13,7 @@ import {
 } from './crack';
 
 /** Which cells on opposite sides part: none, those of which one is struck, or all. */
-export const PART_NONE: u32 = 0;
+const PART_NONE: u32 = 0;
 export const PART_STRUCK: u32 = 1;
 export const PART_ALL: u32 = 2;
 

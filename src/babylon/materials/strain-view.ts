@@ -9,7 +9,7 @@ import { STRAIN_ATTRIBUTE } from './plugin.js';
  * The largest |length / rest length − 1| among each particle's springs. Only the first family present counts:
  * shear and bending springs shorten in any fold, where the fabric is under no load.
  */
-export function measureStrain(springs: SpringList, positions: Float32Array, out: Float32Array): void {
+function measureStrain(springs: SpringList, positions: Float32Array, out: Float32Array): void {
   const { ends, families, restLengths } = springs;
   const family = [0, 1, 2].find((candidate) => families.includes(candidate));
   out.fill(0);

@@ -14,7 +14,7 @@ export interface ReliefOptions {
   heightMap?: BaseTexture;
   /** The height of full red, in m. Default: 0.004 for bump, 0.03 for displacement. */
   heightScale?: number;
-  /** Multiplies the slopes that are lit, and moves nothing. Default: 1. */
+  /** A factor, with no unit, on the slopes that are lit. It moves nothing. Default: 1. */
   normalScale?: number;
 }
 
