@@ -4,6 +4,8 @@ import { BodyRecord } from './records';
 import {
   add,
   addProduct,
+  cross,
+  dot,
   lane0,
   length,
   lesser,
@@ -21,6 +23,10 @@ import {
 
 const BALL: u32 = 1;
 const BOX: u32 = 2;
+/** The turbulence that pinned cloth raises round itself when the air runs straight along it. */
+const FLUTTER: f32 = 0.15;
+/** It raises none once the mean sine of its angle to the air is this. */
+const STALL: f32 = 0.35;
 
 /** One wind zone at one moment. */
 @unmanaged
@@ -105,6 +111,7 @@ function sample(
   points: List<v128>,
   air: List<v128>,
   count: u32,
+  turbulence: f32,
 ): void {
   const drifted = add(
     add(fraction(wavesX(), x - wind.driftX), fraction(wavesY(), y - wind.driftY)),
@@ -116,7 +123,7 @@ function sample(
   const phaseY = add(phase, fraction(rates(), 7 - 0.71 * wind.time));
   const phaseZ = add(phase, fraction(rates(), 12 + 0.37 * wind.time));
   // Longer waves are stronger. Together they give an RMS of `turbulence` times the speed.
-  const eddy = wind.turbulence * length(wind.velocity);
+  const eddy = turbulence * length(wind.velocity);
   const amplitudes = scale(f32x4(0.5, 0.43, 0.37, 0.31), eddy);
   const fromCenter = vector(f32(x - wind.centerX), f32(y - wind.centerY), f32(z - wind.centerZ));
   const bounded = wind.region === BALL || wind.region === BOX;
@@ -137,11 +144,39 @@ function sample(
   }
 }
 
+/** A flag flutters even in steady air, by the vortices that it sheds. Eddies stand in for those. */
+function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
+  if (wind.turbulence >= FLUTTER || body.corners !== 3 || body.closed || body.pinCount === 0)
+    return wind.turbulence;
+  let facing: f32 = 0;
+  let area: f32 = 0;
+  for (let i: u32 = 0; i < 3 * body.triangleCount; i += 3) {
+    const corner = body.position[body.triangles[i]];
+    const normal = cross(
+      sub(body.position[body.triangles[i + 1]], corner),
+      sub(body.position[body.triangles[i + 2]], corner),
+    );
+    facing += abs<f32>(dot(normal, wind.velocity));
+    area += length(normal);
+  }
+  const raised = FLUTTER * (1 - facing / (STALL * area * length(wind.velocity)));
+  return raised > wind.turbulence ? raised : wind.turbulence;
+}
+
 /** Adds a zone to the wind at a body's particles, for this tick. The systems clear `windy` before the first. */
 export function blowOn(body: BodyRecord, wind: WindRecord): void {
   if (!body.windy) body.air.fillBytes(0, body.particleCount);
   body.windy = true;
-  sample(wind, body.originX, body.originY, body.originZ, body.position, body.air, body.particleCount);
+  sample(
+    wind,
+    body.originX,
+    body.originY,
+    body.originZ,
+    body.position,
+    body.air,
+    body.particleCount,
+    turbulenceRound(body, wind),
+  );
 }
 
 /** Puts the zone's wind at a point of the world in its `result`. */
@@ -149,5 +184,5 @@ export function windAt(wind: WindRecord, x: f64, y: f64, z: f64): void {
   const result = changetype<List<v128>>(changetype<usize>(wind) + offsetof<WindRecord>('result'));
   // The zeroed result is also the one point, which lies at the origin given.
   result[0] = zero();
-  sample(wind, x, y, z, result, result, 1);
+  sample(wind, x, y, z, result, result, 1, wind.turbulence);
 }

@@ -5,13 +5,13 @@ import { along, fastest, level, mean, meanStrain, steps } from '../support/sheet
 const speedOf = ({ x, y, z }) => Math.hypot(x, y, z);
 const deviation = (values) => Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));
 
-test('a flag in a steady 8 m/s wind flies out and keeps rippling', () => {
+test.each([{}, { turbulence: 0 }])('a flag in an 8 m/s wind flies out and keeps rippling (%j)', (def) => {
   const simulation = createSimulation();
   const flag = simulation.addCloth({
     mesh: grid({ u: [1.5, 0, 0], v: [0, -1, 0], points: [36, 24] }),
     pins: (p) => p.x === 0,
   });
-  simulation.addWind({ velocity: [8, 0, 0] });
+  simulation.addWind({ velocity: [8, 0, 0], ...def });
   steps(simulation, 600);
   const [reaches, sways] = [[], []];
   for (let tick = 0; tick < 240; tick++) {
