@@ -3,24 +3,8 @@
  * balloon would spin up and roll off by itself, so the turn is measured and taken back.
  */
 import { BodyRecord } from '../records';
-import {
-  add,
-  addProduct,
-  cross,
-  dot,
-  lane0,
-  lane1,
-  lane2,
-  mul,
-  scale,
-  splat,
-  spread0,
-  spread1,
-  spread2,
-  sub,
-  vector,
-  zero,
-} from '../vector';
+import { turnFrom } from '../rigid';
+import { add, addProduct, cross, scale, splat, spread0, spread1, spread2, sub, zero } from '../vector';
 
 /** The point about which nothing outside exerts a torque in the solve: the one pin, or else the centre of mass. */
 function pivotOf(body: BodyRecord): v128 {
@@ -53,18 +37,7 @@ export function cancelSpin(body: BodyRecord): void {
     y = addProduct(y, weighted, spread1(arm));
     z = addProduct(z, weighted, spread2(arm));
   }
-  // The inertia tensor over its own scale, which keeps the determinant inside the range of floats.
-  const trace = lane0(x) + lane1(y) + lane2(z);
-  const unit = splat(1 / trace);
-  x = sub(vector(1, 0, 0), mul(x, unit));
-  y = sub(vector(0, 1, 0), mul(y, unit));
-  z = sub(vector(0, 0, 1), mul(z, unit));
-  const determinant = dot(x, cross(y, z));
-  if (!(determinant > 1e-6)) return;
-  const turn = scale(
-    vector(dot(twist, cross(y, z)), dot(twist, cross(z, x)), dot(twist, cross(x, y))),
-    -1 / (determinant * trace),
-  );
+  const turn = scale(turnFrom(twist, x, y, z), -1);
   for (let p: u32 = 0; p < body.particleCount; p++) {
     if (body.inverseMass[p] > 0)
       body.position[p] = add(body.position[p], cross(turn, sub(body.previous[p], pivot)));
