@@ -72,7 +72,7 @@ function jelly({ box }: Library): Workload {
 
 function pile({ grid }: Library): Workload {
   const flat = grid({ origin: [-0.5, 0.1, 0], u: [1, 0, 0], v: [0, 1, 0], points: [48, 48] });
-  // A ripple of 1 cm makes the sheet buckle, where a flat one would stand on its edge.
+  // A ripple of 1 cm makes the sheet buckle the same way in every engine.
   const positions = Float64Array.from(flat.positions);
   for (let at = 0; at < positions.length; at += 3) {
     positions[at + 2] = 0.01 * sine(2 * (positions[at] + 0.5) + 9 * (positions[at + 1] - 0.1));

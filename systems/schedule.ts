@@ -8,6 +8,7 @@ import { cookIslands } from './bodies/cook.js';
 import { settleEdits } from './bodies/elements.js';
 import { followBodies } from './bodies/origin.js';
 import { findNeighbours } from './broad-phase.js';
+import { startBuckles } from './buckle.js';
 import { writeColliders } from './collide/colliders.js';
 import { landFreeColliders, launchFreeColliders } from './collide/free.js';
 import { reportImpulses } from './collide/impulses.js';
@@ -72,6 +73,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   ['integrate', landPins],
   ['integrate', checkBodies],
   ['integrate', settleBodies],
+  ['integrate', startBuckles],
   ['integrate', timeStillness],
   ['integrate', followBodies],
   ['solve', tearBodies],

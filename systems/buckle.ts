@@ -1,0 +1,36 @@
+/**
+ * A sheet that is exactly flat and upright would balance on its edge for ever, since nothing picks a side for it to
+ * buckle to. In any plane but an axis's, rounding does that.
+ */
+import type { BodyState, State } from './state.js';
+
+/** In m/s. Too slow to see, or to keep a body awake. */
+const NUDGE = 0.001;
+/** The ripple's waves across the sheet's width and up its height. */
+const WAVES = [0.4, 1.4, 0.4];
+
+function ripple({ elements }: State, { record, topology }: BodyState, axis: number): void {
+  const { position, velocity, inverseMass } = elements.Particle;
+  for (let p = topology.firstParticle; p < topology.firstParticle + topology.particleCount; p++) {
+    if (inverseMass[p] === 0) continue;
+    let turns = 0;
+    for (let k = 0; k < 3; k++) {
+      const size = record.upper(k) - record.lower(k);
+      if (size > 0) turns += (WAVES[k] * (position[4 * p + k] - record.lower(k))) / size;
+    }
+    velocity[4 * p + axis] += NUDGE * (4 * Math.abs(turns - Math.round(turns)) - 1);
+  }
+}
+
+/** Gives such a sheet a faint ripple once it nears something to stand on. The bodies must have been measured. */
+export function startBuckles(state: State): void {
+  const { gravity } = state.settings;
+  if (gravity[0] === 0 && gravity[1] === 0 && gravity[2] === 0) return;
+  for (const body of state.awake) {
+    const { record } = body;
+    if (record.corners !== 3 || body.nearColliders.length + body.nearBodies.length === 0) continue;
+    for (let axis = 0; axis < 3; axis++) {
+      if (gravity[axis] === 0 && record.lower(axis) === record.upper(axis)) ripple(state, body, axis);
+    }
+  }
+}
