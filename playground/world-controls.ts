@@ -4,7 +4,7 @@ import { square } from '../scenes/meshes.js';
 import type { Control, Look, Range, Tool, Triple, WeatherSettings } from '../scenes/types.js';
 import type { Exhibit } from './exhibit.js';
 
-export const TOOLS: readonly Tool[] = ['sphere', 'tetrahedron', 'grab', 'cut', 'pin'];
+const TOOLS: readonly Tool[] = ['sphere', 'tetrahedron', 'grab', 'cut', 'pin'];
 const EXTRA_PATTERNS: Look['pattern'][] = ['tartan', 'argyle', 'gingham', 'chevron'];
 
 export function worldControls(exhibit: Exhibit): Control[] {

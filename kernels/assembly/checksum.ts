@@ -1,4 +1,4 @@
-/** The checksum of a snapshot, which docs/snapshots.md spells out. */
+/** The checksum of a snapshot, which docs/snapshot-format.md spells out. */
 import { List } from './memory';
 
 /** Each step is one to one in both the sum and the word, so a change to any one word always shows. */

@@ -49,7 +49,7 @@ function shadowArea(body: Body): number {
 }
 
 /** In per cent. */
-export function drapeCoefficient(fabric: Partial<Fabric>, substeps: number): number {
+function drapeCoefficient(fabric: Partial<Fabric>, substeps: number): number {
   const simulation = createSimulation({ substeps });
   const body = simulation.addCloth({
     mesh: disc(),

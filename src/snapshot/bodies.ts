@@ -7,6 +7,7 @@ import { reserveForTears } from '../../systems/bodies/build.js';
 import { refresh } from '../../systems/bodies/cook.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
 import { setSkinAnchor, skinRows } from '../../systems/integrate/skin.js';
+import { ABSURD } from '../../systems/limits.js';
 import { Stale } from '../../systems/state.js';
 import type { BodyState, State, Triple } from '../../systems/state.js';
 import { clothOptions, mergeBodySettings, readBodySettings, softBodyOptions } from '../definitions/body.js';
@@ -21,9 +22,6 @@ import type { Reading, Saved } from './plan.js';
 import { sameSettings } from './rows.js';
 import { buildStructure, holdsShape, readStructure, shapeOf, storeShape } from './structure.js';
 import type { Shape, Structure } from './structure.js';
-
-/** The kernels call a position or velocity of this size a fault. */
-const ABSURD = 1e12;
 
 /** Each body's shape, as of a `topologyRevision`. */
 export type ShapeCache = WeakMap<BodyState, Shape & { revision: number }>;

@@ -1,9 +1,9 @@
-/** A snapshot's bytes: a header, and then named lists of numbers. docs/snapshots.md describes the layout. */
+/** A snapshot's bytes: a header, and then named lists of numbers. docs/snapshot-format.md has the layout. */
 import type { State } from '../../systems/state.js';
 import { BillowError } from '../errors.js';
 
 /** Raise it when a release stores something that the ones before it would lose or misread. */
-export const VERSION = 1;
+const VERSION = 1;
 
 const MAGIC = 'BILLOW\r\n';
 const HEADER = { version: 8, length: 12, checksum: 16, bytes: 24 } as const;

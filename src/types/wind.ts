@@ -4,7 +4,7 @@ import type { Point, Vec3 } from './geometry.js';
 export interface WindDef {
   /** In m/s: a vector, or a pure function of the simulated time in s. Required. */
   velocity: Vec3 | ((time: number) => Vec3);
-  /** The strength of eddies, as a fraction of the speed. 0 is steady. Default: 0.2. */
+  /** The strength of eddies, as a fraction of the speed. 0 is steady, though a flag still ripples. Default: 0.2. */
   turbulence?: number;
   /** A ball or a box, in m. Zones add up. Default, and `null`: everywhere. */
   region?: { center: Vec3; radius: number } | { center: Vec3; size: Vec3 } | null;

@@ -1,4 +1,4 @@
-/** A second reader and writer of the format, written from docs/snapshots.md alone, for making damaged snapshots. */
+/** A second reader and writer of the format, written from docs/snapshot-format.md alone, for damaged snapshots. */
 
 const TYPES = [Uint8Array, Uint32Array, Float32Array, Float64Array];
 const padded = (bytes) => Math.ceil(bytes / 8) * 8;
