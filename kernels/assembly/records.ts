@@ -10,7 +10,7 @@ import { Skin, SkinPoint } from './skin';
 import { CurvedHinge, FlatHinge } from './solve/hinges';
 import { SpringBatch } from './solve/springs';
 import { PinPair, TetherBatch } from './solve/tethers';
-import { Volume } from './solve/volumes';
+import { VolumeBatch } from './solve/volumes';
 
 /** An edge of the surface, and the far corners of the triangles on it. `right` is NONE on a border. */
 @unmanaged
@@ -122,8 +122,8 @@ export class BodyRecord {
   flatHinges: Rows<FlatHinge>;
   curvedHingeCount: u32;
   curvedHinges: Rows<CurvedHinge>;
-  volumeCount: u32;
-  volumes: Rows<Volume>;
+  volumeBatchCount: u32;
+  volumeBatches: Rows<VolumeBatch>;
   tetherBatchCount: u32;
   tetherBatches: Rows<TetherBatch>;
   /** With several iterations: how far each constraint has given way so far in this substep. */

@@ -144,13 +144,6 @@ export function sums(a: v128, b: v128, c: v128, d: v128): v128 {
   return add(v128.shuffle<f32>(first, second, 0, 1, 4, 5), v128.shuffle<f32>(first, second, 2, 3, 6, 7));
 }
 
-/** x + y + z of two vectors, in the first two lanes. */
-// @inline
-export function twoSums(a: v128, b: v128): v128 {
-  const halves = add(v128.shuffle<f32>(a, b, 0, 4, 1, 5), v128.shuffle<f32>(a, b, 2, 6, 3, 7));
-  return add(halves, v128.shuffle<f32>(halves, halves, 2, 3, 2, 3));
-}
-
 /** The squared lengths of four vectors, one in each lane. */
 // @inline
 export function squaredLengths(a: v128, b: v128, c: v128, d: v128): v128 {

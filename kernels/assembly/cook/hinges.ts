@@ -41,7 +41,7 @@ function addresses(body: BodyRecord, particles: List<u32>, hinge: u32): v128 {
 }
 
 // @inline
-export function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32): v128 {
+function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32): v128 {
   const w = body.inverseMass;
   const i = 4 * group;
   return f32x4(w[particles[i]], w[particles[i + 1]], w[particles[i + 2]], w[particles[i + 3]]);
@@ -49,7 +49,7 @@ export function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32
 
 /** Writes the particles' addresses over a record's first four fields. */
 // @inline
-export function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: u32): void {
+function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: u32): void {
   v128.store(changetype<usize>(row), addresses(body, particles, group));
 }
 

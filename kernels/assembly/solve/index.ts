@@ -11,7 +11,7 @@ import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
 
 export function giveCount(body: BodyRecord): u32 {
-  return body.flatHingeCount + body.curvedHingeCount + body.volumeCount + body.springBatchCount;
+  return body.flatHingeCount + body.curvedHingeCount + body.volumeBatchCount + body.springBatchCount;
 }
 
 /** `iterated` is a constant in each caller, so the single sweep is compiled without the multipliers. */
@@ -21,7 +21,7 @@ function sweep(body: BodyRecord, iterated: bool): void {
   const volumes = skip(curved, body.curvedHingeCount);
   solveFlatHinges(body, body.give, iterated);
   solveCurvedHinges(body, curved, iterated);
-  const springs = skip(volumes, body.volumeCount);
+  const springs = skip(volumes, body.volumeBatchCount);
   if (isFinite(body.maxStretch)) solveSprings(body, springs, iterated, true);
   else if (!body.forceSprings) solveSprings(body, springs, iterated, false);
   // What is solved last is met best, and a solid resists a change of volume far more than one of shape.

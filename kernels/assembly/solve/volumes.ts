@@ -1,41 +1,27 @@
-/** Each tetrahedron's signed volume. Signed, so that an inverted one turns itself back. */
+/** Each tetrahedron's signed volume, four at a time. Signed, so that an inverted one turns itself back. */
+import { determinant, dots, gather, scatter, xs, ys, zs } from '../lanes';
 import { List, next } from '../memory';
 import { BodyRecord } from '../records';
-import {
-  add,
-  addProduct,
-  cross,
-  greater,
-  lane0,
-  lane1,
-  mul,
-  splat,
-  spread1,
-  spread2,
-  spread3,
-  squaredLengths,
-  sub,
-  twoSums,
-  TINY,
-} from '../vector';
+import { add, div, greater, lane3, lesser, mul, scale, splat, sub, sum, TINY, zero } from '../vector';
 
+/** Four tetrahedra that share no particle, one in each lane. */
 @unmanaged
-export class Volume {
-  /** The addresses of the positions. */
-  a: usize;
-  b: usize;
-  c: usize;
-  d: usize;
-  inverseMassA: f32;
-  inverseMassB: f32;
-  inverseMassC: f32;
-  inverseMassD: f32;
+export class VolumeBatch {
+  /** The addresses of each corner's positions. */
+  a: v128;
+  b: v128;
+  c: v128;
+  d: v128;
+  inverseMassA: v128;
+  inverseMassB: v128;
+  inverseMassC: v128;
+  inverseMassD: v128;
   /** Six times the rest volume, in m³. */
-  restSize: f32;
+  restSize: v128;
   /** α/h², for the constraint on that size. */
-  compliance: f32;
+  compliance: v128;
   /** The farthest that a corner moves in one go while it is crushed, in m. */
-  mostMove: f32;
+  mostMove: v128;
 }
 
 /** How fast a crushed body may spring back, in m/s. Unchecked, a flattened cube jumps tens of metres. */
@@ -45,58 +31,94 @@ const LEAST_VOLUME: f32 = 0.25;
 /** A body is crushed while this share of it is under half its volume. A few slivers flat on the floor do not count. */
 const CRUSHED_SHARE: f32 = 0.01;
 
-/** The multiplier of a tetrahedron that is under half its volume. `reach` is how far a unit of it moves each corner, squared. */
+/** The multiplier of a tetrahedron under half its volume. `reach` is the farthest that a unit of it moves a corner, squared. */
 // @inline
-function recovering(volume: Volume, multiplier: f32, size: f32, mobility: f32, reach: v128): f32 {
-  const firm = min<f32>(multiplier, (size - LEAST_VOLUME * volume.restSize) / (mobility + 1e-30));
-  const farthest = lane0(greater(greater(reach, spread1(reach)), greater(spread2(reach), spread3(reach))));
-  return max<f32>(firm, -volume.mostMove / sqrt<f32>(farthest + TINY));
+function recovering(batch: VolumeBatch, multiplier: v128, size: v128, mobility: v128, reach: v128): v128 {
+  const rigid = div(sub(size, scale(batch.restSize, LEAST_VOLUME)), add(mobility, splat(1e-30)));
+  const limit = div(batch.mostMove, f32x4.sqrt(add(reach, splat(TINY))));
+  return greater(lesser(multiplier, rigid), f32x4.neg(limit));
 }
 
 /** XPBD with C = (b − a) · (c − a) × (d − a) − 6 V₀. The gradient at each corner is twice the opposite face's area. */
 // @inline
 export function solveVolumes(body: BodyRecord, give: List<v128>, iterated: bool): void {
-  let crushed: f32 = 0;
-  const end = body.volumes[body.volumeCount];
-  for (let volume = body.volumes[0], i: u32 = 0; volume !== end; volume = next(volume), i++) {
-    const a = volume.a;
-    const b = volume.b;
-    const c = volume.c;
-    const d = volume.d;
-    const corner = v128.load(a);
-    const ab = sub(v128.load(b), corner);
-    const ac = sub(v128.load(c), corner);
-    const ad = sub(v128.load(d), corner);
-    const atB = cross(ac, ad);
-    const atC = cross(ad, ab);
-    const atD = cross(ab, ac);
-    const againstA = add(add(atB, atC), atD);
-    const moveA = mul(againstA, splat(volume.inverseMassA));
-    const moveB = mul(atB, splat(volume.inverseMassB));
-    const moveC = mul(atC, splat(volume.inverseMassC));
-    const moveD = mul(atD, splat(volume.inverseMassD));
-    const weighted = add(add(mul(moveA, againstA), mul(moveB, atB)), add(mul(moveC, atC), mul(moveD, atD)));
-    const both = twoSums(mul(ab, atB), weighted);
-    const size = lane0(both);
-    const rest = volume.restSize;
-    const error = iterated ? size - rest - lane0(give[i]) : size - rest;
-    let multiplier = error / (lane1(both) + volume.compliance);
-    if (size + size < rest) {
-      crushed += rest;
-      multiplier = recovering(
-        volume,
+  let crushed = zero();
+  const end = body.volumeBatches[body.volumeBatchCount];
+  for (let batch = body.volumeBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
+    const a = changetype<usize>(batch) + offsetof<VolumeBatch>('a');
+    const b = changetype<usize>(batch) + offsetof<VolumeBatch>('b');
+    const c = changetype<usize>(batch) + offsetof<VolumeBatch>('c');
+    const d = changetype<usize>(batch) + offsetof<VolumeBatch>('d');
+    const a0 = gather(a, 0);
+    const a1 = gather(a, 1);
+    const a2 = gather(a, 2);
+    const a3 = gather(a, 3);
+    const ab0 = sub(gather(b, 0), a0);
+    const ab1 = sub(gather(b, 1), a1);
+    const ab2 = sub(gather(b, 2), a2);
+    const ab3 = sub(gather(b, 3), a3);
+    const abX = xs(ab0, ab1, ab2, ab3);
+    const abY = ys(ab0, ab1, ab2, ab3);
+    const abZ = zs(ab0, ab1, ab2, ab3);
+    const ac0 = sub(gather(c, 0), a0);
+    const ac1 = sub(gather(c, 1), a1);
+    const ac2 = sub(gather(c, 2), a2);
+    const ac3 = sub(gather(c, 3), a3);
+    const acX = xs(ac0, ac1, ac2, ac3);
+    const acY = ys(ac0, ac1, ac2, ac3);
+    const acZ = zs(ac0, ac1, ac2, ac3);
+    const ad0 = sub(gather(d, 0), a0);
+    const ad1 = sub(gather(d, 1), a1);
+    const ad2 = sub(gather(d, 2), a2);
+    const ad3 = sub(gather(d, 3), a3);
+    const adX = xs(ad0, ad1, ad2, ad3);
+    const adY = ys(ad0, ad1, ad2, ad3);
+    const adZ = zs(ad0, ad1, ad2, ad3);
+
+    const atBX = determinant(acY, adZ, acZ, adY);
+    const atBY = determinant(acZ, adX, acX, adZ);
+    const atBZ = determinant(acX, adY, acY, adX);
+    const atCX = determinant(adY, abZ, adZ, abY);
+    const atCY = determinant(adZ, abX, adX, abZ);
+    const atCZ = determinant(adX, abY, adY, abX);
+    const atDX = determinant(abY, acZ, abZ, acY);
+    const atDY = determinant(abZ, acX, abX, acZ);
+    const atDZ = determinant(abX, acY, abY, acX);
+    const againstAX = add(add(atBX, atCX), atDX);
+    const againstAY = add(add(atBY, atCY), atDY);
+    const againstAZ = add(add(atBZ, atCZ), atDZ);
+    const size = dots(abX, abY, abZ, atBX, atBY, atBZ);
+    const mobilityA = mul(
+      batch.inverseMassA,
+      dots(againstAX, againstAY, againstAZ, againstAX, againstAY, againstAZ),
+    );
+    const mobilityB = mul(batch.inverseMassB, dots(atBX, atBY, atBZ, atBX, atBY, atBZ));
+    const mobilityC = mul(batch.inverseMassC, dots(atCX, atCY, atCZ, atCX, atCY, atCZ));
+    const mobilityD = mul(batch.inverseMassD, dots(atDX, atDY, atDZ, atDX, atDY, atDZ));
+    const mobility = add(add(mobilityA, mobilityB), add(mobilityC, mobilityD));
+
+    const rest = batch.restSize;
+    const error = iterated ? sub(sub(size, rest), give[i]) : sub(size, rest);
+    let multiplier = div(error, add(mobility, batch.compliance));
+    const flattened = f32x4.lt(add(size, size), rest);
+    if (v128.any_true(flattened)) {
+      crushed = add(crushed, v128.and(rest, flattened));
+      const reach = greater(
+        greater(mul(mobilityA, batch.inverseMassA), mul(mobilityB, batch.inverseMassB)),
+        greater(mul(mobilityC, batch.inverseMassC), mul(mobilityD, batch.inverseMassD)),
+      );
+      multiplier = v128.bitselect(
+        recovering(batch, multiplier, size, mobility, reach),
         multiplier,
-        size,
-        lane1(both),
-        squaredLengths(moveA, moveB, moveC, moveD),
+        flattened,
       );
     }
-    if (iterated) give[i] = add(give[i], splat(multiplier * volume.compliance));
-    const amount = splat(multiplier);
-    v128.store(a, addProduct(corner, moveA, amount));
-    v128.store(b, sub(v128.load(b), mul(moveB, amount)));
-    v128.store(c, sub(v128.load(c), mul(moveC, amount)));
-    v128.store(d, sub(v128.load(d), mul(moveD, amount)));
+    if (iterated) give[i] = add(give[i], mul(multiplier, batch.compliance));
+    const against = f32x4.neg(multiplier);
+    scatter(a, againstAX, againstAY, againstAZ, mul(multiplier, batch.inverseMassA));
+    scatter(b, atBX, atBY, atBZ, mul(against, batch.inverseMassB));
+    scatter(c, atCX, atCY, atCZ, mul(against, batch.inverseMassC));
+    scatter(d, atDX, atDY, atDZ, mul(against, batch.inverseMassD));
   }
-  if (crushed > 6 * CRUSHED_SHARE * abs<f32>(body.restVolume)) body.crushed = true;
+  if (sum(crushed) + lane3(crushed) > 6 * CRUSHED_SHARE * abs<f32>(body.restVolume)) body.crushed = true;
 }

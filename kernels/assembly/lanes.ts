@@ -1,0 +1,66 @@
+/** Turns four vectors into a value for each axis, with one vector in each lane, and back. */
+import { add, addAt, mul, sub, zero } from './vector';
+
+// @inline
+function low(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+}
+
+// @inline
+function high(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+}
+
+// @inline
+function fronts(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 0, 1, 4, 5);
+}
+
+// @inline
+function backs(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 2, 3, 6, 7);
+}
+
+// @inline
+export function xs(a: v128, b: v128, c: v128, d: v128): v128 {
+  return fronts(low(a, b), low(c, d));
+}
+
+// @inline
+export function ys(a: v128, b: v128, c: v128, d: v128): v128 {
+  return backs(low(a, b), low(c, d));
+}
+
+// @inline
+export function zs(a: v128, b: v128, c: v128, d: v128): v128 {
+  return fronts(high(a, b), high(c, d));
+}
+
+/** a b − c d in each lane: one axis of a cross product. */
+// @inline
+export function determinant(a: v128, b: v128, c: v128, d: v128): v128 {
+  return sub(mul(a, b), mul(c, d));
+}
+
+// @inline
+export function dots(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  return add(add(mul(ax, bx), mul(ay, by)), mul(az, bz));
+}
+
+/** The vector at the address in one lane of `addresses`, which is itself the address of four. */
+// @inline
+export function gather(addresses: usize, lane: u32): v128 {
+  return v128.load(load<usize>(addresses + lane * sizeof<usize>()));
+}
+
+/** Adds each lane of (x, y, z) × factor to the vector at that lane's address. */
+// @inline
+export function scatter(addresses: usize, x: v128, y: v128, z: v128, factor: v128): void {
+  const dx = mul(x, factor);
+  const dy = mul(y, factor);
+  const dz = mul(z, factor);
+  addAt(load<usize>(addresses), fronts(low(dx, dy), low(dz, zero())));
+  addAt(load<usize>(addresses, sizeof<usize>()), backs(low(dx, dy), low(dz, zero())));
+  addAt(load<usize>(addresses, 2 * sizeof<usize>()), fronts(high(dx, dy), high(dz, zero())));
+  addAt(load<usize>(addresses, 3 * sizeof<usize>()), backs(high(dx, dy), high(dz, zero())));
+}
