@@ -22,9 +22,10 @@ import {
 
 /**
  * F = ½ ρ A |v| (C (v · n) n + Cₛ (v − (v · n) n)), with v the air's velocity relative to the face. Each of the two
- * factors is capped at mass / h, so that a substep never does more than stop the relative motion.
+ * factors is capped at mass / h, so that a substep never does more than stop the relative motion. The force
+ * is made to count for `substeps` of them.
  */
-function pushFaces(body: BodyRecord): void {
+function pushFaces(body: BodyRecord, substeps: f32): void {
   const count = body.particleCount;
   const relative = body.relativeAir;
   const velocity = body.velocity;
@@ -34,7 +35,7 @@ function pushFaces(body: BodyRecord): void {
 
   // One ½ is the formula's, and one turns a cross product into an area. A closed surface meets the air twice, at its
   // front and at its back, where a sheet meets it once.
-  const factor: f32 = body.closed ? 0.125 : 0.25;
+  const factor: f32 = substeps * (body.closed ? 0.125 : 0.25);
   const coefficients = hoist(body, vector(factor * body.drag, factor * body.skinDrag, 0));
   const inverseStep = hoist(body, splat(1 / body.step));
   const tiny = hoist(body, splat(TINY * 1e-10));
@@ -70,9 +71,15 @@ function pushFaces(body: BodyRecord): void {
   }
 }
 
-export function applyWind(island: IslandRecord): void {
+/** The air's force changes little in this time, in s. Where two substeps fit in it, one push serves both. */
+const STEADY_TIME: f32 = 1 / 250;
+
+export function applyWind(island: IslandRecord, substep: u32): void {
+  const paired = island.step * 2 < STEADY_TIME;
+  if (paired && substep % 2 === 1) return;
+  const substeps: f32 = paired && substep + 1 < island.substeps ? 2 : 1;
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    if (body.drag > 0 || body.skinDrag > 0) pushFaces(body);
+    if (body.drag > 0 || body.skinDrag > 0) pushFaces(body, substeps);
   }
 }
