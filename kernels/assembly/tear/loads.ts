@@ -33,7 +33,9 @@ export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed
     const rest = restLengths[spring];
     if (!(squared > rest * stretch * (rest * stretch))) continue;
     if (!(stiffnessOf(body, spring) > 0) || (body.pinned[a] && body.pinned[b])) continue;
-    const load = (sqrt<f32>(squared) - rest) / (strain * max<f32>(rest, shortest));
+    // The crack of a flag's tail stretches fine cloth for an instant, far more in the solver than in life.
+    const before = body.windy && !listed ? length(sub(body.start[a], body.start[b])) : f32.MAX_VALUE;
+    const load = (min<f32>(sqrt<f32>(squared), before) - rest) / (strain * max<f32>(rest, shortest));
     if (load > worst) worst = load;
     if (listed && load > loads[a]) loads[a] = load;
     if (listed && load > loads[b]) loads[b] = load;
