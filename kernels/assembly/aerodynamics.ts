@@ -71,15 +71,15 @@ function pushFaces(body: BodyRecord, substeps: f32): void {
   }
 }
 
-/** The air's force changes little in this time, in s. Where two substeps fit in it, one push serves both. */
+/** The wind's force changes little in this time, in s. Where two substeps fit in it, one push serves both. */
 const STEADY_TIME: f32 = 1 / 250;
 
 export function applyWind(island: IslandRecord, substep: u32): void {
-  const paired = island.step * 2 < STEADY_TIME;
-  if (paired && substep % 2 === 1) return;
-  const substeps: f32 = paired && substep + 1 < island.substeps ? 2 : 1;
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    if (body.drag > 0 || body.skinDrag > 0) pushFaces(body, substeps);
+    // Still air is left even, since it is what brings cloth to rest.
+    const paired = body.windy && island.step * 2 < STEADY_TIME;
+    if (body.drag + body.skinDrag === 0 || (paired && substep % 2 === 1)) continue;
+    pushFaces(body, paired && substep + 1 < island.substeps ? 2 : 1);
   }
 }
