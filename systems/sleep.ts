@@ -7,10 +7,12 @@ import { isFree, topSpeed } from './integrate/anchors.js';
 import type { BodyState, State } from './state.js';
 import { blowsOn, isChanging } from './wind/zones.js';
 
-/** A body is still while no particle moves faster than this, in m/s. */
-const STILL_SPEED = 0.002;
-/** Rounding alone keeps slivers and taut skin trembling faster than that. */
-const BULKY_STILL_SPEED = 0.006;
+/** A body is still while no particle strays farther than this, in m. Squeezed layers tremble, but go nowhere. */
+const STILL_RANGE = 0.002;
+/** Rounding alone keeps slivers and taut skin moving more than that. */
+const BULKY_STILL_RANGE = 0.006;
+/** In m/s. Anything faster is motion, and not trembling. */
+const TREMBLE_SPEED = 0.05;
 /** In s. Longer than the pause at the end of a slow swing. */
 const TIME_TO_SLEEP = 1;
 
@@ -30,7 +32,8 @@ export function disturb(state: State): void {
       hash = mix(hash, collider);
       // A free collider sleeps with the bodies near it, so they watch over it.
       for (const support of collider.nearColliders) hash = mix(hash, support);
-      restless ||= isFree(state, collider) && topSpeed(state.tables, collider.slot) >= STILL_SPEED;
+      restless ||=
+        isFree(state, collider) && topSpeed(state.tables, collider.slot) >= STILL_RANGE / TIME_TO_SLEEP;
     }
     for (const wind of state.winds) {
       if (!blowsOn(state, wind, body)) continue;
@@ -58,12 +61,17 @@ export function putToSleep(state: State, body: BodyState): void {
 /** Counts how long each awake body has been still. */
 export function timeStillness(state: State): void {
   if (!state.settings.sleeping) return;
+  const { heap, kernels } = state;
   const { stillTime } = state.tables.Body;
   const tick = 1 / state.settings.tickRate;
   for (const { record, slot } of state.awake) {
-    const still = isBulky(record) ? BULKY_STILL_SPEED : STILL_SPEED;
-    if (state.kernels.farthestMove(record.address) < still * tick) stillTime[slot] += tick;
-    else if (stillTime[slot] > 0) stillTime[slot] = 0;
+    const range = isBulky(record) ? BULKY_STILL_RANGE : STILL_RANGE;
+    const isStill =
+      kernels.farthestMove(record.address, record.start) < TREMBLE_SPEED * tick &&
+      (stillTime[slot] <= 0 || kernels.farthestMove(record.address, record.rested) < range);
+    if (isStill && stillTime[slot] === 0)
+      heap.u8.copyWithin(record.rested, record.position, record.position + 16 * record.particleCount);
+    stillTime[slot] = isStill ? stillTime[slot] + tick : Math.min(0, stillTime[slot]);
   }
 }
 

@@ -58,11 +58,10 @@ export function keepSoundStart(body: BodyRecord): void {
     memory.copy(body.start.addressOf(0), body.position.addressOf(0), body.particleCount * sizeof<v128>());
 }
 
-/** The farthest that a particle is from where it began the tick, in m. */
-export function farthestMove(body: BodyRecord): f32 {
+/** The farthest that a particle is from its place in `start`, in m. */
+export function farthestMove(body: BodyRecord, start: List<v128>): f32 {
   let farthest: f32 = 0;
   const position = body.position;
-  const start = body.start;
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
     const move = sub(position[p], start[p]);
     const squared = dot(move, move);
@@ -78,11 +77,12 @@ export function hasForce(body: BodyRecord): bool {
   return v128.any_true(any);
 }
 
-/** Moves the body's particles, and where they began the tick, by (x, y, z). */
+/** Moves the body's particles, and the places that it remembers for them, by (x, y, z). */
 export function shiftParticles(body: BodyRecord, x: f32, y: f32, z: f32): void {
   const shift = vector(x, y, z);
   for (let p: u32 = 0; p < body.particleCount; p++) {
     body.position[p] = add(body.position[p], shift);
     body.start[p] = add(body.start[p], shift);
+    body.rested[p] = add(body.rested[p], shift);
   }
 }

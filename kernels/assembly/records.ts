@@ -133,6 +133,8 @@ export class BodyRecord {
   /** Positions at the start of the substep, and of the tick. */
   previous: List<v128>;
   start: List<v128>;
+  /** Positions when it last became still. They mean nothing while it is not. */
+  rested: List<v128>;
   /** The wind at each particle, and the same relative to it. */
   air: List<v128>;
   relativeAir: List<v128>;

@@ -34,7 +34,7 @@ export interface SavedBody {
   structure: Structure;
   sameStructure: boolean;
   sameSettings: boolean;
-  motion: Record<'position' | 'velocity' | 'force' | 'start', Float32Array | undefined>;
+  motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
   pinned: Uint8Array;
   riders: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;
@@ -70,6 +70,7 @@ function motionOf({ heap }: State, { record }: BodyState): Record<keyof SavedBod
     velocity: at(record.velocity),
     force: at(record.force),
     start: at(record.start),
+    rested: at(record.rested),
   };
 }
 
@@ -91,6 +92,7 @@ export function storeBody(
   storeShape(lists, cachedShape(state, shapes, body));
   for (const [name, vectors] of Object.entries(motionOf(state, body))) lists.set(`Particle.${name}`, vectors);
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
+  if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
   const { skinAnchor } = body.topology;
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
@@ -208,6 +210,11 @@ export function readBody(reading: Reading, { slot, lists, today }: Saved): Saved
       position: readVectors(lists, 'Particle.position', count),
       velocity: readVectors(lists, 'Particle.velocity', count),
       start: readVectors(lists, 'Particle.start', count),
+      rested: readVectors(
+        lists,
+        lists.has('Particle.rested') ? 'Particle.rested' : 'Particle.position',
+        count,
+      ),
       // A game may leave any force at all: the next tick deals with one that is not finite.
       force: lists.has('Particle.force')
         ? listOf(lists, 'Particle.force', Float32Array, 4 * count)

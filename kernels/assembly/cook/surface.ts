@@ -118,6 +118,7 @@ export function cookSurface(body: BodyRecord): void {
   body.restVolume = f32(volume / 6);
 
   body.previous = reserveList(body, body.previous, count);
+  body.rested = reserveList(body, body.rested, count);
   body.drawn = reserveList(body, body.drawn, count);
   body.normals = reserveList(body, body.normals, count);
 }
