@@ -81,11 +81,20 @@ export function setterName(field: string): string {
   return `set${field[0].toUpperCase()}${field.slice(1)}`;
 }
 
+/** For what runs many times a tick: a fraction passed to a setter that the engine has not inlined is boxed. */
+const vectorIndex: Accessor = (offset) => ({
+  get(): number {
+    return (this.address + offset) >>> 2;
+  },
+});
+
 export function addAccessors({ prototype }: typeof KernelRecord, layout: Layout): void {
   for (const [type, fields] of Object.entries(layout)) {
     for (const [name, offset] of Object.entries(fields)) {
       Object.defineProperty(prototype, name, ACCESSORS[type as FieldType](offset));
-      if (type === 'v128') Object.defineProperty(prototype, setterName(name), vectorSetter(offset));
+      if (type !== 'v128') continue;
+      Object.defineProperty(prototype, setterName(name), vectorSetter(offset));
+      Object.defineProperty(prototype, `${name}At`, vectorIndex(offset));
     }
   }
 }

@@ -71,7 +71,7 @@ export interface ColliderState extends Boxed {
   /** Freeing its address frees all the collider's blocks. */
   readonly record: ColliderRecord;
   /** The shape that the record was cooked from. */
-  readonly cooked: { numbers: number[]; mesh: ColliderMesh | undefined };
+  readonly cooked: { numbers: Float64Array | undefined; mesh: ColliderMesh | undefined };
   /** Whether its record is written for this tick. */
   used: boolean;
   /** With a mass: whether the game steers it in this tick, what it may land on, and the island that moves it. */

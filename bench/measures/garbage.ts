@@ -1,6 +1,7 @@
 /** Whether the garbage of a steady tick, with air, wind and a floor, grows with the scene. */
 import { getHeapStatistics } from 'node:v8';
 import { simulate, type Workload, workloads } from '../../scenes/workloads.js';
+import type { Simulation } from '../../src/index.js';
 import { type Figure, figure } from '../figure.js';
 import { library } from '../library.js';
 import { median, repeat } from '../timing.js';
@@ -18,9 +19,26 @@ function bytesLeftBy(work: () => void): number {
   return median(samples);
 }
 
-function growth(name: string, small: Workload, large: Workload): Figure {
-  const steps = [small, large].map((workload) => {
-    const simulation = simulate(library, { ...workload, floor: true }, { airDensity: 1.225 });
+const inAir = (workload: Workload): Simulation =>
+  simulate(library, { ...workload, floor: true }, { airDensity: 1.225 });
+
+/** At default settings: tearable sheets that blow against a ball, with a jelly beside each. */
+function yard(count: number): Simulation {
+  const simulation = library.createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  for (let x = 0; x < 4 * count; x += 4) {
+    const mesh = library.grid({ origin: [x, 2, 0], u: [1, 0, 0], v: [0, -1, 0], points: [8, 8] });
+    simulation.addCloth({ mesh, pins: [0, 7], tearing: true });
+    simulation.addCollider({ shape: 'sphere', radius: 0.2, position: [x + 0.5, 1.3, 0.3] });
+    simulation.addSoftBody({
+      mesh: library.box({ center: [x + 2, 0.2, 0], size: [0.4, 0.4, 0.4], points: [3, 3, 3] }),
+    });
+  }
+  return simulation;
+}
+
+function growth(name: string, small: Simulation, large: Simulation): Figure {
+  const steps = [small, large].map((simulation) => {
     simulation.addWind({ velocity: [2, 0, 6] });
     return () => simulation.step();
   });
@@ -39,7 +57,8 @@ function growth(name: string, small: Workload, large: Workload): Figure {
 
 export function measure(): Figure[] {
   return [
-    growth('32² to 128²', workloads.hang(library, 32), workloads.hang(library, 128)),
-    growth('10 to 100 bodies', workloads.crowd(library, 10), workloads.crowd(library, 100)),
+    growth('32² to 128²', inAir(workloads.hang(library, 32)), inAir(workloads.hang(library, 128))),
+    growth('10 to 100 bodies', inAir(workloads.crowd(library, 10)), inAir(workloads.crowd(library, 100))),
+    growth('10 to 100 bodies in contact', yard(5), yard(50)),
   ];
 }

@@ -15,10 +15,14 @@ function declaration(field: Property): string {
   if (typeOf(field) !== 'v128')
     return `  declare ${name}: ${typeOf(field) === 'bool' ? 'boolean' : 'number'};`;
   return `  declare ${name}: (lane: number) => number;
-  declare ${setterName(name)}: (x: number, y: number, z: number, w?: number) => void;`;
+  declare ${setterName(name)}: (x: number, y: number, z: number, w?: number) => void;
+  declare readonly ${name}At: number;`;
 }
 
-/** A class for each `…Record`: a field is a property, or for a vector `name(lane)` and `setName(x, y, z, w)`. */
+/**
+ * A class for each `…Record`. A field is a property. A vector is `name(lane)`, `setName(x, y, z, w)`, and `nameAt`, its
+ * index in `heap.f32`.
+ */
 export function recordsSource(program: Program): string {
   const records = [...program.instancesByName.values()]
     .filter((element) => element instanceof Class)

@@ -5,10 +5,13 @@ import type { ColliderState, State } from '../state.js';
 import { cookShape } from './shapes.js';
 
 const SHAPE_FIELDS = ['shape', 'radius', 'normal', 'vertices', 'lower', 'upper'] as const;
+const SHAPE_NUMBERS = SHAPE_FIELDS.reduce((sum, name) => sum + TABLES.Collider[name], 0);
 
 /** Compares with what was cooked, since a game or a snapshot may write the components directly. */
 function refreshShape(state: State, collider: ColliderState): void {
   const { cooked, slot, mesh } = collider;
+  // NaN equals nothing, so a new collider is cooked.
+  cooked.numbers ??= new Float64Array(SHAPE_NUMBERS).fill(NaN);
   let same = cooked.mesh === mesh;
   let at = 0;
   for (const name of SHAPE_FIELDS) {
@@ -33,8 +36,11 @@ function writeCollider(state: State, collider: ColliderState): void {
   let alike = 0;
   for (let k = at; k < at + 4; k++) alike += from[k] * to[k];
   const sign = alike < 0 ? -1 : 1;
-  record.setStartRotation(from[at], from[at + 1], from[at + 2], from[at + 3]);
-  record.setEndRotation(sign * to[at], sign * to[at + 1], sign * to[at + 2], sign * to[at + 3]);
+  const { f32 } = state.heap;
+  for (let k = 0; k < 4; k++) {
+    f32[record.startRotationAt + k] = from[at + k];
+    f32[record.endRotationAt + k] = sign * to[at + k];
+  }
 }
 
 /**

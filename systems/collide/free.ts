@@ -9,13 +9,7 @@ import { placePair, writePair } from './pair.js';
 /** What a sharp corner keeps from what it lands on, in m. */
 const CORNER_GAP = 5e-4;
 
-function launch(
-  state: State,
-  collider: ColliderState,
-  pair: PairRecord,
-  step: number,
-  scratch: number[],
-): void {
+function launch(state: State, collider: ColliderState, pair: PairRecord, substeps: number): void {
   const { heap, settings } = state;
   const { Anchor, Collider } = state.tables;
   const { record, slot, nearColliders, steered } = collider;
@@ -24,21 +18,15 @@ function launch(
   const mass = Collider.mass[slot];
   const pull = steered ? 0 : Collider.gravityScale[slot];
   record.inverseMass = 1 / mass;
-  record.setInverseInertia(
-    1 / (mass * record.gyration(0)),
-    1 / (mass * record.gyration(1)),
-    1 / (mass * record.gyration(2)),
-  );
-  record.setGravity(pull * settings.gravity[0], pull * settings.gravity[1], pull * settings.gravity[2]);
-  record.setVelocity(velocity[at], velocity[at + 1], velocity[at + 2]);
-  record.setAngularVelocity(angularVelocity[at], angularVelocity[at + 1], angularVelocity[at + 2]);
+  const { f32 } = heap;
+  for (let k = 0; k < 3; k++) {
+    f32[record.inverseInertiaAt + k] = 1 / (mass * f32[record.gyrationAt + k]);
+    f32[record.gravityAt + k] = pull * settings.gravity[k];
+    f32[record.velocityAt + k] = velocity[at + k];
+    f32[record.angularVelocityAt + k] = angularVelocity[at + k];
+  }
   record.setMoved(0, 0, 0);
-  record.setEndRotation(
-    record.startRotation(0),
-    record.startRotation(1),
-    record.startRotation(2),
-    record.startRotation(3),
-  );
+  f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
 
   const count = (record.landingCount = nearColliders.length);
   state.kernels.prepareLanding(record.address);
@@ -46,8 +34,8 @@ function launch(
   pair.address = record.landings = heap.reserve(record.landings, bytes, record.address);
   heap.u8.fill(0, record.landings, record.landings + bytes);
   for (let i = 0; i < count; i++, pair.address += PairRecord.BYTES) {
-    writePair(state, pair, nearColliders[i], Collider.friction[slot], step);
-    placePair(state, pair, nearColliders[i], Anchor.previousPosition, at, scratch);
+    writePair(state, pair, nearColliders[i], Collider.friction, slot, substeps);
+    placePair(state, pair, nearColliders[i], Anchor.previousPosition, at);
     pair.thickness = CORNER_GAP;
     pair.sightings = record.landings + count * PairRecord.BYTES + i * SightingRecord.BYTES;
   }
@@ -64,7 +52,6 @@ function stop({ tables }: State, { slot }: ColliderState): void {
 export function launchFreeColliders(state: State): void {
   const { heap, settings } = state;
   const pair = new PairRecord(heap, 0);
-  const scratch = [0, 0, 0];
   for (const { record } of state.islands) record.freeCount = 0;
   for (const { nearColliders, island } of state.bodies) {
     for (const collider of nearColliders) {
@@ -80,10 +67,9 @@ export function launchFreeColliders(state: State): void {
       heap.u32[(record.free >>> 2) + record.freeCount - 1] = collider.record.address;
     }
   }
-  const step = 1 / (settings.tickRate * settings.substeps);
   for (const collider of state.colliders) {
     if (collider.used && isFree(state, collider))
-      launch(state, collider, pair, collider.island?.record.step ?? step, scratch);
+      launch(state, collider, pair, collider.island?.substeps ?? settings.substeps);
   }
 }
 
@@ -94,7 +80,7 @@ export function landFreeColliders(state: State): void {
   for (const collider of state.colliders) {
     const { record, slot, island, steered } = collider;
     if (!collider.used || !isFree(state, collider) || (steered && !island)) continue;
-    if (!island) state.kernels.flyAlone(record.address, substeps, 1 / (tickRate * substeps));
+    if (!island) state.kernels.flyAlone(record.address, substeps, tickRate);
     let total = Math.abs(record.endRotation(3));
     for (let k = 0; k < 3; k++)
       total += Math.abs(record.moved(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));

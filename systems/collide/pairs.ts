@@ -8,7 +8,7 @@ import { placePair, writePair } from './pair.js';
 
 /** A surface needs some depth for floats to tell its sides apart, in m. */
 const LEAST_THICKNESS = 2e-4;
-/** An snagged particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
+/** A snagged particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
 const SNAG_ACCELERATION = 500;
 /** Where friction grips a triangle, it also holds its corners against up to this, in m/s². */
 const CREEP_ACCELERATION = 2;
@@ -43,10 +43,11 @@ function writeBodyPair(
   pair: PairRecord,
   body: BodyState,
   collider: ColliderState,
-  step: number,
+  substeps: number,
 ): void {
   const { Material } = state.tables;
-  writePair(state, pair, collider, Material.friction[body.slot], step);
+  const step = 1 / (state.settings.tickRate * substeps);
+  writePair(state, pair, collider, Material.friction, body.slot, substeps);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
   pair.creep = CREEP_ACCELERATION * step * step;
@@ -58,7 +59,6 @@ function writeBodyPair(
 export function pairColliders(state: State): void {
   const { kernels, tables } = state;
   const pair = new PairRecord(state.heap, 0);
-  const scratch = [0, 0, 0];
   for (const island of state.islands) {
     makeRoom(state, island);
     pair.address = island.record.pairs;
@@ -69,8 +69,8 @@ export function pairColliders(state: State): void {
       for (let rank: number = Rank.free; rank <= Rank.plane; rank++) {
         for (const collider of body.nearColliders) {
           if (rankOf(state, collider) !== rank) continue;
-          writeBodyPair(state, pair, body, collider, island.record.step);
-          placePair(state, pair, collider, tables.Transform.position, 3 * body.slot, scratch);
+          writeBodyPair(state, pair, body, collider, island.substeps);
+          placePair(state, pair, collider, tables.Transform.position, 3 * body.slot);
           pair.sightings = sightings;
           if (collider.mesh) sightings += body.record.particleCount * SightingRecord.BYTES;
           if (collider.record.closed) kernels.findExits(pair.address, state.clock.ticks % 0x40000000);

@@ -23,7 +23,7 @@ export function addColliderEntity(state: State): ColliderState {
       box: new Float64Array(6),
       mesh: undefined,
       record,
-      cooked: { numbers: [], mesh: undefined },
+      cooked: { numbers: undefined, mesh: undefined },
       used: false,
       steered: false,
       nearColliders: [],

@@ -119,7 +119,8 @@ export function prepareLanding(guest: ColliderRecord): void {
 }
 
 /** A whole tick of a free collider that no awake body is near. */
-export function flyAlone(collider: ColliderRecord, substeps: u32, step: f32): void {
+export function flyAlone(collider: ColliderRecord, substeps: u32, tickRate: f64): void {
+  const step = f32(1 / (tickRate * substeps));
   for (let substep: u32 = 0; substep < substeps; substep++) {
     fly(collider, step);
     land(collider, substep, substeps, step);
