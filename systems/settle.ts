@@ -10,5 +10,5 @@ export function isBulky(record: BodyRecord): boolean {
 export function settleBodies({ settings, awake, kernels }: State): void {
   // With no weight nothing comes to rest on anything, and a slow drift must keep its momentum.
   if (!settings.sleeping || settings.gravity.every((part) => part === 0)) return;
-  for (const { record } of awake) if (isBulky(record)) kernels.settle(record.address, 1 / settings.tickRate);
+  for (const { record } of awake) if (isBulky(record)) kernels.settle(record.address);
 }

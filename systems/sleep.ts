@@ -11,8 +11,6 @@ import { blowsOn, isChanging } from './wind/zones.js';
 const STILL_RANGE = 0.002;
 /** Rounding alone keeps slivers and taut skin moving more than that. */
 const BULKY_STILL_RANGE = 0.006;
-/** In m/s. Anything faster is motion, and not trembling. */
-const TREMBLE_SPEED = 0.05;
 /** In s. Longer than the pause at the end of a slow swing. */
 const TIME_TO_SLEEP = 1;
 
@@ -65,10 +63,9 @@ export function timeStillness(state: State): void {
   const { stillTime } = state.tables.Body;
   const tick = 1 / state.settings.tickRate;
   for (const { record, slot } of state.awake) {
-    const range = isBulky(record) ? BULKY_STILL_RANGE : STILL_RANGE;
-    const isStill =
-      kernels.farthestMove(record.address, record.start) < TREMBLE_SPEED * tick &&
-      (stillTime[slot] <= 0 || kernels.farthestMove(record.address, record.rested) < range);
+    if (isBulky(record)) record.stillRange = BULKY_STILL_RANGE;
+    else record.stillRange = STILL_RANGE;
+    const isStill = kernels.isStill(record.address, +(stillTime[slot] > 0)) === 1;
     if (isStill && stillTime[slot] === 0)
       heap.u8.copyWithin(record.rested, record.position, record.position + 16 * record.particleCount);
     stillTime[slot] = isStill ? stillTime[slot] + tick : Math.min(0, stillTime[slot]);

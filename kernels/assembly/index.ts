@@ -15,7 +15,7 @@ export { blend, pack, shade } from './draw';
 export { finishIsland } from './finish';
 export { applyForces } from './forces';
 export { deriveVelocities, integrate } from './integrate';
-export { farthestMove, hasForce, keepSoundStart, measure, shiftParticles } from './measure';
+export { hasForce, isStill, keepSoundStart, measure, shiftParticles } from './measure';
 export { castRay } from './raycast';
 export { settle } from './settle';
 export { calmContacts, linkBetween, linkWithin, selfCollide, supportContacts } from './self-collide/index';

@@ -6,6 +6,8 @@ import { add, dot, greater, lane0, lesser, mul, splat, spread1, spread2, sub, ve
 
 /** No sound position or velocity is this large; squaring a larger one would overflow. */
 const ABSURD: f32 = 1e12;
+/** In m/s. Anything faster is motion, and not trembling. */
+const TREMBLE_SPEED: f32 = 0.05;
 
 /** Writes the lower and the upper corner of the box round the points, to `box[0]` and `box[1]`. */
 export function findBox(body: BodyRecord, points: List<v128>, box: List<v128>): void {
@@ -58,16 +60,22 @@ export function keepSoundStart(body: BodyRecord): void {
     memory.copy(body.start.addressOf(0), body.position.addressOf(0), body.particleCount * sizeof<v128>());
 }
 
-/** The farthest that a particle is from its place in `start`, in m. */
-export function farthestMove(body: BodyRecord, start: List<v128>): f32 {
-  let farthest: f32 = 0;
+/** Whether every particle is nearer than `range` to its place in `places`. */
+function isWithin(body: BodyRecord, places: List<v128>, range: f32): bool {
   const position = body.position;
   for (let p: u32 = 0, count = body.particleCount; p < count; p++) {
-    const move = sub(position[p], start[p]);
-    const squared = dot(move, move);
-    if (squared > farthest) farthest = squared;
+    const move = sub(position[p], places[p]);
+    if (dot(move, move) >= range * range) return false;
   }
-  return sqrt<f32>(farthest);
+  return true;
+}
+
+/** Whether a body did no more than tremble in this tick, and, if it `wasStill`, has not strayed from `rested`. */
+export function isStill(body: BodyRecord, wasStill: bool): bool {
+  return (
+    isWithin(body, body.start, TREMBLE_SPEED * body.tick) &&
+    (!wasStill || isWithin(body, body.rested, body.stillRange))
+  );
 }
 
 /** Whether the game has left a force on any particle. */

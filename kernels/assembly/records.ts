@@ -73,7 +73,8 @@ export class BodyRecord {
   forceSprings: bool;
   useTethers: bool;
   iterations: u32;
-  /** The substep that the batches were cooked for, in s. */
+  /** A tick, and the substep that the batches were cooked for, in s. */
+  tick: f32;
   step: f32;
 
   /** Whether it follows a skin. Like `start`, the points are state. */
@@ -107,7 +108,8 @@ export class BodyRecord {
   /** Particles that are in no cell. */
   absentCount: u32;
   faces: Rows<Face>;
-  /** Each particle's nearest pin, or NONE, and the rest distance to it along the cloth. */
+  /** Every particle's first tie, then every particle's second: the pin, or NONE, and the rest distance along the cloth. */
+  tieCount: u32;
   nearestPin: List<u32>;
   pinDistance: List<f32>;
   pinPairCount: u32;
@@ -124,6 +126,7 @@ export class BodyRecord {
   curvedHinges: Rows<CurvedHinge>;
   volumeBatchCount: u32;
   volumeBatches: Rows<VolumeBatch>;
+  /** For each tie. */
   tetherBatchCount: u32;
   tetherBatches: Rows<TetherBatch>;
   /** With several iterations: how far each constraint has given way so far in this substep. */
@@ -135,6 +138,8 @@ export class BodyRecord {
   start: List<v128>;
   /** Positions when it last became still. They mean nothing while it is not. */
   rested: List<v128>;
+  /** How far it may stray from them, in m. */
+  stillRange: f32;
   /** The wind at each particle, and the same relative to it. */
   air: List<v128>;
   relativeAir: List<v128>;

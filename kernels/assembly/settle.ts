@@ -36,7 +36,8 @@ function weightOf(body: BodyRecord, p: u32): f32 {
 }
 
 /** Damps each velocity's difference from the rigid motion that fits best (Müller et al. 2007). */
-function dampWobble(body: BodyRecord, tick: f32): void {
+function dampWobble(body: BodyRecord): void {
+  const tick = body.tick;
   let total: f32 = 0;
   let center = zero();
   let drift = zero();
@@ -74,7 +75,8 @@ function dampWobble(body: BodyRecord, tick: f32): void {
 }
 
 /** Damps a slow body's wobble and roll while it is slowing anyway. A slide, a flight or a swing goes on as it should. */
-export function settle(body: BodyRecord, tick: f32): void {
+export function settle(body: BodyRecord): void {
+  const tick = body.tick;
   let now: f32 = 0;
   let earlier: f32 = 0;
   for (let p: u32 = 0; p < body.particleCount; p++) {
@@ -84,7 +86,7 @@ export function settle(body: BodyRecord, tick: f32): void {
   }
   if (!(now < SETTLING_SPEED * SETTLING_SPEED * f32(body.totalMass) && now * tick * tick < earlier)) return;
   if (now >= FAINT_SPEED * FAINT_SPEED * f32(body.totalMass)) {
-    dampWobble(body, tick);
+    dampWobble(body);
     return;
   }
   for (let p: u32 = 0; p < body.particleCount; p++) if (body.inverseMass[p] > 0) body.velocity[p] = zero();

@@ -59,7 +59,7 @@ export interface ClothOptions {
   fabric?: Partial<Fabric>;
   /** XPBD constraints, or Hooke's law in the forces system. Default: 'constraint'. */
   springs?: 'constraint' | 'force';
-  /** Ties to the nearest pin that make up the stiffness the solver loses on fine cloth. Default: true. */
+  /** Ties to the nearest pins that make up the stiffness the solver loses on fine cloth. Default: true. */
   tethers?: boolean;
   /** For closed meshes, in Pa above the air outside. A tear lets it out. Default: 0. */
   pressure?: number;

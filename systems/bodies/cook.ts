@@ -56,6 +56,7 @@ function writeSettings({ tables, settings }: State, { record, slot }: BodyState)
   const { Body, Material } = tables;
   for (const name of COPIED) record[name] = Material[name][slot];
   record.setGravity(...settings.gravity);
+  record.tick = 1 / settings.tickRate;
   record.iterations = settings.iterations;
   record.drag = settings.airDensity * Material.drag[slot];
   record.skinDrag = settings.airDensity * Material.skinDrag[slot];
@@ -103,11 +104,11 @@ export function cookIslands(state: State): void {
     for (const body of island.bodies) {
       const { record } = body;
       if (body.stale !== Stale.nothing || record.step !== island.record.step) {
-        state.kernels.cookBatches(record.address, island.record.step, tick);
+        state.kernels.cookBatches(record.address, island.record.step);
         body.stale = Stale.nothing;
       }
       if (record.tetherBatchCount === 0) continue;
-      state.kernels.scaleTethers(record.address, tick);
+      state.kernels.scaleTethers(record.address);
       if (isTorn(body.topology)) state.kernels.easeTethers(record.address);
     }
   }

@@ -16,6 +16,7 @@ import {
   topEdge,
   upright,
   vacuum,
+  weightless,
 } from '../support/sheets.js';
 
 const corners = (n) => [0, n - 1, n * (n - 1), n * n - 1];
@@ -40,6 +41,35 @@ test('a 64 × 64 sheet hung by two corners has under 1.5% mean strain, and comes
   expect(meanStrain(body)).toBeLessThan(0.015);
   expect(fastest(body)).toBeLessThan(0.02);
   expect(lowest(body)).toBeLessThan(-0.98);
+});
+
+test('no seam opens midway between two pins', () => {
+  const simulation = vacuum();
+  const body = simulation.addCloth({ mesh: level(48), pins: [0, 47], fabric: { damping: 5 } });
+  steps(simulation, 200);
+  // The sheet weighs 2 N, and its threads are 2,000 N/m: even the corners' should stretch by a few per cent at most.
+  expect(Math.max(...strains(body))).toBeLessThan(0.05);
+});
+
+test('ties to a second pin go round a slot, and leave cloth at rest alone', () => {
+  const { positions, indices } = level(9);
+  const inSlot = (vertex) => vertex % 9 === 4 && vertex < 63;
+  const kept = Array.from({ length: indices.length / 3 }, (_, i) => at(indices, i)).filter(
+    (corners) => !corners.some(inSlot),
+  );
+  const simulation = weightless();
+  const fabric = { ...PLAIN, structural: Infinity };
+  const body = simulation.addCloth({ mesh: { positions, indices: kept.flat() }, pins: [0, 8], fabric });
+  const rest = body.positions();
+  steps(simulation, 5);
+  expect(largestGap(body.positions(), rest)).toBeLessThan(1e-5);
+  // One arm of the U is folded back over its far end. That stretches nothing, and takes it far from the other's pin.
+  const folded = Array.from({ length: body.particleCount }, (_, p) => at(rest, p)).flatMap(([x, y, z]) =>
+    x > 0.5 && z < 0.75 ? [x, y, 1.5 - z] : [x, y, z],
+  );
+  body.setPositions(folded);
+  steps(simulation, 5);
+  expect(largestGap(body.positions(), folded)).toBeLessThan(1e-3);
 });
 
 test('a grid has springs to the next point, along both diagonals, and two points on', () => {

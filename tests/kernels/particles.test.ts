@@ -83,6 +83,23 @@ test('a hard tether brings each particle back to its straight rest distance from
   expect(largestGap(body.positions(), rest)).toBeLessThan(1e-4);
 });
 
+test('a particle between two pins is held within its rest distance of each', () => {
+  const simulation = weightless({ substeps: 1 });
+  const fabric = { ...PLAIN, structural: Infinity };
+  const body = simulation.addCloth({ mesh: level(9), pins: [0, 8], fabric });
+  const rest = body.positions();
+  simulation.step();
+  expect(largestGap(body.positions(), rest)).toBeLessThan(1e-6);
+  // Each half swings 60° down about its own pin. No tie to the nearest pin is stretched, and the seam is 50 cm wide.
+  const swung = points(rest).flatMap(([x, , z]) =>
+    x < 0.5 ? [0.5 * x, -Math.sqrt(0.75) * x, z] : [1 - 0.5 * (1 - x), -Math.sqrt(0.75) * (1 - x), z],
+  );
+  body.setPositions(swung);
+  simulation.step();
+  const [left, right] = [0, 8].map((pin) => norm(sub(at(body.positions(), 4), at(rest, pin))));
+  expect(Math.max(left, right)).toBeLessThan(0.6);
+});
+
 test('drawn normals and bounds match the scalar sums over the triangles', () => {
   const body = weightless().addCloth({ mesh: level(5) });
   body.setPositions(jiggled(body.positions(), 0.1, noise(9)));

@@ -25,3 +25,11 @@ export function invert(
     }
   }
 }
+
+/** The find of union-find, halving the path as it goes. */
+// @inline
+export function rootOf(parents: List<u32>, particle: u32): u32 {
+  let root = particle;
+  for (; parents[root] !== root; root = parents[root]) parents[root] = parents[parents[root]];
+  return root;
+}

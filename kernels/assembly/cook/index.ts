@@ -19,10 +19,10 @@ export function cookWeights(body: BodyRecord): void {
   if (body.drag > 0 || body.skinDrag > 0) cookFaces(body);
 }
 
-/** After a change of substep, or a move of the particle columns. Both times are in s. */
-export function cookBatches(body: BodyRecord, step: f32, tick: f32): void {
+/** After a change of the substep, which is in s, or a move of the particle columns. */
+export function cookBatches(body: BodyRecord, step: f32): void {
   body.step = step;
-  cookSpringBatches(body, tick);
+  cookSpringBatches(body);
   cookHinges(body);
   cookVolumes(body);
   cookTetherBatches(body);

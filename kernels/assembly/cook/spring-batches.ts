@@ -53,7 +53,7 @@ function clearBatch(body: BodyRecord, index: u32): void {
 }
 
 // @inline
-function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32, tick: f32): void {
+function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
   const a = body.springEnds[2 * spring];
   const b = body.springEnds[2 * spring + 1];
   const mobility = body.inverseMass[a] + body.inverseMass[b];
@@ -66,12 +66,13 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32, tick: f3
   const firmness: f32 = body.forceSprings ? 0 : saturate(stiffness * mobility * body.step * body.step);
   store<f32>(at, firmness, offsetof<SpringBatch>('firmness'));
   if (!hasRates(body)) return;
-  const rate = body.forceSprings ? stiffness : saturate(stiffness * body.relaxationTime * mobility * tick);
+  const rate = body.forceSprings
+    ? stiffness
+    : saturate(stiffness * body.relaxationTime * mobility * body.tick);
   store<f32>(body.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
 }
 
-/** `tick` is in s. */
-export function cookSpringBatches(body: BodyRecord, tick: f32): void {
+export function cookSpringBatches(body: BodyRecord): void {
   const chosen = scratch<u32>(body.springCount);
   const ends = scratch<u32>(2 * body.springCount);
   const order = scratch<u32>(body.springCount);
@@ -106,8 +107,7 @@ export function cookSpringBatches(body: BodyRecord, tick: f32): void {
       for (let i = starts[colour], end = starts[colour + 1]; i < end; i += lanes, batches++) {
         const used = min(lanes, end - i);
         if (used < 4) clearBatch(body, batches);
-        for (let lane: u32 = 0; lane < used; lane++)
-          fillLane(body, batches, lane, chosen[order[i + lane]], tick);
+        for (let lane: u32 = 0; lane < used; lane++) fillLane(body, batches, lane, chosen[order[i + lane]]);
       }
     }
   }

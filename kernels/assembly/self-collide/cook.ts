@@ -1,4 +1,5 @@
 /** Derives from a body's cells what contact needs: its surface's particles, their radii, and its pieces. */
+import { rootOf } from '../cook/adjacency';
 import { List, NONE, reserveList, reserveRows, Rows } from '../memory';
 import { BodyRecord } from '../records';
 import { add, cross, dot, length, normalize, sub, zero } from '../vector';
@@ -45,13 +46,6 @@ function cookRadii(body: BodyRecord, contact: ContactRecord): void {
     contact.leastRadius = min<f32>(contact.leastRadius, radius[p]);
     contact.greatestRadius = max<f32>(contact.greatestRadius, radius[p]);
   }
-}
-
-// @inline
-function rootOf(parents: List<u32>, particle: u32): u32 {
-  let root = particle;
-  for (; parents[root] !== root; root = parents[root]) parents[root] = parents[parents[root]];
-  return root;
 }
 
 /** Union-find in which a parent always comes before its child, so one pass can then number the pieces in place. */

@@ -1,4 +1,4 @@
-/** Tethers: each particle is drawn back when it is farther from its nearest pin than at rest (Kim et al. 2012). */
+/** Tethers: each particle is drawn back when it is farther from a pin that it is tied to than at rest (Kim et al. 2012). */
 import { next, NONE, skip } from '../memory';
 import { BodyRecord, hoist } from '../records';
 import {
@@ -45,12 +45,12 @@ export class PinPair {
 const EVEN_STRETCH: f32 = 1 / 3;
 
 /** Pins that are pulled apart stretch the cloth between them. Tethers lengthen to match, or one seam would take it all. */
-export function scaleTethers(body: BodyRecord, tick: f32): void {
+export function scaleTethers(body: BodyRecord): void {
   let stretch: f32 = 1;
   for (let i: u32 = 0; i < body.pinPairCount; i++) {
     const pair = body.pinPairs[i];
     const gap = sub(body.position[pair.a], body.position[pair.b]);
-    const apart = length(add(gap, scale(sub(body.velocity[pair.a], body.velocity[pair.b]), tick)));
+    const apart = length(add(gap, scale(sub(body.velocity[pair.a], body.velocity[pair.b]), body.tick)));
     if (apart > stretch * pair.path && pair.path > 0) stretch = apart / pair.path;
   }
   body.tetherScale =
@@ -75,13 +75,17 @@ export function easeTethers(body: BodyRecord): void {
   );
 }
 
-export function solveTethers(body: BodyRecord): void {
+function solveTie(body: BodyRecord, tie: u32): void {
   const stretch = hoist(body, splat(body.tetherScale));
   const cap = hoist(body, splat(max<f32>(body.maxStretch, body.tetherScale)));
   const tiny = hoist(body, splat(TINY));
-  const end = body.tetherBatches[body.tetherBatchCount];
+  const end = body.tetherBatches[(tie + 1) * body.tetherBatchCount];
   let four = body.position;
-  for (let batch = body.tetherBatches[0]; batch !== end; batch = next(batch), four = skip(four, 4)) {
+  for (
+    let batch = body.tetherBatches[tie * body.tetherBatchCount];
+    batch !== end;
+    batch = next(batch), four = skip(four, 4)
+  ) {
     const x0 = four[0];
     const x1 = four[1];
     const x2 = four[2];
@@ -99,4 +103,8 @@ export function solveTethers(body: BodyRecord): void {
     four[2] = addProduct(x2, d2, spread2(closing));
     four[3] = addProduct(x3, d3, spread3(closing));
   }
+}
+
+export function solveTethers(body: BodyRecord): void {
+  for (let tie: u32 = 0; tie < body.tieCount; tie++) solveTie(body, tie);
 }
