@@ -35,7 +35,14 @@ const SYSTEMS = {
   integrate: ['integrate'],
   solve: ['solve'],
   collide: ['collide'],
-  selfCollide: ['selfCollide', 'collideLast', 'supportContacts', 'deriveVelocities', 'calmContacts'],
+  selfCollide: [
+    'selfCollide',
+    'collideLast',
+    'supportContacts',
+    'deriveVelocities',
+    'calmContacts',
+    'cradleSolids',
+  ],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
 } as const satisfies Record<string, readonly (keyof Kernels)[]>;

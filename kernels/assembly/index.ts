@@ -11,6 +11,7 @@ export {
 } from './collide/index';
 export { stirBlocks } from './checksum';
 export { cookBatches, cookSurface, cookWeights } from './cook/index';
+export { cradleSolids } from './cradle';
 export { blend, pack, shade } from './draw';
 export { finishIsland } from './finish';
 export { applyForces } from './forces';

@@ -3,21 +3,8 @@
  * would keep it awake for minutes.
  */
 import { BodyRecord } from './records';
-import { turnFrom } from './rigid';
-import {
-  add,
-  addProduct,
-  cross,
-  dot,
-  normalize,
-  scale,
-  splat,
-  spread0,
-  spread1,
-  spread2,
-  sub,
-  zero,
-} from './vector';
+import { fitRigidMotion } from './rigid';
+import { add, addProduct, cross, dot, normalize, scale, splat, sub, zero } from './vector';
 
 /** A body is settling while its root mean square speed is under this, in m/s. */
 const SETTLING_SPEED: f32 = 0.25;
@@ -27,41 +14,14 @@ const SETTLING_DAMPING: f32 = 20;
 const ROLLING_DAMPING: f32 = 8;
 /** Under this, in m/s, what is left is mostly rounding, and is stopped outright. */
 const FAINT_SPEED: f32 = 0.004;
-/** A pin counts as this many times the whole body, so that the only rigid motion left is one that the pins allow. */
-const PIN_WEIGHT: f32 = 10;
-
-// @inline
-function weightOf(body: BodyRecord, p: u32): f32 {
-  return body.pinned[p] && body.mass[p] > 0 ? PIN_WEIGHT : body.mass[p] / f32(body.totalMass);
-}
 
 /** Damps each velocity's difference from the rigid motion that fits best (Müller et al. 2007). */
 function dampWobble(body: BodyRecord): void {
   const tick = body.tick;
-  let total: f32 = 0;
-  let center = zero();
-  let drift = zero();
-  for (let p: u32 = 0; p < body.particleCount; p++) {
-    const weight = weightOf(body, p);
-    total += weight;
-    center = addProduct(center, body.position[p], splat(weight));
-    drift = addProduct(drift, body.velocity[p], splat(weight));
-  }
-  center = scale(center, 1 / total);
-  drift = scale(drift, 1 / total);
-  let twist = zero();
-  let x = zero();
-  let y = zero();
-  let z = zero();
-  for (let p: u32 = 0; p < body.particleCount; p++) {
-    const arm = sub(body.position[p], center);
-    const weighted = scale(arm, weightOf(body, p));
-    twist = add(twist, cross(weighted, sub(body.velocity[p], drift)));
-    x = addProduct(x, weighted, spread0(arm));
-    y = addProduct(y, weighted, spread1(arm));
-    z = addProduct(z, weighted, spread2(arm));
-  }
-  const spin = turnFrom(twist, x, y, z);
+  fitRigidMotion(body);
+  const center = body.rigidCenter;
+  const drift = body.rigidDrift;
+  const spin = body.rigidSpin;
   const kept: f32 = 1 / (1 + SETTLING_DAMPING * tick);
   const down = normalize(body.gravity);
   const roll = body.pinCount > 0 ? zero() : sub(spin, scale(down, dot(spin, down)));

@@ -20,6 +20,19 @@ test.each([
   expect(extent(jelly, 1)[0]).toBeGreaterThan(-0.3);
 });
 
+test.each([
+  ['older', true],
+  ['newer', false],
+])('a ball of jelly that is %s than a net comes to rest in it', (_, jellyFirst) => {
+  const simulation = createSimulation();
+  const mesh = tetrahedralize(ball(0.08), { cells: 4 });
+  const addJelly = () => simulation.addSoftBody({ mesh, position: [0.01, 0.4, 0.02] });
+  const addNet = () => simulation.addCloth({ mesh: sheet(16), pins: onBorder });
+  const jelly = jellyFirst ? [addJelly(), addNet()][0] : [addNet(), addJelly()][1];
+  expect(fallsAsleep(simulation, jelly, 10)).toBe(true);
+  expect(Math.abs(middle(jelly)[1])).toBeLessThan(0.1);
+});
+
 test('jellies of unlike meshes stack, and fall asleep with their gap between them', () => {
   const simulation = withFloor();
   const lower = simulation.addSoftBody({ mesh: cube(3, 0.5), position: [0, 0.26, 0] });

@@ -1,14 +1,10 @@
 /** Moves a collider that has a mass, as a rigid body whose centre of mass is its position. */
+import { ROLLING, SETTLING_RATE, SETTLING_SHARE } from '../cradle';
 import { add, addProduct, cross, div, dot, length, mul, scale, splat, spread3, sub, TINY } from '../vector';
 import { conjugate, rotate, toBody, unitQuaternion, xyz } from './frame';
 import { ColliderRecord, PairRecord, Shape } from './records';
 import { probeOf } from './shapes';
 
-/** What rests in a pinned body loses its motion at this rate, in 1/s, but to no more than this share of the contact force. */
-const SETTLING_RATE: f32 = 6;
-const SETTLING_SHARE: f32 = 0.25;
-/** Rolling resistance, as a share of the load. */
-const ROLLING: f32 = 0.05;
 /** Slower than this, in m/s, it has sunk into a dent of its own and is harder to turn. */
 const BARELY_ROLLING: f32 = 0.03;
 
@@ -72,10 +68,7 @@ function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
   if (pair.free) kick(pair.collider, push, torque, step);
 }
 
-/**
- * Books what the collider has received since the frame was set, and moves a free one by it. Real cloth loses energy
- * in its threads as a load works it; light particles cannot, so a pinned body passes that loss straight to its pins.
- */
+/** Books what the collider has received since the frame was set, and moves a free one by it. A pinned body cradles it. */
 export function book(pair: PairRecord, step: f32): void {
   if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
   receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);

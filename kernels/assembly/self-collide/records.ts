@@ -37,6 +37,8 @@ export class Link {
   offset: v128;
   /** The way that buried vertices go. */
   wayOut: v128;
+  /** What the first body has received from the second in this tick, in kg·m: impulses times the substep. */
+  received: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
   first: BodyRecord;

@@ -7,6 +7,7 @@ import {
   dot,
   greater,
   TINY,
+  lane3,
   lesser,
   mul,
   scale,
@@ -16,6 +17,7 @@ import {
   spread2,
   spread3,
   sub,
+  sum,
 } from '../vector';
 import { Candidate, Link } from './records';
 
@@ -38,6 +40,13 @@ export function correction(link: Link, normal: v128, depth: f32, moved: v128): v
   const slid = sub(moved, scale(normal, dot(moved, normal)));
   const held = lesser(splat(1), div(splat(link.friction * depth), f32x4.sqrt(splat(dot(slid, slid)))));
   return sub(scale(normal, depth), mul(slid, held));
+}
+
+/** The inverse of the mass that a contact moves, in 1/kg. `shares` are the weights over the masses. */
+// @inline
+export function mobilityOf(weights: v128, shares: v128): f32 {
+  const terms = mul(weights, shares);
+  return max<f32>(sum(terms) + lane3(terms), TINY);
 }
 
 /** Scales each particle's weight over its mass so that together they change the separation by 1; or by less, near pins. */

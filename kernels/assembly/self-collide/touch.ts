@@ -1,10 +1,10 @@
 /** Resolves one contact between a vertex and a triangle, or between two edges. */
 import { List } from '../memory';
 import { BodyRecord } from '../records';
-import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
+import { add, addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
 import { Batch, laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
 import { Candidate, isSolid, Link, particlesOf } from './records';
-import { correction, movesOf, share, targetOf } from './response';
+import { correction, mobilityOf, movesOf, share, targetOf } from './response';
 import { noteStrained, PARTING_SPEED } from './strained';
 
 /** Points of one surface keep at most this share of their distance at rest, so the rest shape feels nothing. */
@@ -85,6 +85,8 @@ function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: 
       recovering && depth > 0,
     );
   if (depth <= 0) return;
+  if (first !== second)
+    link.received = add(link.received, scale(normal, depth / mobilityOf(weights, shares)));
   const moved = sub(to, separationIn(link, first.previous, second.previous, row, s, t, edges));
   share(first.position, either.position, second.position, row, moves, correction(link, normal, depth, moved));
 }
