@@ -2,10 +2,26 @@
  * Finds the triangles that a collider's corners and ridges could poke through. Particles keep a whole thickness and
  * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
  */
-import { add, cross, greater, lane1, lane3, length, lesser, mul, scale, splat, sub, vector } from '../vector';
+import {
+  add,
+  cross,
+  dot,
+  greater,
+  lane1,
+  lane3,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  sub,
+  sums,
+  vector,
+  zero,
+} from '../vector';
 import { BLOCK, blockEnd, blockIsFar } from './blocks';
 import { boxesApart, fromSegment, squaredToBox } from './closest';
-import { motionOf, placeOf, toBody } from './frame';
+import { motionOf, placeOf, toBody, xyz } from './frame';
 import { PairRecord, Shape } from './records';
 import { distanceOf, probeFace, probeOf, probeShape } from './shapes';
 import { clearanceOf, loadTriangle, touchFeature } from './triangle';
@@ -75,6 +91,19 @@ function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
     popcnt(i32x4.bitmask(f32x4.gt(heights, splat(-range)))) >= 2 &&
     distanceOf(probeShape(collider, p)) <= range
   );
+}
+
+/** A convex shape lies behind the plane that is probed from the loaded triangle's middle. Whether that clears its path. */
+// @inline
+function isClear(pair: PairRecord): bool {
+  if (pair.collider.shape === Shape.mesh) return false;
+  const middle = scale(add(add(pair.place0, pair.place1), pair.place2), 1 / <f32>3);
+  const probe = probeShape(pair.collider, middle);
+  const normal = xyz(probe);
+  const ends = sums(mul(normal, pair.place0), mul(normal, pair.place1), mul(normal, pair.place2), zero());
+  const moves = sums(mul(normal, pair.motion0), mul(normal, pair.motion1), mul(normal, pair.motion2), zero());
+  const least = splat(dot(normal, middle) - distanceOf(probe) + clearanceOf(pair));
+  return (i32x4.bitmask(f32x4.gt(lesser(ends, sub(ends, moves)), least)) & 7) === 7;
 }
 
 /** Tries the loaded triangle against every feature in the box that it sweeps. */
@@ -159,7 +188,7 @@ export function touchTriangles(pair: PairRecord): void {
       if (!(close[a] & close[b] & close[c])) continue;
       pair.particles = i32x4(a, b, c, 0);
       loadTriangle(pair);
-      touchTriangle(pair);
+      if (!isClear(pair)) touchTriangle(pair);
     }
     // Its triangles are done, and its neighbours will now pass them over.
     close[p] = 0;

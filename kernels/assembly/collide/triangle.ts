@@ -1,11 +1,13 @@
 /** Keeps one triangle of a body off one corner or ridge of a collider. */
 import {
   addProduct,
+  cross,
   dot,
   greater,
   lane0,
   lane1,
   lane2,
+  length,
   mul,
   splat,
   spread1,
@@ -142,13 +144,30 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   return true;
 }
 
+/** The farthest that a corner of the loaded triangle moves in the substep, in m. */
+// @inline
+function travelOf(pair: PairRecord): f32 {
+  return sqrt<f32>(greatest(squaredLengths(pair.motion0, pair.motion1, pair.motion2, zero())));
+}
+
+/** Whether the whole feature lies to one side of the loaded triangle's plane, out of its reach. */
+// @inline
+function isAside(pair: PairRecord, feature: FeatureRecord): bool {
+  const normal = cross(sub(pair.place1, pair.place0), sub(pair.place2, pair.place0));
+  const reach = (clearanceOf(pair) + feature.radius + travelOf(pair)) * length(normal);
+  const a = dot(normal, sub(feature.a, pair.place0));
+  const b = dot(normal, sub(feature.b, pair.place0));
+  return (a > reach && b > reach) || (a < -reach && b < -reach);
+}
+
 /** A corner meets the loaded triangle's face, and a ridge meets its edges. */
 export function touchFeature(pair: PairRecord, feature: FeatureRecord): void {
   const gap = clearanceOf(pair);
+  if (isAside(pair, feature)) return;
   const last = feature.isCorner ? FACE : 2;
   for (let part = feature.isCorner ? FACE : 0; part <= last; part++) {
     for (let pass = 0; pass < PASSES; pass++) {
-      const travel = sqrt<f32>(greatest(squaredLengths(pair.motion0, pair.motion1, pair.motion2, zero())));
+      const travel = travelOf(pair);
       const plane = sweepPart(pair, feature, part, travel);
       const depth = gap - distanceOf(plane);
       if (!(depth > 0) || !pushPoint(pair, feature, xyz(plane), depth)) break;
