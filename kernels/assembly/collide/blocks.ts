@@ -48,3 +48,12 @@ export function blockIsFar(pair: PairRecord, first: u32, range: f32): bool {
   const probe = probeShape(pair.collider, placeOf(pair, scale(add(lower, upper), 0.5)));
   return distanceOf(probe) - dot(f32x4.abs(toBody(pair, probe)), sub(upper, lower)) / 2 > range + pair.sweep;
 }
+
+/** As `blockIsFar`, for one particle, and by the boxes alone. */
+// @inline
+export function pathIsFar(pair: PairRecord, particle: u32, range: f32): bool {
+  const from = pair.body.previous[particle];
+  const to = pair.body.position[particle];
+  const margin = splat(range);
+  return boxesApart(sub(lesser(from, to), margin), add(greater(from, to), margin), pair.lower, pair.upper);
+}

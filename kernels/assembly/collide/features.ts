@@ -19,7 +19,7 @@ import {
   vector,
   zero,
 } from '../vector';
-import { BLOCK, blockEnd, blockIsFar } from './blocks';
+import { BLOCK, blockEnd, blockIsFar, pathIsFar } from './blocks';
 import { boxesApart, fromSegment, squaredToBox } from './closest';
 import { motionOf, placeOf, toBody, xyz } from './frame';
 import { PairRecord, Shape } from './records';
@@ -88,6 +88,7 @@ function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
     heights = f32x4(length(mul(p, vector(1, 0, 1))) - collider.radius, cap, -Infinity, -Infinity);
   }
   return (
+    !v128.any_true(f32x4.gt(heights, splat(range))) &&
     popcnt(i32x4.bitmask(f32x4.gt(heights, splat(-range)))) >= 2 &&
     distanceOf(probeShape(collider, p)) <= range
   );
@@ -171,6 +172,7 @@ export function touchTriangles(pair: PairRecord): void {
   for (let first: u32 = 0; first < body.particleCount; first += BLOCK) {
     if (blockIsFar(pair, first, range)) continue;
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
+      if (pathIsFar(pair, p, range)) continue;
       const travel = length(motionOf(pair, body.previous[p], body.position[p]));
       if (!(travel < Infinity) || !isClose(pair, p, placeOf(pair, body.position[p]), range + travel))
         continue;

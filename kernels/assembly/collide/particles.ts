@@ -1,7 +1,7 @@
 /** Keeps particles a thickness away from a collider. */
 import { isPresent } from '../cook/masses';
 import { add, addProduct, cross, div, dot, scale, splat, sub, zero } from '../vector';
-import { BLOCK, blockEnd, blockIsFar, growBlock } from './blocks';
+import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { givenWay, motionOf, placeOf, toBody, toCollider, xyz } from './frame';
 import { PairRecord, Shape } from './records';
 import { react, respond, SLOP, weightOf } from './respond';
@@ -40,6 +40,7 @@ function touchParticle(pair: PairRecord, p: u32): f32 {
 
 function touchBlock(pair: PairRecord, first: u32, passes: i32): void {
   for (let p = first, end = blockEnd(pair.body, first); p < end; p++) {
+    if (pathIsFar(pair, p, BRACING_GAP * pair.thickness)) continue;
     for (let pass = 1; ; pass++) {
       const pushed = touchParticle(pair, p);
       if (pass === passes || !(pushed > 0)) break;
