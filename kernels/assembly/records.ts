@@ -69,6 +69,7 @@ export class BodyRecord {
   pressure: f32;
   /** 0 where it cannot tear. */
   tearRatio: f32;
+  torn: bool;
   selfCollision: u32;
   forceSprings: bool;
   useTethers: bool;
@@ -166,11 +167,6 @@ export class BodyRecord {
   normals: List<v128>;
   drawnLower: v128;
   drawnUpper: v128;
-  /** From `fitRigidMotion`: the centre of mass, its velocity, the spin about it, and the RMS distance from it. */
-  rigidCenter: v128;
-  rigidDrift: v128;
-  rigidSpin: v128;
-  gyration: f32;
   /** See `hoist`. */
   hoisted: v128;
   /** The particle at both ends of a batch's unused lanes. */

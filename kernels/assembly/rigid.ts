@@ -1,4 +1,5 @@
-/** A body's inertia as if it were rigid, for telling a turn of the whole from a change of shape. */
+/** A body's pieces as if they were rigid, for telling a motion of the whole from a change of shape. */
+import { NONE } from './memory';
 import { BodyRecord } from './records';
 import {
   add,
@@ -15,12 +16,49 @@ import {
   spread1,
   spread2,
   sub,
+  TINY,
   vector,
   zero,
 } from './vector';
 
 /** A pin counts as this many times the whole body, so that the only rigid motion left is one that the pins allow. */
 const PIN_WEIGHT: f32 = 10;
+
+/** Working state for one piece of a body. */
+@unmanaged
+export class Piece {
+  /** From `fitRigidMotion`: its centre of mass, that point's velocity, and its spin. */
+  center: v128;
+  drift: v128;
+  spin: v128;
+  /** The rows of Σ m r rᵀ. */
+  x: v128;
+  y: v128;
+  z: v128;
+  /** What pinned cloth has given it so far in this tick, in kg·m: impulses times the substep. */
+  received: v128;
+  /** The last such cloth. */
+  carrier: BodyRecord;
+  /** Its share of the body's mass, with pins counted heavily, and its RMS distance from its centre, in m. */
+  weight: f32;
+  gyration: f32;
+  pinned: bool;
+  /** For `settle`: its mass, Σ m v² now, and the same from its move over the tick. */
+  mass: f32;
+  now: f32;
+  earlier: f32;
+}
+
+/** Whether a particle is in any piece. */
+// @inline
+export function inPiece(body: BodyRecord, particle: u32): bool {
+  return body.contact.piece[particle] !== NONE;
+}
+
+// @inline
+export function pieceOf(body: BodyRecord, particle: u32): Piece {
+  return body.contact.pieces[body.contact.piece[particle]];
+}
 
 /** I⁻¹ `twist`, given the rows of Σ m r rᵀ. Zero for a body that lies along a line. */
 export function turnFrom(twist: v128, x: v128, y: v128, z: v128): v128 {
@@ -43,33 +81,42 @@ function weightOf(body: BodyRecord, p: u32): f32 {
   return body.pinned[p] && body.mass[p] > 0 ? PIN_WEIGHT : body.mass[p] / f32(body.totalMass);
 }
 
-/** Finds the rigid motion that fits the body's velocities best. */
+/** Finds the rigid motion that fits each piece's velocities best. */
 export function fitRigidMotion(body: BodyRecord): void {
-  let total: f32 = 0;
-  let center = zero();
-  let drift = zero();
+  const pieces = body.contact.pieces;
+  for (let i: u32 = 0; i < body.contact.pieceCount; i++) {
+    const piece = pieces[i];
+    piece.center = piece.drift = piece.spin = piece.x = piece.y = piece.z = zero();
+    piece.weight = TINY;
+    piece.pinned = false;
+  }
   for (let p: u32 = 0; p < body.particleCount; p++) {
+    if (!inPiece(body, p)) continue;
+    const piece = pieceOf(body, p);
     const weight = weightOf(body, p);
-    total += weight;
-    center = addProduct(center, body.position[p], splat(weight));
-    drift = addProduct(drift, body.velocity[p], splat(weight));
+    piece.weight += weight;
+    piece.center = addProduct(piece.center, body.position[p], splat(weight));
+    piece.drift = addProduct(piece.drift, body.velocity[p], splat(weight));
+    if (body.pinned[p]) piece.pinned = true;
   }
-  center = scale(center, 1 / total);
-  drift = scale(drift, 1 / total);
-  let twist = zero();
-  let x = zero();
-  let y = zero();
-  let z = zero();
+  for (let i: u32 = 0; i < body.contact.pieceCount; i++) {
+    const piece = pieces[i];
+    piece.center = scale(piece.center, 1 / piece.weight);
+    piece.drift = scale(piece.drift, 1 / piece.weight);
+  }
   for (let p: u32 = 0; p < body.particleCount; p++) {
-    const arm = sub(body.position[p], center);
+    if (!inPiece(body, p)) continue;
+    const piece = pieceOf(body, p);
+    const arm = sub(body.position[p], piece.center);
     const weighted = scale(arm, weightOf(body, p));
-    twist = add(twist, cross(weighted, sub(body.velocity[p], drift)));
-    x = addProduct(x, weighted, spread0(arm));
-    y = addProduct(y, weighted, spread1(arm));
-    z = addProduct(z, weighted, spread2(arm));
+    piece.spin = add(piece.spin, cross(weighted, sub(body.velocity[p], piece.drift)));
+    piece.x = addProduct(piece.x, weighted, spread0(arm));
+    piece.y = addProduct(piece.y, weighted, spread1(arm));
+    piece.z = addProduct(piece.z, weighted, spread2(arm));
   }
-  body.rigidCenter = center;
-  body.rigidDrift = drift;
-  body.rigidSpin = turnFrom(twist, x, y, z);
-  body.gyration = sqrt<f32>((lane0(x) + lane1(y) + lane2(z)) / total);
+  for (let i: u32 = 0; i < body.contact.pieceCount; i++) {
+    const piece = pieces[i];
+    piece.spin = turnFrom(piece.spin, piece.x, piece.y, piece.z);
+    piece.gyration = sqrt<f32>((lane0(piece.x) + lane1(piece.y) + lane2(piece.z)) / piece.weight);
+  }
 }

@@ -136,6 +136,11 @@ export function normalize(a: v128): v128 {
   return div(a, greater(splat(length(a)), splat(TINY)));
 }
 
+/** v, shortened to `most` if it is longer. */
+export function capped(v: v128, most: f32): v128 {
+  return scale(v, min<f32>(1, most / (length(v) + TINY)));
+}
+
 /** x + y + z of four vectors, one in each lane. */
 // @inline
 export function sums(a: v128, b: v128, c: v128, d: v128): v128 {

@@ -28,6 +28,7 @@ function writeAddresses({ elements }: State, { record, topology }: BodyState): v
   record.springFamily = elements.addressOf('family');
   record.tetrahedronEntities = topology.tetrahedra.address;
   record.tetrahedronCorners = elements.addressOf('corners');
+  record.torn = isTorn(topology);
   record.corners = topology.mesh.corners;
   record.cellCount = topology.sources.length;
   if (record.corners === 3) record.cells = topology.triangles.address;
@@ -109,7 +110,7 @@ export function cookIslands(state: State): void {
       }
       if (record.tetherBatchCount === 0) continue;
       state.kernels.scaleTethers(record.address);
-      if (isTorn(body.topology)) state.kernels.easeTethers(record.address);
+      if (record.torn) state.kernels.easeTethers(record.address);
     }
   }
 }

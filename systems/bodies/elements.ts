@@ -18,7 +18,11 @@ export function reserveParticles(state: State, body: BodyState, count: number): 
   record.start = heap.reserve(record.start, capacity * VECTOR_BYTES, record.address);
   const first = elements.reserve(capacity);
   elements.copyParticles(topology.firstParticle, first, topology.particleCount);
-  for (let p = 0; p < topology.particleCount; p++) elements.add(first + p, elements.Particle, body.entity);
+  for (let p = 0; p < topology.particleCount; p++) {
+    // One that the game has removed stays removed.
+    if (hasComponent(elements.world, topology.firstParticle + p, elements.Particle))
+      elements.add(first + p, elements.Particle, body.entity);
+  }
   if (topology.particleCapacity > 0) elements.release(topology.firstParticle, topology.particleCapacity);
   topology.firstParticle = first;
   topology.particleCapacity = capacity;

@@ -48,6 +48,8 @@ function readSupport(
     support[1 + k] = pair.impulse(k) / step;
     support[4 + k] = (pair.angularImpulse(k) + leverI * pair.impulse(j) - leverJ * pair.impulse(i)) / step;
   }
+  // A blow that blows a body up can overflow the kernels' sums.
+  for (let k = 1; k < SUPPORT_WIDTH; k++) if (!Number.isFinite(support[k])) support[k] = 0;
 }
 
 /** A sleeping body goes on pressing as it did in its last tick awake. */

@@ -1,6 +1,7 @@
 /** Spares bodies some of the motion of what carries them: their skin's anchor, or else their first pin's. */
 import { refresh } from '../bodies/cook.js';
 import type { BodyState, State } from '../state.js';
+import { isFree } from './anchors.js';
 
 /** Tells the kernels the motion of the anchor whose rows start at `at`, less `last` times that of the last tick. */
 function writeMotion({ tables, pose }: State, { record, slot }: BodyState, at: number, last: number): void {
@@ -20,7 +21,8 @@ export function spareMotion(state: State): void {
     const { record, topology, slot } = body;
     const { skinAnchor, riders } = topology;
     const anchor = skinAnchor ?? (riders.size > 0 ? riders.values().next().value?.anchor : undefined);
-    record.spared = anchor ? 1 - Body.inertia[slot] : 0;
+    // A body can push a free collider. Were it spared the motion that it caused, it would go on pushing harder.
+    record.spared = anchor && !isFree(state, anchor) ? 1 - Body.inertia[slot] : 0;
     for (let k = 0; k < 6 && !anchor; k++) motion[6 * slot + k] = 0;
     if (!anchor || !Body.enabled[slot]) continue;
     const at = 3 * anchor.slot;

@@ -47,6 +47,15 @@ test('queries list the particles, springs and tetrahedra, each with its body', (
   expect(simulation.stats).toMatchObject({ bodies: 2, particles: 17, springs: 44, tetrahedra: 5 });
 });
 
+test('a removed particle stays removed when its body moves to make room for tears', () => {
+  const simulation = createSimulation();
+  const body = simulation.addCloth({ mesh: level(4) });
+  const particles = () => query(simulation.elements, [simulation.components.Particle]);
+  removeEntity(simulation.elements, particles()[0]);
+  body.set({ tearing: true });
+  expect(particles()).toHaveLength(15);
+});
+
 test('removing one spring through bitECS lets its particle fall, tether and all', () => {
   const simulation = vacuum();
   const body = simulation.addCloth({ mesh: upright(2), pins: topEdge, fabric: PLAIN });

@@ -49,6 +49,21 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
   fc.assert(passive, runs(60));
 });
 
+test('force springs stay stable on the slivers of mass that a tear leaves', () => {
+  const game = new Game({ gravity: [-12, -12, -12] });
+  const mesh = { kind: 'grid', size: 0.813, points: [3, 3, 2] };
+  const place = { rotation: [-0.072, -1, -0.386, 0.8533], velocity: [-3, -2.946, 1.794] };
+  game.play(['addCloth', { mesh, tearing: 1.05, springs: 'force', pins: [1], ...place }]);
+  const { simulation } = game;
+  const [cloth] = simulation.bodies;
+  const start = energyOf(simulation, cloth);
+  for (let tick = 0; tick < 120; tick++) {
+    simulation.step();
+    expect(energyOf(simulation, cloth)).toBeLessThan(start);
+  }
+  expect(cloth.particleCount).toBeGreaterThan(9);
+});
+
 test('a solid that its own weight tears to pieces is not thrown apart by them', () => {
   const simulation = createSimulation({ tickRate: 128 });
   const mesh = box({ size: [0.84, 0.84, 0.84], points: [3, 2, 4] });

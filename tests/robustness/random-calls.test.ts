@@ -22,6 +22,31 @@ function playChecked(game: Game, list) {
   for (const body of simulation.bodies) checkTopology(body);
 }
 
+test('a body that is pinned to a light ball, and spared its motion, does not drive it away', () => {
+  const game = new Game({ tickRate: 30 });
+  playChecked(game, [
+    ['addCollider', { shape: 'sphere', radius: 0.05, mass: 0.05 }],
+    ['addSoftBody', { mesh: { kind: 'box', size: 0.3, points: [2, 2, 2] }, inertia: 0 }],
+    ['pin', 0, [0], 0],
+    ['doze'],
+  ]);
+  expect(game.events).toEqual([]);
+});
+
+test('a blow too hard for floats leaves the impulses finite, and the snapshot readable', () => {
+  const game = new Game({ tickRate: 1 });
+  playChecked(game, [
+    ['addWind', { velocity: { velocity: [0, -3, 0], period: 0.1 } }],
+    [
+      'addCollider',
+      { shape: 'cylinder', radius: 0.05, height: 1e6, mass: 0.05, angularVelocity: [-1e4, 0, -1e-9] },
+    ],
+    ['addCloth', { mesh: { kind: 'grid', size: 0.001, points: [2, 2, 2] }, pins: [0] }],
+    ['step', 1],
+  ]);
+  expect(() => game.simulation.restore(game.simulation.snapshot())).not.toThrow();
+});
+
 describe.each([
   ['the sizes that games use', false],
   ['the whole range of every parameter', true],

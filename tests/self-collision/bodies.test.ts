@@ -33,6 +33,22 @@ test.each([
   expect(Math.abs(middle(jelly)[1])).toBeLessThan(0.1);
 });
 
+test('a piece falls at g while another of the same body lies in a net', () => {
+  const simulation = createSimulation({ airDensity: 0 });
+  simulation.addCloth({ mesh: sheet(16), pins: onBorder });
+  const mesh = box({ size: [0.7, 0.1, 0.1], points: [15, 3, 3] });
+  const bar = simulation.addSoftBody({ mesh, position: [0.4, 0.06, 0], tearing: 100, solid: { damping: 0 } });
+  simulation.cut([0.55, -5, -5], [0.55, -5, 9], [0.55, 9, 0]);
+  const start = bar.positions();
+  const [free, kept] = bar.pieces().sort((a, b) => start[3 * b[0]] - start[3 * a[0]]);
+  steps(simulation, 120);
+  const [falling, lying] = [free, kept].map(
+    (piece) => mean([...piece].map((p) => points(bar.velocities())[p]))[1],
+  );
+  expect(falling / (-2 * G)).toBeCloseTo(1, 1);
+  expect(Math.abs(lying)).toBeLessThan(0.1);
+});
+
 test('jellies of unlike meshes stack, and fall asleep with their gap between them', () => {
   const simulation = withFloor();
   const lower = simulation.addSoftBody({ mesh: cube(3, 0.5), position: [0, 0.26, 0] });

@@ -1,6 +1,6 @@
 /** Moves a collider that has a mass, as a rigid body whose centre of mass is its position. */
 import { ROLLING, SETTLING_RATE, SETTLING_SHARE } from '../cradle';
-import { add, addProduct, cross, div, dot, length, mul, scale, splat, spread3, sub, TINY } from '../vector';
+import { add, addProduct, capped, cross, div, dot, length, mul, scale, splat, spread3, sub } from '../vector';
 import { conjugate, rotate, toBody, unitQuaternion, xyz } from './frame';
 import { ColliderRecord, PairRecord, Shape } from './records';
 import { probeOf } from './shapes';
@@ -50,11 +50,6 @@ export function kick(collider: ColliderRecord, push: v128, torque: v128, step: f
   collider.turn = add(collider.turn, twist);
   collider.angularVelocity = addProduct(collider.angularVelocity, twist, splat(1 / step));
   collider.endRotation = turned(collider.endRotation, twist);
-}
-
-/** v, shortened to `most` if it is longer. */
-export function capped(v: v128, most: f32): v128 {
-  return scale(v, min<f32>(1, most / (length(v) + TINY)));
 }
 
 /** The torque, of at most `most`, that stops the collider's spin. */

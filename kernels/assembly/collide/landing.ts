@@ -3,9 +3,9 @@
  * The corners share its weight by sequential impulses (Catto 2005), whose totals are what Coulomb's law limits.
  */
 import { reserveRows } from '../memory';
-import { add, addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../vector';
+import { add, addProduct, capped, cross, dot, length, normalize, scale, splat, sub, zero } from '../vector';
 import { motionOf, placeOf, rotate, setFrame, toBody, toCollider } from './frame';
-import { brake, capped, fly, kick, spinFrom } from './free';
+import { brake, fly, kick, spinFrom } from './free';
 import { ColliderRecord, FeatureRecord, FootRecord, PairRecord, Shape } from './records';
 import { distanceOf } from './shapes';
 import { sweepPoint } from './sweep';

@@ -1,8 +1,7 @@
 /** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
-import { add, addProduct, cross, dot, length, mul, scale, splat, sub, TINY, zero } from '../vector';
+import { add, addProduct, capped, cross, dot, length, mul, scale, splat, sub, TINY, zero } from '../vector';
 import { growBlock } from './blocks';
 import { toBody } from './frame';
-import { capped } from './free';
 import { PairRecord } from './records';
 
 /** A particle is braced against a push that is within 45° of straight into what it lies on. */

@@ -6,6 +6,8 @@ import { splat, zero } from '../vector';
 import { OVERFLOW, sortByColour } from './colouring';
 
 const FAMILIES: i32 = 3;
+/** Verlet is stable up to (ω h)² = 4, but a scrap that tumbles resonates with the substep from 3 on. */
+const MOST_PHASE_SQUARED: f32 = 2.8;
 
 /** In N/m. */
 // @inline
@@ -72,6 +74,35 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
   store<f32>(body.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
 }
 
+/**
+ * Force springs are refused unless they are stable, but a tear can leave a sliver of mass on whole springs. This
+ * softens those. Gershgorin's theorem bounds ω² by Σ k (wᵢ + √(wᵢ wⱼ)).
+ */
+function softenUnstable(body: BodyRecord): void {
+  const bounds = scratch<f32>(body.particleCount);
+  const first = body.position.addressOf(0);
+  for (let pass = 0; pass < 2; pass++) {
+    for (let i: u32 = 0; i < 4 * body.springBatchCount; i++) {
+      const at = changetype<usize>(body.springBatches[i / 4]) + (i % 4) * sizeof<usize>();
+      const a = u32(load<usize>(at, offsetof<SpringBatch>('a0')) - first) / sizeof<v128>();
+      const b = u32(load<usize>(at, offsetof<SpringBatch>('b0')) - first) / sizeof<v128>();
+      if (a === b) continue;
+      const rates = changetype<List<f32>>(body.springRates);
+      if (pass === 0) {
+        const shared = sqrt<f32>(body.inverseMass[a]) * sqrt<f32>(body.inverseMass[b]);
+        bounds[a] += rates[i] * (body.inverseMass[a] + shared);
+        bounds[b] += rates[i] * (body.inverseMass[b] + shared);
+      } else {
+        rates[i] *= min<f32>(
+          1,
+          MOST_PHASE_SQUARED / (max<f32>(bounds[a], bounds[b]) * body.step * body.step),
+        );
+      }
+    }
+  }
+  free(bounds);
+}
+
 export function cookSpringBatches(body: BodyRecord): void {
   const chosen = scratch<u32>(body.springCount);
   const ends = scratch<u32>(2 * body.springCount);
@@ -112,6 +143,7 @@ export function cookSpringBatches(body: BodyRecord): void {
     }
   }
   body.springBatchCount = batches;
+  if (body.forceSprings && body.torn) softenUnstable(body);
   free(starts);
   free(order);
   free(ends);

@@ -67,6 +67,7 @@ function cookPieces(body: BodyRecord, contact: ContactRecord): void {
   for (let p: u32 = 0; p < body.particleCount; p++) {
     if (piece[p] !== NONE) piece[p] = piece[p] === p ? contact.pieceCount++ : piece[piece[p]];
   }
+  contact.pieces = reserveRows(body, contact.pieces, contact.pieceCount);
   contact.pieceBoxes = reserveRows(body, contact.pieceBoxes, contact.pieceCount);
 }
 

@@ -1,7 +1,7 @@
 /** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
 import { reserveRows } from '../memory';
 import { BodyRecord } from '../records';
-import { vector, zero } from '../vector';
+import { vector } from '../vector';
 import { isSolid, Kind, Scope } from './records';
 
 /** The values of `selfCollision`. */
@@ -50,7 +50,7 @@ function addLink(owner: BodyRecord, first: BodyRecord, second: BodyRecord, kind:
   link.friction = sqrt<f32>(first.friction * second.friction);
   link.step = owner.step;
   link.recovery = owner.step * (kind === Kind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
-  link.received = zero();
+  link.cradles = isSolid(first) !== isSolid(second) && (isSolid(first) ? second : first).pinCount > 0;
   link.slack = -1;
   link.count = 0;
   first.linked = second.linked = true;

@@ -1,6 +1,7 @@
 /** What contact within and between bodies keeps. None of it outlives a tick, but for what is cooked from the cells. */
 import { List, Rows } from '../memory';
 import { BodyRecord } from '../records';
+import { Piece } from '../rigid';
 import { Batch } from './closest';
 import { Grid } from './hash';
 import { Strained } from './strained';
@@ -37,12 +38,12 @@ export class Link {
   offset: v128;
   /** The way that buried vertices go. */
   wayOut: v128;
-  /** What the first body has received from the second in this tick, in kg·m: impulses times the substep. */
-  received: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
   first: BodyRecord;
   second: BodyRecord;
+  /** Whether one of them is pinned cloth and the other a solid. */
+  cradles: bool;
   kind: Kind;
   scope: Scope;
   /** The most that two features are kept apart, in m. */
@@ -104,6 +105,8 @@ export class ContactRecord {
   spacing: f32;
 
   // For this tick.
+  /** Whether pinned cloth has pushed any of its pieces. */
+  cradled: bool;
   linkCount: u32;
   linkCapacity: u32;
   links: Rows<Link>;
@@ -112,6 +115,7 @@ export class ContactRecord {
   normals: List<v128>;
 
   // Working space.
+  pieces: Rows<Piece>;
   pieceBoxes: Rows<Box>;
   grid: Grid;
   batch: Batch;

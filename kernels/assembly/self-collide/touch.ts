@@ -1,7 +1,8 @@
 /** Resolves one contact between a vertex and a triangle, or between two edges. */
+import { noteLoad } from '../cradle';
 import { List } from '../memory';
 import { BodyRecord } from '../records';
-import { add, addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
+import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
 import { Batch, laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
 import { Candidate, isSolid, Link, particlesOf } from './records';
 import { correction, mobilityOf, movesOf, share, targetOf } from './response';
@@ -85,8 +86,7 @@ function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: 
       recovering && depth > 0,
     );
   if (depth <= 0) return;
-  if (first !== second)
-    link.received = add(link.received, scale(normal, depth / mobilityOf(weights, shares)));
+  if (link.cradles) noteLoad(link, row, scale(normal, depth / mobilityOf(weights, shares)));
   const moved = sub(to, separationIn(link, first.previous, second.previous, row, s, t, edges));
   share(first.position, either.position, second.position, row, moves, correction(link, normal, depth, moved));
 }
