@@ -148,6 +148,10 @@ export class BodyRecord {
   touch: TouchRecord;
   /** How much longer the tethers are because the pins were pulled apart. */
   tetherScale: f32;
+  /** The share of their firmness that the springs keep, for the same reason. */
+  strength: f32;
+  /** Whether tearable cloth has been pulled past its even stretch. */
+  givingWay: bool;
   /** Whether much of it was under half its volume in this substep. */
   crushed: bool;
   /** Whether it may touch itself or another body in this tick. */

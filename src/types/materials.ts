@@ -24,7 +24,10 @@ export interface Fabric extends Surface {
   bending: number;
   /** Resistance to bending, by hinges between triangles, in N·m. 0 leaves them out. */
   flexuralRigidity: number;
-  /** The longest a spring gets, as a ratio of its rest length. Infinity is no cap. It never prevents a tear. */
+  /**
+   * The ratio of its rest length past which a spring is rigid, though a heavy load in one spot still stretches it farther.
+   * Infinity is no cap. It never prevents a tear.
+   */
   maxStretch: number;
 }
 

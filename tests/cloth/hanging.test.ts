@@ -43,9 +43,26 @@ test('a 64 × 64 sheet hung by two corners has under 1.5% mean strain, and comes
   expect(lowest(body)).toBeLessThan(-0.98);
 });
 
-test('no seam opens midway between two pins', () => {
+test.each([
+  ['cotton', 0.3],
+  ['cotton', 1],
+  ['knit', 0.4],
+])('%s that its corners have stretched by %f comes to rest', (name, pull) => {
+  const simulation = createSimulation();
+  const body = simulation.addCloth({ mesh: level(32), pins: [0], fabric: { ...fabrics[name], damping: 2 } });
+  const hand = simulation.addAnchor({ position: [1, 0, 0] });
+  body.pin([31], hand);
+  for (let tick = 1; tick <= 60; tick++) {
+    hand.moveTo([1 + (pull * tick) / 60, 0, 0]);
+    simulation.step();
+  }
+  steps(simulation, 480);
+  expect(fastest(body)).toBeLessThan(0.01);
+});
+
+test.each([false, true])('no seam opens midway between two pins, with tearing %s', (tearing) => {
   const simulation = vacuum();
-  const body = simulation.addCloth({ mesh: level(48), pins: [0, 47], fabric: { damping: 5 } });
+  const body = simulation.addCloth({ mesh: level(48), pins: [0, 47], tearing, fabric: { damping: 5 } });
   steps(simulation, 200);
   // The sheet weighs 2 N, and its threads are 2,000 N/m: even the corners' should stretch by a few per cent at most.
   expect(Math.max(...strains(body))).toBeLessThan(0.05);

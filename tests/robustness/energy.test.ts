@@ -49,7 +49,7 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
   fc.assert(passive, runs(60));
 });
 
-test('force springs stay stable on the slivers of mass that a tear leaves', () => {
+test('force springs gain no energy in the scraps that a tear leaves', () => {
   const game = new Game({ gravity: [-12, -12, -12] });
   const mesh = { kind: 'grid', size: 0.813, points: [3, 3, 2] };
   const place = { rotation: [-0.072, -1, -0.386, 0.8533], velocity: [-3, -2.946, 1.794] };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, createSimulation, limits, tetrahedralize } from '../../src/index.js';
+import { box, createSimulation, grid, limits, tetrahedralize } from '../../src/index.js';
 import { sum } from '../geometry/measure.js';
 import { join, moved, sphere, torus } from '../geometry/shapes.js';
 import {
@@ -13,6 +13,7 @@ import {
   shares,
   slice,
   square,
+  topSpeed,
   unevenSquare,
 } from '../support/deformation.js';
 import { checkTopology } from '../support/topology.js';
@@ -220,3 +221,34 @@ test('cutting stops at the limit on particles', () => {
   expect(body.particleCount).toBe(125);
   checkTopology(body);
 }, 60_000);
+
+test.each([1, 2, 3, 4, 5, 6])(
+  'force springs that were only just stable stay so when an uneven sheet is cut up (seed %i)',
+  (seed) => {
+    const random = randomFrom(seed);
+    const { positions, indices } = grid({ u: [1, 0, 0], v: [0, 0, 1], points: [7, 7] });
+    const mesh = {
+      indices,
+      positions: Array.from(positions, (part, i) => (i % 3 === 1 ? 0 : part + 0.06 * random())),
+    };
+    const def = { mesh, springs: 'force', tearing: 100 } as const;
+    const simulation = createSimulation({ airDensity: 0, gravity: [0, 0, 0] });
+    try {
+      simulation.addCloth(def);
+    } catch (error) {
+      simulation.set({ substeps: Number(/needs (\d+)/.exec(error.message)[1]) });
+      simulation.addCloth(def);
+    }
+    const faults: unknown[] = [];
+    simulation.on('fault', (fault) => faults.push(fault));
+    for (let cuts = 0; cuts < 6; cuts++) {
+      const [x, z, across, onward] = [0.5 + random() / 2, 0.5 + random() / 2, 9 * random(), 9 * random()];
+      simulation.cut([x - across, -5, z - onward], [x + across, -5, z + onward], [x, 9, z]);
+    }
+    const [cloth] = simulation.bodies;
+    cloth.applyImpulse([0.001, 0.001, 0], { point: [0.5, 0, 0.5], radius: 0.6 });
+    run(simulation, 1);
+    expect(faults).toEqual([]);
+    expect(topSpeed(cloth)).toBeLessThan(3);
+  },
+);

@@ -161,8 +161,8 @@ export function cookGeodesics(body: BodyRecord): void {
   invert(ends, links, 2, count, search.starts, search.members);
   findTies(body, search);
   findPinPairs(body, ends, links);
-  // Cloth that is pulled from two sides can give way only if no particle is tied to both.
-  if (body.tearRatio === 0 && body.pinPairCount > 0) {
+  // Torn cloth is cooked again in every other tick, and cannot afford a second search.
+  if (!body.torn && body.pinPairCount > 0) {
     search.groups = reserveList(search, search.groups, count);
     groupPins(body, ends, links, search.groups);
     findTies(body, search);

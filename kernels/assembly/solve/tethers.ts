@@ -44,6 +44,12 @@ export class PinPair {
 /** Tearable cloth that is pulled apart stretches evenly this far towards its tear ratio. Then it gives way in one place. */
 const EVEN_STRETCH: f32 = 1 / 3;
 
+/**
+ * Taut springs that each close by much more than this share of their length in a sweep overshoot sideways, and the
+ * cloth flails for good. So cloth yields, once its pins stretch it by more than this.
+ */
+const MOST_CLOSING: f32 = 0.1;
+
 /** Pins that are pulled apart stretch the cloth between them. Tethers lengthen to match, or one seam would take it all. */
 export function scaleTethers(body: BodyRecord): void {
   let stretch: f32 = 1;
@@ -53,8 +59,10 @@ export function scaleTethers(body: BodyRecord): void {
     const apart = length(add(gap, scale(sub(body.velocity[pair.a], body.velocity[pair.b]), body.tick)));
     if (apart > stretch * pair.path && pair.path > 0) stretch = apart / pair.path;
   }
+  body.strength = min<f32>(1, MOST_CLOSING / (stretch - 1));
   body.tetherScale =
     body.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.tearRatio - 1)) : stretch;
+  body.givingWay = body.tetherScale < stretch;
 }
 
 /** How much of its stretch torn cloth gives up in a tick. */
@@ -106,5 +114,7 @@ function solveTie(body: BodyRecord, tie: u32): void {
 }
 
 export function solveTethers(body: BodyRecord): void {
-  for (let tie: u32 = 0; tie < body.tieCount; tie++) solveTie(body, tie);
+  // Cloth that is pulled from two sides can give way only if no particle is tied to both.
+  const ties = body.givingWay ? min<u32>(1, body.tieCount) : body.tieCount;
+  for (let tie: u32 = 0; tie < ties; tie++) solveTie(body, tie);
 }

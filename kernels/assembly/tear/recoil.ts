@@ -1,4 +1,5 @@
 /** Tearing real material turns most of its stored energy into heat. Left in the springs, that would shred the pieces. */
+import { stiffnessOf } from '../cook/spring-batches';
 import { BodyRecord } from '../records';
 import { addProduct, dot, splat, sub } from '../vector';
 
@@ -19,8 +20,13 @@ export function checkRecoil(body: BodyRecord): void {
     const squared = dot(span, span);
     const taut = body.springRestLength[spring] * stretch;
     if (!(squared > taut * taut)) continue;
-    const parting = dot(span, sub(velocity[b], velocity[a]));
     const mobility = (body.inverseMass[a] + body.inverseMass[b]) * squared;
+    let parting = dot(span, sub(velocity[b], velocity[a]));
+    // Velocity lags a force spring by half a substep. Stopping that part too would pump its vibration in every tick.
+    if (body.forceSprings) {
+      const strain: f32 = 1 - body.springRestLength[spring] / sqrt<f32>(squared);
+      parting -= 0.5 * body.step * stiffnessOf(body, spring) * strain * mobility;
+    }
     if (!(parting > 0 && mobility > 1e-30)) continue;
     velocity[a] = addProduct(velocity[a], span, splat((parting * body.inverseMass[a]) / mobility));
     velocity[b] = addProduct(velocity[b], span, splat((-parting * body.inverseMass[b]) / mobility));
