@@ -47,9 +47,9 @@ export class SimulationHandle implements Simulation {
   #stepping = false;
   readonly #events = new Events();
   readonly #shapes: ShapeCache = new WeakMap();
-  readonly #components: Components;
+  #components: Components | undefined;
   readonly #threading: Promise<Threading>;
-  readonly #unwatch: () => void;
+  #unwatch: (() => void) | undefined;
 
   constructor(state: State, threading: Promise<Threading>) {
     this.#threading = threading;
@@ -79,7 +79,7 @@ export class SimulationHandle implements Simulation {
   }
   get components(): Components {
     this[inside]('components');
-    return this.#components;
+    return this.#components as Components;
   }
   get threading(): Promise<Threading> {
     this[inside]('threading');
@@ -200,11 +200,15 @@ export class SimulationHandle implements Simulation {
   dispose(): void {
     if (!this.#state) return;
     const state = this.#idle('dispose');
-    this.#unwatch();
+    this.#unwatch?.();
     state.pool.dismiss();
-    this.#state = undefined;
+    this.#state = this.#components = this.#unwatch = undefined;
     state.disposed = true;
-    removeThings(state, [...state.things.values()]);
+    try {
+      removeThings(state, [...state.things.values()]);
+    } finally {
+      state.lifeline.state = undefined;
+    }
   }
 
   #handles<T>(list: 'bodies' | 'colliders' | 'winds'): T[] {

@@ -43,6 +43,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     spareIslands: [],
     ticking: false,
     disposed: false,
+    lifeline: { state: undefined },
     lockstep: false,
     tears: new Map(),
     faults: new Map(),
@@ -52,6 +53,6 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     packing: new IndexList(heap, NO_OWNER),
     timings: {},
   };
-  state.elements.owner = state;
+  state.elements.owner = state.lifeline.state = state;
   return state;
 }

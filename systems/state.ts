@@ -149,6 +149,8 @@ export interface State {
   /** Also true while an observer of the elements runs, which likewise finds things half done. */
   ticking: boolean;
   disposed: boolean;
+  /** How handles reach this state. Disposal cuts it, so that a handle which is kept does not keep the memory. */
+  readonly lifeline: { state: State | undefined };
   /** Whether a game system runs each substep, so that all islands must take the same number. */
   lockstep: boolean;
   /** Where each body tore or failed since the events last fired, in world m. */

@@ -31,12 +31,12 @@ export function reviveHandle(state: State, thing: Thing): boolean {
 }
 
 export abstract class Handle<T extends Thing> {
-  readonly #state: State;
+  readonly #lifeline: State['lifeline'];
   readonly #serial: number;
   readonly #noun: string;
 
   constructor(state: State, thing: T, noun: string) {
-    this.#state = state;
+    this.#lifeline = state.lifeline;
     this.#serial = thing.serial;
     this.#noun = noun;
     thing.handle = this;
@@ -46,9 +46,10 @@ export abstract class Handle<T extends Thing> {
   /** The simulation's state, the thing, and the call's full name for messages. Throws once the thing is removed. */
   [inside](member: string): [state: State, thing: T, call: string] {
     const call = `${this.#noun}.${member}`;
+    const { state } = this.#lifeline;
     const thing = this.#find();
-    if (!thing) throw new BillowError('removed', `${call}: this ${this.#noun} has been removed`);
-    return [this.#state, thing, call];
+    if (!state || !thing) throw new BillowError('removed', `${call}: this ${this.#noun} has been removed`);
+    return [state, thing, call];
   }
 
   get alive(): boolean {
@@ -60,12 +61,14 @@ export abstract class Handle<T extends Thing> {
   }
 
   remove(): void {
+    const { state } = this.#lifeline;
     const thing = this.#find();
-    if (thing) removeThings(this.#state, [thing]);
+    if (state && thing) removeThings(state, [thing]);
   }
 
   #find(): T | undefined {
-    const thing = this.#state.things.get(this.#serial);
-    return thing?.handle === this && isLive(this.#state, thing) ? (thing as T) : undefined;
+    const { state } = this.#lifeline;
+    const thing = state?.things.get(this.#serial);
+    return state && thing?.handle === this && isLive(state, thing) ? (thing as T) : undefined;
   }
 }

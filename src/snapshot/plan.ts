@@ -76,8 +76,8 @@ function readClock(lists: Lists): Clock {
     checkRange(doublesOf(lists, name, 1), name, least, most)[0];
   // The remainder of a frame is under a tick, and so under a second, give or take rounding.
   return {
-    base: read('clock.base', 0, 1e15),
-    ticks: read('clock.ticks', 0, 1e11),
+    base: read('clock.base', 0, LARGEST_COUNT),
+    ticks: read('clock.ticks', 0, LARGEST_COUNT),
     buffer: read('clock.buffer', -1e-3, 1.001),
     lag: read('clock.lag', -1e-3, 1),
   };

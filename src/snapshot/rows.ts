@@ -1,6 +1,7 @@
 /** Moves the tables' rows to and from a snapshot: one list a field, with a row for each thing that has the table. */
 import { KINDS, TABLES } from '../../components/tables.js';
 import type { Kind, TableName, Tables } from '../../components/tables.js';
+import { LARGEST } from '../validate.js';
 import { demand } from './container.js';
 import type { Lists } from './container.js';
 import { checkRange, HUGE, isUnit, listOf } from './lists.js';
@@ -44,6 +45,9 @@ const UNBOUNDED = /^(Body\.(stillTime|supports)|Collider\.(impulse|angularImpuls
 const PASSING =
   /^(Body\.(frameMotion|stillTime|asleep|surroundings|supports)|Collider\.(impulse|angularImpulse))/;
 
+/** A target is always one that the game gave. Pins that followed one much farther would leave the range of a snapshot. */
+const mostOf = (name: string): number => (name === 'Anchor.targetPosition' ? LARGEST : HUGE);
+
 const has = (kind: Kind, table: TableName): boolean => (KINDS[kind] as readonly TableName[]).includes(table);
 const column = (tables: Tables, { table, field }: Field): Float64Array =>
   (tables[table] as Record<string, Float64Array>)[field];
@@ -69,7 +73,7 @@ export function readRows(lists: Lists, kinds: readonly Kind[]): Tables {
   for (const { table, field, name, width } of FIELDS) {
     const slots = (slotsOf[table] ??= kinds.flatMap((kind, slot) => (has(kind, table) ? [slot] : [])));
     const list = listOf(lists, name, Float64Array, slots.length * width);
-    const most = GIVEN.test(name) ? Infinity : UNBOUNDED.test(name) ? Number.MAX_VALUE : HUGE;
+    const most = GIVEN.test(name) ? Infinity : UNBOUNDED.test(name) ? Number.MAX_VALUE : mostOf(name);
     checkRange(list, name, -most, most);
     if (FLAGS.includes(name))
       demand(

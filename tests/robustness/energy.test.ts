@@ -44,6 +44,7 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
         // Rounding, and no more: a millimetre's lift.
         expect((energyOf(simulation, added) - start) / added.mass, `J/kg at tick ${tick}`).toBeLessThan(0.01);
       }
+      simulation.dispose();
     },
   );
   fc.assert(passive, runs(60));

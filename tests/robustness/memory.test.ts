@@ -148,3 +148,17 @@ test('a removed handle that the game has let go of is collected, and its thing c
   simulation.restore(saved);
   expect(simulation.bodies[0].particleCount).toBe(9);
 });
+
+test('disposal frees the memory, even while the game keeps the handles', async () => {
+  const simulation = createSimulation();
+  const handles = [simulation.addCloth({ mesh: level(4) }), simulation.addCollider({ shape: 'plane' })];
+  simulation.step();
+  const memory = new WeakRef(simulation.components.Particle.position.buffer);
+  simulation.dispose();
+  // A weak reference holds on until the end of the task that made it.
+  await new Promise((resolve) => setTimeout(resolve));
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  expect(memory.deref()).toBeUndefined();
+  expect([simulation, ...handles].map((handle) => handle.alive)).toEqual([false, false, false]);
+});

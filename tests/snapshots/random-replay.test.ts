@@ -36,6 +36,7 @@ describe.each([
           Object.assign(game, { saves: [...saves], cancels: [...cancels] });
           expect(playAll(game, [...future, ['step', 2]])).toEqual(expected);
         }
+        simulation.dispose();
       }),
       runs(30),
     );
@@ -52,6 +53,7 @@ describe.each([
         }
         playAll(unwatched, [...first, ...rest]);
         expect(playAll(watched, [['step', 2]])).toEqual(playAll(unwatched, [['step', 2]]));
+        for (const { simulation } of [watched, unwatched]) simulation.dispose();
       }),
       runs(20),
     );
