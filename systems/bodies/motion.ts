@@ -1,6 +1,7 @@
 /** Changes a body's positions or velocities from outside. */
 import { Stale } from '../state.js';
 import type { BodyState, State, Triple } from '../state.js';
+import { checkBody } from './check.js';
 import { markStart, setOrigin } from './origin.js';
 import { invalidate } from './stale.js';
 
@@ -50,5 +51,7 @@ export function push(
   weights.forEach((weight, p) => {
     for (let k = 0; k < 3; k++) velocity[4 * (firstParticle + p) + k] += (impulse[k] * weight) / mass;
   });
+  // A snapshot would find an absurd speed at once, and whether the game takes one must make no difference.
+  if (!state.ticking) checkBody(state, body);
   invalidate(state, body, Stale.nothing);
 }

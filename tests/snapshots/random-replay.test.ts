@@ -10,6 +10,19 @@ function playAll(game: Game, list) {
   return { ...observe(game.simulation, game.anchors), events: game.events };
 }
 
+test('a snapshot between an absurd impulse and another makes no difference', () => {
+  const [plain, saved] = [[], [['save']]].map((between) =>
+    playAll(new Game({}), [
+      ['addCloth', { mesh: { kind: 'grid', size: 0.3, points: [2, 2, 2] }, fabric: { density: 1e-6 } }],
+      ['impulse', 0, [0, -1e9, 0]],
+      ...between,
+      ['impulse', 0, [1e-6, 0, 0]],
+      ['step', 2],
+    ]),
+  );
+  expect(saved).toEqual(plain);
+});
+
 describe.each([
   ['the sizes that games use', false],
   ['the whole range of every parameter', true],

@@ -1,6 +1,6 @@
 /** Derives from a body's cells what contact needs: its surface's particles, their radii, and its pieces. */
 import { rootOf } from '../cook/adjacency';
-import { List, NONE, reserveList, reserveRows, Rows } from '../memory';
+import { NONE, reserveList, reserveRows, Rows } from '../memory';
 import { BodyRecord } from '../records';
 import { add, cross, dot, length, normalize, sub, zero } from '../vector';
 import { ContactRecord } from './records';
