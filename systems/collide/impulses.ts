@@ -32,21 +32,24 @@ function remember({ tables }: State, body: BodyState, slot: number, support: Flo
 
 /** The pair has its angular impulse about where it was measured from, which for a plane is not its position. */
 function readSupport(
-  { tables }: State,
+  { tables, settings, heap: { f32 } }: State,
   support: Float64Array,
   pair: PairRecord,
   body: BodyState,
-  step: number,
+  substeps: number,
 ): void {
+  const rate = settings.tickRate * substeps;
+  const { startAt, impulseAt, angularImpulseAt, slot } = pair;
   const origin = tables.Transform.position;
   const from = tables.Anchor.previousPosition;
   for (let k = 0; k < 3; k++) {
     const i = (k + 1) % 3;
     const j = (k + 2) % 3;
-    const leverI = pair.start(i) + origin[3 * body.slot + i] - from[3 * pair.slot + i];
-    const leverJ = pair.start(j) + origin[3 * body.slot + j] - from[3 * pair.slot + j];
-    support[1 + k] = pair.impulse(k) / step;
-    support[4 + k] = (pair.angularImpulse(k) + leverI * pair.impulse(j) - leverJ * pair.impulse(i)) / step;
+    const leverI = f32[startAt + i] + origin[3 * body.slot + i] - from[3 * slot + i];
+    const leverJ = f32[startAt + j] + origin[3 * body.slot + j] - from[3 * slot + j];
+    support[1 + k] = f32[impulseAt + k] * rate;
+    support[4 + k] =
+      (f32[angularImpulseAt + k] + leverI * f32[impulseAt + j] - leverJ * f32[impulseAt + i]) * rate;
   }
   // A blow that blows a body up can overflow the kernels' sums.
   for (let k = 1; k < SUPPORT_WIDTH; k++) if (!Number.isFinite(support[k])) support[k] = 0;
@@ -63,7 +66,7 @@ export function reportImpulses(state: State): void {
       const drowsy = stillTime[body.slot] > 0;
       if (drowsy) supports.fill(0, ROW * body.slot, ROW * (body.slot + 1));
       for (let i = 0; i < body.nearColliders.length; i++, pair.address += PairRecord.BYTES) {
-        readSupport(state, support, pair, body, island.record.step);
+        readSupport(state, support, pair, body, island.substeps);
         credit(state, pair.slot, support, 0);
         if (drowsy) remember(state, body, pair.slot, support);
       }
