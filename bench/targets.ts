@@ -18,17 +18,12 @@ export function judgeTargets(results: Results): Figure[] {
     const [peer] = entries
       .filter((entry) => entry !== billow && entry.quality.met)
       .sort((a, b) => a.time - b.time);
-    const rapier = entries.find(({ engine }) => engine === 'Rapier');
     if (!billow.quality.met) {
       figures.push({
         name: workload,
         value: billow.quality.text,
         target: { text: 'the quality bar', met: false },
       });
-    } else if (!peer && rapier && workload === 'pile') {
-      // It would need more time still to meet the bar, so this understates the lead.
-      const name = 'pile: speed over Rapier, which misses the bar';
-      figures.push(figure(name, rapier.time / billow.time, '×', { least: LEAST_LEAD.pile }));
     } else if (!peer) {
       figures.push({ name: workload, value: 'no peer in this run meets the quality bar' });
     } else {
