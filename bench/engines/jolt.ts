@@ -13,7 +13,8 @@ import {
   type Setting,
 } from './engine.js';
 
-type Switches = { tethers?: boolean; workers?: number };
+/** `tethers` is to how many of its nearest pins a particle is tied. Jolt's own helper makes one; Billow makes two. */
+type Switches = { tethers?: number; workers?: number };
 
 const jolt = await loadJolt();
 const STILL = 0;
@@ -62,7 +63,7 @@ function addObstacle(
   using(creation, () => bodies.CreateAndAddBody(creation, jolt.EActivation_DontActivate));
 }
 
-function cook(body: SceneBody, tethers: boolean): loadJolt.SoftBodySharedSettings {
+function cook(body: SceneBody, tethers: number): loadJolt.SoftBodySharedSettings {
   const { positions, masses, pins } = body;
   const shared = new jolt.SoftBodySharedSettings();
   const append = <Item>(list: { push_back(item: Item): void }, item: Item): void =>
@@ -72,13 +73,10 @@ function cook(body: SceneBody, tethers: boolean): loadJolt.SoftBodySharedSetting
     [vertex.mPosition.x, vertex.mPosition.y, vertex.mPosition.z] = positions.subarray(3 * particle);
     vertex.mInvMass = pins.includes(particle) ? 0 : 1 / mass;
     append(shared.mVertices, vertex);
-    if (!tethers || pins.includes(particle)) return;
-    const lengths = pins.map((pin) => distance(positions, pin, particle));
-    const length = Math.min(...lengths);
-    append(
-      shared.mLRAConstraints,
-      new jolt.SoftBodySharedSettingsLRA(pins[lengths.indexOf(length)], particle, length),
-    );
+    if (pins.includes(particle)) return;
+    const ties = pins.map((pin) => ({ pin, length: distance(positions, pin, particle) }));
+    for (const { pin, length } of ties.sort((a, b) => a.length - b.length).slice(0, tethers))
+      append(shared.mLRAConstraints, new jolt.SoftBodySharedSettingsLRA(pin, particle, length));
   });
   for (const corners of body.triangles)
     append(shared.mFaces, new jolt.SoftBodySharedSettingsFace(...corners, 0));
@@ -99,7 +97,7 @@ function addSoftBody(
   body: SceneBody,
   setting: Setting<Switches>,
 ): loadJolt.SoftBodyMotionProperties {
-  const shared = cook(body, setting.variant.tethers ?? false);
+  const shared = cook(body, setting.variant.tethers ?? 0);
   const creation = using(
     new jolt.RVec3(0, 0, 0),
     (origin) => new jolt.SoftBodyCreationSettings(shared, origin, jolt.Quat.prototype.sIdentity(), MOVING),
@@ -144,7 +142,7 @@ function start(scene: Scene, setting: Setting<Switches>): Run {
 export const engine: Engine<Switches> = {
   variants(scene) {
     if (scene.selfCollision) return [];
-    return isPinned(scene) ? [{ tethers: true }, { tethers: false }] : [{}];
+    return isPinned(scene) ? [{ tethers: 2 }, { tethers: 1 }, { tethers: 0 }] : [{}];
   },
   start,
 };
