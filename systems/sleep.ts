@@ -63,6 +63,7 @@ export function timeStillness(state: State): void {
   const { stillTime } = state.tables.Body;
   const tick = 1 / state.settings.tickRate;
   for (const { record, slot } of state.awake) {
+    // Constants pass to a setter as they are, where a choice between two may be boxed.
     if (isBulky(record)) record.stillRange = BULKY_STILL_RANGE;
     else record.stillRange = STILL_RANGE;
     const isStill = kernels.isStill(record.address, +(stillTime[slot] > 0)) === 1;

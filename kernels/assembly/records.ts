@@ -149,7 +149,7 @@ export class BodyRecord {
   /** How much longer the tethers are because the pins were pulled apart. */
   tetherScale: f32;
   /** The share of their firmness that the springs keep, for the same reason. */
-  strength: f32;
+  firmnessKept: f32;
   /** Whether tearable cloth has been pulled past its even stretch. */
   givingWay: bool;
   /** Whether much of it was under half its volume in this substep. */

@@ -1,5 +1,4 @@
 /** Tears the bodies that this tick has stretched too far. */
-import { isTorn } from '../../components/topology.js';
 import { refresh } from '../bodies/cook.js';
 import type { BodyState, State } from '../state.js';
 import { crackBody } from './crack.js';
@@ -8,8 +7,8 @@ import { crackBody } from './crack.js';
  * The tick of a tear cooks the surface again, and the next one the batches. Torn cloth tears on in every other tick
  * only, so that no tick pays for both.
  */
-function isPausing({ clock }: State, { topology }: BodyState): boolean {
-  return clock.ticks % 2 === 1 && topology.mesh.corners === 3 && isTorn(topology);
+function isPausing({ clock }: State, { record }: BodyState): boolean {
+  return clock.ticks % 2 === 1 && record.corners === 3 && record.torn;
 }
 
 /** Apart from the loop below, where its closure would cost every body an allocation in every tick. */
@@ -23,7 +22,7 @@ export function tearBodies(state: State): void {
     const { record } = body;
     if (record.tearRatio === 0) continue;
     refresh(state, body);
-    if (isTorn(body.topology)) kernels.checkRecoil(record.address);
+    if (record.torn) kernels.checkRecoil(record.address);
     if (isPausing(state, body)) continue;
     if (kernels.isOverloaded(record.address)) tear(state, body);
   }

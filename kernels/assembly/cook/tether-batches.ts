@@ -47,7 +47,7 @@ function cookTie(body: BodyRecord, tie: u32, strength: f32): void {
 export function cookTetherBatches(body: BodyRecord): void {
   const count = body.particleCount;
   body.tetherBatchCount = body.tieCount > 0 ? (count + 3) / 4 : 0;
-  body.strength = 1;
+  body.firmnessKept = 1;
   if (body.tieCount === 0) return;
   const stiffness = lane0(body.familyStiffness) * body.step * body.step;
   const missing = saturate((stiffness * f32(count)) / (f32(body.totalMass) * f32(body.iterations)));

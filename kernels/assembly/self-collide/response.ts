@@ -7,7 +7,6 @@ import {
   dot,
   greater,
   TINY,
-  lane3,
   lesser,
   mul,
   scale,
@@ -17,7 +16,6 @@ import {
   spread2,
   spread3,
   sub,
-  sum,
 } from '../vector';
 import { Candidate, Link } from './records';
 
@@ -42,21 +40,20 @@ export function correction(link: Link, normal: v128, depth: f32, moved: v128): v
   return sub(scale(normal, depth), mul(slid, held));
 }
 
-/** The inverse of the mass that a contact moves, in 1/kg. `shares` are the weights over the masses. */
+/** The inverse of the mass that a contact moves, in 1/kg, in every lane. `shares` are the weights over the masses. */
 // @inline
-export function mobilityOf(weights: v128, shares: v128): f32 {
+export function mobilityOf(weights: v128, shares: v128): v128 {
   const terms = mul(weights, shares);
-  return max<f32>(sum(terms) + lane3(terms), TINY);
+  const total = add(add(spread0(terms), spread1(terms)), add(spread2(terms), spread3(terms)));
+  return greater(total, splat(TINY));
 }
 
 /** Scales each particle's weight over its mass so that together they change the separation by 1; or by less, near pins. */
 // @inline
 export function movesOf(weights: v128, shares: v128): v128 {
-  const terms = mul(weights, shares);
   const sizes = f32x4.abs(shares);
-  const total = add(add(spread0(terms), spread1(terms)), add(spread2(terms), spread3(terms)));
   const largest = greater(greater(spread0(sizes), spread1(sizes)), greater(spread2(sizes), spread3(sizes)));
-  return div(shares, greater(greater(total, scale(largest, 1 / MOST_LEVERAGE)), splat(TINY)));
+  return div(shares, greater(mobilityOf(weights, shares), scale(largest, 1 / MOST_LEVERAGE)));
 }
 
 /** Adds to the vectors of a row's particles their shares of `change`. Its second particle is in `either`. */

@@ -2,7 +2,7 @@
 import { noteLoad } from '../cradle';
 import { List } from '../memory';
 import { BodyRecord } from '../records';
-import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
+import { addProduct, cross, div, dot, length, mul, normalize, scale, splat, sub, vector } from '../vector';
 import { Batch, laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
 import { Candidate, isSolid, Link, particlesOf } from './records';
 import { correction, mobilityOf, movesOf, share, targetOf } from './response';
@@ -86,7 +86,7 @@ function push(link: Link, row: Candidate, s: f32, t: f32, normal: v128, before: 
       recovering && depth > 0,
     );
   if (depth <= 0) return;
-  if (link.cradles) noteLoad(link, row, scale(normal, depth / mobilityOf(weights, shares)));
+  if (link.cradles) noteLoad(link, row, div(scale(normal, depth), mobilityOf(weights, shares)));
   const moved = sub(to, separationIn(link, first.previous, second.previous, row, s, t, edges));
   share(first.position, either.position, second.position, row, moves, correction(link, normal, depth, moved));
 }

@@ -22,7 +22,8 @@ function sweep(body: BodyRecord, iterated: bool): void {
   solveFlatHinges(body, body.give, iterated);
   solveCurvedHinges(body, curved, iterated);
   const springs = skip(volumes, body.volumeBatchCount);
-  if (isFinite(body.maxStretch) || body.strength < 1) solveSprings(body, springs, iterated, true);
+  const yielding = body.firmnessKept < 1 && !body.forceSprings;
+  if (isFinite(body.maxStretch) || yielding) solveSprings(body, springs, iterated, true);
   else if (!body.forceSprings) solveSprings(body, springs, iterated, false);
   // What is solved last is met best, and a solid resists a change of volume far more than one of shape.
   solveVolumes(body, volumes, iterated);

@@ -97,7 +97,7 @@ function pull(
 // @inline
 export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool, capped: bool): void {
   const cap = hoist(body, splat(body.maxStretch));
-  const strength = hoist(body, splat(body.strength));
+  const kept = hoist(body, splat(body.firmnessKept));
   const tiny = hoist(body, splat(TINY));
   const end = body.springBatches[body.springBatchCount];
   for (let batch = body.springBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
@@ -116,12 +116,9 @@ export function solveSprings(body: BodyRecord, give: List<v128>, iterated: bool,
     const length = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
     const rest = batch.restLength;
     const error = iterated ? sub(sub(length, rest), give[i]) : sub(length, rest);
-    const elastic = mul(error, capped ? mul(batch.firmness, strength) : batch.firmness);
+    const elastic = mul(error, capped ? mul(batch.firmness, kept) : batch.firmness);
     if (iterated) give[i] = add(give[i], sub(error, elastic));
-    const closing = div(
-      capped ? greater(elastic, mul(sub(length, mul(cap, rest)), strength)) : elastic,
-      length,
-    );
+    const closing = div(capped ? greater(elastic, mul(sub(length, mul(cap, rest)), kept)) : elastic, length);
     const share = batch.share;
     const first = mul(closing, share);
     if (batch.even) {

@@ -59,7 +59,7 @@ export function scaleTethers(body: BodyRecord): void {
     const apart = length(add(gap, scale(sub(body.velocity[pair.a], body.velocity[pair.b]), body.tick)));
     if (apart > stretch * pair.path && pair.path > 0) stretch = apart / pair.path;
   }
-  body.strength = min<f32>(1, MOST_CLOSING / (stretch - 1));
+  body.firmnessKept = min<f32>(1, MOST_CLOSING / (stretch - 1));
   body.tetherScale =
     body.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.tearRatio - 1)) : stretch;
   body.givingWay = body.tetherScale < stretch;
