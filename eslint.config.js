@@ -64,7 +64,7 @@ export default defineConfig(
 
   {
     files: ['{components,kernels,systems,src}/**'],
-    ignores: ['src/babylon/**'],
+    ignores: ['src/{babylon,render}/**'],
     rules: {
       'no-restricted-properties': [
         'error',
