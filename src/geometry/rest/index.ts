@@ -6,7 +6,7 @@ import { fitsGrid, gridSprings, meshSprings } from './cloth-springs.js';
 import { EdgeTable } from './edge-table.js';
 import { signedVolume, squaredDistance, triangleArea } from './measures.js';
 import { isClosed, linkTriangles, windConsistently } from './triangles.js';
-import { boundsOf, noWelding, weld } from './weld.js';
+import { boundsOf, noWelding, weldParticles } from './weld.js';
 
 /** In m. Outside these, areas and volumes leave the range of 32-bit floats. */
 const SMALLEST = 1e-3;
@@ -37,7 +37,7 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
   const inputCells = new Uint32Array(mesh.indices);
   const { center, size } = boundsOf(vertices, inputCells);
   checkSize(size, call);
-  const welding = weld(vertices, size);
+  const welding = weldParticles(vertices, size);
   const count = welding.vertexOfParticle.length;
   const rest = restPositions(vertices, welding.vertexOfParticle, center);
   const sheet = linkTriangles(inputCells.map((vertex) => welding.particleOfVertex[vertex]));

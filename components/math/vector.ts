@@ -1,0 +1,28 @@
+/** Vector arithmetic in doubles. A function that returns a `Triple` allocates, so keep it out of per-tick loops. */
+
+export type Triple = [number, number, number];
+
+export const AXES = [0, 1, 2];
+export const plus = (a: Triple, b: Triple): Triple => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+export const minus = (a: Triple, b: Triple): Triple => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const times = (a: Triple, factor: number): Triple => [a[0] * factor, a[1] * factor, a[2] * factor];
+export const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const cross = (a: Triple, b: Triple): Triple => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+/** The three numbers that start at index `at`. */
+export const tripleAt = (values: ArrayLike<number>, at: number): Triple => [
+  values[at],
+  values[at + 1],
+  values[at + 2],
+];
+/** The length of the vector that starts at index `at`. */
+export const normAt = (values: ArrayLike<number>, at: number): number =>
+  Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2]);
+export const norm = (a: Triple): number => normAt(a, 0);
+
+/** The unit vector, or zero for zero. */
+export const unit = (a: Triple): Triple => times(a, 1 / (norm(a) || 1));
