@@ -17,8 +17,6 @@ import type { Heap } from './heap.js';
 import { insist } from './insist.js';
 import { Ranges } from './ranges.js';
 
-export const Family = { structural: 0, shear: 1, bending: 2 } as const;
-
 /** Each column's array type and its numbers an entity. A vector takes four, the last 0, to load as one SIMD value. */
 const COLUMNS = {
   /** The entity of the body. The three components share this column. */

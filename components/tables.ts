@@ -3,19 +3,6 @@
  * hold doubles, so that places stay exact far from the origin. A field has a fixed count of numbers an entity.
  */
 
-export const BodyKind = { cloth: 0, softBody: 1 } as const;
-export const SelfCollision = { off: 0, particles: 1, surface: 2 } as const;
-export const Shape = {
-  sphere: 0,
-  plane: 1,
-  cylinder: 2,
-  capsule: 3,
-  box: 4,
-  tetrahedron: 5,
-  mesh: 6,
-} as const;
-export const Region = { everywhere: 0, ball: 1, box: 2 } as const;
-
 /** Units are those of the public field of the same name. */
 export const TABLES = {
   /** A body's position is the origin that its particles are measured from, and it has no rotation. */

@@ -81,7 +81,7 @@ export function setterName(field: string): string {
   return `set${field[0].toUpperCase()}${field.slice(1)}`;
 }
 
-/** For what runs many times a tick: a fraction passed to a setter that the engine has not inlined is boxed. */
+/** For what runs many times a tick: a float passed to a setter that the engine has not inlined is boxed. */
 const vectorIndex: Accessor = (offset) => ({
   get(): number {
     return (this.address + offset) >>> 2;

@@ -7,6 +7,7 @@ import type { Program } from 'assemblyscript';
 import { MAX_PAGES } from '../components/heap.js';
 import { bytesToText } from '../kernels/text.js';
 import { exportsSource, recordsSource } from './kernels/bindings.js';
+import { preprocess } from './kernels/preprocess.js';
 
 const root = resolve(import.meta.dirname, '..');
 const output = join(root, 'kernels/generated');
@@ -32,10 +33,9 @@ const FLAGS = [
   String(MAX_PAGES),
 ];
 
-/** Prettier and ESLint cannot parse a decorator on a function, so the sources write it as a comment. */
 function readSource(file: string, directory: string): string | null {
   try {
-    return readFileSync(resolve(directory, file), 'utf8').replaceAll('// @inline', '@inline');
+    return preprocess(readFileSync(resolve(directory, file), 'utf8'));
   } catch {
     return null;
   }
@@ -50,6 +50,7 @@ function fingerprint(): string {
   );
   for (const file of [
     ...sources.sort(),
+    'components/enums.ts',
     'kernels/record.ts',
     'kernels/text.ts',
     'scripts/build-kernels.ts',

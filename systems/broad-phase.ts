@@ -1,5 +1,5 @@
 /** Finds what each body may touch in this tick, by sweeping boxes along x. Far colliders cost nothing after this. */
-import { Shape } from '../components/tables.js';
+import { Shape } from '../components/enums.js';
 import { extentOf, isFree, topSpeed } from './integrate/anchors.js';
 import { rotate } from './pose.js';
 import type { BodyState, Boxed, ColliderState, State } from './state.js';
@@ -13,11 +13,12 @@ const SPEED_MARGIN = 1;
 function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
   const tick = 1 / settings.tickRate;
   const reach =
-    record.thickness + (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
+    record.params.thickness +
+    (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
-    box[k] = origin + record.lower(k) - reach;
-    box[3 + k] = origin + record.upper(k) + reach;
+    box[k] = origin + record.bounds.lower(k) - reach;
+    box[3 + k] = origin + record.bounds.upper(k) + reach;
   }
 }
 
@@ -158,7 +159,7 @@ function widenStruck(state: State): boolean {
     for (const { slot } of body.nearColliders) {
       speed = Math.max(speed, topSpeed(state.tables, slot));
     }
-    if (speed <= body.record.speed + SPEED_MARGIN) continue;
+    if (speed <= body.record.bounds.speed + SPEED_MARGIN) continue;
     boxBody(state, body, speed);
     widened = true;
   }
@@ -170,7 +171,7 @@ export function findNeighbours(state: State): void {
   const { enabled } = state.tables.Body;
   const scratch = [0, 0, 0];
   for (const body of state.bodies) {
-    if (enabled[body.slot]) boxBody(state, body, body.record.speed);
+    if (enabled[body.slot]) boxBody(state, body, body.record.bounds.speed);
     else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
   }
   for (const collider of state.colliders) boxCollider(state, collider, scratch);

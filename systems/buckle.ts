@@ -15,8 +15,8 @@ function ripple({ elements }: State, { record, topology }: BodyState, axis: numb
     if (inverseMass[p] === 0) continue;
     let turns = 0;
     for (let k = 0; k < 3; k++) {
-      const size = record.upper(k) - record.lower(k);
-      if (size > 0) turns += (WAVES[k] * (position[4 * p + k] - record.lower(k))) / size;
+      const size = record.bounds.upper(k) - record.bounds.lower(k);
+      if (size > 0) turns += (WAVES[k] * (position[4 * p + k] - record.bounds.lower(k))) / size;
     }
     velocity[4 * p + axis] += NUDGE * (4 * Math.abs(turns - Math.round(turns)) - 1);
   }
@@ -28,9 +28,10 @@ export function startBuckles(state: State): void {
   if (gravity[0] === 0 && gravity[1] === 0 && gravity[2] === 0) return;
   for (const body of state.awake) {
     const { record } = body;
-    if (record.corners !== 3 || body.nearColliders.length + body.nearBodies.length === 0) continue;
+    if (record.topology.corners !== 3 || body.nearColliders.length + body.nearBodies.length === 0) continue;
     for (let axis = 0; axis < 3; axis++) {
-      if (gravity[axis] === 0 && record.lower(axis) === record.upper(axis)) ripple(state, body, axis);
+      if (gravity[axis] === 0 && record.bounds.lower(axis) === record.bounds.upper(axis))
+        ripple(state, body, axis);
     }
   }
 }

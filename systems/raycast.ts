@@ -18,13 +18,13 @@ function hitBody(
   direction: Triple,
 ): RayHit | undefined {
   const { record } = body;
-  const from = minus(origin, [record.originX, record.originY, record.originZ]);
+  const from = minus(origin, [record.particles.originX, record.particles.originY, record.particles.originZ]);
   const triangle = kernels.castRay(record.address, ...from, ...direction);
   if (triangle < 0) return undefined;
   // The kernel picks the triangle; the point is worked out again in doubles, since the ray may come from far away.
-  const particles = AXES.map((k) => heap.u32[(record.triangles >>> 2) + 3 * triangle + k]);
+  const particles = AXES.map((k) => heap.u32[(record.surface.triangles >>> 2) + 3 * triangle + k]);
   const corners = particles.map((p) =>
-    minus(AXES.map((k) => heap.f32[(record.position >>> 2) + 4 * p + k]) as Triple, from),
+    minus(AXES.map((k) => heap.f32[(record.particles.position >>> 2) + 4 * p + k]) as Triple, from),
   );
   const across = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
   const facing = dot(across, direction);

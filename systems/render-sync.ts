@@ -52,23 +52,23 @@ function drawRiding(state: State, body: BodyState): void {
     for (const particle of riders.keys()) {
       const place = drawnPlace(state, body, particle);
       for (let k = 0, at = 4 * particle; k < 3; k++, at++) {
-        const now = f32[(record.position >>> 2) + at];
-        const blended = now + (f32[(record.start >>> 2) + at] - now) * record.lag;
-        place[k] = record.drawnShift(k) + (place[k] - blended) / riders.size;
+        const now = f32[(record.particles.position >>> 2) + at];
+        const blended = now + (f32[(record.particles.start >>> 2) + at] - now) * record.render.lag;
+        place[k] = record.render.shift(k) + (place[k] - blended) / riders.size;
       }
-      record.setDrawnShift(place[0], place[1], place[2]);
+      record.render.setShift(place[0], place[1], place[2]);
     }
   }
   if (skinAnchor) {
     writePoses(state, body, skinAnchor);
     drawnPose(state.pose, state, skinAnchor);
     writePose(state, body, 2, state.pose, 0, state.pose, 3);
-    state.kernels.drawSkin(record.address);
+    state.kernels.interpolateSkinned(record.address);
   } else {
-    state.kernels.blend(record.address);
+    state.kernels.interpolatePositions(record.address);
   }
   for (const particle of riders.keys())
-    state.heap.f32.set(drawnPlace(state, body, particle), (record.drawn >>> 2) + 4 * particle);
+    state.heap.f32.set(drawnPlace(state, body, particle), (record.render.positions >>> 2) + 4 * particle);
 }
 
 /** Draws a body, or queues it for the pool. */
@@ -76,12 +76,12 @@ function startDrawing(state: State, body: BodyState): void {
   refresh(state, body);
   const { record } = body;
   const enabled = state.tables.Body.enabled[body.slot] === 1;
-  record.lag = enabled ? state.clock.lag : 0;
-  record.setDrawnShift(0, 0, 0);
+  record.render.lag = enabled ? state.clock.lag : 0;
+  record.render.setShift(0, 0, 0);
   body.redraw = false;
   if (enabled && isRiding(body)) {
     drawRiding(state, body);
-    state.kernels.shade(record.address);
+    state.kernels.computeNormalsAndBounds(record.address);
   } else {
     state.pool.add(record.address, 1);
   }
@@ -90,11 +90,11 @@ function startDrawing(state: State, body: BodyState): void {
 /** Has a body measured along with its last substep, and in a call's last tick drawn, unless pins or a skin have yet to land. */
 export function finishEarly(state: State, body: BodyState, isLastTick: boolean): void {
   const { record } = body;
-  record.measuredEarly = !isRiding(body);
-  record.drawnEarly = record.measuredEarly && isLastTick;
-  if (!record.drawnEarly) return;
-  record.lag = state.clock.lag;
-  record.setDrawnShift(0, 0, 0);
+  record.bounds.measuredEarly = !isRiding(body);
+  record.render.syncedEarly = record.bounds.measuredEarly && isLastTick;
+  if (!record.render.syncedEarly) return;
+  record.render.lag = state.clock.lag;
+  record.render.setShift(0, 0, 0);
   body.redraw = false;
 }
 
@@ -109,9 +109,9 @@ export function renderSync(state: State): void {
   const anyMoving = state.anchors.some(({ slot }) => moving[slot] === 1);
   for (const body of state.bodies) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && isRiding(body));
-    if (body.redraw || (enabled[body.slot] === 1 && !resting && !body.record.drawnEarly))
+    if (body.redraw || (enabled[body.slot] === 1 && !resting && !body.record.render.syncedEarly))
       startDrawing(state, body);
-    body.record.drawnEarly = false;
+    body.record.render.syncedEarly = false;
   }
   state.pool.run(Program.draw);
 }
@@ -119,7 +119,7 @@ export function renderSync(state: State): void {
 /** A body's list of vectors as x, y, z side by side: a view, good until the next call. */
 export function packed(state: State, body: BodyState, address: number, inWorld: boolean): Float32Array {
   const { heap, packing } = state;
-  const length = 3 * body.record.particleCount;
+  const length = 3 * body.record.particles.count;
   if (
     body.packed.buffer !== heap.f32.buffer ||
     body.packed.length !== length ||

@@ -37,11 +37,11 @@ const SYSTEMS = {
   collide: ['collide'],
   selfCollide: [
     'selfCollide',
-    'collideLast',
-    'supportContacts',
-    'deriveVelocities',
-    'calmContacts',
-    'cradleSolids',
+    'collideAfterSelfCollide',
+    'propagateSupport',
+    'updateVelocities',
+    'clampSeparationVelocities',
+    'dampCarriedSolids',
   ],
   /** Runs once a `step()` or `advance()`: see render-sync.ts. */
   renderSync: [],
@@ -89,9 +89,9 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
 /** The kernels that threads can share out, in the order of `Program`. */
 export const PROGRAMS: Programs = [
   [...Object.values(SYSTEMS).flat(), 'finishIsland'],
-  ['measure', 'keepSoundStart'],
+  ['measure', 'saveFiniteStart'],
   ['measure'],
-  ['blend', 'shade'],
+  ['interpolatePositions', 'computeNormalsAndBounds'],
 ];
 
 export function builtInStages(kernels: Kernels): Stage[] {

@@ -50,7 +50,7 @@ export function maySleep({ settings, tables }: State, body: BodyState): boolean 
 export function putToSleep(state: State, body: BodyState): void {
   const { record } = body;
   state.tables.Body.asleep[body.slot] = 1;
-  state.heap.u8.fill(0, record.velocity, record.velocity + 16 * record.particleCount);
+  state.heap.u8.fill(0, record.particles.velocity, record.particles.velocity + 16 * record.particles.count);
   state.kernels.measure(record.address);
   markStart(state, body);
   body.redraw = true;
@@ -64,11 +64,15 @@ export function timeStillness(state: State): void {
   const tick = 1 / state.settings.tickRate;
   for (const { record, slot } of state.awake) {
     // Constants pass to a setter as they are, where a choice between two may be boxed.
-    if (isBulky(record)) record.stillRange = BULKY_STILL_RANGE;
-    else record.stillRange = STILL_RANGE;
+    if (isBulky(record)) record.sleep.range = BULKY_STILL_RANGE;
+    else record.sleep.range = STILL_RANGE;
     const isStill = kernels.isStill(record.address, +(stillTime[slot] > 0)) === 1;
     if (isStill && stillTime[slot] === 0)
-      heap.u8.copyWithin(record.rested, record.position, record.position + 16 * record.particleCount);
+      heap.u8.copyWithin(
+        record.sleep.positions,
+        record.particles.position,
+        record.particles.position + 16 * record.particles.count,
+      );
     stillTime[slot] = isStill ? stillTime[slot] + tick : Math.min(0, stillTime[slot]);
   }
 }
@@ -84,8 +88,8 @@ export function noticeForces(state: State): void {
     if (body.island || !state.kernels.hasForce(record.address)) continue;
     // A force that is not finite stays, for the next tick to report.
     const force = state.heap.f32.subarray(
-      record.force >>> 2,
-      (record.force >>> 2) + 4 * record.particleCount,
+      record.particles.force >>> 2,
+      (record.particles.force >>> 2) + 4 * record.particles.count,
     );
     if (force.every(Number.isFinite)) force.fill(0);
     wake(state, body);

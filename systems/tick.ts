@@ -62,7 +62,7 @@ function runIsland(state: State, stages: readonly Stage[], island: Island): void
 
 /** Contact among particles grows its lists as it goes, and only the main thread can allocate or read the clock. */
 function needsMainThread({ settings }: State, { bodies }: Island): boolean {
-  return settings.profiling || bodies.length > 1 || bodies[0].record.linked;
+  return settings.profiling || bodies.length > 1 || bodies[0].record.contact.hasPairs;
 }
 
 function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): void {

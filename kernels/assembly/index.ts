@@ -1,30 +1,40 @@
-/** Every kernel that the systems can call. */
-export { applyWind } from './aerodynamics';
-export {
-  collide,
-  collideLast,
-  findExits,
-  flyAlone,
-  passingSpeed,
-  prepareLanding,
-  prepareTouch,
-} from './collide/index';
-export { stirBlocks } from './checksum';
-export { cookBatches, cookSurface, cookWeights } from './cook/index';
-export { cradleSolids } from './cradle';
-export { blend, pack, shade } from './draw';
-export { finishIsland } from './finish';
-export { applyForces } from './forces';
-export { deriveVelocities, integrate } from './integrate';
-export { hasForce, isStill, keepSoundStart, measure, shiftParticles } from './measure';
-export { castRay } from './raycast';
-export { settle } from './settle';
-export { calmContacts, linkBetween, linkWithin, selfCollide, supportContacts } from './self-collide/index';
-export { drawSkin, landOnSkin, poseSkin, snapToSkin, sweepSkin } from './skin';
-export { addFlow, blowFlow } from './solve/inertia';
+/** Every kernel that the systems can call, folder by folder. */
+export { cookBatches, cookMassesAndPins } from './cook/index';
+export { cookSurface } from './cook/surface';
+
+export { applyForces } from './forces/index';
+
+export { applyWind } from './wind/index';
+export { sampleWind, windAt } from './wind/field';
+
+export { integrate, updateVelocities } from './integrate/index';
+export { relativeSpeed } from './integrate/body-motion';
+export { addFrameAirVelocity, addFrameVelocity } from './integrate/frame';
+export { setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
+
 export { solve } from './solve/index';
-export { easeTethers, scaleTethers } from './solve/tethers';
-export { cutBody } from './tear/cut';
-export { checkRecoil } from './tear/recoil';
-export { isOverloaded, tearBody } from './tear/tear';
-export { blowOn, windAt } from './wind-field';
+export { cutBody } from './solve/tear/cut';
+export { isOverloaded, tearBody } from './solve/tear/tear';
+
+export { collide, collideAfterSelfCollide, reserveCollideState } from './collide/index';
+export { findExits } from './collide/inside-mesh';
+export { reserveRigidContacts, stepDynamicAlone } from './collide/rigid-contacts';
+
+export { clampSeparationVelocities, propagateSupport, selfCollide } from './self-collide/index';
+export { addPairsBetween, addPairsWithin } from './self-collide/pairs';
+
+export { computeNormalsAndBounds, interpolatePositions, pack } from './render-sync/index';
+export { interpolateSkinned } from './render-sync/skin';
+
+export { finishIsland } from './finalize/index';
+export { measure, saveFiniteStart } from './finalize/measure';
+export { shiftParticles } from './finalize/origin';
+export { hasForce, isStill } from './finalize/sleep';
+
+export { dampCarriedSolids } from './heuristics/contact-damping';
+export { dampRecoil } from './heuristics/recoil';
+export { dampSettling } from './heuristics/settling';
+export { easeTethers, scaleTethers } from './heuristics/yielding';
+
+export { checksumBlocks } from './queries/checksum';
+export { castRay } from './queries/raycast';

@@ -3,6 +3,7 @@ import { Class, FunctionPrototype, PropertyPrototype } from 'assemblyscript';
 import type { Program, Property } from 'assemblyscript';
 import { setterName } from '../../kernels/record.js';
 import type { FieldType, Layout } from '../../kernels/record.js';
+import { PART_ALIGNMENT } from './preprocess.js';
 
 function typeOf({ name, type }: Property): FieldType {
   const known = (['i32', 'f32', 'f64', 'bool', 'v128'] as const).find((each) => each === type.toString());
@@ -19,27 +20,48 @@ function declaration(field: Property): string {
   declare readonly ${name}At: number;`;
 }
 
-/**
- * A class for each `…Record`. A field is a property. A vector is `name(lane)`, `setName(x, y, z, w)`, and `nameAt`, its
- * index in `heap.f32`.
- */
-export function recordsSource(program: Program): string {
-  const records = [...program.instancesByName.values()]
-    .filter((element) => element instanceof Class)
-    .filter(({ name }) => name.endsWith('Record'));
-  const classes = records.map((record) => {
-    const fields = [...(record.members?.values() ?? [])]
-      .filter((member) => member instanceof PropertyPrototype)
-      .flatMap((member) => member.instance ?? [])
-      .filter((property) => property.isField);
-    const layout: Layout = {};
-    for (const field of fields) (layout[typeOf(field)] ??= {})[field.name] = field.memoryOffset;
-    return `export class ${record.name} extends KernelRecord {
+function propertiesOf(record: Class): Property[] {
+  return [...(record.members?.values() ?? [])]
+    .filter((member) => member instanceof PropertyPrototype)
+    .flatMap((member) => member.instance ?? []);
+}
+
+/** A field is a property. A vector is `name(lane)`, `setName(x, y, z, w)`, and `nameAt`, its index in `heap.f32`. */
+function plainSource(record: Class, fields: Property[]): string {
+  const layout: Layout = {};
+  for (const field of fields) (layout[typeOf(field)] ??= {})[field.name] = field.memoryOffset;
+  return `export class ${record.name} extends KernelRecord {
   static readonly BYTES: number = ${record.nextMemoryOffset};
+  static readonly OFFSETS = ${JSON.stringify(layout)};
 ${fields.map(declaration).join('\n')}
 }
-addAccessors(${record.name}, ${JSON.stringify(layout)});`;
+addAccessors(${record.name}, ${record.name}.OFFSETS);`;
+}
+
+/** A record of embedded parts. Those that are records themselves become properties, at the offsets of `preprocess`. */
+function embeddingSource(record: Class): string {
+  let bytes = 0;
+  const parts = propertiesOf(record).flatMap(({ name, type }) => {
+    const part = type.getClass() as Class;
+    const line = `  readonly ${name}: ${part.name} = new ${part.name}(this.heap, this.address + ${bytes});`;
+    bytes += Math.ceil(part.nextMemoryOffset / PART_ALIGNMENT) * PART_ALIGNMENT;
+    return part.name.endsWith('Record') ? [line] : [];
   });
+  return `export class ${record.name} extends KernelRecord {
+  static readonly BYTES: number = ${bytes};
+${parts.join('\n')}
+}`;
+}
+
+/** A class for each `…Record`. */
+export function recordsSource(program: Program): string {
+  const classes = [...program.instancesByName.values()]
+    .filter((element) => element instanceof Class)
+    .filter(({ name }) => name.endsWith('Record'))
+    .map((record) => {
+      const fields = propertiesOf(record).filter((property) => property.isField);
+      return fields.length > 0 ? plainSource(record, fields) : embeddingSource(record);
+    });
   return `import { addAccessors, KernelRecord } from '../record.js';\n${classes.join('\n')}\n`;
 }
 

@@ -1,6 +1,6 @@
 /** Reads a body's settings, and moves them to and from its components. */
 import * as v from 'valibot';
-import { BodyKind, SelfCollision } from '../../components/tables.js';
+import { BodyKind, SelfCollision } from '../../components/enums.js';
 import type { RestMesh } from '../../components/topology.js';
 import type { BodyState, Settings, State } from '../../systems/state.js';
 import { BillowError } from '../errors.js';

@@ -1,6 +1,6 @@
 /** Reads a collider's shape and settings, and moves them to and from its components. */
 import * as v from 'valibot';
-import { Shape } from '../../components/tables.js';
+import { Shape } from '../../components/enums.js';
 import type { ColliderMesh } from '../../components/things.js';
 import type { ColliderState, State } from '../../systems/state.js';
 import { BillowError } from '../errors.js';
@@ -27,7 +27,7 @@ import {
 import type { Triple } from '../validate.js';
 
 type ShapeName = keyof typeof Shape;
-const SHAPES = Object.keys(Shape) as ShapeName[];
+const SHAPES = Object.values(Shape).filter((name) => typeof name === 'string') as ShapeName[];
 /** The fields that each shape has. */
 export const DIMENSIONS = {
   sphere: ['radius'],

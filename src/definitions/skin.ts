@@ -1,6 +1,6 @@
 /** Reads a skin's limits and poses, and writes them to the body. */
 import * as v from 'valibot';
-import { SKIN_FLOATS, SkinField } from '../../components/skin.js';
+import { SKIN_FLOATS, SkinField } from '../../kernels/skin-layout.js';
 import type { Thing } from '../../components/things.js';
 import type { RestMesh } from '../../components/topology.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';

@@ -1,6 +1,6 @@
 /** Reads a wind zone's settings, and moves them to and from its components. */
 import * as v from 'valibot';
-import { Region } from '../../components/tables.js';
+import { Region } from '../../components/enums.js';
 import { timeOf } from '../../systems/state.js';
 import type { State, WindState } from '../../systems/state.js';
 import { BillowError } from '../errors.js';

@@ -55,7 +55,7 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   get mass(): number {
-    return this.current('mass')[1].record.totalMass;
+    return this.current('mass')[1].record.particles.totalMass;
   }
 
   get asleep(): boolean {
@@ -87,37 +87,40 @@ export abstract class BodyView extends Handle<BodyState> {
 
   positions(out?: Float32Array): Float32Array {
     const [state, body, call] = this.current('positions');
-    return copyVectors(state, body, body.record.position, true, out, call);
+    return copyVectors(state, body, body.record.particles.position, true, out, call);
   }
 
   velocities(out?: Float32Array): Float32Array {
     const [state, body, call] = this.current('velocities');
-    return copyVectors(state, body, body.record.velocity, false, out, call);
+    return copyVectors(state, body, body.record.particles.velocity, false, out, call);
   }
 
   drawnPositions(out?: Float32Array): Float32Array {
     const [state, body, call] = this.#drawn('drawnPositions');
-    return copyVectors(state, body, body.record.drawn, true, out, call);
+    return copyVectors(state, body, body.record.render.positions, true, out, call);
   }
 
   drawnNormals(out?: Float32Array): Float32Array {
     const [state, body, call] = this.#drawn('drawnNormals');
-    return copyVectors(state, body, body.record.normals, false, out, call);
+    return copyVectors(state, body, body.record.render.normals, false, out, call);
   }
 
   drawnBounds(): { min: Point; max: Point } {
     const [, { record }] = this.#drawn('drawnBounds');
-    const corner = (side: 'drawnLower' | 'drawnUpper'): Point => ({
-      x: record.originX + record[side](0),
-      y: record.originY + record[side](1),
-      z: record.originZ + record[side](2),
+    const corner = (side: 'lower' | 'upper'): Point => ({
+      x: record.particles.originX + record.render[side](0),
+      y: record.particles.originY + record.render[side](1),
+      z: record.particles.originZ + record.render[side](2),
     });
-    return { min: corner('drawnLower'), max: corner('drawnUpper') };
+    return { min: corner('lower'), max: corner('upper') };
   }
 
   triangles(): Uint32Array {
     const [{ heap }, { record }] = this.current('triangles');
-    return heap.u32.slice(record.triangles >>> 2, (record.triangles >>> 2) + 3 * record.triangleCount);
+    return heap.u32.slice(
+      record.surface.triangles >>> 2,
+      (record.surface.triangles >>> 2) + 3 * record.surface.triangleCount,
+    );
   }
 
   tetrahedra(): Uint32Array {

@@ -1,5 +1,5 @@
 /** The half of a body's handle that changes it. */
-import { SkinField } from '../../components/skin.js';
+import { SkinField } from '../../kernels/skin-layout.js';
 import type { Thing } from '../../components/things.js';
 import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
 import { keepCells } from '../../systems/bodies/elements.js';

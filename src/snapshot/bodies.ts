@@ -1,13 +1,12 @@
 /** Stores, checks and restores what a body has besides its rows: mesh, structure, motion and pins. */
-import { SKIN_FLOATS } from '../../components/skin.js';
+import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import type { Thing } from '../../components/things.js';
-import { BodyKind, SelfCollision } from '../../components/tables.js';
+import { ABSURD, BodyKind, SelfCollision } from '../../components/enums.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
 import { refresh } from '../../systems/bodies/cook.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
 import { setSkinAnchor, skinRows } from '../../systems/integrate/skin.js';
-import { ABSURD } from '../../systems/limits.js';
 import { Stale } from '../../systems/state.js';
 import type { BodyState, State, Triple } from '../../systems/state.js';
 import { clothOptions, mergeBodySettings, readBodySettings, softBodyOptions } from '../definitions/body.js';
@@ -64,13 +63,13 @@ function originals({ topology: { mesh, placement } }: BodyState): [string, List]
 /** Views of the heap. The body's record must be current. */
 function motionOf({ heap }: State, { record }: BodyState): Record<keyof SavedBody['motion'], Float32Array> {
   const at = (address: number): Float32Array =>
-    heap.f32.subarray(address >>> 2, (address >>> 2) + 4 * record.particleCount);
+    heap.f32.subarray(address >>> 2, (address >>> 2) + 4 * record.particles.count);
   return {
-    position: at(record.position),
-    velocity: at(record.velocity),
-    force: at(record.force),
-    start: at(record.start),
-    rested: at(record.rested),
+    position: at(record.particles.position),
+    velocity: at(record.particles.velocity),
+    force: at(record.particles.force),
+    start: at(record.particles.start),
+    rested: at(record.sleep.positions),
   };
 }
 
@@ -164,10 +163,7 @@ function readSkin({ kinds }: Reading, lists: Lists, mesh: RestMesh): SavedBody['
 }
 
 function checkSettings({ state, tables, settings }: Reading, slot: number, mesh: RestMesh): void {
-  demand(
-    Object.values<number>(SelfCollision).includes(tables.Body.selfCollision[slot]),
-    'Body.selfCollision is unknown',
-  );
+  demand(tables.Body.selfCollision[slot] in SelfCollision, 'Body.selfCollision is unknown');
   const read = readBodySettings({ ...state, tables }, { slot } as BodyState);
   parse(mesh.corners === 3 ? clothOptions : softBodyOptions, read, 'restore');
   const { forceSprings, pressure, tethers } = tables.Body;

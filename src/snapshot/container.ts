@@ -36,7 +36,7 @@ function checksum({ heap, kernels }: State, bytes: Uint8Array): number {
     const size = padded(chunk.length, BLOCK);
     heap.u8.set(chunk, sums + BLOCK);
     heap.u8.fill(0, sums + BLOCK + chunk.length, sums + BLOCK + size);
-    kernels.stirBlocks(sums, sums + BLOCK, size / BLOCK);
+    kernels.checksumBlocks(sums, sums + BLOCK, size / BLOCK);
   }
   const lanes = heap.u32.subarray(sums >>> 2, (sums + BLOCK) >>> 2);
   const sum = lanes.reduce((total, lane) => Math.imul(total ^ lane, 0x9e3779b1), 0);

@@ -1,5 +1,5 @@
 /** Stores and checks what colliders and wind zones have besides their rows. */
-import { Region, Shape } from '../../components/tables.js';
+import { Region, Shape } from '../../components/enums.js';
 import type { ColliderMesh, WindScript } from '../../components/things.js';
 import type { ColliderState, State, Triple, WindState } from '../../systems/state.js';
 import { DEFAULT_COLLIDER, mergeColliderSettings, readColliderSettings } from '../definitions/collider.js';
@@ -28,7 +28,7 @@ export function readCollider(
   { slot, lists, today }: Saved,
 ): ColliderSettings | undefined {
   const shape = tables.Collider.shape[slot];
-  demand(Object.values<number>(Shape).includes(shape), 'Collider.shape is unknown');
+  demand(shape in Shape, 'Collider.shape is unknown');
   demand(
     shape !== Shape.plane || isUnit(tables.Collider.normal, 3 * slot, 3),
     'Collider.normal is not of unit length',
@@ -66,7 +66,7 @@ export function storeWind(state: State, { serial, script }: WindState): Lists {
 
 export function readWind({ state, tables }: Reading, { slot, serial, lists }: Saved): WindScript {
   const zone = tables.WindZone;
-  demand(Object.values<number>(Region).includes(zone.region[slot]), 'WindZone.region is unknown');
+  demand(zone.region[slot] in Region, 'WindZone.region is unknown');
   const steady = { slot, script: {} } as WindState;
   asInput(() => readWindChanges(state, readWindSettings({ ...state, tables }, steady), 'restore'));
   checkRange(zone.blowing.subarray(3 * slot, 3 * slot + 3), 'WindZone.blowing', -FASTEST_WIND, FASTEST_WIND);

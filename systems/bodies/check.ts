@@ -14,16 +14,16 @@ export function checkBody(state: State, body: BodyState): void {
 function recover(state: State, body: BodyState): void {
   const { record } = body;
   const { u8 } = state.heap;
-  const bytes = 16 * record.particleCount;
-  u8.copyWithin(record.position, record.start, record.start + bytes);
-  u8.fill(0, record.velocity, record.velocity + bytes);
-  u8.fill(0, record.force, record.force + bytes);
+  const bytes = 16 * record.particles.count;
+  u8.copyWithin(record.particles.position, record.particles.start, record.particles.start + bytes);
+  u8.fill(0, record.particles.velocity, record.particles.velocity + bytes);
+  u8.fill(0, record.particles.force, record.particles.force + bytes);
   state.kernels.measure(record.address);
-  const middle = (axis: number): number => (record.lower(axis) + record.upper(axis)) / 2;
+  const middle = (axis: number): number => (record.bounds.lower(axis) + record.bounds.upper(axis)) / 2;
   state.faults.set(body, [
-    record.originX + middle(0),
-    record.originY + middle(1),
-    record.originZ + middle(2),
+    record.particles.originX + middle(0),
+    record.particles.originY + middle(1),
+    record.particles.originZ + middle(2),
   ]);
   wake(state, body);
 }
@@ -31,7 +31,7 @@ function recover(state: State, body: BodyState): void {
 function checkQueued(state: State, program: number, bodies: readonly BodyState[]): void {
   state.pool.run(program);
   for (const body of bodies)
-    if (!body.record.sound && state.tables.Body.enabled[body.slot]) recover(state, body);
+    if (!body.record.bounds.finite && state.tables.Body.enabled[body.slot]) recover(state, body);
 }
 
 export function prepareBodies(state: State): void {
@@ -58,8 +58,8 @@ export function markStarts(state: State): void {
 
 export function checkBodies(state: State): void {
   for (const { record } of state.awake) {
-    if (!record.measuredEarly) state.pool.add(record.address, 1);
-    record.measuredEarly = false;
+    if (!record.bounds.measuredEarly) state.pool.add(record.address, 1);
+    record.bounds.measuredEarly = false;
   }
   checkQueued(state, Program.measure, state.awake);
 }

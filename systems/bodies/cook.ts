@@ -1,5 +1,5 @@
 /** Keeps each body's record, which is what the kernels read, in line with its components. */
-import { BodyKind } from '../../components/tables.js';
+import { BodyKind } from '../../components/enums.js';
 import { isTorn } from '../../components/topology.js';
 import { Stale } from '../state.js';
 import type { BodyState, State } from '../state.js';
@@ -18,20 +18,21 @@ function shearModulus(young: number, volume: number): number {
 }
 
 function writeAddresses({ elements }: State, { record, topology }: BodyState): void {
-  for (const name of PARTICLE_COLUMNS) record[name] = elements.addressOf(name, topology.firstParticle);
-  record.particleCount = topology.particleCount;
-  record.springCount = topology.springs.length;
-  record.springEntities = topology.springs.address;
-  record.springEnds = elements.addressOf('ends');
-  record.springRestLength = elements.addressOf('restLength');
-  record.springWeight = elements.addressOf('weight');
-  record.springFamily = elements.addressOf('family');
-  record.tetrahedronEntities = topology.tetrahedra.address;
-  record.tetrahedronCorners = elements.addressOf('corners');
-  record.torn = isTorn(topology);
-  record.corners = topology.mesh.corners;
-  record.cellCount = topology.sources.length;
-  if (record.corners === 3) record.cells = topology.triangles.address;
+  for (const name of PARTICLE_COLUMNS)
+    record.particles[name] = elements.addressOf(name, topology.firstParticle);
+  record.particles.count = topology.particleCount;
+  record.topology.springCount = topology.springs.length;
+  record.topology.springEntities = topology.springs.address;
+  record.topology.springEnds = elements.addressOf('ends');
+  record.topology.springRestLength = elements.addressOf('restLength');
+  record.topology.springWeight = elements.addressOf('weight');
+  record.topology.springFamily = elements.addressOf('family');
+  record.topology.tetrahedronEntities = topology.tetrahedra.address;
+  record.topology.tetrahedronCorners = elements.addressOf('corners');
+  record.topology.torn = isTorn(topology);
+  record.topology.corners = topology.mesh.corners;
+  record.topology.cellCount = topology.sources.length;
+  if (record.topology.corners === 3) record.topology.cells = topology.triangles.address;
 }
 
 const PARTICLE_COLUMNS = [
@@ -55,26 +56,27 @@ const COPIED = [
 
 function writeSettings({ tables, settings }: State, { record, slot }: BodyState): void {
   const { Body, Material } = tables;
-  for (const name of COPIED) record[name] = Material[name][slot];
-  record.setGravity(...settings.gravity);
-  record.tick = 1 / settings.tickRate;
-  record.iterations = settings.iterations;
-  record.drag = settings.airDensity * Material.drag[slot];
-  record.skinDrag = settings.airDensity * Material.skinDrag[slot];
-  record.pressure = Body.pressure[slot];
-  record.tearRatio = Body.tearRatio[slot];
-  record.selfCollision = Body.selfCollision[slot];
-  record.forceSprings = Body.forceSprings[slot] === 1;
-  record.useTethers = Body.tethers[slot] === 1;
+  for (const name of COPIED) record.params[name] = Material[name][slot];
+  record.params.kind = Body.kind[slot];
+  record.params.setGravity(...settings.gravity);
+  record.params.tick = 1 / settings.tickRate;
+  record.params.iterations = settings.iterations;
+  record.params.drag = settings.airDensity * Material.drag[slot];
+  record.params.skinDrag = settings.airDensity * Material.skinDrag[slot];
+  record.params.pressure = Body.pressure[slot];
+  record.params.tearRatio = Body.tearRatio[slot];
+  record.params.selfCollision = Body.selfCollision[slot];
+  record.params.forceSprings = Body.forceSprings[slot] === 1;
+  record.params.useTethers = Body.tethers[slot] === 1;
   if (Body.kind[slot] === BodyKind.cloth) {
-    record.setFamilyStiffness(Material.structural[slot], Material.shear[slot], Material.bending[slot]);
+    record.params.setFamilyStiffness(Material.structural[slot], Material.shear[slot], Material.bending[slot]);
     // A cap below the tear ratio would hold the springs back from ever reaching it.
-    record.maxStretch = Body.tearRatio[slot] > 0 ? Infinity : Material.maxStretch[slot];
+    record.params.maxStretch = Body.tearRatio[slot] > 0 ? Infinity : Material.maxStretch[slot];
   } else {
     const stiffness = Material.stiffness[slot];
-    record.setFamilyStiffness(shearModulus(stiffness, Material.volumeStiffness[slot]), 0, 0);
-    record.relaxationTime = stiffness > 0 ? Material.viscosity[slot] / stiffness : 0;
-    record.maxStretch = Infinity;
+    record.params.setFamilyStiffness(shearModulus(stiffness, Material.volumeStiffness[slot]), 0, 0);
+    record.params.relaxationTime = stiffness > 0 ? Material.viscosity[slot] / stiffness : 0;
+    record.params.maxStretch = Infinity;
   }
 }
 
@@ -86,7 +88,7 @@ export function refresh(state: State, body: BodyState): void {
   writeAddresses(state, body);
   writeSettings(state, body);
   if (body.stale >= Stale.surface) state.kernels.cookSurface(body.record.address);
-  if (body.stale >= Stale.weights) state.kernels.cookWeights(body.record.address);
+  if (body.stale >= Stale.weights) state.kernels.cookMassesAndPins(body.record.address);
   body.columnMoves = state.elements.moves;
   body.stale = Stale.batches;
 }
@@ -104,13 +106,13 @@ export function cookIslands(state: State): void {
     island.record.step = tick / island.substeps;
     for (const body of island.bodies) {
       const { record } = body;
-      if (body.stale !== Stale.nothing || record.step !== island.record.step) {
+      if (body.stale !== Stale.nothing || record.params.step !== island.record.step) {
         state.kernels.cookBatches(record.address, island.record.step);
         body.stale = Stale.nothing;
       }
-      if (record.tetherBatchCount === 0) continue;
+      if (record.tethers.batchCount === 0) continue;
       state.kernels.scaleTethers(record.address);
-      if (record.torn) state.kernels.easeTethers(record.address);
+      if (record.topology.torn) state.kernels.easeTethers(record.address);
     }
   }
 }

@@ -15,7 +15,7 @@ export function reserveParticles(state: State, body: BodyState, count: number): 
   if (count <= topology.particleCapacity) return;
   const { elements, heap } = state;
   const capacity = 4 * Math.ceil(count / 4);
-  record.start = heap.reserve(record.start, capacity * VECTOR_BYTES, record.address);
+  record.particles.start = heap.reserve(record.particles.start, capacity * VECTOR_BYTES, record.address);
   const first = elements.reserve(capacity);
   elements.copyParticles(topology.firstParticle, first, topology.particleCount);
   for (let p = 0; p < topology.particleCount; p++) {
@@ -38,8 +38,8 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   topology.particleCount++;
   elements.copyParticles(topology.firstParticle + original, topology.firstParticle + copy, 1);
   elements.add(topology.firstParticle + copy, elements.Particle, body.entity);
-  const start = record.start + original * VECTOR_BYTES;
-  state.heap.u8.copyWithin(record.start + copy * VECTOR_BYTES, start, start + VECTOR_BYTES);
+  const start = record.particles.start + original * VECTOR_BYTES;
+  state.heap.u8.copyWithin(record.particles.start + copy * VECTOR_BYTES, start, start + VECTOR_BYTES);
   const rider = topology.riders.get(original);
   if (rider) topology.riders.set(copy, rider);
   invalidate(state, body, Stale.surface);

@@ -11,7 +11,8 @@ export function placeParticles(state: State, body: BodyState, xyz: ArrayLike<num
   const { position, velocity, mass } = state.elements.Particle;
   const origin: Triple = [0, 0, 0];
   for (let i = 0; i < xyz.length; i++) {
-    origin[i % 3] += (xyz[i] * mass[firstParticle + Math.floor(i / 3)]) / (body.record.totalMass || 1);
+    origin[i % 3] +=
+      (xyz[i] * mass[firstParticle + Math.floor(i / 3)]) / (body.record.particles.totalMass || 1);
   }
   setOrigin(state, body, ...origin);
   for (let p = 0; p < particleCount; p++) {

@@ -1,5 +1,5 @@
 /** Finds the springs that are left spanning a gap when cells are removed. */
-import { Family } from '../../components/elements.js';
+import { Family } from '../../components/enums.js';
 
 /** The corners that a cell at one end of a spring must share with one at the other, if no one cell has both ends. */
 const SHARED = { [Family.structural]: Infinity, [Family.shear]: 2, [Family.bending]: 1 } as Record<

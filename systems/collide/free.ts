@@ -1,7 +1,7 @@
 /** Hands the colliders that have a mass to the kernels for a tick, and takes their poses back afterwards. */
-import { PairRecord, SightingRecord } from '../../kernels/generated/records.js';
+import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import { isFree } from '../integrate/anchors.js';
-import { ABSURD } from '../limits.js';
+import { ABSURD } from '../../components/enums.js';
 import { copyRow } from '../pose.js';
 import type { ColliderState, State } from '../state.js';
 import { placePair, writePair } from './pair.js';
@@ -25,19 +25,19 @@ function launch(state: State, collider: ColliderState, pair: PairRecord, substep
     f32[record.velocityAt + k] = velocity[at + k];
     f32[record.angularVelocityAt + k] = angularVelocity[at + k];
   }
-  record.setMoved(0, 0, 0);
+  record.setDisplacement(0, 0, 0);
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
 
-  const count = (record.landingCount = nearColliders.length);
-  state.kernels.prepareLanding(record.address);
-  const bytes = count * (PairRecord.BYTES + SightingRecord.BYTES);
-  pair.address = record.landings = heap.reserve(record.landings, bytes, record.address);
-  heap.u8.fill(0, record.landings, record.landings + bytes);
+  const count = (record.rigidPairCount = nearColliders.length);
+  state.kernels.reserveRigidContacts(record.address);
+  const bytes = count * (PairRecord.BYTES + ProximityCacheRecord.BYTES);
+  pair.address = record.rigidPairs = heap.reserve(record.rigidPairs, bytes, record.address);
+  heap.u8.fill(0, record.rigidPairs, record.rigidPairs + bytes);
   for (let i = 0; i < count; i++, pair.address += PairRecord.BYTES) {
     writePair(state, pair, nearColliders[i], Collider.friction, slot, substeps);
     placePair(state, pair, nearColliders[i], Anchor.previousPosition, at);
     pair.thickness = CORNER_GAP;
-    pair.sightings = record.landings + count * PairRecord.BYTES + i * SightingRecord.BYTES;
+    pair.proximityCaches = record.rigidPairs + count * PairRecord.BYTES + i * ProximityCacheRecord.BYTES;
   }
 }
 
@@ -52,7 +52,7 @@ function stop({ tables }: State, { slot }: ColliderState): void {
 export function launchFreeColliders(state: State): void {
   const { heap, settings } = state;
   const pair = new PairRecord(heap, 0);
-  for (const { record } of state.islands) record.freeCount = 0;
+  for (const { record } of state.islands) record.dynamicCount = 0;
   for (const { nearColliders, island } of state.bodies) {
     for (const collider of nearColliders) {
       if (!isFree(state, collider) || collider.island) continue;
@@ -63,8 +63,8 @@ export function launchFreeColliders(state: State): void {
         continue;
       }
       const { record } = island;
-      record.free = heap.reserve(record.free, 4 * ++record.freeCount, record.address);
-      heap.u32[(record.free >>> 2) + record.freeCount - 1] = collider.record.address;
+      record.dynamics = heap.reserve(record.dynamics, 4 * ++record.dynamicCount, record.address);
+      heap.u32[(record.dynamics >>> 2) + record.dynamicCount - 1] = collider.record.address;
     }
   }
   for (const collider of state.colliders) {
@@ -80,16 +80,17 @@ export function landFreeColliders(state: State): void {
   for (const collider of state.colliders) {
     const { record, slot, island, steered } = collider;
     if (!collider.used || !isFree(state, collider) || (steered && !island)) continue;
-    if (!island) state.kernels.flyAlone(record.address, substeps, tickRate);
+    if (!island) state.kernels.stepDynamicAlone(record.address, substeps, tickRate);
     let total = Math.abs(record.endRotation(3));
     for (let k = 0; k < 3; k++)
-      total += Math.abs(record.moved(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
+      total +=
+        Math.abs(record.displacement(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
     if (!(total < ABSURD)) {
       stop(state, collider);
       continue;
     }
     for (let k = 0, at = 3 * slot; k < 3; k++, at++) {
-      Transform.position[at] = Anchor.previousPosition[at] + record.moved(k);
+      Transform.position[at] = Anchor.previousPosition[at] + record.displacement(k);
       Anchor.velocity[at] = record.velocity(k);
       Anchor.angularVelocity[at] = record.angularVelocity(k);
     }

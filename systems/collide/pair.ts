@@ -1,5 +1,5 @@
 /** Writes the record of a collider with one thing that may touch it: a body, or a free collider. */
-import { Shape } from '../../components/tables.js';
+import { Shape } from '../../components/enums.js';
 import type { PairRecord } from '../../kernels/generated/records.js';
 import { rotateInPlace } from '../pose.js';
 import type { ColliderState, State } from '../state.js';
@@ -50,7 +50,7 @@ export function writePair(
   const { Collider } = state.tables;
   pair.collider = record.address;
   pair.slot = slot;
-  pair.free = Number(Collider.mass[slot] > 0);
+  pair.dynamic = Number(Collider.mass[slot] > 0);
   pair.friction = Math.sqrt(frictions[at] * Collider.friction[slot]);
   pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
   pair.setImpulse(0, 0, 0);

@@ -1,6 +1,6 @@
 /** Lists, for each island, the bodies and colliders that may touch. */
-import { Shape } from '../../components/tables.js';
-import { PairRecord, SightingRecord } from '../../kernels/generated/records.js';
+import { Shape } from '../../components/enums.js';
+import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import { isFree } from '../integrate/anchors.js';
 import { sameRow } from '../pose.js';
 import type { BodyState, ColliderState, Island, State } from '../state.js';
@@ -29,13 +29,17 @@ function makeRoom({ heap }: State, { record, bodies }: Island): void {
   let sightings = 0;
   for (const body of bodies) {
     pairs += body.nearColliders.length;
-    for (const { mesh } of body.nearColliders) if (mesh) sightings += body.record.particleCount;
+    for (const { mesh } of body.nearColliders) if (mesh) sightings += body.record.particles.count;
   }
   record.pairCount = pairs;
   if (pairs === 0) return;
   record.pairs = heap.reserve(record.pairs, pairs * PairRecord.BYTES, record.address);
-  record.sightings = heap.reserve(record.sightings, sightings * SightingRecord.BYTES, record.address);
-  heap.u8.fill(0, record.sightings, record.sightings + sightings * SightingRecord.BYTES);
+  record.proximityCaches = heap.reserve(
+    record.proximityCaches,
+    sightings * ProximityCacheRecord.BYTES,
+    record.address,
+  );
+  heap.u8.fill(0, record.proximityCaches, record.proximityCaches + sightings * ProximityCacheRecord.BYTES);
 }
 
 function writeBodyPair(
@@ -52,8 +56,8 @@ function writeBodyPair(
   pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
   pair.creep = CREEP_ACCELERATION * step * step;
   // What gives way cannot snag, and nothing can be let through a plane.
-  const holds = (pair.free && !collider.steered) || collider.record.shape === Shape.plane;
-  pair.dragging = holds ? Infinity : SNAG_ACCELERATION * step * step;
+  const holds = (pair.dynamic && !collider.steered) || collider.record.shape === Shape.plane;
+  pair.snagDepth = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
 
 export function pairColliders(state: State): void {
@@ -62,17 +66,17 @@ export function pairColliders(state: State): void {
   for (const island of state.islands) {
     makeRoom(state, island);
     pair.address = island.record.pairs;
-    let { sightings } = island.record;
+    let sightings = island.record.proximityCaches;
     for (const body of island.bodies) {
       if (body.nearColliders.length === 0) continue;
-      kernels.prepareTouch(body.record.address);
+      kernels.reserveCollideState(body.record.address);
       for (let rank: number = Rank.free; rank <= Rank.plane; rank++) {
         for (const collider of body.nearColliders) {
           if (rankOf(state, collider) !== rank) continue;
           writeBodyPair(state, pair, body, collider, island.substeps);
           placePair(state, pair, collider, tables.Transform.position, 3 * body.slot);
-          pair.sightings = sightings;
-          if (collider.mesh) sightings += body.record.particleCount * SightingRecord.BYTES;
+          pair.proximityCaches = sightings;
+          if (collider.mesh) sightings += body.record.particles.count * ProximityCacheRecord.BYTES;
           if (collider.record.closed) kernels.findExits(pair.address, state.clock.ticks % 0x40000000);
           pair.address += PairRecord.BYTES;
         }

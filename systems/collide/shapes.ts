@@ -1,5 +1,5 @@
 /** Cooks a collider's shape for the kernels: its facets, the features that can poke between particles, and its inertia. */
-import { Shape } from '../../components/tables.js';
+import { Shape } from '../../components/enums.js';
 import { FacetRecord, FeatureRecord } from '../../kernels/generated/records.js';
 import type { ColliderRecord } from '../../kernels/generated/records.js';
 import type { ColliderState, State, Triple } from '../state.js';

@@ -3,7 +3,7 @@
  * cell on, so a faster collider would leave the rest of the cloth behind; and it makes a spring no stiffer than a
  * particle's mass over h², which is too soft for a load far heavier than the particles.
  */
-import { Shape } from '../../components/tables.js';
+import { Shape } from '../../components/enums.js';
 import { isFree } from '../integrate/anchors.js';
 import type { BodyState, ColliderState, State } from '../state.js';
 import { normAt } from '../triples.js';
@@ -33,7 +33,7 @@ function speedOf(
     turning +
     Math.min(
       speed,
-      kernels.passingSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
+      kernels.relativeSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
     )
   );
 }
@@ -41,7 +41,8 @@ function speedOf(
 /** In substeps a second. */
 function rateFor(state: State, body: BodyState, collider: ColliderState): number {
   const { settings, tables } = state;
-  const { restArea, triangleCount, totalMass, particleCount, pinCount } = body.record;
+  const { restArea, triangleCount } = body.record.surface;
+  const { totalMass, count: particleCount, pinCount } = body.record.particles;
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
   const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);

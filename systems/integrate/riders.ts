@@ -19,7 +19,7 @@ function placeOf({ tables, place }: State, body: BodyState, particle: number): F
 
 /** Whether every pin rides an anchor, so that the anchors can take the whole body with them. */
 export function ridesOnly(body: BodyState): boolean {
-  return body.topology.riders.size > 0 && body.topology.riders.size >= body.record.pinCount;
+  return body.topology.riders.size > 0 && body.topology.riders.size >= body.record.particles.pinCount;
 }
 
 /** Gives each riding pin the velocity that brings it to its anchor by the end of the tick. */
@@ -55,7 +55,7 @@ function jumpPins(state: State, body: BodyState, jumps: (rider: Rider) => boolea
     if (!jumps(rider)) continue;
     const place = placeOf(state, body, particle);
     state.elements.Particle.position.set(place, 4 * (body.topology.firstParticle + particle));
-    state.heap.f32.set(place, (body.record.start >>> 2) + 4 * particle);
+    state.heap.f32.set(place, (body.record.particles.start >>> 2) + 4 * particle);
   }
   body.revision++;
   wake(state, body);

@@ -1,5 +1,5 @@
 /** Keeps a body on its skin: the places, in an anchor's frame, where an animation would put its particles. */
-import { SKIN_FLOATS, SkinField } from '../../components/skin.js';
+import { SKIN_FLOATS, SkinField } from '../../kernels/skin-layout.js';
 import type { Thing } from '../../components/things.js';
 import { refresh } from '../bodies/cook.js';
 import { pinParticles, unpinParticles } from '../bodies/pins.js';
@@ -13,13 +13,13 @@ const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfPa
 export function skinRows({ heap }: State, body: BodyState): Float32Array {
   const { record } = body;
   const floats = SKIN_FLOATS * pointCount(body);
-  const first = (record.skinPoints ||= heap.allocate(4 * floats, record.address)) >>> 2;
+  const first = (record.skin.points ||= heap.allocate(4 * floats, record.address)) >>> 2;
   return heap.f32.subarray(first, first + floats);
 }
 
 export function setSkinAnchor({ topology, record }: BodyState, anchor: Thing | undefined): void {
   topology.skinAnchor = anchor;
-  record.skinned = anchor !== undefined;
+  record.skin.enabled = anchor !== undefined;
 }
 
 /** Today's particles that are skinned exactly, and ride no anchor of their own. */
@@ -43,7 +43,7 @@ export function dropSkin(state: State, body: BodyState): void {
   setSkinAnchor(body, undefined);
 }
 
-/** Tells the kernels one of the anchor's three poses: see `poseSkin`. */
+/** Tells the kernels one of the anchor's three poses: see `setSkinPose`. */
 export function writePose(
   { kernels, tables }: State,
   body: BodyState,
@@ -55,7 +55,7 @@ export function writePose(
 ): void {
   const origin = tables.Transform.position;
   const from = 3 * body.slot;
-  kernels.poseSkin(
+  kernels.setSkinPose(
     body.record.address,
     which,
     position[at] - origin[from],
@@ -107,5 +107,5 @@ export function sweepSkins(state: State, ticksLeft: number): void {
 }
 
 export function landOnSkins({ awake, kernels }: State): void {
-  for (const { topology, record } of awake) if (topology.skinAnchor) kernels.landOnSkin(record.address);
+  for (const { topology, record } of awake) if (topology.skinAnchor) kernels.snapPinsToSkin(record.address);
 }

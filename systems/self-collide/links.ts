@@ -2,10 +2,10 @@
 import type { State } from '../state.js';
 
 export function linkBodies({ awake, kernels }: State): void {
-  for (const body of awake) kernels.linkWithin(body.record.address);
+  for (const body of awake) kernels.addPairsWithin(body.record.address);
   for (const body of awake) {
     for (const other of body.nearBodies) {
-      if (body.serial < other.serial) kernels.linkBetween(body.record.address, other.record.address);
+      if (body.serial < other.serial) kernels.addPairsBetween(body.record.address, other.record.address);
     }
   }
 }

@@ -14,20 +14,21 @@ const MOST_FACTOR = 8;
 /** The longest substep in which `cloth` can stop `solid` within the solid's own size, in s. */
 function longestStep({ settings }: State, cloth: BodyState, { record }: BodyState): number {
   let size = 0;
-  for (let k = 0; k < 3; k++) size += (record.upper(k) - record.lower(k)) / 3;
+  for (let k = 0; k < 3; k++) size += (record.bounds.upper(k) - record.bounds.lower(k)) / 3;
   const [x, y, z] = settings.gravity;
-  const braking = Math.sqrt(x * x + y * y + z * z) + (record.speed * record.speed) / (2 * size);
-  const bearing = cloth.record.density * Math.min(cloth.record.restArea, FOOTPRINT * size * size);
-  return Math.sqrt((GIVE * size * bearing) / (record.totalMass * braking));
+  const braking = Math.sqrt(x * x + y * y + z * z) + (record.bounds.speed * record.bounds.speed) / (2 * size);
+  const bearing =
+    cloth.record.params.density * Math.min(cloth.record.surface.restArea, FOOTPRINT * size * size);
+  return Math.sqrt((GIVE * size * bearing) / (record.particles.totalMass * braking));
 }
 
 export function allowForLoads(state: State): void {
   const { substeps, tickRate } = state.settings;
   for (const cloth of state.awake) {
     const { island, record } = cloth;
-    if (!island || record.corners !== 3 || record.pinCount === 0) continue;
+    if (!island || record.topology.corners !== 3 || record.particles.pinCount === 0) continue;
     for (const other of cloth.nearBodies) {
-      if (other.record.corners !== 4 || other.record.pinCount > 0) continue;
+      if (other.record.topology.corners !== 4 || other.record.particles.pinCount > 0) continue;
       const step = longestStep(state, cloth, other);
       // Each change cooks the island's batches again, so the factor moves in doublings.
       let factor = 1;

@@ -37,9 +37,9 @@ export function crackBody(
   }
   if (crack.copyCount > 0 && !state.tears.has(body)) {
     state.tears.set(body, [
-      record.originX + crack.point(0),
-      record.originY + crack.point(1),
-      record.originZ + crack.point(2),
+      record.particles.originX + crack.point(0),
+      record.particles.originY + crack.point(1),
+      record.particles.originZ + crack.point(2),
     ]);
   }
   heap.free(crack.address);

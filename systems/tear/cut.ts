@@ -7,7 +7,7 @@ import { crackBody } from './crack.js';
 
 /** Writes the blade in a body's frame. `normal` is (b − a) × (c − a). */
 function aim(blade: BladeRecord, { record }: BodyState, corners: Triple[], normal: Triple): void {
-  const origin: Triple = [record.originX, record.originY, record.originZ];
+  const origin: Triple = [record.particles.originX, record.particles.originY, record.particles.originZ];
   const squared = dot(normal, normal);
   const unit = times(normal, 1 / Math.sqrt(squared));
   blade.setNormal(...unit);

@@ -8,7 +8,7 @@ import { crackBody } from './crack.js';
  * only, so that no tick pays for both.
  */
 function isPausing({ clock }: State, { record }: BodyState): boolean {
-  return clock.ticks % 2 === 1 && record.corners === 3 && record.torn;
+  return clock.ticks % 2 === 1 && record.topology.corners === 3 && record.topology.torn;
 }
 
 /** Apart from the loop below, where its closure would cost every body an allocation in every tick. */
@@ -20,9 +20,9 @@ export function tearBodies(state: State): void {
   const { kernels } = state;
   for (const body of state.awake) {
     const { record } = body;
-    if (record.tearRatio === 0) continue;
+    if (record.params.tearRatio === 0) continue;
     refresh(state, body);
-    if (record.torn) kernels.checkRecoil(record.address);
+    if (record.topology.torn) kernels.dampRecoil(record.address);
     if (isPausing(state, body)) continue;
     if (kernels.isOverloaded(record.address)) tear(state, body);
   }

@@ -1,5 +1,5 @@
 /** Works out each zone's wind for the tick, and samples it at the particles. The kernel turns that into force. */
-import { Region } from '../../components/tables.js';
+import { Region } from '../../components/enums.js';
 import type { Gust } from '../../components/things.js';
 import { WindRecord } from '../../kernels/generated/records.js';
 import { addThing } from '../lifecycle.js';
@@ -91,7 +91,7 @@ export function updateWinds(state: State): void {
 export function blowsOn({ tables }: State, { slot }: WindState, { box, record }: BodyState): boolean {
   const { blowing, region, center, reach } = tables.WindZone;
   const at = 3 * slot;
-  if (record.drag + record.skinDrag === 0) return false;
+  if (record.params.drag + record.params.skinDrag === 0) return false;
   if (blowing[at] === 0 && blowing[at + 1] === 0 && blowing[at + 2] === 0) return false;
   for (let k = 0; k < 3 && region[slot] !== Region.everywhere; k++) {
     if (box[k] > center[at + k] + reach[at + k] || box[3 + k] < center[at + k] - reach[at + k]) return false;
@@ -106,9 +106,9 @@ export function isChanging({ tables }: State, { slot }: WindState): boolean {
 
 export function sampleWind(state: State): void {
   for (const body of state.awake) {
-    body.record.windy = false;
+    body.record.air.windy = false;
     for (const wind of state.winds) {
-      if (blowsOn(state, wind, body)) state.kernels.blowOn(body.record.address, wind.record.address);
+      if (blowsOn(state, wind, body)) state.kernels.sampleWind(body.record.address, wind.record.address);
     }
   }
 }

@@ -2,6 +2,10 @@
  * Finds the triangles that a collider's corners and ridges could poke through. Particles keep a whole thickness and
  * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
  */
+import { Shape } from '../../../components/enums';
+import { PairRecord } from '../layout/collider';
+import { boxesApart, squaredToBox } from '../math/box';
+import { fromSegment } from '../math/closest';
 import {
   add,
   cross,
@@ -17,14 +21,13 @@ import {
   sub,
   sums,
   vector,
+  xyz,
   zero,
-} from '../vector';
+} from '../math/vector';
 import { BLOCK, blockEnd, blockIsFar, pathIsFar } from './blocks';
-import { boxesApart, fromSegment, squaredToBox } from './closest';
-import { motionOf, placeOf, toBody, xyz } from './frame';
-import { PairRecord, Shape } from './records';
+import { localMotion, localPosition, toBody } from './frame';
 import { distanceOf, probeFace, probeOf, probeShape } from './shapes';
-import { clearanceOf, loadTriangle, touchFeature } from './triangle';
+import { clearanceOf, collideFeature, loadTriangle } from './triangle';
 
 /** Edges may have grown by this factor since they were measured. */
 const GROWTH: f32 = 1.25;
@@ -32,7 +35,7 @@ const GROWTH: f32 = 1.25;
 /** A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a triangle. */
 // @inline
 function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
-  const edge = pair.body.touch.longestEdge;
+  const edge = pair.body.collide.longestEdge;
   return max<f32>((edge * bend) / 4, (edge * edge * curvature) / 6) > pair.thickness - clearanceOf(pair);
 }
 
@@ -64,14 +67,14 @@ function searchFeatures(pair: PairRecord, p: v128, range: f32): f32 {
 function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
   const collider = pair.collider;
   if (collider.shape === Shape.mesh) {
-    const sighting = pair.sightings[particle];
-    if (v128.any_true(sighting.exit)) return false;
-    const strayed = length(sub(p, sighting.featureBall));
-    const distance = lane3(sighting.featureBall);
-    if (distance - strayed > range) return false;
-    if (distance > 0 && strayed < range / 4) return true;
-    sighting.featureBall = probeOf(p, searchFeatures(pair, p, 1.5 * range));
-    return lane3(sighting.featureBall) <= range;
+    const cache = pair.proximityCaches[particle];
+    if (v128.any_true(cache.exit)) return false;
+    const offCenter = length(sub(p, cache.featureBall));
+    const distance = lane3(cache.featureBall);
+    if (distance - offCenter > range) return false;
+    if (distance > 0 && offCenter < range / 4) return true;
+    cache.featureBall = probeOf(p, searchFeatures(pair, p, 1.5 * range));
+    return lane3(cache.featureBall) <= range;
   }
   let heights = splat(0);
   if (collider.shape === Shape.box) {
@@ -108,7 +111,7 @@ function isClear(pair: PairRecord): bool {
 }
 
 /** Tries the loaded triangle against every feature in the box that it sweeps. */
-function touchTriangle(pair: PairRecord): void {
+function collideTriangle(pair: PairRecord): void {
   const collider = pair.collider;
   const start0 = sub(pair.place0, pair.motion0);
   const start1 = sub(pair.place1, pair.motion1);
@@ -143,7 +146,7 @@ function touchTriangle(pair: PairRecord): void {
         )
       )
         continue;
-      if (canPoke(pair, feature.bend, feature.curvature)) touchFeature(pair, feature);
+      if (canPoke(pair, feature.bend, feature.curvature)) collideFeature(pair, feature);
     }
   }
 }
@@ -151,30 +154,33 @@ function touchTriangle(pair: PairRecord): void {
 /** Each triangle's contact shifts its neighbours' a little, so cloth that they all grip would still creep. */
 function stopCreep(pair: PairRecord, particle: u32): void {
   const body = pair.body;
-  body.touch.gripped[particle] = 0;
-  const motion = motionOf(pair, body.previous[particle], body.position[particle]);
-  if (!(length(motion) < pair.creep && body.inverseMass[particle] > 0)) return;
-  const push = scale(motion, 1 / body.inverseMass[particle]);
+  body.collide.gripped[particle] = 0;
+  const motion = localMotion(pair, body.particles.previous[particle], body.particles.position[particle]);
+  if (!(length(motion) < pair.creep && body.particles.inverseMass[particle] > 0)) return;
+  const push = scale(motion, 1 / body.particles.inverseMass[particle]);
   pair.push = add(pair.push, push);
-  pair.torque = add(pair.torque, cross(placeOf(pair, body.position[particle]), push));
-  body.position[particle] = sub(body.position[particle], toBody(pair, motion));
+  pair.torque = add(pair.torque, cross(localPosition(pair, body.particles.position[particle]), push));
+  body.particles.position[particle] = sub(body.particles.position[particle], toBody(pair, motion));
 }
 
 /** A triangle can touch a feature only if all its corners are within an edge's length of it. */
-export function touchTriangles(pair: PairRecord): void {
+export function collideTriangles(pair: PairRecord): void {
   const root = pair.collider.featureNodes[0];
   if (pair.collider.featureNodeCount === 0 || !canPoke(pair, root.bend, root.curvature)) return;
   const body = pair.body;
-  const close = body.touch.close;
-  const listed = body.touch.closeParticles;
-  const range = GROWTH * body.touch.longestEdge + clearanceOf(pair);
+  const close = body.collide.close;
+  const listed = body.collide.closeParticles;
+  const range = GROWTH * body.collide.longestEdge + clearanceOf(pair);
   let count: u32 = 0;
-  for (let first: u32 = 0; first < body.particleCount; first += BLOCK) {
+  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, range)) continue;
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
       if (pathIsFar(pair, p, range)) continue;
-      const travel = length(motionOf(pair, body.previous[p], body.position[p]));
-      if (!(travel < Infinity) || !isClose(pair, p, placeOf(pair, body.position[p]), range + travel))
+      const travel = length(localMotion(pair, body.particles.previous[p], body.particles.position[p]));
+      if (
+        !(travel < Infinity) ||
+        !isClose(pair, p, localPosition(pair, body.particles.position[p]), range + travel)
+      )
         continue;
       close[p] = 1;
       listed[count++] = p;
@@ -182,18 +188,18 @@ export function touchTriangles(pair: PairRecord): void {
   }
   for (let i: u32 = 0; i < count; i++) {
     const p = listed[i];
-    for (let fan = body.fanStarts[p], end = body.fanStarts[p + 1]; fan < end; fan++) {
-      const at = 3 * body.fans[fan];
-      const a = body.triangles[at];
-      const b = body.triangles[at + 1];
-      const c = body.triangles[at + 2];
+    for (let fan = body.surface.fanStarts[p], end = body.surface.fanStarts[p + 1]; fan < end; fan++) {
+      const at = 3 * body.surface.fans[fan];
+      const a = body.surface.triangles[at];
+      const b = body.surface.triangles[at + 1];
+      const c = body.surface.triangles[at + 2];
       if (!(close[a] & close[b] & close[c])) continue;
       pair.particles = i32x4(a, b, c, 0);
       loadTriangle(pair);
-      if (!isClear(pair)) touchTriangle(pair);
+      if (!isClear(pair)) collideTriangle(pair);
     }
     // Its triangles are done, and its neighbours will now pass them over.
     close[p] = 0;
   }
-  for (let i: u32 = 0; i < count; i++) if (body.touch.gripped[listed[i]]) stopCreep(pair, listed[i]);
+  for (let i: u32 = 0; i < count; i++) if (body.collide.gripped[listed[i]]) stopCreep(pair, listed[i]);
 }

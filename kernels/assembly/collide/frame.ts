@@ -1,54 +1,22 @@
 /** Takes points and moves between a body's frame and a collider's. */
+import { Shape } from '../../../components/enums';
+import { PairRecord } from '../layout/collider';
+import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,
   addProduct,
   cross,
-  div,
-  dot,
-  lane3,
   length,
   mul,
   scale,
   splat,
-  spread0,
-  spread1,
-  spread2,
-  spread3,
   squaredLengths,
   sub,
   sum,
+  transform,
   vector,
   zero,
-} from '../vector';
-import { PairRecord, Shape } from './records';
-
-/** The matrix with columns x, y and z, times v. */
-// @inline
-export function transform(x: v128, y: v128, z: v128, v: v128): v128 {
-  return addProduct(addProduct(mul(x, spread0(v)), y, spread1(v)), z, spread2(v));
-}
-
-/** (x, y, z, 0) of four numbers. */
-// @inline
-export function xyz(a: v128): v128 {
-  return f32x4.replace_lane(a, 3, 0);
-}
-
-/** q v q⁻¹. */
-export function rotate(q: v128, v: v128): v128 {
-  const axis = xyz(q);
-  const twice = scale(cross(axis, v), 2);
-  return add(addProduct(v, twice, spread3(q)), cross(axis, twice));
-}
-
-// @inline
-export function conjugate(q: v128): v128 {
-  return mul(q, f32x4(-1, -1, -1, 1));
-}
-
-export function unitQuaternion(q: v128): v128 {
-  return div(q, splat(sqrt<f32>(dot(q, q) + lane3(q) * lane3(q))));
-}
+} from '../math/vector';
 
 /** Sets a pair's frame from the collider's rotations at the two ends of a substep. */
 function setRotations(pair: PairRecord, before: v128, after: v128): void {
@@ -79,22 +47,22 @@ export function toCollider(pair: PairRecord, v: v128): v128 {
 
 /** Where a point of the body is, as the collider sees it at the end of the substep. */
 // @inline
-export function placeOf(pair: PairRecord, position: v128): v128 {
+export function localPosition(pair: PairRecord, position: v128): v128 {
   return toCollider(pair, sub(position, pair.center));
 }
 
 /** How the collider sees a point move in the substep. A difference of two places would drown a slow slide in rounding. */
 // @inline
-export function motionOf(pair: PairRecord, previous: v128, position: v128): v128 {
-  const motion = toCollider(pair, sub(sub(position, previous), pair.stride));
+export function localMotion(pair: PairRecord, previous: v128, position: v128): v128 {
+  const motion = toCollider(pair, sub(sub(position, previous), pair.stepDisplacement));
   if (!pair.turning) return motion;
-  const lever = add(sub(previous, pair.center), pair.stride);
+  const lever = add(sub(previous, pair.center), pair.stepDisplacement);
   return add(motion, transform(pair.driftX, pair.driftY, pair.driftZ, lever));
 }
 
 /** How far a free collider has given way at a place since the frame was set. */
 // @inline
-export function givenWay(pair: PairRecord, place: v128): v128 {
+export function dynamicDisplacement(pair: PairRecord, place: v128): v128 {
   const collider = pair.collider;
   return add(scale(pair.push, collider.inverseMass), cross(mul(pair.torque, collider.inverseInertia), place));
 }
@@ -104,14 +72,14 @@ export function setFrame(pair: PairRecord, substep: u32, count: u32): void {
   const collider = pair.collider;
   let before = collider.startRotation;
   let after = collider.endRotation;
-  if (pair.free) {
-    pair.stride = collider.stride;
-    pair.center = add(pair.start, collider.moved);
+  if (pair.dynamic) {
+    pair.stepDisplacement = collider.stepDisplacement;
+    pair.center = add(pair.start, collider.displacement);
   } else {
     const share: f32 = 1 / f32(count);
     const turn = scale(sub(after, before), share);
-    pair.stride = scale(pair.travel, share);
-    pair.center = addProduct(pair.start, pair.stride, splat(f32(substep + 1)));
+    pair.stepDisplacement = scale(pair.travel, share);
+    pair.center = addProduct(pair.start, pair.stepDisplacement, splat(f32(substep + 1)));
     after = unitQuaternion(addProduct(before, turn, splat(f32(substep + 1))));
     before = unitQuaternion(addProduct(before, turn, splat(f32(substep))));
   }
@@ -127,7 +95,8 @@ export function setFrame(pair: PairRecord, substep: u32, count: u32): void {
     return;
   }
   const angle = sqrt<f32>(sum(squaredLengths(pair.driftX, pair.driftY, pair.driftZ, zero())) / 2);
-  pair.sweep = length(pair.stride) + (collider.shape === Shape.sphere ? 0 : angle * collider.extent);
+  pair.sweep =
+    length(pair.stepDisplacement) + (collider.shape === Shape.sphere ? 0 : angle * collider.extent);
   const middle = add(pair.center, toBody(pair, scale(add(collider.lower, collider.upper), 0.5)));
   const half = transform(
     f32x4.abs(pair.axisX),

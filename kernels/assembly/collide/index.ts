@@ -2,37 +2,37 @@
  * Contact between bodies and colliders, once a substep. The last push wins, so triangles go before particles, and the
  * pairs are listed with whatever can give way first.
  */
-import { IslandRecord } from '../records';
-import { boxBlocks } from './blocks';
-import { touchTriangles } from './features';
+import { Shape } from '../../../components/enums';
+import { pinVelocity } from '../integrate/body-motion';
+import { BodyRecord } from '../layout/body';
+import { PairRecord } from '../layout/collider';
+import { IslandRecord } from '../layout/island';
+import { reserveList } from '../memory';
+import { BLOCK, boxBlocks } from './blocks';
+import { accumulateImpulse, integrateRigidBody } from './dynamic';
+import { measureEdges } from './edges';
+import { collideTriangles } from './features';
 import { setFrame } from './frame';
-import { book, fly } from './free';
-import { land } from './landing';
-import { touchParticles } from './particles';
-import { PairRecord, Shape } from './records';
-import { pinVelocity, surveyEdges } from './survey';
-
-export { flyAlone, prepareLanding } from './landing';
-export { findExits } from './straddle';
-export { passingSpeed, prepareTouch } from './survey';
+import { collideParticles } from './particles';
+import { solveRigidContacts } from './rigid-contacts';
 
 /** Edges are measured once in so many substeps. */
-const SURVEY_EVERY: u32 = 10;
-const MOST_ROUNDS = 3;
+const MEASURE_EVERY: u32 = 10;
+const MAX_ROUNDS = 3;
 
-function touch(island: IslandRecord, pair: PairRecord, substep: u32, triangles: bool): void {
+function collidePair(island: IslandRecord, pair: PairRecord, substep: u32, triangles: bool): void {
   if (triangles && pair.collider.shape === Shape.plane) return;
   setFrame(pair, substep, island.substeps);
   if (triangles) {
-    pair.unsettled = 1;
-    for (let round = 0; round < MOST_ROUNDS && pair.unsettled; round++) {
-      pair.unsettled = 0;
-      touchTriangles(pair);
+    pair.needsAnotherRound = 1;
+    for (let round = 0; round < MAX_ROUNDS && pair.needsAnotherRound; round++) {
+      pair.needsAnotherRound = 0;
+      collideTriangles(pair);
     }
   } else {
-    touchParticles(pair);
+    collideParticles(pair);
   }
-  book(pair, island.step);
+  accumulateImpulse(pair, island.step);
 }
 
 /** All the pairs of one body. */
@@ -40,44 +40,61 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const pairs = island.pairs;
   const body = pairs[first].body;
   // Free colliders are listed first and planes last.
-  if (pairs[first].collider.shape === Shape.plane) body.touch.slipping = false;
-  else if (substep % SURVEY_EVERY === 0) surveyEdges(body);
+  if (pairs[first].collider.shape === Shape.plane) body.collide.slipping = false;
+  else if (substep % MEASURE_EVERY === 0) measureEdges(body);
   boxBlocks(body);
-  if (body.touch.anyLifted) body.touch.lifts.fillBytes(0, body.touch.capacity);
-  body.touch.anyLifted = false;
-  if (pairs[first].free) {
-    if (substep === 0) body.touch.pinVelocity = pinVelocity(body);
-    body.touch.braces.fillBytes(0, body.particleCount);
+  if (body.collide.anyDepenetrated) body.collide.depenetrations.fillBytes(0, body.collide.capacity);
+  body.collide.anyDepenetrated = false;
+  if (pairs[first].dynamic) {
+    if (substep === 0) body.collide.pinVelocity = pinVelocity(body);
+    body.collide.braces.fillBytes(0, body.particles.count);
     for (let i = first; i < end; i++) {
-      if (pairs[i].free) continue;
+      if (pairs[i].dynamic) continue;
       pairs[i].bracing = 1;
-      touch(island, pairs[i], substep, false);
+      collidePair(island, pairs[i], substep, false);
       pairs[i].bracing = 0;
     }
   }
-  for (let i = first; i < end; i++) touch(island, pairs[i], substep, true);
-  for (let i = first; i < end; i++) touch(island, pairs[i], substep, false);
+  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep, true);
+  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep, false);
 }
 
 function collideIsland(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.freeCount; i++) fly(island.free[i], island.step);
+  for (let i: u32 = 0; i < island.dynamicCount; i++) integrateRigidBody(island.dynamics[i], island.step);
   for (let first: u32 = 0, end: u32 = 0; first < island.pairCount; first = end) {
     while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
     collideBody(island, first, end, substep);
   }
-  for (let i: u32 = 0; i < island.freeCount; i++) land(island.free[i], substep, island.substeps, island.step);
+  for (let i: u32 = 0; i < island.dynamicCount; i++)
+    solveRigidContacts(island.dynamics[i], substep, island.substeps, island.step);
 }
 
 /** Contact among particles could push them back into a collider. Where there is any, the colliders go after it. */
-function goesLast(island: IslandRecord): bool {
-  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].linked) return true;
+function runsAfterSelfCollide(island: IslandRecord): bool {
+  for (let i: u32 = 0; i < island.bodyCount; i++) if (island.bodies[i].contact.hasPairs) return true;
   return false;
 }
 
 export function collide(island: IslandRecord, substep: u32): void {
-  if (!goesLast(island)) collideIsland(island, substep);
+  if (!runsAfterSelfCollide(island)) collideIsland(island, substep);
 }
 
-export function collideLast(island: IslandRecord, substep: u32): void {
-  if (goesLast(island)) collideIsland(island, substep);
+export function collideAfterSelfCollide(island: IslandRecord, substep: u32): void {
+  if (runsAfterSelfCollide(island)) collideIsland(island, substep);
+}
+
+/** Makes room for a tick's work, since a substep cannot allocate. */
+export function reserveCollideState(body: BodyRecord): void {
+  const count = body.particles.count;
+  const state = body.collide;
+  if (state.capacity >= count) return;
+  state.capacity = count;
+  state.blocks = reserveList(body, state.blocks, 2 * (count / BLOCK + 1));
+  state.snagged = reserveList(body, state.snagged, count);
+  state.close = reserveList(body, state.close, count);
+  state.closeParticles = reserveList(body, state.closeParticles, count);
+  state.depenetrations = reserveList(body, state.depenetrations, count);
+  state.gripped = reserveList(body, state.gripped, count);
+  state.braces = reserveList(body, state.braces, count);
+  state.braceNormals = reserveList(body, state.braceNormals, count);
 }

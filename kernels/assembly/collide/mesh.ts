@@ -1,33 +1,34 @@
 /** The distance to a triangle mesh, which is a thin shell that is solid from both sides. */
+import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
+import { FacetRecord } from '../layout/shape';
+import { squaredToBox } from '../math/box';
+import { fromTriangle } from '../math/closest';
+import { dot, lane3, length, splat, sub, xyz, zero } from '../math/vector';
 import { List } from '../memory';
-import { dot, lane3, length, splat, sub, zero } from '../vector';
-import { fromTriangle, squaredToBox } from './closest';
-import { xyz } from './frame';
-import { ColliderRecord, FacetRecord, SightingRecord } from './records';
 import { probeAway, probeOf, probePlane } from './shapes';
 
-const MOST_FACETS: u32 = 8;
+const MAX_FACETS: u32 = 8;
 
 // @inline
-function facetsOf(sighting: SightingRecord): List<FacetRecord> {
-  return changetype<List<FacetRecord>>(changetype<usize>(sighting) + offsetof<SightingRecord>('facets0'));
+function facetsOf(cache: ProximityCacheRecord): List<FacetRecord> {
+  return changetype<List<FacetRecord>>(changetype<usize>(cache) + offsetof<ProximityCacheRecord>('facets0'));
 }
 
 // @inline
-function distancesOf(sighting: SightingRecord): List<f32> {
-  return changetype<List<f32>>(changetype<usize>(sighting) + offsetof<SightingRecord>('distances0'));
+function distancesOf(cache: ProximityCacheRecord): List<f32> {
+  return changetype<List<f32>>(changetype<usize>(cache) + offsetof<ProximityCacheRecord>('distances0'));
 }
 
 /** Lists the facets within `range` of p that are at most `margin` farther than the nearest. */
-export function lookAround(
+export function fillCache(
   collider: ColliderRecord,
-  sighting: SightingRecord,
+  cache: ProximityCacheRecord,
   p: v128,
   range: f32,
   margin: f32,
 ): void {
-  const facets = facetsOf(sighting);
-  const distances = distancesOf(sighting);
+  const facets = facetsOf(cache);
+  const distances = distancesOf(cache);
   let count: u32 = 0;
   let bound = range * range;
   // The squared distance to the nearest thing that is left out.
@@ -45,11 +46,11 @@ export function lookAround(
       const away = fromTriangle(p, facet.a, facet.b, facet.c);
       const squared = dot(away, away);
       const distance = sqrt<f32>(squared);
-      if (!(squared <= bound) || (count === MOST_FACETS && distance >= distances[count - 1])) {
+      if (!(squared <= bound) || (count === MAX_FACETS && distance >= distances[count - 1])) {
         if (squared < clear) clear = squared;
         continue;
       }
-      if (count === MOST_FACETS) {
+      if (count === MAX_FACETS) {
         count--;
         clear = min<f32>(clear, distances[count] * distances[count]);
       }
@@ -60,21 +61,21 @@ export function lookAround(
       }
       facets[at] = facet;
       distances[at] = distance;
-      const last = count === MOST_FACETS ? distances[count - 1] : range;
+      const last = count === MAX_FACETS ? distances[count - 1] : range;
       const farthest = min<f32>(last, distances[0] + margin);
       bound = min<f32>(bound, farthest * farthest);
     }
   }
-  sighting.count = count;
-  sighting.facetBall = probeOf(p, sqrt<f32>(clear));
+  cache.count = count;
+  cache.facetBall = probeOf(p, sqrt<f32>(clear));
 }
 
-/** The way from the nearest listed facet to p, which is `strayed` from where they were listed. */
-export function fromListed(sighting: SightingRecord, p: v128, strayed: f32): v128 {
+/** The way from the nearest listed facet to p, which is `offCenter` from where they were listed. */
+export function fromCachedFacets(cache: ProximityCacheRecord, p: v128, offCenter: f32): v128 {
   let nearest = xyz(splat(1e15));
   let least: f32 = Infinity;
-  for (let i: u32 = 0; i < sighting.count && distancesOf(sighting)[i] - strayed < least; i++) {
-    const facet = facetsOf(sighting)[i];
+  for (let i: u32 = 0; i < cache.count && distancesOf(cache)[i] - offCenter < least; i++) {
+    const facet = facetsOf(cache)[i];
     const away = fromTriangle(p, facet.a, facet.b, facet.c);
     const distance = length(away);
     if (distance < least) {
@@ -86,17 +87,17 @@ export function fromListed(sighting: SightingRecord, p: v128, strayed: f32): v12
 }
 
 /** A probe of the nearest facet. Farther than `range`, it may give just a lesser distance that is still past `range`. */
-export function probeMesh(collider: ColliderRecord, sighting: SightingRecord, p: v128, range: f32): v128 {
-  if (v128.any_true(sighting.exit)) return probePlane(sighting.exit, p);
-  const strayed = length(sub(p, sighting.facetBall));
-  const clear = lane3(sighting.facetBall) - strayed;
-  if (sighting.count > 0) {
-    const probe = probeAway(fromListed(sighting, p, strayed), 0);
+export function probeMesh(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
+  if (v128.any_true(cache.exit)) return probePlane(cache.exit, p);
+  const offCenter = length(sub(p, cache.facetBall));
+  const clear = lane3(cache.facetBall) - offCenter;
+  if (cache.count > 0) {
+    const probe = probeAway(fromCachedFacets(cache, p, offCenter), 0);
     if (lane3(probe) <= clear) return probe;
   }
   if (clear > range) return probeOf(zero(), clear);
-  lookAround(collider, sighting, p, 1.5 * range, 0.5 * range);
-  return sighting.count > 0
-    ? probeAway(fromListed(sighting, p, 0), 0)
-    : probeOf(zero(), lane3(sighting.facetBall));
+  fillCache(collider, cache, p, 1.5 * range, 0.5 * range);
+  return cache.count > 0
+    ? probeAway(fromCachedFacets(cache, p, 0), 0)
+    : probeOf(zero(), lane3(cache.facetBall));
 }

@@ -1,10 +1,11 @@
 /** Keeps particles a thickness away from a collider. */
-import { isPresent } from '../cook/masses';
-import { add, addProduct, cross, div, dot, scale, splat, sub, zero } from '../vector';
+import { Shape } from '../../../components/enums';
+import { isPresent } from '../layout/body';
+import { PairRecord } from '../layout/collider';
+import { add, addProduct, cross, div, dot, scale, splat, sub, xyz, zero } from '../math/vector';
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
-import { givenWay, motionOf, placeOf, toBody, toCollider, xyz } from './frame';
-import { PairRecord, Shape } from './records';
-import { react, respond, SLOP, weightOf } from './respond';
+import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
+import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
 import { distanceOf } from './shapes';
 import { sweepPoint } from './sweep';
 
@@ -14,53 +15,53 @@ const BRACING_GAP: f32 = 1.1;
 const MESH_PASSES = 3;
 
 /** Returns how far it pushed, in m. */
-function touchParticle(pair: PairRecord, p: u32): f32 {
+function collideParticle(pair: PairRecord, p: u32): f32 {
   const body = pair.body;
-  let place = placeOf(pair, body.position[p]);
-  let motion = motionOf(pair, body.previous[p], body.position[p]);
-  if (pair.free) {
-    const given = givenWay(pair, place);
-    place = sub(place, given);
-    motion = sub(motion, given);
+  let place = localPosition(pair, body.particles.position[p]);
+  let motion = localMotion(pair, body.particles.previous[p], body.particles.position[p]);
+  if (pair.dynamic) {
+    const displaced = dynamicDisplacement(pair, place);
+    place = sub(place, displaced);
+    motion = sub(motion, displaced);
   }
-  const plane = sweepPoint(pair.collider, pair.sightings[p], place, motion, pair.thickness);
+  const plane = sweepPoint(pair.collider, pair.proximityCaches[p], place, motion, pair.thickness);
   if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness) {
-    body.touch.braces[p] = pair;
-    body.touch.braceNormals[p] = toBody(pair, plane);
+    body.collide.braces[p] = changetype<usize>(pair);
+    body.collide.braceNormals[p] = toBody(pair, plane);
   }
   const depth = pair.thickness - distanceOf(plane);
   if (!(depth > 0)) return 0;
   const normal = xyz(plane);
-  const weight = weightOf(pair, p, normal);
-  if (!(weight > 0 || (pair.free && isPresent(body, p)))) return 0;
-  if (!respond(pair, place, normal, depth, motion, weight, body.touch.snagged[p] !== 0)) return 0;
-  react(pair, p, 1, weight);
+  const weight = inverseMassOf(pair, p, normal);
+  if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;
+  if (!solveContact(pair, place, normal, depth, motion, weight, body.collide.snagged[p] !== 0)) return 0;
+  applyReaction(pair, p, 1, weight);
   return -dot(normal, motion);
 }
 
-function touchBlock(pair: PairRecord, first: u32, passes: i32): void {
+function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
   for (let p = first, end = blockEnd(pair.body, first); p < end; p++) {
     if (pathIsFar(pair, p, BRACING_GAP * pair.thickness)) continue;
     for (let pass = 1; ; pass++) {
-      const pushed = touchParticle(pair, p);
+      const pushed = collideParticle(pair, p);
       if (pass === passes || !(pushed > 0)) break;
-      if (pair.sightings[p].count === 1 && pushed < pair.thickness / 8) break;
+      if (pair.proximityCaches[p].count === 1 && pushed < pair.thickness / 8) break;
     }
   }
 }
 
 /**
  * The same contact for a floor or a ball that does not turn, which is most contact in most scenes. It needs no change
- * of frame, and keeps its sums in registers. Whatever is fast or overlapping is left to `touchParticle`.
+ * of frame, and keeps its sums in registers. Whatever is fast or overlapping is left to `collideParticle`.
  */
 // @inline
-function touchPlainly(pair: PairRecord, first: u32, isSphere: bool): void {
+function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
   const body = pair.body;
-  const position = body.position;
-  const previous = body.previous;
-  const inverseMass = body.inverseMass;
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const inverseMass = body.particles.inverseMass;
   const center = pair.center;
-  const stride = pair.stride;
+  const stepDisplacement = pair.stepDisplacement;
   const radius = pair.collider.radius;
   const reach = radius + pair.thickness;
   const limit = isSphere ? reach * reach : reach;
@@ -69,7 +70,7 @@ function touchPlainly(pair: PairRecord, first: u32, isSphere: bool): void {
   let torque = zero();
   for (let p = first, end = blockEnd(body, first); p < end; p++) {
     const lever = sub(position[p], center);
-    const motion = sub(sub(position[p], previous[p]), stride);
+    const motion = sub(sub(position[p], previous[p]), stepDisplacement);
     const fast = isSphere && dot(motion, motion) * 64 > radius * radius;
     const measure = dot(lever, isSphere ? lever : up);
     if (!fast && !(limit > measure)) continue;
@@ -78,7 +79,7 @@ function touchPlainly(pair: PairRecord, first: u32, isSphere: bool): void {
     const depth = reach - distance;
     const approach = -dot(normal, motion);
     if (fast || !(depth - approach <= SLOP)) {
-      touchParticle(pair, p);
+      collideParticle(pair, p);
       continue;
     }
     const stop = depth < approach ? depth : approach;
@@ -88,7 +89,7 @@ function touchPlainly(pair: PairRecord, first: u32, isSphere: bool): void {
     const hold = pair.friction * stop;
     const move = sub(scale(normal, stop), slid > hold * hold ? scale(slide, hold / sqrt<f32>(slid)) : slide);
     position[p] = add(position[p], move);
-    growBlock(body.touch, p, position[p]);
+    growBlock(body.collide, p, position[p]);
     const reaction = div(move, splat(inverseMass[p]));
     push = sub(push, reaction);
     torque = sub(torque, cross(lever, reaction));
@@ -97,15 +98,15 @@ function touchPlainly(pair: PairRecord, first: u32, isSphere: bool): void {
   pair.torque = add(pair.torque, toCollider(pair, torque));
 }
 
-export function touchParticles(pair: PairRecord): void {
+export function collideParticles(pair: PairRecord): void {
   const body = pair.body;
   const shape = pair.collider.shape;
   const passes = shape === Shape.mesh ? MESH_PASSES : 1;
-  const plain = !(pair.free | pair.turning | pair.bracing) && !body.touch.slipping;
-  for (let first: u32 = 0; first < body.particleCount; first += BLOCK) {
+  const plain = !(pair.dynamic | pair.turning | pair.bracing) && !body.collide.slipping;
+  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;
-    if (plain && shape === Shape.sphere) touchPlainly(pair, first, true);
-    else if (plain && shape === Shape.plane) touchPlainly(pair, first, false);
-    else touchBlock(pair, first, passes);
+    if (plain && shape === Shape.sphere) collideBlockFast(pair, first, true);
+    else if (plain && shape === Shape.plane) collideBlockFast(pair, first, false);
+    else collideBlock(pair, first, passes);
   }
 }

@@ -2,6 +2,9 @@
  * The signed distance to each convex shape, in its own frame. The answer is a probe: (the outward normal, the distance).
  * The whole shape lies behind the plane that a probe describes.
  */
+import { Shape } from '../../../components/enums';
+import { ColliderRecord } from '../layout/collider';
+import { fromTriangle } from '../math/closest';
 import {
   add,
   dot,
@@ -18,9 +21,7 @@ import {
   sub,
   vector,
   zero,
-} from '../vector';
-import { fromTriangle } from './closest';
-import { ColliderRecord, Shape } from './records';
+} from '../math/vector';
 
 /** A way shorter than this has no direction, in m. */
 const NO_LENGTH: f32 = 1e-12;

@@ -1,23 +1,24 @@
 /** Follows a point through a substep, so that however fast it is, it is stopped on the side that it came from. */
-import { addProduct, dot, length, splat } from '../vector';
+import { Shape } from '../../../components/enums';
+import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
+import { addProduct, dot, length, splat } from '../math/vector';
 import { probeMesh } from './mesh';
-import { ColliderRecord, Shape, SightingRecord } from './records';
 import { distanceOf, probeOf, probeShape } from './shapes';
 
 /** A sweep steps to within AIM of the gap that is to be kept, and has hit once it is within HIT. */
 export const AIM: f32 = 0.25;
 export const HIT: f32 = 0.5;
-export const MOST_STEPS = 32;
+export const MAX_STEPS = 32;
 
 // @inline
-function probe(collider: ColliderRecord, sighting: SightingRecord, p: v128, range: f32): v128 {
-  return collider.shape === Shape.mesh ? probeMesh(collider, sighting, p, range) : probeShape(collider, p);
+function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
+  return collider.shape === Shape.mesh ? probeMesh(collider, cache, p, range) : probeShape(collider, p);
 }
 
 /** Conservative advancement (Mirtich 1996). A convex shape lies behind each probe's plane, which allows longer steps. */
 function advance(
   collider: ColliderRecord,
-  sighting: SightingRecord,
+  cache: ProximityCacheRecord,
   place: v128,
   motion: v128,
   gap: f32,
@@ -26,9 +27,9 @@ function advance(
   const travel = length(motion);
   let left: f32 = 1;
   for (let step = 0; ; step++) {
-    const found = probe(collider, sighting, addProduct(place, motion, splat(-left)), gap + left * travel);
+    const found = probe(collider, cache, addProduct(place, motion, splat(-left)), gap + left * travel);
     const approach = -dot(found, motion);
-    if (!(distanceOf(found) > HIT * gap) || step === MOST_STEPS)
+    if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
       return probeOf(found, distanceOf(found) - left * approach);
     const rate = collider.shape === Shape.mesh ? travel : approach;
     const room = distanceOf(found) - AIM * gap;
@@ -42,18 +43,16 @@ function advance(
 // @inline
 export function sweepPoint(
   collider: ColliderRecord,
-  sighting: SightingRecord,
+  cache: ProximityCacheRecord,
   place: v128,
   motion: v128,
   gap: f32,
 ): v128 {
   const squared = dot(motion, motion);
   const slow = squared <= HIT * HIT * gap * gap;
-  const atEnd = probe(collider, sighting, place, slow ? gap : gap + sqrt<f32>(squared));
+  const atEnd = probe(collider, cache, place, slow ? gap : gap + sqrt<f32>(squared));
   const distance = distanceOf(atEnd);
   // Pressed nearer to a shell than the gap, even a slow point could cross it.
   const safe = (distance > 0 && squared <= distance * distance) || (slow && collider.shape !== Shape.mesh);
-  return safe || collider.shape === Shape.plane
-    ? atEnd
-    : advance(collider, sighting, place, motion, gap, atEnd);
+  return safe || collider.shape === Shape.plane ? atEnd : advance(collider, cache, place, motion, gap, atEnd);
 }

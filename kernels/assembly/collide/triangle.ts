@@ -1,4 +1,7 @@
 /** Keeps one triangle of a body off one corner or ridge of a collider. */
+import { PairRecord } from '../layout/collider';
+import { FeatureRecord } from '../layout/shape';
+import { fromSegment, nearestAlong, nearestOnTriangle } from '../math/closest';
 import {
   addProduct,
   cross,
@@ -15,15 +18,15 @@ import {
   squaredLengths,
   sub,
   sums,
+  transform,
   vector,
+  xyz,
   zero,
-} from '../vector';
-import { fromSegment, nearestAlong, nearestOnTriangle } from './closest';
-import { givenWay, motionOf, placeOf, transform, xyz } from './frame';
-import { FeatureRecord, PairRecord } from './records';
-import { react, respond, weightOf } from './respond';
+} from '../math/vector';
+import { dynamicDisplacement, localMotion, localPosition } from './frame';
+import { applyReaction, inverseMassOf, solveContact } from './response';
 import { distanceOf, probeAway, probeOf } from './shapes';
-import { AIM, HIT, MOST_STEPS } from './sweep';
+import { AIM, HIT, MAX_STEPS } from './sweep';
 
 /** Stands for the whole triangle, where 0, 1 and 2 are its edges. */
 const FACE = 3;
@@ -50,13 +53,13 @@ export function loadTriangle(pair: PairRecord): void {
   const body = pair.body;
   for (let corner: u32 = 0; corner < 3; corner++) {
     const p = particleAt(pair, corner);
-    const place = placeOf(pair, body.position[p]);
-    const given = pair.free ? givenWay(pair, place) : zero();
+    const place = localPosition(pair, body.particles.position[p]);
+    const displaced = pair.dynamic ? dynamicDisplacement(pair, place) : zero();
     const at = changetype<usize>(pair) + corner * sizeof<v128>();
-    v128.store(at, sub(place, given), offsetof<PairRecord>('place0'));
+    v128.store(at, sub(place, displaced), offsetof<PairRecord>('place0'));
     v128.store(
       at,
-      sub(motionOf(pair, body.previous[p], body.position[p]), given),
+      sub(localMotion(pair, body.particles.previous[p], body.particles.position[p]), displaced),
       offsetof<PairRecord>('motion0'),
     );
   }
@@ -72,12 +75,12 @@ function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, left: f3
     pair.weights = nearestOnTriangle(a, b, c);
     return probeAway(transform(a, b, c, pair.weights), feature.radius);
   }
-  const ridge = sub(feature.b, feature.a);
+  const segment = sub(feature.b, feature.a);
   const from = part === 0 ? a : part === 1 ? b : c;
   const edge = sub(part === 0 ? b : part === 1 ? c : a, from);
-  const t = nearestAlong(from, edge, ridge);
+  const t = nearestAlong(from, edge, segment);
   pair.weights = part === 0 ? vector(1 - t, t, 0) : part === 1 ? vector(0, 1 - t, t) : vector(t, 0, 1 - t);
-  return probeAway(fromSegment(addProduct(from, edge, splat(t)), ridge), feature.radius);
+  return probeAway(fromSegment(addProduct(from, edge, splat(t)), segment), feature.radius);
 }
 
 // @inline
@@ -98,7 +101,7 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
     const approaches = f32x4.neg(
       sums(mul(found, pair.motion0), mul(found, pair.motion1), mul(found, pair.motion2), zero()),
     );
-    if (!(distanceOf(found) > HIT * gap) || step === MOST_STEPS)
+    if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
       return probeOf(found, distanceOf(found) - left * dot(approaches, pair.weights));
     const rate = greatest(mul(approaches, corners));
     const room = distanceOf(found) - AIM * gap;
@@ -123,23 +126,28 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   if (
     sunk &&
     (!feature.isCorner ||
-      feature.radius > body.touch.longestEdge ||
-      body.pinned[a] | body.pinned[b] | body.pinned[c])
+      feature.radius > body.collide.longestEdge ||
+      body.particles.pinned[a] | body.particles.pinned[b] | body.particles.pinned[c])
   )
     return false;
 
-  const weights = vector(weightOf(pair, a, normal), weightOf(pair, b, normal), weightOf(pair, c, normal));
+  const weights = vector(
+    inverseMassOf(pair, a, normal),
+    inverseMassOf(pair, b, normal),
+    inverseMassOf(pair, c, normal),
+  );
   const moves = mul(shares, weights);
   const weight = max<f32>(dot(shares, moves), greatest(moves) / LEVERAGE);
-  if (!(weight > 0 || pair.free)) return false;
-  const snagged = body.touch.snagged;
+  if (!(weight > 0 || pair.dynamic)) return false;
+  const snagged = body.collide.snagged;
   const point = transform(pair.place0, pair.place1, pair.place2, shares);
-  if (!respond(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0))
+  if (!solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0))
     return false;
-  react(pair, a, lane0(shares), lane0(weights));
-  react(pair, b, lane1(shares), lane1(weights));
-  react(pair, c, lane2(shares), lane2(weights));
-  if (pair.gripped && !pair.free) body.touch.gripped[a] = body.touch.gripped[b] = body.touch.gripped[c] = 1;
+  applyReaction(pair, a, lane0(shares), lane0(weights));
+  applyReaction(pair, b, lane1(shares), lane1(weights));
+  applyReaction(pair, c, lane2(shares), lane2(weights));
+  if (pair.gripped && !pair.dynamic)
+    body.collide.gripped[a] = body.collide.gripped[b] = body.collide.gripped[c] = 1;
   loadTriangle(pair);
   return true;
 }
@@ -152,7 +160,7 @@ function travelOf(pair: PairRecord): f32 {
 
 /** Whether the whole feature lies to one side of the loaded triangle's plane, out of its reach. */
 // @inline
-function isAside(pair: PairRecord, feature: FeatureRecord): bool {
+function isBesidePlane(pair: PairRecord, feature: FeatureRecord): bool {
   const normal = cross(sub(pair.place1, pair.place0), sub(pair.place2, pair.place0));
   const reach = (clearanceOf(pair) + feature.radius + travelOf(pair)) * length(normal);
   const a = dot(normal, sub(feature.a, pair.place0));
@@ -161,9 +169,9 @@ function isAside(pair: PairRecord, feature: FeatureRecord): bool {
 }
 
 /** A corner meets the loaded triangle's face, and a ridge meets its edges. */
-export function touchFeature(pair: PairRecord, feature: FeatureRecord): void {
+export function collideFeature(pair: PairRecord, feature: FeatureRecord): void {
   const gap = clearanceOf(pair);
-  if (isAside(pair, feature)) return;
+  if (isBesidePlane(pair, feature)) return;
   const last = feature.isCorner ? FACE : 2;
   for (let part = feature.isCorner ? FACE : 0; part <= last; part++) {
     for (let pass = 0; pass < PASSES; pass++) {
@@ -172,7 +180,7 @@ export function touchFeature(pair: PairRecord, feature: FeatureRecord): void {
       const depth = gap - distanceOf(plane);
       if (!(depth > 0) || !pushPoint(pair, feature, xyz(plane), depth)) break;
       if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
-      pair.unsettled = 1;
+      pair.needsAnotherRound = 1;
     }
   }
 }

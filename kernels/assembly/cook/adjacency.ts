@@ -1,3 +1,4 @@
+/** Adjacency lists in compressed sparse row form. */
 import { List } from '../memory';
 
 /**
@@ -24,12 +25,4 @@ export function invert(
       starts[cursor] = place + 1;
     }
   }
-}
-
-/** The find of union-find, halving the path as it goes. */
-// @inline
-export function rootOf(parents: List<u32>, particle: u32): u32 {
-  let root = particle;
-  for (; parents[root] !== root; root = parents[root]) parents[root] = parents[parents[root]];
-  return root;
 }

@@ -2,8 +2,7 @@
  * Turns each inner edge into a hinge of energy ½ k (θ − θ₀)², with k = B |e|² / (A₁ + A₂). On a grid and on
  * equilateral triangles alike, that sums to a plate's ½ B κ² for each m² (Grinspun et al. 2003, "Discrete Shells").
  */
-import { free, List, NONE, reserveRows, scratch } from '../memory';
-import { BodyRecord } from '../records';
+import { BodyRecord } from '../layout/body';
 import {
   cross,
   div,
@@ -18,7 +17,8 @@ import {
   spread0,
   sub,
   sums,
-} from '../vector';
+} from '../math/vector';
+import { free, List, NONE, reserveRows, scratch } from '../memory';
 import { colouredOrder } from './colouring';
 
 /**
@@ -35,14 +35,14 @@ const SLIVER: f32 = 1e-3;
 function addresses(body: BodyRecord, particles: List<u32>, hinge: u32): v128 {
   const indices = v128.load(particles.addressOf(4 * hinge));
   return i32x4.add(
-    i32x4.splat(i32(body.position.addressOf(0))),
+    i32x4.splat(i32(body.particles.position.addressOf(0))),
     i32x4.mul(indices, i32x4.splat(sizeof<v128>())),
   );
 }
 
 // @inline
 function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32): v128 {
-  const w = body.inverseMass;
+  const w = body.particles.inverseMass;
   const i = 4 * group;
   return f32x4(w[particles[i]], w[particles[i + 1]], w[particles[i + 2]], w[particles[i + 3]]);
 }
@@ -54,26 +54,26 @@ function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: 
 }
 
 export function cookHinges(body: BodyRecord): void {
-  body.flatHingeCount = body.curvedHingeCount = 0;
-  if (body.flexuralRigidity === 0) return;
-  const particles = scratch<u32>(4 * body.edgeCount);
+  body.constraints.flatHingeCount = body.constraints.curvedHingeCount = 0;
+  if (body.params.flexuralRigidity === 0) return;
+  const particles = scratch<u32>(4 * body.surface.edgeCount);
   let count: u32 = 0;
-  for (let i: u32 = 0; i < body.edgeCount; i++) {
-    const edge = body.edges[i];
+  for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
+    const edge = body.surface.edges[i];
     if (edge.right === NONE || edge.right === edge.left) continue;
     v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
   }
-  const order = colouredOrder(particles, count, body.particleCount);
-  const softness: f32 = 1 / (RELAXATION * body.flexuralRigidity * body.step * body.step);
+  const order = colouredOrder(particles, count, body.particles.count);
+  const softness: f32 = 1 / (RELAXATION * body.params.flexuralRigidity * body.params.step * body.params.step);
 
   for (let i: u32 = 0; i < count; i++) {
     const hinge = order[i];
     const w = inverseMasses(body, particles, hinge);
     if (!v128.any_true(w)) continue;
-    const a = body.rest[particles[4 * hinge]];
-    const edge = sub(body.rest[particles[4 * hinge + 1]], a);
-    const left = sub(body.rest[particles[4 * hinge + 2]], a);
-    const right = sub(body.rest[particles[4 * hinge + 3]], a);
+    const a = body.particles.rest[particles[4 * hinge]];
+    const edge = sub(body.particles.rest[particles[4 * hinge + 1]], a);
+    const left = sub(body.particles.rest[particles[4 * hinge + 2]], a);
+    const right = sub(body.particles.rest[particles[4 * hinge + 3]], a);
     const leftNormal = cross(edge, left);
     const rightNormal = cross(right, edge);
     const squares = sums(
@@ -97,18 +97,25 @@ export function cookHinges(body: BodyRecord): void {
       const atB = lane1(along) * lane1(inverseHeights) + lane2(along) * lane2(inverseHeights);
       const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
       const response = mul(w, gradient);
-      const mobility = mul(response, gradient);
-      if (body.flatHingeCount === 0) body.flatHinges = reserveRows(body, body.flatHinges, count - i);
-      const flat = body.flatHinges[body.flatHingeCount++];
+      const inverseEffectiveMass = mul(response, gradient);
+      if (body.constraints.flatHingeCount === 0)
+        body.constraints.flatHinges = reserveRows(body, body.constraints.flatHinges, count - i);
+      const flat = body.constraints.flatHinges[body.constraints.flatHingeCount++];
       storeCorners(flat, body, particles, hinge);
       flat.gradient = gradient;
       flat.response = scale(
         response,
-        -1 / (lane0(mobility) + lane1(mobility) + lane2(mobility) + lane3(mobility) + compliance),
+        -1 /
+          (lane0(inverseEffectiveMass) +
+            lane1(inverseEffectiveMass) +
+            lane2(inverseEffectiveMass) +
+            lane3(inverseEffectiveMass) +
+            compliance),
       );
     } else {
-      if (body.curvedHingeCount === 0) body.curvedHinges = reserveRows(body, body.curvedHinges, count - i);
-      const curved = body.curvedHinges[body.curvedHingeCount++];
+      if (body.constraints.curvedHingeCount === 0)
+        body.constraints.curvedHinges = reserveRows(body, body.constraints.curvedHinges, count - i);
+      const curved = body.constraints.curvedHinges[body.constraints.curvedHingeCount++];
       storeCorners(curved, body, particles, hinge);
       curved.inverseMasses = w;
       curved.restSine = sine;

@@ -1,19 +1,22 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
+import { Family } from '../../../components/enums';
+import { BodyRecord, dummyParticle } from '../layout/body';
+import { EVEN, SpringBatch } from '../layout/constraints';
+import { ParamsRecord } from '../layout/params';
+import { splat, zero } from '../math/vector';
 import { free, List, reserveList, reserveRows, scratch } from '../memory';
-import { BodyRecord } from '../records';
-import { EVEN, SpringBatch } from '../solve/springs';
-import { splat, zero } from '../vector';
 import { OVERFLOW, sortByColour } from './colouring';
 
-const FAMILIES: i32 = 3;
 /** Verlet is stable up to (ω h)² = 4, but a scrap that tumbles resonates with the substep from 3 on. */
-const MOST_PHASE_SQUARED: f32 = 2.8;
+const MAX_PHASE_SQUARED: f32 = 2.8;
 
 /** In N/m. */
 // @inline
 export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
-  const families = changetype<List<f32>>(changetype<usize>(body) + offsetof<BodyRecord>('familyStiffness'));
-  return families[body.springFamily[spring]] * body.springWeight[spring];
+  const families = changetype<List<f32>>(
+    changetype<usize>(body.params) + offsetof<ParamsRecord>('familyStiffness'),
+  );
+  return families[body.topology.springFamily[spring]] * body.topology.springWeight[spring];
 }
 
 /** k / (k + 1), which is 1 for a rigid constraint. */
@@ -24,13 +27,16 @@ export function saturate(k: f32): f32 {
 
 // @inline
 function hasRates(body: BodyRecord): bool {
-  return body.forceSprings || body.relaxationTime > 0;
+  return body.params.forceSprings || body.params.relaxationTime > 0;
 }
 
 /** Whether two particles weigh the same but for rounding. */
 // @inline
 function isEven(body: BodyRecord, a: u32, b: u32): bool {
-  return abs<f32>(body.inverseMass[a] - body.inverseMass[b]) < 1e-4 * body.inverseMass[a];
+  return (
+    abs<f32>(body.particles.inverseMass[a] - body.particles.inverseMass[b]) <
+    1e-4 * body.particles.inverseMass[a]
+  );
 }
 
 /** Puts a colour's uneven springs first. Their order does not matter, and the rest then fill even batches. */
@@ -44,34 +50,40 @@ function unevenFirst(body: BodyRecord, ends: List<u32>, order: List<u32>, from: 
 }
 
 function clearBatch(body: BodyRecord, index: u32): void {
-  const batch = body.springBatches[index];
-  const dummy = i32x4.splat(i32(changetype<usize>(body) + offsetof<BodyRecord>('dummy')));
+  const batch = body.constraints.springBatches[index];
+  const dummy = i32x4.splat(i32(dummyParticle(body)));
   v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('a0'));
   v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('b0'));
   batch.restLength = splat(1);
-  batch.firmness = zero();
+  batch.stiffnessFactor = zero();
   batch.share = splat(EVEN);
-  if (hasRates(body)) body.springRates[index] = zero();
+  if (hasRates(body)) body.constraints.springRates[index] = zero();
 }
 
 // @inline
 function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
-  const a = body.springEnds[2 * spring];
-  const b = body.springEnds[2 * spring + 1];
-  const mobility = body.inverseMass[a] + body.inverseMass[b];
+  const a = body.topology.springEnds[2 * spring];
+  const b = body.topology.springEnds[2 * spring + 1];
+  const inverseEffectiveMass = body.particles.inverseMass[a] + body.particles.inverseMass[b];
   const stiffness = stiffnessOf(body, spring);
-  const at = changetype<usize>(body.springBatches[index]) + lane * sizeof<f32>();
-  store<usize>(at, body.position.addressOf(a), offsetof<SpringBatch>('a0'));
-  store<usize>(at, body.position.addressOf(b), offsetof<SpringBatch>('b0'));
-  store<f32>(at, body.springRestLength[spring], offsetof<SpringBatch>('restLength'));
-  store<f32>(at, isEven(body, a, b) ? EVEN : body.inverseMass[a] / mobility, offsetof<SpringBatch>('share'));
-  const firmness: f32 = body.forceSprings ? 0 : saturate(stiffness * mobility * body.step * body.step);
-  store<f32>(at, firmness, offsetof<SpringBatch>('firmness'));
+  const at = changetype<usize>(body.constraints.springBatches[index]) + lane * sizeof<f32>();
+  store<usize>(at, body.particles.position.addressOf(a), offsetof<SpringBatch>('a0'));
+  store<usize>(at, body.particles.position.addressOf(b), offsetof<SpringBatch>('b0'));
+  store<f32>(at, body.topology.springRestLength[spring], offsetof<SpringBatch>('restLength'));
+  store<f32>(
+    at,
+    isEven(body, a, b) ? EVEN : body.particles.inverseMass[a] / inverseEffectiveMass,
+    offsetof<SpringBatch>('share'),
+  );
+  const stiffnessFactor: f32 = body.params.forceSprings
+    ? 0
+    : saturate(stiffness * inverseEffectiveMass * body.params.step * body.params.step);
+  store<f32>(at, stiffnessFactor, offsetof<SpringBatch>('stiffnessFactor'));
   if (!hasRates(body)) return;
-  const rate = body.forceSprings
+  const rate = body.params.forceSprings
     ? stiffness
-    : saturate(stiffness * body.relaxationTime * mobility * body.tick);
-  store<f32>(body.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
+    : saturate(stiffness * body.params.relaxationTime * inverseEffectiveMass * body.params.tick);
+  store<f32>(body.constraints.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
 }
 
 /**
@@ -79,23 +91,23 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
  * softens those. Gershgorin's theorem bounds ω² by Σ k (wᵢ + √(wᵢ wⱼ)).
  */
 function softenUnstable(body: BodyRecord): void {
-  const bounds = scratch<f32>(body.particleCount);
-  const first = body.position.addressOf(0);
+  const bounds = scratch<f32>(body.particles.count);
+  const first = body.particles.position.addressOf(0);
   for (let pass = 0; pass < 2; pass++) {
-    for (let i: u32 = 0; i < 4 * body.springBatchCount; i++) {
-      const at = changetype<usize>(body.springBatches[i / 4]) + (i % 4) * sizeof<usize>();
+    for (let i: u32 = 0; i < 4 * body.constraints.springBatchCount; i++) {
+      const at = changetype<usize>(body.constraints.springBatches[i / 4]) + (i % 4) * sizeof<usize>();
       const a = u32(load<usize>(at, offsetof<SpringBatch>('a0')) - first) / sizeof<v128>();
       const b = u32(load<usize>(at, offsetof<SpringBatch>('b0')) - first) / sizeof<v128>();
       if (a === b) continue;
-      const rates = changetype<List<f32>>(body.springRates);
+      const rates = changetype<List<f32>>(body.constraints.springRates);
       if (pass === 0) {
-        const shared = sqrt<f32>(body.inverseMass[a]) * sqrt<f32>(body.inverseMass[b]);
-        bounds[a] += rates[i] * (body.inverseMass[a] + shared);
-        bounds[b] += rates[i] * (body.inverseMass[b] + shared);
+        const shared = sqrt<f32>(body.particles.inverseMass[a]) * sqrt<f32>(body.particles.inverseMass[b]);
+        bounds[a] += rates[i] * (body.particles.inverseMass[a] + shared);
+        bounds[b] += rates[i] * (body.particles.inverseMass[b] + shared);
       } else {
         rates[i] *= min<f32>(
           1,
-          MOST_PHASE_SQUARED / (max<f32>(bounds[a], bounds[b]) * body.step * body.step),
+          MAX_PHASE_SQUARED / (max<f32>(bounds[a], bounds[b]) * body.params.step * body.params.step),
         );
       }
     }
@@ -104,33 +116,34 @@ function softenUnstable(body: BodyRecord): void {
 }
 
 export function cookSpringBatches(body: BodyRecord): void {
-  const chosen = scratch<u32>(body.springCount);
-  const ends = scratch<u32>(2 * body.springCount);
-  const order = scratch<u32>(body.springCount);
+  const chosen = scratch<u32>(body.topology.springCount);
+  const ends = scratch<u32>(2 * body.topology.springCount);
+  const order = scratch<u32>(body.topology.springCount);
   const starts = scratch<u32>(OVERFLOW + 3);
-  const room = body.springCount / 4 + 16;
+  const room = body.topology.springCount / 4 + 16;
   let batches: u32 = 0;
   // The family that is solved last is met best, so the structural springs come last.
-  for (let family = FAMILIES - 1; family >= 0; family--) {
+  for (let family: i32 = Family.bending; family >= Family.structural; family--) {
     let count: u32 = 0;
-    for (let i: u32 = 0; i < body.springCount; i++) {
-      const spring = body.springEntities[i];
-      if (body.springFamily[spring] !== family || !(stiffnessOf(body, spring) > 0)) continue;
-      const a = body.springEnds[2 * spring];
-      const b = body.springEnds[2 * spring + 1];
-      if (body.inverseMass[a] + body.inverseMass[b] === 0) continue;
+    for (let i: u32 = 0; i < body.topology.springCount; i++) {
+      const spring = body.topology.springEntities[i];
+      if (body.topology.springFamily[spring] !== family || !(stiffnessOf(body, spring) > 0)) continue;
+      const a = body.topology.springEnds[2 * spring];
+      const b = body.topology.springEnds[2 * spring + 1];
+      if (body.particles.inverseMass[a] + body.particles.inverseMass[b] === 0) continue;
       ends[2 * count] = a;
       ends[2 * count + 1] = b;
       chosen[count++] = spring;
     }
     if (count === 0) continue;
-    sortByColour(ends, count, 2, body.particleCount, order, starts);
+    sortByColour(ends, count, 2, body.particles.count, order, starts);
 
     let needed = batches + starts[OVERFLOW + 1] - starts[OVERFLOW];
     for (let colour: u32 = 0; colour < OVERFLOW; colour++)
       needed += (starts[colour + 1] - starts[colour] + 3) / 4;
-    body.springBatches = reserveRows(body, body.springBatches, max(needed, room));
-    if (hasRates(body)) body.springRates = reserveList(body, body.springRates, max(needed, room));
+    body.constraints.springBatches = reserveRows(body, body.constraints.springBatches, max(needed, room));
+    if (hasRates(body))
+      body.constraints.springRates = reserveList(body, body.constraints.springRates, max(needed, room));
 
     for (let colour: u32 = 0; colour <= OVERFLOW; colour++) {
       const lanes: u32 = colour === OVERFLOW ? 1 : 4;
@@ -142,8 +155,8 @@ export function cookSpringBatches(body: BodyRecord): void {
       }
     }
   }
-  body.springBatchCount = batches;
-  if (body.forceSprings && body.torn) softenUnstable(body);
+  body.constraints.springBatchCount = batches;
+  if (body.params.forceSprings && body.topology.torn) softenUnstable(body);
   free(starts);
   free(order);
   free(ends);

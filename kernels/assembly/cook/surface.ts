@@ -1,9 +1,10 @@
 /** Derives a body's surface from its cells: triangles, the fan round each particle, and edges. */
+import { BodyRecord, isSolid } from '../layout/body';
+import { cross, dot, length, sub } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
-import { BodyRecord } from '../records';
-import { cookContact } from '../self-collide/cook';
-import { cross, dot, length, sub } from '../vector';
 import { invert } from './adjacency';
+import { cookContactState } from './contact';
+import { cookPieces } from './pieces';
 
 // @inline
 function holds(cells: List<u32>, tetrahedron: u32, particle: u32): bool {
@@ -12,18 +13,18 @@ function holds(cells: List<u32>, tetrahedron: u32, particle: u32): bool {
 
 /** The faces that belong to one tetrahedron only, wound outwards. */
 function findOuterFaces(body: BodyRecord): void {
-  const count = body.cellCount;
-  const cells = (body.cells = reserveList(body, body.cells, 4 * count));
+  const count = body.topology.cellCount;
+  const cells = (body.topology.cells = reserveList(body, body.topology.cells, 4 * count));
   for (let t: u32 = 0; t < count; t++) {
     v128.store(
       cells.addressOf(4 * t),
-      v128.load(body.tetrahedronCorners.addressOf(4 * body.tetrahedronEntities[t])),
+      v128.load(body.topology.tetrahedronCorners.addressOf(4 * body.topology.tetrahedronEntities[t])),
     );
   }
-  const starts = scratch<u32>(body.particleCount + 2);
+  const starts = scratch<u32>(body.particles.count + 2);
   const members = scratch<u32>(4 * count);
   const outer = scratch<u32>(12 * count);
-  invert(cells, count, 4, body.particleCount, starts, members);
+  invert(cells, count, 4, body.particles.count, starts, members);
   let found: u32 = 0;
   for (let t: u32 = 0; t < count; t++) {
     for (let apex: u32 = 0; apex < 4; apex++) {
@@ -42,9 +43,9 @@ function findOuterFaces(body: BodyRecord): void {
       outer[found++] = c;
     }
   }
-  body.triangleCount = found / 3;
-  body.triangles = reserveList(body, body.triangles, found);
-  memory.copy(body.triangles.addressOf(0), outer.addressOf(0), found * sizeof<u32>());
+  body.surface.triangleCount = found / 3;
+  body.surface.triangles = reserveList(body, body.surface.triangles, found);
+  memory.copy(body.surface.triangles.addressOf(0), outer.addressOf(0), found * sizeof<u32>());
   free(outer);
   free(members);
   free(starts);
@@ -52,17 +53,17 @@ function findOuterFaces(body: BodyRecord): void {
 
 /** Lists each edge once for every two triangles that follow one another on it, or once if it is a border. */
 function findEdges(body: BodyRecord): void {
-  const triangles = body.triangles;
-  const edges = scratch<u32>(12 * body.triangleCount);
+  const triangles = body.surface.triangles;
+  const edges = scratch<u32>(12 * body.surface.triangleCount);
   // The latest edge to each particle. It is from the particle in hand if it is not older than `first`.
-  const latest = scratch<u32>(body.particleCount);
-  latest.fillBytes(0xff, body.particleCount);
+  const latest = scratch<u32>(body.particles.count);
+  latest.fillBytes(0xff, body.particles.count);
   let count: u32 = 0;
   let borders: u32 = 0;
-  for (let a: u32 = 0; a < body.particleCount; a++) {
+  for (let a: u32 = 0; a < body.particles.count; a++) {
     const first = count;
-    for (let i = body.fanStarts[a], end = body.fanStarts[a + 1]; i < end; i++) {
-      const corner = 3 * body.fans[i];
+    for (let i = body.surface.fanStarts[a], end = body.surface.fanStarts[a + 1]; i < end; i++) {
+      const corner = 3 * body.surface.fans[i];
       const total = triangles[corner] + triangles[corner + 1] + triangles[corner + 2];
       for (let k: u32 = 0; k < 3; k++) {
         const b = triangles[corner + k];
@@ -81,44 +82,52 @@ function findEdges(body: BodyRecord): void {
       }
     }
   }
-  body.edgeCount = count;
-  body.closed = borders === 0;
-  body.edges = reserveRows(body, body.edges, count);
-  memory.copy(changetype<usize>(body.edges), edges.addressOf(0), count * sizeof<v128>());
+  body.surface.edgeCount = count;
+  body.surface.closed = borders === 0;
+  body.surface.edges = reserveRows(body, body.surface.edges, count);
+  memory.copy(changetype<usize>(body.surface.edges), edges.addressOf(0), count * sizeof<v128>());
   free(latest);
   free(edges);
 }
 
 export function cookSurface(body: BodyRecord): void {
-  if (body.corners === 4) {
+  if (isSolid(body)) {
     findOuterFaces(body);
   } else {
-    body.triangles = body.cells;
-    body.triangleCount = body.cellCount;
+    body.surface.triangles = body.topology.cells;
+    body.surface.triangleCount = body.topology.cellCount;
   }
-  const count = body.particleCount;
-  body.fanStarts = reserveList(body, body.fanStarts, count + 2);
-  body.fans = reserveList(body, body.fans, 3 * body.triangleCount);
-  invert(body.triangles, body.triangleCount, 3, count, body.fanStarts, body.fans);
+  const count = body.particles.count;
+  body.surface.fanStarts = reserveList(body, body.surface.fanStarts, count + 2);
+  body.surface.fans = reserveList(body, body.surface.fans, 3 * body.surface.triangleCount);
+  invert(
+    body.surface.triangles,
+    body.surface.triangleCount,
+    3,
+    count,
+    body.surface.fanStarts,
+    body.surface.fans,
+  );
   findEdges(body);
-  cookContact(body);
+  cookPieces(body);
+  cookContactState(body);
 
   let area: f64 = 0;
   let volume: f64 = 0;
-  for (let corner: u32 = 0; corner < 3 * body.triangleCount; corner += 3) {
-    const a = body.rest[body.triangles[corner]];
+  for (let corner: u32 = 0; corner < 3 * body.surface.triangleCount; corner += 3) {
+    const a = body.particles.rest[body.surface.triangles[corner]];
     const normal = cross(
-      sub(body.rest[body.triangles[corner + 1]], a),
-      sub(body.rest[body.triangles[corner + 2]], a),
+      sub(body.particles.rest[body.surface.triangles[corner + 1]], a),
+      sub(body.particles.rest[body.surface.triangles[corner + 2]], a),
     );
     area += length(normal);
     volume += dot(a, normal);
   }
-  body.restArea = f32(area / 2);
-  body.restVolume = f32(volume / 6);
+  body.surface.restArea = f32(area / 2);
+  body.surface.restVolume = f32(volume / 6);
 
-  body.previous = reserveList(body, body.previous, count);
-  body.rested = reserveList(body, body.rested, count);
-  body.drawn = reserveList(body, body.drawn, count);
-  body.normals = reserveList(body, body.normals, count);
+  body.particles.previous = reserveList(body, body.particles.previous, count);
+  body.sleep.positions = reserveList(body, body.sleep.positions, count);
+  body.render.positions = reserveList(body, body.render.positions, count);
+  body.render.normals = reserveList(body, body.render.normals, count);
 }

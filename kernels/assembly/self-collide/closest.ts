@@ -3,10 +3,12 @@
  * r + s u + t v, where (s, t) lies in a triangle for a vertex and a triangle, and in a square for two edges
  * (Ericson, Real-Time Collision Detection, 5.1).
  */
+import { BodyRecord } from '../layout/body';
+import { ContactPair } from '../layout/contact-pair';
+import { Candidate, ClosestPointBatch } from '../layout/search';
+import { dots, xs, ys, zs } from '../math/lanes';
+import { add, addProduct, div, greater, lesser, mul, splat, sub, zero } from '../math/vector';
 import { List, next, reserveList } from '../memory';
-import { BodyRecord } from '../records';
-import { add, addProduct, div, greater, lesser, mul, splat, sub, zero } from '../vector';
-import { Candidate, Link } from './records';
 
 /** Stands in for a zero divisor, small enough for the fourth power of a length. */
 const LEAST: f32 = 1e-30;
@@ -19,50 +21,33 @@ export class Vectors {
   z: v128;
 }
 
-/** The working space of a batch. */
-@unmanaged
-export class Batch {
-  s: v128;
-  t: v128;
-  /** How far apart the closest points are; and how far they end the substep, along the same line. */
-  distance: v128;
-  final: v128;
-}
-
 /** A batch is followed by r, u and v at some time in the substep, the same at its end, and then the separation. */
 export const EARLY: u32 = 0;
 export const LATE: u32 = 3;
 export const SEPARATION: u32 = 6;
 
-export function reserveBatch(owner: BodyRecord): Batch {
-  const bytes = u32(offsetof<Batch>() + (SEPARATION + 1) * offsetof<Vectors>());
-  return changetype<Batch>(reserveList(owner, changetype<List<u8>>(0), bytes));
+export function reserveBatch(owner: BodyRecord): ClosestPointBatch {
+  const bytes = u32(offsetof<ClosestPointBatch>() + (SEPARATION + 1) * offsetof<Vectors>());
+  return changetype<ClosestPointBatch>(reserveList(owner, changetype<List<u8>>(0), bytes));
 }
 
 // @inline
-export function vectorsOf(batch: Batch, index: u32): Vectors {
-  return changetype<Vectors>(changetype<usize>(batch) + offsetof<Batch>() + index * offsetof<Vectors>());
-}
-
-// @inline
-function transpose(out: Vectors, a: v128, b: v128, c: v128, d: v128): void {
-  const first = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-  const second = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
-  out.x = v128.shuffle<f32>(first, second, 0, 1, 4, 5);
-  out.y = v128.shuffle<f32>(first, second, 2, 3, 6, 7);
-  out.z = v128.shuffle<f32>(
-    v128.shuffle<f32>(a, b, 2, 6, 3, 7),
-    v128.shuffle<f32>(c, d, 2, 6, 3, 7),
-    0,
-    1,
-    4,
-    5,
+export function vectorsOf(batch: ClosestPointBatch, index: u32): Vectors {
+  return changetype<Vectors>(
+    changetype<usize>(batch) + offsetof<ClosestPointBatch>() + index * offsetof<Vectors>(),
   );
 }
 
 // @inline
-export function spanR(link: Link, first: List<v128>, second: List<v128>, row: Candidate): v128 {
-  return add(sub(first[row.a], second[row.c]), link.offset);
+function transpose(out: Vectors, a: v128, b: v128, c: v128, d: v128): void {
+  out.x = xs(a, b, c, d);
+  out.y = ys(a, b, c, d);
+  out.z = zs(a, b, c, d);
+}
+
+// @inline
+export function spanR(pair: ContactPair, first: List<v128>, second: List<v128>, row: Candidate): v128 {
+  return add(sub(first[row.a], second[row.c]), pair.offset);
 }
 
 // @inline
@@ -77,8 +62,8 @@ export function spanV(second: List<v128>, row: Candidate): v128 {
 
 /** Loads r, u and v of four candidates, from two lists of positions, into `r` and the two after it. */
 // @inline
-export function gather(
-  link: Link,
+export function gatherSpans(
+  pair: ContactPair,
   r: Vectors,
   first: List<v128>,
   second: List<v128>,
@@ -90,10 +75,10 @@ export function gather(
   const d = next(c);
   transpose(
     r,
-    spanR(link, first, second, a),
-    spanR(link, first, second, b),
-    spanR(link, first, second, c),
-    spanR(link, first, second, d),
+    spanR(pair, first, second, a),
+    spanR(pair, first, second, b),
+    spanR(pair, first, second, c),
+    spanR(pair, first, second, d),
   );
   transpose(
     next(r),
@@ -106,8 +91,8 @@ export function gather(
 }
 
 // @inline
-function dots(a: Vectors, b: Vectors): v128 {
-  return addProduct(addProduct(mul(a.x, b.x), a.y, b.y), a.z, b.z);
+function dotEach(a: Vectors, b: Vectors): v128 {
+  return dots(a.x, a.y, a.z, b.x, b.y, b.z);
 }
 
 /** −along / squared, held between 0 and 1. */
@@ -124,15 +109,15 @@ function growth(k: v128, along: v128, squared: v128): v128 {
 
 /** Finds `s`, `t`, the separation and its `distance`, from the early vectors. */
 // @inline
-export function findClosest(batch: Batch, edges: bool): void {
+export function findClosest(batch: ClosestPointBatch, edges: bool): void {
   const r = vectorsOf(batch, EARLY);
   const u = next(r);
   const v = next(u);
-  const uu = dots(u, u);
-  const uv = dots(u, v);
-  const vv = dots(v, v);
-  const ur = dots(u, r);
-  const vr = dots(v, r);
+  const uu = dotEach(u, u);
+  const uv = dotEach(u, v);
+  const vv = dotEach(v, v);
+  const ur = dotEach(u, r);
+  const vr = dotEach(v, r);
   const determinant = sub(mul(uu, vv), mul(uv, uv));
   let s = sub(mul(vv, ur), mul(uv, vr));
   let t = sub(mul(uu, vr), mul(uv, ur));
@@ -164,39 +149,39 @@ export function findClosest(batch: Batch, edges: bool): void {
   separation.z = addProduct(addProduct(r.z, s, u.z), t, v.z);
   batch.s = s;
   batch.t = t;
-  batch.distance = f32x4.sqrt(dots(separation, separation));
+  batch.distance = f32x4.sqrt(dotEach(separation, separation));
 }
 
 /** Finds `final`, from the late vectors. */
 // @inline
-export function findFinal(batch: Batch): void {
+export function findFinal(batch: ClosestPointBatch): void {
   const r = vectorsOf(batch, LATE);
   const separation = vectorsOf(batch, SEPARATION);
   const along = addProduct(
-    addProduct(dots(separation, r), batch.s, dots(separation, next(r))),
+    addProduct(dotEach(separation, r), batch.s, dotEach(separation, next(r))),
     batch.t,
-    dots(separation, next(next(r))),
+    dotEach(separation, next(next(r))),
   );
   batch.final = div(along, greater(splat(LEAST), batch.distance));
 }
 
 /** Whether the separation of two edges is within `reach` of square to both. Until it is, they are nearest at an end. */
 // @inline
-export function isNearlySquare(batch: Batch, reach: f32): v128 {
+export function isNearlySquare(batch: ClosestPointBatch, reach: f32): v128 {
   const u = vectorsOf(batch, EARLY + 1);
   const v = next(u);
-  const alongU = dots(vectorsOf(batch, SEPARATION), u);
-  const alongV = dots(vectorsOf(batch, SEPARATION), v);
+  const alongU = dotEach(vectorsOf(batch, SEPARATION), u);
+  const alongV = dotEach(vectorsOf(batch, SEPARATION), v);
   const limit = splat(reach * reach);
   return v128.and(
-    f32x4.le(mul(alongU, alongU), mul(limit, dots(u, u))),
-    f32x4.le(mul(alongV, alongV), mul(limit, dots(v, v))),
+    f32x4.le(mul(alongU, alongU), mul(limit, dotEach(u, u))),
+    f32x4.le(mul(alongV, alongV), mul(limit, dotEach(v, v))),
   );
 }
 
 /** Moves the early vectors a share of the way to the late ones. */
 // @inline
-export function advance(batch: Batch, share: v128): void {
+export function advance(batch: ClosestPointBatch, share: v128): void {
   const early = changetype<List<v128>>(vectorsOf(batch, EARLY));
   const late = changetype<List<v128>>(vectorsOf(batch, LATE));
   for (let i: u32 = 0; i < 9; i++) early[i] = addProduct(early[i], sub(late[i], early[i]), share);

@@ -3,60 +3,33 @@
  * measured within that cell, so one comparison tests sixteen boxes. A pair is reported only by the cell that holds the
  * lower corner of its overlap, and so only once.
  */
-import { List, reserveList, reserveRows, Rows } from '../memory';
-import { add, greater, lane0, lane1, lane2, lesser, mul, splat, sub, sum, zero } from '../vector';
-import { Box, Link } from './records';
+import { ContactPair } from '../layout/contact-pair';
+import { SpatialHash } from '../layout/search';
+import { add, greater, lane0, lane1, lane2, lesser, mul, splat, sub, sum, zero } from '../math/vector';
+import { reserveList, reserveRows } from '../memory';
 
 /** A cell's side over the mean side of a box. */
 const CELL_SIZE: f32 = 2.5;
 /** Cells grow until the mean box touches no more than this many. */
-const MOST_CELLS_A_BOX: f32 = 6;
+const MAX_CELLS_A_BOX: f32 = 6;
 /** The steps into which a cell's side is divided, as a shift. */
 const STEP_BITS = 7;
 /** Keeps a count of steps exact in a float. */
-const MOST_CELLS_A_SIDE: f32 = 65536;
+const MAX_CELLS_A_SIDE: f32 = 65536;
 /**
  * The most boxes that one is tested against in a cell, and the most overlaps a box that a cell reports. They keep the
  * work in step with the boxes when all are in one place.
  */
-const MOST_TESTS: u32 = 1024;
-const MOST_OVERLAPS: i32 = 64;
+const MAX_TESTS: u32 = 1024;
+const MAX_OVERLAPS: i32 = 64;
 /** Overlaps are handed on in runs of about this many, which stay in the cache. */
 const RUN: u32 = 512;
 
-/** The boxes of a search, and its working space. */
-@unmanaged
-export class Grid {
-  /** The region that is searched. These two come first, as in a Box. */
-  lower: v128;
-  upper: v128;
-  /** The boxes before `firstCount` are tested against those after it; or, if there are none, against one another. */
-  firstCount: u32;
-  count: u32;
-  boxes: Rows<Box>;
-  /** The feature that each box is round. */
-  features: List<u32>;
-  /** The overlaps that have been found and not yet handed on: two features each. */
-  overlapCount: u32;
-  overlaps: List<u32>;
-
-  /** Each box in whole steps from the lower corner of the region. */
-  steps: Rows<Box>;
-  bucketShift: u32;
-  /** Where each bucket's entries from the first set of boxes end, and then those from the second. */
-  ends: List<u32>;
-  /** For each entry: its feature, a hash of its cell, and its box as six columns of `stride` bytes. */
-  entryFeatures: List<u32>;
-  entryCells: List<u32>;
-  entryBounds: List<u8>;
-  stride: u32;
-}
-
 /** Empties the grid, and makes room for `count` boxes. */
-export function clearGrid<Owner>(owner: Owner, grid: Grid, count: u32): void {
-  grid.boxes = reserveRows(owner, grid.boxes, count);
-  grid.features = reserveList(owner, grid.features, count);
-  grid.count = 0;
+export function clearHash<Owner>(owner: Owner, hash: SpatialHash, count: u32): void {
+  hash.boxes = reserveRows(owner, hash.boxes, count);
+  hash.features = reserveList(owner, hash.features, count);
+  hash.count = 0;
 }
 
 // @inline
@@ -77,15 +50,15 @@ function whole(values: v128): v128 {
 }
 
 /** Measures the boxes in steps of a cell of this side, and returns how many entries they make. */
-function measureBoxes(grid: Grid, lower: v128, upper: v128, side: f32): f32 {
+function measureBoxes(hash: SpatialHash, lower: v128, upper: v128, side: f32): f32 {
   const perMetre = splat(f32(1 << STEP_BITS) / side);
   let entries: f64 = 0;
-  for (let i: u32 = 0; i < grid.count; i++) {
-    const box = grid.boxes[i];
+  for (let i: u32 = 0; i < hash.count; i++) {
+    const box = hash.boxes[i];
     const from = whole(mul(sub(within(box.lower, lower, upper), lower), perMetre));
     const to = whole(mul(sub(within(box.upper, lower, upper), lower), perMetre));
-    grid.steps[i].lower = from;
-    grid.steps[i].upper = to;
+    hash.steps[i].lower = from;
+    hash.steps[i].upper = to;
     const cells = add(f32x4.convert_i32x4_s(i32x4.sub(cellOf(to), cellOf(from))), splat(1));
     entries += lane0(cells) * lane1(cells) * lane2(cells);
   }
@@ -93,35 +66,35 @@ function measureBoxes(grid: Grid, lower: v128, upper: v128, side: f32): f32 {
 }
 
 /** Chooses the cells' size, and returns how many entries there will be. */
-function fitCells(grid: Grid, lower: v128, upper: v128): u32 {
+function fitCells(hash: SpatialHash, lower: v128, upper: v128): u32 {
   let sides = zero();
-  for (let i: u32 = 0; i < grid.count; i++)
+  for (let i: u32 = 0; i < hash.count; i++)
     sides = add(
       sides,
-      sub(within(grid.boxes[i].upper, lower, upper), within(grid.boxes[i].lower, lower, upper)),
+      sub(within(hash.boxes[i].upper, lower, upper), within(hash.boxes[i].lower, lower, upper)),
     );
-  const count = f32(grid.count);
+  const count = f32(hash.count);
   let side = max<f32>(
     (CELL_SIZE * sum(sides)) / (3 * count),
-    sum(sub(upper, lower)) / MOST_CELLS_A_SIDE + 1e-9,
+    sum(sub(upper, lower)) / MAX_CELLS_A_SIDE + 1e-9,
   );
-  let entries = measureBoxes(grid, lower, upper, side);
-  while (entries > MOST_CELLS_A_BOX * count) entries = measureBoxes(grid, lower, upper, (side *= 1.5));
+  let entries = measureBoxes(hash, lower, upper, side);
+  while (entries > MAX_CELLS_A_BOX * count) entries = measureBoxes(hash, lower, upper, (side *= 1.5));
   return u32(entries * 1.001) + 1;
 }
 
 /** A counting sort's two passes: the first counts each bucket's entries, and the second writes them. */
 // @inline
-function enter(grid: Grid, writing: bool): void {
-  const ends = grid.ends;
-  const shift = grid.bucketShift;
-  const stride = grid.stride;
-  const bounds = grid.entryBounds;
-  for (let i: u32 = 0, count = grid.count; i < count; i++) {
-    const box = grid.steps[i];
+function enter(hash: SpatialHash, writing: bool): void {
+  const ends = hash.ends;
+  const shift = hash.bucketShift;
+  const stride = hash.stride;
+  const bounds = hash.entryBounds;
+  for (let i: u32 = 0, count = hash.count; i < count; i++) {
+    const box = hash.steps[i];
     const from = cellOf(box.lower);
     const to = cellOf(box.upper);
-    const second = u32(i >= grid.firstCount);
+    const second = u32(i >= hash.firstCount);
     for (let z = i32x4.extract_lane(from, 2); z <= i32x4.extract_lane(to, 2); z++) {
       for (let y = i32x4.extract_lane(from, 1); y <= i32x4.extract_lane(to, 1); y++) {
         for (let x = i32x4.extract_lane(from, 0); x <= i32x4.extract_lane(to, 0); x++) {
@@ -130,8 +103,8 @@ function enter(grid: Grid, writing: bool): void {
           const entry = ends[list];
           ends[list] = entry + 1;
           if (!writing) continue;
-          grid.entryFeatures[entry] = grid.features[i];
-          grid.entryCells[entry] = cell;
+          hash.entryFeatures[entry] = hash.features[i];
+          hash.entryCells[entry] = cell;
           // Steps count from 1, and saturate: 0 marks a box that began in an earlier cell.
           const corner = i32x4.sub(i32x4.shl(i32x4(x, y, z, 0), STEP_BITS), i32x4.splat(1));
           const halves = i16x8.narrow_i32x4_s(i32x4.sub(box.lower, corner), i32x4.sub(box.upper, corner));
@@ -149,24 +122,24 @@ function enter(grid: Grid, writing: bool): void {
 }
 
 /** Sorts the boxes into buckets, and returns how many buckets there are. */
-function fillBuckets<Owner>(owner: Owner, grid: Grid, lower: v128, upper: v128): u32 {
-  grid.steps = reserveRows(owner, grid.steps, grid.count);
-  const entries = fitCells(grid, lower, upper);
-  grid.bucketShift = clz<u32>((entries >> 2) | 1);
-  const buckets: u32 = 1 << (32 - grid.bucketShift);
-  grid.stride = entries + 16;
-  grid.entryFeatures = reserveList(owner, grid.entryFeatures, entries);
-  grid.entryCells = reserveList(owner, grid.entryCells, entries);
-  grid.entryBounds = reserveList(owner, grid.entryBounds, 6 * grid.stride);
-  const ends = (grid.ends = reserveList(owner, grid.ends, 2 * buckets));
+function fillBuckets<Owner>(owner: Owner, hash: SpatialHash, lower: v128, upper: v128): u32 {
+  hash.steps = reserveRows(owner, hash.steps, hash.count);
+  const entries = fitCells(hash, lower, upper);
+  hash.bucketShift = clz<u32>((entries >> 2) | 1);
+  const buckets: u32 = 1 << (32 - hash.bucketShift);
+  hash.stride = entries + 16;
+  hash.entryFeatures = reserveList(owner, hash.entryFeatures, entries);
+  hash.entryCells = reserveList(owner, hash.entryCells, entries);
+  hash.entryBounds = reserveList(owner, hash.entryBounds, 6 * hash.stride);
+  const ends = (hash.ends = reserveList(owner, hash.ends, 2 * buckets));
   ends.fillBytes(0, 2 * buckets);
-  enter(grid, false);
+  enter(hash, false);
   for (let list: u32 = 0, start: u32 = 0; list < 2 * buckets; list++) {
     const size = ends[list];
     ends[list] = start;
     start += size;
   }
-  enter(grid, true);
+  enter(hash, true);
   return buckets;
 }
 
@@ -181,15 +154,15 @@ function apart(lowers: usize, stride: u32, entry: u32, others: u32): v128 {
 
 /** Notes the overlaps of an entry with those from `start` up to `end`, stopping soon after `most`. */
 // @inline
-function testEntry(grid: Grid, entry: u32, start: u32, end: u32, most: u32): u32 {
-  const stride = grid.stride;
-  const x = grid.entryBounds.addressOf(0);
-  const features = grid.entryFeatures;
-  const cells = grid.entryCells;
-  const overlaps = grid.overlaps;
+function testEntry(hash: SpatialHash, entry: u32, start: u32, end: u32, most: u32): u32 {
+  const stride = hash.stride;
+  const x = hash.entryBounds.addressOf(0);
+  const features = hash.entryFeatures;
+  const cells = hash.entryCells;
+  const overlaps = hash.overlaps;
   const feature = features[entry];
   const cell = cells[entry];
-  const before = grid.overlapCount;
+  const before = hash.overlapCount;
   let count = before;
   for (let others = start; others < end && count - before < most; others += 16) {
     const missed = v128.or(
@@ -204,32 +177,36 @@ function testEntry(grid: Grid, entry: u32, start: u32, end: u32, most: u32): u32
       count += u32(cells[other] === cell);
     }
   }
-  grid.overlapCount = count;
+  hash.overlapCount = count;
   return count - before;
 }
 
 /** The most overlaps that are handed on at once. */
-const LONGEST_RUN: u32 = RUN + MOST_TESTS + 16;
+const LONGEST_RUN: u32 = RUN + MAX_TESTS + 16;
 
 /** Finds the boxes that overlap within the region, and hands them to `found` a run at a time while it returns true. */
-export function findOverlaps(link: Link, grid: Grid, found: (link: Link, grid: Grid) => bool): void {
-  const buckets = fillBuckets(link.owner, grid, grid.lower, grid.upper);
-  grid.overlaps = reserveList(link.owner, grid.overlaps, 2 * LONGEST_RUN);
-  grid.overlapCount = 0;
-  const oneSet = grid.firstCount === grid.count;
+export function findOverlaps(
+  pair: ContactPair,
+  hash: SpatialHash,
+  found: (pair: ContactPair, hash: SpatialHash) => bool,
+): void {
+  const buckets = fillBuckets(pair.owner, hash, hash.lower, hash.upper);
+  hash.overlaps = reserveList(pair.owner, hash.overlaps, 2 * LONGEST_RUN);
+  hash.overlapCount = 0;
+  const oneSet = hash.firstCount === hash.count;
   for (let bucket: u32 = 0, start: u32 = 0; bucket < buckets; bucket++) {
-    const middle = grid.ends[2 * bucket];
-    const end = grid.ends[2 * bucket + 1];
-    let allowed: i32 = MOST_OVERLAPS * (end - middle);
+    const middle = hash.ends[2 * bucket];
+    const end = hash.ends[2 * bucket + 1];
+    let allowed: i32 = MAX_OVERLAPS * (end - middle);
     for (let entry = start; entry < middle && (oneSet || middle < end); entry++) {
       const from = oneSet ? entry + 1 : middle;
-      allowed = max<i32>(allowed, 0) + MOST_OVERLAPS;
-      allowed -= testEntry(grid, entry, from, min<u32>(end, from + MOST_TESTS), allowed);
-      if (grid.overlapCount < RUN) continue;
-      if (!found(link, grid)) return;
-      grid.overlapCount = 0;
+      allowed = max<i32>(allowed, 0) + MAX_OVERLAPS;
+      allowed -= testEntry(hash, entry, from, min<u32>(end, from + MAX_TESTS), allowed);
+      if (hash.overlapCount < RUN) continue;
+      if (!found(pair, hash)) return;
+      hash.overlapCount = 0;
     }
     start = end;
   }
-  if (grid.overlapCount > 0) found(link, grid);
+  if (hash.overlapCount > 0) found(pair, hash);
 }

@@ -2,8 +2,10 @@
  * Puts a link's candidates in an order that depends only on their particles. One sweep leaves a small error that
  * depends on its order, and in the hash's order, which changes with every search, a pile would never lie still.
  */
+import { ContactKind, ContactPair } from '../layout/contact-pair';
+import { Candidate } from '../layout/search';
 import { reserveList, reserveRows, Rows } from '../memory';
-import { Candidate, Kind, Link, particlesOf, setParticles } from './records';
+import { particlesOf, setParticles } from './candidates';
 
 enum Key {
   a,
@@ -20,9 +22,9 @@ function keyOf(row: Candidate, key: Key, mask: u32): u32 {
 
 /** A stable counting sort. */
 // @inline
-function sortBy(link: Link, from: Rows<Candidate>, to: Rows<Candidate>, key: Key, mask: u32): void {
-  const places = link.owner.contact.places;
-  const count = link.count;
+function sortBy(pair: ContactPair, from: Rows<Candidate>, to: Rows<Candidate>, key: Key, mask: u32): void {
+  const places = pair.owner.contact.places;
+  const count = pair.count;
   places.fillBytes(0, mask + 1);
   for (let i: u32 = 0; i < count; i++) places[keyOf(from[i], key, mask)] += 1;
   for (let value: u32 = 0, start: u32 = 0; value <= mask; value++) {
@@ -38,15 +40,16 @@ function sortBy(link: Link, from: Rows<Candidate>, to: Rows<Candidate>, key: Key
   }
 }
 
-export function sortCandidates(link: Link): void {
-  const owner = link.owner;
-  const mask: u32 = u32.MAX_VALUE >> clz<u32>(max<u32>(link.first.particleCount, link.second.particleCount));
+export function sortCandidates(pair: ContactPair): void {
+  const owner = pair.owner;
+  const mask: u32 =
+    u32.MAX_VALUE >> clz<u32>(max<u32>(pair.first.particles.count, pair.second.particles.count));
   owner.contact.places = reserveList(owner, owner.contact.places, mask + 1);
-  const spare = (owner.contact.spare = reserveRows(owner, owner.contact.spare, link.count));
-  if (link.kind !== Kind.particles) {
-    sortBy(link, link.candidates, spare, Key.d, mask);
-    sortBy(link, spare, link.candidates, Key.b, mask);
+  const spare = (owner.contact.spare = reserveRows(owner, owner.contact.spare, pair.count));
+  if (pair.kind !== ContactKind.particles) {
+    sortBy(pair, pair.candidates, spare, Key.d, mask);
+    sortBy(pair, spare, pair.candidates, Key.b, mask);
   }
-  sortBy(link, link.candidates, spare, Key.a, mask);
-  sortBy(link, spare, link.candidates, Key.cFromA, mask);
+  sortBy(pair, pair.candidates, spare, Key.a, mask);
+  sortBy(pair, spare, pair.candidates, Key.cFromA, mask);
 }

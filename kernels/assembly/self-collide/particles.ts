@@ -1,6 +1,7 @@
 /** Contact between particles, each a ball large enough that no other slips between it and its neighbours. */
-import { List, next } from '../memory';
-import { BodyRecord } from '../records';
+import { BodyRecord } from '../layout/body';
+import { ContactPair, ContactScope } from '../layout/contact-pair';
+import { SpatialHash } from '../layout/search';
 import {
   add,
   addProduct,
@@ -18,11 +19,11 @@ import {
   TINY,
   vector,
   zero,
-} from '../vector';
-import { Grid } from './hash';
-import { inScope, Link, Scope } from './records';
+} from '../math/vector';
+import { List, next } from '../memory';
+import { inScope } from './candidates';
 import { correction, targetOf } from './response';
-import { noteStrained, PARTING_SPEED } from './strained';
+import { addUnresolved, SEPARATION_SPEED } from './unresolved';
 
 /** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
 export const LARGER_RADII: f32 = 1.5;
@@ -44,8 +45,8 @@ class ParticlePair {
 }
 
 // @inline
-function pairAt(link: Link, index: u32): ParticlePair {
-  return changetype<ParticlePair>(link.candidates[index]);
+function candidateAt(pair: ContactPair, index: u32): ParticlePair {
+  return changetype<ParticlePair>(pair.candidates[index]);
 }
 
 // @inline
@@ -68,17 +69,17 @@ function radiiOf(body: BodyRecord, ends: List<u32>, side: u32): v128 {
     radius[ends[4 + side]],
     radius[ends[6 + side]],
   );
-  return greater(radii, splat(body.thickness));
+  return greater(radii, splat(body.params.thickness));
 }
 
 /** The distances that four pairs keep; 0 for two particles of one body that are closer than that at rest. */
 // @inline
-function distancesOf(link: Link, ends: List<u32>): v128 {
-  const first = radiiOf(link.first, ends, 0);
-  const second = radiiOf(link.second, ends, 1);
+function distancesOf(pair: ContactPair, ends: List<u32>): v128 {
+  const first = radiiOf(pair.first, ends, 0);
+  const second = radiiOf(pair.second, ends, 1);
   const distances = greater(add(first, second), scale(greater(first, second), LARGER_RADII));
-  if (link.first !== link.second) return distances;
-  const rest = link.first.rest;
+  if (pair.first !== pair.second) return distances;
+  const rest = pair.first.particles.rest;
   const none = zero();
   const atRest = f32x4.sqrt(
     squaredLengths(
@@ -93,17 +94,17 @@ function distancesOf(link: Link, ends: List<u32>): v128 {
 
 /** The least squared distances of four pairs during the substep. */
 // @inline
-function nearestOnPaths(link: Link, ends: List<u32>): v128 {
-  const first = link.first;
-  const second = link.second;
-  const a = lineOf(first.previous, second.previous, link.offset, ends, 0);
-  const b = lineOf(first.previous, second.previous, link.offset, ends, 1);
-  const c = lineOf(first.previous, second.previous, link.offset, ends, 2);
-  const d = lineOf(first.previous, second.previous, link.offset, ends, 3);
-  const backA = sub(a, lineOf(first.position, second.position, link.offset, ends, 0));
-  const backB = sub(b, lineOf(first.position, second.position, link.offset, ends, 1));
-  const backC = sub(c, lineOf(first.position, second.position, link.offset, ends, 2));
-  const backD = sub(d, lineOf(first.position, second.position, link.offset, ends, 3));
+function nearestOnPaths(pair: ContactPair, ends: List<u32>): v128 {
+  const first = pair.first;
+  const second = pair.second;
+  const a = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 0);
+  const b = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 1);
+  const c = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 2);
+  const d = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 3);
+  const backA = sub(a, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 0));
+  const backB = sub(b, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 1));
+  const backC = sub(c, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 2));
+  const backD = sub(d, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 3));
   const closing = sums(mul(a, backA), mul(b, backB), mul(c, backC), mul(d, backD));
   const squared = greater(squaredLengths(backA, backB, backC, backD), splat(TINY));
   const time = lesser(greater(div(closing, squared), zero()), splat(1));
@@ -111,50 +112,50 @@ function nearestOnPaths(link: Link, ends: List<u32>): v128 {
 }
 
 /** Drops the overlaps that the link does not pair. */
-function keepInScope(link: Link, grid: Grid): void {
-  const pairs = changetype<List<u64>>(grid.overlaps);
+function keepInScope(pair: ContactPair, hash: SpatialHash): void {
+  const overlaps = changetype<List<u64>>(hash.overlaps);
   let kept: u32 = 0;
-  for (let i: u32 = 0; i < grid.overlapCount; i++) {
-    pairs[kept] = pairs[i];
-    kept += u32(inScope(link, grid.overlaps[2 * i], grid.overlaps[2 * i + 1]));
+  for (let i: u32 = 0; i < hash.overlapCount; i++) {
+    overlaps[kept] = overlaps[i];
+    kept += u32(inScope(pair, hash.overlaps[2 * i], hash.overlaps[2 * i + 1]));
   }
-  grid.overlapCount = kept;
+  hash.overlapCount = kept;
 }
 
 /** Keeps the overlaps that may touch before the link's slack is spent. */
-export function siftParticles(link: Link, grid: Grid): void {
-  if (link.scope !== Scope.all) keepInScope(link, grid);
-  const total = grid.overlapCount;
-  memory.fill(grid.overlaps.addressOf(2 * total), 0, 6 * sizeof<u32>());
-  let count = link.count;
+export function filterParticles(pair: ContactPair, hash: SpatialHash): void {
+  if (pair.scope !== ContactScope.all) keepInScope(pair, hash);
+  const total = hash.overlapCount;
+  memory.fill(hash.overlaps.addressOf(2 * total), 0, 6 * sizeof<u32>());
+  let count = pair.count;
   for (let i: u32 = 0; i < total; i += 4) {
-    const ends = changetype<List<u32>>(grid.overlaps.addressOf(2 * i));
-    const distances = distancesOf(link, ends);
-    const reach = add(distances, splat(link.slack));
+    const ends = changetype<List<u32>>(hash.overlaps.addressOf(2 * i));
+    const distances = distancesOf(pair, ends);
+    const reach = add(distances, splat(pair.slack));
     const near = v128.and(
-      f32x4.lt(nearestOnPaths(link, ends), mul(reach, reach)),
+      f32x4.lt(nearestOnPaths(pair, ends), mul(reach, reach)),
       f32x4.gt(distances, zero()),
     );
     const kept: u32 = i32x4.bitmask(near) & ((1 << min<u32>(4, total - i)) - 1);
     const early = v128.load(ends.addressOf(0));
     const late = v128.load(ends.addressOf(4));
     // Every row is written, and only those that are kept move the count on: no branch to guess.
-    v128.store(changetype<usize>(pairAt(link, count)), v128.shuffle<u32>(early, distances, 0, 4, 1, 1));
+    v128.store(changetype<usize>(candidateAt(pair, count)), v128.shuffle<u32>(early, distances, 0, 4, 1, 1));
     v128.store(
-      changetype<usize>(pairAt(link, (count += kept & 1))),
+      changetype<usize>(candidateAt(pair, (count += kept & 1))),
       v128.shuffle<u32>(early, distances, 2, 5, 3, 3),
     );
     v128.store(
-      changetype<usize>(pairAt(link, (count += (kept >> 1) & 1))),
+      changetype<usize>(candidateAt(pair, (count += (kept >> 1) & 1))),
       v128.shuffle<u32>(late, distances, 0, 6, 1, 1),
     );
     v128.store(
-      changetype<usize>(pairAt(link, (count += (kept >> 2) & 1))),
+      changetype<usize>(candidateAt(pair, (count += (kept >> 2) & 1))),
       v128.shuffle<u32>(late, distances, 2, 7, 3, 3),
     );
     count += kept >> 3;
   }
-  link.count = count;
+  pair.count = count;
 }
 
 /** The share of the substep at which |from + time × moved| first falls to `distance`; over 1 if it does not. */
@@ -168,12 +169,12 @@ function timeOfTouch(from: v128, moved: v128, distance: f32): f32 {
 
 /** Pushes two particles apart along the line on which they first touched, so that no speed takes one through the other. */
 // @inline
-function separate(link: Link, first: BodyRecord, second: BodyRecord, pair: ParticlePair): void {
-  const a = pair.a;
-  const b = pair.b;
-  const distance = pair.distance;
-  const to = between(first.position, second.position, link.offset, a, b);
-  let touching = between(first.previous, second.previous, link.offset, a, b);
+function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, candidate: ParticlePair): void {
+  const a = candidate.a;
+  const b = candidate.b;
+  const distance = candidate.distance;
+  const to = between(first.particles.position, second.particles.position, pair.offset, a, b);
+  let touching = between(first.particles.previous, second.particles.previous, pair.offset, a, b);
   const moved = sub(to, touching);
   if (!(dot(moved, moved) < SLOW * SLOW * distance * distance)) {
     const time = timeOfTouch(touching, moved, distance);
@@ -181,33 +182,33 @@ function separate(link: Link, first: BodyRecord, second: BodyRecord, pair: Parti
     touching = addProduct(touching, moved, splat(time));
   }
   const before = sqrt<f32>(dot(touching, touching));
-  const mobility = first.inverseMass[a] + second.inverseMass[b];
-  if (!(mobility > 0 && before >= 0)) return;
+  const inverseEffectiveMass = first.particles.inverseMass[a] + second.particles.inverseMass[b];
+  if (!(inverseEffectiveMass > 0 && before >= 0)) return;
   // Particles in the very same place part along a line that no grid follows.
   const normal = before > 1e-3 * distance ? div(touching, splat(before)) : vector(0.48, -0.64, 0.6);
-  const target = targetOf(link, distance, before);
+  const target = targetOf(pair, distance, before);
   const depth = lane0(greater(zero(), splat(target - dot(normal, to))));
-  const change = correction(link, normal, depth, moved);
-  const share = first.inverseMass[a] / mobility;
-  const otherShare = -second.inverseMass[b] / mobility;
-  first.position[a] = addProduct(first.position[a], change, splat(share));
-  second.position[b] = addProduct(second.position[b], change, splat(otherShare));
-  if (target - before > PARTING_SPEED * link.step)
-    noteStrained(link, i32x4(a, b, b, b), vector(1, 0, -1), vector(share, 0, otherShare), normal, 0, true);
+  const change = correction(pair, normal, depth, moved);
+  const share = first.particles.inverseMass[a] / inverseEffectiveMass;
+  const otherShare = -second.particles.inverseMass[b] / inverseEffectiveMass;
+  first.particles.position[a] = addProduct(first.particles.position[a], change, splat(share));
+  second.particles.position[b] = addProduct(second.particles.position[b], change, splat(otherShare));
+  if (target - before > SEPARATION_SPEED * pair.step)
+    addUnresolved(pair, i32x4(a, b, b, b), vector(1, 0, -1), vector(share, 0, otherShare), normal, 0, true);
 }
 
-export function solveParticles(link: Link): void {
-  const first = link.first;
-  const second = link.second;
-  const here = first.position;
-  const there = second.position;
-  const offset = link.offset;
-  const touching = link.touching;
+export function solveParticles(pair: ContactPair): void {
+  const first = pair.first;
+  const second = pair.second;
+  const here = first.particles.position;
+  const there = second.particles.position;
+  const offset = pair.offset;
+  const touching = pair.touching;
   // A pair that ends the substep outside can have dipped inside on the way only by so much.
-  const dip = splat(link.motion * link.motion);
+  const dip = splat(pair.motion * pair.motion);
   let found: u32 = 0;
-  for (let i: u32 = 0, count = link.count; i < count; i += 4) {
-    const a = pairAt(link, i);
+  for (let i: u32 = 0, count = pair.count; i < count; i += 4) {
+    const a = candidateAt(pair, i);
     const b = next(a);
     const c = next(b);
     const d = next(c);
@@ -226,5 +227,5 @@ export function solveParticles(link: Link): void {
     touching[(found += (near >> 2) & 1)] = i + 3;
     found += near >> 3;
   }
-  for (let i: u32 = 0; i < found; i++) separate(link, first, second, pairAt(link, touching[i]));
+  for (let i: u32 = 0; i < found; i++) separate(pair, first, second, candidateAt(pair, touching[i]));
 }

@@ -1,12 +1,12 @@
 /** The law that every kind of contact obeys: how far to push, and how friction holds. */
-import { List } from '../memory';
+import { ContactPair } from '../layout/contact-pair';
+import { Candidate } from '../layout/search';
 import {
   add,
   addProduct,
   div,
   dot,
   greater,
-  TINY,
   lesser,
   mul,
   scale,
@@ -16,16 +16,17 @@ import {
   spread2,
   spread3,
   sub,
-} from '../vector';
-import { Candidate, Link } from './records';
+  TINY,
+} from '../math/vector';
+import { List } from '../memory';
 
 /** No particle moves more than this many times a correction, as one would to make up for the pins beside it. */
-const MOST_LEVERAGE: f32 = 4;
+const MAX_LEVERAGE: f32 = 4;
 
 /** The distance to which features that met at the distance `before` are pushed. */
 // @inline
-export function targetOf(link: Link, gap: f32, before: f32): f32 {
-  const allowed = before + link.recovery;
+export function targetOf(pair: ContactPair, gap: f32, before: f32): f32 {
+  const allowed = before + pair.recovery;
   return allowed < gap ? allowed : gap;
 }
 
@@ -34,15 +35,15 @@ export function targetOf(link: Link, gap: f32, before: f32): f32 {
  * μ × depth (Macklin et al. 2014). `moved` is the change over the substep so far.
  */
 // @inline
-export function correction(link: Link, normal: v128, depth: f32, moved: v128): v128 {
+export function correction(pair: ContactPair, normal: v128, depth: f32, moved: v128): v128 {
   const slid = sub(moved, scale(normal, dot(moved, normal)));
-  const held = lesser(splat(1), div(splat(link.friction * depth), f32x4.sqrt(splat(dot(slid, slid)))));
+  const held = lesser(splat(1), div(splat(pair.friction * depth), f32x4.sqrt(splat(dot(slid, slid)))));
   return sub(scale(normal, depth), mul(slid, held));
 }
 
 /** The inverse of the mass that a contact moves, in 1/kg, in every lane. `shares` are the weights over the masses. */
 // @inline
-export function mobilityOf(weights: v128, shares: v128): v128 {
+export function inverseEffectiveMassOf(weights: v128, shares: v128): v128 {
   const terms = mul(weights, shares);
   const total = add(add(spread0(terms), spread1(terms)), add(spread2(terms), spread3(terms)));
   return greater(total, splat(TINY));
@@ -53,12 +54,12 @@ export function mobilityOf(weights: v128, shares: v128): v128 {
 export function movesOf(weights: v128, shares: v128): v128 {
   const sizes = f32x4.abs(shares);
   const largest = greater(greater(spread0(sizes), spread1(sizes)), greater(spread2(sizes), spread3(sizes)));
-  return div(shares, greater(mobilityOf(weights, shares), scale(largest, 1 / MOST_LEVERAGE)));
+  return div(shares, greater(inverseEffectiveMassOf(weights, shares), scale(largest, 1 / MAX_LEVERAGE)));
 }
 
 /** Adds to the vectors of a row's particles their shares of `change`. Its second particle is in `either`. */
 // @inline
-export function share(
+export function distribute(
   first: List<v128>,
   either: List<v128>,
   second: List<v128>,

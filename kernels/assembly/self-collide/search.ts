@@ -1,34 +1,38 @@
 /** Lists a link's candidates: boxes the features that lie where its two sides overlap, and hashes the boxes. */
-import { List, NONE, reserveList, reserveRows, Rows } from '../memory';
-import { BodyRecord, Edge } from '../records';
+import { BodyRecord, isSolid } from '../layout/body';
+import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
+import { Box, SpatialHash } from '../layout/search';
+import { Edge } from '../layout/topology';
+import { boxesOverlap } from '../math/box';
 import {
   add,
   cross,
+  cube,
   greater,
   lane0,
   lane1,
   lane2,
   lesser,
   mul,
-  sums,
   scale,
   splat,
   sub,
+  sums,
   zero,
-} from '../vector';
-import { siftBuried } from './buried';
+} from '../math/vector';
+import { List, NONE, reserveList, reserveRows, Rows } from '../memory';
+import { padCandidates } from './candidates';
 import { reserveBatch } from './closest';
-import { findNormals } from './cook';
-import { clearGrid, findOverlaps, Grid } from './hash';
-import { LARGER_RADII, siftParticles } from './particles';
-import { Box, isSolid, Kind, Link, pad, Scope } from './records';
-import { siftSurfaces } from './surfaces';
-import { cube, overlap } from './watch';
+import { clearHash, findOverlaps } from './hash';
+import { updateContactNormals } from './normals';
+import { filterParticles, LARGER_RADII } from './particles';
+import { filterPenetrating } from './penetration';
+import { filterSurfaces } from './surfaces';
 
 /** Bounds the candidates for each feature, when all are in one place. */
-const MOST_CANDIDATES: u32 = 32;
+const MAX_CANDIDATES: u32 = 32;
 /** With more pieces than this, comparing their boxes costs more than it saves. */
-const MOST_PIECES_COMPARED: u32 = 128;
+const MAX_PIECES_COMPARED: u32 = 128;
 
 // @inline
 function empty(box: Box): void {
@@ -46,13 +50,17 @@ function include(box: Box, lower: v128, upper: v128): void {
 function findWherePiecesMeet(body: BodyRecord, region: Box, reach: v128): void {
   const contact = body.contact;
   const boxes = contact.pieceBoxes;
-  for (let i: u32 = 0; i < contact.pieceCount; i++) empty(boxes[i]);
+  for (let i: u32 = 0; i < body.topology.pieceCount; i++) empty(boxes[i]);
   for (let i: u32 = 0; i < contact.vertexCount; i++) {
     const p = contact.vertices[i];
-    include(boxes[contact.piece[p]], sub(body.position[p], reach), add(body.position[p], reach));
+    include(
+      boxes[body.topology.piece[p]],
+      sub(body.particles.position[p], reach),
+      add(body.particles.position[p], reach),
+    );
   }
   empty(region);
-  for (let i: u32 = 1; i < contact.pieceCount; i++) {
+  for (let i: u32 = 1; i < body.topology.pieceCount; i++) {
     for (let j: u32 = 0; j < i; j++) {
       const lower = greater(boxes[i].lower, boxes[j].lower);
       const upper = lesser(boxes[i].upper, boxes[j].upper);
@@ -66,7 +74,7 @@ function findWherePiecesMeet(body: BodyRecord, region: Box, reach: v128): void {
  * reaches the edge meets a vertex or a triangle first.
  */
 // @inline
-function isRidge(position: List<v128>, edge: Edge, least: f32): bool {
+function isFeatureEdge(position: List<v128>, edge: Edge, least: f32): bool {
   if (edge.right === NONE) return true;
   const a = position[edge.a];
   const side = sub(position[edge.b], a);
@@ -78,10 +86,10 @@ function isRidge(position: List<v128>, edge: Edge, least: f32): bool {
 
 /** The squared sine of the least bend that can hide much of the gap under the longest edge of either side. */
 // @inline
-function leastBend(link: Link): f32 {
+function leastBend(pair: ContactPair): f32 {
   const sine = min<f32>(
     0.5,
-    link.gap / (max<f32>(link.first.contact.greatestRadius, link.second.contact.greatestRadius) * 2),
+    pair.gap / (max<f32>(pair.first.contact.greatestRadius, pair.second.contact.greatestRadius) * 2),
   );
   return sine * sine;
 }
@@ -92,8 +100,8 @@ function leastBend(link: Link): f32 {
  */
 // @inline
 function boxFeatures(
-  link: Link,
-  grid: Grid,
+  pair: ContactPair,
+  hash: SpatialHash,
   body: BodyRecord,
   particles: List<u32>,
   count: u32,
@@ -101,18 +109,18 @@ function boxFeatures(
   stride: u32,
 ): void {
   // Seen from a frame that moves with the bodies, what they do together sweeps nothing.
-  const drift = scale(add(link.second.contact.leastMove, link.second.contact.mostMove), 0.5);
-  const offset = body === link.first ? link.offset : zero();
-  const least = min<f32>(link.first.contact.leastRadius, link.second.contact.leastRadius);
-  const position = body.position;
-  const previous = body.previous;
-  const regionLower = grid.lower;
-  const regionUpper = grid.upper;
-  let margin = cube((link.gap + link.slack) / 2);
+  const drift = scale(add(pair.second.contact.leastMove, pair.second.contact.mostMove), 0.5);
+  const offset = body === pair.first ? pair.offset : zero();
+  const least = min<f32>(pair.first.contact.leastRadius, pair.second.contact.leastRadius);
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const regionLower = hash.lower;
+  const regionUpper = hash.upper;
+  let margin = cube((pair.gap + pair.slack) / 2);
   let allLower = regionUpper;
   let allUpper = regionLower;
-  const bend = leastBend(link);
-  let added = grid.count;
+  const bend = leastBend(pair);
+  let added = hash.count;
   for (let i: u32 = 0; i < count; i++) {
     const p = particles[i * stride];
     let from = previous[p];
@@ -130,90 +138,92 @@ function boxFeatures(
         from = lesser(from, previous[particles[i * stride + 3]]);
         fromUpper = greater(fromUpper, previous[particles[i * stride + 3]]);
       }
-    } else if (link.kind === Kind.particles) {
-      const radius = max<f32>(body.contact.radius[p], body.thickness);
+    } else if (pair.kind === ContactKind.particles) {
+      const radius = max<f32>(body.contact.radius[p], body.params.thickness);
       const uneven = LARGER_RADII * radius - least;
-      margin = cube((radius > uneven ? radius : uneven) + link.slack / 2);
+      margin = cube((radius > uneven ? radius : uneven) + pair.slack / 2);
     }
     const lower = sub(add(lesser(to, add(from, drift)), offset), margin);
     const upper = add(add(greater(toUpper, add(fromUpper, drift)), offset), margin);
-    if (!overlap(lower, upper, regionLower, regionUpper)) continue;
-    if (corners === 2 && !isRidge(position, body.edges[i], bend)) continue;
-    grid.boxes[added].lower = lower;
-    grid.boxes[added].upper = upper;
-    grid.features[added++] = corners === 1 ? p : i;
+    if (!boxesOverlap(lower, upper, regionLower, regionUpper)) continue;
+    if (corners === 2 && !isFeatureEdge(position, body.surface.edges[i], bend)) continue;
+    hash.boxes[added].lower = lower;
+    hash.boxes[added].upper = upper;
+    hash.features[added++] = corners === 1 ? p : i;
     allLower = lesser(allLower, lower);
     allUpper = greater(allUpper, upper);
   }
-  grid.count = added;
-  grid.lower = greater(regionLower, allLower);
-  grid.upper = lesser(regionUpper, allUpper);
+  hash.count = added;
+  hash.lower = greater(regionLower, allLower);
+  hash.upper = lesser(regionUpper, allUpper);
 }
 
 /** Boxes one side of a link. Returns whether any of its features is in the region. */
-function boxSide(link: Link, grid: Grid, body: BodyRecord, isFirst: bool): bool {
-  const before = grid.count;
-  if (link.kind === Kind.edgeEdge)
-    boxFeatures(link, grid, body, changetype<List<u32>>(body.edges), body.edgeCount, 2, 4);
-  else if (link.kind === Kind.particles || isFirst)
-    boxFeatures(link, grid, body, body.contact.vertices, body.contact.vertexCount, 1, 1);
-  else if (link.kind === Kind.buried) boxFeatures(link, grid, body, body.cells, body.cellCount, 4, 4);
-  else boxFeatures(link, grid, body, body.triangles, body.triangleCount, 3, 3);
-  return grid.count > before;
+function boxSide(pair: ContactPair, hash: SpatialHash, body: BodyRecord, isFirst: bool): bool {
+  const before = hash.count;
+  if (pair.kind === ContactKind.edgeEdge)
+    boxFeatures(pair, hash, body, changetype<List<u32>>(body.surface.edges), body.surface.edgeCount, 2, 4);
+  else if (pair.kind === ContactKind.particles || isFirst)
+    boxFeatures(pair, hash, body, body.contact.vertices, body.contact.vertexCount, 1, 1);
+  else if (pair.kind === ContactKind.vertexTetrahedron)
+    boxFeatures(pair, hash, body, body.topology.cells, body.topology.cellCount, 4, 4);
+  else boxFeatures(pair, hash, body, body.surface.triangles, body.surface.triangleCount, 3, 3);
+  return hash.count > before;
 }
 
 /** Returns whether there is room for more. */
-function sift(link: Link, grid: Grid): bool {
+function filter(pair: ContactPair, hash: SpatialHash): bool {
   // The last batch of four reads past the end.
-  const needed = link.count + grid.overlapCount + 4;
-  if (needed > link.capacity) {
-    link.capacity = needed + (needed >> 2);
-    link.candidates = reserveRows(link.owner, link.candidates, link.capacity);
-    link.touching = reserveList(link.owner, link.touching, link.capacity);
+  const needed = pair.count + hash.overlapCount + 4;
+  if (needed > pair.capacity) {
+    pair.capacity = needed + (needed >> 2);
+    pair.candidates = reserveRows(pair.owner, pair.candidates, pair.capacity);
+    pair.touching = reserveList(pair.owner, pair.touching, pair.capacity);
   }
-  if (link.kind === Kind.particles) siftParticles(link, grid);
-  else if (link.kind === Kind.buried) siftBuried(link, grid);
-  else siftSurfaces(link, grid);
-  return link.count < MOST_CANDIDATES * grid.count;
+  if (pair.kind === ContactKind.particles) filterParticles(pair, hash);
+  else if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, hash);
+  else filterSurfaces(pair, hash);
+  return pair.count < MAX_CANDIDATES * hash.count;
 }
 
 // @inline
 function mostFeatures(body: BodyRecord): u32 {
   return max<u32>(
-    max<u32>(body.cellCount, body.triangleCount),
-    max<u32>(body.edgeCount, body.contact.vertexCount),
+    max<u32>(body.topology.cellCount, body.surface.triangleCount),
+    max<u32>(body.surface.edgeCount, body.contact.vertexCount),
   );
 }
 
 /** Lists the pairs that come within the link's gap and slack in this substep. */
-export function findCandidates(link: Link): void {
-  const owner = link.owner;
-  const first = link.first;
-  const second = link.second;
+export function findCandidates(pair: ContactPair): void {
+  const owner = pair.owner;
+  const first = pair.first;
+  const second = pair.second;
   const contact = owner.contact;
-  if (!contact.grid) {
-    contact.grid = reserveRows(owner, changetype<Rows<Grid>>(0), 1)[0];
+  if (!contact.hash) {
+    contact.hash = reserveRows(owner, changetype<Rows<SpatialHash>>(0), 1)[0];
     contact.batch = reserveBatch(owner);
   }
-  const grid = contact.grid;
-  link.count = 0;
+  const hash = contact.hash;
+  pair.count = 0;
 
-  const reach = cube(link.gap + link.slack + link.motion);
-  grid.lower = sub(greater(add(first.contact.lower, link.offset), second.contact.lower), reach);
-  grid.upper = add(lesser(add(first.contact.upper, link.offset), second.contact.upper), reach);
-  if (link.scope === Scope.otherPieces && contact.pieceCount <= MOST_PIECES_COMPARED) {
-    findWherePiecesMeet(owner, changetype<Box>(grid), reach);
-    if (v128.any_true(f32x4.gt(grid.lower, grid.upper))) return;
+  const reach = cube(pair.gap + pair.slack + pair.motion);
+  hash.lower = sub(greater(add(first.contact.lower, pair.offset), second.contact.lower), reach);
+  hash.upper = add(lesser(add(first.contact.upper, pair.offset), second.contact.upper), reach);
+  if (pair.scope === ContactScope.otherPieces && owner.topology.pieceCount <= MAX_PIECES_COMPARED) {
+    findWherePiecesMeet(owner, changetype<Box>(hash), reach);
+    if (v128.any_true(f32x4.gt(hash.lower, hash.upper))) return;
   }
 
-  clearGrid(owner, grid, mostFeatures(first) + mostFeatures(second));
-  if (!boxSide(link, grid, first, true)) return;
-  grid.firstCount = grid.count;
-  if ((first !== second || link.kind === Kind.vertexTriangle) && !boxSide(link, grid, second, false)) return;
-  findOverlaps(link, grid, sift);
-  if (link.count === 0) return;
-  pad(link, link.count);
-  if (link.kind === Kind.particles) return;
-  if (isSolid(first)) findNormals(first);
-  if (isSolid(second)) findNormals(second);
+  clearHash(owner, hash, mostFeatures(first) + mostFeatures(second));
+  if (!boxSide(pair, hash, first, true)) return;
+  hash.firstCount = hash.count;
+  if ((first !== second || pair.kind === ContactKind.vertexTriangle) && !boxSide(pair, hash, second, false))
+    return;
+  findOverlaps(pair, hash, filter);
+  if (pair.count === 0) return;
+  padCandidates(pair, pair.count);
+  if (pair.kind === ContactKind.particles) return;
+  if (isSolid(first)) updateContactNormals(first);
+  if (isSolid(second)) updateContactNormals(second);
 }

@@ -1,23 +1,23 @@
 /** Finds which vertices touch which triangles, and which edges touch, four candidates at a time. */
-import { div, lesser, splat, sub } from '../vector';
+import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
+import { Candidate, ClosestPointBatch, SpatialHash } from '../layout/search';
+import { div, lesser, splat, sub } from '../math/vector';
+import { inScope, padCandidates, particlesOf, setParticles } from './candidates';
 import {
   advance,
-  Batch,
   EARLY,
   findClosest,
   findFinal,
-  gather,
+  gatherSpans,
   isNearlySquare,
   LATE,
   vectorsOf,
 } from './closest';
-import { Grid } from './hash';
-import { Candidate, inScope, Kind, Link, pad, particlesOf, Scope, setParticles } from './records';
-import { touch } from './touch';
+import { solveSurfaceContact } from './surface-contact';
 
 /** Features farther apart than this many gaps are moved on towards their first touch, at most so many times. */
 const TOUCHING: f32 = 1.25;
-const MOST_ADVANCES = 4;
+const MAX_ADVANCES = 4;
 
 /** A bit for each of a batch's lanes that is in use. */
 // @inline
@@ -32,29 +32,49 @@ function below(values: v128, limit: f32): u32 {
 
 /** Measures four candidates, and returns a bit for each that comes within `reach` during the substep. */
 // @inline
-function measureBatch(link: Link, batch: Batch, rows: Candidate, reach: f32, edges: bool): u32 {
-  gather(link, vectorsOf(batch, EARLY), link.first.previous, link.second.previous, rows, edges);
+function measureBatch(
+  pair: ContactPair,
+  batch: ClosestPointBatch,
+  rows: Candidate,
+  reach: f32,
+  edges: bool,
+): u32 {
+  gatherSpans(
+    pair,
+    vectorsOf(batch, EARLY),
+    pair.first.particles.previous,
+    pair.second.particles.previous,
+    rows,
+    edges,
+  );
   findClosest(batch, edges);
-  if (below(batch.distance, reach + link.motion) === 0) return 0;
-  gather(link, vectorsOf(batch, LATE), link.first.position, link.second.position, rows, edges);
+  if (below(batch.distance, reach + pair.motion) === 0) return 0;
+  gatherSpans(
+    pair,
+    vectorsOf(batch, LATE),
+    pair.first.particles.position,
+    pair.second.particles.position,
+    rows,
+    edges,
+  );
   findFinal(batch);
   return below(lesser(batch.distance, batch.final), reach);
 }
 
 /** Writes the overlaps after the link's candidates, but for features that share a particle. Returns where they end. */
 // @inline
-function spellOut(link: Link, grid: Grid, edges: bool): u32 {
-  const distinct = u32(link.first !== link.second);
-  const scoped = link.scope !== Scope.all;
-  let end = link.count;
-  for (let i: u32 = 0; i < grid.overlapCount; i++) {
-    const one = grid.overlaps[2 * i];
-    const other = grid.overlaps[2 * i + 1];
-    const row = link.candidates[end];
+function expandOverlaps(pair: ContactPair, hash: SpatialHash, edges: bool): u32 {
+  const distinct = u32(pair.first !== pair.second);
+  const scoped = pair.scope !== ContactScope.all;
+  let end = pair.count;
+  for (let i: u32 = 0; i < hash.overlapCount; i++) {
+    const one = hash.overlaps[2 * i];
+    const other = hash.overlaps[2 * i + 1];
+    const row = pair.candidates[end];
     let shared: v128;
     if (edges) {
-      const first = v128.load(changetype<usize>(link.first.edges[one]));
-      const second = v128.load(changetype<usize>(link.second.edges[other]));
+      const first = v128.load(changetype<usize>(pair.first.surface.edges[one]));
+      const second = v128.load(changetype<usize>(pair.second.surface.edges[other]));
       setParticles(row, v128.shuffle<u32>(first, second, 0, 1, 4, 5));
       shared = i32x4.eq(
         v128.shuffle<u32>(first, first, 0, 0, 1, 1),
@@ -62,36 +82,36 @@ function spellOut(link: Link, grid: Grid, edges: bool): u32 {
       );
     } else {
       const vertex = i32x4.splat(one);
-      const corners = v128.load(link.second.triangles.addressOf(3 * other));
+      const corners = v128.load(pair.second.surface.triangles.addressOf(3 * other));
       setParticles(row, v128.shuffle<u32>(vertex, corners, 0, 4, 5, 6));
       shared = i32x4.eq(vertex, v128.shuffle<u32>(corners, corners, 0, 1, 2, 2));
     }
-    if (scoped && !inScope(link, row.a, row.c)) continue;
+    if (scoped && !inScope(pair, row.a, row.c)) continue;
     end += distinct | u32(!v128.any_true(shared));
   }
   return end;
 }
 
 // @inline
-function sift(link: Link, grid: Grid, edges: bool): void {
-  const batch = link.owner.contact.batch;
-  const end = spellOut(link, grid, edges);
-  pad(link, end);
-  let count = link.count;
+function filter(pair: ContactPair, hash: SpatialHash, edges: bool): void {
+  const batch = pair.owner.contact.batch;
+  const end = expandOverlaps(pair, hash, edges);
+  padCandidates(pair, end);
+  let count = pair.count;
   for (let i = count; i < end; i += 4) {
     let near =
-      measureBatch(link, batch, link.candidates[i], link.gap + link.slack, edges) & usedLanes(end - i);
-    if (edges) near &= i32x4.bitmask(isNearlySquare(batch, link.slack + link.motion));
+      measureBatch(pair, batch, pair.candidates[i], pair.gap + pair.slack, edges) & usedLanes(end - i);
+    if (edges) near &= i32x4.bitmask(isNearlySquare(batch, pair.slack + pair.motion));
     for (; near !== 0; near &= near - 1)
-      setParticles(link.candidates[count++], particlesOf(link.candidates[i + ctz<u32>(near)]));
+      setParticles(pair.candidates[count++], particlesOf(pair.candidates[i + ctz<u32>(near)]));
   }
-  link.count = count;
+  pair.count = count;
 }
 
 /** Keeps the overlaps that may touch before the link's slack is spent. */
-export function siftSurfaces(link: Link, grid: Grid): void {
-  if (link.kind === Kind.edgeEdge) sift(link, grid, true);
-  else sift(link, grid, false);
+export function filterSurfaces(pair: ContactPair, hash: SpatialHash): void {
+  if (pair.kind === ContactKind.edgeEdge) filter(pair, hash, true);
+  else filter(pair, hash, false);
 }
 
 /**
@@ -99,10 +119,10 @@ export function siftSurfaces(link: Link, grid: Grid): void {
  * where it would touch, and looks again (conservative advancement), so that fast ones neither tunnel nor hit thin air.
  */
 // @inline
-function closeIn(link: Link, batch: Batch, edges: bool): void {
-  const gap = splat(link.gap);
-  for (let i = 0; i < MOST_ADVANCES; i++) {
-    const far = v128.and(f32x4.lt(batch.final, gap), f32x4.gt(batch.distance, splat(TOUCHING * link.gap)));
+function advanceToContact(pair: ContactPair, batch: ClosestPointBatch, edges: bool): void {
+  const gap = splat(pair.gap);
+  for (let i = 0; i < MAX_ADVANCES; i++) {
+    const far = v128.and(f32x4.lt(batch.final, gap), f32x4.gt(batch.distance, splat(TOUCHING * pair.gap)));
     if (!v128.any_true(far)) return;
     advance(batch, v128.and(far, div(sub(batch.distance, gap), sub(batch.distance, batch.final))));
     findClosest(batch, edges);
@@ -111,12 +131,12 @@ function closeIn(link: Link, batch: Batch, edges: bool): void {
 }
 
 // @inline
-function solve(link: Link, edges: bool): void {
-  const batch = link.owner.contact.batch;
-  for (let i: u32 = 0, count = link.count; i < count; i += 4) {
-    if (measureBatch(link, batch, link.candidates[i], link.gap, edges) === 0) continue;
-    closeIn(link, batch, edges);
-    let hits = below(batch.final, link.gap) & usedLanes(count - i);
+function solve(pair: ContactPair, edges: bool): void {
+  const batch = pair.owner.contact.batch;
+  for (let i: u32 = 0, count = pair.count; i < count; i += 4) {
+    if (measureBatch(pair, batch, pair.candidates[i], pair.gap, edges) === 0) continue;
+    advanceToContact(pair, batch, edges);
+    let hits = below(batch.final, pair.gap) & usedLanes(count - i);
     // Where an edge is nearest at its end, that vertex and a triangle are the contact.
     if (edges) {
       const margin = lesser(lesser(batch.s, sub(splat(1), batch.s)), lesser(batch.t, sub(splat(1), batch.t)));
@@ -124,12 +144,12 @@ function solve(link: Link, edges: bool): void {
     }
     for (; hits !== 0; hits &= hits - 1) {
       const lane = ctz<u32>(hits);
-      touch(link, link.candidates[i + lane], batch, lane, edges);
+      solveSurfaceContact(pair, pair.candidates[i + lane], batch, lane, edges);
     }
   }
 }
 
-export function solveSurfaces(link: Link): void {
-  if (link.kind === Kind.edgeEdge) solve(link, true);
-  else solve(link, false);
+export function solveSurfaces(pair: ContactPair): void {
+  if (pair.kind === ContactKind.edgeEdge) solve(pair, true);
+  else solve(pair, false);
 }

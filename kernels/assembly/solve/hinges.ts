@@ -1,6 +1,5 @@
 /** Bending between two triangles on the edge ab, with far corners c and d. */
-import { List, next } from '../memory';
-import { BodyRecord } from '../records';
+import { BodyRecord } from '../layout/body';
 import {
   add,
   addAt,
@@ -22,46 +21,17 @@ import {
   sum,
   sums,
   TINY,
-} from '../vector';
-
-/** A hinge that is flat at rest. */
-@unmanaged
-export class FlatHinge {
-  /** The addresses of the positions. */
-  a: usize;
-  b: usize;
-  c: usize;
-  d: usize;
-  /** Each particle's weight in the bend, in 1/m. */
-  gradient: v128;
-  /** How far each particle moves for a unit of bend, in m. */
-  response: v128;
-}
-
-@unmanaged
-export class CurvedHinge {
-  /** The addresses of the positions. */
-  a: usize;
-  b: usize;
-  c: usize;
-  d: usize;
-  inverseMasses: v128;
-  restSine: f32;
-  restCosine: f32;
-  /** α/h². */
-  compliance: f32;
-  /** A triangle squashed lower than this, in m, has no normal to speak of, and the hinge lets go. */
-  leastHeight: f32;
-}
+} from '../math/vector';
+import { List, next } from '../memory';
 
 /**
  * For cloth that does not stretch, the bend is the vector Σ gᵢ xᵢ, whose length is 2 sin(θ/2) (Bergou et al. 2006,
  * "A Quadratic Bending Model"). That is linear in the positions, so XPBD on it needs no root and no division.
  */
 // @inline
-export function solveFlatHinges(body: BodyRecord, give: List<v128>, iterated: bool): void {
-  let hinge = body.flatHinges[0];
-  for (let i: u32 = 0, count = body.flatHingeCount; i < count; i++, hinge = next(hinge)) {
+export function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
+  let hinge = body.constraints.flatHinges[0];
+  for (let i: u32 = 0, count = body.constraints.flatHingeCount; i < count; i++, hinge = next(hinge)) {
     const a = hinge.a;
     const b = hinge.b;
     const c = hinge.c;
@@ -77,8 +47,8 @@ export function solveFlatHinges(body: BodyRecord, give: List<v128>, iterated: bo
     bend = addProduct(bend, sub(xd, xa), spread3(gradient));
     if (iterated) {
       const removed = mul(gradient, response);
-      bend = sub(bend, give[i]);
-      give[i] = addProduct(give[i], bend, splat(1 + sum(removed) + lane3(removed)));
+      bend = sub(bend, multipliers[i]);
+      multipliers[i] = addProduct(multipliers[i], bend, splat(1 + sum(removed) + lane3(removed)));
     }
     v128.store(a, addProduct(xa, bend, spread0(response)));
     v128.store(b, addProduct(xb, bend, spread1(response)));
@@ -88,13 +58,13 @@ export function solveFlatHinges(body: BodyRecord, give: List<v128>, iterated: bo
 }
 
 /** The most that a hinge turns in one go, in rad. Past that, moving along the gradient stretches more than it turns. */
-const MOST_TURN: f32 = 0.3;
+const MAX_TURN: f32 = 0.3;
 
 /** XPBD on the dihedral angle, with C = 2 sin((θ − θ₀) / 2) and the gradients of Bridson et al. 2003. */
 // @inline
-export function solveCurvedHinges(body: BodyRecord, give: List<v128>, iterated: bool): void {
-  let hinge = body.curvedHinges[0];
-  for (let i: u32 = 0, count = body.curvedHingeCount; i < count; i++, hinge = next(hinge)) {
+export function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
+  let hinge = body.constraints.curvedHinges[0];
+  for (let i: u32 = 0, count = body.constraints.curvedHingeCount; i < count; i++, hinge = next(hinge)) {
     const a = v128.load(hinge.a);
     const edge = sub(v128.load(hinge.b), a);
     const left = sub(v128.load(hinge.c), a);
@@ -118,7 +88,7 @@ export function solveCurvedHinges(body: BodyRecord, give: List<v128>, iterated: 
     const offSine = sine * hinge.restCosine - cosine * hinge.restSine;
     // Near rest the chord is lost in rounding, but it equals sin δ / cos(δ/2).
     let error = chord < 1 ? offSine / sqrt<f32>(1 - 0.25 * chord * chord) : copysign<f32>(chord, offSine);
-    if (iterated) error -= lane0(give[i]);
+    if (iterated) error -= lane0(multipliers[i]);
 
     const atC = scale(leftNormal, lane0(roots) / lane1(squares));
     const atD = scale(rightNormal, lane0(roots) / lane2(squares));
@@ -126,10 +96,11 @@ export function solveCurvedHinges(body: BodyRecord, give: List<v128>, iterated: 
     const atB = addProduct(mul(atC, spread1(alongEdge)), atD, spread2(alongEdge));
     const atA = f32x4.neg(add(add(atC, atD), atB));
     const weighted = mul(squaredLengths(atA, atB, atC, atD), hinge.inverseMasses);
-    const mobility = sum(weighted) + lane3(weighted);
-    let multiplier = error / (mobility + hinge.compliance + TINY);
-    if (abs<f32>(multiplier) * mobility > MOST_TURN) multiplier = copysign<f32>(MOST_TURN / mobility, error);
-    if (iterated) give[i] = add(give[i], splat(multiplier * hinge.compliance));
+    const inverseEffectiveMass = sum(weighted) + lane3(weighted);
+    let multiplier = error / (inverseEffectiveMass + hinge.compliance + TINY);
+    if (abs<f32>(multiplier) * inverseEffectiveMass > MAX_TURN)
+      multiplier = copysign<f32>(MAX_TURN / inverseEffectiveMass, error);
+    if (iterated) multipliers[i] = add(multipliers[i], splat(multiplier * hinge.compliance));
     const moves = scale(hinge.inverseMasses, -multiplier);
     addAt(hinge.a, mul(atA, spread0(moves)));
     addAt(hinge.b, mul(atB, spread1(moves)));

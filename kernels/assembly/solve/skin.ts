@@ -1,6 +1,6 @@
 /** Holds particles within a ball round their skinned places, and in front of a plane behind them (Müller and Chentanez 2010). */
-import { next } from '../memory';
-import { BodyRecord, hoist } from '../records';
+import { BodyRecord, hoist } from '../layout/body';
+import { SkinSweep } from '../layout/skin';
 import {
   add,
   addProduct,
@@ -17,16 +17,8 @@ import {
   sums,
   TINY,
   zero,
-} from '../vector';
-
-/** A particle's skinned place and normal at both ends of the tick, from the body's origin. */
-@unmanaged
-export class SkinSweep {
-  from: v128;
-  to: v128;
-  fromNormal: v128;
-  toNormal: v128;
-}
+} from '../math/vector';
+import { next } from '../memory';
 
 // @inline
 function offsetOf(position: v128, sweep: SkinSweep, left: v128): v128 {
@@ -42,11 +34,11 @@ function normalOf(sweep: SkinSweep, left: v128): v128 {
  * With d the offset from the skin: d ← d + n max(0, −d · n − backstop), then d ← d min(1, maxDistance / |d|).
  * The second moves towards the skin, and so never undoes the first. `share` of the tick is still to come.
  */
-export function confine(body: BodyRecord, share: f32): void {
+export function solveSkinLimits(body: BodyRecord, share: f32): void {
   const left = hoist(body, splat(share));
   const skin = body.skin;
-  const position = body.position;
-  for (let p: u32 = 0, count = body.particleCount; p < count; p += 4) {
+  const position = body.particles.position;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p += 4) {
     const s0 = skin.sweeps[p];
     const s1 = next(s0);
     const s2 = next(s1);
@@ -77,5 +69,5 @@ export function confine(body: BodyRecord, share: f32): void {
 }
 
 export function solveSkin(body: BodyRecord, substeps: u32): void {
-  confine(body, f32(substeps - ++body.skin.substep) / f32(substeps));
+  solveSkinLimits(body, f32(substeps - ++body.skin.substep) / f32(substeps));
 }

@@ -1,50 +1,37 @@
 /** Each tetrahedron's signed volume, four at a time. Signed, so that an inverted one turns itself back. */
-import { determinant, dots, gather, scatter, xs, ys, zs } from '../lanes';
+import { BodyRecord } from '../layout/body';
+import { VolumeBatch } from '../layout/constraints';
+import { determinant, dots, gather, scatter, xs, ys, zs } from '../math/lanes';
+import { add, div, greater, lane3, lesser, mul, scale, splat, sub, sum, TINY, zero } from '../math/vector';
 import { List, next } from '../memory';
-import { BodyRecord } from '../records';
-import { add, div, greater, lane3, lesser, mul, scale, splat, sub, sum, TINY, zero } from '../vector';
-
-/** Four tetrahedra that share no particle, one in each lane. */
-@unmanaged
-export class VolumeBatch {
-  /** The addresses of each corner's positions. */
-  a: v128;
-  b: v128;
-  c: v128;
-  d: v128;
-  inverseMassA: v128;
-  inverseMassB: v128;
-  inverseMassC: v128;
-  inverseMassD: v128;
-  /** Six times the rest volume, in m³. */
-  restSize: v128;
-  /** α/h², for the constraint on that size. */
-  compliance: v128;
-  /** The farthest that a corner moves in one go while it is crushed, in m. */
-  mostMove: v128;
-}
 
 /** How fast a crushed body may spring back, in m/s. Unchecked, a flattened cube jumps tens of metres. */
 export const RECOVERY_SPEED: f32 = 1;
 /** Below this share of its volume a tetrahedron is rigid. Springs alone are as content with it inside out. */
-const LEAST_VOLUME: f32 = 0.25;
+const MIN_VOLUME: f32 = 0.25;
 /** A body is crushed while this share of it is under half its volume. A few slivers flat on the floor do not count. */
 const CRUSHED_SHARE: f32 = 0.01;
 
 /** The multiplier of a tetrahedron under half its volume. `reach` is the farthest that a unit of it moves a corner, squared. */
 // @inline
-function recovering(batch: VolumeBatch, multiplier: v128, size: v128, mobility: v128, reach: v128): v128 {
-  const rigid = div(sub(size, scale(batch.restSize, LEAST_VOLUME)), add(mobility, splat(1e-30)));
+function recovering(
+  batch: VolumeBatch,
+  multiplier: v128,
+  size: v128,
+  inverseEffectiveMass: v128,
+  reach: v128,
+): v128 {
+  const rigid = div(sub(size, scale(batch.restSize, MIN_VOLUME)), add(inverseEffectiveMass, splat(1e-30)));
   const limit = div(batch.mostMove, f32x4.sqrt(add(reach, splat(TINY))));
   return greater(lesser(multiplier, rigid), f32x4.neg(limit));
 }
 
 /** XPBD with C = (b − a) · (c − a) × (d − a) − 6 V₀. The gradient at each corner is twice the opposite face's area. */
 // @inline
-export function solveVolumes(body: BodyRecord, give: List<v128>, iterated: bool): void {
+export function solveVolumes(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
   let crushed = zero();
-  const end = body.volumeBatches[body.volumeBatchCount];
-  for (let batch = body.volumeBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
+  const end = body.constraints.volumeBatches[body.constraints.volumeBatchCount];
+  for (let batch = body.constraints.volumeBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
     const a = changetype<usize>(batch) + offsetof<VolumeBatch>('a');
     const b = changetype<usize>(batch) + offsetof<VolumeBatch>('b');
     const c = changetype<usize>(batch) + offsetof<VolumeBatch>('c');
@@ -88,37 +75,38 @@ export function solveVolumes(body: BodyRecord, give: List<v128>, iterated: bool)
     const againstAY = add(add(atBY, atCY), atDY);
     const againstAZ = add(add(atBZ, atCZ), atDZ);
     const size = dots(abX, abY, abZ, atBX, atBY, atBZ);
-    const mobilityA = mul(
+    const termA = mul(
       batch.inverseMassA,
       dots(againstAX, againstAY, againstAZ, againstAX, againstAY, againstAZ),
     );
-    const mobilityB = mul(batch.inverseMassB, dots(atBX, atBY, atBZ, atBX, atBY, atBZ));
-    const mobilityC = mul(batch.inverseMassC, dots(atCX, atCY, atCZ, atCX, atCY, atCZ));
-    const mobilityD = mul(batch.inverseMassD, dots(atDX, atDY, atDZ, atDX, atDY, atDZ));
-    const mobility = add(add(mobilityA, mobilityB), add(mobilityC, mobilityD));
+    const termB = mul(batch.inverseMassB, dots(atBX, atBY, atBZ, atBX, atBY, atBZ));
+    const termC = mul(batch.inverseMassC, dots(atCX, atCY, atCZ, atCX, atCY, atCZ));
+    const termD = mul(batch.inverseMassD, dots(atDX, atDY, atDZ, atDX, atDY, atDZ));
+    const inverseEffectiveMass = add(add(termA, termB), add(termC, termD));
 
     const rest = batch.restSize;
-    const error = iterated ? sub(sub(size, rest), give[i]) : sub(size, rest);
-    let multiplier = div(error, add(mobility, batch.compliance));
+    const error = iterated ? sub(sub(size, rest), multipliers[i]) : sub(size, rest);
+    let multiplier = div(error, add(inverseEffectiveMass, batch.compliance));
     const flattened = f32x4.lt(add(size, size), rest);
     if (v128.any_true(flattened)) {
       crushed = add(crushed, v128.and(rest, flattened));
       const reach = greater(
-        greater(mul(mobilityA, batch.inverseMassA), mul(mobilityB, batch.inverseMassB)),
-        greater(mul(mobilityC, batch.inverseMassC), mul(mobilityD, batch.inverseMassD)),
+        greater(mul(termA, batch.inverseMassA), mul(termB, batch.inverseMassB)),
+        greater(mul(termC, batch.inverseMassC), mul(termD, batch.inverseMassD)),
       );
       multiplier = v128.bitselect(
-        recovering(batch, multiplier, size, mobility, reach),
+        recovering(batch, multiplier, size, inverseEffectiveMass, reach),
         multiplier,
         flattened,
       );
     }
-    if (iterated) give[i] = add(give[i], mul(multiplier, batch.compliance));
+    if (iterated) multipliers[i] = add(multipliers[i], mul(multiplier, batch.compliance));
     const against = f32x4.neg(multiplier);
     scatter(a, againstAX, againstAY, againstAZ, mul(multiplier, batch.inverseMassA));
     scatter(b, atBX, atBY, atBZ, mul(against, batch.inverseMassB));
     scatter(c, atCX, atCY, atCZ, mul(against, batch.inverseMassC));
     scatter(d, atDX, atDY, atDZ, mul(against, batch.inverseMassD));
   }
-  if (sum(crushed) + lane3(crushed) > 6 * CRUSHED_SHARE * abs<f32>(body.restVolume)) body.crushed = true;
+  if (sum(crushed) + lane3(crushed) > 6 * CRUSHED_SHARE * abs<f32>(body.surface.restVolume))
+    body.constraints.crushed = true;
 }

@@ -1,5 +1,5 @@
 /** Decides which springs a sheet of triangles gets, and how stiff each is beside its family's figure. */
-import { Family } from '../../../components/elements.js';
+import { Family } from '../../../components/enums.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { squaredDistance, triangleArea } from './measures.js';
 import { cornerAfter, sideAcross } from './triangles.js';

@@ -1,0 +1,42 @@
+/**
+ * Enums and constants that the systems and the kernels share. Both compilers read this file, so it holds only what is
+ * valid as TypeScript and as AssemblyScript. Snapshots store the enums' numbers: add a new member at the end.
+ */
+
+export enum BodyKind {
+  cloth,
+  softBody,
+}
+
+/** The family of a spring. */
+export enum Family {
+  structural,
+  shear,
+  bending,
+}
+
+export enum SelfCollision {
+  off,
+  particles,
+  surface,
+}
+
+export enum Shape {
+  sphere,
+  plane,
+  cylinder,
+  capsule,
+  box,
+  tetrahedron,
+  mesh,
+}
+
+/** Where a wind zone blows. */
+export enum Region {
+  everywhere,
+  ball,
+  box,
+}
+
+/** A position in m or a velocity in m/s of this size is a fault. Squaring a much larger one overflows a 32-bit float. */
+export const ABSURD = 1e12;

@@ -1,0 +1,95 @@
+/** Moves a collider that has a mass, as a rigid body whose centre of mass is its position. */
+import { Shape } from '../../../components/enums';
+import { ROLLING, SETTLING_RATE, SETTLING_SHARE } from '../heuristics/contact-damping';
+import { ColliderRecord, PairRecord } from '../layout/collider';
+import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
+import {
+  add,
+  addProduct,
+  capped,
+  cross,
+  div,
+  dot,
+  length,
+  mul,
+  scale,
+  splat,
+  spread3,
+  sub,
+  xyz,
+} from '../math/vector';
+import { toBody } from './frame';
+import { probeOf } from './shapes';
+
+/** Slower than this, in m/s, it has sunk into a dent of its own and is harder to turn. */
+const BARELY_ROLLING: f32 = 0.03;
+
+/** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
+function integrateRotation(q: v128, turn: v128): v128 {
+  if (dot(turn, turn) === 0) return q;
+  const change = probeOf(addProduct(cross(turn, xyz(q)), turn, spread3(q)), -dot(turn, q));
+  return unitQuaternion(addProduct(q, change, splat(0.5)));
+}
+
+/** I⁻¹ times an angular impulse, both about the world's axes. */
+export function inverseInertiaWorld(collider: ColliderRecord, angular: v128): v128 {
+  return rotate(
+    collider.endRotation,
+    mul(rotate(conjugate(collider.endRotation), angular), collider.inverseInertia),
+  );
+}
+
+function angularMomentum(collider: ColliderRecord): v128 {
+  const own = rotate(conjugate(collider.endRotation), collider.angularVelocity);
+  return rotate(collider.endRotation, div(own, probeOf(collider.inverseInertia, 1)));
+}
+
+/** One substep with nothing in the way. It is the angular momentum that stays, so an uneven shape tumbles. */
+export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
+  collider.velocity = addProduct(collider.velocity, collider.gravity, splat(step));
+  collider.stepDisplacement = scale(collider.velocity, step);
+  collider.displacement = add(collider.displacement, collider.stepDisplacement);
+  collider.turn = scale(collider.angularVelocity, step);
+  const momentum = angularMomentum(collider);
+  collider.startRotation = collider.endRotation;
+  collider.endRotation = integrateRotation(collider.endRotation, collider.turn);
+  if (collider.shape !== Shape.sphere) collider.angularVelocity = inverseInertiaWorld(collider, momentum);
+}
+
+/** Applies impulses times the substep, as if they had acted all through it. */
+export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128, step: f32): void {
+  const shift = scale(push, collider.inverseMass);
+  const twist = inverseInertiaWorld(collider, torque);
+  collider.displacement = add(collider.displacement, shift);
+  collider.stepDisplacement = add(collider.stepDisplacement, shift);
+  collider.velocity = addProduct(collider.velocity, shift, splat(1 / step));
+  collider.turn = add(collider.turn, twist);
+  collider.angularVelocity = addProduct(collider.angularVelocity, twist, splat(1 / step));
+  collider.endRotation = integrateRotation(collider.endRotation, twist);
+}
+
+/** The torque, of at most `most`, that stops the collider's spin. */
+export function brakingTorque(collider: ColliderRecord, most: f32, step: f32): v128 {
+  return capped(scale(angularMomentum(collider), -step), most);
+}
+
+function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
+  pair.impulse = add(pair.impulse, push);
+  pair.angularImpulse = add(pair.angularImpulse, torque);
+  if (pair.dynamic) applyImpulse(pair.collider, push, torque, step);
+}
+
+/** Books what the collider has received since the frame was set, and moves a free one by it. A pinned body cradles it. */
+export function accumulateImpulse(pair: PairRecord, step: f32): void {
+  if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
+  receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);
+  if (!pair.dynamic || pair.body.particles.pinCount === 0) return;
+  const collider = pair.collider;
+  const load = length(pair.push);
+  const share = min<f32>(1, SETTLING_RATE * step);
+  const relative = sub(collider.velocity, pair.body.collide.pinVelocity);
+  const drag = capped(scale(relative, (-share * step) / collider.inverseMass), SETTLING_SHARE * load);
+  const rolling =
+    length(collider.angularVelocity) * collider.extent < BARELY_ROLLING ? SETTLING_SHARE : ROLLING;
+  receive(pair, drag, brakingTorque(collider, rolling * load * collider.extent, step), step);
+}

@@ -1,0 +1,38 @@
+/** Looks a body over for contact: how long its edges are, and where it is stretched so far that it must be snagged. */
+import { BodyRecord } from '../layout/body';
+import { clamp, dot, sub } from '../math/vector';
+
+/** A snag is this many times the stretch at which a body starts to slip. A hard blow alone stays short of it. */
+const SNAG: f32 = 5;
+
+/** Past the cap, and past the tear ratio, so that what can tear does. */
+function slipStretch(body: BodyRecord): f32 {
+  return body.params.tearRatio > 0
+    ? 1.5 * body.params.tearRatio
+    : clamp(1.2 * body.params.maxStretch, 1.3, 2.5);
+}
+
+export function measureEdges(body: BodyRecord): void {
+  const snagged = body.collide.snagged;
+  const position = body.particles.position;
+  const rest = body.particles.rest;
+  const limit: f32 = slipStretch(body) * slipStretch(body);
+  // A tiny edge is soon stretched many times over, and that means nothing.
+  const least = (limit * body.surface.restArea) / f32(body.surface.triangleCount);
+  body.collide.slipping = false;
+  let longest: f32 = 0;
+  snagged.fillBytes(0, body.particles.count);
+  for (let e: u32 = 0, count = body.surface.edgeCount; e < count; e++) {
+    const edge = body.surface.edges[e];
+    const span = sub(position[edge.a], position[edge.b]);
+    const squared = dot(span, span);
+    if (squared > longest) longest = squared;
+    if (!(squared > least)) continue;
+    const atRest = sub(rest[edge.a], rest[edge.b]);
+    const slipping = limit * dot(atRest, atRest);
+    if (!(squared > slipping)) continue;
+    body.collide.slipping = true;
+    if (squared > SNAG * SNAG * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
+  }
+  body.collide.longestEdge = sqrt<f32>(longest);
+}

@@ -1,0 +1,91 @@
+/** Frees a body that is partly inside a closed mesh, whose shell would otherwise hold it on both sides. */
+import { isPresent } from '../layout/body';
+import { ColliderRecord, PairRecord } from '../layout/collider';
+import { boxesApart } from '../math/box';
+import { conjugate, rotate } from '../math/quaternion';
+import { cross, dot, lane0, lane2, normalize, scale, sub, vector } from '../math/vector';
+import { fillCache, fromCachedFacets } from './mesh';
+import { probeOf } from './shapes';
+
+/** One particle in so many is tried each tick, in turn. All are tried only if those disagree. */
+const SAMPLING: u32 = 16;
+/** A body with more than this share inside belongs there, as in a room. */
+const ENCLOSED_SHARE: f32 = 0.9;
+
+/** Which side of the edge from a to b the origin is on, seen from above. An edge through it counts for one side only. */
+// @inline
+function sideOf(a: v128, b: v128): i32 {
+  const area = f64(lane2(a)) * f64(lane0(b)) - f64(lane0(a)) * f64(lane2(b));
+  if (area !== 0) return area > 0 ? 1 : -1;
+  if (lane0(a) !== lane0(b)) return lane0(a) > lane0(b) ? 1 : -1;
+  return lane2(a) > lane2(b) ? 1 : -1;
+}
+
+/** Counts the facets straight above p, by the way they face. They cancel unless the mesh winds round it. */
+function isInside(collider: ColliderRecord, p: v128): bool {
+  if (boxesApart(p, p, collider.lower, collider.upper)) return false;
+  const top = vector(lane0(p), Infinity, lane2(p));
+  let winding = 0;
+  for (let n: u32 = 0; n < collider.facetNodeCount;) {
+    const node = collider.facetNodes[n++];
+    if (boxesApart(p, top, node.lower, node.upper)) {
+      n = node.after;
+      continue;
+    }
+    for (let i = node.first, end = i + node.count; i < end; i++) {
+      const facet = collider.facets[i];
+      const a = sub(facet.a, p);
+      const b = sub(facet.b, p);
+      const c = sub(facet.c, p);
+      const side = sideOf(a, b);
+      if (
+        side === sideOf(b, c) &&
+        side === sideOf(c, a) &&
+        f32(side) * dot(a, cross(sub(b, a), sub(c, a))) > 0
+      )
+        winding += side;
+    }
+  }
+  return winding !== 0;
+}
+
+// @inline
+function startOf(pair: PairRecord, particle: u32): v128 {
+  return rotate(
+    conjugate(pair.collider.startRotation),
+    sub(pair.body.particles.position[particle], pair.start),
+  );
+}
+
+function shareInside(pair: PairRecord, first: u32, stride: u32): f32 {
+  let inside = 0;
+  let count = 0;
+  for (let p = first; p < pair.body.particles.count; p += stride) {
+    if (!isPresent(pair.body, p)) continue;
+    count++;
+    inside += i32(isInside(pair.collider, startOf(pair, p)));
+  }
+  return count > 0 ? f32(inside) / f32(count) : 0;
+}
+
+/** Gives each particle on the wrong side an exit for this tick: the plane of the nearest facet. */
+export function findExits(pair: PairRecord, tick: u32): void {
+  const body = pair.body;
+  const collider = pair.collider;
+  const stride = body.particles.count > SAMPLING * SAMPLING ? SAMPLING + 1 : 1;
+  const sampled = shareInside(pair, tick % stride, stride);
+  if (sampled === 0 || sampled === 1) return;
+  const belongsInside = shareInside(pair, 0, 1) > ENCLOSED_SHARE;
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    const place = startOf(pair, p);
+    if (!(body.particles.inverseMass[p] > 0) || isInside(collider, place) === belongsInside) continue;
+    const cache = pair.proximityCaches[p];
+    cache.count = 0;
+    for (let range = pair.thickness; cache.count === 0 && range < 1e9; range *= 4)
+      fillCache(collider, cache, place, range, 0);
+    if (cache.count === 0) continue;
+    const away = fromCachedFacets(cache, place, 0);
+    const normal = scale(normalize(away), -1);
+    cache.exit = probeOf(normal, dot(normal, sub(place, away)));
+  }
+}

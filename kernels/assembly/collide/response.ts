@@ -1,0 +1,130 @@
+/** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
+import { isCloth } from '../layout/body';
+import { PairRecord } from '../layout/collider';
+import {
+  add,
+  addProduct,
+  capped,
+  cross,
+  dot,
+  length,
+  mul,
+  scale,
+  splat,
+  sub,
+  TINY,
+  zero,
+} from '../math/vector';
+import { growBlock } from './blocks';
+import { toBody } from './frame';
+
+/** A particle is braced against a push that is within 45° of straight into what it lies on. */
+const BRACED: f32 = -0.7;
+/** An overlap this small is rounding, in m. */
+export const SLOP: f32 = 2e-6;
+
+/** How far a free collider gives at a point for a unit push there: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
+// @inline
+function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
+  const arm = cross(point, direction);
+  return pair.collider.inverseMass + dot(arm, mul(arm, pair.collider.inverseInertia));
+}
+
+/**
+ * Sets the pair's `reaction` and `depenetration` for a point of inverse mass `weight` that came by `motion` to lie `depth` too
+ * deep, and gives the collider the opposite. Returns false if it lets go instead.
+ *
+ * Only the depth gained in this substep is an impact. An overlap that was there before is lifted out slowly and
+ * leaves no speed behind. A deep one is lifted only while the body does not pull back hard, so the two never fight.
+ * Cloth that is dragged too far first loses its grip, and if it still cannot slip off, is let through.
+ */
+// @inline
+export function solveContact(
+  pair: PairRecord,
+  point: v128,
+  normal: v128,
+  depth: f32,
+  motion: v128,
+  weight: f32,
+  snagged: bool,
+): bool {
+  const approach = -dot(normal, motion);
+  const stop: f32 = approach < depth ? (approach > 0 ? approach : 0) : depth;
+  const dragged = pair.body.collide.slipping && stop > pair.snagDepth;
+  if (dragged && snagged) return false;
+  const overlap: f32 = depth - stop > SLOP ? depth - stop : 0;
+  const deep = overlap > pair.thickness + pair.recovery;
+  const recovery = deep
+    ? max<f32>(0, pair.recovery - (isCloth(pair.body) ? length(motion) / 2 : stop / 4))
+    : pair.recovery;
+  const slide = addProduct(motion, normal, splat(approach));
+  const slid = length(slide) + TINY;
+  const mass: f32 = 1 / (pair.dynamic ? weight + inverseEffectiveMass(pair, point, normal) : weight);
+  const slidingMass: f32 = pair.dynamic
+    ? 1 / (weight + inverseEffectiveMass(pair, point, scale(slide, 1 / slid)))
+    : mass;
+  const grip: f32 = dragged || (deep && isCloth(pair.body)) ? 0 : (pair.friction * stop * mass) / slid;
+  const reaction = sub(scale(normal, stop * mass), scale(slide, grip < slidingMass ? grip : slidingMass));
+  // A body that has gone non-finite must not take the collider with it.
+  if (!(dot(reaction, reaction) + depth < Infinity)) return false;
+  pair.gripped = u32(grip >= slidingMass);
+  pair.push = sub(pair.push, reaction);
+  pair.torque = sub(pair.torque, cross(point, reaction));
+  pair.reaction = toBody(pair, reaction);
+  pair.depenetration = toBody(pair, scale(normal, (overlap < recovery ? overlap : recovery) * mass));
+  if (pair.dynamic) {
+    const shift = scale(pair.depenetration, pair.collider.inverseMass);
+    pair.collider.displacement = sub(pair.collider.displacement, shift);
+    pair.center = sub(pair.center, shift);
+  }
+  return true;
+}
+
+/**
+ * A particle's inverse mass as the collider feels it. One that is pressed against an immovable collider has none,
+ * or a heavy ball would sink through a cloth that lies on the floor.
+ */
+// @inline
+export function inverseMassOf(pair: PairRecord, particle: u32, normal: v128): f32 {
+  const state = pair.body.collide;
+  if (
+    pair.dynamic &&
+    state.braces[particle] &&
+    dot(state.braceNormals[particle], toBody(pair, normal)) < BRACED
+  )
+    return 0;
+  return pair.body.particles.inverseMass[particle];
+}
+
+/** Moves a particle with no change of speed. However many contacts it has, it goes no farther than `recovery` in all. */
+function depenetrate(pair: PairRecord, particle: u32, by: v128): void {
+  const body = pair.body;
+  const before = body.collide.depenetrations[particle];
+  const total = capped(add(before, by), pair.recovery);
+  body.collide.depenetrations[particle] = total;
+  body.collide.anyDepenetrated = true;
+  body.particles.position[particle] = add(body.particles.position[particle], sub(total, before));
+  body.particles.previous[particle] = add(body.particles.previous[particle], sub(total, before));
+}
+
+/** Gives a particle its share of the pair's reaction and lift. A braced one passes it on to what it lies on. */
+// @inline
+export function applyReaction(pair: PairRecord, particle: u32, share: f32, weight: f32): void {
+  const body = pair.body;
+  if (weight > 0) {
+    const amount = splat(share * weight);
+    if (v128.any_true(f32x4.ne(pair.depenetration, zero())))
+      depenetrate(pair, particle, mul(pair.depenetration, amount));
+    const position = addProduct(body.particles.position[particle], pair.reaction, amount);
+    body.particles.position[particle] = position;
+    growBlock(body.collide, particle, position);
+  } else if (body.particles.inverseMass[particle] > 0) {
+    const brace = changetype<PairRecord>(body.collide.braces[particle]);
+    const passed = scale(pair.reaction, share);
+    brace.impulse = add(brace.impulse, passed);
+    brace.angularImpulse = add(
+      brace.angularImpulse,
+      cross(sub(body.particles.position[particle], brace.center), passed),
+    );
+  }
+}

@@ -1,0 +1,171 @@
+/**
+ * Lands a collider that has a mass on those that have none. It touches them with its corners; a sphere is one corner.
+ * The corners share its weight by sequential impulses (Catto 2005), whose totals are what Coulomb's law limits.
+ */
+import { Shape } from '../../../components/enums';
+import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import { FeatureRecord } from '../layout/shape';
+import { rotate } from '../math/quaternion';
+import {
+  add,
+  addProduct,
+  capped,
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  splat,
+  sub,
+  zero,
+} from '../math/vector';
+import { reserveRows } from '../memory';
+import { applyImpulse, brakingTorque, integrateRigidBody, inverseInertiaWorld } from './dynamic';
+import { localMotion, localPosition, setFrame, toBody, toCollider } from './frame';
+import { distanceOf } from './shapes';
+import { sweepPoint } from './sweep';
+
+/** The share of its speed with which a sphere bounces, where it lands faster than MIN_BOUNCE m/s. */
+const RESTITUTION: f32 = 0.4;
+const MIN_BOUNCE: f32 = 0.5;
+/** Rolling resistance, as a share of the load. */
+const ROLLING: f32 = 0.02;
+const PASSES = 12;
+const MAX_CONTACT_POINTS: u32 = 256;
+
+/** How the collider that is landed on sees a point of the guest move. */
+// @inline
+function motionAt(pair: PairRecord, rigid: ColliderRecord, lever: v128): v128 {
+  const position = add(rigid.displacement, lever);
+  return add(
+    localMotion(pair, position, position),
+    toCollider(pair, add(rigid.stepDisplacement, cross(rigid.turn, lever))),
+  );
+}
+
+/** Fills in `point`, and returns whether the corner touches or nearly does. */
+function findContactPoint(
+  pair: PairRecord,
+  rigid: ColliderRecord,
+  corner: FeatureRecord,
+  point: ContactPoint,
+): bool {
+  const arm = rotate(rigid.endRotation, corner.a);
+  const gap = max<f32>(corner.radius, pair.thickness);
+  const place = localPosition(pair, add(rigid.displacement, arm));
+  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], place, motionAt(pair, rigid, arm), gap);
+  const depth = gap - distanceOf(plane);
+  if (!(depth > -pair.thickness && dot(plane, plane) > 0)) return false;
+  point.normal = toBody(pair, plane);
+  point.lever = addProduct(arm, point.normal, splat(-corner.radius));
+  point.motion = toBody(pair, motionAt(pair, rigid, point.lever));
+  point.depth = min<f32>(depth, -dot(point.normal, point.motion));
+  point.overlap = min<f32>(depth - point.depth, pair.recovery);
+  point.friction = pair.friction;
+  point.normalImpulse = 0;
+  point.frictionImpulse = zero();
+  return true;
+}
+
+// @inline
+function inverseEffectiveMass(rigid: ColliderRecord, lever: v128, direction: v128): f32 {
+  const arm = cross(lever, direction);
+  return rigid.inverseMass + dot(arm, inverseInertiaWorld(rigid, arm));
+}
+
+/** Mends a foot's load and grip, given the push and the torque of all the feet. Returns the change. */
+function solveContactPoint(rigid: ColliderRecord, point: ContactPoint, push: v128, torque: v128): v128 {
+  const normal = point.normal;
+  const displaced = add(
+    scale(push, rigid.inverseMass),
+    cross(inverseInertiaWorld(rigid, torque), point.lever),
+  );
+  const normalImpulse = max<f32>(
+    0,
+    point.normalImpulse +
+      (point.depth - dot(normal, displaced)) / inverseEffectiveMass(rigid, point.lever, normal),
+  );
+  const motion = add(point.motion, displaced);
+  const slide = addProduct(motion, normal, splat(-dot(normal, motion)));
+  const frictionImpulse = capped(
+    addProduct(
+      point.frictionImpulse,
+      slide,
+      splat(-1 / inverseEffectiveMass(rigid, point.lever, normalize(slide))),
+    ),
+    point.friction * normalImpulse,
+  );
+  const change = addProduct(
+    sub(frictionImpulse, point.frictionImpulse),
+    normal,
+    splat(normalImpulse - point.normalImpulse),
+  );
+  point.normalImpulse = normalImpulse;
+  point.frictionImpulse = frictionImpulse;
+  return change;
+}
+
+function solveContactPoints(rigid: ColliderRecord, count: u32, step: f32): void {
+  let push = zero();
+  let torque = zero();
+  for (let pass = rigid.shape === Shape.sphere && count === 1 ? 1 : PASSES; pass > 0; pass--) {
+    for (let i: u32 = 0; i < count; i++) {
+      const point = rigid.contactPoints[i];
+      const change = solveContactPoint(rigid, point, push, torque);
+      push = add(push, change);
+      torque = add(torque, cross(point.lever, change));
+    }
+  }
+  applyImpulse(rigid, push, torque, step);
+  applyImpulse(rigid, zero(), brakingTorque(rigid, ROLLING * length(push) * rigid.extent, step), step);
+
+  let depenetration = zero();
+  for (let i: u32 = 0; i < count; i++) {
+    const point = rigid.contactPoints[i];
+    depenetration = addProduct(
+      depenetration,
+      point.normal,
+      splat(max<f32>(0, point.overlap - dot(depenetration, point.normal))),
+    );
+    const approach = -dot(point.normal, point.motion);
+    if (rigid.shape === Shape.sphere && point.normalImpulse > 0 && approach > MIN_BOUNCE * step) {
+      const missing = (RESTITUTION * approach + approach - point.depth) / step;
+      rigid.velocity = addProduct(rigid.velocity, point.normal, splat(missing));
+    }
+  }
+  rigid.displacement = add(rigid.displacement, depenetration);
+}
+
+export function solveRigidContacts(rigid: ColliderRecord, substep: u32, substeps: u32, step: f32): void {
+  let count: u32 = 0;
+  for (let i: u32 = 0; i < rigid.rigidPairCount; i++) {
+    const pair = rigid.rigidPairs[i];
+    setFrame(pair, substep, substeps);
+    for (let f: u32 = 0; f < rigid.featureCount; f++) {
+      const corner = rigid.features[f];
+      if (!corner.isCorner || !findContactPoint(pair, rigid, corner, rigid.contactPoints[count])) continue;
+      if (++count < MAX_CONTACT_POINTS) continue;
+      solveContactPoints(rigid, count, step);
+      count = 0;
+    }
+  }
+  if (count > 0) solveContactPoints(rigid, count, step);
+}
+
+/** Makes room for a tick's work, since a substep cannot allocate. */
+export function reserveRigidContacts(rigid: ColliderRecord): void {
+  rigid.contactPoints = reserveRows(
+    rigid,
+    rigid.contactPoints,
+    min<u32>(MAX_CONTACT_POINTS, rigid.rigidPairCount * rigid.featureCount),
+  );
+}
+
+/** A whole tick of a free collider that no awake body is near. */
+export function stepDynamicAlone(collider: ColliderRecord, substeps: u32, tickRate: f64): void {
+  const step = f32(1 / (tickRate * substeps));
+  for (let substep: u32 = 0; substep < substeps; substep++) {
+    integrateRigidBody(collider, step);
+    solveRigidContacts(collider, substep, substeps, step);
+  }
+}

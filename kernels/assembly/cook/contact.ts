@@ -1,0 +1,53 @@
+/** Derives from a body's cells what contact needs: its surface's particles, their radii, and its pieces. */
+import { BodyRecord } from '../layout/body';
+import { ContactRecord } from '../layout/contact';
+import { cross, dot, length, sub } from '../math/vector';
+import { reserveList } from '../memory';
+
+/**
+ * A particle's radius over the farthest that a point of its triangles lies from their corners. On a square grid that
+ * keeps particles 1.2 spacings apart: at 1 layers slip through one another, and at 1.4 they shake.
+ */
+const COVER: f32 = 0.85;
+
+/** The farthest that a point of a triangle is from its nearest corner, or a little more where it is obtuse. */
+function coveringRadius(a: v128, b: v128, c: v128): f32 {
+  const x = dot(sub(b, a), sub(b, a));
+  const y = dot(sub(c, b), sub(c, b));
+  const z = dot(sub(a, c), sub(a, c));
+  const longest = max<f32>(x, max<f32>(y, z));
+  if (longest * 2 >= x + y + z) return sqrt<f32>(longest) / 2;
+  return (sqrt<f32>(x) * sqrt<f32>(y) * sqrt<f32>(z)) / (2 * length(cross(sub(b, a), sub(c, a))));
+}
+
+function cookRadii(body: BodyRecord, contact: ContactRecord): void {
+  const radius = (contact.radius = reserveList(body, contact.radius, body.particles.count));
+  const vertices = (contact.vertices = reserveList(body, contact.vertices, body.particles.count));
+  const triangles = body.surface.triangles;
+  radius.fillBytes(0, body.particles.count);
+  let perimeters: f64 = 0;
+  for (let corner: u32 = 0; corner < 3 * body.surface.triangleCount; corner += 3) {
+    const a = body.particles.rest[triangles[corner]];
+    const b = body.particles.rest[triangles[corner + 1]];
+    const c = body.particles.rest[triangles[corner + 2]];
+    const needed = COVER * coveringRadius(a, b, c);
+    for (let k = corner; k < corner + 3; k++)
+      if (needed > radius[triangles[k]]) radius[triangles[k]] = needed;
+    perimeters += length(sub(b, a)) + length(sub(c, b)) + length(sub(a, c));
+  }
+  contact.spacing = f32(perimeters / max<u32>(1, 3 * body.surface.triangleCount));
+  contact.leastRadius = f32.MAX_VALUE;
+  contact.greatestRadius = 0;
+  contact.vertexCount = 0;
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    if (body.surface.fanStarts[p] === body.surface.fanStarts[p + 1]) continue;
+    vertices[contact.vertexCount++] = p;
+    contact.leastRadius = min<f32>(contact.leastRadius, radius[p]);
+    contact.greatestRadius = max<f32>(contact.greatestRadius, radius[p]);
+  }
+}
+
+/** After a change of topology. */
+export function cookContactState(body: BodyRecord): void {
+  cookRadii(body, body.contact);
+}

@@ -1,0 +1,39 @@
+/** Finds a body's connected pieces. */
+import { BodyRecord } from '../layout/body';
+import { Piece } from '../layout/topology';
+import { rootOf } from '../math/union-find';
+import { NONE, reserveList, reserveRows } from '../memory';
+
+/** Union-find in which a parent always comes before its child, so one pass can then number the pieces in place. */
+export function cookPieces(body: BodyRecord): void {
+  const piece = (body.topology.piece = reserveList(body, body.topology.piece, body.particles.count));
+  const cells = body.topology.cells;
+  const corners = body.topology.corners;
+  piece.fillBytes(0xff, body.particles.count);
+  for (let i: u32 = 0; i < corners * body.topology.cellCount; i++) piece[cells[i]] = cells[i];
+  for (let i: u32 = 0; i < corners * body.topology.cellCount; i += corners) {
+    let root = rootOf(piece, cells[i]);
+    for (let k: u32 = 1; k < corners; k++) {
+      const other = rootOf(piece, cells[i + k]);
+      piece[max<u32>(root, other)] = min<u32>(root, other);
+      root = min<u32>(root, other);
+    }
+  }
+  body.topology.pieceCount = 0;
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    if (piece[p] !== NONE) piece[p] = piece[p] === p ? body.topology.pieceCount++ : piece[piece[p]];
+  }
+  body.topology.pieces = reserveRows(body, body.topology.pieces, body.topology.pieceCount);
+  body.contact.pieceBoxes = reserveRows(body, body.contact.pieceBoxes, body.topology.pieceCount);
+}
+
+/** Whether a particle is in any piece. */
+// @inline
+export function inPiece(body: BodyRecord, particle: u32): bool {
+  return body.topology.piece[particle] !== NONE;
+}
+
+// @inline
+export function pieceOf(body: BodyRecord, particle: u32): Piece {
+  return body.topology.pieces[body.topology.piece[particle]];
+}

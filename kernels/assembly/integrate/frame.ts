@@ -1,0 +1,46 @@
+/**
+ * Spares a body the share s of its anchor's motion. It then moves as it would in still surroundings, seen from a frame
+ * that flows at u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so contact is unaffected.
+ */
+import { BodyRecord } from '../layout/body';
+import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
+
+// @inline
+function frameVelocityAt(body: BodyRecord, p: u32): v128 {
+  return scale(
+    add(
+      body.frame.velocity,
+      cross(body.frame.angularVelocity, sub(body.particles.position[p], body.frame.center)),
+    ),
+    body.frame.share,
+  );
+}
+
+/** Adds the flow to the free particles' velocities. */
+export function addFrameVelocity(body: BodyRecord): void {
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    if (body.particles.inverseMass[p] > 0)
+      body.particles.velocity[p] = add(body.particles.velocity[p], frameVelocityAt(body, p));
+}
+
+/** The air flows along too. */
+export function addFrameAirVelocity(body: BodyRecord): void {
+  if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
+  body.air.windy = true;
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    body.air.velocity[p] = add(body.air.velocity[p], frameVelocityAt(body, p));
+}
+
+/** a = s ω × (2v − u − V) + damping u: the Coriolis and centrifugal terms, and damping measured from the flow. */
+export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
+  const spin = scale(body.frame.angularVelocity, body.frame.share * h * h);
+  const damping = splat(min<f32>(1, body.params.damping * h) * h);
+  const frameVelocity = body.frame.velocity;
+  body.frame.center = addProduct(body.frame.center, frameVelocity, splat(h));
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+    if (!(body.particles.inverseMass[p] > 0)) continue;
+    const flow = frameVelocityAt(body, p);
+    const swerve = cross(spin, sub(scale(body.particles.velocity[p], 2), add(flow, frameVelocity)));
+    body.particles.position[p] = add(body.particles.position[p], addProduct(swerve, flow, damping));
+  }
+}

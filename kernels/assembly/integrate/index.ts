@@ -1,0 +1,65 @@
+/** Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the corrections. */
+import { clampRecoveryVelocity, velocityMoments } from '../heuristics/crush-recovery';
+import { BodyRecord, hoist } from '../layout/body';
+import { IslandRecord } from '../layout/island';
+import { addProduct, scale, splat, sub, zero } from '../math/vector';
+
+/** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
+// @inline
+function predict(body: BodyRecord, h: f32, forced: bool): void {
+  const step = hoist(body, splat(h));
+  const kept = hoist(body, splat(max<f32>(0, 1 - body.params.damping * h)));
+  const fall = hoist(body, scale(body.params.gravity, h));
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const velocity = body.particles.velocity;
+  const force = body.particles.force;
+  const inverseMass = body.particles.inverseMass;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+    const w = inverseMass[p];
+    let v = velocity[p];
+    if (reinterpret<u32>(w)) {
+      v = addProduct(fall, v, kept);
+      velocity[p] = v = forced ? addProduct(v, force[p], splat(w * h)) : v;
+    }
+    const x = position[p];
+    if (forced) force[p] = zero();
+    previous[p] = x;
+    position[p] = addProduct(x, v, step);
+  }
+}
+
+export function integrate(island: IslandRecord, substep: u32): void {
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    // The game may have left a force since the last tick. After that, there is often none to read and clear.
+    const forced =
+      substep === 0 ||
+      island.lockstep ||
+      body.params.forceSprings ||
+      body.params.drag + body.params.skinDrag > 0;
+    if (forced) predict(body, island.step, true);
+    else predict(body, island.step, false);
+  }
+}
+
+/**
+ * v ← v + (x − predicted) / h. That equals (x − previous) / h, but what rounding takes from a position is never taken
+ * from the velocity, so free fall stays exact at any substep and any distance from the body's origin.
+ */
+export function updateVelocities(island: IslandRecord): void {
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    const before = body.constraints.crushed ? velocityMoments(body) : zero();
+    const step = hoist(body, splat(island.step));
+    const inverseStep = hoist(body, splat(1 / island.step));
+    const position = body.particles.position;
+    const previous = body.particles.previous;
+    const velocity = body.particles.velocity;
+    for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+      const v = velocity[p];
+      velocity[p] = addProduct(v, sub(position[p], addProduct(previous[p], v, step)), inverseStep);
+    }
+    if (body.constraints.crushed) clampRecoveryVelocity(island, body, before);
+  }
+}

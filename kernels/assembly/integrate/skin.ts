@@ -1,0 +1,84 @@
+/**
+ * A body's skin: where an animation would put each particle, in the frame of an anchor. These run once a tick or a
+ * drawing; solve/skin.ts holds the particles to it in the substeps.
+ */
+import { BodyRecord, isPresent } from '../layout/body';
+import { rotate } from '../math/quaternion';
+import { add, mix, normalize, scale, splat, sub, vector } from '../math/vector';
+import { List, reserveList, reserveRows } from '../memory';
+import { solveSkinLimits } from '../solve/skin';
+
+/** Sets the anchor's pose: 0 at the start of the tick, 1 at its end, 2 as it is drawn. */
+export function setSkinPose(
+  body: BodyRecord,
+  which: u32,
+  x: f32,
+  y: f32,
+  z: f32,
+  qx: f32,
+  qy: f32,
+  qz: f32,
+  qw: f32,
+): void {
+  const poses = changetype<List<v128>>(body.skin);
+  poses[2 * which] = vector(x, y, z);
+  poses[2 * which + 1] = f32x4(qx, qy, qz, qw);
+}
+
+/**
+ * Moves the skin on towards its targets, leaving the share `left` of the way, and lays out each particle's sweep.
+ * A pin gets the velocity that takes it along, at `rate` ticks a second. Returns whether anything moves.
+ */
+export function sweepSkin(body: BodyRecord, points: u32, left: f32, rate: f32): bool {
+  for (let i: u32 = 0; i < points; i++) {
+    const point = body.skin.points[i];
+    point.previous = point.point;
+    point.point = mix(point.target, point.point, left);
+    point.normal = mix(point.targetNormal, point.normal, left);
+  }
+  const skin = body.skin;
+  const count = body.particles.count;
+  const padded = (count + 3) & ~3;
+  skin.sweeps = reserveRows(body, skin.sweeps, padded);
+  skin.maxDistances = reserveList(body, skin.maxDistances, padded);
+  skin.backstops = reserveList(body, skin.backstops, padded);
+  skin.substep = 0;
+  let moved = false;
+  for (let p: u32 = 0; p < padded; p++) {
+    const free = p < count && body.particles.inverseMass[p] > 0;
+    const point = body.skin.points[p < count ? body.particles.source[p] : 0];
+    const sweep = skin.sweeps[p];
+    const to = add(skin.toPosition, rotate(skin.toRotation, point.point));
+    const normal = normalize(point.normal);
+    sweep.to = to;
+    sweep.from = add(skin.fromPosition, rotate(skin.fromRotation, point.previous));
+    sweep.toNormal = rotate(skin.toRotation, normal);
+    sweep.fromNormal = rotate(skin.fromRotation, normal);
+    skin.maxDistances[p] = free ? point.maxDistance : f32.POSITIVE_INFINITY;
+    skin.backstops[p] = free ? point.backstop : f32.POSITIVE_INFINITY;
+    if (v128.any_true(f32x4.ne(sweep.from, to))) moved = true;
+    if (p < count && body.particles.pinned[p] && isPresent(body, p))
+      body.particles.velocity[p] = scale(sub(to, body.particles.position[p]), rate);
+  }
+  return moved;
+}
+
+/** Puts the pins exactly at the ends of their sweeps. */
+export function snapPinsToSkin(body: BodyRecord): void {
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    if (body.particles.pinned[p]) body.particles.position[p] = body.skin.sweeps[p].to;
+}
+
+/** Brings every particle within its limits with no speed; or with `exactly`, puts each on its skin, at rest. */
+export function snapToSkin(body: BodyRecord, exactly: bool): void {
+  solveSkinLimits(body, 0);
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    const point = body.skin.points[body.particles.source[p]];
+    point.previous = point.point;
+    body.particles.start[p] = body.particles.position[p];
+    if (!exactly && !body.particles.pinned[p]) continue;
+    body.particles.start[p] = add(body.skin.fromPosition, rotate(body.skin.fromRotation, point.point));
+    body.particles.position[p] = body.skin.sweeps[p].to;
+    body.particles.velocity[p] = splat(0);
+  }
+}

@@ -1,0 +1,165 @@
+/** A collider, and a pair of a collider and something that may touch it. None of this lasts beyond a tick but the shape. */
+import { Shape } from '../../../components/enums';
+import { Rows } from '../memory';
+import { BodyRecord } from './body';
+import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
+
+/** A corner of a dynamic collider on another collider, along the world's axes. Impulses are times the substep, in kg·m. */
+@unmanaged
+export class ContactPoint {
+  /** From the dynamic collider's centre. */
+  lever: v128;
+  normal: v128;
+  /** Its relative displacement in this substep. */
+  motion: v128;
+  frictionImpulse: v128;
+  normalImpulse: f32;
+  friction: f32;
+  /** The penetration gained in this substep, and how much of an older one is to be removed, in m. */
+  depth: f32;
+  overlap: f32;
+}
+
+@unmanaged
+export class ColliderRecord {
+  /** The box round the shape, in its own frame. A box's or cylinder's half size is thus `upper`. */
+  lower: v128;
+  upper: v128;
+  /** A plane's normal in `face0`, or a tetrahedron's faces as (normal, distance from the origin). */
+  face0: v128;
+  face1: v128;
+  face2: v128;
+  face3: v128;
+  corner0: v128;
+  corner1: v128;
+  corner2: v128;
+  corner3: v128;
+  /** Quaternions at both ends of the tick, in the same hemisphere. A dynamic collider's are those of the substep. */
+  startRotation: v128;
+  endRotation: v128;
+
+  /** Its moments of inertia about its own axes, over its mass, in m². */
+  gyration: v128;
+
+  // For a dynamic collider. Only its own island writes these.
+  /** About its own axes, in 1/(kg·m²). */
+  inverseInertia: v128;
+  gravity: v128;
+  velocity: v128;
+  angularVelocity: v128;
+  /** So far in the tick, and in the substep, in m. */
+  displacement: v128;
+  stepDisplacement: v128;
+  /** In the substep, in rad. */
+  turn: v128;
+  inverseMass: f32;
+  /** Its pairs with the colliders that have no mass. */
+  rigidPairCount: u32;
+  rigidPairs: Rows<PairRecord>;
+  contactPoints: Rows<ContactPoint>;
+
+  shape: Shape;
+  radius: f32;
+  /** No part of it is farther from its centre, in m. */
+  extent: f32;
+  featureCount: u32;
+  features: Rows<FeatureRecord>;
+  featureNodeCount: u32;
+  featureNodes: Rows<NodeRecord>;
+  facets: Rows<FacetRecord>;
+  facetNodeCount: u32;
+  facetNodes: Rows<NodeRecord>;
+  /** Whether the mesh has an inside. */
+  closed: bool;
+}
+
+/** The result of one particle's last query of a mesh. It is cleared each tick. */
+@unmanaged
+export class ProximityCacheRecord {
+  /** The query's point, and a radius within which there is no facet but those listed. */
+  facetBall: v128;
+  /** The same for features, with none listed. */
+  featureBall: v128;
+  /** For a particle on the wrong side of a closed mesh: the plane that it must leave by. Otherwise zero. */
+  exit: v128;
+  /** The nearest facets, nearest first, and their distances. */
+  facets0: v128;
+  facets1: v128;
+  distances0: v128;
+  distances1: v128;
+  count: u32;
+}
+
+/** A collider with a body, or with a dynamic collider. Contact is solved in the collider's frame, where it stands still. */
+@unmanaged
+export class PairRecord {
+  /** The collider's centre at the start of the tick, from the body's origin, and its displacement over the tick, in m. */
+  start: v128;
+  travel: v128;
+  /** What the collider has received in this tick, in kg·m and kg·m²: impulses times the substep. */
+  impulse: v128;
+  angularImpulse: v128;
+
+  // The collider's frame in this substep.
+  /** Where its centre ends up, and how far that moves. */
+  center: v128;
+  stepDisplacement: v128;
+  /** The columns of the rotation R at the substep's end, of Rᵀ, and of the change in Rᵀ over the substep. */
+  axisX: v128;
+  axisY: v128;
+  axisZ: v128;
+  inverseX: v128;
+  inverseY: v128;
+  inverseZ: v128;
+  driftX: v128;
+  driftY: v128;
+  driftZ: v128;
+  /** The box that the shape sweeps. */
+  lower: v128;
+  upper: v128;
+  /** As `impulse` and `angularImpulse`, but since the frame was set, and in the collider's frame. */
+  push: v128;
+  torque: v128;
+
+  // The contact that is being solved.
+  /** A triangle's particles, and their positions and displacements in the collider's frame. */
+  particles: v128;
+  place0: v128;
+  place1: v128;
+  place2: v128;
+  motion0: v128;
+  motion1: v128;
+  motion2: v128;
+  /** The barycentric coordinates of the point that is nearest to a feature. */
+  weights: v128;
+  /** What the body gets, in its frame and in kg·m. The reaction changes its velocity, and depenetration does not. */
+  reaction: v128;
+  depenetration: v128;
+  /** Whether static friction held it. */
+  gripped: u32;
+
+  body: BodyRecord;
+  collider: ColliderRecord;
+  /** The collider's row in the component tables. */
+  slot: u32;
+  /** For a mesh: one for each particle. */
+  proximityCaches: Rows<ProximityCacheRecord>;
+  friction: f32;
+  /** The distance that particles keep from the surface, in m. */
+  thickness: f32;
+  /** The most penetration that one substep removes, in m. */
+  recovery: f32;
+  /** A particle is being dragged if a substep must push it out by more than this, in m. */
+  snagDepth: f32;
+  /** A particle under static friction that moves less than this in a substep does not move at all, in m. */
+  creep: f32;
+  /** No point of the surface moves farther than this in the substep, in m. */
+  sweep: f32;
+  /** Whether the collider rotates in the substep, and whether it has a mass. */
+  turning: u32;
+  dynamic: u32;
+  /** Whether this pass fills the body's `braces`. */
+  bracing: u32;
+  /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
+  needsAnotherRound: u32;
+}

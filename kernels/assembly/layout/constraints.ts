@@ -1,0 +1,104 @@
+/** A body's constraints, cooked for one length of substep. */
+import { List, Rows } from '../memory';
+
+/** Four springs that share no particle. */
+@unmanaged
+export class SpringBatch {
+  /** The addresses of the ends' positions. */
+  a0: usize;
+  a1: usize;
+  a2: usize;
+  a3: usize;
+  b0: usize;
+  b1: usize;
+  b2: usize;
+  b3: usize;
+  restLength: v128;
+  /** W / (W + α/h²), with W the sum of the inverse masses and α the compliance: the share of the error removed. */
+  stiffnessFactor: v128;
+  /** The first end's share of a move. */
+  share: v128;
+
+  /** Whether the ends of every spring weigh the same, as they do all over the inside of a grid. The first lane tells. */
+  @inline
+  get even(): bool {
+    return load<u32>(changetype<usize>(this), offsetof<SpringBatch>('share')) === reinterpret<u32>(EVEN);
+  }
+}
+
+/** The share in every lane of an even batch. No other batch has it in its first. */
+export const EVEN: f32 = 0.5;
+
+/** A hinge that is flat at rest. */
+@unmanaged
+export class FlatHinge {
+  /** The addresses of the positions. */
+  a: usize;
+  b: usize;
+  c: usize;
+  d: usize;
+  /** Each particle's weight in the bend, in 1/m. */
+  gradient: v128;
+  /** How far each particle moves for a unit of bend, in m. */
+  response: v128;
+}
+
+@unmanaged
+export class CurvedHinge {
+  /** The addresses of the positions. */
+  a: usize;
+  b: usize;
+  c: usize;
+  d: usize;
+  inverseMasses: v128;
+  restSine: f32;
+  restCosine: f32;
+  /** α/h². */
+  compliance: f32;
+  /** A triangle squashed lower than this, in m, has no normal to speak of, and the hinge lets go. */
+  leastHeight: f32;
+}
+
+/** Four tetrahedra that share no particle, one in each lane. */
+@unmanaged
+export class VolumeBatch {
+  /** The addresses of each corner's positions. */
+  a: v128;
+  b: v128;
+  c: v128;
+  d: v128;
+  inverseMassA: v128;
+  inverseMassB: v128;
+  inverseMassC: v128;
+  inverseMassD: v128;
+  /** Six times the rest volume, in m³. */
+  restSize: v128;
+  /** α/h², for the constraint on that size. */
+  compliance: v128;
+  /** The farthest that a corner moves in one go while it is crushed, in m. */
+  mostMove: v128;
+}
+
+@unmanaged
+export class ConstraintsRecord {
+  /** See `hoist`. */
+  hoisted: v128;
+  /** See `dummyParticle`. */
+  dummy: v128;
+  springBatchCount: u32;
+  springBatches: Rows<SpringBatch>;
+  /** For each batch: stiffness in N/m with force springs; in a solid, the share of relative speed that a tick removes. */
+  springRates: List<v128>;
+  flatHingeCount: u32;
+  flatHinges: Rows<FlatHinge>;
+  curvedHingeCount: u32;
+  curvedHinges: Rows<CurvedHinge>;
+  volumeBatchCount: u32;
+  volumeBatches: Rows<VolumeBatch>;
+  /** With several iterations: each constraint's Lagrange multiplier so far in this substep, as −α̃λ. */
+  multipliers: List<v128>;
+  /** Scales the springs' stiffness factors: see heuristics/yielding.ts. */
+  stiffnessScale: f32;
+  /** Whether much of a solid was under half its volume in this substep. */
+  crushed: bool;
+}

@@ -1,0 +1,32 @@
+/** A body's settings, which the systems copy from its components. Units are those of the public fields. */
+import { BodyKind, SelfCollision } from '../../../components/enums';
+
+@unmanaged
+export class ParamsRecord {
+  gravity: v128;
+  /** Of each spring family, in N/m for a weight of 1. */
+  familyStiffness: v128;
+  kind: BodyKind;
+  density: f32;
+  damping: f32;
+  thickness: f32;
+  friction: f32;
+  /** Air density times the drag coefficients, in kg/m³. */
+  drag: f32;
+  skinDrag: f32;
+  flexuralRigidity: f32;
+  maxStretch: f32;
+  volumeStiffness: f32;
+  /** Viscosity over stiffness, in s. */
+  relaxationTime: f32;
+  pressure: f32;
+  /** 0 where it cannot tear. */
+  tearRatio: f32;
+  selfCollision: SelfCollision;
+  iterations: u32;
+  /** A tick, and the substep that the constraints were cooked for, in s. */
+  tick: f32;
+  step: f32;
+  forceSprings: bool;
+  useTethers: bool;
+}

@@ -1,0 +1,40 @@
+/** A collider's shape, cooked for contact. */
+
+/** A box of a bounding volume hierarchy. Its children follow it, so a walk needs no stack. */
+@unmanaged
+export class NodeRecord {
+  lower: v128;
+  upper: v128;
+  /** The node after all of this one's descendants. */
+  after: u32;
+  /** A leaf's items; none for any other node. */
+  first: u32;
+  count: u32;
+  /** The greatest of the features in it. */
+  bend: f32;
+  curvature: f32;
+}
+
+/** A triangle of a mesh collider. */
+@unmanaged
+export class FacetRecord {
+  a: v128;
+  b: v128;
+  c: v128;
+}
+
+/** What can poke between particles: a feature edge from a to b, or a corner, where they are equal. */
+@unmanaged
+export class FeatureRecord {
+  a: v128;
+  b: v128;
+  /** Two directions that lead into the shape. It never pushes along them, so it cannot hold cloth on its inside. */
+  inward0: v128;
+  inward1: v128;
+  /** The convex radius round it, in m. */
+  radius: f32;
+  /** By how much the surface turns there, in rad, and by how much over a distance, in rad/m. */
+  bend: f32;
+  curvature: f32;
+  isCorner: u32;
+}

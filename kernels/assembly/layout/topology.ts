@@ -1,0 +1,76 @@
+/** How a body's particles are connected. It changes with a tear, a cut or a removal. */
+import { List, Rows } from '../memory';
+
+/** An edge of the surface, and the far corners of the triangles on it. `right` is NONE on a border. */
+@unmanaged
+export class Edge {
+  a: u32;
+  b: u32;
+  left: u32;
+  right: u32;
+}
+
+/** Scratch data for one connected piece of a body. */
+@unmanaged
+export class Piece {
+  /** From `fitRigidMotion`: its centre of mass, that point's velocity, and its angular velocity. */
+  center: v128;
+  velocity: v128;
+  angularVelocity: v128;
+  /** The rows of Σ m r rᵀ. */
+  x: v128;
+  y: v128;
+  z: v128;
+  /** What pinned cloth has given it so far in this tick, in kg·m: impulses times the substep. */
+  received: v128;
+  /** The BodyRecord of the last such cloth. */
+  carrier: usize;
+  /** Its share of the body's mass, with pins counted heavily, and its RMS distance from its centre, in m. */
+  weight: f32;
+  gyration: f32;
+  pinned: bool;
+  /** For `dampSettling`: its mass, Σ m v² now, and the same from its move over the tick. */
+  mass: f32;
+  now: f32;
+  earlier: f32;
+}
+
+@unmanaged
+export class TopologyRecord {
+  /** The body's spring entities, and the columns that they index. */
+  springCount: u32;
+  springEntities: List<u32>;
+  springEnds: List<u32>;
+  springRestLength: List<f32>;
+  springWeight: List<f32>;
+  springFamily: List<u8>;
+  tetrahedronEntities: List<u32>;
+  tetrahedronCorners: List<u32>;
+  /** The triangles of cloth or the tetrahedra of a solid, each as `corners` particles. */
+  corners: u32;
+  cellCount: u32;
+  cells: List<u32>;
+  /** Each particle's connected piece, numbered from 0, or NONE. */
+  pieceCount: u32;
+  piece: List<u32>;
+  pieces: Rows<Piece>;
+  /** Whether a tear or a cut has split any particle. */
+  torn: bool;
+}
+
+/** Cooked from the cells. */
+@unmanaged
+export class SurfaceRecord {
+  /** Three particles a triangle: the cells of cloth, the outer faces of a soft body. */
+  triangleCount: u32;
+  triangles: List<u32>;
+  /** Particle p's triangles are `fans[fanStarts[p]]` up to `fans[fanStarts[p + 1]]`. */
+  fanStarts: List<u32>;
+  fans: List<u32>;
+  edgeCount: u32;
+  edges: Rows<Edge>;
+  /** At rest, in m² and m³. */
+  restArea: f32;
+  restVolume: f32;
+  closed: bool;
+}

@@ -1,0 +1,18 @@
+/** Quaternions, as (x, y, z, w). */
+import { add, addProduct, cross, div, dot, lane3, mul, scale, splat, spread3, xyz } from './vector';
+
+/** q v q⁻¹. */
+export function rotate(q: v128, v: v128): v128 {
+  const axis = xyz(q);
+  const twice = scale(cross(axis, v), 2);
+  return add(addProduct(v, twice, spread3(q)), cross(axis, twice));
+}
+
+// @inline
+export function conjugate(q: v128): v128 {
+  return mul(q, f32x4(-1, -1, -1, 1));
+}
+
+export function unitQuaternion(q: v128): v128 {
+  return div(q, splat(sqrt<f32>(dot(q, q) + lane3(q) * lane3(q))));
+}

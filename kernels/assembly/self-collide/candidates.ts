@@ -1,0 +1,28 @@
+/** Helpers for the candidates of a contact pair. */
+import { ContactPair, ContactScope } from '../layout/contact-pair';
+import { Candidate } from '../layout/search';
+
+/** A row's four particles as one value. */
+// @inline
+export function particlesOf(candidate: Candidate): v128 {
+  return v128.load(changetype<usize>(candidate));
+}
+
+// @inline
+export function setParticles(candidate: Candidate, particles: v128): void {
+  v128.store(changetype<usize>(candidate), particles);
+}
+
+/** A batch reads four whole rows, so those after the first `count` must name particles that exist. */
+// @inline
+export function padCandidates(pair: ContactPair, count: u32): void {
+  for (let i = count; i < count + 3; i++) setParticles(pair.candidates[i], i32x4.splat(0));
+}
+
+/** Whether a link pairs two features, given a particle of each. */
+// @inline
+export function inScope(pair: ContactPair, a: u32, b: u32): bool {
+  if (pair.scope === ContactScope.all) return true;
+  const piece = pair.first.topology.piece;
+  return (piece[a] === piece[b]) === (pair.scope === ContactScope.samePiece);
+}

@@ -1,0 +1,138 @@
+/**
+ * One round of splitting in one body. The kernels give cells new corners in place, and list here the particles and
+ * springs that the systems must then add and remove. Cells keep their order, so no mass or surface is lost.
+ */
+import { invert } from '../../cook/adjacency';
+import { BodyRecord, isCloth } from '../../layout/body';
+import { List, reserveList, Rows, scratch } from '../../memory';
+
+/** A spring along a crack, for the side that the old one no longer serves. */
+@unmanaged
+export class SeamRecord {
+  a: u32;
+  b: u32;
+  family: u32;
+  weight: f32;
+}
+
+/** Freeing it frees its lists. */
+@unmanaged
+export class CrackRecord {
+  /** Where the first split was, from the body's origin. */
+  point: v128;
+  /** For each new particle, the old one that it is a copy of. New particles follow the body's last. */
+  copyCount: u32;
+  originals: List<u32>;
+  seamCount: u32;
+  seams: Rows<SeamRecord>;
+  /** The entities of the springs that spanned the crack. They have left the body's list. */
+  brokenCount: u32;
+  broken: List<u32>;
+
+  body: BodyRecord;
+  /** The most copies that may be made. */
+  maxCopies: u32;
+  seamCapacity: u32;
+  /** Each old particle's particle in the untorn mesh. */
+  source: List<u32>;
+  /** Old particle p was in the cells `stars[starStarts[p]]` up to `stars[starStarts[p + 1]]`. */
+  starStarts: List<u32>;
+  stars: List<u32>;
+  /** For each old particle: 0, BESIDE or SPLIT. */
+  touched: List<u8>;
+  /** For each cell: AHEAD and STRUCK. */
+  marks: List<u8>;
+  /** The cells round the particle in hand, and the group that each is in. */
+  starSize: u32;
+  star: List<u32>;
+  groups: List<u32>;
+  /** Room for a list of any star's cells. */
+  pending: List<u32>;
+}
+
+/** Marks a particle that shares a cell with one that was split, and one that was split itself. */
+export const BESIDE: u8 = 1;
+export const SPLIT: u8 = 3;
+/** Marks a cell as on the far side of the crack. */
+export const AHEAD: u8 = 1;
+/** Marks a cell that parts from its neighbours on the other side. */
+export const CUT: u8 = 2;
+
+/**
+ * Positive for a cell that belongs ahead of a plane, given its corners' least and greatest heights. Going by the
+ * farthest corner keeps a crack on one row. The bias makes it the same row all along when it runs half way between two.
+ */
+// @inline
+export function sideOfPlane(lowest: f32, highest: f32): f32 {
+  return highest * 1.1 + lowest;
+}
+
+// @inline
+export function listOf<T>(crack: CrackRecord, count: u32): List<T> {
+  return reserveList(crack, changetype<List<T>>(0), count);
+}
+
+export function beginCrack(body: BodyRecord, source: List<u32>, maxCopies: u32): CrackRecord {
+  const crack = changetype<CrackRecord>(scratch<u8>(offsetof<CrackRecord>()));
+  crack.body = body;
+  crack.source = source;
+  crack.maxCopies = maxCopies;
+  crack.touched = listOf<u8>(crack, body.particles.count);
+  crack.marks = listOf<u8>(crack, body.topology.cellCount);
+  if (isCloth(body)) {
+    crack.starStarts = body.surface.fanStarts;
+    crack.stars = body.surface.fans;
+  } else {
+    crack.starStarts = listOf<u32>(crack, body.particles.count + 2);
+    crack.stars = listOf<u32>(crack, 4 * body.topology.cellCount);
+    invert(
+      body.topology.cells,
+      body.topology.cellCount,
+      4,
+      body.particles.count,
+      crack.starStarts,
+      crack.stars,
+    );
+  }
+  let widest: u32 = 0;
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    widest = max(widest, crack.starStarts[p + 1] - crack.starStarts[p]);
+  crack.star = listOf<u32>(crack, widest);
+  crack.groups = listOf<u32>(crack, widest);
+  crack.pending = listOf<u32>(crack, widest);
+  return crack;
+}
+
+/** The old particle that this one is, or is a copy of. Only old ones have a position yet. */
+// @inline
+export function originalOf(crack: CrackRecord, particle: u32): u32 {
+  const count = crack.body.particles.count;
+  return particle < count ? particle : crack.originals[particle - count];
+}
+
+// @inline
+export function cornerOf(body: BodyRecord, cell: u32, k: u32): u32 {
+  return body.topology.cells[cell * body.topology.corners + k];
+}
+
+export function hasCorner(body: BodyRecord, cell: u32, particle: u32): bool {
+  for (let k: u32 = 0; k < body.topology.corners; k++) if (cornerOf(body, cell, k) === particle) return true;
+  return false;
+}
+
+/** Whether two cells share an edge, in cloth, or a face, in a solid. */
+export function areJoined(body: BodyRecord, first: u32, second: u32): bool {
+  let shared: u32 = 0;
+  for (let k: u32 = 0; k < body.topology.corners; k++)
+    shared += u32(hasCorner(body, second, cornerOf(body, first, k)));
+  return shared + 1 >= body.topology.corners;
+}
+
+/** Takes a particle in hand: lists the cells that hold it now in `star`. */
+export function gatherStar(crack: CrackRecord, particle: u32): void {
+  const original = originalOf(crack, particle);
+  crack.starSize = 0;
+  for (let i = crack.starStarts[original]; i < crack.starStarts[original + 1]; i++) {
+    if (hasCorner(crack.body, crack.stars[i], particle)) crack.star[crack.starSize++] = crack.stars[i];
+  }
+}

@@ -1,0 +1,66 @@
+/** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
+import { Family } from '../../../../components/enums';
+import { stiffnessOf } from '../../cook/spring-batches';
+import { BodyRecord } from '../../layout/body';
+import { dot, length, sub, TINY } from '../../math/vector';
+import { List } from '../../memory';
+
+/** A sliver's short edge is judged as if it were this share of a usual one, or the least jostle would break it. */
+const SHORTEST: f32 = 0.25;
+
+/**
+ * Returns the worst load if that is over `least`, and else `least`. If `loads` is given, it gets each particle's worst
+ * likewise. Bending springs are left out: they cannot stretch more than the two that they pass over.
+ */
+// @inline
+export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed: bool): f32 {
+  const strain = body.params.tearRatio - 1;
+  const shortest = SHORTEST * sqrt<f32>(body.surface.restArea / f32(body.surface.triangleCount));
+  const stretch: f32 = 1 + least * strain;
+  const entities = body.topology.springEntities;
+  const families = body.topology.springFamily;
+  const restLengths = body.topology.springRestLength;
+  const ends = body.topology.springEnds;
+  const position = body.particles.position;
+  let worst = least;
+  for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
+    const spring = entities[i];
+    if (families[spring] === Family.bending) continue;
+    const a = ends[2 * spring];
+    const b = ends[2 * spring + 1];
+    const span = sub(position[a], position[b]);
+    const squared = dot(span, span);
+    const rest = restLengths[spring];
+    if (!(squared > rest * stretch * (rest * stretch))) continue;
+    if (!(stiffnessOf(body, spring) > 0) || (body.particles.pinned[a] && body.particles.pinned[b])) continue;
+    // The crack of a flag's tail stretches fine cloth for an instant, far more in the solver than in life.
+    const before =
+      body.air.windy && !listed
+        ? length(sub(body.particles.start[a], body.particles.start[b]))
+        : f32.MAX_VALUE;
+    const load = (min<f32>(sqrt<f32>(squared), before) - rest) / (strain * max<f32>(rest, shortest));
+    if (load > worst) worst = load;
+    if (listed && load > loads[a]) loads[a] = load;
+    if (listed && load > loads[b]) loads[b] = load;
+  }
+  return worst;
+}
+
+/** Whether the springs, all told, are giving up energy: Σ k (length − rest) × its rate of change is negative. */
+export function isUnloading(body: BodyRecord): bool {
+  let power: f32 = 0;
+  for (let i: u32 = 0; i < body.topology.springCount; i++) {
+    const spring = body.topology.springEntities[i];
+    if (body.topology.springFamily[spring] !== Family.structural) continue;
+    const a = body.topology.springEnds[2 * spring];
+    const b = body.topology.springEnds[2 * spring + 1];
+    const span = sub(body.particles.position[a], body.particles.position[b]);
+    const slack = body.topology.springRestLength[spring] / (length(span) + TINY);
+    if (slack < 1)
+      power +=
+        body.topology.springWeight[spring] *
+        (1 - slack) *
+        dot(span, sub(body.particles.velocity[a], body.particles.velocity[b]));
+  }
+  return power < 0;
+}

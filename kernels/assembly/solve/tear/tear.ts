@@ -1,0 +1,196 @@
+/**
+ * Tears a body whose springs are past its tear ratio. Open cracks run on before a new one starts: a real crack gathers
+ * the stress at its tip, far more than a coarse mesh shows, and without that an evenly stretched body turns to confetti.
+ */
+import { BodyRecord, isCloth } from '../../layout/body';
+import { pop, push } from '../../math/queue';
+import { dot, sub } from '../../math/vector';
+import { List } from '../../memory';
+import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
+import { Stretch, stretchAround, stretchAt } from './direction';
+import { findLoads, isUnloading } from './loads';
+import { chooseSides, leavesFragment } from './sides';
+import { PART_ALL, split } from './split';
+import { finishCrack } from './springs';
+import { steer } from './steer';
+
+/** Once something is past the ratio, a crack in cloth runs on through loads above this, and in a solid half this. */
+const RUNNING_LOAD: f32 = 0.5;
+/** Past this load, a stretch of 5 at the default ratio, a particle splits whatever comes off. */
+const FORCED_LOAD: f32 = 8 / 3;
+/**
+ * Stress gathers at pins, so a body would always tear right beside them, and a grab would only pluck out a crumb. Like a
+ * hem, the material is this much tougher at a pin, fading to nothing over this share of the root of the body's area.
+ */
+const HEM_TOUGHNESS: f32 = 2.5;
+const HEM_WIDTH: f32 = 0.2;
+/** A piece of fewer cells than this is a crumb, unless it is a sixteenth of the body. */
+const MIN_CELLS: u32 = 12;
+/** The most particles that are tried in a tick, for each that may split. */
+const TRIES_PER_SPLIT: u32 = 4;
+
+@unmanaged
+class Tear {
+  /** The plane of the split in hand, in the rest shape. */
+  point: v128;
+  normal: v128;
+  stretch: Stretch;
+  crack: CrackRecord;
+  /** Each particle's worst load, and 0 once it has been dealt with or relieved. */
+  loads: List<f32>;
+  /** The particles at which a crack ends, worst first, and whether each particle has been among them. */
+  tips: List<u64>;
+  queued: List<u8>;
+  found: List<u32>;
+  pinCount: u32;
+  pins: List<u32>;
+  runningLoad: f32;
+  splitsLeft: u32;
+  triesLeft: u32;
+}
+
+/** Whether a crack ends at this particle: two of its neighbours were once one. */
+function isTip(crack: CrackRecord, particle: u32): bool {
+  const body = crack.body;
+  const first = crack.starStarts[particle];
+  for (let i = first; i < crack.starStarts[particle + 1]; i++) {
+    for (let k: u32 = 0; k < body.topology.corners; k++) {
+      const corner = cornerOf(body, crack.stars[i], k);
+      const source = crack.source[originalOf(crack, corner)];
+      // Of two twins, one at least is not the particle of the untorn mesh.
+      if (corner === source || corner === particle) continue;
+      for (let j = first; j < crack.starStarts[particle + 1]; j++) {
+        for (let m: u32 = 0; m < body.topology.corners; m++) {
+          const other = cornerOf(body, crack.stars[j], m);
+          if (other !== corner && crack.source[originalOf(crack, other)] === source) return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+/** The load that a particle bears before it splits, over that of one far from any pin. */
+function toughness(tear: Tear, particle: u32): f32 {
+  const body = tear.crack.body;
+  const reach = HEM_WIDTH * sqrt<f32>(body.surface.restArea);
+  let nearest = reach * reach;
+  for (let i: u32 = 0; i < tear.pinCount; i++) {
+    const gap = sub(body.particles.rest[tear.pins[i]], body.particles.rest[particle]);
+    if (dot(gap, gap) < nearest) nearest = dot(gap, gap);
+  }
+  return HEM_TOUGHNESS - ((HEM_TOUGHNESS - 1) * sqrt<f32>(nearest)) / reach;
+}
+
+/** Queues a particle if a crack can run on through it, and returns whether it is queued. */
+function offerTip(tear: Tear, particle: u32): bool {
+  if (tear.queued[particle]) return true;
+  if (!(tear.loads[particle] > tear.runningLoad) || !isTip(tear.crack, particle)) return false;
+  const load = tear.loads[particle] / toughness(tear, particle);
+  if (load <= tear.runningLoad) return false;
+  tear.queued[particle] = 1;
+  push(tear.tips, 1 / load, particle);
+  return true;
+}
+
+/** A crack in cloth is a line, free to wander. One in a solid would branch into shards, so it keeps to a plane a tick. */
+function choosePlane(tear: Tear, particle: u32): void {
+  const crack = tear.crack;
+  const body = crack.body;
+  if (isCloth(body))
+    tear.normal = steer(crack, tear.loads, particle, stretchAt(tear.stretch, crack, particle));
+  else if (!v128.any_true(tear.normal))
+    tear.normal = stretchAround(tear.stretch, body, particle, HEM_WIDTH * sqrt<f32>(body.surface.restArea));
+  if (isCloth(body) || crack.copyCount === 0) tear.point = body.particles.rest[particle];
+}
+
+function trySplit(tear: Tear, particle: u32): bool {
+  const crack = tear.crack;
+  const body = crack.body;
+  const load = tear.loads[particle];
+  tear.loads[particle] = 0;
+  // Both halves of a pin would stay where they are, and nothing would be relieved.
+  if (load === 0 || body.particles.pinned[particle]) return false;
+  tear.triesLeft--;
+  gatherStar(crack, particle);
+  choosePlane(tear, particle);
+  const forced = load > FORCED_LOAD && (isCloth(body) || crack.copyCount === 0);
+  const parted =
+    chooseSides(crack, tear.point, tear.normal, false) ||
+    (forced && chooseSides(crack, tear.point, tear.normal, true));
+  if (!parted) return false;
+  const fewest = forced ? 0 : min(MIN_CELLS, body.topology.cellCount / 16);
+  if (leavesFragment(crack, 0, fewest, tear.found) || leavesFragment(crack, 1, fewest, tear.found))
+    return false;
+  if (!split(crack, particle, PART_ALL)) return false;
+  tear.splitsLeft--;
+  // In cloth the split relieves the neighbours on both sides, though they have not moved yet.
+  for (let i: u32 = 0; i < crack.starSize; i++) {
+    for (let k: u32 = 0; k < body.topology.corners; k++) {
+      const corner = originalOf(crack, cornerOf(body, crack.star[i], k));
+      if (!offerTip(tear, corner) && isCloth(body)) tear.loads[corner] = 0;
+    }
+  }
+  return true;
+}
+
+// @inline
+function hasBudget(tear: Tear): bool {
+  return tear.splitsLeft > 0 && tear.triesLeft > 0;
+}
+
+function runCracks(tear: Tear): void {
+  while (tear.tips[0] > 0 && hasBudget(tear)) trySplit(tear, pop(tear.tips));
+}
+
+/** Enough to break a solid at once. In cloth a crack takes about a third of a second, and less the harder it is pulled. */
+function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
+  const side = sqrt<f32>(f32(body.particles.count));
+  const urgency = min<f32>(worstLoad, 1.5);
+  return u32(isCloth(body) ? (side / 12 + 2) * urgency : side * 8);
+}
+
+/** Whether any spring is past the tear ratio. */
+export function isOverloaded(body: BodyRecord): bool {
+  return findLoads(body, 1, changetype<List<f32>>(0), false) > 1;
+}
+
+/** Returns a CrackRecord. `source` is the particles' column, and `maxCopies` the most particles that may be added. */
+export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): usize {
+  const crack = beginCrack(body, source, maxCopies);
+  const count = body.particles.count;
+  const tear = changetype<Tear>(listOf<u8>(crack, offsetof<Tear>()));
+  tear.crack = crack;
+  tear.stretch = changetype<Stretch>(listOf<u8>(crack, offsetof<Stretch>()));
+  tear.loads = listOf<f32>(crack, count);
+  tear.tips = listOf<u64>(crack, count + 2);
+  tear.queued = listOf<u8>(crack, count);
+  tear.found = listOf<u32>(crack, MIN_CELLS);
+  tear.pins = listOf<u32>(crack, count);
+  for (let p: u32 = 0; p < count; p++) if (body.particles.pinned[p]) tear.pins[tear.pinCount++] = p;
+  tear.runningLoad = isCloth(body) ? RUNNING_LOAD : RUNNING_LOAD / 2;
+  tear.splitsLeft = splitsPerTick(body, findLoads(body, tear.runningLoad, tear.loads, true));
+  tear.triesLeft = TRIES_PER_SPLIT * tear.splitsLeft;
+
+  const starts = listOf<u64>(crack, count + 2);
+  // Copies come last, and every tip is beside one.
+  for (let copy = count - 1; copy > 0 && source[copy] !== copy; copy--) {
+    for (let i = crack.starStarts[copy]; i < crack.starStarts[copy + 1]; i++)
+      for (let k: u32 = 0; k < body.topology.corners; k++) offerTip(tear, cornerOf(body, crack.stars[i], k));
+  }
+  for (let p: u32 = 0; p < count; p++) {
+    if (tear.loads[p] <= 1 || tear.queued[p]) continue;
+    const load = tear.loads[p] / toughness(tear, p);
+    if (load > 1) push(starts, 1 / load, p);
+  }
+  runCracks(tear);
+  // The relief from a tear takes some ticks to cross the body. Meanwhile the far end must not tear as well.
+  const isTorn = source[count - 1] !== count - 1;
+  const relieved = isTorn && crack.copyCount === 0 && starts[0] > 0 && isUnloading(body);
+  while (starts[0] > 0 && hasBudget(tear) && crack.copyCount === 0) {
+    const particle = pop(starts);
+    if (relieved && tear.loads[particle] <= FORCED_LOAD) continue;
+    if (trySplit(tear, particle)) runCracks(tear);
+  }
+  return finishCrack(crack);
+}

@@ -1,0 +1,166 @@
+/** The wind at a point: a zone's velocity, plus eddies, faded at the edge of its region. */
+import { Region } from '../../../components/enums';
+import { BodyRecord, isCloth } from '../layout/body';
+import { WindRecord } from '../layout/wind';
+import {
+  add,
+  addProduct,
+  cross,
+  dot,
+  lane0,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  sub,
+  sums,
+  vector,
+  zero,
+} from '../math/vector';
+import { List } from '../memory';
+
+/** The turbulence that pinned cloth raises round itself when the air runs straight along it. */
+const FLUTTER: f32 = 0.15;
+/** It raises none once the mean sine of its angle to the air is this. */
+const STALL: f32 = 0.35;
+
+/** Close to sin(2π t), within 0.001, and the same on every machine. */
+// @inline
+function wave(turns: v128): v128 {
+  const t = sub(turns, f32x4.nearest(turns));
+  const parabola = mul(t, sub(splat(8), mul(splat(16), f32x4.abs(t))));
+  return mul(parabola, addProduct(splat(0.775), f32x4.abs(parabola), splat(0.225)));
+}
+
+// The eddies are four plane waves, one in each lane, from about 3 m to 0.5 m long. They drift with the air (Taylor's
+// frozen turbulence) and slowly change. These are their wave vectors, in turns a metre, and their rates in turns a second.
+// @inline
+function wavesX(): v128 {
+  return f32x4(0.23, -0.47, 0.83, -1.31);
+}
+// @inline
+function wavesY(): v128 {
+  return f32x4(0.11, 0.31, -0.52, -0.74);
+}
+// @inline
+function wavesZ(): v128 {
+  return f32x4(-0.19, -0.41, -0.71, 1.17);
+}
+// @inline
+function rates(): v128 {
+  return f32x4(0.13, 0.21, 0.34, 0.55);
+}
+
+/** The fraction of a turn in each lane of `factors × amount`, taken in doubles so that far places and late times stay smooth. */
+function fraction(factors: v128, amount: f64): v128 {
+  const low = f64x2.mul(f64x2.promote_low_f32x4(factors), f64x2.splat(amount));
+  const high = f64x2.mul(
+    f64x2.promote_low_f32x4(v128.shuffle<f32>(factors, factors, 2, 3, 2, 3)),
+    f64x2.splat(amount),
+  );
+  const first = f32x4.demote_f64x2_zero(f64x2.sub(low, f64x2.floor(low)));
+  return v128.shuffle<f32>(first, f32x4.demote_f64x2_zero(f64x2.sub(high, f64x2.floor(high))), 0, 1, 4, 5);
+}
+
+/** How much of the wind blows at this offset from the region's centre: 0 outside, easing to 1 over the falloff. */
+// @inline
+function strength(wind: WindRecord, offset: v128): f32 {
+  const margins = sub(wind.reach, f32x4.abs(offset));
+  const depth =
+    wind.region === Region.ball
+      ? lane0(wind.reach) - length(offset)
+      : lane0(lesser(lesser(margins, spread1(margins)), spread2(margins)));
+  if (!(depth >= 0)) return 0;
+  if (depth >= wind.falloff) return 1;
+  const t = depth / wind.falloff;
+  return t * t * (3 - 2 * t);
+}
+
+/** Adds the zone's wind at `count` points, measured from the origin (x, y, z), to `air`. */
+function sample(
+  wind: WindRecord,
+  x: f64,
+  y: f64,
+  z: f64,
+  points: List<v128>,
+  air: List<v128>,
+  count: u32,
+  turbulence: f32,
+): void {
+  const drifted = add(
+    add(fraction(wavesX(), x - wind.driftX), fraction(wavesY(), y - wind.driftY)),
+    fraction(wavesZ(), z - wind.driftZ),
+  );
+  const phase = add(drifted, fraction(f32x4(0.618034, 0.414214, 0.732051, 0.236068), wind.seed));
+  // Each component of the wind has the same four waves, at phases that move apart over time.
+  const phaseX = add(phase, fraction(rates(), wind.time + 3));
+  const phaseY = add(phase, fraction(rates(), 7 - 0.71 * wind.time));
+  const phaseZ = add(phase, fraction(rates(), 12 + 0.37 * wind.time));
+  // Longer waves are stronger. Together they give an RMS of `turbulence` times the speed.
+  const eddy = turbulence * length(wind.velocity);
+  const amplitudes = scale(f32x4(0.5, 0.43, 0.37, 0.31), eddy);
+  const fromCenter = vector(f32(x - wind.centerX), f32(y - wind.centerY), f32(z - wind.centerZ));
+  const bounded = wind.region === Region.ball || wind.region === Region.box;
+  for (let p: u32 = 0; p < count; p++) {
+    const point = points[p];
+    let velocity = wind.velocity;
+    if (eddy > 0) {
+      const turns = addProduct(
+        addProduct(mul(wavesX(), spread0(point)), wavesY(), spread1(point)),
+        wavesZ(),
+        spread2(point),
+      );
+      const alongX = mul(wave(add(turns, phaseX)), amplitudes);
+      const alongY = mul(wave(add(turns, phaseY)), amplitudes);
+      velocity = add(velocity, sums(alongX, alongY, mul(wave(add(turns, phaseZ)), amplitudes), zero()));
+    }
+    air[p] = add(air[p], bounded ? scale(velocity, strength(wind, add(point, fromCenter))) : velocity);
+  }
+}
+
+/** A flag flutters even in steady air, by the vortices that it sheds. Eddies stand in for those. */
+function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
+  if (wind.turbulence >= FLUTTER || !isCloth(body) || body.surface.closed || body.particles.pinCount === 0)
+    return wind.turbulence;
+  let facing: f32 = 0;
+  let area: f32 = 0;
+  for (let i: u32 = 0; i < 3 * body.surface.triangleCount; i += 3) {
+    const corner = body.particles.position[body.surface.triangles[i]];
+    const normal = cross(
+      sub(body.particles.position[body.surface.triangles[i + 1]], corner),
+      sub(body.particles.position[body.surface.triangles[i + 2]], corner),
+    );
+    facing += abs<f32>(dot(normal, wind.velocity));
+    area += length(normal);
+  }
+  const raised = FLUTTER * (1 - facing / (STALL * area * length(wind.velocity)));
+  return raised > wind.turbulence ? raised : wind.turbulence;
+}
+
+/** Adds a zone to the wind at a body's particles, for this tick. The systems clear `windy` before the first. */
+export function sampleWind(body: BodyRecord, wind: WindRecord): void {
+  if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
+  body.air.windy = true;
+  sample(
+    wind,
+    body.particles.originX,
+    body.particles.originY,
+    body.particles.originZ,
+    body.particles.position,
+    body.air.velocity,
+    body.particles.count,
+    turbulenceRound(body, wind),
+  );
+}
+
+/** Puts the zone's wind at a point of the world in its `result`. */
+export function windAt(wind: WindRecord, x: f64, y: f64, z: f64): void {
+  const result = changetype<List<v128>>(changetype<usize>(wind) + offsetof<WindRecord>('result'));
+  // The zeroed result is also the one point, which lies at the origin given.
+  result[0] = zero();
+  sample(wind, x, y, z, result, result, 1, wind.turbulence);
+}
