@@ -1,4 +1,4 @@
-/** Moves a collider that has a mass, as a rigid body whose centre of mass is its position. */
+/** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
 import { ROLLING, SETTLING_RATE, SETTLING_SHARE } from '../heuristics/contact-damping';
 import { ColliderRecord, PairRecord } from '../layout/collider';
@@ -21,7 +21,7 @@ import {
 import { toBody } from './frame';
 import { probeOf } from './shapes';
 
-/** Slower than this, in m/s, it has sunk into a dent of its own and is harder to turn. */
+/** Below this rim speed, in m/s, rolling resistance is higher: the collider sits in a dent of its own. */
 const BARELY_ROLLING: f32 = 0.03;
 
 /** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
@@ -44,7 +44,7 @@ function angularMomentum(collider: ColliderRecord): v128 {
   return rotate(collider.endRotation, div(own, probeOf(collider.inverseInertia, 1)));
 }
 
-/** One substep with nothing in the way. It is the angular momentum that stays, so an uneven shape tumbles. */
+/** One substep without contact. Angular momentum is conserved, not angular velocity, so an uneven shape tumbles. */
 export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   collider.velocity = addProduct(collider.velocity, collider.gravity, splat(step));
   collider.stepDisplacement = scale(collider.velocity, step);
@@ -79,7 +79,10 @@ function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
   if (pair.dynamic) applyImpulse(pair.collider, push, torque, step);
 }
 
-/** Books what the collider has received since the frame was set, and moves a free one by it. A pinned body cradles it. */
+/**
+ * Accumulates what the collider has received since the frame was set, and applies it to a dynamic one. A pinned body
+ * also damps it.
+ */
 export function accumulateImpulse(pair: PairRecord, step: f32): void {
   if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
   receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);

@@ -1,4 +1,7 @@
-/** Looks a body over for contact: how long its edges are, and where it is stretched so far that it must be snagged. */
+/**
+ * Measures a body's edges for contact: the longest, and those stretched so far that they must be snagged on a
+ * collider.
+ */
 import { BodyRecord } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
 

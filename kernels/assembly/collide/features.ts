@@ -1,6 +1,6 @@
 /**
- * Finds the triangles that a collider's corners and ridges could poke through. Particles keep a whole thickness and
- * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
+ * Finds the triangles that a collider's corners and feature edges could poke through. Particles keep a whole
+ * thickness and triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
  */
 import { Shape } from '../../../components/enums';
 import { PairRecord } from '../layout/collider';
@@ -32,7 +32,10 @@ import { clearanceOf, collideFeature, loadTriangle } from './triangle';
 /** Edges may have grown by this factor since they were measured. */
 const GROWTH: f32 = 1.25;
 
-/** A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a triangle. */
+/**
+ * A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a
+ * triangle.
+ */
 // @inline
 function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
   const edge = pair.body.collide.longestEdge;
@@ -62,7 +65,7 @@ function searchFeatures(pair: PairRecord, p: v128, range: f32): f32 {
   return least;
 }
 
-/** A ridge of a convex shape lies in two of its faces' planes, so a point near one is near both. */
+/** A feature edge of a convex shape lies in two of its faces' planes, so a point near one is near both. */
 // @inline
 function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
   const collider = pair.collider;
@@ -97,14 +100,17 @@ function isClose(pair: PairRecord, particle: u32, p: v128, range: f32): bool {
   );
 }
 
-/** A convex shape lies behind the plane that is probed from the loaded triangle's middle. Whether that clears its path. */
+/**
+ * A convex shape lies behind the plane that is probed from the loaded triangle's middle. Whether that clears its
+ * path.
+ */
 // @inline
 function isClear(pair: PairRecord): bool {
   if (pair.collider.shape === Shape.mesh) return false;
-  const middle = scale(add(add(pair.place0, pair.place1), pair.place2), 1 / <f32>3);
+  const middle = scale(add(add(pair.local0, pair.local1), pair.local2), 1 / <f32>3);
   const probe = probeShape(pair.collider, middle);
   const normal = xyz(probe);
-  const ends = sums(mul(normal, pair.place0), mul(normal, pair.place1), mul(normal, pair.place2), zero());
+  const ends = sums(mul(normal, pair.local0), mul(normal, pair.local1), mul(normal, pair.local2), zero());
   const moves = sums(mul(normal, pair.motion0), mul(normal, pair.motion1), mul(normal, pair.motion2), zero());
   const least = splat(dot(normal, middle) - distanceOf(probe) + clearanceOf(pair));
   return (i32x4.bitmask(f32x4.gt(lesser(ends, sub(ends, moves)), least)) & 7) === 7;
@@ -113,18 +119,18 @@ function isClear(pair: PairRecord): bool {
 /** Tries the loaded triangle against every feature in the box that it sweeps. */
 function collideTriangle(pair: PairRecord): void {
   const collider = pair.collider;
-  const start0 = sub(pair.place0, pair.motion0);
-  const start1 = sub(pair.place1, pair.motion1);
-  const start2 = sub(pair.place2, pair.motion2);
+  const start0 = sub(pair.local0, pair.motion0);
+  const start1 = sub(pair.local1, pair.motion1);
+  const start2 = sub(pair.local2, pair.motion2);
   const margin = splat(clearanceOf(pair));
   const lower = sub(
-    lesser(lesser(lesser(start0, start1), start2), lesser(lesser(pair.place0, pair.place1), pair.place2)),
+    lesser(lesser(lesser(start0, start1), start2), lesser(lesser(pair.local0, pair.local1), pair.local2)),
     margin,
   );
   const upper = add(
     greater(
       greater(greater(start0, start1), start2),
-      greater(greater(pair.place0, pair.place1), pair.place2),
+      greater(greater(pair.local0, pair.local1), pair.local2),
     ),
     margin,
   );
@@ -151,7 +157,7 @@ function collideTriangle(pair: PairRecord): void {
   }
 }
 
-/** Each triangle's contact shifts its neighbours' a little, so cloth that they all grip would still creep. */
+/** Each triangle's contact shifts its neighbours' a little, so cloth would creep even under static friction. */
 function stopCreep(pair: PairRecord, particle: u32): void {
   const body = pair.body;
   body.collide.gripped[particle] = 0;

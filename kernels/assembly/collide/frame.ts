@@ -51,7 +51,7 @@ export function localPosition(pair: PairRecord, position: v128): v128 {
   return toCollider(pair, sub(position, pair.center));
 }
 
-/** How the collider sees a point move in the substep. A difference of two places would drown a slow slide in rounding. */
+/** How the collider sees a point move in the substep. Subtracting two positions would lose a slow slide in rounding. */
 // @inline
 export function localMotion(pair: PairRecord, previous: v128, position: v128): v128 {
   const motion = toCollider(pair, sub(sub(position, previous), pair.stepDisplacement));
@@ -60,11 +60,11 @@ export function localMotion(pair: PairRecord, previous: v128, position: v128): v
   return add(motion, transform(pair.driftX, pair.driftY, pair.driftZ, lever));
 }
 
-/** How far a free collider has given way at a place since the frame was set. */
+/** How far a point of a dynamic collider has been pushed since the frame was set. */
 // @inline
-export function dynamicDisplacement(pair: PairRecord, place: v128): v128 {
+export function dynamicDisplacement(pair: PairRecord, local: v128): v128 {
   const collider = pair.collider;
-  return add(scale(pair.push, collider.inverseMass), cross(mul(pair.torque, collider.inverseInertia), place));
+  return add(scale(pair.push, collider.inverseMass), cross(mul(pair.torque, collider.inverseInertia), local));
 }
 
 /** Sets a pair's frame for a substep, of which there are `count` in the tick. */

@@ -1,6 +1,6 @@
 /**
- * Contact between bodies and colliders, once a substep. The last push wins, so triangles go before particles, and the
- * pairs are listed with whatever can give way first.
+ * Contact between bodies and colliders, once a substep. The contact that is solved last is met best, so triangles
+ * go before particles, and dynamic colliders before the others.
  */
 import { Shape } from '../../../components/enums';
 import { pinVelocity } from '../integrate/body-motion';
@@ -39,7 +39,7 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32, trian
 function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): void {
   const pairs = island.pairs;
   const body = pairs[first].body;
-  // Free colliders are listed first and planes last.
+  // Dynamic colliders are listed first and planes last.
   if (pairs[first].collider.shape === Shape.plane) body.collide.slipping = false;
   else if (substep % MEASURE_EVERY === 0) measureEdges(body);
   boxBlocks(body);

@@ -77,15 +77,15 @@ export function findExits(pair: PairRecord, tick: u32): void {
   if (sampled === 0 || sampled === 1) return;
   const belongsInside = shareInside(pair, 0, 1) > ENCLOSED_SHARE;
   for (let p: u32 = 0; p < body.particles.count; p++) {
-    const place = startOf(pair, p);
-    if (!(body.particles.inverseMass[p] > 0) || isInside(collider, place) === belongsInside) continue;
+    const local = startOf(pair, p);
+    if (!(body.particles.inverseMass[p] > 0) || isInside(collider, local) === belongsInside) continue;
     const cache = pair.proximityCaches[p];
     cache.count = 0;
     for (let range = pair.thickness; cache.count === 0 && range < 1e9; range *= 4)
-      fillCache(collider, cache, place, range, 0);
+      fillCache(collider, cache, local, range, 0);
     if (cache.count === 0) continue;
-    const away = fromCachedFacets(cache, place, 0);
+    const away = fromCachedFacets(cache, local, 0);
     const normal = scale(normalize(away), -1);
-    cache.exit = probeOf(normal, dot(normal, sub(place, away)));
+    cache.exit = probeOf(normal, dot(normal, sub(local, away)));
   }
 }

@@ -9,7 +9,7 @@ import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
 import { distanceOf } from './shapes';
 import { sweepPoint } from './sweep';
 
-/** A particle braces if it is within this many thicknesses of the surface. */
+/** A particle is braced, that is supported by a collider, if it is within this many thicknesses of the surface. */
 const BRACING_GAP: f32 = 1.1;
 /** A corner of a mesh can hold a particle with three faces at once. */
 const MESH_PASSES = 3;
@@ -17,14 +17,14 @@ const MESH_PASSES = 3;
 /** Returns how far it pushed, in m. */
 function collideParticle(pair: PairRecord, p: u32): f32 {
   const body = pair.body;
-  let place = localPosition(pair, body.particles.position[p]);
+  let local = localPosition(pair, body.particles.position[p]);
   let motion = localMotion(pair, body.particles.previous[p], body.particles.position[p]);
   if (pair.dynamic) {
-    const displaced = dynamicDisplacement(pair, place);
-    place = sub(place, displaced);
+    const displaced = dynamicDisplacement(pair, local);
+    local = sub(local, displaced);
     motion = sub(motion, displaced);
   }
-  const plane = sweepPoint(pair.collider, pair.proximityCaches[p], place, motion, pair.thickness);
+  const plane = sweepPoint(pair.collider, pair.proximityCaches[p], local, motion, pair.thickness);
   if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness) {
     body.collide.braces[p] = changetype<usize>(pair);
     body.collide.braceNormals[p] = toBody(pair, plane);
@@ -34,7 +34,7 @@ function collideParticle(pair: PairRecord, p: u32): f32 {
   const normal = xyz(plane);
   const weight = inverseMassOf(pair, p, normal);
   if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;
-  if (!solveContact(pair, place, normal, depth, motion, weight, body.collide.snagged[p] !== 0)) return 0;
+  if (!solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0)) return 0;
   applyReaction(pair, p, 1, weight);
   return -dot(normal, motion);
 }

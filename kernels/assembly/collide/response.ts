@@ -23,7 +23,7 @@ const BRACED: f32 = -0.7;
 /** An overlap this small is rounding, in m. */
 export const SLOP: f32 = 2e-6;
 
-/** How far a free collider gives at a point for a unit push there: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
+/** The inverse effective mass of a dynamic collider at a point, along a direction: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
 // @inline
 function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
   const arm = cross(point, direction);
@@ -31,12 +31,12 @@ function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f
 }
 
 /**
- * Sets the pair's `reaction` and `depenetration` for a point of inverse mass `weight` that came by `motion` to lie `depth` too
- * deep, and gives the collider the opposite. Returns false if it lets go instead.
+ * Sets the pair's `reaction` and `depenetration` for a point of inverse mass `weight` that came by `motion` to lie
+ * `depth` too deep, and gives the collider the opposite. Returns false if it drops the contact instead.
  *
- * Only the depth gained in this substep is an impact. An overlap that was there before is lifted out slowly and
- * leaves no speed behind. A deep one is lifted only while the body does not pull back hard, so the two never fight.
- * Cloth that is dragged too far first loses its grip, and if it still cannot slip off, is let through.
+ * Only the depth gained in this substep is an impact. Older penetration is removed slowly, by a move that adds no
+ * velocity. Deep penetration is removed only while the body does not pull back hard, so the two never fight. Cloth
+ * that is stretched too far first loses its friction. If it still cannot slide off, it passes through.
  */
 // @inline
 export function solveContact(
@@ -107,7 +107,7 @@ function depenetrate(pair: PairRecord, particle: u32, by: v128): void {
   body.particles.previous[particle] = add(body.particles.previous[particle], sub(total, before));
 }
 
-/** Gives a particle its share of the pair's reaction and lift. A braced one passes it on to what it lies on. */
+/** Gives a particle its share of the pair's reaction and depenetration. A braced one passes it on to what it lies on. */
 // @inline
 export function applyReaction(pair: PairRecord, particle: u32, share: f32, weight: f32): void {
   const body = pair.body;

@@ -1,5 +1,5 @@
 /**
- * Lands a collider that has a mass on those that have none. It touches them with its corners; a sphere is one corner.
+ * Contact between a dynamic collider and those without a mass. It touches them with its corners; a sphere is one corner.
  * The corners share its weight by sequential impulses (Catto 2005), whose totals are what Coulomb's law limits.
  */
 import { Shape } from '../../../components/enums';
@@ -33,7 +33,7 @@ const ROLLING: f32 = 0.02;
 const PASSES = 12;
 const MAX_CONTACT_POINTS: u32 = 256;
 
-/** How the collider that is landed on sees a point of the guest move. */
+/** The displacement of a point of the dynamic collider, in the other collider's frame. */
 // @inline
 function motionAt(pair: PairRecord, rigid: ColliderRecord, lever: v128): v128 {
   const position = add(rigid.displacement, lever);
@@ -52,8 +52,8 @@ function findContactPoint(
 ): bool {
   const arm = rotate(rigid.endRotation, corner.a);
   const gap = max<f32>(corner.radius, pair.thickness);
-  const place = localPosition(pair, add(rigid.displacement, arm));
-  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], place, motionAt(pair, rigid, arm), gap);
+  const local = localPosition(pair, add(rigid.displacement, arm));
+  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], local, motionAt(pair, rigid, arm), gap);
   const depth = gap - distanceOf(plane);
   if (!(depth > -pair.thickness && dot(plane, plane) > 0)) return false;
   point.normal = toBody(pair, plane);
@@ -73,7 +73,7 @@ function inverseEffectiveMass(rigid: ColliderRecord, lever: v128, direction: v12
   return rigid.inverseMass + dot(arm, inverseInertiaWorld(rigid, arm));
 }
 
-/** Mends a foot's load and grip, given the push and the torque of all the feet. Returns the change. */
+/** Updates one point's normal and friction impulses, given the totals over all points. Returns the change. */
 function solveContactPoint(rigid: ColliderRecord, point: ContactPoint, push: v128, torque: v128): v128 {
   const normal = point.normal;
   const displaced = add(
@@ -161,7 +161,7 @@ export function reserveRigidContacts(rigid: ColliderRecord): void {
   );
 }
 
-/** A whole tick of a free collider that no awake body is near. */
+/** A whole tick of a dynamic collider that no awake body is near. */
 export function stepDynamicAlone(collider: ColliderRecord, substeps: u32, tickRate: f64): void {
   const step = f32(1 / (tickRate * substeps));
   for (let substep: u32 = 0; substep < substeps; substep++) {

@@ -5,7 +5,10 @@ import { addProduct, dot, length, splat } from '../math/vector';
 import { probeMesh } from './mesh';
 import { distanceOf, probeOf, probeShape } from './shapes';
 
-/** A sweep steps to within AIM of the gap that is to be kept, and has hit once it is within HIT. */
+/**
+ * As shares of the gap to keep: the distance that each step of a sweep aims for, and the distance that counts as a
+ * hit.
+ */
 export const AIM: f32 = 0.25;
 export const HIT: f32 = 0.5;
 export const MAX_STEPS = 32;
@@ -19,7 +22,7 @@ function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, r
 function advance(
   collider: ColliderRecord,
   cache: ProximityCacheRecord,
-  place: v128,
+  local: v128,
   motion: v128,
   gap: f32,
   atEnd: v128,
@@ -27,7 +30,7 @@ function advance(
   const travel = length(motion);
   let left: f32 = 1;
   for (let step = 0; ; step++) {
-    const found = probe(collider, cache, addProduct(place, motion, splat(-left)), gap + left * travel);
+    const found = probe(collider, cache, addProduct(local, motion, splat(-left)), gap + left * travel);
     const approach = -dot(found, motion);
     if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
       return probeOf(found, distanceOf(found) - left * approach);
@@ -39,20 +42,23 @@ function advance(
   return atEnd;
 }
 
-/** The plane that a point must stay `gap` above, having come to `place` by `motion`: its normal, and the point's height. */
+/**
+ * The plane that a point must stay `gap` above, having come to `local` by `motion`: its normal, and the point's
+ * height.
+ */
 // @inline
 export function sweepPoint(
   collider: ColliderRecord,
   cache: ProximityCacheRecord,
-  place: v128,
+  local: v128,
   motion: v128,
   gap: f32,
 ): v128 {
   const squared = dot(motion, motion);
   const slow = squared <= HIT * HIT * gap * gap;
-  const atEnd = probe(collider, cache, place, slow ? gap : gap + sqrt<f32>(squared));
+  const atEnd = probe(collider, cache, local, slow ? gap : gap + sqrt<f32>(squared));
   const distance = distanceOf(atEnd);
   // Pressed nearer to a shell than the gap, even a slow point could cross it.
   const safe = (distance > 0 && squared <= distance * distance) || (slow && collider.shape !== Shape.mesh);
-  return safe || collider.shape === Shape.plane ? atEnd : advance(collider, cache, place, motion, gap, atEnd);
+  return safe || collider.shape === Shape.plane ? atEnd : advance(collider, cache, local, motion, gap, atEnd);
 }

@@ -1,4 +1,4 @@
-/** Keeps one triangle of a body off one corner or ridge of a collider. */
+/** Keeps one triangle of a body off one corner or feature edge of a collider. */
 import { PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
 import { fromSegment, nearestAlong, nearestOnTriangle } from '../math/closest';
@@ -48,15 +48,15 @@ function particleAt(pair: PairRecord, corner: u32): u32 {
   return load<u32>(changetype<usize>(pair) + corner * sizeof<u32>(), offsetof<PairRecord>('particles'));
 }
 
-/** Fills in the places and motions of the pair's `particles`. */
+/** Fills in the local positions and displacements of the pair's `particles`. */
 export function loadTriangle(pair: PairRecord): void {
   const body = pair.body;
   for (let corner: u32 = 0; corner < 3; corner++) {
     const p = particleAt(pair, corner);
-    const place = localPosition(pair, body.particles.position[p]);
-    const displaced = pair.dynamic ? dynamicDisplacement(pair, place) : zero();
+    const local = localPosition(pair, body.particles.position[p]);
+    const displaced = pair.dynamic ? dynamicDisplacement(pair, local) : zero();
     const at = changetype<usize>(pair) + corner * sizeof<v128>();
-    v128.store(at, sub(place, displaced), offsetof<PairRecord>('place0'));
+    v128.store(at, sub(local, displaced), offsetof<PairRecord>('local0'));
     v128.store(
       at,
       sub(localMotion(pair, body.particles.previous[p], body.particles.position[p]), displaced),
@@ -65,12 +65,15 @@ export function loadTriangle(pair: PairRecord): void {
   }
 }
 
-/** Probes a feature from the nearest point of the face or of an edge, with `left` of the substep to go. Sets `weights`. */
+/**
+ * Probes a feature from the nearest point of the face or of an edge, with `left` of the substep to go. Sets
+ * `weights`.
+ */
 function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, left: f32): v128 {
   const back = splat(-left);
-  const a = addProduct(sub(pair.place0, feature.a), pair.motion0, back);
-  const b = addProduct(sub(pair.place1, feature.a), pair.motion1, back);
-  const c = addProduct(sub(pair.place2, feature.a), pair.motion2, back);
+  const a = addProduct(sub(pair.local0, feature.a), pair.motion0, back);
+  const b = addProduct(sub(pair.local1, feature.a), pair.motion1, back);
+  const c = addProduct(sub(pair.local2, feature.a), pair.motion2, back);
   if (part === FACE) {
     pair.weights = nearestOnTriangle(a, b, c);
     return probeAway(transform(a, b, c, pair.weights), feature.radius);
@@ -121,7 +124,8 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);
   const motion = transform(pair.motion0, pair.motion1, pair.motion2, shares);
-  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend. A large ball's is the particles' to mend.
+  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend. A large ball's is
+  // the particles' to mend.
   const sunk = depth + dot(normal, motion) > pair.thickness;
   if (
     sunk &&
@@ -140,7 +144,7 @@ function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth
   const weight = max<f32>(dot(shares, moves), greatest(moves) / LEVERAGE);
   if (!(weight > 0 || pair.dynamic)) return false;
   const snagged = body.collide.snagged;
-  const point = transform(pair.place0, pair.place1, pair.place2, shares);
+  const point = transform(pair.local0, pair.local1, pair.local2, shares);
   if (!solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0))
     return false;
   applyReaction(pair, a, lane0(shares), lane0(weights));
@@ -161,14 +165,14 @@ function travelOf(pair: PairRecord): f32 {
 /** Whether the whole feature lies to one side of the loaded triangle's plane, out of its reach. */
 // @inline
 function isBesidePlane(pair: PairRecord, feature: FeatureRecord): bool {
-  const normal = cross(sub(pair.place1, pair.place0), sub(pair.place2, pair.place0));
+  const normal = cross(sub(pair.local1, pair.local0), sub(pair.local2, pair.local0));
   const reach = (clearanceOf(pair) + feature.radius + travelOf(pair)) * length(normal);
-  const a = dot(normal, sub(feature.a, pair.place0));
-  const b = dot(normal, sub(feature.b, pair.place0));
+  const a = dot(normal, sub(feature.a, pair.local0));
+  const b = dot(normal, sub(feature.b, pair.local0));
   return (a > reach && b > reach) || (a < -reach && b < -reach);
 }
 
-/** A corner meets the loaded triangle's face, and a ridge meets its edges. */
+/** A corner meets the loaded triangle's face, and a feature edge meets its edges. */
 export function collideFeature(pair: PairRecord, feature: FeatureRecord): void {
   const gap = clearanceOf(pair);
   if (isBesidePlane(pair, feature)) return;

@@ -55,7 +55,7 @@ function findOuterFaces(body: BodyRecord): void {
 function findEdges(body: BodyRecord): void {
   const triangles = body.surface.triangles;
   const edges = scratch<u32>(12 * body.surface.triangleCount);
-  // The latest edge to each particle. It is from the particle in hand if it is not older than `first`.
+  // The latest edge to each particle. It is from the current particle if it is not older than `first`.
   const latest = scratch<u32>(body.particles.count);
   latest.fillBytes(0xff, body.particles.count);
   let count: u32 = 0;

@@ -28,7 +28,10 @@ export function computeBounds(body: BodyRecord, points: List<v128>, box: List<v1
   box[1] = v128.andnot(upper, empty);
 }
 
-/** Finds the body's `lower`, `upper` and `speed`. Returns whether every position and velocity is finite and sane. */
+/**
+ * Finds the body's `lower`, `upper` and `speed`. Returns whether every position and velocity is finite and under
+ * ABSURD.
+ */
 export function measure(body: BodyRecord): bool {
   const position = body.particles.position;
   const velocity = body.particles.velocity;
@@ -53,7 +56,7 @@ export function measure(body: BodyRecord): bool {
   return (body.bounds.finite = i32x4.all_true(f32x4.le(largest, vector(limit, limit, limit))));
 }
 
-/** Notes today's positions as those at the start of the tick, if `measure` found them sound. */
+/** Saves the positions as those at the start of the tick, if `measure` found them finite. */
 export function saveFiniteStart(body: BodyRecord): void {
   if (body.bounds.finite)
     memory.copy(

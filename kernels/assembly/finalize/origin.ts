@@ -2,7 +2,7 @@
 import { BodyRecord } from '../layout/body';
 import { add, vector } from '../math/vector';
 
-/** Moves the body's particles, and the places that it remembers for them, by (x, y, z). */
+/** Moves the body's particles, and the positions that it remembers for them, by (x, y, z). */
 export function shiftParticles(body: BodyRecord, x: f32, y: f32, z: f32): void {
   const shift = vector(x, y, z);
   for (let p: u32 = 0; p < body.particles.count; p++) {

@@ -12,7 +12,10 @@ import { Candidate } from '../layout/search';
 import { Piece } from '../layout/topology';
 import { add, addProduct, capped, cross, dot, length, scale, splat, sub, TINY, zero } from '../math/vector';
 
-/** What rests in a pinned body loses its motion at this rate, in 1/s, but to no more than this share of the contact force. */
+/**
+ * What rests in a pinned body loses its motion at this rate, in 1/s, but to no more than this share of the contact
+ * force.
+ */
 export const SETTLING_RATE: f32 = 6;
 export const SETTLING_SHARE: f32 = 0.25;
 /** Rolling resistance, as a share of the load. */
@@ -20,7 +23,7 @@ export const ROLLING: f32 = 0.05;
 /** A ball's moment of inertia is 0.4 M r², and its RMS radius √0.6 r. This is 0.4 r over that radius. */
 const ROLLING_INERTIA: f32 = 0.52;
 
-/** Notes that a link's first body was given `push` in a contact, in kg·m, and its second the opposite. */
+/** Records that a pair's first body was given `push` in a contact, in kg·m, and its second the opposite. */
 export function recordLoad(pair: ContactPair, row: Candidate, push: v128): void {
   const isFirst = isSolid(pair.first);
   const solid = isFirst ? pair.first : pair.second;

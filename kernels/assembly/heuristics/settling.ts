@@ -1,6 +1,6 @@
 /**
- * Stills a soft body's last, faint wobble. Viscosity hardly touches the slowest sway of a large or slender body, which
- * would keep it awake for minutes.
+ * A heuristic that damps a soft body's last, faint wobble. Viscosity hardly touches the slowest sway of a large or
+ * slender body, which would keep it awake for minutes.
  */
 import { inPiece, pieceOf } from '../cook/pieces';
 import { fitRigidMotion } from '../integrate/rigid-motion';

@@ -3,7 +3,10 @@ import { BodyRecord } from '../layout/body';
 import { add, length, scale, sub, TINY } from '../math/vector';
 import { NONE } from '../memory';
 
-/** Tearable cloth that is pulled apart stretches evenly this far towards its tear ratio. Then it gives way in one place. */
+/**
+ * Tearable cloth that is pulled apart stretches evenly this far towards its tear ratio. Then it gives way in one
+ * place.
+ */
 const EVEN_STRETCH: f32 = 1 / 3;
 
 /**
@@ -12,7 +15,10 @@ const EVEN_STRETCH: f32 = 1 / 3;
  */
 const MAX_CLOSING: f32 = 0.1;
 
-/** Pins that are pulled apart stretch the cloth between them. Tethers lengthen to match, or one seam would take it all. */
+/**
+ * Pins that are pulled apart stretch the cloth between them. Tethers lengthen to match, or one seam would take it
+ * all.
+ */
 export function scaleTethers(body: BodyRecord): void {
   let stretch: f32 = 1;
   for (let i: u32 = 0; i < body.tethers.pinPairCount; i++) {

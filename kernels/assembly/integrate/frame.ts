@@ -1,6 +1,7 @@
 /**
- * Spares a body the share s of its anchor's motion. It then moves as it would in still surroundings, seen from a frame
- * that flows at u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so contact is unaffected.
+ * The `inertia` setting: a body follows the share s of its anchor's motion without feeling it. It is simulated as if
+ * in a moving frame of velocity u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so
+ * contact is unaffected.
  */
 import { BodyRecord } from '../layout/body';
 import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
@@ -16,14 +17,14 @@ function frameVelocityAt(body: BodyRecord, p: u32): v128 {
   );
 }
 
-/** Adds the flow to the free particles' velocities. */
+/** Adds the frame's velocity to the unpinned particles' velocities. */
 export function addFrameVelocity(body: BodyRecord): void {
   for (let p: u32 = 0; p < body.particles.count; p++)
     if (body.particles.inverseMass[p] > 0)
       body.particles.velocity[p] = add(body.particles.velocity[p], frameVelocityAt(body, p));
 }
 
-/** The air flows along too. */
+/** The air moves with the frame too. */
 export function addFrameAirVelocity(body: BodyRecord): void {
   if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
   body.air.windy = true;
@@ -31,7 +32,7 @@ export function addFrameAirVelocity(body: BodyRecord): void {
     body.air.velocity[p] = add(body.air.velocity[p], frameVelocityAt(body, p));
 }
 
-/** a = s ω × (2v − u − V) + damping u: the Coriolis and centrifugal terms, and damping measured from the flow. */
+/** a = s ω × (2v − u − V) + damping u: the Coriolis and centrifugal terms, and damping relative to the frame. */
 export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
   const spin = scale(body.frame.angularVelocity, body.frame.share * h * h);
   const damping = splat(min<f32>(1, body.params.damping * h) * h);

@@ -1,4 +1,7 @@
-/** Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the corrections. */
+/**
+ * Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the
+ * corrections.
+ */
 import { clampRecoveryVelocity, velocityMoments } from '../heuristics/crush-recovery';
 import { BodyRecord, hoist } from '../layout/body';
 import { IslandRecord } from '../layout/island';

@@ -7,7 +7,7 @@ export class CollideState {
   pinVelocity: v128;
   /** Its longest edge now, in m. */
   longestEdge: f32;
-  /** Whether it is stretched so far that it loses its grip on whatever drags it. */
+  /** Whether it is stretched so far that it loses its friction on whatever drags it. */
   slipping: bool;
   /** How many particles the lists have room for. */
   capacity: u32;
@@ -19,7 +19,10 @@ export class CollideState {
   closeParticles: List<u32>;
   /** Whether it is a corner of a triangle that friction holds still. */
   gripped: List<u8>;
-  /** For each particle: the PairRecord, or 0, of the collider without a mass that it lies on, and that collider's normal. */
+  /**
+   * For each particle: the PairRecord, or 0, of the collider without a mass that it lies on, and that collider's
+   * normal.
+   */
   braces: List<usize>;
   braceNormals: List<v128>;
   /** How far each particle has been moved out of overlaps in this substep, and whether any has. */

@@ -1,10 +1,16 @@
-/** A collider, and a pair of a collider and something that may touch it. None of this lasts beyond a tick but the shape. */
+/**
+ * A collider, and a pair of a collider and something that may touch it. None of this lasts beyond a tick but the
+ * shape.
+ */
 import { Shape } from '../../../components/enums';
 import { Rows } from '../memory';
 import { BodyRecord } from './body';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
 
-/** A corner of a dynamic collider on another collider, along the world's axes. Impulses are times the substep, in kg·m. */
+/**
+ * A corner of a dynamic collider on another collider, along the world's axes. Impulses are times the substep, in
+ * kg·m.
+ */
 @unmanaged
 export class ContactPoint {
   /** From the dynamic collider's centre. */
@@ -90,7 +96,10 @@ export class ProximityCacheRecord {
   count: u32;
 }
 
-/** A collider with a body, or with a dynamic collider. Contact is solved in the collider's frame, where it stands still. */
+/**
+ * A collider with a body, or with a dynamic collider. Contact is solved in the collider's frame, where it stands
+ * still.
+ */
 @unmanaged
 export class PairRecord {
   /** The collider's centre at the start of the tick, from the body's origin, and its displacement over the tick, in m. */
@@ -124,9 +133,9 @@ export class PairRecord {
   // The contact that is being solved.
   /** A triangle's particles, and their positions and displacements in the collider's frame. */
   particles: v128;
-  place0: v128;
-  place1: v128;
-  place2: v128;
+  local0: v128;
+  local1: v128;
+  local2: v128;
   motion0: v128;
   motion1: v128;
   motion2: v128;

@@ -42,7 +42,7 @@ export class UnresolvedContact {
 export class ContactPair {
   /** The first body's origin, from the second's. */
   offset: v128;
-  /** The way that buried vertices go. */
+  /** The direction in which vertices leave a solid. */
   exitDirection: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
@@ -61,8 +61,8 @@ export class ContactPair {
   step: f32;
   /** The most that one feature moves against another in this substep, in m. */
   motion: f32;
-  /** How much more they may move before one that is no candidate can touch, in m. Below 0, the list is spent. */
-  slack: f32;
+  /** How much more they may move before one that is no candidate can touch, in m. Below 0, the list is out of date. */
+  searchMargin: f32;
   /** `motion` when the list was made. */
   listedMotion: f32;
   count: u32;

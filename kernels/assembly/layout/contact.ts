@@ -4,7 +4,8 @@ import { Box, Candidate, ClosestPointBatch, SpatialHash } from './search';
 
 @unmanaged
 export class ContactRecord {
-  // As of this substep: the box that the surface sweeps and, if `hasMotion`, those round its particles' moves and velocities.
+  // As of this substep: the box that the surface sweeps and, if `hasMotion`, those round its particles' moves and
+  // velocities.
   lower: v128;
   upper: v128;
   leastMove: v128;
@@ -39,7 +40,7 @@ export class ContactRecord {
   hasNormals: bool;
   normals: List<v128>;
 
-  // Working space.
+  // Scratch data.
   pieceBoxes: Rows<Box>;
   hash: SpatialHash;
   batch: ClosestPointBatch;

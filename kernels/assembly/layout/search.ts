@@ -17,10 +17,10 @@ export class Box {
   upper: v128;
 }
 
-/** The boxes of a search, and its working space. */
+/** The boxes of a search, and its scratch data. */
 @unmanaged
 export class SpatialHash {
-  /** The region that is searched. These two come first, as in a Box. */
+  /** The region that is searched. These two come first, so that it can be read as a Box. */
   lower: v128;
   upper: v128;
   /** The boxes before `firstCount` are tested against those after it; or, if there are none, against one another. */

@@ -1,4 +1,7 @@
-/** A binary min-heap of (distance, particle). Slot 0 holds the count. Floats that are not negative sort as their bits do. */
+/**
+ * A binary min-heap of (distance, particle). Slot 0 holds the count. Floats that are not negative sort as their bits
+ * do.
+ */
 import { List } from '../memory';
 
 // @inline

@@ -1,4 +1,4 @@
-/** Follows where each body is and how it moves, so that bodies which are only near one another cost one short pass. */
+/** Bounds each body's position and motion, so that bodies which are only near one another cost one short pass. */
 import { BodyRecord } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactPair } from '../layout/contact-pair';

@@ -19,7 +19,7 @@ export function padCandidates(pair: ContactPair, count: u32): void {
   for (let i = count; i < count + 3; i++) setParticles(pair.candidates[i], i32x4.splat(0));
 }
 
-/** Whether a link pairs two features, given a particle of each. */
+/** Whether a pair's scope includes two features, given a particle of each. */
 // @inline
 export function inScope(pair: ContactPair, a: u32, b: u32): bool {
   if (pair.scope === ContactScope.all) return true;

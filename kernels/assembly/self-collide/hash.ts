@@ -152,7 +152,7 @@ function apart(lowers: usize, stride: u32, entry: u32, others: u32): v128 {
   return i8x16.ge_u(i8x16.sub(from, i8x16.splat(1)), to);
 }
 
-/** Notes the overlaps of an entry with those from `start` up to `end`, stopping soon after `most`. */
+/** Lists the overlaps of an entry with those from `start` up to `end`, stopping soon after `most`. */
 // @inline
 function testEntry(hash: SpatialHash, entry: u32, start: u32, end: u32, most: u32): u32 {
   const stride = hash.stride;

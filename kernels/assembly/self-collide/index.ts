@@ -1,6 +1,7 @@
 /**
- * Contact within and between bodies. Each link lists its candidates with some slack, and uses the list until its
- * two sides have moved against one another by that much; so no speed needs a cap. Lists start afresh each tick.
+ * Contact within and between bodies. Each contact pair lists its candidates within a search margin, as in a Verlet
+ * list, and searches again once its two sides have moved that far relative to each other. So no speed needs a cap.
+ * Lists start afresh each tick.
  */
 import { ContactKind, ContactPair, contactPairsOf } from '../layout/contact-pair';
 import { IslandRecord } from '../layout/island';
@@ -13,23 +14,26 @@ import { findCandidates } from './search';
 import { solveSurfaces } from './surfaces';
 import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport } from './unresolved';
 
-/** The least and the most slack, as shares of the spacing: a longer list costs more than making another. */
-const MIN_SLACK: f32 = 0.05;
-const MAX_PARTICLE_SLACK: f32 = 0.5;
-const MAX_SURFACE_SLACK: f32 = 0.25;
+/**
+ * Limits of the search margin, as shares of the mean edge length. Past them a longer list costs more than a new
+ * search.
+ */
+const MIN_MARGIN: f32 = 0.05;
+const MAX_PARTICLE_MARGIN: f32 = 0.5;
+const MAX_SURFACE_MARGIN: f32 = 0.25;
 /** Allows for speeding up within the tick. */
 const SPEED_FACTOR: f32 = 1.25;
-/** How many times a substep closed cores are opened again. */
+/** The most extra sweeps a substep over the contacts that are closer than their core gap. */
 const MAX_CORE_SWEEPS = 4;
 /** A body that moves this far in a substep, in m, has blown up, and must not take another with it. */
 const ABSURD_MOTION: f32 = 1e3;
 
-/** Enough slack for the rest of the tick if that is not too much; and next to none where it would not last a substep. */
-function chooseSlack(pair: ContactPair, drift: f32, substepsLeft: u32): f32 {
+/** A margin that lasts as many of the remaining substeps as the limit allows. */
+function chooseMargin(pair: ContactPair, drift: f32, substepsLeft: u32): f32 {
   const spacing = min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
-  const most = (pair.kind === ContactKind.particles ? MAX_PARTICLE_SLACK : MAX_SURFACE_SLACK) * spacing;
+  const most = (pair.kind === ContactKind.particles ? MAX_PARTICLE_MARGIN : MAX_SURFACE_MARGIN) * spacing;
   const expected = SPEED_FACTOR * drift;
-  return MIN_SLACK * spacing + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)));
+  return MIN_MARGIN * spacing + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)));
 }
 
 /** The most that two vectors can differ, given the box round each. */
@@ -40,7 +44,7 @@ function widest(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): f
 
 function collidePair(pair: ContactPair, substep: u32, substeps: u32): void {
   if (!mayTouch(pair)) {
-    pair.slack = -1;
+    pair.searchMargin = -1;
     return;
   }
   const first = updateMotionBounds(pair.first);
@@ -48,30 +52,30 @@ function collidePair(pair: ContactPair, substep: u32, substeps: u32): void {
   pair.motion = widest(first.leastMove, first.mostMove, second.leastMove, second.mostMove);
   if (!(pair.motion < ABSURD_MOTION)) return;
   if (pair.kind === ContactKind.vertexTetrahedron) {
-    // It is no race, so one look a tick will do.
+    // Depenetration is slow, so one search a tick is enough.
     if (substep === 0) {
-      pair.slack = 0;
+      pair.searchMargin = 0;
       findCandidates(pair);
       findExitDirection(pair);
     }
     solvePenetrating(pair);
     return;
   }
-  // `motion` includes what contact undoes in every substep, even at rest. Only true drift spends the slack.
+  // `motion` includes what contact undoes in every substep, even at rest. Only relative velocity uses up the margin.
   const drift =
     pair.step * widest(first.leastVelocity, first.mostVelocity, second.leastVelocity, second.mostVelocity);
-  pair.slack -= drift;
-  if (!(pair.slack >= max<f32>(0, pair.motion - pair.listedMotion))) {
-    pair.slack = chooseSlack(pair, drift, substeps - 1 - substep);
+  pair.searchMargin -= drift;
+  if (!(pair.searchMargin >= max<f32>(0, pair.motion - pair.listedMotion))) {
+    pair.searchMargin = chooseMargin(pair, drift, substeps - 1 - substep);
     pair.listedMotion = pair.motion;
     findCandidates(pair);
-    if (pair.count > 1 && pair.slack > drift) sortCandidates(pair);
+    if (pair.count > 1 && pair.searchMargin > drift) sortCandidates(pair);
   }
   if (pair.kind === ContactKind.particles) solveParticles(pair);
   else solveSurfaces(pair);
 }
 
-/** Calls `visit` on every link that has strained contacts, and returns whether any call returned true. */
+/** Calls `visit` on every pair that has unresolved contacts, and returns whether any call returned true. */
 function visitUnresolved(island: IslandRecord, visit: (pair: ContactPair) => bool): bool {
   let any = false;
   for (let i: u32 = 0; i < island.bodyCount; i++) {

@@ -1,5 +1,5 @@
 /**
- * Puts a link's candidates in an order that depends only on their particles. One sweep leaves a small error that
+ * Puts a pair's candidates in an order that depends only on their particles. One sweep leaves a small error that
  * depends on its order, and in the hash's order, which changes with every search, a pile would never lie still.
  */
 import { ContactKind, ContactPair } from '../layout/contact-pair';

@@ -14,13 +14,17 @@ const SURFACE_RECOVERY: f32 = 0.3;
 
 /**
  * Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. With more,
- * an edge that is only just a ridge bears a load in one tick and not in the next, and squeezed sheets never lie still.
+ * an edge that is only just a feature edge bears a load in one tick and not in the next, and squeezed sheets never
+ * lie still.
  */
 const EDGE_SHARE: f32 = 0.4;
-/** The same within one body, whose folds are ridges throughout, and settle sooner when their edges bear some load. */
+/**
+ * The same within one body, whose folds are feature edges throughout, and come to rest sooner when their edges bear
+ * some load.
+ */
 const OWN_EDGE_SHARE: f32 = 0.75;
 
-/** Adds a link to the list of `owner`, which is one of its two bodies. */
+/** Adds a pair to the list of `owner`, which is one of its two bodies. */
 function addPair(
   owner: BodyRecord,
   first: BodyRecord,
@@ -55,7 +59,7 @@ function addPair(
   pair.recovery = owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
   pair.dampsLoad =
     isSolid(first) !== isSolid(second) && (isSolid(first) ? second : first).particles.pinCount > 0;
-  pair.slack = -1;
+  pair.searchMargin = -1;
   pair.count = 0;
   first.contact.hasPairs = second.contact.hasPairs = true;
 }
@@ -69,7 +73,7 @@ function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactSc
   if (isSolid(first)) addPair(first, second, first, ContactKind.vertexTetrahedron, scope);
 }
 
-/** Starts a body's tick with only the links that it has with itself. Its pieces always meet. */
+/** Starts a body's tick with only the pairs that it has with itself. Its pieces always meet. */
 export function addPairsWithin(body: BodyRecord): void {
   const contact = body.contact;
   contact.pairCount = 0;
@@ -88,7 +92,10 @@ export function addPairsWithin(body: BodyRecord): void {
   }
 }
 
-/** Links two bodies that may touch in this tick, the older first. They meet by their surfaces, whatever their settings. */
+/**
+ * Pairs two bodies that may touch in this tick, the older first. They meet by their surfaces, whatever their
+ * settings.
+ */
 export function addPairsBetween(first: BodyRecord, second: BodyRecord): void {
   addSurfacePairs(first, second, ContactScope.all);
 }

@@ -27,7 +27,7 @@ import { addUnresolved, SEPARATION_SPEED } from './unresolved';
 
 /** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
 export const LARGER_RADII: f32 = 1.5;
-/** Particles of one body keep at most this share of their distance at rest, so the rest shape feels nothing. */
+/** Particles of one body keep at most this share of their distance at rest, so the rest shape is free of contact. */
 const REST_SHARE: f32 = 0.75;
 /** A pair this many times its distance apart may yet be pushed into touch by the contacts before it. */
 const NEARLY: f32 = 1.005;
@@ -111,7 +111,7 @@ function nearestOnPaths(pair: ContactPair, ends: List<u32>): v128 {
   return addProduct(squaredLengths(a, b, c, d), time, sub(mul(time, squared), add(closing, closing)));
 }
 
-/** Drops the overlaps that the link does not pair. */
+/** Drops the overlaps that are outside the pair's scope. */
 function keepInScope(pair: ContactPair, hash: SpatialHash): void {
   const overlaps = changetype<List<u64>>(hash.overlaps);
   let kept: u32 = 0;
@@ -122,7 +122,7 @@ function keepInScope(pair: ContactPair, hash: SpatialHash): void {
   hash.overlapCount = kept;
 }
 
-/** Keeps the overlaps that may touch before the link's slack is spent. */
+/** Keeps the overlaps that may touch before the pair's margin is used up. */
 export function filterParticles(pair: ContactPair, hash: SpatialHash): void {
   if (pair.scope !== ContactScope.all) keepInScope(pair, hash);
   const total = hash.overlapCount;
@@ -131,7 +131,7 @@ export function filterParticles(pair: ContactPair, hash: SpatialHash): void {
   for (let i: u32 = 0; i < total; i += 4) {
     const ends = changetype<List<u32>>(hash.overlaps.addressOf(2 * i));
     const distances = distancesOf(pair, ends);
-    const reach = add(distances, splat(pair.slack));
+    const reach = add(distances, splat(pair.searchMargin));
     const near = v128.and(
       f32x4.lt(nearestOnPaths(pair, ends), mul(reach, reach)),
       f32x4.gt(distances, zero()),
@@ -167,7 +167,10 @@ function timeOfTouch(from: v128, moved: v128, distance: f32): f32 {
   return closing > 0 && discriminant > 0 ? outside / (closing + sqrt<f32>(discriminant)) : 2;
 }
 
-/** Pushes two particles apart along the line on which they first touched, so that no speed takes one through the other. */
+/**
+ * Pushes two particles apart along the line on which they first touched, so that no speed takes one through the
+ * other.
+ */
 // @inline
 function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, candidate: ParticlePair): void {
   const a = candidate.a;

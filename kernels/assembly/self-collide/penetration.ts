@@ -1,6 +1,7 @@
 /**
- * Eases out what lies inside a solid, where surfaces alone would lock the two together. Each buried vertex is tied to
- * a corner of the tetrahedron round it, and all must move the same way: the one that shrinks the overlap fastest.
+ * Depenetrates what lies inside a solid, where surface contact alone would lock the two together. Each such vertex is
+ * tied to a corner of the tetrahedron round it, and all must move the same way: the one that shrinks the overlap
+ * fastest.
  */
 import { isSolid } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
@@ -52,7 +53,10 @@ export function filterPenetrating(pair: ContactPair, hash: SpatialHash): void {
   }
 }
 
-/** Against the buried surface's normals; failing that, away from the solid's middle; and failing that, the younger body goes up. */
+/**
+ * The first that is decisive of: against the penetrating surface's normals; away from the solid's centre; the newer
+ * body up.
+ */
 export function findExitDirection(pair: ContactPair): void {
   if (pair.count === 0) return;
   const first = pair.first;

@@ -49,7 +49,10 @@ export function inverseEffectiveMassOf(weights: v128, shares: v128): v128 {
   return greater(total, splat(TINY));
 }
 
-/** Scales each particle's weight over its mass so that together they change the separation by 1; or by less, near pins. */
+/**
+ * Scales each particle's weight over its mass so that together they change the separation by 1; or by less, near
+ * pins.
+ */
 // @inline
 export function movesOf(weights: v128, shares: v128): v128 {
   const sizes = f32x4.abs(shares);

@@ -1,4 +1,4 @@
-/** Lists a link's candidates: boxes the features that lie where its two sides overlap, and hashes the boxes. */
+/** Lists a pair's candidates: boxes the features that lie where its two sides overlap, and hashes the boxes. */
 import { BodyRecord, isSolid } from '../layout/body';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
 import { Box, SpatialHash } from '../layout/search';
@@ -29,7 +29,7 @@ import { filterParticles, LARGER_RADII } from './particles';
 import { filterPenetrating } from './penetration';
 import { filterSurfaces } from './surfaces';
 
-/** Bounds the candidates for each feature, when all are in one place. */
+/** The most candidates for each feature. It bounds the work when a body is crushed to a point. */
 const MAX_CANDIDATES: u32 = 32;
 /** With more pieces than this, comparing their boxes costs more than it saves. */
 const MAX_PIECES_COMPARED: u32 = 128;
@@ -116,7 +116,7 @@ function boxFeatures(
   const previous = body.particles.previous;
   const regionLower = hash.lower;
   const regionUpper = hash.upper;
-  let margin = cube((pair.gap + pair.slack) / 2);
+  let margin = cube((pair.gap + pair.searchMargin) / 2);
   let allLower = regionUpper;
   let allUpper = regionLower;
   const bend = leastBend(pair);
@@ -141,7 +141,7 @@ function boxFeatures(
     } else if (pair.kind === ContactKind.particles) {
       const radius = max<f32>(body.contact.radius[p], body.params.thickness);
       const uneven = LARGER_RADII * radius - least;
-      margin = cube((radius > uneven ? radius : uneven) + pair.slack / 2);
+      margin = cube((radius > uneven ? radius : uneven) + pair.searchMargin / 2);
     }
     const lower = sub(add(lesser(to, add(from, drift)), offset), margin);
     const upper = add(add(greater(toUpper, add(fromUpper, drift)), offset), margin);
@@ -158,7 +158,7 @@ function boxFeatures(
   hash.upper = lesser(regionUpper, allUpper);
 }
 
-/** Boxes one side of a link. Returns whether any of its features is in the region. */
+/** Boxes one side of a pair. Returns whether any of its features is in the region. */
 function boxSide(pair: ContactPair, hash: SpatialHash, body: BodyRecord, isFirst: bool): bool {
   const before = hash.count;
   if (pair.kind === ContactKind.edgeEdge)
@@ -194,7 +194,7 @@ function mostFeatures(body: BodyRecord): u32 {
   );
 }
 
-/** Lists the pairs that come within the link's gap and slack in this substep. */
+/** Lists the pairs that come within the pair's gap and margin in this substep. */
 export function findCandidates(pair: ContactPair): void {
   const owner = pair.owner;
   const first = pair.first;
@@ -207,7 +207,7 @@ export function findCandidates(pair: ContactPair): void {
   const hash = contact.hash;
   pair.count = 0;
 
-  const reach = cube(pair.gap + pair.slack + pair.motion);
+  const reach = cube(pair.gap + pair.searchMargin + pair.motion);
   hash.lower = sub(greater(add(first.contact.lower, pair.offset), second.contact.lower), reach);
   hash.upper = add(lesser(add(first.contact.upper, pair.offset), second.contact.upper), reach);
   if (pair.scope === ContactScope.otherPieces && owner.topology.pieceCount <= MAX_PIECES_COMPARED) {

@@ -22,7 +22,7 @@ import { laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
 import { correction, distribute, inverseEffectiveMassOf, movesOf, targetOf } from './response';
 import { addUnresolved, SEPARATION_SPEED } from './unresolved';
 
-/** Points of one surface keep at most this share of their distance at rest, so the rest shape feels nothing. */
+/** Points of one surface keep at most this share of their distance at rest, so the rest shape is free of contact. */
 const REST_SHARE: f32 = 0.5;
 /** Under this share of the gap, the line between two points is too short to give a direction. */
 const COINCIDENT: f32 = 0.02;
@@ -66,7 +66,10 @@ function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128):
   return dot(normal, addProduct(normals[from], sub(normals[to], normals[from]), splat(along)));
 }
 
-/** Pushes the two points at (s, t) apart along `normal`. Each particle moves by its weight over its mass, which keeps momentum. */
+/**
+ * Pushes the two points at (s, t) apart along `normal`. Each particle moves by its weight over its mass, which keeps
+ * momentum.
+ */
 // @inline
 function push(
   pair: ContactPair,
@@ -127,7 +130,7 @@ function push(
 
 /**
  * Resolves the candidate in one lane of a measured batch. Cloth stays on the side from which it came. A solid has an
- * outside, so what has just got under its skin is pushed back out, and what meets it from within is let through.
+ * outside, so what has just got under its surface is pushed back out, and what meets it from within is let through.
  */
 // @inline
 export function solveSurfaceContact(

@@ -61,7 +61,7 @@ function measureBatch(
   return below(lesser(batch.distance, batch.final), reach);
 }
 
-/** Writes the overlaps after the link's candidates, but for features that share a particle. Returns where they end. */
+/** Writes the overlaps after the pair's candidates, but for features that share a particle. Returns where they end. */
 // @inline
 function expandOverlaps(pair: ContactPair, hash: SpatialHash, edges: bool): u32 {
   const distinct = u32(pair.first !== pair.second);
@@ -100,15 +100,15 @@ function filter(pair: ContactPair, hash: SpatialHash, edges: bool): void {
   let count = pair.count;
   for (let i = count; i < end; i += 4) {
     let near =
-      measureBatch(pair, batch, pair.candidates[i], pair.gap + pair.slack, edges) & usedLanes(end - i);
-    if (edges) near &= i32x4.bitmask(isNearlySquare(batch, pair.slack + pair.motion));
+      measureBatch(pair, batch, pair.candidates[i], pair.gap + pair.searchMargin, edges) & usedLanes(end - i);
+    if (edges) near &= i32x4.bitmask(isNearlySquare(batch, pair.searchMargin + pair.motion));
     for (; near !== 0; near &= near - 1)
       setParticles(pair.candidates[count++], particlesOf(pair.candidates[i + ctz<u32>(near)]));
   }
   pair.count = count;
 }
 
-/** Keeps the overlaps that may touch before the link's slack is spent. */
+/** Keeps the overlaps that may touch before the pair's margin is used up. */
 export function filterSurfaces(pair: ContactPair, hash: SpatialHash): void {
   if (pair.kind === ContactKind.edgeEdge) filter(pair, hash, true);
   else filter(pair, hash, false);

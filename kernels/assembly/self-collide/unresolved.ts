@@ -1,6 +1,6 @@
 /**
- * One sweep leaves some contacts unmet: those under a blow, a squeeze or an overlap. They are noted, and visited again
- * to keep a core of the gap open, to pass a collider's support on, and to take back the speed that recovery gave.
+ * One sweep leaves some contacts unresolved: those under an impact, a squeeze or a penetration. They are listed, and
+ * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
 import { ContactKind, ContactPair, UnresolvedContact } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
@@ -10,9 +10,9 @@ import { correction, distribute, movesOf } from './response';
 
 /** What is left of the speed of recovery once the substep is over, in m/s. */
 export const SEPARATION_SPEED: f32 = 0.05;
-/** Bounds the notes for each particle of a link, when all are in one place. */
+/** The most unresolved contacts for each particle. It bounds the work when a body is crushed to a point. */
 const MAX_UNRESOLVED: u32 = 8;
-/** A core counts as open at this share of its width. */
+/** A core gap counts as restored at this share of its width. */
 const OPEN: f32 = 0.9;
 
 export function addUnresolved(
@@ -41,7 +41,7 @@ export function addUnresolved(
   );
 }
 
-/** The lanes of a row that belong to the link's first body. */
+/** The lanes of a row that belong to the pair's first body. */
 // @inline
 function firstLanes(pair: ContactPair): v128 {
   return i32x4(-1, pair.kind === ContactKind.edgeEdge ? -1 : 0, 0, 0);
@@ -115,7 +115,7 @@ function restoreCoreGap(pair: ContactPair, contact: UnresolvedContact, moves: v1
   );
 }
 
-/** Opens the cores that later contacts have closed, and returns whether there were any. */
+/** Restores the core gaps that later contacts have closed, and returns whether there were any. */
 export function enforceCoreGaps(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
   let closed = false;
@@ -136,7 +136,7 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   return closed;
 }
 
-/** Notes where the sides of each contact are, so that `transferSupport` can tell which one a collider moved. */
+/** Records where the sides of each contact are, so that `transferSupport` can tell which one a collider moved. */
 export function recordSides(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
   const lanes = firstLanes(pair);

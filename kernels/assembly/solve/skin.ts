@@ -1,4 +1,7 @@
-/** Holds particles within a ball round their skinned places, and in front of a plane behind them (Müller and Chentanez 2010). */
+/**
+ * Holds particles within a ball round their skinned places, and in front of a plane behind them (Müller and Chentanez
+ * 2010).
+ */
 import { BodyRecord, hoist } from '../layout/body';
 import { SkinSweep } from '../layout/skin';
 import {

@@ -1,4 +1,7 @@
-/** Tethers: each particle is drawn back when it is farther from a pin that it is tied to than at rest (Kim et al. 2012). */
+/**
+ * Tethers: each particle is drawn back when it is farther from a pin that it is tied to than at rest (Kim et al.
+ * 2012).
+ */
 import { BodyRecord, hoist } from '../layout/body';
 import {
   addProduct,

@@ -12,7 +12,10 @@ const MIN_VOLUME: f32 = 0.25;
 /** A body is crushed while this share of it is under half its volume. A few slivers flat on the floor do not count. */
 const CRUSHED_SHARE: f32 = 0.01;
 
-/** The multiplier of a tetrahedron under half its volume. `reach` is the farthest that a unit of it moves a corner, squared. */
+/**
+ * The multiplier of a tetrahedron under half its volume. `reach` is the farthest that a unit of it moves a corner,
+ * squared.
+ */
 // @inline
 function recovering(
   batch: VolumeBatch,

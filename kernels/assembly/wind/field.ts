@@ -37,7 +37,8 @@ function wave(turns: v128): v128 {
 }
 
 // The eddies are four plane waves, one in each lane, from about 3 m to 0.5 m long. They drift with the air (Taylor's
-// frozen turbulence) and slowly change. These are their wave vectors, in turns a metre, and their rates in turns a second.
+// frozen turbulence) and slowly change. These are their wave vectors, in turns a metre, and their rates in turns a
+// second.
 // @inline
 function wavesX(): v128 {
   return f32x4(0.23, -0.47, 0.83, -1.31);
@@ -55,7 +56,10 @@ function rates(): v128 {
   return f32x4(0.13, 0.21, 0.34, 0.55);
 }
 
-/** The fraction of a turn in each lane of `factors × amount`, taken in doubles so that far places and late times stay smooth. */
+/**
+ * The fraction of a turn in each lane of `factors × amount`, taken in doubles so that far places and late times stay
+ * smooth.
+ */
 function fraction(factors: v128, amount: f64): v128 {
   const low = f64x2.mul(f64x2.promote_low_f32x4(factors), f64x2.splat(amount));
   const high = f64x2.mul(

@@ -40,9 +40,9 @@ export class CrackRecord {
   stars: List<u32>;
   /** For each old particle: 0, BESIDE or SPLIT. */
   touched: List<u8>;
-  /** For each cell: AHEAD and STRUCK. */
+  /** For each cell: AHEAD and CUT. */
   marks: List<u8>;
-  /** The cells round the particle in hand, and the group that each is in. */
+  /** The cells round the current particle, and the group that each is in. */
   starSize: u32;
   star: List<u32>;
   groups: List<u32>;
@@ -128,7 +128,7 @@ export function areJoined(body: BodyRecord, first: u32, second: u32): bool {
   return shared + 1 >= body.topology.corners;
 }
 
-/** Takes a particle in hand: lists the cells that hold it now in `star`. */
+/** Makes a particle the current one: lists its star, the cells that have it as a corner. */
 export function gatherStar(crack: CrackRecord, particle: u32): void {
   const original = originalOf(crack, particle);
   crack.starSize = 0;

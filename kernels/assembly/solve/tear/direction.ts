@@ -57,7 +57,7 @@ export function grainAt(source: u32): v128 {
   return mul(f32x4.convert_i32x4_s(hash), splat(1 / f32(0x80000000)));
 }
 
-/** Over the edges from the particle in hand. */
+/** Over the edges from the current particle. */
 export function stretchAt(stretch: Stretch, crack: CrackRecord, particle: u32): v128 {
   const body = crack.body;
   for (let i: u32 = 0; i < crack.starSize; i++) {

@@ -45,7 +45,7 @@ function mergeSmallest(crack: CrackRecord, groups: u32): void {
 }
 
 /**
- * Marks and groups the star in hand, and returns whether it has two sides. If `forced`, the plane is first moved to the
+ * Marks and groups the current star, and returns whether it has two sides. If `forced`, the plane is first moved to the
  * middle of the cells, which parts even a star that lies all to one side.
  */
 export function chooseSides(crack: CrackRecord, point: v128, normal: v128, forced: bool): bool {
@@ -63,7 +63,7 @@ export function chooseSides(crack: CrackRecord, point: v128, normal: v128, force
   return groups >= 2;
 }
 
-/** The group of a cell of the star in hand, or NONE for any other cell. */
+/** The group of a cell of the current star, or NONE for any other cell. */
 function groupOf(crack: CrackRecord, cell: u32): u32 {
   for (let i: u32 = 0; i < crack.starSize; i++) if (crack.star[i] === cell) return crack.groups[i];
   return NONE;

@@ -3,7 +3,7 @@ import { isSolid } from '../../layout/body';
 import { NONE, reserveList } from '../../memory';
 import { AHEAD, areJoined, BESIDE, cornerOf, CrackRecord, CUT, gatherStar, originalOf, SPLIT } from './crack';
 
-/** Which cells on opposite sides part: none, those of which one is struck, or all. */
+/** Which cells on opposite sides part: none, those of which one is cut, or all. */
 const PART_NONE: u32 = 0;
 export const PART_CUT: u32 = 1;
 export const PART_ALL: u32 = 2;
@@ -16,7 +16,7 @@ function areParted(crack: CrackRecord, first: u32, second: u32, parting: u32): b
   return parting === PART_ALL || ((a | b) & CUT) !== 0;
 }
 
-/** Sorts the star in hand into groups, and returns how many there are. */
+/** Sorts the current star into groups, and returns how many there are. */
 export function groupStar(crack: CrackRecord, parting: u32): u32 {
   const star = crack.star;
   const groups = crack.groups;
@@ -52,7 +52,7 @@ function replaceCorner(crack: CrackRecord, cell: u32, particle: u32, copy: u32):
   }
 }
 
-/** Splits a particle, and returns whether it came apart. Its star, as it was, is left in hand. */
+/** Splits a particle, and returns whether it came apart. Its star, as it was, stays the current one. */
 export function split(crack: CrackRecord, particle: u32, parting: u32): bool {
   gatherStar(crack, particle);
   const groups = groupStar(crack, parting);

@@ -85,7 +85,7 @@ function findSuccessors(crack: CrackRecord, a: u32, b: u32, family: u8): void {
   }
 }
 
-/** Moves a spring to one of its heirs and leaves the others as seams. Returns false if it has none. */
+/** Moves a spring to one of its successors and leaves the others as seams. Returns false if it has none. */
 function reattachSpring(crack: CrackRecord, body: BodyRecord, spring: u32): bool {
   const first = crack.seamCount;
   const family = body.topology.springFamily[spring];

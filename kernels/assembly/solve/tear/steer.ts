@@ -10,7 +10,7 @@ const RAGGEDNESS: f32 = 0.7;
 /** Each later way must lead to this much more load than an earlier one. */
 const PREFERENCE: f32 = 1.15;
 
-/** The sum of the loads where the crack would end: at the neighbours that both sides of the star in hand hold. */
+/** The sum of the loads where the crack would end: at the neighbours that both sides of the current star hold. */
 function loadAhead(crack: CrackRecord, loads: List<f32>): f32 {
   const body = crack.body;
   let total: f32 = 0;
@@ -25,7 +25,7 @@ function loadAhead(crack: CrackRecord, loads: List<f32>): f32 {
   return total;
 }
 
-/** The normal to split the particle in hand by, given its main stretch. Its own load must have been zeroed. */
+/** The normal to split the current particle by, given its main stretch. Its own load must have been zeroed. */
 export function steer(crack: CrackRecord, loads: List<f32>, particle: u32, axis: v128): v128 {
   const grain = grainAt(crack.source[particle]);
   let chosen = axis;

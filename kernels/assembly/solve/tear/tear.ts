@@ -16,22 +16,23 @@ import { steer } from './steer';
 
 /** Once something is past the ratio, a crack in cloth runs on through loads above this, and in a solid half this. */
 const RUNNING_LOAD: f32 = 0.5;
-/** Past this load, a stretch of 5 at the default ratio, a particle splits whatever comes off. */
+/** Past this load, a stretch of 5 at the default ratio, a particle splits even if that leaves a fragment. */
 const FORCED_LOAD: f32 = 8 / 3;
 /**
- * Stress gathers at pins, so a body would always tear right beside them, and a grab would only pluck out a crumb. Like a
- * hem, the material is this much tougher at a pin, fading to nothing over this share of the root of the body's area.
+ * Stress gathers at pins, so a body would always tear right beside them, and a grab would only pull out a fragment.
+ * Like a hem, the material is this much tougher at a pin, fading to nothing over this share of the root of the body's
+ * area.
  */
 const HEM_TOUGHNESS: f32 = 2.5;
 const HEM_WIDTH: f32 = 0.2;
-/** A piece of fewer cells than this is a crumb, unless it is a sixteenth of the body. */
+/** A piece of fewer cells than this is a fragment, which is not split off, unless it is a sixteenth of the body. */
 const MIN_CELLS: u32 = 12;
 /** The most particles that are tried in a tick, for each that may split. */
 const TRIES_PER_SPLIT: u32 = 4;
 
 @unmanaged
 class Tear {
-  /** The plane of the split in hand, in the rest shape. */
+  /** The plane of the current split, in the rest shape. */
   point: v128;
   normal: v128;
   stretch: Stretch;
@@ -143,7 +144,10 @@ function runCracks(tear: Tear): void {
   while (tear.tips[0] > 0 && hasBudget(tear)) trySplit(tear, pop(tear.tips));
 }
 
-/** Enough to break a solid at once. In cloth a crack takes about a third of a second, and less the harder it is pulled. */
+/**
+ * How many particles may split: enough to break a solid at once. In cloth a crack takes about a third of a second,
+ * and less the harder it is pulled.
+ */
 function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const side = sqrt<f32>(f32(body.particles.count));
   const urgency = min<f32>(worstLoad, 1.5);
