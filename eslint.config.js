@@ -6,6 +6,8 @@ import tseslint from 'typescript-eslint';
 /** Each layer may import only those before it. */
 const LAYERS = ['components', 'kernels', 'systems', 'src', 'scenes', 'playground'];
 
+const BITECS_ADAPTER = 'components/storage/bitecs-adapter.ts';
+
 /** ECMAScript leaves the last bits of these to the engine. */
 const INEXACT = `sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 pow cbrt hypot random`.split(/\s+/);
@@ -22,6 +24,12 @@ const noBarrel = {
 const publicOnly = {
   regex: '^(\\.\\./)+(components/|kernels/|systems/|src/(?!index\\.js$))',
   message: 'Scenes are written on the public headless API, src/index.js.',
+};
+
+const noBitecsInternals = {
+  regex: '^bitecs$',
+  importNames: ['$internal', 'InternalWorld', 'createEntityIndex', 'EntityIndex', 'getId', 'getVersion'],
+  message: `Only ${BITECS_ADAPTER} uses bitECS's internals and its entity index.`,
 };
 
 function upwards(layer) {
@@ -55,9 +63,12 @@ export default defineConfig(
   // Tests hand the API wrong types on purpose.
   { files: ['tests/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
-  ...['components', 'kernels', 'systems', 'src'].map((layer) => forbid(layer, upwards(layer), noBabylon)),
+  ...['components', 'kernels', 'systems', 'src'].map((layer) =>
+    forbid(layer, upwards(layer), noBabylon, noBitecsInternals),
+  ),
+  { ...forbid('components', upwards('components'), noBabylon), files: [BITECS_ADAPTER] },
   forbid('scenes', upwards('scenes'), noBabylon, publicOnly),
-  forbid('src/babylon', upwards('src'), noBarrel),
+  forbid('src/babylon', upwards('src'), noBarrel, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
   forbid('bench', noBabylon),
   forbid('tests', noBarrel),

@@ -1,11 +1,15 @@
-/** Which elements make up a body: as it was cooked from the game's mesh, and as it is today. */
-import type { IndexList } from './index-list.js';
-import type { Rider, Thing } from './things.js';
+/** Which elements make up a body: those cooked from the game's mesh, and the current ones. */
+import type { EntityRecord } from './entity.js';
+import type { BodyKind } from './enums.js';
+import type { Quadruple } from './math/quaternion.js';
+import type { Triple } from './math/vector.js';
+import type { IndexList } from './storage/index-list.js';
 
-/** A mesh welded, cleaned and sprung. It never changes, and `reset()` rebuilds the body from it. */
+/** A welded and cleaned mesh with its springs. It never changes, and `reset()` rebuilds the body from it. */
 export interface RestMesh {
-  /** 3 where the cells are triangles, 4 where they are tetrahedra. */
-  corners: 3 | 4;
+  kind: BodyKind;
+  /** Particles per cell: 3 for triangles, 4 for tetrahedra. */
+  cellStride: number;
   /** The input's positions, cells and UVs, as given. */
   vertices: Float64Array;
   inputCells: Uint32Array;
@@ -15,7 +19,7 @@ export interface RestMesh {
   particleOfVertex: Uint32Array;
   vertexOfParticle: Uint32Array;
   /** The middle of the mesh, in its own space. */
-  center: [number, number, number];
+  center: Triple;
   /** x, y, z, 0 for each particle, from `center`. */
   rest: Float32Array;
   /** In particle indices. */
@@ -29,13 +33,22 @@ export interface RestMesh {
 
 /** How a body was placed when it was made. */
 export interface Placement {
-  position: [number, number, number];
-  rotation: [number, number, number, number];
-  velocity: [number, number, number];
+  position: Triple;
+  rotation: Quadruple;
+  velocity: Triple;
   pins: Uint32Array;
 }
 
+/** A pin that follows an anchor. */
+export interface AttachedPin {
+  readonly anchor: EntityRecord;
+  /** In the anchor's frame, in m. */
+  readonly offset: Triple;
+}
+
 export interface Topology {
+  /** Counts the changes of topology. */
+  revision: number;
   readonly mesh: RestMesh;
   readonly placement: Placement;
   /** Its particles are consecutive entities. Ids are reserved up to the capacity, a multiple of 4. */
@@ -55,10 +68,10 @@ export interface Topology {
   readonly triangles: IndexList;
   /** Each triangle's or tetrahedron's index in the input. */
   readonly sources: IndexList;
-  /** The pinned particles that ride an anchor. The other pinned ones stay in place. */
-  readonly riders: Map<number, Rider>;
-  /** The anchor in whose frame its skin lies, if it has one. Pins that ride no anchor then ride the skin. */
-  skinAnchor?: Thing;
+  /** The pinned particles that are attached to an anchor. The other pinned ones stay in place. */
+  readonly attachedPins: Map<number, AttachedPin>;
+  /** The anchor in whose frame its skin lies, if it has one. Pins that are attached to no anchor then follow the skin. */
+  skinAnchor?: EntityRecord;
 }
 
 /** Whether a tear or a cut has split any particle. */

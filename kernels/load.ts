@@ -1,5 +1,5 @@
 /** Compiles the inlined kernels and binds them to a heap, synchronously. */
-import type { Heap } from '../components/heap.js';
+import type { Heap } from '../components/storage/heap.js';
 import { BINARY, MEMORY_FLAGS_AT } from './generated/binary.js';
 import type { Kernels } from './generated/exports.js';
 import { textToBytes } from './text.js';

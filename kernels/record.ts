@@ -1,5 +1,5 @@
 /** Gives a record class its accessors, from the layout that the build has read out of the kernels' source. */
-import type { Heap } from '../components/heap.js';
+import type { Heap } from '../components/storage/heap.js';
 
 export class KernelRecord {
   readonly heap: Heap;

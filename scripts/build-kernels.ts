@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import type { Program } from 'assemblyscript';
-import { MAX_PAGES } from '../components/heap.js';
+import { MAX_PAGES } from '../components/storage/heap.js';
 import { bytesToText } from '../kernels/text.js';
 import { exportsSource, recordsSource } from './kernels/bindings.js';
 import { preprocess } from './kernels/preprocess.js';

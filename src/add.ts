@@ -1,10 +1,15 @@
-/** Adds things to a simulation. Each function checks everything first, so that a refusal changes nothing. */
-import type { Thing } from '../components/things.js';
+/** Adds entities to a simulation. Each function checks everything first, so that a refusal changes nothing. */
+import type { EntityRecord } from '../components/entity.js';
+import { BodyKind } from '../components/enums.js';
+import type { Quadruple } from '../components/math/quaternion.js';
+import type { Triple } from '../components/math/vector.js';
 import type { RestMesh } from '../components/topology.js';
 import { addBody, buildElements } from '../systems/bodies/build.js';
-import { addAnchorEntity, addColliderEntity, jump } from '../systems/integrate/anchors.js';
-import { quietly } from '../systems/lifecycle.js';
-import type { State } from '../systems/state.js';
+import { addColliderEntity } from '../systems/collide/colliders.js';
+import { addAnchorEntity, teleportAnchor } from '../systems/prepare/kinematics/anchors.js';
+import { deferNotifications } from '../systems/runtime/host-world.js';
+import { BODIES, COLLIDERS, PLAIN_ANCHORS, WIND_ZONES } from '../systems/runtime/queries.js';
+import type { State } from '../systems/runtime/state.js';
 import { addWindZone } from '../systems/wind/zones.js';
 import {
   clothDef,
@@ -13,12 +18,7 @@ import {
   softBodyDef,
   writeBodySettings,
 } from './definitions/body.js';
-import {
-  anchorDef,
-  DEFAULT_COLLIDER,
-  mergeColliderSettings,
-  writeColliderSettings,
-} from './definitions/collider.js';
+import { anchorDef, mergeColliderSettings, writeColliderSettings } from './definitions/collider.js';
 import { select } from './definitions/selection.js';
 import { DEFAULT_WIND, readWindChanges, writeWindChanges } from './definitions/wind.js';
 import { BillowError } from './errors.js';
@@ -31,18 +31,19 @@ import { checkIdle } from './handles/handle.js';
 import { WindHandle } from './handles/wind.js';
 import { checkLimit } from './limits.js';
 import { merge, parse } from './validate.js';
-import type { Quadruple, Triple } from './validate.js';
 
 function checkRoom(state: State, particles: number, others: number, call: string): void {
-  checkLimit('bodies', state.bodies.length + 1, call, 'the number of bodies');
-  const total = state.bodies.reduce((sum, { topology }) => sum + topology.particleCount, particles);
+  checkLimit('bodies', state.entities.query(BODIES).length + 1, call, 'the number of bodies');
+  const total = state.entities
+    .query(BODIES)
+    .reduce((sum, { topology }) => sum + topology.particleCount, particles);
   checkLimit('particles', total, call, 'the number of particles');
   checkLimit('elements', state.elements.count + particles + others, call, 'the number of elements');
 }
 
 /**
- * Cooking a large mesh takes seconds, so it is first counted as it was given: a particle a vertex, three springs a
- * triangle, and a spring to go with each tetrahedron.
+ * Cooking a large mesh takes seconds, so the limits are first checked on an estimate: a particle per vertex, three
+ * springs per triangle, and a spring per tetrahedron.
  */
 function cook(state: State, input: unknown, call: 'addCloth' | 'addSoftBody'): RestMesh {
   if (call === 'addCloth') {
@@ -75,10 +76,10 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
   const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, state.settings, call);
   // A predicate is the game's code, and may have done anything.
   checkIdle(state, call);
-  const tetrahedra = mesh.corners === 4 ? mesh.sources.length : 0;
+  const tetrahedra = mesh.kind === BodyKind.softBody ? mesh.sources.length : 0;
   checkRoom(state, mesh.vertexOfParticle.length, mesh.springs.families.length + tetrahedra, call);
 
-  return quietly(state, () => {
+  return deferNotifications(state, () => {
     const body = addBody(state, mesh, {
       position: position ?? [0, 0, 0],
       rotation: rotation ?? [0, 0, 0, 1],
@@ -98,20 +99,15 @@ export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSof
   });
 }
 
-function place(state: State, anchor: Thing, pose: { position?: Triple; rotation?: Quadruple }): void {
-  jump(state, anchor, pose.position ?? [0, 0, 0], pose.rotation ?? [0, 0, 0, 1]);
+function place(state: State, anchor: EntityRecord, pose: { position?: Triple; rotation?: Quadruple }): void {
+  teleportAnchor(state, anchor, pose.position ?? [0, 0, 0], pose.rotation ?? [0, 0, 0, 1]);
   state.tables.Anchor.teleported[anchor.slot] = 0;
 }
 
 export function addAnchorOf(state: State, def: unknown): AnchorHandle {
   const pose = parse(anchorDef, def === undefined ? {} : def, 'addAnchor');
-  checkLimit(
-    'anchors',
-    state.anchors.length - state.colliders.length + 1,
-    'addAnchor',
-    'the number of anchors',
-  );
-  return quietly(state, () => {
+  checkLimit('anchors', state.entities.query(PLAIN_ANCHORS).length + 1, 'addAnchor', 'the number of anchors');
+  return deferNotifications(state, () => {
     const anchor = addAnchorEntity(state);
     place(state, anchor, pose);
     return new AnchorHandle(state, anchor, 'anchor');
@@ -119,9 +115,14 @@ export function addAnchorOf(state: State, def: unknown): AnchorHandle {
 }
 
 export function addColliderOf(state: State, def: unknown): ColliderHandle {
-  const settings = mergeColliderSettings(DEFAULT_COLLIDER, def, 'addCollider');
-  checkLimit('colliders', state.colliders.length + 1, 'addCollider', 'the number of colliders');
-  return quietly(state, () => {
+  const settings = mergeColliderSettings({}, def, 'addCollider');
+  checkLimit(
+    'colliders',
+    state.entities.query(COLLIDERS).length + 1,
+    'addCollider',
+    'the number of colliders',
+  );
+  return deferNotifications(state, () => {
     const collider = addColliderEntity(state);
     writeColliderSettings(state, collider, settings);
     place(state, collider, settings);
@@ -133,8 +134,8 @@ export function addWindOf(state: State, def: unknown): WindHandle {
   const changes = readWindChanges(state, def, 'addWind');
   if (!changes.velocity) throw new BillowError('invalid-value', 'addWind: velocity is required');
   checkIdle(state, 'addWind');
-  checkLimit('winds', state.winds.length + 1, 'addWind', 'the number of wind zones');
-  return quietly(state, () => {
+  checkLimit('winds', state.entities.query(WIND_ZONES).length + 1, 'addWind', 'the number of wind zones');
+  return deferNotifications(state, () => {
     const wind = addWindZone(state);
     writeWindChanges(state, wind, merge(DEFAULT_WIND, changes));
     return new WindHandle(state, wind, 'wind');

@@ -1,8 +1,8 @@
 import { createWorld } from 'bitecs';
-import { Heap } from '../components/heap.js';
+import { Heap } from '../components/storage/heap.js';
 import { compileKernels } from '../kernels/load.js';
-import { createState } from '../systems/create-state.js';
-import { obstacleToThreads } from '../systems/threads/spawn.js';
+import { createState } from '../systems/runtime/create-state.js';
+import { obstacleToThreads } from '../systems/runtime/threads/spawn.js';
 import { defaultSettings, simulationDef } from './definitions/simulation.js';
 import { BillowError } from './errors.js';
 import { outOfMemory } from './limits.js';

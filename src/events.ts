@@ -1,7 +1,7 @@
 /** Tells a game's listeners of tears and faults. */
-import { isLive } from '../systems/lifecycle.js';
-import { attempt } from '../systems/state.js';
-import type { State } from '../systems/state.js';
+import { isLive } from '../systems/runtime/lifecycle.js';
+import { guardCallback } from '../systems/runtime/state.js';
+import type { State } from '../systems/runtime/state.js';
 import { pointAt } from './handles/handle.js';
 import type { Body } from './types/body.js';
 import type { BodyEvent } from './types/simulation.js';
@@ -20,20 +20,20 @@ export class Events {
     return () => void entries.delete(entry);
   }
 
-  /** Fires what has gathered. What the listeners themselves cause waits for the next tick. */
+  /** Fires the pending events. Events that the listeners cause wait for the next tick. */
   fire(state: State): void {
-    if (state.tears.size + state.faults.size === 0) return;
+    if (state.events.tears.size + state.events.faults.size === 0) return;
     const pending = [
-      [this.#listeners.tear, [...state.tears]],
-      [this.#listeners.fault, [...state.faults]],
+      [this.#listeners.tear, [...state.events.tears]],
+      [this.#listeners.fault, [...state.events.faults]],
     ] as const;
-    state.tears.clear();
-    state.faults.clear();
-    for (const [entries, happenings] of pending) {
-      for (const [body, point] of happenings) {
+    state.events.tears.clear();
+    state.events.faults.clear();
+    for (const [entries, events] of pending) {
+      for (const [body, point] of events) {
         for (const entry of [...entries]) {
           if (!entries.has(entry) || !isLive(state, body)) continue;
-          attempt(state, () => entry.listener({ body: body.handle as Body, point: pointAt(point) }));
+          guardCallback(state, () => entry.listener({ body: body.handle as Body, point: pointAt(point) }));
         }
       }
     }

@@ -1,11 +1,12 @@
 /** Puts a game's own systems into the schedule. */
-import type { Stage, State } from '../systems/state.js';
+import type { Stage, State } from '../systems/runtime/state.js';
 import type { Simulation, System } from './types/simulation.js';
 import { callback, fields, oneOf, parse, such } from './validate.js';
 
 /** A system may be an object of the game's own class, so fields besides `name` and `run` are its own business. */
 export function addGameSystem(state: State, simulation: Simulation, system: System, at: unknown): () => void {
-  const names = state.stages.map(({ name }) => name);
+  const { scheduling } = state;
+  const names = scheduling.stages.map(({ name }) => name);
   parse(
     such('an object with name and run', (value) => typeof value === 'object' && value !== null),
     system,
@@ -28,10 +29,10 @@ export function addGameSystem(state: State, simulation: Simulation, system: Syst
   };
   let index = names.indexOf(after) + 1;
   // Systems that are added after the same built-in one run in the order in which they were added.
-  if (!state.stages[index - 1].run) while (state.stages[index]?.run) index++;
-  state.stages = state.stages.toSpliced(index, 0, stage);
+  if (!scheduling.stages[index - 1].run) while (scheduling.stages[index]?.run) index++;
+  scheduling.stages = scheduling.stages.toSpliced(index, 0, stage);
   return () => {
     active = false;
-    state.stages = state.stages.filter((other) => other !== stage);
+    scheduling.stages = scheduling.stages.filter((other) => other !== stage);
   };
 }

@@ -1,12 +1,13 @@
-import { MOST_ELEMENTS, MOST_PARTICLES } from '../systems/limits.js';
+import { MAX_ITERATIONS, MAX_SUBSTEPS } from '../components/settings.js';
+import { MAX_ELEMENTS, MAX_PARTICLES } from '../systems/runtime/limits.js';
 import { BillowError } from './errors.js';
 
 /** The most that Billow accepts. Past one, a call is refused before anything is allocated. */
 export const limits = Object.freeze({
   /** Particles in a simulation, and vertices in a mesh. */
-  particles: MOST_PARTICLES,
+  particles: MAX_PARTICLES,
   /** Particles, springs and tetrahedra together, in a simulation. */
-  elements: MOST_ELEMENTS,
+  elements: MAX_ELEMENTS,
   /** Triangles or tetrahedra in a mesh. */
   cells: 1_000_000,
   /** Bodies in a simulation. */
@@ -18,9 +19,9 @@ export const limits = Object.freeze({
   /** Wind zones in a simulation. */
   winds: 1_000,
   /** Substeps a tick. */
-  substeps: 1_000,
+  substeps: MAX_SUBSTEPS,
   /** Constraint sweeps a substep. */
-  iterations: 1_000,
+  iterations: MAX_ITERATIONS,
   /** Threads of a simulation. */
   threads: 64,
   /** Cells along the longest side, in `tetrahedralize`. */

@@ -1,15 +1,18 @@
 /** The simulation's handle. */
 import type { World } from 'bitecs';
-import type { Thing } from '../components/things.js';
-import { settleEdits } from '../systems/bodies/elements.js';
+import { Stale } from '../components/schema.js';
+import { samePhysics } from '../components/settings.js';
+import type { Query } from '../components/storage/entities.js';
+import { raycast } from '../systems/bodies/raycast.js';
 import { invalidate } from '../systems/bodies/stale.js';
-import { buryDoomed, removeThings, watchRemovals } from '../systems/lifecycle.js';
-import { DUE, LONGEST_FRAME } from '../systems/limits.js';
-import { raycast } from '../systems/raycast.js';
-import { Stale, timeOf } from '../systems/state.js';
-import type { State } from '../systems/state.js';
-import { cut } from '../systems/tear/cut.js';
-import { beginFrame, finishFrame, tick } from '../systems/tick.js';
+import { applyElementEdits } from '../systems/prepare/edits.js';
+import { flushRemovals, removeEntities, watchRemovals } from '../systems/runtime/lifecycle.js';
+import { DUE, LONGEST_FRAME } from '../systems/runtime/limits.js';
+import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
+import { timeOf } from '../systems/runtime/state.js';
+import type { State } from '../systems/runtime/state.js';
+import { beginFrame, finishFrame, tick } from '../systems/runtime/tick.js';
+import { cut } from '../systems/solve/tear/cut.js';
 import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
 import { simulationOptions } from './definitions/simulation.js';
@@ -18,9 +21,9 @@ import { BillowError } from './errors.js';
 import { Events } from './events.js';
 import { addGameSystem } from './game-systems.js';
 import { checkIdle, inside, pointAt } from './handles/handle.js';
-import type { ShapeCache } from './snapshot/bodies.js';
 import { readPlan } from './snapshot/plan.js';
 import { restorePlan } from './snapshot/restore.js';
+import type { StructureCache } from './snapshot/saved.js';
 import { takeSnapshot } from './snapshot/take.js';
 import { statsOf } from './stats.js';
 import type { Body, ClothDef, SoftBodyDef } from './types/body.js';
@@ -46,7 +49,7 @@ export class SimulationHandle implements Simulation {
   #state: State | undefined;
   #stepping = false;
   readonly #events = new Events();
-  readonly #shapes: ShapeCache = new WeakMap();
+  readonly #structures: StructureCache = new WeakMap();
   #components: Components | undefined;
   readonly #threading: Promise<Threading>;
   #unwatch: (() => void) | undefined;
@@ -72,7 +75,7 @@ export class SimulationHandle implements Simulation {
     return timeOf(this[inside]('time'));
   }
   get world(): World {
-    return this[inside]('world').world;
+    return this[inside]('world').host.world;
   }
   get elements(): World {
     return this[inside]('elements').elements.world;
@@ -86,19 +89,19 @@ export class SimulationHandle implements Simulation {
     return this.#threading;
   }
   get systems(): { name: string }[] {
-    return this[inside]('systems').stages.map(({ name }) => ({ name }));
+    return this[inside]('systems').scheduling.stages.map(({ name }) => ({ name }));
   }
   get bodies(): Body[] {
-    return this.#handles('bodies');
+    return this.#handles('bodies', BODIES);
   }
   get colliders(): Collider[] {
-    return this.#handles('colliders');
+    return this.#handles('colliders', COLLIDERS);
   }
   get winds(): Wind[] {
-    return this.#handles('winds');
+    return this.#handles('winds', WIND_ZONES);
   }
   get stats(): Stats {
-    return statsOf(this.#settled('stats'));
+    return statsOf(this.#flushed('stats'));
   }
 
   get settings(): Simulation['settings'] {
@@ -109,12 +112,10 @@ export class SimulationHandle implements Simulation {
   set(def: SimulationOptions): void {
     const state = this.#idle('set');
     const settings = merge(state.settings, parse(simulationOptions, def, 'set'));
-    const physics = (
-      ['gravity', 'airDensity', 'tickRate', 'substeps', 'iterations', 'sleeping'] as const
-    ).some((name) => String(settings[name]) !== String(state.settings[name]));
-    const bodies = physics ? state.bodies : [];
+
+    const bodies = samePhysics(settings, state.settings) ? [] : state.entities.query(BODIES);
     for (const body of bodies)
-      checkStable(readBodySettings(state, body), body.topology.mesh, settings, 'set');
+      checkStable(readBodySettings(state.tables, body.slot), body.topology.mesh, settings, 'set');
     if (settings.tickRate !== state.settings.tickRate)
       Object.assign(state.clock, {
         base: timeOf(state),
@@ -168,7 +169,7 @@ export class SimulationHandle implements Simulation {
   }
 
   raycast(origin: Vec3, direction: Vec3): Hit | undefined {
-    const state = this.#settled('raycast');
+    const state = this.#flushed('raycast');
     const hit = raycast(
       state,
       parse(vec3, origin, 'raycast', 'origin'),
@@ -189,58 +190,59 @@ export class SimulationHandle implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return takeSnapshot(this.#idle('snapshot'), this.#shapes);
+    return takeSnapshot(this.#idle('snapshot'), this.#structures);
   }
 
   restore(snapshot: Uint8Array): void {
     const state = this.#idle('restore');
-    restorePlan(state, readPlan(state, this.#shapes, parse(bytes, snapshot, 'restore', 'snapshot')));
+    restorePlan(state, readPlan(state, this.#structures, parse(bytes, snapshot, 'restore', 'snapshot')));
   }
 
   dispose(): void {
     if (!this.#state) return;
     const state = this.#idle('dispose');
     this.#unwatch?.();
-    state.pool.dismiss();
+    state.pool.stopWorkers();
     this.#state = this.#components = this.#unwatch = undefined;
-    state.disposed = true;
+    state.status.disposed = true;
     try {
-      removeThings(state, [...state.things.values()]);
+      removeEntities(state, [...state.entities.bySerial.values()]);
     } finally {
-      state.lifeline.state = undefined;
+      state.reference.state = undefined;
     }
   }
 
-  #handles<T>(list: 'bodies' | 'colliders' | 'winds'): T[] {
-    const state = this[inside](list);
-    return (state[list] as Thing[])
-      .filter((thing) => !state.doomed.has(thing))
-      .map((thing) => thing.handle as T);
+  #handles<T>(call: string, query: Query): T[] {
+    const state = this[inside](call);
+    return state.entities
+      .query(query)
+      .filter((entity) => !state.host.pendingRemoval.has(entity))
+      .map((entity) => entity.handle as T);
   }
 
-  #settled(call: string): State {
+  #flushed(call: string): State {
     const state = this[inside](call);
-    if (state.ticking) return state;
-    // What an observer of the elements removed is still waiting.
-    buryDoomed(state);
-    settleEdits(state);
+    if (state.status.ticking) return state;
+    // Removals made by an observer of the elements are still pending.
+    flushRemovals(state);
+    applyElementEdits(state);
     return state;
   }
 
   #idle(call: string): State {
-    const state = this.#settled(call);
+    const state = this.#flushed(call);
     checkIdle(state, call);
     return state;
   }
 
   #ready(call: string): State {
     const state = this[inside](call);
-    if (this.#stepping || state.ticking)
+    if (this.#stepping || state.status.ticking)
       throw new BillowError(
         'busy',
         `${call}: not allowed from a system, a listener or an observer of the elements`,
       );
-    buryDoomed(state);
+    flushRemovals(state);
     return state;
   }
 
@@ -256,6 +258,6 @@ export class SimulationHandle implements Simulation {
     } finally {
       this.#stepping = false;
     }
-    if (state.errors.length > 0) throw state.errors.splice(0)[0];
+    if (state.status.errors.length > 0) throw state.status.errors.splice(0)[0];
   }
 }

@@ -1,8 +1,11 @@
 import { query } from 'bitecs';
-import type { BodyState, State } from '../systems/state.js';
+import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
+import type { BodyState } from '../systems/runtime/records.js';
+import type { State } from '../systems/runtime/state.js';
 import type { Stats } from './types/simulation.js';
 
-export function statsOf({ bodies, elements, colliders, winds, tables, heap, timings }: State): Stats {
+export function statsOf({ entities, elements, tables, heap, scheduling }: State): Stats {
+  const bodies = entities.query(BODIES);
   const total = (count: (body: BodyState) => number): number =>
     bodies.reduce((sum, body) => sum + count(body), 0);
   return {
@@ -11,9 +14,9 @@ export function statsOf({ bodies, elements, colliders, winds, tables, heap, timi
     particles: total(({ topology }) => topology.particleCount),
     springs: query(elements.world, [elements.Spring]).length,
     tetrahedra: total(({ topology }) => topology.tetrahedra.length),
-    colliders: colliders.length,
-    winds: winds.length,
+    colliders: entities.query(COLLIDERS).length,
+    winds: entities.query(WIND_ZONES).length,
     memory: heap.u8.length,
-    systems: { ...timings },
+    systems: { ...scheduling.timings },
   };
 }

@@ -1,5 +1,5 @@
 /** Starts a simulation's workers, or says why it cannot. */
-import type { State } from '../systems/state.js';
+import type { State } from '../systems/runtime/state.js';
 import type { Threading } from './types/simulation.js';
 
 /** `obstacle` is what is already known to stand in the way. */
@@ -11,11 +11,11 @@ export async function startThreads(
 ): Promise<Threading> {
   let reason = obstacle;
   try {
-    if (threads > 1 && !reason) await state.pool.hire(threads - 1, module);
+    if (threads > 1 && !reason) await state.pool.startWorkers(threads - 1, module);
   } catch (error) {
     // Workers that were stopped by `dispose()` while they started are nothing to warn of.
-    if (!state.pool.staffed) return { threads: 1, reason: 'the simulation was disposed' };
-    state.pool.dismiss();
+    if (!state.pool.hasWorkers) return { threads: 1, reason: 'the simulation was disposed' };
+    state.pool.stopWorkers();
     reason = `a worker could not start: ${error instanceof Error ? error.message : String(error)}`;
   }
   if (!reason) return { threads };

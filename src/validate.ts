@@ -1,13 +1,10 @@
-/** The one gate for input: schemas for the common values, and `parse`, which turns a miss into a BillowError. */
+/** All input checks start here: schemas for the common values, and `parse`, which turns a failure into a BillowError. */
 import * as v from 'valibot';
+import type { Quadruple } from '../components/math/quaternion.js';
+import type { Triple } from '../components/math/vector.js';
+import { LARGEST } from '../components/schema.js';
 import { BillowError } from './errors.js';
 import type { Quat, Vec3 } from './types/geometry.js';
-
-export type Triple = [number, number, number];
-export type Quadruple = [number, number, number, number];
-
-/** No coordinate, speed or other magnitude may pass this, so that squares stay inside 32-bit floats. */
-export const LARGEST = 1e9;
 
 /** A short, safe rendering of any value, for messages. */
 export function describe(value: unknown): string {

@@ -21,8 +21,7 @@ export interface AlternatingWindDef {
   period: number;
 }
 
-/** @internal */
-export const seed = integer(-0x80000000, 0xffffffff);
+const seed = integer(-0x80000000, 0xffffffff);
 const duration = number(1e-3);
 const anyTime = number(-1e12, 1e12);
 const shiftingDef = fields({ maxSpeed: number(0, 1e4), every: v.optional(duration), seed: v.optional(seed) });

@@ -1,102 +1,79 @@
-/**
- * The whole tick. The steps before it ready the kernels' records; the systems then run once a substep, an island at
- * a time; and the steps after it act on what they found. Each step is timed as part of the system that it serves.
- */
-import type { Kernels } from '../kernels/generated/exports.js';
-import { checkBodies, markStarts, prepareBodies } from './bodies/check.js';
-import { cookIslands } from './bodies/cook.js';
-import { settleEdits } from './bodies/elements.js';
-import { followBodies } from './bodies/origin.js';
-import { findNeighbours } from './broad-phase.js';
-import { startBuckles } from './buckle.js';
-import { writeColliders } from './collide/colliders.js';
-import { landFreeColliders, launchFreeColliders } from './collide/free.js';
-import { reportImpulses } from './collide/impulses.js';
-import { pairColliders } from './collide/pairs.js';
-import { raiseSubsteps } from './collide/substeps.js';
-import { moveAnchors } from './integrate/anchors.js';
-import { spareDraught, spareMotion } from './integrate/inertia.js';
-import { followTeleports, landPins } from './integrate/riders.js';
-import { landOnSkins, sweepSkins } from './integrate/skin.js';
-import { formIslands } from './islands.js';
-import { allowForLoads } from './self-collide/loads.js';
-import { settleBodies } from './settle.js';
-import { linkBodies } from './self-collide/links.js';
-import { disturb, timeStillness } from './sleep.js';
-import type { Stage, State, SubstepKernel } from './state.js';
-import { tearBodies } from './tear/tear.js';
-import type { Programs } from './threads/pool.js';
-import { sampleWind, updateWinds } from './wind/zones.js';
-
-/** The systems in order, each with the kernels that it runs every substep. */
-const SYSTEMS = {
-  forces: ['applyForces'],
-  wind: ['applyWind'],
-  integrate: ['integrate'],
-  solve: ['solve'],
-  collide: ['collide'],
-  selfCollide: [
-    'selfCollide',
-    'collideAfterSelfCollide',
-    'propagateSupport',
-    'updateVelocities',
-    'clampSeparationVelocities',
-    'dampCarriedSolids',
-  ],
-  /** Runs once a `step()` or `advance()`: see render-sync.ts. */
-  renderSync: [],
-} as const satisfies Record<string, readonly (keyof Kernels)[]>;
-
-/** `ticksLeft` counts this tick and those that the same call has still to run. */
-export type Step = readonly [system: keyof typeof SYSTEMS, run: (state: State, ticksLeft: number) => void];
+/** The order of the whole tick. Each line starts with its owner, whose folder is beside this file. */
+import { collide } from './collide/index.js';
+import { finalize } from './finalize/index.js';
+import { forces } from './forces/index.js';
+import { heuristics } from './heuristics/index.js';
+import { integrate } from './integrate/index.js';
+import { prepare } from './prepare/index.js';
+import { renderSync } from './render-sync/index.js';
+import type { Pass, Step } from './runtime/system.js';
+import { selfCollide } from './self-collide/index.js';
+import { solve } from './solve/index.js';
+import { wind } from './wind/index.js';
 
 export const BEFORE_SUBSTEPS: readonly Step[] = [
-  ['solve', settleEdits],
-  ['integrate', followTeleports],
-  ['integrate', moveAnchors],
-  ['wind', updateWinds],
-  ['integrate', sweepSkins],
-  ['integrate', spareMotion],
-  ['integrate', prepareBodies],
-  ['collide', findNeighbours],
-  ['integrate', disturb],
-  ['integrate', formIslands],
-  ['selfCollide', allowForLoads],
-  ['integrate', markStarts],
-  ['collide', writeColliders],
-  ['collide', raiseSubsteps],
-  ['solve', cookIslands],
-  ['collide', launchFreeColliders],
-  ['collide', pairColliders],
-  ['selfCollide', linkBodies],
-  ['wind', sampleWind],
-  ['wind', spareDraught],
+  // What the game has changed or moved.
+  wind.before.runWindScripts,
+  prepare.before.applyElementEdits,
+  prepare.before.followTeleports,
+  prepare.before.moveAnchors,
+  wind.before.updateWinds,
+  prepare.before.sweepSkins,
+  integrate.before.applyInertiaScale,
+  prepare.before.prepareBodies,
+  // What may touch, what is awake, and how many substeps each island takes.
+  prepare.before.findNeighbours,
+  prepare.before.wakeOnChanges,
+  prepare.before.formIslands,
+  heuristics.before.addSubstepsForLoads,
+  prepare.before.prepareWokenBodies,
+  collide.before.writeColliders,
+  heuristics.before.addSubstepsForColliders,
+  prepare.before.setSubstepCounts,
+  // What the kernels read during the substeps.
+  solve.before.cookBatches,
+  heuristics.before.adjustTethers,
+  collide.before.writeDynamicColliders,
+  collide.before.pairColliders,
+  selfCollide.before.addContactPairs,
+  wind.before.sampleWind,
+  wind.before.addFrameAirVelocity,
 ];
+
+/** One substep of one island, in stages. A game's system added `after` a stage runs after all that stage's passes. */
+export const SUBSTEP: Readonly<Record<string, readonly Pass[]>> = {
+  forces: [forces.substep.applyForces],
+  wind: [wind.substep.applyWind],
+  integrate: [integrate.substep.integrate],
+  solve: [solve.substep.solve],
+  collide: [collide.substep.collide],
+  selfCollide: [
+    selfCollide.substep.selfCollide,
+    collide.substep.collideAfterSelfCollide,
+    selfCollide.substep.propagateSupport,
+    integrate.substep.updateVelocities,
+    selfCollide.substep.clampSeparationVelocities,
+    heuristics.substep.dampCarriedSolids,
+  ],
+};
 
 export const AFTER_SUBSTEPS: readonly Step[] = [
-  ['collide', reportImpulses],
-  ['collide', landFreeColliders],
-  ['integrate', landOnSkins],
-  ['integrate', landPins],
-  ['integrate', checkBodies],
-  ['integrate', settleBodies],
-  ['integrate', startBuckles],
-  ['integrate', timeStillness],
-  ['integrate', followBodies],
-  ['solve', tearBodies],
+  finalize.after.wakePushedBodies,
+  collide.after.reportImpulses,
+  collide.after.readDynamicColliders,
+  integrate.after.snapPinsToSkins,
+  integrate.after.snapAttachedPins,
+  finalize.after.recoverFaults,
+  heuristics.after.dampSettlingBodies,
+  heuristics.after.seedBuckling,
+  finalize.after.updateSleepTimers,
+  finalize.after.recenterOrigins,
+  solve.after.tearBodies,
 ];
 
-/** The kernels that threads can share out, in the order of `Program`. */
-export const PROGRAMS: Programs = [
-  [...Object.values(SYSTEMS).flat(), 'finishIsland'],
-  ['measure', 'saveFiniteStart'],
-  ['measure'],
-  ['interpolatePositions', 'computeNormalsAndBounds'],
+/** Once a `step()` or `advance()`, after its ticks. It may have had none, so the game's changes are applied again. */
+export const END_OF_FRAME: readonly Step[] = [
+  prepare.before.applyElementEdits,
+  prepare.before.followTeleports,
+  renderSync.after.drawBodies,
 ];
-
-export function builtInStages(kernels: Kernels): Stage[] {
-  return Object.entries<readonly (keyof Kernels)[]>(SYSTEMS).map(([name, names]) => ({
-    name,
-    kernels: names.map((kernel) => kernels[kernel] as SubstepKernel),
-  }));
-}

@@ -1,6 +1,6 @@
 /** One rendered frame's share of simulated time. */
 import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
-import { DUE, LONGEST_FRAME } from '../../systems/limits.js';
+import { DUE, LONGEST_FRAME } from '../../systems/runtime/limits.js';
 import type { Simulation } from '../types/simulation.js';
 
 export class Frame {

@@ -1,92 +1,75 @@
-/** Reads a body's settings, and moves them to and from its components. */
+/** Checks a body's settings, and moves them to and from its components. */
 import * as v from 'valibot';
-import { BodyKind, SelfCollision } from '../../components/enums.js';
+import { BodyKind } from '../../components/enums.js';
+import type { NamedField } from '../../components/registry.js';
+import type { Field } from '../../components/schema.js';
+import type { Settings } from '../../components/settings.js';
+import type { Tables } from '../../components/storage/tables.js';
+import { updateTags } from '../../components/tags.js';
 import type { RestMesh } from '../../components/topology.js';
-import type { BodyState, Settings, State } from '../../systems/state.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import { fabrics, solids } from '../presets.js';
 import type { BodyOptions, BodySettings, ClothOptions, SoftBodyOptions } from '../types/body.js';
 import type { Fabric, Solid } from '../types/materials.js';
-import {
-  bits,
-  fields,
-  flag,
-  merge,
-  number,
-  oneOf,
-  optionals,
-  quat,
-  such,
-  vec3,
-  velocity,
-} from '../validate.js';
+import { fields, merge, optionals, quat, vec3, velocity } from '../validate.js';
+import { checksOf, defaultsOf, readFields, settingsOf, staleAfter, writeFields } from './fields.js';
+import type { Checks } from './fields.js';
 import { checkStable } from './stability.js';
 
-const DEFAULT_TEAR_RATIO = 2.5;
+type BodyChanges = BodyOptions & ClothOptions & SoftBodyOptions;
 
-const atLeast = (least: number): v.GenericSchema<number> =>
-  such(`a number from ${least} to Infinity`, (value) => typeof value === 'number' && value >= least);
-const surface = {
-  damping: number(0, 1e6),
-  thickness: number(0, 100),
-  friction: number(0, 1e3),
-  drag: number(0, 1e3),
-  skinDrag: number(0, 1e3),
-  density: number(1e-6, 1e6),
-};
-const fabric = {
-  ...surface,
-  structural: atLeast(0),
-  shear: atLeast(0),
-  bending: atLeast(0),
-  flexuralRigidity: number(0),
-  maxStretch: atLeast(1),
-};
-const solid = { ...surface, stiffness: number(0, 1e12), volumeStiffness: atLeast(0), viscosity: number(0) };
+/** The settings of one kind of body. Those of its material are grouped under the option named `group`. */
+function declare(
+  kind: BodyKind,
+  group: 'fabric' | 'solid',
+  preset: Fabric | Solid,
+): {
+  group: typeof group;
+  preset: typeof preset;
+  general: NamedField[];
+  material: NamedField[];
+} {
+  const applies = ({ only = kind }: Field): boolean => only === kind;
+  const general = settingsOf('Body', 'Filter').filter(applies);
+  return { group, preset, general, material: settingsOf('Material').filter(applies) };
+}
 
-const common = {
-  tearing: such<boolean | number>('true, false or a finite ratio above 1', (value) =>
-    typeof value === 'number' ? value > 1 && Number.isFinite(value) : typeof value === 'boolean',
-  ),
-  selfCollision: oneOf<boolean | 'surface'>(false, true, 'surface'),
-  layer: bits,
-  mask: bits,
-  enabled: flag,
-  inertia: number(0, 1),
+const DECLARED = {
+  [BodyKind.cloth]: declare(BodyKind.cloth, 'fabric', fabrics.cotton),
+  [BodyKind.softBody]: declare(BodyKind.softBody, 'solid', solids.jelly),
 };
-const cloth = {
-  ...common,
-  fabric: fields(optionals(fabric)),
-  springs: oneOf('constraint', 'force'),
-  tethers: flag,
-  pressure: number(0, 1e7),
-};
-const softBody = { ...common, solid: fields(optionals(solid)) };
+
+function bodyChecks(kind: BodyKind): Checks<BodyChanges> {
+  const { general, group, material } = DECLARED[kind];
+  return {
+    ...checksOf<BodyChanges>(general),
+    [group]: fields(optionals(checksOf<Fabric & Solid>(material))),
+  };
+}
+
+const cloth = bodyChecks(BodyKind.cloth);
+const softBody = bodyChecks(BodyKind.softBody);
 const start = { position: vec3, rotation: quat, velocity, pins: v.unknown() };
 
-export const clothOptions = fields(optionals(cloth));
-export const softBodyOptions = fields(optionals(softBody));
+/** The check of `body.set`, by kind. */
+export const bodyOptions = {
+  [BodyKind.cloth]: fields(optionals(cloth)),
+  [BodyKind.softBody]: fields(optionals(softBody)),
+};
 export const clothDef = fields({ ...optionals({ ...cloth, ...start }), mesh: v.unknown() });
 export const softBodyDef = fields({ ...optionals({ ...softBody, ...start }), mesh: v.unknown() });
 
-export function defaultBodySettings(mesh: RestMesh): BodySettings {
-  const shared = {
-    tearing: false,
-    selfCollision: false,
-    layer: 1,
-    mask: 0xffffffff,
-    enabled: true,
-    inertia: 1,
-  };
-  return mesh.corners === 3
-    ? { ...shared, fabric: fabrics.cotton, springs: 'constraint', tethers: true, pressure: 0 }
-    : { ...shared, solid: solids.jelly };
+export function defaultBodySettings({ kind }: RestMesh): BodySettings {
+  const { general, group, preset } = DECLARED[kind];
+  return { ...defaultsOf<BodySettings>(general), [group]: preset };
 }
 
 /** `changes` over `base`, refused if the result cannot work on this mesh. */
 export function mergeBodySettings(
   base: BodySettings,
-  { fabric: newFabric, solid: newSolid, ...changes }: BodyOptions & ClothOptions & SoftBodyOptions,
+  { fabric: newFabric, solid: newSolid, ...changes }: BodyChanges,
   mesh: RestMesh,
   simulation: Settings,
   call: string,
@@ -106,47 +89,26 @@ export function mergeBodySettings(
   return settings;
 }
 
-export function writeBodySettings({ tables }: State, { slot }: BodyState, settings: BodySettings): void {
-  const { Body, Filter, Material } = tables;
-  const { tearing, selfCollision } = settings;
-  for (const [name, value] of Object.entries(settings.fabric ?? settings.solid ?? {})) {
-    Material[name as keyof typeof Material][slot] = value;
-  }
-  Body.kind[slot] = settings.fabric ? BodyKind.cloth : BodyKind.softBody;
-  Body.enabled[slot] = Number(settings.enabled);
-  Body.inertia[slot] = settings.inertia;
-  Body.forceSprings[slot] = Number(settings.springs === 'force');
-  Body.tethers[slot] = Number(settings.tethers ?? false);
-  Body.pressure[slot] = settings.pressure ?? 0;
-  Body.tearRatio[slot] = tearing === true ? DEFAULT_TEAR_RATIO : Number(tearing);
-  Body.selfCollision[slot] = selfCollision === 'surface' ? SelfCollision.surface : Number(selfCollision);
-  Filter.layer[slot] = settings.layer >>> 0;
-  Filter.mask[slot] = settings.mask >>> 0;
+/** The `Stale` level that these changes bring a body to. */
+export function staleAfterChanges({ kind }: RestMesh, changes: BodyChanges): number {
+  const { general, group, material } = DECLARED[kind];
+  return Math.max(staleAfter(general, changes), staleAfter(material, changes[group] ?? {}));
 }
 
-export function readBodySettings({ tables }: State, { slot }: BodyState): BodySettings {
-  const { Body, Filter, Material } = tables;
-  const material = <T>(names: object): T =>
-    Object.fromEntries(
-      Object.keys(names).map((name) => [name, Material[name as keyof typeof Material][slot]]),
-    ) as T;
-  const shared = {
-    tearing: Body.tearRatio[slot] === DEFAULT_TEAR_RATIO || Body.tearRatio[slot] || false,
-    selfCollision:
-      Body.selfCollision[slot] === SelfCollision.surface
-        ? ('surface' as const)
-        : Body.selfCollision[slot] > 0,
-    layer: Filter.layer[slot],
-    mask: Filter.mask[slot],
-    enabled: Body.enabled[slot] === 1,
-    inertia: Body.inertia[slot],
-  };
-  if (Body.kind[slot] === BodyKind.softBody) return { ...shared, solid: material<Solid>(solid) };
-  return {
-    ...shared,
-    fabric: material<Fabric>(fabric),
-    springs: Body.forceSprings[slot] ? 'force' : 'constraint',
-    tethers: Body.tethers[slot] === 1,
-    pressure: Body.pressure[slot],
-  };
+export function writeBodySettings(
+  { tables, entities }: State,
+  body: BodyState,
+  settings: BodySettings,
+): void {
+  const { kind } = body.topology.mesh;
+  const { general, group, material } = DECLARED[kind];
+  tables.Body.kind[body.slot] = kind;
+  writeFields(tables, body.slot, general, settings);
+  writeFields(tables, body.slot, material, settings[group] ?? {});
+  updateTags(entities, tables, body);
+}
+
+export function readBodySettings(tables: Tables, slot: number): BodySettings {
+  const { general, group, material } = DECLARED[tables.Body.kind[slot] as BodyKind];
+  return { ...readFields<BodySettings>(tables, slot, general), [group]: readFields(tables, slot, material) };
 }

@@ -1,34 +1,23 @@
 /** Reads a collider's shape and settings, and moves them to and from its components. */
 import * as v from 'valibot';
+import type { ColliderMesh } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
-import type { ColliderMesh } from '../../components/things.js';
-import type { ColliderState, State } from '../../systems/state.js';
+import { cross, dot, minus } from '../../components/math/vector.js';
+import type { Triple } from '../../components/math/vector.js';
+import { memberNames } from '../../components/schema.js';
+import { columnOf } from '../../components/storage/tables.js';
+import type { Tables } from '../../components/storage/tables.js';
+import { updateTags } from '../../components/tags.js';
+import type { ColliderState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import { checkSurfaceMesh } from '../geometry/check-mesh.js';
-import type { ColliderDef } from '../types/collider.js';
-import {
-  bits,
-  describe,
-  direction,
-  fields,
-  length,
-  merge,
-  number,
-  oneOf,
-  optionals,
-  parse,
-  quat,
-  refusal,
-  such,
-  vec3,
-  vector,
-  velocity,
-} from '../validate.js';
-import type { Triple } from '../validate.js';
+import type { ColliderOptions } from '../types/collider.js';
+import { describe, fields, merge, optionals, parse, quat, refusal, vec3, velocity } from '../validate.js';
+import { checksOf, defaultsOf, readFields, settingsOf, writeFields } from './fields.js';
 
 type ShapeName = keyof typeof Shape;
-const SHAPES = Object.values(Shape).filter((name) => typeof name === 'string') as ShapeName[];
-/** The fields that each shape has. */
+/** The dimensions that each shape has. */
 export const DIMENSIONS = {
   sphere: ['radius'],
   plane: ['normal'],
@@ -37,57 +26,52 @@ export const DIMENSIONS = {
   box: ['size'],
   tetrahedron: ['vertices'],
   mesh: ['mesh'],
-} as const;
+} as const satisfies Record<ShapeName, readonly string[]>;
 
 const pose = { position: vec3, rotation: quat };
 export const anchorDef = fields(optionals(pose));
 
-const fourPoints = v.pipe(
-  such<Triple[]>('four points', (value) => Array.isArray(value) && value.length === 4),
-  v.array(vector(-1e6, 1e6) as v.GenericSchema<Triple>),
+/** The settings that `Collider` and `Filter` declare, once checked. */
+interface DeclaredSettings extends Pick<
+  ColliderOptions,
+  'friction' | 'layer' | 'mask' | 'mass' | 'gravityScale'
+> {
+  shape: ShapeName;
+  radius: number;
+  height: number;
+  normal: Triple;
+  size: Triple;
+  vertices: Triple[];
+}
+
+const DECLARED = settingsOf('Collider', 'Filter');
+/** In the order in which they are checked. */
+const DIMENSION_NAMES = ['radius', 'height', 'normal', 'size', 'vertices', 'mesh'] as const;
+
+const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
+
+/** The declared settings of each shape, by its number: all but the dimensions of other shapes. */
+const DECLARED_BY_SHAPE = memberNames(Shape).map((shape) =>
+  DECLARED.filter(({ name }) => !isOneOf(DIMENSION_NAMES, name) || isOneOf(DIMENSIONS[shape], name)),
 );
-const dimensions = {
-  radius: length,
-  height: length,
-  normal: direction,
-  size: vector(1e-6, 1e6),
-  vertices: fourPoints,
-  mesh: v.unknown(),
-};
+
 const colliderFields = fields(
   optionals({
     ...pose,
-    ...dimensions,
-    shape: oneOf(...SHAPES),
-    friction: number(0, 1e3),
-    layer: bits,
-    mask: bits,
-    mass: such<number>(
-      '0, or a number from 1e-6 to 1e+9',
-      (value) => value === 0 || v.is(number(1e-6), value),
-    ),
+    ...checksOf<DeclaredSettings>(DECLARED),
+    mesh: v.unknown(),
     velocity,
     angularVelocity: velocity,
-    gravityScale: number(-1e3, 1e3),
   }),
 );
 
 export type ColliderSettings = Omit<v.InferOutput<typeof colliderFields>, 'mesh'> & { mesh?: ColliderMesh };
 
-export const DEFAULT_COLLIDER: Readonly<ColliderSettings> = {
-  friction: 0.5,
-  layer: 1,
-  mask: 0xffffffff,
-  mass: 0,
-  gravityScale: 1,
-};
+const DEFAULTS: Readonly<ColliderSettings> = defaultsOf(DECLARED);
 
 function checkSolid([a, ...others]: Triple[], call: string): void {
-  const [b, c, d] = others.map((point) => point.map((part, k) => part - a[k]));
-  const volume = b.reduce(
-    (sum, part, k) => sum + part * (c[(k + 1) % 3] * d[(k + 2) % 3] - c[(k + 2) % 3] * d[(k + 1) % 3]),
-    0,
-  );
+  const [b, c, d] = others.map((point) => minus(point, a));
+  const volume = dot(b, cross(c, d));
   const size = Math.max(...[...b, ...c, ...d].map(Math.abs));
   if (size >= 1e-6 && Math.abs(volume) > 1e-6 * size * size * size) return;
   throw new BillowError(
@@ -96,7 +80,7 @@ function checkSolid([a, ...others]: Triple[], call: string): void {
   );
 }
 
-/** The input over `base`. Pose and velocities are in the result only where the input gave them. */
+/** The input over `base` and the defaults. Pose and velocities are in the result only where the input gave them. */
 export function mergeColliderSettings(
   base: ColliderSettings,
   input: unknown,
@@ -105,10 +89,10 @@ export function mergeColliderSettings(
   const { mesh, ...changes } = parse(colliderFields, input, call);
   const shape = changes.shape ?? base.shape;
   if (!shape) throw new BillowError('invalid-value', `${call}: shape is required`);
-  const settings: ColliderSettings = merge({ normal: [0, 1, 0], ...base }, changes);
-  for (const name of Object.keys(dimensions) as (keyof typeof dimensions)[]) {
+  const settings: ColliderSettings = merge({ ...DEFAULTS, ...base }, changes);
+  for (const name of DIMENSION_NAMES) {
     const given = name === 'mesh' ? mesh : changes[name];
-    if (!(DIMENSIONS[shape] as readonly string[]).includes(name)) {
+    if (!isOneOf(DIMENSIONS[shape], name)) {
       if (given !== undefined)
         throw new BillowError('unknown-field', `${call}: ${name} is not a field of a ${shape}`);
       delete settings[name];
@@ -144,20 +128,19 @@ function extremes({
 }
 
 export function writeColliderSettings(
-  { tables }: State,
+  { tables, entities }: State,
   collider: ColliderState,
   settings: ColliderSettings,
 ): void {
-  const { Anchor, Collider, Filter } = tables;
+  const { Anchor, Collider } = tables;
   const { slot } = collider;
-  Collider.shape[slot] = Shape[settings.shape as ShapeName];
-  for (const name of ['radius', 'height', 'friction', 'mass', 'gravityScale'] as const)
-    Collider[name][slot] = settings[name] ?? 0;
-  for (const name of ['size', 'normal'] as const) Collider[name].set(settings[name] ?? [0, 0, 0], 3 * slot);
-  for (const name of ['layer', 'mask'] as const) Filter[name][slot] = (settings[name] ?? 0) >>> 0;
+  // The dimensions that this shape lacks are stored as zeros.
+  for (const field of DECLARED) columnOf(tables, field).fill(0, field.width * slot, field.width * (slot + 1));
+  writeFields(tables, slot, DECLARED, settings);
+  updateTags(entities, tables, collider);
   for (const name of ['velocity', 'angularVelocity'] as const)
     Anchor[name].set(settings[name] ?? [], 3 * slot);
-  Collider.vertices.set(settings.vertices?.flat() ?? new Float64Array(12), 12 * slot);
+
   if (!settings.mesh || settings.mesh !== collider.mesh) {
     const points = extremes(settings);
     Collider.lower.fill(Infinity, 3 * slot, 3 * slot + 3);
@@ -172,29 +155,14 @@ export function writeColliderSettings(
   collider.revision++;
 }
 
-/** The shape and settings, without the pose and velocities. The mesh is the collider's own, not a copy. */
+/** The shape and settings, without the pose and velocities. The mesh is not copied. */
 export function readColliderSettings(
-  { tables }: State,
-  { slot, mesh }: ColliderState,
-): ColliderSettings & Pick<ColliderDef, 'shape'> {
-  const { Collider, Filter } = tables;
-  const triple = (values: Float64Array, at: number): Triple => [values[at], values[at + 1], values[at + 2]];
-  const all = {
-    radius: Collider.radius[slot],
-    height: Collider.height[slot],
-    normal: triple(Collider.normal, 3 * slot),
-    size: triple(Collider.size, 3 * slot),
-    vertices: [0, 3, 6, 9].map((at) => triple(Collider.vertices, 12 * slot + at)),
-    mesh,
-  };
-  const shape = SHAPES[Collider.shape[slot]];
-  return {
-    shape,
-    ...Object.fromEntries(DIMENSIONS[shape].map((name) => [name, all[name]])),
-    friction: Collider.friction[slot],
-    mass: Collider.mass[slot],
-    gravityScale: Collider.gravityScale[slot],
-    layer: Filter.layer[slot],
-    mask: Filter.mask[slot],
-  };
+  tables: Tables,
+  slot: number,
+  mesh: ColliderMesh | undefined,
+): ColliderSettings {
+  const shape = tables.Collider.shape[slot];
+  const settings = readFields<ColliderSettings>(tables, slot, DECLARED_BY_SHAPE[shape]);
+  if (shape === Shape.mesh) settings.mesh = mesh;
+  return settings;
 }

@@ -28,7 +28,7 @@ function chosenVertices(
   );
 }
 
-/** `sources` has, for each of today's particles, the one of the rest mesh that it was torn from. */
+/** `sources` has, for each of the current particles, the one of the rest mesh that it was torn from. */
 export function select(
   selection: unknown,
   mesh: RestMesh,

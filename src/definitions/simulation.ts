@@ -1,35 +1,20 @@
-/** Reads the simulation's settings. */
-import { $internal } from 'bitecs';
+/** Checks the simulation's settings. */
 import type { World } from 'bitecs';
-import type { Settings } from '../../systems/state.js';
+import { SETTINGS } from '../../components/settings.js';
+import type { Settings } from '../../components/settings.js';
+import { isWorld } from '../../components/storage/bitecs-adapter.js';
 import { limits } from '../limits.js';
-import { fields, flag, integer, number, optionals, such, vector } from '../validate.js';
+import { fields, integer, optionals, such } from '../validate.js';
+import { checksOf, defaultsOf } from './fields.js';
 
-const options = {
-  gravity: vector(-1e4, 1e4),
-  airDensity: number(0, 1e4),
-  tickRate: number(1, 1e4),
-  substeps: integer(1, limits.substeps),
-  iterations: integer(1, limits.iterations),
-  sleeping: flag,
-  profiling: flag,
-};
-const world = such<World>(
-  'a bitECS world',
-  (value) => typeof value === 'object' && value !== null && $internal in value,
-);
+const DECLARED = Object.entries(SETTINGS).map(([name, field]) => ({ ...field, name }));
+
+const options = checksOf<Settings>(DECLARED);
+const world = such<World>('a bitECS world', isWorld);
 
 export const simulationOptions = fields(optionals(options));
 export const simulationDef = fields(optionals({ ...options, world, threads: integer(1, limits.threads) }));
 
 export function defaultSettings(): Settings {
-  return {
-    gravity: [0, -9.81, 0],
-    airDensity: 1.225,
-    tickRate: 60,
-    substeps: 10,
-    iterations: 1,
-    sleeping: true,
-    profiling: false,
-  };
+  return defaultsOf(DECLARED);
 }

@@ -1,15 +1,18 @@
 /** Reads a skin's limits and poses, and writes them to the body. */
 import * as v from 'valibot';
-import { SKIN_FLOATS, SkinField } from '../../kernels/skin-layout.js';
-import type { Thing } from '../../components/things.js';
+import type { EntityRecord } from '../../components/entity.js';
+import { rotate } from '../../components/math/quaternion.js';
+import type { Triple } from '../../components/math/vector.js';
+import { LARGEST } from '../../components/schema.js';
 import type { RestMesh } from '../../components/topology.js';
+import { SKIN_FLOATS, SkinField } from '../../kernels/skin-layout.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
 import { wake } from '../../systems/bodies/stale.js';
-import { exactParticles, setSkinAnchor, skinRows } from '../../systems/integrate/skin.js';
-import { rotate } from '../../systems/pose.js';
-import type { BodyState, State, Triple } from '../../systems/state.js';
+import { exactParticles, setSkinAnchor, skinRows } from '../../systems/prepare/kinematics/skin.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import type { PerVertex } from '../types/body.js';
-import { checkNumbers, fields, isList, LARGEST, optionals, refusal } from '../validate.js';
+import { checkNumbers, fields, isList, optionals, refusal } from '../validate.js';
 
 export const skinDef = fields(
   optionals({ anchor: v.unknown(), maxDistance: v.unknown(), backstop: v.unknown() }),
@@ -46,7 +49,7 @@ export function readLimit(
 export function writeSkin(
   state: State,
   body: BodyState,
-  anchor: Thing,
+  anchor: EntityRecord,
   maxDistances: Float32Array | undefined,
   backstops: Float32Array | undefined,
 ): void {
@@ -71,7 +74,7 @@ export function writeSkin(
     if (maxDistances) rows[row + SkinField.maxDistance] = maxDistances[p];
     if (backstops) rows[row + SkinField.backstop] = backstops[p];
   }
-  setSkinAnchor(body, anchor);
+  setSkinAnchor(state, body, anchor);
   pinParticles(state, body, exactParticles(state, body), undefined);
 }
 

@@ -1,6 +1,6 @@
 /** Refuses force springs that explicit integration would blow up. */
+import type { Settings } from '../../components/settings.js';
 import type { RestMesh } from '../../components/topology.js';
-import type { Settings } from '../../systems/state.js';
 import { BillowError } from '../errors.js';
 import { squaredDistance, triangleArea } from '../geometry/rest/measures.js';
 import { limits } from '../limits.js';

@@ -1,28 +1,33 @@
 /** Reads a wind zone's settings, and moves them to and from its components. */
 import * as v from 'valibot';
 import { Region } from '../../components/enums.js';
-import { timeOf } from '../../systems/state.js';
-import type { State, WindState } from '../../systems/state.js';
+import type { Triple } from '../../components/math/vector.js';
+import type { Tables } from '../../components/storage/tables.js';
+import type { WindScript } from '../../components/wind-zone.js';
+import type { WindState } from '../../systems/runtime/records.js';
+import { timeOf } from '../../systems/runtime/state.js';
+import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import type { Vec3 } from '../types/geometry.js';
 import type { WindDef } from '../types/wind.js';
 import { fields, length, number, optionals, parse, vec3, vector, velocity } from '../validate.js';
-import type { Triple } from '../validate.js';
-import { seed } from '../wind-patterns.js';
+import { checksOf, defaultsOf, readFields, settingsOf, writeFields } from './fields.js';
 
 type Script = (time: number) => Vec3;
-/** A game's function behind the check of what it returns. */
+/** A game's function, wrapped in a check of its result. */
 type CheckedScript = ((time: number) => Triple) & { original: Script };
+
+/** The settings that `WindZone` declares. `velocity` and `region` are converted here. */
+type DeclaredSettings = Required<Omit<WindDef, 'velocity' | 'region'>>;
+const DECLARED = settingsOf('WindZone');
 
 const windFields = fields(
   optionals({
     velocity: v.unknown(),
-    turbulence: number(0, 10),
+    ...checksOf<DeclaredSettings>(DECLARED),
     region: v.nullable(
       fields({ center: vec3, radius: v.optional(length), size: v.optional(vector(1e-6, 1e9)) }),
     ),
-    falloff: number(0),
-    seed,
   }),
 );
 export const gustDef = fields({ velocity, duration: number(1e-6), delay: v.optional(number(0)) });
@@ -32,7 +37,7 @@ export type WindChanges = Omit<v.InferOutput<typeof windFields>, 'velocity'> & {
   script?: CheckedScript;
 };
 
-export const DEFAULT_WIND: Readonly<WindChanges> = { turbulence: 0.2 };
+export const DEFAULT_WIND: Readonly<WindChanges> = defaultsOf(DECLARED);
 
 /** Checks the input. A function is called once, so that a bad one is refused now and not in some later tick. */
 export function readWindChanges(state: State, input: unknown, call: string): WindChanges {
@@ -52,19 +57,18 @@ export function readWindChanges(state: State, input: unknown, call: string): Win
 }
 
 export function writeWindChanges(
-  { tables, windFunctions }: State,
+  { tables, restoreRegistry }: State,
   wind: WindState,
   changes: WindChanges,
 ): void {
   const zone = tables.WindZone;
   const { slot } = wind;
   const { region } = changes;
-  for (const name of ['turbulence', 'falloff', 'seed'] as const)
-    zone[name][slot] = changes[name] ?? zone[name][slot];
+  writeFields(tables, slot, DECLARED, changes);
   if (changes.velocity) {
     zone.velocity.set(changes.velocity, 3 * slot);
     wind.script.velocity = changes.script;
-    if (changes.script) windFunctions.add(wind.serial, changes.script);
+    if (changes.script) restoreRegistry.windFunctions.add(wind.serial, changes.script);
   }
   if (region === null) zone.region[slot] = Region.everywhere;
   if (region) {
@@ -75,10 +79,15 @@ export function writeWindChanges(
       3 * slot,
     );
   }
+  wind.stale = true;
   wind.revision++;
 }
 
-export function readWindSettings({ tables }: State, { slot, script }: WindState): Required<WindDef> {
+export function readWindSettings(
+  tables: Tables,
+  slot: number,
+  script: WindScript['velocity'],
+): Required<WindDef> {
   const zone = tables.WindZone;
   const point = (values: Float64Array, factor: number = 1): Vec3 => {
     const [x, y, z] = values.slice(3 * slot, 3 * slot + 3).map((part) => part * factor);
@@ -87,10 +96,8 @@ export function readWindSettings({ tables }: State, { slot, script }: WindState)
   const center = point(zone.center);
   const regions = [null, { center, radius: zone.reach[3 * slot] }, { center, size: point(zone.reach, 2) }];
   return {
-    velocity: (script.velocity as CheckedScript | undefined)?.original ?? point(zone.velocity),
-    turbulence: zone.turbulence[slot],
+    velocity: (script as CheckedScript | undefined)?.original ?? point(zone.velocity),
+    ...readFields<DeclaredSettings>(tables, slot, DECLARED),
     region: regions[zone.region[slot]],
-    falloff: zone.falloff[slot],
-    seed: zone.seed[slot],
   };
 }

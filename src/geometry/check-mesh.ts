@@ -31,22 +31,22 @@ function checkGroups(values: ArrayLike<number>, size: number, call: string, fiel
 function checkCells(
   positions: ArrayLike<number>,
   cells: ArrayLike<number>,
-  corners: number,
+  field: string,
+  stride: number,
   call: string,
   name: string,
 ): void {
-  const field = `${name}.${corners === 3 ? 'indices' : 'tetrahedra'}`;
   checkGroups(positions, 3, call, `${name}.positions`);
-  checkGroups(cells, corners, call, field);
+  checkGroups(cells, stride, call, field);
   checkLimit('particles', positions.length / 3, call, `${name}.positions`);
-  checkLimit('cells', cells.length / corners, call, field);
+  checkLimit('cells', cells.length / stride, call, field);
   checkNumbers(positions, call, `${name}.positions`);
   checkIndices(cells, positions.length / 3, call, field);
 }
 
 export function checkSurfaceMesh(input: unknown, call: string, name: string): SurfaceMesh {
   const mesh = parse(surfaceMesh, input, call, name);
-  checkCells(mesh.positions, mesh.indices, 3, call, name);
+  checkCells(mesh.positions, mesh.indices, `${name}.indices`, 3, call, name);
   const vertices = mesh.positions.length / 3;
   if (mesh.uvs && mesh.uvs.length !== 2 * vertices) {
     throw new BillowError(
@@ -66,6 +66,6 @@ export function checkSurfaceMesh(input: unknown, call: string, name: string): Su
 
 export function checkTetMesh(input: unknown, call: string, name: string): TetMesh {
   const mesh = parse(tetMesh, input, call, name);
-  checkCells(mesh.positions, mesh.tetrahedra, 4, call, name);
+  checkCells(mesh.positions, mesh.tetrahedra, `${name}.tetrahedra`, 4, call, name);
   return mesh;
 }

@@ -22,7 +22,7 @@ type Filled = TetMesh & { positions: Float64Array; tetrahedra: Uint32Array };
 const USUAL_CELLS = 10;
 /** By default a slender shape gets finer cells, up to `MOST_CELLS` along it, until it fills this many. */
 const FEWEST_FILLED = 100;
-const MOST_CELLS = 20;
+const MAX_CELLS = 20;
 
 const tetrahedralizeDef = fields(
   optionals({
@@ -54,7 +54,7 @@ function interiorByDefault(surface: SurfaceMesh): Interior | undefined {
   const filledAt = (cells: number): number =>
     (usual.volume * cells * cells * cells) / (USUAL_CELLS * USUAL_CELLS * USUAL_CELLS);
   let cells = USUAL_CELLS;
-  while (cells < MOST_CELLS && filledAt(cells) < FEWEST_FILLED) cells++;
+  while (cells < MAX_CELLS && filledAt(cells) < FEWEST_FILLED) cells++;
   return (cells > USUAL_CELLS && interiorOf(surface, cells)) || usual;
 }
 
@@ -64,7 +64,7 @@ function interiorByDefault(surface: SurfaceMesh): Interior | undefined {
  */
 export function tetrahedralize(surface: SurfaceMesh, def: TetrahedralizeDef = {}): Filled {
   const { cells } = parse(tetrahedralizeDef, def, 'tetrahedralize');
-  checkLimit('tetrahedralizerCells', cells ?? MOST_CELLS, 'tetrahedralize', 'cells');
+  checkLimit('tetrahedralizerCells', cells ?? MAX_CELLS, 'tetrahedralize', 'cells');
   const mesh = checkSurfaceMesh(surface, 'tetrahedralize', 'surface');
   const interior = cells ? interiorOf(mesh, cells) : interiorByDefault(mesh);
   if (!interior) {

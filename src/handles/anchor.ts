@@ -1,10 +1,11 @@
-import type { Thing } from '../../components/things.js';
-import { aim, jump } from '../../systems/integrate/anchors.js';
-import { drawnPose } from '../../systems/render-sync.js';
+import type { EntityRecord } from '../../components/entity.js';
+import type { Quadruple } from '../../components/math/quaternion.js';
+import type { Triple } from '../../components/math/vector.js';
+import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
+import { drawnPose } from '../../systems/render-sync/draw.js';
 import type { Anchor } from '../types/collider.js';
 import type { Point, Quat, Rotation, Vec3 } from '../types/geometry.js';
 import { parse, quat, vec3 } from '../validate.js';
-import type { Quadruple, Triple } from '../validate.js';
 import { checkIdle, Handle, inside, pointAt } from './handle.js';
 
 function readPose(position: Vec3, rotation: Quat | undefined, call: string): [Triple, Quadruple | undefined] {
@@ -18,7 +19,7 @@ function rotationAt(values: ArrayLike<number>, at: number): Rotation {
   return { ...pointAt(values, at), w: values[at + 3] };
 }
 
-export class AnchorHandle<T extends Thing = Thing> extends Handle<T> implements Anchor {
+export class AnchorHandle<T extends EntityRecord = EntityRecord> extends Handle<T> implements Anchor {
   get position(): Point {
     const [state, { slot }] = this[inside]('position');
     return pointAt(state.tables.Transform.position, 3 * slot);
@@ -39,19 +40,19 @@ export class AnchorHandle<T extends Thing = Thing> extends Handle<T> implements 
 
   moveTo(position: Vec3, rotation?: Quat): void {
     const [state, anchor, call] = this[inside]('moveTo');
-    aim(state, anchor, ...readPose(position, rotation, call));
+    setTarget(state, anchor, ...readPose(position, rotation, call));
   }
 
   track(position: Vec3, rotation?: Quat): void {
     const [state, anchor, call] = this[inside]('track');
-    aim(state, anchor, ...readPose(position, rotation, call));
+    setTarget(state, anchor, ...readPose(position, rotation, call));
     state.tables.Anchor.tracking[anchor.slot] = 1;
   }
 
   teleport(position: Vec3, rotation?: Quat): void {
     const [state, anchor, call] = this[inside]('teleport');
     checkIdle(state, call);
-    jump(state, anchor, ...readPose(position, rotation, call));
+    teleportAnchor(state, anchor, ...readPose(position, rotation, call));
   }
 
   #drawn(member: string): number[] {

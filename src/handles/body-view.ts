@@ -1,10 +1,14 @@
 /** The half of a body's handle that only reads. */
-import { refresh } from '../../systems/bodies/cook.js';
-import { cellsOf, settleEdits } from '../../systems/bodies/elements.js';
+import { has, Has } from '../../components/tags.js';
+import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
-import { draw, packed } from '../../systems/render-sync.js';
-import type { BodyState, State } from '../../systems/state.js';
+import { refresh } from '../../systems/prepare/cook.js';
+import { applyElementEdits } from '../../systems/prepare/edits.js';
+import { draw } from '../../systems/render-sync/draw.js';
+import { packVectors } from '../../systems/render-sync/pack.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import { readBodySettings } from '../definitions/body.js';
 import type { BodySettings, SpringList } from '../types/body.js';
 import type { Point } from '../types/geometry.js';
@@ -25,7 +29,7 @@ function copyVectors(
     throw refusal(call, 'out', `a Float32Array of at least ${length} numbers`, out);
   }
   const result = out ?? new Float32Array(length);
-  result.set(packed(state, body, address, inWorld));
+  result.set(packVectors(state, body, address, inWorld));
   return result;
 }
 
@@ -34,20 +38,20 @@ export abstract class BodyView extends Handle<BodyState> {
   protected current(member: string): [state: State, body: BodyState, call: string] {
     const found = this[inside](member);
     const [state, body] = found;
-    if (state.ticking) return found;
-    settleEdits(state);
+    if (state.status.ticking) return found;
+    applyElementEdits(state);
     refresh(state, body);
     return found;
   }
 
   #drawn(member: string): [state: State, body: BodyState, call: string] {
     const found = this.current(member);
-    if (found[1].redraw && !found[0].ticking) draw(found[0], found[1]);
+    if (found[1].drawing.dirty && !found[0].status.ticking) draw(found[0], found[1]);
     return found;
   }
 
   get kind(): 'cloth' | 'softBody' {
-    return this[inside]('kind')[1].topology.mesh.corners === 3 ? 'cloth' : 'softBody';
+    return has(this[inside]('kind')[1], Has.Cloth) ? 'cloth' : 'softBody';
   }
 
   get particleCount(): number {
@@ -65,11 +69,11 @@ export abstract class BodyView extends Handle<BodyState> {
 
   get settings(): BodySettings {
     const [state, body] = this[inside]('settings');
-    return readBodySettings(state, body);
+    return readBodySettings(state.tables, body.slot);
   }
 
   get revision(): number {
-    return this.current('revision')[1].topologyRevision;
+    return this.current('revision')[1].topology.revision;
   }
 
   particleOf(vertex: number): number {
@@ -125,7 +129,7 @@ export abstract class BodyView extends Handle<BodyState> {
 
   tetrahedra(): Uint32Array {
     const [state, body] = this.current('tetrahedra');
-    return body.topology.mesh.corners === 4 ? cellsOf(state, body) : new Uint32Array(0);
+    return has(body, Has.SoftBody) ? cellsOf(state, body) : new Uint32Array(0);
   }
 
   sources(): Uint32Array {

@@ -1,22 +1,23 @@
 /** The half of a body's handle that changes it. */
+import type { EntityRecord } from '../../components/entity.js';
 import { SkinField } from '../../kernels/skin-layout.js';
-import type { Thing } from '../../components/things.js';
 import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
 import { keepCells } from '../../systems/bodies/elements.js';
 import { leaveOutFamilies } from '../../systems/bodies/families.js';
-import { placeParticles, push } from '../../systems/bodies/motion.js';
+import { placeParticles } from '../../systems/bodies/motion.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
 import { invalidate } from '../../systems/bodies/stale.js';
-import { catchUp, followTeleports } from '../../systems/integrate/riders.js';
-import { dropSkin, snapToSkin } from '../../systems/integrate/skin.js';
-import { Stale } from '../../systems/state.js';
-import type { BodyState, State } from '../../systems/state.js';
+import { applyImpulse } from '../../systems/forces/impulse.js';
+import { catchUpWithAnchors, followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { dropSkin, snapToSkin } from '../../systems/prepare/kinematics/skin.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import {
-  clothOptions,
+  bodyOptions,
   mergeBodySettings,
   readBodySettings,
-  softBodyOptions,
+  staleAfterChanges,
   writeBodySettings,
 } from '../definitions/body.js';
 import { select } from '../definitions/selection.js';
@@ -32,7 +33,7 @@ import { checkIdle, inside } from './handle.js';
 
 const ball = fields({ point: vec3, radius: length });
 
-function anchorIn(state: State, anchor: unknown, call: string, member: string): Thing {
+function anchorIn(state: State, anchor: unknown, call: string, member: string): EntityRecord {
   const found = anchor instanceof AnchorHandle ? anchor[inside](member) : undefined;
   if (found?.[0] !== state) throw refusal(call, 'anchor', 'an anchor or collider of this simulation', anchor);
   return found[1];
@@ -50,7 +51,7 @@ export class BodyHandle extends BodyView implements Body {
 
   applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void {
     const [state, body, call] = this.current('applyImpulse');
-    push(
+    applyImpulse(
       state,
       body,
       parse(vec3, impulse, call, 'impulse'),
@@ -62,7 +63,7 @@ export class BodyHandle extends BodyView implements Body {
     const particles = this.#select(selection, 'pin');
     const [state, body, call] = this.#idle('pin');
     const found = anchor === undefined ? undefined : anchorIn(state, anchor, call, 'pin');
-    // Pins made after a jump are measured from where the anchor is now, and must not be carried by it again.
+    // New pins are measured from the anchor's current pose, so a pending teleport must be applied first.
     followTeleports(state);
     pinParticles(state, body, particles, found);
   }
@@ -80,11 +81,11 @@ export class BodyHandle extends BodyView implements Body {
     const maxDistances = readLimit(maxDistance, body.topology.mesh, call, 'maxDistance');
     const backstops = readLimit(backstop, body.topology.mesh, call, 'backstop');
     // The game's functions have run, and may have removed anything.
-    const today = this.#idle('setSkin')[1];
+    const existing = this.#idle('setSkin')[1];
     const found =
-      (anchor === undefined && today.topology.skinAnchor) || anchorIn(state, anchor, call, 'setSkin');
+      (anchor === undefined && existing.topology.skinAnchor) || anchorIn(state, anchor, call, 'setSkin');
     followTeleports(state);
-    writeSkin(state, today, found, maxDistances, backstops);
+    writeSkin(state, existing, found, maxDistances, backstops);
   }
 
   moveSkinTo(positions: ArrayLike<number>, normals?: ArrayLike<number>): void {
@@ -108,14 +109,14 @@ export class BodyHandle extends BodyView implements Body {
   set(def: Parameters<Body['set']>[0]): void {
     const [state, body, call] = this.#idle('set');
     const { mesh } = body.topology;
-    const changes = parse(mesh.corners === 3 ? clothOptions : softBodyOptions, def, call);
-    const before = readBodySettings(state, body);
+    const changes = parse(bodyOptions[mesh.kind], def, call);
+    const before = readBodySettings(state.tables, body.slot);
     const after = mergeBodySettings(before, changes, mesh, state.settings, call);
     writeBodySettings(state, body, after);
     reserveForTears(state, body);
     leaveOutFamilies(state, body);
-    invalidate(state, body, Stale.weights);
-    if (after.enabled && !before.enabled) catchUp(state, body);
+    invalidate(state, body, staleAfterChanges(mesh, changes));
+    if (after.enabled && !before.enabled) catchUpWithAnchors(state, body);
   }
 
   reset(): void {

@@ -1,5 +1,5 @@
-import { jump } from '../../systems/integrate/anchors.js';
-import type { ColliderState } from '../../systems/state.js';
+import { teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
+import type { ColliderState } from '../../systems/runtime/records.js';
 import {
   mergeColliderSettings,
   readColliderSettings,
@@ -13,7 +13,7 @@ import { checkIdle, inside, pointAt } from './handle.js';
 export class ColliderHandle extends AnchorHandle<ColliderState> implements Collider {
   get settings(): ColliderDef {
     const [state, collider] = this[inside]('settings');
-    const settings = structuredClone(readColliderSettings(state, collider));
+    const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider.mesh));
     const angularVelocity = pointAt(state.tables.Anchor.angularVelocity, 3 * collider.slot);
     const motion = settings.mass ? { velocity: this.velocity, angularVelocity } : {};
     return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;
@@ -44,9 +44,13 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
   set(def: Parameters<Collider['set']>[0]): void {
     const [state, collider, call] = this[inside]('set');
     checkIdle(state, call);
-    const settings = mergeColliderSettings(readColliderSettings(state, collider), def, call);
+    const settings = mergeColliderSettings(
+      readColliderSettings(state.tables, collider.slot, collider.mesh),
+      def,
+      call,
+    );
     writeColliderSettings(state, collider, settings);
     if (settings.position || settings.rotation)
-      jump(state, collider, settings.position ?? [], settings.rotation);
+      teleportAnchor(state, collider, settings.position ?? [], settings.rotation);
   }
 }

@@ -1,55 +1,55 @@
-/** What the public handles share: they name a thing by its serial, and look it up on each use. */
-import type { Thing } from '../../components/things.js';
-import { isLive, removeThings } from '../../systems/lifecycle.js';
-import type { State } from '../../systems/state.js';
+/** What the public handles share: they name an entity by its serial, and look it up on each use. */
+import type { EntityRecord } from '../../components/entity.js';
+import { isLive, removeEntities } from '../../systems/runtime/lifecycle.js';
+import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import type { Point } from '../types/geometry.js';
 
-/** Keys the way from a handle to its insides. The package does not export it. */
+/** The key of the method that returns a handle's internal state. The package does not export it. */
 export const inside = Symbol('inside');
 
 export function pointAt(values: ArrayLike<number>, at: number = 0): Point {
   return { x: values[at], y: values[at + 1], z: values[at + 2] };
 }
 
-/** Refuses a call that would pull the ground from under the running tick, or that a callback has pulled it from. */
+/** Refuses a call during a tick, or after a callback has disposed of the simulation. */
 export function checkIdle(state: State, call: string): void {
-  if (state.disposed) throw new BillowError('removed', `${call}: this simulation has been disposed`);
-  if (!state.ticking) return;
+  if (state.status.disposed) throw new BillowError('removed', `${call}: this simulation has been disposed`);
+  if (!state.status.ticking) return;
   throw new BillowError(
     'busy',
     `${call}: not allowed inside a tick or an observer of the elements; call it from an event listener or a system after renderSync`,
   );
 }
 
-const keyOf = ({ kind, serial }: Thing): string => `${kind} ${serial}`;
+const keyOf = ({ kind, serial }: EntityRecord): string => `${kind} ${serial}`;
 
-/** Gives a thing that a restore has brought back its old handle, unless the game has let go of that. */
-export function reviveHandle(state: State, thing: Thing): boolean {
-  thing.handle = state.handles.get(keyOf(thing));
-  return thing.handle !== undefined;
+/** Gives an entity that a restore has recreated its old handle, if the game still holds that. */
+export function reviveHandle(state: State, entity: EntityRecord): boolean {
+  entity.handle = state.restoreRegistry.handles.get(keyOf(entity));
+  return entity.handle !== undefined;
 }
 
-export abstract class Handle<T extends Thing> {
-  readonly #lifeline: State['lifeline'];
+export abstract class Handle<T extends EntityRecord> {
+  readonly #reference: State['reference'];
   readonly #serial: number;
   readonly #noun: string;
 
-  constructor(state: State, thing: T, noun: string) {
-    this.#lifeline = state.lifeline;
-    this.#serial = thing.serial;
+  constructor(state: State, entity: T, noun: string) {
+    this.#reference = state.reference;
+    this.#serial = entity.serial;
     this.#noun = noun;
-    thing.handle = this;
-    state.handles.set(keyOf(thing), this);
+    entity.handle = this;
+    state.restoreRegistry.handles.set(keyOf(entity), this);
   }
 
-  /** The simulation's state, the thing, and the call's full name for messages. Throws once the thing is removed. */
-  [inside](member: string): [state: State, thing: T, call: string] {
+  /** The simulation's state, the entity, and the call's full name for messages. Throws once the entity is removed. */
+  [inside](member: string): [state: State, entity: T, call: string] {
     const call = `${this.#noun}.${member}`;
-    const { state } = this.#lifeline;
-    const thing = this.#find();
-    if (!state || !thing) throw new BillowError('removed', `${call}: this ${this.#noun} has been removed`);
-    return [state, thing, call];
+    const { state } = this.#reference;
+    const entity = this.#find();
+    if (!state || !entity) throw new BillowError('removed', `${call}: this ${this.#noun} has been removed`);
+    return [state, entity, call];
   }
 
   get alive(): boolean {
@@ -57,18 +57,18 @@ export abstract class Handle<T extends Thing> {
   }
 
   get entity(): number {
-    return this[inside]('entity')[1].entity;
+    return this[inside]('entity')[1].id;
   }
 
   remove(): void {
-    const { state } = this.#lifeline;
-    const thing = this.#find();
-    if (state && thing) removeThings(state, [thing]);
+    const { state } = this.#reference;
+    const entity = this.#find();
+    if (state && entity) removeEntities(state, [entity]);
   }
 
   #find(): T | undefined {
-    const { state } = this.#lifeline;
-    const thing = state?.things.get(this.#serial);
-    return state && thing?.handle === this && isLive(state, thing) ? (thing as T) : undefined;
+    const { state } = this.#reference;
+    const entity = state?.entities.bySerial.get(this.#serial);
+    return state && entity?.handle === this && isLive(state, entity) ? (entity as T) : undefined;
   }
 }

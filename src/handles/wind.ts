@@ -1,5 +1,5 @@
-import { timeOf } from '../../systems/state.js';
-import type { WindState } from '../../systems/state.js';
+import type { WindState } from '../../systems/runtime/records.js';
+import { timeOf } from '../../systems/runtime/state.js';
 import { windAt } from '../../systems/wind/zones.js';
 import { gustDef, readWindChanges, readWindSettings, writeWindChanges } from '../definitions/wind.js';
 import type { Point, Vec3 } from '../types/geometry.js';
@@ -10,7 +10,7 @@ import { Handle, inside, pointAt } from './handle.js';
 export class WindHandle extends Handle<WindState> implements Wind {
   get settings(): Required<WindDef> {
     const [state, wind] = this[inside]('settings');
-    return readWindSettings(state, wind);
+    return readWindSettings(state.tables, wind.slot, wind.script.velocity);
   }
 
   gust(def: GustDef): () => void {

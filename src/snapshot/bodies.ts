@@ -1,49 +1,36 @@
 /** Stores, checks and restores what a body has besides its rows: mesh, structure, motion and pins. */
-import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
-import type { Thing } from '../../components/things.js';
-import { ABSURD, BodyKind, SelfCollision } from '../../components/enums.js';
+import type { EntityRecord } from '../../components/entity.js';
+import { ABSURD, BodyKind } from '../../components/enums.js';
+import type { Quadruple } from '../../components/math/quaternion.js';
+import type { Triple } from '../../components/math/vector.js';
+import { Stale } from '../../components/schema.js';
+import { columnOf } from '../../components/storage/tables.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
+import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
-import { refresh } from '../../systems/bodies/cook.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
-import { setSkinAnchor, skinRows } from '../../systems/integrate/skin.js';
-import { Stale } from '../../systems/state.js';
-import type { BodyState, State, Triple } from '../../systems/state.js';
-import { clothOptions, mergeBodySettings, readBodySettings, softBodyOptions } from '../definitions/body.js';
+import { refresh } from '../../systems/prepare/cook.js';
+import { setSkinAnchor, skinRows } from '../../systems/prepare/kinematics/skin.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
+import { bodyOptions, mergeBodySettings, readBodySettings } from '../definitions/body.js';
+import { settingsOf } from '../definitions/fields.js';
 import { checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
 import { restCloth, restSolid } from '../geometry/rest/index.js';
 import { parse } from '../validate.js';
-import type { Quadruple } from '../validate.js';
-import { demand } from './container.js';
+import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
 import { asInput, checkRange, doublesOf, indicesOf, isUnit, listOf, sameLists } from './lists.js';
-import type { Reading, Saved } from './plan.js';
 import { sameSettings } from './rows.js';
-import { buildStructure, holdsShape, readStructure, shapeOf, storeShape } from './structure.js';
-import type { Shape, Structure } from './structure.js';
+import type { Reading, Saved, SavedBody, StructureCache } from './saved.js';
+import { buildStructure, holdsStructure, readStructure, storeStructure, structureOf } from './structure.js';
+import type { StoredStructure } from './structure.js';
 
-/** Each body's shape, as of a `topologyRevision`. */
-export type ShapeCache = WeakMap<BodyState, Shape & { revision: number }>;
-
-export interface SavedBody {
-  /** Today's body, if it was made from the same mesh in the same place. */
-  kept: BodyState | undefined;
-  mesh: RestMesh;
-  placement: Placement;
-  structure: Structure;
-  sameStructure: boolean;
-  sameSettings: boolean;
-  motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
-  pinned: Uint8Array;
-  riders: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
-  skin: { anchor: number; rows: Float32Array } | undefined;
-}
-
-function cachedShape(state: State, shapes: ShapeCache, body: BodyState): Shape {
-  let shape = shapes.get(body);
-  if (shape?.revision !== body.topologyRevision)
-    shapes.set(body, (shape = { ...shapeOf(state, body), revision: body.topologyRevision }));
-  return shape;
+function cachedStructure(state: State, structures: StructureCache, body: BodyState): StoredStructure {
+  let cached = structures.get(body);
+  if (cached?.revision !== body.topology.revision)
+    structures.set(body, (cached = { ...structureOf(state, body), revision: body.topology.revision }));
+  return cached;
 }
 
 /** What the body was made from. */
@@ -83,24 +70,24 @@ function pinsOf({ elements }: State, { topology }: BodyState): Uint8Array {
 /** The body's record must be current. Some of the lists are views of the heap. */
 export function storeBody(
   state: State,
-  shapes: ShapeCache,
+  structures: StructureCache,
   body: BodyState,
-  placeOf: (thing: Thing) => number,
+  placeOf: (entity: EntityRecord) => number,
 ): Lists {
   const lists: Lists = new Map(originals(body));
-  storeShape(lists, cachedShape(state, shapes, body));
+  storeStructure(lists, cachedStructure(state, structures, body));
   for (const [name, vectors] of Object.entries(motionOf(state, body))) lists.set(`Particle.${name}`, vectors);
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
   if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
   const { skinAnchor } = body.topology;
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
-  const riders = [...body.topology.riders.values()];
+  const attachedPins = [...body.topology.attachedPins.values()];
   return lists
     .set('Particle.pinned', pinsOf(state, body))
-    .set('riders.particles', Uint32Array.from(body.topology.riders.keys()))
-    .set('riders.anchors', new Uint32Array(riders.map(({ anchor }) => placeOf(anchor))))
-    .set('riders.offsets', new Float64Array(riders.flatMap(({ offset }) => offset)));
+    .set('riders.particles', Uint32Array.from(body.topology.attachedPins.keys()))
+    .set('riders.anchors', new Uint32Array(attachedPins.map(({ anchor }) => placeOf(anchor))))
+    .set('riders.offsets', new Float64Array(attachedPins.flatMap(({ offset }) => offset)));
 }
 
 /** Cooks the mesh again, as `addCloth` or `addSoftBody` did. */
@@ -118,7 +105,7 @@ function readMesh(lists: Lists, isCloth: boolean): RestMesh {
 
 function readPlacement(lists: Lists, mesh: RestMesh): Placement {
   const rotation = doublesOf(lists, 'placement.rotation', 4);
-  demand(isUnit(rotation, 0, 4), 'placement.rotation is not of unit length');
+  requireValid(isUnit(rotation, 0, 4), 'placement.rotation is not of unit length');
   return {
     position: [...doublesOf(lists, 'placement.position', 3, 1e9)] as Triple,
     rotation: [...rotation] as Quadruple,
@@ -129,23 +116,23 @@ function readPlacement(lists: Lists, mesh: RestMesh): Placement {
 
 function readVectors(lists: Lists, name: string, count: number): Float32Array {
   const vectors = listOf(lists, name, Float32Array, 4 * count);
-  let sound = lists.has(name);
-  for (let i = 0; i < vectors.length && sound; i += 4) {
+  let valid = lists.has(name);
+  for (let i = 0; i < vectors.length && valid; i += 4) {
     const size = Math.abs(vectors[i]) + Math.abs(vectors[i + 1]) + Math.abs(vectors[i + 2]);
-    sound = size < 3 * ABSURD && vectors[i + 3] === 0;
+    valid = size < 3 * ABSURD && vectors[i + 3] === 0;
   }
-  demand(sound, `${name} is missing or out of range`);
+  requireValid(valid, `${name} is missing or out of range`);
   return vectors;
 }
 
-function readRiders({ kinds }: Reading, lists: Lists, pinned: Uint8Array): SavedBody['riders'] {
+function readAttachedPins({ kinds }: Reading, lists: Lists, pinned: Uint8Array): SavedBody['attachedPins'] {
   const particles = indicesOf(lists, 'riders.particles', pinned.length);
   const anchors = indicesOf(lists, 'riders.anchors', kinds.length, particles.length);
-  demand(
+  requireValid(
     particles.every((particle) => pinned[particle]),
     'riders.particles has one that is not pinned',
   );
-  demand(
+  requireValid(
     anchors.every((place) => kinds[place] === 'anchor' || kinds[place] === 'collider'),
     'riders.anchors has one that is no anchor',
   );
@@ -155,38 +142,38 @@ function readRiders({ kinds }: Reading, lists: Lists, pinned: Uint8Array): Saved
 function readSkin({ kinds }: Reading, lists: Lists, mesh: RestMesh): SavedBody['skin'] {
   if (!lists.has('skin.anchor')) return undefined;
   const [anchor] = listOf(lists, 'skin.anchor', Uint32Array, 1);
-  demand(kinds[anchor] === 'anchor' || kinds[anchor] === 'collider', 'skin.anchor is no anchor');
+  requireValid(kinds[anchor] === 'anchor' || kinds[anchor] === 'collider', 'skin.anchor is no anchor');
   return {
     anchor,
     rows: readVectors(lists, 'skin.points', (SKIN_FLOATS / 4) * mesh.vertexOfParticle.length),
   };
 }
 
-function checkSettings({ state, tables, settings }: Reading, slot: number, mesh: RestMesh): void {
-  demand(tables.Body.selfCollision[slot] in SelfCollision, 'Body.selfCollision is unknown');
-  const read = readBodySettings({ ...state, tables }, { slot } as BodyState);
-  parse(mesh.corners === 3 ? clothOptions : softBodyOptions, read, 'restore');
-  const { forceSprings, pressure, tethers } = tables.Body;
-  demand(
-    mesh.corners === 3 || !(forceSprings[slot] || pressure[slot] || tethers[slot]),
+function checkSettings({ tables, settings }: Reading, slot: number, mesh: RestMesh): void {
+  const read = readBodySettings(tables, slot);
+  parse(bodyOptions[mesh.kind], read, 'restore');
+  requireValid(
+    settingsOf('Body').every(
+      (field) => (field.only ?? mesh.kind) === mesh.kind || !columnOf(tables, field)[slot],
+    ),
     'a soft body has settings of cloth',
   );
   mergeBodySettings(read, {}, mesh, settings, 'restore');
 }
 
-export function readBody(reading: Reading, { slot, lists, today }: Saved): SavedBody {
-  const { state, tables, shapes } = reading;
+export function readBody(reading: Reading, { slot, lists, existing }: Saved): SavedBody {
+  const { state, tables, structures } = reading;
   const kind = tables.Body.kind[slot];
-  demand(kind === BodyKind.cloth || kind === BodyKind.softBody, 'Body.kind is unknown');
-  const body = today as BodyState | undefined;
+
+  const body = existing as BodyState | undefined;
   const isSame = (candidate: BodyState): boolean =>
     state.tables.Body.kind[candidate.slot] === kind &&
     originals(candidate).every(([name, list]) => sameLists(list, lists.get(name)));
   const kept = body && isSame(body) ? body : undefined;
   const mesh = kept?.topology.mesh ?? asInput(() => readMesh(lists, kind === BodyKind.cloth));
-  const shape = kept && cachedShape(state, shapes, kept);
-  const sameStructure = shape !== undefined && holdsShape(lists, shape);
-  const structure = sameStructure ? shape.structure : readStructure(lists, mesh);
+  const cached = kept && cachedStructure(state, structures, kept);
+  const sameStructure = cached !== undefined && holdsStructure(lists, cached);
+  const structure = sameStructure ? cached.structure : readStructure(lists, mesh);
   const same =
     kept &&
     reading.sameSettings &&
@@ -217,28 +204,34 @@ export function readBody(reading: Reading, { slot, lists, today }: Saved): Saved
         : undefined,
     },
     pinned,
-    riders: readRiders(reading, lists, pinned),
+    attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
   };
 }
 
-/** The body's rows must be restored already. `things` are the restored ones, in the snapshot's order. */
-export function restoreBody(state: State, body: BodyState, saved: SavedBody, things: readonly Thing[]): void {
+/** The body's rows must be restored already. `entities` are the restored ones, in the snapshot's order. */
+export function restoreBody(
+  state: State,
+  body: BodyState,
+  saved: SavedBody,
+  entities: readonly EntityRecord[],
+): void {
   reserveForTears(state, body);
   if (!saved.sameStructure) buildStructure(state, body, saved.structure);
   const pins = pinsOf(state, body);
-  if (!saved.sameSettings || !sameLists(pins, saved.pinned)) body.stale = Math.max(body.stale, Stale.weights);
+  if (!saved.sameSettings || !sameLists(pins, saved.pinned))
+    body.cooking.stale = Math.max(body.cooking.stale, Stale.weights);
   pins.set(saved.pinned);
-  const { riders } = body.topology;
-  const { particles, anchors, offsets } = saved.riders;
-  riders.clear();
+  const { attachedPins } = body.topology;
+  const { particles, anchors, offsets } = saved.attachedPins;
+  attachedPins.clear();
   particles.forEach((particle, i) =>
-    riders.set(particle, {
-      anchor: things[anchors[i]],
+    attachedPins.set(particle, {
+      anchor: entities[anchors[i]],
       offset: [offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]],
     }),
   );
-  setSkinAnchor(body, saved.skin && things[saved.skin.anchor]);
+  setSkinAnchor(state, body, saved.skin && entities[saved.skin.anchor]);
   if (saved.skin) skinRows(state, body).set(saved.skin.rows);
   const { position } = state.tables.Transform;
   setOrigin(state, body, position[3 * body.slot], position[3 * body.slot + 1], position[3 * body.slot + 2]);
@@ -249,5 +242,5 @@ export function restoreBody(state: State, body: BodyState, saved: SavedBody, thi
     else vectors.fill(0);
   }
   state.kernels.measure(body.record.address);
-  body.redraw = true;
+  body.drawing.dirty = true;
 }

@@ -1,5 +1,5 @@
 /** A snapshot's bytes: a header, and then named lists of numbers. docs/snapshot-format.md has the layout. */
-import type { State } from '../../systems/state.js';
+import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 
 /** Raise it when a release stores something that the ones before it would lose or misread. */
@@ -23,8 +23,8 @@ export function refuse(reason: string): never {
   throw new BillowError('invalid-snapshot', `restore: ${reason}`);
 }
 
-/** Refuses the snapshot unless the test holds. */
-export function demand(holds: unknown, what: string): asserts holds {
+/** Refuses the snapshot unless `holds` is true. */
+export function requireValid(holds: unknown, what: string): asserts holds {
   if (!holds) refuse(`the snapshot is corrupt: ${what}`);
 }
 
@@ -54,7 +54,7 @@ function readText(bytes: Uint8Array, at: number, length: number): string {
   return text;
 }
 
-/** `owners[0]` is the simulation, and the rest are its things. The lists may be views of the heap. */
+/** `owners[0]` is the simulation, and the rest are its entities. The lists may be views of the heap. */
 export function encode(state: State, owners: readonly Lists[]): Uint8Array {
   let length: number = HEADER.bytes;
   for (const lists of owners) {
@@ -93,9 +93,12 @@ function checkHeader(state: State, bytes: Uint8Array, view: DataView): void {
   const length = view.getUint32(HEADER.length, true);
   if (bytes.length < length)
     refuse(`the snapshot is truncated: it has ${bytes.length} of its ${length} bytes`);
-  demand(bytes.length === length, `it has ${bytes.length} bytes, and says that it has ${length}`);
-  demand(version > 0 && view.getUint32(HEADER.checksum + 4, true) === 0, 'its header is damaged');
-  demand(view.getUint32(HEADER.checksum, true) === checksum(state, bytes), 'its checksum does not match');
+  requireValid(bytes.length === length, `it has ${bytes.length} bytes, and says that it has ${length}`);
+  requireValid(version > 0 && view.getUint32(HEADER.checksum + 4, true) === 0, 'its header is damaged');
+  requireValid(
+    view.getUint32(HEADER.checksum, true) === checksum(state, bytes),
+    'its checksum does not match',
+  );
 }
 
 /** The lists by owner, as views of the bytes. */
@@ -109,18 +112,18 @@ export function decode(state: State, given: Uint8Array): Map<number, Lists> {
 
   const owners = new Map<number, Lists>();
   for (let at: number = HEADER.bytes; at < bytes.length;) {
-    demand(at + ENTRY.name <= bytes.length, 'an entry runs past the end');
+    requireValid(at + ENTRY.name <= bytes.length, 'an entry runs past the end');
     const owner = view.getUint32(at + ENTRY.owner, true);
     const count = view.getUint32(at + ENTRY.count, true);
     const Type = TYPES[bytes[at + ENTRY.type]];
-    demand(Type, 'an entry is of no known type');
+    requireValid(Type, 'an entry is of no known type');
     const nameLength = bytes[at + ENTRY.nameLength];
     const data = at + padded(ENTRY.name + nameLength);
     const end = data + padded(count * Type.BYTES_PER_ELEMENT);
-    demand(end <= bytes.length, 'an entry runs past the end');
+    requireValid(end <= bytes.length, 'an entry runs past the end');
     const name = readText(bytes, at + ENTRY.name, nameLength);
     const lists = owners.get(owner) ?? new Map<string, List>();
-    demand(!lists.has(name), 'an entry appears twice');
+    requireValid(!lists.has(name), 'an entry appears twice');
     owners.set(owner, lists.set(name, new Type(buffer, bytes.byteOffset + data, count)));
     at = end;
   }

@@ -1,25 +1,26 @@
 /** Reads a snapshot's lists with their types, lengths and ranges checked. */
+import { HUGE } from '../../components/schema.js';
 import { BillowError } from '../errors.js';
-import { demand, refuse } from './container.js';
+import { refuse, requireValid } from './container.js';
 import type { List, Lists } from './container.js';
-
-/** Nothing that a simulation keeps in doubles comes near this, and as a 32-bit float it can still be squared. */
-export const HUGE = 1e18;
 
 export type ListType<T extends List> = new (length: number) => T;
 
 /** The list of this name. One that is absent is zeros, if `length` is given, and otherwise empty. */
 export function listOf<T extends List>(lists: Lists, name: string, Type: ListType<T>, length?: number): T {
   const list = lists.get(name) ?? new Type(length ?? 0);
-  demand(list instanceof Type, `${name} is of the wrong type`);
-  demand(length === undefined || list.length === length, `${name} has ${list.length} numbers, not ${length}`);
+  requireValid(list instanceof Type, `${name} is of the wrong type`);
+  requireValid(
+    length === undefined || list.length === length,
+    `${name} has ${list.length} numbers, not ${length}`,
+  );
   return list;
 }
 
 export function checkRange<T extends List>(list: T, name: string, least: number, most: number): T {
   let i = 0;
   while (i < list.length && list[i] >= least && list[i] <= most) i++;
-  demand(i === list.length, `${name} holds ${list[i]}`);
+  requireValid(i === list.length, `${name} holds ${list[i]}`);
   return list;
 }
 
@@ -51,7 +52,7 @@ export function sameLists(a: List | undefined, b: List | undefined): boolean {
   return true;
 }
 
-/** Runs one of the checks that a game's input gets, and blames the snapshot if it fails. */
+/** Runs an input check, and reports a failure as a corrupt snapshot. */
 export function asInput<T>(check: () => T): T {
   try {
     return check();

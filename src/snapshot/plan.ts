@@ -1,69 +1,45 @@
 /** Reads a snapshot and checks all of it, changing nothing. What comes out can be restored without fail. */
-import { KIND_NAMES } from '../../components/tables.js';
-import type { Kind, Tables } from '../../components/tables.js';
-import type { Thing, WindScript } from '../../components/things.js';
-import type { Clock, Settings, State, Triple } from '../../systems/state.js';
-import type { ColliderSettings } from '../definitions/collider.js';
+import type { Triple } from '../../components/math/vector.js';
+import { KIND_NAMES } from '../../components/registry.js';
+import type { Kind } from '../../components/registry.js';
+import { PHYSICS_SETTINGS, samePhysics, SETTINGS } from '../../components/settings.js';
+import type { Clock, Settings } from '../../components/settings.js';
+import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
 import { checkLimit, limits } from '../limits.js';
 import { merge, parse } from '../validate.js';
 import { readBody } from './bodies.js';
-import type { SavedBody, ShapeCache } from './bodies.js';
-import { decode, demand } from './container.js';
+import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { asInput, checkRange, doublesOf, listOf } from './lists.js';
 import { readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
+import type { Reading, Saved, StructureCache } from './saved.js';
 
-/** The settings that the motion depends on. The others stay as they are. */
-export const SETTINGS = ['gravity', 'airDensity', 'tickRate', 'substeps', 'iterations', 'sleeping'] as const;
 export const CLOCK = ['base', 'ticks', 'buffer', 'lag'] as const;
 export const EVENTS = ['tears', 'faults'] as const;
 /** Counters stay far enough below 2⁵³ to go on counting. */
 const LARGEST_COUNT = 1e15;
 
-/** What the checks of each thing share. */
-export interface Reading {
-  readonly state: State;
-  readonly shapes: ShapeCache;
-  readonly kinds: readonly Kind[];
-  /** A thing's slot in these is its place in the snapshot. */
-  readonly tables: Tables;
-  readonly settings: Settings;
-  readonly sameSettings: boolean;
-}
-
-export interface Saved {
-  readonly kind: Kind;
-  readonly slot: number;
-  readonly serial: number;
-  readonly revision: number;
-  readonly lists: Lists;
-  /** The thing of this serial and kind that the simulation has now. */
-  today: Thing | undefined;
-  body?: SavedBody;
-  collider?: ColliderSettings;
-  wind?: WindScript;
-}
-
 export interface Plan extends Reading {
   readonly clock: Clock;
   readonly nextSerial: number;
-  readonly things: readonly Saved[];
+  readonly entities: readonly Saved[];
   readonly events: Record<(typeof EVENTS)[number], [place: number, point: Triple][]>;
 }
 
 function countsOf(lists: Lists, name: string, length: number): Float64Array {
   const counts = checkRange(listOf(lists, name, Float64Array, length), name, 0, LARGEST_COUNT);
-  demand(counts.every(Number.isInteger), `${name} is not a whole number`);
+  requireValid(counts.every(Number.isInteger), `${name} is not a whole number`);
   return counts;
 }
 
 function readSettings({ settings }: State, lists: Lists): Settings {
-  const stored = SETTINGS.map((name) => {
-    demand(lists.has(`settings.${name}`), `settings.${name} is missing`);
-    const values = [...doublesOf(lists, `settings.${name}`, name === 'gravity' ? 3 : 1)];
-    return [name, name === 'gravity' ? values : name === 'sleeping' ? values[0] !== 0 : values[0]];
+  const stored = PHYSICS_SETTINGS.map((name) => {
+    const { width, input } = SETTINGS[name];
+    requireValid(lists.has(`settings.${name}`), `settings.${name} is missing`);
+    const values = [...doublesOf(lists, `settings.${name}`, width)];
+    return [name, width > 1 ? values : input?.type === 'flag' ? values[0] !== 0 : values[0]];
   });
   return merge(
     settings,
@@ -85,8 +61,11 @@ function readClock(lists: Lists): Clock {
 
 function readKinds(lists: Lists): Kind[] {
   const codes = checkRange(listOf(lists, 'things.kind', Uint8Array), 'things.kind', 0, KIND_NAMES.length - 1);
-  // Every thing has a serial, so the size of the snapshot bounds what is allocated for them.
-  demand(lists.get('things.serial')?.length === codes.length, 'things.serial does not match things.kind');
+  // Every entity has a serial, so the size of the snapshot bounds what is allocated for them.
+  requireValid(
+    lists.get('things.serial')?.length === codes.length,
+    'things.serial does not match things.kind',
+  );
   const kinds = Array.from(codes, (code) => KIND_NAMES[code]);
   const limited = { bodies: 'body', colliders: 'collider', winds: 'wind', anchors: 'anchor' } as const;
   for (const [limit, kind] of Object.entries(limited)) {
@@ -101,12 +80,12 @@ function readEvents(lists: Lists, name: string, kinds: readonly Kind[]): [number
   const numbers = doublesOf(lists, name, 4 * count);
   return Array.from({ length: count }, (_, i) => {
     const [place, ...point] = numbers.subarray(4 * i, 4 * i + 4);
-    demand(kinds[place] === 'body', `${name} names something that is no body`);
+    requireValid(kinds[place] === 'body', `${name} names something that is no body`);
     return [place, point as Triple];
   });
 }
 
-export function readPlan(state: State, shapes: ShapeCache, bytes: Uint8Array): Plan {
+export function readPlan(state: State, structures: StructureCache, bytes: Uint8Array): Plan {
   const owners = decode(state, bytes);
   const lists: Lists = owners.get(0) ?? new Map();
   const settings = readSettings(state, lists);
@@ -114,36 +93,43 @@ export function readPlan(state: State, shapes: ShapeCache, bytes: Uint8Array): P
   const [nextSerial] = countsOf(lists, 'nextSerial', 1);
   const serials = countsOf(lists, 'things.serial', kinds.length);
   const revisions = countsOf(lists, 'things.revision', kinds.length);
-  demand(
+  requireValid(
     serials.every((serial, i) => serial < (serials[i + 1] ?? nextSerial)),
     'things.serial does not ascend',
   );
-  const sameSettings = SETTINGS.every((name) => String(settings[name]) === String(state.settings[name]));
-  const reading: Reading = { state, shapes, kinds, tables: readRows(lists, kinds), settings, sameSettings };
+  const sameSettings = samePhysics(settings, state.settings);
+  const reading: Reading = {
+    state,
+    structures,
+    kinds,
+    tables: readRows(lists, kinds),
+    settings,
+    sameSettings,
+  };
 
   let elements = 0;
-  const things = kinds.map((kind, slot) => {
-    const thing = state.things.get(serials[slot]);
+  const entities = kinds.map((kind, slot) => {
+    const entity = state.entities.bySerial.get(serials[slot]);
     const saved: Saved = {
       kind,
       slot,
       serial: serials[slot],
       revision: revisions[slot],
       lists: owners.get(slot + 1) ?? new Map(),
-      today: thing?.kind === kind ? thing : undefined,
+      existing: entity?.kind === kind ? entity : undefined,
     };
     if (kind === 'anchor' || kind === 'collider') checkPose(reading.tables, slot);
     if (kind === 'collider') saved.collider = readCollider(reading, saved);
     if (kind === 'wind') saved.wind = readWind(reading, saved);
     if (kind === 'body') {
       saved.body = readBody(reading, saved);
-      saved.today = saved.body.kept;
-      // Tears may take a simulation past the limits that adding things is held to, but never this far.
+      saved.existing = saved.body.kept;
+      // Tears may take a simulation past the limits that adding entities is held to, but never this far.
       elements += saved.body.structure.particleSources.length + saved.body.structure.springFamilies.length;
-      demand(elements <= 4 * limits.elements, 'it holds more than a simulation can');
+      requireValid(elements <= 4 * limits.elements, 'it holds more than a simulation can');
     }
     return saved;
   });
   const events = { tears: readEvents(lists, 'tears', kinds), faults: readEvents(lists, 'faults', kinds) };
-  return { ...reading, clock: readClock(lists), nextSerial, things, events };
+  return { ...reading, clock: readClock(lists), nextSerial, entities, events };
 }

@@ -1,9 +1,13 @@
-/** Makes the simulation what a checked snapshot says, keeping every thing that is still there. */
-import type { Thing } from '../../components/things.js';
+/** Makes the simulation what a checked snapshot says, keeping every entity that is still there. */
+import type { EntityRecord } from '../../components/entity.js';
+import { updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
-import { addAnchorEntity, addColliderEntity } from '../../systems/integrate/anchors.js';
-import { quietly, removeThings } from '../../systems/lifecycle.js';
-import type { BodyState, ColliderState, State, WindState } from '../../systems/state.js';
+import { addColliderEntity } from '../../systems/collide/colliders.js';
+import { addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
+import { deferNotifications } from '../../systems/runtime/host-world.js';
+import { removeEntities } from '../../systems/runtime/lifecycle.js';
+import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
 import { addWindZone } from '../../systems/wind/zones.js';
 import { writeColliderSettings } from '../definitions/collider.js';
 import { AnchorHandle } from '../handles/anchor.js';
@@ -12,9 +16,11 @@ import { ColliderHandle } from '../handles/collider.js';
 import { reviveHandle } from '../handles/handle.js';
 import { WindHandle } from '../handles/wind.js';
 import { restoreBody } from './bodies.js';
+import { restoreWind } from './others.js';
 import { EVENTS } from './plan.js';
-import type { Plan, Saved } from './plan.js';
+import type { Plan } from './plan.js';
 import { copyRows } from './rows.js';
+import type { Saved } from './saved.js';
 
 const HANDLES = {
   body: BodyHandle,
@@ -24,51 +30,54 @@ const HANDLES = {
 } as const;
 const ADDERS = { anchor: addAnchorEntity, collider: addColliderEntity, wind: addWindZone } as const;
 
-/** Adds a thing under its old serial, and under its old handle if the game still holds that. */
-function bringBack(state: State, { kind, serial, body }: Saved): Thing {
-  state.nextSerial = serial;
-  const thing = body ? addBody(state, body.mesh, body.placement) : ADDERS[kind as keyof typeof ADDERS](state);
+/** Adds an entity with its old serial, and its old handle if the game still holds that. */
+function recreate(state: State, { kind, serial, body }: Saved): EntityRecord {
+  state.entities.nextSerial = serial;
+  const entity = body
+    ? addBody(state, body.mesh, body.placement)
+    : ADDERS[kind as keyof typeof ADDERS](state);
   // A renderer that knew this body must see a revision that it never had before.
-  if (body) (thing as BodyState).topologyRevision = state.retiredRevision;
-  if (!reviveHandle(state, thing)) new HANDLES[kind](state, thing as never, kind);
-  return thing;
+  if (body) (entity as BodyState).topology.revision = state.restoreRegistry.retiredRevision;
+  if (!reviveHandle(state, entity)) new HANDLES[kind](state, entity as never, kind);
+  return entity;
 }
 
-function matchThings(state: State, plan: Plan): Thing[] {
-  const kept = new Set(plan.things.map(({ today }) => today));
-  removeThings(
+function matchEntities(state: State, plan: Plan): EntityRecord[] {
+  const kept = new Set(plan.entities.map(({ existing }) => existing));
+  removeEntities(
     state,
-    [...state.things.values()].filter((thing) => !kept.has(thing)),
+    [...state.entities.bySerial.values()].filter((entity) => !kept.has(entity)),
   );
-  // Serials never go back, so that nothing added later can be taken for something that an undone future had.
-  const nextSerial = Math.max(state.nextSerial, plan.nextSerial);
-  const things = plan.things.map((saved) => saved.today ?? bringBack(state, saved));
-  state.nextSerial = nextSerial;
-  for (const list of [state.bodies, state.anchors, state.colliders, state.winds])
-    list.sort((a, b) => a.serial - b.serial);
-  return things;
+  // Serials never decrease, so that a new entity cannot be mistaken for one that this restore has removed.
+  const nextSerial = Math.max(state.entities.nextSerial, plan.nextSerial);
+  const entities = plan.entities.map((saved) => saved.existing ?? recreate(state, saved));
+  state.entities.nextSerial = nextSerial;
+
+  return entities;
 }
 
 export function restorePlan(state: State, plan: Plan): void {
-  quietly(state, () => {
+  deferNotifications(state, () => {
     state.settings = plan.settings;
     Object.assign(state.clock, plan.clock);
-    const things = matchThings(state, plan);
-    plan.things.forEach((saved, place) => {
-      const thing = things[place];
-      if (saved.collider) writeColliderSettings(state, thing as ColliderState, saved.collider);
-      if (saved.wind) Object.assign((thing as WindState).script, saved.wind);
-      copyRows(state.tables, thing.slot, plan.tables, saved);
+    const entities = matchEntities(state, plan);
+    plan.entities.forEach((saved, place) => {
+      const entity = entities[place];
+      if (saved.collider) writeColliderSettings(state, entity as ColliderState, saved.collider);
+      if (saved.wind) restoreWind(entity as WindState, saved.wind);
+      copyRows(state.tables, entity.slot, plan.tables, saved);
+      updateTags(state.entities, state.tables, entity);
       if (saved.body) {
-        restoreBody(state, thing as BodyState, saved.body, things);
+        restoreBody(state, entity as BodyState, saved.body, entities);
         // Building a body's elements wakes it.
-        copyRows(state.tables, thing.slot, plan.tables, saved);
+        copyRows(state.tables, entity.slot, plan.tables, saved);
       }
-      thing.revision = saved.revision;
+      entity.revision = saved.revision;
     });
     for (const name of EVENTS) {
-      state[name].clear();
-      for (const [place, point] of plan.events[name]) state[name].set(things[place] as BodyState, point);
+      state.events[name].clear();
+      for (const [place, point] of plan.events[name])
+        state.events[name].set(entities[place] as BodyState, point);
     }
   });
 }

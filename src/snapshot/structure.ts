@@ -1,16 +1,19 @@
-/** A body's structure: which particles, springs and cells it has today, where that differs from its rest mesh. */
+/** A body's structure: its current particles, springs and cells. It is stored only if it differs from the rest mesh. */
 import { hasComponent } from 'bitecs';
-import type { IndexList } from '../../components/index-list.js';
+import { BodyKind, Family } from '../../components/enums.js';
+import { HUGE, Stale } from '../../components/schema.js';
+import type { IndexList } from '../../components/storage/index-list.js';
+import { has, Has } from '../../components/tags.js';
 import type { RestMesh } from '../../components/topology.js';
 import { cellsOf, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
 import { invalidate } from '../../systems/bodies/stale.js';
-import { Stale } from '../../systems/state.js';
-import type { BodyState, State } from '../../systems/state.js';
-import { demand } from './container.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
+import { requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { checkRange, HUGE, indicesOf, listOf, sameLists } from './lists.js';
+import { checkRange, indicesOf, listOf, sameLists } from './lists.js';
 
-/** Each is stored under its name after "today.". */
+/** Each is stored under its name, after the prefix `today.`. */
 export interface Structure {
   /** For each particle, the one of the rest mesh that it is or was torn from. */
   particleSources: Uint32Array;
@@ -24,7 +27,7 @@ export interface Structure {
 }
 
 /** A structure, and whether it is the rest mesh's, which a snapshot need not store. */
-export interface Shape {
+export interface StoredStructure {
   readonly structure: Structure;
   readonly untouched: boolean;
 }
@@ -43,7 +46,7 @@ function restStructure(mesh: RestMesh): Structure {
 
 const namesOf = (structure: Structure): (keyof Structure)[] => Object.keys(structure) as (keyof Structure)[];
 
-export function shapeOf(state: State, body: BodyState): Shape {
+export function structureOf(state: State, body: BodyState): StoredStructure {
   const { world, Particle, Spring } = state.elements;
   const { firstParticle, particleCount, springs, sources, mesh } = body.topology;
   const entities = springs.view();
@@ -73,18 +76,18 @@ export function shapeOf(state: State, body: BodyState): Shape {
   return { structure: untouched ? rest : structure, untouched };
 }
 
-export function storeShape(lists: Lists, { structure, untouched }: Shape): void {
+export function storeStructure(lists: Lists, { structure, untouched }: StoredStructure): void {
   if (!untouched) for (const name of namesOf(structure)) lists.set(`today.${name}`, structure[name]);
 }
 
-export function holdsShape(lists: Lists, { structure, untouched }: Shape): boolean {
+export function holdsStructure(lists: Lists, { structure, untouched }: StoredStructure): boolean {
   if (untouched) return !lists.has('today.particleSources');
   return namesOf(structure).every((name) => sameLists(lists.get(`today.${name}`), structure[name]));
 }
 
 /** Each cell must be a different one of the rest mesh's, with each corner that cell's own or torn from it. */
 function checkCells({ cells, cellSources, particleSources }: Structure, mesh: RestMesh): void {
-  const { corners } = mesh;
+  const corners = mesh.cellStride;
   const places = new Int32Array(mesh.inputCells.length / corners).fill(-1);
   mesh.sources.forEach((source, cell) => (places[source] = cell));
   cellSources.forEach((source, cell) => {
@@ -93,7 +96,7 @@ function checkCells({ cells, cellSources, particleSources }: Structure, mesh: Re
     let fits = place >= 0;
     for (let k = 0; k < corners; k++)
       fits &&= particleSources[cells[cell * corners + k]] === mesh.cells[place * corners + k];
-    demand(fits, 'today.cells has a cell that the mesh lacks');
+    requireValid(fits, 'today.cells has a cell that the mesh lacks');
   });
 }
 
@@ -102,30 +105,35 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   const originals = mesh.vertexOfParticle.length;
   const particleSources = indicesOf(lists, 'today.particleSources', originals);
   const count = particleSources.length;
-  demand(
+  requireValid(
     count >= originals && particleSources.subarray(0, originals).every((source, p) => source === p),
     "today.particleSources does not start with the mesh's particles",
   );
-  const cellSources = indicesOf(lists, 'today.cellSources', mesh.inputCells.length / mesh.corners);
+  const cellSources = indicesOf(lists, 'today.cellSources', mesh.inputCells.length / mesh.cellStride);
   const families = listOf(lists, 'today.springFamilies', Uint8Array);
   const weights = listOf(lists, 'today.springWeights', Float32Array, families.length);
   const structure: Structure = {
     particleSources,
     removedParticles: indicesOf(lists, 'today.removedParticles', count),
-    cells: indicesOf(lists, 'today.cells', count, cellSources.length * mesh.corners),
+    cells: indicesOf(lists, 'today.cells', count, cellSources.length * mesh.cellStride),
     cellSources,
     springEnds: indicesOf(lists, 'today.springEnds', count, 2 * families.length),
-    springFamilies: checkRange(families, 'today.springFamilies', 0, mesh.corners === 3 ? 2 : 0),
+    springFamilies: checkRange(
+      families,
+      'today.springFamilies',
+      0,
+      mesh.kind === BodyKind.cloth ? Family.bending : Family.structural,
+    ),
     springWeights: checkRange(weights, 'today.springWeights', 0, HUGE),
   };
   checkCells(structure, mesh);
   const used = new Uint8Array(count);
   for (const particle of structure.cells) used[particle] = 1;
-  demand(
+  requireValid(
     structure.removedParticles.every((particle) => !used[particle]),
     'a cell has a removed particle',
   );
-  demand(
+  requireValid(
     structure.springEnds.every(
       (end, i, ends) => used[end] && particleSources[end] !== particleSources[ends[i ^ 1]],
     ),
@@ -158,7 +166,7 @@ function buildParticles(
   const first = topology.firstParticle;
   elements.vacate(first + count, Math.max(0, topology.particleCount - count));
   topology.particleCount = count;
-  for (let p = 0; p < count; p++) elements.add(first + p, Particle, body.entity);
+  for (let p = 0; p < count; p++) elements.add(first + p, Particle, body.id);
   for (const particle of removedParticles) elements.vacate(first + particle, 1);
   Particle.source.set(particleSources, first);
   for (let i = 0; i < 4 * count; i++)
@@ -182,11 +190,11 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
       springWeights[i],
     ),
   );
-  if (topology.mesh.corners === 3) topology.triangles.assign(cells);
+  if (has(body, Has.Cloth)) topology.triangles.assign(cells);
   else {
     resize(state, topology.tetrahedra, cellSources.length).forEach((entity, i) => {
       for (let k = 0; k < 4; k++) elements.Tetrahedron.corners[4 * entity + k] = cells[4 * i + k];
-      elements.add(entity, elements.Tetrahedron, body.entity);
+      elements.add(entity, elements.Tetrahedron, body.id);
     });
   }
   topology.sources.assign(cellSources);

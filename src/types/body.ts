@@ -12,15 +12,15 @@ export interface BodyOptions {
   tearing?: boolean | number;
   /** `true` is by particles; `'surface'` is slower and lets layers lie thin. Pieces always meet. Default: false. */
   selfCollision?: boolean | 'surface';
-  /** Bits. Two things collide when each one's layer is in the other's mask. Default: 1. */
+  /** Bits. Two entities collide when each one's layer is in the other's mask. Default: 1. */
   layer?: number;
   /** Bits. Default: all, so bodies collide with one another. */
   mask?: number;
   /** A disabled body stands still, touches nothing and is hit by no ray or cut. Default: true. */
   enabled?: boolean;
   /**
-   * The share that it feels, from 0 to 1, of the motion of its skin's anchor, or else of its first pin's: the starts,
-   * stops and turns, and the rush of air. At 0 it hangs as if that stood still. Default: 1.
+   * Inertia scale, from 0 to 1: how much it feels the acceleration, rotation and air speed of its skin's anchor, or
+   * else of its first pin's. At 0 it hangs as if that anchor stood still. Default: 1.
    */
   inertia?: number;
 }
@@ -45,7 +45,7 @@ export interface SkinDef {
 export interface BodyDef extends BodyOptions {
   /** Where the mesh's origin goes, in m. Default: [0, 0, 0]. */
   position?: Vec3;
-  /** The turn about the mesh's origin. Default: none. */
+  /** The rotation about the mesh's origin. Default: none. */
   rotation?: Quat;
   /** In m/s. Default: [0, 0, 0]. */
   velocity?: Vec3;
@@ -59,7 +59,10 @@ export interface ClothOptions {
   fabric?: Partial<Fabric>;
   /** XPBD constraints, or Hooke's law in the forces system. Default: 'constraint'. */
   springs?: 'constraint' | 'force';
-  /** Ties to the nearest pins that make up the stiffness the solver loses on fine cloth. Default: true. */
+  /**
+   * Long-range attachments to the nearest pins. They make up the stiffness that the solver loses on fine cloth.
+   * Default: true.
+   */
   tethers?: boolean;
   /** For closed meshes, in Pa above the air outside. A tear lets it out. Default: 0. */
   pressure?: number;
@@ -83,7 +86,7 @@ export interface SoftBodyDef extends BodyDef, SoftBodyOptions {
   mesh: TetMesh;
 }
 
-/** A body's settings today. Cloth has the cloth fields, and a soft body has `solid`. */
+/** A body's current settings. Cloth has the cloth fields, and a soft body has `solid`. */
 export interface BodySettings extends Required<BodyOptions>, ClothOptions {
   /** Every field, for cloth. */
   fabric?: Fabric;
@@ -115,7 +118,7 @@ export interface Body {
   readonly mass: number;
   /** Whether it is at rest and costs next to nothing. */
   readonly asleep: boolean;
-  /** A copy of today's settings. */
+  /** A copy of the current settings. */
   readonly settings: BodySettings;
   /** Changes whenever the particles, triangles, tetrahedra or springs do, so a renderer knows to rebuild. */
   readonly revision: number;
@@ -134,13 +137,13 @@ export interface Body {
   drawnNormals(out?: Float32Array): Float32Array;
   /** The world box round what is drawn, in m. */
   drawnBounds(): { min: Point; max: Point };
-  /** Today's surface, in particle indices, wound consistently: (b − a) × (c − a) points out of a closed one. */
+  /** The current surface, in particle indices, wound consistently: (b − a) × (c − a) points out of a closed one. */
   triangles(): Uint32Array;
-  /** Today's tetrahedra, in particle indices, each of positive rest volume. Empty for cloth. */
+  /** The current tetrahedra, in particle indices, each of positive rest volume. Empty for cloth. */
   tetrahedra(): Uint32Array;
-  /** For each of today's triangles (cloth) or tetrahedra (soft body), its index in the input mesh. */
+  /** For each of the current triangles (cloth) or tetrahedra (soft body), its index in the input mesh. */
   sources(): Uint32Array;
-  /** Today's springs. A family that has no stiffness has none. */
+  /** The current springs. A family that has no stiffness has none. */
   springs(): SpringList;
   /** The particles that are pinned. */
   pinned(): Uint32Array;
@@ -151,13 +154,13 @@ export interface Body {
   setPositions(xyz: ArrayLike<number>): void;
   /** Shares a total impulse in N·s among the free particles, or among those within `radius` m of `point`. */
   applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void;
-  /** Holds particles in place, or riding the anchor at today's offset. */
+  /** Holds particles in place, or attaches them to the anchor at their current offset. */
   pin(selection: Selection, anchor?: Anchor): void;
   /** Lets particles go. Default: all. */
   unpin(selection?: Selection): void;
   /**
-   * Has it follow a skin, which starts where the particles are. Pins that ride no anchor then ride the skin.
-   * It merges over today's skin; `null`, or removing the anchor, lets go.
+   * Makes it follow a skin, which starts where the particles are. Pins that are attached to no anchor then follow the
+   * skin. It merges over the current skin. `null`, or removing the anchor, removes the skin.
    */
   setSkin(def: SkinDef | null): void;
   /**
@@ -167,7 +170,7 @@ export interface Body {
   moveSkinTo(positions: ArrayLike<number>, normals?: ArrayLike<number>): void;
   /** Removes the piece that holds this particle. Its particles keep their indices, with no mass or surface. */
   removePiece(particle: number): void;
-  /** Merges over today's settings. */
+  /** Merges over the current settings. */
   set(def: BodyOptions & ClothOptions & SoftBodyOptions): void;
   /**
    * Back to the shape, place, velocity and pins it was created with, tears mended. Settings stay. So does a skin,

@@ -22,16 +22,19 @@ export interface Anchor {
   readonly drawnPosition: Point;
   /** The rotation that goes with `drawnPosition`. */
   readonly drawnRotation: Rotation;
-  /** Sweeps there, in world m, over the next call that runs a tick. The latest target wins. Default rotation: unchanged. */
+  /**
+   * Sets a kinematic target in world m, reached by the end of the next call that runs a tick. The latest target wins.
+   * Default rotation: unchanged.
+   */
   moveTo(position: Vec3, rotation?: Quat): void;
   /**
    * Like `moveTo`, for where an animation is at the end of the next `advance()`. The ticks stop short of it by the time
    * that they leave over, so its speed, and its skins', stays even when frames and ticks do not line up.
    */
   track(position: Vec3, rotation?: Quat): void;
-  /** Jumps there with no sweep and no speed. A body whose anchors all teleport is carried, once. */
+  /** Moves there at once, with no sweep and no velocity. A body whose anchors all teleport moves with them. */
   teleport(position: Vec3, rotation?: Quat): void;
-  /** Removes it, and its pins let go. It may be called twice. */
+  /** Removes it, and releases the pins attached to it. It may be called twice. */
   remove(): void;
 }
 
@@ -54,11 +57,11 @@ export type ColliderShape =
 export interface ColliderOptions extends AnchorDef {
   /** Coulomb coefficient, with no unit. A pair uses the geometric mean. Default: 0.5. */
   friction?: number;
-  /** Bits. Two things collide when each one's layer is in the other's mask. Default: 1. */
+  /** Bits. Two entities collide when each one's layer is in the other's mask. Default: 1. */
   layer?: number;
   /** Bits. Default: all. */
   mask?: number;
-  /** In kg. With a mass it moves freely, and bodies push back. Default: 0, which only the game moves. */
+  /** In kg. With a mass it is dynamic: gravity and contact move it. Default: 0, which only the game moves. */
   mass?: number;
   /** In m/s, for a collider with a mass. Default: [0, 0, 0]. */
   velocity?: Vec3;
@@ -73,9 +76,9 @@ export type ColliderDef = ColliderOptions & ColliderShape;
 
 /** A rigid shape that bodies cannot enter. */
 export interface Collider extends Anchor {
-  /** Merges over today's settings. `position` and `rotation` teleport it. */
+  /** Merges over the current settings. `position` and `rotation` teleport it. */
   set(def: ColliderOptions & Partial<ColliderShape>): void;
-  /** A copy of today's shape and settings, as `addCollider` takes them. */
+  /** A copy of the current shape and settings, as `addCollider` takes them. */
   readonly settings: ColliderDef;
   /** In m/s. */
   readonly velocity: Point;

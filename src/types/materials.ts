@@ -39,6 +39,6 @@ export interface Solid extends Surface {
   stiffness: number;
   /** Added resistance to a change of volume, in Pa. Infinity keeps the volume. */
   volumeStiffness: number;
-  /** Calms wobbling without slowing a fall or a spin, in Pa·s. */
+  /** Damps wobbling without slowing a fall or a spin, in Pa·s. */
   viscosity: number;
 }

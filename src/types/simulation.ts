@@ -61,7 +61,7 @@ export interface BodyEvent {
   point: Point;
 }
 
-/** How many of each thing there are, and what the last call cost. */
+/** Counts of entities, and what the last call cost. */
 export interface Stats {
   /** Cloths and soft bodies. */
   bodies: number;
@@ -79,7 +79,10 @@ export interface Stats {
   winds: number;
   /** The size of the WebAssembly memory, in bytes. */
   memory: number;
-  /** The time in each system over the last `step()` or `advance()`, in ms. Empty unless `profiling` is on. */
+  /**
+   * The time of the last `step()` or `advance()`, in ms: for each system, and under `prepare`, `heuristics` and
+   * `finalize` for the work that belongs to none. Empty unless `profiling` is on.
+   */
   systems: Record<string, number>;
 }
 
@@ -99,9 +102,9 @@ export interface Simulation {
   advance(seconds: number): void;
   /** Simulated time, in s. */
   readonly time: number;
-  /** Merges over today's settings. */
+  /** Merges over the current settings. */
   set(def: SimulationOptions): void;
-  /** A copy of today's settings. */
+  /** A copy of the current settings. */
   readonly settings: Required<SimulationOptions> & { gravity: Point };
 
   /** Adds cloth made from a triangle mesh. */
@@ -110,22 +113,22 @@ export interface Simulation {
   addSoftBody(def: SoftBodyDef): Body;
   /** Adds a rigid shape. */
   addCollider(def: ColliderDef): Collider;
-  /** Adds a frame for pins to ride. */
+  /** Adds a frame that pins can be attached to. */
   addAnchor(def?: AnchorDef): Anchor;
   /** Adds a wind zone. */
   addWind(def: WindDef): Wind;
-  /** Today's bodies, oldest first. */
+  /** The current bodies, oldest first. */
   readonly bodies: Body[];
-  /** Today's colliders, oldest first. */
+  /** The current colliders, oldest first. */
   readonly colliders: Collider[];
-  /** Today's wind zones, oldest first. */
+  /** The current wind zones, oldest first. */
   readonly winds: Wind[];
 
   /** Finds the nearest body along a ray, from `origin` in world m. `direction` may have any length but 0. */
   raycast(origin: Vec3, direction: Vec3): Hit | undefined;
   /** Severs tearable bodies where this triangle, in world m, crosses them. */
   cut(a: Vec3, b: Vec3, c: Vec3): void;
-  /** Listens for events, which fire after the tick, at most once a body. Returns the undo. */
+  /** Listens for events, which fire after the tick, at most once a body. Returns a function that undoes it. */
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
   /** Saves the whole state. */
   snapshot(): Uint8Array;
@@ -148,6 +151,6 @@ export interface Simulation {
   readonly components: Components;
   /** In order: forces, wind, integrate, solve, collide, selfCollide, renderSync, with a game's own among them. */
   readonly systems: readonly { name: string }[];
-  /** Adds a game's own system. Returns the undo. */
+  /** Adds a game's own system. Returns a function that undoes it. */
   addSystem(system: System, at: { after: string }): () => void;
 }

@@ -1,14 +1,17 @@
 /** Makes a body's entity, and its elements from its rest mesh. */
-import { IndexList } from '../../components/index-list.js';
+import { rotate } from '../../components/math/quaternion.js';
+import type { Triple } from '../../components/math/vector.js';
+import { Stale } from '../../components/schema.js';
+import { IndexList } from '../../components/storage/index-list.js';
+import { has, Has } from '../../components/tags.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
 import { BodyRecord } from '../../kernels/generated/records.js';
-import { addThing } from '../lifecycle.js';
-import { rotate } from '../pose.js';
-import { Stale } from '../state.js';
-import type { BodyState, State } from '../state.js';
+import { addWorldEntity } from '../runtime/host-world.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { releaseElements, reserveParticles, writeSpring } from './elements.js';
 import { leaveOutFamilies } from './families.js';
-import { markStart, setOrigin } from './origin.js';
+import { saveStartPositions, setOrigin } from './origin.js';
 import { pinParticles } from './pins.js';
 
 /** A tearable body keeps this share of spare particle ids, so that a tear seldom has to move them all. */
@@ -19,9 +22,10 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
   const { heap } = state;
   const record = new BodyRecord(heap, heap.allocate(BodyRecord.BYTES));
   const list = (): IndexList => new IndexList(heap, record.address);
-  return addThing(state, 'body', (thing) => {
+  return addWorldEntity(state, 'body', (identity) => {
     const body: BodyState = {
       topology: {
+        revision: 0,
         mesh,
         placement,
         firstParticle: 0,
@@ -32,36 +36,34 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         tetrahedra: list(),
         triangles: list(),
         sources: list(),
-        riders: new Map(),
+        attachedPins: new Map(),
       },
-      topologyRevision: 0,
+
       record,
-      stale: Stale.surface,
-      columnMoves: 0,
-      redraw: true,
-      packed: new Float32Array(0),
+      cooking: { stale: Stale.surface, columnMoves: 0 },
+      drawing: { dirty: true, packed: new Float32Array(0) },
       checked: false,
       box: new Float64Array(6),
       nearColliders: [],
       nearBodies: [],
-      leader: undefined,
+      index: 0,
       island: undefined,
-      ...thing,
+      ...identity,
     };
     state.tables.Transform.rotation[4 * body.slot + 3] = 1;
-    state.bodies.push(body);
+
     return body;
   });
 }
 
-function particlesToReserve(state: State, body: BodyState): number {
-  const spare = state.tables.Body.tearRatio[body.slot] > 0 ? SPARE_FOR_TEARS : 0;
+function particlesToReserve(body: BodyState): number {
+  const spare = has(body, Has.Tearable) ? SPARE_FOR_TEARS : 0;
   return Math.ceil(body.topology.mesh.vertexOfParticle.length * (1 + spare));
 }
 
 /** Makes room for the particles that tears will add, if the body can tear. */
 export function reserveForTears(state: State, body: BodyState): void {
-  reserveParticles(state, body, particlesToReserve(state, body));
+  reserveParticles(state, body, particlesToReserve(body));
 }
 
 function buildParticles(state: State, body: BodyState): void {
@@ -73,11 +75,7 @@ function buildParticles(state: State, body: BodyState): void {
   const { Particle } = elements;
   const turned = [0, 0, 0];
   rotate(turned, placement.rotation, 0, ...mesh.center);
-  setOrigin(
-    state,
-    body,
-    ...(placement.position.map((part, k) => part + turned[k]) as [number, number, number]),
-  );
+  setOrigin(state, body, ...(placement.position.map((part, k) => part + turned[k]) as Triple));
   Particle.rest.set(mesh.rest, 4 * topology.firstParticle);
   for (let p = 0; p < topology.particleCount; p++) {
     const entity = topology.firstParticle + p;
@@ -85,9 +83,9 @@ function buildParticles(state: State, body: BodyState): void {
     Particle.position.set(turned, 4 * entity);
     Particle.velocity.set(placement.velocity, 4 * entity);
     Particle.source[entity] = p;
-    elements.add(entity, Particle, body.entity);
+    elements.add(entity, Particle, body.id);
   }
-  markStart(state, body);
+  saveStartPositions(state, body);
 }
 
 /** Gives a body the elements it was created with, in place of any that it has. */
@@ -97,8 +95,8 @@ export function buildElements(state: State, body: BodyState): void {
   const { elements } = state;
   releaseElements(state, body);
   const { ends, families, weights } = mesh.springs;
-  const tetrahedronCount = mesh.corners === 4 ? mesh.sources.length : 0;
-  elements.expect(particlesToReserve(state, body) + families.length + tetrahedronCount);
+  const tetrahedronCount = has(body, Has.SoftBody) ? mesh.sources.length : 0;
+  elements.expect(particlesToReserve(body) + families.length + tetrahedronCount);
   leaveOutFamilies(state, body);
   buildParticles(state, body);
 
@@ -120,10 +118,10 @@ export function buildElements(state: State, body: BodyState): void {
 
   const tetrahedra = run(tetrahedronCount);
   if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * tetrahedra[0]);
-  for (const entity of tetrahedra) elements.add(entity, elements.Tetrahedron, body.entity);
+  for (const entity of tetrahedra) elements.add(entity, elements.Tetrahedron, body.id);
   topology.tetrahedra.assign(tetrahedra);
-  topology.triangles.assign(mesh.corners === 3 ? mesh.cells : []);
+  topology.triangles.assign(has(body, Has.Cloth) ? mesh.cells : []);
   topology.sources.assign(mesh.sources);
   pinParticles(state, body, topology.placement.pins, undefined);
-  if (state.tables.Body.tearRatio[body.slot] > 0) elements.prepareToAdd();
+  if (has(body, Has.Tearable)) elements.prepareToAdd();
 }

@@ -1,10 +1,12 @@
 /** Adds and removes a body's particles, springs and cells. Each change marks the body for cooking. */
 import { hasComponent } from 'bitecs';
-import type { IndexList } from '../../components/index-list.js';
-import { Stale } from '../state.js';
-import type { BodyState, State } from '../state.js';
-import { enrol, isLeftOut } from './families.js';
-import { holdsAfter } from './spans.js';
+import { Stale } from '../../components/schema.js';
+import type { IndexList } from '../../components/storage/index-list.js';
+import { has, Has } from '../../components/tags.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+import { syncSpringEntity } from './families.js';
+import { springSupportTest } from './spans.js';
 import { invalidate } from './stale.js';
 
 const VECTOR_BYTES = 16;
@@ -21,7 +23,7 @@ export function reserveParticles(state: State, body: BodyState, count: number): 
   for (let p = 0; p < topology.particleCount; p++) {
     // One that the game has removed stays removed.
     if (hasComponent(elements.world, topology.firstParticle + p, elements.Particle))
-      elements.add(first + p, elements.Particle, body.entity);
+      elements.add(first + p, elements.Particle, body.id);
   }
   if (topology.particleCapacity > 0) elements.release(topology.firstParticle, topology.particleCapacity);
   topology.firstParticle = first;
@@ -37,11 +39,11 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   if (copy === topology.particleCapacity) reserveParticles(state, body, Math.ceil(1.5 * copy));
   topology.particleCount++;
   elements.copyParticles(topology.firstParticle + original, topology.firstParticle + copy, 1);
-  elements.add(topology.firstParticle + copy, elements.Particle, body.entity);
+  elements.add(topology.firstParticle + copy, elements.Particle, body.id);
   const start = record.particles.start + original * VECTOR_BYTES;
   state.heap.u8.copyWithin(record.particles.start + copy * VECTOR_BYTES, start, start + VECTOR_BYTES);
-  const rider = topology.riders.get(original);
-  if (rider) topology.riders.set(copy, rider);
+  const pin = topology.attachedPins.get(original);
+  if (pin) topology.attachedPins.set(copy, pin);
   invalidate(state, body, Stale.surface);
   return copy;
 }
@@ -68,7 +70,7 @@ export function writeSpring(
   Spring.restLength[entity] = Math.sqrt(squared);
   Spring.family[entity] = family;
   Spring.weight[entity] = weight;
-  enrol(state, body, entity);
+  syncSpringEntity(state, body, entity);
 }
 
 /** Adds a spring, and returns its entity. */
@@ -90,11 +92,11 @@ export function addSpring(
 function removeListed(
   state: State,
   list: IndexList,
-  doomed: (entity: number, index: number) => boolean,
+  shouldRemove: (entity: number, index: number) => boolean,
 ): void {
   const entities = list.view();
   const gone: number[] = [];
-  list.keep((index) => !doomed(entities[index], index) || gone.push(entities[index]) < 0);
+  list.keep((index) => !shouldRemove(entities[index], index) || gone.push(entities[index]) < 0);
   // Ids mostly come in long runs, and are much quicker to give back that way.
   for (let i = 0, run = 1; i < gone.length; i += run) {
     for (run = 1; gone[i + run] === gone[i] + run;) run++;
@@ -102,14 +104,19 @@ function removeListed(
   }
 }
 
-function removeSprings(state: State, body: BodyState, doomed: (entity: number) => boolean): void {
-  removeListed(state, body.topology.springs, doomed);
+export function removeSprings(
+  state: State,
+  body: BodyState,
+  shouldRemove: (entity: number) => boolean,
+): void {
+  removeListed(state, body.topology.springs, shouldRemove);
   invalidate(state, body, Stale.surface);
 }
 
-/** A copy of today's triangles (cloth) or tetrahedra (soft body), in particle indices. */
-export function cellsOf(state: State, { topology }: BodyState): Uint32Array {
-  if (topology.mesh.corners === 3) return topology.triangles.view().slice();
+/** A copy of the current triangles (cloth) or tetrahedra (soft body), in particle indices. */
+export function cellsOf(state: State, body: BodyState): Uint32Array {
+  const { topology } = body;
+  if (has(body, Has.Cloth)) return topology.triangles.view().slice();
   const { corners } = state.elements.Tetrahedron;
   const entities = topology.tetrahedra.view();
   const cells = new Uint32Array(4 * entities.length);
@@ -124,7 +131,7 @@ export function keepCells(
   test: (corners: Uint32Array, cell: number) => boolean,
 ): void {
   const { topology } = body;
-  const stride = topology.mesh.corners;
+  const stride = topology.mesh.cellStride;
   const cells = cellsOf(state, body);
   const used = new Uint8Array(topology.particleCount);
   const kept = Array.from({ length: cells.length / stride }, (_, cell) => {
@@ -137,7 +144,7 @@ export function keepCells(
   topology.triangles.keep((cell) => kept[cell], 3);
   removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
   const { Particle, Spring } = state.elements;
-  const isHeld = holdsAfter(cells, stride, kept, topology.particleCount);
+  const isHeld = springSupportTest(cells, stride, kept, topology.particleCount);
   removeSprings(
     state,
     body,
@@ -146,31 +153,8 @@ export function keepCells(
   used.forEach((isUsed, particle) => {
     if (isUsed) return;
     Particle.pinned[topology.firstParticle + particle] = 0;
-    topology.riders.delete(particle);
+    topology.attachedPins.delete(particle);
   });
-}
-
-/** Brings bodies into line with the elements that the game has removed through bitECS. */
-export function settleEdits(state: State): void {
-  const { edited, world, Particle, Spring, Tetrahedron } = state.elements;
-  if (edited.size === 0) return;
-  for (const body of state.bodies.filter(({ entity }) => edited.has(entity >>> 0))) {
-    const { firstParticle, tetrahedra } = body.topology;
-    removeSprings(
-      state,
-      body,
-      (spring) => !hasComponent(world, spring, Spring) && !isLeftOut(state, body, spring),
-    );
-    const entities = tetrahedra.view().slice();
-    keepCells(
-      state,
-      body,
-      (corners, cell) =>
-        corners.every((particle) => hasComponent(world, firstParticle + particle, Particle)) &&
-        (entities.length === 0 || hasComponent(world, entities[cell], Tetrahedron)),
-    );
-  }
-  edited.clear();
 }
 
 /** Removes every element of a body. */
@@ -180,5 +164,5 @@ export function releaseElements(state: State, { topology }: BodyState): void {
   if (topology.particleCapacity > 0)
     state.elements.release(topology.firstParticle, topology.particleCapacity);
   topology.particleCount = topology.particleCapacity = 0;
-  topology.riders.clear();
+  topology.attachedPins.clear();
 }

@@ -1,27 +1,29 @@
 /** A spring family of no stiffness is left out of the world, and comes back when it is given some. */
-import type { BodyState, State } from '../state.js';
+import { has, Has } from '../../components/tags.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
 export function isLeftOut({ elements }: State, { topology }: BodyState, spring: number): boolean {
   return ((topology.leftOut >> elements.Spring.family[spring]) & 1) === 1;
 }
 
-/** Makes a listed spring an entity, or not, as its family asks. */
-export function enrol(state: State, body: BodyState, spring: number): void {
+/** Adds a listed spring to the world, or removes it if its family is left out. */
+export function syncSpringEntity(state: State, body: BodyState, spring: number): void {
   if (isLeftOut(state, body, spring)) state.elements.remove(spring, 1);
-  else state.elements.add(spring, state.elements.Spring, body.entity);
+  else state.elements.add(spring, state.elements.Spring, body.id);
 }
 
-/** Brings the entities into line with the fabric. */
+/** Adds or removes the spring entities of each family whose stiffness has changed to or from 0. */
 export function leaveOutFamilies(state: State, body: BodyState): void {
   const { topology, slot } = body;
   const { structural, shear, bending } = state.tables.Material;
   const leftOut = +(structural[slot] === 0) | (+(shear[slot] === 0) << 1) | (+(bending[slot] === 0) << 2);
-  if (topology.mesh.corners === 4 || leftOut === topology.leftOut) return;
+  if (!has(body, Has.Cloth) || leftOut === topology.leftOut) return;
   const changed = leftOut ^ topology.leftOut;
   topology.leftOut = leftOut;
-  body.topologyRevision++;
+  body.topology.revision++;
   for (const spring of topology.springs.view().slice()) {
-    if ((changed >> state.elements.Spring.family[spring]) & 1) enrol(state, body, spring);
+    if ((changed >> state.elements.Spring.family[spring]) & 1) syncSpringEntity(state, body, spring);
   }
 }
 

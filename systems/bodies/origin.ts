@@ -1,9 +1,7 @@
-/** A body's particles are measured from an origin that follows it, so that 32-bit floats stay fine wherever it goes. */
-import { rotate } from '../pose.js';
-import type { BodyState, State } from '../state.js';
-
-/** The origin moves when the body is this far from it, in m, and by whole multiples, which floats subtract exactly. */
-const STRIDE = 1;
+/** Sets and moves the origin that a body's particles are measured from. `finalize/origins.ts` keeps it near the body. */
+import { rotate } from '../../components/math/quaternion.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
 export function setOrigin(state: State, body: BodyState, x: number, y: number, z: number): void {
   const { position } = state.tables.Transform;
@@ -12,8 +10,8 @@ export function setOrigin(state: State, body: BodyState, x: number, y: number, z
   body.record.particles.originZ = position[3 * body.slot + 2] = z;
 }
 
-/** Notes today's positions as those at the start of a tick, which drawing blends from and a fault goes back to. */
-export function markStart(state: State, { topology, record }: BodyState): void {
+/** Saves the current positions as the start of a tick. Drawing interpolates from them, and a fault goes back to them. */
+export function saveStartPositions(state: State, { topology, record }: BodyState): void {
   const { elements, heap } = state;
   const from = elements.addressOf('position', topology.firstParticle);
   heap.u8.copyWithin(
@@ -23,40 +21,8 @@ export function markStart(state: State, { topology, record }: BodyState): void {
   );
 }
 
-function strides(state: State, { record, topology }: BodyState, pin: number, axis: number): number {
-  // With pins the origin stays by them, however far a torn piece falls.
-  const middle =
-    pin < 0
-      ? (record.bounds.lower(axis) + record.bounds.upper(axis)) / 2
-      : state.elements.Particle.position[4 * (topology.firstParticle + pin) + axis];
-  return Math.trunc(middle / STRIDE) * STRIDE;
-}
-
-/** Brings each awake body's origin up to it. The bodies must have been measured. */
-export function followBodies(state: State): void {
-  for (const body of state.awake) {
-    const { record, topology } = body;
-    const first = topology.firstParticle;
-    const pin = record.particles.pinCount > 0 ? state.elements.Particle.pinned.indexOf(1, first) - first : -1;
-    const x = strides(state, body, pin, 0);
-    const y = strides(state, body, pin, 1);
-    const z = strides(state, body, pin, 2);
-    if (x === 0 && y === 0 && z === 0) continue;
-    state.kernels.shiftParticles(record.address, -x, -y, -z);
-    setOrigin(
-      state,
-      body,
-      record.particles.originX + x,
-      record.particles.originY + y,
-      record.particles.originZ + z,
-    );
-    state.kernels.measure(record.address);
-    body.redraw = true;
-  }
-}
-
-/** Moves a body rigidly, with no change of speed: it turns about the world point `from`, which lands on `to`. */
-export function carry(
+/** Moves a body rigidly and keeps its speed: it rotates by `turn` about the world point `from`, which moves to `to`. */
+export function moveRigidly(
   state: State,
   body: BodyState,
   from: ArrayLike<number>,

@@ -1,23 +1,20 @@
-import type { BodyState, State } from '../state.js';
+import { connectedComponents } from '../../components/math/union-find.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { cellsOf } from './elements.js';
 
-/** The particles of each set of cells that hang together, heaviest first. The body's masses must be current. */
+/** The particles of each connected piece, heaviest piece first. The body's masses must be up to date. */
 export function piecesOf(state: State, body: BodyState): Uint32Array[] {
   const { particleCount, firstParticle, mesh } = body.topology;
   const cells = cellsOf(state, body);
-  const parents = new Int32Array(particleCount).fill(-1);
-  for (const particle of cells) parents[particle] = particle;
-  const rootOf = (particle: number): number => {
-    let root = particle;
-    for (; parents[root] !== root; root = parents[root]) parents[root] = parents[parents[root]];
-    return root;
-  };
-  cells.forEach((particle, i) => (parents[rootOf(particle)] = rootOf(cells[i - (i % mesh.corners)])));
+  const roots = connectedComponents(particleCount, cells, mesh.cellStride);
+  const used = new Uint8Array(particleCount);
+  for (const particle of cells) used[particle] = 1;
 
   const pieces = new Map<number, { particles: number[]; mass: number }>();
   for (let particle = 0; particle < particleCount; particle++) {
-    if (parents[particle] < 0) continue;
-    const root = rootOf(particle);
+    if (!used[particle]) continue;
+    const root = roots[particle];
     const piece = pieces.get(root) ?? { particles: [], mass: 0 };
     pieces.set(root, piece);
     piece.particles.push(particle);

@@ -1,8 +1,10 @@
 /** Pins and unpins particles. */
-import type { Thing } from '../../components/things.js';
-import { rotate } from '../pose.js';
-import { Stale } from '../state.js';
-import type { BodyState, State, Triple } from '../state.js';
+import type { EntityRecord } from '../../components/entity.js';
+import { rotate } from '../../components/math/quaternion.js';
+import type { Triple } from '../../components/math/vector.js';
+import { Stale } from '../../components/schema.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { invalidate } from './stale.js';
 
 /** Holds particles where they are: in the world, or in the anchor's frame. */
@@ -10,31 +12,31 @@ export function pinParticles(
   state: State,
   body: BodyState,
   particles: Iterable<number>,
-  anchor: Thing | undefined,
+  anchor: EntityRecord | undefined,
 ): void {
   const { Particle } = state.elements;
   const { position, rotation } = state.tables.Transform;
-  const { firstParticle, riders } = body.topology;
+  const { firstParticle, attachedPins } = body.topology;
   for (const particle of particles) {
     const entity = firstParticle + particle;
     Particle.pinned[entity] = 1;
     Particle.velocity.fill(0, 4 * entity, 4 * entity + 4);
-    riders.delete(particle);
+    attachedPins.delete(particle);
     if (!anchor) continue;
     const offset = [0, 1, 2].map(
       (k) => position[3 * body.slot + k] - position[3 * anchor.slot + k] + Particle.position[4 * entity + k],
     ) as Triple;
     rotate(offset, rotation, 4 * anchor.slot, ...offset, -1);
-    riders.set(particle, { anchor, offset });
+    attachedPins.set(particle, { anchor, offset });
   }
   invalidate(state, body, Stale.weights);
 }
 
-/** Lets particles go, at the speed they have. */
+/** Unpins particles. They keep their velocity. */
 export function unpinParticles(state: State, body: BodyState, particles: Iterable<number>): void {
   for (const particle of particles) {
     state.elements.Particle.pinned[body.topology.firstParticle + particle] = 0;
-    body.topology.riders.delete(particle);
+    body.topology.attachedPins.delete(particle);
   }
   invalidate(state, body, Stale.weights);
 }

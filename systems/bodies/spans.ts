@@ -8,14 +8,14 @@ const SHARED = { [Family.structural]: Infinity, [Family.shear]: 2, [Family.bendi
 >;
 
 /** Returns the test of whether a spring between two particles still lies in the cells that are kept. */
-export function holdsAfter(
+export function springSupportTest(
   cells: Uint32Array,
   stride: number,
   kept: readonly boolean[],
   particleCount: number,
 ): (a: number, b: number, family: number) => boolean {
-  const bereft = new Uint8Array(particleCount);
-  cells.forEach((particle, i) => (bereft[particle] |= Number(!kept[Math.floor(i / stride)])));
+  const lostCell = new Uint8Array(particleCount);
+  cells.forEach((particle, i) => (lostCell[particle] |= Number(!kept[Math.floor(i / stride)])));
   const stars: Uint32Array[][] = [];
   for (let at = 0, end = kept.includes(false) ? cells.length : 0; at < end; at += stride) {
     const corners = cells.subarray(at, at + stride);
@@ -24,7 +24,7 @@ export function holdsAfter(
   const shared = (near: Uint32Array, far: Uint32Array): number =>
     near.reduce((count, particle) => count + Number(far.includes(particle)), 0);
   return (a, b, family) =>
-    !(bereft[a] || bereft[b]) ||
+    !(lostCell[a] || lostCell[b]) ||
     (stars[a] ?? []).some(
       (near) => near.includes(b) || stars[b]?.some((far) => shared(near, far) >= SHARED[family]),
     );

@@ -1,22 +1,50 @@
-/** Keeps a collider's record, which is what the kernels read, in line with its components. */
-import { TABLES } from '../../components/tables.js';
-import { isFree } from '../integrate/anchors.js';
-import type { ColliderState, State } from '../state.js';
+/** Adds colliders, and keeps their kernel records up to date with their components. */
+import { fieldsOf } from '../../components/registry.js';
+import { Stale } from '../../components/schema.js';
+import { isDynamic } from '../../components/tags.js';
+import { ColliderRecord } from '../../kernels/generated/records.js';
+import { addWorldEntity } from '../runtime/host-world.js';
+import { COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import type { ColliderState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { cookShape } from './shapes.js';
 
-const SHAPE_FIELDS = ['shape', 'radius', 'normal', 'vertices', 'lower', 'upper'] as const;
-const SHAPE_NUMBERS = SHAPE_FIELDS.reduce((sum, name) => sum + TABLES.Collider[name], 0);
+const COOKED_FIELDS = fieldsOf('Collider').filter(({ stale }) => stale === Stale.surface);
+const COOKED_NUMBERS = COOKED_FIELDS.reduce((sum, { width }) => sum + width, 0);
 
-/** Compares with what was cooked, since a game or a snapshot may write the components directly. */
+/** Adds a collider with a zeroed pose and settings. */
+export function addColliderEntity(state: State): ColliderState {
+  return addWorldEntity(state, 'collider', (identity) => {
+    const record = new ColliderRecord(state.heap, state.heap.allocate(ColliderRecord.BYTES));
+    const collider: ColliderState = {
+      box: new Float64Array(6),
+      mesh: undefined,
+      record,
+      cooked: { numbers: undefined, mesh: undefined },
+      used: false,
+      steered: false,
+      nearColliders: [],
+      island: undefined,
+      ...identity,
+    };
+
+    return collider;
+  });
+}
+
+/**
+ * Cooks the shape again if it differs from the one last cooked. A restore or a game may have written the table
+ * directly.
+ */
 function refreshShape(state: State, collider: ColliderState): void {
   const { cooked, slot, mesh } = collider;
   // NaN equals nothing, so a new collider is cooked.
-  cooked.numbers ??= new Float64Array(SHAPE_NUMBERS).fill(NaN);
+  cooked.numbers ??= new Float64Array(COOKED_NUMBERS).fill(NaN);
   let same = cooked.mesh === mesh;
   let at = 0;
-  for (const name of SHAPE_FIELDS) {
-    const values = state.tables.Collider[name];
-    const width = TABLES.Collider[name];
+  const table: Record<string, Float64Array> = state.tables.Collider;
+  for (const { name, width } of COOKED_FIELDS) {
+    const values = table[name];
     for (let k = width * slot; k < width * (slot + 1); k++, at++) {
       same &&= cooked.numbers[at] === values[k];
       cooked.numbers[at] = values[k];
@@ -26,16 +54,16 @@ function refreshShape(state: State, collider: ColliderState): void {
   if (!same) cookShape(state, collider);
 }
 
-/** Writes its shape, and its turn over this tick. */
+/** Writes its shape, and its rotation at both ends of the tick. */
 function writeCollider(state: State, collider: ColliderState): void {
   refreshShape(state, collider);
   const { record, slot } = collider;
   const from = state.tables.Anchor.previousRotation;
   const to = state.tables.Transform.rotation;
   const at = 4 * slot;
-  let alike = 0;
-  for (let k = at; k < at + 4; k++) alike += from[k] * to[k];
-  const sign = alike < 0 ? -1 : 1;
+  let alignment = 0;
+  for (let k = at; k < at + 4; k++) alignment += from[k] * to[k];
+  const sign = alignment < 0 ? -1 : 1;
   const { f32 } = state.heap;
   for (let k = 0; k < 4; k++) {
     f32[record.startRotationAt + k] = from[at + k];
@@ -48,12 +76,15 @@ function writeCollider(state: State, collider: ColliderState): void {
  * is near, since a pause is better while a level loads than when a cape first brushes it.
  */
 export function writeColliders(state: State): void {
-  for (const collider of state.colliders) {
+  const colliders = state.entities.query(COLLIDERS);
+  for (const collider of colliders) {
     collider.island = undefined;
-    collider.used = isFree(state, collider);
+    collider.used = isDynamic(collider);
     if (collider.mesh !== collider.cooked.mesh) refreshShape(state, collider);
   }
-  for (const body of state.awake) for (const collider of body.nearColliders) collider.used = true;
-  for (const { nearColliders } of state.colliders) for (const collider of nearColliders) collider.used = true;
-  for (const collider of state.colliders) if (collider.used) writeCollider(state, collider);
+  for (const body of state.islands.awakeBodies)
+    for (const collider of body.nearColliders) collider.used = true;
+  for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
+    for (const collider of nearColliders) collider.used = true;
+  for (const collider of colliders) if (collider.used) writeCollider(state, collider);
 }

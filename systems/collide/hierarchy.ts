@@ -1,5 +1,5 @@
-/** Builds a bounding volume hierarchy, by halving the longest side of the box round the items' middles. */
-import type { Heap } from '../../components/heap.js';
+/** Builds a bounding volume hierarchy, by halving the longest side of the box around the items' middles. */
+import type { Heap } from '../../components/storage/heap.js';
 import { NodeRecord } from '../../kernels/generated/records.js';
 
 const LEAF_SIZE = 4;

@@ -1,17 +1,19 @@
 /** Adds what each collider has received in this tick to its `impulse` and `angularImpulse`. */
-import { TABLES } from '../../components/tables.js';
+import { COMPONENTS } from '../../components/registry.js';
 import { PairRecord } from '../../kernels/generated/records.js';
-import type { BodyState, State } from '../state.js';
+import { BODIES } from '../runtime/queries.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
 /** A support is a collider's serial, and then the impulse and the angular impulse that it gets in a tick. */
 const SUPPORT_WIDTH = 7;
-const ROW = TABLES.Body.supports;
+const ROW = COMPONENTS.Body.supports.width;
 
 function strength(values: ArrayLike<number>, at: number): number {
   return Math.abs(values[at + 1]) + Math.abs(values[at + 2]) + Math.abs(values[at + 3]);
 }
 
-function credit({ tables }: State, slot: number, support: ArrayLike<number>, at: number): void {
+function accumulate({ tables }: State, slot: number, support: ArrayLike<number>, at: number): void {
   for (let k = 0; k < 3; k++) {
     tables.Collider.impulse[3 * slot + k] += support[at + 1 + k];
     tables.Collider.angularImpulse[3 * slot + k] += support[at + 4 + k];
@@ -30,7 +32,7 @@ function remember({ tables }: State, body: BodyState, slot: number, support: Flo
   supports.set(support, weakest);
 }
 
-/** The pair has its angular impulse about where it was measured from, which for a plane is not its position. */
+/** The pair's angular impulse is about its reference point, which for a plane is not the collider's position. */
 function readSupport(
   { tables, settings, heap: { f32 } }: State,
   support: Float64Array,
@@ -51,32 +53,32 @@ function readSupport(
     support[4 + k] =
       (f32[angularImpulseAt + k] + leverI * f32[impulseAt + j] - leverJ * f32[impulseAt + i]) * rate;
   }
-  // A blow that blows a body up can overflow the kernels' sums.
+  // An impact that causes a fault can overflow the kernels' sums.
   for (let k = 1; k < SUPPORT_WIDTH; k++) if (!Number.isFinite(support[k])) support[k] = 0;
 }
 
-/** A sleeping body goes on pressing as it did in its last tick awake. */
+/** A sleeping body keeps reporting the impulses of its last awake tick. */
 export function reportImpulses(state: State): void {
   const { asleep, stillTime, supports } = state.tables.Body;
   const pair = new PairRecord(state.heap, 0);
   const support = new Float64Array(SUPPORT_WIDTH);
-  for (const island of state.islands) {
+  for (const island of state.islands.awake) {
     pair.address = island.record.pairs;
     for (const body of island.bodies) {
-      const drowsy = stillTime[body.slot] > 0;
-      if (drowsy) supports.fill(0, ROW * body.slot, ROW * (body.slot + 1));
+      const isStill = stillTime[body.slot] > 0;
+      if (isStill) supports.fill(0, ROW * body.slot, ROW * (body.slot + 1));
       for (let i = 0; i < body.nearColliders.length; i++, pair.address += PairRecord.BYTES) {
         readSupport(state, support, pair, body, island.substeps);
-        credit(state, pair.slot, support, 0);
-        if (drowsy) remember(state, body, pair.slot, support);
+        accumulate(state, pair.slot, support, 0);
+        if (isStill) remember(state, body, pair.slot, support);
       }
     }
   }
-  for (const { slot, nearColliders } of state.bodies) {
+  for (const { slot, nearColliders } of state.entities.query(BODIES)) {
     if (!asleep[slot]) continue;
     for (const collider of nearColliders) {
       for (let at = ROW * slot; at < ROW * (slot + 1); at += SUPPORT_WIDTH) {
-        if (supports[at] === collider.serial) credit(state, collider.slot, supports, at);
+        if (supports[at] === collider.serial) accumulate(state, collider.slot, supports, at);
       }
     }
   }

@@ -1,8 +1,10 @@
-/** Writes the record of a collider with one thing that may touch it: a body, or a free collider. */
+/** Writes the contact pair of a collider and a body, or of a collider and a dynamic collider. */
 import { Shape } from '../../components/enums.js';
+import { rotateInPlace } from '../../components/math/quaternion.js';
+import { isDynamic } from '../../components/tags.js';
 import type { PairRecord } from '../../kernels/generated/records.js';
-import { rotateInPlace } from '../pose.js';
-import type { ColliderState, State } from '../state.js';
+import type { ColliderState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
 /** How fast an overlap is removed, in m/s. */
 const RECOVERY_SPEED = 0.5;
@@ -12,7 +14,7 @@ const RECOVERY_SPEED = 0.5;
  * its point nearest to there, so that floats stay fine however far off its position is.
  */
 export function placePair(
-  { tables, heap: { f32 }, place: before, pose: after }: State,
+  { tables, heap: { f32 }, scratch: { vector: before, pose: after } }: State,
   pair: PairRecord,
   { slot, record }: ColliderState,
   origins: Float64Array,
@@ -38,19 +40,20 @@ export function placePair(
   }
 }
 
-/** Everything else that both kinds of pair have. The other side's friction is at `at` in `frictions`. */
+/** Writes the other fields that both kinds of pair have. The other side's friction is `frictions[at]`. */
 export function writePair(
   state: State,
   pair: PairRecord,
-  { slot, record }: ColliderState,
+  collider: ColliderState,
   frictions: ArrayLike<number>,
   at: number,
   substeps: number,
 ): void {
   const { Collider } = state.tables;
+  const { slot, record } = collider;
   pair.collider = record.address;
   pair.slot = slot;
-  pair.dynamic = Number(Collider.mass[slot] > 0);
+  pair.dynamic = Number(isDynamic(collider));
   pair.friction = Math.sqrt(frictions[at] * Collider.friction[slot]);
   pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
   pair.setImpulse(0, 0, 0);

@@ -1,24 +1,28 @@
 /** Lists, for each island, the bodies and colliders that may touch. */
 import { Shape } from '../../components/enums.js';
+import { sameRow } from '../../components/storage/tables.js';
+import { isDynamic } from '../../components/tags.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
-import { isFree } from '../integrate/anchors.js';
-import { sameRow } from '../pose.js';
-import type { BodyState, ColliderState, Island, State } from '../state.js';
+import type { BodyState, ColliderState, Island } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { placePair, writePair } from './pair.js';
 
-/** A surface needs some depth for floats to tell its sides apart, in m. */
-const LEAST_THICKNESS = 2e-4;
-/** A snagged particle is let go when holding it takes more than this, in m/s². Lying on a floor never does. */
+/** In m. With less, 32-bit floats cannot tell one side of a surface from the other. */
+const MIN_THICKNESS = 2e-4;
+/** A snagged particle is released when holding it takes more than this, in m/s². Resting on a floor never does. */
 const SNAG_ACCELERATION = 500;
-/** Where friction grips a triangle, it also holds its corners against up to this, in m/s². */
+/** Static friction on a triangle also holds its corners against accelerations up to this, in m/s². */
 const CREEP_ACCELERATION = 2;
 
-/** Where two colliders squeeze a body, the later one wins: what stands still, and above all what cannot be come back from. */
-const Rank = { free: 0, moving: 1, still: 2, mesh: 3, plane: 4 } as const;
+/**
+ * The order in which colliders are solved. If two squeeze a body the later one wins, so static ones come late, and last
+ * come meshes and planes, through which a particle could not return.
+ */
+const Rank = { dynamic: 0, moving: 1, still: 2, mesh: 3, plane: 4 } as const;
 
 function rankOf(state: State, collider: ColliderState): number {
   const { Anchor, Transform } = state.tables;
-  if (isFree(state, collider)) return Rank.free;
+  if (isDynamic(collider)) return Rank.dynamic;
   if (collider.record.shape === Shape.plane) return Rank.plane;
   if (!sameRow(Anchor.previousPosition, Transform.position, collider.slot, 3)) return Rank.moving;
   return collider.mesh ? Rank.mesh : Rank.still;
@@ -26,20 +30,20 @@ function rankOf(state: State, collider: ColliderState): number {
 
 function makeRoom({ heap }: State, { record, bodies }: Island): void {
   let pairs = 0;
-  let sightings = 0;
+  let caches = 0;
   for (const body of bodies) {
     pairs += body.nearColliders.length;
-    for (const { mesh } of body.nearColliders) if (mesh) sightings += body.record.particles.count;
+    for (const { mesh } of body.nearColliders) if (mesh) caches += body.record.particles.count;
   }
   record.pairCount = pairs;
   if (pairs === 0) return;
   record.pairs = heap.reserve(record.pairs, pairs * PairRecord.BYTES, record.address);
   record.proximityCaches = heap.reserve(
     record.proximityCaches,
-    sightings * ProximityCacheRecord.BYTES,
+    caches * ProximityCacheRecord.BYTES,
     record.address,
   );
-  heap.u8.fill(0, record.proximityCaches, record.proximityCaches + sightings * ProximityCacheRecord.BYTES);
+  heap.u8.fill(0, record.proximityCaches, record.proximityCaches + caches * ProximityCacheRecord.BYTES);
 }
 
 function writeBodyPair(
@@ -53,9 +57,9 @@ function writeBodyPair(
   const step = 1 / (state.settings.tickRate * substeps);
   writePair(state, pair, collider, Material.friction, body.slot, substeps);
   pair.body = body.record.address;
-  pair.thickness = Math.max(Material.thickness[body.slot], LEAST_THICKNESS);
+  pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
   pair.creep = CREEP_ACCELERATION * step * step;
-  // What gives way cannot snag, and nothing can be let through a plane.
+  // A dynamic collider yields and so cannot snag a particle, and no particle may be released through a plane.
   const holds = (pair.dynamic && !collider.steered) || collider.record.shape === Shape.plane;
   pair.snagDepth = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
@@ -63,20 +67,20 @@ function writeBodyPair(
 export function pairColliders(state: State): void {
   const { kernels, tables } = state;
   const pair = new PairRecord(state.heap, 0);
-  for (const island of state.islands) {
+  for (const island of state.islands.awake) {
     makeRoom(state, island);
     pair.address = island.record.pairs;
-    let sightings = island.record.proximityCaches;
+    let caches = island.record.proximityCaches;
     for (const body of island.bodies) {
       if (body.nearColliders.length === 0) continue;
       kernels.reserveCollideState(body.record.address);
-      for (let rank: number = Rank.free; rank <= Rank.plane; rank++) {
+      for (let rank: number = Rank.dynamic; rank <= Rank.plane; rank++) {
         for (const collider of body.nearColliders) {
           if (rankOf(state, collider) !== rank) continue;
           writeBodyPair(state, pair, body, collider, island.substeps);
           placePair(state, pair, collider, tables.Transform.position, 3 * body.slot);
-          pair.proximityCaches = sightings;
-          if (collider.mesh) sightings += body.record.particles.count * ProximityCacheRecord.BYTES;
+          pair.proximityCaches = caches;
+          if (collider.mesh) caches += body.record.particles.count * ProximityCacheRecord.BYTES;
           if (collider.record.closed) kernels.findExits(pair.address, state.clock.ticks % 0x40000000);
           pair.address += PairRecord.BYTES;
         }

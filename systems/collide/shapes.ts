@@ -1,12 +1,14 @@
 /** Cooks a collider's shape for the kernels: its facets, the features that can poke between particles, and its inertia. */
 import { Shape } from '../../components/enums.js';
+import { cross, dot, minus, norm, plus, times, tripleAt, unit } from '../../components/math/vector.js';
+import type { Triple } from '../../components/math/vector.js';
 import { FacetRecord, FeatureRecord } from '../../kernels/generated/records.js';
 import type { ColliderRecord } from '../../kernels/generated/records.js';
-import type { ColliderState, State, Triple } from '../state.js';
-import { plus, cross, dot, norm, times, minus, tripleAt, unit } from '../triples.js';
+import type { ColliderState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+import { surfaceOf } from './feature-edges.js';
+import type { Feature, Surface } from './feature-edges.js';
 import { buildHierarchy, ITEM_WIDTH } from './hierarchy.js';
-import { surfaceOf } from './ridges.js';
-import type { Feature, Surface } from './ridges.js';
 
 /** Corner i of a box is on the upper side of axis k where bit k of i is set. */
 const BOX_TRIANGLES = [
@@ -15,7 +17,7 @@ const BOX_TRIANGLES = [
 const TETRAHEDRON_TRIANGLES = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
 /** A cylinder's rim is a polygon that strays from the circle by at most this, in m, if so many sides can do that. */
 const RIM_ERROR = 5e-4;
-const MOST_RIM_SIDES = 256;
+const MAX_RIM_SIDES = 256;
 const NOWHERE: Triple = [0, 0, 0];
 
 function rounded(a: Triple, b: Triple, radius: number, inward: Triple = NOWHERE): Feature {
@@ -26,10 +28,7 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
   // prettier-ignore
   let ring: Triple[] = [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]];
   const between = (i: number): Triple => plus(ring[i], ring[(i + 1) % ring.length]);
-  while (
-    ring.length < 16 ||
-    (radius * (1 - norm(between(0)) / 2) > RIM_ERROR && ring.length < MOST_RIM_SIDES)
-  )
+  while (ring.length < 16 || (radius * (1 - norm(between(0)) / 2) > RIM_ERROR && ring.length < MAX_RIM_SIDES))
     ring = ring.flatMap((point, i) => [point, unit(between(i))]);
   const rims = [-1, 1].flatMap((end) =>
     ring.flatMap((point, i): Feature[] => {

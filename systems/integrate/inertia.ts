@@ -1,10 +1,20 @@
-/** Spares bodies some of the motion of what carries them: their skin's anchor, or else their first pin's. */
-import { refresh } from '../bodies/cook.js';
-import type { BodyState, State } from '../state.js';
-import { isFree } from './anchors.js';
+/**
+ * Applies the `inertia` setting, which hides some of a frame's motion from the body. The frame is the skin's anchor, or
+ * else the first pin's.
+ */
+import { has, Has, isDynamic } from '../../components/tags.js';
+import { refresh } from '../prepare/cook.js';
+import { BODIES } from '../runtime/queries.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
-/** Tells the kernels the motion of the anchor whose rows start at `at`, less `last` times that of the last tick. */
-function writeMotion({ tables, pose }: State, { record, slot }: BodyState, at: number, last: number): void {
+/** Writes the velocities of the anchor whose rows start at `at`, minus `last` times those of the last tick. */
+function writeMotion(
+  { tables, scratch: { pose } }: State,
+  { record, slot }: BodyState,
+  at: number,
+  last: number,
+): void {
   const { velocity, angularVelocity } = tables.Anchor;
   for (let k = 0; k < 6; k++)
     pose[k] =
@@ -13,22 +23,23 @@ function writeMotion({ tables, pose }: State, { record, slot }: BodyState, at: n
   record.frame.setAngularVelocity(pose[3], pose[4], pose[5]);
 }
 
-/** Gives each body its share of the change in its anchor's motion since the last tick. */
-export function spareMotion(state: State): void {
+/** Adds to each body (1 − inertia) of the change in its frame's velocity since the last tick. */
+export function applyInertiaScale(state: State): void {
   const { Anchor, Body, Transform } = state.tables;
   const motion = Body.frameMotion;
-  for (const body of state.bodies) {
+  for (const body of state.entities.query(BODIES)) {
     const { record, topology, slot } = body;
-    const { skinAnchor, riders } = topology;
-    const anchor = skinAnchor ?? (riders.size > 0 ? riders.values().next().value?.anchor : undefined);
-    // A body can push a free collider. Were it spared the motion that it caused, it would go on pushing harder.
-    record.frame.share = anchor && !isFree(state, anchor) ? 1 - Body.inertia[slot] : 0;
+    const { skinAnchor, attachedPins } = topology;
+    const anchor =
+      skinAnchor ?? (attachedPins.size > 0 ? attachedPins.values().next().value?.anchor : undefined);
+    // A body can push a dynamic collider. Adding that motion back to the body would be positive feedback.
+    record.frame.share = anchor && !isDynamic(anchor) ? 1 - Body.inertia[slot] : 0;
     for (let k = 0; k < 6 && !anchor; k++) motion[6 * slot + k] = 0;
-    if (!anchor || !Body.enabled[slot]) continue;
+    if (!anchor || !has(body, Has.Enabled)) continue;
     const at = 3 * anchor.slot;
     if (record.frame.share > 0) {
       refresh(state, body);
-      const center = state.place;
+      const center = state.scratch.vector;
       for (let k = 0; k < 3; k++)
         center[k] = Anchor.previousPosition[at + k] - Transform.position[3 * slot + k];
       record.frame.setCenter(center[0], center[1], center[2]);
@@ -41,9 +52,4 @@ export function spareMotion(state: State): void {
       motion[6 * slot + 3 + k] = Anchor.angularVelocity[at + k];
     }
   }
-}
-
-/** Moves the air along with them. It comes after the wind. */
-export function spareDraught({ awake, kernels }: State): void {
-  for (const { record } of awake) if (record.frame.share > 0) kernels.addFrameAirVelocity(record.address);
 }

@@ -1,19 +1,27 @@
-/** Works out each zone's wind for the tick, and samples it at the particles. The kernel turns that into force. */
-import { Region } from '../../components/enums.js';
-import type { Gust } from '../../components/things.js';
+/** Adds wind zones, and computes each one's velocity for the tick. */
+import type { Triple } from '../../components/math/vector.js';
+import { COMPONENTS } from '../../components/registry.js';
+import { kernelFields } from '../../components/schema.js';
+import { copyToKernel } from '../../components/storage/tables.js';
+import type { Gust } from '../../components/wind-zone.js';
 import { WindRecord } from '../../kernels/generated/records.js';
-import { addThing } from '../lifecycle.js';
-import { attempt, timeOf } from '../state.js';
-import type { BodyState, State, Triple, WindState } from '../state.js';
+import { addWorldEntity } from '../runtime/host-world.js';
+import { WIND_ZONES } from '../runtime/queries.js';
+import type { WindState } from '../runtime/records.js';
+import { guardCallback, timeOf } from '../runtime/state.js';
+import type { State } from '../runtime/state.js';
+
+const WIND_PARAMS = kernelFields(COMPONENTS.WindZone);
 
 /** Adds a zone with zeroed settings. */
 export function addWindZone(state: State): WindState {
   const record = new WindRecord(state.heap, state.heap.allocate(WindRecord.BYTES));
-  return addThing(state, 'wind', (thing) => {
-    const wind: WindState = { record, script: { velocity: undefined, gusts: [], nextGust: 0 }, ...thing };
-    state.winds.push(wind);
-    return wind;
-  });
+  return addWorldEntity(state, 'wind', (identity) => ({
+    record,
+    script: { velocity: undefined, gusts: [], nextGust: 0 },
+    stale: true,
+    ...identity,
+  }));
 }
 
 /** Rises from 0 to 1 at the middle of the gust and falls again, with no jump in value or slope. */
@@ -29,7 +37,8 @@ function gusting(wind: WindState, steady: number, axis: number, time: number): n
   return velocity;
 }
 
-function writeRecord(state: State, { record, slot }: WindState, x: number, y: number, z: number): void {
+function writeRecord(state: State, wind: WindState, x: number, y: number, z: number): void {
+  const { record, slot } = wind;
   const zone = state.tables.WindZone;
   const at = 3 * slot;
   record.setVelocity(x, y, z);
@@ -41,10 +50,8 @@ function writeRecord(state: State, { record, slot }: WindState, x: number, y: nu
   record.driftY = zone.drift[at + 1];
   record.driftZ = zone.drift[at + 2];
   record.time = timeOf(state);
-  record.seed = zone.seed[slot];
-  record.region = zone.region[slot];
-  record.falloff = zone.falloff[slot];
-  record.turbulence = zone.turbulence[slot];
+  if (wind.stale) copyToKernel(record, WIND_PARAMS, zone, slot);
+  wind.stale = false;
 }
 
 /** The wind that the next tick will use at a point. It changes no component. */
@@ -59,10 +66,10 @@ export function windAt(state: State, wind: WindState, point: Triple): Triple {
 /** Calls the game's functions of time. One that throws keeps its last velocity. */
 export function runWindScripts(state: State): void {
   const time = timeOf(state);
-  for (const { script, slot } of state.winds) {
+  for (const { script, slot } of state.entities.query(WIND_ZONES)) {
     const { velocity } = script;
     if (!velocity) continue;
-    attempt(state, () => {
+    guardCallback(state, () => {
       const value = velocity(time);
       state.tables.WindZone.velocity.set(value, 3 * slot);
     });
@@ -73,7 +80,7 @@ export function updateWinds(state: State): void {
   const time = timeOf(state);
   const { velocity, blowing, drift } = state.tables.WindZone;
   const isOver = (gust: Gust): boolean => gust.start + gust.duration <= time;
-  for (const wind of state.winds) {
+  for (const wind of state.entities.query(WIND_ZONES)) {
     const { script } = wind;
     if (script.gusts.some(isOver)) script.gusts = script.gusts.filter((gust) => !isOver(gust));
     const at = 3 * wind.slot;
@@ -84,31 +91,5 @@ export function updateWinds(state: State): void {
     }
     writeRecord(state, wind, blowing[at], blowing[at + 1], blowing[at + 2]);
     for (let k = at; k < at + 3; k++) drift[k] += blowing[k] / state.settings.tickRate;
-  }
-}
-
-/** Whether the zone has wind in this tick, and the body is there to feel it. */
-export function blowsOn({ tables }: State, { slot }: WindState, { box, record }: BodyState): boolean {
-  const { blowing, region, center, reach } = tables.WindZone;
-  const at = 3 * slot;
-  if (record.params.drag + record.params.skinDrag === 0) return false;
-  if (blowing[at] === 0 && blowing[at + 1] === 0 && blowing[at + 2] === 0) return false;
-  for (let k = 0; k < 3 && region[slot] !== Region.everywhere; k++) {
-    if (box[k] > center[at + k] + reach[at + k] || box[3 + k] < center[at + k] - reach[at + k]) return false;
-  }
-  return true;
-}
-
-/** Whether the zone's wind differs from moment to moment even while its velocity stays the same. */
-export function isChanging({ tables }: State, { slot }: WindState): boolean {
-  return tables.WindZone.turbulence[slot] > 0;
-}
-
-export function sampleWind(state: State): void {
-  for (const body of state.awake) {
-    body.record.air.windy = false;
-    for (const wind of state.winds) {
-      if (blowsOn(state, wind, body)) state.kernels.sampleWind(body.record.address, wind.record.address);
-    }
   }
 }

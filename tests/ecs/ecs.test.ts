@@ -122,7 +122,12 @@ test('the systems run in their order, and those after renderSync once a call', (
     simulation.addSystem({ name: `after ${after}`, run: () => calls.push(after) }, { after });
   simulation.advance(2 / 60);
   expect(calls).toEqual([...names.slice(0, -1), ...names]);
-  expect(Object.keys(simulation.stats.systems)).toEqual(simulation.systems.map(({ name }) => name));
+  expect(Object.keys(simulation.stats.systems)).toEqual([
+    ...simulation.systems.map(({ name }) => name),
+    'prepare',
+    'heuristics',
+    'finalize',
+  ]);
 });
 
 test("a game's system that does nothing changes no bit", () => {

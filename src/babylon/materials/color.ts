@@ -1,6 +1,7 @@
 /** Colours as three numbers from 0 to 1: reading them from a user, and blending them. */
 import * as v from 'valibot';
-import { isList, such, type Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { isList, such } from '../../validate.js';
 import type { Color } from './types.js';
 
 export function fromHex(hex: string): Triple {

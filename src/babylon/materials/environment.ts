@@ -4,7 +4,8 @@ import { RawCubeTexture } from '@babylonjs/core/Materials/Textures/rawCubeTextur
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import * as v from 'valibot';
-import { direction, fields, integer, parse, type Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { direction, fields, integer, parse } from '../../validate.js';
 import { checkScene } from './babylon-inputs.js';
 import { blend, color, shade } from './color.js';
 import { fractalNoise, paintPixels, smoothstep } from './pixels.js';

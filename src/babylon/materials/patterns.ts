@@ -1,5 +1,5 @@
 /** The cloth patterns and reliefs, as functions over one tile. All but the banner join up at the edges. */
-import type { Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
 import { blend, shade } from './color.js';
 import { fraction, hash, smoothstep, zigzag } from './pixels.js';
 import type { ClothPattern, HeightPattern } from './types.js';

@@ -1,5 +1,5 @@
 /** What the texture generators share: a painter's loop, and the little functions of procedural pictures. */
-import type { Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
 
 /** RGBA bytes of a square. `paint` gets each pixel's centre, from 0 to 1. */
 export function paintPixels(size: number, paint: (u: number, v: number) => Triple): Uint8Array {

@@ -4,7 +4,7 @@ import { Material } from '@babylonjs/core/Materials/material.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Body } from '../../types/body.js';
-import type { Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
 import type { BodyView } from './body-views.js';
 
 const BENDING = 2;

@@ -2,7 +2,7 @@
 import type { Bone } from '@babylonjs/core/Bones/bone.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import { LARGEST } from '../../validate.js';
+import { LARGEST } from '../../../components/schema.js';
 import type { Frame } from '../frame.js';
 import { intoPose, poseOf, rotationOf, worldMatrixOf } from '../pose.js';
 import { INFLUENCES, type Weights } from './weights.js';

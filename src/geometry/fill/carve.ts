@@ -24,7 +24,7 @@ export interface Carving {
   volume: number;
 }
 
-/** The steps in a voxel's index to probes all round it, at one voxel and at `REACH`. */
+/** The steps in a voxel's index to probes all around it, at one voxel and at `REACH`. */
 function probeSteps({ perCell, strides }: Voxels): number[] {
   const steps: number[] = [];
   for (const reach of [1, REACH * perCell]) {

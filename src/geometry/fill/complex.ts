@@ -1,7 +1,8 @@
 /** Every tetrahedron of the lattice, and which ones touch. */
-import type { Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
 import { cutCell, INDICES_A_CELL } from '../lattice.js';
-import { byAxis, type Voxels } from './voxels.js';
+import { byAxis } from './voxels.js';
+import type { Voxels } from './voxels.js';
 
 const UNKNOWN = -2;
 
@@ -40,7 +41,7 @@ export class Complex {
     return [point % nx, Math.floor(point / nx) % ny, Math.floor(point / (nx * ny))];
   }
 
-  /** The tetrahedra round a lattice point. */
+  /** The tetrahedra around a lattice point. */
   star(point: number): Uint32Array {
     return this.stars.subarray(this.starStarts[point], this.starStarts[point + 1]);
   }

@@ -3,17 +3,19 @@
  * tangent planes of the samples nearest it (Garland and Heckbert's quadrics), which keeps edges and corners
  * sharp. The points behind it follow, and no move may leave a tetrahedron flat or tiny.
  */
-import type { Triple } from '../../validate.js';
-import { canSpare, type Carving } from './carve.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { canSpare } from './carve.js';
+import type { Carving } from './carve.js';
 import type { Complex } from './complex.js';
 import { inflate } from './inflate.js';
-import { type Node, nodeAt } from './nodes.js';
-import { moveSoundly, soundness } from './soundness.js';
+import { nodeAt } from './nodes.js';
+import type { Node } from './nodes.js';
+import { moveKeepingQuality, quality } from './quality.js';
 import type { Sample } from './samples.js';
 import { byAxis } from './voxels.js';
 
 const ROUNDS = 8;
-/** A tetrahedron less sound than this with its corners at their targets is what holds them off the surface. */
+/** A tetrahedron with less quality than this when its corners are at their targets is keeping them off the surface. */
 const SQUEEZED = 0.8;
 /** How firmly a point holds its place among its neighbours, against a pull of 1 from its samples. */
 const SMOOTHING = 0.05;
@@ -116,7 +118,7 @@ function claimSurface(
   return claims;
 }
 
-/** Drops the tetrahedra that lie on the body like scales: with every corner on the surface they would be flat. */
+/** Removes the outer tetrahedra that would be flat once all their corners are on the surface. */
 function shedScales(
   complex: Complex,
   { kept, thin }: Carving,
@@ -126,7 +128,7 @@ function shedScales(
   const cornersOf = (t: number): Uint32Array => complex.corners.subarray(4 * t, 4 * t + 4);
   const isRooted = (t: number): boolean => cornersOf(t).some((point) => !nodes.get(point)?.onBoundary);
   for (let t = 0; t < complex.count; t++) {
-    if (!kept[t] || thin[t] || soundness(targets, complex.corners, t) > SQUEEZED || isRooted(t)) continue;
+    if (!kept[t] || thin[t] || quality(targets, complex.corners, t) > SQUEEZED || isRooted(t)) continue;
     if (!canSpare(complex, kept, t)) continue;
     if (!cornersOf(t).some((point) => nodes.get(point)?.star.some(isRooted))) continue;
     kept[t] = 0;
@@ -164,7 +166,7 @@ export function fit(complex: Complex, carving: Carving, samples: Sample[]): Floa
       const claim = claims.get(point);
       const target = claim?.patch.length ? meetPlanes(claim.patch, following) : claim?.nearest?.point;
       targets.set(target ?? following, 3 * point);
-      moveSoundly(places, complex.corners, point, star, target ?? following);
+      moveKeepingQuality(places, complex.corners, point, star, target ?? following);
     }
   }
   inflate(places, complex.corners, [...nodes.values()], carving.volume);

@@ -1,7 +1,7 @@
 /** Gives back the volume that flat faces cut off a curved surface, by moving the boundary evenly outwards. */
-import type { Triple } from '../../validate.js';
+import type { Triple } from '../../../components/math/vector.js';
 import type { Node } from './nodes.js';
-import { moveSoundly } from './soundness.js';
+import { moveKeepingQuality } from './quality.js';
 import { byAxis } from './voxels.js';
 
 /** The voxels measure a volume no better than this share of it, so a smaller shortfall is left alone. */
@@ -43,7 +43,7 @@ export function inflate(places: Float64Array, corners: Uint32Array, nodes: Node[
     const step = Math.min(LONGEST_STEP, (wanted - volume) / areas.reduce((total, area) => total + area));
     boundary.forEach(({ point, star }, i) => {
       const target = byAxis((axis) => places[3 * point + axis] + (step * gradients[i][axis]) / areas[i]);
-      if (areas[i] > 0) moveSoundly(places, corners, point, star, target);
+      if (areas[i] > 0) moveKeepingQuality(places, corners, point, star, target);
     });
   }
 }

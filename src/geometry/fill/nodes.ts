@@ -1,9 +1,9 @@
-/** The lattice points of a carved body, each with what is round it. */
+/** The lattice points of a carved body, each with what is around it. */
 import type { Complex } from './complex.js';
 
 export interface Node {
   point: number;
-  /** The body's tetrahedra round it. */
+  /** The body's tetrahedra around it. */
   star: number[];
   /** The points that share an edge with it. */
   ring: number[];

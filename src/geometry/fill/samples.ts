@@ -1,5 +1,6 @@
 /** Spreads points evenly over the part of a surface that can be seen from outside. */
-import type { Triple } from '../../validate.js';
+import { cross, minus, norm, tripleAt } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
 import type { Interior } from './inside.js';
 import { byAxis } from './voxels.js';
 
@@ -20,11 +21,10 @@ function distanceBetween(corners: Float64Array, from: number, to: number): numbe
 }
 
 function normalOf(corners: Float64Array, at: number): Triple | undefined {
-  const [ux, uy, uz] = byAxis((axis) => corners[at + 3 + axis] - corners[at + axis]);
-  const [vx, vy, vz] = byAxis((axis) => corners[at + 6 + axis] - corners[at + axis]);
-  const [x, y, z] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
-  const size = Math.sqrt(x * x + y * y + z * z);
-  return size > 1e-14 ? [x / size, y / size, z / size] : undefined;
+  const origin = tripleAt(corners, at);
+  const normal = cross(minus(tripleAt(corners, at + 3), origin), minus(tripleAt(corners, at + 6), origin));
+  const size = norm(normal);
+  return size > 1e-14 ? byAxis((axis) => normal[axis] / size) : undefined;
 }
 
 export function sampleSurface({ corners, voxels, inside }: Interior): Sample[] {
@@ -32,7 +32,7 @@ export function sampleSurface({ corners, voxels, inside }: Interior): Sample[] {
   const samples: Sample[] = [];
   const taken = new Uint8Array(voxels.total);
   const point: Triple = [0, 0, 0];
-  const isBuried = (voxel: number): boolean =>
+  const isInterior = (voxel: number): boolean =>
     inside[voxel] === 1 && strides.every((stride) => inside[voxel - stride] && inside[voxel + stride]);
 
   for (let at = 0; at < corners.length; at += 9) {
@@ -61,7 +61,7 @@ export function sampleSurface({ corners, voxels, inside }: Interior): Sample[] {
         const normal = normalOf(corners, at);
         if (!normal) continue;
         taken[voxel] = 1;
-        if (!isBuried(voxel)) samples.push({ voxel, point: [...point], normal });
+        if (!isInterior(voxel)) samples.push({ voxel, point: [...point], normal });
       }
     }
   }

@@ -1,6 +1,6 @@
 /** The lattice laid over a surface, and the finer grid of voxels in which the surface is sampled. */
+import type { Triple } from '../../../components/math/vector.js';
 import type { SurfaceMesh } from '../../types/geometry.js';
-import type { Triple } from '../../validate.js';
 
 /** A cell is at least this share of the longest side's cell thick, so that a slab gets no flat tetrahedra. */
 const THINNEST_CELL = 0.2;

@@ -1,4 +1,4 @@
-/** Decides which springs a sheet of triangles gets, and how stiff each is beside its family's figure. */
+/** Decides which springs a sheet of triangles gets, and each one's stiffness relative to its family's. */
 import { Family } from '../../../components/enums.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { squaredDistance, triangleArea } from './measures.js';
@@ -13,7 +13,7 @@ const SQUARE = 0.2;
  */
 const TRIANGLE_WEIGHT = 3.75;
 /** The edges of a sliver must still hold together. */
-const LEAST_WEIGHT = 0.05;
+const MIN_WEIGHT = 0.05;
 
 class SpringList {
   private readonly ends: number[] = [];
@@ -124,7 +124,7 @@ export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs
   for (let edge = 0; edge < edges.count; edge++) {
     const [a, b] = [edges.ends[2 * edge], edges.ends[2 * edge + 1]];
     if (diagonals[edge]) springs.add(a, b, Family.shear, 1);
-    else springs.add(a, b, Family.structural, weights[edge] > LEAST_WEIGHT ? weights[edge] : LEAST_WEIGHT);
+    else springs.add(a, b, Family.structural, weights[edge] > MIN_WEIGHT ? weights[edge] : MIN_WEIGHT);
   }
   return springs.finish();
 }

@@ -1,4 +1,5 @@
 /** Cooks a game's mesh into the rest mesh that a body is built from. The input must have been checked. */
+import { BodyKind } from '../../../components/enums.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { BillowError } from '../../errors.js';
 import type { SurfaceMesh, TetMesh } from '../../types/geometry.js';
@@ -50,7 +51,8 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
   const columns =
     mesh.points && count === vertices.length / 3 && fitsGrid(sheet, mesh.points[0]) ? mesh.points[0] : 0;
   return {
-    corners: 3,
+    kind: BodyKind.cloth,
+    cellStride: 3,
     vertices,
     inputCells,
     columns,
@@ -117,7 +119,8 @@ export function restSolid(mesh: TetMesh, call: string): RestMesh {
     throw new BillowError('invalid-mesh', `${call}: mesh has no tetrahedron with a volume`);
   const cells = new Uint32Array(kept);
   return {
-    corners: 4,
+    kind: BodyKind.softBody,
+    cellStride: 4,
     vertices,
     inputCells,
     columns: 0,

@@ -1,4 +1,5 @@
 /** Maps a mesh's vertices to particles. */
+import type { Triple } from '../../../components/math/vector.js';
 import { weld } from '../../../components/math/weld.js';
 
 /** Vertices closer than this share of the mesh's size are one. It covers the rounding of 32-bit floats. */
@@ -14,11 +15,8 @@ export function noWelding(count: number): Welding {
   return { particleOfVertex: identity, vertexOfParticle: identity };
 }
 
-/** The middle and the longest side of the box round the vertices that the cells use. */
-export function boundsOf(
-  vertices: Float64Array,
-  cells: Uint32Array,
-): { center: [number, number, number]; size: number } {
+/** The middle and the longest side of the box around the vertices that the cells use. */
+export function boundsOf(vertices: Float64Array, cells: Uint32Array): { center: Triple; size: number } {
   const lower = [Infinity, Infinity, Infinity];
   const upper = [-Infinity, -Infinity, -Infinity];
   for (const vertex of cells) {

@@ -1,0 +1,47 @@
+/** A cloth or soft body. A setting has the unit of the public option of the same name. */
+import { BodyKind, SelfCollision } from './enums.js';
+import { Accept, derived, setting, Stale, stateField } from './schema.js';
+import type { Component, Input } from './schema.js';
+
+const DEFAULT_TEAR_RATIO = 2.5;
+
+const tearing: Input = {
+  type: 'custom',
+  wanted: 'true, false or a finite ratio above 1',
+  accepts: (value) =>
+    typeof value === 'number' ? value > 1 && Number.isFinite(value) : typeof value === 'boolean',
+  encode: (value) => (value === true ? DEFAULT_TEAR_RATIO : Number(value)),
+  decode: (ratio) => ratio === DEFAULT_TEAR_RATIO || ratio || false,
+};
+
+export const Body = {
+  kind: derived(1, { kernel: true, saved: { oneOf: BodyKind } }),
+  enabled: setting(Accept.flag, { default: true }),
+  forceSprings: setting(Accept.choice('constraint', 'force'), {
+    option: 'springs',
+    default: 'constraint',
+    only: BodyKind.cloth,
+    kernel: true,
+    saved: 'flag',
+  }),
+  tethers: setting(Accept.flag, { default: true, only: BodyKind.cloth, kernel: 'useTethers' }),
+  pressure: setting(Accept.number(0, 1e7), { default: 0, only: BodyKind.cloth, kernel: true }),
+  /** The stretch ratio at which a spring breaks; 0 for never. */
+  tearRatio: setting(tearing, { option: 'tearing', default: false, kernel: true, saved: Infinity }),
+  /** The choices are in the order of `SelfCollision`. */
+  selfCollision: setting(Accept.choice(false, true, 'surface'), {
+    default: false,
+    kernel: true,
+    saved: { oneOf: SelfCollision },
+  }),
+  inertia: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
+  /** The linear and angular velocity, in the last tick, of the anchor that carries it. */
+  frameMotion: stateField(6),
+  /** How long it has been still, in s. */
+  stillTime: stateField(1, { saved: Number.MAX_VALUE }),
+  asleep: stateField(1, { saved: 'flag' }),
+  /** A hash of what was near it in the last tick. It wakes when that changes. */
+  surroundings: stateField(1),
+  /** The six colliders that it pressed hardest when last awake: each one's serial, impulse and angular impulse. */
+  supports: stateField(42, { saved: Number.MAX_VALUE }),
+} satisfies Component;

@@ -1,0 +1,38 @@
+/** A rigid shape. A setting has the unit of the public option of the same name. */
+import { Shape } from './enums.js';
+import { Accept, derived, LARGEST, memberNames, setting, Stale, stateField } from './schema.js';
+import type { Component, Input } from './schema.js';
+
+export interface ColliderMesh {
+  readonly positions: Float64Array;
+  readonly indices: Uint32Array;
+}
+
+const mass: Input = {
+  type: 'custom',
+  wanted: '0, or a number from 1e-6 to 1e+9',
+  accepts: (value) => value === 0 || (typeof value === 'number' && value >= 1e-6 && value <= LARGEST),
+};
+
+/** The cooked shape is built from the fields that have this. The others are read from the table in every tick. */
+const cooked = { stale: Stale.surface };
+const uncooked = { stale: Stale.nothing };
+
+export const Collider = {
+  shape: setting(Accept.choice(...memberNames(Shape)), { ...cooked, saved: { oneOf: Shape } }),
+  radius: setting(Accept.number(1e-6, 1e6), cooked),
+  // These two reach the cooked shape through `lower` and `upper`.
+  height: setting(Accept.number(1e-6, 1e6), uncooked),
+  size: setting(Accept.vector(1e-6, 1e6), uncooked),
+  normal: setting({ type: 'direction' }, { ...cooked, default: [0, 1, 0] }),
+  vertices: setting({ type: 'fourPoints', min: -1e6, max: 1e6 }, cooked),
+  /** The bounding box of the shape, in its own frame. A plane has none. */
+  lower: derived(3, cooked),
+  upper: derived(3, cooked),
+  friction: setting(Accept.number(0, 1e3), { ...uncooked, default: 0.5 }),
+  mass: setting(mass, { ...uncooked, default: 0 }),
+  gravityScale: setting(Accept.number(-1e3, 1e3), { ...uncooked, default: 1 }),
+  /** What bodies have given it during the last `step()` or `advance()`. */
+  impulse: stateField(3, { saved: Number.MAX_VALUE }),
+  angularImpulse: stateField(3, { saved: Number.MAX_VALUE }),
+} satisfies Component;

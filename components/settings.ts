@@ -1,0 +1,40 @@
+/** The settings of a whole simulation, and its clock. */
+import type { Triple } from './math/vector.js';
+import { Accept, setting, Stale } from './schema.js';
+import type { Component } from './schema.js';
+
+export const MAX_SUBSTEPS = 1_000;
+export const MAX_ITERATIONS = 1_000;
+
+/** One that makes something stale affects the motion: a change wakes every body, and snapshots store it. */
+export const SETTINGS = {
+  gravity: setting(Accept.vector(-1e4, 1e4), { default: [0, -9.81, 0] }),
+  airDensity: setting(Accept.number(0, 1e4), { default: 1.225 }),
+  tickRate: setting(Accept.number(1, 1e4), { default: 60 }),
+  substeps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 10 }),
+  iterations: setting(Accept.integer(1, MAX_ITERATIONS), { default: 1, kernel: true }),
+  sleeping: setting(Accept.flag, { default: true }),
+  profiling: setting(Accept.flag, { default: false, stale: Stale.nothing }),
+} satisfies Component;
+
+type ValueLike<T> = T extends boolean ? boolean : T extends number ? number : Triple;
+export type Settings = { [Name in keyof typeof SETTINGS]: ValueLike<(typeof SETTINGS)[Name]['default']> };
+
+/** The names of the settings that affect the motion. */
+export const PHYSICS_SETTINGS = (Object.keys(SETTINGS) as (keyof Settings)[]).filter(
+  (name) => SETTINGS[name].stale !== Stale.nothing,
+);
+
+export function samePhysics(a: Settings, b: Settings): boolean {
+  return PHYSICS_SETTINGS.every((name) => String(a[name]) === String(b[name]));
+}
+
+/** Time is `base + ticks / tickRate`, which does not drift as a running sum would. */
+export interface Clock {
+  base: number;
+  ticks: number;
+  /** The accumulator: time that `advance()` was given and has not simulated yet, in s. */
+  buffer: number;
+  /** How far drawing is behind the last tick, from 0 to 1 tick. */
+  lag: number;
+}

@@ -1,0 +1,15 @@
+/** A distance constraint between two particles of a body, in `simulation.elements`. */
+import { Particle } from './particle.js';
+import type { Column } from './schema.js';
+
+export const Spring = {
+  body: Particle.body,
+  /** Two particles, counted from the body's first. */
+  ends: { type: Uint32Array, width: 2 },
+  /** In m. */
+  restLength: { type: Float32Array, width: 1, overlays: 'inverseMass' },
+  /** Its stiffness divided by that of its family in the material: no unit in cloth, m in a solid. */
+  weight: { type: Float32Array, width: 1, overlays: 'source' },
+  /** A `Family`. */
+  family: { type: Uint8Array, width: 1, overlays: 'pinned' },
+} as const satisfies Record<string, Column>;

@@ -1,0 +1,193 @@
+/** The broad phase: sweep and prune along x, to find what each body may touch in this tick. */
+import { Shape } from '../../components/enums.js';
+import { rotate } from '../../components/math/quaternion.js';
+import { normAt } from '../../components/math/vector.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
+import { extentOf, topSpeed } from '../collide/bounds.js';
+import { BODIES, COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import type { BodyState, ColliderState, Proxy } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+
+/** Constraints and contact can speed a particle up within the tick: by this factor, and by this many m/s. */
+const SPEED_FACTOR = 1.5;
+const SPEED_MARGIN = 1;
+
+/** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
+function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
+  const tick = 1 / settings.tickRate;
+  const reach =
+    record.params.thickness +
+    (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
+  for (let k = 0; k < 3; k++) {
+    const origin = tables.Transform.position[3 * slot + k];
+    box[k] = origin + record.bounds.lower(k) - reach;
+    box[3 + k] = origin + record.bounds.upper(k) + reach;
+  }
+}
+
+/** The box around a collider's pose at both ends of the tick, and around the arc that it turns through between them. */
+function boxCollider({ tables, settings }: State, collider: ColliderState, turned: number[]): void {
+  const { box, slot } = collider;
+  const { Anchor, Collider, Transform } = tables;
+  if (Collider.shape[slot] === Shape.plane) {
+    box.fill(-Infinity, 0, 3).fill(Infinity, 3);
+    return;
+  }
+  const { lower, upper } = Collider;
+  const at = 3 * slot;
+  for (let k = 0; k < 3; k++) {
+    box[k] = Math.min(Anchor.previousPosition[at + k], Transform.position[at + k]);
+    box[3 + k] = Math.max(Anchor.previousPosition[at + k], Transform.position[at + k]);
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    rotate(turned, Transform.rotation, 4 * slot, +(axis === 0), +(axis === 1), +(axis === 2));
+    for (let k = 0; k < 3; k++) {
+      box[k] += Math.min(turned[k] * lower[at + axis], turned[k] * upper[at + axis]);
+      box[3 + k] += Math.max(turned[k] * lower[at + axis], turned[k] * upper[at + axis]);
+    }
+  }
+  const arc = (normAt(Anchor.angularVelocity, at) / settings.tickRate) * extentOf(tables, slot);
+  // Contact may deflect a dynamic collider from its predicted path.
+  const deflection = isDynamic(collider)
+    ? (normAt(Anchor.velocity, at) + SPEED_MARGIN) / settings.tickRate
+    : 0;
+  for (let k = 0; k < 3; k++) {
+    box[k] -= arc + deflection;
+    box[3 + k] += arc + deflection;
+  }
+}
+
+/** Whether a box reaches behind a plane at one end of the tick. */
+function reachesPlane(
+  { tables }: State,
+  box: Float64Array,
+  slot: number,
+  atEnd: boolean,
+  normal: number[],
+): boolean {
+  const { Anchor, Collider, Transform } = tables;
+  const position = atEnd ? Transform.position : Anchor.previousPosition;
+  const at = 3 * slot;
+  rotate(
+    normal,
+    atEnd ? Transform.rotation : Anchor.previousRotation,
+    4 * slot,
+    Collider.normal[at],
+    Collider.normal[at + 1],
+    Collider.normal[at + 2],
+  );
+  let height = 0;
+  for (let k = 0; k < 3; k++) height += normal[k] * (box[normal[k] > 0 ? k : 3 + k] - position[at + k]);
+  return height <= 0;
+}
+
+const isBody = (proxy: Proxy): proxy is BodyState => has(proxy, Has.Body);
+const bySerial = (a: Proxy, b: Proxy): number => a.serial - b.serial;
+
+/** Where `other` is a body, so is `body`. */
+function addPair(state: State, body: BodyState | ColliderState, other: Proxy, scratch: number[]): void {
+  const { Filter, Collider } = state.tables;
+  if (!(
+    Filter.layer[body.slot] & Filter.mask[other.slot] && Filter.layer[other.slot] & Filter.mask[body.slot]
+  ))
+    return;
+  if (isBody(other) && isBody(body)) {
+    body.nearBodies.push(other);
+    other.nearBodies.push(body);
+  } else if (
+    Collider.shape[other.slot] !== Shape.plane ||
+    reachesPlane(state, body.box, other.slot, false, scratch) ||
+    reachesPlane(state, body.box, other.slot, true, scratch)
+  ) {
+    body.nearColliders.push(other as ColliderState);
+  }
+}
+
+/** Insertion sort: the order hardly changes from tick to tick, and this makes no garbage. */
+function sortByLowerX(proxies: Proxy[]): void {
+  for (let i = 1; i < proxies.length; i++) {
+    const proxy = proxies[i];
+    let at = i;
+    for (; at > 0 && proxies[at - 1].box[0] > proxy.box[0]; at--) proxies[at] = proxies[at - 1];
+    proxies[at] = proxy;
+  }
+}
+
+function sweep(state: State, scratch: number[]): void {
+  const { broadPhase, entities } = state;
+  const bodies = entities.query(BODIES);
+  const colliders = entities.query(COLLIDERS);
+  for (const body of bodies) {
+    while (body.nearBodies.length > 0) body.nearBodies.pop();
+    while (body.nearColliders.length > 0) body.nearColliders.pop();
+  }
+  for (const { nearColliders } of colliders) while (nearColliders.length > 0) nearColliders.pop();
+  if (broadPhase.sorted.length !== bodies.length + colliders.length) {
+    broadPhase.sorted = [...bodies, ...colliders].sort((a, b) => a.box[0] - b.box[0] || 0);
+  }
+  const { sorted, simulated } = broadPhase;
+  sortByLowerX(sorted);
+  let count = 0;
+  for (const proxy of sorted) if (has(proxy, Has.Body | Has.Dynamic)) simulated[count++] = proxy;
+  simulated.length = count;
+
+  for (let i = 0, passed = 0; i < sorted.length; i++) {
+    const first = sorted[i];
+    const { box } = first;
+    // Static and kinematic colliders are never paired with each other, however many overlap.
+    const isSimulated = simulated[passed] === first;
+    const others = isSimulated ? sorted : simulated;
+    if (isSimulated) passed++;
+    for (let j = isSimulated ? i + 1 : passed; j < others.length && others[j].box[0] <= box[3]; j++) {
+      const second = others[j];
+      const other = second.box;
+      if (
+        other[2] > box[5] ||
+        box[2] > other[5] ||
+        other[1] > box[4] ||
+        box[1] > other[4] ||
+        other[0] > other[3]
+      )
+        continue;
+      if (isBody(first)) addPair(state, first, second, scratch);
+      else if (isBody(second)) addPair(state, second, first, scratch);
+      else if (isDynamic(first) !== isDynamic(second)) {
+        const [dynamic, kinematic] = isDynamic(first) ? [first, second] : [second, first];
+        addPair(state, dynamic as ColliderState, kinematic, scratch);
+      }
+    }
+  }
+}
+
+/** Widens the boxes of bodies near a fast collider, which can push them farther than their own speed would take them. */
+function widenForFastColliders(state: State): boolean {
+  let widened = false;
+  for (const body of state.entities.query(BODIES)) {
+    let speed = 0;
+    for (const { slot } of body.nearColliders) {
+      speed = Math.max(speed, topSpeed(state.tables, slot));
+    }
+    if (speed <= body.record.bounds.speed + SPEED_MARGIN) continue;
+    boxBody(state, body, speed);
+    widened = true;
+  }
+  return widened;
+}
+
+/** Fills every enabled body's `nearColliders` and `nearBodies`, and every dynamic collider's `nearColliders`. */
+export function findNeighbours(state: State): void {
+  const scratch = [0, 0, 0];
+  for (const body of state.entities.query(BODIES)) {
+    if (has(body, Has.Enabled)) boxBody(state, body, body.record.bounds.speed);
+    else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
+  }
+  for (const collider of state.entities.query(COLLIDERS)) boxCollider(state, collider, scratch);
+  sweep(state, scratch);
+  if (widenForFastColliders(state)) sweep(state, scratch);
+  for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
+    if (nearColliders.length > 1) nearColliders.sort(bySerial);
+  for (const body of state.entities.query(BODIES)) {
+    if (body.nearBodies.length > 1) body.nearBodies.sort(bySerial);
+    if (body.nearColliders.length > 1) body.nearColliders.sort(bySerial);
+  }
+}

@@ -1,0 +1,88 @@
+/** Keeps each body's kernel record up to date with its components. */
+import { Particle } from '../../components/particle.js';
+import { COMPONENTS } from '../../components/registry.js';
+import { kernelFields, Stale } from '../../components/schema.js';
+import { SETTINGS } from '../../components/settings.js';
+import { copyToKernel } from '../../components/storage/tables.js';
+import { has, Has } from '../../components/tags.js';
+import { isTorn } from '../../components/topology.js';
+import { leaveOutFamilies } from '../bodies/families.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+
+/** The kernels know a particle's body from the record, and need the address of every other column. */
+const PARTICLE_COLUMNS = Object.keys(Particle).filter((name) => name !== 'body') as Exclude<
+  keyof typeof Particle,
+  'body'
+>[];
+const BODY_PARAMS = kernelFields(COMPONENTS.Body);
+const MATERIAL_PARAMS = kernelFields(COMPONENTS.Material);
+const SIMULATION_PARAMS = kernelFields(SETTINGS);
+
+/**
+ * Springs of shear modulus μ, spread evenly over all directions, also give Lamé's λ = μ. With the volume stiffness K
+ * added to λ, Young's modulus is E = μ (5μ + 3K) / (2μ + K). This is that equation's root.
+ */
+function shearModulus(young: number, volume: number): number {
+  if (young === 0) return 0;
+  if (volume === Infinity) return young / 3;
+  const linear = 3 * volume - 2 * young;
+  const root = Math.sqrt(linear * linear + 20 * young * volume);
+  return linear > 0 ? (2 * young * volume) / (root + linear) : (root - linear) / 10;
+}
+
+function writeAddresses({ elements }: State, body: BodyState): void {
+  const { record, topology } = body;
+  for (const name of PARTICLE_COLUMNS)
+    record.particles[name] = elements.addressOf(name, topology.firstParticle);
+  record.particles.count = topology.particleCount;
+  record.topology.springCount = topology.springs.length;
+  record.topology.springEntities = topology.springs.address;
+  record.topology.springEnds = elements.addressOf('ends');
+  record.topology.springRestLength = elements.addressOf('restLength');
+  record.topology.springWeight = elements.addressOf('weight');
+  record.topology.springFamily = elements.addressOf('family');
+  record.topology.tetrahedronEntities = topology.tetrahedra.address;
+  record.topology.tetrahedronCorners = elements.addressOf('corners');
+  record.topology.torn = isTorn(topology);
+  record.topology.corners = topology.mesh.cellStride;
+  record.topology.cellCount = topology.sources.length;
+  if (has(body, Has.Cloth)) record.topology.cells = topology.triangles.address;
+}
+
+function writeSettings({ tables, settings }: State, body: BodyState): void {
+  const { record, slot } = body;
+  const { Body, Material } = tables;
+  copyToKernel(record.params, BODY_PARAMS, Body, slot);
+  copyToKernel(record.params, MATERIAL_PARAMS, Material, slot);
+  for (const [to, from] of SIMULATION_PARAMS) record.params[to] = Number(settings[from]);
+  // The rest are computed from several fields.
+  record.params.setGravity(...settings.gravity);
+  record.params.tick = 1 / settings.tickRate;
+
+  record.params.drag = settings.airDensity * Material.drag[slot];
+  record.params.skinDrag = settings.airDensity * Material.skinDrag[slot];
+  if (has(body, Has.Cloth)) {
+    record.params.setFamilyStiffness(Material.structural[slot], Material.shear[slot], Material.bending[slot]);
+    // A cap below the tear ratio would hold the springs back from ever reaching it.
+    record.params.maxStretch = has(body, Has.Tearable) ? Infinity : Material.maxStretch[slot];
+  } else {
+    const stiffness = Material.stiffness[slot];
+    record.params.setFamilyStiffness(shearModulus(stiffness, Material.volumeStiffness[slot]), 0, 0);
+    record.params.relaxationTime = stiffness > 0 ? Material.viscosity[slot] / stiffness : 0;
+    record.params.maxStretch = Infinity;
+  }
+}
+
+/** Updates the record's addresses, settings, surface and masses, as far as they are stale. */
+export function refresh(state: State, body: BodyState): void {
+  const moved = body.cooking.columnMoves !== state.elements.moves;
+  if (body.cooking.stale < Stale.weights && !moved) return;
+  leaveOutFamilies(state, body);
+  writeAddresses(state, body);
+  writeSettings(state, body);
+  if (body.cooking.stale >= Stale.surface) state.kernels.cookSurface(body.record.address);
+  if (body.cooking.stale >= Stale.weights) state.kernels.cookMassesAndPins(body.record.address);
+  body.cooking.columnMoves = state.elements.moves;
+  body.cooking.stale = Stale.batches;
+}

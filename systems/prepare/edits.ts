@@ -1,0 +1,30 @@
+/** Applies the removals of particles, springs and tetrahedra that the game has made through bitECS. */
+
+import { hasComponent } from 'bitecs';
+import { keepCells, removeSprings } from '../bodies/elements.js';
+import { isLeftOut } from '../bodies/families.js';
+import { BODIES } from '../runtime/queries.js';
+import type { State } from '../runtime/state.js';
+
+/** Also removes the cells and springs that depended on what was removed. */
+export function applyElementEdits(state: State): void {
+  const { edited, world, Particle, Spring, Tetrahedron } = state.elements;
+  if (edited.size === 0) return;
+  for (const body of state.entities.query(BODIES).filter(({ id }) => edited.has(id >>> 0))) {
+    const { firstParticle, tetrahedra } = body.topology;
+    removeSprings(
+      state,
+      body,
+      (spring) => !hasComponent(world, spring, Spring) && !isLeftOut(state, body, spring),
+    );
+    const entities = tetrahedra.view().slice();
+    keepCells(
+      state,
+      body,
+      (corners, cell) =>
+        corners.every((particle) => hasComponent(world, firstParticle + particle, Particle)) &&
+        (entities.length === 0 || hasComponent(world, entities[cell], Tetrahedron)),
+    );
+  }
+  edited.clear();
+}

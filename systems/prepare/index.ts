@@ -1,0 +1,26 @@
+/** What the systems need before a tick: kinematics, cooking, the broad phase, islands and substep counts. */
+import { defineSystem } from '../runtime/system.js';
+import { prepareBodies, prepareWokenBodies } from './bodies.js';
+import { findNeighbours } from './broad-phase.js';
+import { applyElementEdits } from './edits.js';
+import { formIslands } from './islands.js';
+import { moveAnchors } from './kinematics/anchors.js';
+import { followTeleports } from './kinematics/attached-pins.js';
+import { sweepSkins } from './kinematics/skin.js';
+import { setSubstepCounts } from './substeps.js';
+import { wakeOnChanges } from './wake.js';
+
+export const prepare = defineSystem('prepare', {
+  before: {
+    applyElementEdits,
+    followTeleports,
+    moveAnchors,
+    sweepSkins,
+    prepareBodies,
+    findNeighbours,
+    wakeOnChanges,
+    formIslands,
+    prepareWokenBodies,
+    setSubstepCounts,
+  },
+});

@@ -1,0 +1,77 @@
+/**
+ * Groups the bodies that may touch. An island takes all its substeps in a row, while its data are in the cache, and
+ * shares nothing that it writes with any other.
+ */
+import { findRoot, resetSets, union } from '../../components/math/union-find.js';
+import { isDynamic } from '../../components/tags.js';
+import { IslandRecord } from '../../kernels/generated/records.js';
+import { maySleep, putToSleep } from '../finalize/sleep.js';
+import { ENABLED_BODIES } from '../runtime/queries.js';
+import type { BodyState, ColliderState, Island } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+
+function emptyIsland({ islands, heap, settings }: State): Island {
+  const island = islands.spare.pop() ?? {
+    record: new IslandRecord(heap, heap.allocate(IslandRecord.BYTES)),
+    bodies: [],
+    substeps: 0,
+  };
+  island.substeps = settings.substeps;
+  return island;
+}
+
+function recycle(state: State, island: Island): void {
+  for (let body = island.bodies.pop(); body; body = island.bodies.pop()) body.island = undefined;
+  state.islands.spare.push(island);
+}
+
+/** Returns the union-find over `bodies`. A set's root is its oldest body, whatever the order of the unions. */
+function joinNeighbours({ islands }: State, bodies: readonly BodyState[]): Uint32Array {
+  if (islands.parents.length < bodies.length) islands.parents = new Uint32Array(2 * bodies.length);
+  const parents = resetSets(islands.parents, bodies.length);
+  let lastNear: Map<ColliderState, BodyState> | undefined;
+  for (let i = 0; i < bodies.length; i++) bodies[i].index = i;
+  for (const body of bodies) {
+    for (const other of body.nearBodies) union(parents, body.index, other.index);
+    for (const collider of body.nearColliders) {
+      if (!isDynamic(collider)) continue;
+      lastNear ??= new Map();
+      union(parents, body.index, (lastNear.get(collider) ?? body).index);
+      lastNear.set(collider, body);
+    }
+  }
+  return parents;
+}
+
+function writeIsland({ heap }: State, { record, bodies }: Island): void {
+  record.bodyCount = bodies.length;
+  record.bodies = heap.reserve(record.bodies, 4 * bodies.length, record.address);
+  for (let i = 0; i < bodies.length; i++) heap.u32[(record.bodies >>> 2) + i] = bodies[i].record.address;
+}
+
+/** Lists the awake islands and their bodies, and puts to sleep the islands whose bodies are all still. */
+export function formIslands(state: State): void {
+  const { awake, awakeBodies } = state.islands;
+  const { Body } = state.tables;
+  const bodies = state.entities.query(ENABLED_BODIES);
+  for (let island = awake.pop(); island; island = awake.pop()) recycle(state, island);
+  const parents = joinNeighbours(state, bodies);
+  // Only a body that is not ready to sleep starts an island, so sleeping bodies cost almost nothing.
+  for (const body of bodies) {
+    const root = bodies[findRoot(parents, body.index)];
+    if (!root.island && !maySleep(state, body)) awake.push((root.island = emptyIsland(state)));
+  }
+  let count = 0;
+  for (const body of bodies) {
+    body.island = bodies[findRoot(parents, body.index)].island;
+    if (body.island) {
+      body.island.bodies.push(body);
+      Body.asleep[body.slot] = 0;
+      awakeBodies[count++] = body;
+    } else if (!Body.asleep[body.slot]) {
+      putToSleep(state, body);
+    }
+  }
+  awakeBodies.length = count;
+  for (const island of awake) writeIsland(state, island);
+}

@@ -1,0 +1,129 @@
+/** Moves anchors and kinematic colliders towards their targets. */
+import type { EntityRecord } from '../../../components/entity.js';
+import { blendRotations, turnBetween } from '../../../components/math/quaternion.js';
+import { copyRow, sameRow } from '../../../components/storage/tables.js';
+import { isDynamic } from '../../../components/tags.js';
+import { addWorldEntity } from '../../runtime/host-world.js';
+import { ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
+import type { State } from '../../runtime/state.js';
+
+/** Adds an anchor with a zeroed pose. */
+export function addAnchorEntity(state: State): EntityRecord {
+  return addWorldEntity(state, 'anchor', (identity) => identity);
+}
+
+/** Sets an anchor's kinematic target. With no rotation, the previous target rotation stays. */
+export function setTarget(
+  { tables }: State,
+  { slot }: EntityRecord,
+  position: number[],
+  rotation: number[] | undefined,
+): void {
+  const { Anchor, Transform } = tables;
+  if (!Anchor.moving[slot]) copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
+  Anchor.targetPosition.set(position, 3 * slot);
+  if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
+  Anchor.moving[slot] = 1;
+  Anchor.tracking[slot] = 0;
+}
+
+/**
+ * The ticks until an anchor reaches its target. For a tracked one, that includes the time that `advance()` leaves over.
+ */
+export function ticksToTarget({ tables, clock }: State, { slot }: EntityRecord, ticksLeft: number): number {
+  return ticksLeft + (tables.Anchor.tracking[slot] && clock.lag > 0 ? 1 - clock.lag : 0);
+}
+
+/**
+ * Whether an anchor is within rounding of its target. A tracking anchor always stops short, so it never gets there
+ * exactly.
+ */
+function hasArrived({ tables: { Anchor, Transform } }: State, { slot }: EntityRecord): boolean {
+  let gap = 0;
+  for (let k = 0; k < 3; k++) {
+    gap += Math.abs(Anchor.targetPosition[3 * slot + k] - Transform.position[3 * slot + k]);
+    gap += Math.abs(
+      Math.abs(Anchor.targetRotation[4 * slot + k]) - Math.abs(Transform.rotation[4 * slot + k]),
+    );
+  }
+  return gap < 1e-7;
+}
+
+/** Puts an anchor somewhere at once. Its pins follow before the next tick or drawing. */
+export function teleportAnchor(
+  { tables }: State,
+  anchor: EntityRecord,
+  position: ArrayLike<number>,
+  rotation: ArrayLike<number> | undefined,
+): void {
+  const { Anchor, Transform } = tables;
+  const { slot } = anchor;
+  if (!Anchor.teleported[slot]) {
+    copyRow(Anchor.departurePosition, Transform.position, slot, 3);
+    copyRow(Anchor.departureRotation, Transform.rotation, slot, 4);
+  }
+  Transform.position.set(position, 3 * slot);
+  if (rotation) Transform.rotation.set(rotation, 4 * slot);
+  copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+  copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+  Anchor.teleported[slot] = 1;
+  Anchor.moving[slot] = 0;
+  anchor.revision++;
+}
+
+/** Predicts a dynamic collider's position in free fall, for the broad phase. The substeps then find the real one. */
+function predict({ tables, settings }: State, slot: number): void {
+  const tick = 1 / settings.tickRate;
+  for (let k = 0; k < 3; k++) {
+    const gain = settings.gravity[k] * tables.Collider.gravityScale[slot] * tick;
+    tables.Transform.position[3 * slot + k] += (tables.Anchor.velocity[3 * slot + k] + gain) * tick;
+  }
+}
+
+/** Moves each anchor an equal step towards its target. `ticksLeft` counts this tick and those left in the call. */
+export function moveAnchors(state: State, ticksLeft: number): void {
+  const { Anchor, Transform } = state.tables;
+  const { tickRate } = state.settings;
+  const turn = [0, 0, 0, 1];
+  for (const collider of state.entities.query(DYNAMIC_COLLIDERS))
+    collider.steered = Anchor.moving[collider.slot] === 1;
+  for (const anchor of state.entities.query(ANCHORS)) {
+    const { slot } = anchor;
+    copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+    copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+    if (Anchor.moving[slot]) {
+      const away = hasArrived(state, anchor) ? ticksLeft : ticksToTarget(state, anchor, ticksLeft);
+      for (let k = 3 * slot; k < 3 * slot + 3; k++) {
+        const target = Anchor.targetPosition[k];
+        Transform.position[k] = target + (Transform.position[k] - target) * (1 - 1 / away);
+      }
+      if (away === 1) copyRow(Transform.rotation, Anchor.targetRotation, slot, 4);
+      else if (!sameRow(Transform.rotation, Anchor.targetRotation, slot, 4)) {
+        blendRotations(
+          Transform.rotation,
+          4 * slot,
+          Anchor.previousRotation,
+          Anchor.targetRotation,
+          4 * slot,
+          1 / away,
+        );
+      }
+      if (away === 1) Anchor.moving[slot] = 0;
+    } else if (isDynamic(anchor)) {
+      predict(state, slot);
+      continue;
+    }
+    turnBetween(turn, Anchor.previousRotation, Transform.rotation, 4 * slot);
+    // The angle is 2 asin |v| for the turn's vector part v. This is within 0.3% of it up to a quarter turn a tick.
+    const anglePerSine = 6 / (2 + turn[3]);
+    for (let k = 0; k < 3; k++) {
+      Anchor.velocity[3 * slot + k] =
+        (Transform.position[3 * slot + k] - Anchor.previousPosition[3 * slot + k]) * tickRate;
+      Anchor.angularVelocity[3 * slot + k] = turn[k] * anglePerSine * tickRate;
+    }
+    const still =
+      sameRow(Transform.position, Anchor.previousPosition, slot, 3) &&
+      sameRow(Transform.rotation, Anchor.previousRotation, slot, 4);
+    if (!still) anchor.revision++;
+  }
+}

@@ -1,0 +1,103 @@
+/** Keeps pins on their anchors. */
+import { rotateInPlace, turnBetween } from '../../../components/math/quaternion.js';
+import type { AttachedPin } from '../../../components/topology.js';
+import { moveRigidly } from '../../bodies/origin.js';
+import { wake } from '../../bodies/stale.js';
+import { ANCHORS, ENABLED_BODIES } from '../../runtime/queries.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { refresh } from '../cook.js';
+import { snapToSkin } from './skin.js';
+
+/** Where an attached pin belongs, from the body's origin. The result is `scratch.vector`. */
+export function pinTarget({ tables, scratch }: State, body: BodyState, particle: number): Float64Array {
+  const place = scratch.vector;
+  const { anchor, offset } = body.topology.attachedPins.get(particle) as AttachedPin;
+  const { position, rotation } = tables.Transform;
+  for (let k = 0; k < 3; k++) place[k] = offset[k];
+  rotateInPlace(place, rotation, 4 * anchor.slot);
+  for (let k = 0; k < 3; k++) place[k] += position[3 * anchor.slot + k] - position[3 * body.slot + k];
+  return place;
+}
+
+/** Whether every pin is attached to an anchor, so that the whole body can move with the anchors. */
+export function allPinsAttached(body: BodyState): boolean {
+  return (
+    body.topology.attachedPins.size > 0 && body.topology.attachedPins.size >= body.record.particles.pinCount
+  );
+}
+
+/** Gives each attached pin the velocity that brings it to its anchor by the end of the tick. */
+export function setPinVelocities(state: State, body: BodyState): void {
+  const { attachedPins, firstParticle } = body.topology;
+  if (attachedPins.size === 0) return;
+  const { position, velocity } = state.elements.Particle;
+  let moved = false;
+  for (const particle of attachedPins.keys()) {
+    const place = pinTarget(state, body, particle);
+    for (let k = 0, at = 4 * (firstParticle + particle); k < 3; k++, at++) {
+      velocity[at] = (Math.fround(place[k]) - position[at]) * state.settings.tickRate;
+      moved ||= velocity[at] !== 0;
+    }
+  }
+  if (moved) wake(state, body);
+}
+
+/** Puts pins on their anchors with no sweep and no speed. */
+function teleportPins(state: State, body: BodyState, jumps: (pin: AttachedPin) => boolean): void {
+  for (const [particle, pin] of body.topology.attachedPins) {
+    if (!jumps(pin)) continue;
+    const place = pinTarget(state, body, particle);
+    state.elements.Particle.position.set(place, 4 * (body.topology.firstParticle + particle));
+    state.heap.f32.set(place, (body.record.particles.start >>> 2) + 4 * particle);
+  }
+  body.revision++;
+  wake(state, body);
+}
+
+/** Moves a body to its anchors, which may have moved while it was disabled. */
+export function catchUpWithAnchors(state: State, body: BodyState): void {
+  refresh(state, body);
+  if (body.topology.skinAnchor) {
+    followTeleports(state);
+    snapToSkin(state, body, true);
+  } else if (allPinsAttached(body)) {
+    const [particle] = body.topology.attachedPins.keys();
+    const place = pinTarget(state, body, particle);
+    const at = 4 * (body.topology.firstParticle + particle);
+    moveRigidly(state, body, state.elements.Particle.position.slice(at, at + 3), place, [0, 0, 0, 1]);
+  }
+  teleportPins(state, body, () => true);
+}
+
+/**
+ * Teleports pins with their anchors. The whole body goes too if its skin's anchor, or else every anchor, has
+ * teleported.
+ */
+export function followTeleports(state: State): void {
+  const { Anchor, Transform } = state.tables;
+  if (!state.entities.query(ANCHORS).some(({ slot }) => Anchor.teleported[slot] === 1)) return;
+  const jumped = (pin: AttachedPin): boolean => Anchor.teleported[pin.anchor.slot] === 1;
+  for (const body of state.entities.query(ENABLED_BODIES)) {
+    const { skinAnchor } = body.topology;
+    const attachedPins = [...body.topology.attachedPins.values()];
+    const skinJumped = skinAnchor !== undefined && Anchor.teleported[skinAnchor.slot] === 1;
+    if (!(skinJumped || attachedPins.some(jumped))) continue;
+    refresh(state, body);
+    if (skinAnchor ? skinJumped : allPinsAttached(body) && attachedPins.every(jumped)) {
+      const { slot } = skinAnchor ?? attachedPins[0].anchor;
+      const turn = [0, 0, 0, 1];
+      turnBetween(turn, Anchor.departureRotation, Transform.rotation, 4 * slot);
+      moveRigidly(
+        state,
+        body,
+        Anchor.departurePosition.slice(3 * slot, 3 * slot + 3),
+        Transform.position.slice(3 * slot, 3 * slot + 3),
+        turn,
+      );
+    }
+    if (skinJumped) snapToSkin(state, body, false);
+    teleportPins(state, body, (pin) => skinJumped || jumped(pin));
+  }
+  for (const { slot } of state.entities.query(ANCHORS)) Anchor.teleported[slot] = 0;
+}

@@ -1,0 +1,44 @@
+import type { World } from 'bitecs';
+import type { Settings } from '../../components/settings.js';
+import { Elements } from '../../components/storage/elements.js';
+import { Entities } from '../../components/storage/entities.js';
+import { NO_OWNER } from '../../components/storage/heap.js';
+import type { Heap } from '../../components/storage/heap.js';
+import { IndexList } from '../../components/storage/index-list.js';
+import { RestoreRegistry } from '../../components/storage/restore-registry.js';
+import { createTables } from '../../components/storage/tables.js';
+import { bindKernels } from '../../kernels/load.js';
+import { builtInStages, PROGRAMS } from './stages.js';
+import type { State, Status } from './state.js';
+import { Pool } from './threads/pool.js';
+
+/** An empty simulation. */
+export function createState(module: WebAssembly.Module, heap: Heap, world: World, settings: Settings): State {
+  const kernels = bindKernels(module, heap);
+  const status: Status = { ticking: false, disposed: false, errors: [] };
+  const state: State = {
+    entities: new Entities(),
+    tables: createTables(),
+    elements: new Elements(heap, status),
+    settings,
+    clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
+    events: { tears: new Map(), faults: new Map() },
+    heap,
+    kernels,
+    pool: new Pool(heap, kernels, PROGRAMS),
+    scheduling: { stages: builtInStages(kernels), lockstep: false, timings: {} },
+    status,
+    host: { world, pendingRemoval: new Set(), toDestroy: new Set(), toAnnounce: new Map(), deferring: false },
+    restoreRegistry: new RestoreRegistry(),
+    reference: { state: undefined },
+    broadPhase: { sorted: [], simulated: [] },
+    islands: { awake: [], awakeBodies: [], spare: [], parents: new Uint32Array(0) },
+    scratch: {
+      vector: new Float64Array(3),
+      pose: new Float64Array(7),
+      packing: new IndexList(heap, NO_OWNER),
+    },
+  };
+  state.reference.state = state;
+  return state;
+}

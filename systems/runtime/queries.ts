@@ -1,0 +1,22 @@
+/** The sets of entities that systems work on. `state.entities.query(BODIES)` lists one, oldest first. */
+import type { EntityRecord } from '../../components/entity.js';
+import { defineQuery } from '../../components/storage/entities.js';
+import { Has } from '../../components/tags.js';
+import type { BodyState, ColliderState, WindState } from './records.js';
+
+export const ALL_ENTITIES = defineQuery<EntityRecord>(0);
+
+export const BODIES = defineQuery<BodyState>(Has.Body);
+export const ENABLED_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled);
+/** Like the next, it leaves out disabled bodies. */
+export const SKINNED_BODIES = defineQuery<BodyState>(Has.Skinned | Has.Enabled);
+export const TEARABLE_BODIES = defineQuery<BodyState>(Has.Tearable | Has.Enabled);
+
+/** Every frame that pins can be attached to, which includes the colliders. */
+export const ANCHORS = defineQuery<EntityRecord>(Has.Anchor);
+export const PLAIN_ANCHORS = defineQuery<EntityRecord>(Has.Anchor, Has.Collider);
+
+export const COLLIDERS = defineQuery<ColliderState>(Has.Collider);
+export const DYNAMIC_COLLIDERS = defineQuery<ColliderState>(Has.Collider | Has.Dynamic);
+
+export const WIND_ZONES = defineQuery<WindState>(Has.WindZone);

@@ -1,0 +1,91 @@
+/** What the systems keep for an entity besides its rows in the tables, grouped by owner and lifetime. */
+import type { ColliderMesh } from '../../components/collider.js';
+import type { EntityRecord } from '../../components/entity.js';
+import type { Topology } from '../../components/topology.js';
+import type { WindScript } from '../../components/wind-zone.js';
+import type {
+  BodyRecord,
+  ColliderRecord,
+  IslandRecord,
+  WindRecord,
+} from '../../kernels/generated/records.js';
+
+/** The broad phase's data, rewritten in every tick. */
+export interface Proxy extends EntityRecord {
+  /** The world bounding box of all that it can reach in this tick: lower x, y, z, then upper. */
+  readonly box: Float64Array;
+  /** The colliders that it may touch, oldest first. Empty for a collider that is not dynamic. */
+  readonly nearColliders: ColliderState[];
+}
+
+/** Which of a body's cooked data are out of date. It belongs to `prepare/cook.ts`. */
+export interface BodyCooking {
+  /** A `Stale` level. */
+  stale: number;
+  /** The value of `elements.moves` when the record's addresses were written. */
+  columnMoves: number;
+}
+
+/** It belongs to `render-sync/`. */
+export interface BodyDrawing {
+  /** Whether the drawn positions need an update even if the body is asleep. */
+  dirty: boolean;
+  /** Its view of `scratch.packing`. */
+  packed: Float32Array;
+}
+
+/** What `prepare/` works out for a body in every tick. */
+export interface BodyTick extends Proxy {
+  /** The bodies that it may touch, oldest first. */
+  readonly nearBodies: BodyState[];
+  /** Whether it was checked for faults at the start of this tick. A sleeping body is not. */
+  checked: boolean;
+  /** Its index among the enabled bodies, for the union-find that forms islands. */
+  index: number;
+  /** None while it is asleep or disabled. */
+  island: Island | undefined;
+}
+
+export interface BodyState extends BodyTick {
+  /** Persistent: snapshots store it. */
+  readonly topology: Topology;
+  /** What the kernels read. Freeing its address frees all the body's memory. */
+  readonly record: BodyRecord;
+  readonly cooking: BodyCooking;
+  readonly drawing: BodyDrawing;
+}
+
+/** What `prepare/` and `collide/` work out for a collider in every tick. */
+export interface ColliderTick extends Proxy {
+  /** Whether its record has been written for this tick. */
+  used: boolean;
+  /** If it is dynamic: whether the game has given it a kinematic target for this tick. */
+  steered: boolean;
+  /** If it is dynamic: the island that integrates it. */
+  island: Island | undefined;
+}
+
+export interface ColliderState extends ColliderTick {
+  /** Persistent: snapshots store it. */
+  mesh: ColliderMesh | undefined;
+  /** What the kernels read. Freeing its address frees all the collider's memory. */
+  readonly record: ColliderRecord;
+  /** The shape that the record was cooked from. */
+  readonly cooked: { numbers: Float64Array | undefined; mesh: ColliderMesh | undefined };
+}
+
+export interface WindState extends EntityRecord {
+  /** Persistent: snapshots store it. */
+  readonly script: WindScript;
+  readonly record: WindRecord;
+  /** Whether its settings have changed since they were copied to the record. */
+  stale: boolean;
+}
+
+/** Bodies that may touch one another, or the same dynamic collider, in this tick. */
+export interface Island {
+  readonly record: IslandRecord;
+  /** Oldest first. */
+  readonly bodies: BodyState[];
+  substeps: number;
+}

@@ -1,0 +1,135 @@
+/** Everything that one simulation holds, grouped by owner. Systems are functions of it; no module holds state. */
+import type { World } from 'bitecs';
+import type { EntityRecord } from '../../components/entity.js';
+import type { Triple } from '../../components/math/vector.js';
+import type { Clock, Settings } from '../../components/settings.js';
+import type { Elements } from '../../components/storage/elements.js';
+import type { Entities } from '../../components/storage/entities.js';
+import type { Heap } from '../../components/storage/heap.js';
+import type { IndexList } from '../../components/storage/index-list.js';
+import type { RestoreRegistry } from '../../components/storage/restore-registry.js';
+import type { Tables } from '../../components/storage/tables.js';
+import type { Kernels } from '../../kernels/generated/exports.js';
+import type { BodyState, Island, Proxy } from './records.js';
+import type { Pool, SubstepKernel } from './threads/pool.js';
+
+/** The link to a bitECS world that may be the game's. It belongs to `lifecycle.ts` and `host-world.ts`. */
+export interface Host {
+  readonly world: World;
+  /** Entities removed during a tick. They stay in the queries, and keep their memory, until it ends. */
+  readonly pendingRemoval: Set<EntityRecord>;
+  /** The ids of removed entities that are still in the world. */
+  readonly toDestroy: Set<number>;
+  /** The ids of new entities, each with the components that the world has not been told of yet. */
+  readonly toAnnounce: Map<number, object[]>;
+  /** Whether notifications are being deferred until a change is complete. */
+  deferring: boolean;
+}
+
+/** A kernel that runs in every substep, and the key of the profile that its time goes to. */
+export interface StageKernel {
+  readonly owner: string;
+  readonly run: SubstepKernel;
+}
+
+/** An entry of `simulation.systems`: the kernels of a built-in stage, or a game's system. */
+export interface Stage {
+  readonly name: string;
+  readonly kernels: readonly StageKernel[];
+  /** A game's system. */
+  readonly run?: (dt: number) => void;
+}
+
+/** It belongs to `tick.ts`. */
+export interface Scheduling {
+  /** In order. The list is replaced, never changed, so that a system can be added while they run. */
+  stages: readonly Stage[];
+  /** Whether a game's system runs in every substep, so that all islands must take the same number of them. */
+  lockstep: boolean;
+  /** The profile of the last `step()` or `advance()`, in ms. */
+  timings: Record<string, number>;
+}
+
+/** It belongs to `prepare/broad-phase.ts`. */
+export interface BroadPhase {
+  /** Bodies and colliders by the lower x of their boxes. A removal empties it, and the next sweep rebuilds it. */
+  sorted: Proxy[];
+  /** The bodies and dynamic colliders among them. */
+  readonly simulated: Proxy[];
+}
+
+/** It belongs to `prepare/islands.ts`, which rebuilds it in every tick. */
+export interface Islands {
+  readonly awake: Island[];
+  /** The bodies of the awake islands, oldest first. */
+  readonly awakeBodies: BodyState[];
+  /** Kept for reuse. */
+  readonly spare: Island[];
+  /** The union-find, by each body's `index`. */
+  parents: Uint32Array;
+}
+
+/** Where each body tore or had a fault since the events last fired, in world m. */
+export interface PendingEvents {
+  readonly tears: Map<BodyState, Triple>;
+  readonly faults: Map<BodyState, Triple>;
+}
+
+/** What decides whether a call from the game is allowed. */
+export interface Status {
+  /** True during a tick, and while an observer of the elements runs: in both, the data are half updated. */
+  ticking: boolean;
+  disposed: boolean;
+  /** What the game's callbacks threw. The first is rethrown once the tick is over. */
+  readonly errors: unknown[];
+}
+
+/** Temporary storage, so that loops make no garbage. Nothing in it lasts beyond a call. */
+export interface Scratch {
+  readonly vector: Float64Array;
+  /** A position and a rotation. */
+  readonly pose: Float64Array;
+  /** Where vectors are packed before they are copied out to the game. */
+  readonly packing: IndexList;
+}
+
+export interface State {
+  // The data, which snapshots store.
+  readonly entities: Entities;
+  readonly tables: Tables;
+  readonly elements: Elements;
+  settings: Settings;
+  readonly clock: Clock;
+  readonly events: PendingEvents;
+
+  // What runs the systems.
+  readonly heap: Heap;
+  readonly kernels: Kernels;
+  readonly pool: Pool;
+  readonly scheduling: Scheduling;
+  readonly status: Status;
+
+  // The links to the game.
+  readonly host: Host;
+  readonly restoreRegistry: RestoreRegistry;
+  /** How handles reach this state. Disposal clears it, so that a handle which is kept does not keep the memory. */
+  readonly reference: { state: State | undefined };
+
+  // Rebuilt in every tick.
+  readonly broadPhase: BroadPhase;
+  readonly islands: Islands;
+  readonly scratch: Scratch;
+}
+
+export function timeOf({ clock, settings }: State): number {
+  return clock.base + clock.ticks / settings.tickRate;
+}
+
+/** Runs a game's callback, and saves what it throws so that the tick can finish. */
+export function guardCallback(state: State, callback: () => void): void {
+  try {
+    callback();
+  } catch (error) {
+    state.status.errors.push(error);
+  }
+}

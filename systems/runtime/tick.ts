@@ -1,0 +1,123 @@
+/** Runs the schedule. */
+import { finishEarly } from '../render-sync/draw.js';
+import { renderSync } from '../render-sync/index.js';
+import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME } from '../schedule.js';
+import { flushRemovals } from './lifecycle.js';
+import type { Island } from './records.js';
+import { OWNERS } from './stages.js';
+import { guardCallback } from './state.js';
+import type { Stage, State } from './state.js';
+import type { Step } from './system.js';
+import { Program } from './threads/pool.js';
+
+function now(state: State): number {
+  return state.settings.profiling ? performance.now() : 0;
+}
+
+function charge(state: State, owner: string, since: number): void {
+  const { timings } = state.scheduling;
+  if (state.settings.profiling) timings[owner] = (timings[owner] ?? 0) + performance.now() - since;
+}
+
+function runSteps(state: State, steps: readonly Step[], ticksLeft: number): void {
+  for (const { owner, run } of steps) {
+    const since = now(state);
+    run(state, ticksLeft);
+    charge(state, owner, since);
+  }
+}
+
+function runKernels(state: State, { kernels }: Stage, island: Island, substep: number): void {
+  for (let k = 0; k < kernels.length; k++) {
+    const since = now(state);
+    kernels[k].run(island.record.address, substep);
+    charge(state, kernels[k].owner, since);
+  }
+}
+
+function runGameSystem(state: State, { name, run }: Stage, dt: number): void {
+  if (!run) return;
+  const since = now(state);
+  guardCallback(state, () => run(dt));
+  charge(state, name, since);
+}
+
+/**
+ * A game's system sees all bodies at once, so every island must reach the same point of the same substep before it
+ * runs.
+ */
+function runInLockstep(state: State, stages: readonly Stage[]): void {
+  const substeps = state.islands.awake[0]?.substeps ?? state.settings.substeps;
+  const dt = 1 / (state.settings.tickRate * substeps);
+  for (let substep = 0; substep < substeps; substep++) {
+    for (const stage of stages) {
+      for (const island of state.islands.awake) runKernels(state, stage, island, substep);
+      runGameSystem(state, stage, dt);
+    }
+  }
+}
+
+function runIsland(state: State, stages: readonly Stage[], island: Island): void {
+  for (let substep = 0; substep < island.substeps; substep++) {
+    for (let i = 0; i < stages.length; i++) runKernels(state, stages[i], island, substep);
+  }
+}
+
+/** Self-collision allocates and profiling reads the clock, and only the main thread can do either. */
+function needsMainThread({ settings }: State, { bodies }: Island): boolean {
+  return settings.profiling || bodies.length > 1 || bodies[0].record.contact.hasPairs;
+}
+
+function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): void {
+  const { pool } = state;
+  const islands = state.islands.awake;
+  for (const island of islands) {
+    if (needsMainThread(state, island)) continue;
+    finishEarly(state, island.bodies[0], ticksLeft === 1);
+    pool.add(island.record.address, island.substeps);
+  }
+  pool.begin(Program.substeps);
+  try {
+    for (const island of islands) if (needsMainThread(state, island)) runIsland(state, stages, island);
+  } finally {
+    pool.finish();
+  }
+}
+
+/** Starts a `step()` or `advance()`. */
+export function beginFrame(state: State): void {
+  const { impulse, angularImpulse } = state.tables.Collider;
+  impulse.fill(0);
+  angularImpulse.fill(0);
+  const { scheduling } = state;
+  const keys = state.settings.profiling ? [...scheduling.stages.map(({ name }) => name), ...OWNERS] : [];
+  scheduling.timings = Object.fromEntries(keys.map((key) => [key, 0]));
+}
+
+/** Runs one tick. `ticksLeft` counts it and those that the same call has still to run. */
+export function tick(state: State, ticksLeft: number): void {
+  const stages = state.scheduling.stages.slice(0, renderSyncIndex(state));
+  state.scheduling.lockstep = stages.some(({ run }) => run !== undefined);
+  state.status.ticking = true;
+  try {
+    runSteps(state, BEFORE_SUBSTEPS, ticksLeft);
+    if (state.scheduling.lockstep) runInLockstep(state, stages);
+    else runIslands(state, stages, ticksLeft);
+    runSteps(state, AFTER_SUBSTEPS, ticksLeft);
+    state.clock.ticks++;
+  } finally {
+    state.status.ticking = false;
+  }
+  guardCallback(state, () => flushRemovals(state));
+}
+
+function renderSyncIndex(state: State): number {
+  return state.scheduling.stages.findIndex(({ name }) => name === renderSync.name);
+}
+
+/** Ends a `step()` or `advance()` of `seconds`: draws, and then runs the game's systems that come after that. */
+export function finishFrame(state: State, seconds: number): void {
+  runSteps(state, END_OF_FRAME, 0);
+  for (const stage of state.scheduling.stages.slice(renderSyncIndex(state) + 1))
+    runGameSystem(state, stage, seconds);
+}

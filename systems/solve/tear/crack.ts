@@ -1,0 +1,48 @@
+/** Adds and removes the entities that a tear or a cut calls for. */
+import { CrackRecord, SeamRecord } from '../../../kernels/generated/records.js';
+import { addSpring, copyParticle } from '../../bodies/elements.js';
+import { MAX_ELEMENTS, MAX_PARTICLES } from '../../runtime/limits.js';
+import { BODIES } from '../../runtime/queries.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+
+/** A generous allowance for a copy of a particle and the seam springs that come with it. */
+const ELEMENTS_A_COPY = 32;
+
+function roomForCopies({ entities, elements }: State): number {
+  let particles = 0;
+  for (const { topology } of entities.query(BODIES)) particles += topology.particleCount;
+  const byElements = Math.floor((MAX_ELEMENTS - elements.count) / ELEMENTS_A_COPY);
+  return Math.max(0, Math.min(MAX_PARTICLES - particles, byElements));
+}
+
+/**
+ * Runs a kernel that splits a body, whose record must be current, and returns a CrackRecord. It is given the address of
+ * the particles' sources, and the most particles that it may add.
+ */
+export function crackBody(
+  state: State,
+  body: BodyState,
+  kernel: (source: number, room: number) => number,
+): void {
+  const { heap, elements } = state;
+  const { record, topology } = body;
+  const room = roomForCopies(state);
+  if (room === 0) return;
+  const crack = new CrackRecord(heap, kernel(elements.addressOf('source', topology.firstParticle), room));
+  topology.springs.length -= crack.brokenCount;
+  for (let i = 0; i < crack.brokenCount; i++) elements.release(heap.u32[(crack.broken >>> 2) + i]);
+  for (let i = 0; i < crack.copyCount; i++) copyParticle(state, body, heap.u32[(crack.originals >>> 2) + i]);
+  for (let i = 0; i < crack.seamCount; i++) {
+    const seam = new SeamRecord(heap, crack.seams + i * SeamRecord.BYTES);
+    addSpring(state, body, seam.a, seam.b, seam.family, seam.weight);
+  }
+  if (crack.copyCount > 0 && !state.events.tears.has(body)) {
+    state.events.tears.set(body, [
+      record.particles.originX + crack.point(0),
+      record.particles.originY + crack.point(1),
+      record.particles.originZ + crack.point(2),
+    ]);
+  }
+  heap.free(crack.address);
+}

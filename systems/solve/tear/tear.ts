@@ -1,0 +1,24 @@
+/** Tears the bodies that this tick has stretched too far. */
+import { dampRecoil, isTearPaused } from '../../heuristics/tear-filters.js';
+import { refresh } from '../../prepare/cook.js';
+import { TEARABLE_BODIES } from '../../runtime/queries.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { crackBody } from './crack.js';
+
+/** Kept out of the loop below, where its closure would cost an allocation for every body in every tick. */
+function tear(state: State, body: BodyState): void {
+  crackBody(state, body, (source, room) => state.kernels.tearBody(body.record.address, source, room));
+}
+
+export function tearBodies(state: State): void {
+  const { kernels } = state;
+  for (const body of state.entities.query(TEARABLE_BODIES)) {
+    if (!body.island) continue;
+    refresh(state, body);
+    dampRecoil(state, body);
+    if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
+  }
+  // A tear may move the columns of every body, and listeners and later steps read the records.
+  for (const body of state.islands.awakeBodies) refresh(state, body);
+}

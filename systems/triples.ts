@@ -1,1 +1,0 @@
-export * from '../components/math/vector.js';
