@@ -1,6 +1,6 @@
 /** Counts the places where cloth passes through itself. */
 import type { SceneBody, Triangle } from './scene.js';
-import { distance, signedVolume } from './vectors.js';
+import { distance, signedVolume } from './geometry.js';
 
 function pierces(points: Float32Array, [from, to]: [number, number], [a, b, c]: Triangle): boolean {
   if (signedVolume(points, a, b, c, from) * signedVolume(points, a, b, c, to) >= 0) return false;

@@ -2,7 +2,7 @@
 import type { WorkloadName } from '../scenes/workloads.js';
 import { countCrossings } from './crossings.js';
 import type { Scene, SceneBody } from './scene.js';
-import { distance, groupsOf, signedVolume } from './vectors.js';
+import { distance, groupsOf, signedVolume } from './geometry.js';
 
 /** The length of a run. */
 export const TICKS = 300;

@@ -1,6 +1,6 @@
-/** Spells a workload out as particles and constraints, so that every engine gets the same ones. */
+/** Expands a workload into particles and constraints, so that every engine gets the same ones. */
 import type { Workload, WorkloadCloth, WorkloadSolid } from '../scenes/workloads.js';
-import { area, distance, groupsOf, signedVolume } from './vectors.js';
+import { area, distance, groupsOf, signedVolume } from './geometry.js';
 
 export type Triangle = [number, number, number];
 export type Tetrahedron = [number, number, number, number];

@@ -18,7 +18,7 @@ export interface Trial {
 /** Runs one setting. It may give up once a tick clearly takes longer than `budget` ms. */
 export type Attempt = (setting: Setting, budget: number) => Trial;
 
-/** Visits rungs from `start`, in growing strides and then by halves, up to the lowest that is high enough. */
+/** Finds the lowest substep count that is enough: an exponential search from `start`, then a binary search. */
 function climb(start: number, isHighEnough: (rung: number) => boolean): void {
   let tooLow = -1;
   let enough = LADDER.length;

@@ -1,4 +1,4 @@
-/** Clocks. A machine's speed drifts, so things to be compared take turns, and only their ratio is trusted. */
+/** Timing. A machine's speed drifts, so the runs to be compared are interleaved, and only their ratio is trusted. */
 
 /** Calls in a turn: enough that one engine's data is back in the cache for most of them. */
 const TURN = 10;
@@ -27,7 +27,7 @@ export function processorTime(work: () => unknown): number {
 /** In ms, by the clock that the command line chose. */
 export const time = globalThis.process?.env.BENCH_CLOCK === 'processor' ? processorTime : wallTime;
 
-/** The median time of each piece of work over `calls` calls, in ms. `after` runs off the clock. */
+/** The median time of each piece of work over `calls` calls, in ms. `after` is not timed. */
 export function interleave(
   works: (() => unknown)[],
   calls: number,

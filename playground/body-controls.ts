@@ -2,8 +2,8 @@
 import type { Control, Range } from '../scenes/types.js';
 import { clothPatterns } from '../src/babylon/index.js';
 import type { Fabric, Solid } from '../src/index.js';
-import { OWN, type Figure } from './figure.js';
-import { MATERIALS } from './wardrobe.js';
+import { OWN, type BodyEntry } from './body-entry.js';
+import { MATERIALS } from './material-cache.js';
 
 type Slider<Field> = [field: Field, label: string, range: Range];
 
@@ -31,7 +31,7 @@ const SOLID: Slider<keyof Solid>[] = [
   ...SURFACE,
 ];
 
-function sliders({ body }: Figure, part: 'fabric' | 'solid', list: Slider<string>[]): Control[] {
+function sliders({ body }: BodyEntry, part: 'fabric' | 'solid', list: Slider<string>[]): Control[] {
   return list.map(([key, label, range]) => ({
     type: 'number',
     key,
@@ -42,7 +42,7 @@ function sliders({ body }: Figure, part: 'fabric' | 'solid', list: Slider<string
   }));
 }
 
-function familySwitch({ body }: Figure, family: (typeof FAMILIES)[number]): Control {
+function familySwitch({ body }: BodyEntry, family: (typeof FAMILIES)[number]): Control {
   const stiffness = (): number => body.settings.fabric![family];
   let last = FIRST_STIFFNESS;
   return {
@@ -58,11 +58,11 @@ function familySwitch({ body }: Figure, family: (typeof FAMILIES)[number]): Cont
   };
 }
 
-function clothControls(figure: Figure): Control[] {
-  const { body } = figure;
+function clothControls(entry: BodyEntry): Control[] {
+  const { body } = entry;
   const controls: Control[] = [
-    ...sliders(figure, 'fabric', FABRIC),
-    ...FAMILIES.map((family) => familySwitch(figure, family)),
+    ...sliders(entry, 'fabric', FABRIC),
+    ...FAMILIES.map((family) => familySwitch(entry, family)),
     {
       type: 'choice',
       key: 'springs',
@@ -78,33 +78,33 @@ function clothControls(figure: Figure): Control[] {
   return [{ type: 'number', key: 'pressure', label: 'pressure Pa', min: 0, max: 500, get, set }, ...controls];
 }
 
-function lookControls(figure: Figure): Control[] {
+function appearanceControls(entry: BodyEntry): Control[] {
   const material: Control = {
     type: 'choice',
     key: 'material',
     label: 'material',
     options: [OWN, ...MATERIALS],
-    get: () => figure.material,
-    set: (name) => figure.dress(name, figure.texture),
+    get: () => entry.material,
+    set: (name) => entry.setAppearance(name, entry.texture),
   };
   const texture: Control = {
     type: 'choice',
     key: 'texture',
     label: 'texture',
     options: [OWN, ...clothPatterns],
-    get: () => figure.texture,
-    set: (name) => figure.dress(figure.material === 'texture' ? 'texture' : OWN, name),
+    get: () => entry.texture,
+    set: (name) => entry.setAppearance(entry.material === 'texture' ? 'texture' : OWN, name),
   };
-  // A new texture takes off a material that would hide it, so a link must set the texture first.
-  return figure.hasUvs ? [texture, material] : [material];
+  // Setting a texture resets a material that would hide it, so a URL must set the texture first.
+  return entry.hasUvs ? [texture, material] : [material];
 }
 
-export function bodyControls(figure: Figure): Control[] {
-  const { body, name } = figure;
+export function bodyControls(entry: BodyEntry): Control[] {
+  const { body, name } = entry;
   const modes = { off: false, particles: true, surface: 'surface' } as const;
   const controls: Control[] = [
-    ...lookControls(figure),
-    ...(body.kind === 'cloth' ? clothControls(figure) : sliders(figure, 'solid', SOLID)),
+    ...appearanceControls(entry),
+    ...(body.kind === 'cloth' ? clothControls(entry) : sliders(entry, 'solid', SOLID)),
     {
       type: 'flag',
       key: 'tearing',

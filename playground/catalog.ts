@@ -1,6 +1,6 @@
 /** The scenes in the menu, in order. The first is the one that the page opens on. */
 import { scenes } from '../scenes/index.js';
-import type { PlaygroundScene } from './exhibit.js';
+import type { PlaygroundScene } from './scene-view.js';
 import { audioScene } from './extras/audio.js';
 import { capeScene } from './extras/cape.js';
 import { gustsScene } from './extras/gusts.js';

@@ -6,19 +6,19 @@ import type { Playground } from './playground.js';
 export interface Command {
   /** As `KeyboardEvent.key` has it, in lower case. */
   key: string;
-  says: string;
-  /** A word, and an SVG path in a box of 24. */
+  description: string;
+  /** A label, and an SVG path in a 24 × 24 view box. */
   button?: [label: string, icon: string];
   isOn?(playground: Playground): boolean;
   run(playground: Playground): void;
 }
 
-function tool(key: string, name: Tool, says: string, button: Command['button']): Command {
+function tool(key: string, name: Tool, description: string, button: Command['button']): Command {
   return {
     key,
-    says,
+    description,
     button,
-    isOn: ({ exhibit }) => exhibit.tool === name,
+    isOn: ({ sceneView }) => sceneView.tool === name,
     run: (playground) => playground.change('tool', name),
   };
 }
@@ -37,7 +37,7 @@ function cycle(playground: Playground, key: string): void {
 }
 
 function openNeighbour(playground: Playground, steps: number): void {
-  playground.open(after(playground.sceneNames, playground.exhibit.stage.def.name, steps));
+  playground.open(after(playground.sceneNames, playground.sceneView.stage.def.name, steps));
 }
 
 function addCloth(playground: Playground): void {
@@ -67,35 +67,35 @@ export const COMMANDS: readonly Command[] = [
   tool('5', 'pin', 'Pin or unpin a point', ['Pin', 'M8 3h8M10 3v6l-4 5h12l-4-5V3M12 14v7']),
   {
     key: ' ',
-    says: 'Pause or go on',
+    description: 'Pause or go on',
     button: ['Pause', 'M8 5v14M16 5v14'],
     isOn: ({ paused }) => paused,
     run: (playground) => playground.change('paused', !playground.paused),
   },
-  { key: '.', says: 'Step one tick', button: ['Step', 'M6 5l9 7l-9 7zM19 5v14'], run: step },
+  { key: '.', description: 'Step one tick', button: ['Step', 'M6 5l9 7l-9 7zM19 5v14'], run: step },
   {
     key: 'r',
-    says: 'Reset the scene',
+    description: 'Reset the scene',
     button: ['Reset', 'M4 4v5h5M4.5 9a8 8 0 1 1 0 6'],
     run: (playground) => playground.reset(),
   },
-  { key: 'a', says: 'Add a cloth', button: ['Add', 'M12 5v14M5 12h14'], run: addCloth },
-  { key: 'b', says: 'Next active body', run: (playground) => cycle(playground, 'body') },
+  { key: 'a', description: 'Add a cloth', button: ['Add', 'M12 5v14M5 12h14'], run: addCloth },
+  { key: 'b', description: 'Next active body', run: (playground) => cycle(playground, 'body') },
   {
     key: 't',
-    says: 'Its next texture',
-    run: (playground) => cycle(playground, `${playground.exhibit.active?.name}.texture`),
+    description: 'Its next texture',
+    run: (playground) => cycle(playground, `${playground.sceneView.active?.name}.texture`),
   },
   {
     key: 'm',
-    says: 'Its next material',
-    run: (playground) => cycle(playground, `${playground.exhibit.active?.name}.material`),
+    description: 'Its next material',
+    run: (playground) => cycle(playground, `${playground.sceneView.active?.name}.material`),
   },
-  { key: '[', says: 'Previous scene', run: (playground) => openNeighbour(playground, -1) },
-  { key: ']', says: 'Next scene', run: (playground) => openNeighbour(playground, 1) },
+  { key: '[', description: 'Previous scene', run: (playground) => openNeighbour(playground, -1) },
+  { key: ']', description: 'Next scene', run: (playground) => openNeighbour(playground, 1) },
   {
     key: '?',
-    says: 'List the keys',
+    description: 'List the keys',
     button: ['Keys', 'M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14h8'],
     run: () => element<HTMLDialogElement>('#keys').showModal(),
   },

@@ -1,9 +1,9 @@
-/** Takes files that are dropped or chosen: an image dresses a body, a sound plays, and a model becomes a body. */
+/** Takes files that are dropped or chosen: an image textures a body, a sound plays, and a model becomes a body. */
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
-import type { Figure } from './figure.js';
+import type { BodyEntry } from './body-entry.js';
 import { element, textOf } from './page.js';
 import type { Playground } from './playground.js';
-import { figureOn, rayAt } from './tools.js';
+import { bodyOn, rayAt } from './tools.js';
 
 /** Pictures are scaled to a square of this many pixels. */
 const PICTURE = 1024;
@@ -27,25 +27,25 @@ async function readPicture(file: File): Promise<Uint8ClampedArray | undefined> {
   }
 }
 
-function wearPicture(playground: Playground, figure: Figure | undefined, pixels: Uint8ClampedArray): void {
-  if (!figure?.body.alive || !figure.hasUvs)
+function applyImage(playground: Playground, entry: BodyEntry | undefined, pixels: Uint8ClampedArray): void {
+  if (!entry?.body.alive || !entry.hasUvs)
     throw new Error('only a body with UVs, such as a cloth, can wear an image');
-  figure.wearPicture(
-    RawTexture.CreateRGBATexture(pixels, PICTURE, PICTURE, playground.studio.scene, true, true),
+  entry.applyImage(
+    RawTexture.CreateRGBATexture(pixels, PICTURE, PICTURE, playground.environment.scene, true, true),
   );
-  playground.change('body', figure.name);
+  playground.change('body', entry.name);
 }
 
-async function take(playground: Playground, file: File, figure: Figure | undefined): Promise<void> {
+async function take(playground: Playground, file: File, entry: BodyEntry | undefined): Promise<void> {
   if (file.size > LARGEST) throw new Error(`it is larger than ${LARGEST / 1e6} MB`);
-  const showing = (name: string): boolean => playground.exhibit.stage.def.name === name;
+  const showing = (name: string): boolean => playground.sceneView.stage.def.name === name;
   if (/\.(glb|obj)$/i.test(file.name)) {
     const { readModel } = await import('./extras/model-file.js');
-    playground.model = await readModel(file, playground.studio.scene);
+    playground.model = await readModel(file, playground.environment.scene);
     return showing('model') ? playground.reset() : void playground.open('model');
   }
   const pixels = await readPicture(file);
-  if (pixels) return wearPicture(playground, figure, pixels);
+  if (pixels) return applyImage(playground, entry, pixels);
   const recording = await playground.sound.decode(file);
   if (!recording)
     throw new Error('it is not an image, a sound, a .glb or an .obj that this browser can read');
@@ -54,25 +54,25 @@ async function take(playground: Playground, file: File, figure: Figure | undefin
 }
 
 export function connectFiles(playground: Playground): void {
-  function receive(file: File | undefined, figure: Figure | undefined): void {
+  function receive(file: File | undefined, entry: BodyEntry | undefined): void {
     if (!file) return;
-    take(playground, file, figure ?? playground.exhibit.active).catch((error: unknown) =>
+    take(playground, file, entry ?? playground.sceneView.active).catch((error: unknown) =>
       playground.messages.problem(`Cannot use ${file.name.slice(0, 60)}: ${textOf(error).slice(0, 300)}`),
     );
   }
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', (event) => {
     event.preventDefault();
-    const { exhibit } = playground;
+    const { sceneView } = playground;
     receive(
       event.dataTransfer?.files[0],
-      figureOn(exhibit, rayAt(exhibit, { x: event.clientX, y: event.clientY }))?.figure,
+      bodyOn(sceneView, rayAt(sceneView, { x: event.clientX, y: event.clientY }))?.entry,
     );
   });
   const chooser = element<HTMLInputElement>('#file');
   chooser.addEventListener('change', () => {
     receive(chooser.files?.[0], undefined);
-    // Or choosing the same file again would be no change.
+    // Without this, choosing the same file again would fire no event.
     chooser.value = '';
   });
 }

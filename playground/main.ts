@@ -1,13 +1,13 @@
-/** Starts the page: reads its link, makes the engine, and connects the playground to its controls. */
+/** Starts the page: reads its URL, makes the engine, and connects the playground to its controls. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { catalog } from './catalog.js';
-import { connectChrome } from './chrome.js';
+import { connectToolbar } from './toolbar.js';
 import { connectFiles } from './files.js';
 import { element, Messages, textOf } from './page.js';
 import { Panel } from './panel.js';
 import { Playground } from './playground.js';
 import { ignored } from './settings.js';
-import { createEngine } from './studio.js';
+import { createEngine } from './environment.js';
 import { Tools } from './tools.js';
 
 /** The settings that are read once, at the start, each with its default first. */
@@ -17,8 +17,8 @@ const PAGE_OPTIONS: Record<string, string[]> = {
   clock: ['real', 'manual'],
 };
 
-/** Past this, more pixels cost more than they show. */
-const DENSEST = 2;
+/** A higher pixel ratio costs time and is hardly visible. */
+const MAX_PIXEL_RATIO = 2;
 
 /** Takes the page's own settings out of a link. */
 function takePageSettings(link: URLSearchParams, problems: string[]): Map<string, string> {
@@ -51,18 +51,18 @@ async function start(messages: Messages): Promise<void> {
   const playground = new Playground(engine, messages, [...page]);
   const panel = new Panel(playground);
   new Tools(playground).connect();
-  connectChrome(playground);
+  connectToolbar(playground);
   connectFiles(playground);
 
   let framed: string | undefined;
   /** Frames each new scene or shape of window, and otherwise leaves the camera where the user put it. */
   function frame(): void {
-    const { def } = playground.exhibit.stage;
+    const { def } = playground.sceneView.stage;
     if (framed !== (framed = `${def.name} ${innerWidth} ${innerHeight > innerWidth}`))
-      playground.studio.frame(def, panel.covered);
+      playground.environment.frame(def, panel.covered);
   }
   function resize(): void {
-    engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, DENSEST));
+    engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     frame();
   }
   playground.onChange.add(frame);

@@ -1,10 +1,10 @@
-/** The page's fixed elements, and the one line on which it talks to the user. */
+/** The page's fixed elements, and the line that shows messages to the user. */
 
 export function element<Type extends Element = HTMLElement>(selector: string): Type {
   return document.querySelector<Type>(selector)!;
 }
 
-/** A new element. Its text is only ever text. */
+/** A new element. Its text is never parsed as HTML. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   text: string = '',
@@ -17,7 +17,7 @@ export function textOf(error: unknown): string {
 }
 
 /** How long a message stays, in ms. */
-const LASTS = { note: 2000, problem: 12_000 };
+const DURATIONS = { note: 2000, problem: 12_000 };
 
 export class Messages {
   readonly #line: HTMLElement = element('#message');
@@ -31,7 +31,7 @@ export class Messages {
     this.#show(text, 'problem');
   }
 
-  /** A problem that the page cannot get past, which therefore stays. */
+  /** A problem that stops the page. Its message stays. */
   fatal(text: string): void {
     this.problem(text);
     clearTimeout(this.#timer);
@@ -42,9 +42,9 @@ export class Messages {
     this.#line.hidden = true;
   }
 
-  #show(text: string, kind: keyof typeof LASTS): void {
+  #show(text: string, kind: keyof typeof DURATIONS): void {
     this.clear();
     Object.assign(this.#line, { textContent: text, className: kind, hidden: false });
-    this.#timer = window.setTimeout(() => this.clear(), LASTS[kind]);
+    this.#timer = window.setTimeout(() => this.clear(), DURATIONS[kind]);
   }
 }

@@ -1,4 +1,4 @@
-/** The Tweakpane panel. Its rows read the simulation itself, so a refused setting springs back. */
+/** The Tweakpane panel. Its rows read the simulation itself, so a refused setting returns to its old value. */
 import { Pane, type FolderApi, type TabPageApi } from 'tweakpane';
 import type { Control, Value } from '../scenes/types.js';
 import { element } from './page.js';
@@ -9,27 +9,28 @@ type Container = FolderApi | TabPageApi;
 type Slider = Control & { type: 'number' };
 
 /** The panel starts open in a window at least this wide and tall, in CSS pixels. */
-const ROOMY = { width: 1000, height: 500 };
+const LARGE_WINDOW = { width: 1000, height: 500 };
 /** On a logarithmic slider that can be 0, how far below its least value that lies, in powers of ten. */
 const ZERO_GAP = 0.3;
 
-function figures(value: number): string {
+function formatNumber(value: number): string {
   const extreme = value !== 0 && (value >= 1e5 || value < 1e-3);
   return extreme ? value.toExponential(1).replace('+', '') : String(Number(value.toPrecision(3)));
 }
 
-/** How a slider's value and its place along the track convert. */
+/** How a slider's value and its position along the track convert. */
 function scaleOf({ min, max, logarithmic, integer }: Slider): {
-  toPlace(value: number): number;
-  toValue(place: number): number;
+  toPosition(value: number): number;
+  toValue(position: number): number;
 } {
   const tidy = (value: number): number =>
     Math.min(max, Math.max(min, integer ? Math.round(value) : Number(value.toPrecision(4))));
-  if (!logarithmic) return { toPlace: (value) => value, toValue: tidy };
+  if (!logarithmic) return { toPosition: (value) => value, toValue: tidy };
   const zero = Math.log10(min) - ZERO_GAP;
   return {
-    toPlace: (value) => (value > 0 ? Math.log10(value) : zero),
-    toValue: (place) => (logarithmic === 'orZero' && place < zero + ZERO_GAP / 2 ? 0 : tidy(10 ** place)),
+    toPosition: (value) => (value > 0 ? Math.log10(value) : zero),
+    toValue: (position) =>
+      logarithmic === 'orZero' && position < zero + ZERO_GAP / 2 ? 0 : tidy(10 ** position),
   };
 }
 
@@ -49,16 +50,16 @@ export class Panel {
 
   /** The width of the scene that the open panel hides, in CSS pixels. */
   get covered(): number {
-    return this.#roomy ? element('#panel').offsetWidth : 0;
+    return this.#largeWindow ? element('#panel').offsetWidth : 0;
   }
 
-  get #roomy(): boolean {
-    return innerWidth >= ROOMY.width && innerHeight >= ROOMY.height;
+  get #largeWindow(): boolean {
+    return innerWidth >= LARGE_WINDOW.width && innerHeight >= LARGE_WINDOW.height;
   }
 
   #update(): void {
-    const { exhibit } = this.#playground;
-    const subject = [exhibit, exhibit.active, exhibit.figures.length];
+    const { sceneView } = this.#playground;
+    const subject = [sceneView, sceneView.active, sceneView.bodies.length];
     if (subject.some((part, i) => part !== this.#builtFor[i])) this.#build();
     this.#builtFor = subject;
     // Tweakpane writes back whatever it reads.
@@ -69,10 +70,10 @@ export class Panel {
 
   #build(): void {
     const playground = this.#playground;
-    const { exhibit, settings } = playground;
-    const { controls, actions, def, simulation } = exhibit.stage;
+    const { sceneView, settings } = playground;
+    const { controls, actions, def, simulation } = sceneView.stage;
     const old = this.#pane;
-    const expanded = old?.expanded ?? this.#roomy;
+    const expanded = old?.expanded ?? this.#largeWindow;
     const pane = (this.#pane = new Pane({ container: element('#panel'), title: 'Settings', expanded }));
     old?.dispose();
 
@@ -82,18 +83,18 @@ export class Panel {
 
     const tabs = pane.addTab({ pages: [{ title: 'Body' }, { title: 'World' }, { title: 'Time' }] });
     const [body, world, time] = tabs.pages;
-    if (exhibit.active) this.#addRows(body, [settings.find('body')!, ...settings.of(exhibit.active)]);
+    if (sceneView.active) this.#addRows(body, [settings.find('body')!, ...settings.of(sceneView.active)]);
     this.#addRows(
       world,
       settings.world.filter((control) => !featured.includes(control)),
     );
-    addTimings(time, exhibit);
+    addTimings(time, sceneView);
     pane
       .addButton({ title: 'Open an image, a sound or a model…' })
       .on('click', () => element('#file').click());
     pane.addButton({ title: 'Restore the defaults' }).on('click', () => playground.open(def.name));
 
-    // Timing every system has a cost of its own, which is paid only while someone looks.
+    // Timing every system has a cost of its own, so it is on only while the Time tab is visible.
     const profile = (): void => {
       if (simulation.alive) simulation.set({ profiling: pane.expanded && time.selected });
     };
@@ -126,23 +127,23 @@ export class Panel {
 
   #addSlider(container: Container, control: Slider): HTMLElement {
     const { label, min, max, integer, logarithmic } = control;
-    const { toPlace, toValue } = scaleOf(control);
+    const { toPosition, toValue } = scaleOf(control);
     const row = container.addBinding(
-      this.#target(control.key, () => toPlace(control.get()), toValue),
+      this.#target(control.key, () => toPosition(control.get()), toValue),
       'value',
       {
         label,
-        min: toPlace(logarithmic === 'orZero' ? 0 : min),
-        max: toPlace(max),
+        min: toPosition(logarithmic === 'orZero' ? 0 : min),
+        max: toPosition(max),
         step: integer ? 1 : undefined,
-        format: (place: number) => figures(toValue(place)),
+        format: (position: number) => formatNumber(toValue(position)),
       },
     ).element;
-    // What is typed is a value, and Tweakpane takes it for a place.
+    // The user types a value, but Tweakpane expects a slider position.
     const convert = ({ target }: Event): void => {
       const input = target as HTMLInputElement;
       if (Number.isFinite(parseFloat(input.value)))
-        input.value = toPlace(parseFloat(input.value)).toFixed(12);
+        input.value = toPosition(parseFloat(input.value)).toFixed(12);
     };
     row.addEventListener('change', convert, { capture: true });
     return row;

@@ -3,25 +3,25 @@ import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CORAL } from '../scenes/palette.js';
 import type { Body, Hit } from '../src/index.js';
-import type { Exhibit } from './exhibit.js';
+import type { SceneView } from './scene-view.js';
 import { bead, createBeads } from './props.js';
 
-/** A bead's radius, as a share of the height that the scene's view frames. */
+/** A bead's radius, as a fraction of the height that the scene's view frames. */
 const BEAD = 0.009;
 /** A press within this many radii of a pin takes it out. */
 const REACH = 3;
 
 export class Pins {
-  readonly exhibit: Exhibit;
+  readonly sceneView: SceneView;
   readonly #radius: number;
   #pins: { body: Body; particle: number; at: Vector3 }[] = [];
 
-  constructor(exhibit: Exhibit) {
-    this.exhibit = exhibit;
-    this.#radius = BEAD * exhibit.stage.def.view.size[1];
-    const beads = createBeads(exhibit);
+  constructor(sceneView: SceneView) {
+    this.sceneView = sceneView;
+    this.#radius = BEAD * sceneView.stage.def.view.size[1];
+    const beads = createBeads(sceneView);
     const color = Color3.FromHexString(CORAL);
-    exhibit.onFrame(() =>
+    sceneView.onFrame(() =>
       beads.place(this.#pins.filter(({ body }) => body.alive).map(({ at }) => bead(at, this.#radius, color))),
     );
   }

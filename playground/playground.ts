@@ -1,33 +1,34 @@
-/** The playground itself: opens scenes, changes their settings, keeps the link true, and runs the clock. */
+/** The playground itself: opens scenes, changes their settings, keeps the URL up to date, and runs the clock. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Triple, Value } from '../scenes/types.js';
 import { catalog } from './catalog.js';
-import { Exhibit } from './exhibit.js';
+import { SceneView } from './scene-view.js';
 import type { Model } from './extras/model-file.js';
 import { textOf, type Messages } from './page.js';
-import { project } from './props.js';
+import { project, showLabels, showRods } from './props.js';
+import { showWind } from './wind-arrows.js';
 import { ignored, Settings } from './settings.js';
 import { Sound } from './extras/sound.js';
-import { Studio } from './studio.js';
-import { Wardrobe } from './wardrobe.js';
+import { Environment } from './environment.js';
+import { MaterialCache } from './material-cache.js';
 
 type Entries = [key: string, text: string][];
 
-/** How long the link waits for a slider to stop, in ms. Browsers limit how often it may change. */
+/** The delay before the URL is updated, in ms. Browsers limit how often it may change. */
 const LINK_DELAY = 200;
 
 export class Playground {
-  readonly studio: Studio;
-  readonly wardrobe: Wardrobe;
+  readonly environment: Environment;
+  readonly materialCache: MaterialCache;
   readonly messages: Messages;
   readonly sound: Sound = new Sound();
   /** The last model that was dropped on the page. */
   model: Model | undefined;
   /** Fires after a scene opens, and after any change to its settings. */
   readonly onChange: Observable<void> = new Observable();
-  exhibit!: Exhibit;
+  sceneView!: SceneView;
   settings!: Settings;
   paused: boolean = false;
   /** The settings of the page rather than of a scene, which every link keeps. */
@@ -35,8 +36,8 @@ export class Playground {
   #linkTimer: number | undefined;
 
   constructor(engine: AbstractEngine, messages: Messages, pageEntries: Entries) {
-    this.studio = new Studio(engine);
-    this.wardrobe = new Wardrobe(this.studio.scene);
+    this.environment = new Environment(engine);
+    this.materialCache = new MaterialCache(this.environment.scene);
     this.messages = messages;
     this.#pageEntries = pageEntries;
   }
@@ -52,20 +53,23 @@ export class Playground {
       this.open(catalog[0].name);
       return [ignored('scene', name, `the scenes are ${this.sceneNames.join(', ')}`)];
     }
-    if (this.exhibit?.stage.def !== def) this.sound.stop();
-    this.exhibit?.close();
+    if (this.sceneView?.stage.def !== def) this.sound.stop();
+    this.sceneView?.close();
     this.messages.clear();
     this.paused = false;
-    this.exhibit = new Exhibit(this, def);
-    this.settings = new Settings(this.exhibit);
+    this.sceneView = new SceneView(this, def);
+    showRods(this.sceneView);
+    showLabels(this.sceneView);
+    showWind(this.sceneView);
+    this.settings = new Settings(this.sceneView);
     const problems = this.settings.apply(entries);
-    this.announce();
+    this.refresh();
     return problems;
   }
 
   /** Starts the scene again, with its settings. */
   reset(): void {
-    this.open(this.exhibit.stage.def.name, this.settings.changed());
+    this.open(this.sceneView.stage.def.name, this.settings.changed());
   }
 
   /** Changes one setting. One that is refused shows why, and stays as it was. */
@@ -75,12 +79,12 @@ export class Playground {
     } catch (error) {
       this.messages.problem(textOf(error));
     }
-    this.announce();
+    this.refresh();
   }
 
   /** Brings the meshes, the panel and the link up to date. */
-  announce(): void {
-    this.exhibit.sync();
+  refresh(): void {
+    this.sceneView.sync();
     this.onChange.notifyObservers();
     clearTimeout(this.#linkTimer);
     this.#linkTimer = window.setTimeout(() => history.replaceState(null, '', this.link), LINK_DELAY);
@@ -89,7 +93,7 @@ export class Playground {
   /** The query that reproduces the scene and its settings. */
   get link(): string {
     const entries = [
-      ['scene', this.exhibit.stage.def.name],
+      ['scene', this.sceneView.stage.def.name],
       ...this.#pageEntries,
       ...this.settings.changed(),
     ];
@@ -98,18 +102,18 @@ export class Playground {
 
   /** Draws a frame. If `running`, the time since the last one is simulated first. */
   render(running: boolean): void {
-    this.exhibit.billow.paused = !running;
-    this.studio.scene.animationsEnabled = running;
-    this.studio.follow();
-    this.studio.scene.render();
+    this.sceneView.billow.paused = !running;
+    this.environment.scene.animationsEnabled = running;
+    this.environment.follow();
+    this.environment.scene.render();
   }
 
   /** Runs ticks by hand, with all that a frame does but the drawing. */
   step(ticks: number = 1): void {
-    const { scene } = this.studio;
-    this.exhibit.billow.paused = true;
+    const { scene } = this.environment;
+    this.sceneView.billow.paused = true;
     for (let tick = 0; tick <= ticks; tick++) {
-      if (tick > 0) this.exhibit.stage.simulation.step();
+      if (tick > 0) this.sceneView.stage.simulation.step();
       // World matrices are kept for as long as this id stays the same.
       scene.incrementRenderId();
       scene.onBeforeRenderObservable.notifyObservers(scene);
@@ -118,7 +122,7 @@ export class Playground {
 
   /** Draws a frame by hand, once every shader is ready. */
   async draw(): Promise<void> {
-    const { scene } = this.studio;
+    const { scene } = this.environment;
     await scene.whenReadyAsync(true);
     scene.getEngine().beginFrame();
     this.render(false);
@@ -127,7 +131,7 @@ export class Playground {
 
   /** Where a point of the world is on the page, in CSS pixels. */
   project(point: Triple): { x: number; y: number } {
-    const { x, y } = project(this.studio.scene, Vector3.FromArray(point));
+    const { x, y } = project(this.environment.scene, Vector3.FromArray(point));
     return { x, y };
   }
 }

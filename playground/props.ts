@@ -5,9 +5,9 @@ import { CreateCylinder } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Exhibit } from './exhibit.js';
+import type { SceneView } from './scene-view.js';
 import { create, element } from './page.js';
-import { Swarm, type Copy } from './swarm.js';
+import { InstanceBatch, type Instance } from './instance-batch.js';
 
 /** Where a point of the world is on the page, in CSS pixels. z is from 0 to 1 while it is in front of the camera. */
 export function project(scene: Scene, point: Vector3): Vector3 {
@@ -22,45 +22,45 @@ export function project(scene: Scene, point: Vector3): Vector3 {
   );
 }
 
-export function createSwarm({ wardrobe }: Exhibit, mesh: Mesh): Swarm {
-  mesh.material = wardrobe.wear({ color: '#ffffff', glossy: true });
-  return new Swarm(mesh);
+export function createBatch({ materialCache }: SceneView, mesh: Mesh): InstanceBatch {
+  mesh.material = materialCache.get({ color: '#ffffff', glossy: true });
+  return new InstanceBatch(mesh);
 }
 
-export function createBeads(exhibit: Exhibit): Swarm {
-  return createSwarm(exhibit, CreateSphere('beads', { segments: 8 }, exhibit.scene));
+export function createBeads(sceneView: SceneView): InstanceBatch {
+  return createBatch(sceneView, CreateSphere('beads', { segments: 8 }, sceneView.scene));
 }
 
-export function bead(center: Vector3, radius: number, color: Color3): Copy {
+export function bead(center: Vector3, radius: number, color: Color3): Instance {
   return { center, axis: new Vector3(0, 2 * radius, 0), width: 2 * radius, color };
 }
 
-export function showRods(exhibit: Exhibit): void {
-  const bars: Copy[] = [];
-  const knobs: Copy[] = [];
-  for (const rod of exhibit.stage.rods) {
+export function showRods(sceneView: SceneView): void {
+  const bars: Instance[] = [];
+  const knobs: Instance[] = [];
+  for (const rod of sceneView.stage.rods) {
     const [from, to] = [rod.from, rod.to].map((end) => Vector3.FromArray(end));
     const color = Color3.FromHexString(rod.color);
     if (from.equals(to)) knobs.push(bead(from, rod.radius, color));
     else
       bars.push({ center: Vector3.Center(from, to), axis: to.subtract(from), width: 2 * rod.radius, color });
   }
-  const cylinder = CreateCylinder('rods', { height: 1, tessellation: 20 }, exhibit.scene);
-  for (const [swarm, copies] of [
-    [createSwarm(exhibit, cylinder), bars],
-    [createBeads(exhibit), knobs],
+  const cylinder = CreateCylinder('rods', { height: 1, tessellation: 20 }, sceneView.scene);
+  for (const [batch, instances] of [
+    [createBatch(sceneView, cylinder), bars],
+    [createBeads(sceneView), knobs],
   ] as const) {
-    swarm.place(copies);
-    exhibit.shadows.addShadowCaster(swarm.mesh);
+    batch.place(instances);
+    sceneView.shadows.addShadowCaster(batch.mesh);
   }
 }
 
-export function showLabels(exhibit: Exhibit): void {
-  for (const { text, at } of exhibit.stage.labels) {
+export function showLabels(sceneView: SceneView): void {
+  for (const { text, at } of sceneView.stage.labels) {
     const label = element('#labels').appendChild(create('span', text));
-    exhibit.onClose(() => label.remove());
-    exhibit.onFrame(() => {
-      const { x, y, z } = project(exhibit.scene, Vector3.FromArray(at));
+    sceneView.onClose(() => label.remove());
+    sceneView.onFrame(() => {
+      const { x, y, z } = project(sceneView.scene, Vector3.FromArray(at));
       label.hidden = z < 0 || z > 1;
       Object.assign(label.style, { left: `${x}px`, top: `${y}px` });
     });

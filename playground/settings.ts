@@ -1,8 +1,8 @@
-/** All the controls of the scene on show, and the link that holds those that have been changed. */
+/** All the controls of the open scene, and the URL parameters that hold those that have been changed. */
 import type { Control, Value } from '../scenes/types.js';
 import { bodyControls } from './body-controls.js';
-import type { Exhibit } from './exhibit.js';
-import type { Figure } from './figure.js';
+import type { SceneView } from './scene-view.js';
+import type { BodyEntry } from './body-entry.js';
 import { textOf } from './page.js';
 import { pageControls, worldControls } from './world-controls.js';
 
@@ -35,32 +35,32 @@ export function ignored(key: string, text: string, reason: string): string {
 
 export class Settings {
   readonly world: Control[];
-  readonly #exhibit: Exhibit;
+  readonly #sceneView: SceneView;
   readonly #common: Control[];
   /** Made when first asked for, since a scene may have hundreds of bodies. */
-  readonly #ofFigure: Map<Figure, Control[]> = new Map();
+  readonly #ofEntry: Map<BodyEntry, Control[]> = new Map();
   readonly #initial: WeakMap<Control, string> = new WeakMap();
 
-  constructor(exhibit: Exhibit) {
-    this.#exhibit = exhibit;
-    this.world = worldControls(exhibit);
-    this.#common = this.#note([...exhibit.stage.controls, ...this.world, ...pageControls(exhibit)]);
-    if (exhibit.active) this.of(exhibit.active);
+  constructor(sceneView: SceneView) {
+    this.#sceneView = sceneView;
+    this.world = worldControls(sceneView);
+    this.#common = this.#note([...sceneView.stage.controls, ...this.world, ...pageControls(sceneView)]);
+    if (sceneView.active) this.of(sceneView.active);
   }
 
-  of(figure: Figure): Control[] {
-    if (!this.#ofFigure.has(figure)) this.#ofFigure.set(figure, this.#note(bodyControls(figure)));
-    return this.#ofFigure.get(figure)!;
+  of(entry: BodyEntry): Control[] {
+    if (!this.#ofEntry.has(entry)) this.#ofEntry.set(entry, this.#note(bodyControls(entry)));
+    return this.#ofEntry.get(entry)!;
   }
 
   find(key: string): Control | undefined {
-    const figure = this.#exhibit.figures.find(({ name }) => key.startsWith(`${name}.`));
-    return (figure ? this.of(figure) : this.#common).find((control) => control.key === key);
+    const entry = this.#sceneView.bodies.find(({ name }) => key.startsWith(`${name}.`));
+    return (entry ? this.of(entry) : this.#common).find((control) => control.key === key);
   }
 
   /** Every setting that is not as the scene began. */
   changed(): [key: string, text: string][] {
-    const ofBodies = this.#exhibit.figures.flatMap((figure) => this.#ofFigure.get(figure) ?? []);
+    const ofBodies = this.#sceneView.bodies.flatMap((entry) => this.#ofEntry.get(entry) ?? []);
     return [...this.#common, ...ofBodies].flatMap((control): [string, string][] => {
       const text = written(control.get());
       return control.derived || text === this.#initial.get(control) ? [] : [[control.key, text]];
@@ -78,7 +78,7 @@ export class Settings {
         const control = this.find(key);
         if (!control) throw new Error('this scene has no such setting');
         control.set(read(control, text) as never);
-        this.#exhibit.sync();
+        this.#sceneView.sync();
         return false;
       } catch (error) {
         problems.push(ignored(key, text, textOf(error)));

@@ -1,12 +1,12 @@
 /** The panel's Time tab: what each system costs a frame, and how much is being simulated. */
 import type { TabPageApi } from 'tweakpane';
-import type { Exhibit } from './exhibit.js';
+import type { SceneView } from './scene-view.js';
 
 /** The weight of each new frame in a running mean. A browser's clock is too coarse to time one frame. */
 const SMOOTHING = 0.05;
 const COUNTS = ['bodies', 'awakeBodies', 'particles', 'springs', 'tetrahedra'] as const;
 
-export function addTimings(page: TabPageApi, { stage: { simulation }, scene }: Exhibit): void {
+export function addTimings(page: TabPageApi, { stage: { simulation }, scene }: SceneView): void {
   const times = Object.fromEntries([...simulation.systems, { name: 'total' }].map(({ name }) => [name, 0]));
   const counts = { 'frames a second': 0, ...Object.fromEntries(COUNTS.map((name) => [name, 0])) };
   let frames = 0;

@@ -5,8 +5,8 @@ import { PointerEventTypes, type PointerInfoPre } from '@babylonjs/core/Events/p
 import { Vector2, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { bodyOf } from '../src/babylon/index.js';
 import type { Hit } from '../src/index.js';
-import type { Exhibit } from './exhibit.js';
-import type { Figure } from './figure.js';
+import type { SceneView } from './scene-view.js';
+import type { BodyEntry } from './body-entry.js';
 import { element } from './page.js';
 import { Pins } from './pins.js';
 import type { Playground } from './playground.js';
@@ -23,27 +23,27 @@ interface Gesture {
 const CUT_REACH = 80;
 /** The shortest piece of a stroke, and the gap between the rays that look for bodies along it, in CSS pixels. */
 const CUT_STEP = 5;
-/** The share of its way to the pointer that a poking object covers in a frame. */
+/** The fraction of its distance to the pointer that a poking object moves in a frame. */
 const POKE_EASE = 0.25;
 
-export function rayAt({ scene }: Exhibit, { x, y }: { x: number; y: number }): Ray {
+export function rayAt({ scene }: SceneView, { x, y }: { x: number; y: number }): Ray {
   return scene.createPickingRay(x, y, null, scene.activeCamera);
 }
 
 /** The body that a ray meets first. */
-export function figureOn(
-  exhibit: Exhibit,
+export function bodyOn(
+  sceneView: SceneView,
   { origin, direction }: Ray,
-): { figure: Figure; hit: Hit } | undefined {
-  const hit = exhibit.stage.simulation.raycast(origin, direction);
-  const figure = hit && exhibit.figures.find(({ body }) => body === hit.body);
-  return figure && { figure, hit };
+): { entry: BodyEntry; hit: Hit } | undefined {
+  const hit = sceneView.stage.simulation.raycast(origin, direction);
+  const entry = hit && sceneView.bodies.find(({ body }) => body === hit.body);
+  return entry && { entry, hit };
 }
 
 export class Tools {
   readonly #playground: Playground;
   #pins: Pins | undefined;
-  #current: { pointer: number; exhibit: Exhibit; gesture: Gesture } | undefined;
+  #current: { pointer: number; sceneView: SceneView; gesture: Gesture } | undefined;
 
   constructor(playground: Playground) {
     this.#playground = playground;
@@ -51,10 +51,10 @@ export class Tools {
 
   /** Call it before any scene opens, so that the tools see each event before the dragging does. */
   connect(): void {
-    const { scene } = this.#playground.studio;
+    const { scene } = this.#playground.environment;
     scene.onPrePointerObservable.add((info) => this.#onPointer(info));
     scene.onBeforeRenderObservable.add(() => {
-      if (this.#current?.exhibit.closed) this.#end();
+      if (this.#current?.sceneView.closed) this.#end();
       this.#current?.gesture.frame?.();
     });
   }
@@ -67,11 +67,11 @@ export class Tools {
   #onPointer(info: PointerInfoPre): void {
     const { pointerId: pointer, button, clientX, clientY } = info.event as PointerEvent;
     const at = new Vector2(clientX, clientY);
-    const { exhibit } = this.#playground;
-    if (this.#current?.exhibit.closed) this.#end();
+    const { sceneView } = this.#playground;
+    if (this.#current?.sceneView.closed) this.#end();
     if (info.type === PointerEventTypes.POINTERDOWN && button === 0 && !this.#current) {
-      const gesture = this.#begin(exhibit, at);
-      this.#current = gesture && { pointer, exhibit, gesture };
+      const gesture = this.#begin(sceneView, at);
+      this.#current = gesture && { pointer, sceneView, gesture };
     }
     if (!this.#current || this.#current.pointer !== pointer) return;
     info.skipOnPointerObservable = true;
@@ -79,33 +79,33 @@ export class Tools {
     if (info.type === PointerEventTypes.POINTERUP) this.#end();
   }
 
-  #begin(exhibit: Exhibit, at: Vector2): Gesture | undefined {
-    if (exhibit.tool === 'cut') return this.#cut(exhibit, at);
-    const ray = rayAt(exhibit, at);
-    const found = figureOn(exhibit, ray);
+  #begin(sceneView: SceneView, at: Vector2): Gesture | undefined {
+    if (sceneView.tool === 'cut') return this.#cut(sceneView, at);
+    const ray = rayAt(sceneView, at);
+    const found = bodyOn(sceneView, ray);
     if (!found) return undefined;
-    const collider = exhibit.scene.pickWithRay(
+    const collider = sceneView.scene.pickWithRay(
       ray,
       (mesh) => mesh.isPickable && mesh.isVisible && !bodyOf(mesh),
     );
     if (collider?.hit && collider.distance < found.hit.distance) return undefined;
-    if (found.figure !== exhibit.active) this.#playground.change('body', found.figure.name);
-    if (exhibit.tool === 'grab') return undefined;
-    if (exhibit.tool !== 'pin') return this.#poke(exhibit, ray, found.hit.distance);
-    if (this.#pins?.exhibit !== exhibit) this.#pins = new Pins(exhibit);
+    if (found.entry !== sceneView.active) this.#playground.change('body', found.entry.name);
+    if (sceneView.tool === 'grab') return undefined;
+    if (sceneView.tool !== 'pin') return this.#poke(sceneView, ray, found.hit.distance);
+    if (this.#pins?.sceneView !== sceneView) this.#pins = new Pins(sceneView);
     this.#pins.toggle(found.hit);
     return {};
   }
 
   /** Brings the held object to the body under the pointer, and presses it in. A drag alone cannot change its depth. */
-  #poke(exhibit: Exhibit, ray: Ray, distance: number): Gesture {
-    const { held, heldRadius } = exhibit.stage;
+  #poke(sceneView: SceneView, ray: Ray, distance: number): Gesture {
+    const { held, heldRadius } = sceneView.stage;
     const reach = (along: Ray, depth: number): Vector3 =>
       along.origin.add(along.direction.scale(distance + depth * heldRadius));
     let target = reach(ray, 1);
     held!.teleport(reach(ray, -2));
     return {
-      move: (to) => (target = reach(rayAt(exhibit, to), 1)),
+      move: (to) => (target = reach(rayAt(sceneView, to), 1)),
       frame() {
         const { x, y, z } = held!.position;
         target.y = Math.max(target.y, heldRadius);
@@ -115,7 +115,7 @@ export class Tools {
   }
 
   /** Cuts along the stroke. Only tearable bodies can be cut, so it turns tearing on for those that it crosses. */
-  #cut(exhibit: Exhibit, start: Vector2): Gesture {
+  #cut(sceneView: SceneView, start: Vector2): Gesture {
     const line = element('#stroke polyline');
     const stroke = [start];
     const move = (to: Vector2): void => {
@@ -123,14 +123,14 @@ export class Tools {
       const steps = Math.floor(Vector2.Distance(from, to) / CUT_STEP);
       if (steps === 0) return;
       for (let step = 0; step <= steps; step++) {
-        const { figure } = figureOn(exhibit, rayAt(exhibit, Vector2.Lerp(from, to, step / steps))) ?? {};
-        if (figure && !figure.body.settings.tearing) this.#playground.change(`${figure.name}.tearing`, true);
+        const { entry } = bodyOn(sceneView, rayAt(sceneView, Vector2.Lerp(from, to, step / steps))) ?? {};
+        if (entry && !entry.body.settings.tearing) this.#playground.change(`${entry.name}.tearing`, true);
       }
-      const eye = exhibit.scene.activeCamera!.globalPosition;
+      const eye = sceneView.scene.activeCamera!.globalPosition;
       const [first, second] = [from, to].map((end) =>
-        eye.add(rayAt(exhibit, end).direction.scale(CUT_REACH)),
+        eye.add(rayAt(sceneView, end).direction.scale(CUT_REACH)),
       );
-      exhibit.stage.simulation.cut(eye, first, second);
+      sceneView.stage.simulation.cut(eye, first, second);
       stroke.push(to);
       line.setAttribute('points', stroke.map(({ x, y }) => `${x},${y}`).join(' '));
     };

@@ -1,14 +1,14 @@
 /** The settings that every scene has: its wind, its air and solver, and what the toolbar switches. */
 import { seeded, turn } from '../scenes/maths.js';
 import { square } from '../scenes/meshes.js';
-import type { Control, Look, Range, Tool, Triple, WeatherSettings } from '../scenes/types.js';
-import type { Exhibit } from './exhibit.js';
+import type { Control, Appearance, Range, Tool, Triple, WeatherSettings } from '../scenes/types.js';
+import type { SceneView } from './scene-view.js';
 
 const TOOLS: readonly Tool[] = ['sphere', 'tetrahedron', 'grab', 'cut', 'pin'];
-const EXTRA_PATTERNS: Look['pattern'][] = ['tartan', 'argyle', 'gingham', 'chevron'];
+const EXTRA_PATTERNS: Appearance['pattern'][] = ['tartan', 'argyle', 'gingham', 'chevron'];
 
-export function worldControls(exhibit: Exhibit): Control[] {
-  const { simulation, weather } = exhibit.stage;
+export function worldControls(sceneView: SceneView): Control[] {
+  const { simulation, weather } = sceneView.stage;
   const { gravity } = simulation.settings;
   const windSlider = (
     key: string,
@@ -54,8 +54,8 @@ export function worldControls(exhibit: Exhibit): Control[] {
       type: 'flag',
       key: 'arrows',
       label: 'wind arrows',
-      get: () => exhibit.showsWind,
-      set: (on) => (exhibit.showsWind = on),
+      get: () => sceneView.showsWind,
+      set: (on) => (sceneView.showsWind = on),
     },
     {
       type: 'flag',
@@ -67,12 +67,12 @@ export function worldControls(exhibit: Exhibit): Control[] {
     slider('airDensity', 'air kg/m³', { min: 0, max: 5 }),
     slider('substeps', 'substeps', { min: 1, max: 200, integer: true }),
     slider('iterations', 'iterations', { min: 1, max: 20, integer: true }),
-    extraCloths(exhibit),
+    extraCloths(sceneView),
   ];
 }
 
 /** How many cloths have been dropped on the scene. Each falls in the same way every time, so a link can replay it. */
-function extraCloths({ stage }: Exhibit): Control {
+function extraCloths({ stage }: SceneView): Control {
   const { center, size } = stage.def.view;
   const side = Math.min(1.2, 0.5 * size[1]);
   let count = 0;
@@ -103,8 +103,8 @@ function extraCloths({ stage }: Exhibit): Control {
 }
 
 /** These have no row among the others: the toolbar and the top of the Body tab show them. */
-export function pageControls(exhibit: Exhibit): Control[] {
-  const { playground, stage } = exhibit;
+export function pageControls(sceneView: SceneView): Control[] {
+  const { playground, stage } = sceneView;
   return [
     {
       type: 'flag',
@@ -118,10 +118,10 @@ export function pageControls(exhibit: Exhibit): Control[] {
       key: 'tool',
       label: 'tool',
       options: TOOLS,
-      get: () => exhibit.tool,
+      get: () => sceneView.tool,
       set(tool) {
         if (tool === 'sphere' || tool === 'tetrahedron') stage.hold(tool);
-        exhibit.tool = tool as Tool;
+        sceneView.tool = tool as Tool;
       },
     },
     {
@@ -129,10 +129,10 @@ export function pageControls(exhibit: Exhibit): Control[] {
       key: 'body',
       label: 'active body',
       get options() {
-        return exhibit.figures.map(({ name }) => name);
+        return sceneView.bodies.map(({ name }) => name);
       },
-      get: () => exhibit.active?.name ?? '',
-      set: (chosen) => (exhibit.active = exhibit.figures.find(({ name }) => name === chosen)),
+      get: () => sceneView.active?.name ?? '',
+      set: (chosen) => (sceneView.active = sceneView.bodies.find(({ name }) => name === chosen)),
     },
   ];
 }

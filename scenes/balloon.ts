@@ -3,8 +3,8 @@ import { fabrics, type SurfaceMesh } from '../src/index.js';
 import { cosine, sine, turn } from './maths.js';
 import { lathe } from './meshes.js';
 import { BLUE, CORAL, CREAM, GOLD, IRON, TEAL } from './palette.js';
-import type { Stage } from './stage.js';
-import type { SceneDef, Triple } from './types.js';
+import type { Stage, SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 const [RADIUS, TAPER] = [0.3, 0.3];
 /** The buoyancy of a balloon of helium this size, in N. */

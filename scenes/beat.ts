@@ -1,4 +1,4 @@
-/** The built-in beat, as a score: the playground plays it, and the sheets follow it while nothing sounds. */
+/** The built-in beat, as a score: the playground plays it, and the sheets follow it while no sound is playing. */
 
 /** A sixteenth note at 100 beats a minute, in s. */
 export const STEP = 0.15;

@@ -1,10 +1,10 @@
 /** The teaching cloth: a metre square of 50 × 50 heavy points, on springs that act as forces, with no air. */
 import type { Body, ClothDef, Fabric } from '../src/index.js';
-import { clip, post } from './furniture.js';
+import { clip, post } from './props.js';
 import { square, upright } from './meshes.js';
 import { CREAM, IRON } from './palette.js';
-import type { Stage } from './stage.js';
-import type { Look, SceneDef, Triple } from './types.js';
+import type { Stage, SceneDef } from './stage.js';
+import type { Appearance, Triple } from './types.js';
 
 const POINTS = 50;
 const CORNERS = [POINTS * (POINTS - 1), POINTS * POINTS - 1, 0, POINTS - 1];
@@ -25,17 +25,17 @@ const classroom = {
   hint: 'Pull the cloth, then change its stiffness, density or damping and reset.',
 };
 
-function addCloth(stage: Stage, height: number, look: Look, def: Partial<ClothDef> = {}): Body {
+function addCloth(stage: Stage, height: number, appearance: Appearance, def: Partial<ClothDef> = {}): Body {
   const mesh = square(1, POINTS);
   return stage.cloth(
     'cloth',
     { mesh, position: [0, height, 0], fabric, springs: 'force', tethers: false, ...def },
-    look,
+    appearance,
   );
 }
 
-function hang(stage: Stage, corners: number, height: number, look: Look): void {
-  const cloth = addCloth(stage, height, look);
+function hang(stage: Stage, corners: number, height: number, appearance: Appearance): void {
+  const cloth = addCloth(stage, height, appearance);
   for (const corner of CORNERS.slice(0, corners)) {
     const { x, y, z } = clip(stage, cloth, corner, 0.018).position;
     const top: Triple = [1.16 * x, y + 0.04, corners > 2 ? 1.16 * z : z];

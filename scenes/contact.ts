@@ -1,10 +1,11 @@
 /** Contact: cloth that piles up, and cloth and jelly over every shape of collider. */
 import type { ColliderDef } from '../src/index.js';
-import { jellyBlock } from './furniture.js';
+import { jellyBlock } from './props.js';
 import { turn } from './maths.js';
 import { square, tetrahedron, torus, upright } from './meshes.js';
 import { BRIGHTS, CREAM, SLATE } from './palette.js';
-import type { Look, SceneDef } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Appearance } from './types.js';
 
 export const pile: SceneDef = {
   name: 'pile',
@@ -21,17 +22,17 @@ export const pile: SceneDef = {
     stage.cloth('runner', { ...runner, selfCollision: true }, { pattern: 'chevron', repeat: [1, 3] });
 
     stage.collider({ shape: 'sphere', radius: 0.3, position: [-0.6, 0.3, 0] }, CREAM, true);
-    const looks: Look[] = [
+    const looks: Appearance[] = [
       { pattern: 'waves' },
       { pattern: 'gingham' },
       { pattern: 'stripes', repeat: [2, 2] },
     ];
-    looks.forEach((look, i) => {
+    looks.forEach((appearance, i) => {
       const place = { position: [-0.6, 0.8 + 0.35 * i, 0], rotation: turn([0, 1, 0], 30 * i) } as const;
       stage.cloth(
         `sheet${i + 1}`,
         { mesh: square(1.3 - 0.22 * i, 34 - 5 * i), ...place, selfCollision: true },
-        look,
+        appearance,
       );
     });
   },
@@ -59,8 +60,8 @@ export const shapes: SceneDef = {
       const [left, z] = [1.85 * (i % 2) - 1.35, 0.95 * (1 - Math.floor(i / 2))];
       const right = left + 0.85;
       for (const x of [left, right]) stage.collider({ ...def, position: [x, y, z] }, SLATE, true);
-      const look: Look = { pattern: 'gingham', colors: [CREAM, color], repeat: [1, 1] };
-      stage.cloth(`${def.shape}Cloth`, { mesh: square(0.72, 23), position: [left, 0.75, z] }, look);
+      const appearance: Appearance = { pattern: 'gingham', colors: [CREAM, color], repeat: [1, 1] };
+      stage.cloth(`${def.shape}Cloth`, { mesh: square(0.72, 23), position: [left, 0.75, z] }, appearance);
       const slab = jellyBlock(
         [0.56, 0.1, 0.56],
         { position: [right, 0.7, z], solid: { stiffness: 1.2e4, friction: 1 } },

@@ -2,12 +2,13 @@
 import { grid } from '../src/index.js';
 import { seeded } from './maths.js';
 import { BRIGHTS, CREAM, GOLD, NAVY, WOOD } from './palette.js';
-import type { Look, SceneDef, Triple } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Appearance, Triple } from './types.js';
 
 const [COLUMNS, ROWS] = [20, 15];
 const SPACING = 1.25;
 
-const LOOKS = BRIGHTS.map((dye): Look => ({
+const LOOKS = BRIGHTS.map((dye): Appearance => ({
   pattern: 'banner',
   colors: [dye, NAVY, dye === GOLD ? CREAM : GOLD],
 }));
@@ -32,7 +33,7 @@ export const crowd: SceneDef = {
         stage.rod(top, top, 0.035, GOLD);
         stage.cloth(
           `banner${row * COLUMNS + column + 1}`,
-          // They cannot reach one another, and the layers spare the search.
+          // They cannot reach one another, and the layers let the collision search skip them.
           { mesh, position: [x, top[1] - 0.6, top[2]], pins: (point) => point.x < 1e-6, layer: 2, mask: 1 },
           LOOKS[Math.floor((column + row) / 2) % LOOKS.length],
         );

@@ -3,9 +3,10 @@ import { fabrics as presets } from '../src/index.js';
 import { turn } from './maths.js';
 import { square } from './meshes.js';
 import { CREAM, GOLD, IRON, NAVY, TEAL } from './palette.js';
-import type { Look, SceneDef } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Appearance } from './types.js';
 
-const LOOKS: Record<keyof typeof presets, Look> = {
+const LOOKS: Record<keyof typeof presets, Appearance> = {
   silk: { color: '#c2306b', glossy: true },
   cotton: { pattern: 'gingham', repeat: [2, 2] },
   denim: { pattern: 'tartan', colors: ['#3a62a0', '#34588f', NAVY, '#86a5d4'] },

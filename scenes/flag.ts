@@ -1,6 +1,6 @@
 /** One flag, with each of the forces on it on a switch, and corners that can be moved. */
-import { clip, FLAG_POINTS, flagOnPole } from './furniture.js';
-import type { SceneDef } from './types.js';
+import { clip, FLAG_POINTS, flagOnPole } from './props.js';
+import type { SceneDef } from './stage.js';
 
 export const flag: SceneDef = {
   name: 'flag',
@@ -25,7 +25,7 @@ export const flag: SceneDef = {
     const { damping, skinDrag } = cloth.settings.fabric!;
     const { airDensity } = simulation.settings;
     let drag = true;
-    // Wind is the push of moving air, so the air can go only when both switches are off.
+    // Wind acts through the air, so the air's density is 0 only when both switches are off.
     weather.onChange = () => simulation.set({ airDensity: drag || weather.settings.on ? airDensity : 0 });
     stage.controls.push(
       {

@@ -2,8 +2,8 @@
 import { along, seeded } from './maths.js';
 import { border, patch } from './meshes.js';
 import { CORAL } from './palette.js';
-import type { Stage } from './stage.js';
-import type { SceneDef, Triple } from './types.js';
+import type { Stage, SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 const [WIDTH, HEIGHT, DEPTH] = [3, 1.7, 0.9];
 const SPOT: Triple = [0.2, 0.13, -3];

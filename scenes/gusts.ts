@@ -1,8 +1,9 @@
 /** A row of banners, and a script of gusts that plays over and over in three wind zones. */
 import type { Wind } from '../src/index.js';
-import { curtain, rail } from './furniture.js';
+import { curtain, rail } from './props.js';
 import { BRIGHTS, CREAM, NAVY } from './palette.js';
-import type { SceneDef, Triple } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 const BANNERS = 7;
 const SPACING = 0.72;

@@ -11,7 +11,7 @@ import { gusts } from './gusts.js';
 import { rip } from './rip.js';
 import { showcase } from './showcase.js';
 import { jelly, pull } from './soft-bodies.js';
-import type { SceneDef } from './types.js';
+import type { SceneDef } from './stage.js';
 
 export { openScene } from './stage.js';
 

@@ -1,4 +1,4 @@
-/** The little geometry that scenes need, in arithmetic that gives the same bits on every machine. */
+/** The few geometry functions that scenes need, in arithmetic that gives the same bits on every machine. */
 import { alternatingWind } from '../src/index.js';
 import type { Triple } from './types.js';
 

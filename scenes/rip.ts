@@ -1,9 +1,10 @@
 /** A sheet stretched in a frame. A ball is pushed through it, and the rest is for the pointer to rip. */
-import { curtain, rail } from './furniture.js';
+import { curtain, rail } from './props.js';
 import { ease } from './maths.js';
 import { border } from './meshes.js';
 import { BLUE, WOOD } from './palette.js';
-import type { SceneDef, Triple } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 const POINTS: [number, number] = [56, 42];
 /** When the ball starts and stops, in s. */

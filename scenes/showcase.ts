@@ -1,9 +1,10 @@
 /** The opening scene: a little of everything, in a shifting wind. */
 import { fabrics } from '../src/index.js';
-import { curtain, flagOnPole, jellyBlock, railFor, type Curtain } from './furniture.js';
+import { curtain, flagOnPole, jellyBlock, railFor, type Curtain } from './props.js';
 import { along, cosine, level, sine, turn } from './maths.js';
 import { GOLD, LIME } from './palette.js';
-import type { SceneDef, Triple } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 /** It stands at a slant, so that a sideways drag of the held sphere goes through it. */
 const SHEET: Curtain = {

@@ -1,10 +1,11 @@
 /** Soft bodies: jellies to throw about, and a bar that is pulled apart. */
 import { box, solids, tetrahedralize, type TetMesh } from '../src/index.js';
-import { jellyBlock, rail } from './furniture.js';
+import { jellyBlock, rail } from './props.js';
 import { ease, turn } from './maths.js';
 import { torus } from './meshes.js';
 import { CORAL, GOLD, IRON, TEAL } from './palette.js';
-import type { SceneDef, Triple } from './types.js';
+import type { SceneDef } from './stage.js';
+import type { Triple } from './types.js';
 
 export const jelly: SceneDef = {
   name: 'jelly',
@@ -42,7 +43,7 @@ export const jelly: SceneDef = {
 /** When the grips start and stop moving apart, in s, and how far each goes, in m. */
 const PULL = { start: 0.8, end: 5, distance: 0.7 };
 
-/** A bar with a waist, as in a tensile test: an even one parts at the grips, where the stress gathers. */
+/** A bar with a waist, as in a tensile test: a uniform bar breaks at the grips, where the stress is concentrated. */
 function specimen(): TetMesh {
   const { positions, tetrahedra } = box({ size: [0.8, 0.3, 0.3], points: [15, 5, 5] });
   const width = (x: number): number => 0.7 + 0.3 * ease(0, 0.35, Math.abs(x));

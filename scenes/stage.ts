@@ -4,8 +4,13 @@ import type { Body, ClothDef, Collider, ColliderDef, Simulation, SoftBodyDef } f
 import { along, level } from './maths.js';
 import { tetrahedron } from './meshes.js';
 import { CORAL } from './palette.js';
-import type { Actor, Control, HeldShape, Look, Rod, SceneDef, Triple } from './types.js';
+import type { Drawable, Control, HeldShape, Appearance, Rod, SceneInfo, Triple } from './types.js';
 import { Weather } from './weather.js';
+
+/** `Own` is what `build` returns, for the code that drives the scene. */
+export interface SceneDef<Own = unknown> extends SceneInfo {
+  build(stage: Stage): Own;
+}
 
 export class Stage {
   readonly def: SceneDef;
@@ -13,7 +18,7 @@ export class Stage {
   readonly weather: Weather;
   /** The plane y = 0. */
   readonly floor: Collider;
-  readonly actors: Actor[] = [];
+  readonly drawables: Drawable[] = [];
   readonly rods: Rod[] = [];
   readonly labels: { text: string; at: Triple }[] = [];
   /** The scene's own settings and buttons. */
@@ -30,16 +35,20 @@ export class Stage {
     this.floor = this.simulation.addCollider({ shape: 'plane', friction: 0.7 });
   }
 
-  cloth(name: string, def: ClothDef, look: Look): Body {
-    return this.#cast({ name, thing: this.simulation.addCloth(def), look });
+  cloth(name: string, def: ClothDef, appearance: Appearance): Body {
+    return this.#addDrawable({ name, handle: this.simulation.addCloth(def), appearance });
   }
 
-  softBody(name: string, def: SoftBodyDef, look: Look): Body {
-    return this.#cast({ name, thing: this.simulation.addSoftBody(def), look });
+  softBody(name: string, def: SoftBodyDef, appearance: Appearance): Body {
+    return this.#addDrawable({ name, handle: this.simulation.addSoftBody(def), appearance });
   }
 
   collider(def: ColliderDef, color: string, draggable: boolean = false): Collider {
-    return this.#cast({ thing: this.simulation.addCollider(def), look: { color, glossy: true }, draggable });
+    return this.#addDrawable({
+      handle: this.simulation.addCollider(def),
+      appearance: { color, glossy: true },
+      draggable,
+    });
   }
 
   rod(from: Triple, to: Triple, radius: number, color: string): void {
@@ -48,9 +57,9 @@ export class Stage {
 
   /** The body of this name. */
   body(name: string): Body {
-    const actor = this.actors.find((known) => known.name === name && known.thing.alive);
-    if (!actor) throw new Error(`The scene ${this.def.name} has no body named ${name}.`);
-    return actor.thing as Body;
+    const drawable = this.drawables.find((known) => known.name === name && known.handle.alive);
+    if (!drawable) throw new Error(`The scene ${this.def.name} has no body named ${name}.`);
+    return drawable.handle as Body;
   }
 
   /** Runs after each `step()` or `advance()`, with the simulated time at which the next one should end. */
@@ -90,9 +99,9 @@ export class Stage {
     for (let tick = 0; tick < ticks; tick++) this.simulation.step();
   }
 
-  #cast<Thing extends Body | Collider>(actor: Actor<Thing>): Thing {
-    this.actors.push(actor);
-    return actor.thing;
+  #addDrawable<Handle extends Body | Collider>(drawable: Drawable<Handle>): Handle {
+    this.drawables.push(drawable);
+    return drawable.handle;
   }
 }
 

@@ -1,13 +1,12 @@
 /** What a demo scene is made of. It is all plain data, so a scene runs with no renderer. */
 import type { Body, Collider, SimulationOptions } from '../src/index.js';
-import type { Stage } from './stage.js';
 
 export type Triple = [number, number, number];
 
-/** How to draw something: a pattern in its dyes, or else one colour. */
-export interface Look {
+/** How to draw something: a pattern with its colours, or else one colour. */
+export interface Appearance {
   pattern?: 'tartan' | 'gingham' | 'stripes' | 'argyle' | 'waves' | 'chevron' | 'banner' | 'net';
-  /** '#rrggbb', the ground first. */
+  /** '#rrggbb', the background first. */
   colors?: string[];
   /** Tiles of the pattern along u and v. */
   repeat?: [number, number];
@@ -16,9 +15,9 @@ export interface Look {
 }
 
 /** A body or a collider that is drawn. */
-export interface Actor<Thing extends Body | Collider = Body | Collider> {
-  thing: Thing;
-  look: Look;
+export interface Drawable<Handle extends Body | Collider = Body | Collider> {
+  handle: Handle;
+  appearance: Appearance;
   /** A body's name in the panel and in links: one word. */
   name?: string;
   /** Whether the pointer can move this collider. */
@@ -88,8 +87,8 @@ export interface WeatherSettings {
   turbulence: number;
 }
 
-/** `Own` is whatever the scene hands to those who drive it. */
-export interface SceneDef<Own = unknown> {
+/** A scene's description and settings. */
+export interface SceneInfo {
   /** As in `?scene=NAME`. */
   name: string;
   title: string;
@@ -108,5 +107,4 @@ export interface SceneDef<Own = unknown> {
   held?: { position: Triple; radius: number };
   /** The keys of common controls to show with the scene's own, at the top of the panel. */
   featured?: string[];
-  build(stage: Stage): Own;
 }

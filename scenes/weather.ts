@@ -13,7 +13,7 @@ export class Weather {
   /** Called after each change. */
   onChange: (() => void) | undefined;
   readonly #simulation: Simulation;
-  /** Each zone, with its share of the speed. */
+  /** Each zone, with its fraction of the speed. */
   #layers: [Wind, number][];
 
   constructor(simulation: Simulation, settings: Partial<WeatherSettings> = {}) {
@@ -30,7 +30,7 @@ export class Weather {
     this.onChange?.();
   }
 
-  /** Leaves only a share of the wind below a height in m, as a hedge would. */
+  /** Leaves only a fraction of the wind below a height in m, as a hedge would. */
   shelter(height: number, share: number): void {
     const region = { center: [0, height + SKY / 2, 0], size: [SKY, SKY, SKY] } as const;
     const aloft = this.#simulation.addWind({ velocity: [0, 0, 0], region, falloff: 0.3, seed: 1 });

@@ -45,7 +45,7 @@ const PICTURES: Record<string, Picture> = {
 async function play([name, { seconds, push, slash = [] }]: readonly [string, Picture]): Promise<void> {
   playground.open(name);
   dispatchEvent(new Event('resize'));
-  const { simulation, held } = playground.exhibit.stage;
+  const { simulation, held } = playground.sceneView.stage;
   const { tickRate } = simulation.settings;
   const lastTicks = Math.round(Math.min(1, seconds) * tickRate);
   playground.step(Math.round(seconds * tickRate) - lastTicks);

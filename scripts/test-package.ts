@@ -1,5 +1,5 @@
 /**
- * Uses the package as a stranger would: installed outside the checkout, from the tarball and from a git URL,
+ * Uses the package as a new user would: installed outside the checkout, from the tarball and from a git URL,
  * first in plain Node with no Babylon, then in a Vite app with no configuration.
  */
 import assert from 'node:assert/strict';

@@ -49,13 +49,13 @@ function createSoftBody(
   config.set_piterations(sweeps);
   config.set_kDF(contact.friction);
   config.set_kKHR(1);
-  // Only clusters need faces. Without them it is spared working out normals in every substep.
+  // Only clusters need faces. Without them it does not compute normals in every substep.
   if (clusters) {
     for (const corners of body.triangles) soft.appendFace(...corners, soft.get_m_materials().at(0));
     config.set_collisions(RIGID_AND_SELF);
     soft.generateClusters(clusters);
   }
-  // A move of nothing is the one way to make it work out its bounds.
+  // Translating by zero is the only way to make it update its bounds.
   soft.translate(vector(0, 0, 0));
   soft.setActivationState(NEVER_SLEEP);
   return soft;
@@ -64,9 +64,9 @@ function createSoftBody(
 function start(scene: Scene, setting: Setting<Switches>): Run {
   const { floor, sphere } = scene.workload;
   const undo: (() => void)[] = [];
-  const own = <Thing>(thing: Thing): Thing => {
-    undo.push(() => bullet.destroy(thing));
-    return thing;
+  const own = <Resource>(resource: Resource): Resource => {
+    undo.push(() => bullet.destroy(resource));
+    return resource;
   };
   const configuration = own(new bullet.btSoftBodyRigidBodyCollisionConfiguration());
   const world = own(

@@ -5,7 +5,7 @@ import type { Scene } from '../scene.js';
 export type Variant = Record<string, number | boolean | string>;
 
 export interface Setting<Switches extends Variant = Variant> {
-  /** A tick is cut into this many. More is truer and slower. */
+  /** A tick is cut into this many. More are more accurate, and slower. */
   substeps: number;
   variant: Switches;
 }

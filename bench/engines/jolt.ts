@@ -2,7 +2,7 @@
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { contact } from '../../scenes/workloads.js';
 import { FLOOR_HALF_SIZE, GRAVITY, type Scene, type SceneBody, TICK } from '../scene.js';
-import { distance } from '../vectors.js';
+import { distance } from '../geometry.js';
 import {
   copyFromHeap,
   emptyPositions,
@@ -20,10 +20,10 @@ const jolt = await loadJolt();
 const STILL = 0;
 const MOVING = 1;
 
-/** Lends out an object on Jolt's heap, which no garbage collector would free. */
-function using<Thing, Result>(thing: Thing, use: (thing: Thing) => Result): Result {
-  const result = use(thing);
-  jolt.destroy(thing);
+/** Uses an object on Jolt's heap and then frees it, since no garbage collector would. */
+function using<Resource, Result>(resource: Resource, use: (resource: Resource) => Result): Result {
+  const result = use(resource);
+  jolt.destroy(resource);
   return result;
 }
 

@@ -16,7 +16,7 @@ type Switches = { extraSweeps: number };
 
 await rapier.init();
 
-/** Rapier has no rigid spring. This frequency, in Hz, is far past what a substep can tell from one. */
+/** Rapier has no rigid spring. This frequency, in Hz, is high enough to act as one at any substep. */
 const RIGID: rapier.SpringCoefficients = { naturalFrequency: 1e4, dampingRatio: 1 };
 
 /** Rapier takes a frequency where the others take N/m, and its springs are always damped. */
@@ -54,7 +54,7 @@ function describe(scene: Scene, body: SceneBody): rapier.SoftBodyDesc {
   if (body.tetrahedra.length > 0) {
     description.setCells(body.tetrahedra.flat()).setCellModel(rapier.SoftBodyCellModel.Volume);
   }
-  // With nothing to touch, it is spared the upkeep of a collision surface.
+  // With nothing to touch, it need not update a collision surface.
   if (!scene.workload.floor) description.setNoSurfaceCollider();
   return description.setMaterial(material);
 }

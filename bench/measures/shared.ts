@@ -1,4 +1,4 @@
-/** The sheets and yardsticks that several measures use. */
+/** The sheets and reference timings that several measures use. */
 import { simulate, type Workload, type WorkloadName, workloads } from '../../scenes/workloads.js';
 import type { ClothDef, Simulation } from '../../src/index.js';
 import { findSetting } from '../compare.js';

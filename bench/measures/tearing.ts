@@ -9,7 +9,7 @@ const QUIET_TICKS = 60;
 const PULLING_TICKS = 180;
 /** Of each edge, in m/s. */
 const SPEED = 0.5;
-/** Every replay does the same work, so a tick's shortest time is its cost without the machine's hiccups. */
+/** Every replay does the same work, so a tick's shortest time is its cost without the machine's noise. */
 const REPLAYS = 5;
 
 function holdEdges(simulation: Simulation): Anchor[] {

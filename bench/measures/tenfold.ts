@@ -7,7 +7,7 @@ import { cottonSheet, memoryOfSheet } from './shared.js';
 
 /** Points along an edge: 203² is ten times 64². */
 const SIZES = [203, 64];
-/** Ten times the work, with the half as much again that scaling is allowed. */
+/** Ten times the work, times the 1.5 that scaling is allowed. */
 const IN_STEP = { most: 15 };
 
 function start(points: number): { adding: number; tick: () => void } {

@@ -3,7 +3,7 @@ import { fork } from 'node:child_process';
 import { simulate, type Tuning, workloads } from '../../scenes/workloads.js';
 import { runOf } from '../engines/billow.js';
 import { type Figure, figure, ratio } from '../figure.js';
-import { nextMessage } from '../in-node.js';
+import { nextMessage } from '../messages.js';
 import { library } from '../library.js';
 import { median, repeat } from '../timing.js';
 import { settingOf, startJolt } from './shared.js';

@@ -1,4 +1,5 @@
 /** Quaternions in plain doubles. Each is (x, y, z, w) at an offset in a list, so that nothing is allocated. */
+import type { Triple } from './vector.js';
 
 export type Quadruple = [number, number, number, number];
 
@@ -70,3 +71,18 @@ export function blendRotations(
   }
   for (let k = 0; k < 4; k++) out[outAt + k] /= Math.sqrt(squared);
 }
+
+/** Allocates q v q⁻¹, or with `sign` −1 the inverse rotation. */
+export function rotated(v: Triple, q: Quadruple, sign: number = 1): Triple {
+  const out: Triple = [v[0], v[1], v[2]];
+  rotateInPlace(out, q, 0, sign);
+  return out;
+}
+
+/** Allocates a b: the rotation b, then a. */
+export const multiplyRotations = (a: Quadruple, b: Quadruple): Quadruple => [
+  a[0] * b[3] + a[1] * b[2] - a[2] * b[1] + a[3] * b[0],
+  -a[0] * b[2] + a[1] * b[3] + a[2] * b[0] + a[3] * b[1],
+  a[0] * b[1] - a[1] * b[0] + a[2] * b[3] + a[3] * b[2],
+  -a[0] * b[0] - a[1] * b[1] - a[2] * b[2] + a[3] * b[3],
+];

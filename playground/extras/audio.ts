@@ -1,13 +1,13 @@
-/** The audio scene, listening to the page's sound. While that is silent it follows the beat's score. */
-import { audio, type Ear } from '../../scenes/audio.js';
-import type { PlaygroundScene } from '../exhibit.js';
+/** The audio scene, listening to the page's sound. While that is silent, it follows the built-in beat's notes. */
+import { audio, type AudioInput } from '../../scenes/audio.js';
+import type { PlaygroundScene } from '../scene-view.js';
 import { element, textOf } from '../page.js';
 
-export const audioScene: PlaygroundScene<Ear> = {
+export const audioScene: PlaygroundScene<AudioInput> = {
   ...audio,
-  furnish({ stage, playground: { sound, messages } }, ear) {
-    const score = ear.levels;
-    ear.levels = (time) => sound.levels() ?? score(time);
+  setUpView({ stage, playground: { sound, messages } }, input) {
+    const score = input.levels;
+    input.levels = (time) => sound.levels() ?? score(time);
     const listen = (): void =>
       void sound
         .listen()

@@ -1,21 +1,21 @@
-/** A knight who sprints, spins and teleports, in a cape and a kilt that follow his skin. */
+/** A knight who sprints, spins and teleports, in a cape and a kilt that follow his skinned animation. */
 import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Body } from '../../src/index.js';
-import type { Exhibit, PlaygroundScene } from '../exhibit.js';
-import { createKnight, tailor, type Knight } from './knight.js';
-import { animate, placeAt, ROUND } from './routine.js';
+import type { SceneView, PlaygroundScene } from '../scene-view.js';
+import { createKnight, createGarmentMesh, type Knight } from './knight.js';
+import { animate, placeAt, LOOP_DURATION } from './knight-animation.js';
 
 /** Heights on the knight, in m. */
 const [COLLAR, CAPE_HEM, WAIST, KILT_HEM] = [1.49, 0.32, 1.02, 0.6];
 /** Collision layers. The garments meet the knight and the floor, but not each other. */
 const [SOLID, CAPE, KILT] = [1, 2, 4];
-/** How fast the camera closes on him, in 1/s. */
+/** How fast the camera follows him, in 1/s. */
 const CAMERA_PULL = 12;
 
 /** It hangs from his chest alone, and is free but for the collar. */
-function addCape(exhibit: Exhibit, knight: Knight): Body {
-  const mesh = tailor(knight, 'cape', [24, 28], (u, v) => {
+function addCape(sceneView: SceneView, knight: Knight): Body {
+  const mesh = createGarmentMesh(knight, 'cape', [24, 28], (u, v) => {
     const angle = (u - 0.5) * 2.3;
     const shoulder = Math.sqrt(Math.min(1, v / 0.1));
     const [wide, deep] = [0.12 + 0.13 * shoulder + 0.36 * v, 0.11 + 0.085 * shoulder + 0.3 * v];
@@ -24,8 +24,8 @@ function addCape(exhibit: Exhibit, knight: Knight): Body {
       [[knight.chest, 1]],
     ];
   });
-  mesh.material = exhibit.wardrobe.wear({ color: '#c8202f' });
-  const body = exhibit.billow.addCloth(mesh, {
+  mesh.material = sceneView.materialCache.get({ color: '#c8202f' });
+  const body = sceneView.billow.addCloth(mesh, {
     fabric: { density: 0.35, thickness: 0.012, friction: 0.1 },
     maxDistance: ({ y }) => 1.6 * (COLLAR - y - 0.05),
     backstop: ({ y }) => 0.22 * (COLLAR - y),
@@ -33,14 +33,14 @@ function addCape(exhibit: Exhibit, knight: Knight): Body {
     layer: CAPE,
     mask: SOLID,
   });
-  exhibit.adopt('cape', body, mesh);
+  sceneView.registerBody('cape', body, mesh);
   return body;
 }
 
 /** It follows his thighs, and its backstop alone keeps it off them. */
-function addKilt(exhibit: Exhibit, knight: Knight): Body {
+function addKilt(sceneView: SceneView, knight: Knight): Body {
   const [[left], [right]] = knight.legs;
-  const mesh = tailor(knight, 'kilt', [36, 10], (u, v) => {
+  const mesh = createGarmentMesh(knight, 'kilt', [36, 10], (u, v) => {
     const [sin, cos] = [Math.sin(2 * Math.PI * u), Math.cos(2 * Math.PI * u)];
     const legs = Math.min(0.9, 1.8 * v);
     const rightwards = 0.5 + 0.5 * Math.max(-1, Math.min(1, 2 * sin));
@@ -54,12 +54,12 @@ function addKilt(exhibit: Exhibit, knight: Knight): Body {
       ],
     ];
   });
-  mesh.material = exhibit.wardrobe.wear({
+  mesh.material = sceneView.materialCache.get({
     pattern: 'tartan',
     colors: ['#1f4f9e', '#0f2247', '#1f8a70', '#f0b429'],
     repeat: [5, 1.5],
   });
-  const body = exhibit.billow.addCloth(mesh, {
+  const body = sceneView.billow.addCloth(mesh, {
     fabric: { density: 0.35, thickness: 0.015, friction: 0.1 },
     maxDistance: ({ y }) => 0.6 * (WAIST - y - 0.01),
     backstop: ({ y }) => 0.15 * (WAIST - y),
@@ -67,11 +67,11 @@ function addKilt(exhibit: Exhibit, knight: Knight): Body {
     layer: KILT,
     mask: SOLID,
   });
-  exhibit.adopt('kilt', body, mesh);
+  sceneView.registerBody('kilt', body, mesh);
   return body;
 }
 
-function addCapsules({ billow }: Exhibit, { mesh, hips, chest, head, arms, legs }: Knight): void {
+function addCapsules({ billow }: SceneView, { mesh, hips, chest, head, arms, legs }: Knight): void {
   const capsule = { shape: 'capsule', friction: 0.1 } as const;
   for (const bone of legs.flatMap((leg) => leg.slice(0, 2))) billow.addCollider(mesh, { ...capsule, bone });
   const forCape = { ...capsule, mask: CAPE };
@@ -79,16 +79,16 @@ function addCapsules({ billow }: Exhibit, { mesh, hips, chest, head, arms, legs 
     billow.addCollider(mesh, { ...forCape, bone });
   billow.addCollider(mesh, { ...forCape, bone: chest, to: head, radius: 0.14, height: 0.44 });
   billow.addCollider(mesh, { ...forCape, shape: 'sphere', bone: head, radius: 0.13 });
-  // These stand in for the kilt.
+  // These keep the cape off the kilt, which it does not collide with.
   billow.addCollider(mesh, { ...forCape, bone: hips, to: chest, radius: 0.15 });
   for (const [bone] of legs) billow.addCollider(mesh, { ...forCape, bone, radius: 0.14, height: 0.5 });
 }
 
-function addPads({ scene, wardrobe }: Exhibit): void {
+function addPads({ scene, materialCache }: SceneView): void {
   for (const done of [0, 1]) {
     const ring = CreateTorus('pad', { diameter: 1.3, thickness: 0.05, tessellation: 48 }, scene);
     ring.position = placeAt(done);
-    ring.material = wardrobe.wear({ color: '#19b8d9', glossy: true });
+    ring.material = materialCache.get({ color: '#19b8d9', glossy: true });
   }
 }
 
@@ -100,33 +100,33 @@ export const capeScene: PlaygroundScene = {
   uprightView: { size: [2.4, 2.5] },
   weather: { speed: 1.4, heading: 170, turbulence: 0.4 },
   build: () => undefined,
-  furnish(exhibit) {
-    const { billow, scene, stage, playground } = exhibit;
+  setUpView(sceneView) {
+    const { billow, scene, stage, playground } = sceneView;
     const knight = createKnight(scene);
     Object.assign(knight.mesh, { isPickable: false, receiveShadows: true });
-    knight.mesh.material = exhibit.wardrobe.wear({ color: '#ffffff', glossy: true });
-    exhibit.shadows.addShadowCaster(knight.mesh, false);
-    addCapsules(exhibit, knight);
-    const garments = { cape: addCape(exhibit, knight), kilt: addKilt(exhibit, knight) };
-    addPads(exhibit);
+    knight.mesh.material = sceneView.materialCache.get({ color: '#ffffff', glossy: true });
+    sceneView.shadows.addShadowCaster(knight.mesh, false);
+    addCapsules(sceneView, knight);
+    const garments = { cape: addCape(sceneView, knight), kilt: addKilt(sceneView, knight) };
+    addPads(sceneView);
     animate(knight, 0);
     billow.teleport(knight.mesh);
 
-    const { camera } = playground.studio;
+    const { camera } = playground.environment;
     const followed = Vector3.Zero();
     let time = 0;
-    exhibit.onFrame(() => {
+    sceneView.onFrame(() => {
       const before = time;
       const frame = Math.min(0.1, scene.getEngine().getDeltaTime() / 1000);
       time = billow.paused ? Math.max(time, stage.simulation.time) : time + frame;
       animate(knight, time);
-      if (Math.floor(time / ROUND) > Math.floor(before / ROUND)) billow.teleport(knight.mesh);
+      if (Math.floor(time / LOOP_DURATION) > Math.floor(before / LOOP_DURATION)) billow.teleport(knight.mesh);
       const pan = knight.mesh.position.subtract(followed).multiplyByFloats(1, 0, 1);
       pan.scaleInPlace(1 - Math.exp(-CAMERA_PULL * (time - before)));
       followed.addInPlace(pan);
       camera.target.addInPlace(pan);
     });
-    exhibit.onClose(() => camera.target.subtractInPlace(followed));
+    sceneView.onClose(() => camera.target.subtractInPlace(followed));
 
     for (const [name, body] of Object.entries(garments)) {
       stage.controls.push({

@@ -32,7 +32,7 @@ export interface Knight {
 /** The bones that move a vertex, up to four, and by how much. */
 export type Influences = [bone: Bone, weight: number][];
 
-function weigh(data: VertexData, influencesOf: (vertex: number) => Influences): VertexData {
+function setWeights(data: VertexData, influencesOf: (vertex: number) => Influences): VertexData {
   const count = data.positions!.length / 3;
   const [joints, weights] = [new Float32Array(4 * count), new Float32Array(4 * count)];
   for (let vertex = 0; vertex < count; vertex++) {
@@ -45,7 +45,7 @@ function weigh(data: VertexData, influencesOf: (vertex: number) => Influences): 
 }
 
 /** A skinned sheet for the knight to wear. `shape` places the point at u and v, each from 0 to 1. */
-export function tailor(
+export function createGarmentMesh(
   { mesh: wearer }: Knight,
   name: string,
   [across, down]: [number, number],
@@ -65,7 +65,7 @@ export function tailor(
   VertexData.ComputeNormals(positions, indices, normals);
   const data = Object.assign(new VertexData(), { positions, normals, indices, uvs: uvs.flat() });
   const mesh = new Mesh(name, wearer.getScene(), wearer);
-  weigh(data, (vertex) => points[vertex][1]).applyToMesh(mesh);
+  setWeights(data, (vertex) => points[vertex][1]).applyToMesh(mesh);
   mesh.skeleton = wearer.skeleton;
   return mesh;
 }
@@ -102,7 +102,7 @@ export function createKnight(scene: Scene): Knight {
       return center[i % 3] + (upper ? value * flare + (i % 3 === 1 ? rise : 0) : value);
     });
     data.colors = Array.from({ length: ball.length / 3 }, () => Color4.FromHexString(color).asArray()).flat();
-    parts.push(weigh(data, () => [[bone, 1]]));
+    parts.push(setWeights(data, () => [[bone, 1]]));
   }
 
   const hips = joint('hips', null, [0, 0.95, 0]);

@@ -3,25 +3,25 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { rail } from '../../scenes/furniture.js';
+import { rail } from '../../scenes/props.js';
 import { TEAL } from '../../scenes/palette.js';
 import type { Body } from '../../src/index.js';
-import type { Exhibit, PlaygroundScene } from '../exhibit.js';
+import type { SceneView, PlaygroundScene } from '../scene-view.js';
 import { element, textOf } from '../page.js';
-import { createPictureMaterial } from '../wardrobe.js';
+import { createPictureMaterial } from '../material-cache.js';
 import type { Model } from './model-file.js';
 
 /** A model is scaled to this longest side, with its top at this height, in m. */
 const [SIZE, TOP] = [1.1, 1.5];
-/** The share of its height that cloth is hung by. */
-const HUNG = 0.04;
+/** The top fraction of its height that is pinned when it is cloth. */
+const PINNED_FRACTION = 0.04;
 
-function createMesh({ scene, wardrobe }: Exhibit, model: Model | undefined): Mesh {
+function createMesh({ scene, materialCache }: SceneView, model: Model | undefined): Mesh {
   const mesh = model
     ? new Mesh('model', scene)
     : CreateTorusKnot('model', { radius: 1, tube: 0.36, radialSegments: 140, tubularSegments: 16 }, scene);
   model?.data.clone().applyToMesh(mesh);
-  mesh.material = wardrobe.wear({ color: TEAL, glossy: true });
+  mesh.material = materialCache.get({ color: TEAL, glossy: true });
   if (model?.picture) {
     const { pixels, width, height } = model.picture;
     const texture = RawTexture.CreateRGBATexture(pixels, width, height, scene);
@@ -35,10 +35,10 @@ function createMesh({ scene, wardrobe }: Exhibit, model: Model | undefined): Mes
   return mesh;
 }
 
-function addBody({ billow }: Exhibit, mesh: Mesh, form: string): Body {
+function addBody({ billow }: SceneView, mesh: Mesh, form: string): Body {
   if (form === 'jelly') return billow.addSoftBody(mesh, { solid: { stiffness: 8e4 }, cells: 14 });
   const { maximum, extendSize } = mesh.getBoundingInfo().boundingBox;
-  const lowestPin = maximum.y - 2 * HUNG * extendSize.y;
+  const lowestPin = maximum.y - 2 * PINNED_FRACTION * extendSize.y;
   return billow.addCloth(mesh, { pins: ({ y }) => y >= lowestPin });
 }
 
@@ -49,14 +49,14 @@ export const modelScene: PlaygroundScene = {
   view: { center: [0, 0.72, 0], size: [2.3, 2.2], azimuth: 15, elevation: 14 },
   weather: { speed: 1.5, heading: 30, pattern: 'shifting' },
   build: (stage) => rail(stage, [-0.95, TOP, 0], [0.95, TOP, 0]),
-  furnish(exhibit) {
-    const { playground, stage } = exhibit;
+  setUpView(sceneView) {
+    const { playground, stage } = sceneView;
     let shown: { form: string; mesh: Mesh } | undefined;
-    /** The new body comes before the old one goes, so that a mesh that is refused changes nothing. */
-    function become(form: string, model: Model | undefined): void {
-      const mesh = createMesh(exhibit, model);
+    /** The new body is added before the old one is removed, so that a mesh that is refused changes nothing. */
+    function rebuildBody(form: string, model: Model | undefined): void {
+      const mesh = createMesh(sceneView, model);
       try {
-        exhibit.adopt('model', addBody(exhibit, mesh, form), mesh);
+        sceneView.registerBody('model', addBody(sceneView, mesh, form), mesh);
       } catch (error) {
         mesh.dispose();
         throw error;
@@ -65,13 +65,13 @@ export const modelScene: PlaygroundScene = {
       shown = { form, mesh };
     }
     try {
-      become('jelly', playground.model);
+      rebuildBody('jelly', playground.model);
     } catch (error) {
       playground.messages.problem(`This model cannot be jelly. ${textOf(error)}`);
       try {
-        become('cloth', playground.model);
+        rebuildBody('cloth', playground.model);
       } catch {
-        become('jelly', (playground.model = undefined));
+        rebuildBody('jelly', (playground.model = undefined));
       }
     }
     stage.controls.push({
@@ -80,7 +80,7 @@ export const modelScene: PlaygroundScene = {
       label: 'make it',
       options: ['jelly', 'cloth'],
       get: () => shown!.form,
-      set: (form) => become(form, playground.model),
+      set: (form) => rebuildBody(form, playground.model),
     });
     stage.actions.push({ label: 'Open a .glb or an .obj…', run: () => element('#file').click() });
   },

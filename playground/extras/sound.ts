@@ -9,8 +9,8 @@ const BANDS = [
 ];
 /** The least amplitude that counts as a band's full loudness, so that a hiss does not. */
 const QUIETEST = 0.002;
-/** The share of a band's peak that it remembers from one reading to the next. */
-const MEMORY = 0.998;
+/** The factor by which a band's peak decays from one reading to the next. */
+const PEAK_DECAY = 0.998;
 
 export class Sound {
   /** Made on first use, since a browser allows sound only after a gesture. */
@@ -66,7 +66,7 @@ export class Sound {
       const power = decibels
         .subarray(binOf(low), binOf(high))
         .reduce((sum, level) => sum + 10 ** (level / 10), 0);
-      peaks[band] = Math.max(Math.sqrt(power), MEMORY * peaks[band], QUIETEST);
+      peaks[band] = Math.max(Math.sqrt(power), PEAK_DECAY * peaks[band], QUIETEST);
       return Math.sqrt(power) / peaks[band];
     });
   }

@@ -1,23 +1,32 @@
-/** One scene's binding: runs the frame, and hands each call to the part that does it. */
+/** One scene's binding: runs each frame, and passes each API call to the module that implements it. */
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { BillowError } from '../errors.js';
 import { createSimulation } from '../index.js';
 import type { Simulation, SimulationDef } from '../types/simulation.js';
 import { flag, parse, refusal } from '../validate.js';
-import { Bindings } from './bindings.js';
+import { Bindings, type NodeLifecycle } from '../render/bindings.js';
 import { checkMesh, checkNode, hasMethod } from './checks.js';
 import type { Context } from './context.js';
 import { Dragging } from './dragging.js';
 import { addMeshCollider, addNodeAnchor } from './followers.js';
-import { Frame } from './frame.js';
+import { Frame } from '../render/frame.js';
 import { addMeshCloth, addMeshSoftBody } from './mesh-bodies.js';
 import { addPhysicsCollider } from './physics-body.js';
-import { showThing } from './show.js';
+import { showHandle } from './show.js';
 import type { BillowScene } from './types.js';
 
 /** What Babylon gives animations each frame under `useConstantAnimationDeltaTime`, in s. */
 const CONSTANT_FRAME = 0.016;
+
+const NODES: NodeLifecycle<Node> = {
+  onDispose(node, listener) {
+    const observer = node.onDisposeObservable.add(listener);
+    return () => observer.remove();
+  },
+  isDisposed: (node) => node.isDisposed(),
+  dispose: (node) => node.dispose(),
+};
 
 /**
  * Adds cloth and soft bodies to a scene.
@@ -30,7 +39,7 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   const simulation = borrowed ? (given as Simulation) : createSimulation(given as SimulationDef | undefined);
   if (!simulation.alive) throw new BillowError('removed', 'enableBillow: simulation is disposed');
 
-  const bindings = new Bindings();
+  const bindings = new Bindings(NODES);
   const context: Context = { scene, simulation, bindings };
   const dragging = new Dragging(context);
   const frame = new Frame(simulation);
@@ -38,8 +47,8 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   let paused = false;
   let disposed = false;
 
-  function jumps(node: Node | null): boolean {
-    return node !== null && teleported.size > 0 && (teleported.has(node) || jumps(node.parent));
+  function isTeleported(node: Node | null): boolean {
+    return node !== null && teleported.size > 0 && (teleported.has(node) || isTeleported(node.parent));
   }
 
   function runFrame(): void {
@@ -49,13 +58,13 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
       ? CONSTANT_FRAME
       : scene.getEngine().getDeltaTime() / 1000;
     frame.begin(paused || !(seconds > 0) ? 0 : seconds);
-    bindings.forEach((link, node) => link.drive?.(frame, jumps(node)));
+    bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
     teleported.clear();
     frame.advance();
     // Listeners have run, and may have removed anything.
     bindings.refresh();
-    bindings.forEach((link) => link.draw?.(frame));
-    if (simulation.alive) dragging.settle();
+    bindings.forEach((sync) => sync.draw?.(frame));
+    if (simulation.alive) dragging.releaseFinished();
   }
 
   function dispose(): void {
@@ -67,8 +76,8 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
     if (!borrowed) simulation.dispose();
   }
 
-  /** The context, brought up to date, for a call that needs the binding alive. */
-  function open(call: string): Context {
+  /** Returns the context with its bindings refreshed. It throws if the binding is disposed. */
+  function liveContext(call: string): Context {
     if (disposed || !simulation.alive)
       throw new BillowError('removed', `${call}: this BillowScene is disposed`);
     bindings.refresh();
@@ -78,7 +87,7 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   const frames = scene.onBeforeRenderObservable.add(() => !disposed && runFrame());
   const observers = [
     frames,
-    // Running last sees whatever the game's own observers moved, whenever they were added.
+    // Run last, to see what the game's own observers moved, even those that were added later.
     scene.onBeforeAnimationsObservable.add(() => {
       if (!disposed) scene.onBeforeRenderObservable.makeObserverBottomPriority(frames);
     }),
@@ -93,18 +102,18 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
     set paused(value) {
       paused = parse(flag, value, 'BillowScene', 'paused');
     },
-    addCloth: (mesh, def = {}) => addMeshCloth(open('addCloth'), mesh, def),
-    addSoftBody: (mesh, def = {}) => addMeshSoftBody(open('addSoftBody'), mesh, def),
-    addCollider: (mesh, def) => addMeshCollider(open('addCollider'), mesh, def),
-    addPhysicsBody: (body, def = {}) => addPhysicsCollider(open('addPhysicsBody'), body, def),
-    addAnchor: (node, bone) => addNodeAnchor(open('addAnchor'), node, bone),
-    show: (thing) => showThing(open('show'), thing),
+    addCloth: (mesh, def = {}) => addMeshCloth(liveContext('addCloth'), mesh, def),
+    addSoftBody: (mesh, def = {}) => addMeshSoftBody(liveContext('addSoftBody'), mesh, def),
+    addCollider: (mesh, def) => addMeshCollider(liveContext('addCollider'), mesh, def),
+    addPhysicsBody: (body, def = {}) => addPhysicsCollider(liveContext('addPhysicsBody'), body, def),
+    addAnchor: (node, bone) => addNodeAnchor(liveContext('addAnchor'), node, bone),
+    show: (handle) => showHandle(liveContext('show'), handle),
     makeDraggable(mesh) {
-      checkMesh(mesh, open('makeDraggable').scene, 'makeDraggable');
+      checkMesh(mesh, liveContext('makeDraggable').scene, 'makeDraggable');
       return dragging.add(mesh);
     },
     teleport(root) {
-      checkNode(root, open('teleport').scene, 'teleport', 'root');
+      checkNode(root, liveContext('teleport').scene, 'teleport', 'root');
       teleported.add(root);
     },
     dispose,

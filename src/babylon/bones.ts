@@ -5,7 +5,7 @@ import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { describe, refusal } from '../validate.js';
 import { hasMethod } from './checks.js';
 
-/** A name is looked for in the skeletons of `owners`, in order. Every model has its own names, so a miss lists them. */
+/** A name is looked for in the skeletons of `owners`, in order. If it is not found, the error lists the names. */
 export function readBone(
   given: Bone | string | undefined,
   owners: TransformNode[],

@@ -1,4 +1,4 @@
-/** Which body a mesh draws. It is kept on the mesh, so that materials can find it with no scene at hand. */
+/** Which body a mesh draws. It is kept on the mesh, so that materials can find it without the scene's binding. */
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Body } from '../types/body.js';
 
@@ -6,14 +6,14 @@ import type { Body } from '../types/body.js';
 export interface BoundMesh {
   /** The cloth or soft body that the mesh draws. */
   readonly body: Body;
-  /** Today's particle for each of the mesh's vertices; the nearest one for a mesh carried by a soft body. */
+  /** The current particle of each mesh vertex; the nearest one for a mesh embedded in a soft body. */
   readonly particleOfVertex: Uint32Array;
 }
 
 const BOUND = Symbol('billow.boundMesh');
 type Marked = AbstractMesh & { [BOUND]?: BoundMesh };
 
-/** The living body that this mesh draws, if any. */
+/** The live body that this mesh draws, if any. */
 export function bodyOf(mesh: AbstractMesh): BoundMesh | undefined {
   const bound = (mesh as Marked)[BOUND];
   return bound?.body.alive ? bound : undefined;

@@ -1,9 +1,9 @@
-/** Checks the Babylon objects that come in. They are told by their methods, so a second copy of Babylon passes. */
+/** Checks the Babylon objects that come in. They are recognised by their methods, so that a second copy of Babylon passes. */
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { BillowError } from '../errors.js';
-import { describe, isList, refusal } from '../validate.js';
+import { describe, refusal } from '../validate.js';
 
 export function hasMethod(value: unknown, name: string): boolean {
   return typeof (value as Record<string, unknown> | null | undefined)?.[name] === 'function';
@@ -19,17 +19,4 @@ export function checkNode(node: TransformNode, scene: Scene, call: string, field
 export function checkMesh(mesh: AbstractMesh, scene: Scene, call: string): void {
   if (!hasMethod(mesh, 'getVerticesData')) throw refusal(call, 'mesh', 'a Babylon mesh', mesh);
   checkNode(mesh, scene, call, 'mesh');
-}
-
-/** Refuses a definition that is no object, or that sets what the mesh settles. The simulation checks the rest. */
-export function checkDef(def: unknown, call: string, settled: string[]): void {
-  if (typeof def !== 'object' || def === null || isList(def))
-    throw refusal(call, 'the definition', 'an object', def);
-  const field = settled.find((name) => (def as Record<string, unknown>)[name] !== undefined);
-  if (field)
-    throw new BillowError('unknown-field', `${call}: ${field} is not a known field: the mesh gives it`);
-}
-
-export function meshError(call: string, mesh: AbstractMesh, problem: string): BillowError {
-  return new BillowError('invalid-mesh', `${call}: mesh ${describe(mesh.name)} ${problem}`);
 }

@@ -1,4 +1,4 @@
-/** Draws a collider: a mesh of its shape, kept where the bodies see it. */
+/** Draws a collider: a mesh of its shape, at the collider's drawn pose. */
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsuleVertexData } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
@@ -7,20 +7,22 @@ import { CreateGroundVertexData } from '@babylonjs/core/Meshes/Builders/groundBu
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
+import type { Triple } from '../../components/math/vector.js';
+import { quadrupleOf } from '../render/pose.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
 import { parse, vec3 } from '../validate.js';
-import type { Link } from './bindings.js';
-import type { Frame } from './frame.js';
-import { quaternionOf, vectorOf } from './pose.js';
-import { Steering } from './steering.js';
+import type { NodeSync } from '../render/bindings.js';
+import type { Frame } from '../render/frame.js';
+import { quaternionOf, vectorOf } from './transforms.js';
+import { ColliderDriver } from '../render/collider-driver.js';
 
 /** The side of the square that stands for an endless plane, in m. */
 const PLANE_SIDE = 40;
 
 const read = (vector: Vec3): Vector3 => Vector3.FromArray(parse(vec3, vector, 'show'));
 
-/** Flat faces, from triangles whose (b − a) × (c − a) points out. Babylon's fronts wind the other way. */
+/** Flat faces, from triangles whose (b − a) × (c − a) points out. Babylon's front faces wind the other way. */
 function faceted({ positions, indices }: SurfaceMesh): VertexData {
   const data = new VertexData();
   const corners = Array.from(indices).reverse();
@@ -73,13 +75,13 @@ function keyOf(def: ColliderDef): unknown {
   return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
 }
 
-export function colliderView(mesh: Mesh, collider: Collider): Link {
-  const steering = new Steering(collider);
+export function colliderView(mesh: Mesh, collider: Collider): NodeSync {
+  const driver = new ColliderDriver(collider);
   let key: unknown;
-  let target: Vector3 | undefined;
+  let target: Triple | undefined;
 
   function draw(): void {
-    const settings = steering.settings();
+    const settings = driver.settings();
     if (key !== (key = keyOf(settings))) {
       if (mesh.isVerticesDataPresent('uv')) mesh.removeVerticesData('uv');
       vertexDataOf(settings).applyToMesh(mesh);
@@ -90,7 +92,7 @@ export function colliderView(mesh: Mesh, collider: Collider): Link {
   }
 
   function drive(frame: Frame): void {
-    if (target) steering.chase(frame, { position: target, rotation: quaternionOf(collider.rotation) });
+    if (target) driver.chase(frame, { position: target, rotation: quadrupleOf(collider.rotation) });
   }
 
   draw();

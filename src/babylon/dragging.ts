@@ -1,6 +1,6 @@
 /**
  * Pointer dragging, by mouse or by any number of fingers. A drag keeps its events from the rest of the scene,
- * which is what holds the camera still, and moves on the plane that faces the camera.
+ * so that the camera stays still. It moves on the plane that faces the camera.
  */
 import '@babylonjs/core/Culling/ray.js';
 import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
@@ -9,40 +9,22 @@ import { PointerEventTypes, type PointerInfoPre } from '@babylonjs/core/Events/p
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Observer } from '@babylonjs/core/Misc/observable.js';
-import type { Link } from './bindings.js';
+import { plus, type Triple } from '../../components/math/vector.js';
+import type { NodeSync } from '../render/bindings.js';
 import { bodyOf } from './bound-mesh.js';
 import type { Context } from './context.js';
-import { grab } from './grab.js';
-
-/** What a pointer has hold of. */
-interface Hold {
-  /** `shift` is how far the pointer has gone since it took hold, in the world. */
-  move(shift: Vector3): void;
-  letGo(): void;
-  /** How many ticks it stays held after the pointer's last move. */
-  ticks: number;
-}
-
-interface Drag {
-  mesh: AbstractMesh;
-  hold: Hold;
-  start: Vector3;
-  normal: Vector3;
-  shift: Vector3;
-  /** The simulated time of the pointer's last move, in s. */
-  movedAt: number;
-}
+import { Drags, holdParticle, type Hold } from '../render/drags.js';
+import { tripleOf } from '../render/pose.js';
 
 export class Dragging {
   private readonly context: Context;
   private readonly draggables: Set<{ mesh: AbstractMesh }> = new Set();
-  private readonly byPointer: Map<number, Drag> = new Map();
-  /** Those whose pointer is up, but whose last move the simulation has yet to follow, as in a quick flick. */
-  private readonly ending: Set<Drag> = new Set();
+  private readonly drags: Drags<AbstractMesh>;
   private observer: Observer<PointerInfoPre> | undefined;
 
   constructor(context: Context) {
     this.context = context;
+    this.drags = new Drags(context.simulation);
   }
 
   add(mesh: AbstractMesh): () => void {
@@ -50,7 +32,7 @@ export class Dragging {
     const undo = (): void => {
       if (!mesh.isDisposed()) disposal.remove();
       this.draggables.delete(entry);
-      if (!this.draggableOf(mesh)) this.cancel((drag) => drag.mesh === mesh);
+      if (!this.draggableOf(mesh)) this.drags.cancel((drag) => drag.target === mesh);
     };
     const disposal = mesh.onDisposeObservable.add(undo);
     this.draggables.add(entry);
@@ -58,28 +40,15 @@ export class Dragging {
     return undo;
   }
 
-  /** Lets go of what has caught up with a released pointer. Call it after each frame is drawn. */
-  settle(): void {
-    const { simulation } = this.context;
-    for (const drag of this.ending) {
-      const passed = Math.abs(simulation.time - drag.movedAt) * simulation.settings.tickRate;
-      if (passed > drag.hold.ticks - 0.5) this.cancel((other) => other === drag);
-    }
+  /** Call it after each frame is drawn. */
+  releaseFinished(): void {
+    this.drags.releaseFinished();
   }
 
   dispose(): void {
-    this.cancel(() => true);
+    this.drags.cancel(() => true);
     this.draggables.clear();
     this.observer?.remove();
-  }
-
-  private cancel(test: (drag: Drag) => boolean): void {
-    for (const [pointer, drag] of this.byPointer) {
-      if (!test(drag)) continue;
-      this.byPointer.delete(pointer);
-      this.ending.add(drag);
-    }
-    for (const drag of this.ending) if (test(drag) && this.ending.delete(drag)) drag.hold.letGo();
   }
 
   private onPointer(info: PointerInfoPre): void {
@@ -90,31 +59,19 @@ export class Dragging {
     if (!down && !up && info.type !== PointerEventTypes.POINTERMOVE) return;
     const primary = !info.event.button;
     if (down && primary && !info.skipOnPointerObservable) this.begin(pointer, info);
-    const drag = this.byPointer.get(pointer);
-    // Another pointer's release goes through, or a camera that saw it go down would never let go.
-    if (drag || (!up && this.byPointer.size > 0)) info.skipOnPointerObservable = true;
-    if (!drag || down) return;
+    const dragging = this.drags.has(pointer);
+    // Another pointer's release is passed on, or a camera that saw it go down would keep following it.
+    if (dragging || (!up && this.drags.size > 0)) info.skipOnPointerObservable = true;
+    if (!dragging || down) return;
 
     const ray = this.rayOf(info);
-    const distance = ray
-      ? drag.start.subtract(ray.origin).dot(drag.normal) / ray.direction.dot(drag.normal)
-      : NaN;
-    if (ray && distance > 0 && Number.isFinite(distance)) {
-      const shift = ray.origin.add(ray.direction.scale(distance)).subtract(drag.start);
-      if (!shift.equalsWithEpsilon(drag.shift, 1e-6)) drag.movedAt = this.context.simulation.time;
-      drag.hold.move((drag.shift = shift));
-    }
-    if (up && primary) {
-      this.byPointer.delete(pointer);
-      this.ending.add(drag);
-      // One more tick in a still hand would take the speed out of a throw.
-      this.settle();
-    }
+    if (ray) this.drags.move(pointer, tripleOf(ray.origin), tripleOf(ray.direction));
+    if (up && primary) this.drags.end(pointer);
   }
 
   private begin(pointer: number, info: PointerInfoPre): void {
-    const { scene, simulation } = this.context;
-    this.cancel((drag) => drag === this.byPointer.get(pointer));
+    const { scene } = this.context;
+    this.drags.cancelPointer(pointer);
     const ray = this.draggables.size > 0 ? this.rayOf(info) : undefined;
     if (!ray) return;
     const pick = scene.pickWithRay(
@@ -124,19 +81,12 @@ export class Dragging {
     const mesh = pick?.pickedMesh ? this.draggableOf(pick.pickedMesh) : undefined;
     if (!mesh || !pick?.pickedPoint) return;
     const onBody = bodyOf(pick.pickedMesh!);
-    if (!onBody) this.cancel((drag) => drag.mesh === mesh);
+    if (!onBody) this.drags.cancel((drag) => drag.target === mesh);
     const hold = onBody ? this.holdBody(pick) : this.holdMesh(mesh);
     if (!hold) return;
     const camera = scene.cameraToUseForPointers ?? scene.activeCamera;
-    const normal = info.ray || !camera ? ray.direction.clone() : camera.getForwardRay().direction;
-    this.byPointer.set(pointer, {
-      mesh,
-      hold,
-      start: pick.pickedPoint,
-      normal,
-      shift: Vector3.Zero(),
-      movedAt: simulation.time,
-    });
+    const normal = info.ray || !camera ? ray.direction : camera.getForwardRay().direction;
+    this.drags.begin(pointer, mesh, hold, tripleOf(pick.pickedPoint), tripleOf(normal));
   }
 
   private holdBody(pick: PickingInfo): Hold | undefined {
@@ -146,32 +96,25 @@ export class Dragging {
     // Babylon weighs a triangle's first corner by bu, and its second by bv.
     const shares = [pick.bu, pick.bv, 1 - pick.bu - pick.bv];
     const vertex = mesh.getIndices()![3 * pick.faceId + shares.indexOf(Math.max(...shares))];
-    if (particleOfVertex[vertex] >= body.particleCount) return undefined;
-    const anchor = grab(this.context.simulation, body, particleOfVertex[vertex], point);
-    if (!anchor) return undefined;
-    return {
-      move: (shift) => anchor.alive && anchor.moveTo(point.add(shift)),
-      letGo: () => anchor.remove(),
-      ticks: 1,
-    };
+    return holdParticle(this.context.simulation, body, particleOfVertex[vertex], tripleOf(point));
   }
 
   private holdMesh(mesh: AbstractMesh): Hold {
-    const start = mesh.computeWorldMatrix(true).getTranslation();
-    const linkNow = (): Link | undefined => {
-      let found: Link | undefined;
+    const start = tripleOf(mesh.computeWorldMatrix(true).getTranslation());
+    const currentSync = (): NodeSync | undefined => {
+      let found: NodeSync | undefined;
       this.context.bindings.forEach(
-        (link, node) => (found ??= node === mesh && link.hold ? link : undefined),
+        (sync, node) => (found ??= node === mesh && sync.hold ? sync : undefined),
       );
       return found;
     };
-    const move = (shift: Vector3): void => {
-      const link = linkNow();
-      if (link) link.hold!(start.add(shift));
-      else mesh.setAbsolutePosition(start.add(shift));
+    const move = (shift: Triple): void => {
+      const sync = currentSync();
+      if (sync) sync.hold!(plus(start, shift));
+      else mesh.setAbsolutePosition(Vector3.FromArray(plus(start, shift)));
     };
-    move(Vector3.Zero());
-    return { move, letGo: () => linkNow()?.hold!(undefined), ticks: linkNow()?.heldTicks ?? 1 };
+    move([0, 0, 0]);
+    return { move, release: () => currentSync()?.hold!(undefined), ticks: currentSync()?.heldTicks ?? 1 };
   }
 
   /** The mesh itself if it is draggable, or else its nearest draggable ancestor. */

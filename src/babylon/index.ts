@@ -17,12 +17,5 @@ export type {
   MaterialOptions,
 } from './materials/types.js';
 export { createShadows, type ShadowsDef } from './shadows.js';
-export type {
-  BillowScene,
-  ContactOptions,
-  GarmentOptions,
-  MeshClothDef,
-  MeshColliderDef,
-  MeshSoftBodyDef,
-  PaintedDistance,
-} from './types.js';
+export type { BillowScene, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
+export type { ContactOptions, MeshSoftBodyDef, PaintedDistance } from '../render/types.js';

@@ -1,24 +1,26 @@
 /**
  * Couples a Physics V2 body, such as Havok's, to the simulation. A collider of the same shape and mass takes
- * the body's velocity each frame, and the impulse that it meets goes back to the body.
+ * the body's velocity each frame, and the impulse that it receives goes back to the body.
  */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { PhysicsMotionType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
+import { cross, minus, plus, type Triple } from '../../components/math/vector.js';
 import type { Collider, ColliderShape } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
-import type { Link } from './bindings.js';
+import type { NodeSync } from '../render/bindings.js';
 import { checkNode, hasMethod } from './checks.js';
 import type { Context } from './context.js';
-import { boundsOf } from './drawing/vectors.js';
-import type { Frame } from './frame.js';
-import { isFinitePose, vectorOf, type Pose } from './pose.js';
-import { Steering } from './steering.js';
-import type { ContactOptions } from './types.js';
+import { boundsOf } from '../../components/math/points.js';
+import type { Frame } from '../render/frame.js';
+import { isFinitePose, quadrupleOf, tripleOf, type Pose } from '../render/pose.js';
+import { vectorOf } from './transforms.js';
+import { ColliderDriver } from '../render/collider-driver.js';
+import type { ContactOptions } from '../render/types.js';
 
 const CALL = 'addPhysicsBody';
 const contactOptions = fields(optionals({ friction: number(0), layer: bits, mask: bits }));
-/** How much of a dragged body's gap to the pointer it closes in a second. */
+/** A dragged body's speed per metre of distance from the pointer, in 1/s. */
 const DRAG_RATE = 20;
 
 export function addPhysicsCollider(context: Context, body: PhysicsBody, def: ContactOptions): Collider {
@@ -37,13 +39,13 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
     mass: massOf(body),
     gravityScale: 0,
   });
-  const link = (): Link => couple(body, collider, center);
-  context.bindings.add({ handle: collider, node: body.transformNode, link });
+  const sync = (): NodeSync => couple(body, collider, center);
+  context.bindings.add({ handle: collider, node: body.transformNode, sync });
   return collider;
 }
 
-function couple(body: PhysicsBody, collider: Collider, center: Vector3): Link {
-  const steering = new Steering(collider);
+function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSync {
+  const driver = new ColliderDriver(collider);
   let mass = collider.settings.mass;
   let pose = poseOfBody(body, center);
   let target: Vector3 | undefined;
@@ -58,26 +60,26 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): Link {
     }
     pose = poseOfBody(body, center);
     if (!isFinitePose(pose)) return;
-    if (teleported) steering.jump(pose);
-    if (!mass || frame.seconds === 0) return steering.chase(frame, pose);
-    const angularVelocity = body.getAngularVelocity();
-    const arm = pose.position.subtract(centerOfMass(body));
-    const velocity = body.getLinearVelocity().add(angularVelocity.cross(arm));
+    if (teleported) driver.teleport(pose);
+    if (!mass || frame.seconds === 0) return driver.chase(frame, pose);
+    const angularVelocity = tripleOf(body.getAngularVelocity());
+    const arm = minus(pose.position, centerOfMass(body));
+    const velocity = plus(tripleOf(body.getLinearVelocity()), cross(angularVelocity, arm));
     // The collider runs a tick ahead of the body, so the body is slowed before it gets there, not after.
-    steering.match(frame, pose, { velocity, angularVelocity }, frame.tick - frame.behind - frame.seconds);
+    driver.match(frame, pose, { velocity, angularVelocity }, frame.tick - frame.behind - frame.seconds);
   }
 
   function draw(frame: Frame): void {
-    steering.note(frame);
+    driver.recordContact(frame);
     if (!mass || frame.span === 0 || body.isDisposed) return;
     const impulse = vectorOf(collider.impulse);
     if (impulse.lengthSquared() === 0) return;
-    const share = steering.earnedShare(impulse);
-    body.applyImpulse(impulse.scale(share), pose.position);
+    const share = driver.impulseScale(tripleOf(impulse));
+    body.applyImpulse(impulse.scale(share), Vector3.FromArray(pose.position));
     body.applyAngularImpulse(vectorOf(collider.angularImpulse).scale(share));
   }
 
-  return { drive, draw, hold: (point) => (target = point) };
+  return { drive, draw, hold: (point) => (target = point && Vector3.FromArray(point)) };
 }
 
 function massOf(body: PhysicsBody): number {
@@ -87,15 +89,16 @@ function massOf(body: PhysicsBody): number {
 /** A physics shape turns and moves with its node, and ignores the node's scale. */
 function poseOfBody({ transformNode }: PhysicsBody, point: Vector3): Pose {
   transformNode.computeWorldMatrix(true);
-  const rotation = transformNode.absoluteRotationQuaternion.clone();
-  return { position: point.applyRotationQuaternion(rotation).add(transformNode.absolutePosition), rotation };
+  const rotation = transformNode.absoluteRotationQuaternion;
+  const position = point.applyRotationQuaternion(rotation).add(transformNode.absolutePosition);
+  return { position: tripleOf(position), rotation: quadrupleOf(rotation) };
 }
 
-function centerOfMass(body: PhysicsBody): Vector3 {
+function centerOfMass(body: PhysicsBody): Triple {
   return poseOfBody(body, body.getMassProperties().centerOfMass ?? Vector3.Zero()).position;
 }
 
-/** About the middle of its box: the matching primitive where the shape lies along its node's axes, or else its triangles. */
+/** The shape, centred on its bounding box: a primitive if it is aligned with its node's axes, or else its triangles. */
 function shapeOf(body: PhysicsBody): ColliderShape {
   const { type } = body.shape!;
   const half = body.shape!.getBoundingBox().extendSize;

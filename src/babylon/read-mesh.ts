@@ -3,9 +3,9 @@ import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { meshError } from './checks.js';
-import type { Artwork, Attribute } from './drawing/layout.js';
-import { sequence } from './drawing/vectors.js';
+import { meshError } from '../render/checks.js';
+import type { MeshData, Attribute } from '../render/layout/types.js';
+import { sequence } from '../../components/math/points.js';
 
 /** Bone weights, which would skin the simulated vertices again, and the buffers of morph targets. */
 const POSING = /^(matrices(Indices|Weights)(Extra)?|(position|normal|tangent|color|uv2?_)\d+)$/;
@@ -20,14 +20,14 @@ const NOT_TRIANGLES: number[] = [
 
 const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
 
-/** As `Artwork.front`. */
+/** As `MeshData.front`. */
 export function frontOf(mesh: AbstractMesh): number {
   const orientation = mesh.material?.sideOrientation ?? sourceOf(mesh).sideOrientation;
   const counterClockwise = orientation === Constants.MATERIAL_CounterClockWiseSideOrientation;
   return counterClockwise === mesh.getScene().useRightHandedSystem ? 1 : -1;
 }
 
-export function readMesh(mesh: AbstractMesh, call: string): Artwork {
+export function readMesh(mesh: AbstractMesh, call: string): MeshData {
   const { geometry } = sourceOf(mesh);
   if (!geometry || mesh.getTotalVertices() < 3 || !mesh.getVerticesData('position')) {
     const child = mesh.getChildMeshes().find((part) => part.getTotalVertices() > 0);

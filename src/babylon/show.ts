@@ -6,33 +6,33 @@ import { BillowError } from '../errors.js';
 import type { Body } from '../types/body.js';
 import type { Collider } from '../types/collider.js';
 import { refusal } from '../validate.js';
-import type { Link } from './bindings.js';
+import type { NodeSync } from '../render/bindings.js';
 import { colliderView } from './collider-view.js';
 import type { Context } from './context.js';
-import { BodyView } from './drawing/body-view.js';
-import { plainPlan } from './drawing/cloth-plan.js';
-import { layOutCloth } from './drawing/cloth-skin.js';
-import { layOutSolid } from './drawing/solid-skin.js';
+import { meshView } from './mesh-view.js';
+import { defaultClothMapping } from '../render/layout/cloth-mapping.js';
+import { layOutCloth } from '../render/layout/cloth-layout.js';
+import { layOutSolid } from '../render/layout/solid-layout.js';
 import { frontOf } from './read-mesh.js';
 
-function bodyView(mesh: Mesh, body: Body): Link {
+function bodyView(mesh: Mesh, body: Body): NodeSync {
   const front = frontOf(mesh);
   if (body.kind === 'softBody') {
     const rest = restPositionsOf(body);
-    return new BodyView(mesh, body, () => layOutSolid(body, rest, front), false);
+    return meshView(mesh, body, () => layOutSolid(body, rest, front), false);
   }
-  const plan = plainPlan(body, inputCellsOf(body), uvsOf(body), front);
-  return new BodyView(mesh, body, () => layOutCloth(body, plan), true);
+  const mapping = defaultClothMapping(body, inputCellsOf(body), uvsOf(body), front);
+  return meshView(mesh, body, () => layOutCloth(body, mapping), true);
 }
 
-export function showThing({ scene, simulation, bindings }: Context, thing: Body | Collider): Mesh {
-  if (thing?.alive === false) throw new BillowError('removed', 'show: thing has been removed');
-  const body = simulation.bodies.find((known) => known === thing);
-  const collider = simulation.colliders.find((known) => known === thing);
+export function showHandle({ scene, simulation, bindings }: Context, handle: Body | Collider): Mesh {
+  if (handle?.alive === false) throw new BillowError('removed', 'show: thing has been removed');
+  const body = simulation.bodies.find((known) => known === handle);
+  const collider = simulation.colliders.find((known) => known === handle);
   if (!body && !collider)
-    throw refusal('show', 'thing', "a body or collider of this scene's simulation", thing);
+    throw refusal('show', 'thing', "a body or collider of this scene's simulation", handle);
 
-  const name = `billow ${body?.kind ?? 'collider'} ${thing.entity}`;
+  const name = `billow ${body?.kind ?? 'collider'} ${handle.entity}`;
   const mesh = new Mesh(name, scene);
   const material = (mesh.material = new StandardMaterial(name, scene));
   material.specularColor.set(0.1, 0.1, 0.1);
@@ -40,7 +40,7 @@ export function showThing({ scene, simulation, bindings }: Context, thing: Body 
   mesh.onDisposeObservable.add(() => {
     if (material.getBindedMeshes().every((user) => user === mesh)) material.dispose();
   });
-  const link = (): Link => (body ? bodyView(mesh, body) : colliderView(mesh, collider!));
-  bindings.add({ handle: thing, node: mesh, ownsNode: true, link });
+  const sync = (): NodeSync => (body ? bodyView(mesh, body) : colliderView(mesh, collider!));
+  bindings.add({ handle: handle, node: mesh, ownsNode: true, sync });
   return mesh;
 }

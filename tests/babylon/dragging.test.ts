@@ -2,7 +2,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
-import { vectorOf } from '../../src/babylon/pose.js';
+import { vectorOf } from '../../src/babylon/transforms.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
 function withPointer() {
@@ -66,7 +66,7 @@ test('a grab carries a patch, leaves the pins as they were, and lets go', () => 
   expect(Array.from(body.pinned())).toEqual([0, 1]);
 });
 
-test('cloth that is let go on the move flies on', () => {
+test('cloth that is released while moving keeps its speed', () => {
   const { body, frames, down, move, up } = withCurtain();
   down(0.01, 0.02);
   frames(10, 1 / 60, (frame) => move(0.01 + 0.05 * (frame + 1), 0.02));

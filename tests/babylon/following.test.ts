@@ -10,7 +10,7 @@ import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { expect, test } from 'vitest';
-import { quaternionOf, vectorOf } from '../../src/babylon/pose.js';
+import { quaternionOf, vectorOf } from '../../src/babylon/transforms.js';
 import type { Collider } from '../../src/index.js';
 import { farthest, measure, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
@@ -56,7 +56,7 @@ test.each([60, 144])(
   },
 );
 
-test('cloth comes along, with no whip, when a parent of its anchor teleports 10 m', () => {
+test('cloth comes along, without being flung, when a parent of its anchor teleports 10 m', () => {
   const [moved, still] = [hanging(), hanging()];
   for (const { frames } of [moved, still]) frames(5);
   moved.root.position.x = 10;
@@ -81,7 +81,7 @@ test('an anchor and a capsule follow a bone of a scaled character', () => {
   expect(apart(inWorld(capsule, [0, 0.5, 0]), { x: 1, y: 2, z: 0 })).toBeLessThan(1e-5);
 });
 
-test("skinned cloth starts from today's pose, is not skinned again, and is once more when removed", () => {
+test('skinned cloth starts from the current pose, is not skinned again, and is once more when removed', () => {
   const { billow, frames, sheet } = stage(WEIGHTLESS);
   const mesh = sheet(2);
   const rest = worldVertices(mesh);

@@ -1,4 +1,4 @@
-/** A detailed mesh carried inside coarse tetrahedra. */
+/** A detailed mesh embedded in coarse tetrahedra. */
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';

@@ -50,7 +50,7 @@ export function worldNormals(mesh: Mesh) {
   return vectors(mesh.getVerticesData('normal')!).map((n) => Vector3.TransformNormal(n, turn).normalize());
 }
 
-/** The largest distance between partners. */
+/** The largest distance between corresponding points. */
 export function farthest(first: Vector3[], second: Vector3[]) {
   return first.reduce((most, point, i) => Math.max(most, Vector3.Distance(point, second[i])), 0);
 }

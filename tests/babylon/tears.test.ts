@@ -29,7 +29,7 @@ function spread(body: Body) {
   );
 }
 
-test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a reset mends it', (how) => {
+test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a reset repairs it', (how) => {
   const { billow, simulation, frames, sheet } = stage(WEIGHTLESS);
   billow.paused = true;
   const source = grid({ origin: [-0.5, 0, -0.5], u: [1, 0, 0], v: [0, 0, 1], points: [9, 9] });
@@ -82,7 +82,7 @@ test.each([
     'torus',
     (scene: Scene) => CreateTorus('ring', { diameter: 0.7, thickness: 0.3, tessellation: 20 }, scene),
   ],
-])('a carried %s parts into closed pieces, with nothing across the gap', (_, make) => {
+])('an embedded %s splits into closed pieces, with nothing across the gap', (_, make) => {
   const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
   billow.paused = true;
   const mesh = make(scene);
@@ -106,7 +106,7 @@ test.each([
   expect(measure(mesh).area).toBeCloseTo(area, 4);
 });
 
-test('a carried mesh stays closed round a cut that goes only part of the way', () => {
+test('an embedded mesh stays closed round a cut that goes only part of the way', () => {
   const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
   const mesh = CreateSphere('ball', { segments: 16 }, scene);
   const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
@@ -120,7 +120,7 @@ test('a carried mesh stays closed round a cut that goes only part of the way', (
   expect(openLength(mesh)).toBe(0);
 });
 
-test('a carried mesh stays closed, and keeps its volume, through slanting cuts that cross', () => {
+test('an embedded mesh stays closed, and keeps its volume, through slanting cuts that cross', () => {
   const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
   billow.paused = true;
   const mesh = CreateSphere('ball', { segments: 12 }, scene);

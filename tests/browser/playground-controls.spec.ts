@@ -15,7 +15,7 @@ import {
 } from './playground.js';
 
 const row = (page: Page, key: string) => page.locator(`[data-key="${key}"]`).locator('input, select');
-const time = (page: Page) => page.evaluate(() => playground.exhibit.stage.simulation.time);
+const time = (page: Page) => page.evaluate(() => playground.sceneView.stage.simulation.time);
 /** The middle of the flag, which is 40 points by 29. */
 const MIDDLE = 14 * 40 + 20;
 
@@ -52,7 +52,7 @@ test('the panel and the keys change the scene, and its link brings it back', asy
   });
   await expect(row(page, 'windSpeed')).toHaveValue('3');
   await expect(row(page, 'extra1.texture')).toHaveValue('tartan');
-  expect(await page.evaluate(() => playground.exhibit.active!.mesh.material!.name)).toBe('diffuse');
+  expect(await page.evaluate(() => playground.sceneView.active!.mesh.material!.name)).toBe('diffuse');
 
   await page.getByRole('button', { name: 'Time' }).click();
   await step(page, 10);
@@ -75,7 +75,7 @@ test.describe('on a phone', () => {
     }
 
     const flag = (field: 'pinned' | 'pieces') =>
-      page.evaluate((name) => playground.exhibit.stage.body('flag')[name]().length, field);
+      page.evaluate((name) => playground.sceneView.stage.body('flag')[name]().length, field);
     const middle = await placeOf(page, 'flag', MIDDLE);
     const shifted = (x: number, y: number): Triple => [middle[0] + x, middle[1] + y, middle[2]];
     const spot = await onScreen(page, middle);
@@ -88,7 +88,7 @@ test.describe('on a phone', () => {
     await page.getByRole('button', { name: 'Tetra' }).tap();
     await drag(page, middle, middle, 3);
     await page.mouse.up();
-    expect(await page.evaluate(() => playground.exhibit.stage.held!.settings.shape)).toBe('tetrahedron');
+    expect(await page.evaluate(() => playground.sceneView.stage.held!.settings.shape)).toBe('tetrahedron');
     expect((await placeOf(page, 'flag', MIDDLE))[2]).toBeGreaterThan(0.1);
 
     await page.evaluate(() =>
@@ -188,8 +188,8 @@ test('dropped images, sounds and models are used, and other files get a message'
 
   const model = () =>
     page.evaluate(() => [
-      playground.exhibit.active!.body.kind,
-      playground.exhibit.active!.mesh.getTotalIndices(),
+      playground.sceneView.active!.body.kind,
+      playground.sceneView.active!.mesh.getTotalIndices(),
     ]);
   await dropFile(
     page,

@@ -9,7 +9,9 @@ const brightness = (color: number[]) => color.reduce((sum, part) => sum + part) 
 
 async function drawEveryScene(page: Page, renderer: string) {
   await visit(page, `ui=false&scene=plane&renderer=${renderer}`);
-  expect(await page.evaluate(() => playground.studio.scene.getEngine().isWebGPU)).toBe(renderer === 'webgpu');
+  expect(await page.evaluate(() => playground.environment.scene.getEngine().isWebGPU)).toBe(
+    renderer === 'webgpu',
+  );
   const names = await page.evaluate(() => playground.sceneNames);
   const asked = 'showcase pinned2 pinned4 sphere plane self-collision flag gusts audio fabrics crowd';
   expect(names).toEqual(expect.arrayContaining(asked.split(' ')));
@@ -18,7 +20,7 @@ async function drawEveryScene(page: Page, renderer: string) {
     await step(page, 1);
     const full = await shoot(page);
     await expect(page.locator('#message')).toBeHidden();
-    await page.evaluate(() => playground.exhibit.figures.forEach(({ mesh }) => mesh.setEnabled(false)));
+    await page.evaluate(() => playground.sceneView.bodies.forEach(({ mesh }) => mesh.setEnabled(false)));
     const { data } = await shoot(page);
     const differing = full.data.filter((byte, at) => Math.abs(byte - data[at]) > 15).length;
     expect(differing, `${name} draws its bodies`).toBeGreaterThan(200);
@@ -29,7 +31,7 @@ async function drawEveryScene(page: Page, renderer: string) {
 async function censusAfter(page: Page, switches: number) {
   const inspector = await page.context().newCDPSession(page);
   const counts = await page.evaluate(async (count) => {
-    const { scene } = playground.studio;
+    const { scene } = playground.environment;
     const { sceneNames } = playground;
     for (let i = 0; i <= count; i++) {
       playground.open(i < count ? sceneNames[i % sceneNames.length] : 'plane', [['tool', 'sphere']]);
@@ -57,7 +59,7 @@ async function censusAfter(page: Page, switches: number) {
     return {
       ...Object.fromEntries([...observers, ...lists.map((list) => [list, (scene as any)[list].length])]),
       gpuTextures: engine.getLoadedTexturesCache().length,
-      casters: playground.studio.shadows.getShadowMap()!.renderList!.length,
+      casters: playground.environment.shadows.getShadowMap()!.renderList!.length,
       elements: document.querySelectorAll('*').length,
     };
   }, switches);
@@ -70,7 +72,7 @@ test('every scene draws on WebGL2, and 50 more switches leak no meshes, textures
   page,
 }) => {
   test.slow();
-  // This first round also makes each material that the wardrobe then keeps.
+  // This first round also makes each material that the material cache then keeps.
   await drawEveryScene(page, 'webgl');
   const before = await censusAfter(page, 0);
   const after = Object.entries<number>(await censusAfter(page, 50));
@@ -84,12 +86,14 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   await visit(page, 'ui=false');
   await step(page, 30);
   const [x, y, z] = await placeOf(page, 'flag', 14 * 40 + 10);
-  const sun = await page.evaluate(() => (playground.studio.shadows.getLight() as any).direction.asArray());
+  const sun = await page.evaluate(() =>
+    (playground.environment.shadows.getLight() as any).direction.asArray(),
+  );
   const shadow = await onScreen(page, [x - (y * sun[0]) / sun[1], 0, z - (y * sun[2]) / sun[1]]);
   async function floorWith(body: string) {
     await page.evaluate((only) => {
-      const kept = playground.exhibit.figures.find(({ name }) => name === only)?.mesh;
-      for (const mesh of playground.studio.shadows.getShadowMap()!.renderList!)
+      const kept = playground.sceneView.bodies.find(({ name }) => name === only)?.mesh;
+      for (const mesh of playground.environment.shadows.getShadowMap()!.renderList!)
         mesh.setEnabled(mesh === kept);
     }, body);
     return brightness((await shoot(page)).colorAt(shadow));
@@ -98,8 +102,8 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
 
   await page.evaluate(() => playground.open('showcase', [['wind', 'false']]));
   await step(page, 20);
-  const ball = () => page.evaluate(() => Object.values(playground.exhibit.stage.held!.position) as Triple);
-  const camera = () => page.evaluate(() => playground.studio.camera.alpha);
+  const ball = () => page.evaluate(() => Object.values(playground.sceneView.stage.held!.position) as Triple);
+  const camera = () => page.evaluate(() => playground.environment.camera.alpha);
   const [from, before, angle] = [await ball(), await placeOf(page, 'sheet'), await camera()];
   const to: Triple = [before[0] + 1, from[1], from[2]];
   await drag(page, from, to, 4);

@@ -19,13 +19,13 @@ export const step = (page: Page, ticks: number) => page.evaluate((count) => play
 export const onScreen = (page: Page, point: Triple) => page.evaluate((at) => playground.project(at), point);
 
 export const settingsOf = (page: Page, name: string) =>
-  page.evaluate((body) => playground.exhibit.stage.body(body).settings, name);
+  page.evaluate((body) => playground.sceneView.stage.body(body).settings, name);
 
 /** Where one particle of a body is, or with none the mean of them all. */
 export function placeOf(page: Page, name: string, particle?: number) {
   return page.evaluate(
     ([body, index]) => {
-      const all = playground.exhibit.stage.body(body).positions();
+      const all = playground.sceneView.stage.body(body).positions();
       const chosen = index === undefined ? all : all.subarray(3 * index, 3 * index + 3);
       const sum = (axis: number) => chosen.reduce((total, part, i) => total + (i % 3 === axis ? part : 0), 0);
       return [0, 1, 2].map((axis) => (3 * sum(axis)) / chosen.length) as Triple;

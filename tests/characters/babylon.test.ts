@@ -129,7 +129,7 @@ describe('a skinned mesh as cloth', () => {
     expect(Math.max(...relative().map((point) => point.length()))).toBeLessThan(2.6);
   });
 
-  it("borrows the weights of its wearer's nearest vertices, or rides one bone", () => {
+  it("copies the weights of its wearer's nearest vertices, or follows one bone", () => {
     const { billow, root, bones, frames, sheet, pose, skinned } = character();
     const [hero, shirt, cape] = [sheet(), sheet(false), sheet(false)];
     shirt.parent = cape.parent = null;

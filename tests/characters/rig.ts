@@ -47,7 +47,7 @@ export function placed(points: ArrayLike<number>, shift: readonly number[], angl
   });
 }
 
-/** The distance between each pair of partners. */
+/** The distance between each pair of corresponding points. */
 export function gaps(a: ArrayLike<number>, b: ArrayLike<number>) {
   return Array.from({ length: Math.min(a.length, b.length) / 3 }, (_, p) =>
     Math.hypot(a[3 * p] - b[3 * p], a[3 * p + 1] - b[3 * p + 1], a[3 * p + 2] - b[3 * p + 2]),

@@ -134,7 +134,7 @@ describe('a skin', () => {
     }
   });
 
-  it('holds both lips of a cut', () => {
+  it('holds both sides of a cut', () => {
     const { body, simulation, ticks } = rig({ maxDistance: limitOf }, { tearing: true });
     simulation.cut([-5, 1.12, -5], [5, 1.12, -5], [0, 1.12, 5]);
     ticks(40, (time) => body.moveSkinTo(swayed(time)));

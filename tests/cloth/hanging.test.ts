@@ -68,7 +68,7 @@ test.each([false, true])('no seam opens midway between two pins, with tearing %s
   expect(Math.max(...strains(body))).toBeLessThan(0.05);
 });
 
-test('ties to a second pin go round a slot, and leave cloth at rest alone', () => {
+test('tethers to a second pin go round a slot, and leave cloth at rest alone', () => {
   const { positions, indices } = level(9);
   const inSlot = (vertex) => vertex % 9 === 4 && vertex < 63;
   const kept = Array.from({ length: indices.length / 3 }, (_, i) => at(indices, i)).filter(

@@ -65,7 +65,7 @@ test('at 60 ticks and 144 frames a second, the drawn pins keep their offset from
   }
 });
 
-test('cloth comes along with an anchor that teleports 10 m and turns, with no whip', () => {
+test('cloth comes along with an anchor that teleports 10 m and turns, without being flung', () => {
   const { simulation, anchor, body } = onAnchor();
   steps(simulation, 60);
   const before = body.positions();
@@ -108,7 +108,7 @@ test.each([
   expect(mean(along(scene.body.velocities(), 1))).toBeCloseTo(-G / 2, 1);
 });
 
-test('a disabled body stands still, and rejoins its anchor with no whip', () => {
+test('a disabled body stands still, and rejoins its anchor without being flung', () => {
   const { simulation, anchor, body } = onAnchor();
   steps(simulation, 60);
   const before = body.positions();

@@ -57,7 +57,7 @@ describe.each([
   });
 });
 
-test('a moving floor speeds cloth up at μ g, until it rides along', () => {
+test('a moving floor speeds cloth up at μ g, until it moves with the floor', () => {
   const simulation = createSimulation({ airDensity: 0 });
   const floor = simulation.addCollider({ shape: 'plane' });
   const cloth = addSheet(simulation, 0.4, 6, 0.005, { fabric: { damping: 0 } });

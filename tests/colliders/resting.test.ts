@@ -9,7 +9,7 @@ describe.each(Object.entries(SHAPES))('on a %s', (_, shape) => {
     const simulation = createSimulation();
     const floor = simulation.addCollider({ shape: 'plane' });
     const collider = simulation.addCollider({ ...shape, position: [0, 0.3, 0] });
-    // The damping only stills the swinging hem sooner.
+    // The damping only stops the swinging hem sooner.
     const cloth = addSheet(simulation, 1.2, 14, 0.65, { fabric: { damping: 3 } });
     run(simulation, 0.7, () => expect(gapOf(cloth, collider)).toBeGreaterThan(0.004));
     for (let tick = 0; tick < 900 && !cloth.asleep; tick++) simulation.step();

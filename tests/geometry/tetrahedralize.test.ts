@@ -1,4 +1,4 @@
-/** `tetrahedralize` fills tidy and untidy surfaces with sound tetrahedra that keep the shape. */
+/** `tetrahedralize` fills tidy and untidy surfaces with valid tetrahedra that keep the shape. */
 import { describe, expect, test } from 'vitest';
 import { tetrahedralize } from '../../src/geometry/tetrahedralize.js';
 import { boundary, distance, distanceTo, pieceCount, roundnesses, sum, vertex, volumes } from './measure.js';
@@ -30,7 +30,7 @@ test.each([
   ['a sphere with gaps', withIndices((all) => all.filter((_, i) => Math.floor(i / 3) % 23 > 0)), BALL],
   ['a sphere with its cap missing', withIndices((all) => all.slice(6 * 32 * 4)), BALL],
   ['a tiny sphere far away', sphere(1e-3, [1e4, 0, 0]), 1e-9 * BALL],
-])('%s: one sound piece, with the volume within a tenth', (_, surface, volume) => {
+])('%s: one valid piece, with the volume within a tenth', (_, surface, volume) => {
   const mesh = tetrahedralize(surface);
   expect(Math.abs(sum(volumes(mesh)) / volume - 1)).toBeLessThan(0.1);
   expectSound(mesh);
@@ -65,7 +65,7 @@ test('`cells` is the count along the longest side', () => {
   expectSound(tetrahedralize(ball, { cells: 1 }));
 });
 
-test('things that are apart stay apart', () => {
+test('separate parts stay separate', () => {
   expect(pieceCount(tetrahedralize(join(ball, sphere(1, [4, 0, 0]))))).toBe(2);
 });
 

@@ -90,7 +90,7 @@ test('a particle between two pins is held within its rest distance of each', () 
   const rest = body.positions();
   simulation.step();
   expect(largestGap(body.positions(), rest)).toBeLessThan(1e-6);
-  // Each half swings 60° down about its own pin. No tie to the nearest pin is stretched, and the seam is 50 cm wide.
+  // Each half swings 60° down about its own pin. No tether to the nearest pin is stretched, and the seam is 50 cm wide.
   const swung = points(rest).flatMap(([x, , z]) =>
     x < 0.5 ? [0.5 * x, -Math.sqrt(0.75) * x, z] : [1 - 0.5 * (1 - x), -Math.sqrt(0.75) * (1 - x), z],
   );

@@ -46,7 +46,7 @@ const dihedral = (a, b, c, d) => {
 const volume = (a, b, c, d) => dot(sub(b, a), cross(sub(c, a), sub(d, a))) / 6;
 const area = (a, b, c) => norm(cross(sub(b, a), sub(c, a))) / 2;
 
-/** Runs one substep from `start`, and checks it against the scalar version to within a share of the move. */
+/** Runs one substep from `start`, and checks it against the scalar version to within a fraction of the move. */
 function compare(simulation, body, start, scalar, share = 2e-3) {
   body.setPositions(start);
   const x = points(start);

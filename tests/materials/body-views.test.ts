@@ -29,7 +29,7 @@ test('a sheet stretched by 3% along one edge direction shows 3% at every vertex'
   for (const strain of strains()!.subarray(0, 25)) expect(strain).toBeCloseTo(0.03, 5);
 });
 
-test('strain is measured only while the mesh wears the material', () => {
+test('strain is measured only while the mesh uses the material', () => {
   const { scene, mesh, strains } = showSheet();
   const [first, second] = [0, 1].map(() => createMaterial(scene, { kind: 'strain' }));
   expect(strains()).toBeUndefined();

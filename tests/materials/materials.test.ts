@@ -15,7 +15,7 @@ import {
   createMaterial,
   materialKinds,
 } from '../../src/babylon/index.js';
-import { HEIGHT_PATTERNS } from '../../src/babylon/materials/patterns.js';
+import { HEIGHT_PATTERNS } from '../../src/render/textures/patterns.js';
 import { createShadows } from '../../src/babylon/shadows.js';
 import { BillowError } from '../../src/errors.js';
 
@@ -73,7 +73,7 @@ test('a colour may be hex, a list or a Color3, and is copied', () => {
   }
 });
 
-test('set merges over the options of today, and a refused set changes nothing', () => {
+test('set merges over the current options, and a refused set changes nothing', () => {
   const material = createMaterial(scene, { kind: 'blinnPhong', diffuse: '#ff0000' });
   material.set({ shininess: 5, diffuse: undefined });
   expect(() => material.set({ diffuse: '#00ff00', shininess: -1 })).toThrow(/material.set: shininess/);
@@ -83,7 +83,7 @@ test('set merges over the options of today, and a refused set changes nothing', 
   expect(() => material.set({})).toThrow(/disposed/);
 });
 
-test('a clone has the same kind and options, and goes its own way', () => {
+test('a clone has the same kind and options, and is independent of the original', () => {
   const material = createMaterial(scene, { kind: 'diffuse', color: '#0000ff' });
   const copy = material.clone('copy');
   material.set({ color: '#ff0000' });

@@ -53,8 +53,8 @@ test('the first gust lifts the banners on the left and not those on the right', 
 });
 
 test('a loud band lifts its own sheet alone', () => {
-  const { stage, own: ear } = openScene(audio);
-  ear.levels = () => [0, 0, 1];
+  const { stage, own: input } = openScene(audio);
+  input.levels = () => [0, 0, 1];
   stage.run(1);
   expect(centre(stage.body('treble'), 1) - centre(stage.body('bass'), 1)).toBeGreaterThan(0.3);
 });

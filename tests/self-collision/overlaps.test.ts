@@ -28,7 +28,7 @@ describe.each([false, ...MODES])('with selfCollision %s', (selfCollision) => {
     expect(extent(jelly, 1)[1]).toBeCloseTo(0.305 + GAP / 2, 1.7);
   });
 
-  test('the lips of cut cloth lie still, and one piece then bears the other', () => {
+  test('the edges of cut cloth lie still, and one piece then bears the other', () => {
     const simulation = withFloor();
     const cloth = simulation.addCloth({ mesh: sheet(15, 0.6, 0.005), tearing: true, selfCollision });
     simulation.cut([0.001, -1, -2], [0.001, -1, 2], [0.001, 2, 0]);
@@ -85,7 +85,7 @@ test.each(MODES)('the ends of a bent soft bar meet with selfCollision %s', (self
   expect(fold(selfCollision)).toBe(0);
 });
 
-test('a body that goes non-finite does not take the one on it along', () => {
+test('a body that goes non-finite leaves the one on it finite', () => {
   const simulation = withFloor();
   const lower = simulation.addSoftBody({ mesh: cube(3, 0.4), position: [0, 0.205, 0] });
   const cloth = simulation.addCloth({ mesh: sheet(8, 0.3, 0.42), selfCollision: 'surface' });

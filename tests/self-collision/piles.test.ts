@@ -29,7 +29,7 @@ describe.each(MODES)('with selfCollision %s', (selfCollision) => {
     for (const i of [1, 2]) {
       const onTop = points(sheets[i].positions()).filter(([x, , z]) => Math.hypot(x, z) < 0.12);
       const distances = gaps(onTop, trianglesOf(sheets[i - 1]));
-      // The weight of the sheets squeezes the gap at the top, but not its core.
+      // The weight of the sheets squeezes the gap at the top, but not below its hard minimum.
       expect(Math.min(...distances)).toBeGreaterThan(0.35 * GAP);
       expect(median(distances)).toBeLessThan(2 * GAP);
     }

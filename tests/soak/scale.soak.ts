@@ -38,7 +38,7 @@ function costsOf(build, times: number) {
   const stepping = seconds(() => steps(simulation, 20));
   const saving = seconds(() => repeat(10, () => simulation.restore(simulation.snapshot())));
   const removing = seconds(() =>
-    [...simulation.bodies, ...simulation.colliders].forEach((thing) => thing.remove()),
+    [...simulation.bodies, ...simulation.colliders].forEach((handle) => handle.remove()),
   );
   return { adding, stepping, saving, removing, memory };
 }

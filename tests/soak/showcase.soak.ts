@@ -5,7 +5,7 @@ import { checkFinite } from '../support/observe.js';
 import { checkTopology } from '../support/topology.js';
 import { mebibytes, objectBytes } from './measure.js';
 
-test('ten simulated minutes of the showcase leave it sound, with flat memory', () => {
+test('ten simulated minutes of the showcase leave it finite, and memory does not grow', () => {
   const { stage } = openScene(scenes.showcase);
   const { simulation } = stage;
   let faults = 0;

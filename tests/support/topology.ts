@@ -5,7 +5,7 @@ function demand(holds: boolean, fault: () => string): void {
   if (!holds) throw new Error(`Bad topology: ${fault()}`);
 }
 
-/** Today's triangles (cloth) or tetrahedra (soft body), each as a list of particles. */
+/** The current triangles (cloth) or tetrahedra (soft body), each as a list of particles. */
 export function cellsOf(body: Body): number[][] {
   return body.kind === 'cloth' ? groupsOf(body.triangles(), 3) : groupsOf(body.tetrahedra(), 4);
 }

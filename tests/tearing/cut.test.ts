@@ -116,7 +116,7 @@ test.each([
   expect(shares(body)[0] + shares(body)[1]).toBeGreaterThan(0.98);
 });
 
-test('a pin on a cut holds both sides, and they ride its anchor', () => {
+test('a pin on a cut holds both sides, and they follow its anchor', () => {
   const { simulation, body } = setUp({ mesh: square(9) });
   const anchor = simulation.addAnchor();
   body.pin(({ y }) => y > 0.499, anchor);

@@ -124,7 +124,7 @@ test('a sphere pushed through a framed sheet opens a hole, and the sheet calms d
   run(simulation, 2, (time) => ball.moveTo([0, 0, time - 0.2]));
   run(simulation, 4);
   expect(Math.hypot(points[0].x, points[0].y)).toBeLessThan(0.3);
-  // A slit lets a ball through once its two lips can stretch round it.
+  // A slit lets a ball through once its two edges can stretch round it.
   expect((2 * 2.5 * (body.particleCount - 32 * 32 + 1)) / 31).toBeGreaterThan(2 * Math.PI * 0.15);
   expect(shares(body)[0]).toBeGreaterThan(0.95);
   expect(body.drawnBounds().max.z).toBeLessThan(0.3);
@@ -136,7 +136,7 @@ test.each([
   ['cotton', { mesh: square(32), pins: ({ y }) => y > 0.499 }, 0, 0.05],
   ['knit', { mesh: square(32), pins: ({ y }) => y > 0.499, fabric: fabrics.knit }, 0, 0.05],
   ['jelly', { mesh: tetrahedralize(sphere(0.4), { cells: 7 }), pins: ({ y }) => y > 0.25 }, -0.4, 0.15],
-])('a grab rips more than a crumb out of %s', (_, def: any, height, radius) => {
+])('a grab tears more than a tiny piece out of %s', (_, def: any, height, radius) => {
   const simulation = createSimulation();
   const whole = { ...def, tearing: true };
   const body = def.mesh.tetrahedra ? simulation.addSoftBody(whole) : simulation.addCloth(whole);

@@ -1,4 +1,4 @@
-/** Keeps a view of its body for each simulated mesh that wears a material, for just as long as it does. */
+/** Keeps a view of its body for each simulated mesh that uses a material, for just as long as it does. */
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
@@ -14,7 +14,7 @@ export interface BodyView {
 
 export type CreateView = (mesh: Mesh, body: Body, particleOfVertex: Uint32Array) => BodyView;
 
-export function wears(mesh: AbstractMesh, material: Material): boolean {
+export function usesMaterial(mesh: AbstractMesh, material: Material): boolean {
   return mesh.subMeshes?.some((subMesh) => subMesh.getMaterial(false) === material) ?? false;
 }
 
@@ -54,11 +54,11 @@ export class BodyViews {
   private update(): void {
     for (const [mesh, { bound, revision }] of this.views) {
       const current = !mesh.isDisposed() && bodyOf(mesh) === bound && bound.body.revision === revision;
-      if (!current || !wears(mesh, this.material)) this.drop(mesh);
+      if (!current || !usesMaterial(mesh, this.material)) this.drop(mesh);
     }
     for (const mesh of this.material.getScene().meshes as Mesh[]) {
       const bound = this.views.has(mesh) ? undefined : bodyOf(mesh);
-      if (!bound || !wears(mesh, this.material)) continue;
+      if (!bound || !usesMaterial(mesh, this.material)) continue;
       const { body, particleOfVertex } = bound;
       this.views.set(mesh, {
         view: this.create(mesh, body, particleOfVertex),

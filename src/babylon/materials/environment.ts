@@ -7,8 +7,8 @@ import * as v from 'valibot';
 import type { Triple } from '../../../components/math/vector.js';
 import { direction, fields, integer, parse } from '../../validate.js';
 import { checkScene } from './babylon-inputs.js';
-import { blend, color, shade } from './color.js';
-import { fractalNoise, paintPixels, smoothstep } from './pixels.js';
+import { blend, color, shade } from '../../render/textures/color.js';
+import { fractalNoise, paintPixels, smoothstep } from '../../render/textures/pixels.js';
 import type { EnvironmentDef } from './types.js';
 
 const schema = fields({

@@ -7,8 +7,8 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import * as v from 'valibot';
 import { flag, number, oneOf, such } from '../../validate.js';
 import { anyTexture, flatTexture } from './babylon-inputs.js';
-import { BodyViews, wears } from './body-views.js';
-import { color, colorOrFalse } from './color.js';
+import { BodyViews, usesMaterial } from './body-views.js';
+import { color, colorOrFalse } from '../../render/textures/color.js';
 import { createEnvironment } from './environment.js';
 import type { ShaderPlugin } from './plugin.js';
 import * as shaders from './shaders.js';
@@ -38,11 +38,11 @@ function fallback(material: StandardMaterial, create: (scene: Scene) => BaseText
   return () => (texture ??= create(material.getScene()));
 }
 
-function relief(shader: shaders.Shader, dye: string, pattern: HeightPattern, height: number): Kind {
+function relief(shader: shaders.Shader, tint: string, pattern: HeightPattern, height: number): Kind {
   return kind({
     shader,
     options: {
-      color: v.optional(color, dye),
+      color: v.optional(color, tint),
       heightMap: v.optional(flatTexture),
       heightScale: v.optional(number(-1e3, 1e3), height),
       normalScale: v.optional(number(0, 1e3), 1),
@@ -69,14 +69,14 @@ function relief(shader: shaders.Shader, dye: string, pattern: HeightPattern, hei
   });
 }
 
-/** The least and greatest distance from the camera to the boxes of the meshes that wear the material. */
+/** The least and greatest distance from the camera to the boxes of the meshes that use the material. */
 function fitRange(material: StandardMaterial): [number, number] {
   const { activeCamera, meshes } = material.getScene();
   const eye = activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
   let near = Infinity;
   let far = 0;
   for (const mesh of meshes) {
-    if (!mesh.isEnabled() || !wears(mesh, material)) continue;
+    if (!mesh.isEnabled() || !usesMaterial(mesh, material)) continue;
     const { minimumWorld, maximumWorld, vectorsWorld } = mesh.getBoundingInfo().boundingBox;
     near = Math.min(near, Vector3.Distance(eye, Vector3.Clamp(eye, minimumWorld, maximumWorld)));
     for (const corner of vectorsWorld) far = Math.max(far, Vector3.Distance(eye, corner));

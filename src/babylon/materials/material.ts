@@ -43,7 +43,7 @@ class KindMaterial<Kind extends MaterialKind> extends StandardMaterial implement
     this.markDirty(true);
   }
 
-  /** Babylon's own would make a plain StandardMaterial. */
+  /** Babylon's own `clone` would make a plain StandardMaterial. */
   override clone(name: string): StandardMaterial {
     const copy = new KindMaterial(this.getScene(), this.kind, this.#options);
     copy.name = copy.id = name;

@@ -73,7 +73,7 @@ function relief(displace: string): Shader {
 
 export const PLAIN: Shader = { fragment: fragment({}) };
 
-/** billowValues holds the ambient colour, which Babylon's own would multiply by the scene's: black by default. */
+/** billowValues holds the ambient colour, which Babylon's own ambient term would multiply by the scene's: black by default. */
 export const BLINN_PHONG: Shader = {
   fragment: fragment({ finish: paint('color.rgb + billowValues.rgb * baseColor.rgb') }),
 };

@@ -6,9 +6,9 @@ import * as v from 'valibot';
 import type { Triple } from '../../../components/math/vector.js';
 import { fields, integer, number, oneOf, optionals, parse, such } from '../../validate.js';
 import { checkScene } from './babylon-inputs.js';
-import { color, fromHex, shade } from './color.js';
-import { CLOTH_PATTERNS, HEIGHT_PATTERNS, yarn } from './patterns.js';
-import { paintPixels } from './pixels.js';
+import { color, fromHex, shade } from '../../render/textures/color.js';
+import { CLOTH_PATTERNS, HEIGHT_PATTERNS, yarn } from '../../render/textures/patterns.js';
+import { paintPixels } from '../../render/textures/pixels.js';
 import type { ClothPattern, ClothTextureDef, HeightMapDef, HeightPattern } from './types.js';
 
 /** Every pattern that `createClothTexture` paints. */
@@ -59,9 +59,9 @@ export function createClothTexture(scene: Scene, def: ClothTextureDef = {}): Tex
     repeat,
   } = parse(clothSchema, def, 'createClothTexture');
   const chosen = CLOTH_PATTERNS[pattern];
-  const dyes = chosen.dyes.map((own, index) => colors[index] ?? fromHex(own));
+  const palette = chosen.palette.map((own, index) => colors[index] ?? fromHex(own));
   return createTile(scene, pattern, size, repeat ?? chosen.repeat, (u, v) =>
-    shade(chosen.paint(u, v, dyes), yarn(u, v)),
+    shade(chosen.paint(u, v, palette), yarn(u, v)),
   );
 }
 

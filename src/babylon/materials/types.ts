@@ -1,10 +1,11 @@
 /** The public types of the shader materials and the generated textures. */
 import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { Color } from '../../render/textures/color.js';
+import type { ClothPattern, HeightPattern } from '../../render/textures/patterns.js';
 import type { Vec3 } from '../../types/geometry.js';
 
-/** `'#rrggbb'`, or red, green and blue from 0 to 1, so Babylon's Color3 passes as it is. */
-export type Color = string | readonly [number, number, number] | { r: number; g: number; b: number };
+export type { ClothPattern, Color, HeightPattern };
 
 /** What the bump and displacement materials take. */
 export interface ReliefOptions {
@@ -76,7 +77,7 @@ export interface MaterialOptions {
   depth: {
     /** At the near end. Default: '#f2f7ff'. */
     color?: Color;
-    /** The near and far distances in m. 'fit' spans the meshes that wear the material. Default: 'fit'. */
+    /** The near and far distances in m. 'fit' spans the meshes that use the material. Default: 'fit'. */
     range?: readonly [number, number] | 'fit';
   };
   /** A heat map of how far a body's springs are from their rest lengths: blue at rest, red at `maxStrain`. */
@@ -96,15 +97,9 @@ export type MaterialDef<Kind extends MaterialKind = MaterialKind> = { kind: Kind
 export interface BillowMaterial<Kind extends MaterialKind = MaterialKind> extends StandardMaterial {
   /** Fixed at creation. */
   readonly kind: Kind;
-  /** Merges over today's options. */
+  /** Merges over the current options. */
   set(options: MaterialOptions[Kind]): void;
 }
-
-/** The name of a generated cloth pattern. */
-export type ClothPattern = 'tartan' | 'gingham' | 'stripes' | 'argyle' | 'waves' | 'chevron' | 'banner';
-
-/** The name of a generated relief. */
-export type HeightPattern = 'quilt' | 'weave' | 'ripples';
 
 /** What every generated 2D texture takes. */
 export interface TileDef {
@@ -118,7 +113,7 @@ export interface TileDef {
 export interface ClothTextureDef extends TileDef {
   /** Default: 'tartan'. */
   pattern?: ClothPattern;
-  /** Up to four dyes, the ground first, in place of the pattern's own. Default: the pattern's own. */
+  /** Up to four colours, the background first, in place of the pattern's own. Default: the pattern's own. */
   colors?: readonly Color[];
 }
 

@@ -1,4 +1,4 @@
-/** What the wireframe material draws for a body: its triangles' edges, kept fresh through tears, or its springs. */
+/** What the wireframe material draws for a body: its triangles' edges, updated after tears, or its springs. */
 import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
@@ -8,7 +8,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import type { BodyView } from './body-views.js';
 
 const BENDING = 2;
-/** A bending spring lies along two structural ones, so it is drawn bowed out by this share of its length. */
+/** A bending spring lies along two structural ones, so it is drawn bowed out by this fraction of its length. */
 const BOW = 0.1;
 
 /** Babylon keeps a submesh's list of edges until the submesh goes, and has no public way to refresh it. */
@@ -72,7 +72,7 @@ export function createSpringView(
   lines.material = material;
   lines.isUnIndexed = lines.alwaysSelectAsActiveMesh = lines.doNotSerialize = true;
   lines.isPickable = false;
-  // The lines are in world space, so they are no child of the mesh.
+  // The lines are in world space, so they are not a child of the mesh.
   const observer = mesh.onEffectiveEnabledStateChangedObservable.add((enabled) => lines.setEnabled(enabled));
   lines.setEnabled(mesh.isEnabled());
 

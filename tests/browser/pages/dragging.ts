@@ -23,7 +23,7 @@ billow.addCollider(ball, { shape: 'sphere' });
 for (const mesh of [curtain, ball]) billow.makeDraggable(mesh);
 
 const rig = {
-  /** Runs some frames, and says how things stand. */
+  /** Runs some frames, and returns the state. */
   async run(frames: number) {
     // Chromium holds a finger's moves back until its next frame.
     await new Promise(requestAnimationFrame);

@@ -1,0 +1,81 @@
+/** Vector arithmetic on points in flat arrays of x, y, z, each given by its index. Only a function that says so allocates. */
+
+type Floats = Float32Array | Float64Array;
+
+/** Writes (b − a) × (c − a) for three of the points. */
+export function triangleCross(points: ArrayLike<number>, a: number, b: number, c: number, out: Floats): void {
+  const ux = points[3 * b] - points[3 * a];
+  const uy = points[3 * b + 1] - points[3 * a + 1];
+  const uz = points[3 * b + 2] - points[3 * a + 2];
+  const vx = points[3 * c] - points[3 * a];
+  const vy = points[3 * c + 1] - points[3 * a + 1];
+  const vz = points[3 * c + 2] - points[3 * a + 2];
+  out[0] = uy * vz - uz * vy;
+  out[1] = uz * vx - ux * vz;
+  out[2] = ux * vy - uy * vx;
+}
+
+export function dotAt(first: ArrayLike<number>, a: number, second: ArrayLike<number>, b: number): number {
+  return (
+    first[3 * a] * second[3 * b] + first[3 * a + 1] * second[3 * b + 1] + first[3 * a + 2] * second[3 * b + 2]
+  );
+}
+
+export function squaredDistance(
+  first: ArrayLike<number>,
+  a: number,
+  second: ArrayLike<number>,
+  b: number,
+): number {
+  const x = first[3 * a] - second[3 * b];
+  const y = first[3 * a + 1] - second[3 * b + 1];
+  const z = first[3 * a + 2] - second[3 * b + 2];
+  return x * x + y * y + z * z;
+}
+
+/** Writes a direction at unit length. One of no length becomes +y, since a shader would turn it into NaN. */
+export function writeUnit(out: Floats, offset: number, x: number, y: number, z: number): void {
+  const length = Math.sqrt(x * x + y * y + z * z);
+  const scale = length > 1e-30 ? 1 / length : 0;
+  out[offset] = x * scale;
+  out[offset + 1] = scale === 0 ? 1 : y * scale;
+  out[offset + 2] = z * scale;
+}
+
+/** Applies an affine 4 × 4 matrix, stored as in matrix.ts. */
+export function transformPoints<Out extends Floats>(
+  points: ArrayLike<number>,
+  m: ArrayLike<number>,
+  out: Out,
+): Out {
+  for (let i = 0; i < points.length; i += 3) {
+    const x = points[i];
+    const y = points[i + 1];
+    const z = points[i + 2];
+    out[i] = x * m[0] + y * m[4] + z * m[8] + m[12];
+    out[i + 1] = x * m[1] + y * m[5] + z * m[9] + m[13];
+    out[i + 2] = x * m[2] + y * m[6] + z * m[10] + m[14];
+  }
+  return out;
+}
+
+/** Allocates the box round the first `count` points: the least x, y, z, then the greatest. */
+export function boundsOf(points: ArrayLike<number>, count: number = points.length / 3): number[] {
+  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < 3 * count; i += 3) {
+    if (points[i] < x0) x0 = points[i];
+    if (points[i] > x1) x1 = points[i];
+    if (points[i + 1] < y0) y0 = points[i + 1];
+    if (points[i + 1] > y1) y1 = points[i + 1];
+    if (points[i + 2] < z0) z0 = points[i + 2];
+    if (points[i + 2] > z1) z1 = points[i + 2];
+  }
+  return [x0, y0, z0, x1, y1, z1];
+}
+
+/** Allocates 0, 1, 2 and so on. */
+export function sequence(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
+  return numbers;
+}

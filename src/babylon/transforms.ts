@@ -1,0 +1,24 @@
+/** Reads the world transforms of nodes and bones, and makes Babylon's vectors from Billow's. */
+import type { Bone } from '@babylonjs/core/Bones/bone.js';
+import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
+import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { multiply, type Mat4 } from '../../components/math/matrix.js';
+import type { Frame } from '../render/frame.js';
+import type { Point, Rotation } from '../types/geometry.js';
+
+export const vectorOf = ({ x, y, z }: Point): Vector3 => new Vector3(x, y, z);
+export const quaternionOf = ({ x, y, z, w }: Rotation): Quaternion => new Quaternion(x, y, z, w);
+
+/** Brings a skeleton's matrices up to date: once in a frame, or at every call that has no frame. */
+export function updateSkeleton(skeleton: Skeleton, frame?: Frame): void {
+  if (!frame || frame.isFirstUse(skeleton)) skeleton.prepare(true);
+}
+
+/** The current world matrix of a node, or of a bone that moves it. A node's is Babylon's own array, not a copy. */
+export function worldMatrixOf(node: TransformNode, bone?: Bone, frame?: Frame): Mat4 {
+  const world = node.computeWorldMatrix(true).m;
+  if (!bone) return world;
+  updateSkeleton(bone.getSkeleton(), frame);
+  return multiply(bone.getFinalMatrix().m, world);
+}

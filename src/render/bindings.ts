@@ -1,0 +1,131 @@
+/** Binds handles to scene nodes. Disposing a node removes its handles, and removing a handle releases its node. */
+import type { Triple } from '../../components/math/vector.js';
+import type { Body } from '../types/body.js';
+import type { Anchor } from '../types/collider.js';
+import type { Frame } from './frame.js';
+import { override } from './override.js';
+
+/** The per-frame synchronisation between a live handle and its node. */
+export interface NodeSync {
+  /** Before the simulation advances: passes the scene's motion in. */
+  drive?(frame: Frame, teleported: boolean): void;
+  /** After it has advanced: passes the result out. */
+  draw?(frame: Frame): void;
+  /** Drags a collider towards a point in the world. `undefined` releases it. */
+  hold?(target: Triple | undefined): void;
+  /** How many ticks a hold lasts after its last move. Default: 1. */
+  readonly heldTicks?: number;
+  /** Undoes any changes to the node. */
+  release?(): void;
+}
+
+export interface BindingDef<Node> {
+  handle: Body | Anchor;
+  node: Node;
+  /** Called at once, and again if a snapshot brings the handle back. */
+  sync(): NodeSync;
+  /** Whether the node was made for the handle, and is disposed with it. */
+  ownsNode?: boolean;
+  /** What the handle follows within the node, such as a bone. */
+  part?: object;
+}
+
+interface Binding<Node> extends BindingDef<Node> {
+  active: NodeSync | undefined;
+  unsubscribe(): void;
+}
+
+/** How many removed handles a node remembers, in case `restore()` brings one back. */
+const MAX_REMOVED = 4;
+
+/** What `Bindings` needs of a renderer's scene nodes. */
+export interface NodeLifecycle<Node> {
+  /** Returns a function that removes the listener. */
+  onDispose(node: Node, listener: () => void): () => void;
+  isDisposed(node: Node): boolean;
+  dispose(node: Node): void;
+}
+
+export class Bindings<Node> {
+  private readonly all: Set<Binding<Node>> = new Set();
+  private readonly byHandle: WeakMap<object, Set<Binding<Node>>> = new WeakMap();
+  private readonly nodes: NodeLifecycle<Node>;
+
+  constructor(nodes: NodeLifecycle<Node>) {
+    this.nodes = nodes;
+  }
+
+  add(def: BindingDef<Node>): void {
+    const { handle, node } = def;
+    const removed = [...this.all].filter(
+      (old) => old.node === node && old.part === def.part && !old.handle.alive,
+    );
+    removed.forEach((old) => this.check(old));
+    removed.slice(0, -MAX_REMOVED).forEach((old) => this.drop(old));
+    const binding: Binding<Node> = {
+      ...def,
+      active: def.sync(),
+      unsubscribe: this.nodes.onDispose(node, () => {
+        if (!this.all.has(binding)) return;
+        this.drop(binding);
+        handle.remove();
+      }),
+    };
+    this.all.add(binding);
+    this.siblingsOf(handle).add(binding);
+  }
+
+  /** Catches up with handles that `removeEntity()` or `restore()` removed or brought back. */
+  refresh(): void {
+    // Release removed handles first: one of them may hold the mesh that a restored body needs.
+    for (const binding of this.all) this.check(binding);
+    for (const binding of this.all) if (binding.handle.alive) binding.active ??= binding.sync();
+  }
+
+  forEach(visit: (sync: NodeSync, node: Node) => void): void {
+    for (const { handle, active, node } of this.all) if (active && handle.alive) visit(active, node);
+  }
+
+  /** Removes every handle that was bound. */
+  dispose(): void {
+    for (const binding of this.all) {
+      this.drop(binding);
+      // A handle given to `show` was made by the game, in a simulation that may outlive the scene.
+      if (!binding.ownsNode) binding.handle.remove();
+    }
+  }
+
+  private siblingsOf(handle: Body | Anchor): Set<Binding<Node>> {
+    const known = this.byHandle.get(handle);
+    if (known) return known;
+    const siblings = new Set<Binding<Node>>();
+    this.byHandle.set(handle, siblings);
+    const remove = handle.remove.bind(handle);
+    override(handle, 'remove', () => {
+      remove();
+      for (const binding of siblings) this.check(binding);
+    });
+    return siblings;
+  }
+
+  private check(binding: Binding<Node>): void {
+    if (binding.handle.alive) return;
+    if (binding.ownsNode) this.drop(binding);
+    else this.suspend(binding);
+  }
+
+  private suspend(binding: Binding<Node>): void {
+    const { active } = binding;
+    binding.active = undefined;
+    active?.release?.();
+  }
+
+  private drop(binding: Binding<Node>): void {
+    this.all.delete(binding);
+    this.byHandle.get(binding.handle)?.delete(binding);
+    // Removing an observer while its observable is calling them would skip the next one.
+    if (!this.nodes.isDisposed(binding.node)) binding.unsubscribe();
+    if (binding.ownsNode && !this.nodes.isDisposed(binding.node)) this.nodes.dispose(binding.node);
+    this.suspend(binding);
+  }
+}

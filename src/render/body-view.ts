@@ -1,0 +1,101 @@
+/** Keeps one mesh in the shape of one body. The mesh keeps its transform, so vertices are written in its local space. */
+import {
+  determinant,
+  IDENTITY,
+  invert,
+  matrixLike,
+  type Mat4,
+  type MutableMat4,
+} from '../../components/math/matrix.js';
+import { transformPoints } from '../../components/math/points.js';
+import type { Body } from '../types/body.js';
+import type { NodeSync } from './bindings.js';
+import { tangentPlacer, type TangentPlacer } from './layout/tangents.js';
+import type { Attribute, Layout, LayoutBuilder } from './layout/types.js';
+
+/** A renderer's mesh, as a body is drawn into it. */
+export interface MeshTarget {
+  /** The vertex arrays that `load` allocated. The view writes positions, normals and tangents into them. */
+  readonly attributes: Map<string, Attribute>;
+  worldMatrix(): Mat4;
+  /** Called at first, and after each change of topology. */
+  load(layout: Layout): void;
+  /** Called after the vertices have moved. */
+  upload(): void;
+  /** Restores the mesh. */
+  release(): void;
+}
+
+export class BodyView implements NodeSync {
+  private readonly target: MeshTarget;
+  private readonly body: Body;
+  private readonly buildLayout: LayoutBuilder;
+  private readonly toWorld: MutableMat4;
+  private readonly toLocal: MutableMat4;
+  private layout!: Layout;
+  private placeTangents: TangentPlacer | undefined;
+  private revision: number | undefined;
+  private drawn: Float32Array = new Float32Array();
+  private previous: Float32Array = new Float32Array();
+  private local: Float32Array = new Float32Array();
+
+  constructor(target: MeshTarget, body: Body, buildLayout: LayoutBuilder) {
+    this.target = target;
+    this.body = body;
+    this.buildLayout = buildLayout;
+    this.toWorld = matrixLike(target.worldMatrix());
+    this.toWorld.set(IDENTITY);
+    this.toLocal = this.toWorld.slice();
+    this.draw();
+  }
+
+  draw(): void {
+    const { target, body, toWorld } = this;
+    const world = target.worldMatrix();
+    // A matrix with a scale of zero has no inverse, so the last one that had is kept.
+    const moved = !sameMatrix(world, toWorld) && Math.abs(determinant(world)) > 0;
+    if (moved) {
+      toWorld.set(world);
+      invert(toWorld, this.toLocal);
+    }
+    const changed = body.revision !== this.revision;
+    if (changed) this.rebuild();
+    [this.drawn, this.previous] = [this.previous, this.drawn];
+    body.drawnPositions(this.drawn);
+    if (!changed && !moved && same(this.drawn, this.previous)) return;
+
+    const { attributes } = this.target;
+    const positions = attributes.get('position')!.data;
+    const normals = attributes.get('normal')?.data ?? positions;
+    this.layout.place(transformPoints(this.drawn, this.toLocal, this.local), positions, normals, toWorld);
+    this.placeTangents?.(positions, normals, attributes.get('tangent')!.data);
+    this.target.upload();
+  }
+
+  release(): void {
+    this.target.release();
+  }
+
+  private rebuild(): void {
+    const { body } = this;
+    const layout = (this.layout = this.buildLayout());
+    this.revision = body.revision;
+    this.placeTangents = layout.hasNormals ? tangentPlacer(layout) : undefined;
+    const floats = 3 * body.particleCount;
+    if (floats !== this.drawn.length) {
+      [this.drawn, this.previous, this.local] = Array.from({ length: 3 }, () => new Float32Array(floats));
+    }
+    this.target.load(layout);
+  }
+}
+
+function same(first: Float32Array, second: Float32Array): boolean {
+  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
+  return true;
+}
+
+/** Separate from `same`, so that the loop over every particle only ever sees one type of array. */
+function sameMatrix(first: Mat4, second: Mat4): boolean {
+  for (let i = 0; i < 16; i++) if (first[i] !== second[i]) return false;
+  return true;
+}

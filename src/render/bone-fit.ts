@@ -1,0 +1,99 @@
+/** Fits a capsule, cylinder or sphere along a bone, as thick as the vertices that the bone moves. */
+import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
+import { multiplyRotations, rotated, type Quadruple } from '../../components/math/quaternion.js';
+import {
+  cross,
+  minus,
+  norm,
+  plus,
+  times,
+  tripleAt,
+  unit,
+  type Triple,
+} from '../../components/math/vector.js';
+import { BillowError } from '../errors.js';
+import { describe, oneOf, parse } from '../validate.js';
+import type { Named } from './checks.js';
+import { missingFields, type Fit } from './collider-fit.js';
+import type { Frame } from './frame.js';
+import { rotationOf } from './pose.js';
+import type { FittedColliderDef } from './types.js';
+
+/** A renderer's bone, as fitting needs it. */
+export interface BoneSource extends Named {
+  readonly mesh: Named;
+  worldMatrix(frame?: Frame): Mat4;
+  /** The world position of the joint at which the bone ends, if there is one. */
+  end(): Triple | undefined;
+  /** The world positions of the vertices that this bone moves more than any other does. */
+  vertices(): Triple[];
+}
+
+/** The fraction of a bone's vertices that lie inside the fitted radius. */
+const COVERED = 0.8;
+
+export function fitToBone(bone: BoneSource, def: FittedColliderDef): Fit {
+  const shape = parse(oneOf('capsule', 'cylinder', 'sphere'), def.shape, 'addCollider', 'shape, on a bone,');
+  const missing = missingFields(def);
+  const world = bone.worldMatrix();
+  const head = translationOf(world);
+  const vertices = bone.vertices();
+  const middle = vertices.reduce((sum, point) => plus(sum, minus(point, head)), [0, 0, 0]);
+  const end = bone.end();
+  const reach = end ? minus(end, head) : times(middle, 2 / Math.max(1, vertices.length));
+  const center = plus(head, times(reach, 0.5));
+  const axis = norm(reach) > 0 ? unit(reach) : rotated([0, 1, 0], rotationOf(world));
+
+  const distances = vertices.map((point) => {
+    const offset = minus(point, center);
+    return norm(shape === 'sphere' ? offset : cross(offset, axis));
+  });
+  const radius =
+    (def as { radius?: number }).radius ??
+    distances.sort((a, b) => a - b)[Math.floor(COVERED * vertices.length)];
+  if (radius === undefined) {
+    const why = `bone ${describe(bone.name)} moves no vertex of mesh ${describe(bone.mesh.name)}`;
+    throw new BillowError('invalid-value', `addCollider: radius is required, since ${why}`);
+  }
+  // A capsule's caps are centred on the joints, so that a bent limb has no gap.
+  const height = shape === 'capsule' ? norm(reach) + 2 * radius : norm(reach) || 2 * radius;
+  const sizes: Record<string, number> = { radius, height };
+
+  const localCenter = transformPoint(center, invert(world));
+  const tilt = rotationFromUp(rotated(axis, rotationOf(world), -1));
+  return {
+    pose: (frame) => {
+      const now = bone.worldMatrix(frame);
+      return {
+        position: transformPoint(localCenter, now),
+        rotation: multiplyRotations(rotationOf(now), tilt),
+      };
+    },
+    sizes: () => Object.fromEntries(missing.map((field) => [field, sizes[field]])),
+    resized: () => false,
+  };
+}
+
+/** The shortest rotation from +y to a unit vector. For one that is nearly −y, a half turn about z. */
+function rotationFromUp([x, y, z]: Triple): Quadruple {
+  const w = y + 1;
+  if (w < 0.001) return [0, 0, 1, 0];
+  const scale = 1 / Math.sqrt(z * z + x * x + w * w);
+  return [z * scale, 0, -x * scale, w * scale];
+}
+
+/** The world positions of the vertices whose largest weight is for `joint`. Each vertex has four joints and weights. */
+export function verticesOfJoint(
+  joint: number,
+  skin: Record<'positions' | 'joints' | 'weights', ArrayLike<number>>,
+  world: Mat4,
+): Triple[] {
+  const { positions, joints, weights } = skin;
+  const points: Triple[] = [];
+  for (let i = 0; i < weights.length; i += 4) {
+    let heaviest = i;
+    for (let other = i + 1; other < i + 4; other++) if (weights[other] > weights[heaviest]) heaviest = other;
+    if (joints[heaviest] === joint) points.push(transformPoint(tripleAt(positions, (3 * i) / 4), world));
+  }
+  return points;
+}

@@ -1,0 +1,99 @@
+/**
+ * Moves a collider towards a target in the scene. A kinematic collider (no mass) is swept straight there. A dynamic
+ * one is only given a velocity: setting its position would move it through cloth that had stopped it.
+ */
+import { dot, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
+import type { Collider, ColliderDef } from '../types/collider.js';
+import { watchSettings } from './collider-settings.js';
+import type { Frame } from './frame.js';
+import { quadrupleOf, rotationVector, tripleOf, type Pose } from './pose.js';
+
+/** In m/s and rad/s. */
+export interface Motion {
+  velocity: Triple;
+  angularVelocity: Triple;
+}
+
+/** How fast a collider that bodies are pushing on closes the gap to what it follows, in 1/s. */
+const CONTACT_GAIN = 4;
+/** In m/s or rad/s: well inside what the simulation accepts. */
+const MAX_SPEED = 1000;
+/** In m/s. Below this, an impulse comes mostly from the body's own motion, not from the collider's speed. */
+const MIN_APPROACH_SPEED = 1;
+
+const capped = (rate: Triple): Triple => times(rate, Math.min(1, MAX_SPEED / norm(rate)));
+const STILL = Object.freeze({ velocity: [0, 0, 0] as const, angularVelocity: [0, 0, 0] as const });
+
+export class ColliderDriver {
+  /** The current shape and mass. */
+  readonly settings: () => ColliderDef;
+  private readonly collider: Collider;
+  private touching: boolean = false;
+  /** The last velocity set while touching no body, in two parts: the target's, and the correction of position error. */
+  private approach: { velocity: Triple; correction: Triple } | undefined;
+
+  constructor(collider: Collider) {
+    this.collider = collider;
+    this.settings = watchSettings(collider);
+  }
+
+  teleport({ position, rotation }: Pose): void {
+    this.collider.teleport(position, rotation);
+    if (this.dynamic) this.collider.set(STILL);
+    this.touching = false;
+  }
+
+  /** Follows something that went from one pose to another during this frame. */
+  follow(frame: Frame, from: Pose, to: Pose): void {
+    if (!this.dynamic || frame.seconds === 0) return this.place(to);
+    const velocity = times(minus(to.position, from.position), 1 / frame.seconds);
+    const angularVelocity = times(rotationVector(from.rotation, to.rotation), 1 / frame.seconds);
+    this.match(frame, to, { velocity, angularVelocity }, -frame.behind - frame.seconds);
+  }
+
+  /** Moves to a pose as fast as possible. */
+  chase(frame: Frame, to: Pose): void {
+    if (!this.dynamic || frame.seconds === 0) return this.place(to);
+    this.touching = false;
+    this.match(frame, to, { velocity: [0, 0, 0], angularVelocity: [0, 0, 0] }, 0);
+  }
+
+  /** Sets the given velocities, plus a correction towards where `pose` will be in `lead` seconds. */
+  match(frame: Frame, pose: Pose, { velocity, angularVelocity }: Motion, lead: number): void {
+    const { collider } = this;
+    const rate = Math.min(this.touching ? CONTACT_GAIN : Infinity, 1 / Math.max(frame.span, frame.tick));
+    const gap = minus(plus(pose.position, times(velocity, lead)), tripleOf(collider.position));
+    const turn = plus(
+      rotationVector(quadrupleOf(collider.rotation), pose.rotation),
+      times(angularVelocity, lead),
+    );
+    const correction = times(gap, rate);
+    this.approach = this.touching ? undefined : { velocity, correction };
+    collider.set({
+      velocity: capped(plus(velocity, correction)),
+      angularVelocity: capped(plus(angularVelocity, times(turn, rate))),
+    });
+  }
+
+  /** The fraction of an impulse that was not caused by the correction, which is large after a kick or a long frame. */
+  impulseScale(impulse: Triple): number {
+    if (!this.approach) return 1;
+    const inward = times(unit(impulse), -1);
+    const speed = Math.max(MIN_APPROACH_SPEED, dot(this.approach.velocity, inward));
+    return speed / (speed + Math.max(0, dot(this.approach.correction, inward)));
+  }
+
+  /** Call it after the simulation has advanced. */
+  recordContact(frame: Frame): void {
+    if (frame.span > 0) this.touching = norm(tripleOf(this.collider.impulse)) > 0;
+  }
+
+  private get dynamic(): boolean {
+    return Boolean(this.settings().mass);
+  }
+
+  private place(pose: Pose): void {
+    if (this.dynamic) this.teleport(pose);
+    else this.collider.moveTo(pose.position, pose.rotation);
+  }
+}

@@ -1,0 +1,141 @@
+/** Lays out a mesh embedded in a soft body: its own vertices, then the copies that tears made, then the fracture caps. */
+import type { Body } from '../../types/body.js';
+import type { MeshData, Layout, LayoutBuilder } from '../layout/types.js';
+import { triangleCross, dotAt, sequence, writeUnit } from '../../../components/math/points.js';
+import type { Cage, Embedding } from './cage.js';
+import { CageState } from './cage-state.js';
+import { embeddedPlacer } from './embedded-placer.js';
+import { nextCorner, prepareSurface, type EmbeddedSurface } from './embedded-surface.js';
+import { splitSurface } from './split-surface.js';
+import { buildFractureCaps, type CapVertex } from './fracture-caps.js';
+
+/** The cosine of the angle from a cap's mean normal past which a face is shaded on its own: 60°. */
+const SHARP_FOLD = 0.5;
+
+interface Placed {
+  meshData: MeshData & Pick<Layout, 'triangleStarts'>;
+  embedding: Embedding;
+  vertexSources: Uint32Array;
+  indices: Uint32Array;
+  normals: Float32Array | undefined;
+}
+
+export function embeddedLayout(
+  body: Body,
+  cage: Cage,
+  meshData: MeshData,
+  embedding: Embedding,
+  subdivided: boolean,
+): LayoutBuilder {
+  let surface: EmbeddedSurface | undefined;
+  return () => {
+    const state = new CageState(body, cage);
+    if (!subdivided && !state.torn) return layOut(body, cage, state, intactSurface(meshData, embedding));
+    surface ??= prepareSurface(meshData, cage);
+    return layOut(
+      body,
+      cage,
+      state,
+      state.torn ? torn(cage, state, surface) : intactSurface(surface.meshData, surface.embedding),
+    );
+  };
+}
+
+function intactSurface(meshData: MeshData, embedding: Embedding): Placed {
+  const { indices, normals } = meshData;
+  return { meshData, embedding, vertexSources: sequence(embedding.cells.length), indices, normals };
+}
+
+function torn(cage: Cage, state: CageState, surface: EmbeddedSurface): Placed {
+  const { meshData } = surface;
+  const split = splitSurface(surface, state);
+  const capVertices = buildFractureCaps(cage, state, surface, split.openEdges);
+  const own = surface.welded.length;
+  const firstCapVertex = own + split.copies.length;
+  const count = firstCapVertex + capVertices.length;
+
+  const vertexSources = sequence(count);
+  const cells = new Uint32Array(count);
+  const weights = new Float32Array(4 * count);
+  const normals = new Float32Array(3 * count);
+  const indices = new Uint32Array(split.indices.length + capVertices.length);
+  cells.set(surface.embedding.cells);
+  weights.set(surface.embedding.weights);
+  normals.set(meshData.normals ?? []);
+  indices.set(split.indices);
+
+  split.copies.forEach(({ vertex, cell }, i) => {
+    vertexSources[own + i] = vertex;
+    cage.barycentric((cells[own + i] = cell), meshData.positions, vertex, weights, 4 * (own + i));
+    normals.copyWithin(3 * (own + i), 3 * vertex, 3 * vertex + 3);
+  });
+
+  // Every cap takes its UVs and colour from one vertex, since any two may lie far apart in the texture.
+  surface.capSourceVertex ??= split.openEdges[0]?.from.vertex;
+  vertexSources.fill(surface.capSourceVertex ?? 0, firstCapVertex);
+  normals.set(capNormals(capVertices, surface.outward), 3 * firstCapVertex);
+  capVertices.forEach(({ cell, position }, i) => {
+    const vertex = (indices[split.indices.length + i] = firstCapVertex + i);
+    cage.barycentric((cells[vertex] = cell), position, 0, weights, 4 * vertex);
+  });
+  return {
+    meshData,
+    embedding: { cells, weights },
+    vertexSources,
+    indices,
+    normals: meshData.normals && normals,
+  };
+}
+
+/** A normal for each corner: that of all the faces at its cap vertex, or its own face's where the cap folds sharply. */
+function capNormals(capVertices: CapVertex[], outward: number): Float32Array {
+  const points = new Float64Array(3 * capVertices.length);
+  const shared = new Uint32Array(capVertices.length);
+  const firstCorners = new Map<CapVertex, number>();
+  capVertices.forEach((capVertex, i) => {
+    for (let axis = 0; axis < 3; axis++) points[3 * i + axis] = capVertex.position[axis];
+    if (!firstCorners.has(capVertex)) firstCorners.set(capVertex, i);
+    shared[i] = 3 * firstCorners.get(capVertex)!;
+  });
+  const normals = new Float32Array(points.length);
+  const sums = new Float64Array(points.length);
+  const face = new Float64Array(3);
+  for (let i = 0; i < shared.length; i++) {
+    triangleCross(points, i, nextCorner(i), nextCorner(nextCorner(i)), face);
+    writeUnit(normals, 3 * i, outward * face[0], outward * face[1], outward * face[2]);
+    for (let axis = 0; axis < 3; axis++) sums[shared[i] + axis] += outward * face[axis];
+  }
+  for (let i = 0; i < shared.length; i++) {
+    const at = shared[i];
+    writeUnit(face, 0, sums[at], sums[at + 1], sums[at + 2]);
+    if (dotAt(face, 0, normals, i) > SHARP_FOLD) writeUnit(normals, 3 * i, face[0], face[1], face[2]);
+  }
+  return normals;
+}
+
+function layOut(body: Body, cage: Cage, state: CageState, placed: Placed): Layout {
+  const { meshData, embedding, vertexSources, indices, normals } = placed;
+  const { cells, weights } = embedding;
+  const corners = new Uint32Array(weights.length);
+  const particleOfVertex = new Uint32Array(cells.length);
+  // A vertex of a removed piece is put on a particle that is in use, or it would enlarge the bounds.
+  const living = state.particles.find((particle) => particle >= 0) ?? 0;
+  for (let vertex = 0; vertex < cells.length; vertex++) {
+    const cell = cells[vertex];
+    let heaviest = 4 * vertex;
+    for (let corner = 0; corner < 4; corner++) {
+      corners[4 * vertex + corner] = state.has(cell) ? state.particles[4 * cell + corner] : living;
+      if (weights[4 * vertex + corner] > weights[heaviest]) heaviest = 4 * vertex + corner;
+    }
+    particleOfVertex[vertex] = corners[heaviest];
+  }
+  return {
+    attributes: meshData.attributes,
+    vertexSources,
+    particleOfVertex,
+    indices,
+    triangleStarts: meshData.triangleStarts,
+    hasNormals: normals !== undefined,
+    place: embeddedPlacer(cage, state, body.particleCount, { corners, weights, normals }),
+  };
+}

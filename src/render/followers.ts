@@ -1,0 +1,75 @@
+/** Keeps anchors and colliders on the nodes and bones that they follow. */
+import type { Mat4 } from '../../components/math/matrix.js';
+import { minus, plus, type Triple } from '../../components/math/vector.js';
+import type { Anchor, Collider } from '../types/collider.js';
+import type { NodeSync } from './bindings.js';
+import { ColliderDriver } from './collider-driver.js';
+import type { Fit } from './collider-fit.js';
+import type { Frame } from './frame.js';
+import { isFinitePose, poseOf, tripleOf, type Pose } from './pose.js';
+
+/** A renderer's node, as dragging needs it. Positions are in the world. */
+export interface Movable {
+  position(): Triple;
+  moveTo(position: Triple): void;
+}
+
+export function anchorFollower(
+  anchor: Anchor,
+  worldMatrix: (frame: Frame) => Mat4,
+  onBone: boolean,
+): NodeSync {
+  return {
+    drive(frame, teleported) {
+      const pose = poseOf(worldMatrix(frame));
+      if (isFinitePose(pose))
+        anchor[teleported ? 'teleport' : onBone ? 'track' : 'moveTo'](pose.position, pose.rotation);
+    },
+  };
+}
+
+/** Makes a collider follow its mesh. During a drag it is the other way round: the mesh follows the collider. */
+export class ColliderFollower implements NodeSync {
+  readonly hold?: NodeSync['hold'];
+  /** The mesh is drawn a tick behind its collider, and must catch up before the collider follows it again. */
+  readonly heldTicks: number = 2;
+  private readonly mesh: Movable;
+  private readonly collider: Collider;
+  private readonly fit: Fit;
+  /** A bone's collider uses `track`, as the bone's anchors do, and cannot be dragged. */
+  private readonly onBone: boolean;
+  private readonly driver: ColliderDriver;
+  private target: Triple | undefined;
+  private last: Pose;
+
+  constructor(mesh: Movable, collider: Collider, fit: Fit, onBone: boolean) {
+    this.onBone = onBone;
+    this.mesh = mesh;
+    this.collider = collider;
+    this.fit = fit;
+    this.driver = new ColliderDriver(collider);
+    this.last = fit.pose();
+    if (!onBone) this.hold = (target) => (this.target = target);
+  }
+
+  drive(frame: Frame, teleported: boolean): void {
+    const pose = this.fit.pose(frame);
+    if (!isFinitePose(pose)) return;
+    if (this.fit.resized()) this.collider.set(this.fit.sizes());
+    if (this.target) {
+      const offset = minus(pose.position, this.mesh.position());
+      this.driver.chase(frame, { ...pose, position: plus(this.target, offset) });
+    } else if (teleported) this.driver.teleport(pose);
+    else if (this.onBone && !this.driver.settings().mass) this.collider.track(pose.position, pose.rotation);
+    else this.driver.follow(frame, this.last, pose);
+    this.last = pose;
+  }
+
+  draw(frame: Frame): void {
+    this.driver.recordContact(frame);
+    if (!this.target) return;
+    const drawn = tripleOf(this.collider.drawnPosition);
+    this.mesh.moveTo(minus(plus(this.mesh.position(), drawn), this.last.position));
+    this.last = { ...this.last, position: drawn };
+  }
+}

@@ -1,0 +1,48 @@
+/** The timing of one rendered frame, relative to the simulation's fixed ticks. */
+import { DUE, LONGEST_FRAME } from '../../systems/runtime/limits.js';
+import type { Simulation } from '../types/simulation.js';
+
+export class Frame {
+  /** How long the frame lasted, in s: 0 while paused. */
+  seconds: number = 0;
+  /** The length of a tick, in s. */
+  tick: number = 0;
+  /** How far the simulation's last tick is behind the start of this frame, in s. */
+  behind: number = 0;
+  /** The time that this frame's ticks cover, in s: expected before `advance()`, and known after it. */
+  span: number = 0;
+
+  private readonly simulation: Simulation;
+  private readonly used: Set<object> = new Set();
+
+  constructor(simulation: Simulation) {
+    this.simulation = simulation;
+  }
+
+  begin(seconds: number): void {
+    this.seconds = seconds;
+    this.tick = 1 / this.simulation.settings.tickRate;
+    this.span = this.tick * Math.floor((this.behind + Math.min(seconds, LONGEST_FRAME)) / this.tick + DUE);
+    this.used.clear();
+  }
+
+  advance(): void {
+    const { simulation } = this;
+    const before = simulation.time;
+    if (this.seconds > 0) simulation.advance(this.seconds);
+    // A listener may have disposed of it.
+    if (!simulation.alive) return;
+    this.span = Math.max(0, simulation.time - before);
+    this.behind = Math.min(
+      Math.max(this.behind + Math.min(this.seconds, LONGEST_FRAME) - this.span, 0),
+      this.tick,
+    );
+  }
+
+  /** True only for a frame's first call with this object, so that a shared skeleton is updated once. */
+  isFirstUse(resource: object): boolean {
+    if (this.used.has(resource)) return false;
+    this.used.add(resource);
+    return true;
+  }
+}

@@ -1,0 +1,96 @@
+/** Creates cloth or a soft body from a render mesh's data, with the layout that draws it. */
+import * as v from 'valibot';
+import { determinant, translationOf, withoutTranslation, type Mat4 } from '../../components/math/matrix.js';
+import { transformPoints } from '../../components/math/points.js';
+import { BillowError } from '../errors.js';
+import { tetrahedralize } from '../geometry/tetrahedralize.js';
+import type { Body } from '../types/body.js';
+import type { SurfaceMesh, TetMesh, Vec3 } from '../types/geometry.js';
+import type { Simulation } from '../types/simulation.js';
+import { describe, flag, parse } from '../validate.js';
+import { meshError, type Named } from './checks.js';
+import { Cage } from './embedding/cage.js';
+import { embeddedLayout } from './embedding/embedded-layout.js';
+import { layOutCloth } from './layout/cloth-layout.js';
+import { meshClothMapping } from './layout/cloth-mapping.js';
+import type { LayoutBuilder, MeshData } from './layout/types.js';
+import { cageSelector, clothSelector, overridePinning } from './pins.js';
+import type { MeshClothOptions, MeshSoftBodyDef } from './types.js';
+
+export interface RestShape {
+  mesh: Named;
+  meshData: MeshData;
+  /** Rotated and scaled as in the world, but not translated, which keeps distant meshes precise. */
+  surface: SurfaceMesh;
+  /** From the mesh's local space to that of `surface`. */
+  toRest: Mat4;
+  position: Vec3;
+}
+
+export interface MeshBody {
+  body: Body;
+  buildLayout: LayoutBuilder;
+}
+
+/** `read` is called only once the world matrix has passed its check. */
+export function restShapeOf(mesh: Named, world: Mat4, read: () => MeshData, call: string): RestShape {
+  if (!(Math.abs(determinant(world)) > 0)) {
+    throw meshError(call, mesh, 'has a scaling of 0 or NaN, on itself or a parent: use 1 along a flat side');
+  }
+  const [position, toRest] = [translationOf(world), withoutTranslation(world)];
+  const meshData = read();
+  const positions = transformPoints(meshData.positions, toRest, new Float64Array(meshData.positions.length));
+  return { mesh, meshData, surface: { positions, indices: meshData.indices }, toRest, position };
+}
+
+/** `doubleSided` tells whether the mesh has triangles of its own for its back. */
+export function createMeshCloth(
+  simulation: Simulation,
+  { meshData, surface, position }: RestShape,
+  { pins, ...settings }: MeshClothOptions,
+): MeshBody & { doubleSided: boolean } {
+  const select = clothSelector(meshData);
+  const body = simulation.addCloth({
+    ...settings,
+    mesh: { ...surface, uvs: meshData.attributes.get('uv')?.data },
+    position,
+    pins: pins === undefined ? undefined : select(pins, 'addCloth', 'pins'),
+  });
+  overridePinning(body, select);
+  const mapping = meshClothMapping(body, meshData);
+  return { body, buildLayout: () => layOutCloth(body, mapping), doubleSided: mapping.doubleSided };
+}
+
+/** Fills the surface, and rewrites any error to name the game's call and mesh. */
+function fill(mesh: Named, surface: SurfaceMesh, cells: number | undefined): TetMesh {
+  try {
+    return tetrahedralize(surface, { cells });
+  } catch (error) {
+    if (!(error instanceof BillowError)) throw error;
+    const problem = error.message
+      .replace(/^tetrahedralize: /, '')
+      .replace(/^surface/, () => `mesh ${describe(mesh.name)}`);
+    throw new BillowError(error.code, `addSoftBody: ${problem}`);
+  }
+}
+
+export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def: MeshSoftBodyDef): MeshBody {
+  const { mesh, meshData, surface, toRest, position } = rest;
+  const { cells, subdivide, pins, ...settings } = def;
+  parse(v.optional(flag), subdivide, 'addSoftBody', 'subdivide');
+  const solid = fill(mesh, surface, cells);
+  const cage = new Cage(solid, toRest);
+  const embedding = cage.embed(meshData.positions);
+  const select = cageSelector(meshData, cage, embedding);
+  const body = simulation.addSoftBody({
+    ...settings,
+    mesh: solid,
+    position,
+    pins: pins === undefined ? undefined : select(pins, 'addSoftBody', 'pins'),
+  });
+  overridePinning(body, select);
+  return {
+    body,
+    buildLayout: embeddedLayout(body, cage, meshData, embedding, subdivide ?? Boolean(def.tearing)),
+  };
+}

@@ -1,0 +1,68 @@
+/** The rigid part of a world transform: a position and a rotation. */
+import {
+  compose,
+  invert,
+  matrixLike,
+  multiply,
+  quaternionFromMatrix,
+  translationOf,
+  type Mat4,
+  type MutableMat4,
+} from '../../components/math/matrix.js';
+import { multiplyRotations, type Quadruple } from '../../components/math/quaternion.js';
+import {
+  cross,
+  dot,
+  norm,
+  normAt,
+  times,
+  tripleAt,
+  unit,
+  type Triple,
+} from '../../components/math/vector.js';
+import type { Point, Rotation } from '../types/geometry.js';
+
+export interface Pose {
+  position: Triple;
+  rotation: Quadruple;
+}
+
+export const tripleOf = ({ x, y, z }: Point): Triple => [x, y, z];
+export const quadrupleOf = ({ x, y, z, w }: Rotation): Quadruple => [x, y, z, w];
+
+/** The rotation that keeps a matrix's y axis and, as nearly as shear allows, its x axis. A mirror is assigned to z. */
+export function rotationOf(matrix: Mat4): Quadruple {
+  const y = unit(tripleAt(matrix, 4));
+  const z = unit(cross(tripleAt(matrix, 0), y));
+  const x = cross(y, z);
+  if (!(dot(x, x) > 0.5)) return [0, 0, 0, 1];
+  const basis = matrixLike(matrix);
+  const scale = 1 / norm(x);
+  for (let k = 0; k < 3; k++) {
+    basis[k] = x[k] * scale;
+    basis[4 + k] = y[k];
+    basis[8 + k] = z[k];
+  }
+  return quaternionFromMatrix(basis);
+}
+
+export function poseOf(matrix: Mat4): Pose {
+  return { position: translationOf(matrix), rotation: rotationOf(matrix) };
+}
+
+/** Turns a local-to-world matrix into one from the same local space to the pose's space, whose unit is the metre. */
+export function intoPose(matrix: Mat4, { position, rotation }: Pose): MutableMat4 {
+  const out = compose(rotation, position, matrixLike(matrix));
+  return multiply(matrix, invert(out), out);
+}
+
+/** The rotation from one orientation to another, as a world axis times an angle in rad. */
+export function rotationVector(from: Quadruple, to: Quadruple): Triple {
+  const delta = multiplyRotations(to, [-from[0], -from[1], -from[2], from[3]]);
+  const angle = 2 * Math.atan2(normAt(delta, 0), Math.abs(delta[3]));
+  return times(unit(tripleAt(delta, 0)), delta[3] < 0 ? -angle : angle);
+}
+
+export function isFinitePose({ position, rotation }: Pose): boolean {
+  return Number.isFinite(dot(position, position) + normAt(rotation, 0) + rotation[3]);
+}

@@ -1,0 +1,91 @@
+/** Skin weights: which joints move each vertex of a garment, and by how much. */
+
+/** The most joints that move one vertex. */
+export const INFLUENCES = 8;
+
+/** `INFLUENCES` of each a vertex. A vertex's weights add up to 1, or are all 0 if it only follows the node. */
+export interface SkinWeights {
+  joints: Uint32Array;
+  weights: Float32Array;
+}
+
+/** A mesh whose weights are copied to a garment. */
+export interface Donor extends SkinWeights {
+  /** In the world, in the current pose. */
+  positions: Float64Array;
+}
+
+/** Vertex attributes of four numbers a vertex: one for the first four influences, and one for the next four. */
+type InfluenceSets = (ArrayLike<number> | null | undefined)[];
+
+export function emptyWeights(count: number): SkinWeights {
+  return { joints: new Uint32Array(INFLUENCES * count), weights: new Float32Array(INFLUENCES * count) };
+}
+
+/** Reads the weights of `count` vertices. It drops invalid joints and weights, and scales the rest to add up to 1. */
+export function normalizedWeights(
+  count: number,
+  bones: number,
+  influences: number,
+  joints: InfluenceSets,
+  weights: InfluenceSets,
+): SkinWeights {
+  const own = emptyWeights(count);
+  for (let vertex = 0, at = 0; vertex < count; vertex++, at += INFLUENCES) {
+    let total = 0;
+    for (let k = 0; k < Math.min(INFLUENCES, influences); k++) {
+      const joint = joints[k >> 2]?.[4 * vertex + (k & 3)] ?? -1;
+      const weight = weights[k >> 2]?.[4 * vertex + (k & 3)] ?? 0;
+      if (!(joint >= 0 && joint < bones && weight > 0 && weight < Infinity)) continue;
+      own.joints[at + k] = joint;
+      total += own.weights[at + k] = weight;
+    }
+    for (let k = 0; total > 0 && k < INFLUENCES; k++) own.weights[at + k] /= total;
+  }
+  return own;
+}
+
+/** Gives each of `points`, which are in the world, the weights of the nearest vertex of any donor. */
+export function transferWeights(into: SkinWeights, points: Float64Array, donors: Donor[]): void {
+  const nearest = new Float64Array(points.length / 3).fill(Infinity);
+  for (const { joints, weights, positions } of donors) {
+    for (let vertex = 0; vertex < nearest.length; vertex++) {
+      const [x, y, z] = points.subarray(3 * vertex, 3 * vertex + 3);
+      let best = -1;
+      for (let i = 0; i < positions.length; i += 3) {
+        const dx = positions[i] - x;
+        const dy = positions[i + 1] - y;
+        const dz = positions[i + 2] - z;
+        const squared = dx * dx + dy * dy + dz * dz;
+        if (!(squared < nearest[vertex])) continue;
+        nearest[vertex] = squared;
+        best = INFLUENCES * (i / 3);
+      }
+      if (best < 0) continue;
+      into.joints.set(joints.subarray(best, best + INFLUENCES), INFLUENCES * vertex);
+      into.weights.set(weights.subarray(best, best + INFLUENCES), INFLUENCES * vertex);
+    }
+  }
+}
+
+/** For each vertex, the joint with the largest weight, or -1. */
+export function heaviestJoints({ joints, weights }: SkinWeights): number[] {
+  return Array.from({ length: joints.length / INFLUENCES }, (_, vertex) => {
+    let most = INFLUENCES * vertex;
+    for (let at = most, end = most + INFLUENCES; at < end; at++) if (weights[at] > weights[most]) most = at;
+    return weights[most] > 0 ? joints[most] : -1;
+  });
+}
+
+/** The lowest common ancestor of the bones, where a bone counts as its own ancestor. */
+export function commonAncestor<Bone>(
+  bones: (Bone | undefined)[],
+  parentOf: (bone: Bone) => Bone | null,
+): Bone | undefined {
+  const isUnder = (bone: Bone | null, top: Bone): boolean =>
+    bone === top || (!!bone && isUnder(parentOf(bone), top));
+  let common = bones.find(Boolean);
+  for (const bone of new Set(bones))
+    while (bone && common && !isUnder(bone, common)) common = parentOf(common) ?? undefined;
+  return common;
+}
