@@ -94,7 +94,7 @@ export interface BodySettings extends Required<BodyOptions>, ClothOptions {
   solid?: Solid;
 }
 
-/** A body's springs today. */
+/** A body's current springs. */
 export interface SpringList {
   /** Two particles a spring. */
   ends: Uint32Array;

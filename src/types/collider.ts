@@ -8,7 +8,7 @@ export interface AnchorDef {
   rotation?: Quat;
 }
 
-/** A moving frame that pins can ride. */
+/** A moving frame that pins can be attached to. */
 export interface Anchor {
   /** Its entity in `simulation.world`. */
   readonly entity: number;

@@ -1,5 +1,4 @@
 /** Applies the removals of particles, springs and tetrahedra that the game has made through bitECS. */
-
 import { hasComponent } from 'bitecs';
 import { keepCells, removeSprings } from '../bodies/elements.js';
 import { isLeftOut } from '../bodies/families.js';

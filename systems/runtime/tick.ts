@@ -90,8 +90,9 @@ export function beginFrame(state: State): void {
   impulse.fill(0);
   angularImpulse.fill(0);
   const { scheduling } = state;
-  const keys = state.settings.profiling ? [...scheduling.stages.map(({ name }) => name), ...OWNERS] : [];
-  scheduling.timings = Object.fromEntries(keys.map((key) => [key, 0]));
+  scheduling.timings = state.settings.profiling
+    ? Object.fromEntries([...scheduling.stages.map(({ name }) => name), ...OWNERS].map((key) => [key, 0]))
+    : {};
 }
 
 /** Runs one tick. `ticksLeft` counts it and those that the same call has still to run. */

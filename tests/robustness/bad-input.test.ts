@@ -1,4 +1,4 @@
-/** Every value of every call is spoilt in turn, and must be refused by name with nothing changed. */
+/** Every value of every call is made invalid in turn, and must be refused by name with nothing changed. */
 import { expect, test } from 'vitest';
 import * as billow from '../../src/index.js';
 import { buildYard } from '../snapshots/yard.js';
@@ -37,7 +37,7 @@ const collider = {
 };
 const wind = { velocity: point, turbulence: 0, region: { center: point, radius: 1 }, falloff: 0, seed: 1 };
 
-/** The owner, the function, and sound arguments under the names that messages use; `def` has none. */
+/** The owner, the function, and valid arguments under the names that messages use; `def` has none. */
 const CALLS: [any, string, object][] = [
   [billow, 'createSimulation', { def: { ...settings, threads: 1 } }],
   [billow, 'grid', { def: { origin: point, u: [1, 0, 0], v: [0, 1, 0], points: [2, 2] } }],
@@ -99,18 +99,18 @@ const CALLS: [any, string, object][] = [
 const NONSENSE = [NaN, -Infinity, 'seven', Symbol('odd'), 1n];
 const INDICES = /^(indices|tetrahedra|pins|selection|particles|vertex|particle)$/;
 
-/** Each way of spoiling a value, with the name that the refusal must give. */
-function* spoilt(value, name: string): Generator<[unknown, string]> {
+/** Each way of making a value invalid, with the name that the refusal must give. */
+function* invalidVariants(value, name: string): Generator<[unknown, string]> {
   for (const nonsense of NONSENSE) yield [nonsense, name];
   if (name !== 'region' && !value?.maxDistance) yield [null, name];
   if (typeof value === 'number' && INDICES.test(name))
     for (const index of [-1, 0.5, 1e6]) yield [index, name];
   if (Array.isArray(value)) {
-    for (const [item] of spoilt(value.at(-1), name)) yield [value.with(-1, item), name];
+    for (const [item] of invalidVariants(value.at(-1), name)) yield [value.with(-1, item), name];
   } else if (value?.constructor === Object) {
     yield [{ ...value, colour: 1 }, 'colour'];
     for (const [key, field] of Object.entries(value))
-      for (const [item, named] of spoilt(field, key)) yield [{ ...value, [key]: item }, named];
+      for (const [item, named] of invalidVariants(field, key)) yield [{ ...value, [key]: item }, named];
   }
 }
 
@@ -128,15 +128,15 @@ test.each(CALLS.map((call) => [call[1], ...call] as const))(
   '%s refuses each bad value by name',
   (_, owner, name, named) => {
     const before = simulation.snapshot();
-    const sound = Object.values(named);
+    const valid = Object.values(named);
     Object.keys(named).forEach((argument, place) => {
-      for (const [value, field] of spoilt(sound[place], argument)) {
-        const { message } = refusalOf(() => owner[name](...sound.with(place, value)));
+      for (const [value, field] of invalidVariants(valid[place], argument)) {
+        const { message } = refusalOf(() => owner[name](...valid.with(place, value)));
         expect(message).toMatch(new RegExp(`${name}: .*${field}`));
       }
     });
     expect(digest(simulation.snapshot())).toBe(digest(before));
-    owner[name](...sound);
+    owner[name](...valid);
     simulation.restore(before);
   },
 );
@@ -154,11 +154,11 @@ function* membersOf(handle): Generator<string> {
 
 test('every member of a removed handle, or of a disposed simulation, is refused', () => {
   const [removed, disposed] = [buildYard(), buildYard()];
-  const { simulation: survivor, ...things } = removed;
-  for (const thing of [...Object.values(things), ...Object.values(things)]) thing.remove();
+  const { simulation: survivor, ...handles } = removed;
+  for (const handle of [...Object.values(handles), ...Object.values(handles)]) handle.remove();
   disposed.simulation.dispose();
   disposed.simulation.dispose();
-  for (const handle of [...Object.values(things), ...Object.values(disposed)]) {
+  for (const handle of [...Object.values(handles), ...Object.values(disposed)]) {
     expect(handle.alive).toBe(false);
     for (const name of membersOf(handle)) expect(refusalOf(() => handle[name]()).code, name).toBe('removed');
   }

@@ -71,7 +71,7 @@ const DEEDS = {
     simulation.bodies.map((body) => body?.positions()),
     simulation.raycast([0.4, -0.1, 1], [0, 0, -1])
   ),
-  remove: ({ cloth, anchor, ball }) => [anchor, ball, cloth].forEach((thing) => thing.remove()),
+  remove: ({ cloth, anchor, ball }) => [anchor, ball, cloth].forEach((handle) => handle.remove()),
   removeEntity: ({ world }) => getAllEntities(world).forEach((entity) => removeEntity(world, entity)),
 };
 

@@ -127,9 +127,9 @@ export class Game {
     const entities = this.#entities(body, component);
     if (entities.length === 0) return;
     const chosen = pick(entities.map(key).sort(), i);
-    const doomed =
+    const targets =
       component === 'Particle' ? [pick(entities, i)!] : entities.filter((e) => key(e) === chosen);
-    for (const entity of doomed) removeEntity(this.simulation.elements, entity);
+    for (const entity of targets) removeEntity(this.simulation.elements, entity);
   }
 
   #moves(): Record<string, (...values: any[]) => unknown> {
@@ -192,8 +192,8 @@ export class Game {
       setWind: on(winds, (wind, def) => wind.set(built(def))),
       gust: on(winds, (wind, def) => this.cancels.push(wind.gust(def))),
       cancelGust: on(this.cancels, (cancel) => cancel()),
-      remove: on([...bodies, ...anchors, ...winds], (thing, byEntity) =>
-        byEntity ? removeEntity(simulation.world, thing.entity) : thing.remove(),
+      remove: on([...bodies, ...anchors, ...winds], (handle, byEntity) =>
+        byEntity ? removeEntity(simulation.world, handle.entity) : handle.remove(),
       ),
     };
   }

@@ -5,7 +5,7 @@ import { box, createSimulation } from '../../src/index.js';
 import { checkFinite, observeBody } from '../support/observe.js';
 import { level, steps } from '../support/sheets.js';
 
-/** The victim touches a floor, a free ball and another cloth. The bystander is far from it. */
+/** The victim touches a floor, a dynamic ball and another cloth. The bystander is far from it. */
 function scene(kind: string) {
   const simulation = createSimulation({ substeps: 4 });
   simulation.addCollider({ shape: 'plane' });
@@ -74,24 +74,27 @@ test.each(['cloth', 'surface', 'soft'])('a NaN in %s stays there, wherever it ge
   }
 });
 
-test.each(['force', 'position'])("a NaN in a sleeper's %s is reported, and the body recovers", (column) => {
-  const simulation = createSimulation();
-  const floor = simulation.addCollider({ shape: 'plane' });
-  const victim = simulation.addCloth({ mesh: level(3, [0, 0.005, 0]) });
-  let faults = 0;
-  simulation.on('fault', () => faults++);
-  steps(simulation, 90);
-  expect(victim.asleep).toBe(true);
-  const undo = simulation.addSystem(
-    { name: 'poison', run: () => (poison({ simulation, victim }, column, NaN), undo()) },
-    { after: 'forces' },
-  );
-  simulation.step();
-  floor.moveTo([0, 0.001, 0]);
-  steps(simulation, 3);
-  expect(faults).toBe(1);
-  checkFinite(simulation);
-});
+test.each(['force', 'position'])(
+  "a NaN in a sleeping body's %s is reported, and the body recovers",
+  (column) => {
+    const simulation = createSimulation();
+    const floor = simulation.addCollider({ shape: 'plane' });
+    const victim = simulation.addCloth({ mesh: level(3, [0, 0.005, 0]) });
+    let faults = 0;
+    simulation.on('fault', () => faults++);
+    steps(simulation, 90);
+    expect(victim.asleep).toBe(true);
+    const undo = simulation.addSystem(
+      { name: 'poison', run: () => (poison({ simulation, victim }, column, NaN), undo()) },
+      { after: 'forces' },
+    );
+    simulation.step();
+    floor.moveTo([0, 0.001, 0]);
+    steps(simulation, 3);
+    expect(faults).toBe(1);
+    checkFinite(simulation);
+  },
+);
 
 test('a snapshot taken just after a NaN got in can be restored, and still reports it', () => {
   const game = scene('cloth');

@@ -55,7 +55,7 @@ test('there is room for as many wind zones as the limit says, and no more', () =
   expect(add).toThrow(refused('limits.winds'));
 });
 
-test('a body moves the same however the memory grows round it', () => {
+test('a body moves the same however the memory grows around it', () => {
   const [growing, still] = [buildYard(), buildYard()];
   const { memory } = growing.simulation.stats;
   for (const points of [8, 20, 50]) {
@@ -97,7 +97,7 @@ test('a body for which the memory runs out, at whatever point, is refused and le
   expect(refusals).toBeGreaterThan(2);
 });
 
-test('adding and removing things 1,000 times leaves entities and memory where they were', () => {
+test('adding and removing entities 1,000 times leaves entities and memory where they were', () => {
   const simulation = createSimulation({ substeps: 1 });
   const census = () => [
     getAllEntities(simulation.world).length,
@@ -105,7 +105,7 @@ test('adding and removing things 1,000 times leaves entities and memory where th
     simulation.stats.memory,
   ];
   const live = () => {
-    const things = [
+    const handles = [
       simulation.addCloth({ mesh: level(3), pins: [0], tearing: true, selfCollision: true }),
       simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [2, 2, 2] }) }),
       simulation.addCollider({ shape: 'mesh', mesh: level(2) }),
@@ -114,7 +114,7 @@ test('adding and removing things 1,000 times leaves entities and memory where th
     ];
     simulation.cut([0.4, -5, -5], [0.4, -5, 5], [0.4, 9, 0]);
     simulation.step();
-    for (const thing of things) thing.remove();
+    for (const handle of handles) handle.remove();
   };
   for (let i = 0; i < 5; i++) live();
   const [, , memory] = census();
@@ -134,7 +134,7 @@ test('rolling back over a tear again and again takes no more memory', () => {
   expect(memories.at(-1)).toBe(memories[5]);
 });
 
-test('a removed handle that the game has let go of is collected, and its thing can still come back', async () => {
+test('a removed handle that the game has let go of is collected, and its entity can still come back', async () => {
   setFlagsFromString('--expose-gc');
   const simulation = createSimulation();
   const reference = new WeakRef(simulation.addCloth({ mesh: level(3) }));

@@ -1,4 +1,4 @@
-/** Whatever a game calls, in whatever order, the simulation stays sound. */
+/** Whatever a game calls, in whatever order, the simulation stays finite and consistent. */
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkFinite, digest } from '../support/observe.js';
@@ -22,7 +22,7 @@ function playChecked(game: Game, list) {
   for (const body of simulation.bodies) checkTopology(body);
 }
 
-test('a body that is pinned to a light ball, and spared its motion, does not drive it away', () => {
+test('a body that is pinned to a light ball, with inertia below 1, does not drive it away', () => {
   const game = new Game({ tickRate: 30 });
   playChecked(game, [
     ['addCollider', { shape: 'sphere', radius: 0.05, mass: 0.05 }],
@@ -33,7 +33,7 @@ test('a body that is pinned to a light ball, and spared its motion, does not dri
   expect(game.events).toEqual([]);
 });
 
-test('a blow too hard for floats leaves the impulses finite, and the snapshot readable', () => {
+test('an impact too hard for floats leaves the impulses finite, and the snapshot readable', () => {
   const game = new Game({ tickRate: 1 });
   playChecked(game, [
     ['addWind', { velocity: { velocity: [0, -3, 0], period: 0.1 } }],

@@ -57,10 +57,10 @@ test.each<[string, (scene: any) => void]>([
     "a game's system",
     ({ simulation }) => simulation.addSystem({ name: 'push', run: pushEveryParticle }, { after: 'forces' }),
   ],
-])('a sleeping body wakes for %s', (_, disturb) => {
+])('a sleeping body wakes for %s', (_, change) => {
   const scene = curtain();
   const before = scene.body.positions();
-  disturb(scene);
+  change(scene);
   steps(scene.simulation, 25);
   expect(scene.body.asleep).toBe(false);
   expect(largestGap(scene.body.positions(), before)).toBeGreaterThan(0.02);

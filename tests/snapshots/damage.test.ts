@@ -1,4 +1,4 @@
-/** Damaged bytes are refused with the simulation as it was, or else describe a sound one. */
+/** Damaged bytes are refused with the simulation as it was, or else describe a valid one. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BillowError } from '../../src/index.js';

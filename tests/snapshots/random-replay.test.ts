@@ -29,7 +29,7 @@ describe.each([
 ])('random calls over %s', (_, wild) => {
   const { settings, setUp, play } = calls(wild, 14);
 
-  test('replay bit for bit after a restore, over the same things and over none', () => {
+  test('replay bit for bit after a restore, over the same entities and over none', () => {
     fc.assert(
       fc.property(settings, setUp, play, play, (def, first, past, future) => {
         const game = new Game(def);
@@ -40,10 +40,10 @@ describe.each([
         const [saves, cancels] = [[...game.saves], [...game.cancels]];
         const expected = playAll(game, [...future, ['step', 2]]);
         for (const emptied of [false, true]) {
-          for (const thing of emptied
+          for (const handle of emptied
             ? [...simulation.bodies, ...simulation.colliders, ...simulation.winds]
             : [])
-            thing.remove();
+            handle.remove();
           simulation.restore(bytes);
           expect(undrawn(observe(simulation, game.anchors))).toEqual(then);
           Object.assign(game, { saves: [...saves], cancels: [...cancels] });

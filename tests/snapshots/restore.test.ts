@@ -46,7 +46,7 @@ test('everything that was pending replays bit for bit, here and in a simulation 
   }
 });
 
-test('a sleeper comes back asleep, and wakes at the same tick', () => {
+test('a sleeping body comes back asleep, and wakes at the same tick', () => {
   const simulation = createSimulation();
   simulation.addCollider({ shape: 'plane', normal: [0, 0, 1], position: [0, 0, -0.005] });
   simulation.set({ gravity: [0, 0, -9.81] });
@@ -61,7 +61,7 @@ test('a sleeper comes back asleep, and wakes at the same tick', () => {
   expect(naps()).toEqual(expected);
 });
 
-test('handles follow their own things back and forth, and never name another', () => {
+test('handles follow their own entities back and forth, and never name another', () => {
   const { simulation, flag, ball } = buildYard();
   const first = simulation.snapshot();
   ball.remove();
@@ -81,7 +81,7 @@ test('handles follow their own things back and forth, and never name another', (
   expect(() => early.positions()).toThrow(/removed/);
 });
 
-test('a simulation of another set-up takes on the things of the snapshot', () => {
+test('a simulation of another set-up takes on the entities of the snapshot', () => {
   const source = createSimulation();
   source.addCloth({ mesh: sheet(4), pins: [0] });
   source.addCollider({ shape: 'sphere', radius: 1 });
@@ -181,7 +181,7 @@ test('a snapshot may lie anywhere in a larger buffer, and may be overwritten aft
   for (const offset of [3, 8]) {
     const other = buildYard();
     const padded = Buffer.concat([Buffer.alloc(offset), bytes]);
-    for (const thing of [other.flag, other.rock]) thing.remove();
+    for (const handle of [other.flag, other.rock]) handle.remove();
     other.simulation.restore(padded.subarray(offset));
     padded.fill(255);
     expect(other.simulation.snapshot()).toEqual(bytes);

@@ -41,7 +41,7 @@ function probeSteps({ perCell, strides }: Voxels): number[] {
  * Whether its neighbours stay joined face to face without this tetrahedron, through others that share
  * `closeness` corners with it. 2 keeps the boundary from pinching at an edge; 1 lets a hole open.
  */
-export function canSpare(
+export function canRemove(
   complex: Complex,
   kept: Uint8Array,
   tetrahedron: number,
@@ -87,12 +87,14 @@ export function carve(complex: Complex, { voxels, inside, volume }: Interior, sa
     for (const step of probes.slice(0, 27)) kept[owners[voxel + step]] = 1;
   }
 
-  let spare: number[] = [];
-  for (let t = 0; t < complex.count; t++) if (kept[t] && !thin[t] && fullness[t] < FULL) spare.push(t);
-  spare.sort((a, b) => fullness[a] - fullness[b] || a - b);
-  for (let before = Infinity; spare.length < before;) {
-    before = spare.length;
-    spare = spare.filter((t) => (kept[t] = canSpare(complex, kept, t, fullness[t] < EMPTY ? 1 : 2) ? 0 : 1));
+  let removable: number[] = [];
+  for (let t = 0; t < complex.count; t++) if (kept[t] && !thin[t] && fullness[t] < FULL) removable.push(t);
+  removable.sort((a, b) => fullness[a] - fullness[b] || a - b);
+  for (let before = Infinity; removable.length < before;) {
+    before = removable.length;
+    removable = removable.filter(
+      (t) => (kept[t] = canRemove(complex, kept, t, fullness[t] < EMPTY ? 1 : 2) ? 0 : 1),
+    );
   }
   return { kept, thin, volume };
 }

@@ -4,7 +4,7 @@
  * sharp. The points behind it follow, and no move may leave a tetrahedron flat or tiny.
  */
 import type { Triple } from '../../../components/math/vector.js';
-import { canSpare } from './carve.js';
+import { canRemove } from './carve.js';
 import type { Carving } from './carve.js';
 import type { Complex } from './complex.js';
 import { inflate } from './inflate.js';
@@ -129,7 +129,7 @@ function shedScales(
   const isRooted = (t: number): boolean => cornersOf(t).some((point) => !nodes.get(point)?.onBoundary);
   for (let t = 0; t < complex.count; t++) {
     if (!kept[t] || thin[t] || quality(targets, complex.corners, t) > SQUEEZED || isRooted(t)) continue;
-    if (!canSpare(complex, kept, t)) continue;
+    if (!canRemove(complex, kept, t)) continue;
     if (!cornersOf(t).some((point) => nodes.get(point)?.star.some(isRooted))) continue;
     kept[t] = 0;
     for (const point of cornersOf(t)) {
