@@ -53,7 +53,7 @@ function stop({ tables }: State, { slot }: ColliderState): void {
 /** Assigns each dynamic collider to the island of the bodies near it. One that is near a sleeping body sleeps with it. */
 export function writeDynamicColliders(state: State): void {
   const { heap, settings } = state;
-  const pair = new PairRecord(heap, 0);
+  const { pair } = state.scratch;
   for (const { record } of state.islands.awake) record.dynamicCount = 0;
   for (const { nearColliders, island } of state.entities.query(BODIES)) {
     for (const collider of nearColliders) {

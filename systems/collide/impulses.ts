@@ -60,7 +60,7 @@ function readSupport(
 /** A sleeping body keeps reporting the impulses of its last awake tick. */
 export function reportImpulses(state: State): void {
   const { asleep, stillTime, supports } = state.tables.Body;
-  const pair = new PairRecord(state.heap, 0);
+  const { pair } = state.scratch;
   const support = new Float64Array(SUPPORT_WIDTH);
   for (const island of state.islands.awake) {
     pair.address = island.record.pairs;

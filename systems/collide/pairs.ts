@@ -66,7 +66,7 @@ function writeBodyPair(
 
 export function pairColliders(state: State): void {
   const { kernels, tables } = state;
-  const pair = new PairRecord(state.heap, 0);
+  const { pair } = state.scratch;
   for (const island of state.islands.awake) {
     makeRoom(state, island);
     pair.address = island.record.pairs;

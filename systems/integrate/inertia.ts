@@ -32,10 +32,14 @@ export function applyInertiaScale(state: State): void {
     const { skinAnchor, attachedPins } = topology;
     const anchor =
       skinAnchor ?? (attachedPins.size > 0 ? attachedPins.values().next().value?.anchor : undefined);
+    if (!anchor) {
+      record.frame.share = 0;
+      for (let k = 0; k < 6; k++) motion[6 * slot + k] = 0;
+      continue;
+    }
     // A body can push a dynamic collider. Adding that motion back to the body would be positive feedback.
-    record.frame.share = anchor && !isDynamic(anchor) ? 1 - Body.inertia[slot] : 0;
-    for (let k = 0; k < 6 && !anchor; k++) motion[6 * slot + k] = 0;
-    if (!anchor || !has(body, Has.Enabled)) continue;
+    record.frame.share = isDynamic(anchor) ? 0 : 1 - Body.inertia[slot];
+    if (!has(body, Has.Enabled)) continue;
     const at = 3 * anchor.slot;
     if (record.frame.share > 0) {
       refresh(state, body);

@@ -7,6 +7,7 @@ import type { Heap } from '../../components/storage/heap.js';
 import { IndexList } from '../../components/storage/index-list.js';
 import { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import { createTables } from '../../components/storage/tables.js';
+import { PairRecord } from '../../kernels/generated/records.js';
 import { bindKernels } from '../../kernels/load.js';
 import { builtInStages, PROGRAMS } from './stages.js';
 import type { State, Status } from './state.js';
@@ -36,6 +37,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     scratch: {
       vector: new Float64Array(3),
       pose: new Float64Array(7),
+      pair: new PairRecord(heap, 0),
       packing: new IndexList(heap, NO_OWNER),
     },
   };

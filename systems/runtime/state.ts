@@ -10,6 +10,7 @@ import type { IndexList } from '../../components/storage/index-list.js';
 import type { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import type { Tables } from '../../components/storage/tables.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
+import type { PairRecord } from '../../kernels/generated/records.js';
 import type { BodyState, Island, Proxy } from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
 
@@ -89,6 +90,8 @@ export interface Scratch {
   readonly vector: Float64Array;
   /** A position and a rotation. */
   readonly pose: Float64Array;
+  /** A cursor over a list of pairs: set its address before use. */
+  readonly pair: PairRecord;
   /** Where vectors are packed before they are copied out to the game. */
   readonly packing: IndexList;
 }
