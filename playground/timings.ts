@@ -1,4 +1,4 @@
-/** The panel's Time tab: what each system costs a frame, and how much is being simulated. */
+/** The panel's Time tab: what each key of the profile costs a frame, and how much is being simulated. */
 import type { TabPageApi } from 'tweakpane';
 import type { SceneView } from './scene-view.js';
 
@@ -7,7 +7,8 @@ const SMOOTHING = 0.05;
 const COUNTS = ['bodies', 'awakeBodies', 'particles', 'springs', 'tetrahedra'] as const;
 
 export function addTimings(page: TabPageApi, { stage: { simulation }, scene }: SceneView): void {
-  const times = Object.fromEntries([...simulation.systems, { name: 'total' }].map(({ name }) => [name, 0]));
+  const rows = ['prepare', ...simulation.systems.map(({ name }) => name), 'heuristics', 'finalize', 'total'];
+  const times = Object.fromEntries(rows.map((name) => [name, 0]));
   const counts = { 'frames a second': 0, ...Object.fromEntries(COUNTS.map((name) => [name, 0])) };
   let frames = 0;
 

@@ -57,6 +57,7 @@ test('the panel and the keys change the scene, and its link brings it back', asy
   await page.getByRole('button', { name: 'Time' }).click();
   await step(page, 10);
   await expect(row(page, 'solve')).toHaveValue(/[1-9].* ms/);
+  for (const key of ['prepare', 'heuristics', 'finalize']) await expect(row(page, key)).toHaveValue(/\d ms/);
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Step one tick');
 });
