@@ -51,7 +51,6 @@ function fingerprint(): string {
   for (const file of [
     ...sources.sort(),
     'components/enums.ts',
-    'kernels/record.ts',
     'kernels/text.ts',
     'scripts/build-kernels.ts',
   ]) {

@@ -1,8 +1,7 @@
 /** Writes TypeScript for what the compiler knows: the layouts of the records, and the signatures of the kernels. */
 import { Class, FunctionPrototype, PropertyPrototype } from 'assemblyscript';
 import type { Program, Property } from 'assemblyscript';
-import { setterName } from '../../kernels/record.js';
-import type { FieldType, Layout } from '../../kernels/record.js';
+import { accessorsSource, type FieldType } from './accessors.js';
 import { PART_ALIGNMENT } from './preprocess.js';
 
 function typeOf({ name, type }: Property): FieldType {
@@ -11,31 +10,21 @@ function typeOf({ name, type }: Property): FieldType {
   return known ?? 'u32';
 }
 
-function declaration(field: Property): string {
-  const { name } = field;
-  if (typeOf(field) !== 'v128')
-    return `  declare ${name}: ${typeOf(field) === 'bool' ? 'boolean' : 'number'};`;
-  return `  declare ${name}: (lane: number) => number;
-  declare ${setterName(name)}: (x: number, y: number, z: number, w?: number) => void;
-  declare readonly ${name}At: number;`;
-}
-
 function propertiesOf(record: Class): Property[] {
   return [...(record.members?.values() ?? [])]
     .filter((member) => member instanceof PropertyPrototype)
     .flatMap((member) => member.instance ?? []);
 }
 
-/** A field is a property. A vector is `name(lane)`, `setName(x, y, z, w)`, and `nameAt`, its index in `heap.f32`. */
+/** `OFFSETS` has the byte offset of each field, by type. */
 function plainSource(record: Class, fields: Property[]): string {
-  const layout: Layout = {};
+  const layout: Partial<Record<FieldType, Record<string, number>>> = {};
   for (const field of fields) (layout[typeOf(field)] ??= {})[field.name] = field.memoryOffset;
   return `export class ${record.name} extends KernelRecord {
   static readonly BYTES: number = ${record.nextMemoryOffset};
   static readonly OFFSETS = ${JSON.stringify(layout)};
-${fields.map(declaration).join('\n')}
-}
-addAccessors(${record.name}, ${record.name}.OFFSETS);`;
+${fields.map((field) => accessorsSource(field.name, typeOf(field), field.memoryOffset)).join('\n')}
+}`;
 }
 
 /** A record of embedded parts. Those that are records themselves become properties, at the offsets of `preprocess`. */
@@ -62,7 +51,7 @@ export function recordsSource(program: Program): string {
       const fields = propertiesOf(record).filter((property) => property.isField);
       return fields.length > 0 ? plainSource(record, fields) : embeddingSource(record);
     });
-  return `import { addAccessors, KernelRecord } from '../record.js';\n${classes.join('\n')}\n`;
+  return `import { KernelRecord } from '../record.js';\n${classes.join('\n')}\n`;
 }
 
 /** Records and lists pass as their addresses, and booleans as 0 or 1. */

@@ -163,6 +163,7 @@ function sweep(state: State, scratch: number[]): void {
 function widenForFastColliders(state: State): boolean {
   let widened = false;
   for (const body of state.entities.query(BODIES)) {
+    if (body.nearColliders.length === 0) continue;
     let speed = 0;
     for (const { slot } of body.nearColliders) {
       speed = Math.max(speed, topSpeed(state.tables, slot));
