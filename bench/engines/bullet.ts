@@ -3,6 +3,7 @@ import type Ammo from 'ammojs-typed';
 import { contact } from '../../scenes/workloads.js';
 import { FLOOR_HALF_SIZE, GRAVITY, mobility, type Scene, type SceneBody, TICK } from '../scene.js';
 import { copyFromHeap, emptyPositions, type Engine, layoutOf, type Run, type Setting } from './engine.js';
+import { inDependencyOrder } from './link-order.js';
 import { loadBullet } from './load-bullet.js';
 
 /** `sweeps` is the solver's iterations a substep; `margin` is the gap kept from colliders, in m. */
@@ -36,7 +37,8 @@ function createSoftBody(
 
   // Bullet takes the share of a spring's error that one sweep removes. This one matches N/m at this substep.
   const materials = new Map<number, Ammo.Material>();
-  for (const spring of FAMILIES.flatMap((name) => body.springs.filter(({ family }) => family === name))) {
+  const springs = FAMILIES.flatMap((name) => body.springs.filter(({ family }) => family === name));
+  for (const spring of inDependencyOrder(springs)) {
     const left = 1 / (1 + spring.stiffness * mobility(body, spring) * substep ** 2);
     const share = Math.fround(1 - left ** (1 / sweeps));
     const material = materials.get(share) ?? soft.appendMaterial();

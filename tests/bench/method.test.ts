@@ -1,6 +1,7 @@
 /** The benchmark's own method: the same bodies for every engine, a bar that can be missed, and a fair search. */
 import { describe, expect, test } from 'vitest';
 import { countCrossings } from '../../bench/crossings.js';
+import { inDependencyOrder } from '../../bench/engines/link-order.js';
 import { Judge, TICKS } from '../../bench/quality.js';
 import { sceneOf } from '../../bench/scene.js';
 import { search } from '../../bench/search.js';
@@ -30,6 +31,22 @@ describe('the peers get what Billow simulates', () => {
     const neighbours = [(5 * 12 + 5) * 12 + 5, (5 * 12 + 5) * 12 + 6];
     const inner = neighbours.flatMap((point) => springs.filter(({ ends }) => ends.includes(point)));
     expect(sum(inner.map(({ stiffness }) => stiffness)) / inner.length).toBeCloseTo(10_000, 3);
+  });
+});
+
+describe("Bullet's link order", () => {
+  const [{ springs }] = sceneOf(workloads.hang(library, 16)).bodies;
+  const ordered = inDependencyOrder(springs);
+
+  test('each particle meets its links in the same order, so a sweep gives the same result', () => {
+    const linksOf = (links, particle) => links.filter(({ ends }) => ends.includes(particle));
+    for (let particle = 0; particle < 256; particle++)
+      expect(linksOf(ordered, particle)).toEqual(linksOf(springs, particle));
+  });
+
+  test('the links of two separate chains alternate', () => {
+    const links = [0, 1, 2, 10, 11, 12].map((first) => ({ ends: [first, first + 1] as [number, number] }));
+    expect(inDependencyOrder(links).map(({ ends }) => ends[0])).toEqual([0, 10, 1, 11, 2, 12]);
   });
 });
 
