@@ -1,13 +1,15 @@
 /** `npm run bench`: runs the chosen workloads and measures, and prints the tables. Progress goes to stderr. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { buildCommit, resolveCommit } from './against/build.js';
+import type { RaceResult } from './against/race.js';
 import { chart } from './chart.js';
 import type { Figure } from './figure.js';
 import type { Runtime } from './in-chromium.js';
 import { runInNode } from './in-node.js';
 import { type Options, readOptions, USAGE } from './options.js';
 import { record, recordedFor } from './record.js';
-import { figureRows, resultRows, table } from './report.js';
+import { figureRows, raceRows, resultRows, table } from './report.js';
 import { judgeTargets, type Results } from './targets.js';
 
 const IMAGES = new URL('../docs/images/', import.meta.url);
@@ -29,8 +31,27 @@ async function attempt(name: string, figures: Figure[], job: () => Promise<unkno
   }
 }
 
+const machineOf = ({ name }: Runtime): string =>
+  `${name} on ${cpus()[0]?.model.trim() ?? 'an unknown processor'}`;
+
+/** Prints the tables that have more than a heading. */
+function print(runtime: Runtime, { busy, markdown }: Options, tables: string[][][]): void {
+  console.log(`\n${machineOf(runtime)}${busy ? ', in processor time' : ''}`);
+  for (const rows of tables) if (rows.length > 1) console.log(`\n${table(rows, markdown)}`);
+}
+
+async function runRaces(revision: string, options: Options): Promise<void> {
+  const commit = resolveCommit(revision);
+  const entry = buildCommit(commit);
+  const results: RaceResult[] = [];
+  const failures: Figure[] = [];
+  for (const scene of options.races) {
+    await attempt(scene, failures, async () => results.push(await runInNode({ race: { scene, entry } })));
+  }
+  print(node, options, [raceRows(results, commit.slice(0, 7)), figureRows(failures)]);
+}
+
 async function run(options: Options): Promise<void> {
-  if (options.busy) process.env.BENCH_CLOCK = 'processor';
   const runtime = options.chromium ? await (await import('./in-chromium.js')).openChromium() : node;
   const results: Results = new Map();
   const figures: Figure[] = [];
@@ -55,19 +76,18 @@ async function run(options: Options): Promise<void> {
     await attempt(measure, figures, async () => figures.push(...(await runInNode<Figure[]>({ measure }))));
   }
 
-  const machine = `${runtime.name} on ${cpus()[0]?.model.trim() ?? 'an unknown processor'}`;
-  console.log(`\n${machine}${options.busy ? ', in processor time' : ''}`);
-  if (results.size > 0) console.log(`\n${table(resultRows(results), options.markdown)}`);
-  if (figures.length > 0) console.log(`\n${table(figureRows(figures), options.markdown)}`);
+  print(runtime, options, [resultRows(results), figureRows(figures)]);
   if (options.chart && results.size > 0) {
     mkdirSync(IMAGES, { recursive: true });
-    writeFileSync(new URL('benchmark.svg', IMAGES), chart(results, `One thread, ${machine}`));
+    writeFileSync(new URL('benchmark.svg', IMAGES), chart(results, `One thread, ${machineOf(runtime)}`));
   }
 }
 
 try {
   const options = readOptions(process.argv.slice(2));
+  if (options.busy) process.env.BENCH_CLOCK = 'processor';
   if (options.help) console.log(USAGE);
+  else if (options.against !== undefined) await runRaces(options.against, options);
   else await run(options);
 } catch (error) {
   console.error(`${(error as Error).message}\n\n${USAGE}`);

@@ -1,6 +1,7 @@
 /** The benchmark's command line. */
 import { parseArgs } from 'node:util';
 import { type WorkloadName, workloads } from '../scenes/workloads.js';
+import { raceNames } from './against/scenes.js';
 import { type EngineName, engineNames } from './engines/index.js';
 import { type MeasureName, measures } from './measures/index.js';
 
@@ -11,6 +12,9 @@ export interface Options extends Record<
   workloads: WorkloadName[];
   measures: MeasureName[];
   engines: EngineName[];
+  /** The git revision to race this build against. Then only `races` run. */
+  against?: string;
+  races: string[];
 }
 
 const workloadNames = Object.keys(workloads) as WorkloadName[];
@@ -26,7 +30,16 @@ what          workloads, or some of them: ${workloadNames.join(' ')}
 --busy        count processor time in Node, for a machine that is doing other work too
 --search      search the peers' settings afresh, which is slow, and record them in bench/settings.json
 --markdown    print Markdown tables
---chart       draw docs/images/benchmark.svg`;
+--chart       draw docs/images/benchmark.svg
+
+npm run bench -- --against <commit> [scenes…] [--busy] [--markdown]
+
+Races this build against that commit's, in Node.
+scenes        workloads, or some of: ${raceNames.join(' ')}
+              Default: all.`;
+
+/** The flags that concern the peers, which take no part in a race. */
+const NOT_IN_A_RACE: readonly string[] = ['engines', 'chromium', 'search', 'chart'];
 
 function checkNames(given: string[], known: string[]): void {
   const unknown = given.find((name) => !known.includes(name));
@@ -35,11 +48,13 @@ function checkNames(given: string[], known: string[]): void {
 
 export function readOptions(args: string[]): Options {
   const flag = { type: 'boolean', default: false } as const;
-  const { values, positionals } = parseArgs({
+  const { values, positionals, tokens } = parseArgs({
     args,
+    tokens: true,
     allowPositionals: true,
     options: {
       engines: { type: 'string', default: engineNames.join() },
+      against: { type: 'string' },
       chromium: flag,
       busy: flag,
       search: flag,
@@ -53,11 +68,14 @@ export function readOptions(args: string[]): Options {
     engines,
     engineNames.map((name) => name.toLowerCase()),
   );
-  checkNames(positionals, [
-    'workloads',
-    ...workloadNames,
-    ...(values.chromium ? [] : ['measures', ...measureNames]),
-  ]);
+  if (values.against !== undefined) {
+    const clash = tokens.find((token) => token.kind === 'option' && NOT_IN_A_RACE.includes(token.name));
+    if (clash) throw new Error(`--against cannot be used with ${args[clash.index]}`);
+    checkNames(positionals, ['workloads', ...raceNames]);
+  } else {
+    const inNode = values.chromium ? [] : ['measures', ...measureNames];
+    checkNames(positionals, ['workloads', ...workloadNames, ...inNode]);
+  }
   const chosen = <Name extends string>(group: string, names: Name[]): Name[] =>
     names.filter(
       (name) => positionals.length === 0 || positionals.includes(group) || positionals.includes(name),
@@ -66,6 +84,12 @@ export function readOptions(args: string[]): Options {
     ...values,
     workloads: chosen('workloads', workloadNames),
     measures: values.chromium ? [] : chosen('measures', measureNames),
+    races: raceNames.filter(
+      (name) =>
+        positionals.length === 0 ||
+        positionals.includes(name) ||
+        (name in workloads && positionals.includes('workloads')),
+    ),
     engines: engineNames.filter((name) => engines.includes(name.toLowerCase())),
   };
 }

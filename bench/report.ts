@@ -1,8 +1,10 @@
 /** Lays results out as tables, for a terminal or as Markdown. */
+import type { RaceResult } from './against/race.js';
 import type { Result } from './compare.js';
 import { describeSetting } from './engines/engine.js';
 import { type Figure, inMs, short } from './figure.js';
 import type { Results } from './targets.js';
+import { median } from './timing.js';
 
 /** The first row is the heading. */
 export function table(rows: string[][], markdown: boolean): string {
@@ -42,4 +44,16 @@ export function figureRows(figures: Figure[]): string[][] {
     verdict(figure),
   ]);
   return [['Figure', 'Measured', 'Target', 'Verdict'], ...rows];
+}
+
+export function raceRows(results: RaceResult[], commit: string): string[][] {
+  const rows = results.map(({ scene, current, earlier, ratios, identical, setting }) => [
+    scene,
+    inMs(current),
+    inMs(earlier),
+    `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})`,
+    identical ? 'identical' : 'different',
+    setting,
+  ]);
+  return [['Scene', 'This build', commit, `Over ${commit}`, 'Positions', 'Setting'], ...rows];
 }
