@@ -13,6 +13,7 @@ const COLOURS = { ink: '#1f2933', faint: '#66727f', billow: '#0b7bd4', peer: '#a
 
 const CAPTIONS: Record<WorkloadName, string> = {
   hang: '64 × 64, by two corners',
+  'hang-strict': 'The same, at 0.1% strain',
   drape: '64 × 64, over a sphere',
   jelly: '12 × 12 × 12, dropped',
   pile: '48 × 48, self-colliding',

@@ -29,26 +29,38 @@ export interface Quality {
 
 const atRest = (tick: number): boolean => tick > TICKS - LAST_TICKS;
 
-const strain: Criterion = {
+/** How far each structural spring is from its rest length, in %. */
+function strainsOf({ bodies }: Scene, positions: Positions): number[] {
+  return bodies.flatMap((body, index) =>
+    body.springs
+      .filter(({ family }) => family === 'structural')
+      .map(
+        ({ ends: [a, b] }) =>
+          100 * Math.abs(distance(positions[index], a, b) / distance(body.positions, a, b) - 1),
+      ),
+  );
+}
+
+const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+const worstOf = (values: number[]): number => values.reduce((worst, value) => Math.max(worst, value), 0);
+
+const meanStrain = (most: number): Criterion => ({
   name: 'strain',
   unit: '%',
-  most: 1,
+  most,
   takes: 'mean',
   samplesAt: atRest,
-  measure({ bodies }, positions) {
-    let sum = 0;
-    let count = 0;
-    bodies.forEach((body, index) => {
-      for (const { ends, family } of body.springs) {
-        if (family !== 'structural') continue;
-        sum += Math.abs(
-          distance(positions[index], ends[0], ends[1]) / distance(body.positions, ends[0], ends[1]) - 1,
-        );
-        count++;
-      }
-    });
-    return (100 * sum) / count;
-  },
+  measure: (scene, positions) => meanOf(strainsOf(scene, positions)),
+});
+
+/** A mean alone can be met while the few springs at a pin are far too long. */
+const worstStrain: Criterion = {
+  name: 'worst strain',
+  unit: '%',
+  most: 25,
+  takes: 'worst',
+  samplesAt: atRest,
+  measure: (scene, positions) => worstOf(strainsOf(scene, positions)),
 };
 
 const penetration: Criterion = {
@@ -91,11 +103,12 @@ const crossings: Criterion = {
 };
 
 const bars: Record<WorkloadName, Criterion[]> = {
-  hang: [strain],
-  drape: [strain, penetration],
+  hang: [meanStrain(1), worstStrain],
+  'hang-strict': [meanStrain(0.1), worstStrain],
+  drape: [meanStrain(1), worstStrain, penetration],
   jelly: [volumeError],
   pile: [crossings],
-  crowd: [strain],
+  crowd: [meanStrain(1), worstStrain],
 };
 
 /** Watches one run. A value that is not a number misses the bar. */

@@ -5,7 +5,14 @@ import { type Figure, figure } from './figure.js';
 
 export type Results = Map<WorkloadName, Result[]>;
 
-const LEAST_LEAD: Record<WorkloadName, number> = { hang: 3, drape: 3, jelly: 3, pile: 60, crowd: 3 };
+const LEAST_LEAD: Record<WorkloadName, number> = {
+  hang: 5,
+  'hang-strict': 10,
+  drape: 5,
+  jelly: 3,
+  pile: 60,
+  crowd: 3,
+};
 const IN_MEAN: readonly WorkloadName[] = ['hang', 'drape', 'jelly', 'crowd'];
 const LEAST_MEAN_LEAD = 4;
 

@@ -1,5 +1,5 @@
 /**
- * The five workloads of the benchmark, as plain definitions. Each takes the library as an argument,
+ * The workloads of the benchmark, as plain definitions. Each takes the library as an argument,
  * so that the benchmark can pass the shipped build where a test passes the source.
  */
 import type * as Billow from '../src/index.js';
@@ -89,7 +89,8 @@ function crowd(library: Library, count = 100): Workload {
   return { cloths: Array.from({ length: count }, (_, index) => sheet(index)) };
 }
 
-export const workloads = Object.freeze({ hang, drape, jelly, pile, crowd });
+/** `hang-strict` is the same scene as `hang`. The benchmark holds it to a tenth of the strain. */
+export const workloads = Object.freeze({ hang, 'hang-strict': hang, drape, jelly, pile, crowd });
 export type WorkloadName = keyof typeof workloads;
 
 /** A simulation of the workload, with no air and no sleeping unless `tuning` asks for them. */

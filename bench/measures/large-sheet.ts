@@ -1,4 +1,4 @@
-/** A 128 × 128 hanging sheet under 1% strain, counted in Jolt's ticks of the 64 × 64 one. */
+/** A 128 × 128 hanging sheet at hang's quality bar, counted in Jolt's ticks of the 64 × 64 one. */
 import { workloads } from '../../scenes/workloads.js';
 import { findSetting } from '../compare.js';
 import { engine } from '../engines/billow.js';
@@ -13,7 +13,7 @@ import { startJolt } from './shared.js';
 export async function measure(): Promise<Figure[]> {
   const scene = sceneOf(workloads.hang(library, 128));
   const setting = findSetting(engine, 'hang', scene);
-  if (!setting) throw new Error('no setting keeps the sheet under 1% strain');
+  if (!setting) throw new Error('no setting meets the quality bar of hang');
   const [ours, jolt] = interleave([engine.start(scene, setting).tick, (await startJolt('hang')).tick], TICKS);
   return [ratio(`128 × 128 (${describeSetting(setting)}), in Jolt's hang ticks`, ours, jolt, { most: 3 })];
 }

@@ -64,6 +64,29 @@ describe('the quality bar', () => {
     expect(judge.quality.met).toBe(met);
   });
 
+  test.each([
+    [1.0009, true],
+    [1.0011, false],
+  ])('a sheet scaled by %f meets 0.1% strain: %s', (scale, met) => {
+    const judge = new Judge('hang-strict', scene);
+    for (let tick = 0; tick < TICKS; tick++) judge.observe([sheet.positions.map((value) => value * scale)]);
+    expect(judge.quality.met).toBe(met);
+  });
+
+  test.each([
+    [0.24, TICKS, true],
+    [0.26, TICKS, false],
+    [0.26, TICKS - 59, false],
+    [0.26, TICKS - 60, true],
+  ])('one spring stretched by %f in tick %i meets the worst strain: %s', (strain, when, met) => {
+    const stretched = sheet.positions.slice();
+    // The corner moves away along its edge, whose springs are 1/3 m long.
+    stretched[0] -= strain / 3;
+    const judge = new Judge('hang', scene);
+    for (let tick = 1; tick <= TICKS; tick++) judge.observe([tick === when ? stretched : sheet.positions]);
+    expect(judge.quality.met).toBe(met);
+  });
+
   test('a corner folded over the sheet crosses nothing until it is pushed through', () => {
     const folded = (height) => {
       const points = sheet.positions.slice();
