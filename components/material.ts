@@ -24,4 +24,5 @@ export const Material = {
   stiffness: setting(Accept.number(0, 1e12), solid),
   volumeStiffness: setting(Accept.number(0, Infinity), { ...solid, kernel: true }),
   viscosity: setting(Accept.number(0), solid),
+  internalDamping: setting(Accept.number(0, 1e3), fabric),
 } satisfies Component;

@@ -12,4 +12,7 @@ export const Spring = {
   weight: { type: Float32Array, width: 1, overlays: 'source' },
   /** A `Family`. */
   family: { type: Uint8Array, width: 1, overlays: 'pinned' },
+  /** What the solver last found, in N and in m. See `storeSpringState`. */
+  tension: { type: Float32Array, width: 1, overlays: 'addedInertia' },
+  extension: { type: Float32Array, width: 1 },
 } as const satisfies Record<string, Column>;

@@ -29,6 +29,8 @@ export interface RestMesh {
   springs: { ends: Uint32Array; families: Uint8Array; weights: Float32Array };
   /** Whether the surface encloses a volume. */
   closed: boolean;
+  /** Whether it is a grid or a mesh of quads, whose springs line up as threads. */
+  woven: boolean;
 }
 
 /** How a body was placed when it was made. */

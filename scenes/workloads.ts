@@ -30,7 +30,7 @@ export const contact = Object.freeze({ thickness: 0.005, friction: 0.5 });
 /** Springs alone, with rigid threads: what every engine can simulate. */
 function bareFabric(shear: number): WorkloadCloth['fabric'] {
   const springs = { structural: Infinity, shear, bending: 1, flexuralRigidity: 0, maxStretch: Infinity };
-  return { density: 0.2, damping: 0, ...springs, ...contact };
+  return { density: 0.2, damping: 0, internalDamping: 0, ...springs, ...contact };
 }
 
 /** A sheet of 1 m, level at first, that swings down from two corners. */

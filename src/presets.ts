@@ -5,7 +5,7 @@ const surface: Surface = { damping: 0.5, thickness: 0.005, friction: 0.5, drag: 
 function fabric(
   fields: Pick<Fabric, 'density' | 'structural' | 'shear' | 'flexuralRigidity'> & Partial<Fabric>,
 ): Readonly<Fabric> {
-  return Object.freeze({ ...surface, bending: 0, maxStretch: 1.1, ...fields });
+  return Object.freeze({ ...surface, bending: 0, maxStretch: 1.1, internalDamping: 0.03, ...fields });
 }
 
 function solid(fields: Omit<Solid, keyof Surface> & Partial<Surface>): Readonly<Solid> {

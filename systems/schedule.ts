@@ -25,14 +25,13 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   prepare.before.findNeighbours,
   prepare.before.wakeOnChanges,
   prepare.before.formIslands,
-  heuristics.before.addSubstepsForLoads,
   prepare.before.prepareWokenBodies,
   collide.before.writeColliders,
   heuristics.before.addSubstepsForColliders,
   prepare.before.setSubstepCounts,
   // What the kernels read during the substeps.
   solve.before.cookBatches,
-  heuristics.before.adjustTethers,
+  heuristics.before.updateYield,
   collide.before.writeDynamicColliders,
   collide.before.pairColliders,
   selfCollide.before.addContactPairs,
@@ -53,7 +52,6 @@ export const SUBSTEP: Readonly<Record<string, readonly Pass[]>> = {
     selfCollide.substep.propagateSupport,
     integrate.substep.updateVelocities,
     selfCollide.substep.clampSeparationVelocities,
-    heuristics.substep.dampCarriedSolids,
   ],
 };
 
@@ -64,7 +62,6 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   integrate.after.snapPinsToSkins,
   integrate.after.snapAttachedPins,
   finalize.after.recoverFaults,
-  heuristics.after.dampSettlingBodies,
   heuristics.after.seedBuckling,
   finalize.after.updateSleepTimers,
   finalize.after.recenterOrigins,

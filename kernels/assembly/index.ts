@@ -13,6 +13,7 @@ export { addFrameAirVelocity, addFrameVelocity } from './integrate/frame';
 export { setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
 
 export { solve } from './solve/index';
+export { resetSolverState, storeSpringState } from './solve/spring-state';
 export { cutBody } from './solve/tear/cut';
 export { isOverloaded, tearBody } from './solve/tear/tear';
 
@@ -31,10 +32,7 @@ export { measure, saveFiniteStart } from './finalize/measure';
 export { shiftParticles } from './finalize/origin';
 export { hasForce, isStill } from './finalize/sleep';
 
-export { dampCarriedSolids } from './heuristics/contact-damping';
-export { dampRecoil } from './heuristics/recoil';
-export { dampSettling } from './heuristics/settling';
-export { easeTethers, scaleTethers } from './heuristics/yielding';
+export { updateYield } from './heuristics/yielding';
 
 export { checksumBlocks } from './queries/checksum';
 export { castRay } from './queries/raycast';

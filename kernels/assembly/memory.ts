@@ -47,6 +47,12 @@ export function next<T>(row: T): T {
   return changetype<T>(changetype<usize>(row) + offsetof<T>());
 }
 
+/** The record before this one. */
+// @inline
+export function previous<T>(row: T): T {
+  return changetype<T>(changetype<usize>(row) - offsetof<T>());
+}
+
 /** The rest of a list, after its first `count` values. */
 // @inline
 export function skip<T>(list: List<T>, count: u32): List<T> {

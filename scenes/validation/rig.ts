@@ -20,6 +20,7 @@ export const PLAIN: Readonly<Partial<Fabric>> = {
   flexuralRigidity: 0,
   maxStretch: Infinity,
   damping: 0,
+  internalDamping: 0,
 };
 
 export function vacuum(substeps: number, def: SimulationDef = {}): Simulation {

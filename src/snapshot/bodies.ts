@@ -23,6 +23,7 @@ import type { List, Lists } from './container.js';
 import { asInput, checkRange, doublesOf, indicesOf, isUnit, listOf, sameLists } from './lists.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved, SavedBody, StructureCache } from './saved.js';
+import { readSolverState, restoreSolverState, storeSolverState } from './solver-state.js';
 import { buildStructure, holdsStructure, readStructure, storeStructure, structureOf } from './structure.js';
 import type { StoredStructure } from './structure.js';
 
@@ -79,6 +80,7 @@ export function storeBody(
   for (const [name, vectors] of Object.entries(motionOf(state, body))) lists.set(`Particle.${name}`, vectors);
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
   if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
+  storeSolverState(lists, state, body);
   const { skinAnchor } = body.topology;
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
@@ -203,6 +205,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
         ? listOf(lists, 'Particle.force', Float32Array, 4 * count)
         : undefined,
     },
+    solver: readSolverState(lists, count, structure.springFamilies.length),
     pinned,
     attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
@@ -241,6 +244,7 @@ export function restoreBody(
     if (values) vectors.set(values);
     else vectors.fill(0);
   }
+  restoreSolverState(state, body, saved.solver);
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;
 }

@@ -12,6 +12,7 @@ import { readBody } from './bodies.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { asInput, checkRange, doublesOf, listOf } from './lists.js';
+import { migrate } from './migrate.js';
 import { readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
 import type { Reading, Saved, StructureCache } from './saved.js';
@@ -102,7 +103,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     state,
     structures,
     kinds,
-    tables: readRows(lists, kinds),
+    tables: migrate(lists, readRows(lists, kinds)),
     settings,
     sameSettings,
   };

@@ -9,6 +9,7 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { ColliderSettings } from '../definitions/collider.js';
 import type { Lists } from './container.js';
+import type { SolverState } from './solver-state.js';
 import type { StoredStructure, Structure } from './structure.js';
 
 /** Each body's structure, as of a `topology.revision`. */
@@ -23,6 +24,7 @@ export interface SavedBody {
   sameStructure: boolean;
   sameSettings: boolean;
   motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
+  solver: SolverState | undefined;
   pinned: Uint8Array;
   attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;

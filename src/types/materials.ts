@@ -29,6 +29,11 @@ export interface Fabric extends Surface {
    * Infinity is no cap. It never prevents a tear.
    */
   maxStretch: number;
+  /**
+   * Friction inside the cloth, as its viscosity over its stiffness, in s. It calms stretching and shearing without
+   * slowing a fall or a swing. Force springs have none.
+   */
+  internalDamping?: number;
 }
 
 /** What a soft body is made of. Each field's default is that of `solids.jelly`. */

@@ -1,5 +1,6 @@
 /** Adds and removes a body's particles, springs and cells. Each change marks the body for cooking. */
 import { hasComponent } from 'bitecs';
+import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import { has, Has } from '../../components/tags.js';
@@ -7,6 +8,7 @@ import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { syncSpringEntity } from './families.js';
 import { springSupportTest } from './spans.js';
+import { storeSpringState } from './solver-state.js';
 import { invalidate } from './stale.js';
 
 const VECTOR_BYTES = 16;
@@ -70,6 +72,7 @@ export function writeSpring(
   Spring.restLength[entity] = Math.sqrt(squared);
   Spring.family[entity] = family;
   Spring.weight[entity] = weight;
+  Spring.tension[entity] = Spring.extension[entity] = 0;
   syncSpringEntity(state, body, entity);
 }
 
@@ -84,6 +87,12 @@ export function addSpring(
 ): number {
   const entity = state.elements.reserve(1);
   writeSpring(state, body, entity, a, b, family, weight);
+  const { Particle, Spring } = state.elements;
+  const [from, to] = [a, b].map((end) =>
+    tripleAt(Particle.position, 4 * (body.topology.firstParticle + end)),
+  );
+  // Its damper must not take the stretch that it starts with for a sudden one.
+  Spring.extension[entity] = norm(minus(from, to)) - Spring.restLength[entity];
   body.topology.springs.push(entity);
   invalidate(state, body, Stale.surface);
   return entity;
@@ -109,6 +118,7 @@ export function removeSprings(
   body: BodyState,
   shouldRemove: (entity: number) => boolean,
 ): void {
+  storeSpringState(state, body);
   removeListed(state, body.topology.springs, shouldRemove);
   invalidate(state, body, Stale.surface);
 }
@@ -158,7 +168,9 @@ export function keepCells(
 }
 
 /** Removes every element of a body. */
-export function releaseElements(state: State, { topology }: BodyState): void {
+export function releaseElements(state: State, { topology, record }: BodyState): void {
+  record.constraints.holdsState = false;
+  record.constraints.yielded = 0;
   removeListed(state, topology.springs, () => true);
   removeListed(state, topology.tetrahedra, () => true);
   if (topology.particleCapacity > 0)

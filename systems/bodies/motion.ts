@@ -20,6 +20,7 @@ export function placeParticles(state: State, body: BodyState, xyz: ArrayLike<num
     for (let k = 0; k < 3; k++) position[4 * (firstParticle + p) + k] = xyz[3 * p + k] - origin[k];
   }
   velocity.fill(0, 4 * firstParticle, 4 * (firstParticle + particleCount));
+  state.kernels.resetSolverState(body.record.address);
   saveStartPositions(state, body);
   invalidate(state, body, Stale.nothing);
 }

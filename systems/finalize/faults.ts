@@ -16,6 +16,7 @@ function recover(state: State, body: BodyState): void {
   u8.copyWithin(record.particles.position, record.particles.start, record.particles.start + bytes);
   u8.fill(0, record.particles.velocity, record.particles.velocity + bytes);
   u8.fill(0, record.particles.force, record.particles.force + bytes);
+  state.kernels.resetSolverState(record.address);
   state.kernels.measure(record.address);
   const middle = (axis: number): number => (record.bounds.lower(axis) + record.bounds.upper(axis)) / 2;
   state.events.faults.set(body, [

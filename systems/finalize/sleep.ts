@@ -1,7 +1,7 @@
 /** A body that has been still for a while is not simulated until something near it, or about it, changes. */
+import { has, Has } from '../../components/tags.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
-import { isBulky } from '../heuristics/settling.js';
 import { BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -14,6 +14,11 @@ export const STILL_RANGE = 0.002;
 const BULKY_STILL_RANGE = 0.006;
 /** In s. Longer than the pause at the end of a slow swing. */
 export const TIME_TO_SLEEP = 1;
+
+/** Whether it is a soft body or a balloon. */
+function isBulky(body: BodyState): boolean {
+  return has(body, Has.SoftBody) || (body.record.params.pressure > 0 && body.record.surface.closed);
+}
 
 export function maySleep({ settings, tables }: State, body: BodyState): boolean {
   return settings.sleeping && tables.Body.stillTime[body.slot] >= TIME_TO_SLEEP;

@@ -1,11 +1,9 @@
 /**
- * Makes up for a single solver sweep, by adding substeps while a collider is too fast or too heavy. One sweep carries a
- * push about one cell, so a faster collider would leave the rest of the cloth behind. It also limits a spring's
- * stiffness to a particle's mass over h², which is too soft for a load far heavier than the particles.
+ * Gives an island more substeps while a collider is too fast for it. Contact moves only the particles that it touches,
+ * so a collider that crossed a cell in one substep would punch a hole before the threads could bring the rest along.
  */
 import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
-import { isDynamic } from '../../components/tags.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -13,8 +11,6 @@ import type { State } from '../runtime/state.js';
 const CELL_TRAVEL = 0.033;
 /** It may travel this far in any case, in m. */
 const MIN_TRAVEL = 0.002;
-/** The stretch that a resting load may add to the threads around it through the solver's softness. */
-const LOAD_STRAIN = 0.04;
 const MAX_SUBSTEPS = 240;
 
 /** How fast its surface approaches the body. A sphere's spin and the body's own speed do not count. */
@@ -41,30 +37,27 @@ function speedOf(
 
 /** In substeps a second. */
 function rateFor(state: State, body: BodyState, collider: ColliderState): number {
-  const { settings, tables } = state;
+  const { settings } = state;
   const { restArea, triangleCount } = body.record.surface;
-  const { totalMass, count: particleCount, pinCount } = body.record.particles;
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
   const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
   const travel = Math.max(MIN_TRAVEL, CELL_TRAVEL * Math.sqrt(girth * cell));
-  const forSpeed = speedOf(state, body, collider, travel * settings.tickRate * settings.substeps) / travel;
-  if (!isDynamic(collider) || pinCount === 0) return forSpeed;
-  const { mass, gravityScale } = tables.Collider;
-  const weight = mass[collider.slot] * Math.abs(gravityScale[collider.slot]) * normAt(settings.gravity, 0);
-  return Math.max(forSpeed, Math.sqrt((weight * particleCount) / (LOAD_STRAIN * girth * totalMass)));
+  return speedOf(state, body, collider, travel * settings.tickRate * settings.substeps) / travel;
 }
 
 /** Each change cooks the island's batches again, so the count goes up in steps: 1, 1.5, 2, 3, 4, 6… times the setting. */
 export function addSubstepsForColliders(state: State): void {
   const { substeps, tickRate } = state.settings;
   for (const island of state.islands.awake) {
+    island.record.impact = false;
     let needed = 0;
     for (const body of island.bodies) {
       for (const collider of body.nearColliders)
         needed = Math.max(needed, rateFor(state, body, collider) / tickRate);
     }
     if (!(needed > substeps)) continue;
+    island.record.impact = true;
     let count = substeps;
     while (2 * count < needed && count < MAX_SUBSTEPS) count *= 2;
     count = 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;

@@ -3,11 +3,6 @@ import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** Makes up for the energy that real tearing turns into heat. Left in the springs, it would shred the pieces. */
-export function dampRecoil({ kernels }: State, { record }: BodyState): void {
-  if (record.topology.torn) kernels.dampRecoil(record.address);
-}
-
 /**
  * Makes up for the cost of cooking: the tick of a tear cooks the surface again, and the next tick the batches. Torn
  * cloth tears further only in every other tick, so that no tick pays for both.

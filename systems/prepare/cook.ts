@@ -41,6 +41,8 @@ function writeAddresses({ elements }: State, body: BodyState): void {
   record.topology.springEnds = elements.addressOf('ends');
   record.topology.springRestLength = elements.addressOf('restLength');
   record.topology.springWeight = elements.addressOf('weight');
+  record.topology.springTension = elements.addressOf('tension');
+  record.topology.springExtension = elements.addressOf('extension');
   record.topology.springFamily = elements.addressOf('family');
   record.topology.tetrahedronEntities = topology.tetrahedra.address;
   record.topology.tetrahedronCorners = elements.addressOf('corners');
@@ -58,12 +60,14 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   for (const [to, from] of SIMULATION_PARAMS) record.params[to] = Number(settings[from]);
   // The rest are computed from several fields.
   record.params.setGravity(...settings.gravity);
+  record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 
   record.params.drag = settings.airDensity * Material.drag[slot];
   record.params.skinDrag = settings.airDensity * Material.skinDrag[slot];
   if (has(body, Has.Cloth)) {
     record.params.setFamilyStiffness(Material.structural[slot], Material.shear[slot], Material.bending[slot]);
+    record.params.relaxationTime = Material.internalDamping[slot];
     // A cap below the tear ratio would hold the springs back from ever reaching it.
     record.params.maxStretch = has(body, Has.Tearable) ? Infinity : Material.maxStretch[slot];
   } else {

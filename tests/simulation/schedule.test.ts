@@ -38,7 +38,6 @@ test.each([
   ['selfCollide', 'selfCollide'],
   ['collideAfterSelfCollide', 'collide'],
   ['updateVelocities', 'integrate'],
-  ['dampCarriedSolids', 'heuristics'],
 ])('the time of the kernel %s is charged to %s', (kernel, owner) => {
   for (const lockstep of [false, true]) expect(profileWithSlow(kernel, lockstep)).toEqual({ [owner]: 2 });
 });

@@ -3,7 +3,7 @@ import { createSimulation, grid } from '../../src/index.js';
 
 export const G = 9.81;
 /** Springs alone: no shear, bending, cap or damping. */
-export const PLAIN = { shear: 0, flexuralRigidity: 0, maxStretch: Infinity, damping: 0 };
+export const PLAIN = { shear: 0, flexuralRigidity: 0, maxStretch: Infinity, damping: 0, internalDamping: 0 };
 
 /** A level metre square with a corner at the origin. */
 export const level = (n, origin = [0, 0, 0]) =>

@@ -1,12 +1,10 @@
 /** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
-import { ROLLING, SETTLING_RATE, SETTLING_SHARE } from '../heuristics/contact-damping';
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,
   addProduct,
-  capped,
   cross,
   div,
   dot,
@@ -15,14 +13,12 @@ import {
   scale,
   splat,
   spread3,
-  sub,
   xyz,
+  zero,
 } from '../math/vector';
 import { toBody } from './frame';
+import { rollingResistance } from './rolling';
 import { probeOf } from './shapes';
-
-/** Below this rim speed, in m/s, rolling resistance is higher: the collider sits in a dent of its own. */
-const BARELY_ROLLING: f32 = 0.03;
 
 /** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
 function integrateRotation(q: v128, turn: v128): v128 {
@@ -68,9 +64,9 @@ export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128,
   collider.endRotation = integrateRotation(collider.endRotation, twist);
 }
 
-/** The torque, of at most `most`, that stops the collider's spin. */
-export function brakingTorque(collider: ColliderRecord, most: f32, step: f32): v128 {
-  return capped(scale(angularMomentum(collider), -step), most);
+/** The rolling resistance in a substep under a contact impulse. Both are times the substep. */
+export function rollingTorque(collider: ColliderRecord, push: v128, step: f32, soft: bool): v128 {
+  return rollingResistance(scale(angularMomentum(collider), step), length(push), collider.extent, soft);
 }
 
 function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
@@ -79,20 +75,9 @@ function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
   if (pair.dynamic) applyImpulse(pair.collider, push, torque, step);
 }
 
-/**
- * Accumulates what the collider has received since the frame was set, and applies it to a dynamic one. A pinned body
- * also damps it.
- */
+/** Accumulates what the collider has received since the frame was set, and applies it to a dynamic one. */
 export function accumulateImpulse(pair: PairRecord, step: f32): void {
   if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
   receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);
-  if (!pair.dynamic || pair.body.particles.pinCount === 0) return;
-  const collider = pair.collider;
-  const load = length(pair.push);
-  const share = min<f32>(1, SETTLING_RATE * step);
-  const relative = sub(collider.velocity, pair.body.collide.pinVelocity);
-  const drag = capped(scale(relative, (-share * step) / collider.inverseMass), SETTLING_SHARE * load);
-  const rolling =
-    length(collider.angularVelocity) * collider.extent < BARELY_ROLLING ? SETTLING_SHARE : ROLLING;
-  receive(pair, drag, brakingTorque(collider, rolling * load * collider.extent, step), step);
+  if (pair.dynamic) receive(pair, zero(), rollingTorque(pair.collider, pair.push, step, true), step);
 }

@@ -6,7 +6,7 @@ import { BodyRecord } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
 
 /** A snag is this many times the stretch at which a body starts to slip. A hard blow alone stays short of it. */
-const SNAG: f32 = 5;
+const SNAG: f32 = 2.5;
 
 /** Past the cap, and past the tear ratio, so that what can tear does. */
 function slipStretch(body: BodyRecord): f32 {

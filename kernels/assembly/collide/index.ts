@@ -3,7 +3,6 @@
  * go before particles, and dynamic colliders before the others.
  */
 import { Shape } from '../../../components/enums';
-import { pinVelocity } from '../integrate/body-motion';
 import { BodyRecord } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
@@ -46,7 +45,6 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   if (body.collide.anyDepenetrated) body.collide.depenetrations.fillBytes(0, body.collide.capacity);
   body.collide.anyDepenetrated = false;
   if (pairs[first].dynamic) {
-    if (substep === 0) body.collide.pinVelocity = pinVelocity(body);
     body.collide.braces.fillBytes(0, body.particles.count);
     for (let i = first; i < end; i++) {
       if (pairs[i].dynamic) continue;

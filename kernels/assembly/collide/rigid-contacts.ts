@@ -6,21 +6,9 @@ import { Shape } from '../../../components/enums';
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
 import { rotate } from '../math/quaternion';
-import {
-  add,
-  addProduct,
-  capped,
-  cross,
-  dot,
-  length,
-  normalize,
-  scale,
-  splat,
-  sub,
-  zero,
-} from '../math/vector';
+import { add, addProduct, capped, cross, dot, normalize, scale, splat, sub, zero } from '../math/vector';
 import { reserveRows } from '../memory';
-import { applyImpulse, brakingTorque, integrateRigidBody, inverseInertiaWorld } from './dynamic';
+import { applyImpulse, integrateRigidBody, inverseInertiaWorld, rollingTorque } from './dynamic';
 import { localMotion, localPosition, setFrame, toBody, toCollider } from './frame';
 import { distanceOf } from './shapes';
 import { sweepPoint } from './sweep';
@@ -28,8 +16,6 @@ import { sweepPoint } from './sweep';
 /** The share of its speed with which a sphere bounces, where it lands faster than MIN_BOUNCE m/s. */
 const RESTITUTION: f32 = 0.4;
 const MIN_BOUNCE: f32 = 0.5;
-/** Rolling resistance, as a share of the load. */
-const ROLLING: f32 = 0.02;
 const PASSES = 12;
 const MAX_CONTACT_POINTS: u32 = 256;
 
@@ -117,7 +103,7 @@ function solveContactPoints(rigid: ColliderRecord, count: u32, step: f32): void 
     }
   }
   applyImpulse(rigid, push, torque, step);
-  applyImpulse(rigid, zero(), brakingTorque(rigid, ROLLING * length(push) * rigid.extent, step), step);
+  applyImpulse(rigid, zero(), rollingTorque(rigid, push, step, false), step);
 
   let depenetration = zero();
   for (let i: u32 = 0; i < count; i++) {

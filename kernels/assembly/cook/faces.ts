@@ -31,6 +31,7 @@ export function cookFaces(body: BodyRecord): void {
   const faces = (body.air.faces = reserveRows(body, body.air.faces, body.surface.triangleCount));
   body.air.velocity = reserveList(body, body.air.velocity, body.particles.count);
   body.air.relativeVelocity = reserveList(body, body.air.relativeVelocity, body.particles.count);
+  body.air.force = reserveList(body, body.air.force, body.particles.count);
   const triangles = body.surface.triangles;
   const exposed = scratch<f32>(body.particles.count);
   for (let t: u32 = 0; t < body.surface.triangleCount; t++) {

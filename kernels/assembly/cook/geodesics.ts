@@ -5,13 +5,14 @@
  * that springs join. Without it the whole weight of a span would stretch the one seam where two territories meet.
  */
 import { Family } from '../../../components/enums';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { rootOf } from '../math/union-find';
 import { dot, length, sub } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
+import { stiffnessOf } from '../solve/material';
 import { invert } from './adjacency';
-import { stiffnessOf } from './spring-batches';
+import { isChained } from './chains';
 
 /** The distance to c from the point that is `toA` from a and `toB` from b, if the straight path crosses ab. */
 // @inline
@@ -155,9 +156,16 @@ function findTethers(body: BodyRecord, search: Search): void {
   }
 }
 
+/** Chains carry a pull all the way by themselves. */
+// @inline
+export function usesTethers(body: BodyRecord): bool {
+  return body.params.useTethers && !isChained(body, Family.structural);
+}
+
 export function cookGeodesics(body: BodyRecord): void {
   body.tethers.pinPairCount = body.tethers.perParticle = 0;
-  if (!body.params.useTethers || body.particles.pinCount === 0) return;
+  // Without tethers, the distances serve only to tell how far the pins stretch the cloth.
+  if (!isCloth(body) || body.particles.pinCount < (usesTethers(body) ? 1 : 2)) return;
   const count = body.particles.count;
   const search = changetype<Search>(scratch<u8>(offsetof<Search>()));
   const ends = (search.ends = reserveList(search, search.ends, 2 * body.topology.springCount));
@@ -170,7 +178,7 @@ export function cookGeodesics(body: BodyRecord): void {
   findTethers(body, search);
   findPinPairs(body, ends, springs);
   // Torn cloth is cooked again in every other tick, and cannot afford a second search.
-  if (!body.topology.torn && body.tethers.pinPairCount > 0) {
+  if (usesTethers(body) && !body.topology.torn && body.tethers.pinPairCount > 0) {
     search.groups = reserveList(search, search.groups, count);
     groupPins(body, ends, springs, search.groups);
     findTethers(body, search);

@@ -19,6 +19,7 @@ import {
   sums,
 } from '../math/vector';
 import { free, List, NONE, reserveRows, scratch } from '../memory';
+import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
 
 /**
@@ -55,12 +56,15 @@ function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: 
 
 export function cookHinges(body: BodyRecord): void {
   body.constraints.flatHingeCount = body.constraints.curvedHingeCount = 0;
+  body.chains.bending = false;
   if (body.params.flexuralRigidity === 0) return;
+  const taken = scratch<u8>(body.surface.edgeCount);
+  cookChainBending(body, taken);
   const particles = scratch<u32>(4 * body.surface.edgeCount);
   let count: u32 = 0;
   for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
     const edge = body.surface.edges[i];
-    if (edge.right === NONE || edge.right === edge.left) continue;
+    if (edge.right === NONE || edge.right === edge.left || (body.chains.bending && taken[i])) continue;
     v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
   }
   const order = colouredOrder(particles, count, body.particles.count);
@@ -85,7 +89,13 @@ export function cookHinges(body: BodyRecord): void {
     const roots = f32x4.sqrt(squares);
     const edgeSquared = lane0(squares);
     if (!(lane1(roots) > SLIVER * edgeSquared && lane2(roots) > SLIVER * edgeSquared)) continue;
-    const compliance = (softness * 0.5 * (lane1(roots) + lane2(roots))) / edgeSquared;
+    const area: f32 = 0.5 * (lane1(roots) + lane2(roots));
+    const isDiagonal =
+      body.chains.bending &&
+      abs<f32>(dot(left, sub(edge, left))) + abs<f32>(dot(right, sub(edge, right))) < 0.1 * area;
+    const compliance = isDiagonal
+      ? (RELAXATION * softness * edgeSquared) / (2 * area)
+      : (softness * area) / edgeSquared;
     const normals = lane1(roots) * lane2(roots);
     const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
 
@@ -126,4 +136,5 @@ export function cookHinges(body: BodyRecord): void {
   }
   free(order);
   free(particles);
+  free(taken);
 }

@@ -1,25 +1,30 @@
 /** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
 import { BodyRecord, multiplierCount } from '../layout/body';
 import { reserveList } from '../memory';
+import { storeSpringState } from '../solve/spring-state';
+import { cookChains } from './chains';
 import { cookFaces } from './faces';
 import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
 import { cookMasses } from './masses';
-import { cookSpringBatches } from './spring-batches';
+import { cookFrequency, cookSpringBatches } from './spring-batches';
 import { cookTetherBatches } from './tether-batches';
 import { cookVolumes } from './volumes';
 
 /** After a change of material or pins. */
 export function cookMassesAndPins(body: BodyRecord): void {
   cookMasses(body);
+  cookFrequency(body);
   cookGeodesics(body);
   if (body.params.drag > 0 || body.params.skinDrag > 0) cookFaces(body);
 }
 
 /** After a change of the substep, which is in s, or a move of the particle columns. */
 export function cookBatches(body: BodyRecord, step: f32): void {
+  storeSpringState(body, body.topology.springTension, body.topology.springExtension);
   body.params.step = step;
   cookSpringBatches(body);
+  cookChains(body);
   cookHinges(body);
   cookVolumes(body);
   cookTetherBatches(body);

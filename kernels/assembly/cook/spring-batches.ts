@@ -1,23 +1,15 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
 import { Family } from '../../../components/enums';
-import { BodyRecord, dummyParticle } from '../layout/body';
+import { BodyRecord, dummyParticle, isSolid } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
-import { ParamsRecord } from '../layout/params';
-import { splat, zero } from '../math/vector';
-import { free, List, reserveList, reserveRows, scratch } from '../memory';
+import { splat, TINY, zero } from '../math/vector';
+import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
+import { dampingMemory, stiffnessOf } from '../solve/material';
+import { isChained } from './chains';
 import { OVERFLOW, sortByColour } from './colouring';
 
 /** Verlet is stable up to (ω h)² = 4, but a scrap that tumbles resonates with the substep from 3 on. */
 const MAX_PHASE_SQUARED: f32 = 2.8;
-
-/** In N/m. */
-// @inline
-export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
-  const families = changetype<List<f32>>(
-    changetype<usize>(body.params) + offsetof<ParamsRecord>('familyStiffness'),
-  );
-  return families[body.topology.springFamily[spring]] * body.topology.springWeight[spring];
-}
 
 /** k / (k + 1), which is 1 for a rigid constraint. */
 // @inline
@@ -25,9 +17,21 @@ export function saturate(k: f32): f32 {
   return k < 1e9 ? k / (k + 1) : 1;
 }
 
+/**
+ * In one sweep, the constraints that come later stretch a spring again, as if its compliance were greater by this share
+ * of h² W: a half for the other springs, and a little for the volumes.
+ */
+const SWEEP_COMPLIANCE: f32 = 0.65;
+
+/**
+ * W / (W + α̃) for a spring and its damper. In a solid, the sweep's own compliance is taken off beforehand. In cloth,
+ * tethers make up for it.
+ */
 // @inline
-function hasRates(body: BodyRecord): bool {
-  return body.params.forceSprings || body.params.relaxationTime > 0;
+function stiffnessFactor(body: BodyRecord, stiffness: f32, inverseEffectiveMass: f32): f32 {
+  const scaled = stiffness * inverseEffectiveMass * body.params.step * body.params.step;
+  const lost: f32 = isSolid(body) ? (SWEEP_COMPLIANCE * scaled) / f32(body.params.iterations) : 0;
+  return lost < 1 ? saturate(scaled / ((1 - lost) * (1 - dampingMemory(body)))) : 1;
 }
 
 /** Whether two particles weigh the same but for rounding. */
@@ -57,7 +61,8 @@ function clearBatch(body: BodyRecord, index: u32): void {
   batch.restLength = splat(1);
   batch.stiffnessFactor = zero();
   batch.share = splat(EVEN);
-  if (hasRates(body)) body.constraints.springRates[index] = zero();
+  v128.store(body.constraints.springs.addressOf(4 * index), i32x4.splat(NONE));
+  if (body.params.forceSprings) body.constraints.springRates[index] = zero();
 }
 
 // @inline
@@ -75,15 +80,11 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
     isEven(body, a, b) ? EVEN : body.particles.inverseMass[a] / inverseEffectiveMass,
     offsetof<SpringBatch>('share'),
   );
-  const stiffnessFactor: f32 = body.params.forceSprings
-    ? 0
-    : saturate(stiffness * inverseEffectiveMass * body.params.step * body.params.step);
-  store<f32>(at, stiffnessFactor, offsetof<SpringBatch>('stiffnessFactor'));
-  if (!hasRates(body)) return;
-  const rate = body.params.forceSprings
-    ? stiffness
-    : saturate(stiffness * body.params.relaxationTime * inverseEffectiveMass * body.params.tick);
-  store<f32>(body.constraints.springRates.addressOf(index) + lane * sizeof<f32>(), rate);
+  body.constraints.springs[4 * index + lane] = spring;
+  const factor: f32 = body.params.forceSprings ? 0 : stiffnessFactor(body, stiffness, inverseEffectiveMass);
+  store<f32>(at, factor, offsetof<SpringBatch>('stiffnessFactor'));
+  if (body.params.forceSprings)
+    store<f32>(body.constraints.springRates.addressOf(index) + lane * sizeof<f32>(), stiffness);
 }
 
 /**
@@ -124,6 +125,7 @@ export function cookSpringBatches(body: BodyRecord): void {
   let batches: u32 = 0;
   // The family that is solved last is met best, so the structural springs come last.
   for (let family: i32 = Family.bending; family >= Family.structural; family--) {
+    if (isChained(body, family)) continue;
     let count: u32 = 0;
     for (let i: u32 = 0; i < body.topology.springCount; i++) {
       const spring = body.topology.springEntities[i];
@@ -142,7 +144,13 @@ export function cookSpringBatches(body: BodyRecord): void {
     for (let colour: u32 = 0; colour < OVERFLOW; colour++)
       needed += (starts[colour + 1] - starts[colour] + 3) / 4;
     body.constraints.springBatches = reserveRows(body, body.constraints.springBatches, max(needed, room));
-    if (hasRates(body))
+    body.constraints.springs = reserveList(body, body.constraints.springs, 4 * max(needed, room));
+    body.constraints.springExtensions = reserveList(
+      body,
+      body.constraints.springExtensions,
+      max(needed, room),
+    );
+    if (body.params.forceSprings)
       body.constraints.springRates = reserveList(body, body.constraints.springRates, max(needed, room));
 
     for (let colour: u32 = 0; colour <= OVERFLOW; colour++) {
@@ -161,4 +169,20 @@ export function cookSpringBatches(body: BodyRecord): void {
   free(order);
   free(ends);
   free(chosen);
+}
+
+export function cookFrequency(body: BodyRecord): void {
+  const topology = body.topology;
+  const inverseMass = body.particles.inverseMass;
+  let stiffness: f64 = 0;
+  let mass: f64 = TINY;
+  for (let i: u32 = 0; isSolid(body) && i < topology.springCount; i++) {
+    const spring = topology.springEntities[i];
+    const both =
+      inverseMass[topology.springEnds[2 * spring]] + inverseMass[topology.springEnds[2 * spring + 1]];
+    if (both === 0) continue;
+    stiffness += stiffnessOf(body, spring);
+    mass += 1 / both;
+  }
+  body.constraints.frequency = f32(sqrt<f64>(stiffness / mass));
 }

@@ -8,6 +8,7 @@ import { BodyRecord } from '../layout/body';
 import { TetherBatch } from '../layout/tethers';
 import { dot, lane0, sub, TINY } from '../math/vector';
 import { NONE, reserveRows, skip } from '../memory';
+import { usesTethers } from './geodesics';
 import { saturate } from './spring-batches';
 
 /**
@@ -47,9 +48,8 @@ function cookTethers(body: BodyRecord, index: u32, strength: f32): void {
 
 export function cookTetherBatches(body: BodyRecord): void {
   const count = body.particles.count;
-  body.tethers.batchCount = body.tethers.perParticle > 0 ? (count + 3) / 4 : 0;
-  body.constraints.stiffnessScale = 1;
-  if (body.tethers.perParticle === 0) return;
+  body.tethers.batchCount = body.tethers.perParticle > 0 && usesTethers(body) ? (count + 3) / 4 : 0;
+  if (body.tethers.batchCount === 0) return;
   const stiffness = lane0(body.params.familyStiffness) * body.params.step * body.params.step;
   const missing = saturate(
     (stiffness * f32(count)) / (f32(body.particles.totalMass) * f32(body.params.iterations)),

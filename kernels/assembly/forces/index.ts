@@ -1,11 +1,10 @@
 /** Forces from inside a body. Gravity is the same acceleration for every particle, so `integrate` adds it directly. */
 import { IslandRecord } from '../layout/island';
-import { addSpringForces, dampSprings } from './springs';
+import { addSpringForces } from './springs';
 
-export function applyForces(island: IslandRecord, substep: u32): void {
+export function applyForces(island: IslandRecord): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     if (body.params.forceSprings) addSpringForces(body);
-    else if (body.params.relaxationTime > 0 && substep === 0) dampSprings(body);
   }
 }

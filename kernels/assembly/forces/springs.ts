@@ -1,4 +1,4 @@
-/** Springs as forces, four at a time: Hooke's law, and the dampers of a solid. */
+/** Springs as forces, four at a time: Hooke's law, with no damper. */
 import { BodyRecord } from '../layout/body';
 import { SpringBatch } from '../layout/constraints';
 import {
@@ -14,7 +14,6 @@ import {
   spread3,
   squaredLengths,
   sub,
-  sums,
   TINY,
 } from '../math/vector';
 
@@ -63,27 +62,5 @@ export function addSpringForces(body: BodyRecord): void {
     const length = lengths(d0, d1, d2, d3);
     const tension = div(mul(body.constraints.springRates[i], sub(length, batch.restLength)), length);
     pull(batch, toForce, tension, f32x4.neg(tension), d0, d1, d2, d3);
-  }
-}
-
-/** A dashpot beside each spring, stepped implicitly. It acts along the spring, so it keeps both kinds of momentum. */
-export function dampSprings(body: BodyRecord): void {
-  const toVelocity = body.particles.velocity.addressOf(0) - body.particles.position.addressOf(0);
-  for (let i: u32 = 0; i < body.constraints.springBatchCount; i++) {
-    const batch = body.constraints.springBatches[i];
-    const d0 = span(batch.a0, batch.b0);
-    const d1 = span(batch.a1, batch.b1);
-    const d2 = span(batch.a2, batch.b2);
-    const d3 = span(batch.a3, batch.b3);
-    const parting = sums(
-      mul(d0, span(shifted(batch.a0, batch.b0, toVelocity), shifted(batch.b0, batch.a0, toVelocity))),
-      mul(d1, span(shifted(batch.a1, batch.b1, toVelocity), shifted(batch.b1, batch.a1, toVelocity))),
-      mul(d2, span(shifted(batch.a2, batch.b2, toVelocity), shifted(batch.b2, batch.a2, toVelocity))),
-      mul(d3, span(shifted(batch.a3, batch.b3, toVelocity), shifted(batch.b3, batch.a3, toVelocity))),
-    );
-    const squared = greater(squaredLengths(d0, d1, d2, d3), splat(TINY));
-    const closing = div(mul(parting, body.constraints.springRates[i]), squared);
-    const first = mul(closing, batch.share);
-    pull(batch, toVelocity, first, sub(first, closing), d0, d1, d2, d3);
   }
 }

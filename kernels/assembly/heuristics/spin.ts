@@ -4,16 +4,36 @@
  */
 import { inverseInertiaTimes } from '../integrate/rigid-motion';
 import { BodyRecord } from '../layout/body';
-import { add, addProduct, cross, scale, splat, spread0, spread1, spread2, sub, zero } from '../math/vector';
+import {
+  add,
+  addProduct,
+  cross,
+  scale,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  sub,
+  TINY,
+  zero,
+} from '../math/vector';
+
+/** Its mass as the constraints feel it, in kg. */
+// @inline
+function inertiaOf(body: BodyRecord, p: u32): f32 {
+  return body.particles.inverseMass[p] > 0 ? 1 / body.particles.inverseMass[p] : 0;
+}
 
 /** The point about which nothing outside exerts a torque in the solve: the one pin, or else the centre of mass. */
 function pivotOf(body: BodyRecord): v128 {
   let moment = zero();
+  let total: f32 = TINY;
   for (let p: u32 = 0; p < body.particles.count; p++) {
     if (body.particles.pinned[p] && body.particles.mass[p] > 0) return body.particles.previous[p];
-    moment = addProduct(moment, body.particles.previous[p], splat(body.particles.mass[p]));
+    moment = addProduct(moment, body.particles.previous[p], splat(inertiaOf(body, p)));
+    total += inertiaOf(body, p);
   }
-  return scale(moment, f32(1 / body.particles.totalMass));
+  return scale(moment, 1 / total);
 }
 
 /** Turns the body by −I⁻¹ Σ m r × Δx, where Δx is what the solve has moved each particle by in this substep. */
@@ -28,7 +48,7 @@ export function cancelSpin(body: BodyRecord): void {
   let z = zero();
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const arm = sub(body.particles.previous[p], pivot);
-    const weighted = scale(arm, body.particles.mass[p] * share);
+    const weighted = scale(arm, share * inertiaOf(body, p));
     twist = add(
       twist,
       cross(

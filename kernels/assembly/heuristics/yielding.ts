@@ -1,4 +1,7 @@
-/** Heuristics that lengthen tethers and soften springs. They make up for a solver that cannot follow a large stretch. */
+/**
+ * Softens cloth that its pins pull far past its size, where real cloth would rip. The forces would be thousands of times
+ * the cloth's weight, and it would flail for good.
+ */
 import { BodyRecord } from '../layout/body';
 import { add, length, scale, sub, TINY } from '../math/vector';
 import { NONE } from '../memory';
@@ -9,17 +12,13 @@ import { NONE } from '../memory';
  */
 const EVEN_STRETCH: f32 = 1 / 3;
 
-/**
- * Taut springs that each close by much more than this share of their length in a sweep overshoot sideways, and the
- * cloth flails for good. So cloth yields, once its pins stretch it by more than this.
- */
-const MAX_CLOSING: f32 = 0.1;
+/** Past this strain between its pins, the tension in cloth rises no further. */
+const YIELD_STRAIN: f32 = 0.1;
+/** How fast it gets its stiffness back once the pins let go, in 1/s. All at once, it would crack like a whip. */
+const RECOVERY_RATE: f32 = 6;
 
-/**
- * Pins that are pulled apart stretch the cloth between them. Tethers lengthen to match, or one seam would take it
- * all.
- */
-export function scaleTethers(body: BodyRecord): void {
+/** How far the pins will stretch the cloth between them by the end of the tick, as a ratio. */
+function pinStretch(body: BodyRecord): f32 {
   let stretch: f32 = 1;
   for (let i: u32 = 0; i < body.tethers.pinPairCount; i++) {
     const pair = body.tethers.pinPairs[i];
@@ -32,17 +31,14 @@ export function scaleTethers(body: BodyRecord): void {
     );
     if (apart > stretch * pair.path && pair.path > 0) stretch = apart / pair.path;
   }
-  body.constraints.stiffnessScale = min<f32>(1, MAX_CLOSING / (stretch - 1));
-  body.tethers.lengthScale =
-    body.params.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.params.tearRatio - 1)) : stretch;
-  body.tethers.overstretched = body.tethers.lengthScale < stretch;
+  return stretch;
 }
 
 /** How much of its stretch torn cloth gives up in a tick. */
 const RECOIL: f32 = 0.05;
 
 /** A tear frees stretched cloth all at once. Tethers that snapped back to length would crack it like a whip. */
-export function easeTethers(body: BodyRecord): void {
+function easeTethers(body: BodyRecord): void {
   let now: f32 = 0;
   let atRest: f32 = TINY;
   for (let p: u32 = 0; p < body.particles.count; p++) {
@@ -54,4 +50,17 @@ export function easeTethers(body: BodyRecord): void {
     body.tethers.lengthScale,
     min<f32>(now / atRest - RECOIL, 1 + EVEN_STRETCH * (body.params.tearRatio - 1)),
   );
+}
+
+/** Before a tick. Tethers lengthen to match the stretch, or one seam would take it all. */
+export function updateYield(body: BodyRecord): void {
+  const stretch = pinStretch(body);
+  const recovered: f32 = (1 + body.constraints.yielded) / (1 + RECOVERY_RATE * body.params.tick);
+  body.constraints.pinStretch = stretch;
+  body.constraints.yielded = max<f32>(1, max<f32>((stretch - 1) / YIELD_STRAIN, recovered)) - 1;
+  if (body.tethers.batchCount === 0) return;
+  body.tethers.lengthScale =
+    body.params.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.params.tearRatio - 1)) : stretch;
+  body.tethers.overstretched = body.tethers.lengthScale < stretch;
+  if (body.topology.torn) easeTethers(body);
 }

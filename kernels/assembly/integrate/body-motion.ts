@@ -9,12 +9,11 @@ export function meanVelocity(body: BodyRecord): v128 {
   return scale(momentum, f32(1 / body.particles.totalMass));
 }
 
-/** The mean velocity of the pins, which is what holds the body. */
-export function pinVelocity(body: BodyRecord): v128 {
-  let total = zero();
-  for (let p: u32 = 0; p < body.particles.count; p++)
-    if (body.particles.pinned[p]) total = add(total, body.particles.velocity[p]);
-  return scale(total, 1 / f32(max<u32>(body.particles.pinCount, 1)));
+/** Changes a particle's velocity before `updateVelocities`, which adds to it the corrections of the substep. */
+// @inline
+export function addVelocity(body: BodyRecord, p: u32, change: v128): void {
+  body.particles.velocity[p] = add(body.particles.velocity[p], change);
+  body.particles.previous[p] = sub(body.particles.previous[p], scale(change, body.params.step));
 }
 
 /** How fast something that moves at (x, y, z) passes the body as a whole, in m/s. */

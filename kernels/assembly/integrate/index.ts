@@ -2,10 +2,12 @@
  * Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the
  * corrections.
  */
+import { resistRolling } from '../collide/rolling';
 import { clampRecoveryVelocity, velocityMoments } from '../heuristics/crush-recovery';
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isInflated, isSolid } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import { addProduct, scale, splat, sub, zero } from '../math/vector';
+import { beginAddedInertia, endAddedInertia, scaleAcceleration } from '../solve/added-inertia';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
@@ -41,18 +43,28 @@ export function integrate(island: IslandRecord, substep: u32): void {
       island.lockstep ||
       body.params.forceSprings ||
       body.params.drag + body.params.skinDrag > 0;
+    if (body.chains.batchCount > 0) beginAddedInertia(island, body, substep);
     if (forced) predict(body, island.step, true);
     else predict(body, island.step, false);
+    scaleAcceleration(body);
   }
+}
+
+/** Whether it is a soft body or a balloon that may be touching something. */
+// @inline
+function rolls(island: IslandRecord, body: BodyRecord): bool {
+  return (isSolid(body) || isInflated(body)) && (island.pairCount > 0 || body.contact.hasPairs);
 }
 
 /**
  * v ← v + (x − predicted) / h. That equals (x − previous) / h, but what rounding takes from a position is never taken
  * from the velocity, so free fall stays exact at any substep and any distance from the body's origin.
  */
-export function updateVelocities(island: IslandRecord): void {
+export function updateVelocities(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
+    if (body.chains.batchCount > 0) endAddedInertia(island, body, substep);
+    if (substep + 1 === island.substeps && rolls(island, body)) resistRolling(body, island.substeps);
     const before = body.constraints.crushed ? velocityMoments(body) : zero();
     const step = hoist(body, splat(island.step));
     const inverseStep = hoist(body, splat(1 / island.step));

@@ -21,9 +21,6 @@ import {
   zero,
 } from '../math/vector';
 
-/** A pin counts as this many times the whole body, so that the only rigid motion left is one that the pins allow. */
-const PIN_WEIGHT: f32 = 10;
-
 /** I⁻¹ `twist`, given the rows of Σ m r rᵀ. Zero for a body that lies along a line. */
 export function inverseInertiaTimes(twist: v128, x: v128, y: v128, z: v128): v128 {
   // The inertia tensor over its own scale, which keeps the determinant inside the range of floats.
@@ -42,9 +39,7 @@ export function inverseInertiaTimes(twist: v128, x: v128, y: v128, z: v128): v12
 
 // @inline
 function weightOf(body: BodyRecord, p: u32): f32 {
-  return body.particles.pinned[p] && body.particles.mass[p] > 0
-    ? PIN_WEIGHT
-    : body.particles.mass[p] / f32(body.particles.totalMass);
+  return body.particles.mass[p] / f32(body.particles.totalMass);
 }
 
 /** Finds the rigid motion that fits each piece's velocities best. */
@@ -52,7 +47,14 @@ export function fitRigidMotion(body: BodyRecord): void {
   const pieces = body.topology.pieces;
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const piece = pieces[i];
-    piece.center = piece.velocity = piece.angularVelocity = piece.x = piece.y = piece.z = zero();
+    piece.contactVelocity =
+      piece.center =
+      piece.velocity =
+      piece.angularVelocity =
+      piece.x =
+      piece.y =
+      piece.z =
+        zero();
     piece.weight = TINY;
     piece.pinned = false;
   }

@@ -3,6 +3,7 @@
  * generates its TypeScript accessors. Particle indices count from the body's first particle.
  */
 import { BodyKind } from '../../../components/enums';
+import { AddedInertiaRecord, ChainsRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
@@ -22,6 +23,8 @@ export class BodyRecord {
   topology: TopologyRecord;
   surface: SurfaceRecord;
   constraints: ConstraintsRecord;
+  chains: ChainsRecord;
+  inertia: AddedInertiaRecord;
   tethers: TethersRecord;
   air: AirRecord;
   bounds: BoundsRecord;
@@ -43,6 +46,11 @@ export function isSolid(body: BodyRecord): bool {
   return body.params.kind === BodyKind.softBody;
 }
 
+// @inline
+export function isInflated(body: BodyRecord): bool {
+  return body.params.pressure > 0 && body.surface.closed && body.surface.triangleCount > 0;
+}
+
 /** Whether a particle is in some cell. An unused vertex, or one of a removed piece, is not, and stays where it is. */
 // @inline
 export function isPresent(body: BodyRecord, particle: u32): bool {
@@ -52,10 +60,7 @@ export function isPresent(body: BodyRecord, particle: u32): bool {
 /** The length of `constraints.multipliers`. */
 export function multiplierCount(body: BodyRecord): u32 {
   return (
-    body.constraints.flatHingeCount +
-    body.constraints.curvedHingeCount +
-    body.constraints.volumeBatchCount +
-    body.constraints.springBatchCount
+    body.constraints.flatHingeCount + body.constraints.curvedHingeCount + body.constraints.volumeBatchCount
   );
 }
 

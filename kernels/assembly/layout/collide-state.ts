@@ -3,8 +3,6 @@ import { List } from '../memory';
 
 @unmanaged
 export class CollideState {
-  /** The mean velocity of its pins. */
-  pinVelocity: v128;
   /** Its longest edge now, in m. */
   longestEdge: f32;
   /** Whether it is stretched so far that it loses its friction on whatever drags it. */

@@ -87,18 +87,28 @@ export class ConstraintsRecord {
   dummy: v128;
   springBatchCount: u32;
   springBatches: Rows<SpringBatch>;
-  /** For each batch: stiffness in N/m with force springs; in a solid, the share of relative speed that a tick removes. */
+  /** For each lane of each batch: its spring's entity, or NONE. */
+  springs: List<u32>;
+  /** For each batch, with force springs: the stiffness, in N/m. */
   springRates: List<v128>;
+  /** For each batch: the extension that the springs were last solved for, in m. It is state, since the dampers read it. */
+  springExtensions: List<v128>;
   flatHingeCount: u32;
   flatHinges: Rows<FlatHinge>;
   curvedHingeCount: u32;
   curvedHinges: Rows<CurvedHinge>;
   volumeBatchCount: u32;
   volumeBatches: Rows<VolumeBatch>;
-  /** With several iterations: each constraint's Lagrange multiplier so far in this substep, as −α̃λ. */
+  /** With several iterations: each hinge's and tetrahedron's Lagrange multiplier so far in this substep, as −α̃λ. */
   multipliers: List<v128>;
-  /** Scales the springs' stiffness factors: see heuristics/yielding.ts. */
-  stiffnessScale: f32;
+  /** In a solid: √(Σ k / Σ m) over the springs, m being the reduced mass of a spring's ends, in rad/s. Otherwise 0. */
+  frequency: f32;
+  /** State: the springs are 1 + this many times softer than the material. See heuristics/yielding.ts. */
+  yielded: f32;
+  /** How far the pins stretch the cloth between them, as a ratio. At least 1. */
+  pinStretch: f32;
+  /** Whether the springs' state is in the batches and chains. Otherwise it is in the Spring component. */
+  holdsState: bool;
   /** Whether much of a solid was under half its volume in this substep. */
   crushed: bool;
 }

@@ -48,8 +48,6 @@ export class ContactPair {
   owner: BodyRecord;
   first: BodyRecord;
   second: BodyRecord;
-  /** Whether one of them is pinned cloth and the other a solid. */
-  dampsLoad: bool;
   kind: ContactKind;
   scope: ContactScope;
   /** The most that two features are kept apart, in m. */

@@ -28,8 +28,6 @@ export class ContactRecord {
   spacing: f32;
 
   // For this tick.
-  /** Whether pinned cloth has pushed any of its pieces. */
-  carried: bool;
   /** Whether it may touch itself or another body. */
   hasPairs: bool;
   pairCount: u32;

@@ -18,6 +18,8 @@ export class IslandRecord {
   substeps: u32;
   /** Whether a game's system runs between the kernels, and so may have added a force. */
   lockstep: bool;
+  /** Whether a fast collider may hit a body in this tick. */
+  impact: bool;
   /** A substep, in s. */
   step: f32;
 }

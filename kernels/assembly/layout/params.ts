@@ -17,7 +17,7 @@ export class ParamsRecord {
   flexuralRigidity: f32;
   maxStretch: f32;
   volumeStiffness: f32;
-  /** Viscosity over stiffness, in s. */
+  /** Of the dampers beside the springs: their viscosity over the springs' stiffness, in s. */
   relaxationTime: f32;
   pressure: f32;
   /** 0 where it cannot tear. */
@@ -29,4 +29,6 @@ export class ParamsRecord {
   step: f32;
   forceSprings: bool;
   useTethers: bool;
+  /** Whether the structural and shear springs line up as threads. */
+  woven: bool;
 }

@@ -21,18 +21,12 @@ export class Piece {
   x: v128;
   y: v128;
   z: v128;
-  /** What pinned cloth has given it so far in this tick, in kg·m: impulses times the substep. */
-  received: v128;
-  /** The BodyRecord of the last such cloth. */
-  carrier: usize;
-  /** Its share of the body's mass, with pins counted heavily, and its RMS distance from its centre, in m. */
+  /** Its change of velocity by contact in the last substep, in m/s. */
+  contactVelocity: v128;
+  /** Its share of the body's mass, and its RMS distance from its centre, in m. */
   weight: f32;
   gyration: f32;
   pinned: bool;
-  /** For `dampSettling`: its mass, Σ m v² now, and the same from its move over the tick. */
-  mass: f32;
-  now: f32;
-  earlier: f32;
 }
 
 @unmanaged
@@ -44,6 +38,8 @@ export class TopologyRecord {
   springRestLength: List<f32>;
   springWeight: List<f32>;
   springFamily: List<u8>;
+  springTension: List<f32>;
+  springExtension: List<f32>;
   tetrahedronEntities: List<u32>;
   tetrahedronCorners: List<u32>;
   /** The triangles of cloth or the tetrahedra of a solid, each as `corners` particles. */

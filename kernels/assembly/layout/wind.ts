@@ -44,5 +44,8 @@ export class AirRecord {
   velocity: List<v128>;
   /** The same, less the particle's velocity. */
   relativeVelocity: List<v128>;
+  /** The force of the air on each particle, as last found, and for how many substeps it is held. */
+  force: List<v128>;
+  heldSubsteps: u32;
   windy: bool;
 }

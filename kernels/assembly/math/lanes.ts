@@ -64,3 +64,25 @@ export function scatter(addresses: usize, x: v128, y: v128, z: v128, factor: v12
   addAt(load<usize>(addresses, 2 * sizeof<usize>()), fronts(high(dx, dy), high(dz, zero())));
   addAt(load<usize>(addresses, 3 * sizeof<usize>()), backs(high(dx, dy), high(dz, zero())));
 }
+
+/** One axis of the four vectors at `addresses`. The compiler shares the loads among the three. */
+// @inline
+export function gatherX(addresses: usize): v128 {
+  return xs(gather(addresses, 0), gather(addresses, 1), gather(addresses, 2), gather(addresses, 3));
+}
+
+// @inline
+export function gatherY(addresses: usize): v128 {
+  return ys(gather(addresses, 0), gather(addresses, 1), gather(addresses, 2), gather(addresses, 3));
+}
+
+// @inline
+export function gatherZ(addresses: usize): v128 {
+  return zs(gather(addresses, 0), gather(addresses, 1), gather(addresses, 2), gather(addresses, 3));
+}
+
+/** One lane of a value in memory. */
+// @inline
+export function laneAt(address: usize, lane: u32): f32 {
+  return load<f32>(address + lane * sizeof<f32>());
+}

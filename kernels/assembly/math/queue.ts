@@ -6,7 +6,11 @@ import { List } from '../memory';
 
 // @inline
 export function push(queue: List<u64>, distance: f32, particle: u32): void {
-  const key = (u64(reinterpret<u32>(distance)) << 32) | u64(particle);
+  pushKey(queue, (u64(reinterpret<u32>(distance)) << 32) | u64(particle));
+}
+
+/** The low half of the key is what `pop` returns. */
+export function pushKey(queue: List<u64>, key: u64): void {
   let at = u32(queue[0]) + 1;
   queue[0] = at;
   for (; at > 1 && queue[at >> 1] > key; at >>= 1) queue[at] = queue[at >> 1];

@@ -186,9 +186,3 @@ export function advance(batch: ClosestPointBatch, share: v128): void {
   const late = changetype<List<v128>>(vectorsOf(batch, LATE));
   for (let i: u32 = 0; i < 9; i++) early[i] = addProduct(early[i], sub(late[i], early[i]), share);
 }
-
-/** One lane of a value in memory. */
-// @inline
-export function laneAt(address: usize, lane: u32): f32 {
-  return load<f32>(address + lane * sizeof<f32>());
-}

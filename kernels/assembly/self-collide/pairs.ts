@@ -57,8 +57,6 @@ function addPair(
   pair.friction = sqrt<f32>(first.params.friction * second.params.friction);
   pair.step = owner.params.step;
   pair.recovery = owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
-  pair.dampsLoad =
-    isSolid(first) !== isSolid(second) && (isSolid(first) ? second : first).particles.pinCount > 0;
   pair.searchMargin = -1;
   pair.count = 0;
   first.contact.hasPairs = second.contact.hasPairs = true;

@@ -1,25 +1,13 @@
 /** Resolves one contact between a vertex and a triangle, or between two edges. */
-import { recordLoad } from '../heuristics/contact-damping';
 import { BodyRecord, isSolid } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
-import {
-  addProduct,
-  cross,
-  div,
-  dot,
-  length,
-  mul,
-  normalize,
-  scale,
-  splat,
-  sub,
-  vector,
-} from '../math/vector';
+import { laneAt } from '../math/lanes';
+import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../math/vector';
 import { List } from '../memory';
 import { particlesOf } from './candidates';
-import { laneAt, SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
-import { correction, distribute, inverseEffectiveMassOf, movesOf, targetOf } from './response';
+import { SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
+import { correction, distribute, movesOf, targetOf } from './response';
 import { addUnresolved, SEPARATION_SPEED } from './unresolved';
 
 /** Points of one surface keep at most this share of their distance at rest, so the rest shape is free of contact. */
@@ -112,8 +100,6 @@ function push(
       recovering && depth > 0,
     );
   if (depth <= 0) return;
-  if (pair.dampsLoad)
-    recordLoad(pair, row, div(scale(normal, depth), inverseEffectiveMassOf(weights, shares)));
   const moved = sub(
     to,
     separationIn(pair, first.particles.previous, second.particles.previous, row, s, t, edges),

@@ -1,7 +1,6 @@
-/** Springs, four at a time: as XPBD constraints, as Hooke forces, and as dampers. */
+/** Springs as XPBD constraints, each by itself, four at a time. */
 import { BodyRecord, hoist } from '../layout/body';
 import {
-  add,
   addAt,
   div,
   greater,
@@ -16,7 +15,8 @@ import {
   sub,
   TINY,
 } from '../math/vector';
-import { List, next } from '../memory';
+import { next } from '../memory';
+import { dampingMemory } from './material';
 
 // @inline
 function closeEvenly(a: usize, b: usize, move: v128): void {
@@ -25,13 +25,16 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
 }
 
 /**
- * XPBD (Macklin et al. 2016, eq. 18): Δλ = −(C + α̃λ) / (W + α̃), with C = length − rest. The ends close by
- * firmness × (C − give), where give = −α̃λ, or by what brings the spring back to the cap if that is more.
+ * XPBD (Macklin et al. 2016, eq. 18), on the law in material.ts. The ends close by stiffnessFactor × (length − rest −
+ * memory × e′), or by what brings the spring back to the cap if that is more. `memory` is β in a substep's first
+ * iteration, and 1 after that. Without `remembers`, it must be 0.
  */
 // @inline
-export function solveSprings(body: BodyRecord, multipliers: List<v128>, iterated: bool, capped: bool): void {
+function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bool): void {
+  const extensions = body.constraints.springExtensions;
+  const past = hoist(body, splat(memory));
   const cap = hoist(body, splat(body.params.maxStretch));
-  const kept = hoist(body, splat(body.constraints.stiffnessScale));
+  const kept = hoist(body, splat(1 / (1 + body.constraints.yielded)));
   const tiny = hoist(body, splat(TINY));
   const end = body.constraints.springBatches[body.constraints.springBatchCount];
   for (let batch = body.constraints.springBatches[0], i: u32 = 0; batch !== end; batch = next(batch), i++) {
@@ -49,9 +52,10 @@ export function solveSprings(body: BodyRecord, multipliers: List<v128>, iterated
     const d3 = span(a3, b3);
     const length = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
     const rest = batch.restLength;
-    const error = iterated ? sub(sub(length, rest), multipliers[i]) : sub(length, rest);
+    const stretch = sub(length, rest);
+    const error = remembers ? sub(stretch, mul(extensions[i], past)) : stretch;
     const elastic = mul(error, capped ? mul(batch.stiffnessFactor, kept) : batch.stiffnessFactor);
-    if (iterated) multipliers[i] = add(multipliers[i], sub(error, elastic));
+    if (remembers) extensions[i] = sub(stretch, elastic);
     const closing = div(capped ? greater(elastic, mul(sub(length, mul(cap, rest)), kept)) : elastic, length);
     const share = batch.share;
     const first = mul(closing, share);
@@ -72,4 +76,15 @@ export function solveSprings(body: BodyRecord, multipliers: List<v128>, iterated
     addAt(a3, mul(d3, spread3(first)));
     addAt(b3, mul(d3, spread3(second)));
   }
+}
+
+/** Each variant of the sweep is compiled without what it does not need. */
+export function solveSprings(body: BodyRecord, iteration: u32): void {
+  const params = body.params;
+  if (params.forceSprings && !isFinite(params.maxStretch)) return;
+  const memory: f32 = iteration > 0 ? 1 : dampingMemory(body);
+  const remembers = params.relaxationTime > 0 || params.iterations > 1;
+  if (isFinite(params.maxStretch) || body.constraints.yielded > 0) sweepSprings(body, memory, true, true);
+  else if (remembers) sweepSprings(body, memory, true, false);
+  else sweepSprings(body, 0, false, false);
 }

@@ -51,6 +51,7 @@ function solveTetherSet(body: BodyRecord, index: u32): void {
 }
 
 export function solveTethers(body: BodyRecord): void {
+  if (body.tethers.batchCount === 0) return;
   // Cloth that is pulled from two sides can give way only if no particle is tied to both.
   const count = body.tethers.overstretched ? min<u32>(1, body.tethers.perParticle) : body.tethers.perParticle;
   for (let index: u32 = 0; index < count; index++) solveTetherSet(body, index);

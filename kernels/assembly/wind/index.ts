@@ -2,10 +2,13 @@
 import { BodyRecord, hoist } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
+  add,
   addAt,
   addProduct,
+  clamp,
   cross,
   div,
+  dot,
   greater,
   lesser,
   mul,
@@ -23,10 +26,10 @@ import { next } from '../memory';
 
 /**
  * F = ½ ρ A |v| (C (v · n) n + Cₛ (v − (v · n) n)), with v the air's velocity relative to the face. Each of the two
- * factors is capped at mass / h, so that a substep never does more than stop the relative motion. The force
- * is made to count for `substeps` of them.
+ * factors is capped at mass over the time for which the force is held, so that it never does more than stop the relative
+ * motion.
  */
-function addAerodynamicForces(body: BodyRecord, substeps: f32): void {
+function findForces(body: BodyRecord): void {
   const count = body.particles.count;
   const relative = body.air.relativeVelocity;
   const velocity = body.particles.velocity;
@@ -36,13 +39,14 @@ function addAerodynamicForces(body: BodyRecord, substeps: f32): void {
 
   // One ½ is the formula's, and one turns a cross product into an area. A closed surface meets the air twice, at its
   // front and at its back, where a sheet meets it once.
-  const factor: f32 = substeps * (body.surface.closed ? 0.125 : 0.25);
+  const factor: f32 = body.surface.closed ? 0.125 : 0.25;
   const coefficients = hoist(body, vector(factor * body.params.drag, factor * body.params.skinDrag, 0));
-  const inverseStep = hoist(body, splat(1 / body.params.step));
+  const inverseTime = hoist(body, splat(1 / (body.params.step * f32(body.air.heldSubsteps))));
   const tiny = hoist(body, splat(TINY * 1e-10));
   const positions = body.particles.position.addressOf(0);
   const airs = relative.addressOf(0);
-  const forces = body.particles.force.addressOf(0);
+  body.air.force.fillBytes(0, count);
+  const forces = body.air.force.addressOf(0);
   let face = body.air.faces[0];
   for (let remaining = body.surface.triangleCount; remaining > 0; remaining--, face = next(face)) {
     const a = face.a;
@@ -62,7 +66,7 @@ function addAerodynamicForces(body: BodyRecord, substeps: f32): void {
     const dots = sums(mul(normal, normal), mul(flow, flow), mul(flow, normal), zero());
     const normalSquared = spread0(dots);
     const swept = f32x4.sqrt(mul(normalSquared, spread1(dots)));
-    const drags = lesser(mul(coefficients, swept), mul(splat(face.mass), inverseStep));
+    const drags = lesser(mul(coefficients, swept), mul(splat(face.mass), inverseTime));
     const along = spread1(drags);
     const across = mul(sub(spread0(drags), along), div(spread2(dots), greater(normalSquared, tiny)));
     const force = addProduct(mul(flow, along), normal, across);
@@ -72,15 +76,31 @@ function addAerodynamicForces(body: BodyRecord, substeps: f32): void {
   }
 }
 
-/** The wind's force changes little in this time, in s. Where two substeps fit in it, one push serves both. */
-const STEADY_TIME: f32 = 1 / 250;
+/** The force is held for at most this long, in s; and for the shorter of these, however fast the air is. */
+const MAX_HOLD: f32 = 1 / 119;
+const MIN_HOLD: f32 = 1 / 250;
+/** In between, it is held until it has taken this share of the fastest relative velocity. */
+const HOLD_SHARE: f32 = 0.5;
 
+function substepsToHold(body: BodyRecord): u32 {
+  let fastest: f32 = 0;
+  for (let p: u32 = 0; body.air.windy && p < body.particles.count; p++)
+    fastest = max<f32>(fastest, dot(body.air.velocity[p], body.air.velocity[p]));
+  const speed = sqrt<f32>(fastest) + body.bounds.speed;
+  const arealDensity = f32(body.particles.totalMass) / body.surface.restArea;
+  const rate: f32 = (0.5 * max<f32>(body.params.drag, body.params.skinDrag) * speed) / arealDensity;
+  return max<u32>(1, u32(clamp(HOLD_SHARE / rate, MIN_HOLD, MAX_HOLD) / body.params.step));
+}
+
+/** Finding the forces costs as much as the constraints, and they change far more slowly than a substep. */
 export function applyWind(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    // Still air is left even, since it is what brings cloth to rest.
-    const paired = body.air.windy && island.step * 2 < STEADY_TIME;
-    if (body.params.drag + body.params.skinDrag === 0 || (paired && substep % 2 === 1)) continue;
-    addAerodynamicForces(body, paired && substep + 1 < island.substeps ? 2 : 1);
+    if (body.params.drag + body.params.skinDrag === 0) continue;
+    if (substep === 0) body.air.heldSubsteps = substepsToHold(body);
+    if (substep % body.air.heldSubsteps === 0) findForces(body);
+    const force = body.particles.force;
+    const held = body.air.force;
+    for (let p: u32 = 0, count = body.particles.count; p < count; p++) force[p] = add(force[p], held[p]);
   }
 }

@@ -86,10 +86,15 @@ export function gridSprings(sheet: Sheet, columns: number, count: number): RestM
 }
 
 /**
- * Two triangles that make a rough rectangle are treated as a cell of woven cloth, with shear springs on both diagonals.
+ * A quad of the weave is a cell of woven cloth, with shear springs on both diagonals. With no weave, so are two triangles
+ * that make a rough rectangle.
  * Any other triangle gives each of its edges a weight in proportion to A / Σ L², which does not depend on its size.
  */
-export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs'] {
+export function meshSprings(
+  sheet: Sheet,
+  rest: Float32Array,
+  weave: Uint8Array | undefined,
+): RestMesh['springs'] {
   const { triangles, edges, edgeOfSide } = sheet;
   const squares = Float64Array.from(triangles, (_, side) =>
     squaredDistance(rest, triangles[cornerAfter(side, 1)], triangles[cornerAfter(side, 2)]),
@@ -102,7 +107,9 @@ export function meshSprings(sheet: Sheet, rest: Float32Array): RestMesh['springs
     );
   };
   const isDiagonal = (side: number): boolean =>
-    facesSquareCorner(side) && sideAcross(sheet, side) >= 0 && facesSquareCorner(sideAcross(sheet, side));
+    weave
+      ? weave[edgeOfSide[side]] === 1
+      : facesSquareCorner(side) && sideAcross(sheet, side) >= 0 && facesSquareCorner(sideAcross(sheet, side));
 
   const springs = new SpringList();
   const weights = new Float64Array(edges.count);

@@ -6,6 +6,7 @@ import type { SurfaceMesh, TetMesh } from '../../types/geometry.js';
 import { fitsGrid, gridSprings, meshSprings } from './cloth-springs.js';
 import { EdgeTable } from './edge-table.js';
 import { signedVolume, squaredDistance, triangleArea } from './measures.js';
+import { findWeave } from './quads.js';
 import { isClosed, linkTriangles, windConsistently } from './triangles.js';
 import { boundsOf, noWelding, weldParticles } from './weld.js';
 
@@ -50,6 +51,7 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
   // A grid that was rolled up and welded, or given other triangles, is a mesh like any other.
   const columns =
     mesh.points && count === vertices.length / 3 && fitsGrid(sheet, mesh.points[0]) ? mesh.points[0] : 0;
+  const weave = columns > 0 ? undefined : findWeave(sheet, rest);
   return {
     kind: BodyKind.cloth,
     cellStride: 3,
@@ -62,8 +64,9 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
     ...welding,
     uvs: mesh.uvs && new Float32Array(mesh.uvs),
     sources: sheet.sources,
-    springs: columns > 0 ? gridSprings(sheet, columns, count) : meshSprings(sheet, rest),
+    springs: columns > 0 ? gridSprings(sheet, columns, count) : meshSprings(sheet, rest, weave),
     closed: isClosed(sheet),
+    woven: columns > 0 || weave !== undefined,
   };
 }
 
@@ -132,5 +135,6 @@ export function restSolid(mesh: TetMesh, call: string): RestMesh {
     sources: new Uint32Array(sources),
     springs: solidSprings(rest, cells),
     closed: true,
+    woven: false,
   };
 }

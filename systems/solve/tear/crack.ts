@@ -1,6 +1,7 @@
 /** Adds and removes the entities that a tear or a cut calls for. */
 import { CrackRecord, SeamRecord } from '../../../kernels/generated/records.js';
 import { addSpring, copyParticle } from '../../bodies/elements.js';
+import { storeSpringState } from '../../bodies/solver-state.js';
 import { MAX_ELEMENTS, MAX_PARTICLES } from '../../runtime/limits.js';
 import { BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -29,6 +30,7 @@ export function crackBody(
   const { record, topology } = body;
   const room = roomForCopies(state);
   if (room === 0) return;
+  storeSpringState(state, body);
   const crack = new CrackRecord(heap, kernel(elements.addressOf('source', topology.firstParticle), room));
   topology.springs.length -= crack.brokenCount;
   for (let i = 0; i < crack.brokenCount; i++) elements.release(heap.u32[(crack.broken >>> 2) + i]);

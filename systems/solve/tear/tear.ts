@@ -1,5 +1,5 @@
 /** Tears the bodies that this tick has stretched too far. */
-import { dampRecoil, isTearPaused } from '../../heuristics/tear-filters.js';
+import { isTearPaused } from '../../heuristics/tear-filters.js';
 import { refresh } from '../../prepare/cook.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -16,7 +16,6 @@ export function tearBodies(state: State): void {
   for (const body of state.entities.query(TEARABLE_BODIES)) {
     if (!body.island) continue;
     refresh(state, body);
-    dampRecoil(state, body);
     if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.

@@ -1,9 +1,9 @@
 /** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
 import { Family } from '../../../../components/enums';
-import { stiffnessOf } from '../../cook/spring-batches';
 import { BodyRecord } from '../../layout/body';
 import { dot, length, sub, TINY } from '../../math/vector';
 import { List } from '../../memory';
+import { stiffnessOf } from '../material';
 
 /** A sliver's short edge is judged as if it were this share of a usual one, or the least jostle would break it. */
 const SHORTEST: f32 = 0.25;
@@ -33,12 +33,7 @@ export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed
     const rest = restLengths[spring];
     if (!(squared > rest * stretch * (rest * stretch))) continue;
     if (!(stiffnessOf(body, spring) > 0) || (body.particles.pinned[a] && body.particles.pinned[b])) continue;
-    // The crack of a flag's tail stretches fine cloth for an instant, far more in the solver than in life.
-    const before =
-      body.air.windy && !listed
-        ? length(sub(body.particles.start[a], body.particles.start[b]))
-        : f32.MAX_VALUE;
-    const load = (min<f32>(sqrt<f32>(squared), before) - rest) / (strain * max<f32>(rest, shortest));
+    const load = (sqrt<f32>(squared) - rest) / (strain * max<f32>(rest, shortest));
     if (load > worst) worst = load;
     if (listed && load > loads[a]) loads[a] = load;
     if (listed && load > loads[b]) loads[b] = load;

@@ -1,0 +1,153 @@
+/** Packs the threads of woven cloth four to a batch. */
+import { Family } from '../../../components/enums';
+import { BodyRecord, dummyParticle } from '../layout/body';
+import { ChainRow } from '../layout/chains';
+import { pop, pushKey } from '../math/queue';
+import { add, greater, scale } from '../math/vector';
+import { free, List, next, NONE, reserveList, reserveRows, scratch } from '../memory';
+import { NO_LINK } from '../solve/chain-limits';
+import { dampingMemory, maxStiffness, MIN_COMPLIANCE, stiffnessOf } from '../solve/material';
+import { OVERFLOW } from './colouring';
+import { findThreads, Threads } from './threads';
+
+/** In m. A lane past the end of its chain has this rest length, so that it is never in tension. */
+const NO_LENGTH: f32 = 1e4;
+
+/** The most triangles that meet at a point of a grid. */
+const GRID_FAN: u32 = 8;
+
+/** Whether the springs of a family are solved as chains, and not one by one. */
+// @inline
+export function isChained(body: BodyRecord, family: Family): bool {
+  return body.params.woven && !body.params.forceSprings && family !== Family.bending;
+}
+
+// @inline
+function lengthOf(threads: Threads, thread: u32): u32 {
+  return threads.starts[thread + 1] - threads.starts[thread];
+}
+
+/** Colours the threads greedily, longest first, and queues them: the last colour first, and in each the longest first. */
+function queueByColour(body: BodyRecord, threads: Threads, queue: List<u64>): void {
+  const byLength = scratch<u64>(threads.count + 2);
+  const taken = scratch<u64>(body.particles.count);
+  for (let t: u32 = 0; t < threads.count; t++) {
+    // Equal ones are shuffled. Solved in order round the pole of a sphere, they would pass its error round and round.
+    const shuffle = (t * 0x9e3779b1) >> 24;
+    pushKey(byLength, (u64((~lengthOf(threads, t) << 8) | shuffle) << 32) | t);
+  }
+  while (byLength[0] > 0) {
+    const t = pop(byLength);
+    let used: u64 = 0;
+    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) used |= taken[threads.particles[i]];
+    const lowestFree = ~used & (used + 1);
+    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) taken[threads.particles[i]] |= lowestFree;
+    const stage = u64(OVERFLOW) - ctz<u64>(lowestFree);
+    pushKey(queue, (stage << 56) | (u64(~lengthOf(threads, t) & 0xffffff) << 32) | t);
+  }
+  free(taken);
+  free(byLength);
+}
+
+/**
+ * Where many threads meet, as at the pole of a sphere, each would undo the one before it and the hub would flutter. So
+ * its links are softened until they act together. In m/N.
+ */
+// @inline
+function hubCompliance(body: BodyRecord, p: u32): f32 {
+  const triangles = body.surface.fanStarts[p + 1] - body.surface.fanStarts[p];
+  if (triangles <= GRID_FAN) return 0;
+  return 0.25 * f32(triangles) * body.particles.inverseMass[p] * body.params.step * body.params.step;
+}
+
+function fillChainLane(
+  body: BodyRecord,
+  threads: Threads,
+  thread: u32,
+  first: u32,
+  rows: u32,
+  lane: u32,
+): void {
+  const chains = body.chains;
+  const length: u32 = thread === NONE ? 0 : lengthOf(threads, thread);
+  const start: u32 = thread === NONE ? 0 : threads.starts[thread];
+  const share: f32 = 1 - dampingMemory(body);
+  let address = dummyParticle(body);
+  for (let i: u32 = 0; i < rows; i++) {
+    const spring = i < length ? threads.springs[start + i] : NONE;
+    if (i < length) address = body.particles.position.addressOf(threads.particles[start + i]);
+    const at = changetype<usize>(chains.rows[first + i]) + lane * sizeof<f32>();
+    const isLink = spring !== NONE;
+    chains.springs[4 * (first + i) + lane] = spring;
+    store<usize>(at, address, offsetof<ChainRow>('particles'));
+    store<f32>(
+      at,
+      isLink ? body.topology.springRestLength[spring] : NO_LENGTH,
+      offsetof<ChainRow>('restLength'),
+    );
+    const w: f32 = i < length ? body.particles.inverseMass[threads.particles[start + i]] : 0;
+    store<f32>(at, w * (body.params.step * body.params.step), offsetof<ChainRow>('inverseMass'));
+    const compliance = isLink
+      ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) +
+        hubCompliance(body, threads.particles[start + i]) +
+        hubCompliance(body, threads.particles[start + i + 1])
+      : NO_LINK;
+    store<f32>(at, min<f32>(compliance, NO_LINK), offsetof<ChainRow>('compliance'));
+    store<f32>(at, 0, offsetof<ChainRow>('tension'));
+    store<f32>(at, 0, offsetof<ChainRow>('extension'));
+  }
+}
+
+function packFamily(body: BodyRecord, family: Family): void {
+  const chains = body.chains;
+  const threads = findThreads(body, family);
+  const queue = scratch<u64>(threads.count + 2);
+  queueByColour(body, threads, queue);
+  chains.batches = reserveRows(body, chains.batches, chains.batchCount + threads.count);
+  let room = chains.rowCount;
+  while (queue[0] > 0) {
+    const stage = queue[1] >> 56;
+    const rows = lengthOf(threads, u32(queue[1]));
+    if (chains.rowCount + rows > room) {
+      room = chains.rowCount + rows + threads.starts[threads.count] / (room === chains.rowCount ? 4 : 32);
+      chains.rows = reserveRows(body, chains.rows, room);
+      chains.springs = reserveList(body, chains.springs, 4 * room);
+    }
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      // Threads that found no colour may share particles, and get a batch each.
+      const fits = lane === 0 || (queue[0] > 0 && stage > 0 && queue[1] >> 56 === stage);
+      fillChainLane(body, threads, fits ? pop(queue) : NONE, chains.rowCount, rows, lane);
+    }
+    chains.batches[chains.batchCount++].links = rows - 1;
+    chains.rowCount += rows;
+  }
+  free(queue);
+  free(threads);
+}
+
+/** What is solved last is met best, so the structural threads come after the shear ones, and the longest last of all. */
+export function cookChains(body: BodyRecord): void {
+  const chains = body.chains;
+  chains.batchCount = chains.rowCount = 0;
+  if (!isChained(body, Family.structural)) return;
+  const inertia = body.inertia;
+  const count = body.particles.count;
+  inertia.travel = reserveList(body, inertia.travel, count);
+  inertia.heavy = reserveRows(body, inertia.heavy, count);
+  packFamily(body, Family.shear);
+  chains.firstStructural = chains.batchCount;
+  packFamily(body, Family.structural);
+  let longest: u32 = 0;
+  for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
+    const batch = chains.batches[i];
+    batch.first = chains.rows[first];
+    first += batch.links + 1;
+    longest = max(longest, batch.links);
+    for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))
+      row.compliance = greater(
+        row.compliance,
+        scale(add(row.inverseMass, next(row).inverseMass), MIN_COMPLIANCE),
+      );
+  }
+  chains.scratch = reserveRows(body, chains.scratch, longest + 3);
+}

@@ -1,0 +1,101 @@
+/** The threads of woven cloth, each cooked into a chain of springs that is solved directly. */
+import { List, Rows } from '../memory';
+
+/** One particle of each of four chains, and the link from it to the next. The last row of a batch has no link. */
+@unmanaged
+export class ChainRow {
+  /** The addresses of the positions. A chain that has ended repeats its last, with no inverse mass. */
+  particles: v128;
+  /** h²/m: how far a force moves the particle in a substep, in m/N. */
+  inverseMass: v128;
+  restLength: v128;
+  /** Of the spring and its damper together over a substep, in m/N. */
+  compliance: v128;
+  /** The largest tension that may be applied explicitly, in N: it moves a particle by half a link. */
+  limit: v128;
+  /** State, as of the last substep: in N, and in m over the rest length. */
+  tension: v128;
+  extension: v128;
+}
+
+/** Four chains that share no particle. */
+@unmanaged
+export class ChainBatch {
+  first: ChainRow;
+  /** The links of the longest. */
+  links: u32;
+  /** Whether any tension is so high that part of it must be applied implicitly. */
+  loaded: bool;
+}
+
+/** Bending at one particle of each of four chains: its row of the factors L D Lᵀ. See solve/chain-bending.ts. */
+@unmanaged
+export class BendRow {
+  /** 1 over the rest length of the link to the next particle. */
+  inverseLength: v128;
+  /** h²/m, without added inertia. */
+  inverseMass: v128;
+  /** L's entries for the particle before, and the one before that. */
+  near: v128;
+  far: v128;
+  /** 1/D; 0 where the chain bends freely. */
+  inversePivot: v128;
+}
+
+/** What one pass along a batch leaves for the next. */
+@unmanaged
+export class ChainScratch {
+  x: v128;
+  y: v128;
+  z: v128;
+  /** The unknown of this row is `value` + `ratio` × that of a neighbour. */
+  value: v128;
+  ratio: v128;
+  /** The part of the tension that is applied implicitly, in N. */
+  implicit: v128;
+  /** The link's law in this substep: extension = `offset` + `compliance` × tension. */
+  offset: v128;
+  compliance: v128;
+}
+
+@unmanaged
+export class ChainsRecord {
+  batchCount: u32;
+  batches: Rows<ChainBatch>;
+  /** The shear threads come before this batch, and the structural ones from it on. */
+  firstStructural: u32;
+  rowCount: u32;
+  rows: Rows<ChainRow>;
+  /** For each lane of each row: its link's spring entity, or NONE. */
+  springs: List<u32>;
+  /** One for each row of the structural batches, if `bending`. */
+  bends: Rows<BendRow>;
+  bending: bool;
+  scratch: Rows<ChainScratch>;
+}
+
+/** A particle that has added inertia in this substep. */
+@unmanaged
+export class HeavyParticle {
+  /** Its velocity at the start of the substep, and its position before the constraints that do not know of its inertia. */
+  velocity: v128;
+  position: v128;
+  index: u32;
+  /** Its true inverse mass, and 1/μ. */
+  inverseMass: f32;
+  scale: f32;
+}
+
+/** See solve/added-inertia.ts. */
+@unmanaged
+export class AddedInertiaRecord {
+  /** For each particle: the sum of the moves that its chains gave it in this substep, in m. */
+  travel: List<f32>;
+  count: u32;
+  heavy: Rows<HeavyParticle>;
+  /** Whether the chains add to `travel` in this substep, and whether any has. */
+  measuring: bool;
+  measured: bool;
+  /** Whether the chains' rows hold added inertia. */
+  weighed: bool;
+}

@@ -1,0 +1,66 @@
+/** Finds the quads that a sheet's triangles were cut from, and whether they line up as woven cloth. */
+import { squaredDistance } from './measures.js';
+import { cornerAfter, sideAcross } from './triangles.js';
+import type { Sheet } from './triangles.js';
+
+/** The cosine at every corner of a quad is under this. */
+const MAX_SKEW = 0.7;
+/** Its worst corner is under this on average. Equilateral triangles pair up at 0.5, and are no weave. */
+const MAX_MEAN_SKEW = 0.45;
+/** The least share of the triangles that are in quads, and of the inner vertices that have four threads. */
+const MIN_PAIRED = 0.8;
+const MIN_REGULAR = 0.9;
+
+/** The largest |cosine| at the corners of a quad. */
+function skewOf(rest: Float32Array, corners: number[]): number {
+  const cosines = corners.map((corner, i) => {
+    const [before, after] = [corners[(i + 3) % 4], corners[(i + 1) % 4]];
+    const [a, b] = [squaredDistance(rest, corner, before), squaredDistance(rest, corner, after)];
+    return Math.abs(a + b - squaredDistance(rest, before, after)) / (2 * Math.sqrt(a * b));
+  });
+  return Math.max(...cosines);
+}
+
+function isRegular(sheet: Sheet, diagonals: Uint8Array, count: number): boolean {
+  const { edges, firstSide } = sheet;
+  const threads = new Uint32Array(count);
+  const onBorder = new Uint8Array(count);
+  for (let end = 0; end < 2 * edges.count; end++) {
+    threads[edges.ends[end]] += 1 - diagonals[end >> 1];
+    if (sideAcross(sheet, firstSide[end >> 1]) < 0) onBorder[edges.ends[end]] = 1;
+  }
+  const inner = threads.filter((threadCount, p) => threadCount > 0 && !onBorder[p]);
+  return inner.filter((threadCount) => threadCount === 4).length >= MIN_REGULAR * inner.length;
+}
+
+/** Pairs the triangles, squarest first. Returns a 1 for each edge that is a quad's diagonal, or nothing if they make no weave. */
+export function findWeave(sheet: Sheet, rest: Float32Array): Uint8Array | undefined {
+  const { triangles, edges, firstSide } = sheet;
+  const skews = Float64Array.from({ length: edges.count }, (_, edge) => {
+    const side = firstSide[edge];
+    const across = sideAcross(sheet, side);
+    if (across < 0) return Infinity;
+    return skewOf(
+      rest,
+      [side, cornerAfter(side, 1), across, cornerAfter(side, 2)].map((at) => triangles[at]),
+    );
+  });
+  const candidates = [...skews.keys()].filter((edge) => skews[edge] < MAX_SKEW);
+  const paired = new Uint8Array(triangles.length / 3);
+  const diagonals = new Uint8Array(edges.count);
+  let [quads, totalSkew] = [0, 0];
+  for (const edge of candidates.sort((a, b) => skews[a] - skews[b])) {
+    const [first, second] = [firstSide[edge], sideAcross(sheet, firstSide[edge])].map((side) =>
+      Math.floor(side / 3),
+    );
+    if (paired[first] || paired[second]) continue;
+    diagonals[edge] = paired[first] = paired[second] = 1;
+    quads++;
+    totalSkew += skews[edge];
+  }
+  const isWeave =
+    2 * quads >= MIN_PAIRED * paired.length &&
+    totalSkew < MAX_MEAN_SKEW * quads &&
+    isRegular(sheet, diagonals, rest.length / 4);
+  return isWeave ? diagonals : undefined;
+}

@@ -1,0 +1,59 @@
+/** Stores, checks and restores what the solver remembers of a body. */
+import { HUGE } from '../../components/schema.js';
+import { storeSpringState } from '../../systems/bodies/solver-state.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
+import type { Lists } from './container.js';
+import { checkRange, listOf } from './lists.js';
+
+/** The springs' values are in the order of the body's list. */
+export type SolverState = Record<'tension' | 'extension' | 'addedInertia' | 'yielded', Float32Array>;
+
+const SPRING_FIELDS = ['tension', 'extension'] as const;
+/** The largest 32-bit float. */
+const FINITE = 3.4028234663852886e38;
+
+function addedInertiaOf({ elements }: State, { topology }: BodyState): Float32Array {
+  const { firstParticle, particleCount } = topology;
+  return elements.Particle.addedInertia.subarray(firstParticle, firstParticle + particleCount);
+}
+
+export function storeSolverState(lists: Lists, state: State, body: BodyState): void {
+  storeSpringState(state, body);
+  const springs = body.topology.springs.view();
+  for (const name of SPRING_FIELDS) {
+    const column = state.elements.Spring[name];
+    const values = new Float32Array(springs.length);
+    for (let i = 0; i < springs.length; i++) values[i] = column[springs[i]];
+    lists.set(`Spring.${name}`, values);
+  }
+  lists.set('Particle.addedInertia', addedInertiaOf(state, body));
+  lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
+}
+
+/** A snapshot of version 1 has none. */
+export function readSolverState(lists: Lists, particles: number, springs: number): SolverState | undefined {
+  if (!lists.has('Spring.extension')) return undefined;
+  const read = (name: string, count: number, least: number, most: number): Float32Array =>
+    checkRange(listOf(lists, name, Float32Array, count), name, least, most);
+  return {
+    tension: read('Spring.tension', springs, -FINITE, FINITE),
+    extension: read('Spring.extension', springs, -FINITE, FINITE),
+    addedInertia: read('Particle.addedInertia', particles, 0, FINITE),
+    yielded: read('yielded', 1, 0, HUGE),
+  };
+}
+
+/** The body's record and positions must be current. */
+export function restoreSolverState(state: State, body: BodyState, saved: SolverState | undefined): void {
+  if (!saved) return state.kernels.resetSolverState(body.record.address);
+  const springs = body.topology.springs.view();
+  for (const name of SPRING_FIELDS) {
+    const column = state.elements.Spring[name];
+    const values = saved[name];
+    for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
+  }
+  addedInertiaOf(state, body).set(saved.addedInertia);
+  body.record.constraints.yielded = saved.yielded[0];
+  body.record.constraints.holdsState = false;
+}
