@@ -2,6 +2,7 @@
 import { BodyKind, SelfCollision } from './enums.js';
 import { Accept, derived, setting, Stale, stateField } from './schema.js';
 import type { Component, Input } from './schema.js';
+import { MAX_SUBSTEPS } from './settings.js';
 
 const DEFAULT_TEAR_RATIO = 2.5;
 
@@ -12,6 +13,15 @@ const tearing: Input = {
     typeof value === 'number' ? value > 1 && Number.isFinite(value) : typeof value === 'boolean',
   encode: (value) => (value === true ? DEFAULT_TEAR_RATIO : Number(value)),
   decode: (ratio) => ratio === DEFAULT_TEAR_RATIO || ratio || false,
+};
+
+const substeps: Input = {
+  type: 'custom',
+  wanted: `null, or a whole number from 1 to ${MAX_SUBSTEPS}`,
+  accepts: (value) =>
+    value === null || (Number.isInteger(value) && Number(value) >= 1 && Number(value) <= MAX_SUBSTEPS),
+  encode: Number,
+  decode: (count) => count || null,
 };
 
 export const Body = {
@@ -44,4 +54,6 @@ export const Body = {
   surroundings: stateField(1),
   /** The six colliders that it pressed hardest when last awake: each one's serial, impulse and angular impulse. */
   supports: stateField(42, { saved: Number.MAX_VALUE }),
+  /** 0 for the simulation's. */
+  substeps: setting(substeps, { default: null, stale: Stale.nothing }),
 } satisfies Component;

@@ -5,8 +5,9 @@ import type { Component } from './schema.js';
 
 export const MAX_SUBSTEPS = 1_000;
 export const MAX_ITERATIONS = 1_000;
+export const MAX_TICKS = 10_000;
 
-/** One that makes something stale affects the motion: a change wakes every body, and snapshots store it. */
+/** One that makes something stale affects the motion: a change wakes every body. */
 export const SETTINGS = {
   gravity: setting(Accept.vector(-1e4, 1e4), { default: [0, -9.81, 0] }),
   airDensity: setting(Accept.number(0, 1e4), { default: 1.225 }),
@@ -14,16 +15,21 @@ export const SETTINGS = {
   substeps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 10 }),
   iterations: setting(Accept.integer(1, MAX_ITERATIONS), { default: 1, kernel: true }),
   sleeping: setting(Accept.flag, { default: true }),
+  maxSubsteps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 240, stale: Stale.nothing }),
+  /** 0, which a game cannot give, stands for a count that follows the tick rate: see `maxTicksOf`. */
+  maxTicks: setting(Accept.integer(1, MAX_TICKS), { default: 0, stale: Stale.nothing }),
+  timeScale: setting(Accept.number(0, 1e3), { default: 1, stale: Stale.nothing }),
   profiling: setting(Accept.flag, { default: false, stale: Stale.nothing }),
 } satisfies Component;
 
 type ValueLike<T> = T extends boolean ? boolean : T extends number ? number : Triple;
 export type Settings = { [Name in keyof typeof SETTINGS]: ValueLike<(typeof SETTINGS)[Name]['default']> };
 
-/** The names of the settings that affect the motion. */
-export const PHYSICS_SETTINGS = (Object.keys(SETTINGS) as (keyof Settings)[]).filter(
-  (name) => SETTINGS[name].stale !== Stale.nothing,
+/** The names of the settings that snapshots store. */
+export const SAVED_SETTINGS = (Object.keys(SETTINGS) as (keyof Settings)[]).filter(
+  (name) => name !== 'profiling',
 );
+const PHYSICS_SETTINGS = SAVED_SETTINGS.filter((name) => SETTINGS[name].stale !== Stale.nothing);
 
 export function samePhysics(a: Settings, b: Settings): boolean {
   return PHYSICS_SETTINGS.every((name) => String(a[name]) === String(b[name]));

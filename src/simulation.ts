@@ -6,8 +6,8 @@ import type { Query } from '../components/storage/entities.js';
 import { raycast } from '../systems/bodies/raycast.js';
 import { invalidate } from '../systems/bodies/stale.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
+import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
 import { flushRemovals, removeEntities, watchRemovals } from '../systems/runtime/lifecycle.js';
-import { DUE, LONGEST_FRAME } from '../systems/runtime/limits.js';
 import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
 import { timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
@@ -106,7 +106,7 @@ export class SimulationHandle implements Simulation {
 
   get settings(): Simulation['settings'] {
     const { settings } = this[inside]('settings');
-    return { ...settings, gravity: pointAt(settings.gravity) };
+    return { ...settings, gravity: pointAt(settings.gravity), maxTicks: maxTicksOf(settings) };
   }
 
   set(def: SimulationOptions): void {
@@ -136,8 +136,9 @@ export class SimulationHandle implements Simulation {
   advance(seconds: number): void {
     const state = this.#ready('advance');
     const { clock, settings } = state;
-    const frame = Math.min(parse(frameTime, seconds, 'advance', 'seconds'), LONGEST_FRAME);
-    const ticks = Math.floor((clock.buffer + frame) * settings.tickRate + DUE);
+    const given = parse(frameTime, seconds, 'advance', 'seconds') * settings.timeScale;
+    const frame = keptTime(settings, clock.buffer, given);
+    const ticks = Math.min(ticksIn(settings, clock.buffer + frame), maxTicksOf(settings));
     clock.buffer += frame - ticks / settings.tickRate;
     clock.lag = Math.min(1, 1 - clock.buffer * settings.tickRate);
     this.#run(state, ticks, frame);

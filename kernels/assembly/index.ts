@@ -3,6 +3,7 @@ export { cookBatches, cookMassesAndPins } from './cook/index';
 export { cookSurface } from './cook/surface';
 
 export { applyForces } from './forces/index';
+export { beginHeldForces, holdForces, releaseForces } from './forces/held';
 
 export { applyWind } from './wind/index';
 export { sampleWind, windAt } from './wind/field';

@@ -25,7 +25,7 @@ function particleAreas({ cells, rest }: RestMesh): Float64Array {
 
 /** Verlet is stable while ω h < 2. Gershgorin's theorem bounds ω² by Σ k (1/mᵢ + 1/√(mᵢ mⱼ)) over a particle's springs. */
 export function checkStable(
-  { fabric, springs }: BodySettings,
+  { fabric, springs, substeps: own }: BodySettings,
   mesh: RestMesh,
   simulation: Settings,
   call: string,
@@ -49,10 +49,11 @@ export function checkStable(
   });
   const frequency = Math.sqrt(bounds.reduce((most, bound) => Math.max(most, bound)));
   const needed = Math.ceil(frequency / (2 * simulation.tickRate));
-  if (needed <= simulation.substeps) return;
-  const mend = needed > limits.substeps ? 'raise tickRate' : 'raise substeps';
+  const substeps = own ?? simulation.substeps;
+  if (needed <= substeps) return;
+  const mend = needed > limits.substeps ? 'raise tickRate' : `raise ${own ? "the body's " : ''}substeps`;
   throw new BillowError(
     'unstable',
-    `${call}: springs: 'force' needs ${needed} substeps for this fabric and mesh, got ${simulation.substeps}; ${mend}, soften the fabric, or use 'constraint'`,
+    `${call}: springs: 'force' needs ${needed} substeps for this fabric and mesh, got ${substeps}; ${mend}, soften the fabric, or use 'constraint'`,
   );
 }

@@ -1,9 +1,9 @@
 /** The timing of one rendered frame, relative to the simulation's fixed ticks. */
-import { DUE, LONGEST_FRAME } from '../../systems/runtime/limits.js';
+import { keptTime, ticksIn } from '../../systems/runtime/frame-time.js';
 import type { Simulation } from '../types/simulation.js';
 
 export class Frame {
-  /** How long the frame lasted, in s: 0 while paused. */
+  /** How long the frame lasted, in s times `timeScale`: 0 while paused. */
   seconds: number = 0;
   /** The length of a tick, in s. */
   tick: number = 0;
@@ -12,6 +12,9 @@ export class Frame {
   /** The time that this frame's ticks cover, in s: expected before `advance()`, and known after it. */
   span: number = 0;
 
+  /** The frame's time by the scene's clock, and the part of `seconds` that is not dropped. */
+  private unscaled: number = 0;
+  private kept: number = 0;
   private readonly simulation: Simulation;
   private readonly used: Set<object> = new Set();
 
@@ -20,23 +23,23 @@ export class Frame {
   }
 
   begin(seconds: number): void {
-    this.seconds = seconds;
-    this.tick = 1 / this.simulation.settings.tickRate;
-    this.span = this.tick * Math.floor((this.behind + Math.min(seconds, LONGEST_FRAME)) / this.tick + DUE);
+    const { settings } = this.simulation;
+    this.unscaled = seconds;
+    this.seconds = seconds * settings.timeScale;
+    this.tick = 1 / settings.tickRate;
+    this.kept = keptTime(settings, this.behind, this.seconds);
+    this.span = this.tick * ticksIn(settings, this.behind + this.kept);
     this.used.clear();
   }
 
   advance(): void {
     const { simulation } = this;
     const before = simulation.time;
-    if (this.seconds > 0) simulation.advance(this.seconds);
+    if (this.seconds > 0) simulation.advance(this.unscaled);
     // A listener may have disposed of it.
     if (!simulation.alive) return;
     this.span = Math.max(0, simulation.time - before);
-    this.behind = Math.min(
-      Math.max(this.behind + Math.min(this.seconds, LONGEST_FRAME) - this.span, 0),
-      this.tick,
-    );
+    this.behind = Math.min(Math.max(this.behind + this.kept - this.span, 0), this.tick);
   }
 
   /** True only for a frame's first call with this object, so that a shared skeleton is updated once. */

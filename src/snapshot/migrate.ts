@@ -1,8 +1,16 @@
-/** Brings the tables of an older snapshot up to the current version. */
+/** Brings the settings and tables of an older snapshot up to the current version. */
 import { BodyKind } from '../../components/enums.js';
+import { SETTINGS } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
 import { fabrics } from '../presets.js';
 import type { Lists } from './container.js';
+
+/** Adds the defaults of the settings that came with version 2. */
+export function migrateSettings(lists: Lists): void {
+  for (const name of ['maxSubsteps', 'maxTicks', 'timeScale'] as const)
+    if (!lists.has(`settings.${name}`))
+      lists.set(`settings.${name}`, Float64Array.of(SETTINGS[name].default));
+}
 
 /** An absent field reads as zeros. This fills in those for which zero is not the default. */
 export function migrate(lists: Lists, tables: Tables): Tables {

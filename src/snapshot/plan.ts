@@ -2,7 +2,7 @@
 import type { Triple } from '../../components/math/vector.js';
 import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
-import { PHYSICS_SETTINGS, samePhysics, SETTINGS } from '../../components/settings.js';
+import { samePhysics, SAVED_SETTINGS, SETTINGS } from '../../components/settings.js';
 import type { Clock, Settings } from '../../components/settings.js';
 import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
@@ -12,7 +12,7 @@ import { readBody } from './bodies.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { asInput, checkRange, doublesOf, listOf } from './lists.js';
-import { migrate } from './migrate.js';
+import { migrate, migrateSettings } from './migrate.js';
 import { readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
 import type { Reading, Saved, StructureCache } from './saved.js';
@@ -36,15 +36,19 @@ function countsOf(lists: Lists, name: string, length: number): Float64Array {
 }
 
 function readSettings({ settings }: State, lists: Lists): Settings {
-  const stored = PHYSICS_SETTINGS.map((name) => {
+  migrateSettings(lists);
+  const stored = SAVED_SETTINGS.map((name) => {
     const { width, input } = SETTINGS[name];
     requireValid(lists.has(`settings.${name}`), `settings.${name} is missing`);
     const values = [...doublesOf(lists, `settings.${name}`, width)];
     return [name, width > 1 ? values : input?.type === 'flag' ? values[0] !== 0 : values[0]];
   });
+  const given = Object.fromEntries(stored);
+  // The default, which is no value that a game can give.
+  if (given.maxTicks === 0) delete given.maxTicks;
   return merge(
-    settings,
-    asInput(() => parse(simulationOptions, Object.fromEntries(stored), 'restore')),
+    { ...settings, maxTicks: 0 },
+    asInput(() => parse(simulationOptions, given, 'restore')),
   );
 }
 

@@ -1,7 +1,7 @@
 /** Gathers the whole state into a snapshot. */
 import type { EntityRecord } from '../../components/entity.js';
 import { KIND_NAMES } from '../../components/registry.js';
-import { PHYSICS_SETTINGS } from '../../components/settings.js';
+import { SAVED_SETTINGS } from '../../components/settings.js';
 import { checkBody } from '../../systems/finalize/faults.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { ALL_ENTITIES, BODIES } from '../../systems/runtime/queries.js';
@@ -27,7 +27,7 @@ export function takeSnapshot(state: State, structures: StructureCache): Uint8Arr
 
   const lists: Lists = new Map();
   const put = (name: string, values: number[]): unknown => lists.set(name, new Float64Array(values));
-  for (const name of PHYSICS_SETTINGS) put(`settings.${name}`, [state.settings[name]].flat().map(Number));
+  for (const name of SAVED_SETTINGS) put(`settings.${name}`, [state.settings[name]].flat().map(Number));
   for (const name of CLOCK) put(`clock.${name}`, [state.clock[name]]);
   for (const name of EVENTS)
     put(

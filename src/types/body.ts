@@ -23,6 +23,11 @@ export interface BodyOptions {
    * else of its first pin's. At 0 it hangs as if that anchor stood still. Default: 1.
    */
   inertia?: number;
+  /**
+   * Its own substeps a tick, in place of the simulation's. Bodies that may touch take the most among them.
+   * Default: null, for the simulation's.
+   */
+  substeps?: number | null;
 }
 
 /**

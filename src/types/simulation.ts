@@ -15,6 +15,15 @@ export interface SimulationOptions {
   tickRate?: number;
   /** Substeps a tick. More is stiffer and truer, and costs in proportion. Default: 10. */
   substeps?: number;
+  /**
+   * The most substeps that a fast collider or a stiff solid may raise a body to. It never lowers `substeps`, the
+   * simulation's or a body's. Default: 240.
+   */
+  maxSubsteps?: number;
+  /** The most ticks that one `advance()` runs. The rest of its time is dropped. Default: 0.1 s of them, rounded up. */
+  maxTicks?: number;
+  /** Multiplies the time that `advance()` is given: 0.5 is slow motion, and 0 a pause. Default: 1. */
+  timeScale?: number;
   /** Constraint sweeps a substep. 1 substep of 10 iterations is classic PBD. Default: 1. */
   iterations?: number;
   /** Whether bodies at rest stop being simulated until something moves them. Default: true. */
@@ -98,7 +107,7 @@ export interface System {
 export interface Simulation {
   /** Runs exactly one tick. */
   step(): void;
-  /** Runs the whole ticks that fit in `seconds`, 0.1 s at most. The remainder blends what is drawn. */
+  /** Runs the whole ticks that fit in `seconds` × `timeScale`, up to `maxTicks`. The remainder blends what is drawn. */
   advance(seconds: number): void;
   /** Simulated time, in s. */
   readonly time: number;

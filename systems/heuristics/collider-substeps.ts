@@ -11,7 +11,6 @@ import type { State } from '../runtime/state.js';
 const CELL_TRAVEL = 0.033;
 /** It may travel this far in any case, in m. */
 const MIN_TRAVEL = 0.002;
-const MAX_SUBSTEPS = 240;
 
 /** How fast its surface approaches the body. A sphere's spin and the body's own speed do not count. */
 function speedOf(
@@ -36,31 +35,31 @@ function speedOf(
 }
 
 /** In substeps a second. */
-function rateFor(state: State, body: BodyState, collider: ColliderState): number {
+function rateFor(state: State, body: BodyState, collider: ColliderState, substeps: number): number {
   const { settings } = state;
   const { restArea, triangleCount } = body.record.surface;
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
   const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
   const travel = Math.max(MIN_TRAVEL, CELL_TRAVEL * Math.sqrt(girth * cell));
-  return speedOf(state, body, collider, travel * settings.tickRate * settings.substeps) / travel;
+  return speedOf(state, body, collider, travel * settings.tickRate * substeps) / travel;
 }
 
 /** Each change cooks the island's batches again, so the count goes up in steps: 1, 1.5, 2, 3, 4, 6… times the setting. */
 export function addSubstepsForColliders(state: State): void {
-  const { substeps, tickRate } = state.settings;
+  const { maxSubsteps, tickRate } = state.settings;
   for (const island of state.islands.awake) {
+    const { substeps } = island;
     island.record.impact = false;
     let needed = 0;
     for (const body of island.bodies) {
       for (const collider of body.nearColliders)
-        needed = Math.max(needed, rateFor(state, body, collider) / tickRate);
+        needed = Math.max(needed, rateFor(state, body, collider, substeps) / tickRate);
     }
     if (!(needed > substeps)) continue;
     island.record.impact = true;
     let count = substeps;
-    while (2 * count < needed && count < MAX_SUBSTEPS) count *= 2;
-    count = 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;
-    island.substeps = Math.max(island.substeps, Math.min(count, MAX_SUBSTEPS));
+    while (2 * count < needed && count < maxSubsteps) count *= 2;
+    island.substeps = 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;
   }
 }

@@ -9,14 +9,15 @@ import { maySleep, putToSleep } from '../finalize/sleep.js';
 import { ENABLED_BODIES } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { baseSubsteps } from './substeps.js';
 
-function emptyIsland({ islands, heap, settings }: State): Island {
+function emptyIsland({ islands, heap }: State): Island {
   const island = islands.spare.pop() ?? {
     record: new IslandRecord(heap, heap.allocate(IslandRecord.BYTES)),
     bodies: [],
     substeps: 0,
   };
-  island.substeps = settings.substeps;
+  island.substeps = 0;
   return island;
 }
 
@@ -66,6 +67,7 @@ export function formIslands(state: State): void {
     body.island = bodies[findRoot(parents, body.index)].island;
     if (body.island) {
       body.island.bodies.push(body);
+      body.island.substeps = Math.max(body.island.substeps, baseSubsteps(state, body));
       Body.asleep[body.slot] = 0;
       awakeBodies[count++] = body;
     } else if (!Body.asleep[body.slot]) {

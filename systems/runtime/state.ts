@@ -45,7 +45,7 @@ export interface Stage {
 export interface Scheduling {
   /** In order. The list is replaced, never changed, so that a system can be added while they run. */
   stages: readonly Stage[];
-  /** Whether a game's system runs in every substep, so that all islands must take the same number of them. */
+  /** Whether a game's system runs in every substep, so that all islands must go through the tick side by side. */
   lockstep: boolean;
   /** The profile of the last `step()` or `advance()`, in ms. */
   timings: Record<string, number>;

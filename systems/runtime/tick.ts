@@ -42,17 +42,39 @@ function runGameSystem(state: State, { name, run }: Stage, dt: number): void {
   charge(state, name, since);
 }
 
+/** The parts of a tick, in `runs × island.substeps`, by which this run of a game's system ends after a substep does. */
+function overhangOf({ substeps }: Island, run: number, runs: number): number {
+  return ((run + 1) * substeps) % runs;
+}
+
+/** Whether the island has fewer substeps than there are runs, and one of them ends during this run. */
+function endsSubstep(island: Island, run: number, runs: number): boolean {
+  return island.substeps < runs && overhangOf(island, run, runs) < island.substeps;
+}
+
 /**
- * A game's system sees all bodies at once, so every island must reach the same point of the same substep before it
- * runs.
+ * A game's system sees all bodies at once. It runs between the stages of the islands that have the most substeps. The
+ * others keep their own count: each takes a whole substep when one is due, with the mean of the forces added meanwhile.
  */
 function runInLockstep(state: State, stages: readonly Stage[]): void {
-  const substeps = state.islands.awake[0]?.substeps ?? state.settings.substeps;
-  const dt = 1 / (state.settings.tickRate * substeps);
-  for (let substep = 0; substep < substeps; substep++) {
+  const { kernels } = state;
+  const islands = state.islands.awake;
+  let runs = islands.length > 0 ? 0 : state.settings.substeps;
+  for (const island of islands) runs = Math.max(runs, island.substeps);
+  for (const island of islands) if (island.substeps < runs) kernels.beginHeldForces(island.record.address);
+  const dt = 1 / (state.settings.tickRate * runs);
+  for (let run = 0; run < runs; run++) {
+    for (const island of islands)
+      if (endsSubstep(island, run, runs)) kernels.holdForces(island.record.address, runs);
     for (const stage of stages) {
-      for (const island of state.islands.awake) runKernels(state, stage, island, substep);
+      for (const island of islands) if (island.substeps === runs) runKernels(state, stage, island, run);
       runGameSystem(state, stage, dt);
+    }
+    for (const island of islands) {
+      if (!endsSubstep(island, run, runs)) continue;
+      kernels.releaseForces(island.record.address, runs, overhangOf(island, run, runs));
+      const substep = Math.floor(((run + 1) * island.substeps) / runs) - 1;
+      for (const stage of stages) runKernels(state, stage, island, substep);
     }
   }
 }

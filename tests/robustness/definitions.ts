@@ -55,6 +55,7 @@ export function definitions(wild: boolean) {
     selfCollision: fc.constantFrom(false, true, 'surface'),
     enabled: fc.constantFrom(true, true, true, false),
     inertia: between(0, 1),
+    substeps: fc.constantFrom(null, null, 1, 3, 14),
     ...filter,
   };
   const fabric = some({
@@ -120,6 +121,9 @@ export function definitions(wild: boolean) {
       gravity: vector(12, 1e4),
       airDensity: number([0, 3], [0, 1e4]),
       tickRate: wild ? fc.oneof(between(30, 240), fc.constantFrom(1, 1e4)) : between(30, 240),
+      maxSubsteps: fc.constantFrom(1, 16, 240),
+      maxTicks: fc.integer({ min: 1, max: 8 }),
+      timeScale: number([0, 2], [0, 1e3]),
       sleeping: fc.boolean(),
       profiling: fc.boolean(),
     }),

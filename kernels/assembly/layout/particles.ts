@@ -27,6 +27,8 @@ export class ParticlesRecord {
   previous: List<v128>;
   /** Positions at the start of the tick. Snapshots store them. */
   start: List<v128>;
+  /** The sum of a game's forces for the coming substep: see forces/held.ts. */
+  heldForce: List<v128>;
 }
 
 /** What `measure` finds. */

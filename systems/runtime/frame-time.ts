@@ -1,0 +1,27 @@
+/** Turns a frame's time into whole ticks. The simulation and a renderer's binding must count them alike. */
+import type { Settings } from '../../components/settings.js';
+
+type Timing = Pick<Settings, 'tickRate' | 'maxTicks'>;
+
+/** By default, a call runs this many seconds of ticks at most. */
+const LONGEST_FRAME = 0.1;
+/** The rounding allowed in a sum of frame times, in ticks. A tick that is this close to due is run. */
+const DUE = 1e-6;
+
+export function maxTicksOf({ maxTicks, tickRate }: Timing): number {
+  return maxTicks || Math.ceil(LONGEST_FRAME * tickRate - DUE);
+}
+
+/** The whole ticks in so many seconds. */
+export function ticksIn({ tickRate }: Timing, seconds: number): number {
+  return Math.floor(seconds * tickRate + DUE);
+}
+
+/**
+ * How much of a frame is simulated, in s, when `buffer` is left over from earlier ones. The rest is dropped and never
+ * made up, so that one slow frame cannot make the next one slower still.
+ */
+export function keptTime(timing: Timing, buffer: number, seconds: number): number {
+  const most = maxTicksOf(timing);
+  return ticksIn(timing, buffer + seconds) > most ? most / timing.tickRate : seconds;
+}
