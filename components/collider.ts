@@ -8,6 +8,12 @@ export interface ColliderMesh {
   readonly indices: Uint32Array;
 }
 
+/** The part of a collider's shape that is too large for the table. It is never changed, only replaced. */
+export interface ColliderGeometry {
+  mesh?: ColliderMesh;
+  heights?: Float64Array;
+}
+
 const mass: Input = {
   type: 'custom',
   wanted: '0, or a number from 1e-6 to 1e+9',
@@ -26,6 +32,7 @@ export const Collider = {
   size: setting(Accept.vector(1e-6, 1e6), uncooked),
   normal: setting({ type: 'direction' }, { ...cooked, default: [0, 1, 0] }),
   vertices: setting({ type: 'fourPoints', min: -1e6, max: 1e6 }, cooked),
+  points: setting(Accept.gridPoints, cooked),
   /** The bounding box of the shape, in its own frame. A plane has none. */
   lower: derived(3, cooked),
   upper: derived(3, cooked),

@@ -29,6 +29,7 @@ export enum Shape {
   box,
   tetrahedron,
   mesh,
+  heightfield,
 }
 
 /** Where a wind zone blows. */

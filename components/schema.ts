@@ -27,7 +27,7 @@ export type Input = (
       readonly min: number;
       readonly max: number;
     }
-  | { readonly type: 'flag' | 'direction' }
+  | { readonly type: 'flag' | 'direction' | 'gridPoints' }
   | { readonly type: 'choice'; readonly choices: readonly unknown[] }
   | { readonly type: 'custom'; readonly wanted: string; accepts(value: unknown): boolean }
 ) & {
@@ -61,7 +61,12 @@ export type Component = Readonly<Record<string, Field>>;
 
 type Options = Omit<Field, 'width' | 'role' | 'input'>;
 
-const WIDTHS: Partial<Record<Input['type'], number>> = { vector: 3, direction: 3, fourPoints: 12 };
+const WIDTHS: Partial<Record<Input['type'], number>> = {
+  gridPoints: 2,
+  vector: 3,
+  direction: 3,
+  fourPoints: 12,
+};
 
 /** A field that the game sets. Unless it says otherwise, a change has a body's parameters and masses cooked again. */
 export function setting<const T extends Options = object>(input: Input, options?: T): Field & T {
@@ -93,6 +98,7 @@ export const Accept = {
     decode: (stored) => choices[stored],
   }),
   flag: { type: 'flag', encode: Number, decode: (stored) => stored === 1 } as Input,
+  gridPoints: { type: 'gridPoints' } as Input,
   /** 32 bits, given signed or unsigned, and stored unsigned. */
   bits: { type: 'integer', min: -0x80000000, max: 0xffffffff, encode: (bits) => Number(bits) >>> 0 } as Input,
 };

@@ -10,6 +10,8 @@ export const limits = Object.freeze({
   elements: MAX_ELEMENTS,
   /** Triangles or tetrahedra in a mesh. */
   cells: 1_000_000,
+  /** Points in a height field. */
+  heights: 5_000_000,
   /** Bodies in a simulation. */
   bodies: 10_000,
   /** Colliders in a simulation. */

@@ -24,7 +24,7 @@ import { checkIdle, inside, pointAt } from './handles/handle.js';
 import { readPlan } from './snapshot/plan.js';
 import { restorePlan } from './snapshot/restore.js';
 import type { StructureCache } from './snapshot/saved.js';
-import { takeSnapshot } from './snapshot/take.js';
+import { snapshotDef, takeSnapshot } from './snapshot/take.js';
 import { statsOf } from './stats.js';
 import type { Body, ClothDef, SoftBodyDef } from './types/body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './types/collider.js';
@@ -190,8 +190,9 @@ export class SimulationHandle implements Simulation {
     );
   }
 
-  snapshot(): Uint8Array {
-    return takeSnapshot(this.#idle('snapshot'), this.#structures);
+  snapshot(def: unknown = {}): Uint8Array {
+    const { standalone = false } = parse(snapshotDef, def, 'snapshot');
+    return takeSnapshot(this.#idle('snapshot'), this.#structures, standalone);
   }
 
   restore(snapshot: Uint8Array): void {

@@ -123,6 +123,16 @@ export function vector(least: number = -LARGEST, most: number = LARGEST): v.Gene
   );
 }
 
+/** Two numbers that pass a check, read as a fresh array. */
+export function pairOf(
+  check: v.GenericSchema<readonly [number, number]>,
+): v.GenericSchema<unknown, [number, number]> {
+  return v.pipe(
+    check,
+    v.transform((pair): [number, number] => [pair[0], pair[1]]),
+  );
+}
+
 const squared = (parts: number[]): number => parts.reduce((sum, part) => sum + part * part, 0);
 
 function unit<Input, Output extends number[]>(count: number, wanted: string): v.GenericSchema<Input, Output> {

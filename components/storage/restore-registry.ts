@@ -1,5 +1,6 @@
-/** What a snapshot cannot store, and a restore must look up in the simulation: handles, and the game's functions. */
+/** What a snapshot cannot store, and a restore must look up in the simulation: handles, functions and large geometry. */
 import type { WindScript } from '../wind-zone.js';
+import { Geometries } from './geometries.js';
 
 /** Holds values only for as long as something else does. */
 class WeakValues<Key, Value extends object> {
@@ -54,6 +55,7 @@ export class RestoreRegistry {
   /** The handles that the game still holds, by kind and serial. */
   readonly handles = new WeakValues<string, object>();
   readonly windFunctions = new WindFunctions();
+  readonly geometries = new Geometries();
   /** The highest topology revision of any removed body. A restored body counts on from it. */
   retiredRevision = 0;
 }

@@ -33,6 +33,26 @@ function faceted({ positions, indices }: SurfaceMesh): VertexData {
   return data;
 }
 
+/** Babylon's ground cuts its cells as a height field does, but counts its rows from the greatest z. */
+function groundData({
+  heights,
+  points: [columns, rows],
+  size,
+}: ColliderDef & { shape: 'heightfield' }): VertexData {
+  const data = CreateGroundVertexData({
+    width: size[0],
+    height: size[1],
+    subdivisionsX: columns - 1,
+    subdivisionsY: rows - 1,
+  });
+  for (let j = 0; j < rows; j++) {
+    for (let i = 0; i < columns; i++)
+      data.positions![3 * ((rows - 1 - j) * columns + i) + 1] = heights[j * columns + i];
+  }
+  VertexData.ComputeNormals(data.positions, data.indices, data.normals);
+  return data;
+}
+
 function vertexDataOf(def: ColliderDef): VertexData {
   switch (def.shape) {
     case 'sphere':
@@ -66,12 +86,15 @@ function vertexDataOf(def: ColliderDef): VertexData {
     }
     case 'mesh':
       return faceted(def.mesh);
+    case 'heightfield':
+      return groundData(def);
   }
 }
 
 /** The same value for as long as the shape is the same. */
 function keyOf(def: ColliderDef): unknown {
   if (def.shape === 'mesh') return def.mesh;
+  if (def.shape === 'heightfield') return def.heights;
   return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
 }
 

@@ -13,6 +13,7 @@ import { checkNode, hasMethod } from './checks.js';
 import type { Context } from './context.js';
 import { boundsOf } from '../../components/math/points.js';
 import type { Frame } from '../render/frame.js';
+import { groundOf } from '../render/heightfield-fit.js';
 import { isFinitePose, quadrupleOf, tripleOf, type Pose } from '../render/pose.js';
 import { vectorOf } from './transforms.js';
 import { ColliderDriver } from '../render/collider-driver.js';
@@ -52,7 +53,8 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSyn
 
   function drive(frame: Frame, teleported: boolean): void {
     if (body.isDisposed) return collider.remove();
-    if (massOf(body) !== mass) collider.set({ mass: (mass = massOf(body)) });
+    if (massOf(body) !== mass && driver.settings().shape !== 'heightfield')
+      collider.set({ mass: (mass = massOf(body)) });
     const node = body.transformNode;
     if (target && mass) body.setLinearVelocity(target.subtract(node.absolutePosition).scale(DRAG_RATE));
     else if (target && body.getMotionType() === PhysicsMotionType.ANIMATED) {
@@ -111,6 +113,9 @@ function shapeOf(body: PhysicsBody): ColliderShape {
     return ((2 * value - least - greatest) * reach[i % 3]) / (greatest - least || 1);
   });
   const near = (a: number, b: number): boolean => Math.abs(a - b) <= 0.02 * b;
+  // A height field cannot have a mass.
+  const ground = type === PhysicsShapeType.HEIGHTFIELD && !massOf(body) && groundOf(centred);
+  if (ground) return { shape: 'heightfield', ...ground };
   if (type === PhysicsShapeType.BOX && centred.every((value, i) => near(Math.abs(value), reach[i % 3]))) {
     return { shape: 'box', size: half.scale(2) };
   }

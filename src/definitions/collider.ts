@@ -1,6 +1,6 @@
 /** Reads a collider's shape and settings, and moves them to and from its components. */
 import * as v from 'valibot';
-import type { ColliderMesh } from '../../components/collider.js';
+import type { ColliderGeometry } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import { cross, dot, minus } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
@@ -13,8 +13,20 @@ import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import { checkSurfaceMesh } from '../geometry/check-mesh.js';
 import type { ColliderOptions } from '../types/collider.js';
-import { describe, fields, merge, optionals, parse, quat, refusal, vec3, velocity } from '../validate.js';
+import {
+  describe,
+  fields,
+  list,
+  merge,
+  optionals,
+  parse,
+  quat,
+  refusal,
+  vec3,
+  velocity,
+} from '../validate.js';
 import { checksOf, defaultsOf, readFields, settingsOf, writeFields } from './fields.js';
+import { heightfieldBox, heightfieldSize, readHeights } from './heightfield.js';
 
 type ShapeName = keyof typeof Shape;
 /** The dimensions that each shape has. */
@@ -26,6 +38,7 @@ export const DIMENSIONS = {
   box: ['size'],
   tetrahedron: ['vertices'],
   mesh: ['mesh'],
+  heightfield: ['heights', 'points', 'size'],
 } as const satisfies Record<ShapeName, readonly string[]>;
 
 const pose = { position: vec3, rotation: quat };
@@ -40,13 +53,23 @@ interface DeclaredSettings extends Pick<
   radius: number;
   height: number;
   normal: Triple;
-  size: Triple;
+  size: number[];
+  points: [number, number];
   vertices: Triple[];
 }
 
 const DECLARED = settingsOf('Collider', 'Filter');
 /** In the order in which they are checked. */
-const DIMENSION_NAMES = ['radius', 'height', 'normal', 'size', 'vertices', 'mesh'] as const;
+const DIMENSION_NAMES = [
+  'radius',
+  'height',
+  'normal',
+  'size',
+  'vertices',
+  'mesh',
+  'heights',
+  'points',
+] as const;
 
 const isOneOf = (names: readonly string[], name: string): boolean => names.includes(name);
 
@@ -55,17 +78,19 @@ const DECLARED_BY_SHAPE = memberNames(Shape).map((shape) =>
   DECLARED.filter(({ name }) => !isOneOf(DIMENSION_NAMES, name) || isOneOf(DIMENSIONS[shape], name)),
 );
 
-const colliderFields = fields(
-  optionals({
-    ...pose,
-    ...checksOf<DeclaredSettings>(DECLARED),
-    mesh: v.unknown(),
-    velocity,
-    angularVelocity: velocity,
-  }),
-);
+const checks = {
+  ...pose,
+  ...checksOf<DeclaredSettings>(DECLARED),
+  mesh: v.unknown(),
+  heights: list,
+  velocity,
+  angularVelocity: velocity,
+};
+const colliderFields = fields(optionals(checks));
+const heightfieldFields = fields(optionals({ ...checks, size: heightfieldSize }));
 
-export type ColliderSettings = Omit<v.InferOutput<typeof colliderFields>, 'mesh'> & { mesh?: ColliderMesh };
+export type ColliderSettings = Omit<v.InferOutput<typeof colliderFields>, keyof ColliderGeometry> &
+  ColliderGeometry;
 
 const DEFAULTS: Readonly<ColliderSettings> = defaultsOf(DECLARED);
 
@@ -86,12 +111,16 @@ export function mergeColliderSettings(
   input: unknown,
   call: string,
 ): ColliderSettings {
-  const { mesh, ...changes } = parse(colliderFields, input, call);
+  const isHeightfield = ((input as ColliderSettings | undefined)?.shape ?? base.shape) === 'heightfield';
+  const parsed = parse(isHeightfield ? heightfieldFields : colliderFields, input, call);
+  const { mesh, heights, ...changes } = parsed;
   const shape = changes.shape ?? base.shape;
   if (!shape) throw new BillowError('invalid-value', `${call}: shape is required`);
   const settings: ColliderSettings = merge({ ...DEFAULTS, ...base }, changes);
+  // A box's size is not a height field's.
+  if (shape !== base.shape) settings.size = changes.size;
   for (const name of DIMENSION_NAMES) {
-    const given = name === 'mesh' ? mesh : changes[name];
+    const given = parsed[name];
     if (!isOneOf(DIMENSIONS[shape], name)) {
       if (given !== undefined)
         throw new BillowError('unknown-field', `${call}: ${name} is not a field of a ${shape}`);
@@ -104,11 +133,12 @@ export function mergeColliderSettings(
     const { positions, indices } = checkSurfaceMesh(mesh, call, 'mesh');
     settings.mesh = { positions: new Float64Array(positions), indices: new Uint32Array(indices) };
   }
-  const { radius = 0, height = 0, vertices, mass } = settings;
+  const { radius = 0, height = 0, vertices, points, mass } = settings;
+  if (points) settings.heights = readHeights(heights, settings.heights, points, call);
   if (vertices) checkSolid(vertices, call);
   if (shape === 'capsule' && height < 2 * radius * (1 - 1e-6))
     throw refusal(call, 'height', `at least the capsule's diameter of ${2 * radius}`, height);
-  if (shape === 'plane' && mass) throw refusal(call, 'mass', '0 for a plane', mass);
+  if ((shape === 'plane' || isHeightfield) && mass) throw refusal(call, 'mass', `0 for a ${shape}`, mass);
   for (const name of ['velocity', 'angularVelocity'] as const) {
     if (!mass && changes[name]?.some((part) => part !== 0))
       throw refusal(call, name, 'zero unless it has a mass (moveTo moves it)', changes[name]);
@@ -122,13 +152,15 @@ function extremes({
   size,
   vertices,
   mesh,
+  heights,
 }: ColliderSettings): ArrayLike<number> {
+  if (heights && size) return heightfieldBox(heights, size);
   const half = size?.map((side) => side / 2) ?? [radius, height / 2, radius];
   return mesh?.positions ?? vertices?.flat() ?? [...half, ...half.map((part) => -part)];
 }
 
 export function writeColliderSettings(
-  { tables, entities }: State,
+  { tables, entities, restoreRegistry }: State,
   collider: ColliderState,
   settings: ColliderSettings,
 ): void {
@@ -151,18 +183,22 @@ export function writeColliderSettings(
       Collider.upper[at] = Math.max(Collider.upper[at], points[i]);
     }
   }
+  if (settings.mesh !== collider.mesh || settings.heights !== collider.heights)
+    restoreRegistry.geometries.retire(collider);
   collider.mesh = settings.mesh;
+  collider.heights = settings.heights;
   collider.revision++;
 }
 
-/** The shape and settings, without the pose and velocities. The mesh is not copied. */
+/** The shape and settings, without the pose and velocities. The geometry is not copied. */
 export function readColliderSettings(
   tables: Tables,
   slot: number,
-  mesh: ColliderMesh | undefined,
+  { mesh, heights }: ColliderGeometry,
 ): ColliderSettings {
   const shape = tables.Collider.shape[slot];
   const settings = readFields<ColliderSettings>(tables, slot, DECLARED_BY_SHAPE[shape]);
   if (shape === Shape.mesh) settings.mesh = mesh;
+  if (shape === Shape.heightfield) Object.assign(settings, { heights, size: settings.size?.slice(0, 2) });
   return settings;
 }

@@ -8,7 +8,8 @@ import { Stale } from '../../components/schema.js';
 import type { Field, Input } from '../../components/schema.js';
 import { columnOf } from '../../components/storage/tables.js';
 import type { Tables } from '../../components/storage/tables.js';
-import { direction, flag, integer, number, oneOf, such, vector } from '../validate.js';
+import { gridPoints } from '../geometry/check-mesh.js';
+import { direction, flag, integer, number, oneOf, pairOf, such, vector } from '../validate.js';
 
 /** An input check for each option of `T`. */
 export type Checks<T> = { [Name in keyof T]-?: v.GenericSchema<unknown, Exclude<T[Name], undefined>> };
@@ -35,6 +36,8 @@ function checkOf(input: Input): v.GenericSchema {
         such<Triple[]>('four points', (value) => Array.isArray(value) && value.length === 4),
         v.array(vector(input.min, input.max) as v.GenericSchema<Triple>),
       );
+    case 'gridPoints':
+      return pairOf(gridPoints);
     case 'flag':
       return flag;
     case 'direction':
@@ -95,6 +98,7 @@ export function readFields<T>(tables: Tables, slot: number, settings: readonly N
 
 function readField(column: Float64Array, slot: number, { width, input }: Field): unknown {
   if (width === 1) return input?.decode ? input.decode(column[slot]) : column[slot];
+  if (width === 2) return [column[2 * slot], column[2 * slot + 1]];
   if (width === 3) return tripleAt(column, 3 * slot);
   return Array.from({ length: width / 3 }, (_, i) => tripleAt(column, width * slot + 3 * i));
 }

@@ -13,7 +13,7 @@ import { checkIdle, inside, pointAt } from './handle.js';
 export class ColliderHandle extends AnchorHandle<ColliderState> implements Collider {
   get settings(): ColliderDef {
     const [state, collider] = this[inside]('settings');
-    const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider.mesh));
+    const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider));
     const angularVelocity = pointAt(state.tables.Anchor.angularVelocity, 3 * collider.slot);
     const motion = settings.mass ? { velocity: this.velocity, angularVelocity } : {};
     return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;
@@ -45,7 +45,7 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
     const [state, collider, call] = this[inside]('set');
     checkIdle(state, call);
     const settings = mergeColliderSettings(
-      readColliderSettings(state.tables, collider.slot, collider.mesh),
+      readColliderSettings(state.tables, collider.slot, collider),
       def,
       call,
     );

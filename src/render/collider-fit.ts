@@ -16,6 +16,7 @@ import type { ColliderShape } from '../types/collider.js';
 import { direction, oneOf, parse } from '../validate.js';
 import { meshError, type Named } from './checks.js';
 import type { Frame } from './frame.js';
+import { alignGround, groundOf } from './heightfield-fit.js';
 import type { MeshData } from './layout/types.js';
 import { intoPose, rotationOf, type Pose } from './pose.js';
 import type { FittedColliderDef } from './types.js';
@@ -55,6 +56,7 @@ export function missingFields(def: FittedColliderDef): string[] {
 export function fitToMesh(mesh: FitSource, def: FittedColliderDef): Fit {
   const missing = missingFields(def);
   const { shape } = def;
+  if (shape === 'heightfield' && missing.length > 0) return fitToGround(mesh, missing);
   const empty = !mesh.hasVertices && (missing.length === 0 || shape === 'plane');
   const meshData = empty ? undefined : mesh.read();
   const box = boundsOf(meshData?.positions ?? [0, 0, 0]);
@@ -100,6 +102,36 @@ export function fitToMesh(mesh: FitSource, def: FittedColliderDef): Fit {
       return Object.fromEntries(missing.map((field) => [field, measure(field)]));
     },
     resized: () => missing.length > 0 && isResized(stretch, stretchOf(mesh.worldMatrix())),
+  };
+}
+
+function fitToGround(mesh: FitSource, missing: string[]): Fit {
+  const data = mesh.read();
+  // The fields that the game gives are along the mesh's own axes.
+  const [positions, frameOf] =
+    missing.length < DIMENSIONS.heightfield.length
+      ? [data.positions, (world: Mat4): Mat4 => world]
+      : alignGround(data.positions, data.indices, mesh.updateWorldMatrix());
+  const ground = groundOf(positions);
+  if (!ground) throw meshError('addCollider', mesh, "is not an even grid in x and z: use shape: 'mesh'");
+  const box = boundsOf(positions);
+  const center: Triple = [(box[0] + box[3]) / 2, 0, (box[2] + box[5]) / 2];
+  let stretch = stretchOf(frameOf(mesh.worldMatrix()));
+  return {
+    pose: () => {
+      const world = frameOf(mesh.updateWorldMatrix());
+      return { position: transformPoint(center, world), rotation: rotationOf(world) };
+    },
+    sizes: () => {
+      stretch = stretchOf(frameOf(mesh.updateWorldMatrix()));
+      const sizes: Record<string, unknown> = {
+        heights: ground.heights.map((height) => height * stretch[5]),
+        points: ground.points,
+        size: [ground.size[0] * Math.abs(stretch[0]), ground.size[1] * Math.abs(stretch[10])],
+      };
+      return Object.fromEntries(missing.map((field) => [field, sizes[field]]));
+    },
+    resized: () => isResized(stretch, stretchOf(frameOf(mesh.worldMatrix()))),
   };
 }
 

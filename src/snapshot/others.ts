@@ -1,5 +1,4 @@
 /** Stores and checks what colliders and wind zones have besides their rows. */
-import type { ColliderMesh } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { WindScript } from '../../components/wind-zone.js';
@@ -11,7 +10,8 @@ import { gustDef, readWindChanges, readWindSettings } from '../definitions/wind.
 import { parse } from '../validate.js';
 import { refuse, requireValid } from './container.js';
 import type { List, Lists } from './container.js';
-import { asInput, checkRange, doublesOf, isUnit, listOf, sameLists } from './lists.js';
+import { readGeometry } from './geometry.js';
+import { asInput, checkRange, doublesOf, isUnit, listOf } from './lists.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved } from './saved.js';
 
@@ -19,11 +19,6 @@ import type { Reading, Saved } from './saved.js';
 const GUST_WIDTH = 6;
 /** In m/s: far past any sum of gusts. */
 const FASTEST_WIND = 1e12;
-
-export function storeCollider({ mesh }: ColliderState): Lists {
-  if (!mesh) return new Map();
-  return new Map<string, List>().set('mesh.positions', mesh.positions).set('mesh.cells', mesh.indices);
-}
 
 /** The collider's settings, or nothing if the existing collider has the same. */
 export function readCollider(
@@ -35,18 +30,14 @@ export function readCollider(
     shape !== Shape.plane || isUnit(tables.Collider.normal, 3 * slot, 3),
     'Collider.normal is not of unit length',
   );
-  const stored: ColliderMesh = {
-    positions: listOf(lists, 'mesh.positions', Float64Array),
-    indices: listOf(lists, 'mesh.cells', Uint32Array),
-  };
   const collider = existing as ColliderState | undefined;
-  const known = collider?.mesh;
-  const sameMesh = sameLists(known?.positions, stored.positions) && sameLists(known?.indices, stored.indices);
-  if (collider && sameMesh && sameSettings(state.tables, collider.slot, tables, slot, ['Collider', 'Filter']))
+  const [geometry, known] = readGeometry(state, lists, collider);
+  const same = collider && geometry.mesh === collider.mesh && geometry.heights === collider.heights;
+  if (same && sameSettings(state.tables, collider.slot, tables, slot, ['Collider', 'Filter']))
     return undefined;
-  const { mesh, ...read } = readColliderSettings(tables, slot, stored);
-  // A mesh that the collider already has needs no second check, and keeps its cooked data.
-  const [base, given] = known && sameMesh ? [{ mesh: known }, read] : [{}, { ...read, mesh }];
+  const { mesh, heights, ...read } = readColliderSettings(tables, slot, geometry);
+  // Geometry that the simulation already has is not copied, and so keeps its cooked data.
+  const [base, given] = known ? [{ mesh, heights }, read] : [{}, { ...read, mesh, heights }];
   return asInput(() => mergeColliderSettings(base, given, 'restore'));
 }
 

@@ -7,15 +7,19 @@ import { refresh } from '../../systems/prepare/cook.js';
 import { ALL_ENTITIES, BODIES } from '../../systems/runtime/queries.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
+import { fields, flag, optionals } from '../validate.js';
 import { storeBody } from './bodies.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
-import { storeCollider, storeWind } from './others.js';
+import { storeGeometry } from './geometry.js';
+import { storeWind } from './others.js';
 import { CLOCK, EVENTS } from './plan.js';
 import { storeRows } from './rows.js';
 import type { StructureCache } from './saved.js';
 
-export function takeSnapshot(state: State, structures: StructureCache): Uint8Array {
+export const snapshotDef = fields(optionals({ standalone: flag }));
+
+export function takeSnapshot(state: State, structures: StructureCache, standalone: boolean): Uint8Array {
   // Cooking may grow the heap, so it all comes before the first view. A NaN that has just got in is not worth saving.
   for (const body of state.entities.query(BODIES)) {
     refresh(state, body);
@@ -49,7 +53,7 @@ export function takeSnapshot(state: State, structures: StructureCache): Uint8Arr
   const owners = entities.map((entity): Lists => {
     const { kind } = entity;
     if (kind === 'body') return storeBody(state, structures, entity as BodyState, placeOf);
-    if (kind === 'collider') return storeCollider(entity as ColliderState);
+    if (kind === 'collider') return storeGeometry(state, entity as ColliderState, standalone);
     return kind === 'wind' ? storeWind(state, entity as WindState) : new Map();
   });
   return encode(state, [lists, ...owners]);

@@ -51,7 +51,17 @@ export type ColliderShape =
     }
   | { shape: 'box'; /** The whole edges along x, y and z, in m. Required. */ size: Vec3 }
   | { shape: 'tetrahedron'; /** In m. Required. */ vertices: readonly [Vec3, Vec3, Vec3, Vec3] }
-  | { shape: 'mesh'; /** A thin shell, open or closed. Required. */ mesh: SurfaceMesh };
+  | { shape: 'mesh'; /** A thin shell, open or closed. Required. */ mesh: SurfaceMesh }
+  | {
+      /** Ground that is solid below, centred on its position in x and z. It cannot have a mass. */
+      shape: 'heightfield';
+      /** The y of each point, in m, from the least x and z. x runs fastest. Required. */
+      heights: ArrayLike<number>;
+      /** How many points there are along x and along z, each at least 2. Required. */
+      points: readonly [number, number];
+      /** The whole edges along x and z, in m. Required. */
+      size: readonly [number, number];
+    };
 
 /** The settings that every shape has. */
 export interface ColliderOptions extends AnchorDef {

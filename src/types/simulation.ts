@@ -140,7 +140,10 @@ export interface Simulation {
   /** Listens for events, which fire after the tick, at most once a body. Returns a function that undoes it. */
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
   /** Saves the whole state. */
-  snapshot(): Uint8Array;
+  snapshot(def?: {
+    /** Whether colliders' meshes and heights of over 256 KiB are copied too, and not just named. Default: false. */
+    standalone?: boolean;
+  }): Uint8Array;
   /** Goes back to a snapshot of this simulation, or of one built by the same set-up code. */
   restore(snapshot: Uint8Array): void;
   /** Counts, and time per system when profiling is on. */

@@ -19,8 +19,9 @@ export function addColliderEntity(state: State): ColliderState {
     const collider: ColliderState = {
       box: new Float64Array(6),
       mesh: undefined,
+      heights: undefined,
       record,
-      cooked: { numbers: undefined, mesh: undefined },
+      cooked: { numbers: undefined, mesh: undefined, heights: undefined },
       used: false,
       steered: false,
       nearColliders: [],
@@ -37,10 +38,10 @@ export function addColliderEntity(state: State): ColliderState {
  * directly.
  */
 function refreshShape(state: State, collider: ColliderState): void {
-  const { cooked, slot, mesh } = collider;
+  const { cooked, slot, mesh, heights } = collider;
   // NaN equals nothing, so a new collider is cooked.
   cooked.numbers ??= new Float64Array(COOKED_NUMBERS).fill(NaN);
-  let same = cooked.mesh === mesh;
+  let same = cooked.mesh === mesh && cooked.heights === heights;
   let at = 0;
   const table: Record<string, Float64Array> = state.tables.Collider;
   for (const { name, width } of COOKED_FIELDS) {
@@ -51,6 +52,7 @@ function refreshShape(state: State, collider: ColliderState): void {
     }
   }
   cooked.mesh = mesh;
+  cooked.heights = heights;
   if (!same) cookShape(state, collider);
 }
 
@@ -80,7 +82,8 @@ export function writeColliders(state: State): void {
   for (const collider of colliders) {
     collider.island = undefined;
     collider.used = isDynamic(collider);
-    if (collider.mesh !== collider.cooked.mesh) refreshShape(state, collider);
+    if (collider.mesh !== collider.cooked.mesh || collider.heights !== collider.cooked.heights)
+      refreshShape(state, collider);
   }
   for (const body of state.islands.awakeBodies)
     for (const collider of body.nearColliders) collider.used = true;

@@ -25,7 +25,7 @@ function rankOf(state: State, collider: ColliderState): number {
   if (isDynamic(collider)) return Rank.dynamic;
   if (collider.record.shape === Shape.plane) return Rank.plane;
   if (!sameRow(Anchor.previousPosition, Transform.position, collider.slot, 3)) return Rank.moving;
-  return collider.mesh ? Rank.mesh : Rank.still;
+  return collider.mesh || collider.heights ? Rank.mesh : Rank.still;
 }
 
 function makeRoom({ heap }: State, { record, bodies }: Island): void {
@@ -59,8 +59,9 @@ function writeBodyPair(
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
   pair.creep = CREEP_ACCELERATION * step * step;
-  // A dynamic collider yields and so cannot snag a particle, and no particle may be released through a plane.
-  const holds = (pair.dynamic && !collider.steered) || collider.record.shape === Shape.plane;
+  // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.
+  const holds =
+    (pair.dynamic && !collider.steered) || collider.heights || collider.record.shape === Shape.plane;
   pair.snagDepth = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
 

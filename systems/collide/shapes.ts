@@ -8,6 +8,7 @@ import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { surfaceOf } from './feature-edges.js';
 import type { Feature, Surface } from './feature-edges.js';
+import { cookHeightfield } from './heightfield.js';
 import { buildHierarchy, ITEM_WIDTH } from './hierarchy.js';
 
 /** Corner i of a box is on the upper side of axis k where bit k of i is set. */
@@ -60,7 +61,7 @@ function convexFeatures(shape: number, radius: number, upper: Triple, vertices: 
     );
     return polyhedronFeatures(corners.flat(), BOX_TRIANGLES);
   }
-  if (shape === Shape.plane) return [];
+  if (shape === Shape.plane || shape === Shape.heightfield) return [];
   const top: Triple = [0, Math.max(0, upper[1] - radius), 0];
   const bottom = times(top, -1);
   return [rounded(top, top, radius), rounded(bottom, bottom, radius), rounded(bottom, top, radius)];
@@ -166,11 +167,17 @@ function meanSquares(
   });
 }
 
-export function cookShape({ tables, heap }: State, { record, slot, mesh }: ColliderState): void {
+export function cookShape({ tables, heap }: State, { record, slot, mesh, heights }: ColliderState): void {
   const { Collider } = tables;
-  for (const block of [record.features, record.featureNodes, record.facets, record.facetNodes])
+  for (const block of [
+    record.features,
+    record.featureNodes,
+    record.facets,
+    record.facetNodes,
+    record.heightfield,
+  ])
     heap.free(block);
-  record.facets = record.facetNodes = record.facetNodeCount = 0;
+  record.heightfield = record.facets = record.facetNodes = record.facetNodeCount = 0;
   record.closed = false;
   const shape = (record.shape = Collider.shape[slot]);
   const radius = (record.radius = Collider.radius[slot]);
@@ -181,6 +188,7 @@ export function cookShape({ tables, heap }: State, { record, slot, mesh }: Colli
   record.setUpper(...upper);
   if (shape === Shape.plane) record.setFace0(...tripleAt(Collider.normal, 3 * slot));
   if (shape === Shape.tetrahedron) writeTetrahedron(record, vertices);
+  if (heights) cookHeightfield(record, heights, Collider.points[2 * slot], upper);
 
   const surface = mesh && surfaceOf(mesh);
   const features = surface?.features ?? convexFeatures(shape, radius, upper, vertices);
@@ -188,7 +196,7 @@ export function cookShape({ tables, heap }: State, { record, slot, mesh }: Colli
   writeFeatures(record, features);
   record.extent = features.reduce(
     (most, feature) => Math.max(most, norm(feature.a) + (feature.a === feature.b ? feature.radius : 0)),
-    0,
+    heights ? norm(upper) : 0,
   );
   const [x, y, z] = meanSquares(shape, radius, lower, upper, vertices).map((square) =>
     Math.max(square, 1e-14),

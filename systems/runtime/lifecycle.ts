@@ -59,6 +59,7 @@ function removePending(state: State): void {
   for (const entity of removed) {
     state.entities.remove(entity);
     lostAnchor ||= has(entity, Has.Anchor);
+    if (has(entity, Has.Collider)) state.restoreRegistry.geometries.retire(entity as ColliderState);
     if (has(entity, Has.Body)) releaseBody(state, entity as BodyState);
     else if (has(entity, Has.Collider | Has.WindZone))
       state.heap.free((entity as ColliderState | WindState).record.address);

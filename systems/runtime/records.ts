@@ -1,5 +1,5 @@
 /** What the systems keep for an entity besides its rows in the tables, grouped by owner and lifetime. */
-import type { ColliderMesh } from '../../components/collider.js';
+import type { ColliderGeometry } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Topology } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
@@ -65,13 +65,12 @@ export interface ColliderTick extends Proxy {
   island: Island | undefined;
 }
 
-export interface ColliderState extends ColliderTick {
-  /** Persistent: snapshots store it. */
-  mesh: ColliderMesh | undefined;
+/** Its geometry is persistent: snapshots store it. */
+export interface ColliderState extends ColliderTick, ColliderGeometry {
   /** What the kernels read. Freeing its address frees all the collider's memory. */
   readonly record: ColliderRecord;
   /** The shape that the record was cooked from. */
-  readonly cooked: { numbers: Float64Array | undefined; mesh: ColliderMesh | undefined };
+  readonly cooked: { numbers: Float64Array | undefined } & ColliderGeometry;
 }
 
 export interface WindState extends EntityRecord {

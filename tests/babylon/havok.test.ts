@@ -3,15 +3,18 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsule } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import '@babylonjs/core/Physics/joinedPhysicsEngineComponent.js';
-import { PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import { PhysicsMotionType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import { PhysicsAggregate } from '@babylonjs/core/Physics/v2/physicsAggregate.js';
+import { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
+import { PhysicsShapeHeightField } from '@babylonjs/core/Physics/v2/physicsShape.js';
 import { HavokPlugin } from '@babylonjs/core/Physics/v2/Plugins/havokPlugin.js';
 import HavokPhysics from '@babylonjs/havok';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
-import { pointerIn, stage } from './stage.js';
+import { pointerIn, stage, vectors } from './stage.js';
 
 const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 const havok = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
@@ -103,4 +106,22 @@ test('the pointer carries a dynamic body, which falls when let go', () => {
   up(1.04, 1.01);
   frames(30);
   expect(ball.position.y).toBeLessThan(0);
+});
+
+test("cloth lies on a height field where Havok's own rays meet it", () => {
+  const { scene, billow, frames, sheet } = withHavok();
+  const node = new TransformNode('ground', scene);
+  node.position.set(0.3, -1, 0.2);
+  node.rotation.y = 0.4;
+  const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
+  const heights = Float32Array.from({ length: 49 }, (_, i) => 0.7 + 0.02 * ((i * i * i) % 11));
+  body.shape = new PhysicsShapeHeightField(4, 3, 7, 7, heights, scene);
+  expect(billow.addPhysicsBody(body).settings.shape).toBe('heightfield');
+  const cloth = billow.addCloth(sheet());
+  frames(90);
+  const gaps = vectors(cloth.positions()).map(
+    ({ x, y, z }) =>
+      y - scene.getPhysicsEngine()!.raycast(new Vector3(x, 9, z), new Vector3(x, -9, z)).hitPointWorld.y,
+  );
+  expect(Math.min(...gaps)).toBeCloseTo(0.005, 3);
 });

@@ -102,6 +102,8 @@ function ownDistance(def: ColliderShape): (p: Vector3) => number {
       );
     case 'mesh':
       return polyhedron(vectorsOf(def.mesh.positions), def.mesh.indices);
+    case 'heightfield':
+      throw new Error('A height field is not convex');
   }
 }
 

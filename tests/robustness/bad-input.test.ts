@@ -60,6 +60,11 @@ const CALLS: [any, string, object][] = [
   [simulation, 'addCollider', { def: { shape: 'capsule', radius: 1, height: 3, ...collider } }],
   [simulation, 'addCollider', { def: { shape: 'plane', normal: point } }],
   [simulation, 'addCollider', { def: { shape: 'box', size: point } }],
+  [
+    simulation,
+    'addCollider',
+    { def: { shape: 'heightfield', heights: [0, 1, 0, 1], points: [2, 2], size: [1, 1] } },
+  ],
   [simulation, 'addCollider', { def: { shape: 'mesh', mesh: surface } }],
   [
     simulation,
@@ -71,6 +76,7 @@ const CALLS: [any, string, object][] = [
   [simulation, 'raycast', { origin: point, direction: point }],
   [simulation, 'cut', { a: point, b: point, c: point }],
   [simulation, 'on', { event: 'tear', listener: () => {} }],
+  [simulation, 'snapshot', { def: { standalone: true } }],
   [simulation, 'restore', { snapshot: simulation.snapshot() }],
   [flag, 'particleOf', { vertex: 0 }],
   [flag, 'vertexOf', { particle: 0 }],

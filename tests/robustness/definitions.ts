@@ -95,6 +95,12 @@ export function definitions(wild: boolean) {
       vertices: fc.array(vector(0.6, 1e6), { minLength: 4, maxLength: 4 }),
     }),
     all({ shape: fc.constant('mesh'), mesh: recipe('grid', 'bag', 'untidy') }),
+    all({
+      shape: fc.constant('heightfield'),
+      heights: fc.array(number([0, 0.5], [0, 1e9], true), { minLength: 12, maxLength: 12 }),
+      points: fc.constantFrom([3, 4], [6, 2]),
+      size: fc.tuple(length, length),
+    }),
   );
   const free = both(
     all({ mass: number([0.05, 20], [1e-6, 1e9]) }),

@@ -1,12 +1,11 @@
 /** Boxes round runs of consecutive particles, made anew each substep, so that no guess at speed can miss a contact. */
-import { Shape } from '../../../components/enums';
 import { BodyRecord } from '../layout/body';
 import { CollideState } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
 import { add, dot, greater, lesser, scale, splat, sub } from '../math/vector';
 import { localPosition, toBody } from './frame';
-import { distanceOf, probeShape } from './shapes';
+import { distanceOf, isConvex, probeShape } from './shapes';
 
 export const BLOCK: u32 = 16;
 
@@ -46,7 +45,7 @@ export function blockIsFar(pair: PairRecord, first: u32, range: f32): bool {
   const lower = blocks[2 * (first / BLOCK)];
   const upper = blocks[2 * (first / BLOCK) + 1];
   if (boxesApart(sub(lower, splat(range)), add(upper, splat(range)), pair.lower, pair.upper)) return true;
-  if (pair.collider.shape === Shape.mesh) return false;
+  if (!isConvex(pair.collider)) return false;
   const probe = probeShape(pair.collider, localPosition(pair, scale(add(lower, upper), 0.5)));
   return distanceOf(probe) - dot(f32x4.abs(toBody(pair, probe)), sub(upper, lower)) / 2 > range + pair.sweep;
 }

@@ -30,14 +30,14 @@ import { distanceOf, probeFace, probeOf, probeShape } from './shapes';
 import { clearanceOf, collideFeature, loadTriangle } from './triangle';
 
 /** Edges may have grown by this factor since they were measured. */
-const GROWTH: f32 = 1.25;
+export const GROWTH: f32 = 1.25;
 
 /**
  * A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a
  * triangle.
  */
 // @inline
-function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
+export function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
   const edge = pair.body.collide.longestEdge;
   return max<f32>((edge * bend) / 4, (edge * edge * curvature) / 6) > pair.thickness - clearanceOf(pair);
 }
@@ -158,7 +158,7 @@ function collideTriangle(pair: PairRecord): void {
 }
 
 /** Each triangle's contact shifts its neighbours' a little, so cloth would creep even under static friction. */
-function stopCreep(pair: PairRecord, particle: u32): void {
+export function stopCreep(pair: PairRecord, particle: u32): void {
   const body = pair.body;
   body.collide.gripped[particle] = 0;
   const motion = localMotion(pair, body.particles.previous[particle], body.particles.position[particle]);

@@ -6,12 +6,13 @@ import { Shape } from '../../../components/enums';
 import { BodyRecord } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
-import { reserveList } from '../memory';
+import { reserveList, reserveRows } from '../memory';
 import { BLOCK, boxBlocks } from './blocks';
 import { accumulateImpulse, integrateRigidBody } from './dynamic';
 import { measureEdges } from './edges';
 import { collideTriangles } from './features';
 import { setFrame } from './frame';
+import { collideHeightfieldTriangles } from './heightfield-features';
 import { collideParticles } from './particles';
 import { solveRigidContacts } from './rigid-contacts';
 
@@ -26,7 +27,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32, trian
     pair.needsAnotherRound = 1;
     for (let round = 0; round < MAX_ROUNDS && pair.needsAnotherRound; round++) {
       pair.needsAnotherRound = 0;
-      collideTriangles(pair);
+      if (pair.collider.shape === Shape.heightfield) collideHeightfieldTriangles(pair);
+      else collideTriangles(pair);
     }
   } else {
     collideParticles(pair);
@@ -88,6 +90,7 @@ export function reserveCollideState(body: BodyRecord): void {
   if (state.capacity >= count) return;
   state.capacity = count;
   state.blocks = reserveList(body, state.blocks, 2 * (count / BLOCK + 1));
+  state.madeFeature = reserveRows(body, state.madeFeature, 1);
   state.snagged = reserveList(body, state.snagged, count);
   state.close = reserveList(body, state.close, count);
   state.closeParticles = reserveList(body, state.closeParticles, count);

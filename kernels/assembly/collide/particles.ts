@@ -6,7 +6,7 @@ import { add, addProduct, cross, div, dot, scale, splat, sub, xyz, zero } from '
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
 import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
-import { distanceOf } from './shapes';
+import { distanceOf, isConvex } from './shapes';
 import { sweepPoint } from './sweep';
 
 /** A particle is braced, that is supported by a collider, if it is within this many thicknesses of the surface. */
@@ -45,7 +45,8 @@ function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
     for (let pass = 1; ; pass++) {
       const pushed = collideParticle(pair, p);
       if (pass === passes || !(pushed > 0)) break;
-      if (pair.proximityCaches[p].count === 1 && pushed < pair.thickness / 8) break;
+      const oneFacet = pair.collider.shape === Shape.mesh && pair.proximityCaches[p].count === 1;
+      if (oneFacet && pushed < pair.thickness / 8) break;
     }
   }
 }
@@ -101,7 +102,7 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
 export function collideParticles(pair: PairRecord): void {
   const body = pair.body;
   const shape = pair.collider.shape;
-  const passes = shape === Shape.mesh ? MESH_PASSES : 1;
+  const passes = isConvex(pair.collider) ? 1 : MESH_PASSES;
   const plain = !(pair.dynamic | pair.turning | pair.bracing) && !body.collide.slipping;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;

@@ -112,6 +112,12 @@ function probeTetrahedron(collider: ColliderRecord, p: v128): v128 {
   return distanceOf(highest) > 0 && distanceOf(nearest) > 1e-6 ? nearest : highest;
 }
 
+/** The other shapes need a search, and do not lie behind a probe's plane. */
+// @inline
+export function isConvex(collider: ColliderRecord): bool {
+  return collider.shape !== Shape.mesh && collider.shape !== Shape.heightfield;
+}
+
 /** Half of the segment that a sphere or capsule is drawn round. */
 // @inline
 function halfCore(collider: ColliderRecord): v128 {

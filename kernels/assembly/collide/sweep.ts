@@ -2,8 +2,9 @@
 import { Shape } from '../../../components/enums';
 import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
 import { addProduct, dot, length, splat } from '../math/vector';
+import { probeHeightfield } from './heightfield';
 import { probeMesh } from './mesh';
-import { distanceOf, probeOf, probeShape } from './shapes';
+import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
 
 /**
  * As shares of the gap to keep: the distance that each step of a sweep aims for, and the distance that counts as a
@@ -15,6 +16,7 @@ export const MAX_STEPS = 32;
 
 // @inline
 function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
+  if (collider.shape === Shape.heightfield) return probeHeightfield(collider.heightfield, p, range);
   return collider.shape === Shape.mesh ? probeMesh(collider, cache, p, range) : probeShape(collider, p);
 }
 
@@ -34,7 +36,7 @@ function advance(
     const approach = -dot(found, motion);
     if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
       return probeOf(found, distanceOf(found) - left * approach);
-    const rate = collider.shape === Shape.mesh ? travel : approach;
+    const rate = isConvex(collider) ? approach : travel;
     const room = distanceOf(found) - AIM * gap;
     if (!(rate * left > room)) break;
     left -= room / rate;

@@ -1,5 +1,6 @@
 /** A body's scratch data for contact with colliders. */
-import { List } from '../memory';
+import { List, Rows } from '../memory';
+import { FeatureRecord } from './shape';
 
 @unmanaged
 export class CollideState {
@@ -15,6 +16,8 @@ export class CollideState {
   snagged: List<u8>;
   close: List<u8>;
   closeParticles: List<u32>;
+  /** Room for one feature of a height field, which stores none. */
+  madeFeature: Rows<FeatureRecord>;
   /** Whether it is a corner of a triangle that friction holds still. */
   gripped: List<u8>;
   /**

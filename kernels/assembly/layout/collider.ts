@@ -5,6 +5,7 @@
 import { Shape } from '../../../components/enums';
 import { Rows } from '../memory';
 import { BodyRecord } from './body';
+import { HeightfieldRecord } from './heightfield';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
 
 /**
@@ -75,6 +76,7 @@ export class ColliderRecord {
   facets: Rows<FacetRecord>;
   facetNodeCount: u32;
   facetNodes: Rows<NodeRecord>;
+  heightfield: HeightfieldRecord;
   /** Whether the mesh has an inside. */
   closed: bool;
 }
