@@ -5,15 +5,16 @@ import type { Quadruple } from './math/quaternion.js';
 import type { Triple } from './math/vector.js';
 import type { IndexList } from './storage/index-list.js';
 
-/** A welded and cleaned mesh with its springs. It never changes, and `reset()` rebuilds the body from it. */
+/** A welded and cleaned mesh with its springs. It never changes, so bodies share it, and `reset()` rebuilds the body from it. */
 export interface RestMesh {
   kind: BodyKind;
   /** Particles per cell: 3 for triangles, 4 for tetrahedra. */
   cellStride: number;
-  /** The input's positions, cells and UVs, as given. */
+  /** The input's positions, cells, UVs and points along its first edge, as given. */
   vertices: Float64Array;
   inputCells: Uint32Array;
   uvs: Float32Array | undefined;
+  inputColumns?: number;
   /** A grid's points along its first edge; 0 for any other mesh. */
   columns: number;
   particleOfVertex: Uint32Array;
@@ -51,6 +52,8 @@ export interface AttachedPin {
 export interface Topology {
   /** Counts the changes of topology. */
   revision: number;
+  /** The revision at which the elements were last built from the mesh. */
+  builtRevision: number;
   readonly mesh: RestMesh;
   readonly placement: Placement;
   /** Its particles are consecutive entities. Ids are reserved up to the capacity, a multiple of 4. */

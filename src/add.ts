@@ -23,7 +23,7 @@ import { select } from './definitions/selection.js';
 import { DEFAULT_WIND, readWindChanges, writeWindChanges } from './definitions/wind.js';
 import { BillowError } from './errors.js';
 import { checkSurfaceMesh, checkTetMesh } from './geometry/check-mesh.js';
-import { restCloth, restSolid } from './geometry/rest/index.js';
+import { restMeshFor } from './geometry/rest/shared.js';
 import { AnchorHandle } from './handles/anchor.js';
 import { BodyHandle } from './handles/body.js';
 import { ColliderHandle } from './handles/collider.js';
@@ -49,11 +49,11 @@ function cook(state: State, input: unknown, call: 'addCloth' | 'addSoftBody'): R
   if (call === 'addCloth') {
     const mesh = checkSurfaceMesh(input, call, 'mesh');
     checkRoom(state, mesh.positions.length / 3, mesh.indices.length, call);
-    return restCloth(mesh, call);
+    return restMeshFor(state, mesh, call);
   }
   const mesh = checkTetMesh(input, call, 'mesh');
   checkRoom(state, mesh.positions.length / 3, mesh.tetrahedra.length / 2, call);
-  return restSolid(mesh, call);
+  return restMeshFor(state, mesh, call);
 }
 
 export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSoftBody'): BodyHandle {

@@ -2,8 +2,16 @@
  * Every use of bitECS's internals, and every workaround for how version 0.4 behaves. The linter keeps them out of
  * other files, and tests/ecs/adapter.test.ts fails if an upgrade changes what they rely on.
  */
-import { $internal, addEntity, getId, removeEntity } from 'bitecs';
-import type { InternalWorld, World } from 'bitecs';
+import {
+  $internal,
+  addEntity,
+  entityExists,
+  getId,
+  getWorldComponents,
+  hasComponent,
+  removeEntity,
+} from 'bitecs';
+import type { InternalWorld, Query, World } from 'bitecs';
 
 /** An observer that throws is not called again for the same entity, so each retry gets further. */
 const MAX_TRIES = 64;
@@ -49,20 +57,21 @@ function extendFreeList(index: ReturnType<typeof indexOf>, last: number): void {
   while (index.maxId < last) index.sparse[++index.maxId] = index.dense.push(index.maxId) - 1;
 }
 
+/** Swaps an id with the one at `place` in the index, which lists the live ids and then the free ones. */
+function moveId({ dense, sparse }: ReturnType<typeof indexOf>, id: number, place: number): void {
+  sparse[(dense[sparse[id]] = dense[place])] = sparse[id];
+  sparse[(dense[place] = id)] = place;
+}
+
 /**
  * Adds the entity with this id to a world without versions, unless it exists. Kernels need consecutive ids, but bitECS
  * hands out the one that was freed last, so the wanted id is first moved to the head of the free list.
  */
 export function createEntityWithId(world: World, id: number): void {
   const index = indexOf(world);
-  const { dense, sparse } = index;
   extendFreeList(index, id);
-  const head = index.aliveCount;
-  const place = sparse[id];
-  if (place < head) return;
-  dense[place] = dense[head];
-  sparse[dense[place]] = place;
-  dense[head] = id;
+  if (index.sparse[id] < index.aliveCount) return;
+  moveId(index, id, index.aliveCount);
   addEntity(world);
 }
 
@@ -79,6 +88,95 @@ export function preallocateIds(world: World, end: number): void {
   extendFreeList(entityIndex, end - 1);
   for (const masks of entityMasks) extend(masks, end);
   for (const { sparse } of queries) extend(sparse as number[], end);
+}
+
+/** Stands in for bitECS's set of components for each entity, which is most of what one costs. A set is made when asked for. */
+class ComponentSets extends Map<number, Set<object>> {
+  private readonly world: World;
+
+  constructor(world: World) {
+    super();
+    this.world = world;
+  }
+
+  override get(id: number): Set<object> | undefined {
+    const { world } = this;
+    if (!this.has(id) && entityExists(world, id))
+      this.set(
+        id,
+        new Set(getWorldComponents(world).filter((component) => hasComponent(world, id, component))),
+      );
+    return super.get(id);
+  }
+
+  override keys(): MapIterator<number> {
+    const { dense, aliveCount } = indexOf(this.world);
+    return dense.slice(0, aliveCount).values();
+  }
+}
+
+/**
+ * Adds and removes runs of entities in a world without versions, by writing bitECS's tables as its own calls would. It
+ * notifies no one, and knows only the queries that the world has at first: one for each component.
+ */
+export class BulkEditor {
+  private readonly context: InternalWorld[typeof $internal];
+  private readonly parts = new Map<object, { bitflag: number; query: Query }>();
+  private observers = 0;
+
+  /** The world must have no entities yet. */
+  constructor(world: World) {
+    this.context = (world as InternalWorld)[$internal];
+    this.context.entityComponents = new ComponentSets(world);
+    for (const [component, { bitflag, queries }] of this.context.componentMap) {
+      const [query] = queries;
+      this.parts.set(component, { bitflag, query });
+      for (const observable of [query.addObservable, query.removeObservable]) {
+        const { subscribe } = observable;
+        observable.subscribe = (observer): (() => void) => (this.observers++, subscribe(observer));
+      }
+    }
+  }
+
+  /** False once a game has given the world an observer, a relation or a query of its own. */
+  get usable(): boolean {
+    const { queries, entitiesWithRelations } = this.context;
+    return this.observers === 0 && entitiesWithRelations.size === 0 && queries.size === this.parts.size;
+  }
+
+  /** Gives the ids from `first` up to `end` a component, and adds those that are no entities yet. */
+  add(first: number, end: number, component: object): void {
+    const { entityIndex: index, entityMasks, entityComponents } = this.context;
+    const { bitflag, query } = this.parts.get(component)!;
+    const [masks] = entityMasks;
+    extendFreeList(index, end - 1);
+    for (const list of [masks, query.sparse]) extend(list, end);
+    for (let id = first; id < end; id++) {
+      if (index.sparse[id] >= index.aliveCount) moveId(index, id, index.aliveCount++);
+      else entityComponents.delete(id);
+      masks[id] |= bitflag;
+      if (query.toRemove.dense.length > 0) query.toRemove.remove(id);
+      query.add(id);
+    }
+  }
+
+  remove(first: number, end: number): void {
+    const { entityIndex: index, entityMasks, entityComponents, dirtyQueries } = this.context;
+    const [masks] = entityMasks;
+    // As in bitECS, a query lists them until it is next run, since a game may be in a loop over it.
+    for (const { bitflag, query } of this.parts.values()) {
+      // Running a query empties this array, so it is worth lengthening only for many ids.
+      if (64 * (end - first) > end && masks[first] & bitflag) extend(query.toRemove.sparse, end);
+      for (let id = first; id < end; id++) if (masks[id] & bitflag) query.toRemove.add(id);
+      dirtyQueries.add(query);
+    }
+    for (let id = first; id < end; id++) {
+      if (!(index.sparse[id] < index.aliveCount)) continue;
+      moveId(index, id, --index.aliveCount);
+      if (entityComponents.size > 0) entityComponents.delete(id);
+    }
+    for (const generation of entityMasks) generation.fill(0, first, end);
+  }
 }
 
 /** Retries a bitECS call until it completes, whatever a game's observers throw. The first error goes in `errors`. */

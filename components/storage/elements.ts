@@ -8,7 +8,13 @@ import { Particle } from '../particle.js';
 import type { Column } from '../schema.js';
 import { Spring } from '../spring.js';
 import { Tetrahedron } from '../tetrahedron.js';
-import { countEntities, createEntityWithId, guardObservers, preallocateIds } from './bitecs-adapter.js';
+import {
+  BulkEditor,
+  countEntities,
+  createEntityWithId,
+  guardObservers,
+  preallocateIds,
+} from './bitecs-adapter.js';
 import type { Heap } from './heap.js';
 import { Ranges } from './ranges.js';
 
@@ -45,6 +51,7 @@ export class Elements {
 
   private readonly heap: Heap;
   private readonly owner: Owner;
+  private readonly bulk: BulkEditor;
   private readonly ids = new Ranges(1);
   private readonly addresses = {} as Record<string, number>;
   private capacity = 0;
@@ -62,6 +69,7 @@ export class Elements {
         if (!this.removing) this.edited.add(component.body[entity]);
       });
     }
+    this.bulk = new BulkEditor(this.world);
   }
 
   get count(): number {
@@ -99,11 +107,14 @@ export class Elements {
     preallocateIds(this.world, this.ids.end);
   }
 
-  /** Makes a reserved id an entity of a body, with one of the three components. */
-  add(entity: number, component: { body: Uint32Array }, body: number): void {
-    createEntityWithId(this.world, entity);
-    component.body[entity] = body;
-    this.observed(() => addComponent(this.world, entity, component));
+  /** Makes `count` consecutive reserved ids entities of a body, with one of the three components. */
+  add(first: number, component: { body: Uint32Array }, body: number, count: number = 1): void {
+    component.body.fill(body, first, first + count);
+    if (this.bulk.usable) return this.bulk.add(first, first + count, component);
+    for (let entity = first; entity < first + count; entity++) {
+      createEntityWithId(this.world, entity);
+      this.observed(() => addComponent(this.world, entity, component));
+    }
   }
 
   /** Removes the entities among `count` consecutive ids, and gives the ids back. */
@@ -145,6 +156,7 @@ export class Elements {
 
   /** Removes the entities among `count` consecutive ids, which stay reserved and keep their fields. */
   remove(first: number, count: number): void {
+    if (this.bulk.usable) return this.bulk.remove(first, first + count);
     this.removing = true;
     for (let entity = first; entity < first + count; entity++)
       this.observed(() => removeEntity(this.world, entity));

@@ -1,16 +1,17 @@
 /** The half of a body's handle that changes it. */
 import type { EntityRecord } from '../../components/entity.js';
 import { SkinField } from '../../kernels/skin-layout.js';
-import { buildElements, reserveForTears } from '../../systems/bodies/build.js';
+import { reserveForTears } from '../../systems/bodies/build.js';
 import { keepCells } from '../../systems/bodies/elements.js';
 import { leaveOutFamilies } from '../../systems/bodies/families.js';
 import { placeParticles } from '../../systems/bodies/motion.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
+import { resetBody } from '../../systems/bodies/reset.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import { applyImpulse } from '../../systems/forces/impulse.js';
 import { catchUpWithAnchors, followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
-import { dropSkin, snapToSkin } from '../../systems/prepare/kinematics/skin.js';
+import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import {
@@ -122,8 +123,7 @@ export class BodyHandle extends BodyView implements Body {
   reset(): void {
     const [state, body] = this.#idle('reset');
     followTeleports(state);
-    buildElements(state, body);
-    snapToSkin(state, body, true);
+    resetBody(state, body);
   }
 
   #idle(member: string): [state: State, body: BodyState, call: string] {

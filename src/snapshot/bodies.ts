@@ -16,7 +16,7 @@ import type { State } from '../../systems/runtime/state.js';
 import { bodyOptions, mergeBodySettings, readBodySettings } from '../definitions/body.js';
 import { settingsOf } from '../definitions/fields.js';
 import { checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
-import { restCloth, restSolid } from '../geometry/rest/index.js';
+import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
 import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
@@ -93,16 +93,16 @@ export function storeBody(
 }
 
 /** Cooks the mesh again, as `addCloth` or `addSoftBody` did. */
-function readMesh(lists: Lists, isCloth: boolean): RestMesh {
+function readMesh(state: State, lists: Lists, isCloth: boolean): RestMesh {
   const positions = listOf(lists, 'mesh.positions', Float64Array);
   const cells = listOf(lists, 'mesh.cells', Uint32Array);
   if (!isCloth)
-    return restSolid(checkTetMesh({ positions, tetrahedra: cells }, 'restore', 'mesh'), 'restore');
+    return restMeshFor(state, checkTetMesh({ positions, tetrahedra: cells }, 'restore', 'mesh'), 'restore');
   const uvs = listOf(lists, 'mesh.uvs', Float32Array);
   const [columns] = listOf(lists, 'mesh.columns', Uint32Array, 1);
   const points = columns > 0 ? [columns, positions.length / 3 / columns] : undefined;
   const mesh = { positions, indices: cells, uvs: uvs.length > 0 ? uvs : undefined, points };
-  return restCloth(checkSurfaceMesh(mesh, 'restore', 'mesh'), 'restore');
+  return restMeshFor(state, checkSurfaceMesh(mesh, 'restore', 'mesh'), 'restore');
 }
 
 function readPlacement(lists: Lists, mesh: RestMesh): Placement {
@@ -172,7 +172,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     state.tables.Body.kind[candidate.slot] === kind &&
     originals(candidate).every(([name, list]) => sameLists(list, lists.get(name)));
   const kept = body && isSame(body) ? body : undefined;
-  const mesh = kept?.topology.mesh ?? asInput(() => readMesh(lists, kind === BodyKind.cloth));
+  const mesh = kept?.topology.mesh ?? asInput(() => readMesh(state, lists, kind === BodyKind.cloth));
   const cached = kept && cachedStructure(state, structures, kept);
   const sameStructure = cached !== undefined && holdsStructure(lists, cached);
   const structure = sameStructure ? cached.structure : readStructure(lists, mesh);

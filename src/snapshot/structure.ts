@@ -6,6 +6,7 @@ import type { IndexList } from '../../components/storage/index-list.js';
 import { has, Has } from '../../components/tags.js';
 import type { RestMesh } from '../../components/topology.js';
 import { cellsOf, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
+import { syncSpringEntity } from '../../systems/bodies/families.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -166,7 +167,7 @@ function buildParticles(
   const first = topology.firstParticle;
   elements.vacate(first + count, Math.max(0, topology.particleCount - count));
   topology.particleCount = count;
-  for (let p = 0; p < count; p++) elements.add(first + p, Particle, body.id);
+  elements.add(first, Particle, body.id, count);
   for (const particle of removedParticles) elements.vacate(first + particle, 1);
   Particle.source.set(particleSources, first);
   for (let i = 0; i < 4 * count; i++)
@@ -179,7 +180,7 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
   const { topology } = body;
   const { cells, cellSources, springEnds, springFamilies, springWeights } = structure;
   buildParticles(state, body, structure);
-  resize(state, topology.springs, springFamilies.length).forEach((entity, i) =>
+  resize(state, topology.springs, springFamilies.length).forEach((entity, i) => {
     writeSpring(
       state,
       body,
@@ -188,8 +189,9 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
       springEnds[2 * i + 1],
       springFamilies[i],
       springWeights[i],
-    ),
-  );
+    );
+    syncSpringEntity(state, body, entity);
+  });
   if (has(body, Has.Cloth)) topology.triangles.assign(cells);
   else {
     resize(state, topology.tetrahedra, cellSources.length).forEach((entity, i) => {

@@ -10,7 +10,7 @@ import { addWorldEntity } from '../runtime/host-world.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { releaseElements, reserveParticles, writeSpring } from './elements.js';
-import { leaveOutFamilies } from './families.js';
+import { isLeftOut, leaveOutFamilies } from './families.js';
 import { saveStartPositions, setOrigin } from './origin.js';
 import { pinParticles } from './pins.js';
 
@@ -26,6 +26,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
     const body: BodyState = {
       topology: {
         revision: 0,
+        builtRevision: -1,
         mesh,
         placement,
         firstParticle: 0,
@@ -68,24 +69,55 @@ export function reserveForTears(state: State, body: BodyState): void {
 
 function buildParticles(state: State, body: BodyState): void {
   const { topology } = body;
-  const { mesh, placement } = topology;
-  reserveForTears(state, body);
-  topology.particleCount = mesh.vertexOfParticle.length;
   const { elements } = state;
+  reserveForTears(state, body);
+  topology.particleCount = topology.mesh.vertexOfParticle.length;
   const { Particle } = elements;
+  Particle.rest.set(topology.mesh.rest, 4 * topology.firstParticle);
+  for (let p = 0; p < topology.particleCount; p++) Particle.source[topology.firstParticle + p] = p;
+}
+
+/** Gives a body's particles the positions, velocity and pins that it was created with. */
+export function placeAtStart(state: State, body: BodyState): void {
+  const { mesh, placement, firstParticle, particleCount } = body.topology;
+  const { position, velocity } = state.elements.Particle;
+  const { rest } = mesh;
   const turned = [0, 0, 0];
   rotate(turned, placement.rotation, 0, ...mesh.center);
   setOrigin(state, body, ...(placement.position.map((part, k) => part + turned[k]) as Triple));
-  Particle.rest.set(mesh.rest, 4 * topology.firstParticle);
-  for (let p = 0; p < topology.particleCount; p++) {
-    const entity = topology.firstParticle + p;
-    rotate(turned, placement.rotation, 0, mesh.rest[4 * p], mesh.rest[4 * p + 1], mesh.rest[4 * p + 2]);
-    Particle.position.set(turned, 4 * entity);
-    Particle.velocity.set(placement.velocity, 4 * entity);
-    Particle.source[entity] = p;
-    elements.add(entity, Particle, body.id);
+  for (let at = 0; at < 4 * particleCount; at += 4) {
+    rotate(turned, placement.rotation, 0, rest[at], rest[at + 1], rest[at + 2]);
+    for (let k = 0; k < 4; k++) {
+      position[4 * firstParticle + at + k] = k < 3 ? turned[k] : 0;
+      velocity[4 * firstParticle + at + k] = k < 3 ? placement.velocity[k] : 0;
+    }
   }
   saveStartPositions(state, body);
+  pinParticles(state, body, placement.pins, undefined);
+}
+
+/** Reserves consecutive ids, lists them, and returns the first. */
+function reserveRun({ elements }: State, list: IndexList, count: number): number {
+  // The list gets its room first, so that no entity is left unlisted should the memory run out.
+  list.reserve(count);
+  const first = count > 0 ? elements.reserve(count) : 0;
+  list.resize(count);
+  const entities = list.view();
+  for (let i = 0; i < count; i++) entities[i] = first + i;
+  return first;
+}
+
+function buildSprings(state: State, body: BodyState): void {
+  const { elements } = state;
+  const { ends, families, weights } = body.topology.mesh.springs;
+  const first = reserveRun(state, body.topology.springs, families.length);
+  for (let i = 0; i < families.length; i++)
+    writeSpring(state, body, first + i, ends[2 * i], ends[2 * i + 1], families[i], weights[i]);
+  for (let start = first, end = first + families.length, spring = first; spring <= end; spring++) {
+    if (spring < end && !isLeftOut(state, body, spring)) continue;
+    if (spring > start) elements.add(start, elements.Spring, body.id, spring - start);
+    start = spring + 1;
+  }
 }
 
 /** Gives a body the elements it was created with, in place of any that it has. */
@@ -94,34 +126,18 @@ export function buildElements(state: State, body: BodyState): void {
   const { mesh } = topology;
   const { elements } = state;
   releaseElements(state, body);
-  const { ends, families, weights } = mesh.springs;
   const tetrahedronCount = has(body, Has.SoftBody) ? mesh.sources.length : 0;
-  elements.expect(particlesToReserve(body) + families.length + tetrahedronCount);
+  elements.expect(particlesToReserve(body) + mesh.springs.families.length + tetrahedronCount);
   leaveOutFamilies(state, body);
   buildParticles(state, body);
-
-  const run = (count: number): Uint32Array => {
-    const first = count > 0 ? elements.reserve(count) : 0;
-    return new Uint32Array(count).map((_, i) => first + i);
-  };
-  // The lists get their room first, so that no entity is left unlisted should the memory run out.
-  for (const [list, count] of [
-    [topology.springs, families.length],
-    [topology.tetrahedra, tetrahedronCount],
-  ] as const)
-    list.reserve(count);
-  const springs = run(families.length);
-  springs.forEach((entity, i) =>
-    writeSpring(state, body, entity, ends[2 * i], ends[2 * i + 1], families[i], weights[i]),
-  );
-  topology.springs.assign(springs);
-
-  const tetrahedra = run(tetrahedronCount);
-  if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * tetrahedra[0]);
-  for (const entity of tetrahedra) elements.add(entity, elements.Tetrahedron, body.id);
-  topology.tetrahedra.assign(tetrahedra);
+  placeAtStart(state, body);
+  elements.add(topology.firstParticle, elements.Particle, body.id, topology.particleCount);
+  buildSprings(state, body);
+  const first = reserveRun(state, topology.tetrahedra, tetrahedronCount);
+  if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * first);
+  elements.add(first, elements.Tetrahedron, body.id, tetrahedronCount);
   topology.triangles.assign(has(body, Has.Cloth) ? mesh.cells : []);
   topology.sources.assign(mesh.sources);
-  pinParticles(state, body, topology.placement.pins, undefined);
+  topology.builtRevision = topology.revision;
   if (has(body, Has.Tearable)) elements.prepareToAdd();
 }

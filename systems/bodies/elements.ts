@@ -50,7 +50,7 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   return copy;
 }
 
-/** Makes a reserved id a spring between two particles, at rest where the mesh is. The caller lists it. */
+/** Writes a spring between two particles, at rest where the mesh is, at a reserved id. The caller lists it and adds its entity. */
 export function writeSpring(
   state: State,
   body: BodyState,
@@ -73,7 +73,6 @@ export function writeSpring(
   Spring.family[entity] = family;
   Spring.weight[entity] = weight;
   Spring.tension[entity] = Spring.extension[entity] = 0;
-  syncSpringEntity(state, body, entity);
 }
 
 /** Adds a spring, and returns its entity. */
@@ -87,6 +86,7 @@ export function addSpring(
 ): number {
   const entity = state.elements.reserve(1);
   writeSpring(state, body, entity, a, b, family, weight);
+  syncSpringEntity(state, body, entity);
   const { Particle, Spring } = state.elements;
   const [from, to] = [a, b].map((end) =>
     tripleAt(Particle.position, 4 * (body.topology.firstParticle + end)),
@@ -98,6 +98,14 @@ export function addSpring(
   return entity;
 }
 
+/** Ids mostly come in long runs, and are much quicker to give back that way. */
+function releaseRuns({ elements }: State, ids: ArrayLike<number>): void {
+  for (let i = 0, run = 1; i < ids.length; i += run) {
+    for (run = 1; i + run < ids.length && ids[i + run] === ids[i] + run;) run++;
+    elements.release(ids[i], run);
+  }
+}
+
 function removeListed(
   state: State,
   list: IndexList,
@@ -106,11 +114,7 @@ function removeListed(
   const entities = list.view();
   const gone: number[] = [];
   list.keep((index) => !shouldRemove(entities[index], index) || gone.push(entities[index]) < 0);
-  // Ids mostly come in long runs, and are much quicker to give back that way.
-  for (let i = 0, run = 1; i < gone.length; i += run) {
-    for (run = 1; gone[i + run] === gone[i] + run;) run++;
-    state.elements.release(gone[i], run);
-  }
+  releaseRuns(state, gone);
 }
 
 export function removeSprings(
@@ -171,8 +175,11 @@ export function keepCells(
 export function releaseElements(state: State, { topology, record }: BodyState): void {
   record.constraints.holdsState = false;
   record.constraints.yielded = 0;
-  removeListed(state, topology.springs, () => true);
-  removeListed(state, topology.tetrahedra, () => true);
+  for (const list of [topology.springs, topology.tetrahedra]) {
+    const ids = list.view().slice();
+    list.length = 0;
+    releaseRuns(state, ids);
+  }
   if (topology.particleCapacity > 0)
     state.elements.release(topology.firstParticle, topology.particleCapacity);
   topology.particleCount = topology.particleCapacity = 0;

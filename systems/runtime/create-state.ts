@@ -30,6 +30,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     scheduling: { stages: builtInStages(kernels), lockstep: false, timings: {} },
     status,
     host: { world, pendingRemoval: new Set(), toDestroy: new Set(), toAnnounce: new Map(), deferring: false },
+    recentMeshes: [],
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [] },

@@ -9,6 +9,7 @@ import type { Heap } from '../../components/storage/heap.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import type { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import type { Tables } from '../../components/storage/tables.js';
+import type { RestMesh } from '../../components/topology.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
 import type { PairRecord } from '../../kernels/generated/records.js';
 import type { BodyState, Island, Proxy } from './records.js';
@@ -115,6 +116,8 @@ export interface State {
   // The links to the game.
   readonly host: Host;
   readonly restoreRegistry: RestoreRegistry;
+  /** The rest meshes that were last asked for, newest first, so that a game which spawns one again does not wait. */
+  readonly recentMeshes: RestMesh[];
   /** How handles reach this state. Disposal clears it, so that a handle which is kept does not keep the memory. */
   readonly reference: { state: State | undefined };
 

@@ -5,15 +5,18 @@ import {
   createWorld,
   entityExists,
   getAllEntities,
+  getEntityComponents,
   hasComponent,
   observe,
   onAdd,
+  onRemove,
   query,
   removeEntity,
   withVersioning,
 } from 'bitecs';
 import { expect, test } from 'vitest';
 import {
+  BulkEditor,
   countEntities,
   createEntity,
   createEntityWithId,
@@ -72,4 +75,46 @@ test('a guarded call completes although observers throw, and keeps the first err
   guardObservers(errors, () => addComponent(world, id, Tag));
   expect(hasComponent(world, id, Tag)).toBe(true);
   expect(errors).toEqual([new Error('observer')]);
+});
+
+test("edits in bulk leave a world as bitECS's own calls do", () => {
+  const [A, B, Tag] = [{ a: 1 }, { b: 1 }, { tag: 1 }];
+  const [quick, plain] = [createWorld(), createWorld()];
+  for (const world of [quick, plain])
+    for (const component of [A, B]) observe(world, onRemove(component), () => {});
+  const bulk = new BulkEditor(quick);
+  const view = (world) => [
+    ...[A, B].map((component) => ascending(query(world, [component]))),
+    ascending(getAllEntities(world)).map((id) => [id, new Set(getEntityComponents(world, id))]),
+    Array.from({ length: 70 }, (_, id) => [entityExists(world, id), hasComponent(world, id, Tag)]),
+  ];
+  for (let turn = 0; turn < 200; turn++) {
+    const first = 1 + ((turn * turn * 7) % 47);
+    const ids = Array.from({ length: (turn * 5) % 19 }, (_, i) => first + i);
+    const component = [A, B, undefined][turn % 3];
+    if (component) bulk.add(first, first + ids.length, component);
+    else bulk.remove(first, first + ids.length);
+    for (const id of ids) {
+      if (component) createEntityWithId(plain, id);
+      if (component) addComponent(plain, id, component);
+      else removeEntity(plain, id);
+    }
+    for (const world of [quick, plain]) {
+      if (entityExists(world, first + 1)) addComponent(world, first + 1, Tag);
+      removeEntity(world, first + 2);
+    }
+    if (turn % 4 === 0) expect(view(quick)).toEqual(view(plain));
+  }
+  expect(bulk.usable).toBe(true);
+});
+
+test.each([
+  ['an observer', (world, A) => observe(world, onAdd(A), () => {})],
+  ['a query', (world, A) => query(world, [A, {}])],
+])('edits in bulk stop once the game has %s', (_, act) => {
+  const [world, A] = [createWorld(), {}];
+  observe(world, onRemove(A), () => {});
+  const bulk = new BulkEditor(world);
+  act(world, A);
+  expect(bulk.usable).toBe(false);
 });

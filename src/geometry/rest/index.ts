@@ -57,6 +57,7 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
     cellStride: 3,
     vertices,
     inputCells,
+    inputColumns: mesh.points?.[0],
     columns,
     center,
     rest,

@@ -1,0 +1,31 @@
+/** Puts a body back as it was made. */
+import { Stale } from '../../components/schema.js';
+import { snapToSkin } from '../prepare/kinematics/skin.js';
+import type { BodyState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+import { buildElements, placeAtStart } from './build.js';
+
+/** A body that still has the elements it was built with keeps them, and what was cooked from them. Its record must be current. */
+export function resetBody(state: State, body: BodyState): void {
+  const { topology, record, cooking } = body;
+  if (topology.revision !== topology.builtRevision) {
+    buildElements(state, body);
+    return snapToSkin(state, body, true);
+  }
+  const { firstParticle: first, particleCount: count, springs } = topology;
+  const { Particle, Spring } = state.elements;
+  const { stale } = cooking;
+  const pinned = Particle.pinned.slice(first, first + count);
+  state.kernels.resetSolverState(record.address);
+  // A new body's springs start at exactly their rest length. They are consecutive entities.
+  Spring.extension.fill(0, springs.view()[0], springs.view()[0] + springs.length);
+  Particle.force.fill(0, 4 * first, 4 * (first + count));
+  Particle.pinned.fill(0, first, first + count);
+  topology.attachedPins.clear();
+  placeAtStart(state, body);
+  snapToSkin(state, body, true);
+  // Cooking the masses also stops the particles that are in no cell.
+  const same =
+    record.particles.absentCount === 0 && pinned.every((pin, p) => pin === Particle.pinned[first + p]);
+  cooking.stale = same ? stale : Math.max(stale, Stale.weights);
+}
