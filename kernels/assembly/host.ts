@@ -1,3 +1,3 @@
-/** What kernels import: the heap's methods of the same names. Only the main thread has them. */
+/** What kernels import: the heap's methods of the same names. A worker has the main thread `reserve`, and cannot `free`. */
 export declare function reserve(address: usize, bytes: usize, owner: usize): usize;
 export declare function free(address: usize): void;

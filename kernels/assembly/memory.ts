@@ -75,6 +75,32 @@ export function reserveRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): 
   );
 }
 
+/** A growing block starts with its size, in a header that keeps the rest aligned. */
+const HEADER: usize = 16;
+
+function grow(owner: usize, address: usize, bytes: usize): usize {
+  if (address && load<usize>(address - HEADER) >= bytes) return address;
+  const roomy = bytes + (bytes >> 2);
+  const block = hostReserve(address ? address - HEADER : 0, HEADER + roomy, owner);
+  store<usize>(block, roomy);
+  return block + HEADER;
+}
+
+/**
+ * As `reserveList`, for use during the substeps: it calls the host only when the list is full, since a worker then waits
+ * for the main thread. A list that is made by this must always be grown by this.
+ */
+// @inline
+export function growList<T, Owner>(owner: Owner, list: List<T>, count: u32): List<T> {
+  return changetype<List<T>>(grow(changetype<usize>(owner), changetype<usize>(list), count * sizeof<T>()));
+}
+
+/** As `growList`, for records. */
+// @inline
+export function growRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): Rows<T> {
+  return changetype<Rows<T>>(grow(changetype<usize>(owner), changetype<usize>(rows), count * offsetof<T>()));
+}
+
 /** A zeroed list, which the caller must `free`. */
 // @inline
 export function scratch<T>(count: u32): List<T> {

@@ -85,25 +85,17 @@ function runIsland(state: State, stages: readonly Stage[], island: Island): void
   }
 }
 
-/** Self-collision allocates and profiling reads the clock, and only the main thread can do either. */
-function needsMainThread({ settings }: State, { bodies }: Island): boolean {
-  return settings.profiling || bodies.length > 1 || bodies[0].record.contact.hasPairs;
-}
-
 function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): void {
-  const { pool } = state;
-  const islands = state.islands.awake;
-  for (const island of islands) {
-    if (needsMainThread(state, island)) continue;
-    finishEarly(state, island.bodies[0], ticksLeft === 1);
-    pool.add(island.record.address, island.substeps);
+  for (const island of state.islands.awake) {
+    // Only the main thread can read the clock.
+    if (state.settings.profiling) {
+      runIsland(state, stages, island);
+      continue;
+    }
+    for (const body of island.bodies) finishEarly(state, body, ticksLeft === 1);
+    state.pool.add(island.record.address, island.substeps);
   }
-  pool.begin(Program.substeps);
-  try {
-    for (const island of islands) if (needsMainThread(state, island)) runIsland(state, stages, island);
-  } finally {
-    pool.finish();
-  }
+  state.pool.run(Program.substeps);
 }
 
 /** Starts a `step()` or `advance()`. */

@@ -1,5 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { box, createSimulation } from '../../src/index.js';
+import { Pool } from '../../systems/runtime/threads/pool.js';
+import { Control } from '../../systems/runtime/threads/worker-source.js';
 import { level, steps } from '../support/sheets.js';
 
 afterEach(() => {
@@ -41,6 +43,29 @@ test('three threads give the same bits as one', async () => {
   const [one, three] = [await run(1), await run(3)];
   expect([one.threading, three.threading]).toEqual([{ threads: 1 }, { threads: 3 }]);
   expect(three.state).toEqual(one.state);
+});
+
+test('a worker runs bodies that touch, whose lists grow, to the same bits', async () => {
+  const play = async (threads) => {
+    const simulation = createSimulation({ threads });
+    await simulation.threading;
+    simulation.addCollider({ shape: 'plane' });
+    for (const y of [0.01, 0.04, 0.07])
+      simulation.addCloth({ mesh: level(16, [y, y, y]), selfCollision: true });
+    steps(simulation, 20);
+    const positions = simulation.bodies.map((body) => body.positions());
+    simulation.dispose();
+    return positions;
+  };
+  const alone = await play(1);
+  // The calling thread is late for every job, so the worker takes them all.
+  const prototype: any = Pool.prototype;
+  const { finish } = prototype;
+  vi.spyOn(prototype, 'finish').mockImplementation(function (this: any) {
+    while (Atomics.load(this.control, Control.waiting) > 0) this.serveRequests();
+    finish.call(this);
+  });
+  expect(await play(2)).toEqual(alone);
 });
 
 test('where memory cannot be shared, it says why and runs on one thread', async () => {

@@ -18,9 +18,9 @@ import {
   vector,
 } from '../math/vector';
 import { BLOCK, blockEnd } from './blocks';
+import { canPoke, GROWTH, stopCreep } from './features';
 import { localPosition } from './frame';
 import { cellsInTile, cellsUnder, gridOf, levelOf, pointAt, tileAt } from './heightfield';
-import { canPoke, GROWTH, stopCreep } from './features';
 import { clearanceOf, collideFeature, loadTriangle } from './triangle';
 
 /** Tries the loaded triangle, which sweeps this box, against the edge from a to b. The wings are as a mesh's. */

@@ -8,7 +8,7 @@ import { ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { dots, xs, ys, zs } from '../math/lanes';
 import { add, addProduct, div, greater, lesser, mul, splat, sub, zero } from '../math/vector';
-import { List, next, reserveList } from '../memory';
+import { growList, List, next } from '../memory';
 
 /** Stands in for a zero divisor, small enough for the fourth power of a length. */
 const LEAST: f32 = 1e-30;
@@ -28,7 +28,7 @@ export const SEPARATION: u32 = 6;
 
 export function reserveBatch(owner: BodyRecord): ClosestPointBatch {
   const bytes = u32(offsetof<ClosestPointBatch>() + (SEPARATION + 1) * offsetof<Vectors>());
-  return changetype<ClosestPointBatch>(reserveList(owner, changetype<List<u8>>(0), bytes));
+  return changetype<ClosestPointBatch>(growList(owner, changetype<List<u8>>(0), bytes));
 }
 
 // @inline

@@ -6,7 +6,7 @@
 import { ContactPair } from '../layout/contact-pair';
 import { SpatialHash } from '../layout/search';
 import { add, greater, lane0, lane1, lane2, lesser, mul, splat, sub, sum, zero } from '../math/vector';
-import { reserveList, reserveRows } from '../memory';
+import { growList, growRows } from '../memory';
 
 /** A cell's side over the mean side of a box. */
 const CELL_SIZE: f32 = 2.5;
@@ -27,8 +27,8 @@ const RUN: u32 = 512;
 
 /** Empties the grid, and makes room for `count` boxes. */
 export function clearHash<Owner>(owner: Owner, hash: SpatialHash, count: u32): void {
-  hash.boxes = reserveRows(owner, hash.boxes, count);
-  hash.features = reserveList(owner, hash.features, count);
+  hash.boxes = growRows(owner, hash.boxes, count);
+  hash.features = growList(owner, hash.features, count);
   hash.count = 0;
 }
 
@@ -123,15 +123,15 @@ function enter(hash: SpatialHash, writing: bool): void {
 
 /** Sorts the boxes into buckets, and returns how many buckets there are. */
 function fillBuckets<Owner>(owner: Owner, hash: SpatialHash, lower: v128, upper: v128): u32 {
-  hash.steps = reserveRows(owner, hash.steps, hash.count);
+  hash.steps = growRows(owner, hash.steps, hash.count);
   const entries = fitCells(hash, lower, upper);
   hash.bucketShift = clz<u32>((entries >> 2) | 1);
   const buckets: u32 = 1 << (32 - hash.bucketShift);
   hash.stride = entries + 16;
-  hash.entryFeatures = reserveList(owner, hash.entryFeatures, entries);
-  hash.entryCells = reserveList(owner, hash.entryCells, entries);
-  hash.entryBounds = reserveList(owner, hash.entryBounds, 6 * hash.stride);
-  const ends = (hash.ends = reserveList(owner, hash.ends, 2 * buckets));
+  hash.entryFeatures = growList(owner, hash.entryFeatures, entries);
+  hash.entryCells = growList(owner, hash.entryCells, entries);
+  hash.entryBounds = growList(owner, hash.entryBounds, 6 * hash.stride);
+  const ends = (hash.ends = growList(owner, hash.ends, 2 * buckets));
   ends.fillBytes(0, 2 * buckets);
   enter(hash, false);
   for (let list: u32 = 0, start: u32 = 0; list < 2 * buckets; list++) {
@@ -191,7 +191,7 @@ export function findOverlaps(
   found: (pair: ContactPair, hash: SpatialHash) => bool,
 ): void {
   const buckets = fillBuckets(pair.owner, hash, hash.lower, hash.upper);
-  hash.overlaps = reserveList(pair.owner, hash.overlaps, 2 * LONGEST_RUN);
+  hash.overlaps = growList(pair.owner, hash.overlaps, 2 * LONGEST_RUN);
   hash.overlapCount = 0;
   const oneSet = hash.firstCount === hash.count;
   for (let bucket: u32 = 0, start: u32 = 0; bucket < buckets; bucket++) {

@@ -1,14 +1,14 @@
 /** A solid's vertex normals, which tell its outside from its inside. */
 import { BodyRecord } from '../layout/body';
 import { add, cross, normalize, sub, zero } from '../math/vector';
-import { reserveList } from '../memory';
+import { growList } from '../memory';
 
 /** Makes a solid's `normals` current, at most once a tick. */
 export function updateContactNormals(body: BodyRecord): void {
   const contact = body.contact;
   if (contact.hasNormals) return;
   contact.hasNormals = true;
-  const normals = (contact.normals = reserveList(body, contact.normals, body.particles.count));
+  const normals = (contact.normals = growList(body, contact.normals, body.particles.count));
   const triangles = body.surface.triangles;
   const vertices = contact.vertices;
   for (let i: u32 = 0; i < contact.vertexCount; i++) normals[vertices[i]] = zero();

@@ -4,7 +4,7 @@
  */
 import { ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
-import { reserveList, reserveRows, Rows } from '../memory';
+import { growList, growRows, Rows } from '../memory';
 import { particlesOf, setParticles } from './candidates';
 
 enum Key {
@@ -44,8 +44,8 @@ export function sortCandidates(pair: ContactPair): void {
   const owner = pair.owner;
   const mask: u32 =
     u32.MAX_VALUE >> clz<u32>(max<u32>(pair.first.particles.count, pair.second.particles.count));
-  owner.contact.places = reserveList(owner, owner.contact.places, mask + 1);
-  const spare = (owner.contact.spare = reserveRows(owner, owner.contact.spare, pair.count));
+  owner.contact.places = growList(owner, owner.contact.places, mask + 1);
+  const spare = (owner.contact.spare = growRows(owner, owner.contact.spare, pair.count));
   if (pair.kind !== ContactKind.particles) {
     sortBy(pair, pair.candidates, spare, Key.d, mask);
     sortBy(pair, spare, pair.candidates, Key.b, mask);

@@ -3,7 +3,7 @@ import { SelfCollision } from '../../../components/enums';
 import { BodyRecord, isSolid } from '../layout/body';
 import { ContactKind, contactPairsOf, ContactScope } from '../layout/contact-pair';
 import { vector } from '../math/vector';
-import { reserveRows } from '../memory';
+import { growRows } from '../memory';
 
 /**
  * How fast an overlap shrinks at most, in m/s. Particles must be quick, or layers under a blow sink through one
@@ -35,7 +35,7 @@ function addPair(
   const contact = owner.contact;
   if (contact.pairCount === contact.pairCapacity) {
     contact.pairCapacity += 3 + (contact.pairCapacity >> 1);
-    contact.pairs = changetype<usize>(reserveRows(owner, contactPairsOf(contact), contact.pairCapacity));
+    contact.pairs = changetype<usize>(growRows(owner, contactPairsOf(contact), contact.pairCapacity));
   }
   const pair = contactPairsOf(contact)[contact.pairCount++];
   pair.offset = vector(

@@ -20,7 +20,7 @@ import {
   sums,
   zero,
 } from '../math/vector';
-import { List, NONE, reserveList, reserveRows, Rows } from '../memory';
+import { growList, growRows, List, NONE, Rows } from '../memory';
 import { padCandidates } from './candidates';
 import { reserveBatch } from './closest';
 import { clearHash, findOverlaps } from './hash';
@@ -177,8 +177,8 @@ function filter(pair: ContactPair, hash: SpatialHash): bool {
   const needed = pair.count + hash.overlapCount + 4;
   if (needed > pair.capacity) {
     pair.capacity = needed + (needed >> 2);
-    pair.candidates = reserveRows(pair.owner, pair.candidates, pair.capacity);
-    pair.touching = reserveList(pair.owner, pair.touching, pair.capacity);
+    pair.candidates = growRows(pair.owner, pair.candidates, pair.capacity);
+    pair.touching = growList(pair.owner, pair.touching, pair.capacity);
   }
   if (pair.kind === ContactKind.particles) filterParticles(pair, hash);
   else if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, hash);
@@ -201,7 +201,7 @@ export function findCandidates(pair: ContactPair): void {
   const second = pair.second;
   const contact = owner.contact;
   if (!contact.hash) {
-    contact.hash = reserveRows(owner, changetype<Rows<SpatialHash>>(0), 1)[0];
+    contact.hash = growRows(owner, changetype<Rows<SpatialHash>>(0), 1)[0];
     contact.batch = reserveBatch(owner);
   }
   const hash = contact.hash;

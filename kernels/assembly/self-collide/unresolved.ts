@@ -5,7 +5,7 @@
 import { ContactKind, ContactPair, UnresolvedContact } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
 import { add, addProduct, dot, mul, scale, spread0, spread1, spread2, spread3, sub } from '../math/vector';
-import { List, reserveRows } from '../memory';
+import { growRows, List } from '../memory';
 import { correction, distribute, movesOf } from './response';
 
 /** What is left of the speed of recovery once the substep is over, in m/s. */
@@ -26,7 +26,7 @@ export function addUnresolved(
 ): void {
   if (pair.unresolvedCount === pair.unresolvedCapacity) {
     pair.unresolvedCapacity += 16 + (pair.unresolvedCapacity >> 1);
-    pair.unresolved = reserveRows(pair.owner, pair.unresolved, pair.unresolvedCapacity);
+    pair.unresolved = growRows(pair.owner, pair.unresolved, pair.unresolvedCapacity);
   }
   pair.owner.contact.unresolved = true;
   const contact = pair.unresolved[pair.unresolvedCount];

@@ -6,7 +6,7 @@ import type { Heap } from '../../../components/storage/heap.js';
 import type { Kernels } from '../../../kernels/generated/exports.js';
 import { spawn } from './spawn.js';
 import type { Spawned } from './spawn.js';
-import { Control } from './worker-source.js';
+import { Control, Request } from './worker-source.js';
 
 /** A kernel that takes a record, such as an island's, and the index of the substep. */
 export type SubstepKernel = (record: number, substep: number) => void;
@@ -22,11 +22,13 @@ export class Pool {
   private readonly heap: Heap;
   private readonly programs: Programs;
   private readonly kernels: SubstepKernel[][];
-  private control = new Int32Array(Control.words) as Int32Array;
+  private control = new Int32Array(Control.requests) as Int32Array;
   private workers: Spawned[] = [];
   private jobs = 0;
   private capacity = 0;
   private count = 0;
+  /** What the heap threw at a worker's request. */
+  private refusal: Error | undefined;
 
   constructor(heap: Heap, kernels: Kernels, programs: Programs) {
     this.heap = heap;
@@ -37,9 +39,10 @@ export class Pool {
   /** Starts workers over the heap, which must be shared. Each joins in as soon as it is up. */
   async startWorkers(count: number, module: WebAssembly.Module): Promise<void> {
     this.hasWorkers = true;
-    this.control = new Int32Array(new SharedArrayBuffer(4 * Control.words));
+    this.control = new Int32Array(new SharedArrayBuffer(4 * (Control.requests + count * Request.words)));
     const setup = { module, memory: this.heap.memory, control: this.control, programs: this.programs };
-    for (let i = 0; i < count; i++) this.workers.push(spawn(setup));
+    for (let i = 0; i < count; i++)
+      this.workers.push(spawn({ ...setup, request: Control.requests + i * Request.words }));
     await Promise.all(this.workers.map(({ ready }) => ready));
   }
 
@@ -60,8 +63,8 @@ export class Pool {
     this.heap.u32[at + 1] = times;
   }
 
-  /** Hands the queued jobs to the workers. The main thread may do other work before it calls `finish`. */
-  begin(program: number): void {
+  /** Hands the queued jobs to the workers. */
+  private begin(program: number): void {
     const { control, count } = this;
     this.count = 0;
     control[Control.jobs] = this.jobs;
@@ -73,8 +76,29 @@ export class Pool {
     Atomics.notify(control, Control.round);
   }
 
+  /** Reserves the blocks that workers are waiting for. Where a block lies changes no result. */
+  private serveRequests(): void {
+    const { control } = this;
+    for (let at = Control.requests; at < control.length; at += Request.words) {
+      if (!Atomics.load(control, at + Request.pending)) continue;
+      try {
+        const bytes = control[at + Request.bytes] >>> 0;
+        control[at + Request.address] = this.heap.reserve(
+          control[at + Request.address],
+          bytes,
+          control[at + Request.owner],
+        );
+      } catch (error) {
+        control[at + Request.address] = 0;
+        this.refusal = error as Error;
+      }
+      Atomics.store(control, at + Request.pending, 0);
+      Atomics.notify(control, at + Request.pending);
+    }
+  }
+
   /** Takes jobs until none is left, and waits for the workers' last ones. */
-  finish(): void {
+  private finish(): void {
     const { control } = this;
     const program = this.kernels[control[Control.program]];
     let done = 0;
@@ -83,15 +107,21 @@ export class Pool {
         done++;
         const address = this.heap.u32[(this.jobs >>> 2) + 2 * job];
         const times = this.heap.u32[(this.jobs >>> 2) + 2 * job + 1];
-        for (let i = 0; i < times; i++) for (let k = 0; k < program.length; k++) program[k](address, i);
+        for (let i = 0; i < times; i++) {
+          for (let k = 0; k < program.length; k++) program[k](address, i);
+          this.serveRequests();
+        }
       }
     } finally {
       // Jobs are left untaken only if a kernel trapped. A page's main thread may not block, so it spins, for one job at
       // most.
       done += Math.max(0, Atomics.exchange(control, Control.waiting, 0));
-      while (Atomics.load(control, Control.unfinished) > done);
+      while (Atomics.load(control, Control.unfinished) > done) this.serveRequests();
     }
-    if (Atomics.exchange(control, Control.failed, 0)) throw new Error('A Billow kernel trapped on a worker');
+    if (!Atomics.exchange(control, Control.failed, 0)) return;
+    const error = this.refusal ?? new Error('A Billow kernel trapped on a worker');
+    this.refusal = undefined;
+    throw error;
   }
 
   run(program: number): void {

@@ -12,23 +12,46 @@ export const Control = {
   jobs: 3,
   program: 4,
   failed: 5,
-  words: 6,
+  /** Where each worker's request starts. */
+  requests: 6,
+} as const;
+
+/** The words in which a worker asks the main thread, which alone may allocate, to reserve a block. */
+export const Request = {
+  /** 1 from when the worker asks until the main thread has answered. */
+  pending: 0,
+  /** The block to grow, and then the answer: 0 if there is no memory. */
+  address: 1,
+  bytes: 2,
+  owner: 3,
+  words: 4,
 } as const;
 
 export interface WorkerSetup {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   control: Int32Array;
+  /** Where in `control` this worker's request starts. */
+  request: number;
   /** Each program is a list of kernels' names. */
   programs: readonly (readonly string[])[];
 }
 
-/** The same in a browser's worker and in Node's. Allocation belongs to the main thread, so here it traps. */
+/** The same in a browser's worker and in Node's. `grow(0)` makes this thread see memory that another has added. */
 export const WORKER_SOURCE = `
 const port = typeof postMessage === 'function' ? globalThis : process.getBuiltinModule('worker_threads').parentPort;
-port.addEventListener('message', ({ data: { module, memory, control, programs } }) => {
+port.addEventListener('message', ({ data: { module, memory, control, request, programs } }) => {
   const refuse = () => { throw new Error('A worker cannot allocate'); };
-  const { exports } = new WebAssembly.Instance(module, { env: { memory }, host: { reserve: refuse, free: refuse } });
+  const reserve = (address, bytes, owner) => {
+    control[request + ${Request.address}] = address;
+    control[request + ${Request.bytes}] = bytes;
+    control[request + ${Request.owner}] = owner;
+    Atomics.store(control, request, 1);
+    while (Atomics.load(control, request)) Atomics.wait(control, request, 1);
+    memory.grow(0);
+    return control[request + ${Request.address}] || refuse();
+  };
+  const { exports } = new WebAssembly.Instance(module, { env: { memory }, host: { reserve, free: refuse } });
   const kernels = programs.map((names) => names.map((name) => exports[name]));
   let words = new Uint32Array(0);
   port.postMessage('ready');
