@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { ColliderGeometry } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
+import { boundsOf } from '../../components/math/points.js';
 import { cross, dot, minus } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { memberNames } from '../../components/schema.js';
@@ -173,18 +174,13 @@ export function writeColliderSettings(
   for (const name of ['velocity', 'angularVelocity'] as const)
     Anchor[name].set(settings[name] ?? [], 3 * slot);
 
-  if (!settings.mesh || settings.mesh !== collider.mesh) {
-    const points = extremes(settings);
-    Collider.lower.fill(Infinity, 3 * slot, 3 * slot + 3);
-    Collider.upper.fill(-Infinity, 3 * slot, 3 * slot + 3);
-    for (let i = 0; i < points.length; i++) {
-      const at = 3 * slot + (i % 3);
-      Collider.lower[at] = Math.min(Collider.lower[at], points[i]);
-      Collider.upper[at] = Math.max(Collider.upper[at], points[i]);
-    }
+  const replaced = settings.mesh !== collider.mesh || settings.heights !== collider.heights;
+  if (replaced || !settings.mesh) {
+    const box = boundsOf(extremes(settings));
+    Collider.lower.set(box.slice(0, 3), 3 * slot);
+    Collider.upper.set(box.slice(3), 3 * slot);
   }
-  if (settings.mesh !== collider.mesh || settings.heights !== collider.heights)
-    restoreRegistry.geometries.retire(collider);
+  if (replaced) restoreRegistry.geometries.retire(collider);
   collider.mesh = settings.mesh;
   collider.heights = settings.heights;
   collider.revision++;

@@ -2,14 +2,21 @@
 import { Shape } from '../../components/enums.js';
 import { cross, dot, minus, norm, plus, times, tripleAt, unit } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
-import { FacetRecord, FeatureRecord } from '../../kernels/generated/records.js';
+import { FeatureRecord } from '../../kernels/generated/records.js';
 import type { ColliderRecord } from '../../kernels/generated/records.js';
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { surfaceOf } from './feature-edges.js';
-import type { Feature, Surface } from './feature-edges.js';
 import { cookHeightfield } from './heightfield.js';
-import { buildHierarchy, ITEM_WIDTH } from './hierarchy.js';
+
+/** As `FeatureRecord` in the kernels. */
+interface Feature {
+  a: Triple;
+  b: Triple;
+  inward: [Triple, Triple];
+  radius: number;
+  bend: number;
+  curvature: number;
+}
 
 /** Corner i of a box is on the upper side of axis k where bit k of i is set. */
 const BOX_TRIANGLES = [
@@ -47,49 +54,21 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
   return [...rims, rounded([0, -half, 0], [0, half, 0], radius, [0, 10, 0])];
 }
 
-function polyhedronFeatures(positions: number[], indices: number[]): Feature[] {
-  return surfaceOf({ positions: new Float64Array(positions), indices: new Uint32Array(indices) }).features;
-}
-
-function convexFeatures(shape: number, radius: number, upper: Triple, vertices: Triple[]): Feature[] {
+function roundFeatures(shape: number, radius: number, upper: Triple): Feature[] {
   if (shape === Shape.sphere) return [rounded(NOWHERE, NOWHERE, radius)];
   if (shape === Shape.cylinder) return cylinderFeatures(radius, upper[1]);
-  if (shape === Shape.tetrahedron) return polyhedronFeatures(vertices.flat(), TETRAHEDRON_TRIANGLES);
-  if (shape === Shape.box) {
-    const corners = Array.from({ length: 8 }, (_, i) =>
-      upper.map((part, k) => ((i >> k) & 1 ? part : -part)),
-    );
-    return polyhedronFeatures(corners.flat(), BOX_TRIANGLES);
-  }
   if (shape === Shape.plane || shape === Shape.heightfield) return [];
   const top: Triple = [0, Math.max(0, upper[1] - radius), 0];
   const bottom = times(top, -1);
   return [rounded(top, top, radius), rounded(bottom, bottom, radius), rounded(bottom, top, radius)];
 }
 
-function writeItem(items: Float32Array, index: number, points: Triple[], cover: number): void {
-  for (let k = 0, at = ITEM_WIDTH * index; k < 3; k++, at++) {
-    items[at] = Math.min(points[0][k], points[1][k], points[points.length - 1][k]) - cover;
-    items[at + 3] = Math.max(points[0][k], points[1][k], points[points.length - 1][k]) + cover;
-  }
-}
-
 function writeFeatures(record: ColliderRecord, features: Feature[]): void {
   const { heap } = record;
-  const items = new Float32Array(ITEM_WIDTH * features.length);
-  features.forEach(({ a, b, radius, bend, curvature }, i) => {
-    writeItem(items, i, [a, b], radius);
-    items[ITEM_WIDTH * i + 6] = bend;
-    items[ITEM_WIDTH * i + 7] = curvature;
-  });
-  const { order, nodes, nodeCount } = buildHierarchy(heap, record.address, items);
-  record.featureNodes = nodes;
-  record.featureNodeCount = nodeCount;
   record.featureCount = features.length;
   record.features = heap.allocate(features.length * FeatureRecord.BYTES, record.address);
   const row = new FeatureRecord(heap, record.features);
-  for (const index of order) {
-    const { a, b, inward, radius, bend, curvature } = features[index];
+  for (const { a, b, inward, radius, bend, curvature } of features) {
     row.setA(...a);
     row.setB(...b);
     row.setInward0(...inward[0]);
@@ -102,29 +81,18 @@ function writeFeatures(record: ColliderRecord, features: Feature[]): void {
   }
 }
 
-function writeFacets(record: ColliderRecord, { points, corners, closed }: Surface): void {
-  const { heap } = record;
-  const count = corners.length / 3;
-  const facetAt = (i: number): Triple[] => [
-    points[corners[3 * i]],
-    points[corners[3 * i + 1]],
-    points[corners[3 * i + 2]],
-  ];
-  const items = new Float32Array(ITEM_WIDTH * count);
-  for (let i = 0; i < count; i++) writeItem(items, i, facetAt(i), 0);
-  const { order, nodes, nodeCount } = buildHierarchy(heap, record.address, items);
-  record.closed = closed;
-  record.facetNodes = nodes;
-  record.facetNodeCount = nodeCount;
-  record.facets = heap.allocate(count * FacetRecord.BYTES, record.address);
-  const row = new FacetRecord(heap, record.facets);
-  for (const index of order) {
-    const [a, b, c] = facetAt(index);
-    row.setA(...a);
-    row.setB(...b);
-    row.setC(...c);
-    row.address += FacetRecord.BYTES;
-  }
+function writeTriangles(
+  { heap, kernels }: State,
+  record: ColliderRecord,
+  positions: ArrayLike<number>,
+  indices: ArrayLike<number>,
+): void {
+  const points = heap.allocate(4 * (positions.length + indices.length), record.address);
+  const corners = points + 4 * positions.length;
+  heap.f32.set(positions, points >>> 2);
+  heap.u32.set(indices, corners >>> 2);
+  kernels.cookTriangles(record.address, points, positions.length / 3, corners, indices.length);
+  heap.free(points);
 }
 
 function writeTetrahedron(record: ColliderRecord, corners: Triple[]): void {
@@ -167,7 +135,8 @@ function meanSquares(
   });
 }
 
-export function cookShape({ tables, heap }: State, { record, slot, mesh, heights }: ColliderState): void {
+export function cookShape(state: State, { record, slot, mesh, heights }: ColliderState): void {
+  const { tables, heap, kernels } = state;
   const { Collider } = tables;
   for (const block of [
     record.features,
@@ -178,6 +147,7 @@ export function cookShape({ tables, heap }: State, { record, slot, mesh, heights
   ])
     heap.free(block);
   record.heightfield = record.facets = record.facetNodes = record.facetNodeCount = 0;
+  record.features = record.featureNodes = record.featureNodeCount = 0;
   record.closed = false;
   const shape = (record.shape = Collider.shape[slot]);
   const radius = (record.radius = Collider.radius[slot]);
@@ -190,14 +160,16 @@ export function cookShape({ tables, heap }: State, { record, slot, mesh, heights
   if (shape === Shape.tetrahedron) writeTetrahedron(record, vertices);
   if (heights) cookHeightfield(record, heights, Collider.points[2 * slot], upper);
 
-  const surface = mesh && surfaceOf(mesh);
-  const features = surface?.features ?? convexFeatures(shape, radius, upper, vertices);
-  if (surface) writeFacets(record, surface);
-  writeFeatures(record, features);
-  record.extent = features.reduce(
-    (most, feature) => Math.max(most, norm(feature.a) + (feature.a === feature.b ? feature.radius : 0)),
-    heights ? norm(upper) : 0,
-  );
+  if (mesh) writeTriangles(state, record, mesh.positions, mesh.indices);
+  else if (shape === Shape.tetrahedron) writeTriangles(state, record, vertices.flat(), TETRAHEDRON_TRIANGLES);
+  else if (shape === Shape.box) {
+    const corners = Array.from({ length: 8 }, (_, i) =>
+      upper.map((part, k) => ((i >> k) & 1 ? part : -part)),
+    );
+    writeTriangles(state, record, corners.flat(), BOX_TRIANGLES);
+  } else writeFeatures(record, roundFeatures(shape, radius, upper));
+  record.extent = heights ? norm(upper) : 0;
+  kernels.cookFeatures(record.address);
   const [x, y, z] = meanSquares(shape, radius, lower, upper, vertices).map((square) =>
     Math.max(square, 1e-14),
   );

@@ -9,11 +9,13 @@ import {
   lane0,
   lane1,
   lane2,
+  length,
   lesser,
   normalize,
   scale,
   splat,
   sub,
+  sum,
   transform,
   vector,
 } from '../math/vector';
@@ -22,6 +24,12 @@ import { canPoke, GROWTH, stopCreep } from './features';
 import { localPosition } from './frame';
 import { cellsInTile, cellsUnder, gridOf, levelOf, pointAt, tileAt } from './heightfield';
 import { clearanceOf, collideFeature, loadTriangle } from './triangle';
+
+/** Whether a bend of this many radians can poke, if the next is a cell away. */
+// @inline
+function isSharp(pair: PairRecord, bend: f32): bool {
+  return canPoke(pair, bend, bend * sum(pair.collider.heightfield.inverseSpacing));
+}
 
 /** Tries the loaded triangle, which sweeps this box, against the edge from a to b. The wings are as a mesh's. */
 function collideEdge(
@@ -44,7 +52,7 @@ function collideEdge(
   feature.inward0 = normalize(cross(outward, along));
   feature.inward1 = normalize(cross(cross(along, sub(right, a)), along));
   feature.isCorner = 0;
-  collideFeature(pair, feature);
+  if (isSharp(pair, length(add(feature.inward0, feature.inward1)))) collideFeature(pair, feature);
 }
 
 /** The same for point (i, j), the two edges that start there, and its cell's diagonal. */
@@ -83,12 +91,11 @@ function collideCell(pair: PairRecord, lower: v128, upper: v128, i: i32, j: i32)
 /** Whether something in these cells could poke into the box. If `solving`, tries the loaded triangle against all that could. */
 function visit(pair: PairRecord, lower: v128, upper: v128, cells: v128, level: i32, solving: bool): bool {
   const field = pair.collider.heightfield;
-  const curvature = lane0(field.inverseSpacing) + lane2(field.inverseSpacing);
   const tiles = i32x4.shr_s(cells, level);
   for (let j = i32x4.extract_lane(tiles, 1); j <= i32x4.extract_lane(tiles, 3); j++) {
     for (let i = i32x4.extract_lane(tiles, 0); i <= i32x4.extract_lane(tiles, 2); i++) {
       const tile = tileAt(field, level, i, j);
-      if (!(tile.top >= lane1(lower) && canPoke(pair, tile.bend, tile.bend * curvature))) continue;
+      if (!(tile.top >= lane1(lower) && isSharp(pair, tile.bend))) continue;
       if (level > 0) {
         if (visit(pair, lower, upper, cellsInTile(cells, level, i, j), level - 1, solving)) return true;
       } else if (solving) collideCell(pair, lower, upper, i, j);
