@@ -19,6 +19,7 @@ export { cutBody } from './solve/tear/cut';
 export { isOverloaded, tearBody } from './solve/tear/tear';
 
 export { collide, collideAfterSelfCollide, reserveCollideState } from './collide/index';
+export { cookQuadtree } from './collide/cook-heightfield';
 export { cookFeatures } from './collide/cook-hierarchy';
 export { cookTriangles } from './collide/cook-mesh';
 export { findExits } from './collide/inside-mesh';

@@ -2,11 +2,10 @@
 import { Shape } from '../../components/enums.js';
 import { cross, dot, minus, norm, plus, times, tripleAt, unit } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
-import { FeatureRecord } from '../../kernels/generated/records.js';
+import { FeatureRecord, HeightfieldRecord } from '../../kernels/generated/records.js';
 import type { ColliderRecord } from '../../kernels/generated/records.js';
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { cookHeightfield } from './heightfield.js';
 
 /** As `FeatureRecord` in the kernels. */
 interface Feature {
@@ -95,6 +94,27 @@ function writeTriangles(
   heap.free(points);
 }
 
+/** `upper` is the corner of its box. */
+function writeHeightfield(
+  { heap, kernels }: State,
+  record: ColliderRecord,
+  heights: Float64Array,
+  columns: number,
+  upper: Triple,
+): void {
+  const field = new HeightfieldRecord(heap, heap.allocate(HeightfieldRecord.BYTES, record.address));
+  record.heightfield = field.address;
+  field.lastI = columns - 1;
+  field.lastJ = heights.length / columns - 1;
+  const [x, z] = [(2 * upper[0]) / field.lastI, (2 * upper[2]) / field.lastJ];
+  field.setOrigin(-upper[0], 0, -upper[2]);
+  field.setSpacing(x, 0, z);
+  field.setInverseSpacing(1 / x, 0, 1 / z);
+  field.heights = heap.allocate(4 * heights.length, field.address);
+  heap.f32.set(heights, field.heights >>> 2);
+  kernels.cookQuadtree(field.address);
+}
+
 function writeTetrahedron(record: ColliderRecord, corners: Triple[]): void {
   for (const index of [0, 1, 2, 3] as const) {
     const [apex, a, b, c] = corners.map((_, k) => corners[(index + k) % 4]);
@@ -158,7 +178,7 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
   record.setUpper(...upper);
   if (shape === Shape.plane) record.setFace0(...tripleAt(Collider.normal, 3 * slot));
   if (shape === Shape.tetrahedron) writeTetrahedron(record, vertices);
-  if (heights) cookHeightfield(record, heights, Collider.points[2 * slot], upper);
+  if (heights) writeHeightfield(state, record, heights, Collider.points[2 * slot], upper);
 
   if (mesh) writeTriangles(state, record, mesh.positions, mesh.indices);
   else if (shape === Shape.tetrahedron) writeTriangles(state, record, vertices.flat(), TETRAHEDRON_TRIANGLES);

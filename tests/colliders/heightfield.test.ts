@@ -131,6 +131,19 @@ test('what starts below the surface comes up', () => {
   expect(lowest(hills, pointsOf(cloth))).toBeCloseTo(THICKNESS, 3);
 });
 
+test.each([
+  ['a spike', (x: number, z: number) => (Math.hypot(x, z) < 0.01 ? 0.06 : 0)],
+  ['a ridge', (x: number) => (Math.abs(x) < 0.01 ? 0.06 : 0)],
+])('cloth that starts with %s through it, between its particles, is lifted off', (_, height) => {
+  const def = ground([2, 2], [41, 3], height);
+  const simulation = createSimulation();
+  simulation.addCollider(def);
+  const cloth = addSheet(simulation, 0.6, 4, 0.01, { position: [0.03, 0, 0.01] });
+  expect(lowest(def, samplesOf(cloth, 16))).toBeLessThan(-0.03);
+  run(simulation, 1.5);
+  expect(lowest(def, samplesOf(cloth, 16))).toBeGreaterThan(0);
+});
+
 test('cloth hangs down the sides at a corner, and falls past beside it', () => {
   const simulation = createSimulation();
   simulation.addCollider({ ...ground([2, 2], [5, 5], () => 0), friction: 4 });

@@ -1,5 +1,6 @@
 /** Keeps a height field's peaks and ridges from poking through triangles. It stores no features: they are made as needed. */
 import { PairRecord } from '../layout/collider';
+import { FeatureRecord } from '../layout/shape';
 import { boxesApart } from '../math/box';
 import {
   add,
@@ -11,24 +12,85 @@ import {
   lane2,
   length,
   lesser,
+  mix,
+  mul,
   normalize,
   scale,
   splat,
   sub,
   sum,
+  sums,
   transform,
   vector,
+  zero,
 } from '../math/vector';
 import { BLOCK, blockEnd } from './blocks';
 import { canPoke, GROWTH, stopCreep } from './features';
 import { localPosition } from './frame';
 import { cellsInTile, cellsUnder, gridOf, levelOf, pointAt, tileAt } from './heightfield';
-import { clearanceOf, collideFeature, loadTriangle } from './triangle';
+import { clearanceOf, collideFeature, loadTriangle, pushPoint } from './triangle';
 
 /** Whether a bend of this many radians can poke, if the next is a cell away. */
 // @inline
 function isSharp(pair: PairRecord, bend: f32): bool {
   return canPoke(pair, bend, bend * sum(pair.collider.heightfield.inverseSpacing));
+}
+
+/** Twice the signed area of a triangle seen from above. */
+function planArea(a: v128, b: v128, c: v128): f32 {
+  return lane1(cross(sub(b, a), sub(c, a)));
+}
+
+/**
+ * Lifts the loaded triangle's point at `weights` if it is under the ground at `top`. Contact alone would leave a peak
+ * through it that was there from the start.
+ */
+function lift(pair: PairRecord, top: v128, weights: v128): void {
+  const depth = lane1(sub(top, transform(pair.local0, pair.local1, pair.local2, weights)));
+  if (!(depth > 0)) return;
+  pair.weights = weights;
+  pushPoint(pair, peakAt(pair, top), vector(0, 1, 0), depth + clearanceOf(pair));
+}
+
+/** Lifts the loaded triangle where its edges pass under the edge from a to b. */
+function liftOverEdge(pair: PairRecord, a: v128, b: v128): void {
+  for (let k = 0; k < 3; k++) {
+    const from = k === 0 ? pair.local0 : k === 1 ? pair.local1 : pair.local2;
+    const to = k === 0 ? pair.local1 : k === 1 ? pair.local2 : pair.local0;
+    const before = planArea(a, b, from);
+    const turn = before - planArea(a, b, to);
+    const t = before / turn;
+    if (!(t > 0 && t < 1)) continue;
+    const along = -planArea(from, to, a) / turn;
+    const weights = k === 0 ? vector(1 - t, t, 0) : k === 1 ? vector(0, 1 - t, t) : vector(t, 0, 1 - t);
+    if (along >= 0 && along <= 1) lift(pair, mix(a, b, along), weights);
+  }
+}
+
+function peakAt(pair: PairRecord, point: v128): FeatureRecord {
+  const feature = pair.body.collide.madeFeature[0];
+  feature.a = feature.b = point;
+  feature.inward0 = feature.inward1 = vector(0, -1, 0);
+  feature.isCorner = 1;
+  return feature;
+}
+
+/** Whether the loaded triangle stays clear above a plane through an edge: the one that is most nearly parallel to it. */
+// @inline
+function clearsEdge(pair: PairRecord, a: v128, along: v128): bool {
+  const normal = cross(sub(pair.local1, pair.local0), sub(pair.local2, pair.local0));
+  const across = cross(along, cross(normal, along));
+  const up = lane1(across) < 0 ? f32x4.neg(across) : across;
+  const ends = sums(
+    mul(up, sub(pair.local0, a)),
+    mul(up, sub(pair.local1, a)),
+    mul(up, sub(pair.local2, a)),
+    zero(),
+  );
+  const moves = sums(mul(up, pair.motion0), mul(up, pair.motion1), mul(up, pair.motion2), zero());
+  return (
+    (i32x4.bitmask(f32x4.gt(lesser(ends, sub(ends, moves)), splat(clearanceOf(pair) * length(up)))) & 7) === 7
+  );
 }
 
 /** Tries the loaded triangle, which sweeps this box, against the edge from a to b. The wings are as a mesh's. */
@@ -45,40 +107,50 @@ function collideEdge(
   const along = sub(b, a);
   const outward = cross(along, sub(left, a));
   // A flat or hollow edge cannot poke.
-  if (!(dot(outward, sub(right, a)) < 0)) return;
+  if (!(dot(outward, sub(right, a)) < 0) || clearsEdge(pair, a, along)) return;
   const feature = pair.body.collide.madeFeature[0];
   feature.a = a;
   feature.b = b;
   feature.inward0 = normalize(cross(outward, along));
   feature.inward1 = normalize(cross(cross(along, sub(right, a)), along));
   feature.isCorner = 0;
-  if (isSharp(pair, length(add(feature.inward0, feature.inward1)))) collideFeature(pair, feature);
+  if (!isSharp(pair, length(add(feature.inward0, feature.inward1)))) return;
+  collideFeature(pair, feature);
+  // What is under the border may be on its way out through the side.
+  if (planArea(a, b, left) * planArea(a, b, right) < 0) liftOverEdge(pair, a, b);
 }
 
 /** The same for point (i, j), the two edges that start there, and its cell's diagonal. */
 function collideCell(pair: PairRecord, lower: v128, upper: v128, i: i32, j: i32): void {
   const field = pair.collider.heightfield;
+  const least = gridOf(field, lower);
+  const most = gridOf(field, upper);
+  const crossesI = lane0(least) <= f32(i);
+  const crossesJ = lane2(least) <= f32(j);
+  const diagonal = f32(i + j + 1);
+  const crossesDiagonal = lane0(least) + lane2(least) <= diagonal && diagonal <= lane0(most) + lane2(most);
+  if (!(crossesI || crossesJ || crossesDiagonal)) return;
   const point = pointAt(field, i, j);
   const nextI = pointAt(field, i + 1, j);
   const nextJ = pointAt(field, i, j + 1);
   if (!boxesApart(lower, upper, point, point)) {
-    const feature = pair.body.collide.madeFeature[0];
-    feature.a = feature.b = point;
-    feature.inward0 = feature.inward1 = vector(0, -1, 0);
-    feature.isCorner = 1;
-    collideFeature(pair, feature);
+    collideFeature(pair, peakAt(pair, point));
+    const areas = vector(
+      planArea(point, pair.local1, pair.local2),
+      planArea(pair.local0, point, pair.local2),
+      planArea(pair.local0, pair.local1, point),
+    );
+    const weights = scale(areas, 1 / sum(areas));
+    if (i % field.lastI && j % field.lastJ && lane0(weights) > 0 && lane1(weights) > 0 && lane2(weights) > 0)
+      lift(pair, point, weights);
   }
-  if (i < field.lastI) collideEdge(pair, lower, upper, nextI, point, nextJ, pointAt(field, i + 1, j - 1));
-  if (j < field.lastJ) collideEdge(pair, lower, upper, point, nextJ, nextI, pointAt(field, i - 1, j + 1));
-  if (i < field.lastI && j < field.lastJ) {
-    // The box of a diagonal is the whole cell, so it is first tested by i + j.
-    const least = gridOf(field, lower);
-    const most = gridOf(field, upper);
-    const diagonal = f32(i + j + 1);
-    if (lane0(least) + lane2(least) <= diagonal && diagonal <= lane0(most) + lane2(most))
-      collideEdge(pair, lower, upper, nextJ, nextI, point, pointAt(field, i + 1, j + 1));
-  }
-  if (i % field.lastI === 0 && j % field.lastJ === 0) {
+  if (crossesJ && i < field.lastI)
+    collideEdge(pair, lower, upper, nextI, point, nextJ, pointAt(field, i + 1, j - 1));
+  if (crossesI && j < field.lastJ)
+    collideEdge(pair, lower, upper, point, nextJ, nextI, pointAt(field, i - 1, j + 1));
+  if (crossesDiagonal && i < field.lastI && j < field.lastJ)
+    collideEdge(pair, lower, upper, nextJ, nextI, point, pointAt(field, i + 1, j + 1));
+  if (crossesI && crossesJ && i % field.lastI === 0 && j % field.lastJ === 0) {
     // Two sides meet below this corner.
     const foot = f32x4.replace_lane(point, 1, min(lane1(point), lane1(lower)) - 1);
     const alongX = f32x4.replace_lane(point, 0, 0);
@@ -150,7 +222,8 @@ export function collideHeightfieldTriangles(pair: PairRecord): void {
           lower = lesser(lower, lesser(start, end));
           upper = greater(upper, greater(start, end));
         }
-        visitBox(pair, sub(lower, margin), add(upper, margin), true);
+        // What is above the triangle counts too, since it may have to be lifted over that.
+        visitBox(pair, sub(lower, margin), f32x4.replace_lane(add(upper, margin), 1, Infinity), true);
       }
     }
   }

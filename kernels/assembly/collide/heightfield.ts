@@ -15,6 +15,7 @@ import {
   normalize,
   splat,
   sub,
+  sum,
   vector,
   xyz,
   zero,
@@ -25,7 +26,7 @@ import { distanceOf, probeAway, probeOf } from './shapes';
 const MARGIN: f32 = 1.5;
 
 // @inline
-function heightAt(field: HeightfieldRecord, i: i32, j: i32): f32 {
+export function heightAt(field: HeightfieldRecord, i: i32, j: i32): f32 {
   return field.heights[j * (field.lastI + 1) + i];
 }
 
@@ -103,14 +104,15 @@ function search(field: HeightfieldRecord, cells: v128, level: i32, p: v128, near
   return nearest;
 }
 
-/** The slopes along x and z of the triangle over or under p, and the height of p above it in lane 1. */
+/** The triangle over or under p: its slope along x, the height of p above it, its slope along z, and how far in it p is. */
 // @inline
 function groundAt(field: HeightfieldRecord, p: v128): v128 {
   const grid = gridOf(field, p);
   const cell = cellsUnder(field, p, p);
   const i = min(i32x4.extract_lane(cell, 0), field.lastI - 1);
   const j = min(i32x4.extract_lane(cell, 1), field.lastJ - 1);
-  const half = i32(lane0(grid) - f32(i) + lane2(grid) - f32(j) > 1);
+  const pastDiagonal = lane0(grid) - f32(i) + lane2(grid) - f32(j) - 1;
+  const half = i32(pastDiagonal > 0);
   const rises = vector(
     heightAt(field, i + 1, j + half) - heightAt(field, i, j + half),
     0,
@@ -118,7 +120,11 @@ function groundAt(field: HeightfieldRecord, p: v128): v128 {
   );
   const slopes = mul(rises, field.inverseSpacing);
   const offset = sub(p, placeAt(field, i + half, j + half, heightAt(field, i + half, j + half)));
-  return f32x4.replace_lane(slopes, 1, lane1(offset) - dot(slopes, offset));
+  const inset = min(
+    min(abs(lane0(offset)), abs(lane2(offset))),
+    abs(pastDiagonal) / sum(field.inverseSpacing),
+  );
+  return f32x4(lane0(slopes), lane1(offset) - dot(slopes, offset), lane2(slopes), inset);
 }
 
 /** As `probeMesh`. A point inside leaves by the plane of the triangle over it, or by a side if that is nearer. */
@@ -127,8 +133,10 @@ export function probeHeightfield(field: HeightfieldRecord, point: v128, range: f
   const half = vector(-lane0(field.origin), Infinity, -lane2(field.origin));
   const within = greater(f32x4.neg(half), lesser(half, p));
   const ground = groundAt(field, within);
-  const normal = normalize(f32x4.replace_lane(f32x4.neg(ground), 1, 1));
+  const normal = normalize(vector(-lane0(ground), 1, -lane2(ground)));
   const top = probeOf(normal, lane1(ground) * lane1(normal));
+  // No other triangle is as near as this one's plane.
+  if (abs(distanceOf(top)) < lane3(ground)) return top;
   if (lane1(ground) > 0) {
     const reach = MARGIN * range;
     const cells = cellsUnder(field, sub(p, splat(reach)), add(p, splat(reach)));

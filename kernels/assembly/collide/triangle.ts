@@ -116,7 +116,7 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
 }
 
 /** Pushes the point at `weights` out by `depth`. Returns whether it did. */
-function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
+export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
   if (dot(normal, feature.inward0) > LEAN || dot(normal, feature.inward1) > LEAN) return false;
   const body = pair.body;
   const shares = pair.weights;
