@@ -54,6 +54,8 @@ export const Body = {
   surroundings: stateField(1),
   /** The six colliders that it pressed hardest when last awake: each one's serial, impulse and angular impulse. */
   supports: stateField(42, { saved: Number.MAX_VALUE }),
+  /** The wind on it when it became still: the zones' summed velocity, and their summed speed with eddies, in m/s. */
+  stillWind: stateField(4),
   /** 0 for the simulation's. */
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
 } satisfies Component;

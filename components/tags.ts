@@ -21,6 +21,8 @@ const TAGS = {
   Dynamic: { from: 'Collider', holds: ({ Collider }, slot) => Collider.mass[slot] > 0 },
   /** A body with a skin. `setSkinAnchor` adds and removes it. */
   Skinned: {},
+  /** An anchor or collider that moves, or has changed since the last tick. A tick visits no others. */
+  Active: {},
 } satisfies Record<string, Tag>;
 
 /** The bit of each component and tag in an entity's `components`. */

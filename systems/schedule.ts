@@ -66,6 +66,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.updateSleepTimers,
   finalize.after.recenterOrigins,
   solve.after.tearBodies,
+  finalize.after.deactivateAnchors,
 ];
 
 /** Once a `step()` or `advance()`, after its ticks. It may have had none, so the game's changes are applied again. */

@@ -80,7 +80,8 @@ export function writeWindChanges(
     );
   }
   wind.stale = true;
-  wind.revision++;
+  // Sleeping bodies weigh a change of speed themselves, but cannot tell how much of them a region covers.
+  if (region !== undefined || changes.falloff !== undefined) wind.revision++;
 }
 
 export function readWindSettings(

@@ -1,4 +1,4 @@
-import { teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
+import { activate, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
 import {
   mergeColliderSettings,
@@ -50,6 +50,7 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
       call,
     );
     writeColliderSettings(state, collider, settings);
+    activate(state, collider);
     if (settings.position || settings.rotation)
       teleportAnchor(state, collider, settings.position ?? [], settings.rotation);
   }

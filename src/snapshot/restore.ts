@@ -1,9 +1,9 @@
 /** Makes the simulation what a checked snapshot says, keeping every entity that is still there. */
 import type { EntityRecord } from '../../components/entity.js';
-import { updateTags } from '../../components/tags.js';
+import { has, Has, updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
-import { addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
+import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/runtime/lifecycle.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
@@ -67,6 +67,7 @@ export function restorePlan(state: State, plan: Plan): void {
       if (saved.wind) restoreWind(entity as WindState, saved.wind);
       copyRows(state.tables, entity.slot, plan.tables, saved);
       updateTags(state.entities, state.tables, entity);
+      if (has(entity, Has.Anchor)) activate(state, entity);
       if (saved.body) {
         restoreBody(state, entity as BodyState, saved.body, entities);
         // Building a body's elements wakes it.

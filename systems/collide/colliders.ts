@@ -4,8 +4,8 @@ import { Stale } from '../../components/schema.js';
 import { isDynamic } from '../../components/tags.js';
 import { ColliderRecord } from '../../kernels/generated/records.js';
 import { addWorldEntity } from '../runtime/host-world.js';
-import { COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
-import type { ColliderState } from '../runtime/records.js';
+import { ACTIVE_COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import type { ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { cookShape } from './shapes.js';
 
@@ -73,21 +73,34 @@ function writeCollider(state: State, collider: ColliderState): void {
   }
 }
 
+function writeNear(state: State, { nearColliders }: Proxy): void {
+  for (const collider of nearColliders) {
+    if (!collider.used) writeCollider(state, collider);
+    collider.used = true;
+  }
+}
+
+function unmarkNear({ nearColliders }: Proxy): void {
+  for (const collider of nearColliders) collider.used = isDynamic(collider);
+}
+
 /**
  * Readies the colliders that something may touch in this tick. Meshes are cooked in their first tick even if nothing
  * is near, since a pause is better while a level loads than when a cape first brushes it.
  */
 export function writeColliders(state: State): void {
-  const colliders = state.entities.query(COLLIDERS);
+  const colliders = state.entities.query(ACTIVE_COLLIDERS);
   for (const collider of colliders) {
     collider.island = undefined;
     collider.used = isDynamic(collider);
     if (collider.mesh !== collider.cooked.mesh || collider.heights !== collider.cooked.heights)
       refreshShape(state, collider);
   }
-  for (const body of state.islands.awakeBodies)
-    for (const collider of body.nearColliders) collider.used = true;
-  for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
-    for (const collider of nearColliders) collider.used = true;
-  for (const collider of colliders) if (collider.used) writeCollider(state, collider);
+  const dynamics = state.entities.query(DYNAMIC_COLLIDERS);
+  for (const collider of dynamics) writeCollider(state, collider);
+  for (const body of state.islands.awakeBodies) writeNear(state, body);
+  for (const collider of dynamics) writeNear(state, collider);
+  // Those that are not active will not be visited again, so none may stay marked.
+  for (const body of state.islands.awakeBodies) unmarkNear(body);
+  for (const collider of dynamics) unmarkNear(collider);
 }

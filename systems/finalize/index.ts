@@ -1,9 +1,10 @@
-/** What ends a tick and belongs to no system: recovery from faults, sleep timers and origins. */
+/** What ends a tick and belongs to no system: recovery from faults, sleep timers, origins, and what has stopped. */
 import { defineSystem } from '../runtime/system.js';
+import { deactivateAnchors } from './anchors.js';
 import { recoverFaults } from './faults.js';
 import { recenterOrigins } from './origins.js';
 import { updateSleepTimers, wakePushedBodies } from './sleep.js';
 
 export const finalize = defineSystem('finalize', {
-  after: { wakePushedBodies, recoverFaults, updateSleepTimers, recenterOrigins },
+  after: { wakePushedBodies, recoverFaults, updateSleepTimers, recenterOrigins, deactivateAnchors },
 });

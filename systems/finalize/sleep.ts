@@ -20,6 +20,10 @@ function isBulky(body: BodyState): boolean {
   return has(body, Has.SoftBody) || (body.record.params.pressure > 0 && body.record.surface.closed);
 }
 
+export function stillRange(body: BodyState): number {
+  return isBulky(body) ? BULKY_STILL_RANGE : STILL_RANGE;
+}
+
 export function maySleep({ settings, tables }: State, body: BodyState): boolean {
   return settings.sleeping && tables.Body.stillTime[body.slot] >= TIME_TO_SLEEP;
 }

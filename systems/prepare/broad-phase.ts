@@ -1,10 +1,10 @@
-/** The broad phase: sweep and prune along x, to find what each body may touch in this tick. */
+/** The broad phase: finds what each body may touch in this tick, by sweep and prune along x and in a tree of static colliders. */
 import { Shape } from '../../components/enums.js';
 import { rotate } from '../../components/math/quaternion.js';
 import { normAt } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { extentOf, topSpeed } from '../collide/bounds.js';
-import { BODIES, COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import { ACTIVE_COLLIDERS, BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -113,10 +113,17 @@ function sortByLowerX(proxies: Proxy[]): void {
   }
 }
 
+function pairWithStatics(state: State, proxy: BodyState | ColliderState, scratch: number[]): void {
+  const { statics, found } = state.broadPhase;
+  statics.query(proxy.box, found);
+  for (let collider = found.pop(); collider; collider = found.pop())
+    if (!has(collider, Has.Active)) addPair(state, proxy, collider, scratch);
+}
+
 function sweep(state: State, scratch: number[]): void {
   const { broadPhase, entities } = state;
   const bodies = entities.query(BODIES);
-  const colliders = entities.query(COLLIDERS);
+  const colliders = entities.query(ACTIVE_COLLIDERS);
   for (const body of bodies) {
     while (body.nearBodies.length > 0) body.nearBodies.pop();
     while (body.nearColliders.length > 0) body.nearColliders.pop();
@@ -157,6 +164,7 @@ function sweep(state: State, scratch: number[]): void {
       }
     }
   }
+  for (const proxy of simulated) if (has(proxy, Has.Enabled | Has.Dynamic)) pairWithStatics(state, proxy as BodyState | ColliderState, scratch);
 }
 
 /** Widens the boxes of bodies near a fast collider, which can push them farther than their own speed would take them. */
@@ -182,7 +190,7 @@ export function findNeighbours(state: State): void {
     if (has(body, Has.Enabled)) boxBody(state, body, body.record.bounds.speed);
     else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
   }
-  for (const collider of state.entities.query(COLLIDERS)) boxCollider(state, collider, scratch);
+  for (const collider of state.entities.query(ACTIVE_COLLIDERS)) boxCollider(state, collider, scratch);
   sweep(state, scratch);
   if (widenForFastColliders(state)) sweep(state, scratch);
   for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))

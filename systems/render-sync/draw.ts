@@ -6,7 +6,7 @@ import type { AttachedPin } from '../../components/topology.js';
 import { refresh } from '../prepare/cook.js';
 import { allPinsAttached } from '../prepare/kinematics/attached-pins.js';
 import { writePose, writePoses } from '../prepare/kinematics/skin.js';
-import { ANCHORS, BODIES } from '../runtime/queries.js';
+import { ACTIVE_ANCHORS, BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { Program } from '../runtime/threads/pool.js';
@@ -121,7 +121,7 @@ export function draw(state: State, body: BodyState): void {
 export function drawBodies(state: State): void {
   const { asleep } = state.tables.Body;
   const { moving } = state.tables.Anchor;
-  const anyMoving = state.entities.query(ANCHORS).some(({ slot }) => moving[slot] === 1);
+  const anyMoving = state.entities.query(ACTIVE_ANCHORS).some(({ slot }) => moving[slot] === 1);
   for (const body of state.entities.query(BODIES)) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && followsAnchor(body));
     if (body.drawing.dirty || (has(body, Has.Enabled) && !resting && !body.record.render.syncedEarly))

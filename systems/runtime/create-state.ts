@@ -9,6 +9,7 @@ import { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import { createTables } from '../../components/storage/tables.js';
 import { PairRecord } from '../../kernels/generated/records.js';
 import { bindKernels } from '../../kernels/load.js';
+import { StaticTree } from '../prepare/static-tree.js';
 import { builtInStages, PROGRAMS } from './stages.js';
 import type { State, Status } from './state.js';
 import { Pool } from './threads/pool.js';
@@ -33,7 +34,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     recentMeshes: [],
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
-    broadPhase: { sorted: [], simulated: [] },
+    broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },
     islands: { awake: [], awakeBodies: [], spare: [], parents: new Uint32Array(0) },
     scratch: {
       vector: new Float64Array(3),

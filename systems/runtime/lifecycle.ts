@@ -58,6 +58,7 @@ function removePending(state: State): void {
   let lostAnchor = false;
   for (const entity of removed) {
     state.entities.remove(entity);
+    state.broadPhase.statics.delete(entity as ColliderState);
     lostAnchor ||= has(entity, Has.Anchor);
     if (has(entity, Has.Collider)) state.restoreRegistry.geometries.retire(entity as ColliderState);
     if (has(entity, Has.Body)) releaseBody(state, entity as BodyState);

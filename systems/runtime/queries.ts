@@ -12,11 +12,12 @@ export const ENABLED_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled);
 export const SKINNED_BODIES = defineQuery<BodyState>(Has.Skinned | Has.Enabled);
 export const TEARABLE_BODIES = defineQuery<BodyState>(Has.Tearable | Has.Enabled);
 
-/** Every frame that pins can be attached to, which includes the colliders. */
-export const ANCHORS = defineQuery<EntityRecord>(Has.Anchor);
+/** An anchor is any frame that pins can be attached to, which includes the colliders. */
+export const ACTIVE_ANCHORS = defineQuery<EntityRecord>(Has.Anchor | Has.Active);
 export const PLAIN_ANCHORS = defineQuery<EntityRecord>(Has.Anchor, Has.Collider);
 
 export const COLLIDERS = defineQuery<ColliderState>(Has.Collider);
+export const ACTIVE_COLLIDERS = defineQuery<ColliderState>(Has.Collider | Has.Active);
 export const DYNAMIC_COLLIDERS = defineQuery<ColliderState>(Has.Collider | Has.Dynamic);
 
 export const WIND_ZONES = defineQuery<WindState>(Has.WindZone);

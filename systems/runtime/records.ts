@@ -57,7 +57,7 @@ export interface BodyState extends BodyTick {
 
 /** What `prepare/` and `collide/` work out for a collider in every tick. */
 export interface ColliderTick extends Proxy {
-  /** Whether its record has been written for this tick. */
+  /** If it is dynamic: whether it is simulated in this tick. While records are written: whether its own has been. */
   used: boolean;
   /** If it is dynamic: whether the game has given it a kinematic target for this tick. */
   steered: boolean;

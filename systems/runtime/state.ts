@@ -12,7 +12,8 @@ import type { Tables } from '../../components/storage/tables.js';
 import type { RestMesh } from '../../components/topology.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
 import type { PairRecord } from '../../kernels/generated/records.js';
-import type { BodyState, Island, Proxy } from './records.js';
+import type { StaticTree } from '../prepare/static-tree.js';
+import type { BodyState, ColliderState, Island, Proxy } from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
 
 /** The link to a bitECS world that may be the game's. It belongs to `lifecycle.ts` and `host-world.ts`. */
@@ -54,10 +55,14 @@ export interface Scheduling {
 
 /** It belongs to `prepare/broad-phase.ts`. */
 export interface BroadPhase {
-  /** Bodies and colliders by the lower x of their boxes. A removal empties it, and the next sweep rebuilds it. */
+  /** Bodies and active colliders by the lower x of their boxes. Losing or gaining one empties it, for the next sweep to rebuild. */
   sorted: Proxy[];
   /** The bodies and dynamic colliders among them. */
   readonly simulated: Proxy[];
+  /** The colliders that are not active. One that has become active again stays, out of date, until it stops. */
+  readonly statics: StaticTree<ColliderState>;
+  /** What a query of those has found. */
+  readonly found: ColliderState[];
 }
 
 /** It belongs to `prepare/islands.ts`, which rebuilds it in every tick. */

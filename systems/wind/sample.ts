@@ -16,11 +16,6 @@ export function blowsOn({ tables }: State, { slot }: WindState, { box, record }:
   return true;
 }
 
-/** Whether the zone's wind differs from moment to moment even while its velocity stays the same. */
-export function isChanging({ tables }: State, { slot }: WindState): boolean {
-  return tables.WindZone.turbulence[slot] > 0;
-}
-
 export function sampleWind(state: State): void {
   const zones = state.entities.query(WIND_ZONES);
   for (const body of state.islands.awakeBodies) {

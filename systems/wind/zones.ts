@@ -84,11 +84,7 @@ export function updateWinds(state: State): void {
     const { script } = wind;
     if (script.gusts.some(isOver)) script.gusts = script.gusts.filter((gust) => !isOver(gust));
     const at = 3 * wind.slot;
-    for (let k = 0; k < 3; k++) {
-      const now = gusting(wind, velocity[at + k], k, time);
-      if (now !== blowing[at + k]) wind.revision++;
-      blowing[at + k] = now;
-    }
+    for (let k = 0; k < 3; k++) blowing[at + k] = gusting(wind, velocity[at + k], k, time);
     writeRecord(state, wind, blowing[at], blowing[at + 1], blowing[at + 2]);
     for (let k = at; k < at + 3; k++) drift[k] += blowing[k] / state.settings.tickRate;
   }

@@ -1,6 +1,6 @@
 import { query, removeEntity } from 'bitecs';
 import { expect, test } from 'vitest';
-import { createSimulation } from '../../src/index.js';
+import { box, createSimulation, fabrics } from '../../src/index.js';
 import { largestGap, level, lowest, steps, topEdge, upright } from '../support/sheets.js';
 
 function settle(simulation, body) {
@@ -101,6 +101,56 @@ test('a body that a steady wind holds aside sleeps, and swings back when the win
   wind.remove();
   steps(simulation, 30);
   expect(largestGap(body.positions(), held)).toBeGreaterThan(0.05);
+});
+
+function inFaintWind(velocity: any = [0.5, 0, 0]) {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  const wind = simulation.addWind({ velocity });
+  const rug = simulation.addCloth({ mesh: level(6, [0, 0.01, 0]), fabric: fabrics.denim });
+  const mesh = box({ size: [0.4, 0.4, 0.4], points: [3, 3, 3] });
+  const jelly = simulation.addSoftBody({ mesh, position: [-2, 0.205, 0] });
+  settle(simulation, jelly);
+  settle(simulation, rug);
+  return { simulation, wind, rug, jelly };
+}
+
+test('a rug and a jelly sleep through a faint wind, though it is turbulent and varies', () => {
+  const { simulation } = inFaintWind((time) => [0.4 + 0.1 * Math.sin(time), 0, 0]);
+  for (let tick = 0; tick < 400; tick++) {
+    simulation.step();
+    expect(simulation.stats.awakeBodies).toBe(0);
+  }
+});
+
+test.each<[string, (scene: any, tick: number) => void]>([
+  ['at once', ({ wind }, tick) => tick === 0 && wind.set({ velocity: [25, 0, 0] })],
+  ['little by little', ({ wind }, tick) => wind.set({ velocity: [0.5 + tick / 8, 0, 0] })],
+  ['in a gust', ({ wind }, tick) => tick === 0 && wind.gust({ velocity: [25, 0, 0], duration: 5 })],
+  ['in its eddies', ({ wind }, tick) => tick === 0 && wind.set({ velocity: [1, 0, 0], turbulence: 10 })],
+])('they wake when it grows %s', (_, grow) => {
+  const scene = inFaintWind();
+  const before = scene.rug.positions();
+  for (let tick = 0; tick < 200; tick++) {
+    grow(scene, tick);
+    scene.simulation.step();
+  }
+  expect([scene.rug.asleep, scene.jelly.asleep]).toEqual([false, false]);
+  expect(largestGap(scene.rug.positions(), before)).toBeGreaterThan(0.02);
+});
+
+test.each([
+  [0.3, 0, 0],
+  [0, 0, 0.3],
+])('a hung flag stirs in a breeze of [%d, %d, %d] m/s just as it does with sleeping off', (...velocity) => {
+  const [flag, awake] = [true, false].map((sleeping) => {
+    const simulation = createSimulation({ sleeping });
+    simulation.addWind({ velocity: velocity as any });
+    const body = simulation.addCloth({ mesh: upright(6), pins: topEdge });
+    steps(simulation, 900);
+    return body;
+  });
+  expect(flag.positions()).toEqual(awake.positions());
 });
 
 test('nothing sleeps with sleeping off', () => {

@@ -2,9 +2,9 @@
 import type { EntityRecord } from '../../../components/entity.js';
 import { blendRotations, turnBetween } from '../../../components/math/quaternion.js';
 import { copyRow, sameRow } from '../../../components/storage/tables.js';
-import { isDynamic } from '../../../components/tags.js';
+import { has, Has, isDynamic } from '../../../components/tags.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
-import { ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
+import { ACTIVE_ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
 import type { State } from '../../runtime/state.js';
 
 /** Adds an anchor with a zeroed pose. */
@@ -12,19 +12,32 @@ export function addAnchorEntity(state: State): EntityRecord {
   return addWorldEntity(state, 'anchor', (identity) => identity);
 }
 
+/** Has the next tick look at an anchor or collider. Call it after any change to its rows. */
+export function activate({ entities, broadPhase }: State, anchor: EntityRecord): void {
+  if (has(anchor, Has.Active)) return;
+  entities.setTag(anchor, Has.Active, true);
+  if (has(anchor, Has.Collider)) broadPhase.sorted.length = 0;
+}
+
 /** Sets an anchor's kinematic target. With no rotation, the previous target rotation stays. */
 export function setTarget(
-  { tables }: State,
-  { slot }: EntityRecord,
+  state: State,
+  anchor: EntityRecord,
   position: number[],
   rotation: number[] | undefined,
 ): void {
-  const { Anchor, Transform } = tables;
+  const { Anchor, Transform } = state.tables;
+  const { slot } = anchor;
   if (!Anchor.moving[slot]) copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
   Anchor.targetPosition.set(position, 3 * slot);
   if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
-  Anchor.moving[slot] = 1;
   Anchor.tracking[slot] = 0;
+  // A renderer passes on the pose of every node in every frame, and most have not moved.
+  const isThere =
+    sameRow(Anchor.targetPosition, Transform.position, slot, 3) && sameRow(Anchor.targetRotation, Transform.rotation, slot, 4);
+  if (isThere && !isDynamic(anchor) && !Anchor.moving[slot]) return;
+  Anchor.moving[slot] = 1;
+  activate(state, anchor);
 }
 
 /**
@@ -51,13 +64,14 @@ function hasArrived({ tables: { Anchor, Transform } }: State, { slot }: EntityRe
 
 /** Puts an anchor somewhere at once. Its pins follow before the next tick or drawing. */
 export function teleportAnchor(
-  { tables }: State,
+  state: State,
   anchor: EntityRecord,
   position: ArrayLike<number>,
   rotation: ArrayLike<number> | undefined,
 ): void {
-  const { Anchor, Transform } = tables;
+  const { Anchor, Transform } = state.tables;
   const { slot } = anchor;
+  activate(state, anchor);
   if (!Anchor.teleported[slot]) {
     copyRow(Anchor.departurePosition, Transform.position, slot, 3);
     copyRow(Anchor.departureRotation, Transform.rotation, slot, 4);
@@ -87,7 +101,7 @@ export function moveAnchors(state: State, ticksLeft: number): void {
   const turn = [0, 0, 0, 1];
   for (const collider of state.entities.query(DYNAMIC_COLLIDERS))
     collider.steered = Anchor.moving[collider.slot] === 1;
-  for (const anchor of state.entities.query(ANCHORS)) {
+  for (const anchor of state.entities.query(ACTIVE_ANCHORS)) {
     const { slot } = anchor;
     copyRow(Anchor.previousPosition, Transform.position, slot, 3);
     copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);

@@ -3,7 +3,7 @@ import { rotateInPlace, turnBetween } from '../../../components/math/quaternion.
 import type { AttachedPin } from '../../../components/topology.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
-import { ANCHORS, ENABLED_BODIES } from '../../runtime/queries.js';
+import { ACTIVE_ANCHORS, ENABLED_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
@@ -76,7 +76,7 @@ export function catchUpWithAnchors(state: State, body: BodyState): void {
  */
 export function followTeleports(state: State): void {
   const { Anchor, Transform } = state.tables;
-  if (!state.entities.query(ANCHORS).some(({ slot }) => Anchor.teleported[slot] === 1)) return;
+  if (!state.entities.query(ACTIVE_ANCHORS).some(({ slot }) => Anchor.teleported[slot] === 1)) return;
   const jumped = (pin: AttachedPin): boolean => Anchor.teleported[pin.anchor.slot] === 1;
   for (const body of state.entities.query(ENABLED_BODIES)) {
     const { skinAnchor } = body.topology;
@@ -99,5 +99,5 @@ export function followTeleports(state: State): void {
     if (skinJumped) snapToSkin(state, body, false);
     teleportPins(state, body, (pin) => skinJumped || jumped(pin));
   }
-  for (const { slot } of state.entities.query(ANCHORS)) Anchor.teleported[slot] = 0;
+  for (const { slot } of state.entities.query(ACTIVE_ANCHORS)) Anchor.teleported[slot] = 0;
 }
