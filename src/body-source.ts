@@ -1,4 +1,5 @@
 /** What a body was made from, for the Babylon binding. The package does not export these. */
+import type { AnchorHandle } from './handles/anchor.js';
 import type { RestMesh } from '../components/topology.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
@@ -27,4 +28,10 @@ export function restPositionsOf(body: Body): Float64Array {
 /** The handle of the anchor that its skin lies on, if it has one. */
 export function skinAnchorOf(body: Body): Anchor | undefined {
   return (body as BodyHandle)[inside]('skin')[1].topology.skinAnchor?.handle as Anchor | undefined;
+}
+
+/** Says that a pointer moves this anchor: see `Anchor.dragged`. */
+export function markDragged(anchor: Anchor): void {
+  const [state, { slot }] = (anchor as AnchorHandle)[inside]('dragged');
+  state.tables.Anchor.dragged[slot] = 1;
 }

@@ -38,6 +38,7 @@ export type { Fabric, Solid, Surface } from './types/materials.js';
 export type {
   BodyEvent,
   Hit,
+  SettleDef,
   Simulation,
   SimulationDef,
   SimulationOptions,

@@ -6,15 +6,18 @@ import type { Query } from '../components/storage/entities.js';
 import { raycast } from '../systems/bodies/raycast.js';
 import { invalidate } from '../systems/bodies/stale.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
+import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
 import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
 import { flushRemovals, removeEntities, watchRemovals } from '../systems/runtime/lifecycle.js';
 import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
-import { timeOf } from '../systems/runtime/state.js';
+import { settle } from '../systems/runtime/settle.js';
+import { guardCallback, timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
-import { beginFrame, finishFrame, tick } from '../systems/runtime/tick.js';
+import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
 import { cut } from '../systems/solve/tear/cut.js';
 import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
+import { readSettleDef } from './definitions/settle.js';
 import { simulationOptions } from './definitions/simulation.js';
 import { checkStable } from './definitions/stability.js';
 import { BillowError } from './errors.js';
@@ -33,6 +36,7 @@ import type { Vec3 } from './types/geometry.js';
 import type {
   BodyEvent,
   Hit,
+  SettleDef,
   Simulation,
   SimulationOptions,
   Stats,
@@ -43,6 +47,10 @@ import type { Wind, WindDef } from './types/wind.js';
 import { bytes, direction as unitVector, merge, number, parse, vec3 } from './validate.js';
 
 const frameTime = number(0, Number.MAX_VALUE);
+
+function throwSavedError({ status }: State): void {
+  if (status.errors.length > 0) throw status.errors.splice(0)[0];
+}
 
 /** @internal */
 export class SimulationHandle implements Simulation {
@@ -141,7 +149,18 @@ export class SimulationHandle implements Simulation {
     const ticks = Math.min(ticksIn(settings, clock.buffer + frame), maxTicksOf(settings));
     clock.buffer += frame - ticks / settings.tickRate;
     clock.lag = Math.min(1, 1 - clock.buffer * settings.tickRate);
+    if (given > frame) skipDroppedTime(state, ticks, (given - frame) * settings.tickRate);
     this.#run(state, ticks, frame);
+  }
+
+  settle(def: SettleDef = {}): boolean {
+    const state = this.#ready('settle');
+    const { bodies, seconds } = readSettleDef(state, def);
+    const rested = settle(state, bodies, seconds);
+    drawFrame(state);
+    guardCallback(state, () => flushRemovals(state));
+    throwSavedError(state);
+    return rested;
   }
 
   addCloth(def: ClothDef): Body {
@@ -260,6 +279,6 @@ export class SimulationHandle implements Simulation {
     } finally {
       this.#stepping = false;
     }
-    if (state.status.errors.length > 0) throw state.status.errors.splice(0)[0];
+    throwSavedError(state);
   }
 }

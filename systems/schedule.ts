@@ -69,6 +69,13 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.deactivateAnchors,
 ];
 
+/** The steps that `settle()` leaves out, since its anchors stand still. */
+export const SKIPPED_WHILE_SETTLING: readonly Step[] = [
+  prepare.before.moveAnchors,
+  integrate.before.applyInertiaScale,
+  finalize.after.deactivateAnchors,
+];
+
 /** Once a `step()` or `advance()`, after its ticks. It may have had none, so the game's changes are applied again. */
 export const END_OF_FRAME: readonly Step[] = [
   prepare.before.applyElementEdits,

@@ -1,5 +1,6 @@
 /** Grabs a body: pins a patch of its unpinned particles to a new anchor. */
 import { minus, norm, type Triple } from '../../components/math/vector.js';
+import { markDragged } from '../body-source.js';
 import type { Body } from '../types/body.js';
 import type { Anchor } from '../types/collider.js';
 import type { Simulation } from '../types/simulation.js';
@@ -41,6 +42,7 @@ export function grab(simulation: Simulation, body: Body, seed: number, point: Tr
   const particles = patchAround(body, seed).filter((particle) => !pinned.has(particle));
   if (particles.length === 0) return undefined;
   const anchor = simulation.addAnchor({ position: point });
+  markDragged(anchor);
   body.pin({ particles }, anchor);
   return anchor;
 }

@@ -60,6 +60,7 @@ export function restorePlan(state: State, plan: Plan): void {
   deferNotifications(state, () => {
     state.settings = plan.settings;
     Object.assign(state.clock, plan.clock);
+    state.scheduling.pushed.length = 0;
     const entities = matchEntities(state, plan);
     plan.entities.forEach((saved, place) => {
       const entity = entities[place];
@@ -68,6 +69,7 @@ export function restorePlan(state: State, plan: Plan): void {
       copyRows(state.tables, entity.slot, plan.tables, saved);
       updateTags(state.entities, state.tables, entity);
       if (has(entity, Has.Anchor)) activate(state, entity);
+      if (has(entity, Has.Collider)) state.scheduling.pushed.push(entity.slot);
       if (saved.body) {
         restoreBody(state, entity as BodyState, saved.body, entities);
         // Building a body's elements wakes it.

@@ -40,6 +40,14 @@ export interface SimulationDef extends SimulationOptions {
   threads?: number;
 }
 
+/** What `settle()` takes. */
+export interface SettleDef {
+  /** The most simulated time to spend, in s. Being at rest takes one of them to prove. Default: 10. */
+  seconds?: number;
+  /** The bodies to settle. Any that they touch take part too. Default: all. */
+  bodies?: Body[];
+}
+
 /** How many threads a simulation got. */
 export interface Threading {
   /** The calling one included. */
@@ -109,6 +117,8 @@ export interface Simulation {
   step(): void;
   /** Runs the whole ticks that fit in `seconds` × `timeScale`, up to `maxTicks`. The remainder blends what is drawn. */
   advance(seconds: number): void;
+  /** Brings bodies towards rest for a level's start, with time and colliders standing still. Returns whether they got there. */
+  settle(def?: SettleDef): boolean;
   /** Simulated time, in s. */
   readonly time: number;
   /** Merges over the current settings. */

@@ -54,11 +54,13 @@ function writeIsland({ heap }: State, { record, bodies }: Island): void {
 export function formIslands(state: State): void {
   const { awake, awakeBodies } = state.islands;
   const { Body } = state.tables;
+  const { settling } = state.scheduling;
   const bodies = state.entities.query(ENABLED_BODIES);
   for (let island = awake.pop(); island; island = awake.pop()) recycle(state, island);
   const parents = joinNeighbours(state, bodies);
   // Only a body that is not ready to sleep starts an island, so sleeping bodies cost almost nothing.
   for (const body of bodies) {
+    if (settling && !settling.has(body)) continue;
     const root = bodies[findRoot(parents, body.index)];
     if (!root.island && !maySleep(state, body)) awake.push((root.island = emptyIsland(state)));
   }
@@ -70,7 +72,8 @@ export function formIslands(state: State): void {
       body.island.substeps = Math.max(body.island.substeps, baseSubsteps(state, body));
       Body.asleep[body.slot] = 0;
       awakeBodies[count++] = body;
-    } else if (!Body.asleep[body.slot]) {
+      settling?.add(body);
+    } else if (!Body.asleep[body.slot] && (!settling || settling.has(body))) {
       putToSleep(state, body);
     }
   }

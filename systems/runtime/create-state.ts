@@ -28,7 +28,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     heap,
     kernels,
     pool: new Pool(heap, kernels, PROGRAMS),
-    scheduling: { stages: builtInStages(kernels), lockstep: false, timings: {} },
+    scheduling: { stages: builtInStages(kernels), lockstep: false, settling: undefined, pushed: [], timings: {} },
     status,
     host: { world, pendingRemoval: new Set(), toDestroy: new Set(), toAnnounce: new Map(), deferring: false },
     recentMeshes: [],

@@ -49,6 +49,10 @@ export interface Scheduling {
   stages: readonly Stage[];
   /** Whether a game's system runs in every substep, so that all islands must go through the tick side by side. */
   lockstep: boolean;
+  /** During `settle()`: the bodies that it simulates. Those that they meet are added. */
+  settling: Set<BodyState> | undefined;
+  /** The slots of the colliders whose impulses the next frame must clear. */
+  readonly pushed: number[];
   /** The profile of the last `step()` or `advance()`, in ms. */
   timings: Record<string, number>;
 }

@@ -1,7 +1,7 @@
 /** Runs the schedule. */
 import { finishEarly } from '../render-sync/draw.js';
 import { renderSync } from '../render-sync/index.js';
-import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME } from '../schedule.js';
+import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME, SKIPPED_WHILE_SETTLING } from '../schedule.js';
 import { flushRemovals } from './lifecycle.js';
 import type { Island } from './records.js';
 import { OWNERS } from './stages.js';
@@ -100,10 +100,10 @@ function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): 
 
 /** Starts a `step()` or `advance()`. */
 export function beginFrame(state: State): void {
-  const { impulse, angularImpulse } = state.tables.Collider;
-  impulse.fill(0);
-  angularImpulse.fill(0);
   const { scheduling } = state;
+  const { impulse, angularImpulse } = state.tables.Collider;
+  for (let slot = scheduling.pushed.pop(); slot !== undefined; slot = scheduling.pushed.pop())
+    for (let at = 3 * slot; at < 3 * slot + 3; at++) impulse[at] = angularImpulse[at] = 0;
   scheduling.timings = state.settings.profiling
     ? Object.fromEntries([...scheduling.stages.map(({ name }) => name), ...OWNERS].map((key) => [key, 0]))
     : {};
@@ -126,13 +126,29 @@ export function tick(state: State, ticksLeft: number): void {
   guardCallback(state, () => flushRemovals(state));
 }
 
+const isRunWhileSettling = (step: Step): boolean => !SKIPPED_WHILE_SETTLING.includes(step);
+const BEFORE_SETTLING = BEFORE_SUBSTEPS.filter(isRunWhileSettling);
+const AFTER_SETTLING = AFTER_SUBSTEPS.filter(isRunWhileSettling);
+
+/** A tick that takes no time, and runs none of the game's systems. With endless ticks left, no skin nears its target. */
+export function settlingTick(state: State): void {
+  state.scheduling.lockstep = false;
+  runSteps(state, BEFORE_SETTLING, Infinity);
+  runIslands(state, state.scheduling.stages, Infinity);
+  runSteps(state, AFTER_SETTLING, Infinity);
+}
+
 function renderSyncIndex(state: State): number {
   return state.scheduling.stages.findIndex(({ name }) => name === renderSync.name);
 }
 
+export function drawFrame(state: State): void {
+  runSteps(state, END_OF_FRAME, 0);
+}
+
 /** Ends a `step()` or `advance()` of `seconds`: draws, and then runs the game's systems that come after that. */
 export function finishFrame(state: State, seconds: number): void {
-  runSteps(state, END_OF_FRAME, 0);
+  drawFrame(state);
   for (const stage of state.scheduling.stages.slice(renderSyncIndex(state) + 1))
     runGameSystem(state, stage, seconds);
 }

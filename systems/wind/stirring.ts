@@ -47,7 +47,8 @@ export function isStirred(state: State, body: BodyState): boolean {
   const change = Math.max(Math.sqrt(squared), Math.abs(now[3] - stillWind[at + 3]));
   // Δp = ½ ρ C (v² − v₀²) = ½ ρ C (v + v₀) Δv.
   const slope = 0.5 * Math.max(params.drag, params.skinDrag) * (now[3] + stillWind[at + 3]);
-  const push = slope * surface.restArea * Math.max(now[4] * height, change * Math.max(height, MIN_HEIGHT));
+  const eddies = state.scheduling.settling ? 0 : now[4];
+  const push = slope * surface.restArea * Math.max(eddies * height, change * Math.max(height, MIN_HEIGHT));
   const stirred = push > stillRange(body) * particles.totalMass * g;
   if (stirred || stillTime[body.slot] <= 0) for (let k = 0; k < 4; k++) stillWind[at + k] = now[k];
   return stirred;

@@ -35,6 +35,8 @@ export function calls(wild: boolean, most: number = 25) {
     ...adding,
     call(12, 'step', fc.constantFrom(1, 1, 2, 3, 8)),
     call(3, 'advance', between(0, 0.05)),
+    call(1, 'advance', fc.constantFrom(0.3, 1e300)),
+    call(1, 'settle', between(0, 0.1), maybe(index)),
     call(1, 'doze'),
     call(1, 'set', random.settings),
     call(3, 'cut', index, fc.tuple(point, point, point)),
@@ -150,6 +152,8 @@ export class Game {
       addWind: (def) => simulation.addWind(built(def)),
       step,
       advance: (seconds) => simulation.advance(seconds),
+      settle: (seconds, i) =>
+        simulation.settle({ seconds: Math.min(seconds, 8 / simulation.settings.tickRate), bodies: i === undefined ? i : bodies.slice(i % 3) }),
       doze: () => step(simulation.settings.substeps * simulation.settings.iterations > 20 ? 1 : 70),
       set: (def) => simulation.set(def),
       cut: on(bodies, (body, corners) => {

@@ -1,0 +1,177 @@
+/**
+ * Makes up for time that `advance()` drops. The game has moved its anchors, skins and colliders for the whole frame, and
+ * covering that in the few ticks that run would whip what they carry. So each body goes the dropped share of the way at
+ * once, rigidly and at unchanged speed, with the anchors and colliders that travel with it. They keep their places
+ * relative to one another, and the ticks sweep the rest. A collider that carries no body is swept all the way.
+ */
+import type { EntityRecord } from '../../../components/entity.js';
+import { blendRotations, multiplyRotations, rotated, turnBetween } from '../../../components/math/quaternion.js';
+import type { Quadruple } from '../../../components/math/quaternion.js';
+import { findRoot, resetSets, union } from '../../../components/math/union-find.js';
+import { AXES, minus, norm, plus, times, tripleAt } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { copyRow } from '../../../components/storage/tables.js';
+import { isDynamic } from '../../../components/tags.js';
+import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
+import { moveRigidly } from '../../bodies/origin.js';
+import { wake } from '../../bodies/stale.js';
+import { extentOf } from '../../collide/bounds.js';
+import { checkBody } from '../../finalize/faults.js';
+import { ACTIVE_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { refresh } from '../cook.js';
+import { activate, ticksToTarget } from './anchors.js';
+import { allPinsAttached, followTeleports } from './attached-pins.js';
+import { skinRows } from './skin.js';
+
+/** How far a limb may swing relative to its character, in m, and still count as travelling with it. */
+const SWING = 0.75;
+/** How near a collider must come to a body's bounding box to be taken along, in m. */
+const REACH = 0.25;
+
+/** A rotation by `turn` about the world point `from`, which moves to `to`. */
+interface Motion {
+  from: Triple;
+  to: Triple;
+  turn: Quadruple;
+}
+
+/** A body, the anchor or collider whose motion it takes, and all those that travel with it. */
+interface Rider {
+  body: BodyState;
+  leader: EntityRecord;
+  frames: EntityRecord[];
+}
+
+const rotationAt = (values: Float64Array, slot: number): Quadruple =>
+  [...values.subarray(4 * slot, 4 * slot + 4)] as Quadruple;
+const apply = ({ from, to, turn }: Motion, point: Triple): Triple => plus(to, rotated(minus(point, from), turn));
+
+/** The mean way from a skin to its targets, in its anchor's frame. An animation may move the character's root. */
+function skinTravel(state: State, body: BodyState): Triple {
+  const travel: Triple = [0, 0, 0];
+  if (!body.topology.skinAnchor) return travel;
+  const rows = skinRows(state, body);
+  for (let at = 0; at < rows.length; at += SKIN_FLOATS)
+    for (const k of AXES) travel[k] += rows[at + SkinField.target + k] - rows[at + SkinField.point + k];
+  return times(travel, SKIN_FLOATS / rows.length);
+}
+
+/** A share of the way that a body's leader, and its skin, have to go. */
+function motionOf(state: State, body: BodyState, { slot }: EntityRecord, share: number): Motion {
+  const { Anchor, Transform } = state.tables;
+  const from = tripleAt(Transform.position, 3 * slot);
+  const rotation = rotationAt(Transform.rotation, slot);
+  const turn: Quadruple = [0, 0, 0, 1];
+  let travel = rotated(skinTravel(state, body), rotation);
+  if (Anchor.moving[slot]) {
+    turnBetween(turn, Transform.rotation, Anchor.targetRotation, 4 * slot);
+    blendRotations(turn, 0, [0, 0, 0, 1], turn, 0, share);
+    travel = plus(rotated(travel, turn), minus(tripleAt(Anchor.targetPosition, 3 * slot), from));
+  }
+  return { from, to: plus(from, times(travel, share)), turn };
+}
+
+/** Whether a whole frame of this motion would bring an anchor about where it is going. */
+function travelsWith({ tables: { Anchor, Transform } }: State, { slot }: EntityRecord, whole: Motion): boolean {
+  const from = tripleAt(Transform.position, 3 * slot);
+  const target = tripleAt(Anchor.targetPosition, 3 * slot);
+  const miss = norm(minus(target, apply(whole, from)));
+  return Anchor.moving[slot] === 1 && miss < Math.max(SWING, norm(minus(target, from)) / 2);
+}
+
+function isNear({ tables }: State, body: BodyState, { slot }: EntityRecord): boolean {
+  const { position } = tables.Transform;
+  const { bounds } = body.record;
+  const reach = extentOf(tables, slot) + REACH;
+  return AXES.every((k) => {
+    const center = position[3 * slot + k] - position[3 * body.slot + k];
+    return center + reach > bounds.lower(k) && center - reach < bounds.upper(k);
+  });
+}
+
+/** Whether a body moves with a collider, as a load on a cart does. */
+function ridesOn({ tables, kernels }: State, body: BodyState, { slot }: EntityRecord): boolean {
+  const velocity = tripleAt(tables.Anchor.velocity, 3 * slot);
+  return kernels.relativeSpeed(body.record.address, ...velocity) < norm(velocity) / 2;
+}
+
+function anchorsOf({ topology: { skinAnchor, attachedPins } }: BodyState): EntityRecord[] {
+  const pinnedTo = [...attachedPins.values()].map(({ anchor }) => anchor);
+  return [...new Set(skinAnchor ? [skinAnchor, ...pinnedTo] : pinnedTo)];
+}
+
+/** Nothing, if the body is going nowhere, or is held by something that does not go with it. */
+function riderOf(state: State, body: BodyState, colliders: EntityRecord[]): Rider | undefined {
+  refresh(state, body);
+  checkBody(state, body);
+  const { dragged, moving } = state.tables.Anchor;
+  const { skinAnchor } = body.topology;
+  const anchors = anchorsOf(body);
+  const near = colliders.filter((collider) => isNear(state, body, collider));
+  const isFree = !skinAnchor && body.record.particles.pinCount === 0;
+  const leader = isFree ? near.find((collider) => ridesOn(state, body, collider)) : anchors[0];
+  if (!leader || dragged[leader.slot] || !(isFree || skinAnchor || allPinsAttached(body))) return undefined;
+  if (!moving[leader.slot] && (isDynamic(leader) || norm(skinTravel(state, body)) === 0)) return undefined;
+  const whole = motionOf(state, body, leader, 1);
+  const goes = (frame: EntityRecord): boolean => frame === leader || travelsWith(state, frame, whole);
+  return anchors.every(goes) ? { body, leader, frames: [...anchors, ...near.filter(goes)] } : undefined;
+}
+
+/** Moves an anchor or collider with no sweep. It keeps its target, or else takes the pose that it leaves as one. */
+function carryFrame(state: State, frame: EntityRecord, motion: Motion): void {
+  const { Anchor, Transform } = state.tables;
+  const { slot } = frame;
+  if (!Anchor.moving[slot]) {
+    copyRow(Anchor.targetPosition, Transform.position, slot, 3);
+    copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
+  }
+  Transform.position.set(apply(motion, tripleAt(Transform.position, 3 * slot)), 3 * slot);
+  Transform.rotation.set(multiplyRotations(motion.turn, rotationAt(Transform.rotation, slot)), 4 * slot);
+  Anchor.moving[slot] = 1;
+  frame.revision++;
+  activate(state, frame);
+}
+
+/** Call it before the `ticks` of a frame that has dropped so many more. */
+export function skipDroppedTime(state: State, ticks: number, dropped: number): void {
+  followTeleports(state);
+  const { moving } = state.tables.Anchor;
+  const colliders = state.entities.query(ACTIVE_COLLIDERS).filter(({ slot }) => moving[slot] === 1);
+  const riders: Rider[] = [];
+  // An anchor that also holds a body which stays behind would tear that one's pins away.
+  const held = new Set<EntityRecord>();
+  for (const body of state.entities.query(ENABLED_BODIES)) {
+    const rider = riderOf(state, body, colliders);
+    if (rider) riders.push(rider);
+    else for (const anchor of anchorsOf(body)) held.add(anchor);
+  }
+
+  // Riders that share an anchor or a collider move as one, with the oldest.
+  const groups = resetSets(new Uint32Array(riders.length));
+  const riderOfFrame = new Map<EntityRecord, number>();
+  riders.forEach(({ frames }, i) => {
+    for (const frame of frames) {
+      union(groups, i, riderOfFrame.get(frame) ?? i);
+      riderOfFrame.set(frame, i);
+    }
+  });
+  const motions = riders.map(({ body, leader }): Motion | undefined => {
+    const kept = ticksToTarget(state, leader, ticks);
+    return motionOf(state, body, leader, 1 - kept / (kept + dropped));
+  });
+  for (const [frame, i] of riderOfFrame) if (held.has(frame)) motions[findRoot(groups, i)] = undefined;
+
+  for (const [frame, i] of riderOfFrame) {
+    const motion = motions[findRoot(groups, i)];
+    if (motion) carryFrame(state, frame, motion);
+  }
+  riders.forEach(({ body }, i) => {
+    const motion = motions[findRoot(groups, i)];
+    if (!motion) return;
+    moveRigidly(state, body, motion.from, motion.to, motion.turn);
+    body.revision++;
+    wake(state, body);
+  });
+}
