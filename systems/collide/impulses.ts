@@ -13,7 +13,12 @@ function strength(values: ArrayLike<number>, at: number): number {
   return Math.abs(values[at + 1]) + Math.abs(values[at + 2]) + Math.abs(values[at + 3]);
 }
 
-function accumulate({ tables, scheduling }: State, slot: number, support: ArrayLike<number>, at: number): void {
+function accumulate(
+  { tables, scheduling }: State,
+  slot: number,
+  support: ArrayLike<number>,
+  at: number,
+): void {
   // The list is for clearing, so a slot that is in it twice does no harm.
   if (tables.Collider.impulse[3 * slot + 1] === 0) scheduling.pushed.push(slot);
   for (let k = 0; k < 3; k++) {

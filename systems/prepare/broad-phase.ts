@@ -164,7 +164,9 @@ function sweep(state: State, scratch: number[]): void {
       }
     }
   }
-  for (const proxy of simulated) if (has(proxy, Has.Enabled | Has.Dynamic)) pairWithStatics(state, proxy as BodyState | ColliderState, scratch);
+  for (const proxy of simulated)
+    if (has(proxy, Has.Enabled | Has.Dynamic))
+      pairWithStatics(state, proxy as BodyState | ColliderState, scratch);
 }
 
 /** Widens the boxes of bodies near a fast collider, which can push them farther than their own speed would take them. */

@@ -30,7 +30,8 @@ export function wakeOnChanges(state: State): void {
         isDynamic(collider) && topSpeed(state.tables, collider.slot) >= STILL_RANGE / TIME_TO_SLEEP;
     }
     for (const wind of zones)
-      if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body)) hash = mix(hash, wind);
+      if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body))
+        hash = mix(hash, wind);
     if (mustWake || hash !== Body.surroundings[body.slot]) wake(state, body);
     Body.surroundings[body.slot] = hash;
   }

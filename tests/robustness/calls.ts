@@ -153,7 +153,10 @@ export class Game {
       step,
       advance: (seconds) => simulation.advance(seconds),
       settle: (seconds, i) =>
-        simulation.settle({ seconds: Math.min(seconds, 8 / simulation.settings.tickRate), bodies: i === undefined ? i : bodies.slice(i % 3) }),
+        simulation.settle({
+          seconds: Math.min(seconds, 8 / simulation.settings.tickRate),
+          bodies: i === undefined ? i : bodies.slice(i % 3),
+        }),
       doze: () => step(simulation.settings.substeps * simulation.settings.iterations > 20 ? 1 : 70),
       set: (def) => simulation.set(def),
       cut: on(bodies, (body, corners) => {

@@ -46,7 +46,10 @@ test.each(Object.keys(SCENES))('a long frame leaves %s as six short ones do, onl
       move((z += Math.min(3, 3 * simulation.time) * seconds));
       simulation.advance(seconds);
     }
-    return { places: body.positions().map((part, i) => part - (i % 3 === 2 ? z : 0)), speeds: body.velocities() };
+    return {
+      places: body.positions().map((part, i) => part - (i % 3 === 2 ? z : 0)),
+      speeds: body.velocities(),
+    };
   });
   expect(largestGap(hitched.places, steady.places)).toBeLessThan(0.005);
   expect(largestGap(hitched.speeds, steady.speeds)).toBeLessThan(0.2);

@@ -3,18 +3,26 @@ import { box, createSimulation } from '../../src/index.js';
 import { fastest, largestGap, level, lowest, steps, topEdge, upright } from '../support/sheets.js';
 
 /** It starts level, and is pinned along z = 0. */
-const addBanner = (simulation, x = 0) => simulation.addCloth({ mesh: level(8, [x, 2, 0]), pins: (p) => p.z === 0 });
+const addBanner = (simulation, x = 0) =>
+  simulation.addCloth({ mesh: level(8, [x, 2, 0]), pins: (p) => p.z === 0 });
 
 test.each([true, false])('a level opens at rest, with sleeping %s', (sleeping) => {
   const simulation = createSimulation({ sleeping });
   simulation.addCollider({ shape: 'plane' });
   const banner = addBanner(simulation);
   const rug = simulation.addCloth({ mesh: level(5, [3, 1, 0]) });
-  const jelly = simulation.addSoftBody({ mesh: box({ size: [0.4, 0.4, 0.4], points: [3, 3, 3] }), position: [-3, 1, 0] });
+  const jelly = simulation.addSoftBody({
+    mesh: box({ size: [0.4, 0.4, 0.4], points: [3, 3, 3] }),
+    position: [-3, 1, 0],
+  });
   const run = vi.fn();
   simulation.addSystem({ name: 'game', run }, { after: 'forces' });
   expect(simulation.settle()).toBe(true);
-  expect([simulation.time, run.mock.calls.length, simulation.stats.awakeBodies]).toEqual([0, 0, sleeping ? 0 : 3]);
+  expect([simulation.time, run.mock.calls.length, simulation.stats.awakeBodies]).toEqual([
+    0,
+    0,
+    sleeping ? 0 : 3,
+  ]);
   expect([banner, rug, jelly].map(lowest)).toEqual([1, 0.005, 0.005].map((y) => expect.closeTo(y, 1)));
   expect(largestGap(banner.drawnPositions(), banner.positions())).toBe(0);
   const before = simulation.bodies.map((body) => body.positions());

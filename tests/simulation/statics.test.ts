@@ -8,7 +8,9 @@ import { level, lowest, steps } from '../support/sheets.js';
 
 test('the tree finds the boxes that a test of each would, through any adding, moving and removing', () => {
   const corner = fc.array(fc.integer({ min: -6, max: 6 }), { minLength: 3, maxLength: 3 });
-  const box = fc.tuple(corner, fc.constantFrom(0, 1, 5)).map(([low, size]) => [...low, ...low.map((x) => x + size)]);
+  const box = fc
+    .tuple(corner, fc.constantFrom(0, 1, 5))
+    .map(([low, size]) => [...low, ...low.map((x) => x + size)]);
   const edits = fc.array(fc.tuple(fc.nat(39), fc.option(box), box), { maxLength: 150, size: 'max' });
   fc.assert(
     fc.property(edits, (list) => {
@@ -20,7 +22,8 @@ test('the tree finds the boxes that a test of each would, through any adding, mo
         else tree.delete(items[i]);
         const found = [];
         tree.query(probe, found);
-        const meets = ({ box }) => box && [0, 1, 2].every((k) => Math.max(box[k], probe[k]) <= Math.min(box[3 + k], probe[3 + k]));
+        const meets = ({ box }) =>
+          box && [0, 1, 2].every((k) => Math.max(box[k], probe[k]) <= Math.min(box[3 + k], probe[3 + k]));
         expect(found.sort((a, b) => a.serial - b.serial)).toEqual(items.filter(meets));
       }
     }),
@@ -31,9 +34,12 @@ test('the tree finds the boxes that a test of each would, through any adding, mo
 test('a tick visits only the anchors and colliders that move, even if all are given their pose each frame', () => {
   const simulation = createSimulation();
   const frames = [0, 1, 2, 3].map((x) =>
-    x % 2 ? simulation.addAnchor({ position: [x, 0, 0] }) : simulation.addCollider({ shape: 'sphere', radius: 1, position: [x, 0, 0] }),
+    x % 2
+      ? simulation.addAnchor({ position: [x, 0, 0] })
+      : simulation.addCollider({ shape: 'sphere', radius: 1, position: [x, 0, 0] }),
   );
-  const active = () => (simulation as any)[inside]('test').entities.query(ACTIVE_ANCHORS).map(({ handle }) => frames.indexOf(handle));
+  const { entities } = (simulation as any)[inside]('test');
+  const active = () => entities.query(ACTIVE_ANCHORS).map(({ handle }) => frames.indexOf(handle));
   simulation.step();
   frames.forEach((frame, x) => frame.moveTo([x, x === 2 ? 1 : 0, 0]));
   expect(active()).toEqual([2]);

@@ -34,7 +34,8 @@ export function setTarget(
   Anchor.tracking[slot] = 0;
   // A renderer passes on the pose of every node in every frame, and most have not moved.
   const isThere =
-    sameRow(Anchor.targetPosition, Transform.position, slot, 3) && sameRow(Anchor.targetRotation, Transform.rotation, slot, 4);
+    sameRow(Anchor.targetPosition, Transform.position, slot, 3) &&
+    sameRow(Anchor.targetRotation, Transform.rotation, slot, 4);
   if (isThere && !isDynamic(anchor) && !Anchor.moving[slot]) return;
   Anchor.moving[slot] = 1;
   activate(state, anchor);

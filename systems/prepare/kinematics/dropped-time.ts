@@ -5,7 +5,12 @@
  * relative to one another, and the ticks sweep the rest. A collider that carries no body is swept all the way.
  */
 import type { EntityRecord } from '../../../components/entity.js';
-import { blendRotations, multiplyRotations, rotated, turnBetween } from '../../../components/math/quaternion.js';
+import {
+  blendRotations,
+  multiplyRotations,
+  rotated,
+  turnBetween,
+} from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
 import { findRoot, resetSets, union } from '../../../components/math/union-find.js';
 import { AXES, minus, norm, plus, times, tripleAt } from '../../../components/math/vector.js';
@@ -46,7 +51,8 @@ interface Rider {
 
 const rotationAt = (values: Float64Array, slot: number): Quadruple =>
   [...values.subarray(4 * slot, 4 * slot + 4)] as Quadruple;
-const apply = ({ from, to, turn }: Motion, point: Triple): Triple => plus(to, rotated(minus(point, from), turn));
+const apply = ({ from, to, turn }: Motion, point: Triple): Triple =>
+  plus(to, rotated(minus(point, from), turn));
 
 /** The mean way from a skin to its targets, in its anchor's frame. An animation may move the character's root. */
 function skinTravel(state: State, body: BodyState): Triple {
@@ -74,7 +80,11 @@ function motionOf(state: State, body: BodyState, { slot }: EntityRecord, share: 
 }
 
 /** Whether a whole frame of this motion would bring an anchor about where it is going. */
-function travelsWith({ tables: { Anchor, Transform } }: State, { slot }: EntityRecord, whole: Motion): boolean {
+function travelsWith(
+  { tables: { Anchor, Transform } }: State,
+  { slot }: EntityRecord,
+  whole: Motion,
+): boolean {
   const from = tripleAt(Transform.position, 3 * slot);
   const target = tripleAt(Anchor.targetPosition, 3 * slot);
   const miss = norm(minus(target, apply(whole, from)));
