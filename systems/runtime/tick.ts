@@ -52,30 +52,49 @@ function endsSubstep(island: Island, run: number, runs: number): boolean {
   return island.substeps < runs && overhangOf(island, run, runs) < island.substeps;
 }
 
+/** One substep of the islands that have `runs` of them, which stops at each of the game's systems to run it. */
+function runInterleaved(state: State, stages: readonly Stage[], run: number, runs: number): void {
+  const { pool, settings } = state;
+  const islands = state.islands.awake;
+  // The kernels from `done` up to `due` have yet to run.
+  let done = 0;
+  let due = 0;
+  for (let i = 0; i < stages.length; i++) {
+    const stage = stages[i];
+    due += stage.kernels.length;
+    if (settings.profiling) {
+      for (const island of islands) if (island.substeps === runs) runKernels(state, stage, island, run);
+    } else if (due > done && (stage.run || i === stages.length - 1)) {
+      for (const island of islands) if (island.substeps === runs) pool.add(island.record.address, 1, run);
+      pool.run(Program.substeps, done, due);
+      done = due;
+    }
+    runGameSystem(state, stage, 1 / (settings.tickRate * runs));
+  }
+}
+
 /**
  * A game's system sees all bodies at once. It runs between the stages of the islands that have the most substeps. The
  * others keep their own count: each takes a whole substep when one is due, with the mean of the forces added meanwhile.
  */
 function runInLockstep(state: State, stages: readonly Stage[]): void {
-  const { kernels } = state;
+  const { kernels, pool, settings } = state;
   const islands = state.islands.awake;
-  let runs = islands.length > 0 ? 0 : state.settings.substeps;
+  let runs = islands.length > 0 ? 0 : settings.substeps;
   for (const island of islands) runs = Math.max(runs, island.substeps);
   for (const island of islands) if (island.substeps < runs) kernels.beginHeldForces(island.record.address);
-  const dt = 1 / (state.settings.tickRate * runs);
   for (let run = 0; run < runs; run++) {
     for (const island of islands)
       if (endsSubstep(island, run, runs)) kernels.holdForces(island.record.address, runs);
-    for (const stage of stages) {
-      for (const island of islands) if (island.substeps === runs) runKernels(state, stage, island, run);
-      runGameSystem(state, stage, dt);
-    }
+    runInterleaved(state, stages, run, runs);
     for (const island of islands) {
       if (!endsSubstep(island, run, runs)) continue;
       kernels.releaseForces(island.record.address, runs, overhangOf(island, run, runs));
       const substep = Math.floor(((run + 1) * island.substeps) / runs) - 1;
-      for (const stage of stages) runKernels(state, stage, island, substep);
+      if (settings.profiling) for (const stage of stages) runKernels(state, stage, island, substep);
+      else pool.add(island.record.address, 1, substep);
     }
+    pool.run(Program.substeps);
   }
 }
 

@@ -52,15 +52,16 @@ export class Pool {
     this.hasWorkers = false;
   }
 
-  /** Queues a record, on which the next program is to run `times` times. */
-  add(address: number, times: number): void {
+  /** Queues a record, on which the next program is to run `times` times, from the substep `first`. */
+  add(address: number, times: number, first: number = 0): void {
     if (this.count === this.capacity) {
-      this.jobs = this.heap.reserve(this.jobs, 8 * (2 * this.capacity + 8));
+      this.jobs = this.heap.reserve(this.jobs, 12 * (2 * this.capacity + 8));
       this.capacity = 2 * this.capacity + 8;
     }
-    const at = (this.jobs >>> 2) + 2 * this.count++;
+    const at = (this.jobs >>> 2) + 3 * this.count++;
     this.heap.u32[at] = address;
-    this.heap.u32[at + 1] = times;
+    this.heap.u32[at + 1] = first;
+    this.heap.u32[at + 2] = first + times;
   }
 
   /** Hands the queued jobs to the workers. */
@@ -105,10 +106,10 @@ export class Pool {
     try {
       for (let job; (job = Atomics.sub(control, Control.waiting, 1) - 1) >= 0;) {
         done++;
-        const address = this.heap.u32[(this.jobs >>> 2) + 2 * job];
-        const times = this.heap.u32[(this.jobs >>> 2) + 2 * job + 1];
-        for (let i = 0; i < times; i++) {
-          for (let k = 0; k < program.length; k++) program[k](address, i);
+        const at = (this.jobs >>> 2) + 3 * job;
+        const address = this.heap.u32[at];
+        for (let i = this.heap.u32[at + 1], end = this.heap.u32[at + 2]; i < end; i++) {
+          for (let k = control[Control.from]; k < control[Control.to]; k++) program[k](address, i);
           this.serveRequests();
         }
       }
@@ -124,7 +125,10 @@ export class Pool {
     throw error;
   }
 
-  run(program: number): void {
+  /** Runs the program's kernels, or a range of them, on the queued records. */
+  run(program: number, from: number = 0, to: number = this.kernels[program].length): void {
+    this.control[Control.from] = from;
+    this.control[Control.to] = to;
     this.begin(program);
     this.finish();
   }

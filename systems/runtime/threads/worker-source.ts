@@ -8,12 +8,15 @@ export const Control = {
   waiting: 1,
   /** The jobs that are not finished. */
   unfinished: 2,
-  /** The address of the jobs: for each, a record's address and how often to run the program on it. */
+  /** The address of the jobs: for each, a record's address, and the range of substeps to run the program for. */
   jobs: 3,
   program: 4,
-  failed: 5,
+  /** The range of the program's kernels to run. */
+  from: 5,
+  to: 6,
+  failed: 7,
   /** Where each worker's request starts. */
-  requests: 6,
+  requests: 8,
 } as const;
 
 /** The words in which a worker asks the main thread, which alone may allocate, to reserve a block. */
@@ -59,10 +62,11 @@ port.addEventListener('message', ({ data: { module, memory, control, request, pr
     const round = Atomics.load(control, ${Control.round});
     for (let job; (job = Atomics.sub(control, ${Control.waiting}, 1) - 1) >= 0; ) {
       try {
-        const at = (control[${Control.jobs}] >>> 2) + 2 * job;
-        if (at + 2 > words.length) words = new Uint32Array(memory.buffer);
+        const at = (control[${Control.jobs}] >>> 2) + 3 * job;
+        if (at + 3 > words.length) words = new Uint32Array(memory.buffer);
         const program = kernels[control[${Control.program}]];
-        for (let i = 0; i < words[at + 1]; i++) for (let k = 0; k < program.length; k++) program[k](words[at], i);
+        for (let i = words[at + 1]; i < words[at + 2]; i++)
+          for (let k = control[${Control.from}]; k < control[${Control.to}]; k++) program[k](words[at], i);
       } catch {
         Atomics.store(control, ${Control.failed}, 1);
       }
