@@ -166,7 +166,7 @@ export class Game {
       }),
       raycast: (origin, direction) =>
         this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
-      save: () => this.saves.push(simulation.snapshot()),
+      save: () => this.saves.push(simulation.snapshot({ standalone: this.saves.length % 2 === 1 })),
       load: on(this.saves, (bytes) => simulation.restore(bytes)),
       setBody: on(bodies, (body, cloth, soft) => body.set(body.kind === 'cloth' ? cloth : soft)),
       impulse: on(bodies, (body, impulse, at) => body.applyImpulse(impulse, at)),
