@@ -6,6 +6,7 @@
 export enum BodyKind {
   cloth,
   softBody,
+  rope,
 }
 
 /** The family of a spring. */

@@ -1,4 +1,4 @@
-/** The fields of both `Fabric` and `Solid`, in their public units. The defaults are the presets in `src/presets.ts`. */
+/** The fields of `Fabric`, `Solid` and `Cord`, in their public units. The defaults are the presets in `src/presets.ts`. */
 import { BodyKind } from './enums.js';
 import { Accept, setting } from './schema.js';
 import type { Component } from './schema.js';
@@ -7,6 +7,7 @@ import type { Component } from './schema.js';
 const shared = { saved: Infinity };
 const fabric = { saved: Infinity, only: BodyKind.cloth };
 const solid = { saved: Infinity, only: BodyKind.softBody };
+const cord = { saved: Infinity, only: BodyKind.rope };
 
 /** Those without `kernel` reach the kernels through a formula, in `systems/prepare/cook.ts`. */
 export const Material = {
@@ -25,4 +26,6 @@ export const Material = {
   volumeStiffness: setting(Accept.number(0, Infinity), { ...solid, kernel: true }),
   viscosity: setting(Accept.number(0), solid),
   internalDamping: setting(Accept.number(0, 1e3), fabric),
+  axialRigidity: setting(Accept.number(1e-6, Infinity), { ...cord, option: 'stiffness' }),
+  cordRigidity: setting(Accept.number(0), { ...cord, option: 'flexuralRigidity' }),
 } satisfies Component;

@@ -15,6 +15,7 @@ interface Tag {
 const TAGS = {
   Cloth: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.cloth },
   SoftBody: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.softBody },
+  Rope: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.rope },
   Enabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 },
   Tearable: { from: 'Body', holds: ({ Body }, slot) => Body.tearRatio[slot] > 0 },
   /** A collider with a mass, which gravity and contact move. */

@@ -8,7 +8,7 @@ import type { IndexList } from './storage/index-list.js';
 /** A welded and cleaned mesh with its springs. It never changes, so bodies share it, and `reset()` rebuilds the body from it. */
 export interface RestMesh {
   kind: BodyKind;
-  /** Particles per cell: 3 for triangles, 4 for tetrahedra. */
+  /** Particles per cell: 2 for a rope's segments, 3 for triangles, 4 for tetrahedra. */
   cellStride: number;
   /** The input's positions, cells, UVs and points along its first edge, as given. */
   vertices: Float64Array;
@@ -30,7 +30,7 @@ export interface RestMesh {
   springs: { ends: Uint32Array; families: Uint8Array; weights: Float32Array };
   /** Whether the surface encloses a volume. */
   closed: boolean;
-  /** Whether it is a grid or a mesh of quads, whose springs line up as threads. */
+  /** Whether it is a grid, a mesh of quads or a rope, whose springs line up as threads. */
   woven: boolean;
 }
 
@@ -69,7 +69,7 @@ export interface Topology {
   leftOut: number;
   /** Entities. Empty for cloth. */
   readonly tetrahedra: IndexList;
-  /** Three particles a triangle. Empty for a soft body, whose surface is derived. */
+  /** Three particles a triangle, or two a segment of a rope. Empty for a soft body, whose surface is derived. */
   readonly triangles: IndexList;
   /** Each triangle's or tetrahedron's index in the input. */
   readonly sources: IndexList;

@@ -15,6 +15,7 @@ import {
   clothDef,
   defaultBodySettings,
   mergeBodySettings,
+  ropeDef,
   softBodyDef,
   writeBodySettings,
 } from './definitions/body.js';
@@ -22,7 +23,7 @@ import { anchorDef, mergeColliderSettings, writeColliderSettings } from './defin
 import { select } from './definitions/selection.js';
 import { DEFAULT_WIND, readWindChanges, writeWindChanges } from './definitions/wind.js';
 import { BillowError } from './errors.js';
-import { checkSurfaceMesh, checkTetMesh } from './geometry/check-mesh.js';
+import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from './geometry/check-mesh.js';
 import { restMeshFor } from './geometry/rest/shared.js';
 import { AnchorHandle } from './handles/anchor.js';
 import { BodyHandle } from './handles/body.js';
@@ -31,6 +32,9 @@ import { checkIdle } from './handles/handle.js';
 import { WindHandle } from './handles/wind.js';
 import { checkLimit } from './limits.js';
 import { merge, parse } from './validate.js';
+
+const BODY_DEFS = { addCloth: clothDef, addSoftBody: softBodyDef, addRope: ropeDef };
+type BodyCall = keyof typeof BODY_DEFS;
 
 function checkRoom(state: State, particles: number, others: number, call: string): void {
   checkLimit('bodies', state.entities.query(BODIES).length + 1, call, 'the number of bodies');
@@ -45,7 +49,8 @@ function checkRoom(state: State, particles: number, others: number, call: string
  * Cooking a large mesh takes seconds, so the limits are first checked on an estimate: a particle per vertex, three
  * springs per triangle, and a spring per tetrahedron.
  */
-function cook(state: State, input: unknown, call: 'addCloth' | 'addSoftBody'): RestMesh {
+function cook(state: State, input: unknown, call: BodyCall): RestMesh {
+  if (call === 'addRope') return restMeshFor(state, checkLineMesh(input, call, 'mesh'), call);
   if (call === 'addCloth') {
     const mesh = checkSurfaceMesh(input, call, 'mesh');
     checkRoom(state, mesh.positions.length / 3, mesh.indices.length, call);
@@ -56,15 +61,8 @@ function cook(state: State, input: unknown, call: 'addCloth' | 'addSoftBody'): R
   return restMeshFor(state, mesh, call);
 }
 
-export function addBodyOf(state: State, def: unknown, call: 'addCloth' | 'addSoftBody'): BodyHandle {
-  const {
-    mesh: input,
-    pins,
-    position,
-    rotation,
-    velocity,
-    ...options
-  } = parse(call === 'addCloth' ? clothDef : softBodyDef, def, call);
+export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandle {
+  const { mesh: input, pins, position, rotation, velocity, ...options } = parse(BODY_DEFS[call], def, call);
   const mesh = cook(state, input, call);
   const pinned = select(
     pins === undefined ? [] : pins,

@@ -25,6 +25,12 @@ export function restPositionsOf(body: Body): Float64Array {
   return restMeshOf(body).vertices.slice();
 }
 
+/** A rope's radius, in m. Unlike `body.settings`, it makes no garbage. */
+export function thicknessOf(body: Body): number {
+  const [state, { slot }] = (body as BodyHandle)[inside]('thickness');
+  return state.tables.Material.thickness[slot];
+}
+
 /** The handle of the anchor that its skin lies on, if it has one. */
 export function skinAnchorOf(body: Body): Anchor | undefined {
   return (body as BodyHandle)[inside]('skin')[1].topology.skinAnchor?.handle as Anchor | undefined;

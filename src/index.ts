@@ -5,10 +5,12 @@ export { box } from './geometry/box.js';
 export type { BoxDef } from './geometry/box.js';
 export { grid } from './geometry/grid.js';
 export type { GridDef } from './geometry/grid.js';
+export { line } from './geometry/line.js';
+export type { LineDef } from './geometry/line.js';
 export { tetrahedralize } from './geometry/tetrahedralize.js';
 export type { TetrahedralizeDef } from './geometry/tetrahedralize.js';
 export { limits } from './limits.js';
-export { fabrics, solids } from './presets.js';
+export { cords, fabrics, solids } from './presets.js';
 export { createSimulation } from './create-simulation.js';
 export type {
   Body,
@@ -18,6 +20,8 @@ export type {
   ClothDef,
   ClothOptions,
   PerVertex,
+  RopeDef,
+  RopeOptions,
   Selection,
   SkinDef,
   SoftBodyDef,
@@ -33,8 +37,8 @@ export type {
   ColliderShape,
 } from './types/collider.js';
 export type { Components } from './types/components.js';
-export type { Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './types/geometry.js';
-export type { Fabric, Solid, Surface } from './types/materials.js';
+export type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './types/geometry.js';
+export type { Cord, Fabric, Solid, Surface } from './types/materials.js';
 export type {
   BodyEvent,
   Hit,

@@ -1,4 +1,4 @@
-import type { Fabric, Solid, Surface } from './types/materials.js';
+import type { Cord, Fabric, Solid, Surface } from './types/materials.js';
 
 const surface: Surface = { damping: 0.5, thickness: 0.005, friction: 0.5, drag: 1.17, skinDrag: 0.03 };
 
@@ -10,6 +10,10 @@ function fabric(
 
 function solid(fields: Omit<Solid, keyof Surface> & Partial<Surface>): Readonly<Solid> {
   return Object.freeze({ ...surface, damping: 0.05, ...fields });
+}
+
+function cord(fields: Omit<Cord, keyof Surface> & Partial<Surface>): Readonly<Cord> {
+  return Object.freeze({ ...surface, damping: 0.3, ...fields });
 }
 
 /** Ready-made fabrics. They bend by hinges, which unlike bending springs do not depend on the resolution. */
@@ -66,4 +70,12 @@ export const solids: Readonly<Record<'jelly' | 'rubber' | 'foam', Readonly<Solid
   jelly: solid({ density: 1000, stiffness: 8e4, volumeStiffness: 4e5, viscosity: 600 }),
   rubber: solid({ density: 1100, stiffness: 1e6, volumeStiffness: 2e7, viscosity: 2000, friction: 1 }),
   foam: solid({ density: 40, stiffness: 2.5e4, volumeStiffness: 1.5e4, viscosity: 400, friction: 0.8 }),
+});
+
+/** Ready-made cords: 4 mm cotton string, 12 mm polyester rope, 6 mm steel chain and 10 mm shock cord. */
+export const cords: Readonly<Record<'string' | 'rope' | 'chain' | 'bungee', Readonly<Cord>>> = Object.freeze({
+  string: cord({ thickness: 0.002, density: 0.008, stiffness: 1e4, flexuralRigidity: 2e-6 }),
+  rope: cord({ thickness: 0.006, density: 0.1, stiffness: 4e5, flexuralRigidity: 2e-4 }),
+  chain: cord({ thickness: 0.01, density: 0.8, stiffness: Infinity, flexuralRigidity: 0, friction: 0.4 }),
+  bungee: cord({ thickness: 0.005, density: 0.07, stiffness: 200, flexuralRigidity: 1e-4, friction: 0.8 }),
 });

@@ -29,7 +29,7 @@ import { restorePlan } from './snapshot/restore.js';
 import type { StructureCache } from './snapshot/saved.js';
 import { snapshotDef, takeSnapshot } from './snapshot/take.js';
 import { statsOf } from './stats.js';
-import type { Body, ClothDef, SoftBodyDef } from './types/body.js';
+import type { Body, ClothDef, RopeDef, SoftBodyDef } from './types/body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './types/collider.js';
 import type { Components } from './types/components.js';
 import type { Vec3 } from './types/geometry.js';
@@ -168,6 +168,9 @@ export class SimulationHandle implements Simulation {
   }
   addSoftBody(def: SoftBodyDef): Body {
     return addBodyOf(this.#idle('addSoftBody'), def, 'addSoftBody');
+  }
+  addRope(def: RopeDef): Body {
+    return addBodyOf(this.#idle('addRope'), def, 'addRope');
   }
   addCollider(def: ColliderDef): Collider {
     return addColliderOf(this.#idle('addCollider'), def);

@@ -65,7 +65,9 @@ export function such<T>(wanted: string, test: (value: unknown) => boolean): v.Ge
 export function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<Entries, string>>> {
-  const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null && !isList(value);
+  // A definition may have a field named `length`, so that does not make it a list.
+  const isObject = (value: unknown): boolean =>
+    typeof value === 'object' && value !== null && !(Symbol.iterator in value);
   const strict: v.GenericSchema = v.strictObject(entries, 'an object');
   return v.pipe(such<unknown>('an object', isObject), strict) as never;
 }

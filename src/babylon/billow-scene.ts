@@ -3,6 +3,7 @@ import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { BillowError } from '../errors.js';
 import { createSimulation } from '../index.js';
+import type { Body } from '../types/body.js';
 import type { Simulation, SimulationDef } from '../types/simulation.js';
 import { flag, parse, refusal } from '../validate.js';
 import { Bindings, type NodeLifecycle } from '../render/bindings.js';
@@ -44,6 +45,7 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   const dragging = new Dragging(context);
   const frame = new Frame(simulation);
   const teleported = new Set<Node>();
+  let ropes: Body[] = [];
   let paused = false;
   let disposed = false;
 
@@ -73,6 +75,7 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
     for (const observer of observers) observer.remove(true);
     dragging.dispose();
     bindings.dispose();
+    for (const rope of ropes) rope.remove();
     if (!borrowed) simulation.dispose();
   }
 
@@ -104,6 +107,11 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
     },
     addCloth: (mesh, def = {}) => addMeshCloth(liveContext('addCloth'), mesh, def),
     addSoftBody: (mesh, def = {}) => addMeshSoftBody(liveContext('addSoftBody'), mesh, def),
+    addRope(def) {
+      const rope = liveContext('addRope').simulation.addRope(def);
+      ropes = [...ropes.filter(({ alive }) => alive), rope];
+      return rope;
+    },
     addCollider: (mesh, def) => addMeshCollider(liveContext('addCollider'), mesh, def),
     addPhysicsBody: (body, def = {}) => addPhysicsCollider(liveContext('addPhysicsBody'), body, def),
     addAnchor: (node, bone) => addNodeAnchor(liveContext('addAnchor'), node, bone),

@@ -12,11 +12,13 @@ import type { Context } from './context.js';
 import { meshView } from './mesh-view.js';
 import { defaultClothMapping } from '../render/layout/cloth-mapping.js';
 import { layOutCloth } from '../render/layout/cloth-layout.js';
+import { layOutRope } from '../render/layout/rope-layout.js';
 import { layOutSolid } from '../render/layout/solid-layout.js';
 import { frontOf } from './read-mesh.js';
 
 function bodyView(mesh: Mesh, body: Body): NodeSync {
   const front = frontOf(mesh);
+  if (body.kind === 'rope') return meshView(mesh, body, () => layOutRope(body, front), false);
   if (body.kind === 'softBody') {
     const rest = restPositionsOf(body);
     return meshView(mesh, body, () => layOutSolid(body, rest, front), false);

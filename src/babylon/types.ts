@@ -10,7 +10,7 @@ import type {
   MeshClothOptions,
   MeshSoftBodyDef,
 } from '../render/types.js';
-import type { Body } from '../types/body.js';
+import type { Body, RopeDef } from '../types/body.js';
 import type { Anchor, Collider } from '../types/collider.js';
 import type { Simulation } from '../types/simulation.js';
 
@@ -46,6 +46,8 @@ export interface BillowScene {
   addCloth(mesh: Mesh, def?: MeshClothDef): Body;
   /** Fills this mesh with tetrahedra, which then deform it in place. */
   addSoftBody(mesh: Mesh, def?: MeshSoftBodyDef): Body;
+  /** Adds a rope, which has no mesh until `show()` makes it a tube. */
+  addRope(def: RopeDef): Body;
   /** Adds a collider that is sized from the mesh, and follows it. */
   addCollider(mesh: AbstractMesh, def: MeshColliderDef): Collider;
   /** Lets a Physics V2 body push cloth and soft bodies, and be pushed back if it is dynamic. */

@@ -10,21 +10,21 @@ import type { RestMesh } from '../../components/topology.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
-import { fabrics, solids } from '../presets.js';
-import type { BodyOptions, BodySettings, ClothOptions, SoftBodyOptions } from '../types/body.js';
-import type { Fabric, Solid } from '../types/materials.js';
+import { cords, fabrics, solids } from '../presets.js';
+import type { BodyOptions, BodySettings, ClothOptions, RopeOptions, SoftBodyOptions } from '../types/body.js';
+import type { Cord, Fabric, Solid } from '../types/materials.js';
 import { fields, merge, optionals, quat, vec3, velocity } from '../validate.js';
 import { checksOf, defaultsOf, readFields, settingsOf, staleAfter, writeFields } from './fields.js';
 import type { Checks } from './fields.js';
 import { checkStable } from './stability.js';
 
-type BodyChanges = BodyOptions & ClothOptions & SoftBodyOptions;
+type BodyChanges = BodyOptions & ClothOptions & SoftBodyOptions & RopeOptions;
 
 /** The settings of one kind of body. Those of its material are grouped under the option named `group`. */
 function declare(
   kind: BodyKind,
-  group: 'fabric' | 'solid',
-  preset: Fabric | Solid,
+  group: 'fabric' | 'solid' | 'cord',
+  preset: Fabric | Solid | Cord,
 ): {
   group: typeof group;
   preset: typeof preset;
@@ -39,6 +39,7 @@ function declare(
 const DECLARED = {
   [BodyKind.cloth]: declare(BodyKind.cloth, 'fabric', fabrics.cotton),
   [BodyKind.softBody]: declare(BodyKind.softBody, 'solid', solids.jelly),
+  [BodyKind.rope]: declare(BodyKind.rope, 'cord', cords.rope),
 };
 
 function bodyChecks(kind: BodyKind): Checks<BodyChanges> {
@@ -51,15 +52,18 @@ function bodyChecks(kind: BodyKind): Checks<BodyChanges> {
 
 const cloth = bodyChecks(BodyKind.cloth);
 const softBody = bodyChecks(BodyKind.softBody);
+const rope = bodyChecks(BodyKind.rope);
 const start = { position: vec3, rotation: quat, velocity, pins: v.unknown() };
 
 /** The check of `body.set`, by kind. */
 export const bodyOptions = {
   [BodyKind.cloth]: fields(optionals(cloth)),
   [BodyKind.softBody]: fields(optionals(softBody)),
+  [BodyKind.rope]: fields(optionals(rope)),
 };
 export const clothDef = fields({ ...optionals({ ...cloth, ...start }), mesh: v.unknown() });
 export const softBodyDef = fields({ ...optionals({ ...softBody, ...start }), mesh: v.unknown() });
+export const ropeDef = fields({ ...optionals({ ...rope, ...start }), mesh: v.unknown() });
 
 export function defaultBodySettings({ kind }: RestMesh): BodySettings {
   const { general, group, preset } = DECLARED[kind];
@@ -69,7 +73,7 @@ export function defaultBodySettings({ kind }: RestMesh): BodySettings {
 /** `changes` over `base`, refused if the result cannot work on this mesh. */
 export function mergeBodySettings(
   base: BodySettings,
-  { fabric: newFabric, solid: newSolid, ...changes }: BodyChanges,
+  { fabric: newFabric, solid: newSolid, cord: newCord, ...changes }: BodyChanges,
   mesh: RestMesh,
   simulation: Settings,
   call: string,
@@ -78,6 +82,7 @@ export function mergeBodySettings(
     ...changes,
     fabric: base.fabric && merge(base.fabric, newFabric),
     solid: base.solid && merge(base.solid, newSolid),
+    cord: base.cord && merge(base.cord, newCord),
   });
   if (settings.pressure && !mesh.closed) {
     throw new BillowError(

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { BillowError } from '../errors.js';
 import { checkLimit } from '../limits.js';
-import type { SurfaceMesh, TetMesh } from '../types/geometry.js';
+import type { LineMesh, SurfaceMesh, TetMesh } from '../types/geometry.js';
 import { checkIndices, checkNumbers, fields, isList, list, parse, such } from '../validate.js';
 
 export const gridPoints = such<readonly [number, number]>(
@@ -18,6 +18,7 @@ const surfaceMesh = fields({
   uvs: v.optional(list),
   points: v.optional(gridPoints),
 });
+const lineMesh = fields({ positions: list });
 const tetMesh = fields({ positions: list, tetrahedra: list });
 
 function checkGroups(values: ArrayLike<number>, size: number, call: string, field: string): void {
@@ -68,4 +69,13 @@ export function checkTetMesh(input: unknown, call: string, name: string): TetMes
   const mesh = parse(tetMesh, input, call, name);
   checkCells(mesh.positions, mesh.tetrahedra, `${name}.tetrahedra`, 4, call, name);
   return mesh;
+}
+
+export function checkLineMesh(input: unknown, call: string, name: string): LineMesh {
+  const mesh = parse(lineMesh, input, call, name);
+  checkGroups(mesh.positions, 3, call, `${name}.positions`);
+  checkLimit('particles', mesh.positions.length / 3, call, `${name}.positions`);
+  checkNumbers(mesh.positions, call, `${name}.positions`);
+  if (mesh.positions.length >= 6) return mesh;
+  throw new BillowError('invalid-mesh', `${call}: ${name}.positions must hold at least 2 points, got 1`);
 }

@@ -1,4 +1,5 @@
 /** The half of a body's handle that only reads. */
+import { BodyKind } from '../../components/enums.js';
 import { has, Has } from '../../components/tags.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
@@ -10,7 +11,7 @@ import { packVectors } from '../../systems/render-sync/pack.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { readBodySettings } from '../definitions/body.js';
-import type { BodySettings, SpringList } from '../types/body.js';
+import type { Body, BodySettings, SpringList } from '../types/body.js';
 import type { Point } from '../types/geometry.js';
 import { integer, parse, refusal } from '../validate.js';
 import { Handle, inside } from './handle.js';
@@ -50,8 +51,8 @@ export abstract class BodyView extends Handle<BodyState> {
     return found;
   }
 
-  get kind(): 'cloth' | 'softBody' {
-    return has(this[inside]('kind')[1], Has.Cloth) ? 'cloth' : 'softBody';
+  get kind(): Body['kind'] {
+    return BodyKind[this[inside]('kind')[1].topology.mesh.kind] as Body['kind'];
   }
 
   get particleCount(): number {

@@ -14,6 +14,7 @@ const PATCH = 0.04;
 function patchAround(body: Body, seed: number): number[] {
   const positions = body.drawnPositions();
   const corners = body.kind === 'cloth' ? 3 : 4;
+  // A rope has no tetrahedra, and so is held by one particle.
   const cells = corners === 3 ? body.triangles() : body.tetrahedra();
   const { min, max } = body.drawnBounds();
   const radius = PATCH * norm(minus(tripleOf(max), tripleOf(min)));

@@ -15,7 +15,7 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { bodyOptions, mergeBodySettings, readBodySettings } from '../definitions/body.js';
 import { settingsOf } from '../definitions/fields.js';
-import { checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
+import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
 import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
 import { requireValid } from './container.js';
@@ -92,11 +92,13 @@ export function storeBody(
     .set('riders.offsets', new Float64Array(attachedPins.flatMap(({ offset }) => offset)));
 }
 
-/** Cooks the mesh again, as `addCloth` or `addSoftBody` did. */
-function readMesh(state: State, lists: Lists, isCloth: boolean): RestMesh {
+/** Cooks the mesh again, as the call that added the body did. */
+function readMesh(state: State, lists: Lists, kind: BodyKind): RestMesh {
   const positions = listOf(lists, 'mesh.positions', Float64Array);
+  if (kind === BodyKind.rope)
+    return restMeshFor(state, checkLineMesh({ positions }, 'restore', 'mesh'), 'restore');
   const cells = listOf(lists, 'mesh.cells', Uint32Array);
-  if (!isCloth)
+  if (kind === BodyKind.softBody)
     return restMeshFor(state, checkTetMesh({ positions, tetrahedra: cells }, 'restore', 'mesh'), 'restore');
   const uvs = listOf(lists, 'mesh.uvs', Float32Array);
   const [columns] = listOf(lists, 'mesh.columns', Uint32Array, 1);
@@ -158,7 +160,7 @@ function checkSettings({ tables, settings }: Reading, slot: number, mesh: RestMe
     settingsOf('Body').every(
       (field) => (field.only ?? mesh.kind) === mesh.kind || !columnOf(tables, field)[slot],
     ),
-    'a soft body has settings of cloth',
+    'a body has settings of another kind',
   );
   mergeBodySettings(read, {}, mesh, settings, 'restore');
 }
@@ -172,7 +174,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     state.tables.Body.kind[candidate.slot] === kind &&
     originals(candidate).every(([name, list]) => sameLists(list, lists.get(name)));
   const kept = body && isSame(body) ? body : undefined;
-  const mesh = kept?.topology.mesh ?? asInput(() => readMesh(state, lists, kind === BodyKind.cloth));
+  const mesh = kept?.topology.mesh ?? asInput(() => readMesh(state, lists, kind));
   const cached = kept && cachedStructure(state, structures, kept);
   const sameStructure = cached !== undefined && holdsStructure(lists, cached);
   const structure = sameStructure ? cached.structure : readStructure(lists, mesh);

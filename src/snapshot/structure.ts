@@ -192,7 +192,7 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
     );
     syncSpringEntity(state, body, entity);
   });
-  if (has(body, Has.Cloth)) topology.triangles.assign(cells);
+  if (!has(body, Has.SoftBody)) topology.triangles.assign(cells);
   else {
     resize(state, topology.tetrahedra, cellSources.length).forEach((entity, i) => {
       for (let k = 0; k < 4; k++) elements.Tetrahedron.corners[4 * entity + k] = cells[4 * i + k];

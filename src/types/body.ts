@@ -1,12 +1,12 @@
 import type { Anchor } from './collider.js';
-import type { Point, Quat, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
-import type { Fabric, Solid } from './materials.js';
+import type { LineMesh, Point, Quat, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
+import type { Cord, Fabric, Solid } from './materials.js';
 
 /** A list names input vertices; a predicate sees rest positions in the mesh's own space. */
 export type Selection =
   ArrayLike<number> | { particles: ArrayLike<number> } | ((position: Point, vertex: number) => boolean);
 
-/** The settings that cloth and soft bodies share, at creation and in `set()`. */
+/** The settings that cloth, soft bodies and ropes share, at creation and in `set()`. */
 export interface BodyOptions {
   /** `true`: a spring breaks past 2.5 times its rest length. A number sets that ratio. Default: false. */
   tearing?: boolean | number;
@@ -79,6 +79,12 @@ export interface SoftBodyOptions {
   solid?: Partial<Solid>;
 }
 
+/** The settings of ropes alone, at creation and in `set()`. */
+export interface RopeOptions {
+  /** Default: `cords.rope`, field by field. */
+  cord?: Partial<Cord>;
+}
+
 /** What `addCloth` takes. */
 export interface ClothDef extends BodyDef, ClothOptions {
   /** The rest shape. Vertices at one place are welded. Required. */
@@ -91,12 +97,20 @@ export interface SoftBodyDef extends BodyDef, SoftBodyOptions {
   mesh: TetMesh;
 }
 
-/** A body's current settings. Cloth has the cloth fields, and a soft body has `solid`. */
+/** What `addRope` takes. */
+export interface RopeDef extends BodyDef, RopeOptions {
+  /** The rest shape. Required. */
+  mesh: LineMesh;
+}
+
+/** A body's current settings. Cloth has the cloth fields, a soft body has `solid`, and a rope has `cord`. */
 export interface BodySettings extends Required<BodyOptions>, ClothOptions {
   /** Every field, for cloth. */
   fabric?: Fabric;
   /** Every field, for a soft body. */
   solid?: Solid;
+  /** Every field, for a rope. */
+  cord?: Cord;
 }
 
 /** A body's current springs. */
@@ -109,14 +123,14 @@ export interface SpringList {
   restLengths: Float32Array;
 }
 
-/** A cloth or a soft body. Pieces torn off stay in it. Every array it returns is a copy. */
+/** A cloth, a soft body or a rope. Pieces torn off stay in it. Every array it returns is a copy. */
 export interface Body {
   /** Its entity in `simulation.world`. */
   readonly entity: number;
   /** False once removed. Any other use of a removed body, `remove()` aside, throws. */
   readonly alive: boolean;
   /** Which call made it. */
-  readonly kind: 'cloth' | 'softBody';
+  readonly kind: 'cloth' | 'softBody' | 'rope';
   /** A tear only appends; indices hold until `reset()` or `restore()`. */
   readonly particleCount: number;
   /** In kg. */
@@ -146,9 +160,9 @@ export interface Body {
   triangles(): Uint32Array;
   /** The current tetrahedra, in particle indices, each of positive rest volume. Empty for cloth. */
   tetrahedra(): Uint32Array;
-  /** For each of the current triangles (cloth) or tetrahedra (soft body), its index in the input mesh. */
+  /** For each of the current triangles, tetrahedra or segments of a rope, its index in the input mesh. */
   sources(): Uint32Array;
-  /** The current springs. A family that has no stiffness has none. */
+  /** The current springs. A family that has no stiffness has none. A rope's are its segments, in order. */
   springs(): SpringList;
   /** The particles that are pinned. */
   pinned(): Uint32Array;
@@ -176,7 +190,7 @@ export interface Body {
   /** Removes the piece that holds this particle. Its particles keep their indices, with no mass or surface. */
   removePiece(particle: number): void;
   /** Merges over the current settings. */
-  set(def: BodyOptions & ClothOptions & SoftBodyOptions): void;
+  set(def: BodyOptions & ClothOptions & SoftBodyOptions & RopeOptions): void;
   /**
    * Back to the shape, place, velocity and pins it was created with, tears mended. Settings stay. So does a skin,
    * and the body is then put on that, at rest.

@@ -28,6 +28,12 @@ export interface SurfaceMesh {
   points?: readonly [number, number];
 }
 
+/** A line of straight segments. */
+export interface LineMesh {
+  /** x, y, z of each point in order, in m. */
+  positions: ArrayLike<number>;
+}
+
 /** A tetrahedral mesh. */
 export interface TetMesh {
   /** x, y, z of each vertex, in m. */

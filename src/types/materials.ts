@@ -1,4 +1,4 @@
-/** What cloth and solids have in common. Each field's default is its preset's. */
+/** What cloth, solids and ropes have in common. Each field's default is its preset's. */
 export interface Surface {
   /** How fast any motion dies away, falling included, in 1/s. */
   damping: number;
@@ -46,4 +46,14 @@ export interface Solid extends Surface {
   volumeStiffness: number;
   /** Damps wobbling without slowing a fall or a spin, in Pa·s. */
   viscosity: number;
+}
+
+/** What a rope is made of. Its `thickness` is its radius. Each field's default is that of `cords.rope`. */
+export interface Cord extends Surface {
+  /** In kg/m. */
+  density: number;
+  /** The force that would double its length, in N. Infinity is inextensible. */
+  stiffness: number;
+  /** Resistance to bending away from its rest shape, in N·m². 0 is limp, like a chain. */
+  flexuralRigidity: number;
 }

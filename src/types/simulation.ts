@@ -1,5 +1,5 @@
 import type { World } from 'bitecs';
-import type { Body, ClothDef, SoftBodyDef } from './body.js';
+import type { Body, ClothDef, RopeDef, SoftBodyDef } from './body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './collider.js';
 import type { Components } from './components.js';
 import type { Point, Vec3 } from './geometry.js';
@@ -130,6 +130,8 @@ export interface Simulation {
   addCloth(def: ClothDef): Body;
   /** Adds a soft body made from a tetrahedral mesh. */
   addSoftBody(def: SoftBodyDef): Body;
+  /** Adds a rope made from a line of points. */
+  addRope(def: RopeDef): Body;
   /** Adds a rigid shape. */
   addCollider(def: ColliderDef): Collider;
   /** Adds a frame that pins can be attached to. */

@@ -136,7 +136,7 @@ export function buildElements(state: State, body: BodyState): void {
   const first = reserveRun(state, topology.tetrahedra, tetrahedronCount);
   if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * first);
   elements.add(first, elements.Tetrahedron, body.id, tetrahedronCount);
-  topology.triangles.assign(has(body, Has.Cloth) ? mesh.cells : []);
+  topology.triangles.assign(has(body, Has.SoftBody) ? [] : mesh.cells);
   topology.sources.assign(mesh.sources);
   topology.builtRevision = topology.revision;
   if (has(body, Has.Tearable)) elements.prepareToAdd();

@@ -127,10 +127,10 @@ export function removeSprings(
   invalidate(state, body, Stale.surface);
 }
 
-/** A copy of the current triangles (cloth) or tetrahedra (soft body), in particle indices. */
+/** A copy of the current segments, triangles or tetrahedra, in particle indices. */
 export function cellsOf(state: State, body: BodyState): Uint32Array {
   const { topology } = body;
-  if (has(body, Has.Cloth)) return topology.triangles.view().slice();
+  if (!has(body, Has.SoftBody)) return topology.triangles.view().slice();
   const { corners } = state.elements.Tetrahedron;
   const entities = topology.tetrahedra.view();
   const cells = new Uint32Array(4 * entities.length);
@@ -155,7 +155,7 @@ export function keepCells(
     return true;
   });
   topology.sources.keep((cell) => kept[cell]);
-  topology.triangles.keep((cell) => kept[cell], 3);
+  topology.triangles.keep((cell) => kept[cell], stride);
   removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
   const { Particle, Spring } = state.elements;
   const isHeld = springSupportTest(cells, stride, kept, topology.particleCount);

@@ -49,7 +49,7 @@ function writeAddresses({ elements }: State, body: BodyState): void {
   record.topology.torn = isTorn(topology);
   record.topology.corners = topology.mesh.cellStride;
   record.topology.cellCount = topology.sources.length;
-  if (has(body, Has.Cloth)) record.topology.cells = topology.triangles.address;
+  if (!has(body, Has.SoftBody)) record.topology.cells = topology.triangles.address;
 }
 
 function writeSettings({ tables, settings }: State, body: BodyState): void {
@@ -70,6 +70,10 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
     record.params.relaxationTime = Material.internalDamping[slot];
     // A cap below the tear ratio would hold the springs back from ever reaching it.
     record.params.maxStretch = has(body, Has.Tearable) ? Infinity : Material.maxStretch[slot];
+  } else if (has(body, Has.Rope)) {
+    record.params.setFamilyStiffness(Material.axialRigidity[slot], 0, 0);
+    record.params.flexuralRigidity = Material.cordRigidity[slot];
+    record.params.maxStretch = Infinity;
   } else {
     const stiffness = Material.stiffness[slot];
     record.params.setFamilyStiffness(shearModulus(stiffness, Material.volumeStiffness[slot]), 0, 0);

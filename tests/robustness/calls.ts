@@ -27,6 +27,7 @@ export function calls(wild: boolean, most: number = 25) {
   const adding = [
     call(4, 'addCloth', random.clothDef),
     call(2, 'addSoftBody', random.softBodyDef),
+    call(2, 'addRope', random.ropeDef),
     call(3, 'addCollider', both(random.shape, random.collider)),
     call(1, 'addAnchor', random.pose),
     call(1, 'addWind', both(random.wind, all({ velocity: blowing }))),
@@ -43,7 +44,7 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'raycast', point, vector(1, 1e9)),
     call(1, 'save'),
     call(1, 'load', index),
-    call(2, 'setBody', index, random.cloth, random.softBody),
+    call(2, 'setBody', index, random.cloth, random.softBody, random.rope),
     call(2, 'impulse', index, vector(0.5, 1e9), maybe(all({ point, radius: random.length }))),
     call(1, 'place', index, number([0, 2], [0, 1e6], true), point),
     call(1, 'force', index, vector(1, 1e30)),
@@ -147,6 +148,7 @@ export class Game {
     return {
       addCloth: (def) => simulation.addCloth(built(def)),
       addSoftBody: (def) => simulation.addSoftBody(built(def)),
+      addRope: (def) => simulation.addRope(built(def)),
       addCollider: (def) => simulation.addCollider(built(def)),
       addAnchor: (def) => this.#anchors.push(simulation.addAnchor(def)),
       addWind: (def) => simulation.addWind(built(def)),
@@ -168,7 +170,7 @@ export class Game {
         this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
       save: () => this.saves.push(simulation.snapshot({ standalone: this.saves.length % 2 === 1 })),
       load: on(this.saves, (bytes) => simulation.restore(bytes)),
-      setBody: on(bodies, (body, cloth, soft) => body.set(body.kind === 'cloth' ? cloth : soft)),
+      setBody: on(bodies, (body, cloth, softBody, rope) => body.set({ cloth, softBody, rope }[body.kind])),
       impulse: on(bodies, (body, impulse, at) => body.applyImpulse(impulse, at)),
       place: on(bodies, (body, scale, shift) =>
         body.setPositions(body.positions().map((part, i) => part * (i % 3 === 1 ? scale : 1) + shift[i % 3])),

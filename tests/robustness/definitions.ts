@@ -1,6 +1,6 @@
 /** Random definitions as plain data: of the sizes that games use, or over the whole range that Billow accepts. */
 import fc from 'fast-check';
-import { fabrics, solids } from '../../src/index.js';
+import { cords, fabrics, solids } from '../../src/index.js';
 
 export const between = (least, most) =>
   fc.integer({ min: 0, max: 1000 }).map((step) => Math.min(most, least + ((most - least) * step) / 1000));
@@ -83,6 +83,13 @@ export function definitions(wild: boolean) {
     pressure: rarely(0, number([0, 200], [0, 1e7])),
   });
   const softBody = some({ ...body, solid: fc.oneof(solid, fc.constantFrom(...Object.values(solids))) });
+  const cord = some({
+    ...surface,
+    density: number([0.005, 1], [1e-6, 1e6]),
+    stiffness: number([10, 1e6], [1e-6, Infinity]),
+    flexuralRigidity: number([0, 0.1], [0, 1e9]),
+  });
+  const rope = some({ ...body, cord: fc.oneof(cord, fc.constantFrom(...Object.values(cords))) });
   const pose = some({ position: point, rotation });
   const start = both(pose, some({ velocity, pins: fc.array(fc.nat(3), { maxLength: 3 }) }));
   const shape = fc.oneof(
@@ -146,12 +153,14 @@ export function definitions(wild: boolean) {
       pose,
       cloth,
       softBody,
+      rope,
       shape,
       collider,
       wind,
       settings,
     },
     clothDef: both(all({ mesh: recipe('grid', 'grid', 'bag', 'untidy') }), cloth, start),
+    ropeDef: both(all({ mesh: recipe('line') }), rope, start),
     softBodyDef: both(all({ mesh: recipe('box') }), softBody, start),
   };
 }

@@ -1,7 +1,14 @@
-import { box, grid } from '../../src/index.js';
+import { box, grid, line } from '../../src/index.js';
 
 /** Meshes are named by small recipes, so that a failing case prints short. */
 export function meshOf({ kind, size, points: [nx, ny, nz] }) {
+  if (kind === 'line')
+    return line({
+      from: [0, 0, 0],
+      to: [size, 0, 0],
+      points: nx * ny,
+      length: size * Math.max(1, nz / 4),
+    });
   if (kind === 'box')
     return box({ size: [size, size, size], points: [nx, ny, nz].map((n) => 2 + (n % 3)) as any });
   if (kind === 'bag') {

@@ -5,8 +5,9 @@ function demand(holds: boolean, fault: () => string): void {
   if (!holds) throw new Error(`Bad topology: ${fault()}`);
 }
 
-/** The current triangles (cloth) or tetrahedra (soft body), each as a list of particles. */
+/** The current segments, triangles or tetrahedra, each as a list of particles. */
 export function cellsOf(body: Body): number[][] {
+  if (body.kind === 'rope') return groupsOf(body.springs().ends, 2);
   return body.kind === 'cloth' ? groupsOf(body.triangles(), 3) : groupsOf(body.tetrahedra(), 4);
 }
 

@@ -1,5 +1,5 @@
 /** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
-import { BodyRecord, multiplierCount } from '../layout/body';
+import { BodyRecord, isRope, multiplierCount } from '../layout/body';
 import { reserveList } from '../memory';
 import { storeSpringState } from '../solve/spring-state';
 import { cookChains } from './chains';
@@ -7,6 +7,7 @@ import { cookFaces } from './faces';
 import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
 import { cookMasses } from './masses';
+import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
 import { cookFrequency, cookSpringBatches } from './spring-batches';
 import { cookTetherBatches } from './tether-batches';
 import { cookVolumes } from './volumes';
@@ -14,6 +15,7 @@ import { cookVolumes } from './volumes';
 /** After a change of material or pins. */
 export function cookMassesAndPins(body: BodyRecord): void {
   cookMasses(body);
+  if (isRope(body)) cookRope(body);
   cookFrequency(body);
   cookGeodesics(body);
   if (body.params.drag > 0 || body.params.skinDrag > 0) cookFaces(body);
@@ -23,9 +25,11 @@ export function cookMassesAndPins(body: BodyRecord): void {
 export function cookBatches(body: BodyRecord, step: f32): void {
   storeSpringState(body, body.topology.springTension, body.topology.springExtension);
   body.params.step = step;
+  if (isRope(body)) cookRopeDamping(body);
   cookSpringBatches(body);
   cookChains(body);
-  cookHinges(body);
+  if (isRope(body)) cookRopeBending(body);
+  else cookHinges(body);
   cookVolumes(body);
   cookTetherBatches(body);
   if (body.params.iterations > 1)

@@ -1,6 +1,6 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
-import { BodyRecord, isCloth } from '../layout/body';
-import { lane0, lane1, lane2, scale, sixVolumes, triangleArea, zero } from '../math/vector';
+import { BodyRecord, isCloth, isRope } from '../layout/body';
+import { lane0, lane1, lane2, length, scale, sixVolumes, sub, triangleArea, zero } from '../math/vector';
 import { cornerShares } from './faces';
 
 /** A particle that has only slivers round it moves as if it had this share of the mean mass. */
@@ -17,8 +17,12 @@ export function cookMasses(body: BodyRecord): void {
   for (let i: u32 = 0; i < body.topology.cellCount * corners; i += corners) {
     const a = cells[i];
     const b = cells[i + 1];
-    const c = cells[i + 2];
-    if (isCloth(body)) {
+    if (isRope(body)) {
+      const half: f32 = 0.5 * body.params.density * length(sub(rest[a], rest[b]));
+      mass[a] += half;
+      mass[b] += half;
+    } else if (isCloth(body)) {
+      const c = cells[i + 2];
       const masses = scale(
         cornerShares(rest[a], rest[b], rest[c]),
         body.params.density * triangleArea(rest[a], rest[b], rest[c]),
@@ -28,7 +32,9 @@ export function cookMasses(body: BodyRecord): void {
       mass[c] += lane2(masses);
     } else {
       const quarter =
-        (body.params.density * abs<f32>(sixVolumes(rest[a], rest[b], rest[c], rest[cells[i + 3]]))) / 24;
+        (body.params.density *
+          abs<f32>(sixVolumes(rest[a], rest[b], rest[cells[i + 2]], rest[cells[i + 3]]))) /
+        24;
       for (let k: u32 = 0; k < 4; k++) mass[cells[i + k]] += quarter;
     }
     for (let k: u32 = 0; k < corners; k++) inverseMass[cells[i + k]] = 1;

@@ -1,5 +1,5 @@
 /** Derives a body's surface from its cells: triangles, the fan round each particle, and edges. */
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { cross, dot, length, sub } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { invert } from './adjacency';
@@ -83,7 +83,7 @@ function findEdges(body: BodyRecord): void {
     }
   }
   body.surface.edgeCount = count;
-  body.surface.closed = borders === 0;
+  body.surface.closed = borders === 0 && !isRope(body);
   body.surface.edges = reserveRows(body, body.surface.edges, count);
   memory.copy(changetype<usize>(body.surface.edges), edges.addressOf(0), count * sizeof<v128>());
   free(latest);
@@ -95,7 +95,7 @@ export function cookSurface(body: BodyRecord): void {
     findOuterFaces(body);
   } else {
     body.surface.triangles = body.topology.cells;
-    body.surface.triangleCount = body.topology.cellCount;
+    body.surface.triangleCount = isRope(body) ? 0 : body.topology.cellCount;
   }
   const count = body.particles.count;
   body.surface.fanStarts = reserveList(body, body.surface.fanStarts, count + 2);

@@ -1,6 +1,6 @@
 /** Finds the threads of woven cloth: runs of springs of one family that go on nearly straight through each particle. */
 import { Family } from '../../../components/enums';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isRope } from '../layout/body';
 import { dot, normalize, sub } from '../math/vector';
 import { free, List, NONE, reserveList, scratch } from '../memory';
 import { stiffnessOf } from '../solve/material';
@@ -36,7 +36,8 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const last = starts[p + 1];
     for (let unpaired = last - starts[p]; unpaired >= 2; unpaired -= 2) {
-      let best = STRAIGHT;
+      // A rope is one thread, however sharply it turns.
+      let best: f32 = isRope(body) ? -2 : STRAIGHT;
       let first = NONE;
       let second = NONE;
       for (let i = starts[p]; i < last; i++) {

@@ -47,6 +47,11 @@ export function isSolid(body: BodyRecord): bool {
 }
 
 // @inline
+export function isRope(body: BodyRecord): bool {
+  return body.params.kind === BodyKind.rope;
+}
+
+// @inline
 export function isInflated(body: BodyRecord): bool {
   return body.params.pressure > 0 && body.surface.closed && body.surface.triangleCount > 0;
 }

@@ -42,7 +42,7 @@ export class TopologyRecord {
   springExtension: List<f32>;
   tetrahedronEntities: List<u32>;
   tetrahedronCorners: List<u32>;
-  /** The triangles of cloth or the tetrahedra of a solid, each as `corners` particles. */
+  /** The segments of a rope, the triangles of cloth or the tetrahedra of a solid, each as `corners` particles. */
   corners: u32;
   cellCount: u32;
   cells: List<u32>;
@@ -65,7 +65,7 @@ export class SurfaceRecord {
   fans: List<u32>;
   edgeCount: u32;
   edges: Rows<Edge>;
-  /** At rest, in m² and m³. */
+  /** At rest, in m² and m³. A rope's area is its length times its diameter. */
   restArea: f32;
   restVolume: f32;
   closed: bool;

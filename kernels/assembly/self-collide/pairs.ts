@@ -1,6 +1,6 @@
 /** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
 import { SelfCollision } from '../../../components/enums';
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { ContactKind, contactPairsOf, ContactScope } from '../layout/contact-pair';
 import { vector } from '../math/vector';
 import { growRows } from '../memory';
@@ -76,6 +76,7 @@ export function addPairsWithin(body: BodyRecord): void {
   const contact = body.contact;
   contact.pairCount = 0;
   body.contact.hasPairs = contact.hasNormals = false;
+  if (isRope(body)) return;
   const broken = body.topology.pieceCount > 1;
   if (body.params.selfCollision === SelfCollision.surface) {
     addSurfacePairs(body, body, ContactScope.all);
@@ -95,5 +96,5 @@ export function addPairsWithin(body: BodyRecord): void {
  * settings.
  */
 export function addPairsBetween(first: BodyRecord, second: BodyRecord): void {
-  addSurfacePairs(first, second, ContactScope.all);
+  if (!isRope(first) && !isRope(second)) addSurfacePairs(first, second, ContactScope.all);
 }

@@ -3,7 +3,7 @@
  * extension e is T = k e + k τ (e − e′) / h, where e′ is the last substep's. So e = β e′ + (1 − β) T / k, with
  * β = τ / (τ + h).
  */
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isRope } from '../layout/body';
 import { ParamsRecord } from '../layout/params';
 import { List } from '../memory';
 
@@ -25,6 +25,8 @@ export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
 
 // @inline
 export function maxStiffness(body: BodyRecord): f32 {
+  // No other thread crosses a rope, so it does not leap.
+  if (isRope(body)) return f32.MAX_VALUE;
   return max<f32>(MAX_STIFFNESS, MAX_SPECIFIC_STIFFNESS * body.params.density);
 }
 

@@ -1,5 +1,5 @@
 /** The force of the air on each triangle. */
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isRope } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
   add,
@@ -23,6 +23,7 @@ import {
   zero,
 } from '../math/vector';
 import { next } from '../memory';
+import { findRopeForces } from './rope';
 
 /**
  * F = ½ ρ A |v| (C (v · n) n + Cₛ (v − (v · n) n)), with v the air's velocity relative to the face. Each of the two
@@ -30,6 +31,7 @@ import { next } from '../memory';
  * motion.
  */
 function findForces(body: BodyRecord): void {
+  if (isRope(body)) return findRopeForces(body);
   const count = body.particles.count;
   const relative = body.air.relativeVelocity;
   const velocity = body.particles.velocity;

@@ -1,8 +1,9 @@
 /** Cooks a game's mesh into the rest mesh that a body is built from. The input must have been checked. */
 import { BodyKind } from '../../../components/enums.js';
+import { sequence } from '../../../components/math/points.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { BillowError } from '../../errors.js';
-import type { SurfaceMesh, TetMesh } from '../../types/geometry.js';
+import type { LineMesh, SurfaceMesh, TetMesh } from '../../types/geometry.js';
 import { fitsGrid, gridSprings, meshSprings } from './cloth-springs.js';
 import { EdgeTable } from './edge-table.js';
 import { signedVolume, squaredDistance, triangleArea } from './measures.js';
@@ -137,5 +138,40 @@ export function restSolid(mesh: TetMesh, call: string): RestMesh {
     springs: solidSprings(rest, cells),
     closed: true,
     woven: false,
+  };
+}
+
+/** A segment shorter than this share of the rope's size would be lost in the rounding of 32-bit floats. */
+const SHORTEST_SEGMENT = 1e-5;
+
+/** Each segment is a cell and a spring, whose stiffness is the cord's over its length. */
+export function restRope(mesh: LineMesh, call: string): RestMesh {
+  const vertices = new Float64Array(mesh.positions);
+  const welding = noWelding(vertices.length / 3);
+  const sources = sequence(vertices.length / 3 - 1);
+  const cells = new Uint32Array(2 * sources.length).map((_, i) => (i + 1) >> 1);
+  const { center, size } = boundsOf(vertices, cells);
+  checkSize(size, call);
+  const rest = restPositions(vertices, welding.vertexOfParticle, center);
+  const weights = Float32Array.from(sources, (i) => {
+    const length = Math.sqrt(squaredDistance(rest, i, i + 1));
+    if (length >= SHORTEST_SEGMENT * size) return 1 / length;
+    throw new BillowError('invalid-mesh', `${call}: mesh has points ${i} and ${i + 1} at the same place`);
+  });
+  return {
+    kind: BodyKind.rope,
+    cellStride: 2,
+    vertices,
+    inputCells: cells,
+    columns: 0,
+    center,
+    rest,
+    cells,
+    ...welding,
+    uvs: undefined,
+    sources,
+    springs: { ends: cells, families: new Uint8Array(sources.length), weights },
+    closed: false,
+    woven: true,
   };
 }

@@ -3,8 +3,10 @@ import { BodyKind } from '../../../components/enums.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { BODIES } from '../../../systems/runtime/queries.js';
 import type { State } from '../../../systems/runtime/state.js';
-import type { SurfaceMesh, TetMesh } from '../../types/geometry.js';
-import { restCloth, restSolid } from './index.js';
+import type { LineMesh, SurfaceMesh, TetMesh } from '../../types/geometry.js';
+import { restCloth, restRope, restSolid } from './index.js';
+
+type Mesh = LineMesh | SurfaceMesh | TetMesh;
 
 /** So many of the latest meshes are kept when their bodies are gone, if they have few enough springs in all. */
 const RECENT_MESHES = 16;
@@ -19,10 +21,11 @@ function sameNumbers(kept: ArrayLike<number> = [], given: ArrayLike<number> = []
 }
 
 /** It goes by the numbers, since a game may change its arrays between two calls, or make them anew for each. */
-function isCookedFrom(rest: RestMesh, mesh: SurfaceMesh | TetMesh): boolean {
+function isCookedFrom(rest: RestMesh, mesh: Mesh): boolean {
   if (!sameNumbers(rest.vertices, mesh.positions)) return false;
   if ('tetrahedra' in mesh)
     return rest.kind === BodyKind.softBody && sameNumbers(rest.inputCells, mesh.tetrahedra);
+  if (!('indices' in mesh)) return rest.kind === BodyKind.rope;
   return (
     rest.kind === BodyKind.cloth &&
     rest.inputColumns === mesh.points?.[0] &&
@@ -31,17 +34,16 @@ function isCookedFrom(rest: RestMesh, mesh: SurfaceMesh | TetMesh): boolean {
   );
 }
 
+function cook(mesh: Mesh, call: string): RestMesh {
+  if ('tetrahedra' in mesh) return restSolid(mesh, call);
+  return 'indices' in mesh ? restCloth(mesh, call) : restRope(mesh, call);
+}
+
 /** The rest mesh of a checked mesh: one that the simulation has cooked already, or else a new one. */
-export function restMeshFor(
-  { entities, recentMeshes }: State,
-  mesh: SurfaceMesh | TetMesh,
-  call: string,
-): RestMesh {
+export function restMeshFor({ entities, recentMeshes }: State, mesh: Mesh, call: string): RestMesh {
   const known = new Set(recentMeshes);
   for (const { topology } of entities.query(BODIES)) known.add(topology.mesh);
-  const rest =
-    [...known].find((candidate) => isCookedFrom(candidate, mesh)) ??
-    ('tetrahedra' in mesh ? restSolid(mesh, call) : restCloth(mesh, call));
+  const rest = [...known].find((candidate) => isCookedFrom(candidate, mesh)) ?? cook(mesh, call);
 
   let springs = 0;
   const latest = [...new Set([rest, ...recentMeshes])].slice(0, RECENT_MESHES);

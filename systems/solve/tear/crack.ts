@@ -10,7 +10,7 @@ import type { State } from '../../runtime/state.js';
 /** A generous allowance for a copy of a particle and the seam springs that come with it. */
 const ELEMENTS_A_COPY = 32;
 
-function roomForCopies({ entities, elements }: State): number {
+export function roomForCopies({ entities, elements }: State): number {
   let particles = 0;
   for (const { topology } of entities.query(BODIES)) particles += topology.particleCount;
   const byElements = Math.floor((MAX_ELEMENTS - elements.count) / ELEMENTS_A_COPY);

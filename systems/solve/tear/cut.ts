@@ -1,12 +1,14 @@
 /** Severs tearable bodies where a triangle crosses them. */
 import { AXES, cross, dot, minus, times } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
+import { has, Has } from '../../../components/tags.js';
 import { BladeRecord } from '../../../kernels/generated/records.js';
 import { refresh } from '../../prepare/cook.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { crackBody } from './crack.js';
+import { cutRope } from './rope.js';
 
 /** Writes the blade in a body's frame. `normal` is (b − a) × (c − a). */
 function writeBlade(blade: BladeRecord, { record }: BodyState, corners: Triple[], normal: Triple): void {
@@ -33,6 +35,10 @@ export function cut(state: State, a: Triple, b: Triple, c: Triple): void {
   const blade = new BladeRecord(heap, heap.allocate(BladeRecord.BYTES));
   for (const body of state.entities.query(TEARABLE_BODIES)) {
     refresh(state, body);
+    if (has(body, Has.Rope)) {
+      cutRope(state, body, [a, b, c], normal);
+      continue;
+    }
     writeBlade(blade, body, [a, b, c], normal);
     crackBody(state, body, (source, room) =>
       kernels.cutBody(body.record.address, blade.address, source, room),

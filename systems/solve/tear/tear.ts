@@ -1,10 +1,12 @@
 /** Tears the bodies that this tick has stretched too far. */
+import { has, Has } from '../../../components/tags.js';
 import { isTearPaused } from '../../heuristics/tear-filters.js';
 import { refresh } from '../../prepare/cook.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { crackBody } from './crack.js';
+import { tearRope } from './rope.js';
 
 /** Kept out of the loop below, where its closure would cost an allocation for every body in every tick. */
 function tear(state: State, body: BodyState): void {
@@ -16,7 +18,8 @@ export function tearBodies(state: State): void {
   for (const body of state.entities.query(TEARABLE_BODIES)) {
     if (!body.island) continue;
     refresh(state, body);
-    if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
+    if (has(body, Has.Rope)) tearRope(state, body);
+    else if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.
   for (const body of state.islands.awakeBodies) refresh(state, body);
