@@ -20,7 +20,6 @@ import {
   zero,
 } from '../math/vector';
 import { free, List, next, NONE, previous, reserveRows, scratch } from '../memory';
-import { particleIn } from '../solve/chain-travel';
 
 /** A thread is straight where the sine of its turn at rest is under this. */
 const STRAIGHT_SINE: f32 = 1e-3;
@@ -30,6 +29,15 @@ const SQUARE: f32 = 0.2;
 const MIN_SHARE: f32 = 0.4;
 /** The least compliance, as a share of the matrix's diagonal. It keeps the factors accurate in 32-bit floats. */
 const MIN_BEND_COMPLIANCE: f32 = 2e-5;
+
+/** The index of the particle in one lane of a row. */
+function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
+  const address = load<usize>(
+    changetype<usize>(row) + lane * sizeof<usize>(),
+    offsetof<ChainRow>('particles'),
+  );
+  return u32(address - body.particles.position.addressOf(0)) / sizeof<v128>();
+}
 
 /** For each particle, notes up to two threads that go straight through it: their rows' lanes, and their directions. */
 function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, directions: List<v128>): void {
@@ -109,8 +117,11 @@ export function factorChainBending(body: BodyRecord): void {
   }
 }
 
-/** Sets `chains.bending`. If that is true, `taken` has a 1 for each edge of the surface that then needs no hinge. */
-export function cookChainBending(body: BodyRecord, taken: List<u8>): void {
+/**
+ * Sets `chains.bending`. If that is true, `taken` has a 1 for each edge of the surface that then needs no hinge, and
+ * `rates` has each particle's (ω h)² in a zigzag along its threads.
+ */
+export function cookChainBending(body: BodyRecord, taken: List<u8>, rates: List<f32>): void {
   const chains = body.chains;
   if (chains.batchCount === 0 || chains.firstStructural === chains.batchCount) return;
   const firstRow =
@@ -122,6 +133,7 @@ export function cookChainBending(body: BodyRecord, taken: List<u8>): void {
   const rows = chains.rowCount - u32(firstRow) + 1;
   chains.bends = reserveRows(body, chains.bends, rows);
   memory.fill(changetype<usize>(chains.bends), 0, rows * offsetof<BendRow>());
+  const squaredStep = body.params.step * body.params.step;
   let inner: u32 = 0;
   let count: u32 = 0;
   for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
@@ -140,11 +152,16 @@ export function cookChainBending(body: BodyRecord, taken: List<u8>): void {
       const lanes = changetype<List<f32>>(
         changetype<usize>(chains.bends[slot >> 2]) + offsetof<BendRow>('inversePivot'),
       );
-      lanes[slot & 3] += (body.params.flexuralRigidity * length(span)) / length(directions[crossing]);
+      const twoLinks = length(directions[crossing]);
+      const stiffness = (body.params.flexuralRigidity * length(span)) / twoLinks;
+      lanes[slot & 3] += stiffness;
+      const p = crossing >> 1;
+      rates[p] += 64 * stiffness * body.particles.inverseMass[p] * (squaredStep / (twoLinks * twoLinks));
     }
   }
   chains.bending = count > 0 && f32(count) >= MIN_SHARE * f32(inner);
   if (chains.bending) factorChainBending(body);
+  else rates.fillBytes(0, body.particles.count);
   free(directions);
   free(slots);
 }

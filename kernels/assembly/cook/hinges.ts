@@ -16,9 +16,10 @@ import {
   splat,
   spread0,
   sub,
+  sum,
   sums,
 } from '../math/vector';
-import { free, List, NONE, reserveRows, scratch } from '../memory';
+import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
 
@@ -54,12 +55,33 @@ function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: 
   v128.store(changetype<usize>(row), addresses(body, particles, group));
 }
 
+/** Adds a hinge to its particles' bounds on (ω h)², by Gershgorin's theorem. `weights` is each one's √w |g|. */
+function addRates(rates: List<f32>, corners: List<u32>, weights: v128, compliance: f32): void {
+  const added = scale(weights, (sum(weights) + lane3(weights)) / compliance);
+  rates[corners[0]] += lane0(added);
+  rates[corners[1]] += lane1(added);
+  rates[corners[2]] += lane2(added);
+  rates[corners[3]] += lane3(added);
+}
+
+/** Bending is held as a force if ω H ≤ 1 allows two substeps or more. */
+function chooseHold(body: BodyRecord, rates: List<f32>): void {
+  let fastest: f32 = 1e-6;
+  for (let p: u32 = 0; p < body.particles.count; p++) if (rates[p] > fastest) fastest = rates[p];
+  const hold = u32(f32(1) / sqrt<f32>(fastest));
+  if (hold < 2) return;
+  body.constraints.bendingHold = hold;
+  body.constraints.bendingForce = reserveList(body, body.constraints.bendingForce, body.particles.count);
+}
+
 export function cookHinges(body: BodyRecord): void {
   body.constraints.flatHingeCount = body.constraints.curvedHingeCount = 0;
+  body.constraints.bendingHold = 0;
   body.chains.bending = false;
   if (body.params.flexuralRigidity === 0) return;
   const taken = scratch<u8>(body.surface.edgeCount);
-  cookChainBending(body, taken);
+  const rates = scratch<f32>(body.particles.count);
+  cookChainBending(body, taken, rates);
   const particles = scratch<u32>(4 * body.surface.edgeCount);
   let count: u32 = 0;
   for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
@@ -99,13 +121,15 @@ export function cookHinges(body: BodyRecord): void {
     const normals = lane1(roots) * lane2(roots);
     const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
 
+    // On a flat hinge the angle is Σ gᵢ xᵢ: each wing's rise above the edge, over its distance from it.
+    const inverseHeights = div(spread0(roots), roots);
+    const along = div(sums(edge, mul(edge, left), mul(edge, right), edge), splat(edgeSquared));
+    const both = lane1(inverseHeights) + lane2(inverseHeights);
+    const atB = lane1(along) * lane1(inverseHeights) + lane2(along) * lane2(inverseHeights);
+    const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
+    addRates(rates, skip(particles, 4 * hinge), mul(f32x4.sqrt(w), f32x4.abs(gradient)), compliance);
+
     if (abs<f32>(sine) < FLAT && lane3(squares) > 0) {
-      // The angle is Σ gᵢ xᵢ: each wing's rise above the edge, over its distance from it.
-      const inverseHeights = div(spread0(roots), roots);
-      const along = div(sums(edge, mul(edge, left), mul(edge, right), edge), splat(edgeSquared));
-      const both = lane1(inverseHeights) + lane2(inverseHeights);
-      const atB = lane1(along) * lane1(inverseHeights) + lane2(along) * lane2(inverseHeights);
-      const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
       const response = mul(w, gradient);
       const inverseEffectiveMass = mul(response, gradient);
       if (body.constraints.flatHingeCount === 0)
@@ -134,6 +158,8 @@ export function cookHinges(body: BodyRecord): void {
       curved.leastHeight = (0.1 * min<f32>(lane1(roots), lane2(roots))) / lane0(roots);
     }
   }
+  chooseHold(body, rates);
+  free(rates);
   free(order);
   free(particles);
   free(taken);

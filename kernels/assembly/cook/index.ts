@@ -1,5 +1,5 @@
 /** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
-import { BodyRecord, isRope, multiplierCount } from '../layout/body';
+import { BodyRecord, isRope, meetsAir, multiplierCount } from '../layout/body';
 import { reserveList } from '../memory';
 import { storeSpringState } from '../solve/spring-state';
 import { cookChains } from './chains';
@@ -18,7 +18,7 @@ export function cookMassesAndPins(body: BodyRecord): void {
   if (isRope(body)) cookRope(body);
   cookFrequency(body);
   cookGeodesics(body);
-  if (body.params.drag > 0 || body.params.skinDrag > 0) cookFaces(body);
+  if (meetsAir(body)) cookFaces(body);
 }
 
 /** After a change of the substep, which is in s, or a move of the particle columns. */

@@ -4,14 +4,17 @@
  */
 import { resistRolling } from '../collide/rolling';
 import { clampRecoveryVelocity, velocityMoments } from '../heuristics/crush-recovery';
-import { BodyRecord, hoist, isInflated, isSolid } from '../layout/body';
+import { BodyRecord, hoist, isInflated, isSolid, meetsAir } from '../layout/body';
+import { ConstraintsRecord } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
-import { addProduct, scale, splat, sub, zero } from '../math/vector';
+import { List } from '../memory';
+import { add, addProduct, scale, splat, sub, zero } from '../math/vector';
 import { beginAddedInertia, endAddedInertia, scaleAcceleration } from '../solve/added-inertia';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
-function predict(body: BodyRecord, h: f32, forced: bool): void {
+function predict(island: IslandRecord, body: BodyRecord, forced: bool): void {
+  const h = island.step;
   const step = hoist(body, splat(h));
   const kept = hoist(body, splat(max<f32>(0, 1 - body.params.damping * h)));
   const fall = hoist(body, scale(body.params.gravity, h));
@@ -20,12 +23,19 @@ function predict(body: BodyRecord, h: f32, forced: bool): void {
   const velocity = body.particles.velocity;
   const force = body.particles.force;
   const inverseMass = body.particles.inverseMass;
+  // The forces that are held over several substeps. One that the body lacks is read from a single zero.
+  const none = changetype<List<v128>>(changetype<usize>(body.constraints) + offsetof<ConstraintsRecord>('noForce'));
+  const airMask = meetsAir(body) && !island.lockstep ? u32.MAX_VALUE : 0;
+  const air = airMask ? body.air.force : none;
+  const bendingMask = body.constraints.bendingHold > 0 ? u32.MAX_VALUE : 0;
+  const bending = bendingMask ? body.constraints.bendingForce : none;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
     const w = inverseMass[p];
     let v = velocity[p];
     if (reinterpret<u32>(w)) {
       v = addProduct(fall, v, kept);
-      velocity[p] = v = forced ? addProduct(v, force[p], splat(w * h)) : v;
+      if (forced) v = addProduct(v, add(add(force[p], air[p & airMask]), bending[p & bendingMask]), splat(w * h));
+      velocity[p] = v;
     }
     const x = position[p];
     if (forced) force[p] = zero();
@@ -42,10 +52,11 @@ export function integrate(island: IslandRecord, substep: u32): void {
       substep === 0 ||
       island.lockstep ||
       body.params.forceSprings ||
-      body.params.drag + body.params.skinDrag > 0;
+      body.constraints.bendingHold > 0 ||
+      meetsAir(body);
     if (body.chains.batchCount > 0) beginAddedInertia(island, body, substep);
-    if (forced) predict(body, island.step, true);
-    else predict(body, island.step, false);
+    if (forced) predict(island, body, true);
+    else predict(island, body, false);
     scaleAcceleration(body);
   }
 }

@@ -42,6 +42,11 @@ export function isCloth(body: BodyRecord): bool {
 }
 
 // @inline
+export function meetsAir(body: BodyRecord): bool {
+  return body.params.drag + body.params.skinDrag > 0;
+}
+
+// @inline
 export function isSolid(body: BodyRecord): bool {
   return body.params.kind === BodyKind.softBody;
 }

@@ -93,9 +93,9 @@ export class AddedInertiaRecord {
   travel: List<f32>;
   count: u32;
   heavy: Rows<HeavyParticle>;
-  /** Whether the chains add to `travel` in this substep, and whether any has. */
+  /** Whether the chains add to `travel` in this substep, and whether it is past its bound anywhere. */
   measuring: bool;
-  measured: bool;
+  exceeded: bool;
   /** Whether the chains' rows hold added inertia. */
   weighed: bool;
 }

@@ -85,6 +85,8 @@ export class ConstraintsRecord {
   hoisted: v128;
   /** See `dummyParticle`. */
   dummy: v128;
+  /** Always zero. It stands for a list of forces that the body does not have. */
+  noForce: v128;
   springBatchCount: u32;
   springBatches: Rows<SpringBatch>;
   /** For each lane of each batch: its spring's entity, or NONE. */
@@ -97,6 +99,9 @@ export class ConstraintsRecord {
   flatHinges: Rows<FlatHinge>;
   curvedHingeCount: u32;
   curvedHinges: Rows<CurvedHinge>;
+  /** The most substeps for which bending may be held as a force, or 0 if it is solved in each. See forces/bending.ts. */
+  bendingHold: u32;
+  bendingForce: List<v128>;
   volumeBatchCount: u32;
   volumeBatches: Rows<VolumeBatch>;
   /** With several iterations: each hinge's and tetrahedron's Lagrange multiplier so far in this substep, as −α̃λ. */

@@ -53,16 +53,19 @@ export function gather(addresses: usize, lane: u32): v128 {
   return v128.load(load<usize>(addresses + lane * sizeof<usize>()));
 }
 
+/** Adds each lane of (x, y, z, w) to the vector at that lane's address. */
+// @inline
+export function scatterFour(addresses: usize, x: v128, y: v128, z: v128, w: v128): void {
+  addAt(load<usize>(addresses), fronts(low(x, y), low(z, w)));
+  addAt(load<usize>(addresses, sizeof<usize>()), backs(low(x, y), low(z, w)));
+  addAt(load<usize>(addresses, 2 * sizeof<usize>()), fronts(high(x, y), high(z, w)));
+  addAt(load<usize>(addresses, 3 * sizeof<usize>()), backs(high(x, y), high(z, w)));
+}
+
 /** Adds each lane of (x, y, z) × factor to the vector at that lane's address. */
 // @inline
 export function scatter(addresses: usize, x: v128, y: v128, z: v128, factor: v128): void {
-  const dx = mul(x, factor);
-  const dy = mul(y, factor);
-  const dz = mul(z, factor);
-  addAt(load<usize>(addresses), fronts(low(dx, dy), low(dz, zero())));
-  addAt(load<usize>(addresses, sizeof<usize>()), backs(low(dx, dy), low(dz, zero())));
-  addAt(load<usize>(addresses, 2 * sizeof<usize>()), fronts(high(dx, dy), high(dz, zero())));
-  addAt(load<usize>(addresses, 3 * sizeof<usize>()), backs(high(dx, dy), high(dz, zero())));
+  scatterFour(addresses, mul(x, factor), mul(y, factor), mul(z, factor), zero());
 }
 
 /** One axis of the four vectors at `addresses`. The compiler shares the loads among the three. */

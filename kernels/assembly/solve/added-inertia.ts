@@ -113,6 +113,21 @@ export function scaleHeavyMoves(body: BodyRecord): void {
   }
 }
 
+/** Takes the travel that the chains have left in the fourth lane of the positions. */
+export function collectTravel(body: BodyRecord): void {
+  const position = body.particles.position;
+  const travel = body.inertia.travel;
+  const radius = body.contact.radius;
+  let exceeded = false;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+    const moved = load<f32>(position.addressOf(p), 3 * sizeof<f32>());
+    store<u32>(position.addressOf(p), 0, 3 * sizeof<f32>());
+    travel[p] = moved;
+    if (moved > MAX_TRAVEL * radius[p]) exceeded = true;
+  }
+  body.inertia.exceeded = exceeded;
+}
+
 /** Moves each μ towards what would bring the particle's cancelling moves to MAX_TRAVEL. */
 function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): void {
   const inertia = body.inertia;
@@ -122,12 +137,12 @@ function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): voi
   for (let p: u32 = 0, count = particles.count; p < count; p++) {
     const travel = inertia.travel[p];
     const ratio = body.particles.addedInertia[p];
-    if (!(reinterpret<u32>(travel) | reinterpret<u32>(ratio))) continue;
-    inertia.travel[p] = 0;
+    const bound = MAX_TRAVEL * body.contact.radius[p];
+    if (!reinterpret<u32>(ratio) && !(travel > bound)) continue;
     const net = length(
       sub(particles.position[p], addProduct(particles.previous[p], particles.velocity[p], step)),
     );
-    const excess = (travel - net) / (MAX_TRAVEL * body.contact.radius[p]);
+    const excess = (travel - net) / bound;
     const factor: f32 =
       excess > 1 ? 0.5 * (1 + min<f32>(excess, 4)) : isLast && excess < DEAD_BAND ? DECAY : 1;
     body.particles.addedInertia[p] = max<f32>(0, (1 + ratio) * factor - 1);
@@ -167,8 +182,7 @@ export function endAddedInertia(island: IslandRecord, body: BodyRecord, substep:
   const inertia = body.inertia;
   const isLast = substep + 1 === island.substeps;
   if (inertia.count > 0 && body.particles.pinCount === 0) returnMomentum(body);
-  if (!inertia.measuring || !(inertia.measured || inertia.count > 0)) return;
-  inertia.measured = false;
+  if (!inertia.measuring || !(inertia.exceeded || inertia.count > 0)) return;
   adaptInertia(island, body, isLast);
   removeInertia(body);
   if (!isLast) applyInertia(body);

@@ -15,7 +15,7 @@
  */
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
-import { dots, gatherX, gatherY, gatherZ, scatter } from '../math/lanes';
+import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
 import {
   add,
   addProduct,
@@ -31,8 +31,8 @@ import {
   zero,
 } from '../math/vector';
 import { next, previous, Rows } from '../memory';
+import { collectTravel } from './added-inertia';
 import { EXPLICIT_SHARE } from './chain-limits';
-import { measureTravel } from './chain-travel';
 import { dampingMemory, maxStiffness, MIN_COMPLIANCE, yieldFactor } from './material';
 
 /** The share of its `limit` with which a link can push. A real thread buckles between the particles before that. */
@@ -193,10 +193,22 @@ function substitute(body: BodyRecord, batch: ChainBatch): bool {
   return !v128.any_true(excessive);
 }
 
+/** While `measuring`, the fourth lane of each position sums the lengths of its moves, until `collectTravel` takes them. */
+// @inline
+function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, measuring: bool): void {
+  const x = mul(forceX, w);
+  const y = mul(forceY, w);
+  const z = mul(forceZ, w);
+  let travel = zero();
+  if (measuring) travel = f32x4.sqrt(dots(x, y, z, x, y, z));
+  scatterFour(addressesOf(row), x, y, z, travel);
+}
+
 /** Moves the particles, and keeps each link's state. With `again`, the tension adds to that of an earlier iteration. */
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
   const pushing = hoist(body, splat(-COMPRESSION_SHARE));
+  const measuring = body.inertia.measuring && !again;
   const explicit = hoist(body, splat(EXPLICIT_SHARE));
   let row = batch.first;
   let scratch = body.chains.scratch[0];
@@ -215,14 +227,13 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
     const pullX = mul(scratch.x, tension);
     const pullY = mul(scratch.y, tension);
     const pullZ = mul(scratch.z, tension);
-    scatter(addressesOf(row), sub(pullX, x), sub(pullY, y), sub(pullZ, z), row.inverseMass);
+    move(row, sub(pullX, x), sub(pullY, y), sub(pullZ, z), row.inverseMass, measuring);
     x = pullX;
     y = pullY;
     z = pullZ;
   }
-  scatter(addressesOf(row), x, y, z, f32x4.neg(row.inverseMass));
+  move(row, x, y, z, f32x4.neg(row.inverseMass), measuring);
   batch.loaded = v128.any_true(high);
-  if (body.inertia.measuring && !again) measureTravel(body, batch);
 }
 
 /** Sets each link's implicit tension from a guess at the whole: the last substep's, or else the last try's. */
@@ -265,6 +276,7 @@ export function solveChains(body: BodyRecord): void {
     }
     solveLoaded(body, batch);
   }
+  if (body.inertia.measuring && body.chains.batchCount > 0) collectTravel(body);
 }
 
 /** A further iteration in the same substep: each link starts from the extension that it has reached. */

@@ -22,14 +22,13 @@ import {
   sums,
   TINY,
 } from '../math/vector';
-import { List, next } from '../memory';
+import { List, next, skip } from '../memory';
 
 /**
  * For cloth that does not stretch, the bend is the vector Σ gᵢ xᵢ, whose length is 2 sin(θ/2) (Bergou et al. 2006,
  * "A Quadratic Bending Model"). That is linear in the positions, so XPBD on it needs no root and no division.
  */
-// @inline
-export function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
+function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
   let hinge = body.constraints.flatHinges[0];
   for (let i: u32 = 0, count = body.constraints.flatHingeCount; i < count; i++, hinge = next(hinge)) {
     const a = hinge.a;
@@ -61,8 +60,7 @@ export function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, itera
 const MAX_TURN: f32 = 0.3;
 
 /** XPBD on the dihedral angle, with C = 2 sin((θ − θ₀) / 2) and the gradients of Bridson et al. 2003. */
-// @inline
-export function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
+function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
   let hinge = body.constraints.curvedHinges[0];
   for (let i: u32 = 0, count = body.constraints.curvedHingeCount; i < count; i++, hinge = next(hinge)) {
     const a = v128.load(hinge.a);
@@ -107,4 +105,11 @@ export function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, ite
     addAt(hinge.c, mul(atC, spread2(moves)));
     addAt(hinge.d, mul(atD, spread3(moves)));
   }
+}
+
+/** With `iterated`, each hinge keeps its multiplier for the next iteration. */
+export function solveHinges(body: BodyRecord, iterated: bool): void {
+  const multipliers = body.constraints.multipliers;
+  solveFlatHinges(body, multipliers, iterated);
+  solveCurvedHinges(body, skip(multipliers, body.constraints.flatHingeCount), iterated);
 }

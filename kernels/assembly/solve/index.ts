@@ -4,13 +4,13 @@
  */
 import { cancelSpin } from '../heuristics/spin';
 import { applyFrameAcceleration } from '../integrate/frame';
-import { BodyRecord, isCloth, isInflated, multiplierCount } from '../layout/body';
+import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import { skip } from '../memory';
 import { saveHeavyPositions, scaleHeavyMoves } from './added-inertia';
 import { solveChainBending } from './chain-bending';
 import { refineChains, solveChains } from './chains';
-import { solveCurvedHinges, solveFlatHinges } from './hinges';
+import { solveHinges } from './hinges';
 import { solvePressure } from './pressure';
 import { solveSkin } from './skin';
 import { loadSpringState } from './spring-state';
@@ -18,14 +18,17 @@ import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
 
-/** The constraints that are solved one by one. `iterated` is a constant in each caller, so a single sweep keeps no multipliers. */
-// @inline
-function sweep(body: BodyRecord, iteration: u32, iterated: bool): void {
-  const curved = skip(body.constraints.multipliers, body.constraints.flatHingeCount);
-  solveFlatHinges(body, body.constraints.multipliers, iterated);
-  solveCurvedHinges(body, curved, iterated);
+/** The constraints that know nothing of added inertia. */
+function sweep(body: BodyRecord, iteration: u32): void {
+  const constraints = body.constraints;
+  const iterated = body.params.iterations > 1;
+  if (constraints.bendingHold === 0) {
+    if (iteration === 0 && body.chains.bending) solveChainBending(body);
+    solveHinges(body, iterated);
+  }
   solveSprings(body, iteration);
-  solveVolumes(body, skip(curved, body.constraints.curvedHingeCount), iterated);
+  const hinges = constraints.flatHingeCount + constraints.curvedHingeCount;
+  if (isSolid(body)) solveVolumes(body, skip(constraints.multipliers, hinges), iterated);
 }
 
 function solveBody(body: BodyRecord, substeps: u32): void {
@@ -38,9 +41,7 @@ function solveBody(body: BodyRecord, substeps: u32): void {
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
   for (let iteration: u32 = 0; iteration < iterations; iteration++) {
     saveHeavyPositions(body);
-    if (iteration === 0 && body.chains.bending) solveChainBending(body);
-    if (iterations === 1) sweep(body, 0, false);
-    else sweep(body, iteration, true);
+    sweep(body, iteration);
     scaleHeavyMoves(body);
     if (iteration === 0) solveChains(body);
     else refineChains(body);

@@ -30,7 +30,6 @@ function recovering(
 }
 
 /** XPBD with C = (b − a) · (c − a) × (d − a) − 6 V₀. The gradient at each corner is twice the opposite face's area. */
-// @inline
 export function solveVolumes(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
   let crushed = zero();
   const end = body.constraints.volumeBatches[body.constraints.volumeBatchCount];

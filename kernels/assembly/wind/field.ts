@@ -132,7 +132,9 @@ function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
     return wind.turbulence;
   let facing: f32 = 0;
   let area: f32 = 0;
-  for (let i: u32 = 0; i < 3 * body.surface.triangleCount; i += 3) {
+  // About two hundred triangles are sample enough.
+  const stride = 3 * ((body.surface.triangleCount >> 8) | 1);
+  for (let i: u32 = 0; i < 3 * body.surface.triangleCount; i += stride) {
     const corner = body.particles.position[body.surface.triangles[i]];
     const normal = cross(
       sub(body.particles.position[body.surface.triangles[i + 1]], corner),

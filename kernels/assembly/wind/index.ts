@@ -1,5 +1,5 @@
 /** The force of the air on each triangle. */
-import { BodyRecord, hoist, isRope } from '../layout/body';
+import { BodyRecord, hoist, isRope, meetsAir } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
   add,
@@ -8,8 +8,8 @@ import {
   clamp,
   cross,
   div,
-  dot,
   greater,
+  length,
   lesser,
   mul,
   splat,
@@ -85,10 +85,11 @@ const MIN_HOLD: f32 = 1 / 250;
 const HOLD_SHARE: f32 = 0.5;
 
 function substepsToHold(body: BodyRecord): u32 {
-  let fastest: f32 = 0;
-  for (let p: u32 = 0; body.air.windy && p < body.particles.count; p++)
-    fastest = max<f32>(fastest, dot(body.air.velocity[p], body.air.velocity[p]));
-  const speed = sqrt<f32>(fastest) + body.bounds.speed;
+  let fastest = zero();
+  const air = body.air.velocity;
+  for (let p: u32 = 0, count = body.air.windy ? body.particles.count : 0; p < count; p++)
+    fastest = greater(fastest, f32x4.abs(air[p]));
+  const speed = length(fastest) + body.bounds.speed;
   const arealDensity = f32(body.particles.totalMass) / body.surface.restArea;
   const rate: f32 = (0.5 * max<f32>(body.params.drag, body.params.skinDrag) * speed) / arealDensity;
   return max<u32>(1, u32(clamp(HOLD_SHARE / rate, MIN_HOLD, MAX_HOLD) / body.params.step));
@@ -98,9 +99,11 @@ function substepsToHold(body: BodyRecord): u32 {
 export function applyWind(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    if (body.params.drag + body.params.skinDrag === 0) continue;
+    if (!meetsAir(body)) continue;
     if (substep === 0) body.air.heldSubsteps = substepsToHold(body);
     if (substep % body.air.heldSubsteps === 0) findForces(body);
+    // A game's system may read the sum. Otherwise `integrate` takes the air's force from where it is.
+    if (!island.lockstep) continue;
     const force = body.particles.force;
     const held = body.air.force;
     for (let p: u32 = 0, count = body.particles.count; p < count; p++) force[p] = add(force[p], held[p]);
