@@ -1,7 +1,26 @@
 /** The surface as the wind sees it. */
 import { BodyRecord, isSolid } from '../layout/body';
-import { lane0, lane1, lane2, squaredLengths, sub, TINY, triangleArea, vector, zero } from '../math/vector';
-import { free, reserveList, reserveRows, scratch } from '../memory';
+import { Face } from '../layout/wind';
+import {
+  add,
+  cross,
+  dot,
+  lane0,
+  lane1,
+  lane2,
+  length,
+  mix,
+  scale,
+  span,
+  splat,
+  squaredLengths,
+  sub,
+  TINY,
+  triangleArea,
+  vector,
+  zero,
+} from '../math/vector';
+import { free, List, reserveList, reserveRows, scratch } from '../memory';
 
 /**
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
@@ -27,6 +46,50 @@ function widestShare(longest: f32, others: f32): f32 {
   return longest >= others ? 0.5 : longest / (longest + others);
 }
 
+/** Two triangles make a quad if the cosine between their normals is over this. */
+const COPLANAR: f32 = 0.95;
+
+// @inline
+function cornersOf(face: Face): List<u32> {
+  return changetype<List<u32>>(changetype<usize>(face) + offsetof<Face>('a'));
+}
+
+function restNormal(body: BodyRecord, face: Face): v128 {
+  const rest = body.particles.rest.addressOf(0);
+  return cross(span(rest + face.a, rest + face.b), span(rest + face.a, rest + face.c));
+}
+
+/** Makes a quad of a triangle and the next, if they share an edge and lie flat. That halves the work on most meshes. */
+function join(body: BodyRecord, face: Face, other: Face): bool {
+  const normal = restNormal(body, face);
+  const otherNormal = restNormal(body, other);
+  if (!(dot(normal, otherNormal) > COPLANAR * length(normal) * length(otherNormal))) return false;
+  const own = cornersOf(face);
+  const its = cornersOf(other);
+  for (let i: u32 = 0; i < 9; i++) {
+    // The quad is a, b, c, d, and the shared edge runs from c to a in `face`, and from a to c in `other`.
+    const a = i / 3;
+    const b = (a + 1) % 3;
+    const c = (a + 2) % 3;
+    const from = i % 3;
+    const to = (from + 1) % 3;
+    const d = (from + 2) % 3;
+    if (own[a] !== its[from] || own[c] !== its[to]) continue;
+    const share = length(normal) / (length(normal) + length(otherNormal));
+    const first = changetype<List<f32>>(face);
+    const second = changetype<List<f32>>(other);
+    face.shares = mix(
+      f32x4(second[from], 0, second[to], second[d]),
+      f32x4(first[a], first[b], first[c], 0),
+      share,
+    );
+    v128.store(own.addressOf(0), i32x4(own[a], own[b], own[c], its[d]));
+    face.mass = add(face.mass, other.mass);
+    return true;
+  }
+  return false;
+}
+
 export function cookFaces(body: BodyRecord): void {
   const faces = (body.air.faces = reserveRows(body, body.air.faces, body.surface.triangleCount));
   body.air.velocity = reserveList(body, body.air.velocity, body.particles.count);
@@ -45,7 +108,8 @@ export function cookFaces(body: BodyRecord): void {
     face.a = a * sizeof<v128>();
     face.b = b * sizeof<v128>();
     face.c = c * sizeof<v128>();
-    face.mass = area * body.params.density;
+    face.d = face.a;
+    face.mass = splat(area * body.params.density);
     exposed[a] += area * lane0(shares);
     exposed[b] += area * lane1(shares);
     exposed[c] += area * lane2(shares);
@@ -58,8 +122,14 @@ export function cookFaces(body: BodyRecord): void {
         const p = triangles[3 * t + k];
         least = min<f32>(least, body.particles.mass[p] / (exposed[p] + TINY));
       }
-      faces[t].mass *= least / body.params.density;
+      faces[t].mass = scale(faces[t].mass, least / body.params.density);
     }
   }
   free(exposed);
+  body.air.faceCount = 0;
+  for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
+    const face = faces[body.air.faceCount++];
+    memory.copy(changetype<usize>(face), changetype<usize>(faces[t]), offsetof<Face>());
+    if (t + 1 < body.surface.triangleCount && join(body, face, faces[t + 1])) t++;
+  }
 }

@@ -64,11 +64,11 @@ function addRates(rates: List<f32>, corners: List<u32>, weights: v128, complianc
   rates[corners[3]] += lane3(added);
 }
 
-/** Bending is held as a force if ω H ≤ 1 allows two substeps or more. */
+/** Bending is held as a force if ω H ≤ 1.3 allows two substeps or more. */
 function chooseHold(body: BodyRecord, rates: List<f32>): void {
   let fastest: f32 = 1e-6;
   for (let p: u32 = 0; p < body.particles.count; p++) if (rates[p] > fastest) fastest = rates[p];
-  const hold = u32(f32(1) / sqrt<f32>(fastest));
+  const hold = u32(f32(1.3) / sqrt<f32>(fastest));
   if (hold < 2) return;
   body.constraints.bendingHold = hold;
   body.constraints.bendingForce = reserveList(body, body.constraints.bendingForce, body.particles.count);

@@ -13,7 +13,7 @@ import { beginAddedInertia, endAddedInertia, scaleAcceleration } from '../solve/
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
-function predict(island: IslandRecord, body: BodyRecord, forced: bool): void {
+function predict(island: IslandRecord, body: BodyRecord, pushed: bool, forced: bool): void {
   const h = island.step;
   const step = hoist(body, splat(h));
   const kept = hoist(body, splat(max<f32>(0, 1 - body.params.damping * h)));
@@ -21,10 +21,13 @@ function predict(island: IslandRecord, body: BodyRecord, forced: bool): void {
   const position = body.particles.position;
   const previous = body.particles.previous;
   const velocity = body.particles.velocity;
-  const force = body.particles.force;
   const inverseMass = body.particles.inverseMass;
-  // The forces that are held over several substeps. One that the body lacks is read from a single zero.
-  const none = changetype<List<v128>>(changetype<usize>(body.constraints) + offsetof<ConstraintsRecord>('noForce'));
+  // A list of forces that the body lacks is read from a single zero.
+  const none = changetype<List<v128>>(
+    changetype<usize>(body.constraints) + offsetof<ConstraintsRecord>('noForce'),
+  );
+  const forceMask = pushed ? u32.MAX_VALUE : 0;
+  const force = pushed ? body.particles.force : none;
   const airMask = meetsAir(body) && !island.lockstep ? u32.MAX_VALUE : 0;
   const air = airMask ? body.air.force : none;
   const bendingMask = body.constraints.bendingHold > 0 ? u32.MAX_VALUE : 0;
@@ -34,11 +37,16 @@ function predict(island: IslandRecord, body: BodyRecord, forced: bool): void {
     let v = velocity[p];
     if (reinterpret<u32>(w)) {
       v = addProduct(fall, v, kept);
-      if (forced) v = addProduct(v, add(add(force[p], air[p & airMask]), bending[p & bendingMask]), splat(w * h));
+      if (forced)
+        v = addProduct(
+          v,
+          add(add(force[p & forceMask], air[p & airMask]), bending[p & bendingMask]),
+          splat(w * h),
+        );
       velocity[p] = v;
     }
     const x = position[p];
-    if (forced) force[p] = zero();
+    if (forced) force[p & forceMask] = zero();
     previous[p] = x;
     position[p] = addProduct(x, v, step);
   }
@@ -48,15 +56,10 @@ export function integrate(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     // The game may have left a force since the last tick. After that, there is often none to read and clear.
-    const forced =
-      substep === 0 ||
-      island.lockstep ||
-      body.params.forceSprings ||
-      body.constraints.bendingHold > 0 ||
-      meetsAir(body);
+    const pushed = substep === 0 || island.lockstep || body.params.forceSprings;
     if (body.chains.batchCount > 0) beginAddedInertia(island, body, substep);
-    if (forced) predict(island, body, true);
-    else predict(island, body, false);
+    if (pushed || body.constraints.bendingHold > 0 || meetsAir(body)) predict(island, body, pushed, true);
+    else predict(island, body, false, false);
     scaleAcceleration(body);
   }
 }

@@ -3,7 +3,7 @@
  * generates its TypeScript accessors. Particle indices count from the body's first particle.
  */
 import { BodyKind } from '../../../components/enums';
-import { AddedInertiaRecord, ChainsRecord } from './chains';
+import { AddedInertiaRecord, ChainsRecord, LinkLawRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
@@ -24,6 +24,7 @@ export class BodyRecord {
   surface: SurfaceRecord;
   constraints: ConstraintsRecord;
   chains: ChainsRecord;
+  linkLaw: LinkLawRecord;
   inertia: AddedInertiaRecord;
   tethers: TethersRecord;
   air: AirRecord;

@@ -11,7 +11,7 @@ export class ChainRow {
   restLength: v128;
   /** Of the spring and its damper together over a substep, in m/N. */
   compliance: v128;
-  /** The largest tension that may be applied explicitly, in N: it moves a particle by half a link. */
+  /** The most tension over length that may be applied explicitly, in N/m: it moves a particle by half a link. */
   limit: v128;
   /** State, as of the last substep: in N, and in m over the rest length. */
   tension: v128;
@@ -51,11 +51,27 @@ export class ChainScratch {
   /** The unknown of this row is `value` + `ratio` × that of a neighbour. */
   value: v128;
   ratio: v128;
-  /** The part of the tension that is applied implicitly, in N. */
+  length: v128;
+  /** The part of the tension over length that is applied implicitly, in N/m. */
   implicit: v128;
   /** The link's law in this substep: extension = `offset` + `compliance` × tension. */
   offset: v128;
   compliance: v128;
+}
+
+/** What the law of every link has in common, the same in each lane. See solve/chain-law.ts. */
+@unmanaged
+export class LinkLawRecord {
+  /** β, and how many times larger the compliance is than as cooked. */
+  memory: v128;
+  softening: v128;
+  /** The strain at `maxStretch`, and the 1 − β of a link that is past it. */
+  capStrain: v128;
+  capRelease: v128;
+  /** In m/N: the stiffest spring's compliance, with the material's damper and with that of the cap. */
+  rigid: v128;
+  capCompliance: v128;
+  minCompliance: v128;
 }
 
 @unmanaged

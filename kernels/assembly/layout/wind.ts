@@ -24,21 +24,23 @@ export class WindRecord {
   turbulence: f32;
 }
 
-/** A triangle, cooked for aerodynamics. */
+/** A quad, cooked for aerodynamics. A triangle has `d` equal to `a`, with no share. */
 @unmanaged
 export class Face {
-  /** Each corner's share of the triangle; they add up to 1. */
+  /** Each corner's share of the face; they add up to 1. */
   shares: v128;
   /** The corners, as byte offsets into a list of vectors. */
   a: u32;
   b: u32;
   c: u32;
-  /** The mass behind the triangle, in kg: the air can do no more than bring that to its own speed. */
-  mass: f32;
+  d: u32;
+  /** In each lane, the mass behind the face, in kg: the air can do no more than bring that to its own speed. */
+  mass: v128;
 }
 
 @unmanaged
 export class AirRecord {
+  faceCount: u32;
   faces: Rows<Face>;
   /** The wind at each particle in this tick, in m/s. It counts as zero unless `windy`. */
   velocity: List<v128>;

@@ -1,6 +1,6 @@
 /** How much tension the links of a chain can take explicitly. */
-import { ChainBatch } from '../layout/chains';
-import { div, greater, scale, splat, TINY, zero } from '../math/vector';
+import { ChainBatch, ChainRow } from '../layout/chains';
+import { div, greater, mul, splat, TINY, zero } from '../math/vector';
 import { next } from '../memory';
 
 /** The share of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
@@ -8,13 +8,19 @@ export const EXPLICIT_SHARE: f32 = 0.4;
 /** In m/N: the compliance of a lane past the end of its chain. */
 export const NO_LINK: f32 = 1e20;
 
+/** The lanes whose tension is over a share of their limit. */
+// @inline
+export function isLoaded(row: ChainRow, share: v128): v128 {
+  return f32x4.gt(row.tension, mul(mul(row.limit, share), row.restLength));
+}
+
 /** Derives what depends on the masses: each link's `limit`, and whether the batch is `loaded`. */
 export function setLimits(batch: ChainBatch): void {
   let high = zero();
   for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row)) {
     const w = greater(greater(row.inverseMass, next(row).inverseMass), splat(TINY));
-    row.limit = v128.and(div(scale(row.restLength, 0.5), w), f32x4.lt(row.compliance, splat(NO_LINK)));
-    high = v128.or(high, f32x4.gt(row.tension, scale(row.limit, EXPLICIT_SHARE)));
+    row.limit = v128.and(div(splat(0.5), w), f32x4.lt(row.compliance, splat(NO_LINK)));
+    high = v128.or(high, isLoaded(row, splat(EXPLICIT_SHARE)));
   }
   batch.loaded = v128.any_true(high);
 }

@@ -1,13 +1,14 @@
 /**
  * Solves each thread of woven cloth directly, four threads at a time, so that a pull reaches the far end in one substep.
  *
- * Link i joins particles i and i + 1, with span dᵢ, length Lᵢ and direction nᵢ. w is h²/m, and Wᵢ = wᵢ + wᵢ₊₁. Tensions
- * T move particle i by wᵢ (Tᵢ nᵢ − Tᵢ₋₁ nᵢ₋₁). For each link to end at its extension e = e₀ + c T, to first order:
+ * Link i joins particles i and i + 1, with span dᵢ and length Lᵢ. w is h²/m, and Wᵢ = wᵢ + wᵢ₊₁. The unknowns are the
+ * force densities q = tension / length, which move particle i by wᵢ (qᵢ dᵢ − qᵢ₋₁ dᵢ₋₁). For each link to end at its
+ * extension e = e₀ + c × tension, to first order:
  *
- *   (Wᵢ + cᵢ) Tᵢ − wᵢ (nᵢ₋₁ · nᵢ) Tᵢ₋₁ − wᵢ₊₁ (nᵢ · nᵢ₊₁) Tᵢ₊₁ = Lᵢ − restᵢ − e₀ᵢ
+ *   (Wᵢ + cᵢ) Lᵢ² qᵢ − wᵢ (dᵢ₋₁ · dᵢ) qᵢ₋₁ − wᵢ₊₁ (dᵢ · dᵢ₊₁) qᵢ₊₁ = Lᵢ (Lᵢ − restᵢ − e₀ᵢ)
  *
- * A high tension would throw a kink in the thread past straight. So most of the last substep's tension is applied first,
- * along the spans as they will be afterwards (geometric stiffness; Tournier et al. 2015). With q = T / length:
+ * A high tension would throw a kink in the thread past straight. So most of the last substep's q is applied first, along
+ * the spans as they will be afterwards (geometric stiffness; Tournier et al. 2015):
  *
  *   (1 + Wᵢ qᵢ) d′ᵢ − wᵢ qᵢ₋₁ d′ᵢ₋₁ − wᵢ₊₁ qᵢ₊₁ d′ᵢ₊₁ = dᵢ
  *
@@ -16,29 +17,14 @@
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
-import {
-  add,
-  addProduct,
-  div,
-  greater,
-  lesser,
-  mix,
-  mul,
-  scale,
-  splat,
-  sub,
-  TINY,
-  zero,
-} from '../math/vector';
+import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } from '../math/vector';
 import { next, previous, Rows } from '../memory';
 import { collectTravel } from './added-inertia';
-import { EXPLICIT_SHARE } from './chain-limits';
-import { dampingMemory, maxStiffness, MIN_COMPLIANCE, yieldFactor } from './material';
+import { applyLinkLaw, setLinkLaw } from './chain-law';
+import { EXPLICIT_SHARE, isLoaded } from './chain-limits';
 
 /** The share of its `limit` with which a link can push. A real thread buckles between the particles before that. */
 const COMPRESSION_SHARE: f32 = 0.5;
-/** Past `maxStretch` a link has a damper with at least this β. It makes a sudden stop inelastic. */
-const MIN_CAP_MEMORY: f32 = 0.85;
 /** How often a batch is solved again with a better tension, as when a slack thread snaps taut. */
 const MAX_TRIES = 8;
 
@@ -47,80 +33,78 @@ function addressesOf(row: ChainRow): usize {
   return changetype<usize>(row) + offsetof<ChainRow>('particles');
 }
 
-/** The forward pass of the second system. It leaves d′ᵢ = (x, y, z) + `ratio` × qᵢ₊₁ d′ᵢ₊₁, and q in `value`. */
-function eliminateSpans(body: BodyRecord, batch: ChainBatch): void {
+/**
+ * The forward pass of the second system. Its q is what a guess at the whole has over the explicit share. The guess is the
+ * last substep's if `fresh`, and otherwise `value` + `implicit`. It leaves d′ᵢ = (x, y, z) + `ratio` × qᵢ₊₁ d′ᵢ₊₁.
+ */
+function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void {
   const one = hoist(body, splat(1));
+  const explicit = hoist(body, splat(EXPLICIT_SHARE));
   let row = batch.first;
   let scratch = body.chains.scratch[0];
-  const from = addressesOf(row);
-  let x = gatherX(from);
-  let y = gatherY(from);
-  let z = gatherZ(from);
-  let pullX = zero();
-  let pullY = zero();
-  let pullZ = zero();
+  let x = gatherX(addressesOf(row));
+  let y = gatherY(addressesOf(row));
+  let z = gatherZ(addressesOf(row));
   let coupling = zero();
   for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
-    const to = addressesOf(next(row));
-    const w = row.inverseMass;
+    const whole = fresh
+      ? div(row.tension, add(row.restLength, greater(zero(), row.extension)))
+      : add(scratch.value, scratch.implicit);
+    const q = greater(zero(), sub(whole, mul(row.limit, explicit)));
+    scratch.implicit = q;
     const nextW = next(row).inverseMass;
-    const q = div(scratch.implicit, add(row.restLength, greater(zero(), row.extension)));
-    const inversePivot = div(one, addProduct(one, q, sub(add(w, nextW), mul(w, coupling))));
+    const inversePivot = div(one, addProduct(one, q, sub(add(row.inverseMass, nextW), coupling)));
+    const ratio = mul(inversePivot, nextW);
+    scratch.ratio = ratio;
+    const pull = mul(q, nextW);
+    coupling = mul(ratio, pull);
+    // (x, y, z) is the particle as the link before has moved it.
+    const to = addressesOf(next(row));
     const nextX = gatherX(to);
     const nextY = gatherY(to);
     const nextZ = gatherZ(to);
-    const spanX = mul(addProduct(sub(nextX, x), w, pullX), inversePivot);
-    const spanY = mul(addProduct(sub(nextY, y), w, pullY), inversePivot);
-    const spanZ = mul(addProduct(sub(nextZ, z), w, pullZ), inversePivot);
-    const ratio = mul(inversePivot, nextW);
+    const spanX = mul(sub(nextX, x), inversePivot);
+    const spanY = mul(sub(nextY, y), inversePivot);
+    const spanZ = mul(sub(nextZ, z), inversePivot);
     scratch.x = spanX;
     scratch.y = spanY;
     scratch.z = spanZ;
-    scratch.ratio = ratio;
-    scratch.value = q;
-    pullX = mul(spanX, q);
-    pullY = mul(spanY, q);
-    pullZ = mul(spanZ, q);
-    coupling = mul(ratio, q);
-    x = nextX;
-    y = nextY;
-    z = nextZ;
+    x = sub(nextX, mul(spanX, pull));
+    y = sub(nextY, mul(spanY, pull));
+    z = sub(nextZ, mul(spanZ, pull));
   }
 }
 
 /**
- * Eliminates the first system, from the last link back to the first. It leaves each link's direction in (x, y, z), and
- * Tᵢ₊₁ = `value`ᵢ₊₁ + `ratio`ᵢ × Tᵢ. If `loaded`, the same pass finishes the second system, and takes its spans from that.
+ * Eliminates the first system, from the last link back to the first. It leaves each link's span in (x, y, z), and
+ * qᵢ₊₁ = `value`ᵢ₊₁ + `ratio`ᵢ × qᵢ. If `loaded`, the same pass finishes the second system, and takes its spans from that.
  */
 // @inline
-function eliminateTensions(body: BodyRecord, batch: ChainBatch, again: bool, loaded: bool): void {
+function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): void {
   const one = hoist(body, splat(1));
   const tiny = hoist(body, splat(TINY));
-  const kept = hoist(body, splat(again ? 1 : dampingMemory(body) * yieldFactor(body)));
-  const softening = hoist(body, splat(yieldFactor(body)));
-  const cap = hoist(body, splat(body.params.maxStretch * body.constraints.pinStretch - 1));
   let row = changetype<Rows<ChainRow>>(batch.first)[batch.links];
   let scratch = body.chains.scratch[batch.links];
-  // The next particle's position; or if `loaded`, the next link's pull.
+  // The next particle's position, unless `loaded`.
   let x = loaded ? zero() : gatherX(addressesOf(row));
   let y = loaded ? zero() : gatherY(addressesOf(row));
   let z = loaded ? zero() : gatherZ(addressesOf(row));
   let inversePivot = zero();
   let right = zero();
-  scratch.x = scratch.y = scratch.z = zero();
+  scratch.x = scratch.y = scratch.z = scratch.implicit = zero();
   for (const first = batch.first; row !== first;) {
     row = previous(row);
     scratch = previous(scratch);
+    applyLinkLaw(body.linkLaw, row, scratch);
+    const after = next(scratch);
     let spanX: v128;
     let spanY: v128;
     let spanZ: v128;
     if (loaded) {
-      spanX = addProduct(scratch.x, scratch.ratio, x);
-      spanY = addProduct(scratch.y, scratch.ratio, y);
-      spanZ = addProduct(scratch.z, scratch.ratio, z);
-      x = mul(spanX, scratch.value);
-      y = mul(spanY, scratch.value);
-      z = mul(spanZ, scratch.value);
+      const share = mul(scratch.ratio, after.implicit);
+      spanX = addProduct(scratch.x, share, after.x);
+      spanY = addProduct(scratch.y, share, after.y);
+      spanZ = addProduct(scratch.z, share, after.z);
     } else {
       const hereX = gatherX(addressesOf(row));
       const hereY = gatherY(addressesOf(row));
@@ -132,63 +116,37 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, again: bool, loa
       y = hereY;
       z = hereZ;
     }
-    const length = f32x4.sqrt(greater(dots(spanX, spanY, spanZ, spanX, spanY, spanZ), tiny));
-    const inverseLength = div(one, length);
-    const alongX = mul(spanX, inverseLength);
-    const alongY = mul(spanY, inverseLength);
-    const alongZ = mul(spanZ, inverseLength);
     const nextW = next(row).inverseMass;
-    const coupling = mul(
-      nextW,
-      dots(alongX, alongY, alongZ, next(scratch).x, next(scratch).y, next(scratch).z),
-    );
-    scratch.x = alongX;
-    scratch.y = alongY;
-    scratch.z = alongZ;
-
-    const rest = row.restLength;
-    const bothW = add(row.inverseMass, nextW);
-    let compliance = mul(row.compliance, softening);
-    let offset = mul(row.extension, kept);
-    const atCap = mul(cap, rest);
-    if (v128.any_true(f32x4.gt(row.extension, atCap))) {
-      // Past the cap a link is as stiff as can be. Its line of tension over extension goes on from the spring's.
-      const memory = max<f32>(dampingMemory(body), MIN_CAP_MEMORY);
-      const rigid = splat(1 / maxStiffness(body));
-      const start = mul(atCap, sub(one, div(scale(rigid, 1 - dampingMemory(body)), row.compliance)));
-      const capped = f32x4.gt(row.extension, atCap);
-      if (!again) offset = v128.bitselect(mix(start, row.extension, memory), offset, capped);
-      const damped = addProduct(scale(mul(rigid, softening), 1 - memory), bothW, splat(MIN_COMPLIANCE));
-      compliance = v128.bitselect(damped, compliance, capped);
-    }
-    scratch.offset = offset;
-    scratch.compliance = compliance;
-    let error = sub(sub(length, rest), offset);
-    if (loaded) {
-      const implicit = mul(scratch.value, length);
-      scratch.implicit = implicit;
-      error = sub(error, mul(compliance, implicit));
-    }
+    const coupling = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
+    scratch.x = spanX;
+    scratch.y = spanY;
+    scratch.z = spanZ;
+    const squared = greater(dots(spanX, spanY, spanZ, spanX, spanY, spanZ), tiny);
+    const length = f32x4.sqrt(squared);
+    scratch.length = length;
+    const compliance = scratch.compliance;
+    let error = sub(sub(length, row.restLength), scratch.offset);
+    if (loaded) error = sub(error, mul(mul(compliance, scratch.implicit), length));
     const ratio = mul(coupling, inversePivot);
-    inversePivot = div(one, sub(add(bothW, compliance), mul(coupling, ratio)));
-    right = addProduct(error, ratio, right);
+    const diagonal = mul(add(add(row.inverseMass, nextW), compliance), squared);
+    inversePivot = div(one, sub(diagonal, mul(coupling, ratio)));
+    right = addProduct(mul(error, length), ratio, right);
     scratch.ratio = ratio;
     scratch.value = mul(right, inversePivot);
   }
 }
 
-/** Finishes the first system, leaving the explicit tensions in `value`. Returns whether all are within their limits. */
-// @inline
+/** Finishes the first system, leaving the explicit q in `value`. Returns whether all are within their limits. */
 function substitute(body: BodyRecord, batch: ChainBatch): bool {
   let row = batch.first;
   let scratch = body.chains.scratch[0];
   let carried = zero();
   let excessive = zero();
   for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
-    const tension = add(scratch.value, carried);
-    scratch.value = tension;
-    carried = mul(tension, scratch.ratio);
-    excessive = v128.or(excessive, f32x4.gt(tension, row.limit));
+    const q = add(scratch.value, carried);
+    scratch.value = q;
+    carried = mul(q, scratch.ratio);
+    excessive = v128.or(excessive, f32x4.gt(q, row.limit));
   }
   return !v128.any_true(excessive);
 }
@@ -208,8 +166,8 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
   const pushing = hoist(body, splat(-COMPRESSION_SHARE));
-  const measuring = body.inertia.measuring && !again;
   const explicit = hoist(body, splat(EXPLICIT_SHARE));
+  const measuring = body.inertia.measuring && !again;
   let row = batch.first;
   let scratch = body.chains.scratch[0];
   let x = zero();
@@ -219,14 +177,14 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
   for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
     const limit = row.limit;
     const remainder = loaded || again ? lesser(scratch.value, limit) : scratch.value;
-    const tension = greater(loaded ? add(remainder, scratch.implicit) : remainder, mul(limit, pushing));
-    const total = again ? add(row.tension, tension) : tension;
-    row.tension = total;
+    const q = greater(loaded ? add(remainder, scratch.implicit) : remainder, mul(limit, pushing));
+    const tension = mul(q, scratch.length);
+    row.tension = again ? add(row.tension, tension) : tension;
     row.extension = addProduct(scratch.offset, scratch.compliance, tension);
-    high = v128.or(high, f32x4.gt(total, mul(limit, explicit)));
-    const pullX = mul(scratch.x, tension);
-    const pullY = mul(scratch.y, tension);
-    const pullZ = mul(scratch.z, tension);
+    high = v128.or(high, isLoaded(row, explicit));
+    const pullX = mul(scratch.x, q);
+    const pullY = mul(scratch.y, q);
+    const pullZ = mul(scratch.z, q);
     move(row, sub(pullX, x), sub(pullY, y), sub(pullZ, z), row.inverseMass, measuring);
     x = pullX;
     y = pullY;
@@ -236,53 +194,38 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
   batch.loaded = v128.any_true(high);
 }
 
-/** Sets each link's implicit tension from a guess at the whole: the last substep's, or else the last try's. */
-// @inline
-function guessTensions(body: BodyRecord, batch: ChainBatch, tries: i32): void {
-  let row = batch.first;
-  let scratch = body.chains.scratch[0];
-  for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
-    const whole =
-      tries === 0 ? row.tension : tries < 0 ? scratch.value : add(scratch.value, scratch.implicit);
-    scratch.implicit = greater(zero(), sub(whole, scale(row.limit, EXPLICIT_SHARE)));
-  }
-}
-
 function solveLoaded(body: BodyRecord, batch: ChainBatch): void {
-  for (let tries = 1; ; tries++) {
-    eliminateSpans(body, batch);
-    eliminateTensions(body, batch, false, true);
-    if (substitute(body, batch) || tries === MAX_TRIES) break;
-    guessTensions(body, batch, tries);
+  // A slack solve that failed is the first guess.
+  if (!batch.loaded) for (let i: u32 = 0; i < batch.links; i++) body.chains.scratch[i].implicit = zero();
+  for (let tries = 1; tries <= MAX_TRIES; tries++) {
+    eliminateSpans(body, batch, batch.loaded && tries === 1);
+    eliminateTensions(body, batch, true);
+    if (substitute(body, batch)) break;
   }
   applyTensions(body, batch, true, false);
 }
 
-function solveSlack(body: BodyRecord, batch: ChainBatch, again: bool): bool {
-  eliminateTensions(body, batch, again, false);
+function solveSlack(body: BodyRecord, batch: ChainBatch): bool {
+  eliminateTensions(body, batch, false);
   return substitute(body, batch);
 }
 
 export function solveChains(body: BodyRecord): void {
+  if (body.chains.batchCount === 0) return;
+  setLinkLaw(body, false);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
     const batch = body.chains.batches[i];
-    if (batch.loaded) {
-      guessTensions(body, batch, 0);
-    } else if (solveSlack(body, batch, false)) {
-      applyTensions(body, batch, false, false);
-      continue;
-    } else {
-      guessTensions(body, batch, -1);
-    }
-    solveLoaded(body, batch);
+    if (!batch.loaded && solveSlack(body, batch)) applyTensions(body, batch, false, false);
+    else solveLoaded(body, batch);
   }
-  if (body.inertia.measuring && body.chains.batchCount > 0) collectTravel(body);
+  if (body.inertia.measuring) collectTravel(body);
 }
 
 /** A further iteration in the same substep: each link starts from the extension that it has reached. */
 export function refineChains(body: BodyRecord): void {
+  setLinkLaw(body, true);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
-    solveSlack(body, body.chains.batches[i], true);
+    solveSlack(body, body.chains.batches[i]);
     applyTensions(body, body.chains.batches[i], false, true);
   }
 }

@@ -1,4 +1,4 @@
-/** The force of the air on each triangle. */
+/** The force of the air on each face. */
 import { BodyRecord, hoist, isRope, meetsAir } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
@@ -12,10 +12,12 @@ import {
   length,
   lesser,
   mul,
+  span,
   splat,
   spread0,
   spread1,
   spread2,
+  spread3,
   sub,
   sums,
   TINY,
@@ -50,31 +52,32 @@ function findForces(body: BodyRecord): void {
   body.air.force.fillBytes(0, count);
   const forces = body.air.force.addressOf(0);
   let face = body.air.faces[0];
-  for (let remaining = body.surface.triangleCount; remaining > 0; remaining--, face = next(face)) {
+  for (let remaining = body.air.faceCount; remaining > 0; remaining--, face = next(face)) {
     const a = face.a;
     const b = face.b;
     const c = face.c;
-    const corner = v128.load(positions + a);
-    const normal = cross(sub(v128.load(positions + b), corner), sub(v128.load(positions + c), corner));
+    const d = face.d;
+    const normal = cross(span(positions + a, positions + c), span(positions + b, positions + d));
     const shares = face.shares;
     const shareA = spread0(shares);
     const shareB = spread1(shares);
     const shareC = spread2(shares);
-    const flow = addProduct(
+    const shareD = spread3(shares);
+    const flow = add(
       addProduct(mul(v128.load(airs + a), shareA), v128.load(airs + b), shareB),
-      v128.load(airs + c),
-      shareC,
+      addProduct(mul(v128.load(airs + c), shareC), v128.load(airs + d), shareD),
     );
     const dots = sums(mul(normal, normal), mul(flow, flow), mul(flow, normal), zero());
     const normalSquared = spread0(dots);
     const swept = f32x4.sqrt(mul(normalSquared, spread1(dots)));
-    const drags = lesser(mul(coefficients, swept), mul(splat(face.mass), inverseTime));
+    const drags = lesser(mul(coefficients, swept), mul(face.mass, inverseTime));
     const along = spread1(drags);
     const across = mul(sub(spread0(drags), along), div(spread2(dots), greater(normalSquared, tiny)));
     const force = addProduct(mul(flow, along), normal, across);
     addAt(forces + a, mul(force, shareA));
     addAt(forces + b, mul(force, shareB));
     addAt(forces + c, mul(force, shareC));
+    addAt(forces + d, mul(force, shareD));
   }
 }
 
