@@ -58,4 +58,6 @@ export const Body = {
   stillWind: stateField(4),
   /** 0 for the simulation's. */
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
+  /** The share by which cuts have changed the area of curved cloth. Its density makes up for that. */
+  areaChange: derived(1, { saved: 0.99 }),
 } satisfies Component;

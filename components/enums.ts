@@ -42,3 +42,15 @@ export enum Region {
 
 /** A position in m or a velocity in m/s of this size is a fault. Squaring a much larger one overflows a 32-bit float. */
 export const ABSURD = 1e12;
+
+/** The parts of a cell's byte, when a body is split. */
+export enum CutMark {
+  /** A bit for each corner that is on the other side of the crack from the cell. */
+  beyond = 15,
+  /** The blade has not gone right through it, so its corners must wait. */
+  unfinished = 16,
+  /** It must lose a corner, even if the cut is too short to part any. */
+  nick = 32,
+  /** Times the number of that corner. */
+  nearest = 64,
+}

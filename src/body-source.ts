@@ -1,5 +1,7 @@
 /** What a body was made from, for the Babylon binding. The package does not export these. */
 import type { AnchorHandle } from './handles/anchor.js';
+import { tripleAt } from '../components/math/vector.js';
+import type { Triple } from '../components/math/vector.js';
 import type { RestMesh } from '../components/topology.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
@@ -29,6 +31,18 @@ export function restPositionsOf(body: Body): Float64Array {
 export function thicknessOf(body: Body): number {
   const [state, { slot }] = (body as BodyHandle)[inside]('thickness');
   return state.tables.Material.thickness[slot];
+}
+
+/** x, y, z, 0 of each untorn particle at rest, as it was made; and where each particle that a cut has slid is now. */
+export function slidParticlesOf(body: Body): { made: Float32Array; slid: Map<number, Triple> } {
+  const [{ elements }, { topology }] = (body as BodyHandle)[inside]('mesh');
+  const { rest, source } = elements.Particle;
+  const made = topology.mesh.rest;
+  const slid = new Map<number, Triple>();
+  for (let p = 0, entity = topology.firstParticle; p < topology.particleCount; p++, entity++)
+    for (let k = 0; k < 3; k++)
+      if (rest[4 * entity + k] !== made[4 * source[entity] + k]) slid.set(p, tripleAt(rest, 4 * entity));
+  return { made, slid };
 }
 
 /** The handle of the anchor that its skin lies on, if it has one. */

@@ -41,6 +41,7 @@ export type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from
 export type { Cord, Fabric, Solid, Surface } from './types/materials.js';
 export type {
   BodyEvent,
+  CutFilter,
   Hit,
   SettleDef,
   Simulation,

@@ -17,6 +17,7 @@ import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tic
 import { cut } from '../systems/solve/tear/cut.js';
 import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
+import { cutFilter } from './definitions/filter.js';
 import { readSettleDef } from './definitions/settle.js';
 import { simulationOptions } from './definitions/simulation.js';
 import { checkStable } from './definitions/stability.js';
@@ -35,6 +36,7 @@ import type { Components } from './types/components.js';
 import type { Vec3 } from './types/geometry.js';
 import type {
   BodyEvent,
+  CutFilter,
   Hit,
   SettleDef,
   Simulation,
@@ -203,13 +205,11 @@ export class SimulationHandle implements Simulation {
     );
   }
 
-  cut(a: Vec3, b: Vec3, c: Vec3): void {
-    cut(
-      this.#idle('cut'),
-      parse(vec3, a, 'cut', 'a'),
-      parse(vec3, b, 'cut', 'b'),
-      parse(vec3, c, 'cut', 'c'),
-    );
+  cut(a: Vec3, b: Vec3, c: Vec3, filter: CutFilter = {}): Body[] {
+    const state = this.#idle('cut');
+    const corners = [a, b, c].map((corner, i) => parse(vec3, corner, 'cut', 'abc'[i]));
+    const { mask } = parse(cutFilter, filter, 'cut', 'filter');
+    return cut(state, corners, mask).map((body) => body.handle as Body);
   }
 
   snapshot(def: unknown = {}): Uint8Array {

@@ -66,6 +66,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.updateSleepTimers,
   finalize.after.recenterOrigins,
   solve.after.tearBodies,
+  solve.after.endStrokes,
   finalize.after.deactivateAnchors,
 ];
 

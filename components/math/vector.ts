@@ -26,3 +26,14 @@ export const norm = (a: Triple): number => normAt(a, 0);
 
 /** The unit vector, or zero for zero. */
 export const unit = (a: Triple): Triple => times(a, 1 / (norm(a) || 1));
+
+/** (b − a) × (c − a): a triangle's normal, twice as long as its area. */
+export const areaVector = ([a, b, c]: readonly Triple[]): Triple => cross(minus(b, a), minus(c, a));
+
+/** The weights of a triangle's corners that give the point of its plane nearest to `point`. */
+export function barycentric(corners: readonly Triple[], point: Triple): Triple {
+  const normal = areaVector(corners);
+  const share = (k: number): number =>
+    dot(areaVector([point, corners[(k + 1) % 3], corners[(k + 2) % 3]]), normal) / dot(normal, normal);
+  return [share(0), share(1), share(2)];
+}

@@ -1,6 +1,7 @@
 /** The half of a body's handle that only reads. */
 import { BodyKind } from '../../components/enums.js';
 import { has, Has } from '../../components/tags.js';
+import { vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
@@ -93,6 +94,15 @@ export abstract class BodyView extends Handle<BodyState> {
   positions(out?: Float32Array): Float32Array {
     const [state, body, call] = this.current('positions');
     return copyVectors(state, body, body.record.particles.position, true, out, call);
+  }
+
+  restPositions(): Float64Array {
+    const [state, body] = this[inside]('restPositions');
+    const { mesh, particleCount } = body.topology;
+    const rest = vectorsOf(state, body, 'rest');
+    return new Float64Array(3 * particleCount).map(
+      (_, i) => mesh.center[i % 3] + rest[i + Math.floor(i / 3)],
+    );
   }
 
   velocities(out?: Float32Array): Float32Array {

@@ -1,6 +1,6 @@
 /** Stores, checks and restores what a body has besides its rows: mesh, structure, motion and pins. */
 import type { EntityRecord } from '../../components/entity.js';
-import { ABSURD, BodyKind } from '../../components/enums.js';
+import { BodyKind } from '../../components/enums.js';
 import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
@@ -20,7 +20,16 @@ import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
 import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
-import { asInput, checkRange, doublesOf, indicesOf, isUnit, listOf, sameLists } from './lists.js';
+import {
+  asInput,
+  checkRange,
+  doublesOf,
+  indicesOf,
+  isUnit,
+  listOf,
+  readVectors,
+  sameLists,
+} from './lists.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved, SavedBody, StructureCache } from './saved.js';
 import { readSolverState, restoreSolverState, storeSolverState } from './solver-state.js';
@@ -116,17 +125,6 @@ function readPlacement(lists: Lists, mesh: RestMesh): Placement {
     velocity: [...doublesOf(lists, 'placement.velocity', 3, 1e4)] as Triple,
     pins: indicesOf(lists, 'placement.pins', mesh.vertexOfParticle.length).slice(),
   };
-}
-
-function readVectors(lists: Lists, name: string, count: number): Float32Array {
-  const vectors = listOf(lists, name, Float32Array, 4 * count);
-  let valid = lists.has(name);
-  for (let i = 0; i < vectors.length && valid; i += 4) {
-    const size = Math.abs(vectors[i]) + Math.abs(vectors[i + 1]) + Math.abs(vectors[i + 2]);
-    valid = size < 3 * ABSURD && vectors[i + 3] === 0;
-  }
-  requireValid(valid, `${name} is missing or out of range`);
-  return vectors;
 }
 
 function readAttachedPins({ kinds }: Reading, lists: Lists, pinned: Uint8Array): SavedBody['attachedPins'] {

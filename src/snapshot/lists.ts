@@ -1,4 +1,5 @@
 /** Reads a snapshot's lists with their types, lengths and ranges checked. */
+import { ABSURD } from '../../components/enums.js';
 import { HUGE } from '../../components/schema.js';
 import { BillowError } from '../errors.js';
 import { refuse, requireValid } from './container.js';
@@ -32,6 +33,18 @@ export function doublesOf(lists: Lists, name: string, length: number, most: numb
 /** Indices below `count`. */
 export function indicesOf(lists: Lists, name: string, count: number, length?: number): Uint32Array {
   return checkRange(listOf(lists, name, Uint32Array, length), name, 0, count - 1);
+}
+
+/** x, y, z, 0 of `count` vectors. */
+export function readVectors(lists: Lists, name: string, count: number): Float32Array {
+  const vectors = listOf(lists, name, Float32Array, 4 * count);
+  let valid = lists.has(name);
+  for (let i = 0; i < vectors.length && valid; i += 4) {
+    const size = Math.abs(vectors[i]) + Math.abs(vectors[i + 1]) + Math.abs(vectors[i + 2]);
+    valid = size < 3 * ABSURD && vectors[i + 3] === 0;
+  }
+  requireValid(valid, `${name} is missing or out of range`);
+  return vectors;
 }
 
 export function isUnit(values: ArrayLike<number>, at: number, width: number): boolean {

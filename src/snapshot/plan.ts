@@ -16,6 +16,8 @@ import { migrate, migrateSettings } from './migrate.js';
 import { readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
 import type { Reading, Saved, StructureCache } from './saved.js';
+import { readStrokes } from './strokes.js';
+import type { SavedStroke } from './strokes.js';
 
 export const CLOCK = ['base', 'ticks', 'buffer', 'lag'] as const;
 export const EVENTS = ['tears', 'faults'] as const;
@@ -26,6 +28,7 @@ export interface Plan extends Reading {
   readonly clock: Clock;
   readonly nextSerial: number;
   readonly entities: readonly Saved[];
+  readonly strokes: readonly SavedStroke[];
   readonly events: Record<(typeof EVENTS)[number], [place: number, point: Triple][]>;
 }
 
@@ -136,5 +139,12 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     return saved;
   });
   const events = { tears: readEvents(lists, 'tears', kinds), faults: readEvents(lists, 'faults', kinds) };
-  return { ...reading, clock: readClock(lists), nextSerial, entities, events };
+  return {
+    ...reading,
+    clock: readClock(lists),
+    nextSerial,
+    entities,
+    events,
+    strokes: readStrokes(lists, entities),
+  };
 }

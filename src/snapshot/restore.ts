@@ -21,6 +21,7 @@ import { EVENTS } from './plan.js';
 import type { Plan } from './plan.js';
 import { copyRows } from './rows.js';
 import type { Saved } from './saved.js';
+import { restoreStrokes } from './strokes.js';
 
 const HANDLES = {
   body: BodyHandle,
@@ -77,6 +78,7 @@ export function restorePlan(state: State, plan: Plan): void {
       }
       entity.revision = saved.revision;
     });
+    restoreStrokes(state, plan.strokes, entities);
     for (const name of EVENTS) {
       state.events[name].clear();
       for (const [place, point] of plan.events[name])

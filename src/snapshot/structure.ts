@@ -5,6 +5,7 @@ import { HUGE, Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import { has, Has } from '../../components/tags.js';
 import type { RestMesh } from '../../components/topology.js';
+import { vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
 import { syncSpringEntity } from '../../systems/bodies/families.js';
 import { invalidate } from '../../systems/bodies/stale.js';
@@ -12,12 +13,14 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { checkRange, indicesOf, listOf, sameLists } from './lists.js';
+import { checkRange, indicesOf, listOf, readVectors, sameLists } from './lists.js';
 
 /** Each is stored under its name, after the prefix `today.`. */
 export interface Structure {
   /** For each particle, the one of the rest mesh that it is or was torn from. */
   particleSources: Uint32Array;
+  /** x, y, z, 0 of each particle at rest. */
+  rest: Float32Array;
   /** The particles whose entities the game has removed. */
   removedParticles: Uint32Array;
   cells: Uint32Array;
@@ -36,6 +39,7 @@ export interface StoredStructure {
 function restStructure(mesh: RestMesh): Structure {
   return {
     particleSources: mesh.vertexOfParticle.map((_, particle) => particle),
+    rest: mesh.rest,
     removedParticles: new Uint32Array(0),
     cells: mesh.cells,
     cellSources: mesh.sources,
@@ -65,6 +69,7 @@ export function structureOf(state: State, body: BodyState): StoredStructure {
     if (!hasComponent(world, firstParticle + p, Particle)) removed.push(p);
   const structure: Structure = {
     particleSources: Particle.source.slice(firstParticle, firstParticle + particleCount),
+    rest: vectorsOf(state, body, 'rest').slice(),
     removedParticles: new Uint32Array(removed),
     cells: cellsOf(state, body),
     cellSources: sources.view().slice(),
@@ -101,6 +106,12 @@ function checkCells({ cells, cellSources, particleSources }: Structure, mesh: Re
   });
 }
 
+/** In version 1, every particle is at its vertex. */
+function readRest(lists: Lists, mesh: RestMesh, sources: Uint32Array): Float32Array {
+  if (lists.has('today.rest')) return readVectors(lists, 'today.rest', sources.length);
+  return new Float32Array(4 * sources.length).map((_, i) => mesh.rest[4 * sources[i >> 2] + (i & 3)]);
+}
+
 export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   if (!lists.has('today.particleSources')) return restStructure(mesh);
   const originals = mesh.vertexOfParticle.length;
@@ -115,6 +126,7 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   const weights = listOf(lists, 'today.springWeights', Float32Array, families.length);
   const structure: Structure = {
     particleSources,
+    rest: readRest(lists, mesh, particleSources),
     removedParticles: indicesOf(lists, 'today.removedParticles', count),
     cells: indicesOf(lists, 'today.cells', count, cellSources.length * mesh.cellStride),
     cellSources,
@@ -157,7 +169,7 @@ function resize({ elements }: State, list: IndexList, length: number): Uint32Arr
 function buildParticles(
   state: State,
   body: BodyState,
-  { particleSources, removedParticles }: Structure,
+  { particleSources, rest, removedParticles }: Structure,
 ): void {
   const { elements } = state;
   const { Particle } = elements;
@@ -170,8 +182,7 @@ function buildParticles(
   elements.add(first, Particle, body.id, count);
   for (const particle of removedParticles) elements.vacate(first + particle, 1);
   Particle.source.set(particleSources, first);
-  for (let i = 0; i < 4 * count; i++)
-    Particle.rest[4 * first + i] = topology.mesh.rest[4 * particleSources[i >> 2] + (i & 3)];
+  Particle.rest.set(rest, 4 * first);
 }
 
 /** Gives a body this structure. Its particles' motion and pins are left for the caller. */

@@ -16,6 +16,7 @@ import { storeWind } from './others.js';
 import { CLOCK, EVENTS } from './plan.js';
 import { storeRows } from './rows.js';
 import type { StructureCache } from './saved.js';
+import { storeStrokes } from './strokes.js';
 
 export const snapshotDef = fields(optionals({ standalone: flag }));
 
@@ -56,5 +57,6 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
     if (kind === 'collider') return storeGeometry(state, entity as ColliderState, standalone);
     return kind === 'wind' ? storeWind(state, entity as WindState) : new Map();
   });
+  storeStrokes(state, lists, (body) => owners[placeOf(body)]);
   return encode(state, [lists, ...owners]);
 }

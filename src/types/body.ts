@@ -148,6 +148,8 @@ export interface Body {
   vertexOf(particle: number): number;
   /** World x, y, z of each particle as of the last tick, in m. */
   positions(out?: Float32Array): Float32Array;
+  /** x, y, z of each particle at rest, in m in the mesh's own space. A cut slides some away from their vertices. */
+  restPositions(): Float64Array;
   /** x, y, z of each particle's velocity, in m/s. */
   velocities(out?: Float32Array): Float32Array;
   /** Like `positions()`, but blended between ticks by `advance()`: what to draw. */

@@ -56,6 +56,12 @@ export interface Threading {
   reason?: string;
 }
 
+/** Which bodies a cut may sever. */
+export interface CutFilter {
+  /** Bits. Only a body whose `layer` shares one is met. Default: all. */
+  mask?: number;
+}
+
 /** Where a ray met a body. */
 export interface Hit {
   /** The nearest body along the ray. */
@@ -147,8 +153,11 @@ export interface Simulation {
 
   /** Finds the nearest body along a ray, from `origin` in world m. `direction` may have any length but 0. */
   raycast(origin: Vec3, direction: Vec3): Hit | undefined;
-  /** Severs tearable bodies where this triangle, in world m, crosses them. */
-  cut(a: Vec3, b: Vec3, c: Vec3): void;
+  /**
+   * Severs tearable bodies where this triangle, in world m, crosses them, and returns those in which something came
+   * apart. A cut that shares an edge with the last continues its stroke, which parts a moving body only once.
+   */
+  cut(a: Vec3, b: Vec3, c: Vec3, filter?: CutFilter): Body[];
   /** Listens for events, which fire after the tick, at most once a body. Returns a function that undoes it. */
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
   /** Saves the whole state. */

@@ -73,6 +73,7 @@ function buildParticles(state: State, body: BodyState): void {
   reserveForTears(state, body);
   topology.particleCount = topology.mesh.vertexOfParticle.length;
   const { Particle } = elements;
+  state.tables.Body.areaChange[body.slot] = 0;
   Particle.rest.set(topology.mesh.rest, 4 * topology.firstParticle);
   for (let p = 0; p < topology.particleCount; p++) Particle.source[topology.firstParticle + p] = p;
 }

@@ -50,6 +50,27 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   return copy;
 }
 
+function restLengthOf({ elements }: State, { topology }: BodyState, a: number, b: number): number {
+  const { rest } = elements.Particle;
+  let squared = 0;
+  for (let k = 0; k < 3; k++) {
+    const gap = rest[4 * (topology.firstParticle + a) + k] - rest[4 * (topology.firstParticle + b) + k];
+    squared += gap * gap;
+  }
+  return Math.sqrt(squared);
+}
+
+/** Takes a spring's rest length and extension from its particles, so that its damper sees no sudden stretch. */
+export function measureSpring(state: State, body: BodyState, spring: number): void {
+  const { Particle, Spring } = state.elements;
+  const [a, b] = Spring.ends.subarray(2 * spring);
+  const [from, to] = [a, b].map((end) =>
+    tripleAt(Particle.position, 4 * (body.topology.firstParticle + end)),
+  );
+  Spring.restLength[spring] = restLengthOf(state, body, a, b);
+  Spring.extension[spring] = norm(minus(from, to)) - Spring.restLength[spring];
+}
+
 /** Writes a spring between two particles, at rest where the mesh is, at a reserved id. The caller lists it and adds its entity. */
 export function writeSpring(
   state: State,
@@ -60,16 +81,10 @@ export function writeSpring(
   family: number,
   weight: number,
 ): void {
-  const { Particle, Spring } = state.elements;
-  const { firstParticle } = body.topology;
-  let squared = 0;
-  for (let k = 0; k < 3; k++) {
-    const gap = Particle.rest[4 * (firstParticle + a) + k] - Particle.rest[4 * (firstParticle + b) + k];
-    squared += gap * gap;
-  }
+  const { Spring } = state.elements;
   Spring.ends[2 * entity] = a;
   Spring.ends[2 * entity + 1] = b;
-  Spring.restLength[entity] = Math.sqrt(squared);
+  Spring.restLength[entity] = restLengthOf(state, body, a, b);
   Spring.family[entity] = family;
   Spring.weight[entity] = weight;
   Spring.tension[entity] = Spring.extension[entity] = 0;
@@ -87,12 +102,7 @@ export function addSpring(
   const entity = state.elements.reserve(1);
   writeSpring(state, body, entity, a, b, family, weight);
   syncSpringEntity(state, body, entity);
-  const { Particle, Spring } = state.elements;
-  const [from, to] = [a, b].map((end) =>
-    tripleAt(Particle.position, 4 * (body.topology.firstParticle + end)),
-  );
-  // Its damper must not take the stretch that it starts with for a sudden one.
-  Spring.extension[entity] = norm(minus(from, to)) - Spring.restLength[entity];
+  measureSpring(state, body, entity);
   body.topology.springs.push(entity);
   invalidate(state, body, Stale.surface);
   return entity;
@@ -138,6 +148,11 @@ export function cellsOf(state: State, body: BodyState): Uint32Array {
   return cells;
 }
 
+/** Has the strokes that are under way forget a body, whose cells are about to change. */
+export function forgetIncisions({ strokes }: State, body: BodyState): void {
+  for (const { incisions } of strokes) incisions.delete(body);
+}
+
 /** Removes the cells that fail the test, the springs that would then span a gap, and the pins that are in none. */
 export function keepCells(
   state: State,
@@ -154,6 +169,7 @@ export function keepCells(
     for (const particle of corners) used[particle] = 1;
     return true;
   });
+  if (kept.includes(false)) forgetIncisions(state, body);
   topology.sources.keep((cell) => kept[cell]);
   topology.triangles.keep((cell) => kept[cell], stride);
   removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
@@ -172,7 +188,9 @@ export function keepCells(
 }
 
 /** Removes every element of a body. */
-export function releaseElements(state: State, { topology, record }: BodyState): void {
+export function releaseElements(state: State, body: BodyState): void {
+  const { topology, record } = body;
+  forgetIncisions(state, body);
   record.constraints.holdsState = false;
   record.constraints.yielded = 0;
   for (const list of [topology.springs, topology.tetrahedra]) {

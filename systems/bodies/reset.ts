@@ -4,10 +4,12 @@ import { snapToSkin } from '../prepare/kinematics/skin.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { buildElements, placeAtStart } from './build.js';
+import { forgetIncisions } from './elements.js';
 
 /** A body that still has the elements it was built with keeps them, and what was cooked from them. Its record must be current. */
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
+  forgetIncisions(state, body);
   if (topology.revision !== topology.builtRevision) {
     buildElements(state, body);
     return snapToSkin(state, body, true);

@@ -60,6 +60,7 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   for (const [to, from] of SIMULATION_PARAMS) record.params[to] = Number(settings[from]);
   // The rest are computed from several fields.
   record.params.setGravity(...settings.gravity);
+  record.params.density = Material.density[slot] / (1 + Body.areaChange[slot]);
   record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 

@@ -25,6 +25,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     settings,
     clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
     events: { tears: new Map(), faults: new Map() },
+    strokes: [],
     heap,
     kernels,
     pool: new Pool(heap, kernels, PROGRAMS),

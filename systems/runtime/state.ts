@@ -9,6 +9,7 @@ import type { Heap } from '../../components/storage/heap.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import type { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import type { Tables } from '../../components/storage/tables.js';
+import type { Stroke } from '../../components/stroke.js';
 import type { RestMesh } from '../../components/topology.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
 import type { PairRecord } from '../../kernels/generated/records.js';
@@ -114,6 +115,8 @@ export interface State {
   settings: Settings;
   readonly clock: Clock;
   readonly events: PendingEvents;
+  /** By the time of their last cuts. */
+  readonly strokes: Stroke[];
 
   // What runs the systems.
   readonly heap: Heap;

@@ -42,7 +42,8 @@ test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a re
   frames();
 
   expect(measure(mesh).area).toBeCloseTo(1, 3);
-  expect(measure(mesh).longest).toBeLessThan(0.18);
+  // No edge spans the gap. One whose end has slid onto the cut is at most two cells long.
+  expect(measure(mesh).longest).toBeLessThan(0.25);
   const [points, uvs] = [worldVertices(mesh), mesh.getVerticesData('uv')!];
   const particles = vectors(body.positions());
   for (const vertex of triangles(mesh).flat()) {

@@ -41,6 +41,7 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'doze'),
     call(1, 'set', random.settings),
     call(3, 'cut', index, fc.tuple(point, point, point)),
+    call(2, 'stroke', point),
     call(1, 'raycast', point, vector(1, 1e9)),
     call(1, 'save'),
     call(1, 'load', index),
@@ -88,6 +89,11 @@ export class Game {
   saves: Uint8Array[] = [];
   cancels: (() => void)[] = [];
   events: string[] = [];
+  /** The edge from which a stroke goes on. */
+  blade: any[] = [
+    [0, 0, -3],
+    [0, 0, 3],
+  ];
   readonly #anchors: any[] = [];
 
   constructor(settings) {
@@ -164,8 +170,14 @@ export class Game {
       cut: on(bodies, (body, corners) => {
         const middle = body.positions().subarray(3 * (body.particleCount >> 1));
         const [a, b, c] = corners.map((corner) => corner.map((part, k) => middle[k] + 3 * part));
+        this.blade = [a, c];
         simulation.cut(a, b, c);
       }),
+      stroke: (shift) => {
+        const [eye, last] = this.blade;
+        this.blade = [eye, last.map((part, k) => part + shift[k])];
+        this.events.push(`cut ${simulation.cut(eye, last, this.blade[1]).length}`);
+      },
       raycast: (origin, direction) =>
         this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
       save: () => this.saves.push(simulation.snapshot({ standalone: this.saves.length % 2 === 1 })),

@@ -38,6 +38,7 @@ describe.each([
         const bytes = simulation.snapshot();
         const then = undrawn(observe(simulation, game.anchors));
         const [saves, cancels] = [[...game.saves], [...game.cancels]];
+        const { blade } = game;
         const expected = playAll(game, [...future, ['step', 2]]);
         for (const emptied of [false, true]) {
           for (const handle of emptied
@@ -46,7 +47,7 @@ describe.each([
             handle.remove();
           simulation.restore(bytes);
           expect(undrawn(observe(simulation, game.anchors))).toEqual(then);
-          Object.assign(game, { saves: [...saves], cancels: [...cancels] });
+          Object.assign(game, { saves: [...saves], cancels: [...cancels], blade });
           expect(playAll(game, [...future, ['step', 2]])).toEqual(expected);
         }
         simulation.dispose();

@@ -4,6 +4,7 @@
  */
 import type { Body } from '../../types/body.js';
 import type { ClothMapping } from './cloth-mapping.js';
+import { slidAttributes } from './slid-attributes.js';
 import { originsOf, slotsOf } from './tear-history.js';
 import type { Layout } from './types.js';
 import { particlePlacer } from './particle-placer.js';
@@ -78,8 +79,7 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
   const shading = { particleOfVertex, indices, front, sides, groups, groupCount: numbers.size };
   const place = particlePlacer(body, shading);
   return {
-    attributes: mapping.attributes,
-    vertexSources,
+    ...slidAttributes(body, mapping, vertexSources, particleOfVertex),
     particleOfVertex,
     indices,
     hasNormals: true,

@@ -1,48 +1,91 @@
-/** Severs tearable bodies where a triangle crosses them. */
-import { AXES, cross, dot, minus, times } from '../../../components/math/vector.js';
+/** Severs tearable bodies where a triangle crosses them, and joins cuts into strokes. */
+import {
+  areaVector,
+  cross,
+  dot,
+  minus,
+  norm,
+  plus,
+  times,
+  tripleAt,
+  unit,
+} from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
+import { MAX_STROKES } from '../../../components/stroke.js';
+import type { Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
-import { BladeRecord } from '../../../kernels/generated/records.js';
+import { vectorsOf } from '../../bodies/columns.js';
 import { refresh } from '../../prepare/cook.js';
+import { followTeleports } from '../../prepare/kinematics/attached-pins.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
+import { timeOf } from '../../runtime/state.js';
 import type { State } from '../../runtime/state.js';
-import { crackBody } from './crack.js';
+import { hasArea } from './blade.js';
+import { incise, timeSince } from './incision.js';
+import type { Cut } from './incision.js';
 import { cutRope } from './rope.js';
 
-/** Writes the blade in a body's frame. `normal` is (b − a) × (c − a). */
-function writeBlade(blade: BladeRecord, { record }: BodyState, corners: Triple[], normal: Triple): void {
-  const origin: Triple = [record.particles.originX, record.particles.originY, record.particles.originZ];
-  const squared = dot(normal, normal);
-  const unit = times(normal, 1 / Math.sqrt(squared));
-  blade.setNormal(...unit);
-  blade.height = dot(minus(origin, corners[0]), unit);
-  const gradients = AXES.map((k) =>
-    times(cross(normal, minus(corners[(k + 2) % 3], corners[(k + 1) % 3])), 1 / squared),
-  );
-  blade.setTowardsA(...gradients[0]);
-  blade.setTowardsB(...gradients[1]);
-  blade.setTowardsC(...gradients[2]);
-  blade.setWeights(...(AXES.map((k) => dot(minus(origin, corners[(k + 1) % 3]), gradients[k])) as Triple));
+/** A stroke ends when no cut has continued it for this long, in s. */
+const PAUSE = 2;
+/** Two corners are one if they are within this share of the blade's size. */
+const SAME_CORNER = 1e-9;
+
+/** Takes the stroke that a triangle continues out of the list, or makes a new one. */
+function takeStroke(state: State, corners: Triple[]): [Stroke, Cut] {
+  const { strokes } = state;
+  const tolerance = SAME_CORNER * norm(minus(corners[1], corners[0]));
+  for (let i = strokes.length - 1; i >= 0; i--) {
+    const shared = corners.filter((own) =>
+      strokes[i].corners.some((its) => norm(minus(own, its)) <= tolerance),
+    );
+    if (shared.length !== 2) continue;
+    const ordered = [...shared, ...corners.filter((corner) => !shared.includes(corner))];
+    const heading = unit(cross(areaVector(ordered), minus(ordered[1], ordered[0])));
+    return [strokes.splice(i, 1)[0], { corners: ordered, heading }];
+  }
+  return [
+    { corners, time: timeOf(state), incisions: new Map() },
+    { corners, heading: [0, 0, 0] },
+  ];
 }
 
-/** A triangle with no area, as from a pointer that has not moved, cuts nothing. */
-export function cut(state: State, a: Triple, b: Triple, c: Triple): void {
-  const [ab, ac] = [minus(b, a), minus(c, a)];
-  const normal = cross(ab, ac);
-  if (!(dot(normal, normal) > 1e-24 * dot(ab, ab) * dot(ac, ac))) return;
-  const { heap, kernels } = state;
-  const blade = new BladeRecord(heap, heap.allocate(BladeRecord.BYTES));
-  for (const body of state.entities.query(TEARABLE_BODIES)) {
+/** A rope is thin enough to swing past the blade between two cuts, so the blade also reaches back as far as that. */
+function sweepRope(state: State, body: BodyState, stroke: Stroke, { corners, heading }: Cut): void {
+  const velocities = vectorsOf(state, body, 'velocity');
+  let closing = 0;
+  for (let at = 0; at < velocities.length; at += 4)
+    closing = Math.min(closing, dot(tripleAt(velocities, at), heading));
+  const [a, b, c] = corners;
+  const [lastA, lastB] = [a, b].map((end) => plus(end, times(heading, closing * timeSince(state, stroke))));
+  for (const blade of [
+    [a, b, c],
+    [lastA, lastB, b],
+    [lastA, b, a],
+  ].filter(hasArea))
+    cutRope(state, body, blade, areaVector(blade));
+}
+
+/** Cuts the bodies whose layer is in `mask`, and returns those in which something came apart. */
+export function cut(state: State, corners: Triple[], mask: number): BodyState[] {
+  if (!hasArea(corners)) return [];
+  // A pin that slides is measured again from its anchor's current pose.
+  followTeleports(state);
+  const [stroke, next] = takeStroke(state, corners);
+  const parted = state.entities.query(TEARABLE_BODIES).filter((body) => {
+    if (!(state.tables.Filter.layer[body.slot] & mask)) return false;
+    const { particleCount } = body.topology;
     refresh(state, body);
-    if (has(body, Has.Rope)) {
-      cutRope(state, body, [a, b, c], normal);
-      continue;
-    }
-    writeBlade(blade, body, [a, b, c], normal);
-    crackBody(state, body, (source, room) =>
-      kernels.cutBody(body.record.address, blade.address, source, room),
-    );
-  }
-  heap.free(blade.address);
+    if (has(body, Has.Rope)) sweepRope(state, body, stroke, next);
+    else incise(state, body, stroke, next);
+    return body.topology.particleCount > particleCount;
+  });
+  if (state.strokes.push(Object.assign(stroke, { corners, time: timeOf(state) })) > MAX_STROKES)
+    state.strokes.shift();
+  return parted;
+}
+
+export function endStrokes(state: State): void {
+  const { strokes } = state;
+  while (strokes.length > 0 && timeOf(state) - strokes[0].time > PAUSE) strokes.shift();
 }

@@ -40,8 +40,9 @@ export class CrackRecord {
   stars: List<u32>;
   /** For each old particle: 0, BESIDE or SPLIT. */
   touched: List<u8>;
-  /** For each cell: AHEAD and CUT. */
+  /** For each cell, a `CutMark`. */
   marks: List<u8>;
+  current: u32;
   /** The cells round the current particle, and the group that each is in. */
   starSize: u32;
   star: List<u32>;
@@ -53,19 +54,6 @@ export class CrackRecord {
 /** Marks a particle that shares a cell with one that was split, and one that was split itself. */
 export const BESIDE: u8 = 1;
 export const SPLIT: u8 = 3;
-/** Marks a cell as on the far side of the crack. */
-export const AHEAD: u8 = 1;
-/** Marks a cell that parts from its neighbours on the other side. */
-export const CUT: u8 = 2;
-
-/**
- * Positive for a cell that belongs ahead of a plane, given its corners' least and greatest heights. Going by the
- * farthest corner keeps a crack on one row. The bias makes it the same row all along when it runs half way between two.
- */
-// @inline
-export function sideOfPlane(lowest: f32, highest: f32): f32 {
-  return highest * 1.1 + lowest;
-}
 
 // @inline
 export function listOf<T>(crack: CrackRecord, count: u32): List<T> {
@@ -131,6 +119,7 @@ export function areJoined(body: BodyRecord, first: u32, second: u32): bool {
 /** Makes a particle the current one: lists its star, the cells that have it as a corner. */
 export function gatherStar(crack: CrackRecord, particle: u32): void {
   const original = originalOf(crack, particle);
+  crack.current = particle;
   crack.starSize = 0;
   for (let i = crack.starStarts[original]; i < crack.starStarts[original + 1]; i++) {
     if (hasCorner(crack.body, crack.stars[i], particle)) crack.star[crack.starSize++] = crack.stars[i];

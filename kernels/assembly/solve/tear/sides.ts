@@ -1,8 +1,9 @@
 /** Parts the cells round a particle in two by a plane in the rest shape, and looks at what that would cut off. */
+import { CutMark } from '../../../../components/enums';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { addProduct, dot, splat, sub, sum, turn } from '../../math/vector';
 import { List, NONE } from '../../memory';
-import { AHEAD, areJoined, cornerOf, CrackRecord, originalOf, sideOfPlane } from './crack';
+import { areJoined, cornerOf, CrackRecord, originalOf } from './crack';
 import { groupStar, PART_ALL } from './split';
 
 /** A break in a solid waves about its plane, by this many cells, or it would look cut. */
@@ -26,7 +27,8 @@ function offsetOf(crack: CrackRecord, cell: u32, point: v128, normal: v128): f32
     lowest = min<f32>(lowest, height);
     highest = max<f32>(highest, height);
   }
-  return sideOfPlane(lowest, highest);
+  // Going by the farthest corner keeps a crack on one row. The bias keeps it there when it runs half way between two.
+  return highest * 1.1 + lowest;
 }
 
 /** Moves the smallest group to the other side, where it joins its neighbours. */
@@ -41,7 +43,7 @@ function mergeSmallest(crack: CrackRecord, groups: u32): void {
     smallest = group;
   }
   for (let i: u32 = 0; i < crack.starSize; i++)
-    if (crack.groups[i] === smallest) crack.marks[crack.star[i]] ^= AHEAD;
+    if (crack.groups[i] === smallest) crack.marks[crack.star[i]] ^= u8(CutMark.beyond);
 }
 
 /**
@@ -53,7 +55,8 @@ export function chooseSides(crack: CrackRecord, point: v128, normal: v128, force
   for (let i: u32 = 0; forced && i < crack.starSize; i++)
     level += offsetOf(crack, crack.star[i], point, normal) / f32(crack.starSize);
   for (let i: u32 = 0; i < crack.starSize; i++)
-    crack.marks[crack.star[i]] = offsetOf(crack, crack.star[i], point, normal) > level ? AHEAD : 0;
+    crack.marks[crack.star[i]] =
+      offsetOf(crack, crack.star[i], point, normal) > level ? u8(CutMark.beyond) : 0;
   // A plane that meets an old crack at an angle would leave a shred between the two.
   let groups = groupStar(crack, PART_ALL);
   for (let tries = groups; groups > 2 && tries > 2; tries--) {

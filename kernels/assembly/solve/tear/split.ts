@@ -1,19 +1,22 @@
 /** Splits a particle: each group of the cells round it that still hang together gets a copy of its own. */
 import { isSolid } from '../../layout/body';
 import { NONE, reserveList } from '../../memory';
-import { AHEAD, areJoined, BESIDE, cornerOf, CrackRecord, CUT, gatherStar, originalOf, SPLIT } from './crack';
+import { areJoined, BESIDE, cornerOf, CrackRecord, gatherStar, originalOf, SPLIT } from './crack';
 
-/** Which cells on opposite sides part: none, those of which one is cut, or all. */
+/** Which cells on opposite sides part: none, or all. */
 const PART_NONE: u32 = 0;
-export const PART_CUT: u32 = 1;
-export const PART_ALL: u32 = 2;
+export const PART_ALL: u32 = 1;
+
+/** 1 if the current particle is beyond the crack, as seen from this cell. */
+function sideOf(crack: CrackRecord, cell: u32): u32 {
+  let k: u32 = 0;
+  while (cornerOf(crack.body, cell, k) !== crack.current) k++;
+  return (u32(crack.marks[cell]) >> k) & 1;
+}
 
 // @inline
 function areParted(crack: CrackRecord, first: u32, second: u32, parting: u32): bool {
-  const a = crack.marks[first];
-  const b = crack.marks[second];
-  if (parting === PART_NONE || !((a ^ b) & AHEAD)) return false;
-  return parting === PART_ALL || ((a | b) & CUT) !== 0;
+  return parting === PART_ALL && sideOf(crack, first) !== sideOf(crack, second);
 }
 
 /** Sorts the current star into groups, and returns how many there are. */

@@ -1,0 +1,46 @@
+/** A stroke is a run of cuts, each of which shares an edge with the one before. */
+import type { EntityRecord } from './entity.js';
+import type { Quadruple } from './math/quaternion.js';
+import type { Triple } from './math/vector.js';
+
+/** A rigid transform: the rotation, then the translation in m. */
+export interface Pose {
+  position: Triple;
+  rotation: Quadruple;
+}
+
+/** A stroke's way through one body. It is traced in the shape that the body had when the blade met it. */
+export interface Incision {
+  /** That shape: x, y, z, 0 of each particle then, and of its place at rest; and the cells' corners. */
+  readonly positions: Float32Array;
+  readonly rest: Float32Array;
+  readonly cells: Uint32Array;
+  /** The particles whose rigid motion carries the shape along. */
+  readonly carriers: Uint32Array;
+  /** Where the shape was in the world at the last cut. */
+  pose: Pose;
+  /** By `edgeKey`: the share of the way along the edge at which the stroke crosses it. */
+  readonly crossings: Map<number, number>;
+  /** When the blade last met the shape, in simulated s, and which way it was going. */
+  time: number;
+  heading: Triple;
+}
+
+export interface Stroke {
+  /** Of its last cut, in world m. */
+  corners: Triple[];
+  /** Of its last cut, in simulated s. */
+  time: number;
+  readonly incisions: Map<EntityRecord, Incision>;
+}
+
+/** The most strokes that are followed at once. */
+export const MAX_STROKES = 16;
+
+/** Names the edge from a cell's corner i to its corner j, where i < j. */
+export const edgeKey = (cell: number, i: number, j: number): number => 16 * cell + 4 * i + j;
+export const edgeOf = (key: number): [cell: number, i: number, j: number] => [
+  key >> 4,
+  (key >> 2) & 3,
+  key & 3,
+];

@@ -1,0 +1,176 @@
+/**
+ * Takes a stroke through one body. What has been cut falls away, and would fall into the blade again. So the stroke is
+ * traced in the shape that the body had when the blade met it, which moves on rigidly with the body, or with its pins.
+ */
+import { CutMark } from '../../../components/enums.js';
+import { sequence } from '../../../components/math/points.js';
+import { rotated } from '../../../components/math/quaternion.js';
+import { fitRigidly } from '../../../components/math/rigid-fit.js';
+import { dot, minus, norm, normAt, plus, times, tripleAt } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { edgeOf } from '../../../components/stroke.js';
+import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
+import { has, Has } from '../../../components/tags.js';
+import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
+import type { BodyState } from '../../runtime/records.js';
+import { timeOf } from '../../runtime/state.js';
+import type { State } from '../../runtime/state.js';
+import { hasArea, sectionBy } from './blade.js';
+import type { Section } from './blade.js';
+import { crackBody } from './crack.js';
+import { markCells, pinsOnOneSide } from './marks.js';
+import { snapToCut } from './snap.js';
+
+/** One triangle of a stroke, in the world. */
+export interface Cut {
+  /** If it continues the stroke, the first two are the edge that it shares with the last cut. */
+  readonly corners: readonly Triple[];
+  /** The unit vector in its plane that leads away from that edge; zero for a stroke's first cut. */
+  readonly heading: Triple;
+}
+
+/** A blade that has left a body does not meet it anew for this long, in s, unless it turns back. */
+const FOLLOW_THROUGH = 0.25;
+/** The most time between two cuts over which a body is taken to have kept its speed, in s. */
+const MAX_GAP = 0.1;
+/** The blade is shifted by this, in cells and in no direction that a mesh has, so that it meets no particle exactly. */
+const NUDGE: Triple = [2.3e-4, 3.1e-4, 1.7e-4];
+
+export const timeSince = (state: State, stroke: Stroke): number =>
+  Math.min(timeOf(state) - stroke.time, MAX_GAP);
+
+const edgeLength = (vectors: Float32Array, cells: Uint32Array, first: number): number =>
+  norm(minus(tripleAt(vectors, 4 * cells[first]), tripleAt(vectors, 4 * cells[first + 1])));
+
+function inFrame({ topology: { mesh } }: BodyState, pose: Pose, points: readonly Triple[]): Triple[] {
+  const nudge = times(NUDGE, edgeLength(mesh.rest, mesh.cells, 0));
+  return points.map((point) => plus(rotated(minus(point, pose.position), pose.rotation, -1), nudge));
+}
+
+function poseOf(state: State, body: BodyState, { positions, rest, carriers }: Incision): Pose {
+  const weights = new Uint8Array(positions.length / 4);
+  const restNow = vectorsOf(state, body, 'rest');
+  for (const p of carriers) weights[p] = 1;
+  // One that has slid onto the cut is other material now.
+  const slid = carriers.filter((p) => tripleAt(rest, 4 * p).some((x, k) => x !== restNow[4 * p + k]));
+  if (slid.length < carriers.length) for (const p of slid) weights[p] = 0;
+  const { position, rotation } = fitRigidly(positions, vectorsOf(state, body, 'position'), weights);
+  return { position: plus(position, originOf(state, body)), rotation };
+}
+
+/** The pins of a particle's piece, or all of the piece if it has none. */
+function carriersOf(state: State, { record, topology }: BodyState, particle: number): Uint32Array {
+  const pieces = wordsAt(state, record.topology.piece, topology.particleCount);
+  const piece = sequence(pieces.length).filter((p) => pieces[p] === pieces[particle]);
+  const pins = piece.filter((p) => state.elements.Particle.pinned[topology.firstParticle + p]);
+  return pins.length > 0 ? pins : piece;
+}
+
+/** Starts an incision, if the blade meets the body as it is now. */
+function begin(
+  state: State,
+  body: BodyState,
+  stroke: Stroke,
+  { corners, heading }: Cut,
+): Incision | undefined {
+  const stride = body.topology.mesh.cellStride;
+  const positions = vectorsOf(state, body, 'position');
+  const cells = wordsAt(state, body.record.topology.cells, stride * body.topology.sources.length);
+  const pose: Pose = { position: originOf(state, body), rotation: [0, 0, 0, 1] };
+  const [cell] = sectionBy(inFrame(body, pose, corners), { positions, cells }, stride).met;
+  if (cell === undefined) return undefined;
+  // The body may have come to meet the blade since the last cut, so the stroke starts from farther back.
+  const time = timeOf(state);
+  const corner = cells[stride * cell];
+  const travel = normAt(vectorsOf(state, body, 'velocity'), 4 * corner) * timeSince(state, stroke);
+  pose.position = plus(
+    pose.position,
+    times(heading, 2 * travel + edgeLength(positions, cells, stride * cell)),
+  );
+  return {
+    positions: positions.slice(),
+    rest: vectorsOf(state, body, 'rest').slice(),
+    cells: cells.slice(),
+    carriers: carriersOf(state, body, corner),
+    pose,
+    crossings: new Map(),
+    time,
+    heading,
+  };
+}
+
+/** Adds a cut to the incision's crossings. Returns its section, or nothing if it misses. */
+function trace(
+  state: State,
+  body: BodyState,
+  incision: Incision,
+  { corners, heading }: Cut,
+): Section | undefined {
+  const [lastA, lastB] = inFrame(body, incision.pose, corners);
+  incision.pose = poseOf(state, body, incision);
+  const [a, b, c] = inFrame(body, incision.pose, corners);
+  // The shared edge has moved in the body's frame since the last cut. Two more triangles close that gap.
+  const gap =
+    norm(heading) > 0
+      ? [
+          [lastA, lastB, b],
+          [lastA, b, a],
+        ].filter(hasArea)
+      : [];
+  const sections = [[a, b, c], ...gap].map((blade) =>
+    sectionBy(blade, incision, body.topology.mesh.cellStride),
+  );
+  for (const { severed, crossings } of sections) {
+    // An edge that is crossed twice has both ends on one side again.
+    for (const key of severed)
+      if (!incision.crossings.delete(key)) incision.crossings.set(key, crossings.get(key)!);
+  }
+  return sections.find(({ met }) => met.size > 0);
+}
+
+/** A stroke's first cut may be all of it, so that one goes right through each cell that it meets. */
+function sever(state: State, body: BodyState, incision: Incision, section: Section, isFirst: boolean): void {
+  const { heap, kernels, elements } = state;
+  const { topology, record } = body;
+  const { firstParticle, particleCount, mesh } = topology;
+  const pins = pinsOnOneSide(
+    elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount),
+    [...section.crossings.keys(), ...incision.crossings.keys()],
+    incision.cells,
+    mesh.cellStride,
+  );
+  const marksOf = (crossings: Map<number, number>): Map<number, number> =>
+    markCells(crossings, incision.cells, mesh.cellStride, pins);
+  const address = heap.allocate(topology.sources.length);
+  const passed = new Set<number>();
+  for (const [cell, mark] of marksOf((isFirst ? section : incision).crossings)) {
+    heap.u8[address + cell] = isFirst
+      ? mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished)
+      : mark;
+    if (!(heap.u8[address + cell] & CutMark.unfinished)) passed.add(cell);
+  }
+  // A skin has a place for each of the mesh's vertices, and none between them.
+  if (has(body, Has.Cloth) && !topology.skinAnchor) {
+    const ahead = [...section.crossings].filter(([key]) => isFirst || !passed.has(edgeOf(key)[0]));
+    const crossings = new Map([...ahead, ...incision.crossings]);
+    snapToCut(state, body, { incision, passed, crossings, marks: marksOf(crossings) });
+  }
+  crackBody(state, body, (source, room) => kernels.cutBody(record.address, address, source, room));
+  heap.free(address);
+}
+
+/** The body's record must be current. */
+export function incise(state: State, body: BodyState, stroke: Stroke, cut: Cut): void {
+  const time = timeOf(state);
+  let incision = stroke.incisions.get(body);
+  let section = incision && trace(state, body, incision, cut);
+  if (!section) {
+    if (incision && time - incision.time < FOLLOW_THROUGH && dot(cut.heading, incision.heading) >= 0) return;
+    stroke.incisions.delete(body);
+    incision = begin(state, body, stroke, cut);
+    section = incision && trace(state, body, incision, cut);
+  }
+  if (!incision || !section) return;
+  stroke.incisions.set(body, Object.assign(incision, { time, heading: cut.heading }));
+  sever(state, body, incision, section, norm(cut.heading) === 0);
+}
