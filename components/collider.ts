@@ -42,4 +42,6 @@ export const Collider = {
   /** What bodies have given it during the last `step()` or `advance()`. */
   impulse: stateField(3, { saved: Number.MAX_VALUE }),
   angularImpulse: stateField(3, { saved: Number.MAX_VALUE }),
+  /** The rolling resistance on a dynamic collider in its last substep, in N·m. The next substep starts from it. */
+  rollingTorque: stateField(3, { saved: Number.MAX_VALUE }),
 } satisfies Component;

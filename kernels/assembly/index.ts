@@ -22,6 +22,7 @@ export { collide, collideAfterSelfCollide, reserveCollideState } from './collide
 export { cookQuadtree } from './collide/cook-heightfield';
 export { cookFeatures } from './collide/cook-hierarchy';
 export { cookTriangles } from './collide/cook-mesh';
+export { mayHit } from './collide/impact';
 export { findExits } from './collide/inside-mesh';
 export { reserveRigidContacts, stepDynamicAlone } from './collide/rigid-contacts';
 

@@ -26,12 +26,13 @@ function writeDynamic(state: State, collider: ColliderState, pair: PairRecord, s
     f32[record.gravityAt + k] = gravityScale * settings.gravity[k];
     f32[record.velocityAt + k] = velocity[at + k];
     f32[record.angularVelocityAt + k] = angularVelocity[at + k];
+    f32[record.rollingTorqueAt + k] = Collider.rollingTorque[at + k];
   }
   record.setDisplacement(0, 0, 0);
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
 
   const count = (record.rigidPairCount = nearColliders.length);
-  state.kernels.reserveRigidContacts(record.address);
+  state.kernels.reserveRigidContacts(record.address, Number(collider.island !== undefined));
   const bytes = count * (PairRecord.BYTES + ProximityCacheRecord.BYTES);
   pair.address = record.rigidPairs = heap.reserve(record.rigidPairs, bytes, record.address);
   heap.u8.fill(0, record.rigidPairs, record.rigidPairs + bytes);
@@ -76,7 +77,7 @@ export function writeDynamicColliders(state: State): void {
 
 /** Integrates the dynamic colliders that are in no island, and replaces every predicted pose with the simulated one. */
 export function readDynamicColliders(state: State): void {
-  const { Anchor, Transform } = state.tables;
+  const { Anchor, Collider, Transform } = state.tables;
   const { substeps, tickRate } = state.settings;
   for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
     const { record, slot, island, steered } = collider;
@@ -87,6 +88,7 @@ export function readDynamicColliders(state: State): void {
       total +=
         Math.abs(record.displacement(k)) + Math.abs(record.velocity(k)) + Math.abs(record.angularVelocity(k));
     if (!(total < ABSURD)) {
+      Collider.rollingTorque.fill(0, 3 * slot, 3 * slot + 3);
       stop(state, collider);
       continue;
     }
@@ -94,6 +96,7 @@ export function readDynamicColliders(state: State): void {
       Transform.position[at] = Anchor.previousPosition[at] + record.displacement(k);
       Anchor.velocity[at] = record.velocity(k);
       Anchor.angularVelocity[at] = record.angularVelocity(k);
+      Collider.rollingTorque[at] = record.rollingTorque(k);
     }
     for (let k = 0; k < 4; k++) Transform.rotation[4 * slot + k] = record.endRotation(k);
   }

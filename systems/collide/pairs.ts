@@ -13,6 +13,8 @@ const MIN_THICKNESS = 2e-4;
 const SNAG_ACCELERATION = 500;
 /** Static friction on a triangle also holds its corners against accelerations up to this, in m/s². */
 const CREEP_ACCELERATION = 2;
+/** A particle that two colliders compress by its thickness presses on each with this, in m/s². */
+const SQUEEZE_ACCELERATION = 2000;
 
 /**
  * The order in which colliders are solved. If two squeeze a body the later one wins, so static ones come late, and last
@@ -58,11 +60,26 @@ function writeBodyPair(
   writePair(state, pair, collider, Material.friction, body.slot, substeps);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
+  // A prop must find a level surface, and not a bump at each particle.
+  pair.clearance = pair.dynamic ? pair.thickness : pair.thickness / 2;
+  pair.squeeze = SQUEEZE_ACCELERATION * step * step;
   pair.creep = CREEP_ACCELERATION * step * step;
   // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.
   const holds =
     (pair.dynamic && !collider.steered) || collider.heights || collider.record.shape === Shape.plane;
   pair.snagDepth = holds ? Infinity : SNAG_ACCELERATION * step * step;
+}
+
+/** Whether the collider may touch the body in this tick. It borrows the island's first pair, so call it before they are written. */
+export function mayHit(state: State, { record }: Island, body: BodyState, collider: ColliderState): boolean {
+  const { pair } = state.scratch;
+  pair.address = record.pairs = state.heap.reserve(record.pairs, PairRecord.BYTES, record.address);
+  pair.body = body.record.address;
+  pair.collider = collider.record.address;
+  pair.dynamic = 0;
+  placePair(state, pair, collider, state.tables.Transform.position, 3 * body.slot);
+  state.kernels.reserveCollideState(body.record.address, body.nearColliders.length);
+  return Boolean(state.kernels.mayHit(pair.address));
 }
 
 export function pairColliders(state: State): void {
@@ -74,7 +91,7 @@ export function pairColliders(state: State): void {
     let caches = island.record.proximityCaches;
     for (const body of island.bodies) {
       if (body.nearColliders.length === 0) continue;
-      kernels.reserveCollideState(body.record.address);
+      kernels.reserveCollideState(body.record.address, body.nearColliders.length);
       for (let rank: number = Rank.dynamic; rank <= Rank.plane; rank++) {
         for (const collider of body.nearColliders) {
           if (rankOf(state, collider) !== rank) continue;

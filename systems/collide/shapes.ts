@@ -45,7 +45,8 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
       const sharp = { radius: 0, bend: Math.SQRT2, curvature: 1 / Math.min(radius, half) };
       return [
         { a, b, inward: [times(unit(between(i)), -1), [0, -end, 0]], ...sharp },
-        { a, b: a, inward: [times(point, -1), [0, -end, 0]], ...sharp },
+        // Edges keep a face off the rim, unless it curves enough to rise between them.
+        { a, b: a, inward: [times(point, -1), [0, -end, 0]], radius: 0, bend: 0, curvature: 1.5 / radius },
       ];
     }),
   );

@@ -4,6 +4,7 @@
  */
 import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
+import { mayHit } from '../collide/pairs.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -53,8 +54,10 @@ export function addSubstepsForColliders(state: State): void {
     island.record.impact = false;
     let needed = 0;
     for (const body of island.bodies) {
-      for (const collider of body.nearColliders)
-        needed = Math.max(needed, rateFor(state, body, collider, substeps) / tickRate);
+      for (const collider of body.nearColliders) {
+        const count = rateFor(state, body, collider, substeps) / tickRate;
+        if (count > Math.max(needed, substeps) && mayHit(state, island, body, collider)) needed = count;
+      }
     }
     if (!(needed > substeps)) continue;
     island.record.impact = true;

@@ -5,6 +5,7 @@ import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,
   addProduct,
+  capped,
   cross,
   div,
   dot,
@@ -13,11 +14,12 @@ import {
   scale,
   splat,
   spread3,
+  sub,
   xyz,
   zero,
 } from '../math/vector';
 import { toBody } from './frame';
-import { rollingResistance } from './rolling';
+import { rollingLimit } from './rolling';
 import { probeOf } from './shapes';
 
 /** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
@@ -50,6 +52,11 @@ export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   collider.startRotation = collider.endRotation;
   collider.endRotation = integrateRotation(collider.endRotation, collider.turn);
   if (collider.shape !== Shape.sphere) collider.angularVelocity = inverseInertiaWorld(collider, momentum);
+  collider.contactPointCount = 0;
+  collider.rigidRollingLimit = collider.softRollingLimit = 0;
+  // Warm starting: if contact did not feel the resistance, a ball that it holds on a slope would slip a little each substep.
+  if (v128.any_true(collider.rollingTorque))
+    applyImpulse(collider, zero(), scale(collider.rollingTorque, step * step), step);
 }
 
 /** Applies impulses times the substep, as if they had acted all through it. */
@@ -64,20 +71,40 @@ export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128,
   collider.endRotation = integrateRotation(collider.endRotation, twist);
 }
 
-/** The rolling resistance in a substep under a contact impulse. Both are times the substep. */
-export function rollingTorque(collider: ColliderRecord, push: v128, step: f32, soft: bool): v128 {
-  return rollingResistance(scale(angularMomentum(collider), step), length(push), collider.extent, soft);
+/** After all of a substep's contacts: corrects the rolling resistance that it started with. */
+export function solveRollingResistance(collider: ColliderRecord, step: f32): void {
+  const limit = collider.rigidRollingLimit + collider.softRollingLimit;
+  if (limit === 0 && !v128.any_true(collider.rollingTorque)) return;
+  const applied = scale(collider.rollingTorque, step * step);
+  const total =
+    limit > 0 ? capped(addProduct(applied, angularMomentum(collider), splat(-step)), limit) : zero();
+  applyImpulse(collider, zero(), sub(total, applied), step);
+  collider.rollingTorque = scale(total, 1 / (step * step));
+  if (!(collider.softRollingLimit > 0)) return;
+  const pair = collider.softPair;
+  pair.angularImpulse = addProduct(pair.angularImpulse, total, splat(collider.softRollingLimit / limit));
 }
 
-function receive(pair: PairRecord, push: v128, torque: v128, step: f32): void {
+/** Counts a push of a body, in kg·m, towards the rolling resistance of the pair's dynamic collider. */
+export function addSoftLoad(pair: PairRecord, load: f32): void {
+  pair.collider.softRollingLimit += rollingLimit(load, pair.collider.extent, true);
+  pair.collider.softPair = pair;
+}
+
+/** Reports an impulse, times the substep, that the collider has received at a point of the body's frame. */
+export function reportImpulse(pair: PairRecord, position: v128, push: v128): void {
   pair.impulse = add(pair.impulse, push);
-  pair.angularImpulse = add(pair.angularImpulse, torque);
-  if (pair.dynamic) applyImpulse(pair.collider, push, torque, step);
+  pair.angularImpulse = add(pair.angularImpulse, cross(sub(position, pair.center), push));
 }
 
 /** Accumulates what the collider has received since the frame was set, and applies it to a dynamic one. */
 export function accumulateImpulse(pair: PairRecord, step: f32): void {
   if (!v128.any_true(v128.or(pair.push, pair.torque))) return;
-  receive(pair, toBody(pair, pair.push), toBody(pair, pair.torque), step);
-  if (pair.dynamic) receive(pair, zero(), rollingTorque(pair.collider, pair.push, step, true), step);
+  const push = toBody(pair, pair.push);
+  const torque = toBody(pair, pair.torque);
+  pair.impulse = add(pair.impulse, push);
+  pair.angularImpulse = add(pair.angularImpulse, torque);
+  if (!pair.dynamic) return;
+  applyImpulse(pair.collider, push, torque, step);
+  addSoftLoad(pair, length(push));
 }

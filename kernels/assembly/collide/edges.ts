@@ -4,6 +4,7 @@
  */
 import { BodyRecord } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
+import { List } from '../memory';
 
 /** A snag is this many times the stretch at which a body starts to slip. A hard blow alone stays short of it. */
 const SNAG: f32 = 2.5;
@@ -15,9 +16,9 @@ function slipStretch(body: BodyRecord): f32 {
     : clamp(1.2 * body.params.maxStretch, 1.3, 2.5);
 }
 
-export function measureEdges(body: BodyRecord): void {
+/** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */
+export function measureEdges(body: BodyRecord, position: List<v128>): void {
   const snagged = body.collide.snagged;
-  const position = body.particles.position;
   const rest = body.particles.rest;
   const limit: f32 = slipStretch(body) * slipStretch(body);
   // A tiny edge is soon stretched many times over, and that means nothing.

@@ -60,11 +60,23 @@ export function localMotion(pair: PairRecord, previous: v128, position: v128): v
   return add(motion, transform(pair.driftX, pair.driftY, pair.driftZ, lever));
 }
 
+// @inline
+export function particleMotion(pair: PairRecord, particle: u32): v128 {
+  return localMotion(pair, pair.body.particles.previous[particle], pair.body.particles.position[particle]);
+}
+
 /** How far a point of a dynamic collider has been pushed since the frame was set. */
 // @inline
 export function dynamicDisplacement(pair: PairRecord, local: v128): v128 {
   const collider = pair.collider;
   return add(scale(pair.push, collider.inverseMass), cross(mul(pair.torque, collider.inverseInertia), local));
+}
+
+/** As `localPosition`, from where a dynamic collider has been pushed to. */
+// @inline
+export function currentPosition(pair: PairRecord, particle: u32): v128 {
+  const local = localPosition(pair, pair.body.particles.position[particle]);
+  return pair.dynamic ? sub(local, dynamicDisplacement(pair, local)) : local;
 }
 
 /** Sets a pair's frame for a substep, of which there are `count` in the tick. */

@@ -28,7 +28,7 @@ import { BLOCK, blockEnd } from './blocks';
 import { canPoke, GROWTH, stopCreep } from './features';
 import { localPosition } from './frame';
 import { cellsInTile, cellsUnder, gridOf, levelOf, pointAt, tileAt } from './heightfield';
-import { clearanceOf, collideFeature, loadTriangle, pushPoint } from './triangle';
+import { collideFeature, loadTriangle, pushPoint } from './triangle';
 
 /** Whether a bend of this many radians can poke, if the next is a cell away. */
 // @inline
@@ -49,7 +49,7 @@ function lift(pair: PairRecord, top: v128, weights: v128): void {
   const depth = lane1(sub(top, transform(pair.local0, pair.local1, pair.local2, weights)));
   if (!(depth > 0)) return;
   pair.weights = weights;
-  pushPoint(pair, peakAt(pair, top), vector(0, 1, 0), depth + clearanceOf(pair));
+  if (pushPoint(pair, peakAt(pair, top), vector(0, 1, 0), depth + pair.clearance)) loadTriangle(pair);
 }
 
 /** Lifts the loaded triangle where its edges pass under the edge from a to b. */
@@ -89,7 +89,7 @@ function clearsEdge(pair: PairRecord, a: v128, along: v128): bool {
   );
   const moves = sums(mul(up, pair.motion0), mul(up, pair.motion1), mul(up, pair.motion2), zero());
   return (
-    (i32x4.bitmask(f32x4.gt(lesser(ends, sub(ends, moves)), splat(clearanceOf(pair) * length(up)))) & 7) === 7
+    (i32x4.bitmask(f32x4.gt(lesser(ends, sub(ends, moves)), splat(pair.clearance * length(up)))) & 7) === 7
   );
 }
 
@@ -197,7 +197,7 @@ function blockIsClear(pair: PairRecord, first: u32): bool {
       f32x4.abs(pair.inverseZ),
       scale(sub(upper, lower), 0.5),
     ),
-    splat(GROWTH * state.longestEdge + clearanceOf(pair) + pair.sweep),
+    splat(GROWTH * state.longestEdge + pair.clearance + pair.sweep),
   );
   return !visitBox(pair, sub(middle, half), add(middle, half), false);
 }
@@ -205,7 +205,7 @@ function blockIsClear(pair: PairRecord, first: u32): bool {
 export function collideHeightfieldTriangles(pair: PairRecord): void {
   const body = pair.body;
   const surface = body.surface;
-  const margin = splat(clearanceOf(pair));
+  const margin = splat(pair.clearance);
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsClear(pair, first)) continue;
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
@@ -227,5 +227,5 @@ export function collideHeightfieldTriangles(pair: PairRecord): void {
       }
     }
   }
-  for (let p: u32 = 0; p < body.particles.count; p++) if (body.collide.gripped[p]) stopCreep(pair, p);
+  stopCreep(pair);
 }

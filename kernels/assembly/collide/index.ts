@@ -1,38 +1,49 @@
 /**
- * Contact between bodies and colliders, once a substep. The contact that is solved last is met best, so triangles
- * go before particles, and dynamic colliders before the others.
+ * Contact between bodies and colliders, once a substep. The contact that is solved last is met best, so dynamic
+ * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
 import { BodyRecord } from '../layout/body';
+import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
-import { reserveList, reserveRows } from '../memory';
+import { reserveList, reserveRows, Rows, skip } from '../memory';
 import { BLOCK, boxBlocks } from './blocks';
+import { collideTriangles } from './candidates';
 import { accumulateImpulse, integrateRigidBody } from './dynamic';
 import { measureEdges } from './edges';
-import { collideTriangles } from './features';
+import { hasPokingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
 import { collideParticles } from './particles';
+import { relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
+import { collideRoundParticles, collideRoundTriangles } from './round';
 
-/** Edges are measured once in so many substeps. */
+/** Edges are measured, and candidates found, at least once in so many substeps. */
 const MEASURE_EVERY: u32 = 10;
 const MAX_ROUNDS = 3;
+/** A body has room for full lists of candidates with this many colliders. More share that room, down to MIN_ROWS each. */
+const FULL_LISTS: u32 = 6;
+const MIN_ROWS: u32 = 64;
 
-function collidePair(island: IslandRecord, pair: PairRecord, substep: u32, triangles: bool): void {
-  if (triangles && pair.collider.shape === Shape.plane) return;
+function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void {
+  const shape = pair.collider.shape;
   setFrame(pair, substep, island.substeps);
-  if (triangles) {
-    pair.needsAnotherRound = 1;
-    for (let round = 0; round < MAX_ROUNDS && pair.needsAnotherRound; round++) {
-      pair.needsAnotherRound = 0;
-      if (pair.collider.shape === Shape.heightfield) collideHeightfieldTriangles(pair);
-      else collideTriangles(pair);
-    }
-  } else {
-    collideParticles(pair);
+  // A ball that needs no triangles has a faster way.
+  const isLimb =
+    !(pair.dynamic | pair.bracing) &&
+    (shape === Shape.capsule || (shape === Shape.sphere && hasPokingFeatures(pair)));
+  pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.bracing);
+  for (let round = 0; round < MAX_ROUNDS && pair.needsAnotherRound; round++) {
+    pair.needsAnotherRound = 0;
+    if (shape === Shape.heightfield) collideHeightfieldTriangles(pair);
+    else if (isLimb) collideRoundTriangles(pair);
+    else collideTriangles(pair, MEASURE_EVERY - 1 - (substep % MEASURE_EVERY));
   }
+  if (isLimb) collideRoundParticles(pair);
+  else collideParticles(pair);
+  if (pair.dynamic) relaxContacts(pair);
   accumulateImpulse(pair, island.step);
 }
 
@@ -42,21 +53,32 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const body = pairs[first].body;
   // Dynamic colliders are listed first and planes last.
   if (pairs[first].collider.shape === Shape.plane) body.collide.slipping = false;
-  else if (substep % MEASURE_EVERY === 0) measureEdges(body);
+  else if (substep % MEASURE_EVERY === 0) measureEdges(body, body.particles.previous);
+  for (let i = first; i < end && substep % MEASURE_EVERY === 0; i++) {
+    const state = body.collide;
+    pairs[i].listed = 0;
+    pairs[i].candidates = changetype<Rows<FeatureCandidate>>(
+      state.candidates[(i - first) * state.candidatesPerPair],
+    );
+    pairs[i].keptBlocks = skip(state.keptBlocks, (i - first) * state.blocksPerPair);
+    pairs[i].balls = skip(state.keptBalls, (i - first) * state.blocksPerPair * BLOCK);
+  }
   boxBlocks(body);
-  if (body.collide.anyDepenetrated) body.collide.depenetrations.fillBytes(0, body.collide.capacity);
+  if (body.collide.anyDepenetrated) {
+    body.collide.depenetrations.fillBytes(0, body.collide.capacity);
+    for (let p: u32 = 0; p < body.collide.capacity; p++) body.collide.overlaps[p].pair = 0;
+  }
   body.collide.anyDepenetrated = false;
   if (pairs[first].dynamic) {
     body.collide.braces.fillBytes(0, body.particles.count);
     for (let i = first; i < end; i++) {
       if (pairs[i].dynamic) continue;
       pairs[i].bracing = 1;
-      collidePair(island, pairs[i], substep, false);
+      collidePair(island, pairs[i], substep);
       pairs[i].bracing = 0;
     }
   }
-  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep, true);
-  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep, false);
+  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep);
 }
 
 function collideIsland(island: IslandRecord, substep: u32): void {
@@ -84,9 +106,18 @@ export function collideAfterSelfCollide(island: IslandRecord, substep: u32): voi
 }
 
 /** Makes room for a tick's work, since a substep cannot allocate. */
-export function reserveCollideState(body: BodyRecord): void {
+export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   const count = body.particles.count;
   const state = body.collide;
+  const rows = MIN_ROWS + (count * FULL_LISTS) / max<u32>(pairs, FULL_LISTS);
+  if (pairs !== state.pairCount || 2 * rows !== state.candidatesPerPair || count > state.capacity) {
+    state.pairCount = pairs;
+    state.blocksPerPair = min<u32>(count, 2 * rows) / BLOCK + 2;
+    state.candidatesPerPair = 2 * rows;
+    state.keptBlocks = reserveList(body, state.keptBlocks, pairs * state.blocksPerPair);
+    state.keptBalls = reserveList(body, state.keptBalls, pairs * state.blocksPerPair * BLOCK);
+    state.candidates = reserveRows(body, state.candidates, pairs * state.candidatesPerPair);
+  }
   if (state.capacity >= count) return;
   state.capacity = count;
   state.blocks = reserveList(body, state.blocks, 2 * (count / BLOCK + 1));
@@ -94,7 +125,12 @@ export function reserveCollideState(body: BodyRecord): void {
   state.snagged = reserveList(body, state.snagged, count);
   state.close = reserveList(body, state.close, count);
   state.closeParticles = reserveList(body, state.closeParticles, count);
+  state.gaps = reserveList(body, state.gaps, count + 3);
+  state.grippedParticles = reserveList(body, state.grippedParticles, count);
+  state.balls = reserveList(body, state.balls, count);
+  state.visitors = reserveList(body, state.visitors, count);
   state.depenetrations = reserveList(body, state.depenetrations, count);
+  state.overlaps = reserveRows(body, state.overlaps, count);
   state.gripped = reserveList(body, state.gripped, count);
   state.braces = reserveList(body, state.braces, count);
   state.braceNormals = reserveList(body, state.braceNormals, count);

@@ -2,12 +2,27 @@
 import { Shape } from '../../../components/enums';
 import { isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
-import { add, addProduct, cross, div, dot, scale, splat, sub, xyz, zero } from '../math/vector';
+import {
+  add,
+  addProduct,
+  cross,
+  div,
+  dot,
+  scale,
+  splat,
+  sub,
+  transform,
+  vector,
+  xyz,
+  zero,
+} from '../math/vector';
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
+import { keepBraced, keepContact, SPECULATIVE } from './relax';
 import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
-import { distanceOf, isConvex } from './shapes';
-import { sweepPoint } from './sweep';
+import { distanceOf, isConvex, probeShape } from './shapes';
+import { squeeze } from './squeeze';
+import { HIT, sweepPoint } from './sweep';
 
 /** A particle is braced, that is supported by a collider, if it is within this many thicknesses of the surface. */
 const BRACING_GAP: f32 = 1.1;
@@ -15,7 +30,7 @@ const BRACING_GAP: f32 = 1.1;
 const MESH_PASSES = 3;
 
 /** Returns how far it pushed, in m. */
-function collideParticle(pair: PairRecord, p: u32): f32 {
+export function collideParticle(pair: PairRecord, p: u32): f32 {
   const body = pair.body;
   let local = localPosition(pair, body.particles.position[p]);
   let motion = localMotion(pair, body.particles.previous[p], body.particles.position[p]);
@@ -30,13 +45,21 @@ function collideParticle(pair: PairRecord, p: u32): f32 {
     body.collide.braceNormals[p] = toBody(pair, plane);
   }
   const depth = pair.thickness - distanceOf(plane);
-  if (!(depth > 0)) return 0;
+  if (!(depth > (pair.dynamic ? -SPECULATIVE * pair.thickness : 0))) return 0;
   const normal = xyz(plane);
   const weight = inverseMassOf(pair, p, normal);
+  const overlap = depth + dot(normal, motion);
   if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;
-  if (!solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0)) return 0;
-  applyReaction(pair, p, 1, weight);
-  return -dot(normal, motion);
+  pair.particles = i32x4.splat(p);
+  pair.weights = vector(1, 0, 0);
+  if (pair.dynamic && keepBraced(pair, local, normal, overlap, splat(weight))) return 0;
+  const pushed =
+    depth > 0 && solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0);
+  if (pushed) applyReaction(pair, p, 1, weight);
+  else pair.reaction = zero();
+  if (pair.dynamic) keepContact(pair, local, normal, overlap, splat(weight));
+  else if (pushed && overlap > SLOP) squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
+  return pushed ? -dot(normal, motion) : 0;
 }
 
 function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
@@ -51,10 +74,58 @@ function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
   }
 }
 
+/** The move that stops a particle which came by `motion`, and holds it by friction, if it was not overlapping before. */
+// @inline
+function restingMove(pair: PairRecord, normal: v128, motion: v128, approach: f32, stop: f32): v128 {
+  const slide = addProduct(motion, normal, splat(approach));
+  const slid = dot(slide, slide);
+  const hold = pair.friction * stop;
+  return sub(scale(normal, stop), slid > hold * hold ? scale(slide, hold / sqrt<f32>(slid)) : slide);
+}
+
 /**
- * The same contact for a floor or a ball that does not turn, which is most contact in most scenes. It needs no change
- * of frame, and keeps its sums in registers. Whatever is fast or overlapping is left to `collideParticle`.
+ * The same contact for a convex shape without a mass, with its sums kept in registers. Whatever is fast or overlapping
+ * is left to `collideParticle`.
  */
+function collideBlockConvex(pair: PairRecord, first: u32): void {
+  const body = pair.body;
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const inverseMass = body.particles.inverseMass;
+  const thickness = pair.thickness;
+  const center = pair.center;
+  const x = pair.inverseX;
+  const y = pair.inverseY;
+  const z = pair.inverseZ;
+  let push = zero();
+  let torque = zero();
+  for (let p = first, end = blockEnd(body, first); p < end; p++) {
+    if (pathIsFar(pair, p, thickness)) continue;
+    const local = transform(x, y, z, sub(position[p], center));
+    const motion = localMotion(pair, previous[p], position[p]);
+    const probe = probeShape(pair.collider, local);
+    const depth = thickness - distanceOf(probe);
+    const approach = -dot(probe, motion);
+    // The shape lies behind the probe's plane, and the whole path before it.
+    if (depth <= 0 && distanceOf(probe) + approach > HIT * thickness) continue;
+    if (!(depth > 0 && depth - approach <= SLOP && distanceOf(probe) > 0)) {
+      collideParticle(pair, p);
+      continue;
+    }
+    const stop = depth < approach ? depth : approach;
+    if (!(stop > 0 && inverseMass[p] > 0)) continue;
+    const move = restingMove(pair, xyz(probe), motion, approach, stop);
+    position[p] = add(position[p], toBody(pair, move));
+    growBlock(body.collide, p, position[p]);
+    const reaction = div(move, splat(inverseMass[p]));
+    push = sub(push, reaction);
+    torque = sub(torque, cross(local, reaction));
+  }
+  pair.push = add(pair.push, push);
+  pair.torque = add(pair.torque, torque);
+}
+
+/** The same again for a floor or a ball that does not turn, which needs no change of frame. */
 // @inline
 function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
   const body = pair.body;
@@ -84,11 +155,8 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
       continue;
     }
     const stop = depth < approach ? depth : approach;
-    const slide = addProduct(motion, normal, splat(approach));
-    const slid = dot(slide, slide);
-    if (!(stop > 0 && slid < Infinity && inverseMass[p] > 0)) continue;
-    const hold = pair.friction * stop;
-    const move = sub(scale(normal, stop), slid > hold * hold ? scale(slide, hold / sqrt<f32>(slid)) : slide);
+    if (!(stop > 0 && dot(motion, motion) < Infinity && inverseMass[p] > 0)) continue;
+    const move = restingMove(pair, normal, motion, approach, stop);
     position[p] = add(position[p], move);
     growBlock(body.collide, p, position[p]);
     const reaction = div(move, splat(inverseMass[p]));
@@ -103,11 +171,12 @@ export function collideParticles(pair: PairRecord): void {
   const body = pair.body;
   const shape = pair.collider.shape;
   const passes = isConvex(pair.collider) ? 1 : MESH_PASSES;
-  const plain = !(pair.dynamic | pair.turning | pair.bracing) && !body.collide.slipping;
+  const plain = isConvex(pair.collider) && !(pair.dynamic | pair.bracing) && !body.collide.slipping;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;
-    if (plain && shape === Shape.sphere) collideBlockFast(pair, first, true);
-    else if (plain && shape === Shape.plane) collideBlockFast(pair, first, false);
-    else collideBlock(pair, first, passes);
+    if (!plain) collideBlock(pair, first, passes);
+    else if (shape === Shape.sphere && !pair.turning) collideBlockFast(pair, first, true);
+    else if (shape === Shape.plane && !pair.turning) collideBlockFast(pair, first, false);
+    else collideBlockConvex(pair, first);
   }
 }

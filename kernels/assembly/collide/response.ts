@@ -7,25 +7,28 @@ import {
   capped,
   cross,
   dot,
+  lane0,
   length,
   mul,
   scale,
   splat,
   sub,
   TINY,
+  turn,
   zero,
 } from '../math/vector';
 import { growBlock } from './blocks';
+import { reportImpulse } from './dynamic';
 import { toBody } from './frame';
 
 /** A particle is braced against a push that is within 45° of straight into what it lies on. */
-const BRACED: f32 = -0.7;
+export const BRACED: f32 = -0.7;
 /** An overlap this small is rounding, in m. */
 export const SLOP: f32 = 2e-6;
 
 /** The inverse effective mass of a dynamic collider at a point, along a direction: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
 // @inline
-function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
+export function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
   const arm = cross(point, direction);
   return pair.collider.inverseMass + dot(arm, mul(arm, pair.collider.inverseInertia));
 }
@@ -120,11 +123,17 @@ export function applyReaction(pair: PairRecord, particle: u32, share: f32, weigh
     growBlock(body.collide, particle, position);
   } else if (body.particles.inverseMass[particle] > 0) {
     const brace = changetype<PairRecord>(body.collide.braces[particle]);
-    const passed = scale(pair.reaction, share);
-    brace.impulse = add(brace.impulse, passed);
-    brace.angularImpulse = add(
-      brace.angularImpulse,
-      cross(sub(body.particles.position[particle], brace.center), passed),
-    );
+    reportImpulse(brace, body.particles.position[particle], scale(pair.reaction, share));
+  }
+}
+
+/** The same for a point of a triangle. */
+export function applyReactions(pair: PairRecord, particles: v128, shares: v128, inverseMasses: v128): void {
+  for (let corner = 0; corner < 3; corner++) {
+    if (lane0(shares) > 0)
+      applyReaction(pair, i32x4.extract_lane(particles, 0), lane0(shares), lane0(inverseMasses));
+    particles = turn(particles);
+    shares = turn(shares);
+    inverseMasses = turn(inverseMasses);
   }
 }

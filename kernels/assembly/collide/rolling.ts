@@ -11,9 +11,9 @@ const ON_SOFT: f32 = 0.05;
 /** A ball's radius over the root mean square distance of its mass from its centre. */
 const RADIUS_PER_GYRATION: f32 = 1.29;
 
-/** The angular impulse that brakes an angular momentum, given the contact impulse over the same time. */
-export function rollingResistance(angularMomentum: v128, load: f32, radius: f32, soft: bool): v128 {
-  return capped(scale(angularMomentum, -1), (soft ? ON_SOFT : ON_RIGID) * load * radius);
+/** The greatest angular impulse that resists rolling, given the contact impulse over the same time. */
+export function rollingLimit(load: f32, radius: f32, soft: bool): f32 {
+  return (soft ? ON_SOFT : ON_RIGID) * load * radius;
 }
 
 /**
@@ -38,11 +38,9 @@ export function resistRolling(body: BodyRecord, substeps: u32): void {
       (length(piece.contactVelocity) * f32(substeps)) /
       (body.params.step * piece.weight * f32(particles.totalMass));
     const inertia: f32 = (2 * piece.gyration * piece.gyration) / 3 + TINY;
-    const brake = rollingResistance(
-      scale(piece.angularVelocity, inertia),
-      load,
-      RADIUS_PER_GYRATION * piece.gyration,
-      true,
+    const brake = capped(
+      scale(piece.angularVelocity, -inertia),
+      rollingLimit(load, RADIUS_PER_GYRATION * piece.gyration, true),
     );
     piece.angularVelocity = piece.pinned ? zero() : scale(brake, 1 / inertia);
   }

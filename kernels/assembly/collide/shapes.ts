@@ -118,9 +118,15 @@ export function isConvex(collider: ColliderRecord): bool {
   return collider.shape !== Shape.mesh && collider.shape !== Shape.heightfield;
 }
 
+/** Whether it is all the points within its radius of a point or a segment. */
+// @inline
+export function isRound(collider: ColliderRecord): bool {
+  return collider.shape === Shape.sphere || collider.shape === Shape.capsule;
+}
+
 /** Half of the segment that a sphere or capsule is drawn round. */
 // @inline
-function halfCore(collider: ColliderRecord): v128 {
+export function halfCore(collider: ColliderRecord): v128 {
   return greater(zero(), sub(collider.upper, splat(collider.radius)));
 }
 

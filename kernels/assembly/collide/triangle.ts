@@ -8,8 +8,6 @@ import {
   dot,
   greater,
   lane0,
-  lane1,
-  lane2,
   length,
   mul,
   splat,
@@ -24,24 +22,19 @@ import {
   zero,
 } from '../math/vector';
 import { dynamicDisplacement, localMotion, localPosition } from './frame';
-import { applyReaction, inverseMassOf, solveContact } from './response';
+import { keepBraced, keepContact, SPECULATIVE } from './relax';
+import { applyReactions, inverseMassOf, solveContact } from './response';
 import { distanceOf, probeAway, probeOf } from './shapes';
 import { AIM, HIT, MAX_STEPS } from './sweep';
 
 /** Stands for the whole triangle, where 0, 1 and 2 are its edges. */
-const FACE = 3;
+export const FACE = 3;
 /** How far a push may lean into the shape, as a sine. */
 const LEAN: f32 = 0.1;
 /** A hard push tilts the triangle, which may then touch somewhere else. */
 const PASSES = 4;
 /** A point next to a pin would fling the free corner. No corner moves more than this many times as far as the point. */
 const LEVERAGE: f32 = 4;
-
-/** What triangles keep from the surface, in m. */
-// @inline
-export function clearanceOf(pair: PairRecord): f32 {
-  return pair.thickness / 2;
-}
 
 // @inline
 function particleAt(pair: PairRecord, corner: u32): u32 {
@@ -69,7 +62,7 @@ export function loadTriangle(pair: PairRecord): void {
  * Probes a feature from the nearest point of the face or of an edge, with `left` of the substep to go. Sets
  * `weights`.
  */
-function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, left: f32): v128 {
+export function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, left: f32): v128 {
   const back = splat(-left);
   const a = addProduct(sub(pair.local0, feature.a), pair.motion0, back);
   const b = addProduct(sub(pair.local1, feature.a), pair.motion1, back);
@@ -96,7 +89,7 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
   const atEnd = probePart(pair, feature, part, 0);
   if (travel <= distanceOf(atEnd) || travel <= feature.radius / 4) return atEnd;
   const weights = pair.weights;
-  const gap = clearanceOf(pair);
+  const gap = pair.clearance;
   const corners = part === FACE ? vector(1, 1, 1) : vector(f32(part !== 1), f32(part !== 2), f32(part !== 0));
   let left: f32 = 1;
   for (let step = 0; ; step++) {
@@ -115,7 +108,17 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
   return atEnd;
 }
 
-/** Pushes the point at `weights` out by `depth`. Returns whether it did. */
+/** Lists the loaded triangle's corners for `stopCreep`. */
+function markGripped(pair: PairRecord): void {
+  const state = pair.body.collide;
+  for (let corner: u32 = 0; corner < 3; corner++) {
+    const p = particleAt(pair, corner);
+    if (!state.gripped[p]) state.grippedParticles[state.grippedCount++] = p;
+    state.gripped[p] = 1;
+  }
+}
+
+/** Pushes the point at `weights` out by `depth`. Returns whether it did: the triangle must then be loaded again. */
 export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
   if (dot(normal, feature.inward0) > LEAN || dot(normal, feature.inward1) > LEAN) return false;
   const body = pair.body;
@@ -126,9 +129,9 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   const motion = transform(pair.motion0, pair.motion1, pair.motion2, shares);
   // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend. A large ball's is
   // the particles' to mend.
-  const sunk = depth + dot(normal, motion) > pair.thickness;
+  const overlap = depth + dot(normal, motion);
   if (
-    sunk &&
+    overlap > pair.thickness &&
     (!feature.isCorner ||
       feature.radius > body.collide.longestEdge ||
       body.particles.pinned[a] | body.particles.pinned[b] | body.particles.pinned[c])
@@ -145,15 +148,15 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   if (!(weight > 0 || pair.dynamic)) return false;
   const snagged = body.collide.snagged;
   const point = transform(pair.local0, pair.local1, pair.local2, shares);
-  if (!solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0))
-    return false;
-  applyReaction(pair, a, lane0(shares), lane0(weights));
-  applyReaction(pair, b, lane1(shares), lane1(weights));
-  applyReaction(pair, c, lane2(shares), lane2(weights));
-  if (pair.gripped && !pair.dynamic)
-    body.collide.gripped[a] = body.collide.gripped[b] = body.collide.gripped[c] = 1;
-  loadTriangle(pair);
-  return true;
+  if (pair.dynamic && keepBraced(pair, point, normal, overlap, weights)) return false;
+  const pushed =
+    depth > 0 &&
+    solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
+  if (pushed) applyReactions(pair, pair.particles, shares, weights);
+  else pair.reaction = zero();
+  if (pair.dynamic) keepContact(pair, point, normal, overlap, weights);
+  else if (pushed && pair.gripped) markGripped(pair);
+  return pushed;
 }
 
 /** The farthest that a corner of the loaded triangle moves in the substep, in m. */
@@ -166,25 +169,35 @@ function travelOf(pair: PairRecord): f32 {
 // @inline
 function isBesidePlane(pair: PairRecord, feature: FeatureRecord): bool {
   const normal = cross(sub(pair.local1, pair.local0), sub(pair.local2, pair.local0));
-  const reach = (clearanceOf(pair) + feature.radius + travelOf(pair)) * length(normal);
+  const reach = (pair.clearance + feature.radius + travelOf(pair)) * length(normal);
   const a = dot(normal, sub(feature.a, pair.local0));
   const b = dot(normal, sub(feature.b, pair.local0));
   return (a > reach && b > reach) || (a < -reach && b < -reach);
 }
 
+/** Keeps the loaded triangle's face, or one of its edges, off a feature. Returns a plane that separates them, or zero. */
+export function collidePart(pair: PairRecord, feature: FeatureRecord, part: i32): v128 {
+  const gap = pair.clearance;
+  for (let pass = 0; pass < PASSES; pass++) {
+    const travel = travelOf(pair);
+    const plane = sweepPart(pair, feature, part, travel);
+    const depth = gap - distanceOf(plane);
+    if (depth <= 0 && !(pair.dynamic && pass === 0 && depth > -SPECULATIVE * pair.thickness))
+      return probeOf(
+        plane,
+        dot(plane, transform(pair.local0, pair.local1, pair.local2, pair.weights)) + depth,
+      );
+    if (isNaN(depth) || !pushPoint(pair, feature, xyz(plane), depth)) break;
+    if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
+    pair.needsAnotherRound = 1;
+    loadTriangle(pair);
+  }
+  return zero();
+}
+
 /** A corner meets the loaded triangle's face, and a feature edge meets its edges. */
 export function collideFeature(pair: PairRecord, feature: FeatureRecord): void {
-  const gap = clearanceOf(pair);
   if (isBesidePlane(pair, feature)) return;
-  const last = feature.isCorner ? FACE : 2;
-  for (let part = feature.isCorner ? FACE : 0; part <= last; part++) {
-    for (let pass = 0; pass < PASSES; pass++) {
-      const travel = travelOf(pair);
-      const plane = sweepPart(pair, feature, part, travel);
-      const depth = gap - distanceOf(plane);
-      if (!(depth > 0) || !pushPoint(pair, feature, xyz(plane), depth)) break;
-      if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
-      pair.needsAnotherRound = 1;
-    }
-  }
+  for (let part = feature.isCorner ? FACE : 0, last = feature.isCorner ? FACE : 2; part <= last; part++)
+    if (!v128.any_true(collidePart(pair, feature, part))) loadTriangle(pair);
 }

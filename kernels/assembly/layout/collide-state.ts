@@ -2,6 +2,25 @@
 import { List, Rows } from '../memory';
 import { FeatureRecord } from './shape';
 
+/** A face that may touch a corner of a collider, or an edge that may touch a feature edge. An edge's c is its b. */
+@unmanaged
+export class FeatureCandidate {
+  /** A plane that it cannot touch from above, in the collider's frame: (its normal, its distance from the origin). Or zero. */
+  plane: v128;
+  a: u32;
+  b: u32;
+  c: u32;
+  feature: FeatureRecord;
+}
+
+@unmanaged
+export class ParticleOverlap {
+  /** The collider's normal in the body's frame, and the depth in m. */
+  probe: v128;
+  /** A PairRecord, or 0. */
+  pair: usize;
+}
+
 @unmanaged
 export class CollideState {
   /** Its longest edge now, in m. */
@@ -16,10 +35,25 @@ export class CollideState {
   snagged: List<u8>;
   close: List<u8>;
   closeParticles: List<u32>;
+  /** For a sphere or a capsule: how many are close, and at most how near each particle comes to it, in m. */
+  closeCount: u32;
+  gaps: List<f32>;
+  /** For each particle, during a search: its ball, and the last neighbour that listed an edge to it. */
+  balls: List<v128>;
+  visitors: List<u32>;
+  /** The rows that its pairs share equally, and how many pairs those are. */
+  pairCount: u32;
+  candidatesPerPair: u32;
+  blocksPerPair: u32;
+  candidates: Rows<FeatureCandidate>;
+  keptBlocks: List<u32>;
+  keptBalls: List<v128>;
   /** Room for one feature of a height field, which stores none. */
   madeFeature: Rows<FeatureRecord>;
-  /** Whether it is a corner of a triangle that friction holds still. */
+  /** Whether it is a corner of a triangle that friction holds still, and those that are. */
   gripped: List<u8>;
+  grippedParticles: List<u32>;
+  grippedCount: u32;
   /**
    * For each particle: the PairRecord, or 0, of the collider without a mass that it lies on, and that collider's
    * normal.
@@ -29,4 +63,6 @@ export class CollideState {
   /** How far each particle has been moved out of overlaps in this substep, and whether any has. */
   depenetrations: List<v128>;
   anyDepenetrated: bool;
+  /** For each particle: the last collider without a mass that it overlapped in this substep. */
+  overlaps: Rows<ParticleOverlap>;
 }

@@ -3,14 +3,15 @@
  * shape.
  */
 import { Shape } from '../../../components/enums';
-import { Rows } from '../memory';
+import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
+import { FeatureCandidate } from './collide-state';
 import { HeightfieldRecord } from './heightfield';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
 
 /**
- * A corner of a dynamic collider on another collider, along the world's axes. Impulses are times the substep, in
- * kg·m.
+ * Where a dynamic collider touches another collider, or cloth that lies on one, along the world's axes. Impulses are
+ * times the substep, in kg·m.
  */
 @unmanaged
 export class ContactPoint {
@@ -25,6 +26,38 @@ export class ContactPoint {
   /** The penetration gained in this substep, and how much of an older one is to be removed, in m. */
   depth: f32;
   overlap: f32;
+  /** The dynamic collider's effective mass along the normal, in kg. */
+  normalMass: f32;
+
+  // For a particle. Its `motion` is relative to what it lies on.
+  /** The PairRecord of the dynamic collider and the particle's body; 0 for a corner. */
+  pair: usize;
+  /** The pair of that body and what the particle lies on. */
+  brace: PairRecord;
+  particle: u32;
+  /** The particle's slide along the brace in this substep, and its position, before friction. */
+  slide: v128;
+  position: v128;
+  braceNormal: v128;
+  braceImpulse: v128;
+}
+
+/** Where a dynamic collider touches a particle or a triangle that yields, in the collider's frame. */
+@unmanaged
+export class SoftContact {
+  /** Three particles, the point's barycentric coordinates, and their inverse masses as the collider feels them. */
+  particles: v128;
+  shares: v128;
+  inverseMasses: v128;
+  point: v128;
+  normal: v128;
+  /** What the body has been given in this substep, in kg·m. */
+  impulse: v128;
+  /** The least that the point may move along the normal in this substep, in m. */
+  leastMotion: f32;
+  /** The point's inverse mass, and the effective mass of both sides along the normal. */
+  weight: f32;
+  normalMass: f32;
 }
 
 @unmanaged
@@ -59,11 +92,26 @@ export class ColliderRecord {
   stepDisplacement: v128;
   /** In the substep, in rad. */
   turn: v128;
+  /** The columns of its inverse inertia about the world's axes, while its contact points are solved. */
+  inverseInertiaX: v128;
+  inverseInertiaY: v128;
+  inverseInertiaZ: v128;
+  /** The rolling resistance of the last substep, in N·m. */
+  rollingTorque: v128;
+  /** The most that this substep's contacts allow it, on colliders and on bodies, in kg·m². */
+  rigidRollingLimit: f32;
+  softRollingLimit: f32;
+  /** The last pair through which a body pushed it. */
+  softPair: PairRecord;
   inverseMass: f32;
   /** Its pairs with the colliders that have no mass. */
   rigidPairCount: u32;
   rigidPairs: Rows<PairRecord>;
+  contactPointCount: u32;
   contactPoints: Rows<ContactPoint>;
+  /** Its contacts with the body that is being solved. */
+  softContactCount: u32;
+  softContacts: Rows<SoftContact>;
 
   shape: Shape;
   radius: f32;
@@ -156,14 +204,17 @@ export class PairRecord {
   /** For a mesh: one for each particle. */
   proximityCaches: Rows<ProximityCacheRecord>;
   friction: f32;
-  /** The distance that particles keep from the surface, in m. */
+  /** The distances that particles and triangles keep from the surface, in m. */
   thickness: f32;
+  clearance: f32;
   /** The most penetration that one substep removes, in m. */
   recovery: f32;
   /** A particle is being dragged if a substep must push it out by more than this, in m. */
   snagDepth: f32;
   /** A particle under static friction that moves less than this in a substep does not move at all, in m. */
   creep: f32;
+  /** How hard a particle is pressed that two colliders squeeze by its thickness, as a push in a substep, in m. */
+  squeeze: f32;
   /** No point of the surface moves farther than this in the substep, in m. */
   sweep: f32;
   /** Whether the collider rotates in the substep, and whether it has a mass. */
@@ -173,4 +224,13 @@ export class PairRecord {
   bracing: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
   needsAnotherRound: u32;
+
+  /** What the last search found, and whether all of it is here. */
+  listed: u32;
+  candidateCount: u32;
+  candidates: Rows<FeatureCandidate>;
+  /** The first particle of each block that was near, in order and ended by NONE. */
+  keptBlocks: List<u32>;
+  /** For each particle of those blocks, where it may go before the next search: a centre and a radius. */
+  balls: List<v128>;
 }

@@ -1,0 +1,251 @@
+/**
+ * Lists the edges and faces of a body that may touch a collider's features, and keeps the list from substep to substep
+ * (a Verlet list). Each particle gets a ball in the collider's frame, and the list holds while none has left its ball.
+ */
+import { Shape } from '../../../components/enums';
+import { PairRecord } from '../layout/collider';
+import { boxesApart } from '../math/box';
+import {
+  add,
+  addProduct,
+  dot,
+  greater,
+  lane3,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  spread3,
+  sub,
+  sums,
+  transform,
+  xyz,
+  zero,
+} from '../math/vector';
+import { NONE, skip } from '../memory';
+import { BLOCK, blockEnd, blockIsFar, pathIsFar } from './blocks';
+import {
+  canPoke,
+  distanceToCorners,
+  distanceToFeatures,
+  closeRangeOf,
+  hasPokingFeatures,
+  rangeOf,
+  stopCreep,
+} from './features';
+import { currentPosition, localMotion, toBody } from './frame';
+import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
+import { collidePart, FACE, loadTriangle, probePart } from './triangle';
+
+/** Each ball has room for this many times the way that its particle will go at its present speed. */
+const FORESIGHT: f32 = 1.25;
+/** That room is at most this share of the longest edge: a longer list would cost more than another search. */
+const MAX_MARGIN: f32 = 0.2;
+
+/** What a search knows of a particle: its triangles cannot touch; they can; they can even if their other corners are far. */
+const FAR: u8 = 0;
+const NEAR: u8 = 1;
+const CLOSE: u8 = 2;
+
+/** Most candidates never touch. Each keeps the plane that last separated it from its feature, and that is tried first. */
+function solveCandidates(pair: PairRecord): void {
+  const position = pair.body.particles.position;
+  for (let i: u32 = 0; i < pair.candidateCount; i++) {
+    const candidate = pair.candidates[i];
+    const normal = toBody(pair, candidate.plane);
+    const heights = sums(
+      mul(normal, sub(position[candidate.a], pair.center)),
+      mul(normal, sub(position[candidate.b], pair.center)),
+      mul(normal, sub(position[candidate.c], pair.center)),
+      zero(),
+    );
+    if ((i32x4.bitmask(f32x4.gt(heights, spread3(candidate.plane))) & 7) === 7) continue;
+    pair.particles = i32x4(candidate.a, candidate.b, candidate.c, 0);
+    loadTriangle(pair);
+    const plane = collidePart(pair, candidate.feature, candidate.feature.isCorner ? FACE : 0);
+    // A dynamic collider is pushed away from where its frame is.
+    if (!pair.dynamic) candidate.plane = plane;
+  }
+  stopCreep(pair);
+}
+
+/** A convex shape lies behind the plane that is probed from the middle of three balls. Whether they are all clear of it. */
+// @inline
+function isClear(pair: PairRecord, a: v128, b: v128, c: v128): bool {
+  if (!isConvex(pair.collider)) return false;
+  const middle = xyz(scale(add(add(a, b), c), 1 / <f32>3));
+  const probe = probeShape(pair.collider, middle);
+  const down = probeOf(probe, -1);
+  const heights = sums(mul(down, a), mul(down, b), mul(down, c), zero());
+  const least = splat(dot(probe, middle) - distanceOf(probe) + pair.clearance);
+  return (i32x4.bitmask(f32x4.gt(heights, least)) & 7) === 7;
+}
+
+/** Lists a face with the corners that it may touch, or an edge, where c is b, with the feature edges. */
+function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
+  const collider = pair.collider;
+  const balls = pair.body.collide.balls;
+  if (isClear(pair, balls[a], balls[b], balls[c])) return;
+  const most = greater(greater(balls[a], balls[b]), balls[c]);
+  const reach = lane3(most) + pair.clearance;
+  const lower = sub(lesser(lesser(balls[a], balls[b]), balls[c]), splat(reach));
+  const upper = add(most, splat(reach));
+  for (let n: u32 = 0; n < collider.featureNodeCount;) {
+    const node = collider.featureNodes[n++];
+    if (boxesApart(lower, upper, node.lower, node.upper) || !canPoke(pair, node.bend, node.curvature)) {
+      n = node.after;
+      continue;
+    }
+    for (let i = node.first, end = i + node.count; i < end; i++) {
+      const feature = collider.features[i];
+      if ((feature.isCorner !== 0) === (b === c)) continue;
+      const cover = splat(feature.radius);
+      if (
+        boxesApart(
+          lower,
+          upper,
+          sub(lesser(feature.a, feature.b), cover),
+          add(greater(feature.a, feature.b), cover),
+        )
+      )
+        continue;
+      if (!canPoke(pair, feature.bend, feature.curvature)) continue;
+      pair.local0 = xyz(balls[a]);
+      pair.local1 = xyz(balls[b]);
+      pair.local2 = xyz(balls[c]);
+      pair.motion0 = pair.motion1 = pair.motion2 = zero();
+      if (!(distanceOf(probePart(pair, feature, b === c ? 0 : FACE, 0)) <= reach)) continue;
+      if (pair.candidateCount === pair.body.collide.candidatesPerPair) {
+        // A substep cannot allocate, so a list that does not fit is solved in parts, and not kept.
+        solveCandidates(pair);
+        pair.candidateCount = pair.listed = 0;
+      }
+      const candidate = pair.candidates[pair.candidateCount++];
+      candidate.plane = zero();
+      candidate.a = a;
+      candidate.b = b;
+      candidate.c = c;
+      candidate.feature = feature;
+    }
+  }
+}
+
+/** Whether a ball is clear of a plane that is given as (its normal, its distance from the origin). */
+// @inline
+function isAbove(plane: v128, ball: v128): bool {
+  return dot(plane, ball) - lane3(ball) > lane3(plane);
+}
+
+/** Lists the faces and edges round a particle, but for those that an earlier particle has listed. */
+function listFan(pair: PairRecord, p: u32): void {
+  const surface = pair.body.surface;
+  const close = pair.body.collide.close;
+  const balls = pair.body.collide.balls;
+  const visitors = pair.body.collide.visitors;
+  const collider = pair.collider;
+  close[p] = FAR;
+  // Most of a fan is clear of the one plane that is probed from its middle.
+  let plane = probeOf(zero(), Infinity);
+  if (isConvex(collider)) {
+    const probe = probeShape(collider, xyz(balls[p]));
+    if (distanceOf(probe) - lane3(balls[p]) > pair.clearance)
+      plane = probeOf(probe, dot(probe, balls[p]) - distanceOf(probe) + pair.clearance);
+  }
+  const faces = distanceToCorners(collider, xyz(balls[p])) - lane3(balls[p]) <= rangeOf(pair);
+  for (let fan = surface.fanStarts[p], end = surface.fanStarts[p + 1]; fan < end; fan++) {
+    const at = 3 * surface.fans[fan];
+    const a = surface.triangles[at];
+    const b = surface.triangles[at + 1];
+    const c = surface.triangles[at + 2];
+    const left = a === p ? b : b === p ? c : a;
+    const right = a ^ b ^ c ^ p ^ left;
+    let reaches = false;
+    for (let side = 0, q = left; side < 2; side++, q = right) {
+      if (!close[q] || isAbove(plane, balls[q])) continue;
+      reaches = true;
+      if (visitors[q] === p || collider.shape === Shape.sphere) continue;
+      visitors[q] = p;
+      listFeatures(pair, p, q, q);
+    }
+    if (faces && reaches && close[left] && close[right]) listFeatures(pair, a, b, c);
+  }
+}
+
+/** Makes the list, to last for `substeps` more. */
+function search(pair: PairRecord, substeps: u32): void {
+  const body = pair.body;
+  const state = body.collide;
+  const range = rangeOf(pair);
+  const closeRange = closeRangeOf(pair);
+  const maxMargin = MAX_MARGIN * state.longestEdge;
+  let count: u32 = 0;
+  let blockCount: u32 = 0;
+  pair.candidateCount = 0;
+  pair.listed = 1;
+  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
+    if (blockIsFar(pair, first, range + maxMargin)) continue;
+    const kept = skip(pair.balls, blockCount * BLOCK);
+    pair.keptBlocks[blockCount] = first;
+    for (let p = first, end = blockEnd(body, first); p < end; p++) {
+      const previous = body.particles.previous[p];
+      const local = currentPosition(pair, p);
+      const travel = length(localMotion(pair, previous, body.particles.position[p]));
+      const distance = distanceToFeatures(pair, p, local, range + travel + maxMargin);
+      let ball = probeOf(local, distance - range);
+      if (lane3(ball) <= travel + maxMargin && travel < Infinity) {
+        const predicted = addProduct(previous, body.particles.velocity[p], splat(body.params.step));
+        const way =
+          FORESIGHT * f32(substeps) * length(localMotion(pair, previous, predicted)) + pair.clearance / 2;
+        const radius = travel + (way < maxMargin ? way : maxMargin);
+        const least = distance - radius;
+        state.balls[p] = ball = probeOf(local, radius);
+        state.close[p] = least <= closeRange ? CLOSE : least <= range ? NEAR : FAR;
+        state.visitors[p] = NONE;
+        state.closeParticles[count++] = p;
+      }
+      kept[p - first] = ball;
+    }
+    if (blockCount + 1 < state.blocksPerPair) blockCount++;
+  }
+  pair.keptBlocks[blockCount] = NONE;
+  for (let i: u32 = 0; i < count; i++)
+    if (state.close[state.closeParticles[i]] === CLOSE) listFan(pair, state.closeParticles[i]);
+  for (let i: u32 = 0; i < count; i++) state.close[state.closeParticles[i]] = FAR;
+}
+
+/** Whether every particle near the collider has a ball, and is still in it. */
+function listHolds(pair: PairRecord): bool {
+  const range = rangeOf(pair);
+  const body = pair.body;
+  const position = body.particles.position;
+  const center = pair.center;
+  const x = pair.inverseX;
+  const y = pair.inverseY;
+  const z = pair.inverseZ;
+  const pushed = pair.dynamic && v128.any_true(pair.push);
+  let kept: u32 = 0;
+  for (let first: u32 = 0, count = body.particles.count; first < count; first += BLOCK) {
+    if (pair.keptBlocks[kept] !== first) {
+      if (blockIsFar(pair, first, range)) continue;
+      return false;
+    }
+    const balls = skip(pair.balls, BLOCK * kept++);
+    for (let p = first, end = blockEnd(body, first); p < end; p++) {
+      const ball = balls[p - first];
+      const offset = sub(
+        pushed ? currentPosition(pair, p) : transform(x, y, z, sub(position[p], center)),
+        ball,
+      );
+      if (!(dot(offset, offset) <= lane3(ball) * lane3(ball) || pathIsFar(pair, p, range))) return false;
+    }
+  }
+  return true;
+}
+
+/** `substeps` is how many more the list could be used for. */
+export function collideTriangles(pair: PairRecord, substeps: u32): void {
+  if (!hasPokingFeatures(pair)) return;
+  if (!pair.listed || !listHolds(pair)) search(pair, substeps);
+  solveCandidates(pair);
+}

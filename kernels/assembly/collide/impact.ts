@@ -1,0 +1,50 @@
+/** Looks a tick ahead, to tell a collider that will hit a body from one that only passes near it. */
+import { ColliderRecord, PairRecord } from '../layout/collider';
+import { add, addProduct, dot, length, scale, splat } from '../math/vector';
+import { measureEdges } from './edges';
+import { localMotion, localPosition, setFrame } from './frame';
+import { distanceOf, isConvex, probeShape } from './shapes';
+import { MAX_STEPS } from './sweep';
+
+/** No point of a triangle is farther from its nearest corner than this share of its longest edge, with some to spare. */
+const TRIANGLE_REACH: f32 = 0.75;
+/** A particle may stray from its straight path by this share of the path's length. */
+const STRAY: f32 = 0.5;
+
+/** Whether a point comes within `range` of a convex shape on its way, by conservative advancement. */
+function passesWithin(collider: ColliderRecord, end: v128, motion: v128, range: f32): bool {
+  for (let step = 0, left: f32 = 1; step < MAX_STEPS; step++) {
+    const probe = probeShape(collider, addProduct(end, motion, splat(-left)));
+    const approach = -dot(probe, motion);
+    if (distanceOf(probe) <= range) break;
+    if (!(distanceOf(probe) - left * approach <= range)) return false;
+    left -= (distanceOf(probe) - 0.9 * range) / approach;
+  }
+  return true;
+}
+
+/** The pair must hold the collider's predicted path, as if it had no mass. */
+export function mayHit(pair: PairRecord): bool {
+  const body = pair.body;
+  if (!isConvex(pair.collider)) return true;
+  setFrame(pair, 0, 1);
+  measureEdges(body, body.particles.position);
+  // A turning collider's points move along arcs, where this follows chords.
+  const arc = pair.sweep - length(pair.stepDisplacement);
+  const range = TRIANGLE_REACH * body.collide.longestEdge + body.params.thickness + arc;
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    const from = body.particles.position[p];
+    const path = scale(body.particles.velocity[p], body.params.tick);
+    const to = add(from, path);
+    if (
+      passesWithin(
+        pair.collider,
+        localPosition(pair, to),
+        localMotion(pair, from, to),
+        range + STRAY * length(path),
+      )
+    )
+      return true;
+  }
+  return false;
+}

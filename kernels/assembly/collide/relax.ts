@@ -1,0 +1,135 @@
+/**
+ * Solves a body's contacts with a dynamic collider together, by sequential impulses (Catto 2005). Solved once each,
+ * contacts that share a particle undo one another's friction, and what is left over rocks and spins the collider.
+ */
+import { PairRecord, SoftContact } from '../layout/collider';
+import {
+  add,
+  addProduct,
+  capped,
+  cross,
+  dot,
+  lane0,
+  lane1,
+  lane2,
+  length,
+  mul,
+  normalize,
+  splat,
+  sub,
+  transform,
+  zero,
+} from '../math/vector';
+import { dynamicDisplacement, particleMotion, toBody, toCollider } from './frame';
+import { applyReactions, inverseEffectiveMass } from './response';
+import { addBracedPoint, tangentOf } from './squeeze';
+
+export const MAX_SOFT_CONTACTS: u32 = 256;
+/** A contact is kept if it is open by less than this share of the thickness, since the others may close it. */
+export const SPECULATIVE: f32 = 0.1;
+/**
+ * The passes stop once the last has moved the contacts by less than this share of the collider's own way, or by
+ * less than RESOLUTION, in m. What is left acts as a slip, and a collider that is nearly at rest would never stop.
+ */
+const TOLERANCE: f32 = 0.01;
+const RESOLUTION: f32 = 5e-8;
+/** Few contacts take the most passes: those on one triangle are nearly the same constraint. */
+const MIN_PASSES: u32 = 8;
+const MAX_VISITS: u32 = 600;
+
+/**
+ * Hands the contact of the pair's `particles` and `weights` to the collider's own solver, if all that would yield is
+ * braced. `overlap` is the depth that it had before this substep.
+ */
+export function keepBraced(
+  pair: PairRecord,
+  point: v128,
+  normal: v128,
+  overlap: f32,
+  inverseMasses: v128,
+): bool {
+  const shares = pair.weights;
+  if (dot(shares, inverseMasses) > 0) return false;
+  let particle = i32x4.extract_lane(pair.particles, 2);
+  if (lane0(shares) >= lane1(shares) && lane0(shares) >= lane2(shares))
+    particle = i32x4.extract_lane(pair.particles, 0);
+  else if (lane1(shares) >= lane2(shares)) particle = i32x4.extract_lane(pair.particles, 1);
+  return (
+    pair.body.particles.inverseMass[particle] > 0 && addBracedPoint(pair, particle, point, normal, overlap)
+  );
+}
+
+/** Keeps that contact for `relaxContacts`, with the pair's `reaction` as its impulse so far. */
+export function keepContact(
+  pair: PairRecord,
+  point: v128,
+  normal: v128,
+  overlap: f32,
+  inverseMasses: v128,
+): void {
+  const rigid = pair.collider;
+  if (rigid.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || pair.body.collide.slipping)
+    return;
+  const contact = rigid.softContacts[rigid.softContactCount++];
+  contact.particles = pair.particles;
+  contact.shares = pair.weights;
+  contact.inverseMasses = inverseMasses;
+  contact.point = point;
+  contact.normal = normal;
+  contact.impulse = toCollider(pair, pair.reaction);
+  contact.leastMotion = min<f32>(overlap, 0);
+  contact.weight = dot(pair.weights, mul(pair.weights, inverseMasses));
+  contact.normalMass = 1 / (contact.weight + inverseEffectiveMass(pair, point, normal));
+}
+
+/** Returns the change in its impulse. */
+function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
+  const normal = contact.normal;
+  const moved = transform(
+    particleMotion(pair, i32x4.extract_lane(contact.particles, 0)),
+    particleMotion(pair, i32x4.extract_lane(contact.particles, 1)),
+    particleMotion(pair, i32x4.extract_lane(contact.particles, 2)),
+    contact.shares,
+  );
+  const motion = sub(moved, dynamicDisplacement(pair, contact.point));
+  const load = max<f32>(
+    0,
+    dot(contact.impulse, normal) + (contact.leastMotion - dot(motion, normal)) * contact.normalMass,
+  );
+  const slide = tangentOf(motion, normal);
+  const k = contact.weight + inverseEffectiveMass(pair, contact.point, normalize(slide));
+  const friction = capped(
+    addProduct(tangentOf(contact.impulse, normal), slide, splat(-1 / k)),
+    pair.friction * load,
+  );
+  const change = sub(addProduct(friction, normal, splat(load)), contact.impulse);
+  // A body that has gone non-finite must not take the collider with it.
+  if (!(dot(change, change) > 0 && dot(change, change) < Infinity)) return zero();
+  contact.impulse = add(contact.impulse, change);
+  pair.push = sub(pair.push, change);
+  pair.torque = sub(pair.torque, cross(contact.point, change));
+  pair.reaction = toBody(pair, change);
+  applyReactions(pair, contact.particles, contact.shares, contact.inverseMasses);
+  return change;
+}
+
+export function relaxContacts(pair: PairRecord): void {
+  const rigid = pair.collider;
+  const count = rigid.softContactCount;
+  rigid.softContactCount = 0;
+  if (count < 2) return;
+  pair.depenetration = zero();
+  const tolerance =
+    RESOLUTION +
+    TOLERANCE *
+      (length(rigid.velocity) + length(rigid.angularVelocity) * rigid.extent) *
+      pair.body.params.step;
+  for (let passes = max<u32>(MIN_PASSES, MAX_VISITS / count); passes > 0; passes--) {
+    let settled = true;
+    for (let i: u32 = 0; i < count; i++) {
+      const contact = rigid.softContacts[i];
+      if (length(relaxContact(pair, contact)) > tolerance * contact.normalMass) settled = false;
+    }
+    if (settled) break;
+  }
+}

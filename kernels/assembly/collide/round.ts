@@ -1,0 +1,163 @@
+/**
+ * Contact with a sphere or a capsule that has no mass, such as a limb. The distance to one is so cheap, and it moves so
+ * much, that finding its contacts in every substep costs less than keeping candidates. All is in the body's frame.
+ */
+import { PairRecord } from '../layout/collider';
+import {
+  add,
+  addProduct,
+  clamp,
+  dot,
+  greater,
+  lane1,
+  length,
+  lesser,
+  mul,
+  scale,
+  splat,
+  squaredLengths,
+  sub,
+  sums,
+  vector,
+  zero,
+} from '../math/vector';
+import { BLOCK, blockEnd, blockIsFar } from './blocks';
+import { closeRangeOf, hasPokingFeatures, rangeOf, stopCreep } from './features';
+import { collideParticle } from './particles';
+import { halfCore } from './shapes';
+import { HIT } from './sweep';
+import { collidePart, FACE, loadTriangle } from './triangle';
+
+/** The share of a squared distance that rounding may have added. */
+const ROUNDING: f32 = 1e-6;
+
+/** Lists the particles that come within `range` of the surface in the substep, four at a time, and sets their `gaps`. */
+function findClose(pair: PairRecord, range: f32): void {
+  const body = pair.body;
+  const state = body.collide;
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const center = pair.center;
+  const axis = pair.axisY;
+  const shift = pair.stepDisplacement;
+  const half = splat(lane1(halfCore(pair.collider)));
+  const cover = splat(pair.collider.radius + pair.sweep - length(shift));
+  let count: u32 = 0;
+  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
+    if (blockIsFar(pair, first, range)) continue;
+    for (let p = first, last = blockEnd(body, first) - 1; p <= last; p += 4) {
+      const q = min<u32>(p + 1, last);
+      const r = min<u32>(p + 2, last);
+      const s = min<u32>(p + 3, last);
+      const a = sub(position[p], center);
+      const b = sub(position[q], center);
+      const c = sub(position[r], center);
+      const d = sub(position[s], center);
+      const along = f32x4.abs(sums(mul(a, axis), mul(b, axis), mul(c, axis), mul(d, axis)));
+      const foot = lesser(along, half);
+      const squared = addProduct(
+        scale(squaredLengths(a, b, c, d), 1 - ROUNDING),
+        foot,
+        sub(foot, add(along, along)),
+      );
+      const travel = squaredLengths(
+        sub(sub(position[p], previous[p]), shift),
+        sub(sub(position[q], previous[q]), shift),
+        sub(sub(position[r], previous[r]), shift),
+        sub(sub(position[s], previous[s]), shift),
+      );
+      const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), f32x4.sqrt(travel)), cover);
+      v128.store(state.gaps.addressOf(p), gaps);
+      for (let lanes = i32x4.bitmask(f32x4.le(gaps, splat(range))); lanes; lanes &= lanes - 1)
+        if (p + ctz(lanes) <= last) state.closeParticles[count++] = p + ctz(lanes);
+    }
+  }
+  state.closeCount = count;
+}
+
+/** Whether a plane separates three particles from the shape: by the clearance now, and by too much for a hit before. */
+function isClear(pair: PairRecord, a: u32, b: u32, c: u32): bool {
+  const position = pair.body.particles.position;
+  const previous = pair.body.particles.previous;
+  const radius = pair.collider.radius;
+  const half = lane1(halfCore(pair.collider));
+  const axis = pair.axisY;
+  const x = sub(position[a], pair.center);
+  const y = sub(position[b], pair.center);
+  const z = sub(position[c], pair.center);
+  const middle = b === c ? scale(add(x, y), 0.5) : scale(add(add(x, y), z), 1 / <f32>3);
+  const up = addProduct(middle, axis, splat(-clamp(dot(middle, axis), -half, half)));
+  const unit = length(up);
+  const now = sums(mul(up, x), mul(up, y), mul(up, z), mul(up, axis));
+  const top = half * abs<f32>(f32x4.extract_lane(now, 3)) + (radius + pair.clearance) * unit;
+  if ((i32x4.bitmask(f32x4.gt(now, splat(top))) & 7) !== 7) return false;
+  const start = sub(pair.center, pair.stepDisplacement);
+  const before = sums(
+    mul(up, sub(previous[a], start)),
+    mul(up, sub(previous[b], start)),
+    mul(up, sub(previous[c], start)),
+    mul(up, sub(axis, vector(lane1(pair.driftX), lane1(pair.driftY), lane1(pair.driftZ)))),
+  );
+  const topBefore = half * abs<f32>(f32x4.extract_lane(before, 3)) + (radius + HIT * pair.clearance) * unit;
+  return (i32x4.bitmask(f32x4.gt(before, splat(topBefore))) & 7) === 7;
+}
+
+/** Keeps a face off the ends, or an edge, where c is b, off the side. */
+function collideWith(pair: PairRecord, a: u32, b: u32, c: u32, range: f32): void {
+  const collider = pair.collider;
+  const state = pair.body.collide;
+  for (let i: u32 = 0; i < collider.featureCount; i++) {
+    const feature = collider.features[i];
+    if ((feature.isCorner !== 0) === (b === c)) continue;
+    if (feature.isCorner) {
+      // A face that is nowhere near this end.
+      const from = sub(
+        pair.body.particles.position[a],
+        addProduct(pair.center, pair.axisY, splat(lane1(feature.a))),
+      );
+      const travel = length(sub(pair.body.particles.position[a], pair.body.particles.previous[a]));
+      if (length(from) > feature.radius + range + travel + pair.sweep) continue;
+    }
+    pair.particles = i32x4(a, b, c, 0);
+    loadTriangle(pair);
+    if (v128.any_true(collidePart(pair, feature, feature.isCorner ? FACE : 0))) continue;
+    state.gaps[a] = state.gaps[b] = state.gaps[c] = 0;
+  }
+}
+
+export function collideRoundTriangles(pair: PairRecord): void {
+  const range = pair.thickness;
+  const state = pair.body.collide;
+  const surface = pair.body.surface;
+  const pokes = hasPokingFeatures(pair);
+  findClose(pair, pokes ? max<f32>(range, closeRangeOf(pair)) : range);
+  if (!pokes) return;
+  const done = state.close;
+  const reach = rangeOf(pair);
+  const hasSide = pair.collider.featureCount > 1;
+  for (let i: u32 = 0; i < state.closeCount; i++) {
+    const p = state.closeParticles[i];
+    for (let fan = surface.fanStarts[p], end = surface.fanStarts[p + 1]; fan < end; fan++) {
+      const at = 3 * surface.fans[fan];
+      const a = surface.triangles[at];
+      const b = surface.triangles[at + 1];
+      const c = surface.triangles[at + 2];
+      if (done[a] | done[b] | done[c] || isClear(pair, a, b, c)) continue;
+      collideWith(pair, a, b, c, reach);
+      if (!hasSide) continue;
+      if (!isClear(pair, a, b, b)) collideWith(pair, a, b, b, reach);
+      if (!isClear(pair, b, c, c)) collideWith(pair, b, c, c, reach);
+      if (!isClear(pair, c, a, a)) collideWith(pair, c, a, a, reach);
+    }
+    done[p] = 1;
+  }
+  for (let i: u32 = 0; i < state.closeCount; i++) done[state.closeParticles[i]] = 0;
+  stopCreep(pair);
+}
+
+/** The particles that `collideRoundTriangles` has found within a thickness, or pushed. */
+export function collideRoundParticles(pair: PairRecord): void {
+  const state = pair.body.collide;
+  for (let i: u32 = 0; i < state.closeCount; i++)
+    if (state.gaps[state.closeParticles[i]] <= pair.thickness) collideParticle(pair, state.closeParticles[i]);
+}

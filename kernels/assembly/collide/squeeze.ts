@@ -1,0 +1,156 @@
+/**
+ * Friction on a particle that is squeezed between two colliders. It hardly moves into either, so the load that friction
+ * needs cannot be had from its own contacts.
+ */
+import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import {
+  add,
+  addProduct,
+  capped,
+  cross,
+  dot,
+  lane3,
+  length,
+  scale,
+  splat,
+  sub,
+  xyz,
+  zero,
+} from '../math/vector';
+import { addSoftLoad, reportImpulse } from './dynamic';
+import { particleMotion, toBody } from './frame';
+import { BRACED } from './response';
+import { probeOf } from './shapes';
+
+export const MAX_BRACED_POINTS: u32 = 192;
+/** A particle that overlaps a collider by more than this many thicknesses is inside it, and must be free to leave. */
+const MAX_SQUEEZE: f32 = 2.5;
+
+/** The part of v that lies across a unit normal. */
+// @inline
+export function tangentOf(v: v128, normal: v128): v128 {
+  return addProduct(v, normal, splat(-dot(normal, v)));
+}
+
+/** How a particle has moved in this substep relative to a collider, in the body's frame. */
+function motionOn(pair: PairRecord, particle: u32): v128 {
+  return toBody(pair, particleMotion(pair, particle));
+}
+
+function rub(pair: PairRecord, particle: u32, normal: v128, load: f32): void {
+  const particles = pair.body.particles;
+  const held = capped(tangentOf(motionOn(pair, particle), normal), pair.friction * load);
+  particles.position[particle] = sub(particles.position[particle], held);
+  reportImpulse(pair, particles.position[particle], scale(held, 1 / particles.inverseMass[particle]));
+}
+
+/**
+ * Notes a particle's overlap with a collider that has no mass. If it has just overlapped another from the other side,
+ * the body is compressed between them like a spring, and both rub on it: the rougher one last, so that it wins.
+ */
+export function squeeze(pair: PairRecord, particle: u32, normal: v128, overlap: f32): void {
+  const state = pair.body.collide;
+  const last = state.overlaps[particle];
+  const other = changetype<PairRecord>(last.pair);
+  const depth = max<f32>(overlap, lane3(last.probe));
+  if (
+    last.pair &&
+    dot(last.probe, normal) < BRACED &&
+    depth < MAX_SQUEEZE * pair.thickness &&
+    !state.slipping
+  ) {
+    const load = (pair.squeeze * depth) / pair.thickness;
+    if (other.friction <= pair.friction) rub(other, particle, normal, load);
+    rub(pair, particle, normal, load);
+    if (other.friction > pair.friction) rub(other, particle, normal, load);
+  }
+  last.pair = changetype<usize>(pair);
+  last.probe = probeOf(normal, overlap);
+  state.anyDepenetrated = true;
+}
+
+/**
+ * Makes a braced particle a contact point of the dynamic collider that presses on it, so that all that carries the
+ * collider is solved together. `overlap` is the depth that it had before this substep. False if there is no room.
+ */
+export function addBracedPoint(
+  pair: PairRecord,
+  particle: u32,
+  local: v128,
+  normal: v128,
+  overlap: f32,
+): bool {
+  const rigid = pair.collider;
+  if (rigid.contactPointCount === MAX_BRACED_POINTS) return false;
+  const point = rigid.contactPoints[rigid.contactPointCount++];
+  point.pair = changetype<usize>(pair);
+  point.brace = changetype<PairRecord>(pair.body.collide.braces[particle]);
+  point.braceNormal = xyz(pair.body.collide.braceNormals[particle]);
+  point.particle = particle;
+  point.lever = toBody(pair, local);
+  point.normal = scale(toBody(pair, normal), -1);
+  point.overlap = overlap;
+  point.friction = pair.friction;
+  return true;
+}
+
+/** Completes the point, once every other contact has moved the particle and the collider. */
+export function prepareBracedPoint(rigid: ColliderRecord, point: ContactPoint): void {
+  const pair = changetype<PairRecord>(point.pair);
+  const particles = pair.body.particles;
+  point.slide = tangentOf(motionOn(point.brace, point.particle), point.braceNormal);
+  const ground = sub(
+    sub(particles.position[point.particle], particles.previous[point.particle]),
+    point.slide,
+  );
+  point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), ground);
+  point.depth = min<f32>(point.overlap, 0) - dot(point.normal, point.motion);
+  point.overlap = min<f32>(point.overlap, pair.recovery);
+  point.braceImpulse = zero();
+  point.position = particles.position[point.particle];
+}
+
+/** What the two frictions of a point together give its particle. */
+// @inline
+function netImpulse(point: ContactPoint, friction: v128): v128 {
+  return tangentOf(sub(point.braceImpulse, friction), point.braceNormal);
+}
+
+/**
+ * The friction on the collider, which slides by `slide` relative to the brace and has inverse effective mass k. With f
+ * on the collider and g from the brace, the particle slides by s + w (g − f). It is so light that f and g are solved
+ * together: first as if it stuck to the brace, where g = f − s/w; and if the brace cannot give that, as it slides.
+ * Moves the particle at once, since other points may share it.
+ */
+export function solveBracedFriction(point: ContactPoint, slide: v128, k: f32): v128 {
+  const particles = point.brace.body.particles;
+  const w = particles.inverseMass[point.particle];
+  const limit = point.friction * point.normalImpulse;
+  const braceLimit = point.brace.friction * point.normalImpulse;
+  const unheld = addProduct(
+    particles.position[point.particle],
+    netImpulse(point, point.frictionImpulse),
+    splat(-w),
+  );
+  const s = add(point.slide, sub(unheld, point.position));
+  const pull = scale(s, 1 / w);
+  let friction = capped(addProduct(point.frictionImpulse, slide, splat(-1 / k)), limit);
+  point.braceImpulse = sub(friction, pull);
+  if (length(point.braceImpulse) > braceLimit) {
+    const moved = addProduct(s, sub(capped(point.braceImpulse, braceLimit), point.frictionImpulse), splat(w));
+    friction = capped(addProduct(point.frictionImpulse, sub(moved, slide), splat(1 / (k + w))), limit);
+    point.braceImpulse = capped(sub(friction, pull), braceLimit);
+  }
+  particles.position[point.particle] = addProduct(unheld, netImpulse(point, friction), splat(w));
+  return friction;
+}
+
+/** Reports the impulses to both colliders. */
+export function finishBracedPoint(point: ContactPoint): void {
+  const pair = changetype<PairRecord>(point.pair);
+  const position = add(pair.center, point.lever);
+  const push = addProduct(point.frictionImpulse, point.normal, splat(point.normalImpulse));
+  reportImpulse(pair, position, push);
+  reportImpulse(point.brace, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
+  addSoftLoad(pair, point.normalImpulse);
+}
