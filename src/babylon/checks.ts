@@ -3,11 +3,8 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { BillowError } from '../errors.js';
+import { hasMethod, meshError } from '../render/checks.js';
 import { describe, refusal } from '../validate.js';
-
-export function hasMethod(value: unknown, name: string): boolean {
-  return typeof (value as Record<string, unknown> | null | undefined)?.[name] === 'function';
-}
 
 export function checkNode(node: TransformNode, scene: Scene, call: string, field: string): void {
   if (!hasMethod(node, 'setPivotMatrix')) throw refusal(call, field, 'a Babylon mesh or TransformNode', node);
@@ -19,4 +16,15 @@ export function checkNode(node: TransformNode, scene: Scene, call: string, field
 export function checkMesh(mesh: AbstractMesh, scene: Scene, call: string): void {
   if (!hasMethod(mesh, 'getVerticesData')) throw refusal(call, 'mesh', 'a Babylon mesh', mesh);
   checkNode(mesh, scene, call, 'mesh');
+  if (mesh.hasThinInstances)
+    throw meshError(call, mesh, 'has thin instances: pass a clone without them, for each one that matters');
+}
+
+export function checkDeformable(mesh: AbstractMesh, call: string): void {
+  if (!mesh.isAnInstance) return;
+  throw meshError(
+    call,
+    mesh,
+    "is an instance, with no vertices of its own: pass mesh.sourceMesh.clone('name')",
+  );
 }

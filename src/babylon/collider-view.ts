@@ -1,4 +1,4 @@
-/** Draws a collider: a mesh of its shape, at the collider's drawn pose. */
+/** The shapes of colliders, as Babylon's vertex data. */
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsuleVertexData } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
@@ -7,20 +7,11 @@ import { CreateGroundVertexData } from '@babylonjs/core/Meshes/Builders/groundBu
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
-import type { Triple } from '../../components/math/vector.js';
-import { quadrupleOf } from '../render/pose.js';
-import type { Collider, ColliderDef } from '../types/collider.js';
+import { PLANE_SIDE, readVector, tetrahedronSurface } from '../render/collider-view.js';
+import type { ColliderDef } from '../types/collider.js';
 import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
-import { parse, vec3 } from '../validate.js';
-import type { NodeSync } from '../render/bindings.js';
-import type { Frame } from '../render/frame.js';
-import { quaternionOf, vectorOf } from './transforms.js';
-import { ColliderDriver } from '../render/collider-driver.js';
 
-/** The side of the square that stands for an endless plane, in m. */
-const PLANE_SIDE = 40;
-
-const read = (vector: Vec3): Vector3 => Vector3.FromArray(parse(vec3, vector, 'show'));
+const read = (vector: Vec3): Vector3 => Vector3.FromArray(readVector(vector));
 
 /** Flat faces, from triangles whose (b − a) × (c − a) points out. Babylon's front faces wind the other way. */
 function faceted({ positions, indices }: SurfaceMesh): VertexData {
@@ -78,12 +69,8 @@ function vertexDataOf(def: ColliderDef): VertexData {
       );
       return CreateGroundVertexData({ size: PLANE_SIDE }).transform(turn.toRotationMatrix(new Matrix()));
     }
-    case 'tetrahedron': {
-      const [a, b, c, d] = def.vertices.map(read);
-      const outward = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
-      if (b.subtract(a).cross(c.subtract(a)).dot(d.subtract(a)) < 0) outward.reverse();
-      return faceted({ positions: [a, b, c, d].flatMap((corner) => corner.asArray()), indices: outward });
-    }
+    case 'tetrahedron':
+      return faceted(tetrahedronSurface(def.vertices));
     case 'mesh':
       return faceted(def.mesh);
     case 'heightfield':
@@ -91,33 +78,7 @@ function vertexDataOf(def: ColliderDef): VertexData {
   }
 }
 
-/** The same value for as long as the shape is the same. */
-function keyOf(def: ColliderDef): unknown {
-  if (def.shape === 'mesh') return def.mesh;
-  if (def.shape === 'heightfield') return def.heights;
-  return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
-}
-
-export function colliderView(mesh: Mesh, collider: Collider): NodeSync {
-  const driver = new ColliderDriver(collider);
-  let key: unknown;
-  let target: Triple | undefined;
-
-  function draw(): void {
-    const settings = driver.settings();
-    if (key !== (key = keyOf(settings))) {
-      if (mesh.isVerticesDataPresent('uv')) mesh.removeVerticesData('uv');
-      vertexDataOf(settings).applyToMesh(mesh);
-    }
-    mesh.position.copyFrom(vectorOf(collider.drawnPosition));
-    mesh.rotationQuaternion = quaternionOf(collider.drawnRotation);
-    mesh.computeWorldMatrix(true);
-  }
-
-  function drive(frame: Frame): void {
-    if (target) driver.chase(frame, { position: target, rotation: quadrupleOf(collider.rotation) });
-  }
-
-  draw();
-  return { drive, draw, hold: (point) => (target = point) };
+export function setShape(mesh: Mesh, def: ColliderDef): void {
+  if (mesh.isVerticesDataPresent('uv')) mesh.removeVerticesData('uv');
+  vertexDataOf(def).applyToMesh(mesh);
 }

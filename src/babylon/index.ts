@@ -1,6 +1,6 @@
 /** `billow-physics/babylon`: cloth and soft bodies in a Babylon.js scene. */
 export { enableBillow } from './billow-scene.js';
-export { bodyOf, type BoundMesh } from './bound-mesh.js';
+export { bodyOf, type BoundMesh } from '../render/bound-mesh.js';
 export { createEnvironment } from './materials/environment.js';
 export { createMaterial, materialKinds } from './materials/material.js';
 export { clothPatterns, createClothTexture, createHeightMap } from './materials/textures.js';

@@ -9,8 +9,8 @@ import { cross, minus, plus, type Triple } from '../../components/math/vector.js
 import type { Collider, ColliderShape } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import type { NodeSync } from '../render/bindings.js';
-import { checkNode, hasMethod } from './checks.js';
-import type { Context } from './context.js';
+import { hasMethod } from '../render/checks.js';
+import type { Context } from '../render/context.js';
 import { boundsOf } from '../../components/math/points.js';
 import type { Frame } from '../render/frame.js';
 import { groundOf } from '../render/heightfield-fit.js';
@@ -29,7 +29,7 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
     const wanted = 'a PhysicsBody with a shape and no instances, such as mesh.physicsBody or aggregate.body';
     throw refusal(CALL, 'body', wanted, body);
   }
-  checkNode(body.transformNode, context.scene, CALL, 'body.transformNode');
+  context.renderer.checkNode(body.transformNode, CALL, 'body.transformNode');
   const { friction = body.shape.material.friction, ...filter } = parse(contactOptions, def, CALL);
   const center = body.shape.getBoundingBox().center.clone();
   const collider = context.simulation.addCollider({
@@ -71,7 +71,7 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSyn
     driver.match(frame, pose, { velocity, angularVelocity }, frame.tick - frame.behind - frame.seconds);
   }
 
-  function draw(frame: Frame): void {
+  function respond(frame: Frame): void {
     driver.recordContact(frame);
     if (!mass || frame.span === 0 || body.isDisposed) return;
     const impulse = vectorOf(collider.impulse);
@@ -81,7 +81,7 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSyn
     body.applyAngularImpulse(vectorOf(collider.angularImpulse).scale(share));
   }
 
-  return { drive, draw, hold: (point) => (target = point && Vector3.FromArray(point)) };
+  return { drive, respond, hold: (point) => (target = point && Vector3.FromArray(point)) };
 }
 
 function massOf(body: PhysicsBody): number {

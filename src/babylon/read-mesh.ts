@@ -27,6 +27,11 @@ export function frontOf(mesh: AbstractMesh): number {
   return counterClockwise === mesh.getScene().useRightHandedSystem ? 1 : -1;
 }
 
+export function posedPositions(mesh: AbstractMesh): Float32Array {
+  mesh.skeleton?.prepare(true);
+  return new Float32Array(mesh.getPositionData(true, true)!);
+}
+
 export function readMesh(mesh: AbstractMesh, call: string): MeshData {
   const { geometry } = sourceOf(mesh);
   if (!geometry || mesh.getTotalVertices() < 3 || !mesh.getVerticesData('position')) {
@@ -45,13 +50,13 @@ export function readMesh(mesh: AbstractMesh, call: string): MeshData {
     if (data) attributes.set(kind, { data: new Float32Array(data), size: buffer.getSize() });
   }
 
-  mesh.skeleton?.prepare(true);
+  const positions = posedPositions(mesh);
   const normals = attributes.has('normal') ? mesh.getNormalsData(true, true) : null;
   const given = mesh.getIndices();
   const indices = given?.length ? Uint32Array.from(given) : sequence(count);
   return {
     attributes,
-    positions: new Float32Array(mesh.getPositionData(true, true)!),
+    positions,
     normals: normals ? new Float32Array(normals) : undefined,
     indices: indices.subarray(0, indices.length - (indices.length % 3)),
     front: frontOf(mesh),

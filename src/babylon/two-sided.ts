@@ -1,47 +1,25 @@
-/** Makes a cloth's material draw and light both sides, and restores it when the last cloth stops using it. */
+/** Makes a Babylon material draw and light both sides. */
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 
-const OVERRIDE = Symbol('billow.twoSided');
-type Sides = { backFaceCulling: boolean; twoSidedLighting?: boolean };
-type SharedMaterial = Material & Sides & { [OVERRIDE]?: { users: number; before: Sides } };
+/** The settings that give two sides, of which a material may have any. A simple PBR material has `doubleSided`. */
+const TWO_SIDED = { doubleSided: true, backFaceCulling: false, twoSidedLighting: true };
 
-function acquire(material: SharedMaterial): void {
-  if (!material[OVERRIDE]) {
-    const before: Sides = { backFaceCulling: material.backFaceCulling };
-    if ('twoSidedLighting' in material) before.twoSidedLighting = material.twoSidedLighting;
-    Object.defineProperty(material, OVERRIDE, { value: { users: 0, before }, configurable: true });
-    material.backFaceCulling = false;
-    if ('twoSidedLighting' in material) material.twoSidedLighting = true;
-  }
-  material[OVERRIDE]!.users++;
+export function materialsOf(mesh: Mesh): Material[] {
+  const material = mesh.material ?? mesh.getScene().defaultMaterial;
+  return ((material as MultiMaterial).subMaterials ?? [material]).filter((part) => part !== null);
 }
 
-function release(material: SharedMaterial): void {
-  const shared = material[OVERRIDE]!;
-  if (--shared.users > 0) return;
-  Object.assign(material, shared.before);
-  delete material[OVERRIDE];
-}
-
-/** It follows the mesh to any material that it is given later. Returns the undo. */
-export function makeTwoSided(mesh: Mesh): () => void {
-  let current: SharedMaterial[] = [];
-  function use(materials: SharedMaterial[]): void {
-    materials.forEach(acquire);
-    current.forEach(release);
-    current = materials;
+/** Returns the undo. */
+export function makeTwoSided(material: Material): () => void {
+  const wanted = Object.entries(TWO_SIDED).filter(([name]) => name in material);
+  const before = wanted.map(([name]) => [name, material[name as keyof Material]]);
+  function apply(settings: unknown[][]): void {
+    Object.assign(material, Object.fromEntries(settings));
+    // A frozen material would keep its old shader.
+    material.markDirty(true);
   }
-  function follow(): void {
-    if (mesh.isDisposed()) return;
-    const material = mesh.material ?? mesh.getScene().defaultMaterial;
-    use(((material as MultiMaterial).subMaterials ?? [material]).filter((part) => part !== null));
-  }
-  follow();
-  const observer = mesh.onMaterialChangedObservable.add(follow);
-  return () => {
-    observer.remove();
-    use([]);
-  };
+  apply(wanted);
+  return () => apply(before);
 }

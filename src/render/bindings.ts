@@ -9,7 +9,9 @@ import { override } from './override.js';
 export interface NodeSync {
   /** Before the simulation advances: passes the scene's motion in. */
   drive?(frame: Frame, teleported: boolean): void;
-  /** After it has advanced: passes the result out. */
+  /** After it has advanced: passes forces back. */
+  respond?(frame: Frame): void;
+  /** Before the scene is drawn: passes the result out. */
   draw?(frame: Frame): void;
   /** Drags a collider towards a point in the world. `undefined` releases it. */
   hold?(target: Triple | undefined): void;

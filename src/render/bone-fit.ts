@@ -1,16 +1,7 @@
 /** Fits a capsule, cylinder or sphere along a bone, as thick as the vertices that the bone moves. */
 import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { multiplyRotations, rotated, type Quadruple } from '../../components/math/quaternion.js';
-import {
-  cross,
-  minus,
-  norm,
-  plus,
-  times,
-  tripleAt,
-  unit,
-  type Triple,
-} from '../../components/math/vector.js';
+import { cross, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
 import { BillowError } from '../errors.js';
 import { describe, oneOf, parse } from '../validate.js';
 import type { Named } from './checks.js';
@@ -80,20 +71,4 @@ function rotationFromUp([x, y, z]: Triple): Quadruple {
   if (w < 0.001) return [0, 0, 1, 0];
   const scale = 1 / Math.sqrt(z * z + x * x + w * w);
   return [z * scale, 0, -x * scale, w * scale];
-}
-
-/** The world positions of the vertices whose largest weight is for `joint`. Each vertex has four joints and weights. */
-export function verticesOfJoint(
-  joint: number,
-  skin: Record<'positions' | 'joints' | 'weights', ArrayLike<number>>,
-  world: Mat4,
-): Triple[] {
-  const { positions, joints, weights } = skin;
-  const points: Triple[] = [];
-  for (let i = 0; i < weights.length; i += 4) {
-    let heaviest = i;
-    for (let other = i + 1; other < i + 4; other++) if (weights[other] > weights[heaviest]) heaviest = other;
-    if (joints[heaviest] === joint) points.push(transformPoint(tripleAt(positions, (3 * i) / 4), world));
-  }
-  return points;
 }

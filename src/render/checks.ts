@@ -19,3 +19,7 @@ export interface Named {
 export function meshError(call: string, mesh: Named, problem: string): BillowError {
   return new BillowError('invalid-mesh', `${call}: mesh ${describe(mesh.name)} ${problem}`);
 }
+
+export function hasMethod(value: unknown, name: string): boolean {
+  return typeof (value as Record<string, unknown> | null | undefined)?.[name] === 'function';
+}

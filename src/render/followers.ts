@@ -65,8 +65,11 @@ export class ColliderFollower implements NodeSync {
     this.last = pose;
   }
 
-  draw(frame: Frame): void {
+  respond(frame: Frame): void {
     this.driver.recordContact(frame);
+  }
+
+  draw(): void {
     if (!this.target) return;
     const drawn = tripleOf(this.collider.drawnPosition);
     this.mesh.moveTo(minus(plus(this.mesh.position(), drawn), this.last.position));

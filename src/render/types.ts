@@ -1,6 +1,7 @@
-/** The public option types that do not depend on a renderer. */
-import type { ClothDef, PerVertex, SoftBodyDef } from '../types/body.js';
-import type { ColliderOptions, ColliderShape } from '../types/collider.js';
+/** The public types that every renderer's entry shares. */
+import type { Body, ClothDef, PerVertex, RopeDef, SoftBodyDef } from '../types/body.js';
+import type { Anchor, Collider, ColliderOptions, ColliderShape } from '../types/collider.js';
+import type { Simulation } from '../types/simulation.js';
 
 /** The fields that come from the render mesh. */
 type FromMesh = 'mesh' | 'position' | 'rotation';
@@ -43,3 +44,61 @@ export type FittedColliderDef = ContactOptions &
     /** In kg. With a mass it yields during contact, and the game applies `impulse`. Default: 0, which never yields. */
     mass?: number;
   };
+
+/** A renderer's classes. */
+export interface SceneObjects {
+  /** Anything with a transform. */
+  node: { readonly name: string };
+  /** A mesh with vertices of its own. */
+  mesh: { readonly name: string };
+  /** A mesh, or an instance of one. */
+  anyMesh: { readonly name: string };
+  /** A bone of a skeleton. */
+  bone: { readonly name: string };
+}
+
+/** With any of these, or with pins on a skinned mesh, cloth follows an animation. Distances are in world m. */
+export interface GarmentOptionsOf<Of extends SceneObjects> extends GarmentLimits {
+  /** A character, or its root, whose nearest vertices' weights are copied. Default: the mesh's own weights, or node. */
+  wearer?: Of['node'];
+  /** One bone of the wearer, or its name, that moves all the vertices, in place of weights. Default: none. */
+  bone?: Of['bone'] | string;
+}
+
+/** What `billow.addCloth` takes. Pins name the mesh's own vertices, and see them in its own space. */
+export interface MeshClothDefOf<Of extends SceneObjects> extends MeshClothOptions, GarmentOptionsOf<Of> {
+  /** Whether the mesh's material draws and lights both sides meanwhile. Default: true, unless the mesh has a back. */
+  twoSided?: boolean;
+}
+
+/** What `billow.addCollider` takes. A size that is left out comes from the mesh; one that is given is in world m. */
+export type MeshColliderDefOf<Of extends SceneObjects> = FittedColliderDef & {
+  /** A bone of the mesh's skeleton, or its name, for a capsule, cylinder or sphere to lie along and follow. Default: none. */
+  bone?: Of['bone'] | string;
+  /** The joint at which that bone ends. Default: its first child, or else the end of the vertices that it moves. */
+  to?: Of['bone'] | string;
+};
+
+/** The calls that bind a simulation to a scene, in any renderer. */
+export interface SceneBinding<Of extends SceneObjects> {
+  /** For wind, events and everything else that needs no mesh. */
+  readonly simulation: Simulation;
+  /** While true the simulation does not advance. Manual steps are still drawn. Default: false. */
+  paused: boolean;
+  /** Makes this mesh cloth, in place. Its current shape in the world is the rest shape. */
+  addCloth(mesh: Of['mesh'], def?: MeshClothDefOf<Of>): Body;
+  /** Fills this mesh with tetrahedra, which then deform it in place. */
+  addSoftBody(mesh: Of['mesh'], def?: MeshSoftBodyDef): Body;
+  /** Adds a rope, which has no mesh until `show()` makes it a tube. */
+  addRope(def: RopeDef): Body;
+  /** Adds a collider that is sized from the mesh, and follows it. */
+  addCollider(mesh: Of['anyMesh'], def: MeshColliderDefOf<Of>): Collider;
+  /** Adds an anchor that follows the node, or a bone of the skeleton that moves it, which may be given by name. */
+  addAnchor(node: Of['node'], bone?: Of['bone'] | string): Anchor;
+  /** Makes a mesh for something made through `simulation`. Removing either one removes the other. */
+  show(thing: Body | Collider): Of['mesh'];
+  /** Whatever follows this node or its children jumps with it in the next frame, with no sweep and no speed. */
+  teleport(root: Of['node']): void;
+  /** Removes what it added and gives meshes their shapes back. It may be called twice. */
+  dispose(): void;
+}

@@ -12,7 +12,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { describe, expect, test } from 'vitest';
-import { bodyOf } from '../../src/babylon/bound-mesh.js';
+import { bodyOf } from '../../src/render/bound-mesh.js';
 import { grid } from '../../src/index.js';
 import {
   farthest,

@@ -5,7 +5,7 @@ import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { expect, test } from 'vitest';
-import { bodyOf } from '../../src/babylon/bound-mesh.js';
+import { bodyOf } from '../../src/render/bound-mesh.js';
 import { box, grid, type Body } from '../../src/index.js';
 import {
   cutAt,

@@ -3,7 +3,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Body } from '../../types/body.js';
-import { bodyOf, type BoundMesh } from '../bound-mesh.js';
+import { bodyOf, type BoundMesh } from '../../render/bound-mesh.js';
 
 /** Something drawn from a body's state. It is rebuilt whenever the body's revision changes. */
 export interface BodyView {

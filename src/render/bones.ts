@@ -1,23 +1,22 @@
 /** Reads a bone that the game gives, as a Bone or by its name. */
-import type { Bone } from '@babylonjs/core/Bones/bone.js';
-import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { describe, refusal } from '../validate.js';
-import { hasMethod } from './checks.js';
+import type { Named } from './checks.js';
+import type { Renderer } from './renderer.js';
 
 /** A name is looked for in the skeletons of `owners`, in order. If it is not found, the error lists the names. */
 export function readBone(
-  given: Bone | string | undefined,
-  owners: TransformNode[],
+  renderer: Renderer,
+  given: Named | string | undefined,
+  owners: Named[],
   call: string,
   field: string,
-): Bone | undefined {
+): Named | undefined {
   if (given === undefined) return undefined;
   if (typeof given !== 'string') {
-    if (hasMethod(given, 'getSkeleton') && given.getScene() === owners[0].getScene()) return given;
+    if (renderer.isBone(given)) return given;
     throw refusal(call, field, "a Bone in the scene given to enableBillow, or a bone's name", given);
   }
-  const bones = owners.flatMap((owner) => (owner as AbstractMesh).skeleton?.bones ?? []);
+  const bones = owners.flatMap((owner) => renderer.bonesOf(owner));
   const found = bones.find(({ name }) => name === given);
   if (found) return found;
   const names = [...new Set(bones.map(({ name }) => JSON.stringify(name)))].join(', ');

@@ -1,0 +1,35 @@
+/** Reads Babylon's skeletons and skin weights. */
+import type { Bone } from '@babylonjs/core/Bones/bone.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { hasMethod } from '../render/checks.js';
+import type { Skeletons } from '../render/renderer.js';
+import { normalizedWeights } from '../render/skinning/weights.js';
+import { updateSkeleton, worldMatrixOf } from './transforms.js';
+
+const KINDS = ['matricesIndices', 'matricesWeights'];
+
+export function skeletonsOf(scene: Scene): Skeletons<TransformNode, Bone> {
+  return {
+    isBone: (value) => hasMethod(value, 'getSkeleton') && (value as Bone).getScene() === scene,
+    bonesOf: (mesh: AbstractMesh) => mesh.skeleton?.bones ?? [],
+    parentBone: (bone) => bone.getParent(),
+    childBones: (bone) => bone.children,
+    jointOf: (mesh: AbstractMesh, bone) => (mesh.skeleton === bone.getSkeleton() ? bone.getIndex() : -1),
+    isSkinned: (mesh: AbstractMesh) =>
+      Boolean(mesh.skeleton) && KINDS.every((kind) => mesh.isVerticesDataPresent(kind)),
+    skinWeights(mesh: AbstractMesh) {
+      const [joints, weights] = KINDS.map((kind) =>
+        [kind, `${kind}Extra`].map((name) => mesh.getVerticesData(name)),
+      );
+      const bones = mesh.skeleton!.bones.length;
+      return normalizedWeights(mesh.getTotalVertices(), bones, mesh.numBoneInfluencers, joints, weights);
+    },
+    skeletonPose(mesh: AbstractMesh, root, frame) {
+      const world = worldMatrixOf(mesh);
+      if (mesh.skeleton) updateSkeleton(mesh.skeleton, frame);
+      return { world, root: root?.getFinalMatrix().m, bones: mesh.skeleton?.getTransformMatrices(mesh) };
+    },
+  };
+}

@@ -1,0 +1,53 @@
+/** Draws a collider: a mesh of its shape, at the collider's drawn pose. */
+import { cross, dot, minus, type Triple } from '../../components/math/vector.js';
+import type { Collider, ColliderDef } from '../types/collider.js';
+import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
+import { parse, vec3 } from '../validate.js';
+import type { NodeSync } from './bindings.js';
+import type { Named } from './checks.js';
+import { ColliderDriver } from './collider-driver.js';
+import type { Frame } from './frame.js';
+import { quadrupleOf, tripleOf } from './pose.js';
+import type { Renderer } from './renderer.js';
+
+/** The side of the square that stands for an endless plane, in m. */
+export const PLANE_SIDE = 40;
+
+export const readVector = (vector: Vec3): Triple => parse(vec3, vector, 'show');
+
+/** Its four faces, with (b − a) × (c − a) pointing out of each. */
+export function tetrahedronSurface(vertices: readonly Vec3[]): SurfaceMesh {
+  const [a, b, c, d] = vertices.map(readVector);
+  const indices = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
+  if (dot(cross(minus(b, a), minus(c, a)), minus(d, a)) < 0) indices.reverse();
+  return { positions: [a, b, c, d].flat(), indices };
+}
+
+/** The same value for as long as the shape is the same. */
+function keyOf(def: ColliderDef): unknown {
+  if (def.shape === 'mesh') return def.mesh;
+  if (def.shape === 'heightfield') return def.heights;
+  return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
+}
+
+export function colliderView(renderer: Renderer, mesh: Named, collider: Collider): NodeSync {
+  const driver = new ColliderDriver(collider);
+  let key: unknown;
+  let target: Triple | undefined;
+
+  function draw(): void {
+    const settings = driver.settings();
+    if (key !== (key = keyOf(settings))) renderer.setShape(mesh, settings);
+    renderer.setPose(mesh, {
+      position: tripleOf(collider.drawnPosition),
+      rotation: quadrupleOf(collider.drawnRotation),
+    });
+  }
+
+  function drive(frame: Frame): void {
+    if (target) driver.chase(frame, { position: target, rotation: quadrupleOf(collider.rotation) });
+  }
+
+  draw();
+  return { drive, draw, hold: (point) => (target = point) };
+}

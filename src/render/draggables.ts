@@ -1,0 +1,88 @@
+/** The meshes that pointers may drag, and what a pointer takes hold of when it picks one. */
+import { translationOf } from '../../components/math/matrix.js';
+import { plus, type Triple } from '../../components/math/vector.js';
+import type { NodeSync } from './bindings.js';
+import { bodyOf } from './bound-mesh.js';
+import type { Named } from './checks.js';
+import type { Context } from './context.js';
+import { Drags, holdParticle, type Hold } from './drags.js';
+
+/** Where a pointer's ray meets a mesh. */
+export interface Pick {
+  mesh: Named;
+  /** In the world. */
+  point: Triple;
+  /** The corner of the triangle that is nearest to the point. */
+  vertex: number;
+}
+
+export class Draggables {
+  readonly drags: Drags<Named>;
+  private readonly context: Context;
+  private readonly undos: Map<() => void, Named> = new Map();
+
+  constructor(context: Context) {
+    this.context = context;
+    this.drags = new Drags(context.simulation);
+  }
+
+  get size(): number {
+    return this.undos.size;
+  }
+
+  /** Returns the undo. `onUndone` is called once, on that or when the mesh or the binding is disposed. */
+  add(mesh: Named, onUndone?: () => void): () => void {
+    const { renderer } = this.context;
+    const undo = (): void => {
+      if (!this.undos.delete(undo)) return;
+      if (!renderer.isDisposed(mesh)) unsubscribe();
+      if (!this.find(mesh)) this.drags.cancel((drag) => drag.target === mesh);
+      onUndone?.();
+    };
+    const unsubscribe = renderer.onDispose(mesh, undo);
+    this.undos.set(undo, mesh);
+    return undo;
+  }
+
+  /** The mesh itself if it is draggable, or else its nearest draggable ancestor. */
+  find(mesh: Named): Named | undefined {
+    const meshes = new Set(this.undos.values());
+    let node: Named | null = mesh;
+    while (node && !meshes.has(node)) node = this.context.renderer.parentOf(node);
+    return node ?? undefined;
+  }
+
+  /** Starts a drag on the plane with this normal, if what was picked can be dragged. */
+  begin(pointer: number, { mesh, point, vertex }: Pick, normal: Triple): void {
+    const target = this.find(mesh);
+    if (!target) return;
+    const bound = bodyOf(mesh);
+    if (!bound) this.drags.cancel((drag) => drag.target === target);
+    const hold = bound
+      ? holdParticle(this.context.simulation, bound.body, bound.particleOfVertex[vertex], point)
+      : this.holdMesh(target);
+    if (hold) this.drags.begin(pointer, target, hold, point, normal);
+  }
+
+  dispose(): void {
+    for (const undo of this.undos.keys()) undo();
+    this.drags.cancel(() => true);
+  }
+
+  private holdMesh(mesh: Named): Hold {
+    const { renderer, bindings } = this.context;
+    const start = translationOf(renderer.worldMatrix(mesh));
+    const currentSync = (): NodeSync | undefined => {
+      let found: NodeSync | undefined;
+      bindings.forEach((sync, node) => (found ??= node === mesh && sync.hold ? sync : undefined));
+      return found;
+    };
+    const move = (shift: Triple): void => {
+      const sync = currentSync();
+      if (sync) sync.hold!(plus(start, shift));
+      else renderer.moveTo(mesh, plus(start, shift));
+    };
+    move([0, 0, 0]);
+    return { move, release: () => currentSync()?.hold!(undefined), ticks: currentSync()?.heldTicks ?? 1 };
+  }
+}

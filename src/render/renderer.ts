@@ -1,0 +1,78 @@
+/**
+ * All that `src/render` needs of a renderer. `src/babylon` and `src/three` each implement it, for one scene. Code in this
+ * folder sees their objects only as `Named`, and hands them back.
+ */
+import type { Mat4 } from '../../components/math/matrix.js';
+import type { Triple } from '../../components/math/vector.js';
+import type { ColliderDef } from '../types/collider.js';
+import type { NodeLifecycle } from './bindings.js';
+import type { Named } from './checks.js';
+import type { Frame } from './frame.js';
+import type { MeshData } from './layout/types.js';
+import type { Pose } from './pose.js';
+import type { SkeletonPose } from './skinning/skinner.js';
+import type { SkinWeights } from './skinning/weights.js';
+import type { VertexArrays } from './vertex-arrays.js';
+
+export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
+  /** Throws unless this is a live node of the scene. */
+  checkNode(node: Node, call: string, field: string): void;
+  parentOf(node: Node): Node | null;
+  /** The meshes below a node, at any depth. */
+  meshesUnder(node: Node): Node[];
+  /** Of a node, or of a bone that moves it, brought up to date. It may be the renderer's own array. */
+  worldMatrix(node: Node, bone?: Bone, frame?: Frame): Mat4;
+  /** Puts a node at a position in the world. */
+  moveTo(node: Node, position: Triple): void;
+  /** Sets a node's position and rotation, relative to its parent. */
+  setPose(node: Node, pose: Pose): void;
+}
+
+/** The geometry that stands in for a mesh's own while a body deforms it. */
+export interface MeshBuffers {
+  /** The triangles and every attribute have changed. With `replaced`, so have the arrays that hold them. */
+  load(replaced: boolean): void;
+  /** Positions, normals and tangents have changed. `box` is the least x, y, z of the positions, then the greatest. */
+  upload(box: number[]): void;
+  /** Gives the mesh back its own geometry. */
+  release(): void;
+}
+
+export interface Meshes<Mesh, Material> {
+  /** Throws unless this is a live mesh of the scene, drawn once. */
+  checkMesh(mesh: Mesh, call: string): void;
+  /** Throws unless the mesh has vertices of its own. */
+  checkDeformable(mesh: Mesh, call: string): void;
+  vertexCount(mesh: Mesh): number;
+  readMesh(mesh: Mesh, call: string): MeshData;
+  /** The vertices in the mesh's own space, as its skeleton and morph targets stand now. */
+  posedPositions(mesh: Mesh): Float32Array;
+  /** As `MeshData.front`. */
+  frontOf(mesh: Mesh): number;
+  /** Adds an empty mesh with a plain material to the scene. */
+  createMesh(name: string): Mesh;
+  /** Gives a mesh from `createMesh` the shape of a collider. */
+  setShape(mesh: Mesh, def: ColliderDef): void;
+  createBuffers(mesh: Mesh, arrays: VertexArrays): MeshBuffers;
+  materialsOf(mesh: Mesh): Material[];
+  /** Makes a material draw and light both sides. Returns the undo. */
+  makeTwoSided(material: Material): () => void;
+}
+
+export interface Skeletons<Node, Bone> {
+  /** Whether this is a bone of the scene. */
+  isBone(value: unknown): boolean;
+  /** Those of the node's skeleton, if it has one. */
+  bonesOf(node: Node): readonly Bone[];
+  parentBone(bone: Bone): Bone | null;
+  childBones(bone: Bone): readonly Bone[];
+  /** The number by which the node's vertices name this bone, or -1. */
+  jointOf(node: Node, bone: Bone): number;
+  /** Whether the node is a mesh with a skeleton and weights. */
+  isSkinned(node: Node): boolean;
+  skinWeights(mesh: Node): SkinWeights;
+  skeletonPose(node: Node, root: Bone | undefined, frame?: Frame): SkeletonPose;
+}
+
+export interface Renderer<Node extends Named = Named, Bone extends Named = Named>
+  extends SceneGraph<Node, Bone>, Meshes<Node, object>, Skeletons<Node, Bone> {}

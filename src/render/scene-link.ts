@@ -1,0 +1,116 @@
+/** One scene's binding: runs each frame, and passes each API call to the module that implements it. */
+import { createSimulation } from '../create-simulation.js';
+import { BillowError } from '../errors.js';
+import type { Body } from '../types/body.js';
+import type { Simulation, SimulationDef } from '../types/simulation.js';
+import { flag, parse } from '../validate.js';
+import { addMeshCloth, addMeshSoftBody } from './add-bodies.js';
+import { addMeshCollider, addNodeAnchor } from './add-followers.js';
+import { Bindings } from './bindings.js';
+import { hasMethod, type Named } from './checks.js';
+import type { Context } from './context.js';
+import { Draggables } from './draggables.js';
+import { Frame } from './frame.js';
+import type { Renderer } from './renderer.js';
+import { showHandle } from './show.js';
+import type { SceneBinding, SceneObjects } from './types.js';
+
+/** What a renderer's entry builds its `enableBillow` from. */
+export interface SceneLink<Of extends SceneObjects> {
+  /** The public calls, to which the entry adds its own. */
+  readonly calls: SceneBinding<Of>;
+  readonly draggables: Draggables;
+  /** Returns the context with its bindings refreshed. It throws if the binding is disposed. */
+  live(call: string): Context;
+  /** Passes the scene's motion in, and advances the simulation by so many seconds. */
+  advance(seconds: number): void;
+  /** Passes the result out. */
+  draw(): void;
+}
+
+/** @param onDispose Undoes what the entry itself did to the scene. */
+export function linkScene<Of extends SceneObjects>(
+  renderer: Renderer,
+  given: Simulation | SimulationDef | undefined,
+  onDispose: () => void,
+): SceneLink<Of> {
+  const borrowed = hasMethod(given, 'advance');
+  const simulation = borrowed ? (given as Simulation) : createSimulation(given as SimulationDef | undefined);
+  if (!simulation.alive) throw new BillowError('removed', 'enableBillow: simulation is disposed');
+
+  const bindings = new Bindings(renderer);
+  const context: Context = { renderer, simulation, bindings };
+  const draggables = new Draggables(context);
+  const frame = new Frame(simulation);
+  const teleported = new Set<Named>();
+  let ropes: Body[] = [];
+  let paused = false;
+  let disposed = false;
+
+  function isTeleported(node: Named | null): boolean {
+    return (
+      node !== null && teleported.size > 0 && (teleported.has(node) || isTeleported(renderer.parentOf(node)))
+    );
+  }
+
+  function advance(seconds: number): void {
+    bindings.refresh();
+    if (disposed || !simulation.alive) return;
+    frame.begin(paused || !(seconds > 0) ? 0 : seconds);
+    bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
+    teleported.clear();
+    frame.advance();
+    // Listeners have run, and may have removed anything.
+    bindings.refresh();
+    bindings.forEach((sync) => sync.respond?.(frame));
+  }
+
+  function draw(): void {
+    bindings.refresh();
+    bindings.forEach((sync) => sync.draw?.(frame));
+    if (simulation.alive) draggables.drags.releaseFinished();
+  }
+
+  function dispose(): void {
+    if (disposed) return;
+    disposed = true;
+    onDispose();
+    draggables.dispose();
+    bindings.dispose();
+    for (const rope of ropes) rope.remove();
+    if (!borrowed) simulation.dispose();
+  }
+
+  function live(call: string): Context {
+    if (disposed || !simulation.alive)
+      throw new BillowError('removed', `${call}: this BillowScene is disposed`);
+    bindings.refresh();
+    return context;
+  }
+
+  const calls: SceneBinding<SceneObjects> = {
+    simulation,
+    get paused() {
+      return paused;
+    },
+    set paused(value) {
+      paused = parse(flag, value, 'BillowScene', 'paused');
+    },
+    addCloth: (mesh, def = {}) => addMeshCloth(live('addCloth'), mesh, def),
+    addSoftBody: (mesh, def = {}) => addMeshSoftBody(live('addSoftBody'), mesh, def),
+    addRope(def) {
+      const rope = live('addRope').simulation.addRope(def);
+      ropes = [...ropes.filter(({ alive }) => alive), rope];
+      return rope;
+    },
+    addCollider: (mesh, def) => addMeshCollider(live('addCollider'), mesh, def),
+    addAnchor: (node, bone) => addNodeAnchor(live('addAnchor'), node, bone),
+    show: (handle) => showHandle(live('show'), handle),
+    teleport(root) {
+      live('teleport').renderer.checkNode(root, 'teleport', 'root');
+      teleported.add(root);
+    },
+    dispose,
+  };
+  return { calls: calls as SceneBinding<Of>, draggables, live, advance, draw };
+}
