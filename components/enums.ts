@@ -54,3 +54,7 @@ export enum CutMark {
   /** Times the number of that corner. */
   nearest = 64,
 }
+
+/** The integers and the floats that a snapshot stores of a contact between surfaces. */
+export const CONTACT_KEYS = 7;
+export const CONTACT_VALUES = 12;

@@ -27,6 +27,7 @@ export { findExits } from './collide/inside-mesh';
 export { reserveRigidContacts, stepDynamicAlone } from './collide/rigid-contacts';
 
 export { clampSeparationVelocities, propagateSupport, selfCollide } from './self-collide/index';
+export { packContacts, reservePackedContacts, unpackContacts } from './self-collide/saving';
 export { addPairsBetween, addPairsWithin } from './self-collide/pairs';
 
 export { computeNormalsAndBounds, interpolatePositions, pack } from './render-sync/index';

@@ -78,12 +78,19 @@ export function reserveRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): 
 /** A growing block starts with its size, in a header that keeps the rest aligned. */
 const HEADER: usize = 16;
 
-function grow(owner: usize, address: usize, bytes: usize): usize {
-  if (address && load<usize>(address - HEADER) >= bytes) return address;
-  const roomy = bytes + (bytes >> 2);
+/** A block up to this many bytes doubles when it grows. A larger one grows by less. */
+const SMALL: usize = 4096;
+
+function enlarge(owner: usize, address: usize, bytes: usize): usize {
+  const roomy = bytes + max<usize>(bytes >> 2, min<usize>(bytes, SMALL));
   const block = hostReserve(address ? address - HEADER : 0, HEADER + roomy, owner);
   store<usize>(block, roomy);
   return block + HEADER;
+}
+
+// @inline
+function grow(owner: usize, address: usize, bytes: usize): usize {
+  return address && load<usize>(address - HEADER) >= bytes ? address : enlarge(owner, address, bytes);
 }
 
 /**

@@ -18,6 +18,7 @@ import { settingsOf } from '../definitions/fields.js';
 import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
 import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
+import { readContacts, restoreContacts, storeContacts } from './contacts.js';
 import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
 import {
@@ -90,6 +91,7 @@ export function storeBody(
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
   if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
   storeSolverState(lists, state, body);
+  storeContacts(lists, state, body);
   const { skinAnchor } = body.topology;
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
@@ -206,6 +208,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
         : undefined,
     },
     solver: readSolverState(lists, count, structure.springFamilies.length),
+    contacts: readContacts(lists),
     pinned,
     attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
@@ -245,6 +248,7 @@ export function restoreBody(
     else vectors.fill(0);
   }
   restoreSolverState(state, body, saved.solver);
+  restoreContacts(state, body, saved.contacts);
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;
 }

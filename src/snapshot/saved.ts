@@ -8,6 +8,7 @@ import type { WindScript } from '../../components/wind-zone.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { ColliderSettings } from '../definitions/collider.js';
+import type { SavedContacts } from './contacts.js';
 import type { Lists } from './container.js';
 import type { SolverState } from './solver-state.js';
 import type { StoredStructure, Structure } from './structure.js';
@@ -25,6 +26,7 @@ export interface SavedBody {
   sameSettings: boolean;
   motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
   solver: SolverState | undefined;
+  contacts: SavedContacts | undefined;
   pinned: Uint8Array;
   attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;

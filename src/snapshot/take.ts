@@ -9,6 +9,7 @@ import type { BodyState, ColliderState, WindState } from '../../systems/runtime/
 import type { State } from '../../systems/runtime/state.js';
 import { fields, flag, optionals } from '../validate.js';
 import { storeBody } from './bodies.js';
+import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
 import { storeGeometry } from './geometry.js';
@@ -25,6 +26,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
   for (const body of state.entities.query(BODIES)) {
     refresh(state, body);
     checkBody(state, body);
+    packContacts(state, body);
   }
   const entities = state.entities.query(ALL_ENTITIES);
   const places = new Map(entities.map((entity, place) => [entity, place]));

@@ -49,5 +49,6 @@ function cookRadii(body: BodyRecord, contact: ContactRecord): void {
 
 /** After a change of topology. */
 export function cookContactState(body: BodyRecord): void {
+  body.contact.revision++;
   cookRadii(body, body.contact);
 }

@@ -20,21 +20,32 @@ export enum ContactScope {
   otherPieces,
 }
 
+/** A contact as a linear constraint: the separation is a weighted sum of four particles, and the normal is fixed. */
 @unmanaged
-export class UnresolvedContact {
+export class Contact {
   /** These come first, as in a Candidate. */
   particles: v128;
   /** Each particle's share of the separation, and of a change in it. */
   weights: v128;
   moves: v128;
   normal: v128;
-  /** The separation that it must keep, in m. */
+  /** The change of separation that it gave in the last substep, in m. Zero if it bore no load. */
+  push: v128;
+  /** The separation at which friction holds it, if it has a push. */
+  anchor: v128;
+  /** The separation that it keeps, and the one that it must keep under any load, in m. */
+  gap: f32;
   core: f32;
+  /** The share of a push that its particles make. Under 1 only near pins. */
+  gain: f32;
   /** Where each side was along the normal, before the colliders had their turn. */
   firstHeight: f32;
   secondHeight: f32;
   /** Whether it was pushed farther apart than it began. */
   recovered: u32;
+  /** While old contacts are matched to new ones: the next with the same first particle, from 1. */
+  link: u32;
+  unused: u32;
 }
 
 /** One kind of contact between two bodies, or between a body and itself. */
@@ -44,10 +55,15 @@ export class ContactPair {
   offset: v128;
   /** The direction in which vertices leave a solid. */
   exitDirection: v128;
+  /** `offset` at the `reference` positions. */
+  supersetOffset: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
   first: BodyRecord;
   second: BodyRecord;
+  /** With `kind`, these identify the pair from tick to tick. */
+  firstSerial: u32;
+  secondSerial: u32;
   kind: ContactKind;
   scope: ContactScope;
   /** The most that two features are kept apart, in m. */
@@ -57,24 +73,56 @@ export class ContactPair {
   recovery: f32;
   /** The substep, in s. */
   step: f32;
+  /** Whether the boxes that its sides sweep in this substep come within the gap. */
+  inReach: bool;
   /** The most that one feature moves against another in this substep, in m. */
   motion: f32;
+  /** The part of that which is due to their velocities. */
+  drift: f32;
   /** How much more they may move before one that is no candidate can touch, in m. Below 0, the list is out of date. */
   searchMargin: f32;
   /** `motion` when the list was made. */
   listedMotion: f32;
   count: u32;
-  capacity: u32;
   candidates: Rows<Candidate>;
-  /** The candidates that touch in this substep. */
-  touching: List<u32>;
+  /** How far its sides have moved against each other since the list was made, in m. */
+  travel: f32;
+  /** Each candidate's distance when it was last measured, plus `travel` at that time. */
+  distances: List<f32>;
+  /** The direction of each candidate's separation when it was last measured: a separating axis, while it lasts. */
+  axes: List<v128>;
+
+  /** The superset has every candidate that was within this much more than the gap when it was listed, in m. 0 for none. */
+  supersetMargin: f32;
+  supersetCount: u32;
+  superset: Rows<Candidate>;
+  /** As `travel` and `distances`, for the superset. */
+  supersetTravel: f32;
+  supersetDistances: List<f32>;
+  /** Where the first body's surface was, and then the second's, when `supersetTravel` was last brought up to date. */
+  reference: List<v128>;
+  /** The sum of the bodies' revisions when the superset was listed. */
+  supersetRevision: u32;
+
+  /** As `searchMargin` and `listedMotion`, for the contacts. */
+  contactMargin: f32;
+  measuredMotion: f32;
+  contactCount: u32;
+  contacts: Rows<Contact>;
+  /** The contacts that are being replaced. */
+  oldContacts: Rows<Contact>;
+  /** The indices of the contacts that one sweep did not resolve. */
   unresolvedCount: u32;
-  unresolvedCapacity: u32;
-  unresolved: Rows<UnresolvedContact>;
+  unresolved: List<u32>;
 }
 
 /** The pairs that a body owns. Its record holds only their address, since they in turn point at bodies. */
 // @inline
-export function contactPairsOf(contact: ContactRecord): Rows<ContactPair> {
-  return changetype<Rows<ContactPair>>(contact.pairs);
+export function contactPairsOf(contact: ContactRecord): List<ContactPair> {
+  return changetype<List<ContactPair>>(contact.pairs);
+}
+
+// @inline
+export function meetsBySurface(pair: ContactPair): bool {
+  return pair.kind === ContactKind.vertexTriangle || pair.kind === ContactKind.edgeEdge;
 }

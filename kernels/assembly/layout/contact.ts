@@ -1,6 +1,6 @@
-/** A body's data for contact with itself and with other bodies. Only what is cooked lasts beyond a tick. */
+/** A body's data for contact with itself and with other bodies. */
 import { List, Rows } from '../memory';
-import { Box, Candidate, ClosestPointBatch, SpatialHash } from './search';
+import { Box, Candidate, ClosestPointBatch, Search, Tree } from './search';
 
 @unmanaged
 export class ContactRecord {
@@ -12,11 +12,20 @@ export class ContactRecord {
   mostMove: v128;
   leastVelocity: v128;
   mostVelocity: v128;
+  /** How far the velocities are from the middle of their box, in m/s. */
+  velocityRadius: f32;
   hasMotion: bool;
+  /** If `hasBends`: the squared sine of the sharpest bend among each particle's edges. */
+  hasBends: bool;
+  bends: List<f32>;
+  /** A bit for each of its trees whose boxes are current. */
+  fittedTrees: u32;
   /** Whether any of its pairs has unresolved contacts. */
   unresolved: bool;
 
   // Cooked from the cells.
+  /** Counts the times that they were. */
+  revision: u32;
   /** The particles of the surface. */
   vertexCount: u32;
   vertices: List<u32>;
@@ -26,12 +35,16 @@ export class ContactRecord {
   greatestRadius: f32;
   /** The mean length of the surface's edges, in m. */
   spacing: f32;
+  /** One for each kind of feature, built when it is first needed. */
+  trees: Rows<Tree>;
 
   // For this tick.
   /** Whether it may touch itself or another body. */
   hasPairs: bool;
   pairCount: u32;
-  pairCapacity: u32;
+  /** The pairs from `pairCount` up to this are the last tick's, which may yet be taken up again. */
+  knownCount: u32;
+  serial: u32;
   /** See `contactPairsOf`. */
   pairs: usize;
   /** A solid's unit normal at each particle of its surface, if `hasNormals`. */
@@ -40,8 +53,16 @@ export class ContactRecord {
 
   // Scratch data.
   pieceBoxes: Rows<Box>;
-  hash: SpatialHash;
+  childBoxes: Rows<Box>;
+  search: Search;
   batch: ClosestPointBatch;
+  /** The indices of a pair's candidates that may touch in this substep. */
+  touching: List<u32>;
   places: List<u32>;
   spare: Rows<Candidate>;
+  /** For each particle, the first old contact that starts with it, from 1. All 0 between uses. */
+  heads: List<u32>;
+  /** See `packContacts`. */
+  packedCount: u32;
+  packed: List<u32>;
 }

@@ -3,7 +3,7 @@ import { BodyRecord } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactPair } from '../layout/contact-pair';
 import { boxesOverlap } from '../math/box';
-import { add, cube, greater, lesser, splat, sub } from '../math/vector';
+import { add, cube, dot, greater, lane0, length, lesser, mix, splat, sub, zero } from '../math/vector';
 
 /** Finds the box that a body's surface sweeps in this substep. */
 export function updateSweptBounds(body: BodyRecord): void {
@@ -21,7 +21,14 @@ export function updateSweptBounds(body: BodyRecord): void {
   }
   contact.lower = lower;
   contact.upper = upper;
-  contact.hasMotion = false;
+  contact.hasMotion = contact.hasBends = false;
+  contact.fittedTrees = 0;
+}
+
+/** The most that two vectors can differ, given the box round each. */
+// @inline
+export function widest(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): f32 {
+  return length(greater(sub(upper, otherLower), sub(otherUpper, lower)));
 }
 
 export function mayTouch(pair: ContactPair): bool {
@@ -61,5 +68,26 @@ export function updateMotionBounds(body: BodyRecord): ContactRecord {
   contact.mostMove = mostMove;
   contact.leastVelocity = leastVelocity;
   contact.mostVelocity = mostVelocity;
+  const middle = mix(leastVelocity, mostVelocity, 0.5);
+  let squared = zero();
+  for (let i: u32 = 0, count = contact.vertexCount; i < count; i++) {
+    const away = sub(velocity[vertices[i]], middle);
+    squared = greater(squared, splat(dot(away, away)));
+  }
+  contact.velocityRadius = sqrt<f32>(lane0(squared));
   return contact;
+}
+
+/** The most speed that one side has against the other, in m/s: by the boxes round their velocities, or by the balls. */
+export function relativeSpeedOf(pair: ContactPair): f32 {
+  const first = pair.first.contact;
+  const second = pair.second.contact;
+  const between = sub(
+    add(first.leastVelocity, first.mostVelocity),
+    add(second.leastVelocity, second.mostVelocity),
+  );
+  return min<f32>(
+    widest(first.leastVelocity, first.mostVelocity, second.leastVelocity, second.mostVelocity),
+    length(between) / 2 + first.velocityRadius + second.velocityRadius,
+  );
 }

@@ -26,3 +26,9 @@ export function inScope(pair: ContactPair, a: u32, b: u32): bool {
   const piece = pair.first.topology.piece;
   return (piece[a] === piece[b]) === (pair.scope === ContactScope.samePiece);
 }
+
+/** About the longest edge of either side at rest, in m. */
+// @inline
+export function longestEdge(pair: ContactPair): f32 {
+  return 2 * max<f32>(pair.first.contact.greatestRadius, pair.second.contact.greatestRadius);
+}

@@ -6,8 +6,8 @@
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
-import { dots, xs, ys, zs } from '../math/lanes';
-import { add, addProduct, div, greater, lesser, mul, splat, sub, zero } from '../math/vector';
+import { dots, laneAt, xs, ys, zs } from '../math/lanes';
+import { add, addProduct, div, greater, lesser, mul, splat, sub, vector, zero } from '../math/vector';
 import { growList, List, next } from '../memory';
 
 /** Stands in for a zero divisor, small enough for the fourth power of a length. */
@@ -24,7 +24,7 @@ export class Vectors {
 /** A batch is followed by r, u and v at some time in the substep, the same at its end, and then the separation. */
 export const EARLY: u32 = 0;
 export const LATE: u32 = 3;
-export const SEPARATION: u32 = 6;
+const SEPARATION: u32 = 6;
 
 export function reserveBatch(owner: BodyRecord): ClosestPointBatch {
   const bytes = u32(offsetof<ClosestPointBatch>() + (SEPARATION + 1) * offsetof<Vectors>());
@@ -35,6 +35,17 @@ export function reserveBatch(owner: BodyRecord): ClosestPointBatch {
 export function vectorsOf(batch: ClosestPointBatch, index: u32): Vectors {
   return changetype<Vectors>(
     changetype<usize>(batch) + offsetof<ClosestPointBatch>() + index * offsetof<Vectors>(),
+  );
+}
+
+/** The line between the closest points of the candidate in one lane. */
+// @inline
+export function separationOf(batch: ClosestPointBatch, lane: u32): v128 {
+  const lines = changetype<List<v128>>(vectorsOf(batch, SEPARATION));
+  return vector(
+    laneAt(lines.addressOf(0), lane),
+    laneAt(lines.addressOf(1), lane),
+    laneAt(lines.addressOf(2), lane),
   );
 }
 

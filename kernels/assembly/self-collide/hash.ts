@@ -1,10 +1,10 @@
 /**
- * A spatial hash that finds which boxes overlap. Each box is entered in every cell that it touches, as six bytes
+ * A spatial hash that finds which particles' boxes overlap. Each box is entered in every cell that it touches, as six bytes
  * measured within that cell, so one comparison tests sixteen boxes. A pair is reported only by the cell that holds the
  * lower corner of its overlap, and so only once.
  */
 import { ContactPair } from '../layout/contact-pair';
-import { SpatialHash } from '../layout/search';
+import { MAX_RUN, RUN, Search } from '../layout/search';
 import { add, greater, lane0, lane1, lane2, lesser, mul, splat, sub, sum, zero } from '../math/vector';
 import { growList, growRows } from '../memory';
 
@@ -22,14 +22,12 @@ const MAX_CELLS_A_SIDE: f32 = 65536;
  */
 const MAX_TESTS: u32 = 1024;
 const MAX_OVERLAPS: i32 = 64;
-/** Overlaps are handed on in runs of about this many, which stay in the cache. */
-const RUN: u32 = 512;
 
 /** Empties the grid, and makes room for `count` boxes. */
-export function clearHash<Owner>(owner: Owner, hash: SpatialHash, count: u32): void {
-  hash.boxes = growRows(owner, hash.boxes, count);
-  hash.features = growList(owner, hash.features, count);
-  hash.count = 0;
+export function clearHash<Owner>(owner: Owner, search: Search, count: u32): void {
+  search.boxes = growRows(owner, search.boxes, count);
+  search.features = growList(owner, search.features, count);
+  search.count = 0;
 }
 
 // @inline
@@ -50,15 +48,15 @@ function whole(values: v128): v128 {
 }
 
 /** Measures the boxes in steps of a cell of this side, and returns how many entries they make. */
-function measureBoxes(hash: SpatialHash, lower: v128, upper: v128, side: f32): f32 {
+function measureBoxes(search: Search, lower: v128, upper: v128, side: f32): f32 {
   const perMetre = splat(f32(1 << STEP_BITS) / side);
   let entries: f64 = 0;
-  for (let i: u32 = 0; i < hash.count; i++) {
-    const box = hash.boxes[i];
+  for (let i: u32 = 0; i < search.count; i++) {
+    const box = search.boxes[i];
     const from = whole(mul(sub(within(box.lower, lower, upper), lower), perMetre));
     const to = whole(mul(sub(within(box.upper, lower, upper), lower), perMetre));
-    hash.steps[i].lower = from;
-    hash.steps[i].upper = to;
+    search.steps[i].lower = from;
+    search.steps[i].upper = to;
     const cells = add(f32x4.convert_i32x4_s(i32x4.sub(cellOf(to), cellOf(from))), splat(1));
     entries += lane0(cells) * lane1(cells) * lane2(cells);
   }
@@ -66,45 +64,44 @@ function measureBoxes(hash: SpatialHash, lower: v128, upper: v128, side: f32): f
 }
 
 /** Chooses the cells' size, and returns how many entries there will be. */
-function fitCells(hash: SpatialHash, lower: v128, upper: v128): u32 {
+function fitCells(search: Search, lower: v128, upper: v128): u32 {
   let sides = zero();
-  for (let i: u32 = 0; i < hash.count; i++)
+  for (let i: u32 = 0; i < search.count; i++)
     sides = add(
       sides,
-      sub(within(hash.boxes[i].upper, lower, upper), within(hash.boxes[i].lower, lower, upper)),
+      sub(within(search.boxes[i].upper, lower, upper), within(search.boxes[i].lower, lower, upper)),
     );
-  const count = f32(hash.count);
+  const count = f32(search.count);
   let side = max<f32>(
     (CELL_SIZE * sum(sides)) / (3 * count),
     sum(sub(upper, lower)) / MAX_CELLS_A_SIDE + 1e-9,
   );
-  let entries = measureBoxes(hash, lower, upper, side);
-  while (entries > MAX_CELLS_A_BOX * count) entries = measureBoxes(hash, lower, upper, (side *= 1.5));
+  let entries = measureBoxes(search, lower, upper, side);
+  while (entries > MAX_CELLS_A_BOX * count) entries = measureBoxes(search, lower, upper, (side *= 1.5));
   return u32(entries * 1.001) + 1;
 }
 
 /** A counting sort's two passes: the first counts each bucket's entries, and the second writes them. */
 // @inline
-function enter(hash: SpatialHash, writing: bool): void {
-  const ends = hash.ends;
-  const shift = hash.bucketShift;
-  const stride = hash.stride;
-  const bounds = hash.entryBounds;
-  for (let i: u32 = 0, count = hash.count; i < count; i++) {
-    const box = hash.steps[i];
+function enter(search: Search, writing: bool): void {
+  const ends = search.ends;
+  const shift = search.bucketShift;
+  const stride = search.stride;
+  const bounds = search.entryBounds;
+  for (let i: u32 = 0, count = search.count; i < count; i++) {
+    const box = search.steps[i];
     const from = cellOf(box.lower);
     const to = cellOf(box.upper);
-    const second = u32(i >= hash.firstCount);
     for (let z = i32x4.extract_lane(from, 2); z <= i32x4.extract_lane(to, 2); z++) {
       for (let y = i32x4.extract_lane(from, 1); y <= i32x4.extract_lane(to, 1); y++) {
         for (let x = i32x4.extract_lane(from, 0); x <= i32x4.extract_lane(to, 0); x++) {
           const cell = u32(x) * 0x9e3779b1 + u32(y) * 0x85ebca77 + u32(z) * 0xc2b2ae3d;
-          const list = 2 * (cell >> shift) + second;
+          const list = cell >> shift;
           const entry = ends[list];
           ends[list] = entry + 1;
           if (!writing) continue;
-          hash.entryFeatures[entry] = hash.features[i];
-          hash.entryCells[entry] = cell;
+          search.entryFeatures[entry] = search.features[i];
+          search.entryCells[entry] = cell;
           // Steps count from 1, and saturate: 0 marks a box that began in an earlier cell.
           const corner = i32x4.sub(i32x4.shl(i32x4(x, y, z, 0), STEP_BITS), i32x4.splat(1));
           const halves = i16x8.narrow_i32x4_s(i32x4.sub(box.lower, corner), i32x4.sub(box.upper, corner));
@@ -122,24 +119,24 @@ function enter(hash: SpatialHash, writing: bool): void {
 }
 
 /** Sorts the boxes into buckets, and returns how many buckets there are. */
-function fillBuckets<Owner>(owner: Owner, hash: SpatialHash, lower: v128, upper: v128): u32 {
-  hash.steps = growRows(owner, hash.steps, hash.count);
-  const entries = fitCells(hash, lower, upper);
-  hash.bucketShift = clz<u32>((entries >> 2) | 1);
-  const buckets: u32 = 1 << (32 - hash.bucketShift);
-  hash.stride = entries + 16;
-  hash.entryFeatures = growList(owner, hash.entryFeatures, entries);
-  hash.entryCells = growList(owner, hash.entryCells, entries);
-  hash.entryBounds = growList(owner, hash.entryBounds, 6 * hash.stride);
-  const ends = (hash.ends = growList(owner, hash.ends, 2 * buckets));
-  ends.fillBytes(0, 2 * buckets);
-  enter(hash, false);
-  for (let list: u32 = 0, start: u32 = 0; list < 2 * buckets; list++) {
+function fillBuckets<Owner>(owner: Owner, search: Search, lower: v128, upper: v128): u32 {
+  search.steps = growRows(owner, search.steps, search.count);
+  const entries = fitCells(search, lower, upper);
+  search.bucketShift = clz<u32>((entries >> 2) | 1);
+  const buckets: u32 = 1 << (32 - search.bucketShift);
+  search.stride = entries + 16;
+  search.entryFeatures = growList(owner, search.entryFeatures, entries);
+  search.entryCells = growList(owner, search.entryCells, entries);
+  search.entryBounds = growList(owner, search.entryBounds, 6 * search.stride);
+  const ends = (search.ends = growList(owner, search.ends, buckets));
+  ends.fillBytes(0, buckets);
+  enter(search, false);
+  for (let list: u32 = 0, start: u32 = 0; list < buckets; list++) {
     const size = ends[list];
     ends[list] = start;
     start += size;
   }
-  enter(hash, true);
+  enter(search, true);
   return buckets;
 }
 
@@ -154,15 +151,15 @@ function apart(lowers: usize, stride: u32, entry: u32, others: u32): v128 {
 
 /** Lists the overlaps of an entry with those from `start` up to `end`, stopping soon after `most`. */
 // @inline
-function testEntry(hash: SpatialHash, entry: u32, start: u32, end: u32, most: u32): u32 {
-  const stride = hash.stride;
-  const x = hash.entryBounds.addressOf(0);
-  const features = hash.entryFeatures;
-  const cells = hash.entryCells;
-  const overlaps = hash.overlaps;
+function testEntry(search: Search, entry: u32, start: u32, end: u32, most: u32): u32 {
+  const stride = search.stride;
+  const x = search.entryBounds.addressOf(0);
+  const features = search.entryFeatures;
+  const cells = search.entryCells;
+  const overlaps = search.overlaps;
   const feature = features[entry];
   const cell = cells[entry];
-  const before = hash.overlapCount;
+  const before = search.overlapCount;
   let count = before;
   for (let others = start; others < end && count - before < most; others += 16) {
     const missed = v128.or(
@@ -177,36 +174,31 @@ function testEntry(hash: SpatialHash, entry: u32, start: u32, end: u32, most: u3
       count += u32(cells[other] === cell);
     }
   }
-  hash.overlapCount = count;
+  search.overlapCount = count;
   return count - before;
 }
-
-/** The most overlaps that are handed on at once. */
-const LONGEST_RUN: u32 = RUN + MAX_TESTS + 16;
 
 /** Finds the boxes that overlap within the region, and hands them to `found` a run at a time while it returns true. */
 export function findOverlaps(
   pair: ContactPair,
-  hash: SpatialHash,
-  found: (pair: ContactPair, hash: SpatialHash) => bool,
+  search: Search,
+  found: (pair: ContactPair, search: Search) => bool,
 ): void {
-  const buckets = fillBuckets(pair.owner, hash, hash.lower, hash.upper);
-  hash.overlaps = growList(pair.owner, hash.overlaps, 2 * LONGEST_RUN);
-  hash.overlapCount = 0;
-  const oneSet = hash.firstCount === hash.count;
+  const buckets = fillBuckets(pair.owner, search, search.lower, search.upper);
+  search.overlaps = growList(pair.owner, search.overlaps, 2 * MAX_RUN);
+  search.overlapCount = 0;
   for (let bucket: u32 = 0, start: u32 = 0; bucket < buckets; bucket++) {
-    const middle = hash.ends[2 * bucket];
-    const end = hash.ends[2 * bucket + 1];
-    let allowed: i32 = MAX_OVERLAPS * (end - middle);
-    for (let entry = start; entry < middle && (oneSet || middle < end); entry++) {
-      const from = oneSet ? entry + 1 : middle;
+    const end = search.ends[bucket];
+    let allowed: i32 = MAX_OVERLAPS * (end - start);
+    for (let entry = start; entry < end; entry++) {
+      const from = entry + 1;
       allowed = max<i32>(allowed, 0) + MAX_OVERLAPS;
-      allowed -= testEntry(hash, entry, from, min<u32>(end, from + MAX_TESTS), allowed);
-      if (hash.overlapCount < RUN) continue;
-      if (!found(pair, hash)) return;
-      hash.overlapCount = 0;
+      allowed -= testEntry(search, entry, from, min<u32>(end, from + MAX_TESTS), allowed);
+      if (search.overlapCount < RUN) continue;
+      if (!found(pair, search)) return;
+      search.overlapCount = 0;
     }
     start = end;
   }
-  if (hash.overlapCount > 0) found(pair, hash);
+  if (search.overlapCount > 0) found(pair, search);
 }

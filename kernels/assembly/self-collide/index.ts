@@ -1,18 +1,24 @@
 /**
  * Contact within and between bodies. Each contact pair lists its candidates within a search margin, as in a Verlet
  * list, and searches again once its two sides have moved that far relative to each other. So no speed needs a cap.
- * Lists start afresh each tick.
+ * In the same way it keeps the candidates that nearly touch as linear contacts. Both lists are made anew in each tick,
+ * so that only the contacts' pushes and anchors are state.
  */
-import { ContactKind, ContactPair, contactPairsOf } from '../layout/contact-pair';
+import { isSolid } from '../layout/body';
+import { ContactRecord } from '../layout/contact';
+import { ContactKind, ContactPair, contactPairsOf, meetsBySurface } from '../layout/contact-pair';
 import { IslandRecord } from '../layout/island';
-import { greater, length, sub } from '../math/vector';
-import { mayTouch, updateMotionBounds, updateSweptBounds } from './bounds';
+import { mayTouch, relativeSpeedOf, updateMotionBounds, updateSweptBounds, widest } from './bounds';
+import { solveContacts } from './contacts';
+import { updateContactNormals } from './normals';
 import { sortCandidates } from './order';
 import { solveParticles } from './particles';
 import { findExitDirection, solvePenetrating } from './penetration';
 import { findCandidates } from './search';
-import { solveSurfaces } from './surfaces';
+import { pickFromSuperset } from './superset';
+import { measureAndSolve } from './surfaces';
 import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport } from './unresolved';
+import { warmStart } from './warm-start';
 
 /**
  * Limits of the search margin, as shares of the mean edge length. Past them a longer list costs more than a new
@@ -21,6 +27,9 @@ import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport 
 const MIN_MARGIN: f32 = 0.05;
 const MAX_PARTICLE_MARGIN: f32 = 0.5;
 const MAX_SURFACE_MARGIN: f32 = 0.25;
+/** The same for the contacts' margin, as shares of the two thicknesses. */
+const MIN_CONTACT_MARGIN: f32 = 0.03;
+const MAX_CONTACT_MARGIN: f32 = 0.2;
 /** Allows for speeding up within the tick. */
 const SPEED_FACTOR: f32 = 1.25;
 /** The most extra sweeps a substep over the contacts that are closer than their core gap. */
@@ -28,51 +37,102 @@ const MAX_CORE_SWEEPS = 4;
 /** A body that moves this far in a substep, in m, has blown up, and must not take another with it. */
 const ABSURD_MOTION: f32 = 1e3;
 
-/** A margin that lasts as many of the remaining substeps as the limit allows. */
-function chooseMargin(pair: ContactPair, drift: f32, substepsLeft: u32): f32 {
-  const spacing = min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
-  const most = (pair.kind === ContactKind.particles ? MAX_PARTICLE_MARGIN : MAX_SURFACE_MARGIN) * spacing;
+/** A margin of `least`, and up to `most` more, that lasts as many of the remaining substeps as it can. */
+function chooseMargin(least: f32, most: f32, drift: f32, substepsLeft: u32): f32 {
   const expected = SPEED_FACTOR * drift;
-  return MIN_MARGIN * spacing + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)));
+  return least + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)));
 }
 
-/** The most that two vectors can differ, given the box round each. */
-// @inline
-function widest(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): f32 {
-  return length(greater(sub(upper, otherLower), sub(otherUpper, lower)));
+function updateNormals(pair: ContactPair): void {
+  if (pair.count === 0) return;
+  if (isSolid(pair.first)) updateContactNormals(pair.first);
+  if (isSolid(pair.second)) updateContactNormals(pair.second);
 }
 
-function collidePair(pair: ContactPair, substep: u32, substeps: u32): void {
-  if (!mayTouch(pair)) {
-    pair.searchMargin = -1;
+function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
+  const drift = pair.drift;
+  const spacing = min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
+  const most = pair.kind === ContactKind.particles ? MAX_PARTICLE_MARGIN : MAX_SURFACE_MARGIN;
+  pair.searchMargin = chooseMargin(MIN_MARGIN * spacing, most * spacing, drift, substeps - 1 - substep);
+  pair.listedMotion = pair.motion;
+  pair.contactMargin = -1;
+  pair.travel = 0;
+  if (pair.kind === ContactKind.particles) {
+    findCandidates(pair, pair.searchMargin, false);
+    if (pair.count > 1 && pair.searchMargin > drift) sortCandidates(pair);
     return;
   }
+  if (!pickFromSuperset(pair, drift * f32(substeps))) findCandidates(pair, pair.searchMargin, false);
+  updateNormals(pair);
+}
+
+function solveSurfaces(pair: ContactPair, substepsLeft: u32): void {
+  const drift = pair.drift;
+  pair.contactMargin -= drift;
+  if (pair.contactMargin >= max<f32>(0, pair.motion - pair.measuredMotion)) {
+    solveContacts(pair);
+    return;
+  }
+  const thickness = pair.first.params.thickness + pair.second.params.thickness;
+  pair.contactMargin = chooseMargin(
+    MIN_CONTACT_MARGIN * thickness,
+    MAX_CONTACT_MARGIN * thickness,
+    drift,
+    substepsLeft,
+  );
+  pair.measuredMotion = pair.motion;
+  measureAndSolve(pair, pair.contactMargin);
+}
+
+/** Sets the pair's `motion`, and returns whether its sides may touch in this substep. */
+// @inline
+function isInReach(pair: ContactPair): bool {
+  if (!mayTouch(pair)) return false;
   const first = updateMotionBounds(pair.first);
   const second = updateMotionBounds(pair.second);
   pair.motion = widest(first.leastMove, first.mostMove, second.leastMove, second.mostMove);
-  if (!(pair.motion < ABSURD_MOTION)) return;
+  return pair.motion < ABSURD_MOTION;
+}
+
+/** Brings a pair's candidates up to date. It moves no particle. */
+function updateCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
   if (pair.kind === ContactKind.vertexTetrahedron) {
     // Depenetration is slow, so one search a tick is enough.
     if (substep === 0) {
-      pair.searchMargin = 0;
-      findCandidates(pair);
+      findCandidates(pair, 0, false);
+      updateNormals(pair);
       findExitDirection(pair);
     }
-    solvePenetrating(pair);
     return;
   }
-  // `motion` includes what contact undoes in every substep, even at rest. Only relative velocity uses up the margin.
-  const drift =
-    pair.step * widest(first.leastVelocity, first.mostVelocity, second.leastVelocity, second.mostVelocity);
-  pair.searchMargin -= drift;
-  if (!(pair.searchMargin >= max<f32>(0, pair.motion - pair.listedMotion))) {
-    pair.searchMargin = chooseMargin(pair, drift, substeps - 1 - substep);
-    pair.listedMotion = pair.motion;
-    findCandidates(pair);
-    if (pair.count > 1 && pair.searchMargin > drift) sortCandidates(pair);
+  // `motion` includes what contact undoes in every substep, even at rest. Only relative velocity uses up a margin.
+  pair.drift = pair.step * relativeSpeedOf(pair);
+  pair.travel += pair.drift;
+  pair.searchMargin -= pair.drift;
+  if (!(pair.searchMargin >= max<f32>(0, pair.motion - pair.listedMotion)))
+    listCandidates(pair, substep, substeps);
+}
+
+function solvePair(pair: ContactPair, substepsLeft: u32): void {
+  if (pair.kind === ContactKind.vertexTetrahedron) solvePenetrating(pair);
+  else if (pair.kind === ContactKind.particles) solveParticles(pair);
+  else solveSurfaces(pair, substepsLeft);
+}
+
+/** Finds which of a body's pairs are in reach, with their candidates, and ends the contacts of the others. */
+function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void {
+  contact.unresolved = false;
+  for (let k: u32 = 0; k < contact.pairCount; k++) {
+    const pair = contactPairsOf(contact)[k];
+    pair.unresolvedCount = 0;
+    pair.inReach = isInReach(pair);
+    if (pair.inReach) {
+      updateCandidates(pair, substep, substeps);
+    } else {
+      pair.searchMargin = -1;
+      pair.contactCount = 0;
+    }
   }
-  if (pair.kind === ContactKind.particles) solveParticles(pair);
-  else solveSurfaces(pair);
 }
 
 /** Calls `visit` on every pair that has unresolved contacts, and returns whether any call returned true. */
@@ -89,12 +149,20 @@ function visitUnresolved(island: IslandRecord, visit: (pair: ContactPair) => boo
 export function selfCollide(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++)
     if (island.bodies[i].contact.hasPairs) updateSweptBounds(island.bodies[i]);
+  for (let i: u32 = 0; i < island.bodyCount; i++)
+    beginSubstep(island.bodies[i].contact, substep, island.substeps);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const contact = island.bodies[i].contact;
-    contact.unresolved = false;
     for (let k: u32 = 0; k < contact.pairCount; k++) {
-      contactPairsOf(contact)[k].unresolvedCount = 0;
-      collidePair(contactPairsOf(contact)[k], substep, island.substeps);
+      const pair = contactPairsOf(contact)[k];
+      if (pair.contactCount > 0 && meetsBySurface(pair)) warmStart(pair, substep === 0);
+    }
+  }
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const contact = island.bodies[i].contact;
+    for (let k: u32 = 0; k < contact.pairCount; k++) {
+      const pair = contactPairsOf(contact)[k];
+      if (pair.inReach && pair.count + pair.contactCount > 0) solvePair(pair, island.substeps - 1 - substep);
     }
   }
   let sweeps = 0;

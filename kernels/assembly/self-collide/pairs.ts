@@ -1,9 +1,16 @@
 /** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
 import { SelfCollision } from '../../../components/enums';
 import { BodyRecord, isRope, isSolid } from '../layout/body';
-import { ContactKind, contactPairsOf, ContactScope } from '../layout/contact-pair';
+import {
+  ContactKind,
+  ContactPair,
+  contactPairsOf,
+  ContactScope,
+  meetsBySurface,
+} from '../layout/contact-pair';
 import { vector } from '../math/vector';
-import { growRows } from '../memory';
+import { growList, growRows, Rows } from '../memory';
+import { resumeContacts } from './warm-start';
 
 /**
  * How fast an overlap shrinks at most, in m/s. Particles must be quick, or layers under a blow sink through one
@@ -24,6 +31,37 @@ const EDGE_SHARE: f32 = 0.4;
  */
 const OWN_EDGE_SHARE: f32 = 0.75;
 
+// @inline
+export function isPair(pair: ContactPair, firstSerial: u32, secondSerial: u32, kind: ContactKind): bool {
+  return pair.firstSerial === firstSerial && pair.secondSerial === secondSerial && pair.kind === kind;
+}
+
+/** Adds to the owner's list the same pair of the last tick, with all that it remembers, or else an empty one. */
+export function takePair(
+  owner: BodyRecord,
+  firstSerial: u32,
+  secondSerial: u32,
+  kind: ContactKind,
+): ContactPair {
+  const contact = owner.contact;
+  const pairs = growList(owner, contactPairsOf(contact), contact.knownCount + 1);
+  contact.pairs = changetype<usize>(pairs);
+  let at = contact.pairCount;
+  while (at < contact.knownCount && !isPair(pairs[at], firstSerial, secondSerial, kind)) at++;
+  const pair = growRows(owner, changetype<Rows<ContactPair>>(pairs[at]), 1)[0];
+  if (at === contact.knownCount) {
+    contact.knownCount++;
+    pair.firstSerial = firstSerial;
+    pair.secondSerial = secondSerial;
+    pair.kind = kind;
+    pair.contactCount = 0;
+    pair.supersetMargin = 0;
+  }
+  pairs[at] = pairs[contact.pairCount];
+  pairs[contact.pairCount++] = pair;
+  return pair;
+}
+
 /** Adds a pair to the list of `owner`, which is one of its two bodies. */
 function addPair(
   owner: BodyRecord,
@@ -32,12 +70,7 @@ function addPair(
   kind: ContactKind,
   scope: ContactScope,
 ): void {
-  const contact = owner.contact;
-  if (contact.pairCount === contact.pairCapacity) {
-    contact.pairCapacity += 3 + (contact.pairCapacity >> 1);
-    contact.pairs = changetype<usize>(growRows(owner, contactPairsOf(contact), contact.pairCapacity));
-  }
-  const pair = contactPairsOf(contact)[contact.pairCount++];
+  const pair = takePair(owner, first.contact.serial, second.contact.serial, kind);
   pair.offset = vector(
     f32(first.particles.originX - second.particles.originX),
     f32(first.particles.originY - second.particles.originY),
@@ -46,15 +79,16 @@ function addPair(
   pair.owner = owner;
   pair.first = first;
   pair.second = second;
-  pair.kind = kind;
-  pair.scope = scope;
-  pair.gap =
+  const gap =
     kind === ContactKind.particles
       ? max<f32>(first.params.thickness, first.contact.greatestRadius) * 2
       : (first.params.thickness + second.params.thickness) *
         (kind === ContactKind.edgeEdge ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
-  if (kind === ContactKind.vertexTetrahedron) pair.gap = 0;
+  if (gap !== pair.gap || scope !== pair.scope) pair.supersetMargin = 0;
+  pair.scope = scope;
+  pair.gap = kind === ContactKind.vertexTetrahedron ? 0 : gap;
   pair.friction = sqrt<f32>(first.params.friction * second.params.friction);
+  if (meetsBySurface(pair)) resumeContacts(pair);
   pair.step = owner.params.step;
   pair.recovery = owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
   pair.searchMargin = -1;
@@ -72,10 +106,12 @@ function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactSc
 }
 
 /** Starts a body's tick with only the pairs that it has with itself. Its pieces always meet. */
-export function addPairsWithin(body: BodyRecord): void {
+export function addPairsWithin(body: BodyRecord, serial: u32): void {
   const contact = body.contact;
+  contact.serial = serial;
+  contact.knownCount = contact.pairCount;
   contact.pairCount = 0;
-  body.contact.hasPairs = contact.hasNormals = false;
+  contact.hasPairs = contact.hasNormals = false;
   if (isRope(body)) return;
   const broken = body.topology.pieceCount > 1;
   if (body.params.selfCollision === SelfCollision.surface) {

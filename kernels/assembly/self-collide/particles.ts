@@ -1,7 +1,7 @@
 /** Contact between particles, each a ball large enough that no other slips between it and its neighbours. */
 import { BodyRecord } from '../layout/body';
 import { ContactPair, ContactScope } from '../layout/contact-pair';
-import { SpatialHash } from '../layout/search';
+import { Search } from '../layout/search';
 import {
   add,
   addProduct,
@@ -20,10 +20,10 @@ import {
   vector,
   zero,
 } from '../math/vector';
-import { List, next } from '../memory';
+import { growList, List, next } from '../memory';
 import { inScope } from './candidates';
+import { addUnresolved, hasRoomForContact, nextContact, SEPARATION_SPEED } from './contacts';
 import { correction, targetOf } from './response';
-import { addUnresolved, SEPARATION_SPEED } from './unresolved';
 
 /** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
 export const LARGER_RADII: f32 = 1.5;
@@ -112,24 +112,24 @@ function nearestOnPaths(pair: ContactPair, ends: List<u32>): v128 {
 }
 
 /** Drops the overlaps that are outside the pair's scope. */
-function keepInScope(pair: ContactPair, hash: SpatialHash): void {
-  const overlaps = changetype<List<u64>>(hash.overlaps);
+function keepInScope(pair: ContactPair, search: Search): void {
+  const overlaps = changetype<List<u64>>(search.overlaps);
   let kept: u32 = 0;
-  for (let i: u32 = 0; i < hash.overlapCount; i++) {
+  for (let i: u32 = 0; i < search.overlapCount; i++) {
     overlaps[kept] = overlaps[i];
-    kept += u32(inScope(pair, hash.overlaps[2 * i], hash.overlaps[2 * i + 1]));
+    kept += u32(inScope(pair, search.overlaps[2 * i], search.overlaps[2 * i + 1]));
   }
-  hash.overlapCount = kept;
+  search.overlapCount = kept;
 }
 
 /** Keeps the overlaps that may touch before the pair's margin is used up. */
-export function filterParticles(pair: ContactPair, hash: SpatialHash): void {
-  if (pair.scope !== ContactScope.all) keepInScope(pair, hash);
-  const total = hash.overlapCount;
-  memory.fill(hash.overlaps.addressOf(2 * total), 0, 6 * sizeof<u32>());
+export function filterParticles(pair: ContactPair, search: Search): void {
+  if (pair.scope !== ContactScope.all) keepInScope(pair, search);
+  const total = search.overlapCount;
+  memory.fill(search.overlaps.addressOf(2 * total), 0, 6 * sizeof<u32>());
   let count = pair.count;
   for (let i: u32 = 0; i < total; i += 4) {
-    const ends = changetype<List<u32>>(hash.overlaps.addressOf(2 * i));
+    const ends = changetype<List<u32>>(search.overlaps.addressOf(2 * i));
     const distances = distancesOf(pair, ends);
     const reach = add(distances, splat(pair.searchMargin));
     const near = v128.and(
@@ -196,8 +196,15 @@ function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, cand
   const otherShare = -second.particles.inverseMass[b] / inverseEffectiveMass;
   first.particles.position[a] = addProduct(first.particles.position[a], change, splat(share));
   second.particles.position[b] = addProduct(second.particles.position[b], change, splat(otherShare));
-  if (target - before > SEPARATION_SPEED * pair.step)
-    addUnresolved(pair, i32x4(a, b, b, b), vector(1, 0, -1), vector(share, 0, otherShare), normal, 0, true);
+  if (!(target - before > SEPARATION_SPEED * pair.step)) return;
+  const contact = nextContact(pair);
+  contact.particles = i32x4(a, b, b, b);
+  contact.weights = vector(1, 0, -1);
+  contact.moves = vector(share, 0, otherShare);
+  contact.normal = normal;
+  contact.recovered = 1;
+  if (!hasRoomForContact(pair)) return;
+  addUnresolved(pair, pair.contactCount++);
 }
 
 export function solveParticles(pair: ContactPair): void {
@@ -206,7 +213,8 @@ export function solveParticles(pair: ContactPair): void {
   const here = first.particles.position;
   const there = second.particles.position;
   const offset = pair.offset;
-  const touching = pair.touching;
+  const touching = (first.contact.touching = growList(first, first.contact.touching, pair.count + 4));
+  pair.contactCount = 0;
   // A pair that ends the substep outside can have dipped inside on the way only by so much.
   const dip = splat(pair.motion * pair.motion);
   let found: u32 = 0;

@@ -5,7 +5,7 @@
  */
 import { isSolid } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
-import { SpatialHash } from '../layout/search';
+import { Search } from '../layout/search';
 import {
   add,
   addProduct,
@@ -28,12 +28,12 @@ const ROUNDING: f32 = 1e-4;
 const DECISIVE: f32 = 0.15;
 
 /** Keeps the vertices that began the substep inside a tetrahedron. */
-export function filterPenetrating(pair: ContactPair, hash: SpatialHash): void {
+export function filterPenetrating(pair: ContactPair, search: Search): void {
   const cells = pair.second.topology.cells;
   const at = pair.second.particles.previous;
-  for (let i: u32 = 0; i < hash.overlapCount; i++) {
-    const vertex = hash.overlaps[2 * i];
-    const corner = 4 * hash.overlaps[2 * i + 1];
+  for (let i: u32 = 0; i < search.overlapCount; i++) {
+    const vertex = pair.first.contact.vertices[search.overlaps[2 * i]];
+    const corner = 4 * search.overlaps[2 * i + 1];
     const x = add(pair.first.particles.previous[vertex], pair.offset);
     const a = at[cells[corner]];
     const b = at[cells[corner + 1]];

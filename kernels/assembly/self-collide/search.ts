@@ -1,33 +1,19 @@
-/** Lists a pair's candidates: boxes the features that lie where its two sides overlap, and hashes the boxes. */
-import { BodyRecord, isSolid } from '../layout/body';
+/** Lists a pair's candidates: particles by a spatial hash, and surfaces by their trees. */
+import { BodyRecord } from '../layout/body';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
-import { Box, SpatialHash } from '../layout/search';
-import { Edge } from '../layout/topology';
+import { Box, Feature, Search } from '../layout/search';
 import { boxesOverlap } from '../math/box';
-import {
-  add,
-  cross,
-  cube,
-  greater,
-  lane0,
-  lane1,
-  lane2,
-  lesser,
-  mul,
-  scale,
-  splat,
-  sub,
-  sums,
-  zero,
-} from '../math/vector';
-import { growList, growRows, List, NONE, Rows } from '../memory';
+import { add, cube, greater, lesser, splat, sub } from '../math/vector';
+import { growRows, Rows } from '../memory';
+import { leastBend } from './bends';
 import { padCandidates } from './candidates';
 import { reserveBatch } from './closest';
 import { clearHash, findOverlaps } from './hash';
-import { updateContactNormals } from './normals';
 import { filterParticles, LARGER_RADII } from './particles';
 import { filterPenetrating } from './penetration';
 import { filterSurfaces } from './surfaces';
+import { traverse } from './traversal';
+import { driftOf, fitTree } from './tree';
 
 /** The most candidates for each feature. It bounds the work when a body is crushed to a point. */
 const MAX_CANDIDATES: u32 = 32;
@@ -69,161 +55,92 @@ function findWherePiecesMeet(body: BodyRecord, region: Box, reach: v128): void {
   }
 }
 
-/**
- * Whether the surface bends at an edge by more than an angle, given as its squared sine. Where it does not, whatever
- * reaches the edge meets a vertex or a triangle first.
- */
-// @inline
-function isFeatureEdge(position: List<v128>, edge: Edge, least: f32): bool {
-  if (edge.right === NONE) return true;
-  const a = position[edge.a];
-  const side = sub(position[edge.b], a);
-  const left = cross(side, sub(position[edge.left], a));
-  const right = cross(sub(position[edge.right], a), side);
-  const products = sums(mul(left, right), mul(left, left), mul(right, right), zero());
-  return lane0(products) * abs<f32>(lane0(products)) < (1 - least) * lane1(products) * lane2(products);
-}
-
-/** The squared sine of the least bend that can hide much of the gap under the longest edge of either side. */
-// @inline
-function leastBend(pair: ContactPair): f32 {
-  const sine = min<f32>(
-    0.5,
-    pair.gap / (max<f32>(pair.first.contact.greatestRadius, pair.second.contact.greatestRadius) * 2),
-  );
-  return sine * sine;
-}
-
-/**
- * Adds the box that each feature of `corners` particles sweeps, if it touches the grid's region; and then shrinks the
- * region to those boxes. Feature i's particles start at `particles[i × stride]`.
- */
-// @inline
-function boxFeatures(
-  pair: ContactPair,
-  hash: SpatialHash,
-  body: BodyRecord,
-  particles: List<u32>,
-  count: u32,
-  corners: u32,
-  stride: u32,
-): void {
-  // Seen from a frame that moves with the bodies, what they do together sweeps nothing.
-  const drift = scale(add(pair.second.contact.leastMove, pair.second.contact.mostMove), 0.5);
-  const offset = body === pair.first ? pair.offset : zero();
-  const least = min<f32>(pair.first.contact.leastRadius, pair.second.contact.leastRadius);
-  const position = body.particles.position;
-  const previous = body.particles.previous;
-  const regionLower = hash.lower;
-  const regionUpper = hash.upper;
-  let margin = cube((pair.gap + pair.searchMargin) / 2);
+/** Adds the box that each particle sweeps, if it touches the region; and then shrinks the region to those boxes. */
+function boxParticles(body: BodyRecord, search: Search): void {
+  const contact = body.contact;
+  const drift = driftOf(body);
+  const regionLower = search.lower;
+  const regionUpper = search.upper;
   let allLower = regionUpper;
   let allUpper = regionLower;
-  const bend = leastBend(pair);
-  let added = hash.count;
-  for (let i: u32 = 0; i < count; i++) {
-    const p = particles[i * stride];
-    let from = previous[p];
-    let to = position[p];
-    let fromUpper = from;
-    let toUpper = to;
-    if (corners > 1) {
-      const q = particles[i * stride + 1];
-      const r = corners > 2 ? particles[i * stride + 2] : q;
-      fromUpper = greater(from, greater(previous[q], previous[r]));
-      toUpper = greater(to, greater(position[q], position[r]));
-      from = lesser(from, lesser(previous[q], previous[r]));
-      to = lesser(to, lesser(position[q], position[r]));
-      if (corners > 3) {
-        from = lesser(from, previous[particles[i * stride + 3]]);
-        fromUpper = greater(fromUpper, previous[particles[i * stride + 3]]);
-      }
-    } else if (pair.kind === ContactKind.particles) {
-      const radius = max<f32>(body.contact.radius[p], body.params.thickness);
-      const uneven = LARGER_RADII * radius - least;
-      margin = cube((radius > uneven ? radius : uneven) + pair.searchMargin / 2);
-    }
-    const lower = sub(add(lesser(to, add(from, drift)), offset), margin);
-    const upper = add(add(greater(toUpper, add(fromUpper, drift)), offset), margin);
+  let added: u32 = 0;
+  for (let i: u32 = 0, count = contact.vertexCount; i < count; i++) {
+    const p = contact.vertices[i];
+    const from = add(body.particles.previous[p], drift);
+    const to = body.particles.position[p];
+    const radius = max<f32>(contact.radius[p], body.params.thickness);
+    const uneven = LARGER_RADII * radius - contact.leastRadius;
+    const margin = cube((radius > uneven ? radius : uneven) + search.margin / 2);
+    const lower = sub(lesser(to, from), margin);
+    const upper = add(greater(to, from), margin);
     if (!boxesOverlap(lower, upper, regionLower, regionUpper)) continue;
-    if (corners === 2 && !isFeatureEdge(position, body.surface.edges[i], bend)) continue;
-    hash.boxes[added].lower = lower;
-    hash.boxes[added].upper = upper;
-    hash.features[added++] = corners === 1 ? p : i;
+    search.boxes[added].lower = lower;
+    search.boxes[added].upper = upper;
+    search.features[added++] = p;
     allLower = lesser(allLower, lower);
     allUpper = greater(allUpper, upper);
   }
-  hash.count = added;
-  hash.lower = greater(regionLower, allLower);
-  hash.upper = lesser(regionUpper, allUpper);
-}
-
-/** Boxes one side of a pair. Returns whether any of its features is in the region. */
-function boxSide(pair: ContactPair, hash: SpatialHash, body: BodyRecord, isFirst: bool): bool {
-  const before = hash.count;
-  if (pair.kind === ContactKind.edgeEdge)
-    boxFeatures(pair, hash, body, changetype<List<u32>>(body.surface.edges), body.surface.edgeCount, 2, 4);
-  else if (pair.kind === ContactKind.particles || isFirst)
-    boxFeatures(pair, hash, body, body.contact.vertices, body.contact.vertexCount, 1, 1);
-  else if (pair.kind === ContactKind.vertexTetrahedron)
-    boxFeatures(pair, hash, body, body.topology.cells, body.topology.cellCount, 4, 4);
-  else boxFeatures(pair, hash, body, body.surface.triangles, body.surface.triangleCount, 3, 3);
-  return hash.count > before;
+  search.count = added;
+  search.lower = greater(regionLower, allLower);
+  search.upper = lesser(regionUpper, allUpper);
 }
 
 /** Returns whether there is room for more. */
-function filter(pair: ContactPair, hash: SpatialHash): bool {
+function filter(pair: ContactPair, search: Search): bool {
   // The last batch of four reads past the end.
-  const needed = pair.count + hash.overlapCount + 4;
-  if (needed > pair.capacity) {
-    pair.capacity = needed + (needed >> 2);
-    pair.candidates = growRows(pair.owner, pair.candidates, pair.capacity);
-    pair.touching = growList(pair.owner, pair.touching, pair.capacity);
-  }
-  if (pair.kind === ContactKind.particles) filterParticles(pair, hash);
-  else if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, hash);
-  else filterSurfaces(pair, hash);
-  return pair.count < MAX_CANDIDATES * hash.count;
+  const needed = pair.count + search.overlapCount + 4;
+  pair.candidates = growRows(pair.owner, pair.candidates, needed);
+  if (pair.kind === ContactKind.particles) filterParticles(pair, search);
+  else if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, search);
+  else filterSurfaces(pair, search);
+  if (pair.count * 4 > MAX_CANDIDATES * search.count) search.crowded = true;
+  return pair.count < MAX_CANDIDATES * search.count;
 }
 
-// @inline
-function mostFeatures(body: BodyRecord): u32 {
-  return max<u32>(
-    max<u32>(body.topology.cellCount, body.surface.triangleCount),
-    max<u32>(body.surface.edgeCount, body.contact.vertexCount),
-  );
+function searchTrees(pair: ContactPair, search: Search): void {
+  const edges = pair.kind === ContactKind.edgeEdge;
+  const isWithin = pair.first === pair.second;
+  const region = changetype<Box>(isWithin ? changetype<usize>(search) : 0);
+  const bend: f32 = edges && !search.isSuperset ? leastBend(pair) : 0;
+  const first = fitTree(pair.first, edges ? Feature.edge : Feature.vertex, region, bend);
+  const kind = edges
+    ? Feature.edge
+    : pair.kind === ContactKind.vertexTriangle
+      ? Feature.triangle
+      : Feature.tetrahedron;
+  const second = isWithin && edges ? first : fitTree(pair.second, kind, region, bend);
+  search.count = first.featureCount + second.featureCount;
+  traverse(pair, search, first, second, filter);
 }
 
-/** Lists the pairs that come within the pair's gap and margin in this substep. */
-export function findCandidates(pair: ContactPair): void {
+/** Lists the pairs that come within the pair's gap and `margin` in this substep. */
+export function findCandidates(pair: ContactPair, margin: f32, isSuperset: bool): void {
   const owner = pair.owner;
-  const first = pair.first;
-  const second = pair.second;
   const contact = owner.contact;
-  if (!contact.hash) {
-    contact.hash = growRows(owner, changetype<Rows<SpatialHash>>(0), 1)[0];
+  if (!contact.search) {
+    contact.search = growRows(owner, changetype<Rows<Search>>(0), 1)[0];
     contact.batch = reserveBatch(owner);
   }
-  const hash = contact.hash;
+  const search = contact.search;
+  search.margin = margin;
+  search.isSuperset = isSuperset;
+  search.crowded = false;
   pair.count = 0;
 
-  const reach = cube(pair.gap + pair.searchMargin + pair.motion);
-  hash.lower = sub(greater(add(first.contact.lower, pair.offset), second.contact.lower), reach);
-  hash.upper = add(lesser(add(first.contact.upper, pair.offset), second.contact.upper), reach);
+  const reach = cube(pair.gap + margin + pair.motion);
+  search.lower = sub(contact.lower, reach);
+  search.upper = add(contact.upper, reach);
   if (pair.scope === ContactScope.otherPieces && owner.topology.pieceCount <= MAX_PIECES_COMPARED) {
-    findWherePiecesMeet(owner, changetype<Box>(hash), reach);
-    if (v128.any_true(f32x4.gt(hash.lower, hash.upper))) return;
+    findWherePiecesMeet(owner, changetype<Box>(search), reach);
+    if (v128.any_true(f32x4.gt(search.lower, search.upper))) return;
   }
 
-  clearHash(owner, hash, mostFeatures(first) + mostFeatures(second));
-  if (!boxSide(pair, hash, first, true)) return;
-  hash.firstCount = hash.count;
-  if ((first !== second || pair.kind === ContactKind.vertexTriangle) && !boxSide(pair, hash, second, false))
-    return;
-  findOverlaps(pair, hash, filter);
-  if (pair.count === 0) return;
-  padCandidates(pair, pair.count);
-  if (pair.kind === ContactKind.particles) return;
-  if (isSolid(first)) updateContactNormals(first);
-  if (isSolid(second)) updateContactNormals(second);
+  if (pair.kind === ContactKind.particles) {
+    clearHash(owner, search, contact.vertexCount);
+    boxParticles(owner, search);
+    if (search.count > 0) findOverlaps(pair, search, filter);
+  } else {
+    searchTrees(pair, search);
+  }
+  if (pair.count > 0) padCandidates(pair, pair.count);
 }

@@ -1,14 +1,21 @@
-/** Resolves one contact between a vertex and a triangle, or between two edges. */
+/** Makes a contact between a vertex and a triangle, or between two edges, from their closest points. */
 import { BodyRecord, isSolid } from '../layout/body';
-import { ContactPair } from '../layout/contact-pair';
+import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
-import { addProduct, cross, dot, length, mul, normalize, scale, splat, sub, vector } from '../math/vector';
-import { List } from '../memory';
+import { addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
 import { particlesOf } from './candidates';
-import { SEPARATION, spanR, spanU, spanV, vectorsOf } from './closest';
-import { correction, distribute, movesOf, targetOf } from './response';
-import { addUnresolved, SEPARATION_SPEED } from './unresolved';
+import { separationOf, spanU, spanV } from './closest';
+import {
+  addUnresolved,
+  CORE,
+  hasRoomForContact,
+  nextContact,
+  separationIn,
+  solveContact,
+  weigh,
+} from './contacts';
+import { takeOverSlip } from './warm-start';
 
 /** Points of one surface keep at most this share of their distance at rest, so the rest shape is free of contact. */
 const REST_SHARE: f32 = 0.5;
@@ -16,34 +23,16 @@ const REST_SHARE: f32 = 0.5;
 const COINCIDENT: f32 = 0.02;
 /** The cosine past which a solid's surface clearly faces a way. */
 const FACING: f32 = 0.3;
-/** The share of the gap that stays open under any load: under half, so that cloth fits between two solids that touch. */
-const CORE: f32 = 0.4;
-/** A contact deeper than this share of the gap is visited again. */
-const DEEP_SHARE: f32 = 0.1;
-
-/** The line from the second feature's point to the first's, in two lists of positions. */
-// @inline
-function separationIn(
-  pair: ContactPair,
-  first: List<v128>,
-  second: List<v128>,
-  row: Candidate,
-  s: f32,
-  t: f32,
-  edges: bool,
-): v128 {
-  const along = addProduct(spanR(pair, first, second, row), spanU(first, second, row, edges), splat(s));
-  return addProduct(along, spanV(second, row), splat(t));
-}
 
 /** The gap that two points keep. The pieces of a solid keep all of it, even where they were once joined. */
 // @inline
-function gapOf(pair: ContactPair, row: Candidate, s: f32, t: f32, edges: bool): f32 {
+function gapOf(pair: ContactPair, contact: Contact, edges: bool): f32 {
+  const row = changetype<Candidate>(contact);
   const body = pair.first;
   if (body !== pair.second) return pair.gap;
   if (isSolid(body) && body.topology.piece[row.a] !== body.topology.piece[row.c]) return pair.gap;
   const limit =
-    REST_SHARE * length(separationIn(pair, body.particles.rest, body.particles.rest, row, s, t, edges));
+    REST_SHARE * length(separationIn(pair, body.particles.rest, body.particles.rest, contact, edges));
   return limit < pair.gap ? limit : pair.gap;
 }
 
@@ -54,12 +43,9 @@ function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128):
   return dot(normal, addProduct(normals[from], sub(normals[to], normals[from]), splat(along)));
 }
 
-/**
- * Pushes the two points at (s, t) apart along `normal`. Each particle moves by its weight over its mass, which keeps
- * momentum.
- */
+/** Adds the contact of the two points at (s, t), and solves it. */
 // @inline
-function push(
+function addContact(
   pair: ContactPair,
   row: Candidate,
   s: f32,
@@ -68,50 +54,35 @@ function push(
   before: f32,
   edges: bool,
 ): void {
-  const first = pair.first;
-  const second = pair.second;
-  const to = separationIn(pair, first.particles.position, second.particles.position, row, s, t, edges);
-  const gap = gapOf(pair, row, s, t, edges);
-  const target = targetOf(pair, gap, before);
-  const depth = target - dot(normal, to);
-  const recovering = target - before > SEPARATION_SPEED * pair.step;
-  if (!(depth > 0 || (recovering && depth > -gap))) return;
-
-  const either = edges ? first : second;
-  const weights = edges ? f32x4(1 - s, s, t - 1, -t) : f32x4(1, -s, s + t - 1, -t);
-  const shares = mul(
-    weights,
-    f32x4(
-      first.particles.inverseMass[row.a],
-      either.particles.inverseMass[row.b],
-      second.particles.inverseMass[row.c],
-      second.particles.inverseMass[row.d],
-    ),
+  const contact = nextContact(pair);
+  contact.particles = particlesOf(row);
+  contact.weights = edges ? f32x4(1 - s, s, t - 1, -t) : f32x4(1, -s, s + t - 1, -t);
+  contact.normal = normal;
+  contact.push = zero();
+  // Pins fix how far apart they are, so the gap fades out towards a place where both sides are pinned.
+  contact.gap = gapOf(pair, contact, edges) * weigh(pair, contact, edges);
+  const from = separationIn(
+    pair,
+    pair.first.particles.previous,
+    pair.second.particles.previous,
+    contact,
+    edges,
   );
-  const moves = movesOf(weights, shares);
-  if (recovering || depth > DEEP_SHARE * gap)
-    addUnresolved(
-      pair,
-      particlesOf(row),
-      weights,
-      moves,
-      normal,
-      min<f32>(CORE * gap, target),
-      recovering && depth > 0,
-    );
-  if (depth <= 0) return;
-  const moved = sub(
-    to,
-    separationIn(pair, first.particles.previous, second.particles.previous, row, s, t, edges),
+  contact.anchor = sub(from, takeOverSlip(pair, contact, edges));
+  const to = separationIn(
+    pair,
+    pair.first.particles.position,
+    pair.second.particles.position,
+    contact,
+    edges,
   );
-  distribute(
-    first.particles.position,
-    either.particles.position,
-    second.particles.position,
-    row,
-    moves,
-    correction(pair, normal, depth, moved),
-  );
+  const isUnresolved = dot(normal, to) < contact.gap && solveContact(pair, contact, to, before, edges);
+  if (!hasRoomForContact(pair)) {
+    pair.contactMargin = -1;
+    return;
+  }
+  if (isUnresolved) addUnresolved(pair, pair.contactCount);
+  pair.contactCount++;
 }
 
 /**
@@ -131,12 +102,7 @@ export function solveSurfaceContact(
   const s = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('s'), lane);
   const t = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('t'), lane);
   let before = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('distance'), lane);
-  const lines = changetype<List<v128>>(vectorsOf(batch, SEPARATION));
-  const line = vector(
-    laneAt(lines.addressOf(0), lane),
-    laneAt(lines.addressOf(1), lane),
-    laneAt(lines.addressOf(2), lane),
-  );
+  const line = separationOf(batch, lane);
   const coincident = before <= COINCIDENT * pair.gap;
   let normal = scale(line, 1 / before);
 
@@ -175,5 +141,5 @@ export function solveSurfaceContact(
     }
     if (isSolid(first) && dot(normal, first.contact.normals[row.a]) > -leastFacing) return;
   }
-  push(pair, row, s, t, normal, before, edges);
+  addContact(pair, row, s, t, normal, before, edges);
 }

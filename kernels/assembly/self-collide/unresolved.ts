@@ -2,44 +2,28 @@
  * One sweep leaves some contacts unresolved: those under an impact, a squeeze or a penetration. They are listed, and
  * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
-import { ContactKind, ContactPair, UnresolvedContact } from '../layout/contact-pair';
+import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
-import { add, addProduct, dot, mul, scale, spread0, spread1, spread2, spread3, sub } from '../math/vector';
-import { growRows, List } from '../memory';
+import {
+  add,
+  addProduct,
+  div,
+  dot,
+  mul,
+  scale,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  sub,
+  zero,
+} from '../math/vector';
+import { List } from '../memory';
+import { SEPARATION_SPEED } from './contacts';
 import { correction, distribute, movesOf } from './response';
 
-/** What is left of the speed of recovery once the substep is over, in m/s. */
-export const SEPARATION_SPEED: f32 = 0.05;
-/** The most unresolved contacts for each particle. It bounds the work when a body is crushed to a point. */
-const MAX_UNRESOLVED: u32 = 8;
 /** A core gap counts as restored at this share of its width. */
 const OPEN: f32 = 0.9;
-
-export function addUnresolved(
-  pair: ContactPair,
-  particles: v128,
-  weights: v128,
-  moves: v128,
-  normal: v128,
-  core: f32,
-  recovered: bool,
-): void {
-  if (pair.unresolvedCount === pair.unresolvedCapacity) {
-    pair.unresolvedCapacity += 16 + (pair.unresolvedCapacity >> 1);
-    pair.unresolved = growRows(pair.owner, pair.unresolved, pair.unresolvedCapacity);
-  }
-  pair.owner.contact.unresolved = true;
-  const contact = pair.unresolved[pair.unresolvedCount];
-  contact.particles = particles;
-  contact.weights = weights;
-  contact.moves = moves;
-  contact.normal = normal;
-  contact.core = core;
-  contact.recovered = recovered;
-  pair.unresolvedCount += u32(
-    pair.unresolvedCount < MAX_UNRESOLVED * (pair.first.particles.count + pair.second.particles.count),
-  );
-}
 
 /** The lanes of a row that belong to the pair's first body. */
 // @inline
@@ -52,7 +36,7 @@ function weightedSum(
   pair: ContactPair,
   first: List<v128>,
   second: List<v128>,
-  contact: UnresolvedContact,
+  contact: Contact,
   weights: v128,
 ): v128 {
   const row = changetype<Candidate>(contact);
@@ -68,7 +52,7 @@ function spread(
   pair: ContactPair,
   first: List<v128>,
   second: List<v128>,
-  contact: UnresolvedContact,
+  contact: Contact,
   moves: v128,
   change: v128,
 ): void {
@@ -84,7 +68,7 @@ function spread(
 
 /** One side's part of the separation along the normal. */
 // @inline
-function heightOf(pair: ContactPair, contact: UnresolvedContact, lanes: v128): f32 {
+function heightOf(pair: ContactPair, contact: Contact, lanes: v128): f32 {
   return dot(
     contact.normal,
     weightedSum(
@@ -98,7 +82,7 @@ function heightOf(pair: ContactPair, contact: UnresolvedContact, lanes: v128): f
 }
 
 /** Opens the core by `depth`, with friction. */
-function restoreCoreGap(pair: ContactPair, contact: UnresolvedContact, moves: v128, depth: f32): void {
+function restoreCoreGap(pair: ContactPair, contact: Contact, moves: v128, depth: f32): void {
   const first = pair.first;
   const second = pair.second;
   const moved = sub(
@@ -120,7 +104,7 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
   let closed = false;
   for (let i = pair.unresolvedCount; i-- > 0;) {
-    const contact = pair.unresolved[i];
+    const contact = pair.contacts[pair.unresolved[i]];
     const line = weightedSum(
       pair,
       pair.first.particles.position,
@@ -141,7 +125,7 @@ export function recordSides(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
   const lanes = firstLanes(pair);
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
-    const contact = pair.unresolved[i];
+    const contact = pair.contacts[pair.unresolved[i]];
     contact.firstHeight = heightOf(pair, contact, lanes);
     contact.secondHeight = heightOf(pair, contact, v128.not(lanes));
   }
@@ -153,7 +137,7 @@ export function transferSupport(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
   const lanes = firstLanes(pair);
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
-    const contact = pair.unresolved[i];
+    const contact = pair.contacts[pair.unresolved[i]];
     const firstHeight = heightOf(pair, contact, lanes);
     const secondHeight = heightOf(pair, contact, v128.not(lanes));
     const firstPushed = contact.firstHeight - firstHeight;
@@ -169,16 +153,27 @@ export function transferSupport(pair: ContactPair): bool {
   return false;
 }
 
+/** A contact's `moves` without added inertia, whose momentum has been accounted for by the time velocities are derived. */
+function trueMovesOf(pair: ContactPair, contact: Contact): v128 {
+  const row = changetype<Candidate>(contact);
+  const first = pair.first.particles.mass;
+  const second = pair.second.particles.mass;
+  const either = pair.kind === ContactKind.edgeEdge ? first : second;
+  const masses = f32x4(first[row.a], either[row.b], second[row.c], second[row.d]);
+  return movesOf(contact.weights, v128.and(div(contact.weights, masses), f32x4.ne(contact.moves, zero())));
+}
+
 /** Takes back the speed that recovery gave, so that overlaps part without flying apart (Müller et al. 2020). */
 export function clampSeparationVelocity(pair: ContactPair): bool {
   const first = pair.first.particles.velocity;
   const second = pair.second.particles.velocity;
   for (let i = pair.unresolvedCount; i-- > 0;) {
-    const contact = pair.unresolved[i];
+    const contact = pair.contacts[pair.unresolved[i]];
     if (!contact.recovered) continue;
     const excess =
       dot(weightedSum(pair, first, second, contact, contact.weights), contact.normal) - SEPARATION_SPEED;
-    if (excess > 0) spread(pair, first, second, contact, contact.moves, scale(contact.normal, -excess));
+    if (excess > 0)
+      spread(pair, first, second, contact, trueMovesOf(pair, contact), scale(contact.normal, -excess));
   }
   return false;
 }

@@ -1,0 +1,149 @@
+/**
+ * Solves a pair's list of linear contacts. Each starts the substep with a share of its last push (warm starting), and its
+ * friction pulls towards the place where it began to stick, so that the error of one sweep does not add up to creep.
+ */
+import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
+import { Candidate } from '../layout/search';
+import {
+  addProduct,
+  div,
+  dot,
+  lane0,
+  lane1,
+  lesser,
+  mul,
+  scale,
+  splat,
+  spread1,
+  spread3,
+  sub,
+  sums,
+  zero,
+} from '../math/vector';
+import { growList, growRows, List } from '../memory';
+import { spanR } from './closest';
+import { distribute, movesOf, targetOf } from './response';
+
+/** The share of the gap that stays open under any load: under half, so that cloth fits between two solids that touch. */
+export const CORE: f32 = 0.4;
+/** What is left of the speed of recovery once the substep is over, in m/s. */
+export const SEPARATION_SPEED: f32 = 0.05;
+/** A contact deeper than this share of the gap is visited again. */
+const DEEP_SHARE: f32 = 0.1;
+/** The most contacts that are kept for each particle. It bounds the memory when a body is crushed to a point. */
+const MAX_CONTACTS: u32 = 8;
+/** A sliding contact trails its anchor by this many times what friction can undo in a substep. */
+const SLACK: f32 = 3;
+
+/** The row after the pair's contacts. */
+// @inline
+export function nextContact(pair: ContactPair): Contact {
+  pair.contacts = growRows(pair.owner, pair.contacts, pair.contactCount + 1);
+  return pair.contacts[pair.contactCount];
+}
+
+// @inline
+export function hasRoomForContact(pair: ContactPair): bool {
+  return pair.contactCount < MAX_CONTACTS * (pair.first.particles.count + pair.second.particles.count);
+}
+
+export function addUnresolved(pair: ContactPair, index: u32): void {
+  pair.unresolved = growList(pair.owner, pair.unresolved, pair.unresolvedCount + 1);
+  pair.unresolved[pair.unresolvedCount++] = index;
+  pair.owner.contact.unresolved = true;
+}
+
+// @inline
+export function bearsLoad(contact: Contact): bool {
+  return v128.any_true(contact.push);
+}
+
+/** The line from the second feature's point to the first's, in two lists of positions. */
+// @inline
+export function separationIn(
+  pair: ContactPair,
+  first: List<v128>,
+  second: List<v128>,
+  contact: Contact,
+  edges: bool,
+): v128 {
+  const row = changetype<Candidate>(contact);
+  const u = edges ? sub(first[row.b], first[row.a]) : sub(second[row.b], second[row.c]);
+  const along = addProduct(spanR(pair, first, second, row), u, spread1(contact.weights));
+  return addProduct(along, sub(second[row.d], second[row.c]), spread3(contact.weights));
+}
+
+/**
+ * Sets `moves` and `gain`: each particle moves by its weight over its mass, which keeps momentum. Returns the weight of
+ * the particles that are not pinned, up to 1.
+ */
+// @inline
+export function weigh(pair: ContactPair, contact: Contact, edges: bool): f32 {
+  const row = changetype<Candidate>(contact);
+  const first = pair.first.particles.inverseMass;
+  const second = pair.second.particles.inverseMass;
+  const inverseMasses = f32x4(first[row.a], (edges ? first : second)[row.b], second[row.c], second[row.d]);
+  const weights = contact.weights;
+  const moves = (contact.moves = movesOf(weights, mul(weights, inverseMasses)));
+  const free = v128.and(f32x4.abs(weights), f32x4.gt(inverseMasses, zero()));
+  const totals = lesser(sums(mul(weights, moves), free, free, free), splat(1));
+  contact.gain = lane0(totals);
+  return lane1(totals);
+}
+
+/** Changes a contact's separation. */
+// @inline
+export function moveApart(pair: ContactPair, contact: Contact, change: v128, edges: bool): void {
+  const first = pair.first.particles.position;
+  const second = pair.second.particles.position;
+  distribute(first, edges ? first : second, second, changetype<Candidate>(contact), contact.moves, change);
+}
+
+/**
+ * Replaces a contact's push. Without any, its separation would be `to`; it began the substep `before` apart. Returns
+ * whether it must be visited again.
+ */
+// @inline
+export function solveContact(pair: ContactPair, contact: Contact, to: v128, before: f32, edges: bool): bool {
+  const normal = contact.normal;
+  const gap = contact.gap;
+  const target = targetOf(pair, gap, before);
+  const depth = target - dot(normal, to);
+  let push = zero();
+  if (depth > 0) {
+    // Coulomb's law allows μ × depth against sliding (Macklin et al. 2014). Past that, the anchor is dragged along.
+    const moved = sub(to, contact.anchor);
+    const slid = sub(moved, scale(normal, dot(moved, normal)));
+    const grip = div(splat(pair.friction * depth), f32x4.sqrt(splat(dot(slid, slid))));
+    push = sub(scale(normal, depth), mul(slid, lesser(splat(1), grip)));
+    contact.anchor = sub(to, mul(slid, lesser(splat(1), scale(grip, SLACK))));
+  }
+  moveApart(pair, contact, sub(push, contact.push), edges);
+  contact.push = push;
+  const recovering = target - before > SEPARATION_SPEED * pair.step;
+  if (!(recovering ? depth > -gap : depth > DEEP_SHARE * gap)) return false;
+  contact.core = min<f32>(CORE * gap, target);
+  contact.recovered = u32(recovering && depth > 0);
+  return true;
+}
+
+// @inline
+function solveAll(pair: ContactPair, edges: bool): void {
+  const first = pair.first.particles;
+  const second = pair.second.particles;
+  for (let i: u32 = 0, count = pair.contactCount; i < count; i++) {
+    const contact = pair.contacts[i];
+    const pushed = separationIn(pair, first.position, second.position, contact, edges);
+    const to = sub(pushed, scale(contact.push, contact.gain));
+    const isLoaded = bearsLoad(contact);
+    if (!isLoaded && !(dot(contact.normal, to) < contact.gap)) continue;
+    const from = separationIn(pair, first.previous, second.previous, contact, edges);
+    if (!isLoaded) contact.anchor = from;
+    if (solveContact(pair, contact, to, dot(contact.normal, from), edges)) addUnresolved(pair, i);
+  }
+}
+
+export function solveContacts(pair: ContactPair): void {
+  if (pair.kind === ContactKind.edgeEdge) solveAll(pair, true);
+  else solveAll(pair, false);
+}

@@ -1,0 +1,164 @@
+/**
+ * A bounding volume hierarchy over one kind of a body's features, four children to a node. Its shape comes from the rest
+ * positions, and only its boxes follow the body. So a search always reports in the same order.
+ */
+import { BodyRecord } from '../layout/body';
+import { Box, Feature, LEAF, Tree, TreeNode } from '../layout/search';
+import { boxesOverlap } from '../math/box';
+import { laneAt, xs, ys, zs } from '../math/lanes';
+import { add, greater, lane0, lane1, lane2, lesser, mix, splat, sub, zero } from '../math/vector';
+import { growList, growRows, List, NONE, skip } from '../memory';
+import { bendOf, isFeatureEdge, updateBends } from './bends';
+
+/** Reorders `count` features so that the first `cut` lie lowest along their longest axis (Hoare's selection). */
+function split(features: List<u32>, count: u32, cut: u32, centers: List<v128>): void {
+  if (cut >= count) return;
+  let lower = centers[features[0]];
+  let upper = lower;
+  for (let i: u32 = 1; i < count; i++) {
+    lower = lesser(lower, centers[features[i]]);
+    upper = greater(upper, centers[features[i]]);
+  }
+  const size = sub(upper, lower);
+  const axis: u32 =
+    lane0(size) >= max<f32>(lane1(size), lane2(size)) ? 0 : lane1(size) >= lane2(size) ? 1 : 2;
+  for (let left: i32 = 0, right: i32 = count - 1; left < right;) {
+    const pivot = laneAt(centers.addressOf(features[cut]), axis);
+    let i = left;
+    let j = right;
+    while (i <= j) {
+      while (laneAt(centers.addressOf(features[i]), axis) < pivot) i++;
+      while (laneAt(centers.addressOf(features[j]), axis) > pivot) j--;
+      if (i > j) break;
+      const feature = features[i];
+      features[i++] = features[j];
+      features[j--] = feature;
+    }
+    if (j < i32(cut)) left = i;
+    if (i > i32(cut)) right = j;
+  }
+}
+
+/** Adds the nodes over some features, parents first, and returns the top one's index. The lowest nodes are kept full. */
+function addNodes(tree: Tree, features: List<u32>, count: u32, centers: List<v128>): u32 {
+  const index = tree.nodeCount++;
+  const share: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
+  if (share > 1) split(features, count, 2 * share, centers);
+  for (let k: u32 = 0; k < 4; k++) {
+    const start = k * share;
+    let child = NONE;
+    if (start < count && share === 1) {
+      child = LEAF | features[start];
+    } else if (start < count) {
+      if ((k & 1) === 0) split(skip(features, start), min<u32>(2 * share, count - start), share, centers);
+      child = addNodes(tree, skip(features, start), min<u32>(share, count - start), centers);
+    }
+    childrenOf(tree.nodes[index])[k] = child;
+  }
+  return index;
+}
+
+// @inline
+export function childrenOf(node: TreeNode): List<u32> {
+  return changetype<List<u32>>(changetype<usize>(node) + offsetof<TreeNode>('children'));
+}
+
+function build(body: BodyRecord, tree: Tree, kind: Feature): void {
+  const contact = body.contact;
+  let count = contact.vertexCount;
+  tree.particles = contact.vertices;
+  tree.corners = tree.stride = kind + 1;
+  if (kind === Feature.edge) {
+    count = body.surface.edgeCount;
+    tree.particles = changetype<List<u32>>(body.surface.edges);
+    tree.stride = 4;
+  } else if (kind === Feature.triangle) {
+    count = body.surface.triangleCount;
+    tree.particles = body.surface.triangles;
+  } else if (kind === Feature.tetrahedron) {
+    count = body.topology.cellCount;
+    tree.particles = body.topology.cells;
+  }
+  const features = (contact.places = growList(body, contact.places, count));
+  const centers = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, count)));
+  for (let i: u32 = 0; i < count; i++) {
+    features[i] = i;
+    centers[i] = zero();
+    for (let k: u32 = 0; k < tree.corners; k++)
+      centers[i] = add(centers[i], body.particles.rest[tree.particles[i * tree.stride + k]]);
+  }
+  tree.nodes = growRows(body, tree.nodes, count / 2 + 2);
+  tree.nodeCount = 0;
+  tree.featureCount = count;
+  tree.revision = contact.revision;
+  addNodes(tree, features, count, centers);
+}
+
+/** Seen from a frame that moves by this much in the substep, what a body does as a whole sweeps nothing. */
+// @inline
+export function driftOf(body: BodyRecord): v128 {
+  return mix(body.contact.leastMove, body.contact.mostMove, 0.5);
+}
+
+/** Gives each feature the box that it sweeps; or none, if it is outside `region` or an edge that bends less than `bend`. */
+function refit(body: BodyRecord, tree: Tree, region: Box, bend: f32): void {
+  const drift = driftOf(body);
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const corners = tree.corners;
+  const boxes = (body.contact.childBoxes = growRows(body, body.contact.childBoxes, 4));
+  for (let i = tree.nodeCount; i-- > 0;) {
+    const node = tree.nodes[i];
+    for (let k: u32 = 0; k < 4; k++) {
+      const child = childrenOf(node)[k];
+      let lower = splat(f32.MAX_VALUE);
+      let upper = splat(-f32.MAX_VALUE);
+      if (child < LEAF) {
+        lower = tree.nodes[child].lower;
+        upper = tree.nodes[child].upper;
+      } else if (child !== NONE) {
+        const particles = skip(tree.particles, (child - LEAF) * tree.stride);
+        for (let c: u32 = 0; c < corners; c++) {
+          const from = add(previous[particles[c]], drift);
+          const to = position[particles[c]];
+          lower = lesser(lower, lesser(from, to));
+          upper = greater(upper, greater(from, to));
+        }
+        if (
+          (region && !boxesOverlap(lower, upper, region.lower, region.upper)) ||
+          (bend > 0 &&
+            !(region
+              ? isFeatureEdge(body, particles[0], particles[1], bend)
+              : bendOf(body, body.surface.edges[child - LEAF]) > bend))
+        ) {
+          lower = splat(f32.MAX_VALUE);
+          upper = splat(-f32.MAX_VALUE);
+        }
+      }
+      boxes[k].lower = lower;
+      boxes[k].upper = upper;
+    }
+    node.lower = lesser(lesser(boxes[0].lower, boxes[1].lower), lesser(boxes[2].lower, boxes[3].lower));
+    node.upper = greater(greater(boxes[0].upper, boxes[1].upper), greater(boxes[2].upper, boxes[3].upper));
+    node.lowerX = xs(boxes[0].lower, boxes[1].lower, boxes[2].lower, boxes[3].lower);
+    node.lowerY = ys(boxes[0].lower, boxes[1].lower, boxes[2].lower, boxes[3].lower);
+    node.lowerZ = zs(boxes[0].lower, boxes[1].lower, boxes[2].lower, boxes[3].lower);
+    node.upperX = xs(boxes[0].upper, boxes[1].upper, boxes[2].upper, boxes[3].upper);
+    node.upperY = ys(boxes[0].upper, boxes[1].upper, boxes[2].upper, boxes[3].upper);
+    node.upperZ = zs(boxes[0].upper, boxes[1].upper, boxes[2].upper, boxes[3].upper);
+  }
+}
+
+/** A body's tree, fitted to this substep. Its neighbours share one fit. Only a search within the body has a `region`. */
+export function fitTree(body: BodyRecord, kind: Feature, region: Box, bend: f32): Tree {
+  const contact = body.contact;
+  contact.trees = growRows(body, contact.trees, Feature.tetrahedron + 1);
+  const tree = contact.trees[kind];
+  if (tree.revision !== contact.revision) build(body, tree, kind);
+  const bit: u32 = 1 << kind;
+  if (!region && contact.fittedTrees & bit && tree.bend === bend) return tree;
+  if (region && bend > 0) updateBends(body);
+  refit(body, tree, region, (tree.bend = bend));
+  contact.fittedTrees = region ? contact.fittedTrees & ~bit : contact.fittedTrees | bit;
+  return tree;
+}

@@ -1,0 +1,102 @@
+/** Carries a contact's push and friction anchor from one substep, one list and one tick to the next. */
+import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
+import { Candidate } from '../layout/search';
+import { dot, scale, sub, zero } from '../math/vector';
+import { growList } from '../memory';
+import { bearsLoad, moveApart, separationIn, weigh } from './contacts';
+
+/**
+ * The share of its last push that a contact starts with. Contact corrects positions, so a push that lasts is an integral
+ * term, and with more than half of it a heavy body on a light one oscillates.
+ */
+const WARM_SHARE: f32 = 0.5;
+/** A push longer than this share of the gap is from an impact, which will not come again. */
+const IMPACT_SHARE: f32 = 0.5;
+/** A push or an anchor longer than this, in m, is from a body that has blown up. */
+const LONGEST: f32 = 1e3;
+
+/** Whether a contact is part of the state between ticks. */
+export function isRemembered(contact: Contact): bool {
+  return (
+    bearsLoad(contact) &&
+    dot(contact.push, contact.push) + dot(contact.anchor, contact.anchor) < LONGEST * LONGEST
+  );
+}
+
+/** Starts a tick with the contacts that bore a load at the end of the last. The particles may have changed since. */
+export function resumeContacts(pair: ContactPair): void {
+  const edges = pair.kind === ContactKind.edgeEdge;
+  const firstCount = pair.first.particles.count;
+  const secondCount = pair.second.particles.count;
+  const counts = i32x4(firstCount, edges ? firstCount : secondCount, secondCount, secondCount);
+  // A push is a force times h².
+  const ratio = min<f32>(2, pair.owner.params.step / pair.step);
+  for (let i: u32 = 0; i < pair.contactCount; i++) {
+    const contact = pair.contacts[i];
+    const lasts = isRemembered(contact) && i32x4.all_true(i32x4.lt_u(contact.particles, counts));
+    contact.push = lasts ? scale(contact.push, ratio * ratio) : zero();
+  }
+}
+
+export function warmStart(pair: ContactPair, isFirst: bool): void {
+  const impact = IMPACT_SHARE * (pair.first.params.thickness + pair.second.params.thickness);
+  const edges = pair.kind === ContactKind.edgeEdge;
+  const isMeasuring = pair.first.inertia.measuring || pair.second.inertia.measuring;
+  for (let i: u32 = 0, count = pair.contactCount; i < count; i++) {
+    const contact = pair.contacts[i];
+    // Masses change between ticks, and while added inertia is measuring.
+    if (isFirst ? bearsLoad(contact) : isMeasuring) weigh(pair, contact, edges);
+    if (!bearsLoad(contact)) continue;
+    if (dot(contact.push, contact.push) > impact * impact) {
+      contact.push = zero();
+      continue;
+    }
+    moveApart(pair, contact, (contact.push = scale(contact.push, WARM_SHARE)), edges);
+  }
+}
+
+/** Empties the pair's list, and keeps what bore a load in `oldContacts`, by first particle. Returns how many rows that has. */
+export function indexOldContacts(pair: ContactPair): u32 {
+  const count = pair.contactCount;
+  const old = pair.contacts;
+  pair.contacts = pair.oldContacts;
+  pair.oldContacts = old;
+  pair.contactCount = 0;
+  const owner = pair.owner;
+  const heads = (owner.contact.heads = growList(owner, owner.contact.heads, pair.first.particles.count));
+  for (let i: u32 = 0; i < count; i++) {
+    if (!bearsLoad(old[i])) {
+      old[i].particles = zero();
+      continue;
+    }
+    const a = changetype<Candidate>(old[i]).a;
+    old[i].link = heads[a];
+    heads[a] = i + 1;
+  }
+  return count;
+}
+
+/** Takes back the warm start of the old contact with the same particles, and returns how far that is from its anchor. */
+// @inline
+export function takeOverSlip(pair: ContactPair, contact: Contact, edges: bool): v128 {
+  let link = pair.owner.contact.heads[changetype<Candidate>(contact).a];
+  while (link !== 0 && v128.any_true(v128.xor(pair.oldContacts[link - 1].particles, contact.particles)))
+    link = pair.oldContacts[link - 1].link;
+  if (link === 0) return zero();
+  const old = pair.oldContacts[link - 1];
+  moveApart(pair, old, f32x4.neg(old.push), edges);
+  old.push = zero();
+  return sub(
+    separationIn(pair, pair.first.particles.previous, pair.second.particles.previous, old, edges),
+    old.anchor,
+  );
+}
+
+/** Takes back the warm start of the old contacts that have ended. */
+export function dropOldContacts(pair: ContactPair, count: u32): void {
+  for (let i: u32 = 0; i < count; i++) {
+    const old = pair.oldContacts[i];
+    pair.owner.contact.heads[changetype<Candidate>(old).a] = 0;
+    if (bearsLoad(old)) moveApart(pair, old, f32x4.neg(old.push), pair.kind === ContactKind.edgeEdge);
+  }
+}

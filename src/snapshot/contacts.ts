@@ -1,0 +1,57 @@
+/** Stores, checks and restores the contacts that a body remembers: see kernels/assembly/self-collide/saving.ts. */
+import { ABSURD, CONTACT_KEYS, CONTACT_VALUES } from '../../components/enums.js';
+import type { BodyState } from '../../systems/runtime/records.js';
+import type { State } from '../../systems/runtime/state.js';
+import { requireValid } from './container.js';
+import type { Lists } from './container.js';
+import { checkRange, listOf } from './lists.js';
+
+export interface SavedContacts {
+  keys: Uint32Array;
+  values: Float32Array;
+}
+
+/** Views of the heap. */
+function packedOf({ heap }: State, { record }: BodyState, count: number): SavedContacts {
+  const start = record.contact.packed >>> 2;
+  const middle = start + CONTACT_KEYS * count;
+  return {
+    keys: heap.u32.subarray(start, middle),
+    values: heap.f32.subarray(middle, middle + CONTACT_VALUES * count),
+  };
+}
+
+/** It may grow the heap, so it comes before a snapshot's first view. */
+export function packContacts({ kernels }: State, { record }: BodyState): void {
+  record.contact.packedCount = kernels.packContacts(record.address);
+}
+
+export function storeContacts(lists: Lists, state: State, body: BodyState): void {
+  const { keys, values } = packedOf(state, body, body.record.contact.packedCount);
+  if (keys.length > 0) lists.set('contacts.keys', keys).set('contacts.values', values);
+}
+
+/** A contact whose bodies or particles do not exist is dropped in the next tick, as it would be without a snapshot. */
+export function readContacts(lists: Lists): SavedContacts | undefined {
+  if (!lists.has('contacts.keys')) return undefined;
+  const keys = listOf(lists, 'contacts.keys', Uint32Array);
+  requireValid(keys.length % CONTACT_KEYS === 0, 'contacts.keys has the wrong length');
+  const values = listOf(
+    lists,
+    'contacts.values',
+    Float32Array,
+    (keys.length / CONTACT_KEYS) * CONTACT_VALUES,
+  );
+  return { keys, values: checkRange(values, 'contacts.values', -ABSURD, ABSURD) };
+}
+
+export function restoreContacts(state: State, body: BodyState, saved: SavedContacts | undefined): void {
+  body.record.contact.pairCount = 0;
+  if (!saved) return;
+  const count = saved.keys.length / CONTACT_KEYS;
+  state.kernels.reservePackedContacts(body.record.address, count);
+  const { keys, values } = packedOf(state, body, count);
+  keys.set(saved.keys);
+  values.set(saved.values);
+  state.kernels.unpackContacts(body.record.address, count);
+}
