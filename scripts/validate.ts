@@ -22,7 +22,7 @@ function cell(entry: Case, substeps: number): string {
       : '';
   const text = figure(value) + error;
   if (passes(entry, value)) return text;
-  if (substeps === entry.substeps) process.exitCode = 1;
+  process.exitCode = 1;
   return `**${text}**`;
 }
 

@@ -8,8 +8,9 @@ export interface Case {
   name: string;
   /** The right answer, or the published band. */
   right: number | readonly [number, number];
-  /** The higher substep count, and the error allowed there as a share of the right answer. */
+  /** A higher substep count, which shows what the solver converges to. */
   substeps: number;
+  /** The error allowed, as a share of the right answer. */
   tolerance: number;
   measure(substeps: number): number;
 }

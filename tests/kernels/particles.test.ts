@@ -1,7 +1,7 @@
 import { query } from 'bitecs';
 import { expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
-import { at, largestGap, level, PLAIN, weightless } from '../support/sheets.js';
+import { at, largestGap, level, PLAIN, triangular, weightless } from '../support/sheets.js';
 import { add, cross, dot, jiggled, massesOf, noise, norm, points, sub, times, unit } from './scalar.js';
 
 const H = 1 / 60;
@@ -37,35 +37,27 @@ test('integration matches the scalar formula, with gravity, damping and a force'
   ).toBeLessThan(1e-6);
 });
 
-test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled triangles, shared among their corners', () => {
+test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled quads, shared among their corners', () => {
   const simulation = createSimulation({ substeps: 1, gravity: [0, 0, 0], airDensity: 1.1 });
   const body = simulation.addCloth({
     mesh: level(4),
     fabric: { ...LOOSE, density: 5, drag: 1.3, skinDrag: 0.2 },
   });
   const wind = simulation.addWind({ velocity: [2, 5, -3], turbulence: 0.4 });
-  const rest = points(body.positions());
   body.setPositions(jiggled(body.positions(), 0.1, noise(3)));
   const x = points(body.positions());
   const air = x.map((point) => Object.values(wind.velocityAt(point as any)));
   const forces = x.map(() => [0, 0, 0]);
-  for (const corners of trianglesOf(body)) {
-    const isSquare = (k) =>
-      Math.abs(
-        dot(
-          sub(rest[corners[(k + 1) % 3]], rest[corners[k]]),
-          sub(rest[corners[(k + 2) % 3]], rest[corners[k]]),
-        ),
-      ) < 1e-6;
-    const shares = [0, 1, 2].map((k) => (isSquare(k) ? 0.5 : 0.25));
-    const flow = corners.map((p, k) => times(air[p], shares[k])).reduce(add);
-    const across = cross(sub(x[corners[1]], x[corners[0]]), sub(x[corners[2]], x[corners[0]]));
+  for (const first of [0, 1, 2, 4, 5, 6, 8, 9, 10]) {
+    const corners = [first, first + 1, first + 5, first + 4];
+    const flow = times(corners.map((p) => air[p]).reduce(add), 1 / 4);
+    const across = cross(sub(x[corners[2]], x[corners[0]]), sub(x[corners[3]], x[corners[1]]));
     const normal = times(unit(across), dot(flow, unit(across)));
     const force = times(
       add(times(normal, 1.3), times(sub(flow, normal), 0.2)),
       0.5 * 1.1 * (norm(across) / 2) * norm(flow),
     );
-    corners.forEach((p, k) => (forces[p] = add(forces[p], times(force, shares[k]))));
+    for (const p of corners) forces[p] = add(forces[p], times(force, 1 / 4));
   }
   const expected = massesOf(simulation, body).flatMap((mass, p) => times(forces[p], H / mass));
   simulation.step();
@@ -75,7 +67,7 @@ test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled triangles
 
 test('a hard tether brings each particle back to its straight rest distance from the pin', () => {
   const simulation = weightless({ substeps: 1 });
-  const body = simulation.addCloth({ mesh: level(9), pins: [0], fabric: { ...PLAIN, structural: Infinity } });
+  const body = simulation.addCloth({ mesh: triangular(9), pins: [0], fabric: { ...PLAIN, structural: Infinity } });
   const rest = body.positions();
   // Blown up evenly about the pin, the sheet is put back exactly by its tethers, which leaves the springs nothing to do.
   body.setPositions(rest.map((part) => 1.5 * part));
@@ -86,7 +78,7 @@ test('a hard tether brings each particle back to its straight rest distance from
 test('a particle between two pins is held within its rest distance of each', () => {
   const simulation = weightless({ substeps: 1 });
   const fabric = { ...PLAIN, structural: Infinity };
-  const body = simulation.addCloth({ mesh: level(9), pins: [0, 8], fabric });
+  const body = simulation.addCloth({ mesh: triangular(9), pins: [0, 8], fabric });
   const rest = body.positions();
   simulation.step();
   expect(largestGap(body.positions(), rest)).toBeLessThan(1e-6);

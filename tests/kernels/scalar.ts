@@ -49,6 +49,16 @@ export function project(x, masses, particles, constraint, compliance, multiplier
   return multiplier + change;
 }
 
+/** Solves A x = b by Gauss-Jordan elimination. `entry(i, j)` gives A. */
+export function solveDense(entry, right) {
+  const rows = right.map((value, i) => [...right.map((_, j) => entry(i, j)), value]);
+  rows.forEach((_, i) => {
+    rows[i] = times(rows[i], 1 / rows[i][i]);
+    rows.forEach((row, j) => j !== i && (rows[j] = sub(row, times(rows[i], row[i]))));
+  });
+  return rows.map((row) => row.at(-1));
+}
+
 /** Each particle's mass, through the public components. */
 export function massesOf(simulation, body) {
   const { Particle } = simulation.components;

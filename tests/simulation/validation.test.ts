@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { validationCases } from '../../scenes/validation/index.js';
 import { passes } from '../../scenes/validation/rig.js';
+import { createSimulation } from '../../src/index.js';
+
+const { substeps } = createSimulation().settings;
 
 test.each(validationCases.map((entry) => [entry.name, entry] as const))(
-  '%s is right at its higher substep count',
+  '%s is right at default settings',
   (_, entry) => {
-    const value = entry.measure(entry.substeps);
+    const value = entry.measure(substeps);
     expect(passes(entry, value), `got ${value}, wanted ${entry.right}`).toBe(true);
   },
 );
