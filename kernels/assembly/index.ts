@@ -38,6 +38,7 @@ export { measure, saveFiniteStart } from './finalize/measure';
 export { shiftParticles } from './finalize/origin';
 export { hasForce, isStill } from './finalize/sleep';
 
+export { dampRecoil } from './heuristics/recoil';
 export { updateYield } from './heuristics/yielding';
 
 export { checksumBlocks } from './queries/checksum';

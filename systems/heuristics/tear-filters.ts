@@ -3,6 +3,11 @@ import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
+/** Makes up for the internal damping that force springs lack. */
+export function dampRecoil({ kernels }: State, { record }: BodyState): void {
+  if (record.topology.torn && record.params.forceSprings) kernels.dampRecoil(record.address);
+}
+
 /**
  * Makes up for the cost of cooking: the tick of a tear cooks the surface again, and the next tick the batches. Torn
  * cloth tears further only in every other tick, so that no tick pays for both.

@@ -34,11 +34,11 @@ function sag(n, fabric, def = {}, cloth = {}) {
   return -mean(along(body.positions(), 1));
 }
 
-test('a 64 × 64 sheet hung by two corners has under 1.5% mean strain, and comes to rest', () => {
+test('a 64 × 64 sheet hung by two corners has under 0.2% mean strain, and comes to rest', () => {
   const simulation = createSimulation();
   const body = simulation.addCloth({ mesh: level(64), pins: [0, 63] });
-  steps(simulation, 900);
-  expect(meanStrain(body)).toBeLessThan(0.015);
+  steps(simulation, 1200);
+  expect(meanStrain(body)).toBeLessThan(0.002);
   expect(fastest(body)).toBeLessThan(0.02);
   expect(lowest(body)).toBeLessThan(-0.98);
 });

@@ -16,7 +16,7 @@ function loneThreads(simulation, fabric) {
   const body = simulation.addCloth({ mesh: sheet(), fabric: { ...PLAIN, ...fabric } });
   const { Spring } = simulation.components;
   for (const spring of [...query(simulation.elements, [Spring])])
-    if (Math.abs(Spring.a[spring] - Spring.b[spring]) !== 1) removeEntity(simulation.elements, spring);
+    if (Math.abs(Spring.ends[2 * spring] - Spring.ends[2 * spring + 1]) !== 1) removeEntity(simulation.elements, spring);
   return body;
 }
 

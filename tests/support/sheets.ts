@@ -10,16 +10,15 @@ export const level = (n, origin = [0, 0, 0]) =>
   grid({ origin, u: [1, 0, 0], v: [0, 0, 1], points: [n, n] } as any);
 /** An upright metre square that hangs down from the x axis. */
 export const upright = (n) => grid({ u: [1, 0, 0], v: [0, -1, 0], points: [n, n] });
-/** A level sheet of nearly equilateral triangles, which makes no weave. Its first row runs from the origin to x = 1. */
+/** A level rhombus of equilateral triangles, which makes no weave. Its first row runs from the origin to x = 1. */
 export function triangular(n) {
   const positions = [];
   const indices = [];
   for (let p = 0; p < n * n; p++) {
     const [column, row] = [p % n, Math.floor(p / n)];
-    positions.push((column + (row % 2) / 2) / (n - 1), 0, (0.866 * row) / (n - 1));
+    positions.push((column + row / 2) / (n - 1), 0, (0.866 * row) / (n - 1));
     if (column === n - 1 || row === n - 1) continue;
-    if (row % 2) indices.push(p, p + n, p + n + 1, p, p + n + 1, p + 1);
-    else indices.push(p, p + n, p + 1, p + 1, p + n, p + n + 1);
+    indices.push(p, p + n, p + 1, p + 1, p + n, p + n + 1);
   }
   return { positions, indices };
 }

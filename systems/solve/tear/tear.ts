@@ -1,6 +1,6 @@
 /** Tears the bodies that this tick has stretched too far. */
 import { has, Has } from '../../../components/tags.js';
-import { isTearPaused } from '../../heuristics/tear-filters.js';
+import { dampRecoil, isTearPaused } from '../../heuristics/tear-filters.js';
 import { refresh } from '../../prepare/cook.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -18,6 +18,7 @@ export function tearBodies(state: State): void {
   for (const body of state.entities.query(TEARABLE_BODIES)) {
     if (!body.island) continue;
     refresh(state, body);
+    dampRecoil(state, body);
     if (has(body, Has.Rope)) tearRope(state, body);
     else if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
   }
