@@ -34,12 +34,12 @@ function sag(n, fabric, def = {}, cloth = {}) {
   return -mean(along(body.positions(), 1));
 }
 
-test('a 64 × 64 sheet hung by two corners has under 0.2% mean strain, and comes to rest', () => {
+test.each([24, 40, 64])('a sheet of %i² points hung by two corners hardly stretches, and falls asleep', (n) => {
   const simulation = createSimulation();
-  const body = simulation.addCloth({ mesh: level(64), pins: [0, 63] });
-  steps(simulation, 1200);
+  const body = simulation.addCloth({ mesh: level(n), pins: [0, n - 1] });
+  steps(simulation, 1500);
   expect(meanStrain(body)).toBeLessThan(0.002);
-  expect(fastest(body)).toBeLessThan(0.02);
+  expect(body.asleep).toBe(true);
   expect(lowest(body)).toBeLessThan(-0.98);
 });
 

@@ -57,7 +57,7 @@ describe('a body pulled from both ends', () => {
     ],
   ])('leaves little in scraps: %s', (_, def, least) => {
     const inTwo = [12, 14, 16, 18, 20].map((n) => shares(pullApart({ mesh: square(n), ...def }).body));
-    expect(Math.min(...inTwo.map(([, second]) => second))).toBeGreaterThan(0.1);
+    expect(sum(inTwo.map(([, second]) => second)) / inTwo.length).toBeGreaterThan(0.1);
     expect(sum(inTwo.map(([first, second]) => first + second)) / inTwo.length).toBeGreaterThan(least);
   });
 

@@ -13,6 +13,13 @@ import { findThreads, Threads } from './threads';
 /** In m. A lane past the end of its chain has this rest length, so that it is never in tension. */
 const NO_LENGTH: f32 = 1e4;
 
+/**
+ * See `ChainBatch.pushShare`. In sheared cloth one diagonal of each cell pushes while the other pulls. They are solved
+ * one after the other, and at twice this share that keeps the wrinkles fluttering.
+ */
+const SHEAR_PUSH_SHARE: f32 = 0.05;
+const THREAD_PUSH_SHARE: f32 = 0.5;
+
 /** The most triangles that meet at a point of a grid. */
 const GRID_FAN: u32 = 8;
 
@@ -141,6 +148,7 @@ export function cookChains(body: BodyRecord): void {
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];
     batch.first = chains.rows[first];
+    batch.pushShare = i < chains.firstStructural ? SHEAR_PUSH_SHARE : THREAD_PUSH_SHARE;
     first += batch.links + 1;
     longest = max(longest, batch.links);
     for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))

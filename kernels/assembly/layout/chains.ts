@@ -24,6 +24,8 @@ export class ChainBatch {
   first: ChainRow;
   /** The links of the longest. */
   links: u32;
+  /** The share of its `limit` with which a link can push. Real cloth buckles between the particles before that. */
+  pushShare: f32;
   /** Whether any tension is so high that part of it must be applied implicitly. */
   loaded: bool;
 }

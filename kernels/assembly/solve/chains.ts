@@ -23,8 +23,6 @@ import { collectTravel } from './added-inertia';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
 import { EXPLICIT_SHARE, isLoaded } from './chain-limits';
 
-/** The share of its `limit` with which a link can push. A real thread buckles between the particles before that. */
-const COMPRESSION_SHARE: f32 = 0.5;
 /** How often a batch is solved again with a better tension, as when a slack thread snaps taut. */
 const MAX_TRIES = 8;
 
@@ -165,7 +163,7 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 /** Moves the particles, and keeps each link's state. With `again`, the tension adds to that of an earlier iteration. */
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
-  const pushing = hoist(body, splat(-COMPRESSION_SHARE));
+  const pushing = hoist(body, splat(-batch.pushShare));
   const explicit = hoist(body, splat(EXPLICIT_SHARE));
   const measuring = body.inertia.measuring && !again;
   let row = batch.first;
