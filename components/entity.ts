@@ -1,4 +1,4 @@
-/** The identity of an entity of `simulation.world`: a body, collider, anchor or wind zone. */
+/** The identity of an entity of `simulation.world`: a body, collider, anchor, wind zone or attachment. */
 import type { Kind } from './registry.js';
 
 export interface EntityRecord {

@@ -1,5 +1,6 @@
 /** Lists the components of `simulation.world`, and which of them each kind of entity has. */
 import { Anchor } from './anchor.js';
+import { Attachment } from './attachment.js';
 import { Body } from './body.js';
 import { Collider } from './collider.js';
 import { Filter } from './filter.js';
@@ -9,7 +10,7 @@ import { Transform } from './transform.js';
 import { WindZone } from './wind-zone.js';
 
 /** Snapshots store them in this order. */
-export const COMPONENTS = { Transform, Filter, Body, Material, Anchor, Collider, WindZone };
+export const COMPONENTS = { Transform, Filter, Body, Material, Anchor, Collider, WindZone, Attachment };
 export type ComponentName = keyof typeof COMPONENTS;
 
 /** The component that names the kind is added last, so that its observers find the others in place. */
@@ -18,6 +19,7 @@ export const KINDS = {
   anchor: ['Transform', 'Anchor'],
   collider: ['Transform', 'Filter', 'Anchor', 'Collider'],
   wind: ['WindZone'],
+  attachment: ['Attachment'],
 } as const satisfies Record<string, readonly ComponentName[]>;
 export type Kind = keyof typeof KINDS;
 /** Snapshots store a kind as its index here, so a new one goes at the end. */

@@ -42,7 +42,7 @@ export interface Placement {
   pins: Uint32Array;
 }
 
-/** A pin that follows an anchor. */
+/** A pin that follows an anchor. On a dynamic collider it pulls back, and so its particle is not flagged as `pinned`. */
 export interface AttachedPin {
   readonly anchor: EntityRecord;
   /** In the anchor's frame, in m. */

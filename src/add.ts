@@ -8,9 +8,11 @@ import { addBody, buildElements } from '../systems/bodies/build.js';
 import { addColliderEntity } from '../systems/collide/colliders.js';
 import { addAnchorEntity, teleportAnchor } from '../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../systems/runtime/host-world.js';
-import { BODIES, COLLIDERS, PLAIN_ANCHORS, WIND_ZONES } from '../systems/runtime/queries.js';
+import { ATTACHMENTS, BODIES, COLLIDERS, PLAIN_ANCHORS, WIND_ZONES } from '../systems/runtime/queries.js';
 import type { State } from '../systems/runtime/state.js';
+import { addAttachmentEntity } from '../systems/solve/joints/attachments.js';
 import { addWindZone } from '../systems/wind/zones.js';
+import { readAttachmentDef, writeAttachmentEnds, writeAttachmentSettings } from './definitions/attachment.js';
 import {
   clothDef,
   defaultBodySettings,
@@ -26,6 +28,7 @@ import { BillowError } from './errors.js';
 import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from './geometry/check-mesh.js';
 import { restMeshFor } from './geometry/rest/shared.js';
 import { AnchorHandle } from './handles/anchor.js';
+import { AttachmentHandle } from './handles/attachment.js';
 import { BodyHandle } from './handles/body.js';
 import { ColliderHandle } from './handles/collider.js';
 import { checkIdle } from './handles/handle.js';
@@ -137,5 +140,21 @@ export function addWindOf(state: State, def: unknown): WindHandle {
     const wind = addWindZone(state);
     writeWindChanges(state, wind, merge(DEFAULT_WIND, changes));
     return new WindHandle(state, wind, 'wind');
+  });
+}
+
+export function addAttachmentOf(state: State, def: unknown): AttachmentHandle {
+  checkLimit(
+    'attachments',
+    state.entities.query(ATTACHMENTS).length + 1,
+    'attach',
+    'the number of attachments',
+  );
+  const { ends, settings } = readAttachmentDef(state, def);
+  return deferNotifications(state, () => {
+    const attachment = addAttachmentEntity(state);
+    writeAttachmentEnds(state.tables, attachment.slot, ends);
+    writeAttachmentSettings(state.tables, attachment.slot, settings);
+    return new AttachmentHandle(state, attachment, 'attachment');
   });
 }

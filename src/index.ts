@@ -13,6 +13,13 @@ export { limits } from './limits.js';
 export { cords, fabrics, solids } from './presets.js';
 export { createSimulation } from './create-simulation.js';
 export type {
+  Attachment,
+  AttachmentDef,
+  AttachmentEnd,
+  AttachmentOptions,
+  BreakEvent,
+} from './types/attachment.js';
+export type {
   Body,
   BodyDef,
   BodyOptions,

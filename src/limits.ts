@@ -18,6 +18,8 @@ export const limits = Object.freeze({
   colliders: 10_000,
   /** Anchors in a simulation, besides the colliders. */
   anchors: 100_000,
+  /** Attachments in a simulation. */
+  attachments: 10_000,
   /** Wind zones in a simulation. */
   winds: 1_000,
   /** Substeps a tick. */

@@ -9,13 +9,13 @@ import { applyElementEdits } from '../systems/prepare/edits.js';
 import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
 import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
 import { flushRemovals, removeEntities, watchRemovals } from '../systems/runtime/lifecycle.js';
-import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
+import { ATTACHMENTS, BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
 import { settle } from '../systems/runtime/settle.js';
 import { guardCallback, timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
 import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
 import { cut } from '../systems/solve/tear/cut.js';
-import { addAnchorOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
+import { addAnchorOf, addAttachmentOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
 import { cutFilter } from './definitions/filter.js';
 import { readSettleDef } from './definitions/settle.js';
@@ -30,12 +30,12 @@ import { restorePlan } from './snapshot/restore.js';
 import type { StructureCache } from './snapshot/saved.js';
 import { snapshotDef, takeSnapshot } from './snapshot/take.js';
 import { statsOf } from './stats.js';
+import type { Attachment, AttachmentDef } from './types/attachment.js';
 import type { Body, ClothDef, RopeDef, SoftBodyDef } from './types/body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './types/collider.js';
 import type { Components } from './types/components.js';
 import type { Vec3 } from './types/geometry.js';
 import type {
-  BodyEvent,
   CutFilter,
   Hit,
   SettleDef,
@@ -110,6 +110,9 @@ export class SimulationHandle implements Simulation {
   get winds(): Wind[] {
     return this.#handles('winds', WIND_ZONES);
   }
+  get attachments(): Attachment[] {
+    return this.#handles('attachments', ATTACHMENTS);
+  }
   get stats(): Stats {
     return statsOf(this.#flushed('stats'));
   }
@@ -183,12 +186,15 @@ export class SimulationHandle implements Simulation {
   addWind(def: WindDef): Wind {
     return addWindOf(this.#idle('addWind'), def);
   }
+  attach(def: AttachmentDef): Attachment {
+    return addAttachmentOf(this.#idle('attach'), def);
+  }
 
   addSystem(system: System, at: { after: string }): () => void {
     return addGameSystem(this[inside]('addSystem'), this, system, at);
   }
 
-  on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void {
+  on(event: string, listener: (event: never) => void): () => void {
     this[inside]('on');
     return this.#events.on(event, listener);
   }

@@ -14,6 +14,7 @@ export { addFrameAirVelocity, addFrameVelocity } from './integrate/frame';
 export { setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
 
 export { solve } from './solve/index';
+export { prepareJoints } from './solve/joints/prepare';
 export { resetSolverState, storeSpringState } from './solve/spring-state';
 export { cutBody } from './solve/tear/cut';
 export { isOverloaded, tearBody } from './solve/tear/tear';
@@ -42,4 +43,5 @@ export { dampRecoil } from './heuristics/recoil';
 export { updateYield } from './heuristics/yielding';
 
 export { checksumBlocks } from './queries/checksum';
+export { findNearest } from './queries/nearest';
 export { castRay } from './queries/raycast';

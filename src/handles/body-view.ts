@@ -161,7 +161,11 @@ export abstract class BodyView extends Handle<BodyState> {
   pinned(): Uint32Array {
     const [{ elements }, { topology }] = this.current('pinned');
     const all = new Uint32Array(topology.particleCount).map((_, particle) => particle);
-    return all.filter((particle) => elements.Particle.pinned[topology.firstParticle + particle] === 1);
+    return all.filter(
+      (particle) =>
+        elements.Particle.pinned[topology.firstParticle + particle] === 1 ||
+        topology.attachedPins.has(particle),
+    );
   }
 
   pieces(): Uint32Array[] {

@@ -133,10 +133,6 @@ function readAttachedPins({ kinds }: Reading, lists: Lists, pinned: Uint8Array):
   const particles = indicesOf(lists, 'riders.particles', pinned.length);
   const anchors = indicesOf(lists, 'riders.anchors', kinds.length, particles.length);
   requireValid(
-    particles.every((particle) => pinned[particle]),
-    'riders.particles has one that is not pinned',
-  );
-  requireValid(
     anchors.every((place) => kinds[place] === 'anchor' || kinds[place] === 'collider'),
     'riders.anchors has one that is no anchor',
   );

@@ -8,6 +8,7 @@ import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
 import { checkLimit, limits } from '../limits.js';
 import { merge, parse } from '../validate.js';
+import { checkAttachments } from './attachments.js';
 import { readBody } from './bodies.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
@@ -75,7 +76,13 @@ function readKinds(lists: Lists): Kind[] {
     'things.serial does not match things.kind',
   );
   const kinds = Array.from(codes, (code) => KIND_NAMES[code]);
-  const limited = { bodies: 'body', colliders: 'collider', winds: 'wind', anchors: 'anchor' } as const;
+  const limited = {
+    bodies: 'body',
+    colliders: 'collider',
+    winds: 'wind',
+    anchors: 'anchor',
+    attachments: 'attachment',
+  } as const;
   for (const [limit, kind] of Object.entries(limited)) {
     const count = kinds.filter((other) => other === kind).length;
     asInput(() => checkLimit(limit as keyof typeof limits, count, 'restore', `the number of ${limit}`));
@@ -138,6 +145,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     }
     return saved;
   });
+  checkAttachments(reading, entities);
   const events = { tears: readEvents(lists, 'tears', kinds), faults: readEvents(lists, 'faults', kinds) };
   return {
     ...reading,

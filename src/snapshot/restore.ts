@@ -8,9 +8,11 @@ import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/runtime/lifecycle.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
+import { addAttachmentEntity } from '../../systems/solve/joints/attachments.js';
 import { addWindZone } from '../../systems/wind/zones.js';
 import { writeColliderSettings } from '../definitions/collider.js';
 import { AnchorHandle } from '../handles/anchor.js';
+import { AttachmentHandle } from '../handles/attachment.js';
 import { BodyHandle } from '../handles/body.js';
 import { ColliderHandle } from '../handles/collider.js';
 import { reviveHandle } from '../handles/handle.js';
@@ -28,8 +30,14 @@ const HANDLES = {
   anchor: AnchorHandle,
   collider: ColliderHandle,
   wind: WindHandle,
+  attachment: AttachmentHandle,
 } as const;
-const ADDERS = { anchor: addAnchorEntity, collider: addColliderEntity, wind: addWindZone } as const;
+const ADDERS = {
+  anchor: addAnchorEntity,
+  collider: addColliderEntity,
+  wind: addWindZone,
+  attachment: addAttachmentEntity,
+} as const;
 
 /** Adds an entity with its old serial, and its old handle if the game still holds that. */
 function recreate(state: State, { kind, serial, body }: Saved): EntityRecord {

@@ -175,7 +175,7 @@ export interface Body {
   setPositions(xyz: ArrayLike<number>): void;
   /** Shares a total impulse in N·s among the free particles, or among those within `radius` m of `point`. */
   applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void;
-  /** Holds particles in place, or attaches them to the anchor at their current offset. */
+  /** Holds particles in place, or attaches them to the anchor at their current offset. They pull back on one with a mass. */
   pin(selection: Selection, anchor?: Anchor): void;
   /** Lets particles go. Default: all. */
   unpin(selection?: Selection): void;

@@ -31,7 +31,7 @@ export interface Components {
     /** In world m: entity `e` has x, y, z at `3 * e`. For a body it is the origin that follows it. Read only. */
     readonly position: Float64Array;
   };
-  /** In `simulation.world`, on cloths and soft bodies. */
+  /** In `simulation.world`, on cloths, soft bodies and ropes. */
   readonly Body: object;
   /** In `simulation.world`, on anchors and colliders. */
   readonly Anchor: object;
@@ -39,4 +39,6 @@ export interface Components {
   readonly Collider: object;
   /** In `simulation.world`. */
   readonly WindZone: object;
+  /** In `simulation.world`. */
+  readonly Attachment: object;
 }

@@ -1,4 +1,5 @@
 import type { World } from 'bitecs';
+import type { Attachment, AttachmentDef, BreakEvent } from './attachment.js';
 import type { Body, ClothDef, RopeDef, SoftBodyDef } from './body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './collider.js';
 import type { Components } from './components.js';
@@ -144,6 +145,10 @@ export interface Simulation {
   addAnchor(def?: AnchorDef): Anchor;
   /** Adds a wind zone. */
   addWind(def: WindDef): Wind;
+  /** Ties two things together, so that each pulls on the other. */
+  attach(def: AttachmentDef): Attachment;
+  /** The current attachments, oldest first. */
+  readonly attachments: Attachment[];
   /** The current bodies, oldest first. */
   readonly bodies: Body[];
   /** The current colliders, oldest first. */
@@ -160,6 +165,8 @@ export interface Simulation {
   cut(a: Vec3, b: Vec3, c: Vec3, filter?: CutFilter): Body[];
   /** Listens for events, which fire after the tick, at most once a body. Returns a function that undoes it. */
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
+  /** Listens for attachments that break. */
+  on(event: 'break', listener: (event: BreakEvent) => void): () => void;
   /** Saves the whole state. */
   snapshot(def?: {
     /** Whether colliders' meshes and heights of over 256 KiB are copied too, and not just named. Default: false. */

@@ -48,6 +48,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       nearColliders: [],
       nearBodies: [],
       index: 0,
+      jointHash: 0,
       island: undefined,
       ...identity,
     };

@@ -3,6 +3,8 @@ import type { EntityRecord } from '../../components/entity.js';
 import { rotate } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
+import { isDynamic } from '../../components/tags.js';
+import type { AttachedPin } from '../../components/topology.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { invalidate } from './stale.js';
@@ -19,8 +21,8 @@ export function pinParticles(
   const { firstParticle, attachedPins } = body.topology;
   for (const particle of particles) {
     const entity = firstParticle + particle;
-    Particle.pinned[entity] = 1;
-    Particle.velocity.fill(0, 4 * entity, 4 * entity + 4);
+    Particle.pinned[entity] = Number(!anchor || !isDynamic(anchor));
+    if (Particle.pinned[entity]) Particle.velocity.fill(0, 4 * entity, 4 * entity + 4);
     attachedPins.delete(particle);
     if (!anchor) continue;
     const offset = [0, 1, 2].map(
@@ -30,6 +32,19 @@ export function pinParticles(
     attachedPins.set(particle, { anchor, offset });
   }
   invalidate(state, body, Stale.weights);
+}
+
+/** A pin on a dynamic collider is a free particle with a joint. This follows colliders that gain or lose their mass. */
+export function updatePinnedFlags(state: State, body: BodyState): void {
+  const { attachedPins, firstParticle } = body.topology;
+  if (attachedPins.size === 0) return;
+  const { pinned } = state.elements.Particle;
+  for (const particle of attachedPins.keys()) {
+    const wanted = Number(!isDynamic((attachedPins.get(particle) as AttachedPin).anchor));
+    if (pinned[firstParticle + particle] === wanted) continue;
+    pinned[firstParticle + particle] = wanted;
+    invalidate(state, body, Stale.weights);
+  }
 }
 
 /** Unpins particles. They keep their velocity. */

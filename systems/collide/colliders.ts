@@ -24,6 +24,8 @@ export function addColliderEntity(state: State): ColliderState {
       cooked: { numbers: undefined, mesh: undefined, heights: undefined },
       used: false,
       steered: false,
+      jointCount: 0,
+      jointNode: 0,
       nearColliders: [],
       island: undefined,
       ...identity,

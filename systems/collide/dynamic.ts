@@ -4,7 +4,7 @@ import { copyRow } from '../../components/storage/tables.js';
 import { isDynamic } from '../../components/tags.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import { BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
-import type { ColliderState } from '../runtime/records.js';
+import type { ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { placePair, writePair } from './pair.js';
 
@@ -51,25 +51,28 @@ function stop({ tables }: State, { slot }: ColliderState): void {
   Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
 }
 
-/** Assigns each dynamic collider to the island of the bodies near it. One that is near a sleeping body sleeps with it. */
+function assign(state: State, collider: ColliderState, island: Island | undefined): void {
+  if (!isDynamic(collider) || collider.island) return;
+  collider.island = island;
+  if (!island) {
+    collider.used = false;
+    return stop(state, collider);
+  }
+  const { heap } = state;
+  const { record } = island;
+  record.dynamics = heap.reserve(record.dynamics, 4 * ++record.dynamicCount, record.address);
+  heap.u32[(record.dynamics >>> 2) + record.dynamicCount - 1] = collider.record.address;
+}
+
+/** Assigns each dynamic collider to the island of the bodies near it, or of its joints. It sleeps when they do. */
 export function writeDynamicColliders(state: State): void {
-  const { heap, settings } = state;
+  const { settings } = state;
   const { pair } = state.scratch;
   for (const { record } of state.islands.awake) record.dynamicCount = 0;
-  for (const { nearColliders, island } of state.entities.query(BODIES)) {
-    for (const collider of nearColliders) {
-      if (!isDynamic(collider) || collider.island) continue;
-      collider.island = island;
-      if (!island) {
-        collider.used = false;
-        stop(state, collider);
-        continue;
-      }
-      const { record } = island;
-      record.dynamics = heap.reserve(record.dynamics, 4 * ++record.dynamicCount, record.address);
-      heap.u32[(record.dynamics >>> 2) + record.dynamicCount - 1] = collider.record.address;
-    }
-  }
+  for (const { nearColliders, island } of state.entities.query(BODIES))
+    for (const collider of nearColliders) assign(state, collider, island);
+  for (const { ends, island } of state.joints.list)
+    for (const { entity } of ends) assign(state, entity as ColliderState, island);
   for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
     if (collider.used) writeDynamic(state, collider, pair, collider.island?.substeps ?? settings.substeps);
   }

@@ -13,7 +13,7 @@ function strength(values: ArrayLike<number>, at: number): number {
   return Math.abs(values[at + 1]) + Math.abs(values[at + 2]) + Math.abs(values[at + 3]);
 }
 
-function accumulate(
+export function accumulate(
   { tables, scheduling }: State,
   slot: number,
   support: ArrayLike<number>,

@@ -4,12 +4,13 @@ import { SKINNED_BODIES } from '../runtime/queries.js';
 import type { State } from '../runtime/state.js';
 
 export function snapAttachedPins(state: State): void {
-  const { position } = state.elements.Particle;
+  const { position, pinned } = state.elements.Particle;
   for (const body of state.islands.awakeBodies) {
     const { attachedPins, firstParticle } = body.topology;
     if (attachedPins.size === 0) continue;
     for (const particle of attachedPins.keys())
-      position.set(pinTarget(state, body, particle), 4 * (firstParticle + particle));
+      if (pinned[firstParticle + particle])
+        position.set(pinTarget(state, body, particle), 4 * (firstParticle + particle));
   }
 }
 

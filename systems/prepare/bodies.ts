@@ -1,5 +1,6 @@
 /** Readies the bodies for a tick: cooks what is stale, checks for faults, and saves the start positions. */
 import { saveStartPositions } from '../bodies/origin.js';
+import { updatePinnedFlags } from '../bodies/pins.js';
 import { wake } from '../bodies/stale.js';
 import { checkBody, checkQueued } from '../finalize/faults.js';
 import { ENABLED_BODIES } from '../runtime/queries.js';
@@ -12,6 +13,7 @@ export function prepareBodies(state: State): void {
   const { Body } = state.tables;
   const bodies = state.entities.query(ENABLED_BODIES);
   for (const body of bodies) {
+    updatePinnedFlags(state, body);
     refresh(state, body);
     setPinVelocities(state, body);
     if (Body.asleep[body.slot] && state.kernels.hasForce(body.record.address)) wake(state, body);

@@ -3,7 +3,7 @@ import { defineSystem } from '../runtime/system.js';
 import { prepareBodies, prepareWokenBodies } from './bodies.js';
 import { findNeighbours } from './broad-phase.js';
 import { applyElementEdits } from './edits.js';
-import { formIslands } from './islands.js';
+import { formIslands, joinNeighbours } from './islands.js';
 import { moveAnchors } from './kinematics/anchors.js';
 import { followTeleports } from './kinematics/attached-pins.js';
 import { sweepSkins } from './kinematics/skin.js';
@@ -18,6 +18,7 @@ export const prepare = defineSystem('prepare', {
     sweepSkins,
     prepareBodies,
     findNeighbours,
+    joinNeighbours,
     wakeOnChanges,
     formIslands,
     prepareWokenBodies,

@@ -1,9 +1,9 @@
 /**
- * Groups the bodies that may touch. An island takes all its substeps in a row, while its data are in the cache, and
+ * Groups the bodies that are joined or may touch. An island takes all its substeps in a row, while its data are in the cache, and
  * shares nothing that it writes with any other.
  */
 import { findRoot, resetSets, union } from '../../components/math/union-find.js';
-import { isDynamic } from '../../components/tags.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
 import { IslandRecord } from '../../kernels/generated/records.js';
 import { maySleep, putToSleep } from '../finalize/sleep.js';
 import { ENABLED_BODIES } from '../runtime/queries.js';
@@ -26,22 +26,43 @@ function recycle(state: State, island: Island): void {
   state.islands.spare.push(island);
 }
 
-/** Returns the union-find over `bodies`. A set's root is its oldest body, whatever the order of the unions. */
-function joinNeighbours({ islands }: State, bodies: readonly BodyState[]): Uint32Array {
-  if (islands.parents.length < bodies.length) islands.parents = new Uint32Array(2 * bodies.length);
-  const parents = resetSets(islands.parents, bodies.length);
+/** Fills the union-find over the bodies and joints. A set's root is its oldest body, whatever the order of the unions. */
+export function joinNeighbours({ islands, entities, joints }: State): void {
+  const bodies = entities.query(ENABLED_BODIES);
+  const count = bodies.length + joints.list.length;
+  if (islands.parents.length < count) islands.parents = new Uint32Array(2 * count);
+  const parents = resetSets(islands.parents, count);
   let lastNear: Map<ColliderState, BodyState> | undefined;
   for (let i = 0; i < bodies.length; i++) bodies[i].index = i;
   for (const body of bodies) {
     for (const other of body.nearBodies) union(parents, body.index, other.index);
     for (const collider of body.nearColliders) {
       if (!isDynamic(collider)) continue;
+      if (collider.jointCount > 0) union(parents, body.index, collider.jointNode);
       lastNear ??= new Map();
       union(parents, body.index, (lastNear.get(collider) ?? body).index);
       lastNear.set(collider, body);
     }
   }
-  return parents;
+  for (const { ends, node } of joints.list) {
+    for (const { entity } of ends) {
+      if (has(entity, Has.Body)) union(parents, node, (entity as BodyState).index);
+      else if (isDynamic(entity)) union(parents, node, (entity as ColliderState).jointNode);
+    }
+  }
+}
+
+/** Joints that reach no body get an island of their own, which never sleeps. */
+function assignJoints(state: State, bodies: readonly BodyState[]): void {
+  const { islands, joints, scheduling, settings } = state;
+  for (const joint of joints.list) {
+    const root = findRoot(islands.parents, joint.node);
+    if (root === joint.node && !scheduling.settling) {
+      islands.awake.push((joint.island = emptyIsland(state)));
+      joint.island.substeps = settings.substeps;
+    }
+    joint.island = (root < bodies.length ? bodies[root] : joints.list[root - bodies.length]).island;
+  }
 }
 
 function writeIsland({ heap }: State, { record, bodies }: Island): void {
@@ -57,7 +78,7 @@ export function formIslands(state: State): void {
   const { settling } = state.scheduling;
   const bodies = state.entities.query(ENABLED_BODIES);
   for (let island = awake.pop(); island; island = awake.pop()) recycle(state, island);
-  const parents = joinNeighbours(state, bodies);
+  const { parents } = state.islands;
   // Only a body that is not ready to sleep starts an island, so sleeping bodies cost almost nothing.
   for (const body of bodies) {
     if (settling && !settling.has(body)) continue;
@@ -78,5 +99,6 @@ export function formIslands(state: State): void {
     }
   }
   awakeBodies.length = count;
+  assignJoints(state, bodies);
   for (const island of awake) writeIsland(state, island);
 }

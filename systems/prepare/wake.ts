@@ -1,11 +1,13 @@
 /** Wakes the bodies whose surroundings have changed. */
 import type { EntityRecord } from '../../components/entity.js';
 import { Region } from '../../components/enums.js';
-import { isDynamic } from '../../components/tags.js';
+import { findRoot } from '../../components/math/union-find.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
 import { wake } from '../bodies/stale.js';
 import { topSpeed } from '../collide/bounds.js';
 import { STILL_RANGE, TIME_TO_SLEEP } from '../finalize/sleep.js';
 import { ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
+import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { blowsOn } from '../wind/sample.js';
 import { isStirred } from '../wind/stirring.js';
@@ -14,20 +16,46 @@ function mix(hash: number, entity: EntityRecord): number {
   return Math.imul(Math.imul(hash ^ entity.serial, 0x9e3779b1) ^ entity.revision, 0x85ebca6b);
 }
 
-/** Wakes a body if anything near it has been added, removed, moved or changed since the last tick, or if the wind stirs it. */
+function mixCollider(hash: number, collider: ColliderState): number {
+  let mixed = mix(hash, collider);
+  // A dynamic collider sleeps with the bodies near it, so a change in what supports it must wake them.
+  if (isDynamic(collider)) for (const support of collider.nearColliders) mixed = mix(mixed, support);
+  return mixed;
+}
+
+function isMoving({ tables }: State, entity: EntityRecord): boolean {
+  return isDynamic(entity) && topSpeed(tables, entity.slot) >= STILL_RANGE / TIME_TO_SLEEP;
+}
+
+/** Mixes each joint into the hash of the bodies at its ends, or if there are none, of the oldest that it reaches. */
+function hashJoints(state: State, bodies: readonly BodyState[]): void {
+  for (const { ends, attachment, node } of state.joints.list) {
+    const root = findRoot(state.islands.parents, node);
+    if (root >= bodies.length) continue;
+    const body = has(ends[0].entity, Has.Body) ? (ends[0].entity as BodyState) : bodies[root];
+    if (attachment) body.jointHash = mix(body.jointHash, attachment);
+    for (const { entity } of ends) {
+      if (!has(entity, Has.Body)) body.jointHash = mixCollider(body.jointHash, entity as ColliderState);
+      else if (entity !== body) (entity as BodyState).jointHash = mix((entity as BodyState).jointHash, body);
+      if (isMoving(state, entity)) wake(state, body);
+    }
+  }
+}
+
+/** Wakes a body if anything near it or joined to it has been added, removed, moved or changed since the last tick, or if the wind stirs it. */
 export function wakeOnChanges(state: State): void {
   const { Body, WindZone } = state.tables;
   const zones = state.entities.query(WIND_ZONES);
-  for (const body of state.entities.query(ENABLED_BODIES)) {
-    let hash = 0;
+  const bodies = state.entities.query(ENABLED_BODIES);
+  hashJoints(state, bodies);
+  for (const body of bodies) {
+    let hash = body.jointHash;
+    body.jointHash = 0;
     let mustWake = isStirred(state, body);
     for (const other of body.nearBodies) hash = mix(hash, other);
     for (const collider of body.nearColliders) {
-      hash = mix(hash, collider);
-      // A dynamic collider sleeps with the bodies near it, so a change in what supports it must wake them.
-      for (const support of collider.nearColliders) hash = mix(hash, support);
-      mustWake ||=
-        isDynamic(collider) && topSpeed(state.tables, collider.slot) >= STILL_RANGE / TIME_TO_SLEEP;
+      hash = mixCollider(hash, collider);
+      mustWake ||= isMoving(state, collider);
     }
     for (const wind of zones)
       if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body))

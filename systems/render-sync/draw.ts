@@ -59,7 +59,7 @@ function drawnPlace(state: State, body: BodyState, particle: number): Float64Arr
 function drawAttached(state: State, body: BodyState): void {
   const { record } = body;
   const { attachedPins, skinAnchor } = body.topology;
-  if (allPinsAttached(body)) {
+  if (allPinsAttached(state, body)) {
     const { f32 } = state.heap;
     for (const particle of attachedPins.keys()) {
       const place = drawnPlace(state, body, particle);

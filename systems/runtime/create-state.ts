@@ -7,7 +7,7 @@ import type { Heap } from '../../components/storage/heap.js';
 import { IndexList } from '../../components/storage/index-list.js';
 import { RestoreRegistry } from '../../components/storage/restore-registry.js';
 import { createTables } from '../../components/storage/tables.js';
-import { PairRecord } from '../../kernels/generated/records.js';
+import { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
 import { bindKernels } from '../../kernels/load.js';
 import { StaticTree } from '../prepare/static-tree.js';
 import { builtInStages, PROGRAMS } from './stages.js';
@@ -24,7 +24,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     elements: new Elements(heap, status),
     settings,
     clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
-    events: { tears: new Map(), faults: new Map() },
+    events: { tears: new Map(), faults: new Map(), breaks: new Map() },
     strokes: [],
     heap,
     kernels,
@@ -43,6 +43,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },
     islands: { awake: [], awakeBodies: [], spare: [], parents: new Uint32Array(0) },
+    joints: { list: [], spare: [], record: new JointRecord(heap, 0), end: new JointEndRecord(heap, 0) },
     scratch: {
       vector: new Float64Array(3),
       pose: new Float64Array(7),

@@ -6,15 +6,15 @@ import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
 import { dropSkin } from '../prepare/kinematics/skin.js';
 import { deferNotifications } from './host-world.js';
-import { BODIES } from './queries.js';
+import { ATTACHMENTS, BODIES } from './queries.js';
 import type { BodyState, ColliderState, WindState } from './records.js';
 import type { State } from './state.js';
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the function that undoes it. */
 export function watchRemovals(state: State): () => void {
-  const { Body, Anchor, WindZone } = state.tables;
+  const { Body, Anchor, WindZone, Attachment } = state.tables;
   const { world, toDestroy, toAnnounce, pendingRemoval } = state.host;
-  const undos = [Body, Anchor, WindZone].map((component) =>
+  const undos = [Body, Anchor, WindZone, Attachment].map((component) =>
     observe(world, onRemove(component), (id: number) => {
       // bitECS may reuse the id for one of the game's entities at once, so nothing may stay queued for it.
       toDestroy.delete(id);
@@ -33,14 +33,18 @@ export function isLive({ entities, host }: State, entity: EntityRecord): boolean
   return entities.bySerial.get(entity.serial) === entity && !host.pendingRemoval.has(entity);
 }
 
-/** During a tick, the removal is deferred until the tick ends. */
-export function removeEntities(state: State, entities: readonly EntityRecord[]): void {
+function markForRemoval(state: State, entities: readonly EntityRecord[]): void {
   const { toDestroy, toAnnounce, pendingRemoval } = state.host;
   for (const entity of entities) {
     pendingRemoval.add(entity);
     toDestroy.add(entity.id);
     toAnnounce.delete(entity.id);
   }
+}
+
+/** During a tick, the removal is deferred until the tick ends. */
+export function removeEntities(state: State, entities: readonly EntityRecord[]): void {
+  markForRemoval(state, entities);
   if (!state.status.ticking) flushRemovals(state);
 }
 
@@ -66,6 +70,11 @@ function removePending(state: State): void {
       state.heap.free((entity as ColliderState | WindState).record.address);
   }
   if (lostAnchor) for (const body of state.entities.query(BODIES)) detach(state, body, removed);
+  const { targets } = state.tables.Attachment;
+  const { bySerial } = state.entities;
+  const isLoose = ({ slot }: EntityRecord): boolean =>
+    !bySerial.has(targets[2 * slot]) || !bySerial.has(targets[2 * slot + 1]);
+  markForRemoval(state, state.entities.query(ATTACHMENTS).filter(isLoose));
 }
 
 /** Releases a body's skin and pins from anchors that have been removed. */

@@ -2,7 +2,7 @@
 import type { EntityRecord } from '../../components/entity.js';
 import { defineQuery } from '../../components/storage/entities.js';
 import { Has } from '../../components/tags.js';
-import type { BodyState, ColliderState, WindState } from './records.js';
+import type { AttachmentState, BodyState, ColliderState, WindState } from './records.js';
 
 export const ALL_ENTITIES = defineQuery<EntityRecord>(0);
 
@@ -21,3 +21,5 @@ export const ACTIVE_COLLIDERS = defineQuery<ColliderState>(Has.Collider | Has.Ac
 export const DYNAMIC_COLLIDERS = defineQuery<ColliderState>(Has.Collider | Has.Dynamic);
 
 export const WIND_ZONES = defineQuery<WindState>(Has.WindZone);
+
+export const ATTACHMENTS = defineQuery<AttachmentState>(Has.Attachment);

@@ -42,6 +42,8 @@ export interface BodyTick extends Proxy {
   checked: boolean;
   /** Its index among the enabled bodies, for the union-find that forms islands. */
   index: number;
+  /** A hash of what joints tie it to. */
+  jointHash: number;
   /** None while it is asleep or disabled. */
   island: Island | undefined;
 }
@@ -61,6 +63,9 @@ export interface ColliderTick extends Proxy {
   used: boolean;
   /** If it is dynamic: whether the game has given it a kinematic target for this tick. */
   steered: boolean;
+  /** If it is dynamic: how many joints it has, and the `node` of one of them. */
+  jointCount: number;
+  jointNode: number;
   /** If it is dynamic: the island that integrates it. */
   island: Island | undefined;
 }
@@ -81,7 +86,33 @@ export interface WindState extends EntityRecord {
   stale: boolean;
 }
 
-/** Bodies that may touch one another, or the same dynamic collider, in this tick. */
+export interface AttachmentState extends EntityRecord {
+  /** Where each end's cell last was in its body's list. It is checked before use. */
+  readonly cellHints: Int32Array;
+}
+
+/** A point of a body, an anchor or a collider. */
+export interface JointEnd {
+  entity: EntityRecord;
+  /** On a body: some particles, and their weights. Otherwise `place` is a point in the entity's frame, in m. */
+  readonly particles: Uint32Array;
+  readonly place: Float64Array;
+}
+
+/** What is solved, in this tick, for an attachment or for a pin on a dynamic collider. */
+export interface Joint {
+  /** If only one is on a body, that is the first. */
+  readonly ends: readonly [JointEnd, JointEnd];
+  attachment: AttachmentState | undefined;
+  /** Its index in the union-find that forms islands. */
+  node: number;
+  /** None while it is asleep. */
+  island: Island | undefined;
+  /** Of its kernel record, if it has an island. */
+  address: number;
+}
+
+/** Bodies that are joined, or may touch one another or the same dynamic collider, in this tick. */
 export interface Island {
   readonly record: IslandRecord;
   /** Oldest first. */

@@ -12,9 +12,9 @@ import type { Tables } from '../../components/storage/tables.js';
 import type { Stroke } from '../../components/stroke.js';
 import type { RestMesh } from '../../components/topology.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
-import type { PairRecord } from '../../kernels/generated/records.js';
+import type { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
 import type { StaticTree } from '../prepare/static-tree.js';
-import type { BodyState, ColliderState, Island, Proxy } from './records.js';
+import type { AttachmentState, BodyState, ColliderState, Island, Joint, Proxy } from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
 
 /** The link to a bitECS world that may be the game's. It belongs to `lifecycle.ts` and `host-world.ts`. */
@@ -77,14 +77,25 @@ export interface Islands {
   readonly awakeBodies: BodyState[];
   /** Kept for reuse. */
   readonly spare: Island[];
-  /** The union-find, by each body's `index`. */
+  /** The union-find, by each body's `index` and each joint's `node`. */
   parents: Uint32Array;
 }
 
-/** Where each body tore or had a fault since the events last fired, in world m. */
+/** It belongs to `solve/joints/`, which rebuilds it in every tick. */
+export interface Joints {
+  readonly list: Joint[];
+  /** Kept for reuse. */
+  readonly spare: Joint[];
+  /** Cursors over the kernels' records: set the address before use. */
+  readonly record: JointRecord;
+  readonly end: JointEndRecord;
+}
+
+/** Where each body tore or had a fault, and each attachment broke, since the events last fired, in world m. */
 export interface PendingEvents {
   readonly tears: Map<BodyState, Triple>;
   readonly faults: Map<BodyState, Triple>;
+  readonly breaks: Map<AttachmentState, Triple>;
 }
 
 /** What decides whether a call from the game is allowed. */
@@ -136,6 +147,7 @@ export interface State {
   // Rebuilt in every tick.
   readonly broadPhase: BroadPhase;
   readonly islands: Islands;
+  readonly joints: Joints;
   readonly scratch: Scratch;
 }
 

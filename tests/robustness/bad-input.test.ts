@@ -7,6 +7,11 @@ import { digest } from '../support/observe.js';
 const yard = buildYard();
 const { simulation, flag, jelly, balloon, ball, anchor, breeze } = yard;
 const point = [0.1, 0.2, 0.3];
+const tie = { length: 1, stiffness: 10, breakForce: 10 };
+const attachment = simulation.attach({
+  a: { to: jelly, point: [4, 0, 0] },
+  b: { to: ball, point: [0, 0, 0] },
+});
 const pose = { position: point, rotation: [0, 0, 0, 1] };
 const surface = {
   positions: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1],
@@ -78,6 +83,8 @@ const CALLS: [any, string, object][] = [
     { def: { shape: 'tetrahedron', vertices: [point, [1, 0, 0], [0, 1, 0], [0, 0, 1]] } },
   ],
   [simulation, 'addAnchor', { def: pose }],
+  [simulation, 'attach', { def: { a: { to: flag, point }, b: { to: anchor, point }, ...tie } }],
+  [attachment, 'set', { def: tie }],
   [simulation, 'addWind', { def: wind }],
   [simulation, 'raycast', { origin: point, direction: point }],
   [simulation, 'cut', { a: point, b: point, c: point }],

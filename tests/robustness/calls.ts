@@ -50,6 +50,8 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'place', index, number([0, 2], [0, 1e6], true), point),
     call(1, 'force', index, vector(1, 1e30)),
     call(3, 'pin', index, particles, maybe(index)),
+    call(5, 'attach', index, index, point, maybe(point), random.attachment),
+    call(1, 'setAttachment', index, random.attachment),
     call(1, 'unpin', index, maybe(particles)),
     call(1, 'reset', index),
     call(1, 'removePiece', index, index),
@@ -98,8 +100,8 @@ export class Game {
 
   constructor(settings) {
     this.simulation = createSimulation(settings);
-    for (const name of ['tear', 'fault'] as const)
-      this.simulation.on(name, ({ point }) => this.events.push(`${name} ${Object.values(point)}`));
+    for (const name of ['tear', 'fault', 'break'])
+      this.simulation.on(name as 'tear', ({ point }) => this.events.push(`${name} ${Object.values(point)}`));
   }
 
   get anchors() {
@@ -147,7 +149,7 @@ export class Game {
       (list, act) =>
       (i, ...values) =>
         list.length > 0 && act(pick(list, i), ...values);
-    const { bodies, colliders, winds } = simulation;
+    const { bodies, colliders, winds, attachments } = simulation;
     const anchors = [...this.anchors, ...colliders];
     const chosen = (body, list) => ({ particles: list.map((i) => i % body.particleCount) });
     const step = (count) => Array.from({ length: count }, () => simulation.step());
@@ -192,6 +194,14 @@ export class Game {
           simulation.components.Particle.force.set(force, 4 * entity);
       }),
       pin: on(bodies, (body, list, anchor) => body.pin(chosen(body, list), pick(anchors, anchor))),
+      attach: on([...bodies, ...anchors], (to, other, point, far, def) =>
+        simulation.attach({
+          ...def,
+          a: { to, point },
+          b: { to: pick([...anchors, ...bodies], other), point: far ?? point },
+        }),
+      ),
+      setAttachment: on(attachments, (attachment, def) => attachment.set(def)),
       unpin: on(bodies, (body, list) => body.unpin(list && chosen(body, list))),
       reset: on(bodies, (body) => body.reset()),
       removePiece: on(bodies, (body, particle) => body.removePiece(particle % body.particleCount)),
@@ -213,7 +223,7 @@ export class Game {
       setWind: on(winds, (wind, def) => wind.set(built(def))),
       gust: on(winds, (wind, def) => this.cancels.push(wind.gust(def))),
       cancelGust: on(this.cancels, (cancel) => cancel()),
-      remove: on([...bodies, ...anchors, ...winds], (handle, byEntity) =>
+      remove: on([...bodies, ...anchors, ...winds, ...attachments], (handle, byEntity) =>
         byEntity ? removeEntity(simulation.world, handle.entity) : handle.remove(),
       ),
     };

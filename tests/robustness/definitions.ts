@@ -160,6 +160,11 @@ export function definitions(wild: boolean) {
       settings,
     },
     clothDef: both(all({ mesh: recipe('grid', 'grid', 'bag', 'untidy') }), cloth, start),
+    attachment: some({
+      length: number([0, 0.5], [0, 1e6]),
+      stiffness,
+      breakForce: number([1, 500], [0, Infinity]),
+    }),
     ropeDef: both(all({ mesh: recipe('line') }), rope, start),
     softBodyDef: both(all({ mesh: recipe('box') }), softBody, start),
   };

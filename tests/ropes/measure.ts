@@ -1,5 +1,13 @@
 /** What the tests of ropes and attachments measure. */
-import type { Body, Point, Simulation } from '../../src/index.js';
+import type {
+  Anchor,
+  Attachment,
+  AttachmentOptions,
+  Body,
+  Point,
+  Simulation,
+  Vec3,
+} from '../../src/index.js';
 
 export const G = 9.81;
 
@@ -8,6 +16,17 @@ export function run(simulation: Simulation, seconds: number, each?: (tick: numbe
     each?.(tick);
     simulation.step();
   }
+}
+
+/** Attaches two things at one point. */
+export function tie(
+  simulation: Simulation,
+  a: Body | Anchor,
+  b: Body | Anchor,
+  point: Vec3,
+  options?: AttachmentOptions,
+): Attachment {
+  return simulation.attach({ a: { to: a, point }, b: { to: b, point }, ...options });
 }
 
 export const tripleOf = ({ x, y, z }: Point): [number, number, number] => [x, y, z];
@@ -26,3 +45,8 @@ export function lengthOf(rope: Body): number {
 }
 
 export const lowest = (body: Body): number => Math.min(...pointsOf(body.positions()).map(([, y]) => y));
+
+export function centerOf(body: Body): number[] {
+  const points = pointsOf(body.positions());
+  return [0, 1, 2].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
+}

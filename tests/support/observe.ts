@@ -34,6 +34,7 @@ export function observe(simulation: Simulation, anchors: Anchor[] = []) {
       const { settings, velocity, impulse, angularImpulse } = collider;
       return { ...poseOf(collider), settings, velocity, impulse, angularImpulse };
     }),
+    attachments: simulation.attachments.map(({ settings, force }) => ({ settings, force })),
     winds: simulation.winds.map((wind) => {
       const { velocity, ...rest } = wind.settings;
       return { ...rest, here: wind.velocityAt([0.1, 0.2, 0.3]) };
@@ -59,5 +60,6 @@ export function checkFinite(simulation: Simulation): void {
     for (const name of ['position', 'rotation', 'velocity', 'impulse', 'angularImpulse'])
       demand(`collider.${name}`, Object.values(collider[name]));
   }
+  for (const { force } of simulation.attachments) demand('force', [force]);
   for (const wind of simulation.winds) demand('velocityAt', Object.values(wind.velocityAt([0, 0, 0])));
 }

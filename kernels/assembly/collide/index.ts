@@ -3,14 +3,15 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
+import { FLUSH_GAP, tieTo } from '../layout/ties';
 import { reserveList, reserveRows, Rows, skip } from '../memory';
 import { BLOCK, boxBlocks } from './blocks';
 import { collideTriangles } from './candidates';
-import { accumulateImpulse, integrateRigidBody } from './dynamic';
+import { accumulateImpulse } from './dynamic';
 import { measureEdges } from './edges';
 import { hasPokingFeatures } from './features';
 import { setFrame } from './frame';
@@ -30,6 +31,8 @@ const MIN_ROWS: u32 = 64;
 function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void {
   const shape = pair.collider.shape;
   setFrame(pair, substep, island.substeps);
+  pair.tie = tieTo(pair.body.ties, changetype<usize>(pair.collider));
+  if (pair.tie && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
   // A ball that needs no triangles has a faster way.
   const isLimb =
     !(pair.dynamic | pair.bracing) &&
@@ -82,7 +85,6 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
 }
 
 function collideIsland(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.dynamicCount; i++) integrateRigidBody(island.dynamics[i], island.step);
   for (let first: u32 = 0, end: u32 = 0; first < island.pairCount; first = end) {
     while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
     collideBody(island, first, end, substep);

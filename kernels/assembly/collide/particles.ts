@@ -2,6 +2,7 @@
 import { Shape } from '../../../components/enums';
 import { isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
+import { isTied } from '../layout/ties';
 import {
   add,
   addProduct,
@@ -32,6 +33,7 @@ const MESH_PASSES = 3;
 /** Returns how far it pushed, in m. */
 export function collideParticle(pair: PairRecord, p: u32): f32 {
   const body = pair.body;
+  if (isTied(body.ties, pair.tie, p)) return 0;
   let local = localPosition(pair, body.particles.position[p]);
   let motion = localMotion(pair, body.particles.previous[p], body.particles.position[p]);
   if (pair.dynamic) {
@@ -171,7 +173,8 @@ export function collideParticles(pair: PairRecord): void {
   const body = pair.body;
   const shape = pair.collider.shape;
   const passes = isConvex(pair.collider) ? 1 : MESH_PASSES;
-  const plain = isConvex(pair.collider) && !(pair.dynamic | pair.bracing) && !body.collide.slipping;
+  const plain =
+    isConvex(pair.collider) && !(pair.dynamic | pair.bracing | pair.tie) && !body.collide.slipping;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;
     if (!plain) collideBlock(pair, first, passes);

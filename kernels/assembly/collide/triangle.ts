@@ -1,6 +1,7 @@
 /** Keeps one triangle of a body off one corner or feature edge of a collider. */
 import { PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
+import { isPointTied } from '../layout/ties';
 import { fromSegment, nearestAlong, nearestOnTriangle } from '../math/closest';
 import {
   addProduct,
@@ -123,6 +124,7 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   if (dot(normal, feature.inward0) > LEAN || dot(normal, feature.inward1) > LEAN) return false;
   const body = pair.body;
   const shares = pair.weights;
+  if (pair.tie && isPointTied(body.ties, pair.tie, pair.particles, shares)) return false;
   const a = particleAt(pair, 0);
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);

@@ -31,7 +31,7 @@ const MIN_SHARE: f32 = 0.4;
 const MIN_BEND_COMPLIANCE: f32 = 2e-5;
 
 /** The index of the particle in one lane of a row. */
-function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
+export function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
   const address = load<usize>(
     changetype<usize>(row) + lane * sizeof<usize>(),
     offsetof<ChainRow>('particles'),

@@ -2,6 +2,7 @@
  * Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the
  * corrections.
  */
+import { integrateRigidBody } from '../collide/dynamic';
 import { resistRolling } from '../collide/rolling';
 import { clampRecoveryVelocity, velocityMoments } from '../heuristics/crush-recovery';
 import { BodyRecord, hoist, isInflated, isSolid, meetsAir } from '../layout/body';
@@ -10,6 +11,7 @@ import { IslandRecord } from '../layout/island';
 import { List } from '../memory';
 import { add, addProduct, scale, splat, sub, zero } from '../math/vector';
 import { beginAddedInertia, endAddedInertia, scaleAcceleration } from '../solve/added-inertia';
+import { finishJoints } from '../solve/joints/index';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
@@ -53,6 +55,7 @@ function predict(island: IslandRecord, body: BodyRecord, pushed: bool, forced: b
 }
 
 export function integrate(island: IslandRecord, substep: u32): void {
+  for (let i: u32 = 0; i < island.dynamicCount; i++) integrateRigidBody(island.dynamics[i], island.step);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     // The game may have left a force since the last tick. After that, there is often none to read and clear.
@@ -91,4 +94,5 @@ export function updateVelocities(island: IslandRecord, substep: u32): void {
     }
     if (body.constraints.crushed) clampRecoveryVelocity(island, body, before);
   }
+  if (island.jointCount > 0 && substep + 1 === island.substeps) finishJoints(island);
 }

@@ -7,11 +7,13 @@ import { AddedInertiaRecord, ChainsRecord, LinkLawRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
+import { LentMass } from './lent-mass';
 import { ParamsRecord } from './params';
 import { BoundsRecord, FrameRecord, ParticlesRecord, SleepRecord } from './particles';
 import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
 import { TethersRecord } from './tethers';
+import { Ties } from './ties';
 import { SurfaceRecord, TopologyRecord } from './topology';
 import { AirRecord } from './wind';
 
@@ -26,6 +28,8 @@ export class BodyRecord {
   chains: ChainsRecord;
   linkLaw: LinkLawRecord;
   inertia: AddedInertiaRecord;
+  lent: LentMass;
+  ties: Ties;
   tethers: TethersRecord;
   air: AirRecord;
   bounds: BoundsRecord;

@@ -74,6 +74,8 @@ export class LinkLawRecord {
   rigid: v128;
   capCompliance: v128;
   minCompliance: v128;
+  /** Whether a link that pushes gives way. */
+  buckles: bool;
 }
 
 @unmanaged

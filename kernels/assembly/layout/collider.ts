@@ -220,6 +220,8 @@ export class PairRecord {
   /** Whether the collider rotates in the substep, and whether it has a mass. */
   turning: u32;
   dynamic: u32;
+  /** The collider's bit in the body's `ties`, or 0. */
+  tie: u32;
   /** Whether this pass fills the body's `braces`. */
   bracing: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */

@@ -66,6 +66,9 @@ export class ContactPair {
   secondSerial: u32;
   kind: ContactKind;
   scope: ContactScope;
+  /** Each body's bit in the other's `ties`, or 0. */
+  firstTie: u32;
+  secondTie: u32;
   /** The most that two features are kept apart, in m. */
   gap: f32;
   friction: f32;

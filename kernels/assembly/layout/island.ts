@@ -2,10 +2,13 @@
 import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
 import { ColliderRecord, PairRecord, ProximityCacheRecord } from './collider';
+import { JointEndRecord, JointRecord } from './joint';
 
 /** Bodies that may touch in this tick, and so take their substeps together. */
 @unmanaged
 export class IslandRecord {
+  /** What its joints and their bodies have lost of its momentum in this tick, times the substep, in kg·m. */
+  lostMomentum: v128;
   bodyCount: u32;
   bodies: List<BodyRecord>;
   /** Each body with each collider near it. */
@@ -15,6 +18,12 @@ export class IslandRecord {
   /** The dynamic colliders among those. */
   dynamicCount: u32;
   dynamics: List<ColliderRecord>;
+  jointCount: u32;
+  joints: Rows<JointRecord>;
+  jointEnds: Rows<JointEndRecord>;
+  /** With joints: the mass of its bodies and dynamic colliders, in kg, and whether a pin or an anchor holds any. */
+  mass: f32;
+  held: bool;
   substeps: u32;
   /** Whether a game's system runs between the kernels, and so may have added a force. */
   lockstep: bool;

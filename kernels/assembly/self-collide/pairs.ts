@@ -8,6 +8,7 @@ import {
   ContactScope,
   meetsBySurface,
 } from '../layout/contact-pair';
+import { FLUSH_GAP, tieTo } from '../layout/ties';
 import { vector } from '../math/vector';
 import { growList, growRows, Rows } from '../memory';
 import { resumeContacts } from './warm-start';
@@ -79,11 +80,15 @@ function addPair(
   pair.owner = owner;
   pair.first = first;
   pair.second = second;
-  const gap =
+  let gap =
     kind === ContactKind.particles
       ? max<f32>(first.params.thickness, first.contact.greatestRadius) * 2
       : (first.params.thickness + second.params.thickness) *
         (kind === ContactKind.edgeEdge ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
+  pair.firstTie = tieTo(first.ties, changetype<usize>(second));
+  pair.secondTie = tieTo(second.ties, changetype<usize>(first));
+  if (pair.firstTie && first !== second && isSolid(first) && isSolid(second))
+    gap = min<f32>(gap, 2 * FLUSH_GAP);
   if (gap !== pair.gap || scope !== pair.scope) pair.supersetMargin = 0;
   pair.scope = scope;
   pair.gap = kind === ContactKind.vertexTetrahedron ? 0 : gap;

@@ -2,6 +2,7 @@
 import { BodyRecord } from '../layout/body';
 import { ContactPair, ContactScope } from '../layout/contact-pair';
 import { Search } from '../layout/search';
+import { isTied } from '../layout/ties';
 import {
   add,
   addProduct,
@@ -175,6 +176,7 @@ function timeOfTouch(from: v128, moved: v128, distance: f32): f32 {
 function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, candidate: ParticlePair): void {
   const a = candidate.a;
   const b = candidate.b;
+  if (isTied(first.ties, pair.firstTie, a) && isTied(second.ties, pair.secondTie, b)) return;
   const distance = candidate.distance;
   const to = between(first.particles.position, second.particles.position, pair.offset, a, b);
   let touching = between(first.particles.previous, second.particles.previous, pair.offset, a, b);

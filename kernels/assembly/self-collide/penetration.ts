@@ -6,6 +6,7 @@
 import { isSolid } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Search } from '../layout/search';
+import { isTied } from '../layout/ties';
 import {
   add,
   addProduct,
@@ -33,6 +34,7 @@ export function filterPenetrating(pair: ContactPair, search: Search): void {
   const at = pair.second.particles.previous;
   for (let i: u32 = 0; i < search.overlapCount; i++) {
     const vertex = pair.first.contact.vertices[search.overlaps[2 * i]];
+    if (isTied(pair.first.ties, pair.firstTie, vertex)) continue;
     const corner = 4 * search.overlaps[2 * i + 1];
     const x = add(pair.first.particles.previous[vertex], pair.offset);
     const a = at[cells[corner]];

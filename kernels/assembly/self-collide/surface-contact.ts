@@ -4,7 +4,7 @@ import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
 import { addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
-import { particlesOf } from './candidates';
+import { isTiedContact, particlesOf } from './candidates';
 import { separationOf, spanU, spanV } from './closest';
 import {
   addUnresolved,
@@ -101,6 +101,7 @@ export function solveSurfaceContact(
   const second = pair.second;
   const s = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('s'), lane);
   const t = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('t'), lane);
+  if (pair.firstTie && isTiedContact(pair, row, s, t, edges)) return;
   let before = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('distance'), lane);
   const line = separationOf(batch, lane);
   const coincident = before <= COINCIDENT * pair.gap;

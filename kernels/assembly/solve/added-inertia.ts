@@ -160,9 +160,9 @@ function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): voi
 
 /**
  * The added inertia is not there, so what it has taken of the body's momentum in this substep belongs to the true mass.
- * A pinned body's goes to its pins.
+ * A pinned body's goes to its pins, and a joined one's to its whole island.
  */
-function returnMomentum(body: BodyRecord): void {
+function returnMomentum(island: IslandRecord, body: BodyRecord): void {
   const particles = body.particles;
   const step = splat(body.params.step);
   let momentum = zero();
@@ -171,6 +171,10 @@ function returnMomentum(body: BodyRecord): void {
     const p = heavy.index;
     const gained = sub(div(sub(particles.position[p], particles.previous[p]), step), heavy.velocity);
     momentum = addProduct(momentum, gained, splat(particles.addedInertia[p] * particles.mass[p]));
+  }
+  if (body.lent.count > 0) {
+    island.lostMomentum = addProduct(island.lostMomentum, momentum, step);
+    return;
   }
   const change = scale(momentum, f32(1 / particles.totalMass));
   for (let p: u32 = 0; p < particles.count; p++)
@@ -181,7 +185,7 @@ function returnMomentum(body: BodyRecord): void {
 export function endAddedInertia(island: IslandRecord, body: BodyRecord, substep: u32): void {
   const inertia = body.inertia;
   const isLast = substep + 1 === island.substeps;
-  if (inertia.count > 0 && body.particles.pinCount === 0) returnMomentum(body);
+  if (inertia.count > 0 && body.particles.pinCount === 0) returnMomentum(island, body);
   if (!inertia.measuring || !(inertia.exceeded || inertia.count > 0)) return;
   adaptInertia(island, body, isLast);
   removeInertia(body);

@@ -11,6 +11,8 @@ import { saveHeavyPositions, scaleHeavyMoves } from './added-inertia';
 import { solveChainBending } from './chain-bending';
 import { refineChains, solveChains } from './chains';
 import { solveHinges } from './hinges';
+import { beginJoints, endJoints } from './joints/index';
+import { saveJoinedPositions, scaleJoinedMoves, unweighChains, weighChains } from './joints/lent-mass';
 import { solvePressure } from './pressure';
 import { solveSkin } from './skin';
 import { loadSpringState } from './spring-state';
@@ -35,21 +37,35 @@ function solveBody(body: BodyRecord, substeps: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   body.constraints.crushed = false;
   if (body.frame.share > 0) applyFrameAcceleration(body, body.params.step);
-  if (isInflated(body)) solvePressure(body);
+  if (isInflated(body)) {
+    saveJoinedPositions(body);
+    solvePressure(body);
+    scaleJoinedMoves(body);
+  }
   solveTethers(body);
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
   for (let iteration: u32 = 0; iteration < iterations; iteration++) {
     saveHeavyPositions(body);
+    saveJoinedPositions(body);
     sweep(body, iteration);
     scaleHeavyMoves(body);
+    scaleJoinedMoves(body);
+    if (body.lent.count > 0) weighChains(body);
     if (iteration === 0) solveChains(body);
     else refineChains(body);
+    if (body.lent.count > 0) unweighChains(body);
   }
-  if (isInflated(body) || (isCloth(body) && body.particles.pinCount === 1)) cancelSpin(body);
+  if (isInflated(body) || (isCloth(body) && body.particles.pinCount === 1)) {
+    saveJoinedPositions(body);
+    cancelSpin(body);
+    scaleJoinedMoves(body);
+  }
   if (body.skin.enabled) solveSkin(body, substeps);
 }
 
-export function solve(island: IslandRecord): void {
+export function solve(island: IslandRecord, substep: u32): void {
+  if (island.jointCount > 0) beginJoints(island, substep);
   for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island.bodies[i], island.substeps);
+  if (island.jointCount > 0) endJoints(island);
 }

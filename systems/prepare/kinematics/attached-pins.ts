@@ -1,5 +1,9 @@
 /** Keeps pins on their anchors. */
+import type { EntityRecord } from '../../../components/entity.js';
 import { rotateInPlace, turnBetween } from '../../../components/math/quaternion.js';
+import type { Quadruple } from '../../../components/math/quaternion.js';
+import { tripleAt } from '../../../components/math/vector.js';
+import { isDynamic } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
@@ -7,6 +11,8 @@ import { ACTIVE_ANCHORS, ENABLED_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
+import { carryJoined } from './carry.js';
+import type { Motion } from './carry.js';
 import { snapToSkin } from './skin.js';
 
 /** Where an attached pin belongs, from the body's origin. The result is `scratch.vector`. */
@@ -21,19 +27,21 @@ export function pinTarget({ tables, scratch }: State, body: BodyState, particle:
 }
 
 /** Whether every pin is attached to an anchor, so that the whole body can move with the anchors. */
-export function allPinsAttached(body: BodyState): boolean {
-  return (
-    body.topology.attachedPins.size > 0 && body.topology.attachedPins.size >= body.record.particles.pinCount
-  );
+export function allPinsAttached({ elements }: State, { topology, record }: BodyState): boolean {
+  let flagged = 0;
+  for (const particle of topology.attachedPins.keys())
+    flagged += elements.Particle.pinned[topology.firstParticle + particle];
+  return topology.attachedPins.size > 0 && flagged >= record.particles.pinCount;
 }
 
 /** Gives each attached pin the velocity that brings it to its anchor by the end of the tick. */
 export function setPinVelocities(state: State, body: BodyState): void {
   const { attachedPins, firstParticle } = body.topology;
   if (attachedPins.size === 0) return;
-  const { position, velocity } = state.elements.Particle;
+  const { position, velocity, pinned } = state.elements.Particle;
   let moved = false;
   for (const particle of attachedPins.keys()) {
+    if (!pinned[firstParticle + particle]) continue;
     const place = pinTarget(state, body, particle);
     for (let k = 0, at = 4 * (firstParticle + particle); k < 3; k++, at++) {
       velocity[at] = (Math.fround(place[k]) - position[at]) * state.settings.tickRate;
@@ -61,7 +69,7 @@ export function catchUpWithAnchors(state: State, body: BodyState): void {
   if (body.topology.skinAnchor) {
     followTeleports(state);
     snapToSkin(state, body, true);
-  } else if (allPinsAttached(body)) {
+  } else if (allPinsAttached(state, body)) {
     const [particle] = body.topology.attachedPins.keys();
     const place = pinTarget(state, body, particle);
     const at = 4 * (body.topology.firstParticle + particle);
@@ -71,33 +79,43 @@ export function catchUpWithAnchors(state: State, body: BodyState): void {
 }
 
 /**
- * Teleports pins with their anchors. The whole body goes too if its skin's anchor, or else every anchor, has
- * teleported.
+ * Teleports pins with their anchors. The whole body goes too if its skin's anchor, or else every anchor that holds it,
+ * has teleported; and so does what hangs from them.
  */
 export function followTeleports(state: State): void {
   const { Anchor, Transform } = state.tables;
-  if (!state.entities.query(ACTIVE_ANCHORS).some(({ slot }) => Anchor.teleported[slot] === 1)) return;
-  const jumped = (pin: AttachedPin): boolean => Anchor.teleported[pin.anchor.slot] === 1;
+  const anchors = state.entities.query(ACTIVE_ANCHORS);
+  if (!anchors.some(({ slot }) => Anchor.teleported[slot] === 1)) return;
+  const moved = new Map<EntityRecord, Motion>();
+  for (const anchor of anchors) {
+    const { slot } = anchor;
+    if (!Anchor.teleported[slot]) continue;
+    Anchor.teleported[slot] = 0;
+    const turn: Quadruple = [0, 0, 0, 1];
+    turnBetween(turn, Anchor.departureRotation, Transform.rotation, 4 * slot);
+    moved.set(anchor, {
+      from: tripleAt(Anchor.departurePosition, 3 * slot),
+      to: tripleAt(Transform.position, 3 * slot),
+      turn,
+    });
+  }
+  const jumped = (pin: AttachedPin): boolean => moved.has(pin.anchor);
   for (const body of state.entities.query(ENABLED_BODIES)) {
     const { skinAnchor } = body.topology;
     const attachedPins = [...body.topology.attachedPins.values()];
-    const skinJumped = skinAnchor !== undefined && Anchor.teleported[skinAnchor.slot] === 1;
-    if (!(skinJumped || attachedPins.some(jumped))) continue;
+    const skinJumped = skinAnchor !== undefined && moved.has(skinAnchor);
+    const leader = skinJumped ? skinAnchor : attachedPins.find(jumped)?.anchor;
+    if (!leader) continue;
     refresh(state, body);
-    if (skinAnchor ? skinJumped : allPinsAttached(body) && attachedPins.every(jumped)) {
-      const { slot } = skinAnchor ?? attachedPins[0].anchor;
-      const turn = [0, 0, 0, 1];
-      turnBetween(turn, Anchor.departureRotation, Transform.rotation, 4 * slot);
-      moveRigidly(
-        state,
-        body,
-        Anchor.departurePosition.slice(3 * slot, 3 * slot + 3),
-        Transform.position.slice(3 * slot, 3 * slot + 3),
-        turn,
-      );
+    const stays = (pin: AttachedPin): boolean =>
+      !jumped(pin) && (isDynamic(leader) || !isDynamic(pin.anchor));
+    if (skinAnchor ? skinJumped : allPinsAttached(state, body) && !attachedPins.some(stays)) {
+      const motion = moved.get(leader) as Motion;
+      moveRigidly(state, body, motion.from, motion.to, motion.turn);
+      moved.set(body, motion);
     }
     if (skinJumped) snapToSkin(state, body, false);
-    teleportPins(state, body, (pin) => skinJumped || jumped(pin));
+    teleportPins(state, body, (pin) => jumped(pin) || (skinJumped && !isDynamic(pin.anchor)));
   }
-  for (const { slot } of state.entities.query(ACTIVE_ANCHORS)) Anchor.teleported[slot] = 0;
+  carryJoined(state, moved);
 }

@@ -5,12 +5,7 @@
  * relative to one another, and the ticks sweep the rest. A collider that carries no body is swept all the way.
  */
 import type { EntityRecord } from '../../../components/entity.js';
-import {
-  blendRotations,
-  multiplyRotations,
-  rotated,
-  turnBetween,
-} from '../../../components/math/quaternion.js';
+import { blendRotations, rotated, turnBetween } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
 import { findRoot, resetSets, union } from '../../../components/math/union-find.js';
 import { AXES, minus, norm, plus, times, tripleAt } from '../../../components/math/vector.js';
@@ -18,8 +13,6 @@ import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
 import { isDynamic } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
-import { moveRigidly } from '../../bodies/origin.js';
-import { wake } from '../../bodies/stale.js';
 import { extentOf } from '../../collide/bounds.js';
 import { checkBody } from '../../finalize/faults.js';
 import { ACTIVE_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
@@ -28,6 +21,8 @@ import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { activate, ticksToTarget } from './anchors.js';
 import { allPinsAttached, followTeleports } from './attached-pins.js';
+import { apply, carry, carryJoined, rotationAt } from './carry.js';
+import type { Motion } from './carry.js';
 import { skinRows } from './skin.js';
 
 /** How far a limb may swing relative to its character, in m, and still count as travelling with it. */
@@ -35,24 +30,12 @@ const SWING = 0.75;
 /** How near a collider must come to a body's bounding box to be taken along, in m. */
 const REACH = 0.25;
 
-/** A rotation by `turn` about the world point `from`, which moves to `to`. */
-interface Motion {
-  from: Triple;
-  to: Triple;
-  turn: Quadruple;
-}
-
 /** A body, the anchor or collider whose motion it takes, and all those that travel with it. */
 interface Rider {
   body: BodyState;
   leader: EntityRecord;
   frames: EntityRecord[];
 }
-
-const rotationAt = (values: Float64Array, slot: number): Quadruple =>
-  [...values.subarray(4 * slot, 4 * slot + 4)] as Quadruple;
-const apply = ({ from, to, turn }: Motion, point: Triple): Triple =>
-  plus(to, rotated(minus(point, from), turn));
 
 /** The mean way from a skin to its targets, in its anchor's frame. An animation may move the character's root. */
 function skinTravel(state: State, body: BodyState): Triple {
@@ -107,8 +90,11 @@ function ridesOn({ tables, kernels }: State, body: BodyState, { slot }: EntityRe
   return kernels.relativeSpeed(body.record.address, ...velocity) < norm(velocity) / 2;
 }
 
-function anchorsOf({ topology: { skinAnchor, attachedPins } }: BodyState): EntityRecord[] {
-  const pinnedTo = [...attachedPins.values()].map(({ anchor }) => anchor);
+/** A dynamic collider that the game does not steer hangs from the body, and does not hold it. */
+function anchorsOf({ tables }: State, { topology: { skinAnchor, attachedPins } }: BodyState): EntityRecord[] {
+  const pinnedTo = [...attachedPins.values()]
+    .map(({ anchor }) => anchor)
+    .filter((anchor) => !isDynamic(anchor) || tables.Anchor.moving[anchor.slot]);
   return [...new Set(skinAnchor ? [skinAnchor, ...pinnedTo] : pinnedTo)];
 }
 
@@ -118,11 +104,12 @@ function riderOf(state: State, body: BodyState, colliders: EntityRecord[]): Ride
   checkBody(state, body);
   const { dragged, moving } = state.tables.Anchor;
   const { skinAnchor } = body.topology;
-  const anchors = anchorsOf(body);
+  const anchors = anchorsOf(state, body);
   const near = colliders.filter((collider) => isNear(state, body, collider));
-  const isFree = !skinAnchor && body.record.particles.pinCount === 0;
+  const isFree = anchors.length === 0 && body.record.particles.pinCount === 0;
   const leader = isFree ? near.find((collider) => ridesOn(state, body, collider)) : anchors[0];
-  if (!leader || dragged[leader.slot] || !(isFree || skinAnchor || allPinsAttached(body))) return undefined;
+  if (!leader || dragged[leader.slot] || !(isFree || skinAnchor || allPinsAttached(state, body)))
+    return undefined;
   if (!moving[leader.slot] && (isDynamic(leader) || norm(skinTravel(state, body)) === 0)) return undefined;
   const whole = motionOf(state, body, leader, 1);
   const goes = (frame: EntityRecord): boolean => frame === leader || travelsWith(state, frame, whole);
@@ -137,10 +124,8 @@ function carryFrame(state: State, frame: EntityRecord, motion: Motion): void {
     copyRow(Anchor.targetPosition, Transform.position, slot, 3);
     copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
   }
-  Transform.position.set(apply(motion, tripleAt(Transform.position, 3 * slot)), 3 * slot);
-  Transform.rotation.set(multiplyRotations(motion.turn, rotationAt(Transform.rotation, slot)), 4 * slot);
+  carry(state, frame, motion);
   Anchor.moving[slot] = 1;
-  frame.revision++;
   activate(state, frame);
 }
 
@@ -155,7 +140,7 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   for (const body of state.entities.query(ENABLED_BODIES)) {
     const rider = riderOf(state, body, colliders);
     if (rider) riders.push(rider);
-    else for (const anchor of anchorsOf(body)) held.add(anchor);
+    else for (const anchor of anchorsOf(state, body)) held.add(anchor);
   }
 
   // Riders that share an anchor or a collider move as one, with the oldest.
@@ -173,15 +158,12 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   });
   for (const [frame, i] of riderOfFrame) if (held.has(frame)) motions[findRoot(groups, i)] = undefined;
 
-  for (const [frame, i] of riderOfFrame) {
+  const moved = new Map<EntityRecord, Motion>();
+  for (const [entity, i] of [...riderOfFrame, ...riders.map(({ body }, at) => [body, at] as const)]) {
     const motion = motions[findRoot(groups, i)];
-    if (motion) carryFrame(state, frame, motion);
+    if (!motion) continue;
+    (riderOfFrame.has(entity) ? carryFrame : carry)(state, entity, motion);
+    moved.set(entity, motion);
   }
-  riders.forEach(({ body }, i) => {
-    const motion = motions[findRoot(groups, i)];
-    if (!motion) return;
-    moveRigidly(state, body, motion.from, motion.to, motion.turn);
-    body.revision++;
-    wake(state, body);
-  });
+  carryJoined(state, moved);
 }

@@ -1,0 +1,107 @@
+/** Where a joint's end is, how readily it moves, and how an impulse moves it. */
+import { applyImpulse, inverseInertiaWorld } from '../../collide/dynamic';
+import { IslandRecord } from '../../layout/island';
+import { JointEndRecord } from '../../layout/joint';
+import { JoinedParticle } from '../../layout/lent-mass';
+import { laneAt } from '../../math/lanes';
+import { rotate } from '../../math/quaternion';
+import { add, addProduct, cross, dot, scale, splat, sub, zero } from '../../math/vector';
+import { joinedParticle } from './lent-mass';
+
+// @inline
+export function isOnBody(end: JointEndRecord): bool {
+  return changetype<usize>(end.body) !== 0;
+}
+
+// @inline
+export function isOnCollider(end: JointEndRecord): bool {
+  return changetype<usize>(end.collider) !== 0;
+}
+
+// @inline
+export function particleAt(end: JointEndRecord, corner: u32): u32 {
+  return load<u32>(changetype<usize>(end) + corner * sizeof<u32>(), offsetof<JointEndRecord>('particles'));
+}
+
+// @inline
+export function weightAt(end: JointEndRecord, corner: u32): f32 {
+  return laneAt(changetype<usize>(end) + offsetof<JointEndRecord>('place'), corner);
+}
+
+/** One bit for each corner of a body's cell that has a weight. None off a body. */
+// @inline
+export function cornersOf(end: JointEndRecord): u32 {
+  return isOnBody(end) ? i32x4.bitmask(f32x4.gt(end.place, zero())) : 0;
+}
+
+// @inline
+export function joinedAt(end: JointEndRecord, corner: u32): JoinedParticle {
+  return joinedParticle(end.body, particleAt(end, corner));
+}
+
+/** Sets the end's `position`, `motion` and `lever`. */
+export function locate(island: IslandRecord, end: JointEndRecord, substep: u32): void {
+  let motion = scale(end.travel, 1 / f32(island.substeps));
+  let position = scale(motion, f32(substep + 1));
+  if (isOnCollider(end)) {
+    end.lever = rotate(end.collider.endRotation, end.place);
+    position = add(end.collider.displacement, end.lever);
+    motion = add(end.collider.stepDisplacement, cross(end.collider.turn, end.lever));
+  }
+  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
+    const p = particleAt(end, ctz(corners));
+    const weight = splat(weightAt(end, ctz(corners)));
+    position = addProduct(position, end.body.particles.position[p], weight);
+    motion = addProduct(motion, sub(end.body.particles.position[p], end.body.particles.previous[p]), weight);
+  }
+  end.position = add(end.start, position);
+  end.motion = motion;
+}
+
+/** Along a unit direction, with the mass that has been lent so far, in 1/kg. */
+export function inverseEffectiveMass(end: JointEndRecord, direction: v128): f32 {
+  let inverse: f32 = 0;
+  if (isOnCollider(end)) {
+    const arm = cross(end.lever, direction);
+    inverse = end.collider.inverseMass + dot(arm, inverseInertiaWorld(end.collider, arm));
+  }
+  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
+    const weight = weightAt(end, ctz(corners));
+    inverse += weight * weight * joinedAt(end, ctz(corners)).inverseMass;
+  }
+  return inverse;
+}
+
+/** Shares a mass among the end's particles. */
+export function lend(end: JointEndRecord, mass: f32): void {
+  end.lent = mass;
+  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
+    const joined = joinedAt(end, ctz(corners));
+    const own = end.body.particles.inverseMass[joined.index];
+    joined.lent += mass * weightAt(end, ctz(corners));
+    joined.inverseMass = own / (1 + own * joined.lent);
+  }
+}
+
+/** Applies an impulse times the substep. */
+export function push(end: JointEndRecord, impulse: v128, step: f32): void {
+  if (isOnCollider(end)) applyImpulse(end.collider, impulse, cross(end.lever, impulse), step);
+  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
+    const joined = joinedAt(end, ctz(corners));
+    const share = scale(impulse, weightAt(end, ctz(corners)));
+    const position = end.body.particles.position;
+    joined.impulse = add(joined.impulse, share);
+    position[joined.index] = addProduct(position[joined.index], share, splat(joined.inverseMass));
+  }
+}
+
+/** The impulse, times the substep, that the end's lent mass has taken since the prediction. */
+export function takenByLentMass(end: JointEndRecord): v128 {
+  let moved = zero();
+  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
+    const joined = joinedAt(end, ctz(corners));
+    const move = sub(end.body.particles.position[joined.index], joined.predicted);
+    moved = addProduct(moved, move, splat(weightAt(end, ctz(corners))));
+  }
+  return scale(moved, end.lent);
+}

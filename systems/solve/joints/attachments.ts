@@ -1,0 +1,61 @@
+/** Adds attachments, and finds their ends. */
+import type { EntityRecord } from '../../../components/entity.js';
+import { rotate } from '../../../components/math/quaternion.js';
+import { AXES } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { has, Has } from '../../../components/tags.js';
+import { cornerOf, findCell } from '../../bodies/places.js';
+import { addWorldEntity } from '../../runtime/host-world.js';
+import type { AttachmentState, BodyState, JointEnd } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+
+/** Adds an attachment with zeroed rows. */
+export function addAttachmentEntity(state: State): AttachmentState {
+  return addWorldEntity(state, 'attachment', (identity) => ({ cellHints: new Int32Array(2), ...identity }));
+}
+
+export function createEnd(entity: EntityRecord): JointEnd {
+  return { entity, particles: new Uint32Array(4), place: new Float64Array(4) };
+}
+
+export function targetOf({ entities, tables }: State, { slot }: AttachmentState, side: number): EntityRecord {
+  return entities.bySerial.get(tables.Attachment.targets[2 * slot + side]) as EntityRecord;
+}
+
+/** Lists the particles of a body's cell. The body's record must be current. */
+export function listCorners(state: State, end: JointEnd, cell: number): void {
+  const body = end.entity as BodyState;
+  for (let k = 0; k < 4; k++)
+    end.particles[k] = cornerOf(state, body, cell, k % body.topology.mesh.cellStride);
+}
+
+/** Fills in one end of an attachment. Returns false if it lay in a cell that has been removed. */
+export function readEnd(state: State, attachment: AttachmentState, side: number, end: JointEnd): boolean {
+  const { cells, places } = state.tables.Attachment;
+  const at = 2 * attachment.slot + side;
+  end.entity = targetOf(state, attachment, side);
+  for (let k = 0; k < 4; k++) end.place[k] = places[4 * at + k];
+  if (!has(end.entity, Has.Body)) return true;
+  const cell = findCell(state, end.entity as BodyState, cells[at], attachment.cellHints[side]);
+  attachment.cellHints[side] = cell;
+  if (cell >= 0) listCorners(state, end, cell);
+  return cell >= 0;
+}
+
+/** Where an end is now, in world m. */
+export function positionOf(
+  { tables: { Transform }, elements }: State,
+  { entity, particles, place }: JointEnd,
+): Triple {
+  const local = [0, 0, 0];
+  if (has(entity, Has.Body)) {
+    const { firstParticle } = (entity as BodyState).topology;
+    particles.forEach((particle, i) => {
+      for (const k of AXES)
+        local[k] += place[i] * elements.Particle.position[4 * (firstParticle + particle) + k];
+    });
+  } else {
+    rotate(local, Transform.rotation, 4 * entity.slot, place[0], place[1], place[2]);
+  }
+  return local.map((part, k) => part + Transform.position[3 * entity.slot + k]) as Triple;
+}

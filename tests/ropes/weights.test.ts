@@ -1,0 +1,74 @@
+/** A 1 m rope that carries a rigid weight, 500 times its own. */
+import { describe, expect, test } from 'vitest';
+import { cords, createSimulation, line } from '../../src/index.js';
+import type { Cord } from '../../src/index.js';
+import { G, lengthOf, run, tie } from './measure.js';
+
+/** The rope's top is at (0, 2, 0). `below` is how far under its other end the weight's centre is. */
+function pendulum(
+  x: number,
+  y: number,
+  { tied = false, below = 0, mass = 50, cord = cords.rope as Cord } = {},
+) {
+  const simulation = createSimulation();
+  const mesh = line({
+    from: [0, 2, 0],
+    to: [x, y, 0],
+    points: 32,
+    length: Math.max(1, Math.hypot(x, y - 2)),
+  });
+  const rope = simulation.addRope({ mesh, cord, pins: tied ? [] : [0] });
+  if (tied) tie(simulation, rope, simulation.addAnchor(), [0, 2, 0]);
+  const weight = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [x, y - below, 0], mass });
+  return { simulation, rope, weight, hook: tie(simulation, rope, weight, [x, y, 0]) };
+}
+
+describe.each([
+  ['pinned', false],
+  ['attached', true],
+])('50 kg on a rope that is %s at its top', (_, tied) => {
+  test.each([0, 0.1])(
+    'stretches it by m g / EA, reports its weight and sleeps, %s m from its centre',
+    (below) => {
+      const { simulation, rope, hook } = pendulum(0, 1, { tied, below });
+      run(simulation, 3);
+      expect((lengthOf(rope) - 1) / ((50 * G) / cords.rope.stiffness)).toBeCloseTo(1, 1);
+      expect(hook.force / (50 * G)).toBeCloseTo(1, 2);
+      expect(rope.asleep).toBe(true);
+    },
+  );
+
+  test('swings with the period of a pendulum', () => {
+    const { simulation, weight } = pendulum(Math.sin(0.1), 2 - Math.cos(0.1), { tied });
+    const crossings: number[] = [];
+    let last = 1;
+    run(simulation, 7, (tick) => {
+      const { x } = weight.position;
+      if (last > 0 && x <= 0) crossings.push((tick + x / (last - x)) / 60);
+      last = x;
+    });
+    expect((crossings[3] - crossings[0]) / 3 / ((2 * Math.PI) / Math.sqrt(G))).toBeCloseTo(1, 2);
+  });
+});
+
+test.each([
+  ['rope', 50, 0],
+  ['rope', 50, 0.1],
+  ['string', 5, 0.1],
+  ['chain', 500, 0.1],
+] as const)(
+  'a %s that %i kg snaps taut, %s m from its centre, stretches no more than the fall can pay for',
+  (name, mass, below) => {
+    for (const x of [0.2, 0.45]) {
+      const { simulation, rope, weight } = pendulum(x, 2, { below, mass, cord: cords[name] });
+      // ½ k s² = m g h, with a tenth more for the turns that it takes round the weight.
+      const most = Math.sqrt((2 * mass * G * 1.1) / cords[name].stiffness) + below / 2;
+      run(simulation, 2.5, () => {
+        expect(lengthOf(rope) - 1).toBeLessThan(most);
+        expect(weight.position.y).toBeLessThanOrEqual(2 - below);
+      });
+      expect(weight.position.y).toBeGreaterThan(0.85);
+      expect(weight.position.y).toBeLessThan(1.3);
+    }
+  },
+);
