@@ -58,6 +58,7 @@ export const Body = {
   stillWind: stateField(4),
   /** 0 for the simulation's. */
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
-  /** The share by which cuts have changed the area of curved cloth. Its density makes up for that. */
+  /** The share by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
   areaChange: derived(1, { saved: 0.99 }),
+  gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
 } satisfies Component;

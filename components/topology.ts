@@ -34,12 +34,18 @@ export interface RestMesh {
   woven: boolean;
 }
 
+/** The range of `densityScale` and `stiffnessScale`. */
+export const MIN_SCALE = 1 / 1024;
+export const MAX_SCALE = 1e6;
+
 /** How a body was placed when it was made. */
 export interface Placement {
   position: Triple;
   rotation: Quadruple;
   velocity: Triple;
   pins: Uint32Array;
+  /** Each particle's `densityScale` and `stiffnessScale`, side by side. Empty where it has neither. */
+  scales: Float32Array;
 }
 
 /** A pin that follows an anchor. On a dynamic collider it pulls back, and so its particle is not flagged as `pinned`. */

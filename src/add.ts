@@ -22,6 +22,7 @@ import {
   writeBodySettings,
 } from './definitions/body.js';
 import { anchorDef, mergeColliderSettings, writeColliderSettings } from './definitions/collider.js';
+import { readScales } from './definitions/scales.js';
 import { select } from './definitions/selection.js';
 import { DEFAULT_WIND, readWindChanges, writeWindChanges } from './definitions/wind.js';
 import { BillowError } from './errors.js';
@@ -65,7 +66,16 @@ function cook(state: State, input: unknown, call: BodyCall): RestMesh {
 }
 
 export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandle {
-  const { mesh: input, pins, position, rotation, velocity, ...options } = parse(BODY_DEFS[call], def, call);
+  const {
+    mesh: input,
+    pins,
+    position,
+    rotation,
+    velocity,
+    densityScale,
+    stiffnessScale,
+    ...options
+  } = parse(BODY_DEFS[call], def, call);
   const mesh = cook(state, input, call);
   const pinned = select(
     pins === undefined ? [] : pins,
@@ -74,7 +84,8 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
     call,
     'pins',
   );
-  const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, state.settings, call);
+  const scales = readScales({ densityScale, stiffnessScale }, mesh, call);
+  const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, scales, state.settings, call);
   // A predicate is the game's code, and may have done anything.
   checkIdle(state, call);
   const tetrahedra = mesh.kind === BodyKind.softBody ? mesh.sources.length : 0;
@@ -86,6 +97,7 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
       rotation: rotation ?? [0, 0, 0, 1],
       velocity: velocity ?? [0, 0, 0],
       pins: pinned,
+      scales,
     });
     writeBodySettings(state, body, settings);
     const handle = new BodyHandle(state, body, 'body');

@@ -26,6 +26,7 @@ export type {
   BodySettings,
   ClothDef,
   ClothOptions,
+  Motion,
   PerVertex,
   RopeDef,
   RopeOptions,
@@ -50,6 +51,7 @@ export type {
   BodyEvent,
   CutFilter,
   Hit,
+  RayFilter,
   SettleDef,
   Simulation,
   SimulationDef,
@@ -58,6 +60,6 @@ export type {
   System,
   Threading,
 } from './types/simulation.js';
-export type { GustDef, Wind, WindDef } from './types/wind.js';
+export type { BlastDef, GustDef, Wind, WindDef } from './types/wind.js';
 export { alternatingWind, shiftingWind } from './wind-patterns.js';
 export type { AlternatingWindDef, ShiftingWindDef } from './wind-patterns.js';

@@ -22,6 +22,10 @@ export const limits = Object.freeze({
   attachments: 10_000,
   /** Wind zones in a simulation. */
   winds: 1_000,
+  /** Travelling gusts in a zone. */
+  fronts: 1_000,
+  /** Blasts that are under way in a simulation. */
+  blasts: 1_000,
   /** Substeps a tick. */
   substeps: MAX_SUBSTEPS,
   /** Constraint sweeps a substep. */

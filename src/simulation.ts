@@ -3,7 +3,6 @@ import type { World } from 'bitecs';
 import { Stale } from '../components/schema.js';
 import { samePhysics } from '../components/settings.js';
 import type { Query } from '../components/storage/entities.js';
-import { raycast } from '../systems/bodies/raycast.js';
 import { invalidate } from '../systems/bodies/stale.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
 import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
@@ -14,17 +13,18 @@ import { settle } from '../systems/runtime/settle.js';
 import { guardCallback, timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
 import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
-import { cut } from '../systems/solve/tear/cut.js';
 import { addAnchorOf, addAttachmentOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { readBodySettings } from './definitions/body.js';
-import { cutFilter } from './definitions/filter.js';
 import { readSettleDef } from './definitions/settle.js';
 import { simulationOptions } from './definitions/simulation.js';
 import { checkStable } from './definitions/stability.js';
+import { blastDef } from './definitions/wind.js';
 import { BillowError } from './errors.js';
 import { Events } from './events.js';
 import { addGameSystem } from './game-systems.js';
 import { checkIdle, inside, pointAt } from './handles/handle.js';
+import { checkLimit } from './limits.js';
+import { castRay, cutBodies } from './queries.js';
 import { readPlan } from './snapshot/plan.js';
 import { restorePlan } from './snapshot/restore.js';
 import type { StructureCache } from './snapshot/saved.js';
@@ -38,6 +38,7 @@ import type { Vec3 } from './types/geometry.js';
 import type {
   CutFilter,
   Hit,
+  RayFilter,
   SettleDef,
   Simulation,
   SimulationOptions,
@@ -45,8 +46,8 @@ import type {
   System,
   Threading,
 } from './types/simulation.js';
-import type { Wind, WindDef } from './types/wind.js';
-import { bytes, direction as unitVector, merge, number, parse, vec3 } from './validate.js';
+import type { BlastDef, Wind, WindDef } from './types/wind.js';
+import { bytes, merge, number, parse } from './validate.js';
 
 const frameTime = number(0, Number.MAX_VALUE);
 
@@ -128,7 +129,13 @@ export class SimulationHandle implements Simulation {
 
     const bodies = samePhysics(settings, state.settings) ? [] : state.entities.query(BODIES);
     for (const body of bodies)
-      checkStable(readBodySettings(state.tables, body.slot), body.topology.mesh, settings, 'set');
+      checkStable(
+        readBodySettings(state.tables, body.slot),
+        body.topology.mesh,
+        body.topology.placement.scales,
+        settings,
+        'set',
+      );
     if (settings.tickRate !== state.settings.tickRate)
       Object.assign(state.clock, {
         base: timeOf(state),
@@ -190,6 +197,13 @@ export class SimulationHandle implements Simulation {
     return addAttachmentOf(this.#idle('attach'), def);
   }
 
+  blast(def: BlastDef): void {
+    const state = this[inside]('blast');
+    const blast = { ...parse(blastDef, def, 'blast'), start: timeOf(state) };
+    checkLimit('blasts', state.air.blasts.length + 1, 'blast', 'the number of blasts');
+    state.air.blasts.push(blast);
+  }
+
   addSystem(system: System, at: { after: string }): () => void {
     return addGameSystem(this[inside]('addSystem'), this, system, at);
   }
@@ -199,23 +213,12 @@ export class SimulationHandle implements Simulation {
     return this.#events.on(event, listener);
   }
 
-  raycast(origin: Vec3, direction: Vec3): Hit | undefined {
-    const state = this.#flushed('raycast');
-    const hit = raycast(
-      state,
-      parse(vec3, origin, 'raycast', 'origin'),
-      parse(unitVector, direction, 'raycast', 'direction'),
-    );
-    return (
-      hit && { ...hit, body: hit.body.handle as Body, point: pointAt(hit.point), normal: pointAt(hit.normal) }
-    );
+  raycast(origin: Vec3, direction: Vec3, filter: RayFilter = {}): Hit | undefined {
+    return castRay(this.#flushed('raycast'), origin, direction, filter);
   }
 
   cut(a: Vec3, b: Vec3, c: Vec3, filter: CutFilter = {}): Body[] {
-    const state = this.#idle('cut');
-    const corners = [a, b, c].map((corner, i) => parse(vec3, corner, 'cut', 'abc'[i]));
-    const { mask } = parse(cutFilter, filter, 'cut', 'filter');
-    return cut(state, corners, mask).map((body) => body.handle as Body);
+    return cutBodies(this.#idle('cut'), [a, b, c], filter);
   }
 
   snapshot(def: unknown = {}): Uint8Array {

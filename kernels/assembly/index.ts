@@ -6,7 +6,7 @@ export { applyForces } from './forces/index';
 export { beginHeldForces, holdForces, releaseForces } from './forces/held';
 
 export { applyWind } from './wind/index';
-export { sampleWind, windAt } from './wind/field';
+export { sampleBlast, sampleWind, windAt } from './wind/field';
 
 export { integrate, updateVelocities } from './integrate/index';
 export { relativeSpeed } from './integrate/body-motion';

@@ -53,7 +53,14 @@ function bodyChecks(kind: BodyKind): Checks<BodyChanges> {
 const cloth = bodyChecks(BodyKind.cloth);
 const softBody = bodyChecks(BodyKind.softBody);
 const rope = bodyChecks(BodyKind.rope);
-const start = { position: vec3, rotation: quat, velocity, pins: v.unknown() };
+const start = {
+  position: vec3,
+  rotation: quat,
+  velocity,
+  pins: v.unknown(),
+  densityScale: v.unknown(),
+  stiffnessScale: v.unknown(),
+};
 
 /** The check of `body.set`, by kind. */
 export const bodyOptions = {
@@ -75,6 +82,7 @@ export function mergeBodySettings(
   base: BodySettings,
   { fabric: newFabric, solid: newSolid, cord: newCord, ...changes }: BodyChanges,
   mesh: RestMesh,
+  scales: Float32Array,
   simulation: Settings,
   call: string,
 ): BodySettings {
@@ -90,7 +98,7 @@ export function mergeBodySettings(
       `${call}: pressure needs a closed mesh, got ${settings.pressure} for one with open edges`,
     );
   }
-  checkStable(settings, mesh, simulation, call);
+  checkStable(settings, mesh, scales, simulation, call);
   return settings;
 }
 

@@ -27,15 +27,18 @@ function particleAreas({ cells, rest }: RestMesh): Float64Array {
 export function checkStable(
   { fabric, springs, substeps: own }: BodySettings,
   mesh: RestMesh,
+  scales: Float32Array,
   simulation: Settings,
   call: string,
 ): void {
   if (springs !== 'force' || !fabric) return;
   const { ends, families, weights } = mesh.springs;
-  const areas = particleAreas(mesh);
+  const areas = particleAreas(mesh).map((area, p) => area * (scales[2 * p] ?? 1));
   const bounds = new Float64Array(areas.length);
   families.forEach((family, i) => {
-    const rate = (fabric[FAMILIES[family]] * weights[i]) / fabric.density;
+    const pair = ends.subarray(2 * i, 2 * i + 2);
+    const scale = 2 / pair.reduce((sum, end) => sum + 1 / (scales[2 * end + 1] ?? 1), 0);
+    const rate = (fabric[FAMILIES[family]] * weights[i] * scale) / fabric.density;
     if (rate === Infinity) {
       const field = `fabric.${FAMILIES[family]}`;
       throw new BillowError(
@@ -43,7 +46,6 @@ export function checkStable(
         `${call}: springs: 'force' needs a finite ${field}, got Infinity, which no number of substeps holds`,
       );
     }
-    const pair = ends.subarray(2 * i, 2 * i + 2);
     for (const end of pair)
       bounds[end] += rate / areas[end] + rate / Math.sqrt(areas[pair[0]] * areas[pair[1]]);
   });

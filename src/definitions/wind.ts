@@ -30,7 +30,20 @@ const windFields = fields(
     ),
   }),
 );
-export const gustDef = fields({ velocity, duration: number(1e-6), delay: v.optional(number(0)) });
+const duration = number(1e-6);
+export const gustDef = fields({
+  velocity,
+  duration,
+  delay: v.optional(number(0), 0),
+  frontSpeed: v.optional(number(1e-3, Infinity), Infinity),
+  from: v.optional(vec3, [0, 0, 0]),
+});
+export const blastDef = fields({
+  center: vec3,
+  radius: length,
+  speed: number(-1e4, 1e4),
+  duration: v.optional(duration, 0.25),
+});
 
 export type WindChanges = Omit<v.InferOutput<typeof windFields>, 'velocity'> & {
   velocity?: Triple;
@@ -81,7 +94,7 @@ export function writeWindChanges(
   }
   wind.stale = true;
   // Sleeping bodies weigh a change of speed themselves, but cannot tell how much of them a region covers.
-  if (region !== undefined || changes.falloff !== undefined) wind.revision++;
+  if (region !== undefined || changes.falloff !== undefined || changes.shelter !== undefined) wind.revision++;
 }
 
 export function readWindSettings(

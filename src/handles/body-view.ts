@@ -5,6 +5,7 @@ import { vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
+import { motionOf } from '../../systems/bodies/rigid-motion.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
 import { draw } from '../../systems/render-sync/draw.js';
@@ -12,10 +13,10 @@ import { packVectors } from '../../systems/render-sync/pack.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { readBodySettings } from '../definitions/body.js';
-import type { Body, BodySettings, SpringList } from '../types/body.js';
+import type { Body, BodySettings, Motion, SpringList } from '../types/body.js';
 import type { Point } from '../types/geometry.js';
 import { integer, parse, refusal } from '../validate.js';
-import { Handle, inside } from './handle.js';
+import { Handle, inside, pointAt } from './handle.js';
 
 /** Copies x, y, z out of the list of vectors at `address`, from the world's origin if `inWorld`. */
 function copyVectors(
@@ -171,6 +172,17 @@ export abstract class BodyView extends Handle<BodyState> {
   pieces(): Uint32Array[] {
     const [state, body] = this.current('pieces');
     return piecesOf(state, body);
+  }
+
+  motion(): Motion {
+    const [state, body] = this.current('motion');
+    const [position, [x, y, z, w], velocity, spin] = motionOf(state, body);
+    return {
+      position: pointAt(position),
+      rotation: { x, y, z, w },
+      velocity: pointAt(velocity),
+      angularVelocity: pointAt(spin),
+    };
   }
 }
 

@@ -8,8 +8,9 @@ import { placeParticles } from '../../systems/bodies/motion.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
 import { resetBody } from '../../systems/bodies/reset.js';
+import { teleportBody } from '../../systems/bodies/rigid-motion.js';
 import { invalidate } from '../../systems/bodies/stale.js';
-import { applyImpulse } from '../../systems/forces/impulse.js';
+import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
 import { catchUpWithAnchors, followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
@@ -26,8 +27,8 @@ import { checkPerVertex, readLimit, skinDef, writeSkin, writeTargets } from '../
 import { BillowError } from '../errors.js';
 import type { Body, Selection, SkinDef } from '../types/body.js';
 import type { Anchor } from '../types/collider.js';
-import type { Vec3 } from '../types/geometry.js';
-import { checkNumbers, fields, length, list, parse, refusal, vec3 } from '../validate.js';
+import type { Quat, Vec3 } from '../types/geometry.js';
+import { checkNumbers, fields, length, list, parse, quat, refusal, vec3 } from '../validate.js';
 import { AnchorHandle } from './anchor.js';
 import { BodyView, checkIndex } from './body-view.js';
 import { checkIdle, inside } from './handle.js';
@@ -58,6 +59,19 @@ export class BodyHandle extends BodyView implements Body {
       parse(vec3, impulse, call, 'impulse'),
       at === undefined ? undefined : parse(ball, at, call, 'at'),
     );
+  }
+
+  applyAngularImpulse(impulse: Vec3): void {
+    const [state, body, call] = this.current('applyAngularImpulse');
+    applyAngularImpulse(state, body, parse(vec3, impulse, call, 'impulse'));
+  }
+
+  teleport(position: Vec3, rotation?: Quat): void {
+    const [state, body, call] = this.#idle('teleport');
+    const place = parse(vec3, position, call, 'position');
+    const turn = rotation === undefined ? undefined : parse(quat, rotation, call, 'rotation');
+    followTeleports(state);
+    teleportBody(state, body, place, turn);
   }
 
   pin(selection: Selection, anchor?: Anchor): void {
@@ -109,10 +123,10 @@ export class BodyHandle extends BodyView implements Body {
 
   set(def: Parameters<Body['set']>[0]): void {
     const [state, body, call] = this.#idle('set');
-    const { mesh } = body.topology;
+    const { mesh, placement } = body.topology;
     const changes = parse(bodyOptions[mesh.kind], def, call);
     const before = readBodySettings(state.tables, body.slot);
-    const after = mergeBodySettings(before, changes, mesh, state.settings, call);
+    const after = mergeBodySettings(before, changes, mesh, placement.scales, state.settings, call);
     writeBodySettings(state, body, after);
     reserveForTears(state, body);
     leaveOutFamilies(state, body);

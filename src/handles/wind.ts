@@ -2,6 +2,7 @@ import type { WindState } from '../../systems/runtime/records.js';
 import { timeOf } from '../../systems/runtime/state.js';
 import { windAt } from '../../systems/wind/zones.js';
 import { gustDef, readWindChanges, readWindSettings, writeWindChanges } from '../definitions/wind.js';
+import { checkLimit } from '../limits.js';
 import type { Point, Vec3 } from '../types/geometry.js';
 import type { GustDef, Wind, WindDef } from '../types/wind.js';
 import { parse, vec3 } from '../validate.js';
@@ -15,8 +16,16 @@ export class WindHandle extends Handle<WindState> implements Wind {
 
   gust(def: GustDef): () => void {
     const [state, { script }, call] = this[inside]('gust');
-    const { velocity, duration, delay = 0 } = parse(gustDef, def, call);
-    const gust = { id: script.nextGust++, start: timeOf(state) + delay, duration, velocity };
+    const { velocity, duration, delay, from, frontSpeed } = parse(gustDef, def, call);
+    const slowness = 1 / frontSpeed;
+    if (slowness > 0)
+      checkLimit(
+        'fronts',
+        script.gusts.filter((other) => other.slowness > 0).length + 1,
+        call,
+        'the number of fronts',
+      );
+    const gust = { id: script.nextGust++, start: timeOf(state) + delay, duration, velocity, from, slowness };
     script.gusts.push(gust);
     return () => {
       if (!this.alive) return;

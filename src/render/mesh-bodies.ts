@@ -15,6 +15,7 @@ import { layOutCloth } from './layout/cloth-layout.js';
 import { meshClothMapping } from './layout/cloth-mapping.js';
 import type { LayoutBuilder, MeshData } from './layout/types.js';
 import { cageSelector, clothSelector, overridePinning } from './pins.js';
+import { clothScales, resampledScales } from './scales.js';
 import type { MeshClothOptions, MeshSoftBodyDef } from './types.js';
 
 export interface RestShape {
@@ -52,6 +53,7 @@ export function createMeshCloth(
   const select = clothSelector(meshData);
   const body = simulation.addCloth({
     ...settings,
+    ...clothScales(settings, meshData),
     mesh: { ...surface, uvs: meshData.attributes.get('uv')?.data },
     position,
     pins: pins === undefined ? undefined : select(pins, 'addCloth', 'pins'),
@@ -84,6 +86,7 @@ export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def:
   const select = cageSelector(meshData, cage, embedding);
   const body = simulation.addSoftBody({
     ...settings,
+    ...resampledScales(settings, meshData, cage.rest, 'addSoftBody'),
     mesh: solid,
     position,
     pins: pins === undefined ? undefined : select(pins, 'addSoftBody', 'pins'),

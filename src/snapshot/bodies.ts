@@ -5,6 +5,7 @@ import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import { columnOf } from '../../components/storage/tables.js';
+import { MAX_SCALE, MIN_SCALE } from '../../components/topology.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
 import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
@@ -55,6 +56,7 @@ function originals({ topology: { mesh, placement } }: BodyState): [string, List]
     ['placement.rotation', new Float64Array(placement.rotation)],
     ['placement.velocity', new Float64Array(placement.velocity)],
     ['placement.pins', placement.pins],
+    ['placement.scales', placement.scales],
   ];
 }
 
@@ -121,11 +123,17 @@ function readMesh(state: State, lists: Lists, kind: BodyKind): RestMesh {
 function readPlacement(lists: Lists, mesh: RestMesh): Placement {
   const rotation = doublesOf(lists, 'placement.rotation', 4);
   requireValid(isUnit(rotation, 0, 4), 'placement.rotation is not of unit length');
+  const scales = listOf(lists, 'placement.scales', Float32Array);
+  requireValid(
+    [0, 2 * mesh.vertexOfParticle.length].includes(scales.length),
+    'placement.scales does not fit the mesh',
+  );
   return {
     position: [...doublesOf(lists, 'placement.position', 3, 1e9)] as Triple,
     rotation: [...rotation] as Quadruple,
     velocity: [...doublesOf(lists, 'placement.velocity', 3, 1e4)] as Triple,
     pins: indicesOf(lists, 'placement.pins', mesh.vertexOfParticle.length).slice(),
+    scales: checkRange(scales, 'placement.scales', MIN_SCALE, MAX_SCALE).slice(),
   };
 }
 
@@ -149,7 +157,12 @@ function readSkin({ kinds }: Reading, lists: Lists, mesh: RestMesh): SavedBody['
   };
 }
 
-function checkSettings({ tables, settings }: Reading, slot: number, mesh: RestMesh): void {
+function checkSettings(
+  { tables, settings }: Reading,
+  slot: number,
+  mesh: RestMesh,
+  { scales }: Placement,
+): void {
   const read = readBodySettings(tables, slot);
   parse(bodyOptions[mesh.kind], read, 'restore');
   requireValid(
@@ -158,7 +171,7 @@ function checkSettings({ tables, settings }: Reading, slot: number, mesh: RestMe
     ),
     'a body has settings of another kind',
   );
-  mergeBodySettings(read, {}, mesh, settings, 'restore');
+  mergeBodySettings(read, {}, mesh, scales, settings, 'restore');
 }
 
 export function readBody(reading: Reading, { slot, lists, existing }: Saved): SavedBody {
@@ -178,14 +191,15 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     kept &&
     reading.sameSettings &&
     sameSettings(state.tables, kept.slot, tables, slot, ['Body', 'Material', 'Filter']);
-  if (!same) asInput(() => checkSettings(reading, slot, mesh));
+  const placement = kept?.topology.placement ?? readPlacement(lists, mesh);
+  if (!same) asInput(() => checkSettings(reading, slot, mesh, placement));
 
   const count = structure.particleSources.length;
   const pinned = checkRange(listOf(lists, 'Particle.pinned', Uint8Array, count), 'Particle.pinned', 0, 1);
   return {
     kept,
     mesh,
-    placement: kept?.topology.placement ?? readPlacement(lists, mesh),
+    placement,
     structure,
     sameStructure,
     sameSettings: same === true,

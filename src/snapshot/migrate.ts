@@ -20,5 +20,6 @@ export function migrate(lists: Lists, tables: Tables): Tables {
     const damping = fabrics.cotton.internalDamping as number;
     Material.internalDamping.set(Body.kind.map((kind) => (kind === BodyKind.cloth ? damping : 0)));
   }
+  if (!lists.has('Body.gravityScale')) Body.gravityScale.fill(1);
   return tables;
 }

@@ -1,12 +1,14 @@
-/** Stores and checks what colliders and wind zones have besides their rows. */
+/** Stores and checks what colliders and wind zones have besides their rows, and blasts. */
 import { Shape } from '../../components/enums.js';
+import { tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
-import type { WindScript } from '../../components/wind-zone.js';
+import type { Blast, WindScript } from '../../components/wind-zone.js';
 import type { ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { mergeColliderSettings, readColliderSettings } from '../definitions/collider.js';
 import type { ColliderSettings } from '../definitions/collider.js';
-import { gustDef, readWindChanges, readWindSettings } from '../definitions/wind.js';
+import { blastDef, gustDef, readWindChanges, readWindSettings } from '../definitions/wind.js';
+import { limits } from '../limits.js';
 import { parse } from '../validate.js';
 import { refuse, requireValid } from './container.js';
 import type { List, Lists } from './container.js';
@@ -17,6 +19,8 @@ import type { Reading, Saved } from './saved.js';
 
 /** A gust's id, start, duration and velocity. */
 const GUST_WIDTH = 6;
+/** A blast's centre, radius, speed, duration and start. */
+const BLAST_WIDTH = 7;
 /** In m/s: far past any sum of gusts. */
 const FASTEST_WIND = 1e12;
 
@@ -56,7 +60,8 @@ export function storeWind(state: State, { serial, script }: WindState): Lists {
       ),
     )
     .set('nextGust', Float64Array.of(script.nextGust))
-    .set('gusts', new Float64Array(gusts));
+    .set('gusts', new Float64Array(gusts))
+    .set('fronts', new Float64Array(script.gusts.flatMap(({ from, slowness }) => [...from, slowness])));
 }
 
 export function readWind({ state, tables }: Reading, { slot, serial, lists }: Saved): WindScript {
@@ -67,10 +72,12 @@ export function readWind({ state, tables }: Reading, { slot, serial, lists }: Sa
 
   const count = Math.floor(listOf(lists, 'gusts', Float64Array).length / GUST_WIDTH);
   const numbers = doublesOf(lists, 'gusts', count * GUST_WIDTH);
+  const fronts = doublesOf(lists, 'fronts', 4 * count);
   const gusts = Array.from({ length: count }, (_, i) => {
     const [id, start, duration, ...velocity] = numbers.subarray(i * GUST_WIDTH, (i + 1) * GUST_WIDTH);
-    asInput(() => parse(gustDef, { duration, velocity }, 'restore', 'gusts'));
-    return { id, start, duration, velocity: velocity as Triple };
+    const [from, slowness] = [tripleAt(fronts, 4 * i), fronts[4 * i + 3]];
+    asInput(() => parse(gustDef, { duration, velocity, from, frontSpeed: 1 / slowness }, 'restore', 'gusts'));
+    return { id, start, duration, velocity: velocity as Triple, from, slowness };
   });
   const [number] = doublesOf(lists, 'function', 1);
   const velocity = state.restoreRegistry.windFunctions.find(serial, number);
@@ -86,4 +93,30 @@ export function readWind({ state, tables }: Reading, { slot, serial, lists }: Sa
 export function restoreWind(wind: WindState, script: WindScript): void {
   Object.assign(wind.script, script);
   wind.stale = true;
+}
+
+export function storeBlasts({ air }: State, lists: Lists): void {
+  const numbers = air.blasts.flatMap(({ center, radius, speed, duration, start }) => [
+    ...center,
+    radius,
+    speed,
+    duration,
+    start,
+  ]);
+  lists.set('blasts', new Float64Array(numbers));
+}
+
+export function readBlasts(lists: Lists): Blast[] {
+  const count = Math.min(
+    limits.blasts,
+    Math.floor(listOf(lists, 'blasts', Float64Array).length / BLAST_WIDTH),
+  );
+  const numbers = doublesOf(lists, 'blasts', count * BLAST_WIDTH);
+  return Array.from({ length: count }, (_, i) => {
+    const [x, y, z, radius, speed, duration, start] = numbers.subarray(i * BLAST_WIDTH);
+    return {
+      ...asInput(() => parse(blastDef, { center: [x, y, z], radius, speed, duration }, 'restore', 'blasts')),
+      start,
+    };
+  });
 }

@@ -4,6 +4,7 @@ import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
 import { samePhysics, SAVED_SETTINGS, SETTINGS } from '../../components/settings.js';
 import type { Clock, Settings } from '../../components/settings.js';
+import type { Blast } from '../../components/wind-zone.js';
 import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
 import { checkLimit, limits } from '../limits.js';
@@ -14,7 +15,7 @@ import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { asInput, checkRange, doublesOf, listOf } from './lists.js';
 import { migrate, migrateSettings } from './migrate.js';
-import { readCollider, readWind } from './others.js';
+import { readBlasts, readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
 import type { Reading, Saved, StructureCache } from './saved.js';
 import { readStrokes } from './strokes.js';
@@ -29,6 +30,7 @@ export interface Plan extends Reading {
   readonly clock: Clock;
   readonly nextSerial: number;
   readonly entities: readonly Saved[];
+  readonly blasts: Blast[];
   readonly strokes: readonly SavedStroke[];
   readonly events: Record<(typeof EVENTS)[number], [place: number, point: Triple][]>;
 }
@@ -153,6 +155,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     nextSerial,
     entities,
     events,
+    blasts: readBlasts(lists),
     strokes: readStrokes(lists, entities),
   };
 }

@@ -86,6 +86,7 @@ export function restorePlan(state: State, plan: Plan): void {
       }
       entity.revision = saved.revision;
     });
+    state.air.blasts = plan.blasts;
     restoreStrokes(state, plan.strokes, entities);
     for (const name of EVENTS) {
       state.events[name].clear();

@@ -13,7 +13,7 @@ import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
 import { storeGeometry } from './geometry.js';
-import { storeWind } from './others.js';
+import { storeBlasts, storeWind } from './others.js';
 import { CLOCK, EVENTS } from './plan.js';
 import { storeRows } from './rows.js';
 import type { StructureCache } from './saved.js';
@@ -51,6 +51,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
     entities.map(({ revision }) => revision),
   );
   lists.set('things.kind', new Uint8Array(entities.map(({ kind }) => KIND_NAMES.indexOf(kind))));
+  storeBlasts(state, lists);
   storeRows(lists, state.tables, entities);
 
   const owners = entities.map((entity): Lists => {

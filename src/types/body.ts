@@ -1,5 +1,5 @@
 import type { Anchor } from './collider.js';
-import type { LineMesh, Point, Quat, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
+import type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
 import type { Cord, Fabric, Solid } from './materials.js';
 
 /** A list names input vertices; a predicate sees rest positions in the mesh's own space. */
@@ -28,6 +28,8 @@ export interface BodyOptions {
    * Default: null, for the simulation's.
    */
   substeps?: number | null;
+  /** Multiplies the simulation's gravity: 0 floats, and a negative one rises. Default: 1. */
+  gravityScale?: number;
 }
 
 /**
@@ -56,6 +58,10 @@ export interface BodyDef extends BodyOptions {
   velocity?: Vec3;
   /** Held in place. A predicate that matches nothing is an error. Default: none. */
   pins?: Selection;
+  /** Multiplies the density round each vertex, by 0.001 to 10⁶. Welded vertices take their least. Default: 1. */
+  densityScale?: PerVertex;
+  /** Likewise, every stiffness: against stretch, shear, bending and change of volume. Default: 1. */
+  stiffnessScale?: PerVertex;
 }
 
 /** The settings of cloth alone, at creation and in `set()`. */
@@ -123,6 +129,18 @@ export interface SpringList {
   restLengths: Float32Array;
 }
 
+/** A body as if it were rigid, with all its pieces together. */
+export interface Motion {
+  /** Its centre of mass, in world m. */
+  position: Point;
+  /** The rotation of its mesh that fits it best. A rope that was made straight shows no twist. */
+  rotation: Rotation;
+  /** Of its centre of mass, in m/s. */
+  velocity: Point;
+  /** About the world's axes, in rad/s: that of a rigid body with its shape and angular momentum. */
+  angularVelocity: Point;
+}
+
 /** A cloth, a soft body or a rope. Pieces torn off stay in it. Every array it returns is a copy. */
 export interface Body {
   /** Its entity in `simulation.world`. */
@@ -170,11 +188,20 @@ export interface Body {
   pinned(): Uint32Array;
   /** The particles of each connected piece, heaviest piece first. */
   pieces(): Uint32Array[];
+  /** Its pose and velocities as of the last tick. */
+  motion(): Motion;
 
   /** Places every particle, in world m, at rest. */
   setPositions(xyz: ArrayLike<number>): void;
   /** Shares a total impulse in N·s among the free particles, or among those within `radius` m of `point`. */
   applyImpulse(impulse: Vec3, at?: { point: Vec3; radius: number }): void;
+  /** Spins the free particles about their centre of mass, by an angular impulse in N·m·s about the world's axes. */
+  applyAngularImpulse(impulse: Vec3): void;
+  /**
+   * Moves it as it is, so that `motion()` gives this pose. Its velocities turn with it, and its pins hold it at the new
+   * place. Default rotation: the one that it has.
+   */
+  teleport(position: Vec3, rotation?: Quat): void;
   /** Holds particles in place, or attaches them to the anchor at their current offset. They pull back on one with a mass. */
   pin(selection: Selection, anchor?: Anchor): void;
   /** Lets particles go. Default: all. */

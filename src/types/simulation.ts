@@ -4,7 +4,7 @@ import type { Body, ClothDef, RopeDef, SoftBodyDef } from './body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './collider.js';
 import type { Components } from './components.js';
 import type { Point, Vec3 } from './geometry.js';
-import type { Wind, WindDef } from './wind.js';
+import type { BlastDef, Wind, WindDef } from './wind.js';
 
 /** The settings of a simulation, at creation and in `set()`. */
 export interface SimulationOptions {
@@ -59,8 +59,16 @@ export interface Threading {
 
 /** Which bodies a cut may sever. */
 export interface CutFilter {
-  /** Bits. Only a body whose `layer` shares one is met. Default: all. */
+  /** Bits. Only a body whose `layer` shares one is met. Default: every body. */
   mask?: number;
+}
+
+/** Which bodies a ray may meet. */
+export interface RayFilter extends CutFilter {
+  /** From the ray's origin, in m. Default: Infinity. */
+  maxDistance?: number;
+  /** Bodies that it passes through. Default: none. */
+  ignore?: Body[];
 }
 
 /** Where a ray met a body. */
@@ -69,6 +77,10 @@ export interface Hit {
   body: Body;
   /** The corner of the triangle that is nearest the point. */
   particle: number;
+  /** Its index in `body.triangles()`; or on a rope, the segment's in `body.springs()`. */
+  triangle: number;
+  /** The weights of its three corners at the point. A segment has only `x` and `y`. */
+  barycentric: Point;
   /** In world m. */
   point: Point;
   /** Of unit length, facing the ray's origin. */
@@ -149,6 +161,8 @@ export interface Simulation {
   attach(def: AttachmentDef): Attachment;
   /** The current attachments, oldest first. */
   readonly attachments: Attachment[];
+  /** Air that rushes out from a point: `speed` there, fading to nothing at `radius`. */
+  blast(def: BlastDef): void;
   /** The current bodies, oldest first. */
   readonly bodies: Body[];
   /** The current colliders, oldest first. */
@@ -157,7 +171,7 @@ export interface Simulation {
   readonly winds: Wind[];
 
   /** Finds the nearest body along a ray, from `origin` in world m. `direction` may have any length but 0. */
-  raycast(origin: Vec3, direction: Vec3): Hit | undefined;
+  raycast(origin: Vec3, direction: Vec3, filter?: RayFilter): Hit | undefined;
   /**
    * Severs tearable bodies where this triangle, in world m, crosses them, and returns those in which something came
    * apart. A cut that shares an edge with the last continues its stroke, which parts a moving body only once.

@@ -12,6 +12,8 @@ export interface WindDef {
   falloff?: number;
   /** An integer that picks the eddies. Default: 0. */
   seed?: number;
+  /** The share of other zones' wind that its region keeps out, from 0 to 1. Default: 0. */
+  shelter?: number;
 }
 
 /** What `gust` takes. */
@@ -22,6 +24,22 @@ export interface GustDef {
   duration: number;
   /** From now to its start, in simulated s. Default: 0. */
   delay?: number;
+  /** How fast its front travels along its velocity, in m/s. Default: Infinity, which is everywhere at once. */
+  frontSpeed?: number;
+  /** Where its front starts, in world m. Upwind of that it blows as it does there. Default: [0, 0, 0]. */
+  from?: Vec3;
+}
+
+/** What `blast` takes. */
+export interface BlastDef {
+  /** In world m. Required. */
+  center: Vec3;
+  /** In m. The speed falls evenly to 0 there. Required. */
+  radius: number;
+  /** Of the air at the centre, at the start, in m/s. A negative one sucks. Required. */
+  speed: number;
+  /** How long it takes to die away, in simulated s. Default: 0.25. */
+  duration?: number;
 }
 
 /** A wind zone. */
@@ -34,7 +52,7 @@ export interface Wind {
   readonly settings: Required<WindDef>;
   /** Adds to this zone's velocity, easing in and out. Returns a function that cancels it. */
   gust(def: GustDef): () => void;
-  /** This zone's wind now, in m/s, for grass, smoke and sound to share. */
+  /** This zone's wind now, less what other zones shelter, in m/s: for grass, smoke and sound to share. */
   velocityAt(point: Vec3): Point;
   /** Merges over the current settings. */
   set(def: Partial<WindDef>): void;

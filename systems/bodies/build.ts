@@ -17,10 +17,21 @@ import { pinParticles } from './pins.js';
 /** A tearable body keeps this share of spare particle ids, so that a tear seldom has to move them all. */
 const SPARE_FOR_TEARS = 0.25;
 
+function writeScales({ heap }: State, { particles, address }: BodyRecord, scales: Float32Array): void {
+  particles.leastStiffnessScale = scales.reduce(
+    (least, scale, i) => (i % 2 ? Math.min(least, scale) : least),
+    scales[1] ?? 1,
+  );
+  if (scales.length === 0) return;
+  const list = heap.allocate(scales.byteLength, address);
+  heap.f32.set(scales, (particles.scales = list) >>> 2);
+}
+
 /** Adds a body with no elements and zeroed settings. */
 export function addBody(state: State, mesh: RestMesh, placement: Placement): BodyState {
   const { heap } = state;
   const record = new BodyRecord(heap, heap.allocate(BodyRecord.BYTES));
+  writeScales(state, record, placement.scales);
   const list = (): IndexList => new IndexList(heap, record.address);
   return addWorldEntity(state, 'body', (identity) => {
     const body: BodyState = {

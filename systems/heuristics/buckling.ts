@@ -31,6 +31,7 @@ export function seedBuckling(state: State): void {
   for (const body of state.islands.awakeBodies) {
     const { record } = body;
     if (!has(body, Has.Cloth) || body.nearColliders.length + body.nearBodies.length === 0) continue;
+    if (state.tables.Body.gravityScale[body.slot] === 0) continue;
     for (let axis = 0; axis < 3; axis++) {
       if (gravity[axis] === 0 && record.bounds.lower(axis) === record.bounds.upper(axis))
         ripple(state, body, axis);

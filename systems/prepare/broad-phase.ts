@@ -15,9 +15,8 @@ const SPEED_MARGIN = 1;
 /** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
 function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
   const tick = 1 / settings.tickRate;
-  const reach =
-    record.params.thickness +
-    (SPEED_FACTOR * speed + SPEED_MARGIN + normAt(settings.gravity, 0) * tick) * tick;
+  const gravity = normAt(settings.gravity, 0) * Math.abs(tables.Body.gravityScale[slot]);
+  const reach = record.params.thickness + (SPEED_FACTOR * speed + SPEED_MARGIN + gravity * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
     box[k] = origin + record.bounds.lower(k) - reach;

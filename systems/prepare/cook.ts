@@ -1,4 +1,5 @@
 /** Keeps each body's kernel record up to date with its components. */
+import { times } from '../../components/math/vector.js';
 import { Particle } from '../../components/particle.js';
 import { COMPONENTS } from '../../components/registry.js';
 import { kernelFields, Stale } from '../../components/schema.js';
@@ -59,7 +60,7 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   copyToKernel(record.params, MATERIAL_PARAMS, Material, slot);
   for (const [to, from] of SIMULATION_PARAMS) record.params[to] = Number(settings[from]);
   // The rest are computed from several fields.
-  record.params.setGravity(...settings.gravity);
+  record.params.setGravity(...times(settings.gravity, Body.gravityScale[slot]));
   record.params.density = Material.density[slot] / (1 + Body.areaChange[slot]);
   record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;

@@ -9,6 +9,7 @@ import { STILL_RANGE, TIME_TO_SLEEP } from '../finalize/sleep.js';
 import { ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { reaches } from '../wind/regions.js';
 import { blowsOn } from '../wind/sample.js';
 import { isStirred } from '../wind/stirring.js';
 
@@ -60,6 +61,8 @@ export function wakeOnChanges(state: State): void {
     for (const wind of zones)
       if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body))
         hash = mix(hash, wind);
+    for (const shelter of state.air.shelters)
+      if (reaches(state, shelter, body.box)) hash = mix(hash, shelter);
     if (mustWake || hash !== Body.surroundings[body.slot]) wake(state, body);
     Body.surroundings[body.slot] = hash;
   }

@@ -26,6 +26,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
     events: { tears: new Map(), faults: new Map(), breaks: new Map() },
     strokes: [],
+    air: { blasts: [], shelters: [] },
     heap,
     kernels,
     pool: new Pool(heap, kernels, PROGRAMS),

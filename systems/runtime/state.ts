@@ -11,10 +11,19 @@ import type { RestoreRegistry } from '../../components/storage/restore-registry.
 import type { Tables } from '../../components/storage/tables.js';
 import type { Stroke } from '../../components/stroke.js';
 import type { RestMesh } from '../../components/topology.js';
+import type { Blast } from '../../components/wind-zone.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
 import type { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
 import type { StaticTree } from '../prepare/static-tree.js';
-import type { AttachmentState, BodyState, ColliderState, Island, Joint, Proxy } from './records.js';
+import type {
+  AttachmentState,
+  BodyState,
+  ColliderState,
+  Island,
+  Joint,
+  Proxy,
+  WindState,
+} from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
 
 /** The link to a bitECS world that may be the game's. It belongs to `lifecycle.ts` and `host-world.ts`. */
@@ -98,6 +107,13 @@ export interface PendingEvents {
   readonly breaks: Map<AttachmentState, Triple>;
 }
 
+/** It belongs to `wind/`. */
+export interface Air {
+  blasts: Blast[];
+  /** The zones that shelter, listed anew in every tick. */
+  readonly shelters: WindState[];
+}
+
 /** What decides whether a call from the game is allowed. */
 export interface Status {
   /** True during a tick, and while an observer of the elements runs: in both, the data are half updated. */
@@ -128,6 +144,7 @@ export interface State {
   readonly events: PendingEvents;
   /** By the time of their last cuts. */
   readonly strokes: Stroke[];
+  readonly air: Air;
 
   // What runs the systems.
   readonly heap: Heap;

@@ -8,12 +8,17 @@ import { stillRange } from '../finalize/sleep.js';
 import { WIND_ZONES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { blowsOn } from './sample.js';
+import { blastPeak, frontPeak } from './gusts.js';
+import { exposure } from './regions.js';
+import { blowsOn, meetsAir } from './sample.js';
 
 /** What lies flat is held by friction. It counts as this high, in m: a change of a tenth of its weight wakes a rug. */
 const MIN_HEIGHT = 0.02;
 
-/** Sums the zones on a body in `scratch.pose`: the velocity, the speeds with their eddies, and the eddies alone. */
+/**
+ * Sums the zones on a body in `scratch.pose`: the velocity, the speeds with their eddies, and the eddies alone. Fronts
+ * and blasts never hold still, and count as eddies.
+ */
 function sumWinds(state: State, body: BodyState): Float64Array {
   const { blowing, turbulence } = state.tables.WindZone;
   const sums = state.scratch.pose;
@@ -21,17 +26,26 @@ function sumWinds(state: State, body: BodyState): Float64Array {
   for (const wind of state.entities.query(WIND_ZONES)) {
     if (!blowsOn(state, wind, body)) continue;
     const { slot } = wind;
-    for (let k = 0; k < 3; k++) sums[k] += blowing[3 * slot + k];
+    const share = exposure(state, wind, body);
+    for (let k = 0; k < 3; k++) sums[k] += share * blowing[3 * slot + k];
     const speed = normAt(blowing, 3 * slot);
-    sums[3] += speed * (1 + turbulence[slot]);
-    sums[4] += speed * turbulence[slot];
+    let eddies = speed * turbulence[slot];
+    for (const gust of wind.script.gusts)
+      eddies += frontPeak(state, gust, body.box) * normAt(gust.velocity, 0);
+    sums[3] += share * (speed + eddies);
+    sums[4] += share * eddies;
+  }
+  for (const blast of state.air.blasts) {
+    const speed = meetsAir(body) ? blastPeak(state, blast, body.box) : 0;
+    sums[3] += speed;
+    sums[4] += speed;
   }
   return sums;
 }
 
 /** Whether eddies, or the change in the wind since the body became still, would move it. Updates `Body.stillWind`. */
 export function isStirred(state: State, body: BodyState): boolean {
-  const { stillTime, stillWind } = state.tables.Body;
+  const { stillTime, stillWind, gravityScale } = state.tables.Body;
   const { gravity } = state.settings;
   const { bounds, params, particles, surface } = body.record;
   const now = sumWinds(state, body);
@@ -49,7 +63,7 @@ export function isStirred(state: State, body: BodyState): boolean {
   const slope = 0.5 * Math.max(params.drag, params.skinDrag) * (now[3] + stillWind[at + 3]);
   const eddies = state.scheduling.settling ? 0 : now[4];
   const push = slope * surface.restArea * Math.max(eddies * height, change * Math.max(height, MIN_HEIGHT));
-  const stirred = push > stillRange(body) * particles.totalMass * g;
+  const stirred = push > stillRange(body) * particles.totalMass * g * Math.abs(gravityScale[body.slot]);
   if (stirred || stillTime[body.slot] <= 0) for (let k = 0; k < 4; k++) stillWind[at + k] = now[k];
   return stirred;
 }

@@ -26,10 +26,18 @@ const settings = {
   sleeping: true,
   profiling: false,
 };
-const body = { tearing: 2, selfCollision: false, layer: 1, mask: 1, enabled: true, inertia: 1 };
+const body = {
+  tearing: 2,
+  selfCollision: false,
+  layer: 1,
+  mask: 1,
+  enabled: true,
+  inertia: 1,
+  gravityScale: 1,
+};
 const cloth = { ...body, fabric: billow.fabrics.denim, springs: 'constraint', tethers: true, pressure: 0 };
 const solid = { ...body, solid: billow.solids.foam };
-const start = { ...pose, velocity: point, pins: [0] };
+const start = { ...pose, velocity: point, pins: [0], densityScale: 2, stiffnessScale: [1, 2, 3, 4] };
 const collider = {
   ...pose,
   friction: 1,
@@ -40,7 +48,14 @@ const collider = {
   angularVelocity: point,
   gravityScale: 1,
 };
-const wind = { velocity: point, turbulence: 0, region: { center: point, radius: 1 }, falloff: 0, seed: 1 };
+const wind = {
+  velocity: point,
+  turbulence: 0,
+  region: { center: point, radius: 1 },
+  falloff: 0,
+  seed: 1,
+  shelter: 0.5,
+};
 
 /** The owner, the function, and valid arguments under the names that messages use; `def` has none. */
 const CALLS: [any, string, object][] = [
@@ -86,8 +101,12 @@ const CALLS: [any, string, object][] = [
   [simulation, 'attach', { def: { a: { to: flag, point }, b: { to: anchor, point }, ...tie } }],
   [attachment, 'set', { def: tie }],
   [simulation, 'addWind', { def: wind }],
-  [simulation, 'raycast', { origin: point, direction: point }],
-  [simulation, 'cut', { a: point, b: point, c: point }],
+  [
+    simulation,
+    'raycast',
+    { origin: point, direction: point, filter: { mask: 1, maxDistance: 1, ignore: [flag] } },
+  ],
+  [simulation, 'cut', { a: point, b: point, c: point, filter: { mask: 1 } }],
   [simulation, 'on', { event: 'tear', listener: () => {} }],
   [simulation, 'snapshot', { def: { standalone: true } }],
   [simulation, 'restore', { snapshot: simulation.snapshot() }],
@@ -100,6 +119,8 @@ const CALLS: [any, string, object][] = [
   ]),
   [flag, 'setPositions', { xyz: [...flag.positions()] }],
   [flag, 'applyImpulse', { impulse: point, at: { point, radius: 1 } }],
+  [flag, 'applyAngularImpulse', { impulse: point }],
+  [flag, 'teleport', pose],
   [flag, 'pin', { selection: [1], anchor }],
   [flag, 'unpin', { selection: { particles: [1] } }],
   [flag, 'set', { def: cloth }],
@@ -112,7 +133,8 @@ const CALLS: [any, string, object][] = [
   [balloon, 'moveSkinTo', { positions: Array(18).fill(1), normals: Array(18).fill(1) }],
   [ball, 'set', { def: { radius: 1, ...collider } }],
   [breeze, 'set', { def: wind }],
-  [breeze, 'gust', { def: { velocity: point, duration: 1, delay: 1 } }],
+  [breeze, 'gust', { def: { velocity: point, duration: 1, delay: 1, frontSpeed: 5, from: point } }],
+  [simulation, 'blast', { def: { center: point, radius: 1, speed: 5, duration: 1 } }],
   [breeze, 'velocityAt', { point }],
 ];
 const NONSENSE = [NaN, -Infinity, 'seven', Symbol('odd'), 1n];

@@ -24,6 +24,7 @@ export function calls(wild: boolean, most: number = 25) {
   const blowing = fc.oneof(velocity, all({ velocity, period: number([0.1, 2], [1e-3, 1e9]) }));
   const particles = fc.array(index, { maxLength: 4 });
   const distance = fc.oneof(fc.constant(0), number([0, 0.3], [0, Infinity]));
+  const duration = number([0.02, 1], [1e-6, 1e9]);
   const adding = [
     call(4, 'addCloth', random.clothDef),
     call(2, 'addSoftBody', random.softBodyDef),
@@ -42,11 +43,13 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'set', random.settings),
     call(3, 'cut', index, fc.tuple(point, point, point)),
     call(2, 'stroke', point),
-    call(1, 'raycast', point, vector(1, 1e9)),
+    call(1, 'raycast', point, vector(1, 1e9), some({ mask: fc.nat(3), maxDistance: distance })),
     call(1, 'save'),
     call(1, 'load', index),
     call(2, 'setBody', index, random.cloth, random.softBody, random.rope),
     call(2, 'impulse', index, vector(0.5, 1e9), maybe(all({ point, radius: random.length }))),
+    call(1, 'spin', index, vector(0.1, 1e9)),
+    call(1, 'teleportBody', index, point, maybe(rotation)),
     call(1, 'place', index, number([0, 2], [0, 1e6], true), point),
     call(1, 'force', index, vector(1, 1e30)),
     call(3, 'pin', index, particles, maybe(index)),
@@ -67,7 +70,15 @@ export function calls(wild: boolean, most: number = 25) {
       1,
       'gust',
       index,
-      all({ velocity, duration: number([0.02, 1], [1e-6, 1e9]), delay: number([0, 0.1], [0, 1e9]) }),
+      both(
+        all({ velocity, duration, delay: number([0, 0.1], [0, 1e9]) }),
+        some({ from: point, frontSpeed: number([1, 20], [1e-3, Infinity]) }),
+      ),
+    ),
+    call(
+      1,
+      'blast',
+      all({ center: point, radius: random.length, speed: number([-30, 30], [0, 1e4], true), duration }),
     ),
     call(1, 'cancelGust', index),
     call(1, 'remove', index, fc.boolean()),
@@ -80,9 +91,15 @@ export function calls(wild: boolean, most: number = 25) {
 }
 
 const pick = <T>(list: ArrayLike<T>, i: number): T | undefined => list[i % list.length];
+const halves =
+  ([left, right]) =>
+  ({ x }) =>
+    x < 0 ? left : right;
 const built = (def) => ({
   ...def,
   ...(def.mesh && { mesh: meshOf(def.mesh) }),
+  ...(def.densityScale && { densityScale: halves(def.densityScale) }),
+  ...(def.stiffnessScale && { stiffnessScale: halves(def.stiffnessScale) }),
   ...(def.velocity?.period && { velocity: alternatingWind(def.velocity) }),
 });
 
@@ -180,12 +197,16 @@ export class Game {
         this.blade = [eye, last.map((part, k) => part + shift[k])];
         this.events.push(`cut ${simulation.cut(eye, last, this.blade[1]).length}`);
       },
-      raycast: (origin, direction) =>
-        this.events.push(`hit ${simulation.raycast(origin, direction)?.distance}`),
+      raycast: (origin, direction, filter) =>
+        this.events.push(`hit ${simulation.raycast(origin, direction, filter)?.distance}`),
       save: () => this.saves.push(simulation.snapshot({ standalone: this.saves.length % 2 === 1 })),
       load: on(this.saves, (bytes) => simulation.restore(bytes)),
       setBody: on(bodies, (body, cloth, softBody, rope) => body.set({ cloth, softBody, rope }[body.kind])),
       impulse: on(bodies, (body, impulse, at) => body.applyImpulse(impulse, at)),
+      spin: on(bodies, (body, impulse) =>
+        body.applyAngularImpulse(impulse.map((part) => part * Math.min(1, body.mass))),
+      ),
+      teleportBody: on(bodies, (body, position, rotation) => body.teleport(position, rotation)),
       place: on(bodies, (body, scale, shift) =>
         body.setPositions(body.positions().map((part, i) => part * (i % 3 === 1 ? scale : 1) + shift[i % 3])),
       ),
@@ -222,6 +243,7 @@ export class Game {
       setCollider: on(colliders, (collider, def) => collider.set(built(def))),
       setWind: on(winds, (wind, def) => wind.set(built(def))),
       gust: on(winds, (wind, def) => this.cancels.push(wind.gust(def))),
+      blast: (def) => simulation.blast(def),
       cancelGust: on(this.cancels, (cancel) => cancel()),
       remove: on([...bodies, ...anchors, ...winds, ...attachments], (handle, byEntity) =>
         byEntity ? removeEntity(simulation.world, handle.entity) : handle.remove(),

@@ -56,6 +56,7 @@ export function definitions(wild: boolean) {
     enabled: fc.constantFrom(true, true, true, false),
     inertia: between(0, 1),
     substeps: fc.constantFrom(null, null, 1, 3, 14),
+    gravityScale: number([-1, 2], [0, 1e3], true),
     ...filter,
   };
   const fabric = some({
@@ -91,7 +92,16 @@ export function definitions(wild: boolean) {
   });
   const rope = some({ ...body, cord: fc.oneof(cord, fc.constantFrom(...Object.values(cords))) });
   const pose = some({ position: point, rotation });
-  const start = both(pose, some({ velocity, pins: fc.array(fc.nat(3), { maxLength: 3 }) }));
+  const scale = fc.tuple(number([0.2, 5], [0, 1e6]), number([0.2, 5], [0, 1e6]));
+  const start = both(
+    pose,
+    some({
+      velocity,
+      densityScale: scale,
+      stiffnessScale: scale,
+      pins: fc.array(fc.nat(3), { maxLength: 3 }),
+    }),
+  );
   const shape = fc.oneof(
     all({ shape: fc.constant('sphere'), radius: length }),
     all({ shape: fc.constant('plane'), normal: vector(1, 1e9) }),
@@ -123,6 +133,7 @@ export function definitions(wild: boolean) {
     ),
     falloff: number([0, 1], [0, 1e9]),
     seed: fc.integer(),
+    shelter: fc.constantFrom(0, 0.5, 1),
   });
   // The work grows with both counts, so their top ends come one at a time.
   const counts = [

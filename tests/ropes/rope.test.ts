@@ -122,3 +122,14 @@ test('a cut parts a rope within a segment of the blade, keeps its mass, and is m
   rope.reset();
   expect(rope.pieces()).toHaveLength(1);
 });
+
+test('a chain that is pinned at neighbouring points hangs from them', () => {
+  const simulation = createSimulation();
+  const mesh = line({ from: [0, 0, 0], to: [0, -1, 0], points: 11 });
+  const chain = simulation.addRope({ mesh, cord: { stiffness: Infinity }, pins: [0, 1] });
+  let faults = 0;
+  simulation.on('fault', () => faults++);
+  for (let tick = 0; tick < 10; tick++) simulation.step();
+  expect(faults).toBe(0);
+  expect(chain.motion().position.y).toBeCloseTo(-0.5, 3);
+});

@@ -15,7 +15,15 @@ export function observeBody(body: Body) {
   const { kind, mass, asleep, particleCount, settings } = body;
   const lists = { ...Object.fromEntries(LISTS.map((name) => [name, body[name]()])), ...body.springs() };
   const digests = Object.entries(lists).map(([name, list]) => [name, digest(list)]);
-  return { kind, mass, asleep, particleCount, settings, ...Object.fromEntries(digests) };
+  return {
+    kind,
+    mass,
+    asleep,
+    particleCount,
+    settings,
+    motion: body.motion(),
+    ...Object.fromEntries(digests),
+  };
 }
 
 const poseOf = ({ position, rotation, drawnPosition, drawnRotation }: Anchor) => ({
@@ -55,6 +63,7 @@ export function checkFinite(simulation: Simulation): void {
   for (const body of simulation.bodies) {
     for (const name of LISTS.slice(0, 4)) demand(name, body[name]());
     demand('mass', [body.mass]);
+    demand('motion', Object.values(body.motion()).flatMap(Object.values));
   }
   for (const collider of simulation.colliders) {
     for (const name of ['position', 'rotation', 'velocity', 'impulse', 'angularImpulse'])

@@ -20,6 +20,7 @@ import {
   zero,
 } from '../math/vector';
 import { free, List, next, NONE, previous, reserveRows, scratch } from '../memory';
+import { stiffnessScale } from '../solve/material';
 
 /** A thread is straight where the sine of its turn at rest is under this. */
 const STRAIGHT_SINE: f32 = 1e-3;
@@ -153,9 +154,9 @@ export function cookChainBending(body: BodyRecord, taken: List<u8>, rates: List<
         changetype<usize>(chains.bends[slot >> 2]) + offsetof<BendRow>('inversePivot'),
       );
       const twoLinks = length(directions[crossing]);
-      const stiffness = (body.params.flexuralRigidity * length(span)) / twoLinks;
-      lanes[slot & 3] += stiffness;
       const p = crossing >> 1;
+      const stiffness = (body.params.flexuralRigidity * stiffnessScale(body, p, p) * length(span)) / twoLinks;
+      lanes[slot & 3] += stiffness;
       rates[p] += 64 * stiffness * body.particles.inverseMass[p] * (squaredStep / (twoLinks * twoLinks));
     }
   }

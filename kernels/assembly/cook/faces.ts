@@ -21,6 +21,7 @@ import {
   zero,
 } from '../math/vector';
 import { free, List, reserveList, reserveRows, scratch } from '../memory';
+import { densityScale } from '../solve/material';
 
 /**
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
@@ -109,7 +110,8 @@ export function cookFaces(body: BodyRecord): void {
     face.b = b * sizeof<v128>();
     face.c = c * sizeof<v128>();
     face.d = face.a;
-    face.mass = splat(area * body.params.density);
+    const lightest = min<f32>(densityScale(body, a), min<f32>(densityScale(body, b), densityScale(body, c)));
+    face.mass = splat(area * body.params.density * (isSolid(body) ? 1 : lightest));
     exposed[a] += area * lane0(shares);
     exposed[b] += area * lane1(shares);
     exposed[c] += area * lane2(shares);

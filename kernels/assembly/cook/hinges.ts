@@ -20,6 +20,7 @@ import {
   sums,
 } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
+import { stiffnessScale } from '../solve/material';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
 
@@ -115,9 +116,9 @@ export function cookHinges(body: BodyRecord): void {
     const isDiagonal =
       body.chains.bending &&
       abs<f32>(dot(left, sub(edge, left))) + abs<f32>(dot(right, sub(edge, right))) < 0.1 * area;
-    const compliance = isDiagonal
-      ? (RELAXATION * softness * edgeSquared) / (2 * area)
-      : (softness * area) / edgeSquared;
+    const compliance =
+      (isDiagonal ? (RELAXATION * softness * edgeSquared) / (2 * area) : (softness * area) / edgeSquared) /
+      stiffnessScale(body, particles[4 * hinge], particles[4 * hinge + 1]);
     const normals = lane1(roots) * lane2(roots);
     const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
 

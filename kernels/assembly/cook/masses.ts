@@ -1,6 +1,7 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
 import { BodyRecord, isCloth, isRope } from '../layout/body';
 import { lane0, lane1, lane2, length, scale, sixVolumes, sub, triangleArea, zero } from '../math/vector';
+import { densityScale } from '../solve/material';
 import { cornerShares } from './faces';
 
 /** A particle that has only slivers round it moves as if it had this share of the mean mass. */
@@ -40,7 +41,7 @@ export function cookMasses(body: BodyRecord): void {
     for (let k: u32 = 0; k < corners; k++) inverseMass[cells[i + k]] = 1;
   }
   let total: f64 = 0;
-  for (let p: u32 = 0; p < body.particles.count; p++) total += mass[p];
+  for (let p: u32 = 0; p < body.particles.count; p++) total += mass[p] *= densityScale(body, p);
   const least = max<f32>((MIN_MASS * f32(total)) / f32(body.particles.count), 1e-24);
   let pins: u32 = 0;
   body.particles.absentCount = 0;

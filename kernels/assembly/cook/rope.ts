@@ -2,10 +2,10 @@
 import { BodyRecord } from '../layout/body';
 import { BendRow, ChainRow } from '../layout/chains';
 import { add, clamp, div, lane0, length, splat, sub, zero } from '../math/vector';
-import { next, reserveRows } from '../memory';
+import { List, next, reserveRows } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
-import { MIN_COMPLIANCE } from '../solve/material';
-import { factorChainBending } from './chain-bending';
+import { MIN_COMPLIANCE, stiffnessScale } from '../solve/material';
+import { factorChainBending, particleIn } from './chain-bending';
 
 /** The friction inside a cord, as its viscosity over its stiffness, in s. */
 const RELAXATION_TIME: f32 = 0.02;
@@ -14,9 +14,7 @@ const RELAXATION_TIME: f32 = 0.02;
 export function cookRope(body: BodyRecord): void {
   const contact = body.contact;
   const cells = body.topology.cells;
-  const total = f32(body.particles.totalMass) / body.params.density;
-  body.surface.restArea = 2 * body.params.thickness * total;
-  contact.spacing = total / f32(max<u32>(1, body.topology.cellCount));
+  let total: f32 = 0;
   contact.leastRadius = f32.MAX_VALUE;
   contact.greatestRadius = 0;
   for (let i: u32 = 0; i < 2 * body.topology.cellCount; i++) {
@@ -24,7 +22,10 @@ export function cookRope(body: BodyRecord): void {
     contact.radius[cells[i]] = max<f32>(contact.radius[cells[i]], radius);
     contact.leastRadius = min<f32>(contact.leastRadius, radius);
     contact.greatestRadius = max<f32>(contact.greatestRadius, radius);
+    total += radius;
   }
+  body.surface.restArea = 2 * body.params.thickness * total;
+  contact.spacing = total / f32(max<u32>(1, body.topology.cellCount));
 }
 
 /**
@@ -60,6 +61,13 @@ export function cookRopeBending(body: BodyRecord): void {
       zero(),
       v128.and(hasLink(row), hasLink(next(row))),
     );
+    const lanes = changetype<List<f32>>(
+      changetype<usize>(chains.bends[i + 1]) + offsetof<BendRow>('inversePivot'),
+    );
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      const p = particleIn(body, next(row), lane);
+      if (lanes[lane] > 0) lanes[lane] *= stiffnessScale(body, p, p);
+    }
   }
   factorChainBending(body);
 }

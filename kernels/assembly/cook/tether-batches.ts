@@ -50,7 +50,11 @@ export function cookTetherBatches(body: BodyRecord): void {
   const count = body.particles.count;
   body.tethers.batchCount = body.tethers.perParticle > 0 && usesTethers(body) ? (count + 3) / 4 : 0;
   if (body.tethers.batchCount === 0) return;
-  const stiffness = lane0(body.params.familyStiffness) * body.params.step * body.params.step;
+  const stiffness =
+    lane0(body.params.familyStiffness) *
+    body.particles.leastStiffnessScale *
+    body.params.step *
+    body.params.step;
   const missing = saturate(
     (stiffness * f32(count)) / (f32(body.particles.totalMass) * f32(body.params.iterations)),
   );

@@ -3,6 +3,7 @@ import { BodyRecord, dummyParticle, isSolid } from '../layout/body';
 import { VolumeBatch } from '../layout/constraints';
 import { lane0, length, sixVolumes, splat, sub } from '../math/vector';
 import { free, reserveRows, scratch } from '../memory';
+import { densityScale, stiffnessScale } from '../solve/material';
 import { RECOVERY_SPEED } from '../solve/volumes';
 import { colouredOrder } from './colouring';
 import { saturate } from './spring-batches';
@@ -39,17 +40,22 @@ function fillLane(body: BodyRecord, lane: u32, first: u32): void {
     0,
     sixVolumes(rest[cells[first]], rest[cells[first + 1]], rest[cells[first + 2]], rest[cells[first + 3]]),
   );
-  const stepSquared = body.params.step * body.params.step;
+  const scaledStep: f32 =
+    0.5 *
+    (stiffnessScale(body, cells[first], cells[first + 1]) +
+      stiffnessScale(body, cells[first + 2], cells[first + 3])) *
+    (body.params.step * body.params.step);
   store<f32>(at, size, offsetof<VolumeBatch>('restSize'));
   store<f32>(
     at,
-    (6 * size) / (body.params.volumeStiffness * stepSquared) + 1e-30,
+    (6 * size) / (body.params.volumeStiffness * scaledStep) + 1e-30,
     offsetof<VolumeBatch>('compliance'),
   );
   // It must outrun the springs, which in a substep undo a share of an edge that grows with μ h² / ρ L².
   const edge = length(sub(rest[cells[first]], rest[cells[first + 1]]));
   const stiffnessFactor = saturate(
-    (2 * lane0(body.params.familyStiffness) * stepSquared) / (body.params.density * edge * edge),
+    (2 * lane0(body.params.familyStiffness) * scaledStep) /
+      (body.params.density * densityScale(body, cells[first]) * edge * edge),
   );
   store<f32>(
     at,

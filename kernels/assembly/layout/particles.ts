@@ -29,6 +29,9 @@ export class ParticlesRecord {
   start: List<v128>;
   /** The sum of a game's forces for the coming substep: see forces/held.ts. */
   heldForce: List<v128>;
+  /** Each untorn particle's `densityScale` and `stiffnessScale`, side by side. Null where the body has neither. */
+  scales: List<f32>;
+  leastStiffnessScale: f32;
 }
 
 /** What `measure` finds. */

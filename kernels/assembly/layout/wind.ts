@@ -2,10 +2,22 @@
 import { Region } from '../../../components/enums';
 import { List, Rows } from '../memory';
 
+/** A gust that travels. At the point x, the share of it that has passed is `progress` − max(0, `delay` + `slowness` · x). */
+@unmanaged
+export class FrontRecord {
+  /** At its peak, in m/s. */
+  velocity: v128;
+  /** In durations a metre. */
+  slowness: v128;
+  /** In durations: the time since it started, and the time that it takes to reach the origin of the points. */
+  progress: f64;
+  delay: f64;
+}
+
 /** One wind zone at one moment. */
 @unmanaged
 export class WindRecord {
-  /** In m/s, gusts included. */
+  /** In m/s, with the gusts that blow everywhere at once. */
   velocity: v128;
   /** Half the region's size, in m. */
   reach: v128;
@@ -22,6 +34,12 @@ export class WindRecord {
   region: Region;
   falloff: f32;
   turbulence: f32;
+  shelter: f32;
+  /** What reaches the points that are about to be sampled: its fronts, and the other zones that shelter. */
+  frontCount: u32;
+  fronts: Rows<FrontRecord>;
+  shelterCount: u32;
+  shelters: List<WindRecord>;
 }
 
 /** A quad, cooked for aerodynamics. A triangle has `d` equal to `a`, with no share. */

@@ -14,19 +14,39 @@ const MAX_SPECIFIC_STIFFNESS: f32 = 5e5;
 /** A link's least compliance, as a share of its ends' h²/m. It keeps the solve well conditioned in 32-bit floats. */
 export const MIN_COMPLIANCE: f32 = 1e-5;
 
-/** In N/m. */
+/** A particle's `densityScale` (0) or `stiffnessScale` (1). */
 // @inline
+function scaleAt(body: BodyRecord, particle: u32, which: u32): f32 {
+  const scales = body.particles.scales;
+  return changetype<usize>(scales) ? scales[2 * body.particles.source[particle] + which] : 1;
+}
+
+export function densityScale(body: BodyRecord, particle: u32): f32 {
+  return scaleAt(body, particle, 0);
+}
+
+/** Between two particles it is the harmonic mean of theirs, as for two halves in series. */
+export function stiffnessScale(body: BodyRecord, a: u32, b: u32): f32 {
+  return changetype<usize>(body.particles.scales)
+    ? 2 / (1 / scaleAt(body, a, 1) + 1 / scaleAt(body, b, 1))
+    : 1;
+}
+
+/** In N/m. */
 export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
   const families = changetype<List<f32>>(
     changetype<usize>(body.params) + offsetof<ParamsRecord>('familyStiffness'),
   );
-  return families[body.topology.springFamily[spring]] * body.topology.springWeight[spring];
+  const stiffness = families[body.topology.springFamily[spring]] * body.topology.springWeight[spring];
+  if (!changetype<usize>(body.particles.scales)) return stiffness;
+  const ends = body.topology.springEnds;
+  return stiffness * stiffnessScale(body, ends[2 * spring], ends[2 * spring + 1]);
 }
 
 // @inline
 export function maxStiffness(body: BodyRecord): f32 {
-  // No other thread crosses a rope, so it does not leap.
-  if (isRope(body)) return f32.MAX_VALUE;
+  // No other thread crosses a rope, so it does not leap. A link between two pins still needs some compliance.
+  if (isRope(body)) return 1e12;
   return max<f32>(MAX_STIFFNESS, MAX_SPECIFIC_STIFFNESS * body.params.density);
 }
 

@@ -31,7 +31,9 @@ export function solvePressure(body: BodyRecord): void {
   const volume = f32(size / 6);
   const restRadius = sqrt<f32>(body.surface.restArea / (4 * Mathf.PI));
   const stretch = min<f32>(
-    1 + (body.params.pressure * restRadius) / (lane0(body.params.familyStiffness) + TINY),
+    1 +
+      (body.params.pressure * restRadius) /
+        (lane0(body.params.familyStiffness) * body.particles.leastStiffnessScale + TINY),
     min<f32>(body.params.maxStretch, 4),
   );
   const radius = restRadius * stretch;

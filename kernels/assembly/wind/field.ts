@@ -1,4 +1,4 @@
-/** The wind at a point: a zone's velocity, plus eddies, faded at the edge of its region. */
+/** The wind at a point: a zone's velocity, plus gusts and eddies, faded at the edge of its region and in shelters. */
 import { Region } from '../../../components/enums';
 import { BodyRecord, isCloth } from '../layout/body';
 import { WindRecord } from '../layout/wind';
@@ -18,6 +18,7 @@ import {
   spread2,
   sub,
   sums,
+  TINY,
   vector,
   zero,
 } from '../math/vector';
@@ -70,9 +71,17 @@ function fraction(factors: v128, amount: f64): v128 {
   return v128.shuffle<f32>(first, f32x4.demote_f64x2_zero(f64x2.sub(high, f64x2.floor(high))), 0, 1, 4, 5);
 }
 
-/** How much of the wind blows at this offset from the region's centre: 0 outside, easing to 1 over the falloff. */
+/** Eases from 0 to 1. */
 // @inline
-function strength(wind: WindRecord, offset: v128): f32 {
+function smoothstep(t: f32): f32 {
+  return t * t * (3 - 2 * t);
+}
+
+/** How much of the zone there is at a point, from the origin (x, y, z): 0 outside, easing to 1 over the falloff. */
+// @inline
+function strength(wind: WindRecord, x: f64, y: f64, z: f64, point: v128): f32 {
+  if (wind.region === Region.everywhere) return 1;
+  const offset = add(point, vector(f32(x - wind.centerX), f32(y - wind.centerY), f32(z - wind.centerZ)));
   const margins = sub(wind.reach, f32x4.abs(offset));
   const depth =
     wind.region === Region.ball
@@ -80,8 +89,23 @@ function strength(wind: WindRecord, offset: v128): f32 {
       : lane0(lesser(lesser(margins, spread1(margins)), spread2(margins)));
   if (!(depth >= 0)) return 0;
   if (depth >= wind.falloff) return 1;
-  const t = depth / wind.falloff;
-  return t * t * (3 - 2 * t);
+  return smoothstep(depth / wind.falloff);
+}
+
+/** The wind at a point where it is not the same all over. `eddies` are those of a wind of 1 m/s. */
+// @inline
+function unevenWind(wind: WindRecord, x: f64, y: f64, z: f64, point: v128, eddies: v128): v128 {
+  let velocity = wind.velocity;
+  for (let i: u32 = 0; i < wind.frontCount; i++) {
+    const front = wind.fronts[i];
+    const passed = f32(front.progress - max<f64>(0, front.delay + dot(front.slowness, point)));
+    const rise: f32 = 1 - abs<f32>(2 * passed - 1);
+    if (rise > 0) velocity = addProduct(velocity, front.velocity, splat(smoothstep(rise)));
+  }
+  let share = strength(wind, x, y, z, point);
+  for (let i: u32 = 0; i < wind.shelterCount; i++)
+    share *= 1 - wind.shelters[i].shelter * strength(wind.shelters[i], x, y, z, point);
+  return scale(addProduct(velocity, eddies, splat(length(velocity))), share);
 }
 
 /** Adds the zone's wind at `count` points, measured from the origin (x, y, z), to `air`. */
@@ -105,13 +129,12 @@ function sample(
   const phaseY = add(phase, fraction(rates(), 7 - 0.71 * wind.time));
   const phaseZ = add(phase, fraction(rates(), 12 + 0.37 * wind.time));
   // Longer waves are stronger. Together they give an RMS of `turbulence` times the speed.
-  const eddy = turbulence * length(wind.velocity);
+  const uneven = wind.region !== Region.everywhere || wind.frontCount + wind.shelterCount > 0;
+  const eddy = uneven ? turbulence : turbulence * length(wind.velocity);
   const amplitudes = scale(f32x4(0.5, 0.43, 0.37, 0.31), eddy);
-  const fromCenter = vector(f32(x - wind.centerX), f32(y - wind.centerY), f32(z - wind.centerZ));
-  const bounded = wind.region === Region.ball || wind.region === Region.box;
   for (let p: u32 = 0; p < count; p++) {
     const point = points[p];
-    let velocity = wind.velocity;
+    let eddies = zero();
     if (eddy > 0) {
       const turns = addProduct(
         addProduct(mul(wavesX(), spread0(point)), wavesY(), spread1(point)),
@@ -120,9 +143,9 @@ function sample(
       );
       const alongX = mul(wave(add(turns, phaseX)), amplitudes);
       const alongY = mul(wave(add(turns, phaseY)), amplitudes);
-      velocity = add(velocity, sums(alongX, alongY, mul(wave(add(turns, phaseZ)), amplitudes), zero()));
+      eddies = sums(alongX, alongY, mul(wave(add(turns, phaseZ)), amplitudes), zero());
     }
-    air[p] = add(air[p], bounded ? scale(velocity, strength(wind, add(point, fromCenter))) : velocity);
+    air[p] = add(air[p], uneven ? unevenWind(wind, x, y, z, point, eddies) : add(wind.velocity, eddies));
   }
 }
 
@@ -147,10 +170,30 @@ function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
   return raised > wind.turbulence ? raised : wind.turbulence;
 }
 
-/** Adds a zone to the wind at a body's particles, for this tick. The systems clear `windy` before the first. */
-export function sampleWind(body: BodyRecord, wind: WindRecord): void {
+/** The systems clear `windy` at the start of a tick. */
+function beginSampling(body: BodyRecord): void {
   if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
   body.air.windy = true;
+}
+
+/** Adds air that rushes out from (x, y, z), in the body's frame, at a speed that falls evenly to 0 at the radius. */
+export function sampleBlast(body: BodyRecord, x: f32, y: f32, z: f32, radius: f32, speed: f32): void {
+  beginSampling(body);
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    const offset = sub(body.particles.position[p], vector(x, y, z));
+    const distance = length(offset);
+    if (distance > TINY && distance < radius)
+      body.air.velocity[p] = addProduct(
+        body.air.velocity[p],
+        offset,
+        splat(speed * (1 / distance - 1 / radius)),
+      );
+  }
+}
+
+/** Adds a zone to the wind at a body's particles, for this tick. */
+export function sampleWind(body: BodyRecord, wind: WindRecord): void {
+  beginSampling(body);
   sample(
     wind,
     body.particles.originX,

@@ -15,6 +15,7 @@ import { MAX_STROKES } from '../../../components/stroke.js';
 import type { Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
 import { vectorsOf } from '../../bodies/columns.js';
+import { isInMask } from '../../bodies/raycast.js';
 import { refresh } from '../../prepare/cook.js';
 import { followTeleports } from '../../prepare/kinematics/attached-pins.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
@@ -73,7 +74,7 @@ export function cut(state: State, corners: Triple[], mask: number): BodyState[] 
   followTeleports(state);
   const [stroke, next] = takeStroke(state, corners);
   const parted = state.entities.query(TEARABLE_BODIES).filter((body) => {
-    if (!(state.tables.Filter.layer[body.slot] & mask)) return false;
+    if (!isInMask(state, body, mask)) return false;
     const { particleCount } = body.topology;
     refresh(state, body);
     if (has(body, Has.Rope)) sweepRope(state, body, stroke, next);

@@ -24,6 +24,7 @@ import { measureSpring } from '../../bodies/elements.js';
 import { pinParticles } from '../../bodies/pins.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate } from '../../bodies/stale.js';
+import { refresh } from '../../prepare/cook.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 
@@ -215,8 +216,16 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
   const { ends } = state.elements.Spring;
   for (const spring of body.topology.springs.view())
     if (moved.has(ends[2 * spring]) || moved.has(ends[2 * spring + 1])) measureSpring(state, body, spring);
+  let gain = areaGain / body.record.surface.restArea;
+  // Where density differs by vertex, even a slide that keeps the area changes the mass.
+  if (body.topology.placement.scales.length > 0) {
+    const before = body.record.particles.totalMass;
+    invalidate(state, body, Stale.surface);
+    refresh(state, body);
+    gain = body.record.particles.totalMass / before - 1 || 0;
+  }
   const { areaChange } = state.tables.Body;
-  const change = (1 + areaChange[body.slot]) * (1 + areaGain / body.record.surface.restArea) - 1;
+  const change = (1 + areaChange[body.slot]) * (1 + gain) - 1;
   areaChange[body.slot] = Math.max(-MAX_TOTAL_CHANGE, Math.min(change, MAX_TOTAL_CHANGE));
   invalidate(state, body, Stale.surface);
 }
