@@ -1,7 +1,7 @@
 /** A body's skin as rows of floats, one row for each particle of the untorn mesh. */
-import { SkinPointRecord } from './generated/records.js';
+import { SkinPointRecord, SkinPointRecordOffsets } from './generated/records.js';
 
-const offsets = { ...SkinPointRecord.OFFSETS.f32, ...SkinPointRecord.OFFSETS.v128 };
+const offsets = { ...SkinPointRecordOffsets.f32, ...SkinPointRecordOffsets.v128 };
 
 /** Where each value starts in a row. */
 export const SkinField = Object.fromEntries(

@@ -15,6 +15,8 @@ const output = join(root, 'kernels/generated');
 // Relaxed SIMD stays off: its results differ from one processor to the next.
 const FLAGS = [
   '-O3',
+  '--shrinkLevel',
+  '1',
   '--noAssert',
   // It warns of v128 in any exported signature, though only index.ts's exports reach JavaScript.
   '--disableWarning',
@@ -67,7 +69,9 @@ let binary: Uint8Array = new Uint8Array();
 const files: Record<string, string> = {};
 class Bindings {
   declare program: Program;
-  afterCompile(): void {
+  afterCompile(module: { optimize(): void }): void {
+    // The compiler optimizes once more after this. The second round folds what inlining has exposed.
+    module.optimize();
     files['records.ts'] = recordsSource(this.program);
     files['exports.ts'] = exportsSource(this.program);
   }

@@ -5,6 +5,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import ts from 'typescript';
+import { dropUnusedAccessors } from './kernels/prune.js';
 import { ENTRIES, failOn, projectOptions, root } from './typescript.js';
 
 const outDir = resolve(root, 'dist');
@@ -20,7 +21,10 @@ const program = ts.createProgram(Object.values(ENTRIES), {
 });
 
 const emitted = new Map<string, string>();
-const { diagnostics } = program.emit(undefined, (file, text) => emitted.set(resolve(file), text));
+const collect = (file: string, text: string): void => void emitted.set(resolve(file), text);
+const { diagnostics } = program.emit(undefined, collect, undefined, false, {
+  before: [dropUnusedAccessors(program)],
+});
 failOn([...program.getSyntacticDiagnostics(), ...diagnostics]);
 
 const declarationOf = (file: string): string => file.replace(/\.[jt]s$/, '.d.ts');

@@ -16,13 +16,13 @@ function propertiesOf(record: Class): Property[] {
     .flatMap((member) => member.instance ?? []);
 }
 
-/** `OFFSETS` has the byte offset of each field, by type. */
+/** `…Offsets` has the byte offset of each field, by type. It stands apart so that a bundler drops it where unused. */
 function plainSource(record: Class, fields: Property[]): string {
   const layout: Partial<Record<FieldType, Record<string, number>>> = {};
   for (const field of fields) (layout[typeOf(field)] ??= {})[field.name] = field.memoryOffset;
-  return `export class ${record.name} extends KernelRecord {
+  return `export const ${record.name}Offsets = ${JSON.stringify(layout)};
+export class ${record.name} extends KernelRecord {
   static readonly BYTES: number = ${record.nextMemoryOffset};
-  static readonly OFFSETS = ${JSON.stringify(layout)};
 ${fields.map((field) => accessorsSource(field.name, typeOf(field), field.memoryOffset)).join('\n')}
 }`;
 }

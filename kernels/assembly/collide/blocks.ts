@@ -39,7 +39,6 @@ export function growBlock(state: CollideState, particle: u32, position: v128): v
 }
 
 /** Whether the block that starts at `first` stays farther than `range` from the collider all through the substep. */
-// @inline
 export function blockIsFar(pair: PairRecord, first: u32, range: f32): bool {
   const blocks = pair.body.collide.blocks;
   const lower = blocks[2 * (first / BLOCK)];

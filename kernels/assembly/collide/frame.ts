@@ -60,7 +60,6 @@ export function localMotion(pair: PairRecord, previous: v128, position: v128): v
   return add(motion, transform(pair.driftX, pair.driftY, pair.driftZ, lever));
 }
 
-// @inline
 export function particleMotion(pair: PairRecord, particle: u32): v128 {
   return localMotion(pair, pair.body.particles.previous[particle], pair.body.particles.position[particle]);
 }

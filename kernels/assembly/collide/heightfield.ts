@@ -54,7 +54,6 @@ export function gridOf(field: HeightfieldRecord, p: v128): v128 {
 }
 
 /** The cells under a box, or nearest to it: the least i and j, then the greatest. */
-// @inline
 export function cellsUnder(field: HeightfieldRecord, lower: v128, upper: v128): v128 {
   const cells = i32x4.trunc_sat_f32x4_s(
     v128.shuffle<f32>(gridOf(field, lower), gridOf(field, upper), 0, 2, 4, 6),

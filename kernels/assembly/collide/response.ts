@@ -27,7 +27,6 @@ export const BRACED: f32 = -0.7;
 export const SLOP: f32 = 2e-6;
 
 /** The inverse effective mass of a dynamic collider at a point, along a direction: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
-// @inline
 export function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
   const arm = cross(point, direction);
   return pair.collider.inverseMass + dot(arm, mul(arm, pair.collider.inverseInertia));

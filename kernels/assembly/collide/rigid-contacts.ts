@@ -45,7 +45,6 @@ const PASSES = 12;
 const MAX_CONTACT_POINTS: u32 = 256;
 
 /** The displacement of a point of the dynamic collider, in the other collider's frame. */
-// @inline
 function motionAt(pair: PairRecord, rigid: ColliderRecord, lever: v128): v128 {
   const position = add(rigid.displacement, lever);
   return add(
@@ -82,7 +81,6 @@ function twistOf(rigid: ColliderRecord, torque: v128): v128 {
   return transform(rigid.inverseInertiaX, rigid.inverseInertiaY, rigid.inverseInertiaZ, torque);
 }
 
-// @inline
 function inverseEffectiveMass(rigid: ColliderRecord, lever: v128, direction: v128): f32 {
   const arm = cross(lever, direction);
   return rigid.inverseMass + dot(arm, twistOf(rigid, arm));

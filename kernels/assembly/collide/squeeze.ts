@@ -111,7 +111,6 @@ export function prepareBracedPoint(rigid: ColliderRecord, point: ContactPoint): 
 }
 
 /** What the two frictions of a point together give its particle. */
-// @inline
 function netImpulse(point: ContactPoint, friction: v128): v128 {
   return tangentOf(sub(point.braceImpulse, friction), point.braceNormal);
 }

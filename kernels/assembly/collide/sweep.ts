@@ -48,7 +48,6 @@ function advance(
  * The plane that a point must stay `gap` above, having come to `local` by `motion`: its normal, and the point's
  * height.
  */
-// @inline
 export function sweepPoint(
   collider: ColliderRecord,
   cache: ProximityCacheRecord,

@@ -5,7 +5,6 @@ import { List } from '../memory';
  * Inverts a list of groups of `stride` particles: particle p is in the groups `members[starts[p]]` up to
  * `members[starts[p + 1]]`, ascending. `starts` needs room for `particleCount + 2`.
  */
-// @inline
 export function invert(
   groups: List<u32>,
   groupCount: u32,

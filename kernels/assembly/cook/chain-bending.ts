@@ -61,7 +61,6 @@ function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, direct
 }
 
 /** Which of a particle's two crossings is square to an edge, or NONE. */
-// @inline
 function crossingAt(slots: List<u32>, directions: List<v128>, particle: u32, edge: v128): u32 {
   let found = NONE;
   for (let i = 2 * particle; i < 2 * particle + 2 && slots[i] !== NONE; i++) {

@@ -11,7 +11,6 @@ export const OVERFLOW: u32 = 64;
  * Sorts `count` constraints of `stride` particles by colour, stably. `order` gets their indices, and colour c fills
  * it from `starts[c]` up to `starts[c + 1]`. `starts` needs room for `OVERFLOW + 3`.
  */
-// @inline
 export function sortByColour(
   particles: List<u32>,
   count: u32,

@@ -27,7 +27,6 @@ import { densityScale } from '../solve/material';
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
  * So every inner point of a grid gets one cell, whichever way its diagonals run.
  */
-// @inline
 export function cornerShares(a: v128, b: v128, c: v128): v128 {
   const opposite = squaredLengths(sub(c, b), sub(a, c), sub(b, a), zero());
   const x = lane0(opposite);

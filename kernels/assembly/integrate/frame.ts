@@ -6,7 +6,6 @@
 import { BodyRecord } from '../layout/body';
 import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
 
-// @inline
 function frameVelocityAt(body: BodyRecord, p: u32): v128 {
   return scale(
     add(

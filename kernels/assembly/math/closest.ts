@@ -26,7 +26,6 @@ import {
 } from './vector';
 
 /** The way from the nearest point of the segment from 0 to `edge`, to p. */
-// @inline
 export function fromSegment(p: v128, edge: v128): v128 {
   return addProduct(p, edge, splat(-clamp(dot(p, edge) / (dot(edge, edge) + TINY), 0, 1)));
 }

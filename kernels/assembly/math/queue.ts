@@ -18,7 +18,6 @@ export function pushKey(queue: List<u64>, key: u64): void {
 }
 
 /** Removes the nearest particle, and returns it. */
-// @inline
 export function pop(queue: List<u64>): u32 {
   const particle = u32(queue[1]);
   const count = u32(queue[0]) - 1;

@@ -194,7 +194,6 @@ export function triangleArea(a: v128, b: v128, c: v128): f32 {
 }
 
 /** Six times the signed volume. */
-// @inline
 export function sixVolumes(a: v128, b: v128, c: v128, d: v128): f32 {
   return dot(sub(b, a), cross(sub(c, a), sub(d, a)));
 }

@@ -31,7 +31,6 @@ function firstLanes(pair: ContactPair): v128 {
   return i32x4(-1, pair.kind === ContactKind.edgeEdge ? -1 : 0, 0, 0);
 }
 
-// @inline
 function weightedSum(
   pair: ContactPair,
   first: List<v128>,
@@ -47,7 +46,6 @@ function weightedSum(
   );
 }
 
-// @inline
 function spread(
   pair: ContactPair,
   first: List<v128>,
@@ -67,7 +65,6 @@ function spread(
 }
 
 /** One side's part of the separation along the normal. */
-// @inline
 function heightOf(pair: ContactPair, contact: Contact, lanes: v128): f32 {
   return dot(
     contact.normal,

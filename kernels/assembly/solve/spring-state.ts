@@ -9,7 +9,6 @@ import { List, NONE } from '../memory';
 import { setLimits } from './chain-limits';
 
 /** Copies the state to the component's columns, or if `loading`, from them. */
-// @inline
 function copyState(body: BodyRecord, tensions: List<f32>, extensions: List<f32>, loading: bool): void {
   const chains = body.chains;
   for (let i: u32 = 0, count: u32 = 4 * chains.rowCount; i < count; i++) {

@@ -12,7 +12,6 @@ const SHORTEST: f32 = 0.25;
  * Returns the worst load if that is over `least`, and else `least`. If `loads` is given, it gets each particle's worst
  * likewise. Bending springs are left out: they cannot stretch more than the two that they pass over.
  */
-// @inline
 export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed: bool): f32 {
   const strain = body.params.tearRatio - 1;
   const shortest = SHORTEST * sqrt<f32>(body.surface.restArea / f32(body.surface.triangleCount));
