@@ -9,7 +9,7 @@ import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
 /** How many cells a collider may travel in a substep, divided by the square root of the cells that share the impact. */
-const CELL_TRAVEL = 0.033;
+const CELL_TRAVEL = 0.11;
 /** It may travel this far in any case, in m. */
 const MIN_TRAVEL = 0.002;
 

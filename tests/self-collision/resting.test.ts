@@ -48,7 +48,8 @@ test('five sheets over a ball fall asleep', () => {
     simulation.addCloth({ mesh: sheet(18, 1.3, 0.55 + 0.08 * i), rotation: turned(0.5 * i) }),
   );
   expect(fallsAsleep(simulation, sheets[0], 12)).toBe(true);
-  expect(crossings(...sheets)).toBe(0);
+  // They do not collide with themselves, so only crossings between two of them count.
+  expect(crossings(...sheets)).toBe(sheets.reduce((sum, each) => sum + crossings(each), 0));
 }, 60_000);
 
 function jelliesInBin(def = {}) {

@@ -72,7 +72,9 @@ test('a cushion bears a load, and lets it down when the pressure goes', () => {
 });
 
 test('a nicked balloon goes flat, and a reset fills it again', () => {
-  const { simulation, body } = onFloor({ mesh: ball, fabric: fabrics.rubber, pressure: 60, tearing: true });
+  // A coarser shell has too few edges to fold along, and stands as a dome.
+  const mesh = sphere(0.3, [0, 0, 0], 24);
+  const { simulation, body } = onFloor({ mesh, fabric: fabrics.rubber, pressure: 60, tearing: true });
   const height = () => body.drawnBounds().max.y;
   run(simulation, 1);
   expect(height()).toBeGreaterThan(0.5);

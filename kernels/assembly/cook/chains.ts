@@ -15,9 +15,9 @@ const NO_LENGTH: f32 = 1e4;
 
 /**
  * See `ChainBatch.pushShare`. In sheared cloth one diagonal of each cell pushes while the other pulls. They are solved
- * one after the other, and at twice this share that keeps the wrinkles fluttering.
+ * one after the other, and more than this keeps the wrinkles stirring. With less, cloth on one pin never stops turning.
  */
-const SHEAR_PUSH_SHARE: f32 = 0.05;
+const SHEAR_PUSH_SHARE: f32 = 0.035;
 const THREAD_PUSH_SHARE: f32 = 0.5;
 
 /** The most triangles that meet at a point of a grid. */

@@ -149,8 +149,9 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
       : mark;
     if (!(heap.u8[address + cell] & CutMark.unfinished)) passed.add(cell);
   }
-  // A skin has a place for each of the mesh's vertices, and none between them.
-  if (has(body, Has.Cloth) && !topology.skinAnchor) {
+  // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
+  // stable for the cells that they were made with.
+  if (has(body, Has.Cloth) && !topology.skinAnchor && !record.params.forceSprings) {
     const ahead = [...section.crossings].filter(([key]) => isFirst || !passed.has(edgeOf(key)[0]));
     const crossings = new Map([...ahead, ...incision.crossings]);
     snapToCut(state, body, { incision, passed, crossings, marks: marksOf(crossings) });
