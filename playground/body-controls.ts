@@ -20,6 +20,7 @@ const SURFACE: Slider<keyof Fabric & keyof Solid>[] = [
 const FABRIC: Slider<keyof Fabric>[] = [
   ...FAMILIES.map((family): Slider<keyof Fabric> => [family, `${family} N/m`, STIFFNESS]),
   ['flexuralRigidity', 'hinges N·m', { min: 1e-7, max: 0.1, logarithmic: 'orZero' }],
+  ['internalDamping', 'internal damping s', { min: 0, max: 0.2 }],
   ['density', 'density kg/m²', { min: 0.01, max: 2000, logarithmic: true }],
   ...SURFACE,
 ];

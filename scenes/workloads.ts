@@ -22,7 +22,7 @@ export interface Workload {
 }
 
 /** What is left for an engine to choose. */
-export interface Tuning extends Billow.SimulationDef, Pick<Billow.ClothDef, 'tethers' | 'selfCollision'> {}
+export interface Tuning extends Billow.SimulationDef, Pick<Billow.ClothDef, 'selfCollision'> {}
 
 /** The surface of every body and collider. */
 export const contact = Object.freeze({ thickness: 0.005, friction: 0.5 });
@@ -95,13 +95,13 @@ export type WorkloadName = keyof typeof workloads;
 
 /** A simulation of the workload, with no air and no sleeping unless `tuning` asks for them. */
 export function simulate(library: Library, workload: Workload, tuning: Tuning = {}): Billow.Simulation {
-  const { tethers, selfCollision, ...options } = tuning;
+  const { selfCollision, ...options } = tuning;
   const { friction } = contact;
   const simulation = library.createSimulation({ airDensity: 0, sleeping: false, ...options });
   if (workload.floor) simulation.addCollider({ shape: 'plane', friction });
   if (workload.sphere) simulation.addCollider({ shape: 'sphere', ...workload.sphere, friction });
   for (const cloth of workload.cloths ?? []) {
-    simulation.addCloth({ ...cloth, tethers, selfCollision: selfCollision ?? cloth.selfCollision });
+    simulation.addCloth({ ...cloth, selfCollision: selfCollision ?? cloth.selfCollision });
   }
   for (const solid of workload.solids ?? []) simulation.addSoftBody(solid);
   return simulation;

@@ -2,9 +2,9 @@
 import { simulate } from '../../scenes/workloads.js';
 import type { Simulation } from '../../src/index.js';
 import { library } from '../library.js';
-import { type Engine, isPinned, type Run } from './engine.js';
+import type { Engine, Run } from './engine.js';
 
-type Switches = { tethers?: boolean; selfCollision?: true | 'surface' };
+type Switches = { selfCollision?: true | 'surface' };
 
 /** Steps a simulation as a game would: each tick ends with every body's positions and normals in hand. */
 export function runOf(simulation: Simulation): Run {
@@ -25,10 +25,7 @@ export function runOf(simulation: Simulation): Run {
 }
 
 export const engine: Engine<Switches> = {
-  variants(scene) {
-    if (scene.selfCollision) return [{ selfCollision: true }, { selfCollision: 'surface' }];
-    return isPinned(scene) ? [{ tethers: true }, { tethers: false }] : [{}];
-  },
+  variants: (scene) => (scene.selfCollision ? [{ selfCollision: true }, { selfCollision: 'surface' }] : [{}]),
   start: ({ workload }, { substeps, variant }) =>
     runOf(simulate(library, workload, { substeps, ...variant })),
 };

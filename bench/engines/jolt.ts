@@ -13,7 +13,7 @@ import {
   type Setting,
 } from './engine.js';
 
-/** `tethers` is to how many of its nearest pins a particle is tied. Jolt's own helper makes one; Billow makes two. */
+/** `tethers` is to how many of its nearest pins a particle is tied. Jolt's own helper makes only one. */
 type Switches = { tethers?: number; workers?: number };
 
 const jolt = await loadJolt();

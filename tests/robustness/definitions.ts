@@ -66,6 +66,7 @@ export function definitions(wild: boolean) {
     shear: stiffness,
     bending: stiffness,
     flexuralRigidity: number([0, 1e-3], [0, 1e9]),
+    internalDamping: number([0, 0.1], [0, 1]),
     maxStretch: number([1, 2], [1, Infinity]),
   });
   const solid = some({
