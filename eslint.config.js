@@ -70,7 +70,7 @@ export default defineConfig(
   forbid('scenes', upwards('scenes'), noBabylon, publicOnly),
   forbid('src/babylon', upwards('src'), noBarrel, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
-  forbid('bench', noBabylon),
+  { ...forbid('bench', noBabylon), ignores: ['bench/against/{parade,characters}.ts'] },
   forbid('tests', noBarrel),
 
   {

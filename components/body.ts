@@ -61,4 +61,5 @@ export const Body = {
   /** The share by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
   areaChange: derived(1, { saved: 0.99 }),
   gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
+  blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
 } satisfies Component;

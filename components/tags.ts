@@ -16,7 +16,10 @@ const TAGS = {
   Cloth: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.cloth },
   SoftBody: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.softBody },
   Rope: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.rope },
-  Enabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 },
+  /** A body that is simulated. Any other is `Faded` or `Disabled`. */
+  Enabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 && Body.blend[slot] > 0 },
+  Faded: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 && Body.blend[slot] === 0 },
+  Disabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 0 },
   Tearable: { from: 'Body', holds: ({ Body }, slot) => Body.tearRatio[slot] > 0 },
   /** A collider with a mass, which gravity and contact move. */
   Dynamic: { from: 'Collider', holds: ({ Collider }, slot) => Collider.mass[slot] > 0 },

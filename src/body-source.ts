@@ -3,6 +3,10 @@ import type { AnchorHandle } from './handles/anchor.js';
 import { tripleAt } from '../components/math/vector.js';
 import type { Triple } from '../components/math/vector.js';
 import type { RestMesh } from '../components/topology.js';
+import { SkinField } from '../kernels/skin-layout.js';
+import { isDynamic } from '../components/tags.js';
+import { setTarget } from '../systems/prepare/kinematics/anchors.js';
+import { writeTargets } from './definitions/skin.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
 import type { Body } from './types/body.js';
@@ -54,4 +58,29 @@ export function skinAnchorOf(body: Body): Anchor | undefined {
 export function markDragged(anchor: Anchor): void {
   const [state, { slot }] = (anchor as AnchorHandle)[inside]('dragged');
   state.tables.Anchor.dragged[slot] = 1;
+}
+
+/** A body's `blend`. Unlike `body.settings`, it makes no garbage. */
+export function blendOf(body: Body): number {
+  const [state, { slot }] = (body as BodyHandle)[inside]('blend');
+  return state.tables.Body.blend[slot];
+}
+
+/** Whether a collider has a mass. */
+export function hasMass(collider: Anchor): boolean {
+  return isDynamic((collider as AnchorHandle)[inside]('mass')[1]);
+}
+
+/** `moveSkinTo` with no checks: the body has a skin, and the numbers are in range. */
+export function poseSkin(body: Body, positions: Float32Array, normals: Float32Array | undefined): void {
+  const [state, found] = (body as BodyHandle)[inside]('moveSkinTo');
+  writeTargets(state, found, SkinField.target, positions);
+  if (normals) writeTargets(state, found, SkinField.targetNormal, normals);
+}
+
+/** `track` with no checks: the position is in range, and the rotation has unit length. */
+export function trackPose(anchor: Anchor, position: number[], rotation: number[]): void {
+  const [state, found] = (anchor as AnchorHandle)[inside]('track');
+  setTarget(state, found, position, rotation);
+  state.tables.Anchor.tracking[found.slot] = 1;
 }

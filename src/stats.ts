@@ -1,4 +1,5 @@
 import { query } from 'bitecs';
+import { has, Has } from '../components/tags.js';
 import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
 import type { BodyState } from '../systems/runtime/records.js';
 import type { State } from '../systems/runtime/state.js';
@@ -10,7 +11,7 @@ export function statsOf({ entities, elements, tables, heap, scheduling }: State)
     bodies.reduce((sum, body) => sum + count(body), 0);
   return {
     bodies: bodies.length,
-    awakeBodies: total(({ slot }) => tables.Body.enabled[slot] * (1 - tables.Body.asleep[slot])),
+    awakeBodies: total((body) => +has(body, Has.Enabled) * (1 - tables.Body.asleep[body.slot])),
     particles: total(({ topology }) => topology.particleCount),
     springs: query(elements.world, [elements.Spring]).length,
     tetrahedra: total(({ topology }) => topology.tetrahedra.length),

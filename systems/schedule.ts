@@ -19,6 +19,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   prepare.before.moveAnchors,
   wind.before.updateWinds,
   prepare.before.sweepSkins,
+  prepare.before.moveFadedBodies,
   integrate.before.applyInertiaScale,
   prepare.before.prepareBodies,
   // What may touch, what is awake, and how many substeps each island takes.
@@ -77,6 +78,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
 /** The steps that `settle()` leaves out, since its anchors stand still. */
 export const SKIPPED_WHILE_SETTLING: readonly Step[] = [
   prepare.before.moveAnchors,
+  prepare.before.moveFadedBodies,
   integrate.before.applyInertiaScale,
   finalize.after.deactivateAnchors,
 ];

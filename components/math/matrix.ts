@@ -43,32 +43,36 @@ export function multiply(
   return out;
 }
 
-/** The signed determinant of what is left without one row and one column. */
-function cofactor(m: Mat4, row: number, column: number): number {
-  const top = row > 0 ? 0 : 4;
-  const middle = row > 1 ? 4 : 8;
-  const bottom = row > 2 ? 8 : 12;
-  const a = column > 0 ? 0 : 1;
-  const b = column > 1 ? 1 : 2;
-  const c = column > 2 ? 2 : 3;
-  const minor =
-    m[top + a] * (m[middle + b] * m[bottom + c] - m[bottom + b] * m[middle + c]) -
-    m[top + b] * (m[middle + a] * m[bottom + c] - m[bottom + a] * m[middle + c]) +
-    m[top + c] * (m[middle + a] * m[bottom + b] - m[bottom + a] * m[middle + b]);
-  return (row + column) & 1 ? -minor : minor;
-}
-
+/** Of an affine transform, as every world matrix is. */
 export function determinant(m: Mat4): number {
-  let sum = 0;
-  for (let column = 0; column < 4; column++) sum += m[column] * cofactor(m, 0, column);
-  return sum;
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) -
+    m[1] * (m[4] * m[10] - m[6] * m[8]) +
+    m[2] * (m[4] * m[9] - m[5] * m[8])
+  );
 }
 
-/** A singular matrix is copied unchanged. `out` must not be `m`. */
+/** Inverts an affine transform. A singular one is copied unchanged. `out` must not be `m`. */
 export function invert(m: Mat4, out: MutableMat4 = matrixLike(m)): MutableMat4 {
   const det = determinant(m);
-  const scale = 1 / det;
-  for (let i = 0; i < 16; i++) out[i] = det === 0 ? m[i] : cofactor(m, i & 3, i >> 2) * scale;
+  if (det === 0) {
+    out.set(m);
+    return out;
+  }
+  for (let k = 0; k < 3; k++) {
+    // Column k of the inverse is the cross product of the other two axes.
+    const a = 4 * ((k + 1) % 3);
+    const b = 4 * ((k + 2) % 3);
+    const x = (m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1]) / det;
+    const y = (m[a + 2] * m[b] - m[a] * m[b + 2]) / det;
+    const z = (m[a] * m[b + 1] - m[a + 1] * m[b]) / det;
+    out[k] = x;
+    out[4 + k] = y;
+    out[8 + k] = z;
+    out[12 + k] = -(m[12] * x + m[13] * y + m[14] * z);
+    out[4 * k + 3] = 0;
+  }
+  out[15] = 1;
   return out;
 }
 

@@ -11,7 +11,7 @@ export { sampleBlast, sampleWind, windAt } from './wind/field';
 export { integrate, updateVelocities } from './integrate/index';
 export { relativeSpeed } from './integrate/body-motion';
 export { addFrameAirVelocity, addFrameVelocity } from './integrate/frame';
-export { setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
+export { placeOnSkin, setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
 
 export { solve } from './solve/index';
 export { prepareJoints } from './solve/joints/prepare';
@@ -31,7 +31,7 @@ export { clampSeparationVelocities, propagateSupport, selfCollide } from './self
 export { packContacts, reservePackedContacts, unpackContacts } from './self-collide/saving';
 export { addPairsBetween, addPairsWithin } from './self-collide/pairs';
 
-export { computeNormalsAndBounds, interpolatePositions, pack } from './render-sync/index';
+export { computeNormalsAndBounds, interpolatePositions, pack, packMapped } from './render-sync/index';
 export { interpolateSkinned } from './render-sync/skin';
 
 export { finishIsland } from './finalize/index';

@@ -3,72 +3,26 @@ import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Body } from '../../src/index.js';
 import type { SceneView, PlaygroundScene } from '../scene-view.js';
-import { createKnight, createGarmentMesh, type Knight } from './knight.js';
+import { createKnight, type Knight } from './knight.js';
 import { animate, placeAt, LOOP_DURATION } from './knight-animation.js';
+import { CAPE, CAPE_DEF, createCape, createKilt, KILT_DEF } from './knight-clothes.js';
 
-/** Heights on the knight, in m. */
-const [COLLAR, CAPE_HEM, WAIST, KILT_HEM] = [1.49, 0.32, 1.02, 0.6];
-/** Collision layers. The garments meet the knight and the floor, but not each other. */
-const [SOLID, CAPE, KILT] = [1, 2, 4];
 /** How fast the camera follows him, in 1/s. */
 const CAMERA_PULL = 12;
 
-/** It hangs from his chest alone, and is free but for the collar. */
-function addCape(sceneView: SceneView, knight: Knight): Body {
-  const mesh = createGarmentMesh(knight, 'cape', [24, 28], (u, v) => {
-    const angle = (u - 0.5) * 2.3;
-    const shoulder = Math.sqrt(Math.min(1, v / 0.1));
-    const [wide, deep] = [0.12 + 0.13 * shoulder + 0.36 * v, 0.11 + 0.085 * shoulder + 0.3 * v];
-    return [
-      [wide * Math.sin(angle), COLLAR + (CAPE_HEM - COLLAR) * v, -deep * Math.cos(angle)],
-      [[knight.chest, 1]],
-    ];
-  });
-  mesh.material = sceneView.materialCache.get({ color: '#c8202f' });
-  const body = sceneView.billow.addCloth(mesh, {
-    fabric: { density: 0.35, thickness: 0.012, friction: 0.1 },
-    maxDistance: ({ y }) => 1.6 * (COLLAR - y - 0.05),
-    backstop: ({ y }) => 0.22 * (COLLAR - y),
-    inertia: 0.7,
-    layer: CAPE,
-    mask: SOLID,
-  });
-  sceneView.registerBody('cape', body, mesh);
-  return body;
-}
-
-/** It follows his thighs, and its backstop alone keeps it off them. */
-function addKilt(sceneView: SceneView, knight: Knight): Body {
-  const [[left], [right]] = knight.legs;
-  const mesh = createGarmentMesh(knight, 'kilt', [36, 10], (u, v) => {
-    const [sin, cos] = [Math.sin(2 * Math.PI * u), Math.cos(2 * Math.PI * u)];
-    const legs = Math.min(0.9, 1.8 * v);
-    const rightwards = 0.5 + 0.5 * Math.max(-1, Math.min(1, 2 * sin));
-    const flare = 0.14 * v ** 0.75;
-    return [
-      [(0.155 + flare) * sin, WAIST + (KILT_HEM - WAIST) * v, -(0.12 + flare) * cos],
-      [
-        [knight.hips, 1 - legs],
-        [left, legs * (1 - rightwards)],
-        [right, legs * rightwards],
-      ],
-    ];
-  });
-  mesh.material = sceneView.materialCache.get({
+function dress(sceneView: SceneView, knight: Knight): Record<'cape' | 'kilt', Body> {
+  const { billow, materialCache } = sceneView;
+  const [cape, kilt] = [createCape(knight), createKilt(knight)];
+  cape.material = materialCache.get({ color: '#c8202f' });
+  kilt.material = materialCache.get({
     pattern: 'tartan',
     colors: ['#1f4f9e', '#0f2247', '#1f8a70', '#f0b429'],
     repeat: [5, 1.5],
   });
-  const body = sceneView.billow.addCloth(mesh, {
-    fabric: { density: 0.35, thickness: 0.015, friction: 0.1 },
-    maxDistance: ({ y }) => 0.6 * (WAIST - y - 0.01),
-    backstop: ({ y }) => 0.15 * (WAIST - y),
-    inertia: 0.5,
-    layer: KILT,
-    mask: SOLID,
-  });
-  sceneView.registerBody('kilt', body, mesh);
-  return body;
+  const bodies = { cape: billow.addCloth(cape, CAPE_DEF), kilt: billow.addCloth(kilt, KILT_DEF) };
+  sceneView.registerBody('cape', bodies.cape, cape);
+  sceneView.registerBody('kilt', bodies.kilt, kilt);
+  return bodies;
 }
 
 function addCapsules({ billow }: SceneView, { mesh, hips, chest, head, arms, legs }: Knight): void {
@@ -107,7 +61,7 @@ export const capeScene: PlaygroundScene = {
     knight.mesh.material = sceneView.materialCache.get({ color: '#ffffff', glossy: true });
     sceneView.shadows.addShadowCaster(knight.mesh, false);
     addCapsules(sceneView, knight);
-    const garments = { cape: addCape(sceneView, knight), kilt: addKilt(sceneView, knight) };
+    const garments = dress(sceneView, knight);
     addPads(sceneView);
     animate(knight, 0);
     billow.teleport(knight.mesh);

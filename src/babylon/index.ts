@@ -18,4 +18,4 @@ export type {
 } from './materials/types.js';
 export { createShadows, type ShadowsDef } from './shadows.js';
 export type { BillowScene, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
-export type { ContactOptions, MeshSoftBodyDef, PaintedDistance } from '../render/types.js';
+export type { ContactOptions, LodDef, MeshSoftBodyDef, PaintedDistance } from '../render/types.js';

@@ -54,8 +54,9 @@ export class BabylonBuffers implements MeshBuffers {
 
   upload(box: number[]): void {
     const { attributes } = this.arrays;
-    this.geometry.updateVerticesData('position', attributes.get('position')!.data);
-    for (const kind of ['normal', 'tangent']) {
+    // `updateVerticesData` would do this too, but also have every material look for its shader again.
+    this.geometry._resetPointsArrayCache();
+    for (const kind of ['position', 'normal', 'tangent']) {
       const attribute = attributes.get(kind);
       if (attribute) this.geometry.getVertexBuffer(kind)?.update(attribute.data);
     }

@@ -14,6 +14,7 @@ import { frontOf, posedPositions, readMesh } from './read-mesh.js';
 import { skeletonsOf } from './skeletons.js';
 import { worldMatrixOf } from './transforms.js';
 import { makeTwoSided, materialsOf } from './two-sided.js';
+import { isHidden, viewpointsOf } from './visibility.js';
 
 function createMesh(scene: Scene, name: string): Mesh {
   const mesh = new Mesh(name, scene);
@@ -38,6 +39,7 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     parentOf: (node) => node.parent as TransformNode | null,
     meshesUnder: (node) => node.getChildMeshes(),
     worldMatrix: worldMatrixOf,
+    viewpoints: () => viewpointsOf(scene),
     moveTo: (node, position) =>
       node.setAbsolutePosition(Vector3.FromArray(position)).computeWorldMatrix(true),
     setPose(node, { position, rotation }) {
@@ -52,6 +54,7 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     readMesh,
     posedPositions,
     frontOf,
+    isHidden,
     createMesh: (name) => createMesh(scene, name),
     setShape,
     createBuffers: (mesh: Mesh, arrays) => new BabylonBuffers(mesh, arrays),

@@ -27,7 +27,7 @@ export function skeletonsOf(scene: Scene): Skeletons<TransformNode, Bone> {
       return normalizedWeights(mesh.getTotalVertices(), bones, mesh.numBoneInfluencers, joints, weights);
     },
     skeletonPose(mesh: AbstractMesh, root, frame) {
-      const world = worldMatrixOf(mesh);
+      const world = worldMatrixOf(mesh, undefined, frame);
       if (mesh.skeleton) updateSkeleton(mesh.skeleton, frame);
       return { world, root: root?.getFinalMatrix().m, bones: mesh.skeleton?.getTransformMatrices(mesh) };
     },

@@ -15,9 +15,12 @@ export function updateSkeleton(skeleton: Skeleton, frame?: Frame): void {
   if (!frame || frame.isFirstUse(skeleton)) skeleton.prepare(true);
 }
 
-/** The current world matrix of a node, or of a bone that moves it. A node's is Babylon's own array, not a copy. */
+/**
+ * The current world matrix of a node, or of a bone that moves it. A node's is Babylon's own array, not a copy, and is
+ * computed once in a frame.
+ */
 export function worldMatrixOf(node: TransformNode, bone?: Bone, frame?: Frame): Mat4 {
-  const world = node.computeWorldMatrix(true).m;
+  const world = (!frame || frame.isFirstUse(node) ? node.computeWorldMatrix(true) : node.getWorldMatrix()).m;
   if (!bone) return world;
   updateSkeleton(bone.getSkeleton(), frame);
   return multiply(bone.getFinalMatrix().m, world);

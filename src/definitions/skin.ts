@@ -85,16 +85,20 @@ export function checkPerVertex(xyz: unknown, { vertices }: RestMesh, call: strin
 }
 
 /** Writes a vector a vertex to one field of the skin. Only a change wakes the body. */
-export function writeTargets(state: State, body: BodyState, field: number, xyz: ArrayLike<number>): void {
+export function writeTargets(state: State, body: BodyState, field: number, xyz: Float32Array): void {
   const rows = skinRows(state, body);
   const { vertexOfParticle } = body.topology.mesh;
-  let changed = false;
-  for (let p = 0; p < vertexOfParticle.length; p++) {
-    for (let k = 0, at = SKIN_FLOATS * p + field; k < 3; k++, at++) {
-      const value = Math.fround(xyz[3 * vertexOfParticle[p] + k]);
-      changed ||= rows[at] !== value;
-      rows[at] = value;
-    }
+  const stride = SKIN_FLOATS;
+  let change = 0;
+  for (let p = 0, at = field; p < vertexOfParticle.length; p++, at += stride) {
+    const from = 3 * vertexOfParticle[p];
+    const x = xyz[from];
+    const y = xyz[from + 1];
+    const z = xyz[from + 2];
+    change += Math.abs(rows[at] - x) + Math.abs(rows[at + 1] - y) + Math.abs(rows[at + 2] - z);
+    rows[at] = x;
+    rows[at + 1] = y;
+    rows[at + 2] = z;
   }
-  if (changed) wake(state, body);
+  if (change > 0) wake(state, body);
 }

@@ -12,6 +12,7 @@ import { teleportBody } from '../../systems/bodies/rigid-motion.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
 import { catchUpWithAnchors, followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { fadeIn } from '../../systems/prepare/kinematics/faded.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -110,8 +111,8 @@ export class BodyHandle extends BodyView implements Body {
       throw new BillowError('invalid-value', `${call}: this body has no skin; call setSkin first`);
     checkPerVertex(positions, mesh, call, 'positions');
     if (normals !== undefined) checkPerVertex(normals, mesh, call, 'normals');
-    writeTargets(state, body, SkinField.target, positions);
-    if (normals) writeTargets(state, body, SkinField.targetNormal, normals);
+    writeTargets(state, body, SkinField.target, Float32Array.from(positions));
+    if (normals) writeTargets(state, body, SkinField.targetNormal, Float32Array.from(normals));
   }
 
   removePiece(particle: number): void {
@@ -132,6 +133,7 @@ export class BodyHandle extends BodyView implements Body {
     leaveOutFamilies(state, body);
     invalidate(state, body, staleAfterChanges(mesh, changes));
     if (after.enabled && !before.enabled) catchUpWithAnchors(state, body);
+    else if (after.enabled && after.blend > 0 && before.blend === 0) fadeIn(state, body);
   }
 
   reset(): void {

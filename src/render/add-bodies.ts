@@ -5,6 +5,7 @@ import { flag, parse } from '../validate.js';
 import { bodyOf } from './bound-mesh.js';
 import { checkDef, meshError, type Named } from './checks.js';
 import type { Context } from './context.js';
+import { addLevelOfDetail, readLod } from './lod.js';
 import { createMeshCloth, createMeshSoftBody, restShapeOf, type RestShape } from './mesh-bodies.js';
 import { meshView } from './mesh-view.js';
 import { planGarment } from './skinning/plan.js';
@@ -20,7 +21,8 @@ function readRestShape({ renderer }: Context, mesh: Named, def: unknown, call: s
 
 export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<SceneObjects>): Body {
   const rest = readRestShape(context, mesh, def, 'addCloth');
-  const { twoSided, maxDistance, backstop, wearer, bone, ...settings } = def;
+  const { twoSided, maxDistance, backstop, wearer, bone, lod: givenLod, ...settings } = def;
+  const lod = readLod(givenLod, 'addCloth');
   parse(v.optional(flag), twoSided, 'addCloth', 'twoSided');
   const { pins } = def;
   const attachSkin = planGarment(
@@ -31,6 +33,7 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
     pins !== undefined,
   );
   const { body, buildLayout, doubleSided } = createMeshCloth(context.simulation, rest, { ...settings, pins });
+  if (lod) addLevelOfDetail(context, mesh, body, lod);
   attachSkin?.(body);
   context.bindings.add({
     handle: body,

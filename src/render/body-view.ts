@@ -1,15 +1,9 @@
 /** Keeps one mesh in the shape of one body. The mesh keeps its transform, so vertices are written in its local space. */
-import {
-  determinant,
-  IDENTITY,
-  invert,
-  matrixLike,
-  type Mat4,
-  type MutableMat4,
-} from '../../components/math/matrix.js';
-import { transformPoints } from '../../components/math/points.js';
+import { determinant, IDENTITY, invert, type Mat4, type MutableMat4 } from '../../components/math/matrix.js';
+import { blendOf } from '../body-source.js';
 import type { Body } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
+import { drawnPositionsIn } from './drawn.js';
 import { tangentPlacer, type TangentPlacer } from './layout/tangents.js';
 import type { Attribute, Layout, LayoutBuilder } from './layout/types.js';
 
@@ -20,8 +14,10 @@ export interface MeshTarget {
   worldMatrix(): Mat4;
   /** Called at first, and after each change of topology. */
   load(layout: Layout): void;
-  /** Called after the vertices have moved. */
-  upload(): void;
+  /** Called after the vertices have moved, with the box round them if it is known. */
+  upload(box: number[] | undefined): void;
+  /** While it is hidden, a body that is faded out is not drawn into it. */
+  isHidden(): boolean;
   /** Restores the mesh. */
   release(): void;
 }
@@ -37,20 +33,20 @@ export class BodyView implements NodeSync {
   private revision: number | undefined;
   private drawn: Float32Array = new Float32Array();
   private previous: Float32Array = new Float32Array();
-  private local: Float32Array = new Float32Array();
+  private readonly box: number[] = [0, 0, 0, 0, 0, 0];
 
   constructor(target: MeshTarget, body: Body, buildLayout: LayoutBuilder) {
     this.target = target;
     this.body = body;
     this.buildLayout = buildLayout;
-    this.toWorld = matrixLike(target.worldMatrix());
-    this.toWorld.set(IDENTITY);
-    this.toLocal = this.toWorld.slice();
+    this.toWorld = Float64Array.from(IDENTITY);
+    this.toLocal = Float64Array.from(IDENTITY);
     this.draw();
   }
 
   draw(): void {
     const { target, body, toWorld } = this;
+    if (this.layout && target.isHidden() && blendOf(body) === 0) return;
     const world = target.worldMatrix();
     // A matrix with a scale of zero has no inverse, so the last one that had is kept.
     const moved = !sameMatrix(world, toWorld) && Math.abs(determinant(world)) > 0;
@@ -61,15 +57,15 @@ export class BodyView implements NodeSync {
     const changed = body.revision !== this.revision;
     if (changed) this.rebuild();
     [this.drawn, this.previous] = [this.previous, this.drawn];
-    body.drawnPositions(this.drawn);
+    drawnPositionsIn(body, this.toLocal, this.drawn, this.box);
     if (!changed && !moved && same(this.drawn, this.previous)) return;
 
     const { attributes } = this.target;
     const positions = attributes.get('position')!.data;
     const normals = attributes.get('normal')?.data ?? positions;
-    this.layout.place(transformPoints(this.drawn, this.toLocal, this.local), positions, normals, toWorld);
+    this.layout.place(this.drawn, positions, normals, toWorld);
     this.placeTangents?.(positions, normals, attributes.get('tangent')!.data);
-    this.target.upload();
+    target.upload(this.layout.onParticles && this.box[0] <= this.box[3] ? this.box : undefined);
   }
 
   release(): void {
@@ -83,7 +79,7 @@ export class BodyView implements NodeSync {
     this.placeTangents = layout.hasNormals ? tangentPlacer(layout) : undefined;
     const floats = 3 * body.particleCount;
     if (floats !== this.drawn.length) {
-      [this.drawn, this.previous, this.local] = Array.from({ length: 3 }, () => new Float32Array(floats));
+      [this.drawn, this.previous] = [new Float32Array(floats), new Float32Array(floats)];
     }
     this.target.load(layout);
   }

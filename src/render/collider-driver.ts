@@ -3,6 +3,7 @@
  * one is only given a velocity: setting its position would move it through cloth that had stopped it.
  */
 import { dot, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
+import { hasMass } from '../body-source.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import { watchSettings } from './collider-settings.js';
 import type { Frame } from './frame.js';
@@ -85,11 +86,11 @@ export class ColliderDriver {
 
   /** Call it after the simulation has advanced. */
   recordContact(frame: Frame): void {
-    if (frame.span > 0) this.touching = norm(tripleOf(this.collider.impulse)) > 0;
+    if (frame.span > 0) this.touching = this.dynamic && norm(tripleOf(this.collider.impulse)) > 0;
   }
 
   private get dynamic(): boolean {
-    return Boolean(this.settings().mass);
+    return hasMass(this.collider);
   }
 
   private place(pose: Pose): void {

@@ -1,6 +1,7 @@
 /** Keeps anchors and colliders on the nodes and bones that they follow. */
 import type { Mat4 } from '../../components/math/matrix.js';
 import { minus, plus, type Triple } from '../../components/math/vector.js';
+import { hasMass, trackPose } from '../body-source.js';
 import type { Anchor, Collider } from '../types/collider.js';
 import type { NodeSync } from './bindings.js';
 import { ColliderDriver } from './collider-driver.js';
@@ -22,8 +23,9 @@ export function anchorFollower(
   return {
     drive(frame, teleported) {
       const pose = poseOf(worldMatrix(frame));
-      if (isFinitePose(pose))
-        anchor[teleported ? 'teleport' : onBone ? 'track' : 'moveTo'](pose.position, pose.rotation);
+      if (!isFinitePose(pose)) return;
+      if (onBone && !teleported) trackPose(anchor, pose.position, pose.rotation);
+      else anchor[teleported ? 'teleport' : 'moveTo'](pose.position, pose.rotation);
     },
   };
 }
@@ -60,7 +62,7 @@ export class ColliderFollower implements NodeSync {
       const offset = minus(pose.position, this.mesh.position());
       this.driver.chase(frame, { ...pose, position: plus(this.target, offset) });
     } else if (teleported) this.driver.teleport(pose);
-    else if (this.onBone && !this.driver.settings().mass) this.collider.track(pose.position, pose.rotation);
+    else if (this.onBone && !hasMass(this.collider)) trackPose(this.collider, pose.position, pose.rotation);
     else this.driver.follow(frame, this.last, pose);
     this.last = pose;
   }

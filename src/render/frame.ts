@@ -16,7 +16,7 @@ export class Frame {
   private unscaled: number = 0;
   private kept: number = 0;
   private readonly simulation: Simulation;
-  private readonly used: Set<object> = new Set();
+  private readonly used: Map<object, unknown> = new Map();
 
   constructor(simulation: Simulation) {
     this.simulation = simulation;
@@ -45,7 +45,13 @@ export class Frame {
   /** True only for a frame's first call with this object, so that a shared skeleton is updated once. */
   isFirstUse(resource: object): boolean {
     if (this.used.has(resource)) return false;
-    this.used.add(resource);
+    this.used.set(resource, undefined);
     return true;
+  }
+
+  /** What `read` returned in this frame's first call with this key. */
+  once<Value>(key: object, read: () => Value): Value {
+    if (!this.used.has(key)) this.used.set(key, read());
+    return this.used.get(key) as Value;
   }
 }

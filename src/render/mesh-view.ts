@@ -28,7 +28,8 @@ export function meshView(
       particleOfVertex.set(layout.particleOfVertex);
       markBound(mesh, { body, particleOfVertex });
     },
-    upload: () => buffers.upload(arrays.finish()),
+    upload: (box) => buffers.upload(arrays.finish(box)),
+    isHidden: () => renderer.isHidden(mesh),
     release() {
       markBound(mesh, undefined);
       sides?.use([]);

@@ -20,6 +20,7 @@ import {
   unit,
   type Triple,
 } from '../../components/math/vector.js';
+import { LARGEST } from '../../components/schema.js';
 import type { Point, Rotation } from '../types/geometry.js';
 
 export interface Pose {
@@ -63,6 +64,7 @@ export function rotationVector(from: Quadruple, to: Quadruple): Triple {
   return times(unit(tripleAt(delta, 0)), delta[3] < 0 ? -angle : angle);
 }
 
+/** Whether the simulation would accept it. */
 export function isFinitePose({ position, rotation }: Pose): boolean {
-  return Number.isFinite(dot(position, position) + normAt(rotation, 0) + rotation[3]);
+  return norm(position) <= LARGEST && Number.isFinite(normAt(rotation, 0) + rotation[3]);
 }

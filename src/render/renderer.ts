@@ -14,6 +14,13 @@ import type { SkeletonPose } from './skinning/skinner.js';
 import type { SkinWeights } from './skinning/weights.js';
 import type { VertexArrays } from './vertex-arrays.js';
 
+/** A camera. */
+export interface Viewpoint {
+  position: Triple;
+  /** From the world to clip space. */
+  viewProjection: Mat4;
+}
+
 export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   /** Throws unless this is a live node of the scene. */
   checkNode(node: Node, call: string, field: string): void;
@@ -26,6 +33,8 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   moveTo(node: Node, position: Triple): void;
   /** Sets a node's position and rotation, relative to its parent. */
   setPose(node: Node, pose: Pose): void;
+  /** The cameras that draw the scene. With none, nothing is far or off screen. */
+  viewpoints(): readonly Viewpoint[];
 }
 
 /** The geometry that stands in for a mesh's own while a body deforms it. */
@@ -49,6 +58,8 @@ export interface Meshes<Mesh, Material> {
   posedPositions(mesh: Mesh): Float32Array;
   /** As `MeshData.front`. */
   frontOf(mesh: Mesh): number;
+  /** Whether the game has hidden it, or a node above it. */
+  isHidden(mesh: Mesh): boolean;
   /** Adds an empty mesh with a plain material to the scene. */
   createMesh(name: string): Mesh;
   /** Gives a mesh from `createMesh` the shape of a collider. */

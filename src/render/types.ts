@@ -22,6 +22,14 @@ export interface GarmentLimits {
   backstop?: PerVertex | PaintedDistance;
 }
 
+/** When cloth fades to its skin, or with no skin stands still. It also does while its mesh is hidden. */
+export interface LodDef {
+  /** While all of it is farther than this from every camera, in m. Required. */
+  distance: number;
+  /** Also while it is outside every camera's view. Default: false. */
+  offScreen?: boolean;
+}
+
 /** The options of cloth that every binding takes. */
 export type MeshClothOptions = Omit<ClothDef, FromMesh>;
 
@@ -59,7 +67,7 @@ export interface SceneObjects {
 
 /** With any of these, or with pins on a skinned mesh, cloth follows an animation. Distances are in world m. */
 export interface GarmentOptionsOf<Of extends SceneObjects> extends GarmentLimits {
-  /** A character, or its root, whose nearest vertices' weights are copied. Default: the mesh's own weights, or node. */
+  /** A character, or its root, whose skin weights are copied and smoothed. Default: the mesh's own weights, or node. */
   wearer?: Of['node'];
   /** One bone of the wearer, or its name, that moves all the vertices, in place of weights. Default: none. */
   bone?: Of['bone'] | string;
@@ -69,6 +77,8 @@ export interface GarmentOptionsOf<Of extends SceneObjects> extends GarmentLimits
 export interface MeshClothDefOf<Of extends SceneObjects> extends MeshClothOptions, GarmentOptionsOf<Of> {
   /** Whether the mesh's material draws and lights both sides meanwhile. Default: true, unless the mesh has a back. */
   twoSided?: boolean;
+  /** Level of detail. It scales `blend`, over half a second. Default: none. */
+  lod?: LodDef;
 }
 
 /** What `billow.addCollider` takes. A size that is left out comes from the mesh; one that is given is in world m. */

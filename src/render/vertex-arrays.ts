@@ -43,13 +43,13 @@ export class VertexArrays {
     return replaced;
   }
 
-  /** Call it after the vertices have moved. Returns the box round them. */
-  finish(): number[] {
+  /** Call it after the vertices have moved. Returns the box round them, which it finds if none is given. */
+  finish(box: number[] | undefined): number[] {
     const positions = this.attributes.get('position')!.data;
     const count = Math.max(1, this.vertexCount);
     // Spare vertices lie on a real one, for any code that measures the whole buffer.
     for (let i = 3 * count; i < positions.length; i++) positions[i] = positions[i - 3];
-    return boundsOf(positions, count);
+    return box ?? boundsOf(positions, count);
   }
 
   /** Where ranges of the game's mesh lie now. Triangles that it never had, such as a fracture cap's, join the last. */

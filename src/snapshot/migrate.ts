@@ -21,5 +21,6 @@ export function migrate(lists: Lists, tables: Tables): Tables {
     Material.internalDamping.set(Body.kind.map((kind) => (kind === BodyKind.cloth ? damping : 0)));
   }
   if (!lists.has('Body.gravityScale')) Body.gravityScale.fill(1);
+  if (!lists.has('Body.blend')) Body.blend.fill(1);
   return tables;
 }

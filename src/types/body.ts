@@ -30,6 +30,11 @@ export interface BodyOptions {
   substeps?: number | null;
   /** Multiplies the simulation's gravity: 0 floats, and a negative one rises. Default: 1. */
   gravityScale?: number;
+  /**
+   * With a skin, from 0 to 1: it is drawn this far from the skin towards the simulation. At 0 it lies on the skin,
+   * touches nothing and costs next to nothing; with no skin it then stands still. Default: 1.
+   */
+  blend?: number;
 }
 
 /**

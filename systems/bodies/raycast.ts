@@ -12,7 +12,7 @@ import {
 import type { Triple } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import { refresh } from '../prepare/cook.js';
-import { ENABLED_BODIES } from '../runtime/queries.js';
+import { PRESENT_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { originOf, vectorsOf, wordsAt } from './columns.js';
@@ -95,7 +95,7 @@ export function raycast(
   ignore: readonly unknown[],
 ): RayHit | undefined {
   let nearest: RayHit | undefined;
-  for (const body of state.entities.query(ENABLED_BODIES)) {
+  for (const body of state.entities.query(PRESENT_BODIES)) {
     if (state.host.pendingRemoval.has(body) || !isInMask(state, body, mask) || ignore.includes(body.handle))
       continue;
     if (!state.status.ticking) refresh(state, body);

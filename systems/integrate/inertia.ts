@@ -2,6 +2,7 @@
  * Applies the `inertia` setting, which hides some of a frame's motion from the body. The frame is the skin's anchor, or
  * else the first pin's.
  */
+import type { EntityRecord } from '../../components/entity.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { refresh } from '../prepare/cook.js';
 import { BODIES } from '../runtime/queries.js';
@@ -23,37 +24,54 @@ function writeMotion(
   record.frame.setAngularVelocity(pose[3], pose[4], pose[5]);
 }
 
+export function frameAnchorOf({
+  topology: { skinAnchor, attachedPins },
+}: BodyState): EntityRecord | undefined {
+  return skinAnchor ?? (attachedPins.size > 0 ? attachedPins.values().next().value?.anchor : undefined);
+}
+
+/** Adds `frame.share` of the change in the anchor's velocity since the last tick. It turns about its place in `centers`. */
+function addFrameChange(state: State, body: BodyState, anchor: EntityRecord, centers: Float64Array): void {
+  const { Anchor, Body, Transform } = state.tables;
+  const { record, slot } = body;
+  const at = 3 * anchor.slot;
+  if (record.frame.share > 0) {
+    refresh(state, body);
+    const center = state.scratch.vector;
+    for (let k = 0; k < 3; k++) center[k] = centers[at + k] - Transform.position[3 * slot + k];
+    record.frame.setCenter(center[0], center[1], center[2]);
+    writeMotion(state, body, at, 1);
+    state.kernels.addFrameVelocity(record.address);
+    writeMotion(state, body, at, 0);
+  }
+  for (let k = 0; k < 3; k++) {
+    Body.frameMotion[6 * slot + k] = Anchor.velocity[at + k];
+    Body.frameMotion[6 * slot + 3 + k] = Anchor.angularVelocity[at + k];
+  }
+}
+
+/** Puts a body that has a frame at rest in it. */
+export function moveWithFrame(state: State, body: BodyState): void {
+  const { record, slot } = body;
+  state.heap.u8.fill(0, record.particles.velocity, record.particles.velocity + 16 * record.particles.count);
+  state.tables.Body.frameMotion.fill(0, 6 * slot, 6 * slot + 6);
+  record.frame.share = 1;
+  addFrameChange(state, body, frameAnchorOf(body) as EntityRecord, state.tables.Transform.position);
+}
+
 /** Adds to each body (1 − inertia) of the change in its frame's velocity since the last tick. */
 export function applyInertiaScale(state: State): void {
-  const { Anchor, Body, Transform } = state.tables;
-  const motion = Body.frameMotion;
+  const { Anchor, Body } = state.tables;
   for (const body of state.entities.query(BODIES)) {
-    const { record, topology, slot } = body;
-    const { skinAnchor, attachedPins } = topology;
-    const anchor =
-      skinAnchor ?? (attachedPins.size > 0 ? attachedPins.values().next().value?.anchor : undefined);
+    const { record, slot } = body;
+    const anchor = frameAnchorOf(body);
     if (!anchor) {
       record.frame.share = 0;
-      for (let k = 0; k < 6; k++) motion[6 * slot + k] = 0;
+      for (let k = 0; k < 6; k++) Body.frameMotion[6 * slot + k] = 0;
       continue;
     }
     // A body can push a dynamic collider. Adding that motion back to the body would be positive feedback.
     record.frame.share = isDynamic(anchor) ? 0 : 1 - Body.inertia[slot];
-    if (!has(body, Has.Enabled)) continue;
-    const at = 3 * anchor.slot;
-    if (record.frame.share > 0) {
-      refresh(state, body);
-      const center = state.scratch.vector;
-      for (let k = 0; k < 3; k++)
-        center[k] = Anchor.previousPosition[at + k] - Transform.position[3 * slot + k];
-      record.frame.setCenter(center[0], center[1], center[2]);
-      writeMotion(state, body, at, 1);
-      state.kernels.addFrameVelocity(record.address);
-      writeMotion(state, body, at, 0);
-    }
-    for (let k = 0; k < 3; k++) {
-      motion[6 * slot + k] = Anchor.velocity[at + k];
-      motion[6 * slot + 3 + k] = Anchor.angularVelocity[at + k];
-    }
+    if (has(body, Has.Enabled)) addFrameChange(state, body, anchor, Anchor.previousPosition);
   }
 }

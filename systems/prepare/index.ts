@@ -6,6 +6,7 @@ import { applyElementEdits } from './edits.js';
 import { formIslands, joinNeighbours } from './islands.js';
 import { moveAnchors } from './kinematics/anchors.js';
 import { followTeleports } from './kinematics/attached-pins.js';
+import { moveFadedBodies } from './kinematics/faded.js';
 import { sweepSkins } from './kinematics/skin.js';
 import { setSubstepCounts } from './substeps.js';
 import { wakeOnChanges } from './wake.js';
@@ -16,6 +17,7 @@ export const prepare = defineSystem('prepare', {
     followTeleports,
     moveAnchors,
     sweepSkins,
+    moveFadedBodies,
     prepareBodies,
     findNeighbours,
     joinNeighbours,

@@ -75,6 +75,7 @@ function drawAttached(state: State, body: BodyState): void {
     writePoses(state, body, skinAnchor);
     drawnPose(state.scratch.pose, state, skinAnchor);
     writePose(state, body, 2, state.scratch.pose, 0, state.scratch.pose, 3);
+    record.skin.blend = state.tables.Body.blend[body.slot];
     state.kernels.interpolateSkinned(record.address);
   } else {
     state.kernels.interpolatePositions(record.address);
@@ -87,7 +88,7 @@ function drawAttached(state: State, body: BodyState): void {
 function startDrawing(state: State, body: BodyState): void {
   refresh(state, body);
   const { record } = body;
-  const enabled = has(body, Has.Enabled);
+  const enabled = !has(body, Has.Disabled);
   record.render.lag = enabled ? state.clock.lag : 0;
   record.render.setShift(0, 0, 0);
   body.drawing.dirty = false;
@@ -124,7 +125,9 @@ export function drawBodies(state: State): void {
   const anyMoving = state.entities.query(ACTIVE_ANCHORS).some(({ slot }) => moving[slot] === 1);
   for (const body of state.entities.query(BODIES)) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && followsAnchor(body));
-    if (body.drawing.dirty || (has(body, Has.Enabled) && !resting && !body.record.render.syncedEarly))
+    // A faded body is drawn only if the game asks for it.
+    if (has(body, Has.Faded)) body.drawing.dirty ||= !resting;
+    else if (body.drawing.dirty || (has(body, Has.Enabled) && !resting && !body.record.render.syncedEarly))
       startDrawing(state, body);
     body.record.render.syncedEarly = false;
   }

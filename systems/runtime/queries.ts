@@ -8,6 +8,9 @@ export const ALL_ENTITIES = defineQuery<EntityRecord>(0);
 
 export const BODIES = defineQuery<BodyState>(Has.Body);
 export const ENABLED_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled);
+export const FADED_BODIES = defineQuery<BodyState>(Has.Faded);
+/** Those that are simulated, and those that are faded out. */
+export const PRESENT_BODIES = defineQuery<BodyState>(Has.Body, Has.Disabled);
 /** Like the next, it leaves out disabled bodies. */
 export const SKINNED_BODIES = defineQuery<BodyState>(Has.Skinned | Has.Enabled);
 export const TEARABLE_BODIES = defineQuery<BodyState>(Has.Tearable | Has.Enabled);

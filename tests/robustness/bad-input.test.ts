@@ -34,6 +34,7 @@ const body = {
   enabled: true,
   inertia: 1,
   gravityScale: 1,
+  blend: 1,
 };
 const cloth = { ...body, fabric: billow.fabrics.denim, springs: 'constraint', tethers: true, pressure: 0 };
 const solid = { ...body, solid: billow.solids.foam };

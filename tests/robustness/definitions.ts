@@ -55,6 +55,7 @@ export function definitions(wild: boolean) {
     selfCollision: fc.constantFrom(false, true, 'surface'),
     enabled: fc.constantFrom(true, true, true, false),
     inertia: between(0, 1),
+    blend: fc.constantFrom(0, 0.5, 1, 1),
     substeps: fc.constantFrom(null, null, 1, 3, 14),
     gravityScale: number([-1, 2], [0, 1e3], true),
     ...filter,

@@ -4,7 +4,7 @@
  */
 import { BodyRecord, isPresent } from '../layout/body';
 import { rotate } from '../math/quaternion';
-import { add, mix, normalize, scale, splat, sub, vector } from '../math/vector';
+import { add, mix, normalize, scale, splat, sub, transform, vector } from '../math/vector';
 import { List, reserveList, reserveRows } from '../memory';
 import { solveSkinLimits } from '../solve/skin';
 
@@ -81,4 +81,27 @@ export function snapToSkin(body: BodyRecord, exactly: bool): void {
     body.particles.position[p] = body.skin.sweeps[p].to;
     body.particles.velocity[p] = splat(0);
   }
+}
+
+/** Takes the skin to its targets at once, and puts every particle there, at rest. */
+export function placeOnSkin(body: BodyRecord, points: u32): void {
+  const skin = body.skin;
+  for (let i: u32 = 0; i < points; i++) {
+    const point = skin.points[i];
+    point.previous = point.point = point.target;
+    point.normal = point.targetNormal;
+  }
+  placeTargets(body, skin.toPosition, skin.toRotation, body.particles.position);
+  body.particles.velocity.fillBytes(0, body.particles.count);
+}
+
+/** Writes each particle's target, for an anchor at this pose. */
+export function placeTargets(body: BodyRecord, position: v128, rotation: v128, out: List<v128>): void {
+  const x = rotate(rotation, vector(1, 0, 0));
+  const y = rotate(rotation, vector(0, 1, 0));
+  const z = rotate(rotation, vector(0, 0, 1));
+  const points = body.skin.points;
+  const source = body.particles.source;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++)
+    out[p] = add(position, transform(x, y, z, points[source[p]].target));
 }

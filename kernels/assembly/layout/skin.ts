@@ -40,6 +40,8 @@ export class SkinRecord {
   backstops: List<f32>;
   /** How many of this tick's substeps are done. */
   substep: u32;
+  /** The `blend` setting, for drawing. */
+  blend: f32;
   /** Whether the body has a skin. */
   enabled: bool;
 }

@@ -1,6 +1,6 @@
 /** What a renderer needs: blended positions, smooth normals and bounds. */
 import { computeBounds } from '../finalize/measure';
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isPresent } from '../layout/body';
 import { RenderRecord } from '../layout/render';
 import {
   add,
@@ -8,7 +8,10 @@ import {
   addProduct,
   cross,
   div,
+  greater,
+  lesser,
   mul,
+  normalize,
   splat,
   spread0,
   spread1,
@@ -16,6 +19,7 @@ import {
   spread3,
   squaredLengths,
   sub,
+  transform,
   vector,
 } from '../math/vector';
 import { List, skip } from '../memory';
@@ -94,4 +98,34 @@ export function pack(body: BodyRecord, vectors: List<v128>, out: usize, inWorld:
     v128.store(out, add(add(vectors[0], fine), coarse));
     out += 3 * sizeof<f32>();
   }
+}
+
+/**
+ * As `pack`, but through an affine map: `map` holds its three axes and its translation. With `asUnits` the results are
+ * scaled to unit length. The box round them is written after the map.
+ */
+export function packMapped(
+  body: BodyRecord,
+  vectors: List<v128>,
+  out: usize,
+  map: List<v128>,
+  asUnits: bool,
+): void {
+  const x = map[0];
+  const y = map[1];
+  const z = map[2];
+  const shift = map[3];
+  let lower = splat(f32.MAX_VALUE);
+  let upper = splat(-f32.MAX_VALUE);
+  const whole = body.particles.absentCount === 0;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+    let mapped = add(transform(x, y, z, vectors[p]), shift);
+    if (asUnits) mapped = normalize(mapped);
+    v128.store(out + 3 * sizeof<f32>() * p, mapped);
+    if (!whole && !isPresent(body, p)) continue;
+    lower = lesser(lower, mapped);
+    upper = greater(upper, mapped);
+  }
+  map[4] = lower;
+  map[5] = upper;
 }

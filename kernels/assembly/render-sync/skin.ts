@@ -1,4 +1,5 @@
 /** Interpolates a skinned body for rendering. */
+import { placeTargets } from '../integrate/skin';
 import { BodyRecord } from '../layout/body';
 import { conjugate, rotate } from '../math/quaternion';
 import { add, addProduct, mix, splat, sub } from '../math/vector';
@@ -9,18 +10,26 @@ const LOOSE: f32 = 0.3;
 /**
  * Blends the last two ticks in the anchor's frame, and draws that where the anchor is drawn. What is held close to its
  * skin also takes the change that the ticks have not caught up with, so it never slips on the character.
+ * A `blend` below 1 draws it part of the way to its skin.
  */
 export function interpolateSkinned(body: BodyRecord): void {
   const skin = body.skin;
+  if (skin.blend === 0)
+    return placeTargets(body, skin.drawnPosition, skin.drawnRotation, body.render.positions);
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const point = body.skin.points[body.particles.source[p]];
-    const now = rotate(conjugate(skin.toRotation), sub(body.particles.position[p], skin.toPosition));
-    const before = rotate(conjugate(skin.fromRotation), sub(body.particles.start[p], skin.fromPosition));
-    const pending = sub(point.target, mix(point.point, point.previous, body.render.lag));
-    const closeness = max<f32>(0, 1 - point.maxDistance / LOOSE);
-    const place = body.particles.pinned[p]
-      ? point.target
-      : addProduct(mix(now, before, body.render.lag), pending, splat(closeness));
+    let place = point.target;
+    if (!body.particles.pinned[p]) {
+      const now = rotate(conjugate(skin.toRotation), sub(body.particles.position[p], skin.toPosition));
+      const before = rotate(conjugate(skin.fromRotation), sub(body.particles.start[p], skin.fromPosition));
+      const pending = sub(place, mix(point.point, point.previous, body.render.lag));
+      const closeness = max<f32>(0, 1 - point.maxDistance / LOOSE);
+      place = mix(
+        addProduct(mix(now, before, body.render.lag), pending, splat(closeness)),
+        place,
+        1 - skin.blend,
+      );
+    }
     body.render.positions[p] = add(skin.drawnPosition, rotate(skin.drawnRotation, place));
   }
 }

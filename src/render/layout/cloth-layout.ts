@@ -83,6 +83,7 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
     particleOfVertex,
     indices,
     hasNormals: true,
+    onParticles: true,
     place,
   };
 }

@@ -1,6 +1,6 @@
 /** Places the vertices of a mesh that has each of them on a particle: cloth, and a soft body's own surface. */
-import { determinant } from '../../../components/math/matrix.js';
 import type { Body } from '../../types/body.js';
+import { drawnNormalsIn } from '../drawn.js';
 import type { Layout } from './types.js';
 import { triangleCross, writeUnit } from '../../../components/math/points.js';
 
@@ -22,7 +22,6 @@ export function particlePlacer(body: Body, shading: Shading): Layout['place'] {
   for (let i = 0; shading.groupCount > 0 && i < indices.length; i += 3) {
     if (Math.max(groups[indices[i]], groups[indices[i + 1]], groups[indices[i + 2]]) >= 0) creased.push(i);
   }
-  const drawn = new Float32Array(3 * body.particleCount);
   const sums = new Float64Array(3 * shading.groupCount);
   const face = new Float64Array(3);
 
@@ -39,35 +38,22 @@ export function particlePlacer(body: Body, shading: Shading): Layout['place'] {
   }
 
   return (particles, positions, normals, toWorld) => {
-    for (let vertex = 0; vertex < particleOfVertex.length; vertex++) {
+    const drawn = drawnNormalsIn(body, toWorld);
+    for (let vertex = 0, at = 0; vertex < particleOfVertex.length; vertex++, at += 3) {
       const from = 3 * particleOfVertex[vertex];
-      positions[3 * vertex] = particles[from];
-      positions[3 * vertex + 1] = particles[from + 1];
-      positions[3 * vertex + 2] = particles[from + 2];
+      const side = sides[vertex];
+      positions[at] = particles[from];
+      positions[at + 1] = particles[from + 1];
+      positions[at + 2] = particles[from + 2];
+      normals[at] = side * drawn[from];
+      normals[at + 1] = side * drawn[from + 1];
+      normals[at + 2] = side * drawn[from + 2];
     }
+    if (creased.length === 0) return;
     sumCreases(positions);
-    body.drawnNormals(drawn);
-    // A normal goes to the world by the inverse transpose, so it comes back by the transpose.
-    const m = toWorld;
-    const mirror = Math.sign(determinant(toWorld));
-    for (let vertex = 0; vertex < particleOfVertex.length; vertex++) {
+    for (let vertex = 0; vertex < groups.length; vertex++) {
       const at = 3 * groups[vertex];
-      if (at >= 0) {
-        writeUnit(normals, 3 * vertex, sums[at], sums[at + 1], sums[at + 2]);
-        continue;
-      }
-      const from = 3 * particleOfVertex[vertex];
-      const sign = mirror * sides[vertex];
-      const x = sign * drawn[from];
-      const y = sign * drawn[from + 1];
-      const z = sign * drawn[from + 2];
-      writeUnit(
-        normals,
-        3 * vertex,
-        x * m[0] + y * m[1] + z * m[2],
-        x * m[4] + y * m[5] + z * m[6],
-        x * m[8] + y * m[9] + z * m[10],
-      );
+      if (at >= 0) writeUnit(normals, 3 * vertex, sums[at], sums[at + 1], sums[at + 2]);
     }
   };
 }

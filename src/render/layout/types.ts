@@ -32,6 +32,8 @@ export interface Layout {
   triangleStarts?: Uint32Array;
   /** Whether `place` writes normals. */
   hasNormals: boolean;
+  /** Whether every vertex lies on a particle, so that the particles' box is the mesh's too. */
+  onParticles?: boolean;
   /** Writes positions and normals from the particles. All three are in the mesh's own space. */
   place(particles: Float32Array, positions: Float32Array, normals: Float32Array, toWorld: Mat4): void;
 }

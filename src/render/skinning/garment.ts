@@ -2,7 +2,7 @@
 import { withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
 import { dot, minus, plus, times, tripleAt, unit, type Triple } from '../../../components/math/vector.js';
-import { skinAnchorOf } from '../../body-source.js';
+import { blendOf, poseSkin, skinAnchorOf } from '../../body-source.js';
 import { readLimit } from '../../definitions/skin.js';
 import type { Body, PerVertex } from '../../types/body.js';
 import type { Anchor } from '../../types/collider.js';
@@ -14,7 +14,8 @@ import type { MeshData } from '../layout/types.js';
 import { override } from '../override.js';
 import type { GarmentLimits } from '../types.js';
 import { Skinner, type SkeletonPose } from './skinner.js';
-import { commonAncestor, type SkinWeights } from './weights.js';
+import { transferWeights, type Donor } from './transfer.js';
+import { commonAncestor, heaviestJoints, type SkinWeights } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
@@ -29,10 +30,10 @@ export interface Garment {
 
 /** A renderer's skeleton, as a garment needs it. Where a bone is undefined, the skeleton's node takes its place. */
 export interface SkeletonSource<Bone> {
-  weights: SkinWeights;
-  boneCount: number;
-  /** For each vertex, the bone with the largest weight. */
-  heaviestBones: (Bone | undefined)[];
+  /** The garment's own weights, or the meshes that lend it theirs. */
+  weights: SkinWeights | Donor[];
+  /** The bone that has this index in the weights. */
+  boneOf(joint: number): Bone | undefined;
   parentOf(bone: Bone): Bone | null;
   /** In the world. */
   positionOf(bone: Bone | undefined): Triple;
@@ -85,8 +86,8 @@ function outwardNormals<Bone>(
   body: Body,
   { points, front }: Garment,
   skeleton: SkeletonSource<Bone>,
+  bones: (Bone | undefined)[],
 ): Float32Array {
-  const bones = skeleton.heaviestBones;
   const joints = new Map([...new Set(bones)].map((bone) => [bone, skeleton.positionOf(bone)]));
   const normals = body.drawnNormals();
   for (const piece of body.pieces()) {
@@ -110,8 +111,8 @@ function rootBoneOf<Bone>(
   body: Body,
   { maxDistance }: Garment,
   skeleton: SkeletonSource<Bone>,
+  bones: (Bone | undefined)[],
 ): Bone | undefined {
-  const bones = skeleton.heaviestBones;
   const pins = new Set(body.pinned());
   const slack = bones.map((_, vertex) =>
     pins.has(body.particleOf(vertex)) ? 0 : (maxDistance?.[vertex] ?? 1),
@@ -125,9 +126,14 @@ function rootBoneOf<Bone>(
 
 export function attachGarment<Bone>(body: Body, garment: Garment, skeleton: SkeletonSource<Bone>): NodeSync {
   const { mesh, meshData, maxDistance, backstop, points } = garment;
-  const root = rootBoneOf(body, garment, skeleton);
-  const normals = outwardNormals(body, garment, skeleton);
-  const skinner = new Skinner(skeleton.weights, skeleton.boneCount, skeleton.pose(root), points, normals);
+  const given = skeleton.weights;
+  const weights = Array.isArray(given) ? transferWeights(body, points, given) : given;
+  const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
+  const root = rootBoneOf(body, garment, skeleton, bones);
+  const normals = outwardNormals(body, garment, skeleton, bones);
+  const skinner = new Skinner(weights, skeleton.pose(root), points, normals);
+  /** Only a backstop needs the skin's normals. */
+  let hasBackstop = backstop !== undefined;
   const anchor = skeleton.addAnchor(root);
   body.setSkin({ anchor, maxDistance, backstop });
 
@@ -142,10 +148,13 @@ export function attachGarment<Bone>(body: Body, garment: Garment, skeleton: Skel
       maxDistance: restate(def.maxDistance, 'maxDistance'),
       backstop: restate(def.backstop, 'backstop'),
     });
+    hasBackstop ||= def.backstop !== undefined;
   });
   const drive = (frame?: Frame): void => {
-    if (skinAnchorOf(body) === anchor && skinner.pose(skeleton.pose(root, frame)))
-      body.moveSkinTo(skinner.positions, skinner.normals);
+    if (skinAnchorOf(body) !== anchor) return;
+    const withNormals = !frame || (hasBackstop && blendOf(body) > 0);
+    if (skinner.pose(skeleton.pose(root, frame), withNormals))
+      poseSkin(body, skinner.positions, withNormals ? skinner.normals : undefined);
   };
   drive();
   return { drive, release: () => anchor.remove() };

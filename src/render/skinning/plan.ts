@@ -8,7 +8,7 @@ import type { Context } from '../context.js';
 import type { MeshData } from '../layout/types.js';
 import type { GarmentOptionsOf, SceneObjects } from '../types.js';
 import { attachGarment, readGarment } from './garment.js';
-import { heaviestBones, rigOf } from './rig.js';
+import { rigOf } from './rig.js';
 
 /** Distinguishes a garment's binding from the others of its mesh. */
 const GARMENT = Object.freeze({});
@@ -32,13 +32,13 @@ export function planGarment(
   const owners = wearer ? [wearer, ...renderer.meshesUnder(wearer)] : [mesh];
   const bone = readBone(renderer, options.bone, owners, 'addCloth', 'bone');
   const garment = readGarment(mesh, meshData, renderer.worldMatrix(mesh), options);
-  const rig = rigOf(renderer, mesh, garment.points, wearer, bone);
+  const rig = rigOf(renderer, mesh, garment.points.length / 3, wearer, bone);
+  const bones = new Map(renderer.bonesOf(rig.node).map((own) => [renderer.jointOf(rig.node, own), own]));
 
   return (body) => {
     const sync = attachGarment<Named>(body, garment, {
-      weights: rig,
-      boneCount: renderer.bonesOf(rig.node).length,
-      heaviestBones: heaviestBones(renderer, rig),
+      weights: rig.weights,
+      boneOf: (joint) => bones.get(joint),
       parentOf: (child) => renderer.parentBone(child),
       positionOf: (joint) => translationOf(renderer.worldMatrix(rig.node, joint)),
       pose: (root, frame) => renderer.skeletonPose(rig.node, root, frame),

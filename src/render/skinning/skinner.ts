@@ -1,24 +1,23 @@
-/** Linear blend skinning of a garment's vertices on the CPU, into the space of its root bone. */
+/** Linear blend skinning of vertices on the CPU, into the space of a root bone. */
 import {
+  IDENTITY,
   invert,
-  matrixLike,
   multiply,
   transformDirection,
   transformPoint,
-  translationOf,
   withoutTranslation,
   type Mat4,
 } from '../../../components/math/matrix.js';
 import { rotated } from '../../../components/math/quaternion.js';
-import { minus, tripleAt, type Triple } from '../../../components/math/vector.js';
+import { minus, tripleAt } from '../../../components/math/vector.js';
 import { LARGEST } from '../../../components/schema.js';
-import { intoPose, poseOf, rotationOf } from '../pose.js';
+import { intoPose, poseOf } from '../pose.js';
 import { INFLUENCES, type SkinWeights } from './weights.js';
 
 export interface SkeletonPose {
   /** The world matrix of the node in whose space the bones move. */
   world: Mat4;
-  /** The matrix of the garment's root bone in that space. Without one, the node is the root. */
+  /** The matrix of the root bone in that space. Without one, the node is the root. */
   root: Mat4 | undefined;
   /** The skinning matrices, 16 numbers a bone. */
   bones: ArrayLike<number> | undefined;
@@ -26,84 +25,125 @@ export interface SkeletonPose {
 
 const rootToWorld = ({ world, root }: SkeletonPose): Mat4 => (root ? multiply(root, world) : world);
 
+/** A skinning matrix that changes by less than this has not changed: rounding alone does that much. */
+const ROUNDING = 1e-6;
+
 export class Skinner {
   /** In the root bone's space, as of the last `pose()`. */
   readonly positions: Float32Array;
   readonly normals: Float32Array;
-  private readonly rig: SkinWeights;
   /** In bind space. */
   private readonly boundPositions: Float32Array;
   private readonly boundNormals: Float32Array;
-  /** A matrix for each bone, and last the node's own. */
+  /** The joints that move any vertex, and -1 for the node itself. */
+  private readonly joints: number[] = [];
+  /** A matrix for each of `joints`: now, and when the vertices were last skinned. */
   private readonly palette: Float64Array;
-  private readonly blended: Float64Array = new Float64Array(16);
+  private readonly applied: Float64Array;
+  /** The influences of vertex i end at `ends[i]`. Each has a weight, and an offset in the palette. */
+  private readonly ends: Uint32Array;
+  private readonly offsets: Uint32Array;
+  private readonly weights: Float32Array;
+  private hasNormals: boolean = false;
+  private inRange: boolean = false;
 
   /** `points` and `normals` are in the world, with the skeleton in `pose`. */
-  constructor(
-    rig: SkinWeights,
-    boneCount: number,
-    pose: SkeletonPose,
-    points: Float64Array,
-    normals: Float32Array,
-  ) {
-    this.rig = rig;
+  constructor(rig: SkinWeights, pose: SkeletonPose, points: Float64Array, normals?: Float32Array) {
     [this.positions, this.normals, this.boundPositions, this.boundNormals] = Array.from(
       { length: 4 },
       () => new Float32Array(points.length),
     );
-    this.palette = new Float64Array(16 * (boneCount + 1));
-    this.fillPalette(pose);
-    const { position, rotation } = poseOf(rootToWorld(pose));
-    const [toRoot, toBind] = [matrixLike(pose.world), matrixLike(pose.world)];
-    for (let at = 0; at < points.length; at += 3) {
-      toRoot.set(this.blend(at / 3));
-      invert(toRoot, toBind);
-      const point = rotated(minus(tripleAt(points, at), position), rotation, -1);
-      this.boundPositions.set(transformPoint(point, toBind), at);
-      this.boundNormals.set(transformDirection(rotated(tripleAt(normals, at), rotation, -1), toBind), at);
-    }
+    const [offsets, weights]: number[][] = [[], []];
+    const add = (joint: number, weight: number): void => {
+      if (!this.joints.includes(joint)) this.joints.push(joint);
+      offsets.push(16 * this.joints.indexOf(joint));
+      weights.push(weight);
+    };
+    this.ends = new Uint32Array(points.length / 3).map((_, vertex) => {
+      const before = weights.length;
+      for (let at = INFLUENCES * vertex; at < INFLUENCES * (vertex + 1); at++)
+        if (rig.weights[at] > 0) add(rig.joints[at], rig.weights[at]);
+      if (weights.length === before) add(-1, 1);
+      return weights.length;
+    });
+    [this.offsets, this.weights] = [Uint32Array.from(offsets), Float32Array.from(weights)];
+    this.palette = new Float64Array(16 * this.joints.length);
+    this.applied = this.palette.map(() => NaN);
+    this.bind(pose, points, normals);
   }
 
   /** Returns false if the pose gives numbers that are too large, or not finite. */
-  pose(pose: SkeletonPose): boolean {
+  pose(pose: SkeletonPose, withNormals: boolean): boolean {
+    const { palette, applied } = this;
     this.fillPalette(pose);
-    const { positions, normals, boundPositions: p, boundNormals: n } = this;
-    let size = 0;
-    for (let at = 0; at < positions.length; at += 3) {
-      const m = this.blend(at / 3);
-      for (let k = 0; k < 3; k++) {
-        positions[at + k] = p[at] * m[k] + p[at + 1] * m[4 + k] + p[at + 2] * m[8 + k] + m[12 + k];
-        normals[at + k] = n[at] * m[k] + n[at + 1] * m[4 + k] + n[at + 2] * m[8 + k];
-        size += Math.abs(positions[at + k]) + Math.abs(normals[at + k]);
-      }
+    let same = true;
+    for (let i = 0; same && i < palette.length; i++) same = Math.abs(palette[i] - applied[i]) < ROUNDING;
+    if (!same) {
+      applied.set(palette);
+      this.inRange = this.transform(this.boundPositions, 1, this.positions) < LARGEST;
+      this.hasNormals = false;
     }
-    return size < LARGEST;
+    if (withNormals && !this.hasNormals) {
+      this.inRange &&= this.transform(this.boundNormals, 0, this.normals) < LARGEST;
+      this.hasNormals = true;
+    }
+    return this.inRange;
+  }
+
+  private bind(pose: SkeletonPose, points: Float64Array, normals: Float32Array | undefined): void {
+    const { palette, ends, offsets, weights } = this;
+    this.fillPalette(pose);
+    const { position, rotation } = poseOf(rootToWorld(pose));
+    const [toRoot, toBind] = [new Float64Array(16), new Float64Array(16)];
+    for (let at = 0, i = 0; at < points.length; at += 3) {
+      for (toRoot.fill(0); i < ends[at / 3]; i++)
+        for (let k = 0; k < 16; k++) toRoot[k] += weights[i] * palette[offsets[i] + k];
+      invert(toRoot, toBind);
+      const point = rotated(minus(tripleAt(points, at), position), rotation, -1);
+      this.boundPositions.set(transformPoint(point, toBind), at);
+      if (normals)
+        this.boundNormals.set(transformDirection(rotated(tripleAt(normals, at), rotation, -1), toBind), at);
+    }
   }
 
   private fillPalette(pose: SkeletonPose): void {
-    const { palette } = this;
+    const { palette, joints } = this;
     const { world, root, bones } = pose;
     // Leaving out the node's translation keeps a distant character precise.
     const linear = withoutTranslation(world);
-    const position: Triple = root ? translationOf(multiply(root, linear)) : [0, 0, 0];
-    const toRoot = intoPose(linear, { position, rotation: rotationOf(rootToWorld(pose)) });
-    const last = palette.length - 16;
-    for (let at = 0; bones && at < last; at += 16) multiply(bones, toRoot, palette, at);
-    palette.set(toRoot, last);
+    const toWorld = root ? multiply(root, linear) : linear;
+    const toRoot = intoPose(linear, poseOf(toWorld));
+    for (let i = 0; i < joints.length; i++) {
+      const from = joints[i] < 0 || !bones ? IDENTITY : bones;
+      for (let k = 0, at = from === bones ? 16 * joints[i] : 0; k < 16; k++)
+        palette[16 * i + k] = from[at + k];
+      multiply(palette, toRoot, palette, 16 * i);
+    }
   }
 
-  private blend(vertex: number): Float64Array {
-    const { palette, blended } = this;
-    const { joints, weights } = this.rig;
-    let moved = false;
-    for (let at = INFLUENCES * vertex, end = at + INFLUENCES; at < end; at++) {
-      const weight = weights[at];
-      if (weight === 0) continue;
-      const from = 16 * joints[at];
-      for (let k = 0; k < 16; k++) blended[k] = (moved ? blended[k] : 0) + weight * palette[from + k];
-      moved = true;
+  /** Skins points (`w` = 1) or directions (`w` = 0). Returns the sum of the results' magnitudes. */
+  private transform(input: Float32Array, w: number, out: Float32Array): number {
+    const { applied: m, ends, offsets, weights } = this;
+    let size = 0;
+    for (let vertex = 0, i = 0; vertex < ends.length; vertex++) {
+      const px = input[3 * vertex];
+      const py = input[3 * vertex + 1];
+      const pz = input[3 * vertex + 2];
+      let x = 0;
+      let y = 0;
+      let z = 0;
+      for (const end = ends[vertex]; i < end; i++) {
+        const at = offsets[i];
+        const weight = weights[i];
+        x += weight * (px * m[at] + py * m[at + 4] + pz * m[at + 8] + w * m[at + 12]);
+        y += weight * (px * m[at + 1] + py * m[at + 5] + pz * m[at + 9] + w * m[at + 13]);
+        z += weight * (px * m[at + 2] + py * m[at + 6] + pz * m[at + 10] + w * m[at + 14]);
+      }
+      out[3 * vertex] = x;
+      out[3 * vertex + 1] = y;
+      out[3 * vertex + 2] = z;
+      size += Math.abs(x) + Math.abs(y) + Math.abs(z);
     }
-    for (let k = 0; !moved && k < 16; k++) blended[k] = palette[palette.length - 16 + k];
-    return blended;
+    return size;
   }
 }

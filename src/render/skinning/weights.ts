@@ -9,12 +9,6 @@ export interface SkinWeights {
   weights: Float32Array;
 }
 
-/** A mesh whose weights are copied to a garment. */
-export interface Donor extends SkinWeights {
-  /** In the world, in the current pose. */
-  positions: Float64Array;
-}
-
 /** Vertex attributes of four numbers a vertex: one for the first four influences, and one for the next four. */
 type InfluenceSets = (ArrayLike<number> | null | undefined)[];
 
@@ -45,27 +39,10 @@ export function normalizedWeights(
   return own;
 }
 
-/** Gives each of `points`, which are in the world, the weights of the nearest vertex of any donor. */
-export function transferWeights(into: SkinWeights, points: Float64Array, donors: Donor[]): void {
-  const nearest = new Float64Array(points.length / 3).fill(Infinity);
-  for (const { joints, weights, positions } of donors) {
-    for (let vertex = 0; vertex < nearest.length; vertex++) {
-      const [x, y, z] = points.subarray(3 * vertex, 3 * vertex + 3);
-      let best = -1;
-      for (let i = 0; i < positions.length; i += 3) {
-        const dx = positions[i] - x;
-        const dy = positions[i + 1] - y;
-        const dz = positions[i + 2] - z;
-        const squared = dx * dx + dy * dy + dz * dz;
-        if (!(squared < nearest[vertex])) continue;
-        nearest[vertex] = squared;
-        best = INFLUENCES * (i / 3);
-      }
-      if (best < 0) continue;
-      into.joints.set(joints.subarray(best, best + INFLUENCES), INFLUENCES * vertex);
-      into.weights.set(weights.subarray(best, best + INFLUENCES), INFLUENCES * vertex);
-    }
-  }
+/** Weights by which one joint moves every vertex. */
+export function rigidWeights(count: number, joint: number): SkinWeights {
+  const { joints, weights } = emptyWeights(count);
+  return { joints: joints.fill(joint), weights: weights.map((_, at) => +(at % INFLUENCES === 0)) };
 }
 
 /** For each vertex, the joint with the largest weight, or -1. */

@@ -95,6 +95,14 @@ function predict({ tables, settings }: State, slot: number): void {
   }
 }
 
+/** Whether an anchor has moved or turned in this tick. */
+export function hasMoved({ tables: { Anchor, Transform } }: State, { slot }: EntityRecord): boolean {
+  return (
+    !sameRow(Transform.position, Anchor.previousPosition, slot, 3) ||
+    !sameRow(Transform.rotation, Anchor.previousRotation, slot, 4)
+  );
+}
+
 /** Moves each anchor an equal step towards its target. `ticksLeft` counts this tick and those left in the call. */
 export function moveAnchors(state: State, ticksLeft: number): void {
   const { Anchor, Transform } = state.tables;
@@ -136,9 +144,6 @@ export function moveAnchors(state: State, ticksLeft: number): void {
         (Transform.position[3 * slot + k] - Anchor.previousPosition[3 * slot + k]) * tickRate;
       Anchor.angularVelocity[3 * slot + k] = turn[k] * anglePerSine * tickRate;
     }
-    const still =
-      sameRow(Transform.position, Anchor.previousPosition, slot, 3) &&
-      sameRow(Transform.rotation, Anchor.previousRotation, slot, 4);
-    if (!still) anchor.revision++;
+    if (hasMoved(state, anchor)) anchor.revision++;
   }
 }

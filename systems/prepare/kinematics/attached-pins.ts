@@ -7,7 +7,7 @@ import { isDynamic } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
-import { ACTIVE_ANCHORS, ENABLED_BODIES } from '../../runtime/queries.js';
+import { ACTIVE_ANCHORS, PRESENT_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
@@ -52,7 +52,7 @@ export function setPinVelocities(state: State, body: BodyState): void {
 }
 
 /** Puts pins on their anchors with no sweep and no speed. */
-function teleportPins(state: State, body: BodyState, jumps: (pin: AttachedPin) => boolean): void {
+export function teleportPins(state: State, body: BodyState, jumps: (pin: AttachedPin) => boolean): void {
   for (const [particle, pin] of body.topology.attachedPins) {
     if (!jumps(pin)) continue;
     const place = pinTarget(state, body, particle);
@@ -100,7 +100,7 @@ export function followTeleports(state: State): void {
     });
   }
   const jumped = (pin: AttachedPin): boolean => moved.has(pin.anchor);
-  for (const body of state.entities.query(ENABLED_BODIES)) {
+  for (const body of state.entities.query(PRESENT_BODIES)) {
     const { skinAnchor } = body.topology;
     const attachedPins = [...body.topology.attachedPins.values()];
     const skinJumped = skinAnchor !== undefined && moved.has(skinAnchor);

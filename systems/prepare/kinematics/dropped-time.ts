@@ -15,7 +15,7 @@ import { isDynamic } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
 import { extentOf } from '../../collide/bounds.js';
 import { checkBody } from '../../finalize/faults.js';
-import { ACTIVE_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
+import { ACTIVE_COLLIDERS, PRESENT_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
@@ -137,7 +137,7 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   const riders: Rider[] = [];
   // An anchor that also holds a body which stays behind would tear that one's pins away.
   const held = new Set<EntityRecord>();
-  for (const body of state.entities.query(ENABLED_BODIES)) {
+  for (const body of state.entities.query(PRESENT_BODIES)) {
     const rider = riderOf(state, body, colliders);
     if (rider) riders.push(rider);
     else for (const anchor of anchorsOf(state, body)) held.add(anchor);

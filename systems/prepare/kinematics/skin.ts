@@ -10,7 +10,7 @@ import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { ticksToTarget } from './anchors.js';
 
-const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfParticle.length;
+export const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfParticle.length;
 
 /** A view of the skin's rows. The first call allocates them. */
 export function skinRows({ heap }: State, body: BodyState): Float32Array {

@@ -1,0 +1,145 @@
+/**
+ * Gives a garment that has no skin weights those of its wearer. Each particle takes the nearest vertex's on the inner
+ * side of the cloth, so that a hand beside a skirt lends it nothing. The weights are then smoothed along the cloth, and
+ * more so where it is far from the body, so that a skirt spans both legs while a sleeve keeps to its arm.
+ */
+import { squaredDistance } from '../../../components/math/points.js';
+import type { Body } from '../../types/body.js';
+import { emptyWeights, INFLUENCES, type SkinWeights } from './weights.js';
+
+/** A mesh whose weights are copied to a garment. */
+export interface Donor extends SkinWeights {
+  /** In the world, in the current pose. */
+  positions: Float64Array;
+}
+
+/** Weights spread over this many times a particle's distance from the body. */
+const SPREAD = 3;
+/** A smaller weight is dropped: it would cost as much to skin by as any other. */
+const MIN_WEIGHT = 0.005;
+/** Successive over-relaxation: its factor, the change at which it has converged, and the most sweeps. */
+const [RELAXATION, TOLERANCE, MAX_SWEEPS] = [1.8, 1e-4, 300];
+
+interface Match {
+  donor: Donor | undefined;
+  vertex: number;
+  squared: number;
+}
+
+/** The nearest donor vertex behind a point, and the nearest in front of it. One in its plane counts as both. */
+function nearestOnEachSide(donors: Donor[], point: Float64Array, normal: Float32Array): Match[] {
+  const [back, front] = [0, 1].map((): Match => ({ donor: undefined, vertex: 0, squared: Infinity }));
+  const [x, y, z] = point;
+  const [nx, ny, nz] = normal;
+  for (const donor of donors) {
+    const { positions } = donor;
+    for (let i = 0; i < positions.length; i += 3) {
+      const dx = positions[i] - x;
+      const dy = positions[i + 1] - y;
+      const dz = positions[i + 2] - z;
+      const squared = dx * dx + dy * dy + dz * dz;
+      const height = dx * nx + dy * ny + dz * nz;
+      if (squared < back.squared && height < 1e-4) Object.assign(back, { donor, vertex: i / 3, squared });
+      if (squared < front.squared && height > -1e-4) Object.assign(front, { donor, vertex: i / 3, squared });
+    }
+  }
+  return [back, front];
+}
+
+/** The inner side of each piece is the one on which most of its particles find the body nearer. */
+function matchesOf(body: Body, places: Float64Array, donors: Donor[]): (Match | undefined)[] {
+  const normals = body.drawnNormals();
+  const matches: (Match | undefined)[] = [];
+  for (const piece of body.pieces()) {
+    const sides = Array.from(piece, (p) =>
+      nearestOnEachSide(donors, places.subarray(3 * p, 3 * p + 3), normals.subarray(3 * p, 3 * p + 3)),
+    );
+    const inner = +(2 * sides.filter(([back, front]) => front.squared < back.squared).length > piece.length);
+    sides.forEach((both, i) => (matches[piece[i]] = both[inner].donor ? both[inner] : both[1 - inner]));
+  }
+  return matches;
+}
+
+/** For each particle, its neighbours and 1 / distance² to each. */
+function neighboursOf(body: Body, places: Float64Array): [others: number[], pulls: number[]][] {
+  const lists = Array.from({ length: body.particleCount }, (): [number[], number[]] => [[], []]);
+  const triangles = body.triangles();
+  triangles.forEach((a, i) => {
+    const b = triangles[i - (i % 3) + ((i + 1) % 3)];
+    if (lists[a][0].includes(b)) return;
+    const pull = 1 / Math.max(1e-12, squaredDistance(places, a, places, b));
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ]) {
+      lists[from][0].push(to);
+      lists[from][1].push(pull);
+    }
+  });
+  return lists;
+}
+
+/** Solves w − ℓ² ∇²w = given, where `holds` is 4 / ℓ² for each particle. */
+function smoothed(
+  given: Float64Array,
+  holds: Float64Array,
+  neighbours: [number[], number[]][],
+): Float64Array {
+  const values = given.slice();
+  for (let sweep = 0, change = Infinity; sweep < MAX_SWEEPS && change > TOLERANCE; sweep++) {
+    change = 0;
+    for (let p = 0; p < values.length; p++) {
+      const [others, pulls] = neighbours[p];
+      let sum = holds[p] * given[p];
+      let total = holds[p];
+      for (let k = 0; k < others.length; k++) {
+        sum += pulls[k] * values[others[k]];
+        total += pulls[k];
+      }
+      const step = sum / total - values[p];
+      values[p] += RELAXATION * step;
+      change = Math.max(change, Math.abs(step));
+    }
+  }
+  return values;
+}
+
+/** `points` are the vertices that the untorn `body` was made from, in the world. */
+export function transferWeights(body: Body, points: Float64Array, donors: Donor[]): SkinWeights {
+  const count = body.particleCount;
+  const places = new Float64Array(3 * count).map(
+    (_, i) => points[3 * body.vertexOf(Math.floor(i / 3)) + (i % 3)],
+  );
+  const holds = new Float64Array(count).fill(1);
+  const byJoint = new Map<number, Float64Array>();
+  matchesOf(body, places, donors).forEach((match, p) => {
+    if (!match?.donor) return;
+    const { joints, weights } = match.donor;
+    holds[p] = 4 / Math.max(1e-12, SPREAD * SPREAD * match.squared);
+    for (let at = INFLUENCES * match.vertex, end = at + INFLUENCES; at < end; at++) {
+      if (weights[at] === 0) continue;
+      if (!byJoint.has(joints[at])) byJoint.set(joints[at], new Float64Array(count));
+      byJoint.get(joints[at])![p] += weights[at];
+    }
+  });
+  const neighbours = neighboursOf(body, places);
+  const fields = [...byJoint].map(([joint, given]) => ({
+    joint,
+    values: smoothed(given, holds, neighbours),
+  }));
+
+  const result = emptyWeights(points.length / 3);
+  for (let vertex = 0; vertex < points.length / 3; vertex++) {
+    const p = body.particleOf(vertex);
+    const kept = fields
+      .filter(({ values }) => values[p] > MIN_WEIGHT)
+      .sort((a, b) => b.values[p] - a.values[p])
+      .slice(0, INFLUENCES);
+    const total = kept.reduce((sum, { values }) => sum + values[p], 0);
+    kept.forEach(({ joint, values }, k) => {
+      result.joints[INFLUENCES * vertex + k] = joint;
+      result.weights[INFLUENCES * vertex + k] = values[p] / total;
+    });
+  }
+  return result;
+}

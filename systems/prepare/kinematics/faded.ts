@@ -1,0 +1,45 @@
+/** A body whose `blend` is 0 is faded out: it is not simulated, but lies on its skin, or is carried by its pins' anchor. */
+import { turnBetween } from '../../../components/math/quaternion.js';
+import { moveRigidly, saveStartPositions, setOrigin } from '../../bodies/origin.js';
+import { checkBody } from '../../finalize/faults.js';
+import { frameAnchorOf, moveWithFrame } from '../../integrate/inertia.js';
+import { FADED_BODIES } from '../../runtime/queries.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { refresh } from '../cook.js';
+import { hasMoved } from './anchors.js';
+import { allPinsAttached, teleportPins } from './attached-pins.js';
+import { pointCount, writePoses } from './skin.js';
+
+/** To every other system, a faded body is asleep. A change to it or its skin wakes it, until the next tick. */
+export function moveFadedBodies(state: State): void {
+  const { Anchor, Body, Transform } = state.tables;
+  for (const body of state.entities.query(FADED_BODIES)) {
+    const anchor = frameAnchorOf(body);
+    if (Body.asleep[body.slot] && !(anchor && hasMoved(state, anchor))) continue;
+    refresh(state, body);
+    const { position, rotation } = Transform;
+    const at = 3 * (anchor?.slot ?? 0);
+    if (anchor && body.topology.skinAnchor) {
+      setOrigin(state, body, position[at], position[at + 1], position[at + 2]);
+      writePoses(state, body, anchor);
+      state.kernels.placeOnSkin(body.record.address, pointCount(body));
+    } else if (anchor && allPinsAttached(state, body)) {
+      const turn = [0, 0, 0, 1];
+      turnBetween(turn, Anchor.previousRotation, rotation, 4 * anchor.slot);
+      moveRigidly(state, body, Anchor.previousPosition.slice(at, at + 3), position.slice(at, at + 3), turn);
+    }
+    checkBody(state, body);
+    saveStartPositions(state, body);
+    Body.asleep[body.slot] = 1;
+    body.drawing.dirty = true;
+  }
+}
+
+/** Starts a faded body off at the speed of what has carried it, so that it is not left behind. */
+export function fadeIn(state: State, body: BodyState): void {
+  refresh(state, body);
+  if (body.topology.skinAnchor) state.kernels.resetSolverState(body.record.address);
+  if (body.topology.skinAnchor || allPinsAttached(state, body)) moveWithFrame(state, body);
+  teleportPins(state, body, () => true);
+}

@@ -1,0 +1,106 @@
+import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { describe, expect, it } from 'vitest';
+import type { LodDef } from '../../src/babylon/index.js';
+import { farthest, worldVertices } from '../babylon/stage.js';
+import { character, isCollar } from './character.js';
+
+/** A cape in the wind, 4 m in front of the camera. */
+function windyCape(lod: LodDef) {
+  const stage = character();
+  const [cape, twin] = [stage.sheet(), stage.sheet()];
+  const body = stage.billow.addCloth(cape, { pins: isCollar, lod });
+  stage.simulation.addWind({ velocity: [0, 0, -6], turbulence: 0 });
+  return { ...stage, cape, body, offSkin: () => farthest(worldVertices(cape), stage.skinned(twin)) };
+}
+
+describe('level of detail', () => {
+  it('fades out far away and back in nearby, with no pop either way', () => {
+    const { camera, frames, cape, simulation, offSkin } = windyCape({ distance: 10 });
+    frames(90);
+    const blown = offSkin();
+    expect(blown).toBeGreaterThan(0.5);
+    function largestStep(z: number) {
+      camera.position.z = z;
+      let most = 0;
+      for (let frame = 0; frame < 32; frame++) {
+        const before = worldVertices(cape);
+        frames();
+        most = Math.max(most, farthest(before, worldVertices(cape)));
+      }
+      return most;
+    }
+    expect(largestStep(-20)).toBeLessThan(blown / 8);
+    expect(offSkin()).toBeLessThan(1e-5);
+    expect(simulation.stats.awakeBodies).toBe(0);
+    expect(largestStep(-4)).toBeLessThan(blown / 8);
+    expect(offSkin()).toBeGreaterThan(0.3);
+  });
+
+  it('starts faded out if it starts far away, and never lags its wearer', () => {
+    const { frames, pose, simulation, offSkin } = windyCape({ distance: 1 });
+    for (let frame = 1; frame <= 20; frame++) {
+      frames(1, 1 / 144, () => pose(frame / 144));
+      expect(offSkin()).toBeLessThan(1e-5);
+      expect(simulation.stats.awakeBodies).toBe(0);
+    }
+  });
+
+  it.each([
+    [true, 0],
+    [undefined, 1],
+  ])(
+    'with offScreen %s has a blend of %i behind the camera, until a second one sees it',
+    (offScreen, blend) => {
+      const { scene, camera, frames, body } = windyCape({ distance: 10, offScreen });
+      camera.setTarget(new Vector3(0, 0, -10));
+      frames(32);
+      expect(body.settings.blend).toBe(blend);
+      const second = new FreeCamera('second', new Vector3(3, 1, 0), scene);
+      second.setTarget(new Vector3(0, 1, 0));
+      scene.activeCameras = [camera, second];
+      frames(32);
+      expect(body.settings.blend).toBe(1);
+    },
+  );
+
+  it("fades out while hidden, is on its skin when shown, and fades in to the game's own blend", () => {
+    const { root, frames, pose, body, offSkin } = windyCape({ distance: Infinity });
+    frames();
+    root.setEnabled(false);
+    frames(32);
+    body.set({ blend: 0.6 });
+    frames(2, 1 / 60, () => pose(0.2));
+    expect(body.settings.blend).toBe(0);
+    root.setEnabled(true);
+    frames();
+    expect(offSkin()).toBeLessThan(1e-3);
+    frames(32);
+    expect(body.settings.blend).toBe(0.6);
+  });
+
+  it('stops cloth that has no skin where it is', () => {
+    const { billow, camera, frames, sheet } = character();
+    const flag = sheet(false);
+    billow.addCloth(flag, { pins: isCollar, lod: { distance: 10 } });
+    billow.simulation.addWind({ velocity: [0, 0, 6] });
+    frames(10);
+    camera.position.z = -50;
+    frames(32);
+    const stopped = worldVertices(flag);
+    frames(10);
+    expect(farthest(worldVertices(flag), stopped)).toBe(0);
+    camera.position.z = -4;
+    frames(10);
+    expect(farthest(worldVertices(flag), stopped)).toBeGreaterThan(0.01);
+  });
+
+  it('refuses a bad definition before it adds anything', () => {
+    const { billow, simulation, sheet } = character();
+    const add = (lod: any) => () => billow.addCloth(sheet(), { lod });
+    expect(add({})).toThrow('addCloth: lod.distance is required');
+    expect(add({ distance: NaN })).toThrow('lod.distance must be a number from 0 to Infinity');
+    expect(add({ distance: 1, offscreen: true })).toThrow('lod.offscreen is not a known field');
+    expect(simulation.bodies).toEqual([]);
+  });
+});
