@@ -17,6 +17,10 @@ const noBabylon = {
   regex: '^@babylonjs/|(^|/)babylon/',
   message: 'Only src/babylon, playground and tests import Babylon.',
 };
+const noThree = {
+  regex: '^three($|/)|(^|/)three/',
+  message: 'Only src/three and tests import three.js.',
+};
 const noBarrel = {
   regex: '^@babylonjs/(core|materials|loaders)(/index(\\.js)?|/Legacy/.*)?$',
   message: 'Import a deep path: the barrel bundles to 7 MB.',
@@ -64,18 +68,19 @@ export default defineConfig(
   { files: ['tests/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 
   ...['components', 'kernels', 'systems', 'src'].map((layer) =>
-    forbid(layer, upwards(layer), noBabylon, noBitecsInternals),
+    forbid(layer, upwards(layer), noBabylon, noThree, noBitecsInternals),
   ),
   { ...forbid('components', upwards('components'), noBabylon), files: [BITECS_ADAPTER] },
-  forbid('scenes', upwards('scenes'), noBabylon, publicOnly),
-  forbid('src/babylon', upwards('src'), noBarrel, noBitecsInternals),
+  forbid('scenes', upwards('scenes'), noBabylon, noThree, publicOnly),
+  forbid('src/babylon', upwards('src'), noBarrel, noThree, noBitecsInternals),
+  forbid('src/three', upwards('src'), noBabylon, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
   { ...forbid('bench', noBabylon), ignores: ['bench/against/{parade,characters}.ts'] },
   forbid('tests', noBarrel),
 
   {
     files: ['{components,kernels,systems,src}/**'],
-    ignores: ['src/{babylon,render}/**'],
+    ignores: ['src/{babylon,render,three}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

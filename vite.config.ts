@@ -1,5 +1,9 @@
 /** The playground's dev server and static build, and vitest's settings. */
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+function project(renderer: string, include: string[]): TestProjectInlineConfiguration {
+  return { extends: true, test: { name: renderer, include, provide: { renderer } } };
+}
 
 export default defineConfig(({ mode }) => ({
   // One cache a mode, so that the tests can run beside `npm start`.
@@ -19,7 +23,11 @@ export default defineConfig(({ mode }) => ({
     exclude: ['@babylonjs/havok'],
   },
   test: {
-    include: ['tests/**/*.test.ts'],
+    // The binding's tests run in each renderer.
+    projects: [
+      project('main', ['tests/**/*.test.ts', '!tests/three/**']),
+      project('three', ['tests/{binding,three}/*.test.ts']),
+    ],
     // The default leaves a core idle, which on two doubles the wait.
     maxWorkers: '100%',
     testTimeout: 120_000,

@@ -6,7 +6,7 @@ import { textToBytes } from './text.js';
 
 const SHARED_FLAG = 2;
 
-/** Returns nothing where the runtime has no WebAssembly SIMD. The engine keeps the machine code between calls. */
+/** Returns nothing where the runtime has no WebAssembly SIMD, and throws where it refuses to compile. */
 export function compileKernels(shared: boolean): WebAssembly.Module | undefined {
   if (typeof WebAssembly !== 'object') return undefined;
   const bytes = textToBytes(BINARY);

@@ -8,6 +8,7 @@ export const root: string = resolve(import.meta.dirname, '..');
 export const ENTRIES: Readonly<Record<string, string>> = {
   'billow-physics': resolve(root, 'src/index.ts'),
   'billow-physics/babylon': resolve(root, 'src/babylon/index.ts'),
+  'billow-physics/three': resolve(root, 'src/three/index.ts'),
 };
 
 /** The options of tsconfig.json. */

@@ -176,22 +176,22 @@ export class SimulationHandle implements Simulation {
   }
 
   addCloth(def: ClothDef): Body {
-    return addBodyOf(this.#idle('addCloth'), def, 'addCloth');
+    return addBodyOf(this.#adding('addCloth'), def, 'addCloth');
   }
   addSoftBody(def: SoftBodyDef): Body {
-    return addBodyOf(this.#idle('addSoftBody'), def, 'addSoftBody');
+    return addBodyOf(this.#adding('addSoftBody'), def, 'addSoftBody');
   }
   addRope(def: RopeDef): Body {
-    return addBodyOf(this.#idle('addRope'), def, 'addRope');
+    return addBodyOf(this.#adding('addRope'), def, 'addRope');
   }
   addCollider(def: ColliderDef): Collider {
-    return addColliderOf(this.#idle('addCollider'), def);
+    return addColliderOf(this.#adding('addCollider'), def);
   }
   addAnchor(def?: AnchorDef): Anchor {
-    return addAnchorOf(this.#idle('addAnchor'), def);
+    return addAnchorOf(this.#adding('addAnchor'), def);
   }
   addWind(def: WindDef): Wind {
-    return addWindOf(this.#idle('addWind'), def);
+    return addWindOf(this.#adding('addWind'), def);
   }
   attach(def: AttachmentDef): Attachment {
     return addAttachmentOf(this.#idle('attach'), def);
@@ -227,7 +227,7 @@ export class SimulationHandle implements Simulation {
   }
 
   restore(snapshot: Uint8Array): void {
-    const state = this.#idle('restore');
+    const state = this.#adding('restore');
     restorePlan(state, readPlan(state, this.#structures, parse(bytes, snapshot, 'restore', 'snapshot')));
   }
 
@@ -265,6 +265,12 @@ export class SimulationHandle implements Simulation {
   #idle(call: string): State {
     const state = this.#flushed(call);
     checkIdle(state, call);
+    return state;
+  }
+
+  #adding(call: string): State {
+    const state = this.#idle(call);
+    if (state.host.wasReset()) throw new BillowError('removed', `${call}: world has been reset or deleted`);
     return state;
   }
 

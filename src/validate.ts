@@ -16,7 +16,8 @@ export function describe(value: unknown): string {
     return value.length > 6 ? `a list of ${value.length}` : `[${Array.from(value, flat).join(', ')}]`;
   }
   const record = value as Record<string, unknown>;
-  // A Babylon node's first fields are its private ones, which would tell the reader nothing.
+  // A scene node's first fields are its private ones, which would tell the reader nothing.
+  if (record.isObject3D) return `the ${record.type} ${describe(record.name)}`;
   if (typeof record.getClassName === 'function' && typeof record.name === 'string')
     return `the ${record.getClassName()} ${describe(record.name)}`;
   const keys = 'x' in value ? ['x', 'y', 'z', 'w'].filter((key) => key in value) : Object.keys(value);

@@ -23,6 +23,12 @@ export function isWorld(value: unknown): value is World {
   return typeof value === 'object' && value !== null && $internal in value;
 }
 
+/** Returns a test of whether `resetWorld` or `deleteWorld` has been called since. Neither tells any observer. */
+export function watchReset(world: World): () => boolean {
+  const index = indexOf(world);
+  return () => !isWorld(world) || indexOf(world) !== index;
+}
+
 export function countEntities(world: World): number {
   return indexOf(world).aliveCount;
 }

@@ -4,6 +4,8 @@ import { Ranges } from './ranges.js';
 const PAGE = 65536;
 /** Just under 2 GiB, so that every address is a positive 32-bit integer. */
 export const MAX_PAGES = 32767;
+/** 256 MiB. A runtime may reserve a memory's whole maximum at once, and iOS refuses a large one. */
+const MIN_PAGES = 4095;
 /** The kernels' constants lie below this address. */
 const HEAP_START = 16384;
 /** A cache line: blocks that different threads write never share one. */
@@ -18,7 +20,10 @@ interface Allocation {
 }
 
 export class Heap {
-  readonly memory: WebAssembly.Memory;
+  readonly memory!: WebAssembly.Memory;
+  /** False where shared memory was not asked for, or was refused. */
+  readonly shared: boolean;
+  private readonly maxPages: number;
   // Growing detaches every view. These are rebound, so read them anew after anything that may allocate.
   u8!: Uint8Array;
   u32!: Uint32Array;
@@ -37,11 +42,18 @@ export class Heap {
   /** `refusal` makes what is thrown when the runtime has no memory of that size to give. */
   constructor(shared: boolean, refusal: (bytes: number) => Error) {
     this.refusal = refusal;
-    try {
-      this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
-    } catch {
-      throw refusal(PAGE);
+    let maximum = MAX_PAGES;
+    while (!this.memory) {
+      try {
+        this.memory = new WebAssembly.Memory({ initial: 1, maximum, shared });
+      } catch {
+        if (maximum > MIN_PAGES) maximum >>= 1;
+        else if (shared) [shared, maximum] = [false, MAX_PAGES];
+        else throw refusal(PAGE);
+      }
     }
+    this.shared = shared;
+    this.maxPages = maximum;
     this.bind();
   }
 
@@ -88,7 +100,7 @@ export class Heap {
 
   private grow(needed: number): void {
     const pages = this.u8.length / PAGE;
-    const roomy = Math.min(MAX_PAGES, Math.ceil(pages * 1.0625));
+    const roomy = Math.min(this.maxPages, Math.ceil(pages * 1.0625));
     this.memory.grow(Math.max(Math.ceil(needed / PAGE), roomy) - pages);
     this.bind();
     this.onGrow();

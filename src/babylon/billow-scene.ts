@@ -9,9 +9,10 @@ import type { ContactOptions } from '../render/types.js';
 import type { Simulation, SimulationDef } from '../types/simulation.js';
 import { refusal } from '../validate.js';
 import { checkMesh } from './checks.js';
-import { Dragging } from './dragging.js';
+import { listenToPointers } from './dragging.js';
 import { runFrames } from './frames.js';
 import { addPhysicsCollider } from './physics-body.js';
+import { physicsSeconds } from './physics-clock.js';
 import { babylonRenderer } from './renderer.js';
 import type { BabylonObjects, BillowScene } from './types.js';
 
@@ -24,18 +25,25 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   if (scene.isDisposed) throw new BillowError('removed', 'enableBillow: scene is disposed');
   const link = linkScene<BabylonObjects>(babylonRenderer(scene), given, () => {
     stopFrames();
-    dragging.dispose();
+    stopPointers?.();
   });
-  const stopFrames = runFrames(scene, link);
-  const dragging = new Dragging(scene, link.calls.simulation, link.draggables);
+  let coupled = false;
+  const stopFrames = runFrames(scene, link, (seconds) =>
+    coupled ? physicsSeconds(scene, seconds) : seconds,
+  );
+  let stopPointers: (() => void) | undefined;
 
   return Object.assign(link.calls, {
-    addPhysicsBody: (body: PhysicsBody, def: ContactOptions = {}) =>
-      addPhysicsCollider(link.live('addPhysicsBody'), body, def),
+    addPhysicsBody(body: PhysicsBody, def: ContactOptions = {}) {
+      const collider = addPhysicsCollider(link.live('addPhysicsBody'), body, def);
+      coupled = true;
+      return collider;
+    },
     makeDraggable(mesh: AbstractMesh) {
       link.live('makeDraggable');
       checkMesh(mesh, scene, 'makeDraggable');
-      return dragging.add(mesh);
+      stopPointers ??= listenToPointers(scene, link.draggables);
+      return link.draggables.add(mesh);
     },
   });
 }

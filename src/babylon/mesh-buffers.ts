@@ -4,8 +4,10 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Geometry } from '@babylonjs/core/Meshes/geometry.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import { override } from '../render/override.js';
 import type { MeshBuffers } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
+import { materialsOf } from './two-sided.js';
 
 type Range = Pick<SubMesh, 'verticesStart' | 'verticesCount' | 'indexStart' | 'indexCount'>;
 
@@ -34,6 +36,9 @@ export class BabylonBuffers implements MeshBuffers {
     if (mesh.geometry && mesh.geometry.meshes.length > 1) mesh.makeGeometryUnique();
     this.original = { geometry: mesh.geometry, morphTargetManager, isUnIndexed };
     mesh.morphTargetManager = null;
+    // Other levels of detail still have the rest shape. A level that hides the mesh is kept.
+    const { getLOD } = mesh;
+    override(mesh, 'getLOD', (...query) => getLOD.apply(mesh, query) && mesh);
     this.geometry = new Geometry(Geometry.RandomId(), mesh.getScene());
     this.geometry.applyToMesh(mesh);
   }
@@ -50,6 +55,7 @@ export class BabylonBuffers implements MeshBuffers {
       this.geometry.updateIndices(indices, 0, true);
     }
     this.fitSubMeshes();
+    if (replaced) this.refreshShaders();
   }
 
   upload(box: number[]): void {
@@ -71,6 +77,7 @@ export class BabylonBuffers implements MeshBuffers {
   release(): void {
     const { mesh, original } = this;
     const owner = original.geometry;
+    Reflect.deleteProperty(mesh, 'getLOD');
     if (mesh.isDisposed()) return owner?.meshes.length === 0 ? owner.dispose() : undefined;
     for (const [subMesh, range] of this.ranges)
       this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
@@ -84,6 +91,12 @@ export class BabylonBuffers implements MeshBuffers {
     mesh.morphTargetManager = original.morphTargetManager;
     mesh.synchronizeInstances();
     for (const instance of mesh.instances) instance.refreshBoundingInfo();
+    this.refreshShaders();
+  }
+
+  /** A frozen material keeps the shader that it has, which may skin or morph vertices that are posed already. */
+  private refreshShaders(): void {
+    for (const material of materialsOf(this.mesh)) if (material.isFrozen) material.markDirty(true);
   }
 
   private fitSubMeshes(): void {

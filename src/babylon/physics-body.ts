@@ -3,18 +3,17 @@
  * the body's velocity each frame, and the impulse that it receives goes back to the body.
  */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { PhysicsMotionType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import { PhysicsMotionType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import { cross, minus, plus, type Triple } from '../../components/math/vector.js';
-import type { Collider, ColliderShape } from '../types/collider.js';
+import type { Collider } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import type { NodeSync } from '../render/bindings.js';
 import { hasMethod } from '../render/checks.js';
 import type { Context } from '../render/context.js';
-import { boundsOf } from '../../components/math/points.js';
 import type { Frame } from '../render/frame.js';
-import { groundOf } from '../render/heightfield-fit.js';
 import { isFinitePose, quadrupleOf, tripleOf, type Pose } from '../render/pose.js';
+import { shapeOf } from './physics-shape.js';
 import { vectorOf } from './transforms.js';
 import { ColliderDriver } from '../render/collider-driver.js';
 import type { ContactOptions } from '../render/types.js';
@@ -30,22 +29,23 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
     throw refusal(CALL, 'body', wanted, body);
   }
   context.renderer.checkNode(body.transformNode, CALL, 'body.transformNode');
-  const { friction = body.shape.material.friction, ...filter } = parse(contactOptions, def, CALL);
+  const { friction = body.shape.material.friction, ...given } = parse(contactOptions, def, CALL);
   const center = body.shape.getBoundingBox().center.clone();
   const collider = context.simulation.addCollider({
-    ...shapeOf(body),
+    ...shapeOf(body, massOf(body) > 0),
     ...poseOfBody(body, center),
-    ...filter,
+    ...filterOf(body, given),
     friction,
     mass: massOf(body),
     gravityScale: 0,
   });
-  const sync = (): NodeSync => couple(body, collider, center);
+  const sync = (): NodeSync => couple(body, collider, center, given);
   context.bindings.add({ handle: collider, node: body.transformNode, sync });
   return collider;
 }
 
-function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSync {
+function couple(body: PhysicsBody, collider: Collider, center: Vector3, given: ContactOptions): NodeSync {
+  let filter = filterOf(body, given);
   const driver = new ColliderDriver(collider);
   let mass = collider.settings.mass;
   let pose = poseOfBody(body, center);
@@ -53,6 +53,8 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSyn
 
   function drive(frame: Frame, teleported: boolean): void {
     if (body.isDisposed) return collider.remove();
+    const wanted = filterOf(body, given);
+    if (wanted.layer !== filter.layer || wanted.mask !== filter.mask) collider.set((filter = wanted));
     if (massOf(body) !== mass && driver.settings().shape !== 'heightfield')
       collider.set({ mass: (mass = massOf(body)) });
     const node = body.transformNode;
@@ -84,6 +86,13 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3): NodeSyn
   return { drive, respond, hold: (point) => (target = point && Vector3.FromArray(point)) };
 }
 
+/** Havok filters as Billow does. A shape in every group, as it is by default, is put in the default layer. */
+function filterOf({ shape }: PhysicsBody, { layer, mask }: ContactOptions): { layer: number; mask: number } {
+  if (!shape || shape.isTrigger) return { layer: layer ?? 1, mask: 0 };
+  const groups = shape.filterMembershipMask | 0;
+  return { layer: layer ?? (groups === -1 ? 1 : groups), mask: mask ?? shape.filterCollideMask | 0 };
+}
+
 function massOf(body: PhysicsBody): number {
   return body.getMotionType() === PhysicsMotionType.DYNAMIC ? (body.getMassProperties().mass ?? 0) : 0;
 }
@@ -98,34 +107,4 @@ function poseOfBody({ transformNode }: PhysicsBody, point: Vector3): Pose {
 
 function centerOfMass(body: PhysicsBody): Triple {
   return poseOfBody(body, body.getMassProperties().centerOfMass ?? Vector3.Zero()).position;
-}
-
-/** The shape, centred on its bounding box: a primitive if it is aligned with its node's axes, or else its triangles. */
-function shapeOf(body: PhysicsBody): ColliderShape {
-  const { type } = body.shape!;
-  const half = body.shape!.getBoundingBox().extendSize;
-  if (type === PhysicsShapeType.SPHERE) return { shape: 'sphere', radius: half.x };
-  const { positions, indices } = body.getGeometry() as { positions: Float32Array; indices: Uint32Array };
-  // Havok lists a convex shape without its rounded margin, so the triangles are stretched to its true box.
-  const [box, reach] = [boundsOf(positions), half.asArray()];
-  const centred = positions.map((value, i) => {
-    const [least, greatest] = [box[i % 3], box[3 + (i % 3)]];
-    return ((2 * value - least - greatest) * reach[i % 3]) / (greatest - least || 1);
-  });
-  const near = (a: number, b: number): boolean => Math.abs(a - b) <= 0.02 * b;
-  // A height field cannot have a mass.
-  const ground = type === PhysicsShapeType.HEIGHTFIELD && !massOf(body) && groundOf(centred);
-  if (ground) return { shape: 'heightfield', ...ground };
-  if (type === PhysicsShapeType.BOX && centred.every((value, i) => near(Math.abs(value), reach[i % 3]))) {
-    return { shape: 'box', size: half.scale(2) };
-  }
-  const upright =
-    near(half.z, half.x) &&
-    centred.every((x, i) => i % 3 > 0 || Math.hypot(x, centred[i + 2]) <= 1.02 * half.x);
-  if (upright && type === PhysicsShapeType.CAPSULE) {
-    return { shape: 'capsule', radius: half.x, height: 2 * Math.max(half.x, half.y) };
-  }
-  if (upright && type === PhysicsShapeType.CYLINDER)
-    return { shape: 'cylinder', radius: half.x, height: 2 * half.y };
-  return { shape: 'mesh', mesh: { positions: centred, indices } };
 }

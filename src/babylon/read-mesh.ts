@@ -1,6 +1,7 @@
 /** Reads any Babylon mesh into plain arrays: unpacked, indexed, and posed as its skeleton and morphs stand now. */
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Geometry } from '@babylonjs/core/Meshes/geometry.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { meshError } from '../render/checks.js';
@@ -27,9 +28,26 @@ export function frontOf(mesh: AbstractMesh): number {
   return counterClockwise === mesh.getScene().useRightHandedSystem ? 1 : -1;
 }
 
-export function posedPositions(mesh: AbstractMesh): Float32Array {
+/** Skinning on the CPU overwrites a mesh's vertices with their pose. This puts the authored ones back while it reads. */
+function withAuthoredVertices<T>(mesh: AbstractMesh, read: () => T): T {
   mesh.skeleton?.prepare(true);
-  return new Float32Array(mesh.getPositionData(true, true)!);
+  const source = sourceOf(mesh);
+  if (!mesh.useBones || source.computeBonesUsingShaders) return read();
+  const authored = Object.entries({
+    position: source.setPositionsForCPUSkinning(),
+    normal: source.isVerticesDataPresent('normal') && source.setNormalsForCPUSkinning(),
+  });
+  const posed = authored.map(([kind]) => source.getVerticesData(kind));
+  for (const [kind, data] of authored) if (data) source.updateVerticesData(kind, data.slice());
+  const result = read();
+  authored.forEach(([kind, data], i) => data && source.updateVerticesData(kind, posed[i]!));
+  return result;
+}
+
+const positionsOf = (mesh: AbstractMesh): Float32Array => new Float32Array(mesh.getPositionData(true, true)!);
+
+export function posedPositions(mesh: AbstractMesh): Float32Array {
+  return withAuthoredVertices(mesh, () => positionsOf(mesh));
 }
 
 export function readMesh(mesh: AbstractMesh, call: string): MeshData {
@@ -42,6 +60,10 @@ export function readMesh(mesh: AbstractMesh, call: string): MeshData {
   if (mesh.getClassName().includes('Lines') || NOT_TRIANGLES.includes(mesh.material?.fillMode ?? 0)) {
     throw meshError(call, mesh, 'is not a list of triangles: export it with plain triangles');
   }
+  return withAuthoredVertices(mesh, () => readVertices(mesh, geometry));
+}
+
+function readVertices(mesh: AbstractMesh, geometry: Geometry): MeshData {
   const count = mesh.getTotalVertices();
   const attributes = new Map<string, Attribute>();
   for (const kind of geometry.getVerticesDataKinds()) {
@@ -50,13 +72,12 @@ export function readMesh(mesh: AbstractMesh, call: string): MeshData {
     if (data) attributes.set(kind, { data: new Float32Array(data), size: buffer.getSize() });
   }
 
-  const positions = posedPositions(mesh);
   const normals = attributes.has('normal') ? mesh.getNormalsData(true, true) : null;
   const given = mesh.getIndices();
   const indices = given?.length ? Uint32Array.from(given) : sequence(count);
   return {
     attributes,
-    positions,
+    positions: positionsOf(mesh),
     normals: normals ? new Float32Array(normals) : undefined,
     indices: indices.subarray(0, indices.length - (indices.length % 3)),
     front: frontOf(mesh),

@@ -1,11 +1,13 @@
 /** Soft, steady sunlight shadows that thin two-sided cloth can cast on itself without acne, in any material. */
-import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import type { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { Light } from '@babylonjs/core/Lights/light.js';
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import * as v from 'valibot';
+import { hasMethod } from '../render/checks.js';
 import { fields, integer, number, parse, refusal } from '../validate.js';
 
 /** What `createShadows` takes. */
@@ -116,7 +118,11 @@ class ClothShadows extends ShadowGenerator {
  * and receives; a floor needs only `receiveShadows = true`.
  */
 export function createShadows(light: DirectionalLight, def: ShadowsDef = {}): ShadowGenerator {
-  if (!(light instanceof DirectionalLight) || light.isDisposed()) {
+  if (
+    !hasMethod(light, 'getTypeID') ||
+    light.getTypeID() !== Light.LIGHTTYPEID_DIRECTIONALLIGHT ||
+    light.isDisposed()
+  ) {
     throw refusal('createShadows', 'light', 'a DirectionalLight that is not disposed', light);
   }
   const settings = parse(schema, def, 'createShadows');

@@ -18,7 +18,7 @@ export function makeTwoSided(material: Material): () => void {
   function apply(settings: unknown[][]): void {
     Object.assign(material, Object.fromEntries(settings));
     // A frozen material would keep its old shader.
-    material.markDirty(true);
+    if (material.isFrozen) material.markDirty(true);
   }
   apply(wanted);
   return () => apply(before);

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { Body } from '../types/body.js';
 import { flag, parse } from '../validate.js';
+import { followTeleports } from './body-teleport.js';
 import { bodyOf } from './bound-mesh.js';
 import { checkDef, meshError, type Named } from './checks.js';
 import type { Context } from './context.js';
@@ -38,8 +39,9 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
   context.bindings.add({
     handle: body,
     node: mesh,
-    sync: () => meshView(context.renderer, mesh, body, buildLayout, twoSided ?? !doubleSided),
+    sync: () => meshView(context.renderer, mesh, body, buildLayout, { twoSided: twoSided ?? !doubleSided }),
   });
+  followTeleports(context, mesh, body);
   return body;
 }
 
@@ -49,7 +51,8 @@ export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBody
   context.bindings.add({
     handle: body,
     node: mesh,
-    sync: () => meshView(context.renderer, mesh, body, buildLayout, false),
+    sync: () => meshView(context.renderer, mesh, body, buildLayout),
   });
+  followTeleports(context, mesh, body);
   return body;
 }

@@ -23,8 +23,9 @@ export function addNodeAnchor(
   renderer.checkNode(node, 'addAnchor', 'node');
   const bone = readBone(renderer, given, [node], 'addAnchor', 'bone');
   const anchor = simulation.addAnchor(poseOf(renderer.worldMatrix(node, bone)));
+  const onBone = renderer.isBone(bone ?? node);
   const sync = (): NodeSync =>
-    anchorFollower(anchor, (frame) => renderer.worldMatrix(node, bone, frame), bone !== undefined);
+    anchorFollower(anchor, (frame) => renderer.worldMatrix(node, bone, frame), onBone);
   bindings.add({ handle: anchor, node, part: bone, sync });
   return anchor;
 }

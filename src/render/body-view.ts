@@ -33,7 +33,7 @@ export class BodyView implements NodeSync {
   private revision: number | undefined;
   private drawn: Float32Array = new Float32Array();
   private previous: Float32Array = new Float32Array();
-  private readonly box: number[] = [0, 0, 0, 0, 0, 0];
+  readonly box: number[] = [0, 0, 0, 0, 0, 0];
 
   constructor(target: MeshTarget, body: Body, buildLayout: LayoutBuilder) {
     this.target = target;

@@ -45,7 +45,7 @@ type Shape = ColliderShape['shape'];
 
 const shapeName = oneOf(...(Object.keys(DIMENSIONS) as Shape[]));
 /** The thickness that a flat mesh is given, in m. */
-const MIN_SIZE = 1e-4;
+export const MIN_SIZE = 1e-4;
 
 /** The shape's fields that `def` leaves out. */
 export function missingFields(def: FittedColliderDef): string[] {

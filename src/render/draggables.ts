@@ -14,6 +14,19 @@ export interface Pick {
   point: Triple;
   /** The corner of the triangle that is nearest to the point. */
   vertex: number;
+  /** Of the plane on which a drag would move. */
+  normal: Triple;
+}
+
+/** A pointer's event. */
+export interface PointerInput {
+  type: 'down' | 'move' | 'up';
+  pointer: number;
+  /** Whether it is of a finger, or of the mouse's main button. */
+  primary: boolean;
+  /** In the world. */
+  ray(): { origin: Triple; direction: Triple } | undefined;
+  pick(): Pick | undefined;
 }
 
 export class Draggables {
@@ -24,10 +37,6 @@ export class Draggables {
   constructor(context: Context) {
     this.context = context;
     this.drags = new Drags(context.simulation);
-  }
-
-  get size(): number {
-    return this.undos.size;
   }
 
   /** Returns the undo. `onUndone` is called once, on that or when the mesh or the binding is disposed. */
@@ -52,8 +61,29 @@ export class Draggables {
     return node ?? undefined;
   }
 
-  /** Starts a drag on the plane with this normal, if what was picked can be dragged. */
-  begin(pointer: number, { mesh, point, vertex }: Pick, normal: Triple): void {
+  /** Returns whether to keep the event from the rest of the scene, so that the camera stays still. */
+  handle({ type, pointer, primary, ray, pick }: PointerInput): boolean {
+    if (!this.context.simulation.alive) return false;
+    const { drags } = this;
+    if (type === 'down' && primary) {
+      drags.cancelPointer(pointer);
+      const picked = this.undos.size > 0 ? pick() : undefined;
+      if (picked) this.begin(pointer, picked);
+    }
+    // Another pointer's release is passed on, or a camera that saw it go down would keep following it.
+    if (!drags.has(pointer)) return type !== 'up' && drags.size > 0;
+    const line = type === 'down' ? undefined : ray();
+    if (line) drags.move(pointer, line.origin, line.direction);
+    if (type === 'up' && primary) drags.end(pointer);
+    return true;
+  }
+
+  dispose(): void {
+    for (const undo of this.undos.keys()) undo();
+    this.drags.cancel(() => true);
+  }
+
+  private begin(pointer: number, { mesh, point, vertex, normal }: Pick): void {
     const target = this.find(mesh);
     if (!target) return;
     const bound = bodyOf(mesh);
@@ -62,11 +92,6 @@ export class Draggables {
       ? holdParticle(this.context.simulation, bound.body, bound.particleOfVertex[vertex], point)
       : this.holdMesh(target);
     if (hold) this.drags.begin(pointer, target, hold, point, normal);
-  }
-
-  dispose(): void {
-    for (const undo of this.undos.keys()) undo();
-    this.drags.cancel(() => true);
   }
 
   private holdMesh(mesh: Named): Hold {

@@ -1,5 +1,6 @@
 /** Reads what a body draws straight into a mesh's own space. */
-import { determinant, type Mat4 } from '../../components/math/matrix.js';
+import { determinant, IDENTITY, type Mat4 } from '../../components/math/matrix.js';
+import type { Triple } from '../../components/math/vector.js';
 import { draw } from '../../systems/render-sync/draw.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -45,6 +46,15 @@ export function drawnPositionsIn(body: Body, toLocal: Mat4, out: Float32Array, b
   }
   out.set(pack(state, found, found.record.render.positions, map, false));
   for (let k = 0; k < 6; k++) box[k] = f32[map + MAP + k + +(k > 2)];
+}
+
+/** Writes the drawn positions from an origin near the body, and returns that origin. Far out, their sum is no float. */
+export function drawnOffsets(body: Body, out: Float32Array): Triple {
+  const { originX, originY, originZ } = begin(body)[1].record.particles;
+  const toOrigin = Array.from(IDENTITY);
+  toOrigin.splice(12, 3, -originX, -originY, -originZ);
+  drawnPositionsIn(body, toOrigin, out, []);
+  return [originX, originY, originZ];
 }
 
 /** Each particle's unit normal, reversed if the mesh is mirrored. It is a view, good until the simulation is next used. */

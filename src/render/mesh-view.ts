@@ -1,4 +1,6 @@
 /** Draws a body into a renderer's mesh. */
+import { transformPoint } from '../../components/math/matrix.js';
+import { normAt, tripleAt, type Triple } from '../../components/math/vector.js';
 import type { Body } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
 import { BodyView, type MeshTarget } from './body-view.js';
@@ -9,12 +11,21 @@ import type { Renderer } from './renderer.js';
 import { TwoSided } from './two-sided.js';
 import { VertexArrays } from './vertex-arrays.js';
 
+/** How far a body may get from a mesh that was made for it, in m. Beyond, floats lose a tenth of a millimetre. */
+const NEAR = 1000;
+
+export interface ViewOptions {
+  twoSided?: boolean;
+  /** Whether the mesh was made for the body, and so may be moved to stay near it. */
+  owned?: boolean;
+}
+
 export function meshView(
   renderer: Renderer,
   mesh: Named,
   body: Body,
   buildLayout: LayoutBuilder,
-  twoSided: boolean,
+  { twoSided, owned }: ViewOptions = {},
 ): NodeSync {
   const arrays = new VertexArrays();
   const buffers = renderer.createBuffers(mesh, arrays);
@@ -37,12 +48,20 @@ export function meshView(
     },
   };
   const view = new BodyView(target, body, buildLayout);
-  sides?.use(renderer.materialsOf(mesh));
+  function finish(): void {
+    // The game may have given the mesh another material.
+    sides?.use(renderer.materialsOf(mesh));
+    if (!owned || !(normAt(view.box, 0) > NEAR)) return;
+    const corner = transformPoint(tripleAt(view.box, 0), renderer.worldMatrix(mesh));
+    if (!corner.every(Number.isFinite)) return;
+    renderer.moveTo(mesh, corner.map(Math.round) as Triple);
+    view.draw();
+  }
+  finish();
   return {
     draw() {
-      // The game may have given the mesh another material.
-      sides?.use(renderer.materialsOf(mesh));
       view.draw();
+      finish();
     },
     release: () => view.release(),
   };

@@ -74,10 +74,10 @@ export function linkScene<Of extends SceneObjects>(
   function dispose(): void {
     if (disposed) return;
     disposed = true;
-    onDispose();
     draggables.dispose();
     bindings.dispose();
     for (const rope of ropes) rope.remove();
+    onDispose();
     if (!borrowed) simulation.dispose();
   }
 

@@ -17,13 +17,14 @@ import type { Renderer } from './renderer.js';
 
 function bodyView(renderer: Renderer, mesh: Named, body: Body): NodeSync {
   const front = renderer.frontOf(mesh);
-  if (body.kind === 'rope') return meshView(renderer, mesh, body, () => layOutRope(body, front), false);
+  if (body.kind === 'rope')
+    return meshView(renderer, mesh, body, () => layOutRope(body, front), { owned: true });
   if (body.kind === 'softBody') {
     const rest = restPositionsOf(body);
-    return meshView(renderer, mesh, body, () => layOutSolid(body, rest, front), false);
+    return meshView(renderer, mesh, body, () => layOutSolid(body, rest, front), { owned: true });
   }
   const mapping = defaultClothMapping(body, inputCellsOf(body), uvsOf(body), front);
-  return meshView(renderer, mesh, body, () => layOutCloth(body, mapping), true);
+  return meshView(renderer, mesh, body, () => layOutCloth(body, mapping), { owned: true, twoSided: true });
 }
 
 export function showHandle({ renderer, simulation, bindings }: Context, handle: Body | Collider): Named {

@@ -107,7 +107,7 @@ export interface SceneBinding<Of extends SceneObjects> {
   addAnchor(node: Of['node'], bone?: Of['bone'] | string): Anchor;
   /** Makes a mesh for something made through `simulation`. Removing either one removes the other. */
   show(thing: Body | Collider): Of['mesh'];
-  /** Whatever follows this node or its children jumps with it in the next frame, with no sweep and no speed. */
+  /** Whatever follows this node or its children, or is drawn by them, jumps with it in the next frame, and gains no speed. */
   teleport(root: Of['node']): void;
   /** Removes what it added and gives meshes their shapes back. It may be called twice. */
   dispose(): void;

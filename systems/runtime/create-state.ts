@@ -1,5 +1,6 @@
 import type { World } from 'bitecs';
 import type { Settings } from '../../components/settings.js';
+import { watchReset } from '../../components/storage/bitecs-adapter.js';
 import { Elements } from '../../components/storage/elements.js';
 import { Entities } from '../../components/storage/entities.js';
 import { NO_OWNER } from '../../components/storage/heap.js';
@@ -38,7 +39,14 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
       timings: {},
     },
     status,
-    host: { world, pendingRemoval: new Set(), toDestroy: new Set(), toAnnounce: new Map(), deferring: false },
+    host: {
+      world,
+      wasReset: watchReset(world),
+      pendingRemoval: new Set(),
+      toDestroy: new Set(),
+      toAnnounce: new Map(),
+      deferring: false,
+    },
     recentMeshes: [],
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },

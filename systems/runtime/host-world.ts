@@ -35,8 +35,10 @@ function announce({ host, entities }: State, id: number, components: object[]): 
 
 /** Sends the queued notifications. Throws the first error of an observer, once all are sent. */
 function notifyWorld(state: State): void {
-  const { world, toDestroy, toAnnounce } = state.host;
+  const { world, wasReset, toDestroy, toAnnounce } = state.host;
   const errors: unknown[] = [];
+  // A reset has removed them already, and their ids may now be the game's.
+  if (wasReset()) toDestroy.clear();
   // Observers may add to both queues, or re-enter this function.
   for (const id of toDestroy) {
     toDestroy.delete(id);

@@ -29,6 +29,8 @@ import type { Pool, SubstepKernel } from './threads/pool.js';
 /** The link to a bitECS world that may be the game's. It belongs to `lifecycle.ts` and `host-world.ts`. */
 export interface Host {
   readonly world: World;
+  /** Whether the game has reset or deleted it since the simulation was made. */
+  wasReset(): boolean;
   /** Entities removed during a tick. They stay in the queries, and keep their memory, until it ends. */
   readonly pendingRemoval: Set<EntityRecord>;
   /** The ids of removed entities that are still in the world. */

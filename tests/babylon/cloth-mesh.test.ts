@@ -94,18 +94,6 @@ test('a mesh under a mirrored, scaled parent hangs as the same mesh built in pla
   expect(farthest(hang(true), plain)).toBeLessThan(1e-3);
 });
 
-test("pins see the mesh's own space, at creation and later", () => {
-  const { billow, sheet } = stage();
-  const mesh = sheet(4);
-  mesh.position.set(10, 2, 0);
-  mesh.scaling.setAll(5);
-  const body = billow.addCloth(mesh, { pins: (p) => p.x < -0.49 });
-  expect(Array.from(body.pinned())).toEqual([0, 5, 10, 15, 20]);
-  body.unpin((p) => p.z < 0.3);
-  body.pin((p, vertex) => p.x > 0.49 && vertex > 20);
-  expect(Array.from(body.pinned())).toEqual([0, 24]);
-});
-
 test('a mesh with no indices and two submeshes is welded, keeps both, and gets them back', () => {
   const { billow, frames, sheet } = stage();
   const mesh = sheet(4).convertToUnIndexedMesh();

@@ -11,18 +11,6 @@ import { farthest, stage, worldVertices } from './stage.js';
 
 const SQUARE = grid({ u: [1, 0, 0], v: [0, 0, 1], points: [3, 3] });
 
-test('a paused scene stands still, and draws manual steps', () => {
-  const { billow, simulation, frames, sheet } = stage();
-  const mesh = sheet(2);
-  billow.addCloth(mesh);
-  billow.paused = true;
-  frames(5);
-  expect(simulation.time).toBe(0);
-  for (let tick = 0; tick < 10; tick++) simulation.step();
-  frames();
-  expect(worldVertices(mesh)[4].y).toBeLessThan(-0.03);
-});
-
 test('remove() gives a mesh its shape, bounds and material back at once', () => {
   const { scene, billow, frames, sheet } = stage();
   const material = new StandardMaterial('shared', scene);
@@ -83,20 +71,6 @@ test('adding and removing 1,000 times leaves meshes, geometry, materials and mem
   expect(census()).toEqual(before);
 });
 
-test('a snapshot brings a removed body back to its mesh, and takes a newer one off', () => {
-  const { billow, simulation, frames, sheet } = stage();
-  const mesh = sheet(2);
-  const first = billow.addCloth(mesh);
-  frames(10);
-  const snapshot = simulation.snapshot();
-  first.remove();
-  billow.addCloth(mesh, { pins: [4] });
-  simulation.restore(snapshot);
-  frames();
-  expect(bodyOf(mesh)?.body).toBe(first);
-  expect(worldVertices(mesh)[4].y).toBeLessThan(-0.03);
-});
-
 test('scenes run apart; each disposes a simulation of its own, and never one that was passed in', () => {
   const given = createSimulation();
   const [own, lent] = [stage(), stage(given)];
@@ -111,18 +85,6 @@ test('scenes run apart; each disposes a simulation of its own, and never one tha
   lent.billow.dispose();
   expect(given.time).toBeCloseTo(3 / 60);
   expect([own.simulation.alive, given.alive, shown.alive, added.alive]).toEqual([false, true, true, false]);
-});
-
-test('a listener may dispose the binding in the middle of a frame', () => {
-  const { billow, simulation, frames, sheet } = stage();
-  const mesh = sheet(4);
-  billow.addCloth(mesh, { tearing: true });
-  simulation.on('tear', () => billow.dispose());
-  simulation.cut([0.1, -9, -9], [0.1, -9, 9], [0.1, 9, 0]);
-  frames(2);
-  expect(simulation.alive).toBe(false);
-  expect(mesh.getTotalVertices()).toBe(25);
-  expect(() => billow.addCloth(mesh)).toThrow(/addCloth: this BillowScene is disposed/);
 });
 
 test('bad input names the field and the fix, and changes nothing', () => {

@@ -3,11 +3,13 @@ import {
   addEntity,
   createEntityIndex,
   createWorld,
+  deleteWorld,
   entityExists,
   getAllEntities,
   getId,
   query,
   removeEntity,
+  resetWorld,
   withVersioning,
 } from 'bitecs';
 import { expect, test, vi } from 'vitest';
@@ -194,6 +196,34 @@ test('a runtime without SIMD gets a clear error', () => {
   expect(() => createSimulation()).toThrow(/lacks WebAssembly SIMD/);
   validate.mockRestore();
 });
+
+test('a content security policy that refuses WebAssembly gets an error that names the mend', () => {
+  const compile = vi.spyOn(WebAssembly, 'Module').mockImplementation(function () {
+    throw new WebAssembly.CompileError('Refused to compile');
+  });
+  expect(() => createSimulation()).toThrow(
+    expect.objectContaining({ code: 'unsupported', message: expect.stringContaining("'wasm-unsafe-eval'") }),
+  );
+  compile.mockRestore();
+});
+
+test.each([resetWorld, deleteWorld])(
+  "removing and disposing after %o leave the game's entities alone",
+  (end) => {
+    const world = createWorld();
+    const simulation = createSimulation({ world });
+    const [anchor, body] = [simulation.addAnchor(), simulation.addCloth({ mesh: level(3) })];
+    end(world);
+    const own = end === resetWorld ? [addEntity(world), addEntity(world)] : [];
+    if (end === resetWorld) expect(own).toEqual([anchor.entity, body.entity]);
+    simulation.step();
+    expect(() => simulation.addAnchor()).toThrow('addAnchor: world has been reset or deleted');
+    anchor.remove();
+    simulation.dispose();
+    expect(own.filter((id) => !entityExists(world, id))).toEqual([]);
+    expect(body.alive).toBe(false);
+  },
+);
 
 test('a family with no stiffness has no entities, and comes back as the tears have left it', () => {
   const [kept, restored] = [1, 0].map((bending) => {

@@ -91,3 +91,23 @@ test('a simulation can be stepped and disposed before its workers are up', async
   simulation.dispose();
   expect(await threading).toEqual({ threads: 1, reason: 'the simulation was disposed' });
 });
+
+test.each([
+  [8192, { threads: 2 }],
+  [0, { threads: 1, reason: 'the runtime refused shared memory' }],
+])('where shared memory may have at most %i pages, it runs with %o', async (most, expected) => {
+  const { Memory } = WebAssembly;
+  vi.spyOn(console, 'warn').mockImplementation(() => {});
+  vi.spyOn(WebAssembly, 'Memory').mockImplementation(function (def) {
+    if (def.shared && def.maximum > most) throw new RangeError('Out of memory');
+    return new Memory(def);
+  });
+  const simulation = createSimulation({ threads: 2, airDensity: 0 });
+  expect(await simulation.threading).toEqual(expected);
+  const sheets = [0, 5].map((x) =>
+    simulation.addCloth({ mesh: level(8, [x, 0, 0]), fabric: { damping: 0 } }),
+  );
+  steps(simulation, 60);
+  for (const sheet of sheets) expect(sheet.positions()[1]).toBeCloseTo(-9.81 / 2, 1);
+  simulation.dispose();
+});

@@ -4,34 +4,42 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Body } from '../../types/body.js';
 import { bodyOf, type BoundMesh } from '../../render/bound-mesh.js';
+import { drawnObservableOf } from '../frames.js';
 
-/** Something drawn from a body's state. It is rebuilt whenever the body's revision changes. */
+/** Something drawn from a body's state. */
 export interface BodyView {
+  /** Called at first, and whenever the body's revision changes. */
+  load(particleOfVertex: Uint32Array): void;
   /** Called before each frame. */
-  update?(): void;
-  dispose?(): void;
+  update(): void;
+  dispose(): void;
 }
 
-export type CreateView = (mesh: Mesh, body: Body, particleOfVertex: Uint32Array) => BodyView;
+export type CreateView = (mesh: Mesh, body: Body) => BodyView;
 
 export function usesMaterial(mesh: AbstractMesh, material: Material): boolean {
   return mesh.subMeshes?.some((subMesh) => subMesh.getMaterial(false) === material) ?? false;
 }
 
 export class BodyViews {
-  private readonly views = new Map<AbstractMesh, { view: BodyView; bound: BoundMesh; revision: number }>();
+  private readonly views = new Map<AbstractMesh, { view: BodyView; bound: BoundMesh }>();
   private readonly material: Material;
-  private create: CreateView;
+  private create: CreateView | undefined;
 
-  constructor(material: Material, create: CreateView) {
+  constructor(material: Material, create?: CreateView) {
     this.material = material;
     this.create = create;
-    // After the simulation has advanced, and before anything is culled or drawn.
-    const beforeFrame = material.getScene().onBeforeActiveMeshesEvaluationObservable;
-    const observer = beforeFrame.add(() => this.update());
+    const scene = material.getScene();
+    const drawing = drawnObservableOf(scene).add(() => {
+      this.refresh();
+      for (const [mesh, { view }] of this.views) if (mesh.isEnabled()) view.update();
+    });
+    // `freezeActiveMeshes()` keeps what exists when it looks, which may be before any frame.
+    const looking = scene.onBeforeActiveMeshesEvaluationObservable.add(() => this.refresh());
     material.onDisposeObservable.add(() => {
-      beforeFrame.remove(observer);
-      this.restart(create);
+      drawnObservableOf(scene).remove(drawing);
+      scene.onBeforeActiveMeshesEvaluationObservable.remove(looking);
+      this.restart(undefined);
     });
   }
 
@@ -40,33 +48,35 @@ export class BodyViews {
   }
 
   /** Drops every view. The next frame makes new ones with `create`. */
-  restart(create: CreateView): void {
+  restart(create: CreateView | undefined): void {
     this.create = create;
-    for (const mesh of this.views.keys()) this.drop(mesh);
+    for (const { view } of this.views.values()) view.dispose();
+    this.views.clear();
   }
 
-  private drop(mesh: AbstractMesh): void {
-    this.views.get(mesh)?.view.dispose?.();
-    this.views.delete(mesh);
-    if (!mesh.isDisposed()) mesh._markSubMeshesAsAttributesDirty();
-  }
-
-  private update(): void {
-    for (const [mesh, { bound, revision }] of this.views) {
-      const current = !mesh.isDisposed() && bodyOf(mesh) === bound && bound.body.revision === revision;
-      if (!current || !usesMaterial(mesh, this.material)) this.drop(mesh);
+  private refresh(): void {
+    const { views, material, create } = this;
+    if (!create) return;
+    let changed = false;
+    for (const [mesh, entry] of views) {
+      const bound = mesh.isDisposed() || !usesMaterial(mesh, material) ? undefined : bodyOf(mesh);
+      if (bound === entry.bound) continue;
+      if (bound?.body === entry.bound.body) {
+        entry.view.load((entry.bound = bound).particleOfVertex);
+      } else {
+        entry.view.dispose();
+        changed = views.delete(mesh);
+      }
     }
-    for (const mesh of this.material.getScene().meshes as Mesh[]) {
-      const bound = this.views.has(mesh) ? undefined : bodyOf(mesh);
-      if (!bound || !usesMaterial(mesh, this.material)) continue;
-      const { body, particleOfVertex } = bound;
-      this.views.set(mesh, {
-        view: this.create(mesh, body, particleOfVertex),
-        bound,
-        revision: body.revision,
-      });
-      mesh._markSubMeshesAsAttributesDirty();
+    for (const mesh of material.getScene().meshes as Mesh[]) {
+      const bound = views.has(mesh) ? undefined : bodyOf(mesh);
+      if (!bound || !usesMaterial(mesh, material)) continue;
+      const view = create(mesh, bound.body);
+      views.set(mesh, { view, bound });
+      view.load(bound.particleOfVertex);
+      view.update();
+      changed = true;
     }
-    for (const [mesh, { view }] of this.views) if (mesh.isEnabled()) view.update?.();
+    if (changed) material.markDirty(true);
   }
 }

@@ -15,7 +15,7 @@ import * as shaders from './shaders.js';
 import { createStrainView } from './strain-view.js';
 import { createClothTexture, createHeightMap } from './textures.js';
 import type { HeightPattern, MaterialKind } from './types.js';
-import { createEdgeView, createLineMaterial, createSpringView } from './wire-views.js';
+import { createLineMaterial, createSpringView } from './wire-views.js';
 
 export interface Kind<Entries extends v.ObjectEntries = v.ObjectEntries> {
   shader: shaders.Shader;
@@ -163,13 +163,13 @@ export const KINDS: Record<MaterialKind, Kind> = {
     start(material, plugin) {
       material.wireframe = material.disableLighting = true;
       const lineMaterial = createLineMaterial(material);
-      const views = new BodyViews(material, createEdgeView);
+      const views = new BodyViews(material);
       return ({ color, springs, structural, shear, bending }) => {
         material.diffuseColor.fromArray(color);
-        plugin.showsBody = (mesh) => springs && views.has(mesh);
+        plugin.showsBody = (mesh) => views.has(mesh);
         const palette = [structural, shear, bending];
         views.restart(
-          springs ? (mesh, body) => createSpringView(mesh, body, lineMaterial, palette) : createEdgeView,
+          springs ? (mesh, body) => createSpringView(mesh, body, lineMaterial, palette) : undefined,
         );
       };
     },

@@ -18,6 +18,9 @@ const UNIFORMS = [
   { name: 'billowMatrix', size: 16, type: 'mat4' },
 ];
 
+/** By the plugin's name, since Babylon's constructor reads the shader before a plugin has any other field. */
+const SHADERS = new Map<string, Shader>();
+
 export class ShaderPlugin extends MaterialPluginBase {
   /** Up to four numbers, read at each bind; each shader says what they mean. */
   values: () => readonly number[] = () => [];
@@ -26,16 +29,13 @@ export class ShaderPlugin extends MaterialPluginBase {
   showsBody: (mesh: AbstractMesh) => boolean = () => false;
 
   private readonly kind: string;
-  private readonly shader: Shader;
 
   constructor(material: StandardMaterial, kind: string, shader: Shader) {
-    // Added by hand below, because adding reads the shader, which cannot be set before `super`.
-    super(material, 'Billow', 200, { BILLOW_BODY: false, BILLOW_KIND: kind }, false);
+    const name = `Billow ${kind}`;
+    SHADERS.set(name, shader);
+    super(material, name, 200, { BILLOW_BODY: false, BILLOW_KIND: kind }, true, true);
     this.kind = kind;
-    this.shader = shader;
     this.doNotSerialize = true;
-    this._pluginManager._addPlugin(this);
-    this._enable(true);
   }
 
   override getClassName(): string {
@@ -50,9 +50,10 @@ export class ShaderPlugin extends MaterialPluginBase {
     return this.heightMap?.isReadyOrNotBlocking() ?? true;
   }
 
-  override prepareDefinesBeforeAttributes(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    defines._needNormals = true;
-    defines._needUVs ||= this.heightMap !== undefined;
+  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+    // Babylon leaves these out where it has no light or texture of its own that needs them.
+    defines.NORMAL = mesh.isVerticesDataPresent('normal');
+    if (this.heightMap) defines.UV1 = mesh.isVerticesDataPresent('uv');
     // Babylon caches compiled shaders by their defines, so each kind needs one of its own.
     defines.BILLOW_KIND = this.kind;
     defines.BILLOW_BODY = this.showsBody(mesh);
@@ -93,7 +94,7 @@ export class ShaderPlugin extends MaterialPluginBase {
 
   override getCustomCode(stage: string, language?: ShaderLanguage): Hooks | null {
     if (stage !== 'vertex' && stage !== 'fragment') return null;
-    const hooks = Object.entries(this.shader[stage] ?? {}).map(([hook, code]) => {
+    const hooks = Object.entries(SHADERS.get(this.name)![stage] ?? {}).map(([hook, code]) => {
       // Babylon's preprocessor sees a directive only at the start of a line.
       const glsl = code.replace(/^ +/gm, '');
       return [hook, language === ShaderLanguage.WGSL ? toWgsl(glsl, stage) : glsl];

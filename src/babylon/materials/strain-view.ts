@@ -1,6 +1,7 @@
 /** Gives each vertex of a body's mesh the strain at its particle, as a vertex attribute. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { drawnOffsets } from '../../render/drawn.js';
 import type { Body, SpringList } from '../../types/body.js';
 import type { BodyView } from './body-views.js';
 import { STRAIN_ATTRIBUTE } from './plugin.js';
@@ -26,20 +27,28 @@ function measureStrain(springs: SpringList, positions: Float32Array, out: Float3
   }
 }
 
-export function createStrainView(mesh: Mesh, body: Body, particleOfVertex: Uint32Array): BodyView {
-  const springs = body.springs();
-  const positions = new Float32Array(3 * body.particleCount);
-  const ofParticle = new Float32Array(body.particleCount);
-  const ofVertex = new Float32Array(mesh.getTotalVertices());
-  const buffer = new VertexBuffer(mesh.getEngine(), ofVertex, STRAIN_ATTRIBUTE, {
-    updatable: true,
-    stride: 1,
-    size: 1,
-  });
-  mesh.setVerticesBuffer(buffer);
+export function createStrainView(mesh: Mesh, body: Body): BodyView {
+  let particleOfVertex: Uint32Array;
+  let springs: SpringList;
+  let positions: Float32Array, ofParticle: Float32Array, ofVertex: Float32Array;
+  let buffer: VertexBuffer;
   return {
+    load(particles): void {
+      particleOfVertex = particles;
+      springs = body.springs();
+      positions = new Float32Array(3 * body.particleCount);
+      ofParticle = new Float32Array(body.particleCount);
+      ofVertex = new Float32Array(mesh.getTotalVertices());
+      buffer = new VertexBuffer(mesh.getEngine(), ofVertex, STRAIN_ATTRIBUTE, {
+        updatable: true,
+        stride: 1,
+        size: 1,
+      });
+      mesh.setVerticesBuffer(buffer);
+    },
     update(): void {
-      measureStrain(springs, body.drawnPositions(positions), ofParticle);
+      drawnOffsets(body, positions);
+      measureStrain(springs, positions, ofParticle);
       for (let vertex = 0; vertex < ofVertex.length; vertex++) {
         ofVertex[vertex] = ofParticle[particleOfVertex[vertex]] ?? 0;
       }

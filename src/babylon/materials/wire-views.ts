@@ -1,8 +1,8 @@
-/** What the wireframe material draws for a body: its triangles' edges, updated after tears, or its springs. */
-import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
+/** The lines that the wireframe material draws for a body's springs. */
 import { Material } from '@babylonjs/core/Materials/material.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { drawnOffsets } from '../../render/drawn.js';
 import type { Body } from '../../types/body.js';
 import type { Triple } from '../../../components/math/vector.js';
 import type { BodyView } from './body-views.js';
@@ -10,19 +10,6 @@ import type { BodyView } from './body-views.js';
 const BENDING = 2;
 /** A bending spring lies along two structural ones, so it is drawn bowed out by this fraction of its length. */
 const BOW = 0.1;
-
-/** Babylon keeps a submesh's list of edges until the submesh goes, and has no public way to refresh it. */
-function refreshEdges(mesh: Mesh): void {
-  for (const subMesh of (mesh.subMeshes ?? []) as unknown as { _linesIndexBuffer: DataBuffer | null }[]) {
-    if (subMesh._linesIndexBuffer) mesh.getEngine()._releaseBuffer(subMesh._linesIndexBuffer);
-    subMesh._linesIndexBuffer = null;
-  }
-}
-
-export function createEdgeView(mesh: Mesh): BodyView {
-  refreshEdges(mesh);
-  return { dispose: () => refreshEdges(mesh) };
-}
 
 /** An unlit material for lines in their vertices' colours. */
 export function createLineMaterial(owner: Material): Material {
@@ -58,29 +45,40 @@ export function createSpringView(
   material: Material,
   palette: readonly (Triple | false)[],
 ): BodyView {
-  // The edges still cast the shadow.
-  const edges = createEdgeView(mesh);
-  const { points, colors } = listLines(body, palette);
-  if (points.length === 0) return edges;
-  const positions = new Float32Array(3 * body.particleCount);
-  const normals = new Float32Array(positions.length);
-  const vertices = new Float32Array((3 * points.length) / 2);
+  let points: number[];
+  let positions: Float32Array, normals: Float32Array, vertices: Float32Array;
 
   const lines = new Mesh(`${mesh.name} springs`, mesh.getScene());
-  lines.setVerticesData('position', vertices, true);
-  lines.setVerticesData('color', colors);
   lines.material = material;
-  lines.isUnIndexed = lines.alwaysSelectAsActiveMesh = lines.doNotSerialize = true;
+  lines.alwaysSelectAsActiveMesh = lines.doNotSerialize = true;
   lines.isPickable = false;
-  // The lines are in world space, so they are not a child of the mesh.
+  // The lines lie along the world's axes, so they are not a child of the mesh.
   const observer = mesh.onEffectiveEnabledStateChangedObservable.add((enabled) => lines.setEnabled(enabled));
   lines.setEnabled(mesh.isEnabled());
 
   return {
+    load(): void {
+      const listed = listLines(body, palette);
+      points = listed.points;
+      positions = new Float32Array(3 * body.particleCount);
+      normals = new Float32Array(positions.length);
+      const count = points.length / 2;
+      vertices = new Float32Array(3 * Math.max(1, count));
+      // Frozen active meshes draw the submesh that they know. Babylon replaces one that is unindexed or out of range.
+      const resize = (verticesCount: number): void =>
+        lines.subMeshes?.forEach((subMesh) => Object.assign(subMesh, { verticesCount, indexCount: 0 }));
+      resize(0);
+      lines.isUnIndexed = false;
+      lines.setVerticesData('position', vertices, true);
+      lines.setVerticesData('color', count > 0 ? listed.colors : [0, 0, 0, 1]);
+      lines.isUnIndexed = true;
+      resize(count);
+    },
     update(): void {
-      lines.isVisible = mesh.isVisible;
+      lines.isVisible = mesh.isVisible && points.length > 0;
       lines.layerMask = mesh.layerMask;
-      body.drawnPositions(positions);
+      lines.position.fromArray(drawnOffsets(body, positions));
+      lines.computeWorldMatrix(true);
       body.drawnNormals(normals);
       for (let point = 0; 2 * point < points.length; point++) {
         const a = 3 * points[2 * point];
@@ -100,7 +98,6 @@ export function createSpringView(
     dispose(): void {
       mesh.onEffectiveEnabledStateChangedObservable.remove(observer);
       lines.dispose();
-      edges.dispose?.();
     },
   };
 }

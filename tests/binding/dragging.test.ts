@@ -1,6 +1,6 @@
 /** Dragging, with pointers that look straight along z. tests/browser has real ones. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
 import { vectorOf } from '../../src/babylon/transforms.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
@@ -15,34 +15,34 @@ function withCurtain() {
   const mesh = set.sheet(10);
   mesh.rotation.x = -Math.PI / 2;
   const body = set.billow.addCloth(mesh);
-  return { ...set, mesh, body, undo: set.billow.makeDraggable(mesh) };
+  return { ...set, mesh, body, undo: set.makeDraggable(mesh) };
 }
 
 test.each(['followed', 'shown'])(
   'a flick between two frames moves a %s collider, drawn where cloth sees it',
   (how) => {
-    const { scene, billow, simulation, frames, down, move, up } = withPointer();
-    const own = how === 'followed' ? CreateSphere('ball', { diameter: 0.4 }, scene) : undefined;
+    const { meshOf, billow, simulation, makeDraggable, frames, down, move, up } = withPointer();
+    const own = how === 'followed' ? meshOf(CreateSphereVertexData({ diameter: 0.4 })) : undefined;
     const collider = own
       ? billow.addCollider(own, { shape: 'sphere' })
       : simulation.addCollider({ shape: 'sphere', radius: 0.2 });
     const mesh = own ?? billow.show(collider);
-    billow.makeDraggable(mesh);
+    makeDraggable(mesh);
     expect([down(1, 1), up(1, 1)]).toEqual([false, false]);
     expect([down(0.1, 0.01), move(0.6, 0.01), up(1.1, 0.51)]).toEqual([true, true, true]);
     for (let frame = 0; frame < 10; frame++) {
       frames(1, 1 / 144);
-      expect(Vector3.Distance(mesh.position, vectorOf(collider.drawnPosition))).toBeLessThan(1e-5);
+      expect(Vector3.Distance(vectorOf(mesh.position), vectorOf(collider.drawnPosition))).toBeLessThan(1e-5);
     }
-    expect(Vector3.Distance(mesh.position, new Vector3(1, 0.5, 0))).toBeLessThan(1e-5);
+    expect(Vector3.Distance(vectorOf(mesh.position), new Vector3(1, 0.5, 0))).toBeLessThan(1e-5);
     expect(move(2, 2)).toBe(false);
   },
 );
 
 test('a collider with a mass is thrown', () => {
-  const { billow, simulation, frames, down, move, up } = withPointer();
+  const { billow, simulation, makeDraggable, frames, down, move, up } = withPointer();
   const collider = simulation.addCollider({ shape: 'sphere', radius: 0.2, mass: 1 });
-  billow.makeDraggable(billow.show(collider));
+  makeDraggable(billow.show(collider));
   down(0.01, 0.01);
   frames(10, 1 / 60, (frame) => move(0.01 + 0.05 * (frame + 1), 0.01));
   up(0.51, 0.01);

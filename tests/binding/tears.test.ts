@@ -1,15 +1,16 @@
 /** Tears open the drawn mesh, for cloth and for soft bodies. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
-import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
-import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
-import type { Scene } from '@babylonjs/core/scene.js';
+import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { CreateTorusVertexData } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import { expect, test } from 'vitest';
 import { bodyOf } from '../../src/render/bound-mesh.js';
 import { box, grid, type Body } from '../../src/index.js';
 import {
+  attribute,
   cutAt,
   farthest,
+  kit,
   measure,
   openLength,
   reshape,
@@ -35,7 +36,7 @@ test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a re
   const source = grid({ origin: [-0.5, 0, -0.5], u: [1, 0, 0], v: [0, 0, 1], points: [9, 9] });
   const mesh = how === 'added' ? sheet() : billow.show(simulation.addCloth({ mesh: source, tearing: true }));
   const body = bodyOf(mesh)?.body ?? billow.addCloth(mesh, { tearing: true });
-  const [subMesh] = mesh.subMeshes;
+  const subMesh = mesh.subMeshes?.[0];
   const rest = worldVertices(mesh);
   cutAt(simulation, 0.06);
   spread(body);
@@ -44,19 +45,21 @@ test.each(['added', 'shown'])('%s cloth opens along a cut with its UVs, and a re
   expect(measure(mesh).area).toBeCloseTo(1, 3);
   // No edge spans the gap. One whose end has slid onto the cut is at most two cells long.
   expect(measure(mesh).longest).toBeLessThan(0.25);
-  const [points, uvs] = [worldVertices(mesh), mesh.getVerticesData('uv')!];
+  const [points, uvs] = [worldVertices(mesh), attribute(mesh, 'uv')];
   const particles = vectors(body.positions());
   for (const vertex of triangles(mesh).flat()) {
     expect(uvs[2 * vertex]).toBeCloseTo(points[vertex].x + 0.5, 3);
     expect(uvs[2 * vertex + 1]).toBeCloseTo(points[vertex].z + 0.5, 3);
-    expect(points[vertex]).toEqual(particles[bodyOf(mesh)!.particleOfVertex[vertex]]);
+    expect(Vector3.Distance(points[vertex], particles[bodyOf(mesh)!.particleOfVertex[vertex]])).toBeLessThan(
+      1e-6,
+    );
   }
-  expect(mesh.subMeshes[0]).toBe(subMesh);
+  expect(mesh.subMeshes?.[0]).toBe(subMesh);
 
   body.removePiece(body.pieces()[1][0]);
   frames();
   expect(measure(mesh).area).toBeLessThan(0.7);
-  expect(mesh.getBoundingInfo().boundingBox.maximumWorld.y).toBeLessThan(0.01);
+  expect(kit.boundsOf(mesh)[4]).toBeLessThan(0.01);
   body.reset();
   frames();
   expect(farthest(worldVertices(mesh), rest)).toBeLessThan(1e-6);
@@ -77,16 +80,13 @@ test('a shown block that is cut in two shows two closed pieces', () => {
 });
 
 test.each([
-  ['sphere', (scene: Scene) => CreateSphere('ball', { segments: 16 }, scene)],
-  ['box', (scene: Scene) => CreateBox('box', {}, scene)],
-  [
-    'torus',
-    (scene: Scene) => CreateTorus('ring', { diameter: 0.7, thickness: 0.3, tessellation: 20 }, scene),
-  ],
+  ['sphere', () => CreateSphereVertexData({ segments: 16 })],
+  ['box', () => CreateBoxVertexData({})],
+  ['torus', () => CreateTorusVertexData({ diameter: 0.7, thickness: 0.3, tessellation: 20 })],
 ])('an embedded %s splits into closed pieces, with nothing across the gap', (_, make) => {
-  const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
+  const { meshOf, billow, simulation, frames } = stage(WEIGHTLESS);
   billow.paused = true;
-  const mesh = make(scene);
+  const mesh = meshOf(make());
   const { volume, area } = measure(mesh);
   const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   cutAt(simulation, 0.07);
@@ -108,8 +108,8 @@ test.each([
 });
 
 test('an embedded mesh stays closed round a cut that goes only part of the way', () => {
-  const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
-  const mesh = CreateSphere('ball', { segments: 16 }, scene);
+  const { meshOf, billow, simulation, frames } = stage(WEIGHTLESS);
+  const mesh = meshOf(CreateSphereVertexData({ segments: 16 }));
   const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   const count = body.particleCount;
   simulation.cut([0.07, 0.05, -20], [0.07, 0.05, 20], [0.07, 20, 0]);
@@ -122,9 +122,9 @@ test('an embedded mesh stays closed round a cut that goes only part of the way',
 });
 
 test('an embedded mesh stays closed, and keeps its volume, through slanting cuts that cross', () => {
-  const { scene, billow, simulation, frames } = stage(WEIGHTLESS);
+  const { meshOf, billow, simulation, frames } = stage(WEIGHTLESS);
   billow.paused = true;
-  const mesh = CreateSphere('ball', { segments: 12 }, scene);
+  const mesh = meshOf(CreateSphereVertexData({ segments: 12 }));
   const { volume } = measure(mesh);
   const body = billow.addSoftBody(mesh, { cells: 5, tearing: true });
   simulation.cut([-9, -7, -9], [-4, -3.1, 9], [9, 7, 0]);

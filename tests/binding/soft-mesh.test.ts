@@ -1,14 +1,16 @@
 /** A detailed mesh embedded in coarse tetrahedra. */
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
-import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
+import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
 import { box } from '../../src/index.js';
 import {
+  attribute,
   farthest,
   measure,
   openLength,
   reshape,
+  scaleOf,
   stage,
   WEIGHTLESS,
   worldNormals,
@@ -16,11 +18,11 @@ import {
 } from './stage.js';
 
 test('a mirrored, scaled mesh keeps its vertices and UVs, and goes where its tetrahedra go', () => {
-  const { scene, billow, frames } = stage(WEIGHTLESS);
-  const mesh = CreateSphere('ball', { segments: 16 }, scene);
-  mesh.scaling.set(-2, 1, 1.5);
+  const { meshOf, billow, frames } = stage(WEIGHTLESS);
+  const mesh = meshOf(CreateSphereVertexData({ segments: 16 }));
+  scaleOf(mesh).set(-2, 1, 1.5);
   mesh.position.set(3, 1, 0);
-  const [points, normals, uvs] = [worldVertices(mesh), worldNormals(mesh), mesh.getVerticesData('uv')!];
+  const [points, normals, uvs] = [worldVertices(mesh), worldNormals(mesh), attribute(mesh, 'uv')];
   const body = billow.addSoftBody(mesh, { cells: 5 });
   expect(body.particleCount).toBeLessThan(points.length / 2);
   expect(farthest(worldVertices(mesh), points)).toBeLessThan(1e-4);
@@ -39,15 +41,15 @@ test('a mirrored, scaled mesh keeps its vertices and UVs, and goes where its tet
       normals.map((normal) => deform(0.5)(normal).normalize()),
     ),
   ).toBeLessThan(1e-3);
-  expect(mesh.getVerticesData('uv')).toEqual(Float32Array.from(uvs));
+  expect(attribute(mesh, 'uv')).toEqual(Float32Array.from(uvs));
 });
 
 test.each([
   ['a predicate', (p: { y: number }) => p.y > 0.49],
   ['a list', [16, 17, 18, 19]],
 ])("%s pins the mesh's own vertices", (_, pins) => {
-  const { scene, billow, frames } = stage();
-  const mesh = CreateBox('box', {}, scene);
+  const { meshOf, billow, frames } = stage();
+  const mesh = meshOf(CreateBoxVertexData({}));
   mesh.position.set(5, 7, 0);
   const rest = worldVertices(mesh);
   billow.addSoftBody(mesh, { cells: 3, pins });
@@ -58,8 +60,8 @@ test.each([
 });
 
 test('subdividing lets a box bend, and keeps its shape and its own vertices', () => {
-  const { scene, billow } = stage();
-  const mesh = CreateBox('box', {}, scene);
+  const { meshOf, billow } = stage();
+  const mesh = meshOf(CreateBoxVertexData({}));
   const rest = worldVertices(mesh);
   billow.addSoftBody(mesh, { cells: 4, subdivide: true });
   expect(farthest(rest, worldVertices(mesh))).toBeLessThan(1e-5);
@@ -72,7 +74,7 @@ test('a shown block is closed, with crisp edges', () => {
   const { billow, simulation } = stage();
   const mesh = billow.show(simulation.addSoftBody({ mesh: box({ size: [1, 2, 3], points: [3, 3, 3] }) }));
   expect(measure(mesh).volume).toBeCloseTo(6, 4);
-  expect(mesh.getTotalVertices()).toBe(6 * 9);
+  expect(worldVertices(mesh).length).toBe(6 * 9);
   const half = new Vector3(0.5, 1, 1.5);
   const points = worldVertices(mesh);
   worldNormals(mesh).forEach((normal, i) => expect(normal.dot(points[i].divide(half))).toBeCloseTo(1, 4));

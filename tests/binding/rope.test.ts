@@ -2,9 +2,12 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { expect, test } from 'vitest';
 import { line } from '../../src/index.js';
 import {
+  attribute,
   cutAt,
+  kit,
   measure,
   openLength,
+  scaleOf,
   stage,
   vectors,
   WEIGHTLESS,
@@ -25,7 +28,7 @@ test('show() draws a closed tube of the right size, facing out, wherever its mes
   });
   const mesh = billow.show(rope);
   mesh.position.set(1, 2, 3);
-  mesh.scaling.set(2, 1, 3);
+  scaleOf(mesh).set(2, 1, 3);
   frames();
   expect(measure(mesh).volume / (2 * SECTION)).toBeCloseTo(1, 3);
   const [normals, points] = [worldNormals(mesh), worldVertices(mesh)];
@@ -43,7 +46,7 @@ test('show() draws a closed tube of the right size, facing out, wherever its mes
   expect(measure(mesh).volume / SECTION).toBeCloseTo(1, 2);
   expect(openLength(mesh)).toBe(0);
   billow.dispose();
-  expect([rope.alive, mesh.isDisposed()]).toEqual([false, true]);
+  expect([rope.alive, kit.isDestroyed(mesh)]).toEqual([false, true]);
 });
 
 test('the tube does not twist as a rope swings through the vertical', () => {
@@ -52,7 +55,7 @@ test('the tube does not twist as a rope swings through the vertical', () => {
     billow.addRope({ mesh: line({ from: [0, 0, 0], to: [1, 0, 0], points: 12 }), pins: [0], cord }),
   );
   // The rope stays in the plane z = 0, so each vertex keeps its distance from it.
-  const depths = () => vectors(mesh.getVerticesData('position')!).map(({ z }) => z);
+  const depths = () => vectors(attribute(mesh, 'position')).map(({ z }) => z);
   const before = depths();
   frames(90, 1 / 60, () =>
     expect(Math.max(...depths().map((z, i) => Math.abs(z - before[i])))).toBeLessThan(1e-3),

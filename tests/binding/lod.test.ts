@@ -1,8 +1,6 @@
-import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { describe, expect, it } from 'vitest';
 import type { LodDef } from '../../src/babylon/index.js';
-import { farthest, worldVertices } from '../babylon/stage.js';
+import { farthest, kit, worldVertices } from './stage.js';
 import { character, isCollar } from './character.js';
 
 /** A cape in the wind, 4 m in front of the camera. */
@@ -52,13 +50,11 @@ describe('level of detail', () => {
   ])(
     'with offScreen %s has a blend of %i behind the camera, until a second one sees it',
     (offScreen, blend) => {
-      const { scene, camera, frames, body } = windyCape({ distance: 10, offScreen });
-      camera.setTarget(new Vector3(0, 0, -10));
+      const { addCamera, camera, frames, body } = windyCape({ distance: 10, offScreen });
+      kit.lookAt(camera, 0, 0, -10);
       frames(32);
       expect(body.settings.blend).toBe(blend);
-      const second = new FreeCamera('second', new Vector3(3, 1, 0), scene);
-      second.setTarget(new Vector3(0, 1, 0));
-      scene.activeCameras = [camera, second];
+      addCamera([3, 1, 0], [0, 1, 0]);
       frames(32);
       expect(body.settings.blend).toBe(1);
     },
@@ -67,12 +63,12 @@ describe('level of detail', () => {
   it("fades out while hidden, is on its skin when shown, and fades in to the game's own blend", () => {
     const { root, frames, pose, body, offSkin } = windyCape({ distance: Infinity });
     frames();
-    root.setEnabled(false);
+    kit.setShown(root, false);
     frames(32);
     body.set({ blend: 0.6 });
     frames(2, 1 / 60, () => pose(0.2));
     expect(body.settings.blend).toBe(0);
-    root.setEnabled(true);
+    kit.setShown(root, true);
     frames();
     expect(offSkin()).toBeLessThan(1e-3);
     frames(32);

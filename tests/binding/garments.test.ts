@@ -1,16 +1,15 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { query } from 'bitecs';
 import { describe, expect, it } from 'vitest';
 import type { Simulation } from '../../src/index.js';
-import { farthest, vectors, worldVertices } from '../babylon/stage.js';
+import { attribute, farthest, kit, scaleOf, setParent, vectors, worldVertices } from './stage.js';
 import { character, isCollar } from './character.js';
 
 const anchorCount = ({ world, components }: Simulation) => query(world, [components.Anchor]).length;
 
 describe('a skinned mesh as cloth', () => {
   it.each([1, -1])(
-    'is drawn where Babylon skins it by eight bones, at 144 frames a second, mirror %i',
+    'is drawn where the renderer skins it by all its bones, at 144 frames a second, mirror %i',
     (mirror) => {
       const { billow, frames, sheet, pose, skinned } = character(mirror);
       const [cape, twin] = [sheet(), sheet()];
@@ -25,12 +24,8 @@ describe('a skinned mesh as cloth', () => {
 
   it('strays as far as its vertex colours allow', () => {
     const { billow, frames, sheet, pose, skinned } = character();
-    const [cape, twin] = [sheet(), sheet()];
-    const greens = vectors(cape.getVerticesData('position')!).map(({ y }) => Math.max(0, 1.4 - y));
-    cape.setVerticesData(
-      'color',
-      greens.flatMap((green) => [1, green, 1, 1]),
-    );
+    const [cape, twin] = [sheet(true, 1, ({ y }) => [1, Math.max(0, 1.4 - y), 1, 1]), sheet()];
+    const greens = vectors(attribute(cape, 'position')).map(({ y }) => Math.max(0, 1.4 - y));
     const body = billow.addCloth(cape, { maxDistance: { channel: 'g', scale: 0.1 } });
     frames(20, 1 / 60, (frame) => pose(frame / 60));
     const places = vectors(body.positions());
@@ -61,7 +56,10 @@ describe('a skinned mesh as cloth', () => {
     const body = billow.addCloth(cape, { pins: isCollar });
     billow.addCollider(hero, { shape: 'capsule', bone: bones[1], to: bones[6], radius: 0.15 });
     frames(60, 1 / 60, (frame) => pose((frame / 60) ** 2));
-    const relative = () => vectors(body.positions()).map((point) => point.subtract(root.position));
+    const relative = () =>
+      vectors(body.positions()).map((point) =>
+        point.subtract(new Vector3(root.position.x, root.position.y, root.position.z)),
+      );
     const before = relative();
     root.position.x += 500;
     billow.teleport(root);
@@ -79,12 +77,12 @@ describe('a skinned mesh as cloth', () => {
   it("copies the weights of its wearer's nearest vertices, or follows one bone", () => {
     const { billow, root, bones, frames, sheet, pose, skinned } = character();
     const [hero, shirt, cape] = [sheet(), sheet(false), sheet(false)];
-    shirt.parent = cape.parent = null;
-    shirt.scaling.x = -1;
+    for (const mesh of [shirt, cape]) setParent(mesh, null);
+    scaleOf(shirt).x = -1;
     const start = worldVertices(cape);
     billow.addCloth(shirt, { wearer: root, maxDistance: 0 });
     billow.addCloth(cape, { wearer: root, bone: bones[5], maxDistance: 0 });
-    const boneMatrix = () => bones[5].getFinalMatrix().multiply(root.computeWorldMatrix(true));
+    const boneMatrix = () => kit.boneMatrix(bones[5], hero);
     const intoBone = boneMatrix().invert();
     frames(3, 1 / 60, () => pose(0.4));
     expect(farthest(worldVertices(shirt), skinned(hero))).toBeLessThan(1e-5);
@@ -116,7 +114,7 @@ describe('a skinned mesh as cloth', () => {
     frames(5, 1 / 47, (frame) => pose(frame / 470));
     frames(140, 1 / 47);
     expect(body.asleep).toBe(true);
-    bones[7].rotation = new Vector3(0.1, 0, 0);
+    kit.turnBone(bones[3], 0.1, 0);
     frames(1, 1 / 47);
     expect(body.asleep).toBe(false);
   });
@@ -127,7 +125,7 @@ describe('a skinned mesh as cloth', () => {
     const [named, given] = ['3', bones[3]].map((bone) => ({
       anchor: billow.addAnchor(hero, bone),
       capsule: billow.addCollider(hero, { shape: 'capsule', bone, to: '5', radius: 0.1, mask: 0 }),
-      cape: billow.addCloth(sheet(false), { wearer: hero.parent as TransformNode, bone, maxDistance: 0 }),
+      cape: billow.addCloth(sheet(false), { wearer: hero.parent, bone, maxDistance: 0 }),
     }));
     frames(3, 1 / 60, (frame) => pose(frame / 10));
     expect(named.anchor.position).toEqual(given.anchor.position);
@@ -138,7 +136,7 @@ describe('a skinned mesh as cloth', () => {
       /addCollider: bone must be one of "0", .*"7", got "Chest"/,
     );
     expect(() => billow.addAnchor(sheet(false), '3')).toThrow('"cape" has no skeleton');
-    expect(() => billow.addAnchor(hero, hero as never)).toThrow('got the GroundMesh "cape"');
+    expect(() => billow.addAnchor(hero, hero as never)).toThrow(/got the \w*Mesh "cape"/);
     expect(simulation.colliders).toHaveLength(2);
   });
 

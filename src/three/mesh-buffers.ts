@@ -1,0 +1,100 @@
+/** The geometry that replaces a mesh's own while a body deforms it. The mesh's own is never written to. */
+import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, Sphere } from 'three';
+import type { Material, Mesh, SkinnedMesh, Vector3 } from 'three';
+import type { MeshBuffers } from '../render/renderer.js';
+import type { VertexArrays } from '../render/vertex-arrays.js';
+import { is } from './checks.js';
+
+const MOVING = ['position', 'normal', 'tangent'];
+
+export const materialsOf = (mesh: Mesh): Material[] => [mesh.material].flat().filter(Boolean);
+
+/** Makes a skinned mesh draw and pick its vertices as they are, and keep its skeleton. Returns the undo. */
+function suspendSkinning(
+  mesh: SkinnedMesh,
+  bounds: Pick<SkinnedMesh, 'boundingBox' | 'boundingSphere'>,
+): () => void {
+  const { isSkinnedMesh, boundingBox, boundingSphere } = mesh;
+  const applyBoneTransform = (_: number, point: Vector3): Vector3 => point;
+  Object.assign(mesh, bounds, { isSkinnedMesh: false, applyBoneTransform });
+  return () => {
+    Object.assign(mesh, { isSkinnedMesh, boundingBox, boundingSphere });
+    Reflect.deleteProperty(mesh, 'applyBoneTransform');
+  };
+}
+
+export class ThreeBuffers implements MeshBuffers {
+  private readonly mesh: Mesh;
+  private readonly arrays: VertexArrays;
+  private readonly original: BufferGeometry;
+  private readonly bounds = { boundingBox: new Box3(), boundingSphere: new Sphere() };
+  private readonly resumeSkinning: (() => void) | undefined;
+  private geometry: BufferGeometry | undefined;
+
+  constructor(mesh: Mesh, arrays: VertexArrays) {
+    this.mesh = mesh;
+    this.arrays = arrays;
+    this.original = mesh.geometry;
+    // The game can no longer reach it to free its buffers. Another mesh that draws it only uploads it again.
+    this.original.dispose();
+    if (is(mesh, 'SkinnedMesh')) this.resumeSkinning = suspendSkinning(mesh as SkinnedMesh, this.bounds);
+    this.refreshShaders();
+  }
+
+  load(replaced: boolean): void {
+    // A buffer on the GPU cannot change its size.
+    if (replaced) this.replace();
+    const geometry = this.geometry!;
+    for (const attribute of [geometry.index!, ...Object.values(geometry.attributes)])
+      attribute.needsUpdate = true;
+    this.fitGroups(geometry);
+  }
+
+  upload(box: number[]): void {
+    const { attributes } = this.geometry!;
+    for (const name of MOVING) if (attributes[name]) attributes[name].needsUpdate = true;
+    const { boundingBox, boundingSphere } = this.bounds;
+    boundingBox.min.fromArray(box);
+    boundingBox.max.fromArray(box, 3);
+    boundingBox.getBoundingSphere(boundingSphere);
+  }
+
+  release(): void {
+    this.geometry?.dispose();
+    if (this.mesh.geometry === this.geometry) this.mesh.geometry = this.original;
+    this.resumeSkinning?.();
+    this.refreshShaders();
+  }
+
+  private replace(): void {
+    const { name, userData } = this.original;
+    const geometry = Object.assign(new BufferGeometry(), this.bounds, { name, userData });
+    for (const [kind, { data, size }] of this.arrays.attributes) {
+      const attribute = new BufferAttribute(data, size);
+      geometry.setAttribute(kind, MOVING.includes(kind) ? attribute.setUsage(DynamicDrawUsage) : attribute);
+    }
+    this.geometry?.dispose();
+    this.mesh.geometry = this.geometry = geometry.setIndex(new BufferAttribute(this.arrays.indices, 1));
+  }
+
+  /** Groups count from the start of the index, and the layout from the start of the draw range. */
+  private fitGroups(geometry: BufferGeometry): void {
+    const { groups, drawRange, index, attributes } = this.original;
+    if (groups.length === 0) return;
+    const drawn = Math.min(drawRange.count, (index ?? attributes.position).count - drawRange.start);
+    const within = (at: number): number => Math.min(Math.max(0, at - drawRange.start), drawn - (drawn % 3));
+    const kept = groups
+      .map((group) => ({
+        ...group,
+        start: within(group.start),
+        count: within(group.start + group.count) - within(group.start),
+      }))
+      .filter(({ count }) => count > 0);
+    geometry.groups = this.arrays.moved(kept).map((range, i) => ({ ...kept[i], ...range }));
+  }
+
+  /** The WebGPU renderer keeps a mesh's shader, which may skin or morph it, until its material changes. */
+  private refreshShaders(): void {
+    for (const material of materialsOf(this.mesh)) material.needsUpdate = true;
+  }
+}

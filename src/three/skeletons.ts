@@ -1,0 +1,48 @@
+/** Reads three.js's skeletons and skin weights. A bone is a node of the scene, with a world matrix of its own. */
+import { AttachedBindMode, Matrix4, type Bone, type Mesh, type Object3D, type SkinnedMesh } from 'three';
+import type { Frame } from '../render/frame.js';
+import type { Skeletons } from '../render/renderer.js';
+import type { SkeletonPose } from '../render/skinning/skinner.js';
+import { normalizedWeights } from '../render/skinning/weights.js';
+import { is } from './checks.js';
+import { isSkinned, unpack, vertexCount } from './read-mesh.js';
+import { worldMatrixOf } from './transforms.js';
+
+const isBone = (value: unknown): boolean => is(value, 'Bone');
+
+/** A model's root has no skeleton, and stands for the bones under it. */
+function bonesOf(node: Object3D): Object3D[] {
+  return (node as SkinnedMesh).skeleton?.bones ?? node.getObjectsByProperty('isBone', true);
+}
+
+function skeletonPose(mesh: SkinnedMesh, root: Object3D | undefined, frame?: Frame): SkeletonPose {
+  const world = worldMatrixOf(mesh);
+  const { skeleton, bindMatrix } = mesh;
+  if (!skeleton) return { world, root: undefined, bones: undefined };
+  if (!frame || frame.isFirstUse(skeleton)) skeleton.bones.forEach(worldMatrixOf);
+  const toMesh = mesh.matrixWorld.clone().invert();
+  const unbind = mesh.bindMode === AttachedBindMode ? toMesh : bindMatrix.clone().invert();
+  // The skeleton's own `boneMatrices` are floats in the world, and coarse far from its origin.
+  const bones = new Float64Array(16 * skeleton.bones.length);
+  const matrix = new Matrix4();
+  skeleton.bones.forEach((bone, joint) => {
+    matrix.multiplyMatrices(unbind, bone.matrixWorld).multiply(skeleton.boneInverses[joint]);
+    matrix.multiply(bindMatrix).toArray(bones, 16 * joint);
+  });
+  return { world, root: root && matrix.multiplyMatrices(toMesh, root.matrixWorld).elements, bones };
+}
+
+export const skeletons: Skeletons<Object3D, Object3D> = {
+  isBone,
+  bonesOf,
+  parentBone: (bone) => (isBone(bone.parent) ? bone.parent : null),
+  childBones: (bone) => bone.children.filter(isBone),
+  jointOf: (mesh: SkinnedMesh, bone: Bone) => mesh.skeleton?.bones.indexOf(bone) ?? -1,
+  isSkinned: (mesh: Mesh) => isSkinned(mesh),
+  skinWeights(mesh: SkinnedMesh) {
+    const { skinIndex, skinWeight } = mesh.geometry.attributes;
+    const [joints, weights] = [skinIndex, skinWeight].map((attribute) => [unpack(attribute).data]);
+    return normalizedWeights(vertexCount(mesh), mesh.skeleton.bones.length, 4, joints, weights);
+  },
+  skeletonPose,
+};

@@ -1,0 +1,30 @@
+import type { Camera, Mesh, Object3D } from 'three';
+import type { GarmentOptionsOf, MeshClothDefOf, MeshColliderDefOf, SceneBinding } from '../render/types.js';
+
+/** three.js's classes, as the calls take them. A bone is an `Object3D`, since `getObjectByName` returns one. */
+export interface ThreeObjects {
+  node: Object3D;
+  mesh: Mesh;
+  anyMesh: Mesh;
+  bone: Object3D;
+}
+
+/** With any of these, or with pins on a skinned mesh, cloth follows an animation. */
+export type GarmentOptions = GarmentOptionsOf<ThreeObjects>;
+/** What `billow.addCloth` takes. */
+export type MeshClothDef = MeshClothDefOf<ThreeObjects>;
+/** What `billow.addCollider` takes. */
+export type MeshColliderDef = MeshColliderDefOf<ThreeObjects>;
+
+/** A simulation that is bound to a three.js scene. The game advances it with `update()`. */
+export interface BillowScene extends SceneBinding<ThreeObjects> {
+  /**
+   * Advances the simulation and moves the meshes. Call it each frame, after animations and before rendering.
+   * After `dispose()` it does nothing.
+   * @param seconds The time since the last frame, in s.
+   * @param camera What levels of detail are measured from. Default: none, and all cloth is simulated.
+   */
+  update(seconds: number, camera?: Camera): void;
+  /** Lets the pointer drag a collider's mesh, or grab a body's. Returns the undo. */
+  makeDraggable(mesh: Mesh, camera: Camera, canvas: HTMLElement): () => void;
+}
