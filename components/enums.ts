@@ -43,6 +43,9 @@ export enum Region {
 /** A position in m or a velocity in m/s of this size is a fault. Squaring a much larger one overflows a 32-bit float. */
 export const ABSURD = 1e12;
 
+/** A contact report: the other side's serial, the point in the world, the normal, and the force. */
+export const REPORT_WIDTH = 8;
+
 /** The parts of a cell's byte, when a body is split. */
 export enum CutMark {
   /** A bit for each corner that is on the other side of the crack from the cell. */

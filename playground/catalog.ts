@@ -5,6 +5,7 @@ import { audioScene } from './extras/audio.js';
 import { capeScene } from './extras/cape.js';
 import { gustsScene } from './extras/gusts.js';
 import { modelScene } from './extras/model.js';
+import { squishScene } from './extras/squish.js';
 
 export const catalog: readonly PlaygroundScene[] = [
   scenes.showcase,
@@ -15,6 +16,7 @@ export const catalog: readonly PlaygroundScene[] = [
   scenes.fabrics,
   scenes.rip,
   scenes.jelly,
+  squishScene,
   scenes.pull,
   scenes.balloon,
   scenes.pile,

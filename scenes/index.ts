@@ -11,6 +11,7 @@ import { gusts } from './gusts.js';
 import { rip } from './rip.js';
 import { showcase } from './showcase.js';
 import { jelly, pull } from './soft-bodies.js';
+import { squish } from './squish.js';
 import type { SceneDef } from './stage.js';
 
 export { openScene } from './stage.js';
@@ -23,6 +24,7 @@ const list = [
   fabrics,
   rip,
   jelly,
+  squish,
   pull,
   balloon,
   pile,

@@ -26,6 +26,8 @@ export type {
   BodySettings,
   ClothDef,
   ClothOptions,
+  Contact,
+  Marker,
   Motion,
   PerVertex,
   RopeDef,

@@ -171,6 +171,9 @@ export class SimulationHandle implements Simulation {
     const rested = settle(state, bodies, seconds);
     drawFrame(state);
     guardCallback(state, () => flushRemovals(state));
+    this.#stepping = true;
+    this.#events.fireContacts(state);
+    this.#stepping = false;
     throwSavedError(state);
     return rested;
   }
@@ -209,8 +212,7 @@ export class SimulationHandle implements Simulation {
   }
 
   on(event: string, listener: (event: never) => void): () => void {
-    this[inside]('on');
-    return this.#events.on(event, listener);
+    return this.#events.on(this[inside]('on'), event, listener);
   }
 
   raycast(origin: Vec3, direction: Vec3, filter: RayFilter = {}): Hit | undefined {
@@ -229,6 +231,7 @@ export class SimulationHandle implements Simulation {
   restore(snapshot: Uint8Array): void {
     const state = this.#adding('restore');
     restorePlan(state, readPlan(state, this.#structures, parse(bytes, snapshot, 'restore', 'snapshot')));
+    this.#events.resetContacts(state);
   }
 
   dispose(): void {

@@ -63,6 +63,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.wakePushedBodies,
   collide.after.reportImpulses,
   collide.after.readDynamicColliders,
+  finalize.after.reportContacts,
   integrate.after.snapPinsToSkins,
   integrate.after.snapAttachedPins,
   finalize.after.recoverFaults,

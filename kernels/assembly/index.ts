@@ -35,6 +35,7 @@ export { computeNormalsAndBounds, interpolatePositions, pack, packMapped } from 
 export { interpolateSkinned } from './render-sync/skin';
 
 export { finishIsland } from './finalize/index';
+export { reportContacts, reserveContactReports } from './finalize/contact-reports';
 export { measure, saveFiniteStart } from './finalize/measure';
 export { shiftParticles } from './finalize/origin';
 export { hasForce, isStill } from './finalize/sleep';

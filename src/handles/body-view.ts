@@ -5,6 +5,7 @@ import { vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
+import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
@@ -12,11 +13,14 @@ import { draw } from '../../systems/render-sync/draw.js';
 import { packVectors } from '../../systems/render-sync/pack.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
+import { contactsOf } from '../contacts.js';
 import { readBodySettings } from '../definitions/body.js';
-import type { Body, BodySettings, Motion, SpringList } from '../types/body.js';
-import type { Point } from '../types/geometry.js';
-import { integer, parse, refusal } from '../validate.js';
-import { Handle, inside, pointAt } from './handle.js';
+import { BillowError } from '../errors.js';
+import type { Body, BodySettings, Contact, Marker, Motion, SpringList } from '../types/body.js';
+import type { Point, Vec3 } from '../types/geometry.js';
+import { integer, parse, refusal, vec3 } from '../validate.js';
+import { checkIdle, Handle, inside, pointAt } from './handle.js';
+import { MarkerHandle } from './marker.js';
 
 /** Copies x, y, z out of the list of vectors at `address`, from the world's origin if `inWorld`. */
 function copyVectors(
@@ -172,6 +176,24 @@ export abstract class BodyView extends Handle<BodyState> {
   pieces(): Uint32Array[] {
     const [state, body] = this.current('pieces');
     return piecesOf(state, body);
+  }
+
+  contacts(): Contact[] {
+    const [state, body] = this[inside]('contacts');
+    return contactsOf(state, body, false).map(([, contact]) => contact);
+  }
+
+  addMarker(point: Vec3): Marker {
+    const [state, body, call] = this.current('addMarker');
+    const near = parse(vec3, point, call, 'point');
+    checkIdle(state, call);
+    const place = nearestPlace(state, body, near);
+    if (!place) throw new BillowError('invalid-value', `${call}: nothing is left of this body`);
+    return new MarkerHandle(
+      this,
+      (member, drawn) => (drawn ? this.#drawn(member) : this.current(member)),
+      place,
+    );
   }
 
   motion(): Motion {

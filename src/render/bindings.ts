@@ -1,7 +1,5 @@
 /** Binds handles to scene nodes. Disposing a node removes its handles, and removing a handle releases its node. */
 import type { Triple } from '../../components/math/vector.js';
-import type { Body } from '../types/body.js';
-import type { Anchor } from '../types/collider.js';
 import type { Frame } from './frame.js';
 import { override } from './override.js';
 
@@ -21,8 +19,14 @@ export interface NodeSync {
   release?(): void;
 }
 
+/** A body, an anchor, a collider or a marker. */
+interface Removable {
+  readonly alive: boolean;
+  remove(): void;
+}
+
 export interface BindingDef<Node> {
-  handle: Body | Anchor;
+  handle: Removable;
   node: Node;
   /** Called at once, and again if a snapshot brings the handle back. */
   sync(): NodeSync;
@@ -97,7 +101,7 @@ export class Bindings<Node> {
     }
   }
 
-  private siblingsOf(handle: Body | Anchor): Set<Binding<Node>> {
+  private siblingsOf(handle: Removable): Set<Binding<Node>> {
     const known = this.byHandle.get(handle);
     if (known) return known;
     const siblings = new Set<Binding<Node>>();

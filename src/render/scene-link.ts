@@ -6,6 +6,7 @@ import type { Simulation, SimulationDef } from '../types/simulation.js';
 import { flag, parse } from '../validate.js';
 import { addMeshCloth, addMeshSoftBody } from './add-bodies.js';
 import { addMeshCollider, addNodeAnchor } from './add-followers.js';
+import { attachNode } from './attach-node.js';
 import { Bindings } from './bindings.js';
 import { hasMethod, type Named } from './checks.js';
 import type { Context } from './context.js';
@@ -105,6 +106,7 @@ export function linkScene<Of extends SceneObjects>(
     },
     addCollider: (mesh, def) => addMeshCollider(live('addCollider'), mesh, def),
     addAnchor: (node, bone) => addNodeAnchor(live('addAnchor'), node, bone),
+    attachNode: (node, body) => attachNode(live('attachNode'), node, body),
     show: (handle) => showHandle(live('show'), handle),
     teleport(root) {
       live('teleport').renderer.checkNode(root, 'teleport', 'root');

@@ -105,6 +105,8 @@ export interface SceneBinding<Of extends SceneObjects> {
   addCollider(mesh: Of['anyMesh'], def: MeshColliderDefOf<Of>): Collider;
   /** Adds an anchor that follows the node, or a bone of the skeleton that moves it, which may be given by name. */
   addAnchor(node: Of['node'], bone?: Of['bone'] | string): Anchor;
+  /** Makes the node ride the body's surface nearest it, at the offset that it has now. Returns the undo. */
+  attachNode(node: Of['node'], body: Body): () => void;
   /** Makes a mesh for something made through `simulation`. Removing either one removes the other. */
   show(thing: Body | Collider): Of['mesh'];
   /** Whatever follows this node or its children, or is drawn by them, jumps with it in the next frame, and gains no speed. */

@@ -19,7 +19,7 @@ import { settingsOf } from '../definitions/fields.js';
 import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
 import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
-import { readContacts, restoreContacts, storeContacts } from './contacts.js';
+import { readContacts, readReports, restoreContacts, restoreReports, storeContacts } from './contacts.js';
 import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
 import {
@@ -219,6 +219,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     },
     solver: readSolverState(lists, count, structure.springFamilies.length),
     contacts: readContacts(lists),
+    reports: readReports(lists),
     pinned,
     attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
@@ -259,6 +260,7 @@ export function restoreBody(
   }
   restoreSolverState(state, body, saved.solver);
   restoreContacts(state, body, saved.contacts);
+  restoreReports(state, body, saved.reports);
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;
 }

@@ -1,10 +1,11 @@
 /** Stores, checks and restores the contacts that a body remembers: see kernels/assembly/self-collide/saving.ts. */
-import { ABSURD, CONTACT_KEYS, CONTACT_VALUES } from '../../components/enums.js';
+import { ABSURD, CONTACT_KEYS, CONTACT_VALUES, REPORT_WIDTH } from '../../components/enums.js';
+import { reportsOf } from '../../systems/finalize/contact-reports.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { checkRange, listOf } from './lists.js';
+import { checkRange, doublesOf, listOf } from './lists.js';
 
 export interface SavedContacts {
   keys: Uint32Array;
@@ -29,6 +30,7 @@ export function packContacts({ kernels }: State, { record }: BodyState): void {
 export function storeContacts(lists: Lists, state: State, body: BodyState): void {
   const { keys, values } = packedOf(state, body, body.record.contact.packedCount);
   if (keys.length > 0) lists.set('contacts.keys', keys).set('contacts.values', values);
+  if (body.record.contact.reportCount > 0) lists.set('contacts.reports', reportsOf(state, body));
 }
 
 /** A contact whose bodies or particles do not exist is dropped in the next tick, as it would be without a snapshot. */
@@ -54,4 +56,16 @@ export function restoreContacts(state: State, body: BodyState, saved: SavedConta
   keys.set(saved.keys);
   values.set(saved.values);
   state.kernels.unpackContacts(body.record.address, count);
+}
+
+export function readReports(lists: Lists): Float64Array {
+  const { length } = listOf(lists, 'contacts.reports', Float64Array);
+  return doublesOf(lists, 'contacts.reports', length - (length % REPORT_WIDTH), Number.MAX_VALUE);
+}
+
+export function restoreReports(state: State, body: BodyState, reports: Float64Array): void {
+  body.record.contact.reportCount = 0;
+  if (reports.length === 0) return;
+  state.kernels.reserveContactReports(body.record.address, reports.length / REPORT_WIDTH);
+  reportsOf(state, body).set(reports);
 }

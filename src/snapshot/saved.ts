@@ -27,6 +27,7 @@ export interface SavedBody {
   motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
   solver: SolverState | undefined;
   contacts: SavedContacts | undefined;
+  reports: Float64Array;
   pinned: Uint8Array;
   attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;

@@ -1,4 +1,4 @@
-import type { Anchor } from './collider.js';
+import type { Anchor, Collider } from './collider.js';
 import type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
 import type { Cord, Fabric, Solid } from './materials.js';
 
@@ -134,6 +134,36 @@ export interface SpringList {
   restLengths: Float32Array;
 }
 
+/** All that a body and one other thing have pressed on each other in a tick. */
+export interface Contact {
+  /** The body that it is reported for. In an event between two bodies, the older one. */
+  body: Body;
+  /** What that body touches. */
+  other: Body | Collider;
+  /** The centre of pressure, in world m. Where the two touch in several places, it may lie between them. */
+  point: Point;
+  /** The mean normal, of unit length. It points at `body`. */
+  normal: Point;
+  /** The net force on `body` along `normal`, in N, as a mean over the tick. */
+  force: number;
+}
+
+/** A frame that rides a body's surface. */
+export interface Marker {
+  /** False once it, its body or the piece that it rode on has been removed. Reading its pose then throws. */
+  readonly alive: boolean;
+  /** As of the last tick, in world m. */
+  readonly position: Point;
+  /** How far the surface has turned since the marker was added. */
+  readonly rotation: Rotation;
+  /** Where to draw it, in world m: blended between ticks as its body is. */
+  readonly drawnPosition: Point;
+  /** The rotation that goes with `drawnPosition`. */
+  readonly drawnRotation: Rotation;
+  /** It may be called twice. */
+  remove(): void;
+}
+
 /** A body as if it were rigid, with all its pieces together. */
 export interface Motion {
   /** Its centre of mass, in world m. */
@@ -195,6 +225,10 @@ export interface Body {
   pieces(): Uint32Array[];
   /** Its pose and velocities as of the last tick. */
   motion(): Motion;
+  /** One for each thing that it touches, oldest first, as of the last tick. A sleeping body keeps its contacts. */
+  contacts(): Contact[];
+  /** A frame that rides the surface nearest this point of the world, through tears too. */
+  addMarker(point: Vec3): Marker;
 
   /** Places every particle, in world m, at rest. */
   setPositions(xyz: ArrayLike<number>): void;

@@ -1,6 +1,6 @@
 import type { World } from 'bitecs';
 import type { Attachment, AttachmentDef, BreakEvent } from './attachment.js';
-import type { Body, ClothDef, RopeDef, SoftBodyDef } from './body.js';
+import type { Body, ClothDef, Contact, RopeDef, SoftBodyDef } from './body.js';
 import type { Anchor, AnchorDef, Collider, ColliderDef } from './collider.js';
 import type { Components } from './components.js';
 import type { Point, Vec3 } from './geometry.js';
@@ -181,6 +181,8 @@ export interface Simulation {
   on(event: 'tear' | 'fault', listener: (event: BodyEvent) => void): () => void;
   /** Listens for attachments that break. */
   on(event: 'break', listener: (event: BreakEvent) => void): () => void;
+  /** Listens for a body that starts or stops pressing on a collider or another body. Each pair fires once. */
+  on(event: 'contactStart' | 'contactEnd', listener: (contact: Contact) => void): () => void;
   /** Saves the whole state. */
   snapshot(def?: {
     /** Whether colliders' meshes and heights of over 256 KiB are copied too, and not just named. Default: false. */

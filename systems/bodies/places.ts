@@ -10,6 +10,8 @@ export interface Place {
   source: number;
   /** Four, whatever the kind of cell. */
   weights: number[];
+  /** Which corners of the cell make the triangle, or the segment, that it lies on. */
+  corners: number[];
 }
 
 /** A smaller weight than this is rounding. */
@@ -45,5 +47,6 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   const weights = [0, 0, 0, 0];
   const total = shares[0] + shares[1] + shares[2];
   particles.forEach((p, k) => (weights[cornersOf(cell).indexOf(p)] += total > 0 ? shares[k] / total : 1 / 3));
-  return { source: topology.sources.view()[cell], weights };
+  const corners = [...new Set(particles)].map((p) => cornersOf(cell).indexOf(p));
+  return { source: topology.sources.view()[cell], weights, corners };
 }

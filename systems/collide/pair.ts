@@ -53,9 +53,11 @@ export function writePair(
   const { slot, record } = collider;
   pair.collider = record.address;
   pair.slot = slot;
+  pair.serial = collider.serial;
   pair.dynamic = Number(isDynamic(collider));
   pair.friction = Math.sqrt(frictions[at] * Collider.friction[slot]);
   pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
   pair.setImpulse(0, 0, 0);
   pair.setAngularImpulse(0, 0, 0);
+  state.heap.f32.fill(0, pair.loadNormalAt, pair.loadPointAt + 4);
 }

@@ -114,3 +114,18 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   expect(Math.hypot(after[0] - before[0], after[2] - before[2])).toBeGreaterThan(0.15);
   expect(await camera()).toBe(angle);
 });
+
+test('the keys steer and jump the squish jelly, and its hat goes along', async ({ page }) => {
+  await visit(page, 'scene=squish');
+  await step(page, 20);
+  const [x, y] = await placeOf(page, 'jelly');
+  await page.keyboard.down('ArrowRight');
+  await page.keyboard.press('j');
+  for (let frame = 0; frame < 20; frame++) await step(page, 1);
+  await shoot(page);
+  const [nowX, nowY] = await placeOf(page, 'jelly');
+  expect(nowX - x).toBeGreaterThan(0.15);
+  expect(nowY - y).toBeGreaterThan(0.5);
+  const hat = await page.evaluate(() => playground.sceneView.scene.getMeshByName('hat')!.position.asArray());
+  expect(Math.hypot(hat[0] - nowX, hat[1] - nowY - 0.26)).toBeLessThan(0.06);
+});

@@ -122,6 +122,7 @@ const CALLS: [any, string, object][] = [
   [flag, 'applyImpulse', { impulse: point, at: { point, radius: 1 } }],
   [flag, 'applyAngularImpulse', { impulse: point }],
   [flag, 'teleport', pose],
+  [flag, 'addMarker', { point }],
   [flag, 'pin', { selection: [1], anchor }],
   [flag, 'unpin', { selection: { particles: [1] } }],
   [flag, 'set', { def: cloth }],

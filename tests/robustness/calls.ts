@@ -3,7 +3,7 @@ import { query, removeEntity } from 'bitecs';
 import fc from 'fast-check';
 import { inside } from '../../src/handles/handle.js';
 import { alternatingWind, BillowError, createSimulation } from '../../src/index.js';
-import type { Simulation } from '../../src/index.js';
+import type { Marker, Simulation } from '../../src/index.js';
 import { all, between, both, definitions, index, some } from './definitions.js';
 import { meshOf } from './meshes.js';
 
@@ -49,6 +49,7 @@ export function calls(wild: boolean, most: number = 25) {
     call(2, 'setBody', index, random.cloth, random.softBody, random.rope),
     call(2, 'impulse', index, vector(0.5, 1e9), maybe(all({ point, radius: random.length }))),
     call(1, 'spin', index, vector(0.1, 1e9)),
+    call(1, 'addMarker', index, point),
     call(1, 'teleportBody', index, point, maybe(rotation)),
     call(1, 'place', index, number([0, 2], [0, 1e6], true), point),
     call(1, 'force', index, vector(1, 1e30)),
@@ -108,6 +109,7 @@ export class Game {
   saves: Uint8Array[] = [];
   cancels: (() => void)[] = [];
   events: string[] = [];
+  markers: Marker[] = [];
   /** The edge from which a stroke goes on. */
   blade: any[] = [
     [0, 0, -3],
@@ -206,6 +208,7 @@ export class Game {
       spin: on(bodies, (body, impulse) =>
         body.applyAngularImpulse(impulse.map((part) => part * Math.min(1, body.mass))),
       ),
+      addMarker: on(bodies, (body, point) => this.markers.push(body.addMarker(point))),
       teleportBody: on(bodies, (body, position, rotation) => body.teleport(position, rotation)),
       place: on(bodies, (body, scale, shift) =>
         body.setPositions(body.positions().map((part, i) => part * (i % 3 === 1 ? scale : 1) + shift[i % 3])),

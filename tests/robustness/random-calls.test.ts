@@ -16,6 +16,8 @@ function playChecked(game: Game, list) {
     if (!game.play(call))
       expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
     checkFinite(simulation);
+    for (const { position, drawnRotation } of game.markers.filter(({ alive }) => alive))
+      expect([position, drawnRotation].flatMap(Object.values).every(Number.isFinite)).toBe(true);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
       if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
   }

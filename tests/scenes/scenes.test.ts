@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { audio } from '../../scenes/audio.js';
 import { openScene, scenes } from '../../scenes/index.js';
+import { squish } from '../../scenes/squish.js';
 import { along, fastest, largestGap, lowest, mean } from '../support/sheets.js';
 
 const open = (name) => openScene(scenes[name]).stage;
@@ -91,4 +92,23 @@ test('silk hangs lower from its table than leather does', () => {
   stage.run(1.5);
   const drop = (name) => Math.max(...along(stage.body(name).positions(), 1)) - lowest(stage.body(name));
   expect(drop('silk')).toBeGreaterThan(drop('leather'));
+});
+
+test('the player’s jelly runs upright, cannot jump in the air, and jumps onto the first step', () => {
+  const { stage, own: player } = openScene(squish);
+  stage.run(0.5);
+  player.direction = [0, 1];
+  stage.run(0.35);
+  player.direction = [1, 0];
+  stage.run(0.2);
+  player.jump();
+  stage.run(0.3);
+  const rising = player.body.motion().velocity.y;
+  player.jump();
+  expect(player.body.motion().velocity.y).toBe(rising);
+  stage.run(0.25);
+  player.direction = [0, 0];
+  stage.run(1.5);
+  expect(player.body.contacts().map(({ other }) => other)).toEqual([stage.simulation.colliders[1]]);
+  expect(Math.abs(player.body.motion().rotation.w)).toBeGreaterThan(0.99);
 });

@@ -22,6 +22,7 @@ export function observeBody(body: Body) {
     particleCount,
     settings,
     motion: body.motion(),
+    contacts: body.contacts().map(({ point, normal, force }) => ({ point, normal, force })),
     ...Object.fromEntries(digests),
   };
 }
@@ -64,6 +65,8 @@ export function checkFinite(simulation: Simulation): void {
     for (const name of LISTS.slice(0, 4)) demand(name, body[name]());
     demand('mass', [body.mass]);
     demand('motion', Object.values(body.motion()).flatMap(Object.values));
+    for (const { point, normal, force } of body.contacts())
+      demand('contacts', [force, ...Object.values(point), ...Object.values(normal)]);
   }
   for (const collider of simulation.colliders) {
     for (const name of ['position', 'rotation', 'velocity', 'impulse', 'angularImpulse'])

@@ -7,6 +7,7 @@ import { BodyRecord, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
+import { isSampled, loadOf } from '../layout/load';
 import { FLUSH_GAP, tieTo } from '../layout/ties';
 import { reserveList, reserveRows, Rows, skip } from '../memory';
 import { BLOCK, boxBlocks } from './blocks';
@@ -31,6 +32,7 @@ const MIN_ROWS: u32 = 64;
 function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void {
   const shape = pair.collider.shape;
   setFrame(pair, substep, island.substeps);
+  pair.sampled = u32(isSampled(loadOf(pair), substep, island.substeps));
   pair.tie = tieTo(pair.body.ties, changetype<usize>(pair.collider));
   if (pair.tie && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
   // A ball that needs no triangles has a faster way.

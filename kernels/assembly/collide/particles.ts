@@ -2,6 +2,7 @@
 import { Shape } from '../../../components/enums';
 import { isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
+import { addLoad, loadOf } from '../layout/load';
 import { isTied } from '../layout/ties';
 import {
   add,
@@ -122,6 +123,7 @@ function collideBlockConvex(pair: PairRecord, first: u32): void {
     const reaction = div(move, splat(inverseMass[p]));
     push = sub(push, reaction);
     torque = sub(torque, cross(local, reaction));
+    if (pair.sampled) addLoad(loadOf(pair), position[p], toBody(pair, probe), stop / inverseMass[p]);
   }
   pair.push = add(pair.push, push);
   pair.torque = add(pair.torque, torque);
@@ -164,6 +166,7 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
     const reaction = div(move, splat(inverseMass[p]));
     push = sub(push, reaction);
     torque = sub(torque, cross(lever, reaction));
+    if (pair.sampled) addLoad(loadOf(pair), position[p], normal, stop / inverseMass[p]);
   }
   pair.push = add(pair.push, toCollider(pair, push));
   pair.torque = add(pair.torque, toCollider(pair, torque));

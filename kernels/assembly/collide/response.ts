@@ -1,6 +1,7 @@
 /** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
 import { isCloth } from '../layout/body';
 import { PairRecord } from '../layout/collider';
+import { addLoad, loadOf } from '../layout/load';
 import {
   add,
   addProduct,
@@ -72,6 +73,8 @@ export function solveContact(
   pair.gripped = u32(grip >= slidingMass);
   pair.push = sub(pair.push, reaction);
   pair.torque = sub(pair.torque, cross(point, reaction));
+  if (pair.sampled)
+    addLoad(loadOf(pair), add(pair.center, toBody(pair, point)), toBody(pair, normal), stop * mass);
   pair.reaction = toBody(pair, reaction);
   pair.depenetration = toBody(pair, scale(normal, (overlap < recovery ? overlap : recovery) * mass));
   if (pair.dynamic) {

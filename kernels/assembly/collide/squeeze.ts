@@ -3,6 +3,7 @@
  * needs cannot be had from its own contacts.
  */
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import { addLoad, loadOf } from '../layout/load';
 import {
   add,
   addProduct,
@@ -152,4 +153,5 @@ export function finishBracedPoint(point: ContactPoint): void {
   reportImpulse(pair, position, push);
   reportImpulse(point.brace, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
   addSoftLoad(pair, point.normalImpulse);
+  if (pair.sampled) addLoad(loadOf(pair), position, f32x4.neg(point.normal), point.normalImpulse);
 }

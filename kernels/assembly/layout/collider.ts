@@ -158,6 +158,9 @@ export class PairRecord {
   /** What the collider has received in this tick, in kg·m and kg·m²: impulses times the substep. */
   impulse: v128;
   angularImpulse: v128;
+  /** The body's `Load`. */
+  loadNormal: v128;
+  loadPoint: v128;
 
   // The collider's frame in this substep.
   /** Where its centre ends up, and how far that moves. */
@@ -199,8 +202,9 @@ export class PairRecord {
 
   body: BodyRecord;
   collider: ColliderRecord;
-  /** The collider's row in the component tables. */
+  /** The collider's row in the component tables, and its serial. */
   slot: u32;
+  serial: u32;
   /** For a mesh: one for each particle. */
   proximityCaches: Rows<ProximityCacheRecord>;
   friction: f32;
@@ -222,6 +226,8 @@ export class PairRecord {
   dynamic: u32;
   /** The collider's bit in the body's `ties`, or 0. */
   tie: u32;
+  /** Whether this substep adds to its `Load`. */
+  sampled: u32;
   /** Whether this pass fills the body's `braces`. */
   bracing: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */

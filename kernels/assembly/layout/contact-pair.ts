@@ -45,7 +45,8 @@ export class Contact {
   recovered: u32;
   /** While old contacts are matched to new ones: the next with the same first particle, from 1. */
   link: u32;
-  unused: u32;
+  /** The impulse of a push, over that push, in kg. */
+  mass: f32;
 }
 
 /** One kind of contact between two bodies, or between a body and itself. */
@@ -57,6 +58,10 @@ export class ContactPair {
   exitDirection: v128;
   /** `offset` at the `reference` positions. */
   supersetOffset: v128;
+  /** What the first body has received in this tick, as impulses times the substep, and its `Load`. */
+  impulse: v128;
+  loadNormal: v128;
+  loadPoint: v128;
   /** The older of its bodies, which holds its memory. */
   owner: BodyRecord;
   first: BodyRecord;
@@ -78,6 +83,8 @@ export class ContactPair {
   step: f32;
   /** Whether the boxes that its sides sweep in this substep come within the gap. */
   inReach: bool;
+  /** Whether this substep adds to its `Load`. */
+  sampled: bool;
   /** The most that one feature moves against another in this substep, in m. */
   motion: f32;
   /** The part of that which is due to their velocities. */

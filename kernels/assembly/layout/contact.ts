@@ -51,6 +51,10 @@ export class ContactRecord {
   hasNormals: bool;
   normals: List<v128>;
 
+  /** State: its contact reports, of `REPORT_WIDTH` numbers each, from the last tick in which it was awake. */
+  reportCount: u32;
+  reports: List<f64>;
+
   // Scratch data.
   pieceBoxes: Rows<Box>;
   childBoxes: Rows<Box>;

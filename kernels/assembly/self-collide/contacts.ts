@@ -3,6 +3,7 @@
  * friction pulls towards the place where it began to stick, so that the error of one sweep does not add up to creep.
  */
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
+import { addLoad, loadOf } from '../layout/load';
 import { Candidate } from '../layout/search';
 import {
   addProduct,
@@ -11,6 +12,7 @@ import {
   lane0,
   lane1,
   lesser,
+  mix,
   mul,
   scale,
   splat,
@@ -22,7 +24,7 @@ import {
 } from '../math/vector';
 import { growList, growRows, List } from '../memory';
 import { spanR } from './closest';
-import { distribute, movesOf, targetOf } from './response';
+import { distribute, inverseEffectiveMassOf, movesOf, targetOf } from './response';
 
 /** The share of the gap that stays open under any load: under half, so that cloth fits between two solids that touch. */
 export const CORE: f32 = 0.4;
@@ -88,6 +90,7 @@ export function weigh(pair: ContactPair, contact: Contact, edges: bool): f32 {
   const free = v128.and(f32x4.abs(weights), f32x4.gt(inverseMasses, zero()));
   const totals = lesser(sums(mul(weights, moves), free, free, free), splat(1));
   contact.gain = lane0(totals);
+  contact.mass = lane0(div(totals, inverseEffectiveMassOf(weights, mul(weights, inverseMasses))));
   return lane1(totals);
 }
 
@@ -97,6 +100,24 @@ export function moveApart(pair: ContactPair, contact: Contact, change: v128, edg
   const first = pair.first.particles.position;
   const second = pair.second.particles.position;
   distribute(first, edges ? first : second, second, changetype<Candidate>(contact), contact.moves, change);
+}
+
+/** Counts a push that moves `mass` towards the report of two bodies' contact. */
+// @inline
+export function reportPush(
+  pair: ContactPair,
+  contact: Contact,
+  push: v128,
+  depth: f32,
+  mass: f32,
+  edges: bool,
+): void {
+  pair.impulse = addProduct(pair.impulse, push, splat(mass));
+  if (!pair.sampled) return;
+  const row = changetype<Candidate>(contact);
+  const position = pair.first.particles.position;
+  const point = edges ? mix(position[row.a], position[row.b], lane1(contact.weights)) : position[row.a];
+  addLoad(loadOf(pair), point, contact.normal, depth * mass);
 }
 
 /**
@@ -117,6 +138,7 @@ export function solveContact(pair: ContactPair, contact: Contact, to: v128, befo
     const grip = div(splat(pair.friction * depth), f32x4.sqrt(splat(dot(slid, slid))));
     push = sub(scale(normal, depth), mul(slid, lesser(splat(1), grip)));
     contact.anchor = sub(to, mul(slid, lesser(splat(1), scale(grip, SLACK))));
+    reportPush(pair, contact, push, depth, contact.mass, edges);
   }
   moveApart(pair, contact, sub(push, contact.push), edges);
   contact.push = push;

@@ -8,6 +8,7 @@ import { isSolid } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactKind, ContactPair, contactPairsOf, meetsBySurface } from '../layout/contact-pair';
 import { IslandRecord } from '../layout/island';
+import { isSampled, loadOf } from '../layout/load';
 import { mayTouch, relativeSpeedOf, updateMotionBounds, updateSweptBounds, widest } from './bounds';
 import { solveContacts } from './contacts';
 import { updateContactNormals } from './normals';
@@ -125,6 +126,7 @@ function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void
   for (let k: u32 = 0; k < contact.pairCount; k++) {
     const pair = contactPairsOf(contact)[k];
     pair.unresolvedCount = 0;
+    pair.sampled = pair.first !== pair.second && isSampled(loadOf(pair), substep, substeps);
     pair.inReach = isInReach(pair);
     if (pair.inReach) {
       updateCandidates(pair, substep, substeps);

@@ -9,7 +9,7 @@ import {
   meetsBySurface,
 } from '../layout/contact-pair';
 import { FLUSH_GAP, tieTo } from '../layout/ties';
-import { vector } from '../math/vector';
+import { vector, zero } from '../math/vector';
 import { growList, growRows, Rows } from '../memory';
 import { resumeContacts } from './warm-start';
 
@@ -98,6 +98,7 @@ function addPair(
   pair.recovery = owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
   pair.searchMargin = -1;
   pair.count = 0;
+  pair.impulse = pair.loadNormal = pair.loadPoint = zero();
   first.contact.hasPairs = second.contact.hasPairs = true;
 }
 

@@ -9,6 +9,7 @@ import {
   addProduct,
   div,
   dot,
+  lane3,
   mul,
   scale,
   spread0,
@@ -16,10 +17,12 @@ import {
   spread2,
   spread3,
   sub,
+  sum,
+  TINY,
   zero,
 } from '../math/vector';
 import { List } from '../memory';
-import { SEPARATION_SPEED } from './contacts';
+import { reportPush, SEPARATION_SPEED } from './contacts';
 import { correction, distribute, movesOf } from './response';
 
 /** A core gap counts as restored at this share of its width. */
@@ -79,21 +82,16 @@ function heightOf(pair: ContactPair, contact: Contact, lanes: v128): f32 {
 }
 
 /** Opens the core by `depth`, with friction. */
-function restoreCoreGap(pair: ContactPair, contact: Contact, moves: v128, depth: f32): void {
+function restoreCoreGap(pair: ContactPair, contact: Contact, moves: v128, mass: f32, depth: f32): void {
   const first = pair.first;
   const second = pair.second;
   const moved = sub(
     weightedSum(pair, first.particles.position, second.particles.position, contact, contact.weights),
     weightedSum(pair, first.particles.previous, second.particles.previous, contact, contact.weights),
   );
-  spread(
-    pair,
-    first.particles.position,
-    second.particles.position,
-    contact,
-    moves,
-    correction(pair, contact.normal, depth, moved),
-  );
+  const push = correction(pair, contact.normal, depth, moved);
+  spread(pair, first.particles.position, second.particles.position, contact, moves, push);
+  reportPush(pair, contact, push, depth, mass, pair.kind === ContactKind.edgeEdge);
 }
 
 /** Restores the core gaps that later contacts have closed, and returns whether there were any. */
@@ -111,7 +109,7 @@ export function enforceCoreGaps(pair: ContactPair): bool {
     );
     const depth = contact.core - dot(contact.normal, add(line, pair.offset));
     if (!(depth > (1 - OPEN) * abs<f32>(contact.core))) continue;
-    restoreCoreGap(pair, contact, contact.moves, depth);
+    restoreCoreGap(pair, contact, contact.moves, contact.mass, depth);
     closed = true;
   }
   return closed;
@@ -127,6 +125,12 @@ export function recordSides(pair: ContactPair): bool {
     contact.secondHeight = heightOf(pair, contact, v128.not(lanes));
   }
   return false;
+}
+
+// @inline
+function sizeOf(moves: v128): f32 {
+  const sizes = f32x4.abs(moves);
+  return sum(sizes) + lane3(sizes);
 }
 
 /** Where a collider has pushed one side into the core, the other makes way: so a rug on the floor bears a heavy jelly. */
@@ -145,7 +149,8 @@ export function transferSupport(pair: ContactPair): bool {
     );
     if (!(depth > 0) || firstPushed > 0 === secondPushed > 0) continue;
     const shares = v128.and(contact.moves, firstPushed > 0 ? v128.not(lanes) : lanes);
-    restoreCoreGap(pair, contact, movesOf(contact.weights, shares), depth);
+    const moves = movesOf(contact.weights, shares);
+    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(shares) + TINY), depth);
   }
   return false;
 }

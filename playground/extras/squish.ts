@@ -1,0 +1,70 @@
+/** The squish scene, with a hat and eyes that ride the jelly, and the keys that steer it. */
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateCylinder } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { CORAL, CREAM, NAVY } from '../../scenes/palette.js';
+import { SIDE, squish, START, type Player } from '../../scenes/squish.js';
+import type { Triple } from '../../scenes/types.js';
+import type { PlaygroundScene, SceneView } from '../scene-view.js';
+
+function dress({ billow, scene, materialCache, shadows }: SceneView, { body }: Player): void {
+  /** With no parent, `at` is from the jelly's centre, and the mesh rides the jelly. */
+  const place = (mesh: Mesh, color: string, at: Triple, parent?: Mesh): Mesh => {
+    mesh.position.fromArray(at);
+    Object.assign(mesh, {
+      parent: parent ?? null,
+      isPickable: false,
+      material: materialCache.get({ color }),
+    });
+    shadows.addShadowCaster(mesh, false);
+    if (parent) return mesh;
+    mesh.position.addInPlace(Vector3.FromArray(START));
+    billow.attachNode(mesh, body);
+    return mesh;
+  };
+  const drum = (diameter: number, height: number): Mesh => CreateCylinder('hat', { diameter, height }, scene);
+  const ball = (diameter: number): Mesh => CreateSphere('eye', { diameter, segments: 12 }, scene);
+  const brim = place(drum(0.36, 0.02), NAVY, [0, SIDE / 2 + 0.012, 0]);
+  place(drum(0.22, 0.24), NAVY, [0, 0.12, 0], brim);
+  place(drum(0.226, 0.05), CORAL, [0, 0.035, 0], brim);
+  for (const x of [-0.1, 0.1])
+    place(ball(0.055), NAVY, [0, 0, -0.04], place(ball(0.12), CREAM, [x, 0.07, -SIDE / 2]));
+}
+
+function listen(sceneView: SceneView, player: Player): void {
+  const held = new Set<string>();
+  const listening = new AbortController();
+  sceneView.onClose(() => listening.abort());
+  addEventListener(
+    'keydown',
+    (event) => {
+      if (event.metaKey || event.ctrlKey || event.altKey) return;
+      if ((event.target as Element).closest('input, select, dialog')) return;
+      if (event.key.toLowerCase() === 'j') player.jump();
+      if (!event.key.startsWith('Arrow')) return;
+      held.add(event.key);
+      // The camera would turn by the same keys.
+      event.stopPropagation();
+      event.preventDefault();
+    },
+    { capture: true, signal: listening.signal },
+  );
+  addEventListener('keyup', ({ key }) => held.delete(key), { signal: listening.signal });
+  addEventListener('blur', () => held.clear(), { signal: listening.signal });
+  sceneView.onFrame(() => {
+    const right = sceneView.playground.environment.camera.getDirection(Vector3.Right());
+    const ahead = Vector3.Cross(right, Vector3.Up());
+    const axis = (plus: string, minus: string): number => Number(held.has(plus)) - Number(held.has(minus));
+    const way = right.scale(axis('ArrowRight', 'ArrowLeft')).add(ahead.scale(axis('ArrowUp', 'ArrowDown')));
+    player.direction = [way.normalize().x, way.z];
+  });
+}
+
+export const squishScene: PlaygroundScene<Player> = {
+  ...squish,
+  setUpView(sceneView, player) {
+    dress(sceneView, player);
+    listen(sceneView, player);
+  },
+};
