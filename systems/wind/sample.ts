@@ -42,6 +42,6 @@ export function sampleWind(state: State): void {
 
 /** Moves the air with a body's frame, by the share of the frame's motion that `inertia` hides from the body. */
 export function addFrameAirVelocity({ islands, kernels }: State): void {
-  for (const { record } of islands.awakeBodies)
-    if (record.frame.share > 0) kernels.addFrameAirVelocity(record.address);
+  for (const body of islands.awakeBodies)
+    if (body.record.frame.share > 0 && meetsAir(body)) kernels.addFrameAirVelocity(body.record.address);
 }

@@ -1,6 +1,7 @@
 /** Whatever a game calls, in whatever order, the simulation stays finite and consistent. */
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { inside } from '../../src/handles/handle.js';
 import { checkFinite, digest } from '../support/observe.js';
 import { checkTopology } from '../support/topology.js';
 import { calls, Game, runs } from './calls.js';
@@ -16,6 +17,9 @@ function playChecked(game: Game, list) {
     if (!game.play(call))
       expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
     checkFinite(simulation);
+    expect(simulation[inside]('heap').heap.u8.subarray(0, 64), 'a write to a null list').toEqual(
+      new Uint8Array(64),
+    );
     for (const { position, drawnRotation } of game.markers.filter(({ alive }) => alive))
       expect([position, drawnRotation].flatMap(Object.values).every(Number.isFinite)).toBe(true);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
@@ -33,6 +37,17 @@ test('a body that is pinned to a light ball, with inertia below 1, does not driv
     ['doze'],
   ]);
   expect(game.events).toEqual([]);
+});
+
+test('a body with no drag, which has no lists for the air, may have inertia below 1', () => {
+  const fabric = { drag: 0, skinDrag: 0 };
+  playChecked(new Game({}), [
+    ['addAnchor', {}],
+    ['addCloth', { mesh: { kind: 'grid', size: 0.3, points: [2, 2, 2] }, fabric, inertia: 0.5 }],
+    ['pin', 0, [0], 0],
+    ['moveTo', 0, [0.1, 0, 0]],
+    ['step', 2],
+  ]);
 });
 
 test('an impact too hard for floats leaves the impulses finite, and the snapshot readable', () => {
