@@ -1,7 +1,7 @@
 /** Lists, for each island, the bodies and colliders that may touch. */
 import { Shape } from '../../components/enums.js';
 import { sameRow } from '../../components/storage/tables.js';
-import { isDynamic } from '../../components/tags.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -60,8 +60,8 @@ function writeBodyPair(
   writePair(state, pair, collider, Material.friction, body.slot, substeps);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
-  // A prop must find a level surface, and not a bump at each particle.
-  pair.clearance = pair.dynamic ? pair.thickness : pair.thickness / 2;
+  // A prop must find a level surface, and not a bump at each particle. So must what a rope slides over.
+  pair.clearance = pair.dynamic || has(body, Has.Rope) ? pair.thickness : pair.thickness / 2;
   pair.squeeze = SQUEEZE_ACCELERATION * step * step;
   pair.creep = CREEP_ACCELERATION * step * step;
   // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.

@@ -168,7 +168,7 @@ function listFan(pair: PairRecord, p: u32): void {
       visitors[q] = p;
       listFeatures(pair, p, q, q);
     }
-    if (faces && reaches && close[left] && close[right]) listFeatures(pair, a, b, c);
+    if (faces && reaches && close[left] && (close[right] || right === p)) listFeatures(pair, a, b, c);
   }
 }
 

@@ -2,7 +2,7 @@
  * Measures a body's edges for contact: the longest, and those stretched so far that they must be snagged on a
  * collider.
  */
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isRope } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
 import { List } from '../memory';
 
@@ -22,7 +22,7 @@ export function measureEdges(body: BodyRecord, position: List<v128>): void {
   const rest = body.particles.rest;
   const limit: f32 = slipStretch(body) * slipStretch(body);
   // A tiny edge is soon stretched many times over, and that means nothing.
-  const least = (limit * body.surface.restArea) / f32(body.surface.triangleCount);
+  const least = isRope(body) ? limit * body.contact.spacing * body.contact.spacing : (limit * body.surface.restArea) / f32(body.surface.triangleCount);
   body.collide.slipping = false;
   let longest: f32 = 0;
   snagged.fillBytes(0, body.particles.count);

@@ -146,6 +146,7 @@ export function collideRoundTriangles(pair: PairRecord): void {
       collideWith(pair, a, b, c, reach);
       if (!hasSide) continue;
       if (!isClear(pair, a, b, b)) collideWith(pair, a, b, b, reach);
+      if (a === c) continue;
       if (!isClear(pair, b, c, c)) collideWith(pair, b, c, c, reach);
       if (!isClear(pair, c, a, a)) collideWith(pair, c, a, a, reach);
     }

@@ -83,32 +83,44 @@ function findEdges(body: BodyRecord): void {
     }
   }
   body.surface.edgeCount = count;
-  body.surface.closed = borders === 0 && !isRope(body);
+  body.surface.closed = borders === 0;
   body.surface.edges = reserveRows(body, body.surface.edges, count);
   memory.copy(changetype<usize>(body.surface.edges), edges.addressOf(0), count * sizeof<v128>());
   free(latest);
   free(edges);
 }
 
+/** To contact, each segment of a rope is a border edge, and a triangle (a, b, a) with no area. */
+function listSegments(body: BodyRecord): void {
+  const surface = body.surface;
+  const cells = body.topology.cells;
+  surface.edgeCount = body.topology.cellCount;
+  surface.edges = reserveRows(body, surface.edges, surface.edgeCount);
+  surface.triangles = reserveList(body, surface.triangles, 3 * surface.edgeCount + 1);
+  for (let i: u32 = 0; i < surface.edgeCount; i++) {
+    const segment = i32x4(cells[2 * i], cells[2 * i + 1], cells[2 * i], NONE);
+    v128.store(changetype<usize>(surface.edges[i]), segment);
+    v128.store(surface.triangles.addressOf(3 * i), segment);
+  }
+}
+
 export function cookSurface(body: BodyRecord): void {
+  let faces = body.topology.cells;
+  let faceCount = body.topology.cellCount;
   if (isSolid(body)) {
     findOuterFaces(body);
-  } else {
-    body.surface.triangles = body.topology.cells;
-    body.surface.triangleCount = isRope(body) ? 0 : body.topology.cellCount;
+    faces = body.surface.triangles;
+    faceCount = body.surface.triangleCount;
+  } else if (!isRope(body)) {
+    body.surface.triangles = faces;
+    body.surface.triangleCount = faceCount;
   }
   const count = body.particles.count;
   body.surface.fanStarts = reserveList(body, body.surface.fanStarts, count + 2);
-  body.surface.fans = reserveList(body, body.surface.fans, 3 * body.surface.triangleCount);
-  invert(
-    body.surface.triangles,
-    body.surface.triangleCount,
-    3,
-    count,
-    body.surface.fanStarts,
-    body.surface.fans,
-  );
-  findEdges(body);
+  body.surface.fans = reserveList(body, body.surface.fans, 3 * faceCount);
+  invert(faces, faceCount, isRope(body) ? 2 : 3, count, body.surface.fanStarts, body.surface.fans);
+  if (isRope(body)) listSegments(body);
+  else findEdges(body);
   cookPieces(body);
   cookContactState(body);
 

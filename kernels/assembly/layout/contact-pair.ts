@@ -74,6 +74,8 @@ export class ContactPair {
   /** Each body's bit in the other's `ties`, or 0. */
   firstTie: u32;
   secondTie: u32;
+  /** Whether either is a rope. That has no faces, so then all edges meet: at their ends too, and with the whole gap. */
+  hasRope: bool;
   /** The most that two features are kept apart, in m. */
   gap: f32;
   friction: f32;

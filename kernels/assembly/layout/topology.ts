@@ -57,7 +57,7 @@ export class TopologyRecord {
 /** Cooked from the cells. */
 @unmanaged
 export class SurfaceRecord {
-  /** Three particles a triangle: the cells of cloth, the outer faces of a soft body. */
+  /** Three particles a triangle: the cells of cloth, the outer faces of a soft body. A rope counts none, and lists its segments. */
   triangleCount: u32;
   triangles: List<u32>;
   /** Particle p's triangles are `fans[fanStarts[p]]` up to `fans[fanStarts[p + 1]]`. */

@@ -40,6 +40,7 @@ export function updateBends(body: BodyRecord): void {
 /** The squared sine of the least bend that can hide much of the gap under the longest edge of either side. */
 // @inline
 export function leastBend(pair: ContactPair): f32 {
+  if (pair.hasRope) return -1;
   const sine = min<f32>(0.5, pair.gap / longestEdge(pair));
   return sine * sine;
 }

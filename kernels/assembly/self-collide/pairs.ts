@@ -1,6 +1,6 @@
 /** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
 import { SelfCollision } from '../../../components/enums';
-import { BodyRecord, isRope, isSolid } from '../layout/body';
+import { BodyRecord, isCloth, isRope, isSolid } from '../layout/body';
 import {
   ContactKind,
   ContactPair,
@@ -80,11 +80,12 @@ function addPair(
   pair.owner = owner;
   pair.first = first;
   pair.second = second;
+  pair.hasRope = isRope(first) || isRope(second);
   let gap =
     kind === ContactKind.particles
       ? max<f32>(first.params.thickness, first.contact.greatestRadius) * 2
       : (first.params.thickness + second.params.thickness) *
-        (kind === ContactKind.edgeEdge ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
+        (kind === ContactKind.edgeEdge && !pair.hasRope ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
   pair.firstTie = tieTo(first.ties, changetype<usize>(second));
   pair.secondTie = tieTo(second.ties, changetype<usize>(first));
   if (pair.firstTie && first !== second && isSolid(first) && isSolid(second))
@@ -104,9 +105,9 @@ function addPair(
 
 function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactScope): void {
   addPair(first, first, second, ContactKind.edgeEdge, scope);
-  addPair(first, first, second, ContactKind.vertexTriangle, scope);
+  if (!isRope(second)) addPair(first, first, second, ContactKind.vertexTriangle, scope);
   if (first === second) return;
-  addPair(first, second, first, ContactKind.vertexTriangle, scope);
+  if (!isRope(first)) addPair(first, second, first, ContactKind.vertexTriangle, scope);
   if (isSolid(second)) addPair(first, first, second, ContactKind.vertexTetrahedron, scope);
   if (isSolid(first)) addPair(first, second, first, ContactKind.vertexTetrahedron, scope);
 }
@@ -118,11 +119,10 @@ export function addPairsWithin(body: BodyRecord, serial: u32): void {
   contact.knownCount = contact.pairCount;
   contact.pairCount = 0;
   contact.hasPairs = contact.hasNormals = false;
-  if (isRope(body)) return;
   const broken = body.topology.pieceCount > 1;
-  if (body.params.selfCollision === SelfCollision.surface) {
+  if (body.params.selfCollision === SelfCollision.surface || (isRope(body) && body.params.selfCollision)) {
     addSurfacePairs(body, body, ContactScope.all);
-  } else if (broken && isSolid(body)) {
+  } else if (broken && !isCloth(body)) {
     addSurfacePairs(body, body, ContactScope.otherPieces);
     if (body.params.selfCollision === SelfCollision.particles)
       addPair(body, body, body, ContactKind.particles, ContactScope.samePiece);
@@ -138,5 +138,5 @@ export function addPairsWithin(body: BodyRecord, serial: u32): void {
  * settings.
  */
 export function addPairsBetween(first: BodyRecord, second: BodyRecord): void {
-  if (!isRope(first) && !isRope(second)) addSurfacePairs(first, second, ContactScope.all);
+  addSurfacePairs(first, second, ContactScope.all);
 }
