@@ -24,7 +24,8 @@ export function measureEdges(body: BodyRecord, position: List<v128>): void {
   // A tiny edge is soon stretched many times over, and that means nothing.
   const least = isRope(body) ? limit * body.contact.spacing * body.contact.spacing : (limit * body.surface.restArea) / f32(body.surface.triangleCount);
   body.collide.slipping = false;
-  let longest: f32 = 0;
+  // A rope's contact with edges must not come and go with its load, so its segments count as a little stretched.
+  let longest: f32 = isRope(body) ? 5 * body.contact.greatestRadius * body.contact.greatestRadius : 0;
   snagged.fillBytes(0, body.particles.count);
   for (let e: u32 = 0, count = body.surface.edgeCount; e < count; e++) {
     const edge = body.surface.edges[e];

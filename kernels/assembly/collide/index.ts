@@ -3,7 +3,7 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
@@ -35,6 +35,7 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   pair.sampled = u32(isSampled(loadOf(pair), substep, island.substeps));
   pair.tie = tieTo(pair.body.ties, changetype<usize>(pair.collider));
   if (pair.tie && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
+  pair.relaxed = pair.dynamic | u32(isRope(pair.body) && !pair.bracing && hasPokingFeatures(pair));
   // A ball that needs no triangles has a faster way.
   const isLimb =
     !(pair.dynamic | pair.bracing) &&
@@ -48,7 +49,7 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   }
   if (isLimb) collideRoundParticles(pair);
   else collideParticles(pair);
-  if (pair.dynamic) relaxContacts(pair);
+  if (pair.relaxed) relaxContacts(pair);
   accumulateImpulse(pair, island.step);
 }
 
@@ -68,6 +69,7 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     pairs[i].keptBlocks = skip(state.keptBlocks, (i - first) * state.blocksPerPair);
     pairs[i].balls = skip(state.keptBalls, (i - first) * state.blocksPerPair * BLOCK);
   }
+  body.inertia.grounded = isRope(body) && !pairs[end - 1].dynamic;
   boxBlocks(body);
   if (body.collide.anyDepenetrated) {
     body.collide.depenetrations.fillBytes(0, body.collide.capacity);

@@ -48,7 +48,7 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
     body.collide.braceNormals[p] = toBody(pair, plane);
   }
   const depth = pair.thickness - distanceOf(plane);
-  if (!(depth > (pair.dynamic ? -SPECULATIVE * pair.thickness : 0))) return 0;
+  if (!(depth > (pair.relaxed ? -SPECULATIVE * pair.thickness : 0))) return 0;
   const normal = xyz(plane);
   const weight = inverseMassOf(pair, p, normal);
   const overlap = depth + dot(normal, motion);
@@ -60,8 +60,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
     depth > 0 && solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0);
   if (pushed) applyReaction(pair, p, 1, weight);
   else pair.reaction = zero();
-  if (pair.dynamic) keepContact(pair, local, normal, overlap, splat(weight));
-  else if (pushed && overlap > SLOP) squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
+  if (pair.relaxed) keepContact(pair, local, normal, overlap, splat(weight));
+  if (!pair.dynamic && pushed && overlap > SLOP) squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
   return pushed ? -dot(normal, motion) : 0;
 }
 
@@ -177,7 +177,7 @@ export function collideParticles(pair: PairRecord): void {
   const shape = pair.collider.shape;
   const passes = isConvex(pair.collider) ? 1 : MESH_PASSES;
   const plain =
-    isConvex(pair.collider) && !(pair.dynamic | pair.bracing | pair.tie) && !body.collide.slipping;
+    isConvex(pair.collider) && !(pair.relaxed | pair.bracing | pair.tie) && !body.collide.slipping;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;
     if (!plain) collideBlock(pair, first, passes);

@@ -1,8 +1,10 @@
 /**
  * Solves a body's contacts with a dynamic collider together, by sequential impulses (Catto 2005). Solved once each,
  * contacts that share a particle undo one another's friction, and what is left over rocks and spins the collider.
+ * It would also walk a loaded rope round a thin pole, so a rope's contacts with any collider's edges are solved here too.
  */
-import { PairRecord, SoftContact } from '../layout/collider';
+import { SoftContact } from '../layout/collide-state';
+import { PairRecord } from '../layout/collider';
 import {
   add,
   addProduct,
@@ -20,11 +22,12 @@ import {
   transform,
   zero,
 } from '../math/vector';
+import { growRows } from '../memory';
 import { dynamicDisplacement, particleMotion, toBody, toCollider } from './frame';
 import { applyReactions, inverseEffectiveMass } from './response';
 import { addBracedPoint, tangentOf } from './squeeze';
 
-export const MAX_SOFT_CONTACTS: u32 = 256;
+const MAX_SOFT_CONTACTS: u32 = 256;
 /** A contact is kept if it is open by less than this share of the thickness, since the others may close it. */
 export const SPECULATIVE: f32 = 0.1;
 /**
@@ -67,10 +70,11 @@ export function keepContact(
   overlap: f32,
   inverseMasses: v128,
 ): void {
-  const rigid = pair.collider;
-  if (rigid.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || pair.body.collide.slipping)
+  const state = pair.body.collide;
+  if (state.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || state.slipping)
     return;
-  const contact = rigid.softContacts[rigid.softContactCount++];
+  state.softContacts = growRows(pair.body, state.softContacts, state.softContactCount + 1);
+  const contact = state.softContacts[state.softContactCount++];
   contact.particles = pair.particles;
   contact.shares = pair.weights;
   contact.inverseMasses = inverseMasses;
@@ -91,7 +95,7 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
     particleMotion(pair, i32x4.extract_lane(contact.particles, 2)),
     contact.shares,
   );
-  const motion = sub(moved, dynamicDisplacement(pair, contact.point));
+  const motion = pair.dynamic ? sub(moved, dynamicDisplacement(pair, contact.point)) : moved;
   const load = max<f32>(
     0,
     dot(contact.impulse, normal) + (contact.leastMotion - dot(motion, normal)) * contact.normalMass,
@@ -115,19 +119,20 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
 
 export function relaxContacts(pair: PairRecord): void {
   const rigid = pair.collider;
-  const count = rigid.softContactCount;
-  rigid.softContactCount = 0;
+  const state = pair.body.collide;
+  const count = state.softContactCount;
+  state.softContactCount = 0;
   if (count < 2) return;
   pair.depenetration = zero();
   const tolerance =
     RESOLUTION +
     TOLERANCE *
-      (length(rigid.velocity) + length(rigid.angularVelocity) * rigid.extent) *
+      (pair.dynamic ? length(rigid.velocity) + length(rigid.angularVelocity) * rigid.extent : 0) *
       pair.body.params.step;
   for (let passes = max<u32>(MIN_PASSES, MAX_VISITS / count); passes > 0; passes--) {
     let settled = true;
     for (let i: u32 = 0; i < count; i++) {
-      const contact = rigid.softContacts[i];
+      const contact = state.softContacts[i];
       if (length(relaxContact(pair, contact)) > tolerance * contact.normalMass) settled = false;
     }
     if (settled) break;

@@ -29,6 +29,7 @@ export const SLOP: f32 = 2e-6;
 
 /** The inverse effective mass of a dynamic collider at a point, along a direction: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
 export function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
+  if (!pair.dynamic) return 0;
   const arm = cross(point, direction);
   return pair.collider.inverseMass + dot(arm, mul(arm, pair.collider.inverseInertia));
 }

@@ -24,7 +24,6 @@ import {
 import { reserveRows } from '../memory';
 import { applyImpulse, integrateRigidBody, inverseInertiaWorld, solveRollingResistance } from './dynamic';
 import { localMotion, localPosition, setFrame, toBody, toCollider } from './frame';
-import { MAX_SOFT_CONTACTS } from './relax';
 import { rollingLimit } from './rolling';
 import { distanceOf } from './shapes';
 import {
@@ -172,7 +171,6 @@ export function solveRigidContacts(rigid: ColliderRecord, substep: u32, substeps
 
 /** Makes room for a tick's work, since a substep cannot allocate. */
 export function reserveRigidContacts(rigid: ColliderRecord, nearBody: bool): void {
-  if (nearBody) rigid.softContacts = reserveRows(rigid, rigid.softContacts, MAX_SOFT_CONTACTS);
   rigid.contactPoints = reserveRows(
     rigid,
     rigid.contactPoints,

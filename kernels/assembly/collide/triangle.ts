@@ -156,7 +156,7 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
     solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
   if (pushed) applyReactions(pair, pair.particles, shares, weights);
   else pair.reaction = zero();
-  if (pair.dynamic) keepContact(pair, point, normal, overlap, weights);
+  if (pair.relaxed) keepContact(pair, point, normal, overlap, weights);
   else if (pushed && pair.gripped) markGripped(pair);
   return pushed;
 }
@@ -184,7 +184,7 @@ export function collidePart(pair: PairRecord, feature: FeatureRecord, part: i32)
     const travel = travelOf(pair);
     const plane = sweepPart(pair, feature, part, travel);
     const depth = gap - distanceOf(plane);
-    if (depth <= 0 && !(pair.dynamic && pass === 0 && depth > -SPECULATIVE * pair.thickness))
+    if (depth <= 0 && !(pair.relaxed && pass === 0 && depth > -SPECULATIVE * pair.thickness))
       return probeOf(
         plane,
         dot(plane, transform(pair.local0, pair.local1, pair.local2, pair.weights)) + depth,

@@ -118,4 +118,6 @@ export class AddedInertiaRecord {
   exceeded: bool;
   /** Whether the chains' rows hold added inertia. */
   weighed: bool;
+  /** Whether it is a rope that is near a collider without a mass, in this substep. */
+  grounded: bool;
 }

@@ -2,6 +2,24 @@
 import { List, Rows } from '../memory';
 import { FeatureRecord } from './shape';
 
+/** Where a collider touches a particle or a triangle that yields, in the collider's frame. */
+@unmanaged
+export class SoftContact {
+  /** Three particles, the point's barycentric coordinates, and their inverse masses as the collider feels them. */
+  particles: v128;
+  shares: v128;
+  inverseMasses: v128;
+  point: v128;
+  normal: v128;
+  /** What the body has been given in this substep, in kg·m. */
+  impulse: v128;
+  /** The least that the point may move along the normal in this substep, in m. */
+  leastMotion: f32;
+  /** The point's inverse mass, and the effective mass of both sides along the normal. */
+  weight: f32;
+  normalMass: f32;
+}
+
 /** A face that may touch a corner of a collider, or an edge that may touch a feature edge. An edge's c is its b. */
 @unmanaged
 export class FeatureCandidate {
@@ -50,6 +68,9 @@ export class CollideState {
   keptBalls: List<v128>;
   /** Room for one feature of a height field, which stores none. */
   madeFeature: Rows<FeatureRecord>;
+  /** Its contacts with the collider that is being solved, if they are `relaxed`. */
+  softContactCount: u32;
+  softContacts: Rows<SoftContact>;
   /** Whether it is a corner of a triangle that friction holds still, and those that are. */
   gripped: List<u8>;
   grippedParticles: List<u32>;

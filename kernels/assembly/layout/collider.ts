@@ -42,24 +42,6 @@ export class ContactPoint {
   braceImpulse: v128;
 }
 
-/** Where a dynamic collider touches a particle or a triangle that yields, in the collider's frame. */
-@unmanaged
-export class SoftContact {
-  /** Three particles, the point's barycentric coordinates, and their inverse masses as the collider feels them. */
-  particles: v128;
-  shares: v128;
-  inverseMasses: v128;
-  point: v128;
-  normal: v128;
-  /** What the body has been given in this substep, in kg·m. */
-  impulse: v128;
-  /** The least that the point may move along the normal in this substep, in m. */
-  leastMotion: f32;
-  /** The point's inverse mass, and the effective mass of both sides along the normal. */
-  weight: f32;
-  normalMass: f32;
-}
-
 @unmanaged
 export class ColliderRecord {
   /** The box round the shape, in its own frame. A box's or cylinder's half size is thus `upper`. */
@@ -109,9 +91,6 @@ export class ColliderRecord {
   rigidPairs: Rows<PairRecord>;
   contactPointCount: u32;
   contactPoints: Rows<ContactPoint>;
-  /** Its contacts with the body that is being solved. */
-  softContactCount: u32;
-  softContacts: Rows<SoftContact>;
 
   shape: Shape;
   radius: f32;
@@ -228,6 +207,8 @@ export class PairRecord {
   tie: u32;
   /** Whether this substep adds to its `Load`. */
   sampled: u32;
+  /** Whether its contacts are kept, and solved again together. */
+  relaxed: u32;
   /** Whether this pass fills the body's `braces`. */
   bracing: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */

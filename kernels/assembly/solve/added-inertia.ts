@@ -5,7 +5,7 @@
  * force stay as they are: where the cloth comes to rest does not change.
  */
 import { addVelocity } from '../integrate/body-motion';
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import { addProduct, div, length, mix, mul, scale, splat, sub, zero } from '../math/vector';
 import { next } from '../memory';
@@ -18,6 +18,19 @@ const DECAY: f32 = 0.9;
 const DEAD_BAND: f32 = 0.6;
 /** The most inertia that is added in all, as a share of the mass of the cloth and of what it may be carrying. */
 const MAX_ADDED_SHARE: f32 = 0.15;
+/**
+ * What contact undoes of a rope's moves is a spring in line with its load, and μ is that spring's stiffness. Raising it
+ * under load adds energy. So a rope's μ rises at once, while the travel is still small, and holds while the contact
+ * lasts. Its bound is for each particle: a shared one would take from one loaded particle to give to the next.
+ */
+const MAX_ROPE_TRAVEL: f32 = 0.02;
+const ROPE_DEAD_BAND: f32 = 0.05;
+const MAX_ROPE_SHARE: f32 = 0.01;
+
+// @inline
+function maxTravel(body: BodyRecord): f32 {
+  return isRope(body) ? MAX_ROPE_TRAVEL : MAX_TRAVEL;
+}
 
 /** Gives the chains' rows the particles' current inverse masses. */
 function reweighChains(body: BodyRecord): void {
@@ -79,7 +92,8 @@ function mayCarryLoad(island: IslandRecord): bool {
 export function beginAddedInertia(island: IslandRecord, body: BodyRecord, substep: u32): void {
   const inertia = body.inertia;
   if (substep === 0) applyInertia(body);
-  inertia.measuring =
+  inertia.grounded = false;
+  inertia.measuring = isRope(body) ? island.pairCount > 0 || body.contact.hasPairs || inertia.count > 0 :
     substep + 1 === island.substeps || island.impact || (inertia.count > 0 && mayCarryLoad(island));
   for (let i: u32 = 0; i < inertia.count; i++)
     inertia.heavy[i].velocity = body.particles.velocity[inertia.heavy[i].index];
@@ -118,12 +132,13 @@ export function collectTravel(body: BodyRecord): void {
   const position = body.particles.position;
   const travel = body.inertia.travel;
   const radius = body.contact.radius;
+  const share = maxTravel(body);
   let exceeded = false;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
     const moved = load<f32>(position.addressOf(p), 3 * sizeof<f32>());
     store<u32>(position.addressOf(p), 0, 3 * sizeof<f32>());
     travel[p] = moved;
-    if (moved > MAX_TRAVEL * radius[p]) exceeded = true;
+    if (moved > share * radius[p]) exceeded = true;
   }
   body.inertia.exceeded = exceeded;
 }
@@ -133,34 +148,37 @@ function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): voi
   const inertia = body.inertia;
   const particles = body.particles;
   const step = splat(body.params.step);
+  const rope = isRope(body);
+  const deadBand = rope ? ROPE_DEAD_BAND : DEAD_BAND;
+  let load = f32(particles.totalMass);
+  for (let i: u32 = 0; i < island.dynamicCount; i++) load += 1 / island.dynamics[i].inverseMass;
+  for (let i: u32 = 0; i < island.bodyCount; i++)
+    if (rope ? island.bodies[i] !== body : isSolid(island.bodies[i])) load += f32(island.bodies[i].particles.totalMass);
   let added: f32 = 0;
   for (let p: u32 = 0, count = particles.count; p < count; p++) {
     const travel = inertia.travel[p];
     const ratio = body.particles.addedInertia[p];
-    const bound = MAX_TRAVEL * body.contact.radius[p];
+    const bound = maxTravel(body) * body.contact.radius[p];
     if (!reinterpret<u32>(ratio) && !(travel > bound)) continue;
     const net = length(
       sub(particles.position[p], addProduct(particles.previous[p], particles.velocity[p], step)),
     );
     const excess = (travel - net) / bound;
-    const factor: f32 =
-      excess > 1 ? 0.5 * (1 + min<f32>(excess, 4)) : isLast && excess < DEAD_BAND ? DECAY : 1;
-    body.particles.addedInertia[p] = max<f32>(0, (1 + ratio) * factor - 1);
-    added += body.particles.addedInertia[p] * particles.mass[p];
+    const growth: f32 = rope ? excess : 0.5 * (1 + min<f32>(excess, 4));
+    const factor: f32 = excess > 1 ? growth : isLast && excess < deadBand ? DECAY : 1;
+    const wanted = max<f32>(0, (1 + ratio) * factor - 1);
+    particles.addedInertia[p] = rope ? min<f32>(wanted, (MAX_ROPE_SHARE * load) / particles.mass[p]) : wanted;
+    added += wanted * particles.mass[p];
   }
-  let load = f32(particles.totalMass);
-  for (let i: u32 = 0; i < island.dynamicCount; i++) load += 1 / island.dynamics[i].inverseMass;
-  for (let i: u32 = 0; i < island.bodyCount; i++)
-    if (isSolid(island.bodies[i])) load += f32(island.bodies[i].particles.totalMass);
   const allowed = MAX_ADDED_SHARE * load;
-  if (added <= allowed) return;
+  if (rope || added <= allowed) return;
   for (let p: u32 = 0, count = particles.count; p < count; p++)
     body.particles.addedInertia[p] *= allowed / added;
 }
 
 /**
  * The added inertia is not there, so what it has taken of the body's momentum in this substep belongs to the true mass.
- * A pinned body's goes to its pins, and a joined one's to its whole island.
+ * A pinned body's goes to its pins, a grounded rope's to the ground, and a joined one's to its whole island.
  */
 function returnMomentum(island: IslandRecord, body: BodyRecord): void {
   const particles = body.particles;
@@ -185,7 +203,7 @@ function returnMomentum(island: IslandRecord, body: BodyRecord): void {
 export function endAddedInertia(island: IslandRecord, body: BodyRecord, substep: u32): void {
   const inertia = body.inertia;
   const isLast = substep + 1 === island.substeps;
-  if (inertia.count > 0 && body.particles.pinCount === 0) returnMomentum(island, body);
+  if (inertia.count > 0 && body.particles.pinCount === 0 && !inertia.grounded) returnMomentum(island, body);
   if (!inertia.measuring || !(inertia.exceeded || inertia.count > 0)) return;
   adaptInertia(island, body, isLast);
   removeInertia(body);
