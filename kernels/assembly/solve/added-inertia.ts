@@ -25,7 +25,7 @@ const MAX_ADDED_SHARE: f32 = 0.15;
  */
 const MAX_ROPE_TRAVEL: f32 = 0.02;
 const ROPE_DEAD_BAND: f32 = 0.05;
-const MAX_ROPE_SHARE: f32 = 0.01;
+const MAX_ROPE_SHARE: f32 = 0.02;
 
 // @inline
 function maxTravel(body: BodyRecord): f32 {
