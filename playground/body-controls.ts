@@ -1,7 +1,7 @@
 /** The settings of one body. Their keys are its name, a dot and the field: `flag.density`. */
 import type { Control, Range } from '../scenes/types.js';
 import { clothPatterns } from '../src/babylon/index.js';
-import type { Fabric, Solid } from '../src/index.js';
+import type { Cord, Fabric, Solid } from '../src/index.js';
 import { OWN, type BodyEntry } from './body-entry.js';
 import { MATERIALS } from './material-cache.js';
 
@@ -12,7 +12,7 @@ const FAMILIES = ['structural', 'shear', 'bending'] as const;
 /** What a family that never had a stiffness gets when it is switched on, in N/m. */
 const FIRST_STIFFNESS = 10;
 
-const SURFACE: Slider<keyof Fabric & keyof Solid>[] = [
+const SURFACE: Slider<keyof Fabric & keyof Solid & keyof Cord>[] = [
   ['damping', 'damping 1/s', { min: 0, max: 10 }],
   ['thickness', 'thickness m', { min: 0.001, max: 0.05, logarithmic: true }],
   ['friction', 'friction', { min: 0, max: 2 }],
@@ -31,8 +31,14 @@ const SOLID: Slider<keyof Solid>[] = [
   ['density', 'density kg/m³', { min: 10, max: 5000, logarithmic: true }],
   ...SURFACE,
 ];
+const CORD: Slider<keyof Cord>[] = [
+  ['stiffness', 'stiffness N', { min: 10, max: 1e7, logarithmic: true }],
+  ['flexuralRigidity', 'rigidity N·m²', { min: 1e-7, max: 10, logarithmic: 'orZero' }],
+  ['density', 'density kg/m', { min: 0.001, max: 10, logarithmic: true }],
+  ...SURFACE,
+];
 
-function sliders({ body }: BodyEntry, part: 'fabric' | 'solid', list: Slider<string>[]): Control[] {
+function sliders({ body }: BodyEntry, part: 'fabric' | 'solid' | 'cord', list: Slider<string>[]): Control[] {
   return list.map(([key, label, range]) => ({
     type: 'number',
     key,
@@ -105,7 +111,9 @@ export function bodyControls(entry: BodyEntry): Control[] {
   const modes = { off: false, particles: true, surface: 'surface' } as const;
   const controls: Control[] = [
     ...appearanceControls(entry),
-    ...(body.kind === 'cloth' ? clothControls(entry) : sliders(entry, 'solid', SOLID)),
+    ...(body.kind === 'cloth' ? clothControls(entry) : []),
+    ...(body.kind === 'softBody' ? sliders(entry, 'solid', SOLID) : []),
+    ...(body.kind === 'rope' ? sliders(entry, 'cord', CORD) : []),
     {
       type: 'flag',
       key: 'tearing',

@@ -21,6 +21,7 @@ export const catalog: readonly PlaygroundScene[] = [
   scenes.balloon,
   scenes.pile,
   scenes.goal,
+  scenes.camp,
   scenes.shapes,
   modelScene,
   scenes.crowd,

@@ -1,6 +1,7 @@
 /** The demo scenes that need no renderer, by name. `openScene(scenes.flag)` builds one. */
 import { audio } from './audio.js';
 import { balloon } from './balloon.js';
+import { camp } from './camp.js';
 import { pinned2, pinned4, plane, selfCollision, sphere } from './classroom.js';
 import { pile, shapes } from './contact.js';
 import { crowd } from './crowd.js';
@@ -29,6 +30,7 @@ const list = [
   balloon,
   pile,
   goal,
+  camp,
   shapes,
   crowd,
   pinned2,

@@ -1,6 +1,6 @@
 /** A scene that is running: its simulation, and the lists that tell a renderer what to draw and to offer. */
 import { createSimulation } from '../src/index.js';
-import type { Body, ClothDef, Collider, ColliderDef, Simulation, SoftBodyDef } from '../src/index.js';
+import type { Body, ClothDef, Collider, ColliderDef, RopeDef, Simulation, SoftBodyDef } from '../src/index.js';
 import { along, level } from './maths.js';
 import { tetrahedron } from './meshes.js';
 import { CORAL } from './palette.js';
@@ -41,6 +41,10 @@ export class Stage {
 
   softBody(name: string, def: SoftBodyDef, appearance: Appearance): Body {
     return this.#addDrawable({ name, handle: this.simulation.addSoftBody(def), appearance });
+  }
+
+  rope(name: string, def: RopeDef, appearance: Appearance): Body {
+    return this.#addDrawable({ name, handle: this.simulation.addRope(def), appearance });
   }
 
   collider(def: ColliderDef, color: string, draggable: boolean = false): Collider {

@@ -13,6 +13,7 @@ export const measures = {
   sleeping: () => import('./sleeping.js'),
   snapshot: () => import('./snapshot.js'),
   'soft-body': () => import('./soft-body.js'),
+  ropes: () => import('./ropes.js'),
   threads: () => import('./threads.js'),
 } satisfies Record<string, () => Promise<{ measure(): Figure[] | Promise<Figure[]> }>>;
 

@@ -14,6 +14,7 @@ import HavokPhysics from '@babylonjs/havok';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
+import { fabrics, grid, line } from '../../src/index.js';
 import { pointerIn, stage, vectors } from './stage.js';
 
 const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
@@ -124,4 +125,69 @@ test("cloth lies on a height field where Havok's own rays meet it", () => {
       y - scene.getPhysicsEngine()!.raycast(new Vector3(x, 9, z), new Vector3(x, -9, z)).hitPointWorld.y,
   );
   expect(Math.min(...gaps)).toBeCloseTo(0.005, 3);
+});
+
+// The engines meet once a frame, so a joint gives by about a frame's travel at 1 m/s.
+test.each([30, 144])('a body that is pinned to a banner hangs from it, at %i frames a second', (rate) => {
+  const { scene, billow, simulation, frames } = withHavok();
+  const mesh = grid({ origin: [-0.25, 2, 0], u: [0.5, 0, 0], v: [0, -1, 0], points: [7, 13] });
+  const banner = simulation.addCloth({ mesh, pins: (p) => p.y === 2 });
+  const bar = CreateBox('bar', { width: 0.5, height: 0.04, depth: 0.04 }, scene);
+  bar.position.y = 0.98;
+  const { body } = new PhysicsAggregate(bar, PhysicsShapeType.BOX, { mass: 1 }, scene);
+  banner.pin((p) => p.y < 1.01, billow.addPhysicsBody(body));
+  frames(1.5 * rate, 1 / rate);
+  frames(0.5 * rate, 1 / rate, () => expect(Math.abs(bar.position.y - 0.98)).toBeLessThan(0.01 + 1 / rate));
+});
+
+test.each([30, 144])('a body that is attached to a rope swings on it, at %i frames a second', (rate) => {
+  const { scene, billow, simulation, frames } = withHavok();
+  const end = [Math.sin(0.5), -Math.cos(0.5), 0] as const;
+  const rope = simulation.addRope({ mesh: line({ from: [0, 0, 0], to: end, points: 16 }), pins: [0] });
+  const ball = CreateSphere('ball', { diameter: 0.2, segments: 4 }, scene);
+  ball.position.set(...end).scaleInPlace(1.1);
+  const { body } = new PhysicsAggregate(ball, PhysicsShapeType.SPHERE, { mass: 20, radius: 0.1 }, scene);
+  simulation.attach({ a: { to: rope, point: end }, b: { to: billow.addPhysicsBody(body), point: end } });
+  let farthest = 0;
+  frames(2 * rate, 1 / rate, () => {
+    expect(Math.abs(ball.position.length() - 1.1)).toBeLessThan(0.01 + 1 / rate);
+    farthest = Math.max(farthest, -ball.position.x);
+  });
+  expect(farthest / (1.1 * Math.sin(0.5))).toBeCloseTo(0.97, 1);
+});
+
+test('a bridge of two ropes and planks of cloth carries a 70 kg capsule across', () => {
+  const { scene, billow, simulation, frames } = withHavok();
+  const ropes = [-0.4, 0.4].map((z) =>
+    simulation.addRope({ mesh: line({ from: [-2, 0, z], to: [2, 0, z], points: 41 }), pins: [0, 40] }),
+  );
+  for (let i = 0; i < 8; i++) {
+    const start = -1.95 + i / 2;
+    const mesh = grid({ origin: [start, 0, -0.4], u: [0.4, 0, 0], v: [0, 0, 0.8], points: [5, 9] });
+    const plank = simulation.addCloth({ mesh, fabric: fabrics.leather });
+    for (let k = 0; k < 10; k++) {
+      const point = [start + (k >> 1) / 10, 0, k % 2 ? 0.4 : -0.4] as const;
+      simulation.attach({ a: { to: plank, point }, b: { to: ropes[k % 2], point } });
+    }
+  }
+  // Each bank slopes down at 30° from the ropes' ends, and stops 0.9 m out from them.
+  for (const side of [-1, 1]) {
+    const bank = CreateBox('bank', { size: 2 }, scene);
+    bank.position.set(2.5 * side, -Math.cos(Math.PI / 6), 0);
+    bank.rotation.z = (side * Math.PI) / 6;
+    new PhysicsAggregate(bank, PhysicsShapeType.BOX, { mass: 0 }, scene);
+  }
+  const walker = CreateCapsule('walker', { height: 1.8, radius: 0.3 }, scene);
+  walker.position.set(-2.3, 1.12, 0);
+  const { body } = new PhysicsAggregate(walker, PhysicsShapeType.CAPSULE, { mass: 70 }, scene);
+  body.setMassProperties({ mass: 70, inertia: Vector3.Zero() });
+  billow.addPhysicsBody(body);
+  let lowest = 0;
+  frames(270, 1 / 60, () => {
+    body.setLinearVelocity(new Vector3(walker.position.x < 2.3 ? 1.2 : 0, body.getLinearVelocity().y, 0));
+    lowest = Math.min(lowest, walker.position.y - 0.9);
+  });
+  expect(walker.position.x).toBeGreaterThan(2.2);
+  expect(walker.position.y).toBeCloseTo(1.12, 1);
+  expect(lowest).toBeGreaterThan(-0.6);
 });
