@@ -1,4 +1,5 @@
 /** 100 ropes of 32 points swing with 50 kg each, in Billow and in Jolt, at the cheapest settings that keep their length. */
+import { along } from '../../scenes/maths.js';
 import type { Triple } from '../../scenes/types.js';
 import { runOf } from '../engines/billow.js';
 import { describeSetting, type Run, type Setting, type Variant } from '../engines/engine.js';
@@ -16,15 +17,16 @@ const LINKS = POINTS - 1;
 /** In kg/m, and in kg. Each rope is 1 m long. */
 const DENSITY = 0.1;
 const WEIGHT = 50;
-/** The quality bar: the mean strain of any one rope's links, at any tick. */
+/** The quality bar: the links' mean strain over the last ticks, as in the workloads. */
 const MOST_STRAIN = 0.005;
+const JUDGED_TICKS = 60;
 
 /** They hang 3 m apart, and are let go from 20° to 70°. */
 const ropes = Array.from({ length: 100 }, (_, i) => {
   const angle = ((20 + i / 2) * Math.PI) / 180;
-  const from: Triple = [3 * (i % 10), 0, 3 * Math.floor(i / 10)];
-  const to: Triple = [from[0] + Math.sin(angle), -Math.cos(angle), from[2]];
-  return { to, mesh: library.line({ from, to, points: POINTS }) };
+  const position: Triple = [3 * (i % 10), 0, 3 * Math.floor(i / 10)];
+  const to: Triple = [Math.sin(angle), -Math.cos(angle), 0];
+  return { position, end: along(position, to), mesh: library.line({ from: [0, 0, 0], to, points: POINTS }) };
 });
 /** A point's share of the rope, in kg. */
 const massOf = (point: number): number => (point % LINKS ? DENSITY : DENSITY / 2) / LINKS;
@@ -34,8 +36,8 @@ function startBillow({ substeps }: Setting, rigid: boolean): Run {
   const simulation = library.createSimulation({ substeps, airDensity: 0, sleeping: false });
   const cord = { density: DENSITY, stiffness: Infinity, flexuralRigidity: 0, damping: 0 };
   const weighted = Array.from({ length: POINTS }, (_, i) => (i < LINKS ? 1 : 1 + WEIGHT / massOf(i)));
-  for (const { mesh, to: point } of ropes) {
-    const rope = simulation.addRope({ mesh, cord, pins: [0], densityScale: rigid ? undefined : weighted });
+  for (const { mesh, position, end: point } of ropes) {
+    const rope = simulation.addRope({ mesh, position, cord, pins: [0], densityScale: rigid ? undefined : weighted });
     if (!rigid) continue;
     const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: point, mass: WEIGHT, mask: 0 });
     simulation.attach({ a: { to: rope, point }, b: { to: ball, point } });
@@ -43,7 +45,10 @@ function startBillow({ substeps }: Setting, rigid: boolean): Run {
   return runOf(simulation);
 }
 
-/** Jolt cannot join a soft body to a rigid one, so its weight is always the last point. */
+/**
+ * Jolt cannot join a soft body to a rigid one, so its weight is always the last point. Its ropes cannot touch, so they
+ * all hang at the origin, where floats are finest.
+ */
 function startJolt(setting: Setting): Run {
   const bodies = ropes.map(({ mesh }): SceneBody => ({
     positions: Float32Array.from(mesh.positions),
@@ -66,11 +71,12 @@ function cheapest(start: (setting: Setting) => Run, variants: Variant[]): { run:
   const setting = search(variants, (tried) => {
     const run = start(tried);
     const times: number[] = [];
-    let met = true;
-    while (met && times.length < TICKS) {
+    let strain = 0;
+    while (times.length < TICKS) {
       times.push(processorTime(run.tick));
-      met = run.positions.every((positions) => strainOf(positions) <= MOST_STRAIN);
+      if (times.length > TICKS - JUDGED_TICKS) for (const positions of run.positions) strain += strainOf(positions);
     }
+    const met = strain / (JUDGED_TICKS * ropes.length) <= MOST_STRAIN;
     run.dispose();
     return { outcome: met ? 'met' : 'missed', time: median(times) };
   });
