@@ -115,7 +115,7 @@ function addBunting(stage: Stage, rig: Rigger, from: Triple, to: Triple): void {
     const ends = [pointAt(4 * k + 3), pointAt(4 * k + 6)].map((end) => along(end, [0, -0.012, 0]));
     const pennant = stage.cloth(
       `pennant${k + 1}`,
-      { mesh: patch([4, 5], (s, t) => along(between(ends[0], ends[1], 0.5 + (s - 0.5) * (0.12 + 0.88 * t)), [0, 0.36 * (t - 1), 0])) },
+      { mesh: patch([4, 5], (s, t) => along(between(ends[0], ends[1], 0.5 + (s - 0.5) * (0.12 + 0.88 * t)), [0, 0.36 * (t - 1), 0])), fabric: CANVAS },
       { color: BRIGHTS[k % BRIGHTS.length] },
     );
     for (const end of ends) rig.tie(pennant, cord, end);
@@ -141,7 +141,7 @@ export const camp: SceneDef = {
   hint: 'Ropes hold it all up. Swing the lantern, or cut a guy rope.',
   view: { center: [0.2, 1.7, 0], size: [8.4, 4.2], azimuth: -14, elevation: 11 },
   ground: GRASS,
-  weather: { on: true, speed: 3.5, heading: -75 },
+  weather: { on: true, speed: 2.2, heading: -75 },
   build(stage) {
     const at = (index: number): number => SIDE * (index / (POINTS - 1) - 0.5);
     const heights = Array.from({ length: POINTS ** 2 }, (_, i) => heightAt(at(i % POINTS), at(Math.floor(i / POINTS))));

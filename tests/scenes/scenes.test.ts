@@ -46,6 +46,16 @@ test('with no wind the flag comes to hang, and with no drag either it swings on'
   expect(speedAfter(false)).toBeGreaterThan(2 * speedAfter(true));
 });
 
+test('the camp’s ropes hold its tent and sail up, and the sail falls when its lifts go', () => {
+  const stage = open('camp');
+  stage.run(0.5);
+  expect(centre(stage.body('tent'), 1)).toBeGreaterThan(1.2);
+  const height = centre(stage.body('sail'), 1);
+  for (const lift of ['rope10', 'rope12']) stage.body(lift).remove();
+  stage.run(0.7);
+  expect(height - centre(stage.body('sail'), 1)).toBeGreaterThan(0.8);
+});
+
 test('the first gust lifts the banners on the left and not those on the right', () => {
   const stage = open('gusts');
   stage.run(1.9);

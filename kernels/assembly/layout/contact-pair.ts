@@ -74,7 +74,7 @@ export class ContactPair {
   /** Each body's bit in the other's `ties`, or 0. */
   firstTie: u32;
   secondTie: u32;
-  /** Whether either is a rope. That has no faces, so then all edges meet: at their ends too, and with the whole gap. */
+  /** Whether either is a rope. That could slip between a surface's vertices, so then all edges meet, with the whole gap. */
   hasRope: bool;
   /** The most that two features are kept apart, in m. */
   gap: f32;

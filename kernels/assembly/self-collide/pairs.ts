@@ -105,9 +105,9 @@ function addPair(
 
 function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactScope): void {
   addPair(first, first, second, ContactKind.edgeEdge, scope);
-  if (!isRope(second)) addPair(first, first, second, ContactKind.vertexTriangle, scope);
+  addPair(first, first, second, ContactKind.vertexTriangle, scope);
   if (first === second) return;
-  if (!isRope(first)) addPair(first, second, first, ContactKind.vertexTriangle, scope);
+  addPair(first, second, first, ContactKind.vertexTriangle, scope);
   if (isSolid(second)) addPair(first, first, second, ContactKind.vertexTetrahedron, scope);
   if (isSolid(first)) addPair(first, second, first, ContactKind.vertexTetrahedron, scope);
 }

@@ -1,5 +1,5 @@
 /** Makes a contact between a vertex and a triangle, or between two edges, from their closest points. */
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
@@ -113,6 +113,8 @@ export function solveSurfaceContact(
     if (first === second && isSolid(first) && before < 2 * CORE * pair.gap) return;
     if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -FACING) return;
     if (isSolid(second) && facing(second, row.c, row.d, t, normal) < FACING) return;
+  } else if (isRope(second)) {
+    if (before === 0 || (isSolid(first) && dot(normal, first.contact.normals[row.a]) > 0)) return;
   } else if (isSolid(second) || isSolid(first) || coincident) {
     const face = normalize(
       cross(

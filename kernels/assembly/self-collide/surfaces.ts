@@ -141,7 +141,7 @@ function keepNear(
     if (indices)
       for (let lane: u32 = 0; lane < min<u32>(4, count - i); lane++)
         pair.supersetDistances[indices[i + lane]] = distanceOf(batch, lane) + pair.supersetTravel;
-    if (edges && !all && !pair.hasRope && near !== 0) near &= i32x4.bitmask(isNearlySquare(batch, margin + pair.motion));
+    if (edges && !all && near !== 0) near &= i32x4.bitmask(isNearlySquare(batch, margin + pair.motion));
     for (; near !== 0; near &= near - 1) {
       const lane = ctz<u32>(near);
       recordDistance(pair, kept, batch, lane);
@@ -263,7 +263,7 @@ function solve(pair: ContactPair, reach: f32, edges: bool): void {
     advanceToContact(pair, batch, edges);
     let hits = below(lesser(batch.distance, batch.final), reach) & usedLanes(count - i);
     // Where an edge is nearest at its end, that vertex and a triangle are the contact.
-    if (edges && !pair.hasRope) {
+    if (edges) {
       const margin = lesser(lesser(batch.s, sub(splat(1), batch.s)), lesser(batch.t, sub(splat(1), batch.t)));
       hits &= ~below(margin, 1e-6);
     }

@@ -2,7 +2,7 @@
  * A bounding volume hierarchy over one kind of a body's features, four children to a node. Its shape comes from the rest
  * positions, and only its boxes follow the body. So a search always reports in the same order.
  */
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isRope } from '../layout/body';
 import { Box, Feature, LEAF, Tree, TreeNode } from '../layout/search';
 import { boxesOverlap } from '../math/box';
 import { laneAt, xs, ys, zs } from '../math/lanes';
@@ -73,7 +73,7 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
     tree.particles = changetype<List<u32>>(body.surface.edges);
     tree.stride = 4;
   } else if (kind === Feature.triangle) {
-    count = body.surface.triangleCount;
+    count = isRope(body) ? body.surface.edgeCount : body.surface.triangleCount;
     tree.particles = body.surface.triangles;
   } else if (kind === Feature.tetrahedron) {
     count = body.topology.cellCount;
