@@ -23,7 +23,8 @@ function heightAt(x: number, z: number): number {
 
 const above = (x: number, height: number, z: number): Triple => [x, heightAt(x, z) + height, z];
 const between = (a: Triple, b: Triple, share: number): Triple => along(a, along(b, a, -1), share);
-const distance = (a: Triple, b: Triple): number => Math.sqrt(along(b, a, -1).reduce((sum, x) => sum + x * x, 0));
+const distance = (a: Triple, b: Triple): number =>
+  Math.sqrt(along(b, a, -1).reduce((sum, x) => sum + x * x, 0));
 
 class Rigger {
   readonly #stage: Stage;
@@ -109,13 +110,22 @@ function addSail(stage: Stage, rig: Rigger): Triple {
 /** Pennants, each tied by its two top corners to a line. */
 function addBunting(stage: Stage, rig: Rigger, from: Triple, to: Triple): void {
   const mesh = line({ from, to, points: 41, length: 1.02 * distance(from, to) });
-  const cord = stage.rope('bunting', { mesh, pins: [0, 40], cord: { thickness: 0.004, density: 0.04 } }, { color: CREAM });
+  const cord = stage.rope(
+    'bunting',
+    { mesh, pins: [0, 40], cord: { thickness: 0.004, density: 0.04 } },
+    { color: CREAM },
+  );
   const pointAt = (i: number): Triple => [0, 1, 2].map((k) => mesh.positions[3 * i + k]) as Triple;
   for (let k = 0; k < 9; k++) {
     const ends = [pointAt(4 * k + 3), pointAt(4 * k + 6)].map((end) => along(end, [0, -0.012, 0]));
     const pennant = stage.cloth(
       `pennant${k + 1}`,
-      { mesh: patch([4, 5], (s, t) => along(between(ends[0], ends[1], 0.5 + (s - 0.5) * (0.12 + 0.88 * t)), [0, 0.36 * (t - 1), 0])), fabric: CANVAS },
+      {
+        mesh: patch([4, 5], (s, t) =>
+          along(between(ends[0], ends[1], 0.5 + (s - 0.5) * (0.12 + 0.88 * t)), [0, 0.36 * (t - 1), 0]),
+        ),
+        fabric: CANVAS,
+      },
       { color: BRIGHTS[k % BRIGHTS.length] },
     );
     for (const end of ends) rig.tie(pennant, cord, end);
@@ -129,7 +139,11 @@ function addLantern(stage: Stage, rig: Rigger): Triple {
   stage.rod(along(top, [0, -0.15, 0]), hook, 0.025, WOOD);
   const ring = along(hook, [0, -0.6, 0]);
   const position = along(ring, [0, -0.14, 0]);
-  const lantern = stage.collider({ shape: 'cylinder', radius: 0.1, height: 0.28, position, mass: 1.5 }, GOLD, true);
+  const lantern = stage.collider(
+    { shape: 'cylinder', radius: 0.1, height: 0.28, position, mass: 1.5 },
+    GOLD,
+    true,
+  );
   rig.rope(hook, ring, lantern, cords.chain);
   lantern.set({ velocity: [0.6, 0, 0] });
   return top;
@@ -144,8 +158,15 @@ export const camp: SceneDef = {
   weather: { on: true, speed: 2.2, heading: -75 },
   build(stage) {
     const at = (index: number): number => SIDE * (index / (POINTS - 1) - 0.5);
-    const heights = Array.from({ length: POINTS ** 2 }, (_, i) => heightAt(at(i % POINTS), at(Math.floor(i / POINTS))));
-    const ground = stage.simulation.addCollider({ shape: 'heightfield', heights, points: [POINTS, POINTS], size: [SIDE, SIDE] });
+    const heights = Array.from({ length: POINTS ** 2 }, (_, i) =>
+      heightAt(at(i % POINTS), at(Math.floor(i / POINTS))),
+    );
+    const ground = stage.simulation.addCollider({
+      shape: 'heightfield',
+      heights,
+      points: [POINTS, POINTS],
+      size: [SIDE, SIDE],
+    });
     stage.drawables.push({ handle: ground, appearance: { color: GRASS } });
     const rig = new Rigger(stage);
     addTent(stage, rig);

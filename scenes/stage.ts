@@ -1,6 +1,14 @@
 /** A scene that is running: its simulation, and the lists that tell a renderer what to draw and to offer. */
 import { createSimulation } from '../src/index.js';
-import type { Body, ClothDef, Collider, ColliderDef, RopeDef, Simulation, SoftBodyDef } from '../src/index.js';
+import type {
+  Body,
+  ClothDef,
+  Collider,
+  ColliderDef,
+  RopeDef,
+  Simulation,
+  SoftBodyDef,
+} from '../src/index.js';
 import { along, level } from './maths.js';
 import { tetrahedron } from './meshes.js';
 import { CORAL } from './palette.js';

@@ -36,7 +36,6 @@ const PICTURES: Record<string, Picture> = {
   pull: { seconds: 3 },
   pile: { seconds: 3 },
   goal: { seconds: 0.92 },
-  camp: { seconds: 2 },
   balloon: { seconds: 1.5 },
   gusts: { seconds: 3.2 },
   crowd: { seconds: 1.5 },

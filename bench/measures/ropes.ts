@@ -37,9 +37,21 @@ function startBillow({ substeps }: Setting, rigid: boolean): Run {
   const cord = { density: DENSITY, stiffness: Infinity, flexuralRigidity: 0, damping: 0 };
   const weighted = Array.from({ length: POINTS }, (_, i) => (i < LINKS ? 1 : 1 + WEIGHT / massOf(i)));
   for (const { mesh, position, end: point } of ropes) {
-    const rope = simulation.addRope({ mesh, position, cord, pins: [0], densityScale: rigid ? undefined : weighted });
+    const rope = simulation.addRope({
+      mesh,
+      position,
+      cord,
+      pins: [0],
+      densityScale: rigid ? undefined : weighted,
+    });
     if (!rigid) continue;
-    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: point, mass: WEIGHT, mask: 0 });
+    const ball = simulation.addCollider({
+      shape: 'sphere',
+      radius: 0.1,
+      position: point,
+      mass: WEIGHT,
+      mask: 0,
+    });
     simulation.attach({ a: { to: rope, point }, b: { to: ball, point } });
   }
   return runOf(simulation);
@@ -54,7 +66,11 @@ function startJolt(setting: Setting): Run {
     positions: Float32Array.from(mesh.positions),
     masses: Float32Array.from({ length: POINTS }, (_, i) => massOf(i) + (i < LINKS ? 0 : WEIGHT)),
     pins: [0],
-    springs: Array.from({ length: LINKS }, (_, i) => ({ ends: [i, i + 1], family: 'structural', stiffness: Infinity })),
+    springs: Array.from({ length: LINKS }, (_, i) => ({
+      ends: [i, i + 1],
+      family: 'structural',
+      stiffness: Infinity,
+    })),
     triangles: [],
     tetrahedra: [],
   }));
@@ -74,7 +90,8 @@ function cheapest(start: (setting: Setting) => Run, variants: Variant[]): { run:
     let strain = 0;
     while (times.length < TICKS) {
       times.push(processorTime(run.tick));
-      if (times.length > TICKS - JUDGED_TICKS) for (const positions of run.positions) strain += strainOf(positions);
+      if (times.length > TICKS - JUDGED_TICKS)
+        for (const positions of run.positions) strain += strainOf(positions);
     }
     const met = strain / (JUDGED_TICKS * ropes.length) <= MOST_STRAIN;
     run.dispose();
@@ -90,10 +107,19 @@ export function measure(): Figure[] {
     cheapest((setting) => startBillow(setting, false), [{}]),
     cheapest((setting) => startBillow(setting, true), [{}]),
   ];
-  const times = interleave(entries.map(({ run }) => run.tick), TICKS);
+  const times = interleave(
+    entries.map(({ run }) => run.tick),
+    TICKS,
+  );
   const [peer, point, ball] = entries.map(({ text }, i) => `${inMs(times[i])} at ${text}`);
   return [
-    figure('100 weighted ropes: speed over Jolt', times[0] / times[1], '×', { least: 3 }, `${peer} against ${point}`),
+    figure(
+      '100 weighted ropes: speed over Jolt',
+      times[0] / times[1],
+      '×',
+      { least: 3 },
+      `${peer} against ${point}`,
+    ),
     figure('The same, with rigid weights in Billow alone', times[0] / times[2], '×', undefined, ball),
   ];
 }

@@ -151,9 +151,9 @@ test.each([30, 144])('a body that is attached to a rope swings on it, at %i fram
   let farthest = 0;
   frames(2 * rate, 1 / rate, () => {
     expect(Math.abs(ball.position.length() - 1.1)).toBeLessThan(0.01 + 1 / rate);
-    farthest = Math.max(farthest, -ball.position.x);
+    farthest = Math.max(farthest, -ball.position.x / ball.position.length());
   });
-  expect(farthest / (1.1 * Math.sin(0.5))).toBeCloseTo(0.97, 1);
+  expect(farthest / Math.sin(0.5)).toBeCloseTo(0.97, 1);
 });
 
 test('a bridge of two ropes and planks of cloth carries a 70 kg capsule across', () => {

@@ -88,7 +88,12 @@ test('two ropes carry a crate that is laid across them', () => {
   const simulation = createSimulation();
   for (const x of [-0.15, 0.15])
     simulation.addRope({ mesh: line({ from: [x, 0, -1], to: [x, 0, 1], points: 16 }), pins: [0, 15] });
-  const crate = simulation.addCollider({ shape: 'box', size: [0.6, 0.1, 0.1], position: [0, 0.06, 0], mass: 70 });
+  const crate = simulation.addCollider({
+    shape: 'box',
+    size: [0.6, 0.1, 0.1],
+    position: [0, 0.06, 0],
+    mass: 70,
+  });
   run(simulation, 2);
   // A taut line of half-span 1 m sags by (P / EA)^⅓ under a load P at its middle.
   const sag = Math.cbrt((35 * G) / cords.rope.stiffness);
@@ -98,15 +103,26 @@ test('two ropes carry a crate that is laid across them', () => {
 test.each([
   [false, 1],
   [true, 3],
-])('with selfCollision %s, a rope that is let down piles up %i radii deep or more', (selfCollision, radii) => {
-  const simulation = createSimulation();
-  simulation.addCollider({ shape: 'plane' });
-  const positions = Array.from({ length: 60 }, (_, i) => [0.1 * Math.cos(i / 3), 0.01 + i / 500, 0.1 * Math.sin(i / 3)]);
-  const rope = simulation.addRope({ mesh: { positions: positions.flat() }, selfCollision, cord: { flexuralRigidity: 0 } });
-  run(simulation, 1);
-  const top = Math.max(...pointsOf(rope.positions()).map(([, y]) => y)) / RADIUS;
-  expect([top > 0.9 * radii, top < 1.1]).toEqual([true, !selfCollision]);
-});
+])(
+  'with selfCollision %s, a rope that is let down piles up %i radii deep or more',
+  (selfCollision, radii) => {
+    const simulation = createSimulation();
+    simulation.addCollider({ shape: 'plane' });
+    const positions = Array.from({ length: 60 }, (_, i) => [
+      0.1 * Math.cos(i / 3),
+      0.01 + i / 500,
+      0.1 * Math.sin(i / 3),
+    ]);
+    const rope = simulation.addRope({
+      mesh: { positions: positions.flat() },
+      selfCollision,
+      cord: { flexuralRigidity: 0 },
+    });
+    run(simulation, 1);
+    const top = Math.max(...pointsOf(rope.positions()).map(([, y]) => y)) / RADIUS;
+    expect([top > 0.9 * radii, top < 1.1]).toEqual([true, !selfCollision]);
+  },
+);
 
 describe('a rope round a pole', () => {
   const FRICTION = 0.3;
@@ -165,8 +181,17 @@ describe('a rope round a pole', () => {
   test('is wound on by a tetherball, which gains no speed', () => {
     const simulation = createSimulation({ gravity: [0, 0, 0] });
     simulation.addCollider({ shape: 'cylinder', radius: 0.05, height: 4 });
-    const rope = simulation.addRope({ mesh: line({ from: [0.06, 0, 0], to: [1.1, 0, 0], points: 40 }), pins: [0] });
-    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [1.2, 0, 0], mass: 1, velocity: [0, 0, 8] });
+    const rope = simulation.addRope({
+      mesh: line({ from: [0.06, 0, 0], to: [1.1, 0, 0], points: 40 }),
+      pins: [0],
+    });
+    const ball = simulation.addCollider({
+      shape: 'sphere',
+      radius: 0.1,
+      position: [1.2, 0, 0],
+      mass: 1,
+      velocity: [0, 0, 8],
+    });
     tie(simulation, rope, ball, [1.1, 0, 0]);
     run(simulation, 1.3, () => expect(Math.hypot(ball.velocity.x, ball.velocity.z)).toBeLessThan(8.1));
     const wound = pointsOf(rope.positions()).filter(([x, , z]) => Math.abs(Math.hypot(x, z) - 0.057) < 0.003);

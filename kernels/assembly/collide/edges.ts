@@ -22,7 +22,9 @@ export function measureEdges(body: BodyRecord, position: List<v128>): void {
   const rest = body.particles.rest;
   const limit: f32 = slipStretch(body) * slipStretch(body);
   // A tiny edge is soon stretched many times over, and that means nothing.
-  const least = isRope(body) ? limit * body.contact.spacing * body.contact.spacing : (limit * body.surface.restArea) / f32(body.surface.triangleCount);
+  const least = isRope(body)
+    ? limit * body.contact.spacing * body.contact.spacing
+    : (limit * body.surface.restArea) / f32(body.surface.triangleCount);
   body.collide.slipping = false;
   // A rope's contact with edges must not come and go with its load, so its segments count as a little stretched.
   let longest: f32 = isRope(body) ? 5 * body.contact.greatestRadius * body.contact.greatestRadius : 0;

@@ -61,7 +61,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   if (pushed) applyReaction(pair, p, 1, weight);
   else pair.reaction = zero();
   if (pair.relaxed) keepContact(pair, local, normal, overlap, splat(weight));
-  if (!pair.dynamic && pushed && overlap > SLOP) squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
+  if (!pair.dynamic && pushed && overlap > SLOP)
+    squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
   return pushed ? -dot(normal, motion) : 0;
 }
 

@@ -71,8 +71,7 @@ export function keepContact(
   inverseMasses: v128,
 ): void {
   const state = pair.body.collide;
-  if (state.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || state.slipping)
-    return;
+  if (state.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || state.slipping) return;
   state.softContacts = growRows(pair.body, state.softContacts, state.softContactCount + 1);
   const contact = state.softContacts[state.softContactCount++];
   contact.particles = pair.particles;

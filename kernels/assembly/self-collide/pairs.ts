@@ -85,7 +85,11 @@ function addPair(
     kind === ContactKind.particles
       ? max<f32>(first.params.thickness, first.contact.greatestRadius) * 2
       : (first.params.thickness + second.params.thickness) *
-        (kind === ContactKind.edgeEdge && !pair.hasRope ? (first === second ? OWN_EDGE_SHARE : EDGE_SHARE) : 1);
+        (kind === ContactKind.edgeEdge && !pair.hasRope
+          ? first === second
+            ? OWN_EDGE_SHARE
+            : EDGE_SHARE
+          : 1);
   pair.firstTie = tieTo(first.ties, changetype<usize>(second));
   pair.secondTie = tieTo(second.ties, changetype<usize>(first));
   if (pair.firstTie && first !== second && isSolid(first) && isSolid(second))

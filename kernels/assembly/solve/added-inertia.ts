@@ -25,7 +25,7 @@ const MAX_ADDED_SHARE: f32 = 0.15;
  */
 const MAX_ROPE_TRAVEL: f32 = 0.02;
 const ROPE_DEAD_BAND: f32 = 0.05;
-const MAX_ROPE_SHARE: f32 = 0.02;
+const MAX_ROPE_SHARE: f32 = 0.025;
 
 // @inline
 function maxTravel(body: BodyRecord): f32 {
@@ -93,8 +93,9 @@ export function beginAddedInertia(island: IslandRecord, body: BodyRecord, subste
   const inertia = body.inertia;
   if (substep === 0) applyInertia(body);
   inertia.grounded = false;
-  inertia.measuring = isRope(body) ? island.pairCount > 0 || body.contact.hasPairs || inertia.count > 0 :
-    substep + 1 === island.substeps || island.impact || (inertia.count > 0 && mayCarryLoad(island));
+  inertia.measuring = isRope(body)
+    ? island.pairCount > 0 || body.contact.hasPairs || inertia.count > 0
+    : substep + 1 === island.substeps || island.impact || (inertia.count > 0 && mayCarryLoad(island));
   for (let i: u32 = 0; i < inertia.count; i++)
     inertia.heavy[i].velocity = body.particles.velocity[inertia.heavy[i].index];
 }
@@ -153,7 +154,8 @@ function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): voi
   let load = f32(particles.totalMass);
   for (let i: u32 = 0; i < island.dynamicCount; i++) load += 1 / island.dynamics[i].inverseMass;
   for (let i: u32 = 0; i < island.bodyCount; i++)
-    if (rope ? island.bodies[i] !== body : isSolid(island.bodies[i])) load += f32(island.bodies[i].particles.totalMass);
+    if (rope ? island.bodies[i] !== body : isSolid(island.bodies[i]))
+      load += f32(island.bodies[i].particles.totalMass);
   let added: f32 = 0;
   for (let p: u32 = 0, count = particles.count; p < count; p++) {
     const travel = inertia.travel[p];
