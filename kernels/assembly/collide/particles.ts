@@ -1,6 +1,6 @@
 /** Keeps particles a thickness away from a collider. */
 import { Shape } from '../../../components/enums';
-import { isPresent } from '../layout/body';
+import { isCloth, isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
 import { isTied } from '../layout/ties';
@@ -23,13 +23,23 @@ import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } f
 import { keepBraced, keepContact, SPECULATIVE } from './relax';
 import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
 import { distanceOf, isConvex, probeShape } from './shapes';
-import { squeeze } from './squeeze';
+import { MAX_SQUEEZE, squeeze } from './squeeze';
 import { HIT, sweepPoint } from './sweep';
 
 /** A particle is braced, that is supported by a collider, if it is within this many thicknesses of the surface. */
 const BRACING_GAP: f32 = 1.1;
 /** A corner of a mesh can hold a particle with three faces at once. */
 const MESH_PASSES = 3;
+
+/**
+ * How much of the pull on a particle that is deep inside goes unresisted, in m. Held fast there, it would anchor its
+ * threads while their other ends are pushed out, and spring back when it came free.
+ */
+function excessPull(pair: PairRecord, p: u32, normal: v128): f32 {
+  const particles = pair.body.particles;
+  const predicted = addProduct(particles.previous[p], particles.velocity[p], splat(pair.body.params.step));
+  return max<f32>(0, dot(toBody(pair, normal), sub(predicted, particles.position[p])) - 2 * pair.recovery);
+}
 
 /** Returns how far it pushed, in m. */
 export function collideParticle(pair: PairRecord, p: u32): f32 {
@@ -53,6 +63,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   const weight = inverseMassOf(pair, p, normal);
   const overlap = depth + dot(normal, motion);
   if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;
+  if (overlap > MAX_SQUEEZE * pair.thickness && isCloth(body))
+    motion = addProduct(motion, normal, splat(excessPull(pair, p, normal)));
   pair.particles = i32x4.splat(p);
   pair.weights = vector(1, 0, 0);
   if (pair.dynamic && keepBraced(pair, local, normal, overlap, splat(weight))) return 0;

@@ -25,7 +25,7 @@ import { probeOf } from './shapes';
 
 export const MAX_BRACED_POINTS: u32 = 192;
 /** A particle that overlaps a collider by more than this many thicknesses is inside it, and must be free to leave. */
-const MAX_SQUEEZE: f32 = 2.5;
+export const MAX_SQUEEZE: f32 = 2.5;
 
 /** The part of v that lies across a unit normal. */
 // @inline
