@@ -5,8 +5,9 @@ import type { State } from '../runtime/state.js';
 export function cookBatches({ islands, kernels }: State): void {
   for (const island of islands.awake) {
     for (const { record, cooking } of island.bodies) {
-      if (cooking.stale === Stale.nothing && record.params.step === island.record.step) continue;
-      kernels.cookBatches(record.address, island.record.step);
+      const isStale = cooking.stale !== Stale.nothing;
+      if (!isStale && record.params.step === island.record.step) continue;
+      kernels.cookBatches(record.address, island.record.step, Number(isStale));
       cooking.stale = Stale.nothing;
     }
   }

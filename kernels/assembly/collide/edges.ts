@@ -6,8 +6,10 @@ import { BodyRecord, isRope } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
 import { List } from '../memory';
 
-/** A snag is this many times the stretch at which a body starts to slip. A hard blow alone stays short of it. */
+/** A snag is this many times the stretch at which a body starts to slip. */
 const SNAG: f32 = 2.5;
+/** The same under a fast collider, which throws the particles on it far apart in each substep even as they hold it. */
+const IMPACT_SNAG: f32 = 5;
 
 /** Past the cap, and past the tear ratio, so that what can tear does. */
 function slipStretch(body: BodyRecord): f32 {
@@ -17,7 +19,8 @@ function slipStretch(body: BodyRecord): f32 {
 }
 
 /** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */
-export function measureEdges(body: BodyRecord, position: List<v128>): void {
+export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: bool): void {
+  const snag = isImpact ? IMPACT_SNAG : SNAG;
   const snagged = body.collide.snagged;
   const rest = body.particles.rest;
   const limit: f32 = slipStretch(body) * slipStretch(body);
@@ -39,7 +42,7 @@ export function measureEdges(body: BodyRecord, position: List<v128>): void {
     const slipping = limit * dot(atRest, atRest);
     if (!(squared > slipping)) continue;
     body.collide.slipping = true;
-    if (squared > SNAG * SNAG * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
+    if (squared > snag * snag * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
   }
   body.collide.longestEdge = sqrt<f32>(longest);
 }

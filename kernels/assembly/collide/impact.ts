@@ -28,7 +28,7 @@ export function mayHit(pair: PairRecord): bool {
   const body = pair.body;
   if (!isConvex(pair.collider)) return true;
   setFrame(pair, 0, 1);
-  measureEdges(body, body.particles.position);
+  measureEdges(body, body.particles.position, true);
   // A turning collider's points move along arcs, where this follows chords.
   const arc = pair.sweep - length(pair.stepDisplacement);
   const range = TRIANGLE_REACH * body.collide.longestEdge + body.params.thickness + arc;

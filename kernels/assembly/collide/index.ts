@@ -59,7 +59,7 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const body = pairs[first].body;
   // Dynamic colliders are listed first and planes last.
   if (pairs[first].collider.shape === Shape.plane) body.collide.slipping = false;
-  else if (substep % MEASURE_EVERY === 0) measureEdges(body, body.particles.previous);
+  else if (substep % MEASURE_EVERY === 0) measureEdges(body, body.particles.previous, island.impact);
   for (let i = first; i < end && substep % MEASURE_EVERY === 0; i++) {
     const state = body.collide;
     pairs[i].listed = 0;

@@ -67,6 +67,12 @@ function hubCompliance(body: BodyRecord, p: u32): f32 {
   return 0.25 * f32(triangles) * body.particles.inverseMass[p] * body.params.step * body.params.step;
 }
 
+/** The particle in the lane of a row that is at an address. */
+// @inline
+function particleAt(body: BodyRecord, at: usize): u32 {
+  return u32(load<usize>(at, offsetof<ChainRow>('particles')) - body.particles.position.addressOf(0)) >> 4;
+}
+
 function fillChainLane(
   body: BodyRecord,
   threads: Threads,
@@ -78,27 +84,38 @@ function fillChainLane(
   const chains = body.chains;
   const length: u32 = thread === NONE ? 0 : lengthOf(threads, thread);
   const start: u32 = thread === NONE ? 0 : threads.starts[thread];
-  const share: f32 = 1 - dampingMemory(body);
   let address = dummyParticle(body);
   for (let i: u32 = 0; i < rows; i++) {
     const spring = i < length ? threads.springs[start + i] : NONE;
     if (i < length) address = body.particles.position.addressOf(threads.particles[start + i]);
     const at = changetype<usize>(chains.rows[first + i]) + lane * sizeof<f32>();
-    const isLink = spring !== NONE;
     chains.springs[4 * (first + i) + lane] = spring;
     store<usize>(at, address, offsetof<ChainRow>('particles'));
     store<f32>(
       at,
-      isLink ? body.topology.springRestLength[spring] : NO_LENGTH,
+      spring !== NONE ? body.topology.springRestLength[spring] : NO_LENGTH,
       offsetof<ChainRow>('restLength'),
     );
-    const w: f32 = i < length ? body.particles.inverseMass[threads.particles[start + i]] : 0;
+  }
+}
+
+/** Fills in what depends on the length of a substep. */
+function weighRows(body: BodyRecord): void {
+  const chains = body.chains;
+  const share: f32 = 1 - dampingMemory(body);
+  for (let i: u32 = 0; i < 4 * chains.rowCount; i++) {
+    const spring = chains.springs[i];
+    const at = changetype<usize>(chains.rows[i >> 2]) + (i & 3) * sizeof<f32>();
+    const p = particleAt(body, at);
+    const isUsed = spring !== NONE || (i >= 4 && chains.springs[i - 4] !== NONE);
+    const w: f32 = isUsed ? body.particles.inverseMass[p] : 0;
     store<f32>(at, w * (body.params.step * body.params.step), offsetof<ChainRow>('inverseMass'));
-    const compliance = isLink
-      ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) +
-        hubCompliance(body, threads.particles[start + i]) +
-        hubCompliance(body, threads.particles[start + i + 1])
-      : NO_LINK;
+    const compliance =
+      spring !== NONE
+        ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) +
+          hubCompliance(body, p) +
+          hubCompliance(body, particleAt(body, at + offsetof<ChainRow>()))
+        : NO_LINK;
     store<f32>(at, min<f32>(compliance, NO_LINK), offsetof<ChainRow>('compliance'));
     store<f32>(at, 0, offsetof<ChainRow>('tension'));
     store<f32>(at, 0, offsetof<ChainRow>('extension'));
@@ -133,7 +150,7 @@ function packFamily(body: BodyRecord, family: Family): void {
 }
 
 /** What is solved last is met best, so the structural threads come after the shear ones, and the longest last of all. */
-export function cookChains(body: BodyRecord): void {
+function packChains(body: BodyRecord): void {
   const chains = body.chains;
   chains.batchCount = chains.rowCount = 0;
   if (!isChained(body, Family.structural)) return;
@@ -144,6 +161,14 @@ export function cookChains(body: BodyRecord): void {
   packFamily(body, Family.shear);
   chains.firstStructural = chains.batchCount;
   packFamily(body, Family.structural);
+}
+
+/** Unless the body `isStale`, only the substep has changed, and the threads stay packed as they are. */
+export function cookChains(body: BodyRecord, isStale: bool): void {
+  const chains = body.chains;
+  if (isStale) packChains(body);
+  if (!isChained(body, Family.structural)) return;
+  weighRows(body);
   let longest: u32 = 0;
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];

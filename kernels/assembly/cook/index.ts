@@ -22,12 +22,12 @@ export function cookMassesAndPins(body: BodyRecord): void {
 }
 
 /** After a change of the substep, which is in s, or a move of the particle columns. */
-export function cookBatches(body: BodyRecord, step: f32): void {
+export function cookBatches(body: BodyRecord, step: f32, isStale: bool): void {
   storeSpringState(body, body.topology.springTension, body.topology.springExtension);
   body.params.step = step;
   if (isRope(body)) cookRopeDamping(body);
   cookSpringBatches(body);
-  cookChains(body);
+  cookChains(body, isStale);
   if (isRope(body)) cookRopeBending(body);
   else cookHinges(body);
   cookVolumes(body);

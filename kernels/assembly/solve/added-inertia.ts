@@ -18,6 +18,8 @@ const DECAY: f32 = 0.9;
 const DEAD_BAND: f32 = 0.6;
 /** The most inertia that is added in all, as a share of the mass of the cloth and of what it may be carrying. */
 const MAX_ADDED_SHARE: f32 = 0.15;
+/** Under a fast collider, μ is adapted once in so many substeps. That costs as much as a substep. */
+const IMPACT_PERIOD: u32 = 4;
 /**
  * What contact undoes of a rope's moves is a spring in line with its load, and μ is that spring's stiffness. Raising it
  * under load adds energy. So a rope's μ rises at once, while the travel is still small, and holds while the contact
@@ -95,7 +97,9 @@ export function beginAddedInertia(island: IslandRecord, body: BodyRecord, subste
   inertia.grounded = false;
   inertia.measuring = isRope(body)
     ? island.pairCount > 0 || body.contact.hasPairs || inertia.count > 0
-    : substep + 1 === island.substeps || island.impact || (inertia.count > 0 && mayCarryLoad(island));
+    : substep + 1 === island.substeps ||
+      (island.impact && substep % IMPACT_PERIOD === 0) ||
+      (inertia.count > 0 && mayCarryLoad(island));
   for (let i: u32 = 0; i < inertia.count; i++)
     inertia.heavy[i].velocity = body.particles.velocity[inertia.heavy[i].index];
 }
