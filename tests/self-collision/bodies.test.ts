@@ -103,17 +103,27 @@ test.each([0.2, 0.5])('cloth on cloth at 20° obeys Coulomb with friction %s', (
   expect(Math.abs(mean(points(patch.velocities()))[0] - expected)).toBeLessThan(0.1 * expected + 0.002);
 });
 
-test.each([5, 20, 50])('a sheet thrown at another at %s m/s does not pass through', (speed) => {
+test.each([
+  [5, 0],
+  [20, 0],
+  [30, 2],
+  [50, 0],
+  [50, 5],
+  [50, 6],
+])('a sheet thrown at another at %s m/s, turned by %s steps, does not pass through', (speed, turn) => {
   const simulation = weightless();
   const target = simulation.addCloth({ mesh: sheet(12, 0.6), selfCollision: true });
   const thrown = simulation.addCloth({
     mesh: sheet(9, 0.4),
-    position: [0.011, 0.3, 0.007],
-    rotation: [0.05, 0.2, 0, 1],
+    position: [0.011 + 0.004 * turn, 0.3, 0.007],
+    rotation: [0.05, 0.2 + 0.03 * turn, 0, 1],
     velocity: [0, -speed, 0],
     selfCollision: true,
   });
-  expect(worst(simulation, 10, () => crossings(target, thrown))).toBe(0);
+  // Contact by particles lets neighbours within one sheet cross for a moment.
+  const between = () => crossings(target, thrown) - crossings(target) - crossings(thrown);
+  expect(worst(simulation, 10, between)).toBe(0);
+  expect(crossings(target, thrown)).toBe(0);
   expect(mean(points(target.velocities()))[1]).toBeLessThan(-0.2 * speed);
 });
 

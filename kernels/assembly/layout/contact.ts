@@ -22,6 +22,8 @@ export class ContactRecord {
   fittedTrees: u32;
   /** Whether any of its pairs has unresolved contacts. */
   unresolved: bool;
+  /** Whether any of its pairs closes so fast in this substep that one search may not do. */
+  hasImpact: bool;
 
   // Cooked from the cells.
   /** Counts the times that they were. */

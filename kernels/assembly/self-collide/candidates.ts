@@ -28,6 +28,12 @@ export function inScope(pair: ContactPair, a: u32, b: u32): bool {
   return (piece[a] === piece[b]) === (pair.scope === ContactScope.samePiece);
 }
 
+/** The mean edge length of the finer side, in m. */
+// @inline
+export function spacingOf(pair: ContactPair): f32 {
+  return min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
+}
+
 /** About the longest edge of either side at rest, in m. */
 // @inline
 export function longestEdge(pair: ContactPair): f32 {

@@ -10,6 +10,7 @@ import { ContactKind, ContactPair, contactPairsOf, meetsBySurface } from '../lay
 import { IslandRecord } from '../layout/island';
 import { isSampled, loadOf } from '../layout/load';
 import { mayTouch, relativeSpeedOf, updateMotionBounds, updateSweptBounds, widest } from './bounds';
+import { spacingOf } from './candidates';
 import { solveContacts } from './contacts';
 import { updateContactNormals } from './normals';
 import { sortCandidates } from './order';
@@ -17,7 +18,7 @@ import { solveParticles } from './particles';
 import { findExitDirection, solvePenetrating } from './penetration';
 import { findCandidates } from './search';
 import { pickFromSuperset } from './superset';
-import { measureAndSolve } from './surfaces';
+import { addContacts, measureAndSolve } from './surfaces';
 import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport } from './unresolved';
 import { warmStart } from './warm-start';
 
@@ -27,14 +28,19 @@ import { warmStart } from './warm-start';
  */
 const MIN_MARGIN: f32 = 0.05;
 const MAX_PARTICLE_MARGIN: f32 = 0.5;
-const MAX_SURFACE_MARGIN: f32 = 0.25;
+const MAX_SURFACE_MARGIN: f32 = 0.2;
 /** The same for the contacts' margin, as shares of the two thicknesses. */
 const MIN_CONTACT_MARGIN: f32 = 0.03;
 const MAX_CONTACT_MARGIN: f32 = 0.2;
+/** Between large triangles a linear contact stays true for longer: for this share of the mean edge length. */
+const MAX_CONTACT_SLIDE: f32 = 0.04;
 /** Allows for speeding up within the tick. */
 const SPEED_FACTOR: f32 = 1.25;
 /** The most extra sweeps a substep over the contacts that are closer than their core gap. */
 const MAX_CORE_SWEEPS = 4;
+/** Sides that close by this many times their two thicknesses in a substep are in an impact, and get more rounds. */
+const IMPACT_DRIFT: f32 = 2;
+const IMPACT_ROUNDS = 2;
 /** A body that moves this far in a substep, in m, has blown up, and must not take another with it. */
 const ABSURD_MOTION: f32 = 1e3;
 
@@ -52,7 +58,7 @@ function updateNormals(pair: ContactPair): void {
 
 function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
   const drift = pair.drift;
-  const spacing = min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
+  const spacing = spacingOf(pair);
   const most = pair.kind === ContactKind.particles ? MAX_PARTICLE_MARGIN : MAX_SURFACE_MARGIN;
   pair.searchMargin = chooseMargin(MIN_MARGIN * spacing, most * spacing, drift, substeps - 1 - substep);
   pair.listedMotion = pair.motion;
@@ -77,7 +83,7 @@ function solveSurfaces(pair: ContactPair, substepsLeft: u32): void {
   const thickness = pair.first.params.thickness + pair.second.params.thickness;
   pair.contactMargin = chooseMargin(
     MIN_CONTACT_MARGIN * thickness,
-    MAX_CONTACT_MARGIN * thickness,
+    max<f32>(MAX_CONTACT_MARGIN * thickness, MAX_CONTACT_SLIDE * spacingOf(pair)),
     drift,
     substepsLeft,
   );
@@ -120,9 +126,14 @@ function solvePair(pair: ContactPair, substepsLeft: u32): void {
   else solveSurfaces(pair, substepsLeft);
 }
 
+function isImpact(pair: ContactPair): bool {
+  const thickness = pair.first.params.thickness + pair.second.params.thickness;
+  return pair.inReach && pair.drift > IMPACT_DRIFT * thickness && meetsBySurface(pair);
+}
+
 /** Finds which of a body's pairs are in reach, with their candidates, and ends the contacts of the others. */
 function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void {
-  contact.unresolved = false;
+  contact.unresolved = contact.hasImpact = false;
   for (let k: u32 = 0; k < contact.pairCount; k++) {
     const pair = contactPairsOf(contact)[k];
     pair.unresolvedCount = 0;
@@ -130,6 +141,7 @@ function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void
     pair.inReach = isInReach(pair);
     if (pair.inReach) {
       updateCandidates(pair, substep, substeps);
+      if (isImpact(pair)) contact.hasImpact = true;
     } else {
       pair.searchMargin = -1;
       pair.contactCount = 0;
@@ -143,9 +155,21 @@ function visitUnresolved(island: IslandRecord, visit: (pair: ContactPair) => boo
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const contact = island.bodies[i].contact;
     if (!contact.unresolved) continue;
-    for (let k: u32 = 0; k < contact.pairCount; k++) if (visit(contactPairsOf(contact)[k])) any = true;
+    for (let k: u32 = 0; k < contact.pairCount; k++) {
+      const pair = contactPairsOf(contact)[k];
+      if (pair.unresolvedCount > 0 && visit(pair)) any = true;
+    }
   }
   return any;
+}
+
+/** The pushes of an impact are as long as a cell, and drive features into others that were no candidates. So it searches again. */
+function followImpact(pair: ContactPair, substep: u32, substeps: u32): void {
+  updateSweptBounds(pair.first);
+  updateSweptBounds(pair.second);
+  if (!isInReach(pair)) return;
+  listCandidates(pair, substep, substeps);
+  if (pair.count > 0) addContacts(pair, 0);
 }
 
 export function selfCollide(island: IslandRecord, substep: u32): void {
@@ -165,6 +189,15 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
     for (let k: u32 = 0; k < contact.pairCount; k++) {
       const pair = contactPairsOf(contact)[k];
       if (pair.inReach && pair.count + pair.contactCount > 0) solvePair(pair, island.substeps - 1 - substep);
+    }
+  }
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const contact = island.bodies[i].contact;
+    for (let round = 0; round < IMPACT_ROUNDS && contact.unresolved && contact.hasImpact; round++) {
+      for (let k: u32 = 0; k < contact.pairCount; k++) {
+        const pair = contactPairsOf(contact)[k];
+        if (isImpact(pair)) followImpact(pair, substep, island.substeps);
+      }
     }
   }
   let sweeps = 0;

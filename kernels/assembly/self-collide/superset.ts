@@ -2,11 +2,12 @@
  * Keeps a superset of a slow pair's candidates from tick to tick, and picks the candidates from it. Which are
  * picked, and their order, depend only on where the bodies are now. So a superset is a cache, and no part of the state.
  */
-import { ContactPair } from '../layout/contact-pair';
+import { isSolid } from '../layout/body';
+import { ContactKind, ContactPair } from '../layout/contact-pair';
 import { add, clamp, greater, lesser, splat, sub, sum, zero } from '../math/vector';
 import { growList, skip } from '../memory';
 import { widest } from './bounds';
-import { longestEdge } from './candidates';
+import { longestEdge, spacingOf } from './candidates';
 import { findCandidates } from './search';
 import { pickSurfaces } from './surfaces';
 
@@ -77,10 +78,12 @@ function listSuperset(pair: ContactPair, margin: f32, needed: f32): void {
 
 /**
  * Lists the candidates of a pair that meets by its surfaces. `travel` is how far its sides move against each other in a
- * tick, in m. Returns false if that is too far for a superset to be of use.
+ * tick, in m. Returns false if a superset would be of no use.
  */
 export function pickFromSuperset(pair: ContactPair, travel: f32): bool {
-  const spacing = min<f32>(pair.first.contact.spacing, pair.second.contact.spacing);
+  // A superset must hold the flat edges too. On solids that is nearly all of them, and a search passes over them.
+  if (pair.kind === ContactKind.edgeEdge && isSolid(pair.first) && isSolid(pair.second)) return false;
+  const spacing = spacingOf(pair);
   const needed = pair.searchMargin + pair.motion + ROUNDING * longestEdge(pair);
   if (!(needed + travel < MOST_MARGIN * spacing)) return false;
   pair.supersetTravel += takeShift(pair);

@@ -229,11 +229,13 @@ function gatherDue(pair: ContactPair, reach: f32, edges: bool): u32 {
   const first = pair.first.particles.position;
   const second = pair.second.particles.position;
   const offset = pair.offset;
+  const candidates = pair.candidates;
+  const axes = pair.axes;
   let count: u32 = 0;
   for (let i: u32 = 0; i < due; i++) {
     const index = (indices[count] = indices[i]);
-    const row = pair.candidates[index];
-    const axis = pair.axes[index];
+    const row = candidates[index];
+    const axis = axes[index];
     const a = add(first[row.a], offset);
     const b = edges ? add(first[row.b], offset) : a;
     const c = second[row.c];
@@ -251,7 +253,10 @@ function gatherDue(pair: ContactPair, reach: f32, edges: bool): u32 {
   return count;
 }
 
-function solve(pair: ContactPair, reach: f32, edges: bool): void {
+/** Adds a contact for each candidate that comes within `margin` of the gap, and solves each as it is found. */
+export function addContacts(pair: ContactPair, margin: f32): void {
+  const reach = pair.gap + margin;
+  const edges = pair.kind === ContactKind.edgeEdge;
   const batch = pair.owner.contact.batch;
   const count = gatherDue(pair, reach, edges);
   const rows = pair.owner.contact.spare;
@@ -274,9 +279,9 @@ function solve(pair: ContactPair, reach: f32, edges: bool): void {
   }
 }
 
-/** Replaces the pair's contacts by its candidates that come within `margin` of the gap, and solves each as it is found. */
+/** The same, in place of the contacts that it had. */
 export function measureAndSolve(pair: ContactPair, margin: f32): void {
   const oldCount = indexOldContacts(pair);
-  solve(pair, pair.gap + margin, pair.kind === ContactKind.edgeEdge);
+  addContacts(pair, margin);
   dropOldContacts(pair, oldCount);
 }

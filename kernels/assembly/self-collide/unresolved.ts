@@ -9,6 +9,8 @@ import {
   addProduct,
   div,
   dot,
+  lane0,
+  lane1,
   lane3,
   mul,
   scale,
@@ -18,6 +20,7 @@ import {
   spread3,
   sub,
   sum,
+  sums,
   TINY,
   zero,
 } from '../math/vector';
@@ -67,18 +70,22 @@ function spread(
   );
 }
 
-/** One side's part of the separation along the normal. */
-function heightOf(pair: ContactPair, contact: Contact, lanes: v128): f32 {
-  return dot(
-    contact.normal,
-    weightedSum(
-      pair,
-      pair.first.particles.position,
-      pair.second.particles.position,
-      contact,
-      v128.and(contact.weights, lanes),
-    ),
+/** The first side's part of the separation along the normal, and the second's, in the first two lanes. */
+function heightsOf(pair: ContactPair, contact: Contact): v128 {
+  const row = changetype<Candidate>(contact);
+  const first = pair.first.particles.position;
+  const second = pair.second.particles.position;
+  const a = mul(first[row.a], spread0(contact.weights));
+  const others = addProduct(
+    mul(second[row.c], spread2(contact.weights)),
+    second[row.d],
+    spread3(contact.weights),
   );
+  const edges = pair.kind === ContactKind.edgeEdge;
+  const b = mul((edges ? first : second)[row.b], spread1(contact.weights));
+  const one = mul(contact.normal, add(edges ? add(a, b) : a, pair.offset));
+  const other = mul(contact.normal, edges ? others : add(others, b));
+  return sums(one, other, one, other);
 }
 
 /** Opens the core by `depth`, with friction. */
@@ -100,14 +107,8 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   let closed = false;
   for (let i = pair.unresolvedCount; i-- > 0;) {
     const contact = pair.contacts[pair.unresolved[i]];
-    const line = weightedSum(
-      pair,
-      pair.first.particles.position,
-      pair.second.particles.position,
-      contact,
-      contact.weights,
-    );
-    const depth = contact.core - dot(contact.normal, add(line, pair.offset));
+    const heights = heightsOf(pair, contact);
+    const depth = contact.core - lane0(heights) - lane1(heights);
     if (!(depth > (1 - OPEN) * abs<f32>(contact.core))) continue;
     restoreCoreGap(pair, contact, contact.moves, contact.mass, depth);
     closed = true;
@@ -118,11 +119,11 @@ export function enforceCoreGaps(pair: ContactPair): bool {
 /** Records where the sides of each contact are, so that `transferSupport` can tell which one a collider moved. */
 export function recordSides(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
-  const lanes = firstLanes(pair);
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
     const contact = pair.contacts[pair.unresolved[i]];
-    contact.firstHeight = heightOf(pair, contact, lanes);
-    contact.secondHeight = heightOf(pair, contact, v128.not(lanes));
+    const heights = heightsOf(pair, contact);
+    contact.firstHeight = lane0(heights);
+    contact.secondHeight = lane1(heights);
   }
   return false;
 }
@@ -139,12 +140,11 @@ export function transferSupport(pair: ContactPair): bool {
   const lanes = firstLanes(pair);
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
     const contact = pair.contacts[pair.unresolved[i]];
-    const firstHeight = heightOf(pair, contact, lanes);
-    const secondHeight = heightOf(pair, contact, v128.not(lanes));
-    const firstPushed = contact.firstHeight - firstHeight;
-    const secondPushed = contact.secondHeight - secondHeight;
+    const heights = heightsOf(pair, contact);
+    const firstPushed = contact.firstHeight - lane0(heights);
+    const secondPushed = contact.secondHeight - lane1(heights);
     const depth = min<f32>(
-      contact.core - firstHeight - secondHeight - dot(contact.normal, pair.offset),
+      contact.core - lane0(heights) - lane1(heights),
       abs<f32>(firstPushed - secondPushed),
     );
     if (!(depth > 0) || firstPushed > 0 === secondPushed > 0) continue;
