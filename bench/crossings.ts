@@ -2,14 +2,17 @@
 import type { SceneBody, Triangle } from './scene.js';
 import { distance, signedVolume } from './geometry.js';
 
-function pierces(points: Float32Array, [from, to]: [number, number], [a, b, c]: Triangle): boolean {
+export function pierces(points: Float32Array, [from, to]: [number, number], [a, b, c]: Triangle): boolean {
   if (signedVolume(points, a, b, c, from) * signedVolume(points, a, b, c, to) >= 0) return false;
   const side = signedVolume(points, from, to, a, b);
   return side * signedVolume(points, from, to, b, c) > 0 && side * signedVolume(points, from, to, c, a) > 0;
 }
 
 /** How many pairs of a structural spring and a triangle, with no particle in common, pierce each other. */
-export function countCrossings({ springs, triangles }: SceneBody, points: Float32Array): number {
+export function countCrossings(
+  { springs, triangles }: Pick<SceneBody, 'springs' | 'triangles'>,
+  points: Float32Array,
+): number {
   const threads = springs.filter(({ family }) => family === 'structural').map(({ ends }) => ends);
   const longest = (lengths: number[]): number => lengths.reduce((most, length) => Math.max(most, length));
   const reach =

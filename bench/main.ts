@@ -5,12 +5,13 @@ import { buildCommit, resolveCommit } from './against/build.js';
 import type { RaceResult } from './against/race.js';
 import { chart } from './chart.js';
 import type { Figure } from './figure.js';
+import type { GameResult } from './games/compare.js';
 import type { Runtime } from './in-chromium.js';
 import { runInNode } from './in-node.js';
 import { type Options, readOptions, USAGE } from './options.js';
 import { record, recordedFor } from './record.js';
-import { figureRows, raceRows, resultRows, table } from './report.js';
-import { judgeTargets, type Results } from './targets.js';
+import { figureRows, gameRows, raceRows, resultRows, table } from './report.js';
+import { judgeGains, judgeTargets, type Results } from './targets.js';
 
 const IMAGES = new URL('../docs/images/', import.meta.url);
 
@@ -48,7 +49,10 @@ async function runRaces(revision: string, options: Options): Promise<void> {
   for (const scene of options.races) {
     await attempt(scene, failures, async () => results.push(await runInNode({ race: { scene, entry } })));
   }
-  print(node, options, [raceRows(results, commit.slice(0, 7)), figureRows(failures)]);
+  print(node, options, [
+    raceRows(results, commit.slice(0, 7)),
+    figureRows([...judgeGains(results, commit), ...failures]),
+  ]);
 }
 
 async function run(options: Options): Promise<void> {
@@ -72,11 +76,16 @@ async function run(options: Options): Promise<void> {
   }
   await runtime.close();
   figures.unshift(...judgeTargets(results));
+  const played: GameResult[] = [];
+  for (const name of options.games) {
+    const game = { name, engines: options.engines };
+    await attempt(name, figures, async () => played.push(...(await runInNode<GameResult[]>({ game }))));
+  }
   for (const measure of options.measures) {
     await attempt(measure, figures, async () => figures.push(...(await runInNode<Figure[]>({ measure }))));
   }
 
-  print(runtime, options, [resultRows(results), figureRows(figures)]);
+  print(runtime, options, [resultRows(results), gameRows(played), figureRows(figures)]);
   if (options.chart && results.size > 0) {
     mkdirSync(IMAGES, { recursive: true });
     writeFileSync(new URL('benchmark.svg', IMAGES), chart(results, `One thread, ${machineOf(runtime)}`));

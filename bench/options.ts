@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { type WorkloadName, workloads } from '../scenes/workloads.js';
 import { raceNames } from './against/scenes.js';
 import { type EngineName, engineNames } from './engines/index.js';
+import { type GameName, gameNames, games } from './games/scenes.js';
 import { type MeasureName, measures } from './measures/index.js';
 
 export interface Options extends Record<
@@ -10,6 +11,7 @@ export interface Options extends Record<
   boolean
 > {
   workloads: WorkloadName[];
+  games: GameName[];
   measures: MeasureName[];
   engines: EngineName[];
   /** The git revision to race this build against. Then only `races` run. */
@@ -23,10 +25,11 @@ const measureNames = Object.keys(measures) as MeasureName[];
 export const USAGE = `npm run bench -- [what…] [flags]
 
 what          workloads, or some of them: ${workloadNames.join(' ')}
+              games, or some of them: ${gameNames.join(' ')}
               measures, or some of them: ${measureNames.join(' ')}
               Default: everything.
 --engines a,b some of ${engineNames.join(',').toLowerCase()}. Default: all
---chromium    run the workloads in Chromium. The measures run only in Node
+--chromium    run the workloads in Chromium. The games and measures run only in Node
 --busy        count processor time in Node, for a machine that is doing other work too
 --search      search the peers' settings afresh, which is slow, and record them in bench/settings.json
 --markdown    print Markdown tables
@@ -35,7 +38,7 @@ what          workloads, or some of them: ${workloadNames.join(' ')}
 npm run bench -- --against <commit> [scenes…] [--busy] [--markdown]
 
 Races this build against that commit's, in Node.
-scenes        workloads, or some of: ${raceNames.join(' ')}
+scenes        workloads, games, or some of: ${raceNames.join(' ')}
               Default: all.`;
 
 /** The flags that concern the peers, which take no part in a race. */
@@ -71,9 +74,9 @@ export function readOptions(args: string[]): Options {
   if (values.against !== undefined) {
     const clash = tokens.find((token) => token.kind === 'option' && NOT_IN_A_RACE.includes(token.name));
     if (clash) throw new Error(`--against cannot be used with ${args[clash.index]}`);
-    checkNames(positionals, ['workloads', ...raceNames]);
+    checkNames(positionals, ['workloads', 'games', ...raceNames]);
   } else {
-    const inNode = values.chromium ? [] : ['measures', ...measureNames];
+    const inNode = values.chromium ? [] : ['games', ...gameNames, 'measures', ...measureNames];
     checkNames(positionals, ['workloads', ...workloadNames, ...inNode]);
   }
   const chosen = <Name extends string>(group: string, names: Name[]): Name[] =>
@@ -83,12 +86,14 @@ export function readOptions(args: string[]): Options {
   return {
     ...values,
     workloads: chosen('workloads', workloadNames),
+    games: values.chromium ? [] : chosen('games', gameNames),
     measures: values.chromium ? [] : chosen('measures', measureNames),
     races: raceNames.filter(
       (name) =>
         positionals.length === 0 ||
         positionals.includes(name) ||
-        (name in workloads && positionals.includes('workloads')),
+        (name in workloads && positionals.includes('workloads')) ||
+        (name in games && positionals.includes('games')),
     ),
     engines: engineNames.filter((name) => engines.includes(name.toLowerCase())),
   };

@@ -3,6 +3,7 @@ import type { RaceResult } from './against/race.js';
 import type { Result } from './compare.js';
 import { describeSetting } from './engines/engine.js';
 import { type Figure, inMs, short } from './figure.js';
+import type { GameResult } from './games/compare.js';
 import type { Results } from './targets.js';
 import { median } from './timing.js';
 
@@ -33,6 +34,15 @@ export function resultRows(results: Results): string[][] {
     return entries.map((entry, index) => [index === 0 ? workload : '', ...cellsOf(entry, billow)]);
   });
   return [['Workload', 'Engine', 'Tick', 'Over Billow', 'Quality', 'Setting'], ...rows];
+}
+
+export function gameRows(results: GameResult[]): string[][] {
+  const rows = results.map(({ game, engine, time, faults }, index) => {
+    const billow = results.find((other) => other.game === game && other.engine === 'Billow');
+    const first = results[index - 1]?.game !== game;
+    return [first ? game : '', engine, inMs(time), billow ? `${short(time / billow.time)}×` : '', faults];
+  });
+  return [['Game', 'Engine', 'Tick', 'Over Billow', 'Faults'], ...rows];
 }
 
 export function figureRows(figures: Figure[]): string[][] {

@@ -1,6 +1,6 @@
 /** Expands a workload into particles and constraints, so that every engine gets the same ones. */
 import type { Workload, WorkloadCloth, WorkloadSolid } from '../scenes/workloads.js';
-import { area, distance, groupsOf, signedVolume } from './geometry.js';
+import { distance, groupsOf, massesOf, signedVolume } from './geometry.js';
 
 export type Triangle = [number, number, number];
 export type Tetrahedron = [number, number, number, number];
@@ -53,10 +53,7 @@ function clothBody({ mesh, fabric, pins = [] }: WorkloadCloth): SceneBody {
     }
   }
   const triangles = groupsOf(3, mesh.indices) as Triangle[];
-  const masses = new Float32Array(columns * rows);
-  for (const triangle of triangles) {
-    for (const corner of triangle) masses[corner] += (fabric.density * area(mesh.positions, ...triangle)) / 3;
-  }
+  const masses = massesOf(mesh.positions, triangles, fabric.density);
   return { positions: Float32Array.from(mesh.positions), masses, pins, springs, triangles, tetrahedra: [] };
 }
 

@@ -1,7 +1,10 @@
 /** Holds the workloads' results to their targets. Only an engine that meets the quality bar counts. */
 import type { WorkloadName } from '../scenes/workloads.js';
+import type { RaceResult } from './against/race.js';
 import type { Result } from './compare.js';
 import { type Figure, figure } from './figure.js';
+import type { GameName } from './games/scenes.js';
+import { median } from './timing.js';
 
 export type Results = Map<WorkloadName, Result[]>;
 
@@ -15,6 +18,31 @@ const LEAST_LEAD: Record<WorkloadName, number> = {
 };
 const IN_MEAN: readonly WorkloadName[] = ['hang', 'drape', 'jelly', 'crowd'];
 const LEAST_MEAN_LEAD = 4;
+
+/** The games are held to these speeds over the first release. */
+const FIRST_RELEASE = '3401afd';
+const LEAST_GAIN: Record<GameName, number> = {
+  tables: 2.5,
+  layers: 2,
+  heap: 1.5,
+  runners: 1.5,
+  crate: 4,
+  shot: 3,
+  idle: 20,
+  spawn: 3,
+};
+
+/** `commit` is the full hash of what was raced against. */
+export function judgeGains(results: RaceResult[], commit: string): Figure[] {
+  if (!commit.startsWith(FIRST_RELEASE)) return [];
+  return results
+    .filter(({ scene }) => scene in LEAST_GAIN)
+    .map(({ scene, ratios }) =>
+      figure(`${scene}: speed over ${FIRST_RELEASE}`, 1 / median(ratios), '×', {
+        least: LEAST_GAIN[scene as GameName],
+      }),
+    );
+}
 
 export function judgeTargets(results: Results): Figure[] {
   const figures: Figure[] = [];

@@ -1,10 +1,13 @@
 /** Runs one scene on this build and on an earlier one, interleaved in one process. */
 import { isDeepStrictEqual } from 'node:util';
 import { runOf } from '../engines/billow.js';
+import { playInBillow } from '../games/billow.js';
+import { type Game, type GameName, games, type Library } from '../games/scenes.js';
+import { timeGame } from '../games/timing.js';
 import { library } from '../library.js';
 import { TICKS } from '../quality.js';
 import { interleave, median } from '../timing.js';
-import { type Library, type RaceScene, raceScene } from './scenes.js';
+import { type RaceScene, raceScene } from './scenes.js';
 
 export interface Race {
   scene: string;
@@ -13,7 +16,7 @@ export interface Race {
 }
 
 interface Round {
-  /** The median ticks, in ms. */
+  /** The median ticks, or a game's mean or worst, in ms. */
   current: number;
   earlier: number;
   /** Whether the builds ended with the same positions, bit for bit. */
@@ -40,15 +43,39 @@ function runRound(scene: RaceScene, builds: Library[], swapped: boolean): Round 
   return { current, earlier, identical };
 }
 
-export async function race({ scene: name, entry }: Race): Promise<RaceResult> {
-  const builds: Library[] = [library, await import(entry)];
+function playRound(game: Game, builds: Library[], swapped: boolean): Round {
+  const ends: Float32Array[][] = [];
+  const sides = (swapped ? builds.toReversed() : builds).map((build, side) => () => {
+    const play = playInBillow(build, game);
+    const dispose = (): void => {
+      ends[side] = play.positions();
+      play.dispose();
+    };
+    return { ...play, dispose };
+  });
+  // One tick alone is too noisy without replays.
+  const times = timeGame(game, sides, game.impact ? 3 : 1);
+  const [current, earlier] = swapped ? times.toReversed() : times;
+  return { current, earlier, identical: isDeepStrictEqual(ends[0], ends[1]) };
+}
+
+function contestOf(name: string, builds: Library[]): { setting: string; round(swapped: boolean): Round } {
+  if (name in games) {
+    const game = games[name as GameName](library);
+    return { setting: 'default', round: (swapped) => playRound(game, builds, swapped) };
+  }
   const scene = raceScene(name, library);
+  return { setting: scene.setting, round: (swapped) => runRound(scene, builds, swapped) };
+}
+
+export async function race({ scene: name, entry }: Race): Promise<RaceResult> {
+  const { setting, round } = contestOf(name, [library, await import(entry)]);
   // Not counted: the JavaScript engine is still compiling both builds.
-  runRound(scene, builds, false);
-  const rounds = Array.from({ length: ROUNDS }, (_, round) => runRound(scene, builds, round % 2 === 1));
+  round(false);
+  const rounds = Array.from({ length: ROUNDS }, (_, index) => round(index % 2 === 1));
   return {
     scene: name,
-    setting: scene.setting,
+    setting,
     current: median(rounds.map(({ current }) => current)),
     earlier: median(rounds.map(({ earlier }) => earlier)),
     ratios: rounds.map(({ current, earlier }) => current / earlier),

@@ -2,10 +2,9 @@
 import { simulate, type WorkloadName, workloads } from '../../scenes/workloads.js';
 import type * as Billow from '../../src/index.js';
 import { describeSetting } from '../engines/engine.js';
+import { gameNames, type Library } from '../games/scenes.js';
 import { recordedFor } from '../record.js';
 import { USUAL_SUBSTEPS } from '../search.js';
-
-export type Library = typeof Billow;
 
 export interface RaceScene {
   /** As the table shows it. */
@@ -82,7 +81,7 @@ function workloadScene(name: WorkloadName): RaceScene {
   };
 }
 
-export const raceNames: string[] = [...Object.keys(workloads), ...Object.keys(CONTENTS)];
+export const raceNames: string[] = [...Object.keys(workloads), ...gameNames, ...Object.keys(CONTENTS)];
 
 export function raceScene(name: string, library: Library): RaceScene {
   if (name in workloads) return workloadScene(name as WorkloadName);

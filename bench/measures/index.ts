@@ -9,6 +9,7 @@ export const measures = {
   tenfold: () => import('./tenfold.js'),
   garbage: () => import('./garbage.js'),
   adding: () => import('./adding.js'),
+  resetting: () => import('./resetting.js'),
   memory: () => import('./memory.js'),
   sleeping: () => import('./sleeping.js'),
   snapshot: () => import('./snapshot.js'),

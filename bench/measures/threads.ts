@@ -1,11 +1,15 @@
-/** What a second thread gains on crowd, against the most that it could: two processes with half the crowd each. */
+/** What a second thread gains, against the most that it could: two processes with half the scene each. */
 import { fork } from 'node:child_process';
 import { simulate, type Tuning, workloads } from '../../scenes/workloads.js';
+import type { Simulation } from '../../src/index.js';
 import { runOf } from '../engines/billow.js';
 import { type Figure, figure, ratio } from '../figure.js';
+import { playInBillow } from '../games/billow.js';
+import { games } from '../games/scenes.js';
 import { nextMessage } from '../messages.js';
 import { library } from '../library.js';
 import { median, repeat } from '../timing.js';
+import type { Half } from './half-scene.js';
 import { settingOf, startJolt } from './shared.js';
 
 const ROUNDS = 15;
@@ -18,15 +22,13 @@ const turnOf =
   () =>
     repeat(TICKS_A_TURN, tick);
 
-async function onTwoThreads(tuning: Tuning): Promise<Turn> {
-  const simulation = simulate(library, workloads.crowd(library), { ...tuning, threads: 2 } as Tuning);
+async function awaitTwoThreads(simulation: Simulation): Promise<void> {
   const running = await simulation.threading;
   if (running.threads !== 2) throw new Error(`two threads cannot run: ${running.reason}`);
-  return turnOf(runOf(simulation).tick);
 }
 
-function inTwoProcesses(tuning: Tuning): Turn {
-  const halves = [0, 1].map(() => fork(new URL('half-crowd.ts', import.meta.url), [JSON.stringify(tuning)]));
+function inTwoProcesses(...parts: Half[]): Turn {
+  const halves = parts.map((part) => fork(new URL('half-scene.ts', import.meta.url), [JSON.stringify(part)]));
   const ready = Promise.all(halves.map(nextMessage));
   return async () => {
     await ready;
@@ -35,16 +37,8 @@ function inTwoProcesses(tuning: Tuning): Turn {
   };
 }
 
-export async function measure(): Promise<Figure[]> {
-  const { substeps, variant } = await settingOf('Billow', 'crowd');
-  const tuning = { substeps, ...variant };
-  const turns = [
-    turnOf(runOf(simulate(library, workloads.crowd(library), tuning)).tick),
-    await onTwoThreads(tuning),
-    turnOf((await startJolt('crowd')).tick),
-    turnOf((await startJolt('crowd', { workers: 1 })).tick),
-    inTwoProcesses(tuning),
-  ];
+/** The median tick of each, in ms. */
+async function timeTurns(turns: Turn[]): Promise<number[]> {
   const times = turns.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, turn] of turns.entries()) {
@@ -53,12 +47,50 @@ export async function measure(): Promise<Figure[]> {
       times[index].push((performance.now() - start) / TICKS_A_TURN);
     }
   }
-  const [one, two, joltOne, joltTwo, processes] = times.map(median);
+  return times.map(median);
+}
+
+function gains(scene: string, [one, two, processes]: number[], least: number): Figure[] {
   return [
-    ratio('crowd: speed-up from two processes', one, processes),
-    ratio('crowd: speed-up from two threads', one, two),
-    figure("The threads' speed-up as a share of the processes'", (100 * processes) / two, '%', { least: 85 }),
+    ratio(`${scene}: speed-up from two processes`, one, processes),
+    ratio(`${scene}: speed-up from two threads`, one, two),
+    figure(`${scene}: the threads' speed-up as a share of the processes'`, (100 * processes) / two, '%', {
+      least,
+    }),
+  ];
+}
+
+async function onCrowd(): Promise<Figure[]> {
+  const { substeps, variant } = await settingOf('Billow', 'crowd');
+  const tuning = { substeps, ...variant };
+  const threaded = simulate(library, workloads.crowd(library), { ...tuning, threads: 2 } as Tuning);
+  await awaitTwoThreads(threaded);
+  const times = await timeTurns([
+    turnOf(runOf(simulate(library, workloads.crowd(library), tuning)).tick),
+    turnOf(runOf(threaded).tick),
+    inTwoProcesses({ crowd: tuning }, { crowd: tuning }),
+    turnOf((await startJolt('crowd')).tick),
+    turnOf((await startJolt('crowd', { workers: 1 })).tick),
+  ]);
+  const [, two, , joltOne, joltTwo] = times;
+  return [
+    ...gains('crowd', times, 85),
     ratio("crowd: Jolt's speed-up from two threads", joltOne, joltTwo),
     ratio('crowd: speed over Jolt, both on two threads', joltTwo, two),
   ];
+}
+
+async function onRunners(): Promise<Figure[]> {
+  const threaded = playInBillow(library, games.runners(), { threads: 2 });
+  await awaitTwoThreads(threaded.simulation);
+  const times = await timeTurns([
+    turnOf(playInBillow(library, games.runners()).tick),
+    turnOf(threaded.tick),
+    inTwoProcesses({ firstLane: 0 }, { firstLane: 5 }),
+  ]);
+  return gains('runners', times, 80);
+}
+
+export async function measure(): Promise<Figure[]> {
+  return [...(await onCrowd()), ...(await onRunners())];
 }

@@ -1,0 +1,107 @@
+/** Plays a game in Jolt, on one thread. It has no wind, and its soft bodies pass through one another. */
+import type Jolt from 'jolt-physics/wasm-multithread';
+import type { ColliderDef } from '../../src/index.js';
+import { copyFromHeap, layoutOf } from '../engines/engine.js';
+import {
+  addRigidBody,
+  addSoftBody,
+  cook,
+  createWorld,
+  jolt,
+  motionOf,
+  using,
+} from '../engines/jolt-world.js';
+import { tripleOf } from '../geometry.js';
+import { TICK } from '../scene.js';
+import { USUAL_SUBSTEPS } from '../search.js';
+import type { Play } from './billow.js';
+import type { GameBody } from './bodies.js';
+import type { Game, Path } from './scenes.js';
+
+/** As in Billow. */
+const TETHERS = 2;
+/** The floor is a slab of twice this size, in m. */
+const FLOOR: [number, number, number] = [100, 1, 100];
+
+const boxOf = (halfSize: number[]): Jolt.Shape =>
+  using(new jolt.Vec3(halfSize[0], halfSize[1], halfSize[2]), (half) => new jolt.BoxShape(half, 0));
+
+function shapeOf(def: ColliderDef): Jolt.Shape {
+  if (def.shape === 'sphere') return new jolt.SphereShape(def.radius);
+  if (def.shape === 'box') return boxOf(tripleOf(def.size).map((side) => side / 2));
+  if (def.shape === 'cylinder') return new jolt.CylinderShape(def.height / 2, def.radius, 0);
+  if (def.shape === 'capsule') return new jolt.CapsuleShape(def.height / 2 - def.radius, def.radius);
+  throw new Error(`Jolt's games have no ${def.shape} but the floor`);
+}
+
+export function playInJolt(game: Game, cloths: GameBody[]): Play {
+  const world = createWorld(0);
+  const bodies = world.GetPhysicsSystem().GetBodyInterface();
+  const movers = new Map<Path, Jolt.Body>();
+  for (const { def, path } of game.colliders) {
+    if (def.shape === 'plane' && !def.normal) {
+      addRigidBody(bodies, boxOf(FLOOR), { position: [0, -FLOOR[1], 0] });
+    } else {
+      const body = addRigidBody(bodies, shapeOf(def), { ...def, kinematic: path !== undefined });
+      if (path) movers.set(path, body);
+    }
+  }
+  // Bodies share what is cooked, so that adding one again cooks nothing.
+  const cooked = cloths.map((cloth) => cook(cloth, TETHERS));
+  for (const shared of cooked) shared.AddRef();
+  const add = (index: number): Jolt.Body =>
+    addSoftBody(bodies, cooked[index], USUAL_SUBSTEPS, cloths[index].thickness, game.sleeping);
+  const added = game.respawns ? [] : cloths.map((_, index) => add(index));
+  const layoutsOf = (field: 'mPosition' | 'mVelocity'): ReturnType<typeof layoutOf>[] =>
+    added.map((body) => layoutOf((particle) => jolt.getPointer(motionOf(body).GetVertex(particle)[field])));
+  const velocities = layoutsOf('mVelocity');
+  world.GetPhysicsSystem().OptimizeBroadPhase();
+
+  /** Jolt has no reset, so the body is made again. */
+  function respawn(phase: number): void {
+    const id = added.pop()?.GetID();
+    if (id) {
+      bodies.RemoveBody(id);
+      bodies.DestroyBody(id);
+    }
+    if (phase < 2) added.push(add(0));
+  }
+
+  /** A vertex without mass moves at the velocity that it is given. */
+  function carryPins(index: number, carrier: Path, time: number): void {
+    const [from, to] = [carrier(time - TICK).position, carrier(time).position];
+    const { first, stride } = velocities[index];
+    for (const pin of cloths[index].pins) {
+      for (let axis = 0; axis < 3; axis++)
+        jolt.HEAPF32[first + pin * stride + axis] = (to[axis] - from[axis]) / TICK;
+    }
+  }
+
+  const target = new jolt.RVec3(0, 0, 0);
+  const turn = new jolt.Quat(0, 0, 0, 1);
+  let ticks = 0;
+  return {
+    tick() {
+      if (game.respawns) respawn(ticks % 3);
+      const time = ++ticks * TICK;
+      for (const [path, body] of movers) {
+        const { position, rotation = [0, 0, 0, 1] } = path(time);
+        target.Set(...position);
+        turn.Set(...rotation);
+        bodies.MoveKinematic(body.GetID(), target, turn, TICK);
+      }
+      game.cloths?.forEach(({ carrier }, index) => carrier && carryPins(index, carrier, time));
+      world.Step(TICK, 1);
+    },
+    positions: () =>
+      layoutsOf('mPosition').map((layout, index) => {
+        const positions = new Float32Array(cloths[index].positions.length);
+        copyFromHeap(jolt.HEAPF32, layout, positions);
+        return positions;
+      }),
+    dispose() {
+      for (const resource of [world, target, turn]) jolt.destroy(resource);
+      for (const shared of cooked) shared.Release();
+    },
+  };
+}
