@@ -1,4 +1,5 @@
 /** The settings of one body. Their keys are its name, a dot and the field: `flag.density`. */
+import type { Stage } from '../scenes/stage.js';
 import type { Control, Range } from '../scenes/types.js';
 import { clothPatterns } from '../src/babylon/index.js';
 import type { Cord, Fabric, Solid } from '../src/index.js';
@@ -20,7 +21,8 @@ const SURFACE: Slider<keyof Fabric & keyof Solid & keyof Cord>[] = [
 const FABRIC: Slider<keyof Fabric>[] = [
   ...FAMILIES.map((family): Slider<keyof Fabric> => [family, `${family} N/m`, STIFFNESS]),
   ['flexuralRigidity', 'hinges N·m', { min: 1e-7, max: 0.1, logarithmic: 'orZero' }],
-  ['internalDamping', 'internal damping s', { min: 0, max: 0.2 }],
+  ['maxStretch', 'most stretch', { min: 1, max: 4 }],
+  ['internalDamping', 'int. damping s', { min: 0, max: 0.2 }],
   ['density', 'density kg/m²', { min: 0.01, max: 2000, logarithmic: true }],
   ...SURFACE,
 ];
@@ -38,7 +40,7 @@ const CORD: Slider<keyof Cord>[] = [
   ...SURFACE,
 ];
 
-function sliders({ body }: BodyEntry, part: 'fabric' | 'solid' | 'cord', list: Slider<string>[]): Control[] {
+function sliders({ body }: BodyEntry, part: 'solid' | 'cord', list: Slider<string>[]): Control[] {
   return list.map(([key, label, range]) => ({
     type: 'number',
     key,
@@ -49,27 +51,40 @@ function sliders({ body }: BodyEntry, part: 'fabric' | 'solid' | 'cord', list: S
   }));
 }
 
-function familySwitch({ body }: BodyEntry, family: (typeof FAMILIES)[number]): Control {
-  const stiffness = (): number => body.settings.fabric![family];
-  let last = FIRST_STIFFNESS;
+function fabricSliders(stage: Stage, { body }: BodyEntry): Control[] {
+  return FABRIC.map(([key, label, range]) => {
+    const field = stage.fabricField(body, key);
+    return {
+      type: 'number',
+      key,
+      label,
+      ...range,
+      get: () => field.value,
+      set: (value) => (field.value = value),
+    };
+  });
+}
+
+function familySwitch(stage: Stage, { body }: BodyEntry, family: (typeof FAMILIES)[number]): Control {
+  const stiffness = stage.fabricField(body, family);
+  const usual = stiffness.value || FIRST_STIFFNESS;
   return {
     type: 'flag',
     key: `${family}Springs`,
     label: `${family} springs`,
-    derived: true,
-    get: () => stiffness() > 0,
+    get: () => stiffness.on && stiffness.value > 0,
     set(on) {
-      last = stiffness() || last;
-      body.set({ fabric: { [family]: on ? last : 0 } });
+      if (on) stiffness.value ||= usual;
+      if (stiffness.value > 0) stiffness.on = on;
     },
   };
 }
 
-function clothControls(entry: BodyEntry): Control[] {
+function clothControls(stage: Stage, entry: BodyEntry): Control[] {
   const { body } = entry;
   const controls: Control[] = [
-    ...sliders(entry, 'fabric', FABRIC),
-    ...FAMILIES.map((family) => familySwitch(entry, family)),
+    ...fabricSliders(stage, entry),
+    ...FAMILIES.map((family) => familySwitch(stage, entry, family)),
     {
       type: 'choice',
       key: 'springs',
@@ -106,12 +121,12 @@ function appearanceControls(entry: BodyEntry): Control[] {
   return entry.hasUvs ? [texture, material] : [material];
 }
 
-export function bodyControls(entry: BodyEntry): Control[] {
+export function bodyControls(stage: Stage, entry: BodyEntry): Control[] {
   const { body, name } = entry;
   const modes = { off: false, particles: true, surface: 'surface' } as const;
   const controls: Control[] = [
     ...appearanceControls(entry),
-    ...(body.kind === 'cloth' ? clothControls(entry) : []),
+    ...(body.kind === 'cloth' ? clothControls(stage, entry) : []),
     ...(body.kind === 'softBody' ? sliders(entry, 'solid', SOLID) : []),
     ...(body.kind === 'rope' ? sliders(entry, 'cord', CORD) : []),
     {

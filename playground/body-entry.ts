@@ -1,6 +1,6 @@
 /** A body with its name and mesh, and the material and texture that the user has chosen for it. */
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Appearance } from '../scenes/types.js';
 import type { Body } from '../src/index.js';
@@ -17,6 +17,8 @@ export class BodyEntry {
   material: string = OWN;
   /** `OWN`, or the name of a cloth pattern. */
   texture: string = OWN;
+  /** The last one that was dropped on it. */
+  image: ImageData | undefined;
   readonly #materialCache: MaterialCache;
   #own: Material | null;
   #picture: Material | undefined;
@@ -43,10 +45,13 @@ export class BodyEntry {
   }
 
   /** Replaces the body's own material with one that shows an image. */
-  applyImage(texture: BaseTexture): void {
+  wear(image: ImageData): void {
     const last = this.#picture;
-    this.#own = this.#picture = createPictureMaterial(this.mesh.getScene(), texture);
-    this.setAppearance(OWN, OWN);
+    const scene = this.mesh.getScene();
+    const texture = RawTexture.CreateRGBATexture(image.data, image.width, image.height, scene, true, true);
+    this.image = image;
+    this.#own = this.#picture = createPictureMaterial(scene, texture);
+    this.setAppearance(this.material, this.texture);
     last?.dispose(false, true);
   }
 }

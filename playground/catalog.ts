@@ -3,14 +3,13 @@ import { scenes } from '../scenes/index.js';
 import type { PlaygroundScene } from './scene-view.js';
 import { audioScene } from './extras/audio.js';
 import { capeScene } from './extras/cape.js';
-import { gustsScene } from './extras/gusts.js';
 import { modelScene } from './extras/model.js';
 import { squishScene } from './extras/squish.js';
 
 export const catalog: readonly PlaygroundScene[] = [
   scenes.showcase,
   scenes.flag,
-  gustsScene,
+  scenes.gusts,
   audioScene,
   capeScene,
   scenes.fabrics,

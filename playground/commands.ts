@@ -66,6 +66,17 @@ export const COMMANDS: readonly Command[] = [
   ]),
   tool('5', 'pin', 'Pin or unpin a point', ['Pin', 'M8 3h8M10 3v6l-4 5h12l-4-5V3M12 14v7']),
   {
+    key: 'g',
+    description: 'Script gusts',
+    button: ['Gusts', 'M3 9h11a3 3 0 1 0-3-3M3 13h15a3 3 0 1 1-3 3M3 17h7'],
+    isOn: ({ sceneView }) => sceneView.showsGusts,
+    run(playground) {
+      const open = !playground.sceneView.showsGusts;
+      playground.change('timeline', open);
+      playground.change('arrows', open);
+    },
+  },
+  {
     key: ' ',
     description: 'Pause or go on',
     button: ['Pause', 'M8 5v14M16 5v14'],

@@ -60,8 +60,8 @@ export class Environment {
     this.#ground = this.#addFloor();
   }
 
-  /** Points the camera at a scene. `covered` is the width that the panel hides on the right, in CSS pixels. */
-  frame(def: SceneDef, covered: number): void {
+  /** Points the camera at a scene. The panel hides `covered` CSS pixels on the right, and the timeline `below` at the foot. */
+  frame(def: SceneDef, covered: number, below: number): void {
     const { camera, scene } = this;
     const { clientWidth: width, clientHeight: height } = scene.getEngine().getRenderingCanvas()!;
     const upright = height > width;
@@ -70,13 +70,15 @@ export class Environment {
     camera.fov = upright ? 0.85 : 0.6;
     const metresAPixel = Math.max(
       size[0] / Math.max(1, width - covered),
-      size[1] / Math.max(height / 2, height - bars, 1),
+      size[1] / Math.max(height / 2, height - bars - below, 1),
     );
     camera.target = Vector3.FromArray(center);
     camera.alpha = (azimuth - 90) * RADIANS;
     camera.beta = (90 - elevation) * RADIANS;
     camera.radius = (metresAPixel * height) / 2 / Math.tan(camera.fov / 2);
     camera.targetScreenOffset.x = (-covered / 2) * metresAPixel;
+    camera.targetScreenOffset.y = (below / 2) * metresAPixel;
+    camera.inertialAlphaOffset = camera.inertialBetaOffset = camera.inertialRadiusOffset = 0;
     this.#ground.diffuseColor.fromHexString(def.ground ?? SAND);
   }
 

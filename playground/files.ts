@@ -1,6 +1,5 @@
 /** Takes files that are dropped or chosen: an image textures a body, a sound plays, and a model becomes a body. */
-import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
-import type { BodyEntry } from './body-entry.js';
+import { OWN, type BodyEntry } from './body-entry.js';
 import { element, textOf } from './page.js';
 import type { Playground } from './playground.js';
 import { bodyOn, rayAt } from './tools.js';
@@ -11,7 +10,7 @@ const PICTURE = 1024;
 const LARGEST = 100e6;
 
 /** The pixels of an image, or nothing if the file is not one. An `img` reads more formats than a bitmap does. */
-async function readPicture(file: File): Promise<Uint8ClampedArray | undefined> {
+async function readPicture(file: File): Promise<ImageData | undefined> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   try {
     await image.decode();
@@ -19,7 +18,7 @@ async function readPicture(file: File): Promise<Uint8ClampedArray | undefined> {
     canvas.fillStyle = 'white';
     canvas.fillRect(0, 0, PICTURE, PICTURE);
     canvas.drawImage(image, 0, 0, PICTURE, PICTURE);
-    return canvas.getImageData(0, 0, PICTURE, PICTURE).data;
+    return canvas.getImageData(0, 0, PICTURE, PICTURE);
   } catch {
     return undefined;
   } finally {
@@ -27,12 +26,10 @@ async function readPicture(file: File): Promise<Uint8ClampedArray | undefined> {
   }
 }
 
-function applyImage(playground: Playground, entry: BodyEntry | undefined, pixels: Uint8ClampedArray): void {
-  if (!entry?.body.alive || !entry.hasUvs)
-    throw new Error('only a body with UVs, such as a cloth, can wear an image');
-  entry.applyImage(
-    RawTexture.CreateRGBATexture(pixels, PICTURE, PICTURE, playground.environment.scene, true, true),
-  );
+function applyImage(playground: Playground, entry: BodyEntry | undefined, image: ImageData): void {
+  if (!entry?.body.alive || !entry.hasUvs) throw new Error('this body has no UVs to lay an image on');
+  entry.wear(image);
+  entry.setAppearance(OWN, OWN);
   playground.change('body', entry.name);
 }
 
@@ -54,8 +51,10 @@ async function take(playground: Playground, file: File, entry: BodyEntry | undef
 }
 
 export function connectFiles(playground: Playground): void {
-  function receive(file: File | undefined, entry: BodyEntry | undefined): void {
-    if (!file) return;
+  function receive(files: FileList | null | undefined, entry: BodyEntry | undefined): void {
+    if (!files?.length) return;
+    if (files.length > 1) return playground.messages.problem(`Drop one file at a time, not ${files.length}.`);
+    const file = files[0];
     take(playground, file, entry ?? playground.sceneView.active).catch((error: unknown) =>
       playground.messages.problem(`Cannot use ${file.name.slice(0, 60)}: ${textOf(error).slice(0, 300)}`),
     );
@@ -65,13 +64,13 @@ export function connectFiles(playground: Playground): void {
     event.preventDefault();
     const { sceneView } = playground;
     receive(
-      event.dataTransfer?.files[0],
+      event.dataTransfer?.files,
       bodyOn(sceneView, rayAt(sceneView, { x: event.clientX, y: event.clientY }))?.entry,
     );
   });
   const chooser = element<HTMLInputElement>('#file');
   chooser.addEventListener('change', () => {
-    receive(chooser.files?.[0], undefined);
+    receive(chooser.files, undefined);
     // Without this, choosing the same file again would fire no event.
     chooser.value = '';
   });

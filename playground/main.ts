@@ -3,6 +3,8 @@ import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { catalog } from './catalog.js';
 import { connectToolbar } from './toolbar.js';
 import { connectFiles } from './files.js';
+import { GustEditor } from './gust-editor.js';
+import { connectKeyboard } from './keyboard.js';
 import { element, Messages, textOf } from './page.js';
 import { Panel } from './panel.js';
 import { Playground } from './playground.js';
@@ -52,14 +54,19 @@ async function start(messages: Messages): Promise<void> {
   const panel = new Panel(playground);
   new Tools(playground).connect();
   connectToolbar(playground);
+  connectKeyboard(playground);
   connectFiles(playground);
+  new GustEditor(playground);
 
-  let framed: string | undefined;
-  /** Frames each new scene or shape of window, and otherwise leaves the camera where the user put it. */
+  let framed: unknown[] = [];
+  /** Frames a scene that has opened or been reset, or a new shape of canvas. Otherwise the camera is the user's. */
   function frame(): void {
-    const { def } = playground.sceneView.stage;
-    if (framed !== (framed = `${def.name} ${innerWidth} ${innerHeight > innerWidth}`))
-      playground.environment.frame(def, panel.covered);
+    const { sceneView, environment } = playground;
+    const { clientWidth, clientHeight } = element('#view');
+    const subject = [sceneView, clientWidth, clientHeight > clientWidth, sceneView.showsGusts];
+    if (subject.some((part, i) => part !== framed[i]))
+      environment.frame(sceneView.stage.def, panel.covered, element('#gusts').offsetHeight);
+    framed = subject;
   }
   function resize(): void {
     engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
@@ -73,6 +80,8 @@ async function start(messages: Messages): Promise<void> {
   if (problems.length > 0) messages.problem(problems.slice(0, 5).join('\n'));
   resize();
   addEventListener('resize', resize);
+  // The open panel takes part of a small window from the canvas.
+  new ResizeObserver(resize).observe(element('#view'));
   if (!page.has('clock')) engine.runRenderLoop(() => playground.render(!playground.paused));
   Object.assign(window, { playground });
 }

@@ -6,7 +6,7 @@ import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Appearance } from '../scenes/types.js';
-import { createClothTexture, createMaterial, materialKinds } from '../src/babylon/index.js';
+import { createClothTexture, createHeightMap, createMaterial, materialKinds } from '../src/babylon/index.js';
 import type { MaterialDef, MaterialKind } from '../src/babylon/index.js';
 
 /** Every kind of material, and the wireframe again with its springs in colour. */
@@ -59,6 +59,15 @@ export class MaterialCache {
           this.#scene,
           createClothTexture(this.#scene, { pattern, colors, repeat }),
         );
+      }
+      if (appearance.threads) {
+        const heightMap = createHeightMap(this.#scene, { pattern: 'weave', repeat: appearance.threads / 2 });
+        return createMaterial(this.#scene, {
+          kind: 'bump',
+          color,
+          heightMap,
+          heightScale: 0.06 / appearance.threads,
+        });
       }
       if (!appearance.glossy) return createMaterial(this.#scene, { kind: 'diffuse', color });
       const ambient = Color3.FromHexString(color).scale(0.06);

@@ -17,7 +17,7 @@ export function textOf(error: unknown): string {
 }
 
 /** How long a message stays, in ms. */
-const DURATIONS = { note: 2000, problem: 12_000 };
+const DURATIONS = { note: 2000, advice: 8000, problem: 12_000 };
 
 export class Messages {
   readonly #line: HTMLElement = element('#message');
@@ -25,6 +25,10 @@ export class Messages {
 
   note(text: string): void {
     this.#show(text, 'note');
+  }
+
+  advice(text: string): void {
+    this.#show(text, 'advice');
   }
 
   problem(text: string): void {

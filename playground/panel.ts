@@ -1,9 +1,11 @@
 /** The Tweakpane panel. Its rows read the simulation itself, so a refused setting returns to its old value. */
 import { Pane, type FolderApi, type TabPageApi } from 'tweakpane';
 import type { Control, Value } from '../scenes/types.js';
+import { formatNumber, readNumber } from './numbers.js';
 import { element } from './page.js';
 import type { Playground } from './playground.js';
 import { addTimings } from './timings.js';
+import { slideByTouch } from './touch-slider.js';
 
 type Container = FolderApi | TabPageApi;
 type Slider = Control & { type: 'number' };
@@ -12,11 +14,6 @@ type Slider = Control & { type: 'number' };
 const LARGE_WINDOW = { width: 1000, height: 500 };
 /** On a logarithmic slider that can be 0, how far below its least value that lies, in powers of ten. */
 const ZERO_GAP = 0.3;
-
-function formatNumber(value: number): string {
-  const extreme = value !== 0 && (value >= 1e5 || value < 1e-3);
-  return extreme ? value.toExponential(1).replace('+', '') : String(Number(value.toPrecision(3)));
-}
 
 /** How a slider's value and its position along the track convert. */
 function scaleOf({ min, max, logarithmic, integer }: Slider): {
@@ -126,26 +123,35 @@ export class Panel {
   }
 
   #addSlider(container: Container, control: Slider): HTMLElement {
-    const { label, min, max, integer, logarithmic } = control;
+    const { key, label, min, max, integer, logarithmic } = control;
     const { toPosition, toValue } = scaleOf(control);
+    const [first, last] = [toPosition(logarithmic === 'orZero' ? 0 : min), toPosition(max)];
     const row = container.addBinding(
-      this.#target(control.key, () => toPosition(control.get()), toValue),
+      this.#target(key, () => toPosition(control.get()), toValue),
       'value',
       {
         label,
-        min: toPosition(logarithmic === 'orZero' ? 0 : min),
-        max: toPosition(max),
+        min: first,
+        max: last,
         step: integer ? 1 : undefined,
         format: (position: number) => formatNumber(toValue(position)),
       },
     ).element;
-    // The user types a value, but Tweakpane expects a slider position.
-    const convert = ({ target }: Event): void => {
-      const input = target as HTMLInputElement;
-      if (Number.isFinite(parseFloat(input.value)))
-        input.value = toPosition(parseFloat(input.value)).toFixed(12);
+    // Tweakpane would take what is typed for a slider position, and clamp it without a word.
+    const input = row.querySelector('input')!;
+    const enter = (event: Event): void => {
+      event.stopPropagation();
+      try {
+        this.#playground.change(key, readNumber(input.value, control));
+      } catch (error) {
+        this.#playground.refuse(label, input.value, error);
+      }
+      input.value = formatNumber(control.get());
     };
-    row.addEventListener('change', convert, { capture: true });
+    row.addEventListener('change', enter, { capture: true });
+    slideByTouch(row.querySelector('.tp-sldv_t')!, (share) =>
+      this.#playground.change(key, toValue(first + share * (last - first))),
+    );
     return row;
   }
 

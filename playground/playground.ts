@@ -6,7 +6,8 @@ import type { Triple, Value } from '../scenes/types.js';
 import { catalog } from './catalog.js';
 import { SceneView } from './scene-view.js';
 import type { Model } from './extras/model-file.js';
-import { textOf, type Messages } from './page.js';
+import { explain, idleReason } from './explanations.js';
+import type { Messages } from './page.js';
 import { project, showLabels, showRods } from './props.js';
 import { showWind } from './wind-arrows.js';
 import { ignored, Settings } from './settings.js';
@@ -67,19 +68,32 @@ export class Playground {
     return problems;
   }
 
-  /** Starts the scene again, with its settings. */
+  /** Starts the scene again, with its settings and the images that its bodies wear. */
   reset(): void {
+    const images = new Map(this.sceneView.bodies.map(({ name, image }) => [name, image]));
     this.open(this.sceneView.stage.def.name, this.settings.changed());
+    for (const entry of this.sceneView.bodies) {
+      const image = images.get(entry.name);
+      if (image && entry.hasUvs) entry.wear(image);
+    }
   }
 
   /** Changes one setting. One that is refused shows why, and stays as it was. */
   change(key: string, value: Value): void {
     try {
       this.settings.find(key)?.set(value as never);
+      const reason = idleReason(this.sceneView.stage, key);
+      if (reason) this.messages.advice(reason);
+      else this.messages.clear();
     } catch (error) {
-      this.messages.problem(textOf(error));
+      this.messages.problem(explain(error));
     }
     this.refresh();
+  }
+
+  /** Says why what was typed into a field cannot be used. */
+  refuse(label: string, typed: string, error: unknown): void {
+    this.messages.problem(`“${label}” cannot be “${typed.slice(0, 30)}”: ${explain(error)}.`);
   }
 
   /** Brings the meshes, the panel and the link up to date. */

@@ -44,11 +44,13 @@ export class SceneView {
   readonly stage: Stage;
   readonly billow: BillowScene;
   tool: Tool;
-  showsWind: boolean = false;
+  showsWind: boolean;
+  /** Whether the timeline is open. */
+  showsGusts: boolean;
   closed: boolean = false;
   #bodies: BodyEntry[] = [];
   #active: BodyEntry | undefined;
-  readonly #shown: Set<Drawable> = new Set();
+  readonly #shown: Map<Drawable, Mesh> = new Map();
   readonly #before: Set<Disposable>;
   readonly #closers: (() => void)[] = [];
   /** Undoes each body's `makeDraggable`. */
@@ -60,6 +62,7 @@ export class SceneView {
     this.materialCache = playground.materialCache;
     this.#before = new Set(this.#contents());
     this.tool = def.tool ?? 'grab';
+    this.showsWind = this.showsGusts = def.showsGusts ?? false;
     this.stage = new Stage(def);
     this.billow = enableBillow(this.scene, this.stage.simulation);
     const own = def.build(this.stage);
@@ -79,6 +82,13 @@ export class SceneView {
 
   set active(entry: BodyEntry | undefined) {
     this.#active = entry;
+  }
+
+  /** The meshes of the colliders that bodies meet, but for the held object. */
+  get obstacles(): Mesh[] {
+    return [...this.#shown].flatMap(([{ name, handle }, mesh]) =>
+      !name && handle.alive && handle !== this.stage.held && handle.settings.mask !== 0 ? [mesh] : [],
+    );
   }
 
   /** Gives a body that was made through `billow` a shadow, the tools, and a one-word name in the panel. */
@@ -123,8 +133,8 @@ export class SceneView {
   }
 
   #show(drawable: Drawable): void {
-    this.#shown.add(drawable);
     const mesh = this.billow.show(drawable.handle);
+    this.#shown.set(drawable, mesh);
     const plain = mesh.material;
     mesh.material = this.materialCache.get(drawable.appearance);
     plain?.dispose();

@@ -3,7 +3,8 @@ import type { Control, Value } from '../scenes/types.js';
 import { bodyControls } from './body-controls.js';
 import type { SceneView } from './scene-view.js';
 import type { BodyEntry } from './body-entry.js';
-import { textOf } from './page.js';
+import { explain } from './explanations.js';
+import { readNumber } from './numbers.js';
 import { pageControls, worldControls } from './world-controls.js';
 
 /** Six digits drop the noise of a 32-bit float. */
@@ -17,20 +18,15 @@ function listed(words: readonly string[]): string {
 
 /** A link's text as a control's value. It throws if the control does not take it. */
 function read(control: Control, text: string): Value {
-  if (control.type === 'number') {
-    const { min, max, integer, logarithmic } = control;
-    const value = text.trim() === '' ? NaN : Number(text);
-    const fits = value >= min && value <= max && (!integer || Number.isInteger(value));
-    if (fits || (value === 0 && logarithmic === 'orZero')) return value;
-    throw new Error(`it must be ${integer ? 'a whole' : 'a'} number from ${min} to ${max}`);
-  }
+  if (control.type === 'number') return readNumber(text, control);
+  if (control.type === 'text') return text;
   const options = control.type === 'flag' ? ['true', 'false'] : control.options;
   if (!options.includes(text)) throw new Error(`it must be one of ${listed(options)}`);
   return control.type === 'flag' ? text === 'true' : text;
 }
 
 export function ignored(key: string, text: string, reason: string): string {
-  return `Ignored ${`${key}=${text}`.slice(0, 60)}: ${reason}.`;
+  return `Ignored ${`${key}=${text}`.slice(0, 60)}: ${reason.replace(/\.$/, '')}.`;
 }
 
 export class Settings {
@@ -49,7 +45,8 @@ export class Settings {
   }
 
   of(entry: BodyEntry): Control[] {
-    if (!this.#ofEntry.has(entry)) this.#ofEntry.set(entry, this.#note(bodyControls(entry)));
+    if (!this.#ofEntry.has(entry))
+      this.#ofEntry.set(entry, this.#note(bodyControls(this.#sceneView.stage, entry)));
     return this.#ofEntry.get(entry)!;
   }
 
@@ -81,7 +78,7 @@ export class Settings {
         this.#sceneView.sync();
         return false;
       } catch (error) {
-        problems.push(ignored(key, text, textOf(error)));
+        problems.push(ignored(key, text, explain(error)));
         return true;
       }
     });

@@ -1,4 +1,4 @@
-/** Fills in the scene menu, the hint, the toolbar and the list of keys, and listens to the keyboard. */
+/** Fills in the scene menu, the hint, the toolbar and the list of keys. */
 import { catalog } from './catalog.js';
 import { COMMANDS, type Command } from './commands.js';
 import { create, element } from './page.js';
@@ -15,31 +15,15 @@ function addButton(playground: Playground, command: Command, [label, path]: [str
   icon.setAttribute('viewBox', '0 0 24 24');
   icon.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', path);
   button.prepend(icon);
-  button.addEventListener('click', ({ detail: clicks }) => {
-    // After a click, the space bar should pause, and not press this button again.
-    if (clicks > 0) button.blur();
-    command.run(playground);
-  });
+  button.addEventListener('click', () => command.run(playground));
   const { isOn } = command;
   if (isOn) playground.onChange.add(() => (button.ariaPressed = String(isOn(playground))));
-}
-
-function onKey(playground: Playground, event: KeyboardEvent): void {
-  const ownsKey = event.key === ' ' ? 'input, select, button, dialog' : 'input[type=text], select, dialog';
-  if (event.metaKey || event.ctrlKey !== event.altKey || (event.target as Element).closest(ownsKey)) return;
-  const command = COMMANDS.find(({ key }) => key === event.key.toLowerCase());
-  if (!command) return;
-  event.preventDefault();
-  command.run(playground);
 }
 
 export function connectToolbar(playground: Playground): void {
   const menu = element<HTMLSelectElement>('#scenes');
   menu.append(...catalog.map(({ name, title }) => new Option(title, name)));
-  menu.addEventListener('change', () => {
-    menu.blur();
-    playground.open(menu.value);
-  });
+  menu.addEventListener('change', () => playground.open(menu.value));
   playground.onChange.add(() => {
     const { name, title, hint } = playground.sceneView.stage.def;
     menu.value = name;
@@ -50,5 +34,4 @@ export function connectToolbar(playground: Playground): void {
     element('#keys dl').append(create('dt', keyName(command)), create('dd', command.description));
     if (command.button) addButton(playground, command, command.button);
   }
-  addEventListener('keydown', (event) => onKey(playground, event));
 }

@@ -2,13 +2,14 @@
 import '@babylonjs/core/Culling/ray.js';
 import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import { PointerEventTypes, type PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
-import { Vector2, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Vector2 } from '@babylonjs/core/Maths/math.vector.js';
 import { bodyOf } from '../src/babylon/index.js';
-import type { Hit } from '../src/index.js';
+import type { Body, Hit } from '../src/index.js';
 import type { SceneView } from './scene-view.js';
 import type { BodyEntry } from './body-entry.js';
 import { element } from './page.js';
 import { Pins } from './pins.js';
+import { Poke } from './poke.js';
 import type { Playground } from './playground.js';
 
 /** What a tool does from the press of a pointer to its release. */
@@ -23,8 +24,8 @@ interface Gesture {
 const CUT_REACH = 80;
 /** The shortest piece of a stroke, and the gap between the rays that look for bodies along it, in CSS pixels. */
 const CUT_STEP = 5;
-/** The fraction of its distance to the pointer that a poking object moves in a frame. */
-const POKE_EASE = 0.25;
+/** A tearing ratio that lets a body be cut, and that no pull reaches. */
+const NEVER_TEARS = 100;
 
 export function rayAt({ scene }: SceneView, { x, y }: { x: number; y: number }): Ray {
   return scene.createPickingRay(x, y, null, scene.activeCamera);
@@ -83,6 +84,7 @@ export class Tools {
     if (sceneView.tool === 'cut') return this.#cut(sceneView, at);
     const ray = rayAt(sceneView, at);
     const found = bodyOn(sceneView, ray);
+    if (sceneView.tool === 'pin') return this.#pin(sceneView, at, found?.hit);
     if (!found) return undefined;
     const collider = sceneView.scene.pickWithRay(
       ray,
@@ -91,40 +93,32 @@ export class Tools {
     if (collider?.hit && collider.distance < found.hit.distance) return undefined;
     if (found.entry !== sceneView.active) this.#playground.change('body', found.entry.name);
     if (sceneView.tool === 'grab') return undefined;
-    if (sceneView.tool !== 'pin') return this.#poke(sceneView, ray, found.hit.distance);
+    const poke = new Poke(sceneView, ray, found.hit.distance);
+    return { move: (to) => poke.aim(rayAt(sceneView, to)), frame: () => poke.advance() };
+  }
+
+  #pin(sceneView: SceneView, at: Vector2, hit: Hit | undefined): Gesture | undefined {
     if (this.#pins?.sceneView !== sceneView) this.#pins = new Pins(sceneView);
-    this.#pins.toggle(found.hit);
-    return {};
+    const changed = this.#pins.toggle(at, hit);
+    const entry = sceneView.bodies.find(({ body }) => body === changed);
+    if (entry) this.#playground.change('body', entry.name);
+    return entry && {};
   }
 
-  /** Brings the held object to the body under the pointer, and presses it in. A drag alone cannot change its depth. */
-  #poke(sceneView: SceneView, ray: Ray, distance: number): Gesture {
-    const { held, heldRadius } = sceneView.stage;
-    const reach = (along: Ray, depth: number): Vector3 =>
-      along.origin.add(along.direction.scale(distance + depth * heldRadius));
-    let target = reach(ray, 1);
-    held!.teleport(reach(ray, -2));
-    return {
-      move: (to) => (target = reach(rayAt(sceneView, to), 1)),
-      frame() {
-        const { x, y, z } = held!.position;
-        target.y = Math.max(target.y, heldRadius);
-        held!.moveTo(Vector3.Lerp(new Vector3(x, y, z), target, POKE_EASE));
-      },
-    };
-  }
-
-  /** Cuts along the stroke. Only tearable bodies can be cut, so it turns tearing on for those that it crosses. */
+  /** Cuts along the stroke. Only tearable bodies can be cut, so others that it crosses are tearable until it ends. */
   #cut(sceneView: SceneView, start: Vector2): Gesture {
     const line = element('#stroke polyline');
     const stroke = [start];
+    const tough: Body[] = [];
     const move = (to: Vector2): void => {
       const from = stroke.at(-1)!;
       const steps = Math.floor(Vector2.Distance(from, to) / CUT_STEP);
       if (steps === 0) return;
       for (let step = 0; step <= steps; step++) {
-        const { entry } = bodyOn(sceneView, rayAt(sceneView, Vector2.Lerp(from, to, step / steps))) ?? {};
-        if (entry && !entry.body.settings.tearing) this.#playground.change(`${entry.name}.tearing`, true);
+        const body = bodyOn(sceneView, rayAt(sceneView, Vector2.Lerp(from, to, step / steps)))?.entry.body;
+        if (!body || body.settings.tearing) continue;
+        body.set({ tearing: NEVER_TEARS });
+        tough.push(body);
       }
       const eye = sceneView.scene.activeCamera!.globalPosition;
       const [first, second] = [from, to].map((end) =>
@@ -134,6 +128,11 @@ export class Tools {
       stroke.push(to);
       line.setAttribute('points', stroke.map(({ x, y }) => `${x},${y}`).join(' '));
     };
-    return { move, end: () => line.removeAttribute('points') };
+    const end = (): void => {
+      line.removeAttribute('points');
+      for (const body of tough) if (body.alive) body.set({ tearing: false });
+      this.#playground.refresh();
+    };
+    return { move, end };
   }
 }

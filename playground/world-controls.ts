@@ -1,11 +1,11 @@
 /** The settings that every scene has: its wind, its air and solver, and what the toolbar switches. */
-import { seeded, turn } from '../scenes/maths.js';
-import { square } from '../scenes/meshes.js';
-import type { Control, Appearance, Range, Tool, Triple, WeatherSettings } from '../scenes/types.js';
+import { PERIOD, readGusts, writeGusts } from '../scenes/gust-script.js';
+import type { Control, Range, Tool, WeatherSettings } from '../scenes/types.js';
+import { MAX_SUBSTEPS } from './explanations.js';
+import { extraCloths } from './extra-cloths.js';
 import type { SceneView } from './scene-view.js';
 
 const TOOLS: readonly Tool[] = ['sphere', 'tetrahedron', 'grab', 'cut', 'pin'];
-const EXTRA_PATTERNS: Appearance['pattern'][] = ['tartan', 'argyle', 'gingham', 'chevron'];
 
 export function worldControls(sceneView: SceneView): Control[] {
   const { simulation, weather } = sceneView.stage;
@@ -65,47 +65,39 @@ export function worldControls(sceneView: SceneView): Control[] {
       set: (on) => simulation.set({ gravity: on ? gravity : [0, 0, 0] }),
     },
     slider('airDensity', 'air kg/m³', { min: 0, max: 5 }),
-    slider('substeps', 'substeps', { min: 1, max: 200, integer: true }),
+    slider('substeps', 'substeps', { min: 1, max: MAX_SUBSTEPS, integer: true }),
     slider('iterations', 'iterations', { min: 1, max: 20, integer: true }),
-    extraCloths(sceneView),
+    extraCloths(sceneView.stage),
   ];
 }
 
-/** How many cloths have been dropped on the scene. Each falls in the same way every time, so a link can replay it. */
-function extraCloths({ stage }: SceneView): Control {
-  const { center, size } = stage.def.view;
-  const side = Math.min(1.2, 0.5 * size[1]);
-  let count = 0;
-  function add(): void {
-    const random = seeded(count + 1);
-    const position: Triple = [
-      center[0] + 0.3 * side * (random() - 0.5),
-      center[1] + 0.45 * size[1] + 0.06 * count,
-      center[2],
-    ];
-    const def = { mesh: square(side, 28), position, rotation: turn([0, 1, 0], 90 * random()), tearing: true };
-    stage.cloth(`extra${count + 1}`, def, { pattern: EXTRA_PATTERNS[count % EXTRA_PATTERNS.length] });
-    count++;
-  }
-  return {
-    type: 'number',
-    key: 'extra',
-    label: 'added cloths',
-    min: 0,
-    max: 12,
-    integer: true,
-    get: () => count,
-    set(wanted) {
-      while (count < wanted) add();
-      for (; count > wanted; count--) stage.body(`extra${count}`).remove();
-    },
-  };
-}
-
-/** These have no row among the others: the toolbar and the top of the Body tab show them. */
+/** These have no row among the others: the toolbar, the timeline and the top of the Body tab show them. */
 export function pageControls(sceneView: SceneView): Control[] {
   const { playground, stage } = sceneView;
+  const { gusts } = stage.weather;
   return [
+    {
+      type: 'flag',
+      key: 'timeline',
+      label: 'timeline',
+      get: () => sceneView.showsGusts,
+      set: (on) => (sceneView.showsGusts = on),
+    },
+    {
+      type: 'text',
+      key: 'gusts',
+      label: 'gusts',
+      get: () => writeGusts(gusts.script.gusts),
+      set: (text) => gusts.set({ gusts: readGusts(text) }),
+    },
+    {
+      type: 'number',
+      key: 'gustPeriod',
+      label: 'repeats every s',
+      ...PERIOD,
+      get: () => gusts.script.period,
+      set: (period) => gusts.set({ period }),
+    },
     {
       type: 'flag',
       key: 'paused',

@@ -20,6 +20,9 @@ const fabric: Partial<Fabric> = {
   thickness: 0.0095,
 };
 
+/** Hung cloth is lighter and may stretch more, so that its springs set its shape, and not the cap on their length. */
+const HUNG: Partial<Fabric> = { density: 80, maxStretch: 2 };
+
 const classroom = {
   settings: { tickRate: 90, substeps: 30, airDensity: 0 },
   hint: 'Pull the cloth, then change its stiffness, density or damping and reset.',
@@ -35,7 +38,7 @@ function addCloth(stage: Stage, height: number, appearance: Appearance, def: Par
 }
 
 function hang(stage: Stage, corners: number, height: number, appearance: Appearance): void {
-  const cloth = addCloth(stage, height, appearance);
+  const cloth = addCloth(stage, height, appearance, { fabric: { ...fabric, ...HUNG } });
   for (const corner of CORNERS.slice(0, corners)) {
     const { x, y, z } = clip(stage, cloth, corner, 0.018).position;
     const top: Triple = [1.16 * x, y + 0.04, corners > 2 ? 1.16 * z : z];

@@ -9,9 +9,10 @@ export const flag: SceneDef = {
   view: { center: [0.1, 1.3, 0], size: [3.2, 3.1], azimuth: 14, elevation: 9 },
   uprightView: { size: [2.2, 3.1] },
   weather: { speed: 8, turbulence: 0.25 },
+  clipsAddedCloth: true,
   featured: ['gravity', 'wind', 'windSpeed'],
   build(stage) {
-    const { simulation, weather } = stage;
+    const { weather } = stage;
     const cloth = flagOnPole(stage, [-0.7, 2.5, 0], {});
     const corners = [0, FLAG_POINTS[0] * (FLAG_POINTS[1] - 1)].map((vertex) =>
       clip(stage, cloth, vertex, 0.045),
@@ -22,20 +23,19 @@ export const flag: SceneDef = {
       run: () => corners.forEach((corner, i) => corner.moveTo(homes[i])),
     });
 
-    const { damping, skinDrag } = cloth.settings.fabric!;
-    const { airDensity } = simulation.settings;
-    let drag = true;
-    // Wind acts through the air, so the air's density is 0 only when both switches are off.
-    weather.onChange = () => simulation.set({ airDensity: drag || weather.settings.on ? airDensity : 0 });
+    const [damping, skinDrag, faceDrag] = (['damping', 'skinDrag', 'drag'] as const).map((field) =>
+      stage.fabricField(cloth, field),
+    );
+    // Wind acts through the drag on the flag's faces, so that goes only when both switches are off.
+    weather.onChange = () => (faceDrag.on = damping.on || weather.settings.on);
     stage.controls.push(
       {
         type: 'flag',
         key: 'drag',
         label: 'drag',
-        get: () => drag,
+        get: () => damping.on,
         set(on) {
-          drag = on;
-          cloth.set({ fabric: on ? { damping, skinDrag } : { damping: 0, skinDrag: 0 } });
+          damping.on = skinDrag.on = on;
           weather.set({});
         },
       },

@@ -28,6 +28,8 @@ function addNet(stage: Stage, name: string, corner: Triple, u: Triple, v: Triple
     maxStretch: 1.4,
     drag: 0.15,
     damping: 1.5,
+    // Knotted cord gives back little of a blow.
+    internalDamping: 0.4,
   };
   // The panels share their edges, so they are kept from colliding with one another.
   stage.cloth(

@@ -1,5 +1,5 @@
-/** A row of banners, and a script of gusts that plays over and over in three wind zones. */
-import type { Wind } from '../src/index.js';
+/** A row of banners, and a script of gusts that plays over and over. */
+import type { Gust } from './gust-script.js';
 import { curtain, rail } from './props.js';
 import { BRIGHTS, CREAM, NAVY } from './palette.js';
 import type { SceneDef } from './stage.js';
@@ -8,32 +8,33 @@ import type { Triple } from './types.js';
 const BANNERS = 7;
 const SPACING = 0.72;
 const HEIGHT = 2.1;
-const ZONES = { left: -1.9, middle: 0, right: 1.9 };
 
-/** The length of the script, in s. */
-export const GUST_LOOP = 14;
-
-/** Each line is one call of `wind.gust()`. */
-export const GUST_SCRIPT: {
-  zone: keyof typeof ZONES | 'all';
-  delay: number;
-  duration: number;
-  velocity: Triple;
-}[] = [
-  { zone: 'left', delay: 0.5, duration: 2.5, velocity: [0, 0, -4] },
-  { zone: 'middle', delay: 2, duration: 2.5, velocity: [0, 0, -4] },
-  { zone: 'right', delay: 3.5, duration: 2.5, velocity: [0, 0, -4] },
-  { zone: 'all', delay: 6.5, duration: 3, velocity: [2, 0, 5] },
-  { zone: 'middle', delay: 10, duration: 3, velocity: [0, 4, -5] },
+const SIDEWAYS: Gust = {
+  start: 0,
+  duration: 2.5,
+  speed: 4,
+  heading: -90,
+  rise: 0,
+  width: 2.8,
+  x: 0,
+  z: 0,
+  front: 0,
+};
+const GUSTS: Gust[] = [
+  { ...SIDEWAYS, start: 0.5, x: -1.9 },
+  { ...SIDEWAYS, start: 3, x: 1.9 },
+  { ...SIDEWAYS, start: 6, speed: 6, heading: 45, width: 0, front: 2.5 },
+  { ...SIDEWAYS, start: 10.5, duration: 3, speed: 6, rise: 40 },
 ];
 
 export const gusts: SceneDef = {
   name: 'gusts',
   title: 'Gusts',
-  hint: 'The script plays over the banners, and the arrows show the wind.',
+  hint: 'Drag a gust along the timeline, or add your own.',
   view: { center: [0.3, 0.75, -0.3], size: [6.6, 3.6], azimuth: 22, elevation: 13 },
   uprightView: { center: [0.5, 0.5, -0.1], size: [4.4, 4], azimuth: 50, elevation: 16 },
   weather: { speed: 0.6, heading: -70 },
+  showsGusts: true,
   build(stage) {
     const end = (BANNERS * SPACING) / 2 + 0.05;
     rail(stage, [-end, HEIGHT, 0], [end, HEIGHT, 0]);
@@ -47,19 +48,6 @@ export const gusts: SceneDef = {
         { pattern: 'chevron', colors: [dye, CREAM, dye, NAVY], repeat: [1, 1] },
       );
     }
-
-    const addZone = (x?: number): Wind =>
-      stage.simulation.addWind({
-        velocity: [0, 0, 0],
-        region: x === undefined ? null : { center: [x, 1, 0], size: [2.8, 8, 12] },
-        falloff: 0.9,
-      });
-    const zones = {
-      all: addZone(),
-      left: addZone(ZONES.left),
-      middle: addZone(ZONES.middle),
-      right: addZone(ZONES.right),
-    };
-    stage.every(GUST_LOOP, 0, () => GUST_SCRIPT.forEach(({ zone, ...gust }) => zones[zone].gust(gust)));
+    stage.weather.gusts.set({ period: 14, gusts: GUSTS });
   },
 };

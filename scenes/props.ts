@@ -7,6 +7,7 @@ import {
   type ClothDef,
   type Collider,
   type SoftBodyDef,
+  type TetMesh,
 } from '../src/index.js';
 import { along, level, sine } from './maths.js';
 import { patch } from './meshes.js';
@@ -86,9 +87,29 @@ export function flagOnPole(stage: Stage, top: Triple, def: Omit<ClothDef, 'mesh'
   );
 }
 
-/** A block with `across` points along its shortest side, whose edges are rounded over a cell and a half. */
+/** A level ring of tetrahedra about the origin: a bar whose square section is rounded, bent until its ends meet. */
+export function jellyRing(radius: number, tube: number): TetMesh {
+  const { positions: straight, tetrahedra } = box({ size: [1, 2, 2], points: [37, 6, 6] });
+  const positions: number[] = [];
+  const vertices = new Map<string, number>();
+  const vertexOf = (corner: number): number => {
+    const [x, u, v] = [0, 1, 2].map((k) => straight[3 * corner + k]);
+    const degrees = Math.round(360 * (x + 0.5)) % 360;
+    const key = `${degrees} ${u} ${v}`;
+    if (!vertices.has(key)) {
+      const [out, up] = [u * Math.sqrt(1 - (v * v) / 2), v * Math.sqrt(1 - (u * u) / 2)];
+      vertices.set(key, vertices.size);
+      positions.push(...along(level(degrees, radius + tube * out), [0, tube * up, 0]));
+    }
+    return vertices.get(key)!;
+  };
+  return { tetrahedra: Array.from(tetrahedra, vertexOf), positions };
+}
+
+/** A block with `across` points along its shortest side, whose edges are rounded over a quarter of that side. */
 export function jellyBlock(size: Triple, def: Omit<SoftBodyDef, 'mesh'>, across: number = 7): SoftBodyDef {
   const spacing = Math.min(...size) / (across - 1);
+  const rounding = Math.max(1.5 * spacing, Math.min(...size) / 4);
   const points = size.map((side) => Math.round(side / spacing) + 1) as Triple;
   const { positions: corners, tetrahedra } = box({ size, points });
   const positions = Float64Array.from(corners);
@@ -96,8 +117,7 @@ export function jellyBlock(size: Triple, def: Omit<SoftBodyDef, 'mesh'>, across:
     // How far the point is outside the block's core, along each axis. That offset goes from a cube to a ball.
     const beyond = size.map(
       (side, k) =>
-        Math.sign(corners[i + k]) *
-        Math.max(0, Math.abs(corners[i + k]) - Math.max(0, side / 2 - 1.5 * spacing)),
+        Math.sign(corners[i + k]) * Math.max(0, Math.abs(corners[i + k]) - Math.max(0, side / 2 - rounding)),
     );
     const length = Math.sqrt(beyond.reduce((sum, part) => sum + part * part, 0));
     const shrink = length > 0 ? 1 - Math.max(...beyond.map(Math.abs)) / length : 0;

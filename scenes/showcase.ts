@@ -42,7 +42,7 @@ export const showcase: SceneDef = {
   tool: 'sphere',
   held: { position: [0.62, 1.1, -0.55], radius: 0.22 },
   build(stage) {
-    stage.weather.shelter(1.8, 0.22);
+    stage.weather.shelter(1.9, 0.1);
     stage.every(5, 1.5, (count) => stage.weather.gust(0.6, count % 2 ? 35 : -35, 2));
 
     curtain(stage, 'sheet', { ...SHEET, tearing: true }, { pattern: 'stripes', repeat: [3, 3] });

@@ -1,8 +1,7 @@
 /** Soft bodies: jellies to throw about, and a bar that is pulled apart. */
-import { box, solids, tetrahedralize, type TetMesh } from '../src/index.js';
-import { jellyBlock, rail } from './props.js';
+import { box, solids, type TetMesh } from '../src/index.js';
+import { jellyBlock, jellyRing, rail } from './props.js';
 import { ease, turn } from './maths.js';
-import { torus } from './meshes.js';
 import { CORAL, GOLD, IRON, TEAL } from './palette.js';
 import type { SceneDef } from './stage.js';
 import type { Triple } from './types.js';
@@ -17,12 +16,12 @@ export const jelly: SceneDef = {
     const tilt = turn([0.6, 0, 0.8], 28);
     const cube = jellyBlock(
       [0.7, 0.7, 0.7],
-      { position: [0, 1.3, 0.1], rotation: tilt, solid: { stiffness: 2.5e4, viscosity: 120 } },
-      8,
+      { position: [0, 1.3, 0.1], rotation: tilt, solid: { stiffness: 3.5e4, viscosity: 150 } },
+      11,
     );
     stage.softBody('jelly', cube, { color: CORAL, glossy: true });
     const ring = {
-      mesh: tetrahedralize(torus(0.26, 0.14), { cells: 14 }),
+      mesh: jellyRing(0.26, 0.14),
       position: [-1, 1, -0.2],
       rotation: turn([1, 0, 0], -50),
     } as const;
@@ -30,7 +29,7 @@ export const jelly: SceneDef = {
     const slab = jellyBlock(
       [0.34, 0.85, 0.34],
       { position: [1, 0.75, -0.1], rotation: turn([0, 1, 0], 30), solid: solids.foam },
-      5,
+      7,
     );
     stage.softBody('foam', slab, { color: TEAL });
     stage.actions.push({

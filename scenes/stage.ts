@@ -5,6 +5,7 @@ import type {
   ClothDef,
   Collider,
   ColliderDef,
+  Fabric,
   RopeDef,
   Simulation,
   SoftBodyDef,
@@ -12,6 +13,7 @@ import type {
 import { along, level } from './maths.js';
 import { tetrahedron } from './meshes.js';
 import { CORAL } from './palette.js';
+import { Switched } from './switched.js';
 import type { Drawable, Control, HeldShape, Appearance, Rod, SceneInfo, Triple } from './types.js';
 import { Weather } from './weather.js';
 
@@ -34,12 +36,13 @@ export class Stage {
   readonly actions: { label: string; run(): void }[] = [];
   /** The object that the pointer holds, once `hold()` has made it. */
   held: Collider | undefined;
+  readonly #fabrics: WeakMap<Body, Partial<Record<keyof Fabric, Switched>>> = new WeakMap();
   readonly #scripts: ((time: number) => void)[] = [];
 
   constructor(def: SceneDef) {
     this.def = def;
     this.simulation = createSimulation(def.settings);
-    this.weather = new Weather(this.simulation, def.weather);
+    this.weather = new Weather(this.simulation, def.view.size[0], def.weather);
     this.floor = this.simulation.addCollider({ shape: 'plane', friction: 0.7 });
   }
 
@@ -72,6 +75,15 @@ export class Stage {
     const drawable = this.drawables.find((known) => known.name === name && known.handle.alive);
     if (!drawable) throw new Error(`The scene ${this.def.name} has no body named ${name}.`);
     return drawable.handle as Body;
+  }
+
+  /** A field of a cloth's fabric, for every control that changes it or switches it off. */
+  fabricField(body: Body, field: keyof Fabric): Switched {
+    if (!this.#fabrics.has(body)) this.#fabrics.set(body, {});
+    return (this.#fabrics.get(body)![field] ??= new Switched(
+      () => body.settings.fabric![field]!,
+      (value) => body.set({ fabric: { [field]: value } }),
+    ));
   }
 
   /** Runs after each `step()` or `advance()`, with the simulated time at which the next one should end. */

@@ -12,6 +12,8 @@ export interface Appearance {
   repeat?: [number, number];
   color?: string;
   glossy?: boolean;
+  /** How many threads of a raised weave cross one colour, each way. */
+  threads?: number;
 }
 
 /** A body or a collider that is drawn. */
@@ -60,7 +62,8 @@ export interface Range {
 export type Control =
   | Setting<'flag', boolean>
   | (Setting<'number', number> & Range)
-  | (Setting<'choice', string> & { options: readonly string[] });
+  | (Setting<'choice', string> & { options: readonly string[] })
+  | Setting<'text', string>;
 
 /** What the camera frames. */
 export interface View {
@@ -101,6 +104,10 @@ export interface SceneInfo {
   ground?: string;
   settings?: SimulationOptions;
   weather?: Partial<WeatherSettings>;
+  /** Whether the page opens with its timeline of gusts. */
+  showsGusts?: boolean;
+  /** Whether an added cloth hangs from two beads, because the wind would carry it off. */
+  clipsAddedCloth?: boolean;
   /** Default: 'grab'. */
   tool?: Tool;
   /** Where the held object first appears, and its radius in m. Default: beside what the view frames. */

@@ -1,5 +1,6 @@
 /** The wind that every scene has, as a few settings that the panel can change. */
 import { alternatingWind, shiftingWind, type Simulation, type Vec3, type Wind } from '../src/index.js';
+import { GustPlayer } from './gust-player.js';
 import { along, level } from './maths.js';
 import type { Triple, WeatherSettings } from './types.js';
 
@@ -10,13 +11,16 @@ const SKY = 200;
 
 export class Weather {
   readonly settings: WeatherSettings;
+  readonly gusts: GustPlayer;
   /** Called after each change. */
   onChange: (() => void) | undefined;
   readonly #simulation: Simulation;
   /** Each zone, with its fraction of the speed. */
   #layers: [Wind, number][];
 
-  constructor(simulation: Simulation, settings: Partial<WeatherSettings> = {}) {
+  /** `width` is the scene's, in m. */
+  constructor(simulation: Simulation, width: number, settings: Partial<WeatherSettings> = {}) {
+    this.gusts = new GustPlayer(simulation, width / 2);
     this.#simulation = simulation;
     this.settings = { ...CALM };
     this.#layers = [[simulation.addWind({ velocity: [0, 0, 0] }), 1]];
@@ -27,6 +31,7 @@ export class Weather {
     const { on, speed, turbulence } = Object.assign(this.settings, changes);
     for (const [zone, share] of this.#layers)
       zone.set({ velocity: this.#velocity(on ? speed * share : 0), turbulence });
+    this.gusts.enable(on);
     this.onChange?.();
   }
 

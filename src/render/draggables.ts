@@ -1,11 +1,13 @@
 /** The meshes that pointers may drag, and what a pointer takes hold of when it picks one. */
-import { translationOf } from '../../components/math/matrix.js';
-import { plus, type Triple } from '../../components/math/vector.js';
+import { transformPoint, translationOf } from '../../components/math/matrix.js';
+import { plus, tripleAt, type Triple } from '../../components/math/vector.js';
+import type { Body } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
 import { bodyOf } from './bound-mesh.js';
 import type { Named } from './checks.js';
 import type { Context } from './context.js';
 import { Drags, holdParticle, type Hold } from './drags.js';
+import { floorsUnder } from './floors.js';
 
 /** Where a pointer's ray meets a mesh. */
 export interface Pick {
@@ -27,6 +29,13 @@ export interface PointerInput {
   /** In the world. */
   ray(): { origin: Triple; direction: Triple } | undefined;
   pick(): Pick | undefined;
+}
+
+/** The particles that must stay above a floor. Cloth folds down onto it, and a solid would be crushed. */
+function heldPoints(body: Body, particle: number): Triple[] {
+  const positions = body.drawnPositions();
+  const piece = body.kind === 'softBody' ? body.pieces().find((each) => each.includes(particle)) : undefined;
+  return Array.from(piece ?? [particle], (each) => tripleAt(positions, 3 * each));
 }
 
 export class Draggables {
@@ -91,7 +100,18 @@ export class Draggables {
     const hold = bound
       ? holdParticle(this.context.simulation, bound.body, bound.particleOfVertex[vertex], point)
       : this.holdMesh(target);
-    if (hold) this.drags.begin(pointer, target, hold, point, normal);
+    if (!hold) return;
+    const points = bound ? heldPoints(bound.body, bound.particleOfVertex[vertex]) : this.verticesOf(mesh);
+    this.drags.begin(pointer, target, hold, point, normal, floorsUnder(this.context.simulation, points));
+  }
+
+  private verticesOf(mesh: Named): Triple[] {
+    const { renderer } = this.context;
+    const positions = renderer.posedPositions(mesh);
+    const matrix = renderer.worldMatrix(mesh);
+    return Array.from({ length: positions.length / 3 }, (_, i) =>
+      transformPoint(tripleAt(positions, 3 * i), matrix),
+    );
   }
 
   private holdMesh(mesh: Named): Hold {

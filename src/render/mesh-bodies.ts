@@ -11,6 +11,7 @@ import { describe, flag, parse } from '../validate.js';
 import { meshError, type Named } from './checks.js';
 import { Cage } from './embedding/cage.js';
 import { embeddedLayout } from './embedding/embedded-layout.js';
+import { windAlike } from './embedding/winding.js';
 import { layOutCloth } from './layout/cloth-layout.js';
 import { meshClothMapping } from './layout/cloth-mapping.js';
 import type { LayoutBuilder, MeshData } from './layout/types.js';
@@ -94,6 +95,12 @@ export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def:
   overridePinning(body, select);
   return {
     body,
-    buildLayout: embeddedLayout(body, cage, meshData, embedding, subdivide ?? Boolean(def.tearing)),
+    buildLayout: embeddedLayout(
+      body,
+      cage,
+      windAlike(meshData),
+      embedding,
+      subdivide ?? Boolean(def.tearing),
+    ),
   };
 }

@@ -42,10 +42,10 @@ export function linkScene<Of extends SceneObjects>(
   const bindings = new Bindings(renderer);
   const context: Context = { renderer, simulation, bindings };
   const draggables = new Draggables(context);
+  const { drags } = draggables;
   const frame = new Frame(simulation);
   const teleported = new Set<Named>();
   let ropes: Body[] = [];
-  let paused = false;
   let disposed = false;
 
   function isTeleported(node: Named | null): boolean {
@@ -57,7 +57,8 @@ export function linkScene<Of extends SceneObjects>(
   function advance(seconds: number): void {
     bindings.refresh();
     if (disposed || !simulation.alive) return;
-    frame.begin(paused || !(seconds > 0) ? 0 : seconds);
+    frame.begin(drags.paused || !(seconds > 0) ? 0 : seconds);
+    drags.catchUp(frame.seconds);
     bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
     teleported.clear();
     frame.advance();
@@ -69,7 +70,7 @@ export function linkScene<Of extends SceneObjects>(
   function draw(): void {
     bindings.refresh();
     bindings.forEach((sync) => sync.draw?.(frame));
-    if (simulation.alive) draggables.drags.releaseFinished();
+    if (simulation.alive) drags.releaseFinished();
   }
 
   function dispose(): void {
@@ -92,10 +93,10 @@ export function linkScene<Of extends SceneObjects>(
   const calls: SceneBinding<SceneObjects> = {
     simulation,
     get paused() {
-      return paused;
+      return drags.paused;
     },
     set paused(value) {
-      paused = parse(flag, value, 'BillowScene', 'paused');
+      drags.paused = parse(flag, value, 'BillowScene', 'paused');
     },
     addCloth: (mesh, def = {}) => addMeshCloth(live('addCloth'), mesh, def),
     addSoftBody: (mesh, def = {}) => addMeshSoftBody(live('addSoftBody'), mesh, def),

@@ -67,7 +67,11 @@ function relief(displace: string): Shader {
         #endif
       `,
     },
-    fragment: fragment({ declare, surface: TILT }),
+    // A bump is sunk on the back. A displacement is raised on the side that is seen, so it is tilted from that side.
+    fragment: fragment({
+      declare,
+      surface: displace ? `normalW = normalW * facing;\nfacing = 1.0;${TILT}` : TILT,
+    }),
   };
 }
 
@@ -80,9 +84,13 @@ export const BLINN_PHONG: Shader = {
 
 export const BUMP: Shader = relief('');
 
-export const DISPLACEMENT: Shader = relief(
-  'worldPos = worldPos + vec4(vNormalW * billowValues.x * textureLod(billowHeight, vBillowUV, 0.0).r, 0.0);',
-);
+/** It rises on the side that is seen, or lit, as a quilt does on both. Otherwise it would sink into what it lies on. */
+export const DISPLACEMENT: Shader = relief(`
+  vec3 billowSight = normalize((view * worldPos).xyz);
+  float billowSide = clamp(-8.0 * dot(billowSight, (view * vec4(vNormalW, 0.0)).xyz), -1.0, 1.0);
+  float billowRise = billowSide * billowValues.x * textureLod(billowHeight, vBillowUV, 0.0).r;
+  worldPos = worldPos + vec4(vNormalW * billowRise, 0.0);
+`);
 
 /** A perfect mirror would show no shadow; this one dims, as a slightly dusty one does. billowValues is the tint. */
 export const MIRROR: Shader = {

@@ -46,7 +46,7 @@ export interface MaterialOptions {
   };
   /** Lit as if it had a relief. */
   bump: ReliefOptions;
-  /** Moves the vertices along their normals, and their shadow too. */
+  /** Moves the vertices along their normals, towards the side that is seen, and their shadow too. */
   displacement: ReliefOptions;
   /** Reflects an environment. */
   mirror: {

@@ -20,7 +20,7 @@ export function tearBodies(state: State): void {
     refresh(state, body);
     dampRecoil(state, body);
     if (has(body, Has.Rope)) tearRope(state, body);
-    else if (!isTearPaused(state, body) && kernels.isOverloaded(body.record.address)) tear(state, body);
+    else if (kernels.isOverloaded(body.record.address, +isTearPaused(state, body))) tear(state, body);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.
   for (const body of state.islands.awakeBodies) refresh(state, body);

@@ -4,7 +4,7 @@
  */
 import { BodyRecord, isCloth } from '../../layout/body';
 import { pop, push } from '../../math/queue';
-import { dot, sub } from '../../math/vector';
+import { clamp, dot, sub } from '../../math/vector';
 import { List } from '../../memory';
 import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
 import { Stretch, stretchAround, stretchAt } from './direction';
@@ -27,6 +27,8 @@ const HEM_TOUGHNESS: f32 = 2.5;
 const HEM_WIDTH: f32 = 0.2;
 /** A piece of fewer cells than this is a fragment, which is not split off, unless it is a sixteenth of the body. */
 const MIN_CELLS: u32 = 12;
+/** How much faster a crack runs for each unit of load past FORCED_LOAD, as under a yank. */
+const YANK_GAIN: f32 = 3;
 /** The most particles that are tried in a tick, for each that may split. */
 const TRIES_PER_SPLIT: u32 = 4;
 
@@ -150,13 +152,14 @@ function runCracks(tear: Tear): void {
  */
 function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const side = sqrt<f32>(f32(body.particles.count));
-  const urgency = min<f32>(worstLoad, 1.5);
+  const urgency = min<f32>(worstLoad, 1.5) + YANK_GAIN * clamp(worstLoad - FORCED_LOAD, 0, FORCED_LOAD);
   return u32(isCloth(body) ? (side / 12 + 2) * urgency : side * 8);
 }
 
-/** Whether any spring is past the tear ratio. */
-export function isOverloaded(body: BodyRecord): bool {
-  return findLoads(body, 1, changetype<List<f32>>(0), false) > 1;
+/** Whether any spring is past the tear ratio. While tearing is `paused`, it must be too far past to wait. */
+export function isOverloaded(body: BodyRecord, paused: bool): bool {
+  const limit: f32 = paused ? FORCED_LOAD : 1;
+  return findLoads(body, limit, changetype<List<f32>>(0), false) > limit;
 }
 
 /** Returns a CrackRecord. `source` is the particles' column, and `maxCopies` the most particles that may be added. */
