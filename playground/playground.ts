@@ -98,6 +98,7 @@ export class Playground {
 
   /** Brings the meshes, the panel and the link up to date. */
   refresh(): void {
+    this.sceneView.billow.paused = this.paused;
     this.sceneView.sync();
     this.onChange.notifyObservers();
     clearTimeout(this.#linkTimer);
@@ -132,6 +133,7 @@ export class Playground {
       scene.incrementRenderId();
       scene.onBeforeRenderObservable.notifyObservers(scene);
     }
+    this.sceneView.billow.paused = this.paused;
   }
 
   /** Draws a frame by hand, once every shader is ready. */
@@ -141,6 +143,7 @@ export class Playground {
     scene.getEngine().beginFrame();
     this.render(false);
     scene.getEngine().endFrame();
+    this.sceneView.billow.paused = this.paused;
   }
 
   /** Where a point of the world is on the page, in CSS pixels. */

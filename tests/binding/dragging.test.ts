@@ -3,6 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
 import { vectorOf } from '../../src/babylon/transforms.js';
+import { box } from '../../src/index.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
 function withPointer() {
@@ -48,6 +49,33 @@ test('a collider with a mass is thrown', () => {
   up(0.51, 0.01);
   frames(10);
   expect(collider.velocity.x).toBeCloseTo(3, 1);
+});
+
+test('a drag that is made while paused is followed gently afterwards', () => {
+  const { billow, body, frames, down, move, up } = withCurtain();
+  billow.paused = true;
+  down(0.01, 0.02);
+  frames(5, 1 / 60, (frame) => move(0.01 + 0.2 * (frame + 1), 0.02));
+  up(1.01, 0.02);
+  const [held] = body.pinned();
+  const start = body.positions()[3 * held];
+  billow.paused = false;
+  frames(30, 1 / 60, () => expect(Math.max(...body.velocities())).toBeLessThan(5));
+  expect(body.positions()[3 * held] - start).toBeCloseTo(1, 1);
+  frames(3);
+  expect(body.pinned()).toHaveLength(0);
+});
+
+test('a grabbed solid stops at the floor, uncrushed', () => {
+  const { billow, simulation, makeDraggable, frames, down, move } = withPointer();
+  simulation.addCollider({ shape: 'plane', position: [0, -1, 0] });
+  const body = simulation.addSoftBody({ mesh: box({ size: [0.4, 0.4, 0.4], points: [4, 4, 4] }) });
+  makeDraggable(billow.show(body));
+  down(0.01, 0.19);
+  frames(90, 1 / 60, (frame) => move(0.01, 0.19 - 0.03 * frame));
+  const { min, max } = body.drawnBounds();
+  expect(min.y).toBeCloseTo(-1, 1);
+  expect(max.y - min.y).toBeGreaterThan(0.37);
 });
 
 test('a grab carries a patch, leaves the pins as they were, and lets go', () => {

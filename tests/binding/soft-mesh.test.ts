@@ -44,6 +44,24 @@ test('a mirrored, scaled mesh keeps its vertices and UVs, and goes where its tet
   expect(attribute(mesh, 'uv')).toEqual(Float32Array.from(uvs));
 });
 
+test('triangles that wind the wrong way, with normals to match, are drawn as the rest are', () => {
+  const [clean, untidy] = [0, 7].map((every) => {
+    const { meshOf, billow } = stage(WEIGHTLESS);
+    const data = CreateSphereVertexData({ segments: 8 });
+    const [indices, normals] = [data.indices as number[], data.normals as number[]];
+    for (let i = 60; every && i < indices.length - 60; i += 3 * every) {
+      [indices[i], indices[i + 1]] = [indices[i + 1], indices[i]];
+      for (let k = 0; k < 3; k++) normals[3 * indices[i] + k] *= -1;
+    }
+    const mesh = meshOf(data);
+    billow.addSoftBody(mesh, { cells: 4 });
+    return mesh;
+  });
+  expect(openLength(untidy)).toBe(0);
+  expect(measure(untidy).volume).toBeCloseTo(measure(clean).volume, 4);
+  expect(farthest(worldNormals(untidy), worldNormals(clean))).toBeLessThan(0.15);
+});
+
 test.each([
   ['a predicate', (p: { y: number }) => p.y > 0.49],
   ['a list', [16, 17, 18, 19]],

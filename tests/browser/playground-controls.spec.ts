@@ -6,33 +6,31 @@ import {
   drag,
   dropFile,
   onScreen,
+  open,
   placeOf,
+  row,
   settingsOf,
   shoot,
   step,
+  type,
   visit,
   type Triple,
 } from './playground.js';
 
-const row = (page: Page, key: string) => page.locator(`[data-key="${key}"]`).locator('input, select');
 const time = (page: Page) => page.evaluate(() => playground.sceneView.stage.simulation.time);
 /** The middle of the flag, which is 40 points by 29. */
 const MIDDLE = 14 * 40 + 20;
-
-async function type(page: Page, key: string, text: string) {
-  await row(page, key).fill(text);
-  await row(page, key).blur();
-}
 
 test('the panel and the keys change the scene, and its link brings it back', async ({ page }) => {
   await page.setViewportSize({ width: 1000, height: 760 });
   await visit(page, 'scene=flag');
   await row(page, 'flag.springs').selectOption('force');
-  await expect(page.getByRole('alert')).toContainText(/needs \d+ substeps/);
+  await expect(page.getByRole('alert')).toContainText('“density kg/m²”');
   await expect(row(page, 'flag.springs')).toHaveValue('constraint');
 
   await type(page, 'flag.density', '40');
   await row(page, 'flag.springs').selectOption('force');
+  await expect(page.getByRole('alert')).toBeHidden();
   await page.locator('[data-key="flag.shearSprings"] label').click();
   await type(page, 'flag.density', '0.01');
   await expect(row(page, 'flag.density')).toHaveValue('40');
@@ -62,6 +60,43 @@ test('the panel and the keys change the scene, and its link brings it back', asy
   await expect(page.getByRole('dialog')).toContainText('Step one tick');
 });
 
+test('each setting keeps its own value, and says so when it is refused or does nothing', async ({ page }) => {
+  await page.setViewportSize({ width: 1000, height: 760 });
+  await visit(page, 'scene=flag&airDensity=2');
+  const message = page.getByRole('alert');
+  await type(page, 'windSpeed', '0,5');
+  await type(page, 'flag.damping', '3');
+  for (const _ of ['off', 'on']) await page.locator('[data-key="drag"] label').click();
+  await type(page, 'flag.structural', '5,000');
+  await type(page, 'flag.density', '-5');
+  await expect(message).toContainText('“density kg/m²” cannot be “-5”');
+  await expect(page).toHaveURL(/windSpeed=0\.5&airDensity=2&flag\.structural=5000&flag\.damping=3$/);
+  expect((await settingsOf(page, 'flag')).fabric).toMatchObject({ damping: 3, density: 0.16 });
+
+  await open(page, 'pinned2');
+  const view = () => page.evaluate(() => playground.environment.camera.alpha);
+  const framed = await view();
+  await page.evaluate(() => (playground.environment.camera.alpha += 1));
+  const shear = page.locator('[data-key="cloth.shearSprings"] label');
+  await shear.click();
+  await page.keyboard.press('r');
+  expect([await view(), (await settingsOf(page, 'cloth')).fabric!.shear]).toEqual([framed, 0]);
+  await shear.click();
+  expect((await settingsOf(page, 'cloth')).fabric!.shear).toBe(5000);
+  await page.keyboard.press('Space');
+  await row(page, 'cloth.texture').focus();
+  await page.keyboard.press('2');
+  await row(page, 'cloth.density').click();
+  await page.keyboard.press('g');
+  await expect(page).toHaveURL(/timeline=true&paused=true&tool=tetrahedron$/);
+
+  await page.getByRole('button', { name: 'World' }).click();
+  await type(page, 'windHeading', '-135');
+  await expect(row(page, 'windHeading')).toHaveValue('-135');
+  await type(page, 'windSpeed', '5');
+  await expect(message).toContainText(/no air.*too much for this wind/);
+});
+
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 360, height: 640 }, hasTouch: true });
 
@@ -75,6 +110,34 @@ test.describe('on a phone', () => {
       await expect(part).toBeInViewport({ ratio: 1 });
     }
 
+    await page.getByRole('button', { name: 'Settings' }).tap();
+    const [canvas, panel] = [
+      await page.locator('#view').boundingBox(),
+      await page.locator('#panel').boundingBox(),
+    ];
+    expect(canvas!.y + canvas!.height).toBeLessThanOrEqual(panel!.y);
+    const touch = await page.context().newCDPSession(page);
+    async function swipe(right: number, down: number) {
+      const track = (await page.locator('[data-key="windSpeed"] .tp-sldv_t').boundingBox())!;
+      expect(track.height).toBeGreaterThan(35);
+      const at = (share: number) => [{ x: track.x + 20 + share * right, y: track.y + 15 + share * down }];
+      await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
+      for (const share of [0.25, 0.5, 0.75, 1])
+        await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(share) });
+      await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    }
+    await swipe(50, 0);
+    await expect(row(page, 'windSpeed')).not.toHaveValue('0');
+    await type(page, 'windSpeed', '0');
+    await swipe(0, -80);
+    await expect
+      .poll(() => page.locator('#panel').evaluate(({ scrollTop }) => scrollTop))
+      .toBeGreaterThan(30);
+    await expect(row(page, 'windSpeed')).toHaveValue('0');
+    await page.getByRole('button', { name: 'Settings' }).click();
+    await expect(page.locator('#toolbar')).toBeVisible();
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+
     const flag = (field: 'pinned' | 'pieces') =>
       page.evaluate((name) => playground.sceneView.stage.body('flag')[name]().length, field);
     const middle = await placeOf(page, 'flag', MIDDLE);
@@ -87,7 +150,7 @@ test.describe('on a phone', () => {
     }
 
     await page.getByRole('button', { name: 'Tetra' }).tap();
-    await drag(page, middle, middle, 3);
+    await drag(page, middle, middle, 30);
     await page.mouse.up();
     expect(await page.evaluate(() => playground.sceneView.stage.held!.settings.shape)).toBe('tetrahedron');
     expect((await placeOf(page, 'flag', MIDDLE))[2]).toBeGreaterThan(0.1);
@@ -99,12 +162,12 @@ test.describe('on a phone', () => {
       ]),
     );
     await page.getByRole('button', { name: 'Cut' }).tap();
-    await drag(page, shifted(-0.3, 0.65), shifted(-0.25, -0.7), 1);
+    await drag(page, shifted(-0.3, 0.65), shifted(-0.25, -0.7), 30);
     await page.mouse.up();
     expect(await flag('pieces')).toBe(2);
 
     await page.getByRole('button', { name: 'Grab' }).tap();
-    await drag(page, middle, shifted(0, -0.6), 2);
+    await drag(page, middle, shifted(0, -0.6), 20);
     expect((await placeOf(page, 'flag', MIDDLE))[1]).toBeCloseTo(middle[1] - 0.6, 1);
   });
 });
@@ -171,6 +234,16 @@ test('dropped images, sounds and models are used, and other files get a message'
   const [red, greenness, blue] = (await shoot(page)).colorAt(spot);
   expect(greenness - red - blue).toBeGreaterThan(80);
 
+  await page.keyboard.press('r');
+  const [, stillGreen] = (await shoot(page)).colorAt(spot);
+  expect(stillGreen).toBeCloseTo(greenness, -1);
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    for (const name of ['a.png', 'b.png']) dataTransfer.items.add(new File([], name));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await expect(message).toContainText('one file at a time');
+
   await page.mouse.click(200, 120);
   await dropFile(page, 'note.wav', bassNote());
   await expect(page).toHaveURL(/scene=audio/);
@@ -186,6 +259,9 @@ test('dropped images, sounds and models are used, and other files get a message'
   });
   await page.getByRole('button', { name: 'Use the microphone' }).click();
   await expect(message).toContainText('Permission denied');
+  await page.getByRole('button', { name: 'Stop the sound' }).click();
+  await step(page, 45);
+  expect((await placeOf(page, 'bass', 0))[1]).toBeCloseTo(0.6, 2);
 
   const model = () =>
     page.evaluate(() => [
@@ -198,11 +274,27 @@ test('dropped images, sounds and models are used, and other files get a message'
     'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n',
   );
   await expect.poll(model).toEqual(['softBody', 12]);
+  const vertices = () =>
+    page.evaluate(() => {
+      const { positions, indices } = playground.model!.data;
+      return Array.from(indices!, (index) => positions!.slice(3 * index, 3 * index + 3).join()).sort();
+    });
+  const clean = await vertices();
+  const untidy =
+    'v\t0 0 0\rv 1\t0 0\rv 0 1 0\rv 0 0 1\rf -4 -2 -3\rl 1 2\rf 1 2 \\\r4\rf 1 4 3\rf -3 -2 -1\r';
+  await page.evaluate(() => (playground.model = undefined));
+  await dropFile(page, 'untidy.obj', untidy);
+  await page.waitForFunction(() => playground.model);
+  expect(await vertices()).toEqual(clean);
   await row(page, 'form').selectOption('cloth');
   await expect.poll(model).toEqual(['cloth', 12]);
   const triangle = [0, 1, 0, 1, 1, 0, 0, 0, 0];
   await dropFile(page, 'triangle.glb', glb(triangle));
   await expect.poll(model).toEqual(['cloth', 3]);
+  await dropFile(page, 'green.png', PNG.sync.write(green));
+  await expect(message).toContainText('no UVs');
+  await dropFile(page, 'short.glb', glb(triangle).subarray(0, 60));
+  await expect(message).toContainText('is damaged');
   await dropFile(page, 'linked.glb', glb(triangle, 'beside.bin'));
   await expect(message).toContainText('refers to other files');
 });

@@ -106,7 +106,7 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   const camera = () => page.evaluate(() => playground.environment.camera.alpha);
   const [from, before, angle] = [await ball(), await placeOf(page, 'sheet'), await camera()];
   const to: Triple = [before[0] + 1, from[1], from[2]];
-  await drag(page, from, to, 4);
+  await drag(page, from, to, 40);
   await shoot(page);
   await page.mouse.up();
   const after = await placeOf(page, 'sheet');

@@ -34,19 +34,42 @@ export function placeOf(page: Page, name: string, particle?: number) {
   );
 }
 
-/** Presses the mouse on a point of the world and moves it to another, with some ticks after each tenth of the way. */
-export async function drag(page: Page, from: Triple, to: Triple, ticks: number) {
+/** Runs frames of 16 ms as the page's own clock would, but for the drawing. Returns the top speed of any particle. */
+export const runFrames = (page: Page, frames: number) =>
+  page.evaluate((count) => {
+    const { scene } = playground.environment;
+    scene.useConstantAnimationDeltaTime = true;
+    let fastest = 0;
+    for (let frame = 0; frame < count; frame++) {
+      scene.incrementRenderId();
+      scene.onBeforeRenderObservable.notifyObservers(scene);
+      for (const { body } of playground.sceneView.bodies)
+        fastest = body.velocities().reduce((most, part) => Math.max(most, Math.abs(part)), fastest);
+    }
+    return fastest;
+  }, frames);
+
+/** Presses the mouse on a point of the world and moves it to another, a little in each frame. */
+export async function drag(page: Page, from: Triple, to: Triple, frames: number) {
   const [start, end] = [await onScreen(page, from), await onScreen(page, to)];
   await page.mouse.move(start.x, start.y);
   await page.mouse.down();
-  for (let part = 1; part <= 10; part++) {
-    await page.mouse.move(
-      start.x + ((end.x - start.x) * part) / 10,
-      start.y + ((end.y - start.y) * part) / 10,
-    );
-    await step(page, ticks);
+  for (let frame = 1; frame <= frames; frame++) {
+    const share = frame / frames;
+    await page.mouse.move(start.x + share * (end.x - start.x), start.y + share * (end.y - start.y));
+    await runFrames(page, 1);
   }
 }
+
+export const row = (page: Page, key: string) => page.locator(`[data-key="${key}"]`).locator('input, select');
+
+export async function type(page: Page, key: string, text: string) {
+  await row(page, key).fill(text);
+  await row(page, key).press('Enter');
+}
+
+export const open = (page: Page, scene: string, query = '') =>
+  page.evaluate(([name, rest]) => playground.open(name, [...new URLSearchParams(rest)]), [scene, query]);
 
 /** Draws a frame, and returns the canvas's pixels. */
 export async function shoot(page: Page) {

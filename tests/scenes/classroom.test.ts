@@ -23,6 +23,11 @@ test('softer or denser cloth sags deeper', () => {
   expect(sag({ density: 15 })).toBeLessThan(0.9 * usual);
 });
 
+test('a tenth of the stiffness plainly lowers cloth that hangs by two corners', () => {
+  const height = (structural) => mean(along(run('pinned2', { structural }, 2).cloth.positions(), 1));
+  expect(height(5000) - height(500)).toBeGreaterThan(0.025);
+});
+
 test('softer cloth wraps the sphere closer', () => {
   /** How far the cloth stands out past the sphere, seen from above, on average. */
   function spread(fabric) {

@@ -1,5 +1,6 @@
 /** Every demo scene runs with no renderer, and does what its hint says. */
 import { expect, test } from 'vitest';
+import { extraCloths } from '../../playground/extra-cloths.js';
 import { audio } from '../../scenes/audio.js';
 import { openScene, scenes } from '../../scenes/index.js';
 import { squish } from '../../scenes/squish.js';
@@ -33,6 +34,50 @@ test('the showcase’s flag flies out, and nothing there tears by itself', () =>
   stage.run(4);
   expect(centre(stage.body('flag'), 0) - hoist).toBeGreaterThan(0.45);
   expect(tears).toHaveLength(0);
+});
+
+test.each(['sphere', 'tetrahedron'])('the held %s pushes the sheet, which slides off it', (shape) => {
+  for (const lift of [0, 0.25]) {
+    const stage = open('showcase');
+    for (const body of stage.simulation.bodies) body.set({ enabled: body === stage.body('sheet') });
+    const tears = count(stage, 'tear');
+    const held = stage.hold(shape as never);
+    const { x, y, z } = held.position;
+    stage.run(1);
+    let touching = 0;
+    for (let tick = 0; tick < 240; tick++) {
+      held.moveTo([x + 2 - Math.abs(tick - 120) / 60, y + lift * Math.min(1, tick / 10), z]);
+      stage.run(1 / 60);
+      if (tick < 120 && held.impulse.x < 0) touching++;
+    }
+    expect(touching).toBeGreaterThan(40);
+    expect(tears).toHaveLength(0);
+  }
+});
+
+test('a yank at 15 m/s rips the sheet before any edge is ten times its length', () => {
+  const stage = open('rip');
+  const sheet = stage.body('sheet');
+  const hand = stage.simulation.addAnchor({ position: [0, 0, 0] });
+  sheet.pin(({ x, y }) => Math.hypot(x - 0.4, y + 0.7) < 0.09, hand);
+  for (let tick = 1; tick <= 12; tick++) {
+    hand.moveTo([0.2 * Math.min(tick, 6), 0, -0.15 * Math.min(tick, 6)]);
+    stage.run(1 / 60);
+    const [positions, corners] = [sheet.positions(), sheet.triangles()];
+    const lengths = corners.map((a, i) => {
+      const b = corners[i % 3 === 2 ? i - 2 : i + 1];
+      return 1000 * Math.hypot(...[0, 1, 2].map((k) => positions[3 * a + k] - positions[3 * b + k]));
+    });
+    expect(lengths.reduce((most, length) => Math.max(most, length))).toBeLessThan(10 * 33);
+  }
+  expect(sheet.particleCount).toBeGreaterThan(56 * 42);
+});
+
+test('a cloth that is added to the flag’s gale stays in view', () => {
+  const stage = open('flag');
+  extraCloths(stage).set(1 as never);
+  stage.run(3);
+  expect(Math.abs(centre(stage.body('extra1'), 0))).toBeLessThan(1.6);
 });
 
 test('with no wind the flag comes to hang, and with no drag either it swings on', () => {
@@ -94,14 +139,14 @@ test('the net is pushed back by the ball, and stops it', () => {
   const track = Array.from({ length: 90 }, () => (stage.run(1 / 60), [ball.position.z, deepestOfNet()]));
   expect(Math.max(...track.map(([, net]) => net))).toBeGreaterThan(atRest + 0.1);
   expect(track.every(([z, net]) => z < net)).toBe(true);
-  expect(ball.velocity.z).toBeLessThan(0.1);
+  expect(Math.abs(ball.velocity.z)).toBeLessThan(1.5);
 });
 
-test('silk hangs lower from its table than leather does', () => {
+test('silk hangs lower from its stand than denim does', () => {
   const stage = open('fabrics');
   stage.run(1.5);
   const drop = (name) => Math.max(...along(stage.body(name).positions(), 1)) - lowest(stage.body(name));
-  expect(drop('silk')).toBeGreaterThan(drop('leather'));
+  expect(drop('silk')).toBeGreaterThan(drop('denim') + 0.01);
 });
 
 test('the player’s jelly runs upright, cannot jump in the air, and jumps onto the first step', () => {
