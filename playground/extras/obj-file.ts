@@ -5,7 +5,8 @@ import wasm from 'assimpjs/dist/assimpjs.wasm?url';
 export async function objToGlb(file: File): Promise<Uint8Array> {
   const assimp = await loadAssimp({ locateFile: () => wasm });
   const files = new assimp.FileList();
-  files.AddFile('model.obj', new TextEncoder().encode(await file.text()));
+  // Assimp drops the faces after a continued line unless that ends in a line feed.
+  files.AddFile('model.obj', new TextEncoder().encode((await file.text()).replace(/\r\n?/g, '\n')));
   const result = assimp.ConvertFileList(files, 'glb2');
   if (!result.IsSuccess())
     throw new Error('it is not an .obj with faces, or a face names a vertex that the file does not have');

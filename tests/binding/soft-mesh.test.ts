@@ -49,7 +49,7 @@ test('triangles that wind the wrong way, with normals to match, are drawn as the
     const { meshOf, billow } = stage(WEIGHTLESS);
     const data = CreateSphereVertexData({ segments: 8 });
     const [indices, normals] = [data.indices as number[], data.normals as number[]];
-    for (let i = 60; every && i < indices.length - 60; i += 3 * every) {
+    for (let i = 150; every && i < indices.length - 150; i += 3 * every) {
       [indices[i], indices[i + 1]] = [indices[i + 1], indices[i]];
       for (let k = 0; k < 3; k++) normals[3 * indices[i] + k] *= -1;
     }

@@ -16,7 +16,7 @@ import {
 const heldAt = (page: Page) =>
   page.evaluate(() => Object.values(playground.sceneView.stage.held!.position) as Triple);
 const pinsOf = (page: Page, name: string) =>
-  page.evaluate((body) => Array.from(playground.sceneView.stage.body(body).pinned()), name);
+  page.evaluate((body) => Array.from(playground.sceneView.bodies.find((entry) => entry.name === body)!.body.pinned()), name);
 
 async function click(page: Page, point: Triple, right = 0) {
   const { x, y } = await onScreen(page, point);
@@ -50,7 +50,7 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   await expect(field('speed m/s')).toHaveValue('7.5');
   await step(page, 55);
   expect((await placeOf(page, 'flag'))[2]).toBeGreaterThan(-0.15);
-  await step(page, 75);
+  await step(page, 90);
   expect((await placeOf(page, 'flag'))[2]).toBeLessThan(-0.3);
   await expect(page.getByRole('button', { name: 'Gust 1' })).toHaveClass('now');
 

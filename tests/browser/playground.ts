@@ -25,7 +25,7 @@ export const settingsOf = (page: Page, name: string) =>
 export function placeOf(page: Page, name: string, particle?: number) {
   return page.evaluate(
     ([body, index]) => {
-      const all = playground.sceneView.stage.body(body).positions();
+      const all = playground.sceneView.bodies.find((entry) => entry.name === body)!.body.positions();
       const chosen = index === undefined ? all : all.subarray(3 * index, 3 * index + 3);
       const sum = (axis: number) => chosen.reduce((total, part, i) => total + (i % 3 === axis ? part : 0), 0);
       return [0, 1, 2].map((axis) => (3 * sum(axis)) / chosen.length) as Triple;

@@ -27,8 +27,9 @@ const HEM_TOUGHNESS: f32 = 2.5;
 const HEM_WIDTH: f32 = 0.2;
 /** A piece of fewer cells than this is a fragment, which is not split off, unless it is a sixteenth of the body. */
 const MIN_CELLS: u32 = 12;
-/** How much faster a crack runs for each unit of load past FORCED_LOAD, as under a yank. */
-const YANK_GAIN: f32 = 3;
+/** Only a yank reaches this load. For each unit past it, a crack runs faster by the gain. */
+const YANK_LOAD: f32 = 4;
+const YANK_GAIN: f32 = 4;
 /** The most particles that are tried in a tick, for each that may split. */
 const TRIES_PER_SPLIT: u32 = 4;
 
@@ -152,13 +153,13 @@ function runCracks(tear: Tear): void {
  */
 function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const side = sqrt<f32>(f32(body.particles.count));
-  const urgency = min<f32>(worstLoad, 1.5) + YANK_GAIN * clamp(worstLoad - FORCED_LOAD, 0, FORCED_LOAD);
+  const urgency = min<f32>(worstLoad, 1.5) + YANK_GAIN * clamp(worstLoad - YANK_LOAD, 0, YANK_LOAD);
   return u32(isCloth(body) ? (side / 12 + 2) * urgency : side * 8);
 }
 
 /** Whether any spring is past the tear ratio. While tearing is `paused`, it must be too far past to wait. */
 export function isOverloaded(body: BodyRecord, paused: bool): bool {
-  const limit: f32 = paused ? FORCED_LOAD : 1;
+  const limit: f32 = paused ? YANK_LOAD : 1;
   return findLoads(body, limit, changetype<List<f32>>(0), false) > limit;
 }
 
