@@ -32,12 +32,14 @@ const PICTURES: Record<string, Picture> = {
       [0.8, 1.25, 0],
     ],
   },
-  jelly: { seconds: 0.55 },
-  pull: { seconds: 3 },
+  jelly: { seconds: 0.44 },
+  pull: { seconds: 4.2 },
+  camp: { seconds: 3 },
+  squish: { seconds: 1.5 },
   pile: { seconds: 3 },
   goal: { seconds: 0.92 },
   balloon: { seconds: 1.5 },
-  gusts: { seconds: 3.2 },
+  gusts: { seconds: 8.2 },
   crowd: { seconds: 1.5 },
 };
 

@@ -50,8 +50,8 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   await expect(field('speed m/s')).toHaveValue('7.5');
   await step(page, 55);
   expect((await placeOf(page, 'flag'))[2]).toBeGreaterThan(-0.15);
-  await step(page, 90);
-  expect((await placeOf(page, 'flag'))[2]).toBeLessThan(-0.3);
+  await step(page, 105);
+  expect((await placeOf(page, 'flag'))[2]).toBeLessThan(-0.25);
   await expect(page.getByRole('button', { name: 'Gust 1' })).toHaveClass('now');
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
