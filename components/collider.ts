@@ -27,6 +27,8 @@ const uncooked = { stale: Stale.nothing };
 export const Collider = {
   shape: setting(Accept.choice(...memberNames(Shape)), { ...cooked, saved: { oneOf: Shape } }),
   radius: setting(Accept.number(1e-6, 1e6), cooked),
+  /** 0 unless a capsule was given one. */
+  topRadius: setting(Accept.number(1e-6, 1e6), cooked),
   // These two reach the cooked shape through `lower` and `upper`.
   height: setting(Accept.number(1e-6, 1e6), uncooked),
   size: setting(Accept.vector(1e-6, 1e6), uncooked),

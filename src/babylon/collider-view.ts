@@ -53,6 +53,7 @@ function vertexDataOf(def: ColliderDef): VertexData {
     case 'capsule':
       return CreateCapsuleVertexData({
         radius: def.radius,
+        radiusTop: def.topRadius,
         height: def.height,
         tessellation: 32,
         capSubdivisions: 12,

@@ -35,7 +35,7 @@ export const DIMENSIONS = {
   sphere: ['radius'],
   plane: ['normal'],
   cylinder: ['radius', 'height'],
-  capsule: ['radius', 'height'],
+  capsule: ['radius', 'topRadius', 'height'],
   box: ['size'],
   tetrahedron: ['vertices'],
   mesh: ['mesh'],
@@ -52,6 +52,7 @@ interface DeclaredSettings extends Pick<
 > {
   shape: ShapeName;
   radius: number;
+  topRadius: number;
   height: number;
   normal: Triple;
   size: number[];
@@ -63,6 +64,7 @@ const DECLARED = settingsOf('Collider', 'Filter');
 /** In the order in which they are checked. */
 const DIMENSION_NAMES = [
   'radius',
+  'topRadius',
   'height',
   'normal',
   'size',
@@ -106,6 +108,8 @@ function checkSolid([a, ...others]: Triple[], call: string): void {
   );
 }
 
+const widestRadius = ({ radius = 0, topRadius = 0 }: ColliderSettings): number => Math.max(radius, topRadius);
+
 /** The input over `base` and the defaults. Pose and velocities are in the result only where the input gave them. */
 export function mergeColliderSettings(
   base: ColliderSettings,
@@ -126,7 +130,7 @@ export function mergeColliderSettings(
       if (given !== undefined)
         throw new BillowError('unknown-field', `${call}: ${name} is not a field of a ${shape}`);
       delete settings[name];
-    } else if (given === undefined && settings[name] === undefined) {
+    } else if (given === undefined && settings[name] === undefined && name !== 'topRadius') {
       throw new BillowError('invalid-value', `${call}: ${name} is required for a ${shape}`);
     }
   }
@@ -134,7 +138,8 @@ export function mergeColliderSettings(
     const { positions, indices } = checkSurfaceMesh(mesh, call, 'mesh');
     settings.mesh = { positions: new Float64Array(positions), indices: new Uint32Array(indices) };
   }
-  const { radius = 0, height = 0, vertices, points, mass } = settings;
+  const { height = 0, vertices, points, mass } = settings;
+  const radius = widestRadius(settings);
   if (points) settings.heights = readHeights(heights, settings.heights, points, call);
   if (vertices) checkSolid(vertices, call);
   if (shape === 'capsule' && height < 2 * radius * (1 - 1e-6))
@@ -147,14 +152,9 @@ export function mergeColliderSettings(
   return settings;
 }
 
-function extremes({
-  radius = 0,
-  height = 2 * radius,
-  size,
-  vertices,
-  mesh,
-  heights,
-}: ColliderSettings): ArrayLike<number> {
+function extremes(settings: ColliderSettings): ArrayLike<number> {
+  const radius = widestRadius(settings);
+  const { height = 2 * radius, size, vertices, mesh, heights } = settings;
   if (heights && size) return heightfieldBox(heights, size);
   const half = size?.map((side) => side / 2) ?? [radius, height / 2, radius];
   return mesh?.positions ?? vertices?.flat() ?? [...half, ...half.map((part) => -part)];
@@ -194,6 +194,7 @@ export function readColliderSettings(
 ): ColliderSettings {
   const shape = tables.Collider.shape[slot];
   const settings = readFields<ColliderSettings>(tables, slot, DECLARED_BY_SHAPE[shape]);
+  if (!settings.topRadius) delete settings.topRadius;
   if (shape === Shape.mesh) settings.mesh = mesh;
   if (shape === Shape.heightfield) Object.assign(settings, { heights, size: settings.size?.slice(0, 2) });
   return settings;

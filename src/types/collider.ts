@@ -46,6 +46,8 @@ export type ColliderShape =
       shape: 'cylinder' | 'capsule';
       /** In m. Required. */
       radius: number;
+      /** Tapers a capsule: the radius of its cap at +y, in m. A cylinder has none. Default: `radius`. */
+      topRadius?: number;
       /** Overall, caps included, in m. Required. */
       height: number;
     }

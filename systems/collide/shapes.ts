@@ -13,6 +13,7 @@ interface Feature {
   b: Triple;
   inward: [Triple, Triple];
   radius: number;
+  taper?: number;
   bend: number;
   curvature: number;
 }
@@ -54,13 +55,18 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
   return [...rims, rounded([0, -half, 0], [0, half, 0], radius, [0, 10, 0])];
 }
 
-function roundFeatures(shape: number, radius: number, upper: Triple): Feature[] {
-  if (shape === Shape.sphere) return [rounded(NOWHERE, NOWHERE, radius)];
-  if (shape === Shape.cylinder) return cylinderFeatures(radius, upper[1]);
-  if (shape === Shape.plane || shape === Shape.heightfield) return [];
-  const top: Triple = [0, Math.max(0, upper[1] - radius), 0];
-  const bottom = times(top, -1);
-  return [rounded(top, top, radius), rounded(bottom, bottom, radius), rounded(bottom, top, radius)];
+/** Writes the balls that a sphere or a capsule is made of, and returns its features. `half` is half its height. */
+function writeBalls(record: ColliderRecord, radius: number, topRadius: number, half: number): Feature[] {
+  const bottom = (record.bottom = Math.min(0, radius - half));
+  const top = (record.top = Math.max(0, half - topRadius));
+  const slope = (record.slope = (topRadius - radius) / Math.max(top - bottom, Math.abs(topRadius - radius), 1e-12));
+  record.lean = slope / Math.sqrt(Math.max(1 - slope * slope, 1e-12));
+  record.midRadius = radius - slope * bottom;
+  const [low, high]: Triple[] = [[0, bottom, 0], [0, top, 0]];
+  const ends = [rounded(high, high, topRadius), rounded(low, low, radius)];
+  if (record.shape === Shape.sphere) return [ends[0]];
+  const [thin, thick] = slope > 0 ? [ends[1], ends[0]] : ends;
+  return [...ends, { ...thin, a: thick.a, radius: thick.radius, taper: thick.radius - thin.radius }];
 }
 
 function writeFeatures(record: ColliderRecord, features: Feature[]): void {
@@ -68,12 +74,13 @@ function writeFeatures(record: ColliderRecord, features: Feature[]): void {
   record.featureCount = features.length;
   record.features = heap.allocate(features.length * FeatureRecord.BYTES, record.address);
   const row = new FeatureRecord(heap, record.features);
-  for (const { a, b, inward, radius, bend, curvature } of features) {
+  for (const { a, b, inward, radius, taper = 0, bend, curvature } of features) {
     row.setA(...a);
     row.setB(...b);
     row.setInward0(...inward[0]);
     row.setInward1(...inward[1]);
     row.radius = radius;
+    row.taper = taper;
     row.bend = bend;
     row.curvature = curvature;
     row.isCorner = Number(a === b);
@@ -126,7 +133,7 @@ function writeTetrahedron(record: ColliderRecord, corners: Triple[]): void {
   }
 }
 
-/** The mean square of x, y and z over the solid shape. A mesh counts as the ellipsoid in its box. */
+/** The mean square of x, y and z over the solid shape. A mesh counts as the ellipsoid in its box, and a capsule as straight. */
 function meanSquares(
   shape: number,
   radius: number,
@@ -171,7 +178,10 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
   record.features = record.featureNodes = record.featureNodeCount = 0;
   record.closed = false;
   const shape = (record.shape = Collider.shape[slot]);
-  const radius = (record.radius = Collider.radius[slot]);
+  const radius = Collider.radius[slot];
+  const topRadius = Collider.topRadius[slot] || radius;
+  record.radius = Math.max(radius, topRadius);
+  record.leastRadius = Math.min(radius, topRadius);
   const lower = tripleAt(Collider.lower, 3 * slot);
   const upper = tripleAt(Collider.upper, 3 * slot);
   const vertices = [0, 3, 6, 9].map((at) => tripleAt(Collider.vertices, 12 * slot + at));
@@ -188,10 +198,11 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
       upper.map((part, k) => ((i >> k) & 1 ? part : -part)),
     );
     writeTriangles(state, record, corners.flat(), BOX_TRIANGLES);
-  } else writeFeatures(record, roundFeatures(shape, radius, upper));
+  } else if (shape === Shape.cylinder) writeFeatures(record, cylinderFeatures(radius, upper[1]));
+  else writeFeatures(record, radius ? writeBalls(record, radius, topRadius, upper[1]) : []);
   record.extent = heights ? norm(upper) : 0;
   kernels.cookFeatures(record.address);
-  const [x, y, z] = meanSquares(shape, radius, lower, upper, vertices).map((square) =>
+  const [x, y, z] = meanSquares(shape, (radius + topRadius) / 2, lower, upper, vertices).map((square) =>
     Math.max(square, 1e-14),
   );
   record.setGyration(y + z, z + x, x + y);

@@ -31,6 +31,7 @@ export const SHAPES = {
   sphere: { shape: 'sphere', radius: 0.3 },
   cylinder: { shape: 'cylinder', radius: 0.25, height: 0.6 },
   capsule: { shape: 'capsule', radius: 0.15, height: 0.6 },
+  tapered: { shape: 'capsule', radius: 0.2, topRadius: 0.08, height: 0.6 },
   box: { shape: 'box', size: [0.5, 0.6, 0.4] },
   tetrahedron: {
     shape: 'tetrahedron',
@@ -82,6 +83,23 @@ function beyond(parts: number[]) {
   return Math.hypot(...parts.map((part) => Math.max(part, 0))) + Math.min(0, Math.max(...parts));
 }
 
+/** The least distance to the balls between its two caps, which is convex along the axis: by ternary search. */
+function capsule(bottom: number, top: number, height: number) {
+  return (p: Vector3) => {
+    const toBall = (share: number) => {
+      const radius = bottom + share * (top - bottom);
+      return Math.hypot(p.x, p.y - (bottom - height / 2 + share * (height - top - bottom)), p.z) - radius;
+    };
+    let [from, to] = [0, 1];
+    while (to - from > 1e-13) {
+      const third = (to - from) / 3;
+      if (toBall(from + third) < toBall(to - third)) to -= third;
+      else from += third;
+    }
+    return toBall(from);
+  };
+}
+
 function ownDistance(def: ColliderShape): (p: Vector3) => number {
   switch (def.shape) {
     case 'sphere':
@@ -91,8 +109,7 @@ function ownDistance(def: ColliderShape): (p: Vector3) => number {
     case 'cylinder':
       return (p) => beyond([Math.hypot(p.x, p.z) - def.radius, Math.abs(p.y) - def.height / 2]);
     case 'capsule':
-      return (p) =>
-        Math.hypot(p.x, Math.max(0, Math.abs(p.y) - def.height / 2 + def.radius), p.z) - def.radius;
+      return capsule(def.radius, def.topRadius ?? def.radius, def.height);
     case 'box':
       return (p) => beyond(p.asArray().map((part, k) => Math.abs(part) - (def.size as Triple)[k] / 2));
     case 'tetrahedron':

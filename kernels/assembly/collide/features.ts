@@ -58,7 +58,7 @@ export function rangeOf(pair: PairRecord): f32 {
  * Σ wᵢ |xᵢ − s|² = |q − s|² + Σ wᵢ |xᵢ − q|² ≤ |q − s|² + L²/3, where w are q's barycentric coordinates.
  */
 export function closeRangeOf(pair: PairRecord): f32 {
-  const radius: f32 = isRound(pair.collider) ? pair.collider.radius : 0;
+  const radius: f32 = isRound(pair.collider) ? pair.collider.leastRadius : 0;
   const reach = radius + pair.clearance;
   const edge = GROWTH * pair.body.collide.longestEdge;
   return sqrt<f32>(reach * reach + (edge * edge) / 3) - radius;

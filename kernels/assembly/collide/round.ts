@@ -2,14 +2,14 @@
  * Contact with a sphere or a capsule that has no mass, such as a limb. The distance to one is so cheap, and it moves so
  * much, that finding its contacts in every substep costs less than keeping candidates. All is in the body's frame.
  */
-import { PairRecord } from '../layout/collider';
+import { ColliderRecord, PairRecord } from '../layout/collider';
 import {
   add,
   addProduct,
-  clamp,
   dot,
   greater,
   lane1,
+  lane3,
   length,
   lesser,
   mul,
@@ -24,9 +24,9 @@ import {
 import { BLOCK, blockEnd, blockIsFar } from './blocks';
 import { closeRangeOf, hasPokingFeatures, rangeOf, stopCreep } from './features';
 import { collideParticle } from './particles';
-import { halfCore } from './shapes';
+import { nearestBall } from './shapes';
 import { HIT } from './sweep';
-import { collidePart, FACE, loadTriangle } from './triangle';
+import { collidePart, FACE, loadTriangle, UNSWEPT } from './triangle';
 
 /** The share of a squared distance that rounding may have added. */
 const ROUNDING: f32 = 1e-6;
@@ -40,8 +40,11 @@ function findClose(pair: PairRecord, range: f32): void {
   const center = pair.center;
   const axis = pair.axisY;
   const shift = pair.stepDisplacement;
-  const half = splat(lane1(halfCore(pair.collider)));
-  const cover = splat(pair.collider.radius + pair.sweep - length(shift));
+  // A tapered capsule counts as the straight one round it.
+  const half = splat(max<f32>(0, lane1(pair.collider.upper) - pair.collider.radius));
+  const turn = pair.sweep - length(shift);
+  const cover = splat(pair.collider.radius + turn);
+  let farthest = zero();
   let count: u32 = 0;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, range)) continue;
@@ -66,31 +69,43 @@ function findClose(pair: PairRecord, range: f32): void {
         sub(sub(position[r], previous[r]), shift),
         sub(sub(position[s], previous[s]), shift),
       );
-      const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), f32x4.sqrt(travel)), cover);
+      const way = f32x4.sqrt(travel);
+      const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), way), cover);
+      farthest = greater(farthest, way);
       v128.store(state.gaps.addressOf(p), gaps);
       for (let lanes = i32x4.bitmask(f32x4.le(gaps, splat(range))); lanes; lanes &= lanes - 1)
         if (p + ctz(lanes) <= last) state.closeParticles[count++] = p + ctz(lanes);
     }
   }
   state.closeCount = count;
+  state.isFast = v128.any_true(f32x4.gt(farthest, splat(UNSWEPT * pair.collider.leastRadius - turn)));
+}
+
+/** Whether three points, given by their heights along `up` and then the axis's, are all a gap above the shape. */
+// @inline
+function areAbove(collider: ColliderRecord, heights: v128, unit: f32, gap: f32): bool {
+  const rise = lane3(heights) + collider.slope * unit;
+  const top = rise * (rise > 0 ? collider.top : collider.bottom) + (collider.midRadius + gap) * unit;
+  return (i32x4.bitmask(f32x4.gt(heights, splat(top))) & 7) === 7;
 }
 
 /** Whether a plane separates three particles from the shape: by the clearance now, and by too much for a hit before. */
 function isClear(pair: PairRecord, a: u32, b: u32, c: u32): bool {
+  const collider = pair.collider;
   const position = pair.body.particles.position;
-  const previous = pair.body.particles.previous;
-  const radius = pair.collider.radius;
-  const half = lane1(halfCore(pair.collider));
   const axis = pair.axisY;
   const x = sub(position[a], pair.center);
   const y = sub(position[b], pair.center);
   const z = sub(position[c], pair.center);
   const middle = b === c ? scale(add(x, y), 0.5) : scale(add(add(x, y), z), 1 / <f32>3);
-  const up = addProduct(middle, axis, splat(-clamp(dot(middle, axis), -half, half)));
+  const height = dot(middle, axis);
+  const ball = nearestBall(collider, height, dot(middle, middle) - height * height);
+  const up = addProduct(middle, axis, splat(-ball));
   const unit = length(up);
-  const now = sums(mul(up, x), mul(up, y), mul(up, z), mul(up, axis));
-  const top = half * abs<f32>(f32x4.extract_lane(now, 3)) + (radius + pair.clearance) * unit;
-  if ((i32x4.bitmask(f32x4.gt(now, splat(top))) & 7) !== 7) return false;
+  if (!areAbove(collider, sums(mul(up, x), mul(up, y), mul(up, z), mul(up, axis)), unit, pair.clearance))
+    return false;
+  if (!pair.body.collide.isFast) return true;
+  const previous = pair.body.particles.previous;
   const start = sub(pair.center, pair.stepDisplacement);
   const before = sums(
     mul(up, sub(previous[a], start)),
@@ -98,8 +113,7 @@ function isClear(pair: PairRecord, a: u32, b: u32, c: u32): bool {
     mul(up, sub(previous[c], start)),
     mul(up, sub(axis, vector(lane1(pair.driftX), lane1(pair.driftY), lane1(pair.driftZ)))),
   );
-  const topBefore = half * abs<f32>(f32x4.extract_lane(before, 3)) + (radius + HIT * pair.clearance) * unit;
-  return (i32x4.bitmask(f32x4.gt(before, splat(topBefore))) & 7) === 7;
+  return areAbove(collider, before, unit, HIT * pair.clearance);
 }
 
 /** Keeps a face off the ends, or an edge, where c is b, off the side. */

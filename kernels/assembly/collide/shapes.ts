@@ -7,6 +7,7 @@ import { ColliderRecord } from '../layout/collider';
 import { fromTriangle } from '../math/closest';
 import {
   add,
+  clamp,
   dot,
   greater,
   lane0,
@@ -124,10 +125,16 @@ export function isRound(collider: ColliderRecord): bool {
   return collider.shape === Shape.sphere || collider.shape === Shape.capsule;
 }
 
-/** Half of the segment that a sphere or capsule is drawn round. */
+/** The y of the nearest of a capsule's balls, to a point at this height and squared distance from its axis. */
 // @inline
-export function halfCore(collider: ColliderRecord): v128 {
-  return greater(zero(), sub(collider.upper, splat(collider.radius)));
+export function nearestBall(collider: ColliderRecord, height: f32, squared: f32): f32 {
+  if (collider.lean !== 0) height += collider.lean * sqrt<f32>(abs<f32>(squared));
+  return clamp(height, collider.bottom, collider.top);
+}
+
+export function probeCapsule(collider: ColliderRecord, p: v128): v128 {
+  const y = nearestBall(collider, lane1(p), lane0(p) * lane0(p) + lane2(p) * lane2(p));
+  return probeAway(sub(p, vector(0, y, 0)), collider.midRadius + collider.slope * y);
 }
 
 // @inline
@@ -138,6 +145,5 @@ export function probeShape(collider: ColliderRecord, p: v128): v128 {
   if (shape === Shape.box) return probeBox(collider.upper, p);
   if (shape === Shape.cylinder) return probeCylinder(collider.radius, lane1(collider.upper), p);
   if (shape === Shape.tetrahedron) return probeTetrahedron(collider, p);
-  const half = halfCore(collider);
-  return probeAway(sub(p, greater(f32x4.neg(half), lesser(half, p))), collider.radius);
+  return probeCapsule(collider, p);
 }

@@ -4,7 +4,9 @@ import { FeatureRecord } from '../layout/shape';
 import { isPointTied } from '../layout/ties';
 import { fromSegment, nearestAlong, nearestOnTriangle } from '../math/closest';
 import {
+  add,
   addProduct,
+  clamp,
   cross,
   dot,
   greater,
@@ -17,6 +19,7 @@ import {
   squaredLengths,
   sub,
   sums,
+  TINY,
   transform,
   vector,
   xyz,
@@ -25,13 +28,15 @@ import {
 import { dynamicDisplacement, localMotion, localPosition } from './frame';
 import { keepBraced, keepContact, SPECULATIVE } from './relax';
 import { applyReactions, inverseMassOf, solveContact } from './response';
-import { distanceOf, probeAway, probeOf } from './shapes';
+import { distanceOf, probeAway, probeCapsule, probeOf } from './shapes';
 import { AIM, HIT, MAX_STEPS } from './sweep';
 
 /** Stands for the whole triangle, where 0, 1 and 2 are its edges. */
 export const FACE = 3;
 /** How far a push may lean into the shape, as a sine. */
 const LEAN: f32 = 0.1;
+/** A triangle that moves less than this share of a feature's radius in a substep cannot pass it, and is not swept. */
+export const UNSWEPT: f32 = 0.25;
 /** A hard push tilts the triangle, which may then touch somewhere else. */
 const PASSES = 4;
 /** A point next to a pin would fling the free corner. No corner moves more than this many times as far as the point. */
@@ -75,9 +80,18 @@ export function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, l
   const segment = sub(feature.b, feature.a);
   const from = part === 0 ? a : part === 1 ? b : c;
   const edge = sub(part === 0 ? b : part === 1 ? c : a, from);
-  const t = nearestAlong(from, edge, segment);
+  let t = nearestAlong(from, edge, segment);
+  if (feature.taper > 0) {
+    // To first order in the taper, an oblique edge comes nearest this much farther towards the thick end.
+    const normal = cross(edge, segment);
+    const distance = length(fromSegment(addProduct(from, edge, splat(t)), segment));
+    t = clamp(t - (feature.taper * distance * dot(edge, segment)) / (dot(normal, normal) + TINY), 0, 1);
+  }
   pair.weights = part === 0 ? vector(1 - t, t, 0) : part === 1 ? vector(0, 1 - t, t) : vector(t, 0, 1 - t);
-  return probeAway(fromSegment(addProduct(from, edge, splat(t)), segment), feature.radius);
+  const point = addProduct(from, edge, splat(t));
+  return feature.taper > 0
+    ? probeCapsule(pair.collider, add(point, feature.a))
+    : probeAway(fromSegment(point, segment), feature.radius);
 }
 
 // @inline
@@ -88,7 +102,7 @@ function greatest(a: v128): f32 {
 /** As `sweepPoint`, for a face or an edge whose corners move by at most `travel`. Sets `weights`. */
 function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: f32): v128 {
   const atEnd = probePart(pair, feature, part, 0);
-  if (travel <= distanceOf(atEnd) || travel <= feature.radius / 4) return atEnd;
+  if (travel <= distanceOf(atEnd) || travel <= UNSWEPT * (feature.radius - feature.taper)) return atEnd;
   const weights = pair.weights;
   const gap = pair.clearance;
   const corners = part === FACE ? vector(1, 1, 1) : vector(f32(part !== 1), f32(part !== 2), f32(part !== 0));

@@ -56,6 +56,8 @@ export class CollideState {
   /** For a sphere or a capsule: how many are close, and at most how near each particle comes to it, in m. */
   closeCount: u32;
   gaps: List<f32>;
+  /** Whether any of them moves so far that its triangles must be swept. */
+  isFast: bool;
   /** For each particle, during a search: its ball, and the last neighbour that listed an edge to it. */
   balls: List<v128>;
   visitors: List<u32>;

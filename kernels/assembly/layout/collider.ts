@@ -93,7 +93,16 @@ export class ColliderRecord {
   contactPoints: Rows<ContactPoint>;
 
   shape: Shape;
+  /** A tapered capsule's greater radius, and its lesser, in m. */
   radius: f32;
+  leastRadius: f32;
+  /** A sphere or a capsule is the balls of radius `midRadius` + `slope` × y round its axis, from `bottom` to `top`. */
+  bottom: f32;
+  top: f32;
+  midRadius: f32;
+  slope: f32;
+  /** The tangent of the angle whose sine is `slope`. */
+  lean: f32;
   /** No part of it is farther from its centre, in m. */
   extent: f32;
   featureCount: u32;

@@ -33,6 +33,8 @@ export class FeatureRecord {
   inward1: v128;
   /** The convex radius round it, in m. */
   radius: f32;
+  /** How much less it is at b. */
+  taper: f32;
   /** By how much the surface turns there, in rad, and by how much over a distance, in rad/m. */
   bend: f32;
   curvature: f32;
