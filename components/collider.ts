@@ -14,6 +14,15 @@ export interface ColliderGeometry {
   heights?: Float64Array;
 }
 
+/** The vertices of a mesh that deforms. */
+export interface Deformation {
+  /** x, y, z of each: at the start of the last tick, then at its end, then where they are going. */
+  readonly vertices: Float32Array;
+  /** Whether they moved in the last tick, and whether the cooked shape has them yet. */
+  moved?: boolean;
+  fitted?: boolean;
+}
+
 const mass: Input = {
   type: 'custom',
   wanted: '0, or a number from 1e-6 to 1e+9',

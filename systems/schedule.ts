@@ -16,6 +16,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   wind.before.runWindScripts,
   prepare.before.applyElementEdits,
   prepare.before.followTeleports,
+  collide.before.deformMeshes,
   prepare.before.moveAnchors,
   wind.before.updateWinds,
   prepare.before.sweepSkins,
@@ -78,6 +79,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
 
 /** The steps that `settle()` leaves out, since its anchors stand still. */
 export const SKIPPED_WHILE_SETTLING: readonly Step[] = [
+  collide.before.deformMeshes,
   prepare.before.moveAnchors,
   prepare.before.moveFadedBodies,
   integrate.before.applyInertiaScale,

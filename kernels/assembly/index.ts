@@ -22,7 +22,7 @@ export { isOverloaded, tearBody } from './solve/tear/tear';
 export { collide, collideAfterSelfCollide, reserveCollideState } from './collide/index';
 export { cookQuadtree } from './collide/cook-heightfield';
 export { cookFeatures } from './collide/cook-hierarchy';
-export { cookTriangles } from './collide/cook-mesh';
+export { cookTriangles, deformMesh } from './collide/cook-mesh';
 export { mayHit } from './collide/impact';
 export { findExits } from './collide/inside-mesh';
 export { reserveRigidContacts, stepDynamicAlone } from './collide/rigid-contacts';

@@ -2,13 +2,13 @@
 import * as v from 'valibot';
 import type { ColliderGeometry } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
-import { boundsOf } from '../../components/math/points.js';
 import { cross, dot, minus } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { memberNames } from '../../components/schema.js';
 import { columnOf } from '../../components/storage/tables.js';
 import type { Tables } from '../../components/storage/tables.js';
 import { updateTags } from '../../components/tags.js';
+import { setBounds, setDeformation } from '../../systems/collide/deformation.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
@@ -161,11 +161,12 @@ function extremes(settings: ColliderSettings): ArrayLike<number> {
 }
 
 export function writeColliderSettings(
-  { tables, entities, restoreRegistry }: State,
+  state: State,
   collider: ColliderState,
   settings: ColliderSettings,
 ): void {
-  const { Anchor, Collider } = tables;
+  const { tables, entities, restoreRegistry } = state;
+  const { Anchor } = tables;
   const { slot } = collider;
   // The dimensions that this shape lacks are stored as zeros.
   for (const field of DECLARED) columnOf(tables, field).fill(0, field.width * slot, field.width * (slot + 1));
@@ -175,11 +176,8 @@ export function writeColliderSettings(
     Anchor[name].set(settings[name] ?? [], 3 * slot);
 
   const replaced = settings.mesh !== collider.mesh || settings.heights !== collider.heights;
-  if (replaced || !settings.mesh) {
-    const box = boundsOf(extremes(settings));
-    Collider.lower.set(box.slice(0, 3), 3 * slot);
-    Collider.upper.set(box.slice(3), 3 * slot);
-  }
+  if (replaced) setDeformation(state, collider, undefined);
+  if (replaced || !settings.mesh) setBounds(state, collider, extremes(settings));
   if (replaced) restoreRegistry.geometries.retire(collider);
   collider.mesh = settings.mesh;
   collider.heights = settings.heights;

@@ -78,7 +78,12 @@ export function writeSkin(
   pinParticles(state, body, exactParticles(state, body), undefined);
 }
 
-export function checkPerVertex(xyz: unknown, { vertices }: RestMesh, call: string, field: string): void {
+export function checkPerVertex(
+  xyz: unknown,
+  { vertices }: { vertices: ArrayLike<number> },
+  call: string,
+  field: string,
+): void {
   if (!isList(xyz) || xyz.length !== vertices.length)
     throw refusal(call, field, `${vertices.length} numbers, three a vertex`, xyz);
   checkNumbers(xyz, call, field);

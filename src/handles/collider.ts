@@ -1,3 +1,4 @@
+import { setVertexTargets, stepVertices } from '../../systems/collide/deformation.js';
 import { activate, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
 import {
@@ -5,8 +6,10 @@ import {
   readColliderSettings,
   writeColliderSettings,
 } from '../definitions/collider.js';
+import { checkPerVertex } from '../definitions/skin.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import type { Point, Quat, Vec3 } from '../types/geometry.js';
+import { refusal } from '../validate.js';
 import { AnchorHandle } from './anchor.js';
 import { checkIdle, inside, pointAt } from './handle.js';
 
@@ -14,6 +17,8 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
   get settings(): ColliderDef {
     const [state, collider] = this[inside]('settings');
     const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider));
+    const { length } = settings.mesh?.positions ?? [];
+    settings.mesh?.positions.set(collider.deformation?.vertices.subarray(length, 2 * length) ?? []);
     const angularVelocity = pointAt(state.tables.Anchor.angularVelocity, 3 * collider.slot);
     const motion = settings.mass ? { velocity: this.velocity, angularVelocity } : {};
     return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;
@@ -36,9 +41,18 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
 
   override teleport(position: Vec3, rotation?: Quat): void {
     super.teleport(position, rotation);
-    const [{ tables }, { slot }] = this[inside]('teleport');
+    const [state, collider] = this[inside]('teleport');
+    const [{ tables }, { slot }] = [state, collider];
+    stepVertices(state, collider, 1);
     tables.Anchor.velocity.fill(0, 3 * slot, 3 * slot + 3);
     tables.Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
+  }
+
+  moveVerticesTo(positions: ArrayLike<number>): void {
+    const [state, collider, call] = this[inside]('moveVerticesTo');
+    if (!collider.mesh) throw refusal(call, 'shape', '"mesh"', this.settings.shape);
+    checkPerVertex(positions, { vertices: collider.mesh.positions }, call, 'positions');
+    setVertexTargets(state, collider, positions);
   }
 
   set(def: Parameters<Collider['set']>[0]): void {

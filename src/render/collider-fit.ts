@@ -50,7 +50,9 @@ export const MIN_SIZE = 1e-4;
 /** The shape's fields that `def` leaves out. */
 export function missingFields(def: FittedColliderDef): string[] {
   const shape = parse(shapeName, def.shape, 'addCollider', 'shape');
-  return DIMENSIONS[shape].filter((field) => def[field as keyof FittedColliderDef] === undefined);
+  return DIMENSIONS[shape].filter(
+    (field) => field !== 'topRadius' && def[field as keyof FittedColliderDef] === undefined,
+  );
 }
 
 export function fitToMesh(mesh: FitSource, def: FittedColliderDef): Fit {

@@ -2,7 +2,7 @@
 import type { Collider, ColliderDef } from '../types/collider.js';
 import { override } from './override.js';
 
-/** Returns a reader whose result, for a mesh or height field, is the same object until `set()` changes the shape. */
+/** Returns a reader whose result, for a mesh or height field, is the same object until the game changes the shape. */
 export function watchSettings(collider: Collider): () => ColliderDef {
   let kept: ColliderDef | undefined;
   const set = collider.set.bind(collider);
@@ -10,6 +10,11 @@ export function watchSettings(collider: Collider): () => ColliderDef {
     set(def);
     if (['shape', 'mesh', 'heights', 'points', 'size'].some((field) => field in def)) kept = undefined;
     else if (kept && def.mass !== undefined) kept.mass = def.mass;
+  });
+  const moveVerticesTo = collider.moveVerticesTo.bind(collider);
+  override(collider, 'moveVerticesTo', (positions) => {
+    moveVerticesTo(positions);
+    kept = undefined;
   });
   return () => (kept?.shape === 'mesh' || kept?.shape === 'heightfield' ? kept : (kept = collider.settings));
 }

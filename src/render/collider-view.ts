@@ -27,7 +27,18 @@ export function tetrahedronSurface(vertices: readonly Vec3[]): SurfaceMesh {
 function keyOf(def: ColliderDef): unknown {
   if (def.shape === 'mesh') return def.mesh;
   if (def.shape === 'heightfield') return def.heights;
-  return JSON.stringify(def, ['shape', 'radius', 'height', 'size', 'normal', 'vertices', 'x', 'y', 'z']);
+  return JSON.stringify(def, [
+    'shape',
+    'radius',
+    'topRadius',
+    'height',
+    'size',
+    'normal',
+    'vertices',
+    'x',
+    'y',
+    'z',
+  ]);
 }
 
 export function colliderView(renderer: Renderer, mesh: Named, collider: Collider): NodeSync {

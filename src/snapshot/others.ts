@@ -1,5 +1,6 @@
 /** Stores and checks what colliders and wind zones have besides their rows, and blasts. */
 import { Shape } from '../../components/enums.js';
+import { LARGEST } from '../../components/schema.js';
 import { tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Blast, WindScript } from '../../components/wind-zone.js';
@@ -12,7 +13,7 @@ import { limits } from '../limits.js';
 import { parse } from '../validate.js';
 import { refuse, requireValid } from './container.js';
 import type { List, Lists } from './container.js';
-import { readGeometry } from './geometry.js';
+import { readGeometry, storeGeometry } from './geometry.js';
 import { asInput, checkRange, doublesOf, isUnit, listOf } from './lists.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved } from './saved.js';
@@ -24,11 +25,14 @@ const BLAST_WIDTH = 7;
 /** In m/s: far past any sum of gusts. */
 const FASTEST_WIND = 1e12;
 
-/** The collider's settings, or nothing if the existing collider has the same. */
-export function readCollider(
-  { state, tables }: Reading,
-  { slot, lists, existing }: Saved,
-): ColliderSettings | undefined {
+export function storeCollider(state: State, collider: ColliderState, standalone: boolean): Lists {
+  const lists = storeGeometry(state, collider, standalone);
+  return collider.deformation ? new Map(lists).set('mesh.deformed', collider.deformation.vertices) : lists;
+}
+
+/** The collider's settings, or nothing if the existing collider has the same. It also reads `saved.deformation`. */
+export function readCollider({ state, tables }: Reading, saved: Saved): ColliderSettings | undefined {
+  const { slot, lists, existing } = saved;
   const shape = tables.Collider.shape[slot];
   requireValid(
     shape !== Shape.plane || isUnit(tables.Collider.normal, 3 * slot, 3),
@@ -36,6 +40,10 @@ export function readCollider(
   );
   const collider = existing as ColliderState | undefined;
   const [geometry, known] = readGeometry(state, lists, collider);
+  if (lists.has('mesh.deformed') && geometry.mesh) {
+    const vertices = listOf(lists, 'mesh.deformed', Float32Array, 3 * geometry.mesh.positions.length);
+    saved.deformation = { vertices: checkRange(vertices, 'mesh.deformed', -LARGEST, LARGEST).slice() };
+  }
   const same = collider && geometry.mesh === collider.mesh && geometry.heights === collider.heights;
   if (same && sameSettings(state.tables, collider.slot, tables, slot, ['Collider', 'Filter']))
     return undefined;

@@ -1,4 +1,5 @@
 /** What a snapshot holds for each entity once it has been checked, and what those checks share. */
+import type { Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
@@ -53,6 +54,7 @@ export interface Saved {
   /** The existing entity with this serial and kind. */
   existing: EntityRecord | undefined;
   body?: SavedBody;
+  deformation?: Deformation;
   collider?: ColliderSettings;
   wind?: WindScript;
 }

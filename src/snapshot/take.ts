@@ -12,8 +12,7 @@ import { storeBody } from './bodies.js';
 import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
-import { storeGeometry } from './geometry.js';
-import { storeBlasts, storeWind } from './others.js';
+import { storeBlasts, storeCollider, storeWind } from './others.js';
 import { CLOCK, EVENTS } from './plan.js';
 import { storeRows } from './rows.js';
 import type { StructureCache } from './saved.js';
@@ -57,7 +56,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
   const owners = entities.map((entity): Lists => {
     const { kind } = entity;
     if (kind === 'body') return storeBody(state, structures, entity as BodyState, placeOf);
-    if (kind === 'collider') return storeGeometry(state, entity as ColliderState, standalone);
+    if (kind === 'collider') return storeCollider(state, entity as ColliderState, standalone);
     return kind === 'wind' ? storeWind(state, entity as WindState) : new Map();
   });
   storeStrokes(state, lists, (body) => owners[placeOf(body)]);

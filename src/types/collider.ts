@@ -90,6 +90,11 @@ export type ColliderDef = ColliderOptions & ColliderShape;
 export interface Collider extends Anchor {
   /** Merges over the current settings. `position` and `rotation` teleport it. */
   set(def: ColliderOptions & Partial<ColliderShape>): void;
+  /**
+   * Deforms a mesh over the next ticks, as `moveTo` moves it: x, y, z of each vertex in its own frame, in m.
+   * A `teleport` after it takes the vertices there at once.
+   */
+  moveVerticesTo(positions: ArrayLike<number>): void;
   /** A copy of the current shape and settings, as `addCollider` takes them. */
   readonly settings: ColliderDef;
   /** In m/s. */

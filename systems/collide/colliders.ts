@@ -7,6 +7,7 @@ import { addWorldEntity } from '../runtime/host-world.js';
 import { ACTIVE_COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { fitDeformation } from './deformation.js';
 import { cookShape } from './shapes.js';
 
 const COOKED_FIELDS = fieldsOf('Collider').filter(({ stale }) => stale === Stale.surface);
@@ -20,6 +21,7 @@ export function addColliderEntity(state: State): ColliderState {
       box: new Float64Array(6),
       mesh: undefined,
       heights: undefined,
+      deformation: undefined,
       record,
       cooked: { numbers: undefined, mesh: undefined, heights: undefined },
       used: false,
@@ -49,13 +51,15 @@ function refreshShape(state: State, collider: ColliderState): void {
   for (const { name, width } of COOKED_FIELDS) {
     const values = table[name];
     for (let k = width * slot; k < width * (slot + 1); k++, at++) {
-      same &&= cooked.numbers[at] === values[k];
+      // A mesh's box changes as it deforms, and its shape needs no other number.
+      same &&= mesh !== undefined || cooked.numbers[at] === values[k];
       cooked.numbers[at] = values[k];
     }
   }
   cooked.mesh = mesh;
   cooked.heights = heights;
   if (!same) cookShape(state, collider);
+  fitDeformation(state, collider, !same);
 }
 
 /** Writes its shape, and its rotation at both ends of the tick. */

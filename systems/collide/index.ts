@@ -4,12 +4,13 @@
  */
 import { defineSystem } from '../runtime/system.js';
 import { writeColliders } from './colliders.js';
+import { deformMeshes } from './deformation.js';
 import { readDynamicColliders, writeDynamicColliders } from './dynamic.js';
 import { reportImpulses } from './impulses.js';
 import { pairColliders } from './pairs.js';
 
 export const collide = defineSystem('collide', {
-  before: { writeColliders, writeDynamicColliders, pairColliders },
+  before: { deformMeshes, writeColliders, writeDynamicColliders, pairColliders },
   substep: ['collide', 'collideAfterSelfCollide'],
   after: { reportImpulses, readDynamicColliders },
 });

@@ -59,10 +59,14 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
 function writeBalls(record: ColliderRecord, radius: number, topRadius: number, half: number): Feature[] {
   const bottom = (record.bottom = Math.min(0, radius - half));
   const top = (record.top = Math.max(0, half - topRadius));
-  const slope = (record.slope = (topRadius - radius) / Math.max(top - bottom, Math.abs(topRadius - radius), 1e-12));
+  const slope = (record.slope =
+    (topRadius - radius) / Math.max(top - bottom, Math.abs(topRadius - radius), 1e-12));
   record.lean = slope / Math.sqrt(Math.max(1 - slope * slope, 1e-12));
   record.midRadius = radius - slope * bottom;
-  const [low, high]: Triple[] = [[0, bottom, 0], [0, top, 0]];
+  const [low, high]: Triple[] = [
+    [0, bottom, 0],
+    [0, top, 0],
+  ];
   const ends = [rounded(high, high, topRadius), rounded(low, low, radius)];
   if (record.shape === Shape.sphere) return [ends[0]];
   const [thin, thick] = slope > 0 ? [ends[1], ends[0]] : ends;
@@ -170,11 +174,12 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
     record.features,
     record.featureNodes,
     record.facets,
+    record.facetMotions,
     record.facetNodes,
     record.heightfield,
   ])
     heap.free(block);
-  record.heightfield = record.facets = record.facetNodes = record.facetNodeCount = 0;
+  record.heightfield = record.facets = record.facetMotions = record.facetNodes = record.facetNodeCount = 0;
   record.features = record.featureNodes = record.featureNodeCount = 0;
   record.closed = false;
   const shape = (record.shape = Collider.shape[slot]);

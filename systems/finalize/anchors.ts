@@ -16,6 +16,7 @@ export function deactivateAnchors({ entities, tables, broadPhase }: State): void
     if (
       isDynamic(anchor) ||
       Anchor.moving[slot] ||
+      (anchor as ColliderState).deformation?.moved ||
       !sameRow(Transform.position, Anchor.previousPosition, slot, 3) ||
       !sameRow(Transform.rotation, Anchor.previousRotation, slot, 4)
     )

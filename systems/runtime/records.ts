@@ -1,5 +1,5 @@
 /** What the systems keep for an entity besides its rows in the tables, grouped by owner and lifetime. */
-import type { ColliderGeometry } from '../../components/collider.js';
+import type { ColliderGeometry, Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Topology } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
@@ -74,6 +74,8 @@ export interface ColliderTick extends Proxy {
 export interface ColliderState extends ColliderTick, ColliderGeometry {
   /** What the kernels read. Freeing its address frees all the collider's memory. */
   readonly record: ColliderRecord;
+  /** Persistent: snapshots store it. */
+  deformation: Deformation | undefined;
   /** The shape that the record was cooked from. */
   readonly cooked: { numbers: Float64Array | undefined } & ColliderGeometry;
 }

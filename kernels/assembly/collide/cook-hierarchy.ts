@@ -69,14 +69,11 @@ function empty(node: NodeRecord): void {
 
 function includeRow(node: NodeRecord, collider: ColliderRecord, ofFacets: bool, index: u32): void {
   if (ofFacets) {
-    const facet: FacetRecord = collider.facets[index];
-    include(
-      node,
-      lesser(lesser(facet.a, facet.b), facet.c),
-      greater(greater(facet.a, facet.b), facet.c),
-      0,
-      0,
-    );
+    for (let i = 3 * index; i < 3 * index + 3; i++) {
+      const from = xyz(changetype<List<v128>>(collider.facets)[i]);
+      const to = collider.facetMotions ? add(from, changetype<List<v128>>(collider.facetMotions)[i]) : from;
+      include(node, lesser(from, to), greater(from, to), 0, 0);
+    }
     return;
   }
   const feature = collider.features[index];
@@ -88,6 +85,22 @@ function includeRow(node: NodeRecord, collider: ColliderRecord, ofFacets: bool, 
     feature.bend,
     feature.curvature,
   );
+}
+
+/** Gives each node the box round its items. */
+export function refit(
+  collider: ColliderRecord,
+  ofFacets: bool,
+  nodes: Rows<NodeRecord>,
+  nodeCount: u32,
+): void {
+  for (let n = nodeCount; n-- > 0;) {
+    const node = nodes[n];
+    empty(node);
+    for (let i: u32 = 0; i < node.count; i++) includeRow(node, collider, ofFacets, node.first + i);
+    for (let child = n + 1; child < node.after; child = nodes[child].after)
+      include(node, nodes[child].lower, nodes[child].upper, nodes[child].bend, nodes[child].curvature);
+  }
 }
 
 /** Reorders the collider's `count` facets or features, and gives it their nodes. */
@@ -113,13 +126,7 @@ export function cookHierarchy(collider: ColliderRecord, ofFacets: bool, count: u
     collider.featureNodes = nodes;
     collider.featureNodeCount = nodeCount;
   }
-  for (let n = nodeCount; n-- > 0;) {
-    const node = nodes[n];
-    empty(node);
-    for (let i: u32 = 0; i < node.count; i++) includeRow(node, collider, ofFacets, node.first + i);
-    for (let child = n + 1; child < node.after; child = nodes[child].after)
-      include(node, nodes[child].lower, nodes[child].upper, nodes[child].bend, nodes[child].curvature);
-  }
+  refit(collider, ofFacets, nodes, nodeCount);
   free(box);
   free(splits);
   free(items);

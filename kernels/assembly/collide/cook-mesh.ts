@@ -10,6 +10,7 @@ import {
   lane0,
   lane1,
   lane2,
+  lane3,
   length,
   normalize,
   scale,
@@ -18,7 +19,7 @@ import {
   xyz,
 } from '../math/vector';
 import { free, List, reserveRows, Rows, scratch } from '../memory';
-import { cookHierarchy } from './cook-hierarchy';
+import { cookHierarchy, refit } from './cook-hierarchy';
 
 /** A bend of less than this is flat, in rad. */
 const FLAT: f32 = 1e-3;
@@ -130,16 +131,16 @@ function writeFacets(
   collider: ColliderRecord,
   positions: List<f32>,
   indices: List<u32>,
+  given: List<u32>,
   indexCount: u32,
 ): void {
   collider.facets = reserveRows(collider, collider.facets, indexCount / 3);
   let count: u32 = 0;
   for (let at: u32 = 0; at < indexCount; at += 3) {
     if (indices[at] === indices[at + 1]) continue;
-    const facet = collider.facets[count++];
-    facet.a = pointAt(positions, indices[at]);
-    facet.b = pointAt(positions, indices[at + 1]);
-    facet.c = pointAt(positions, indices[at + 2]);
+    const corners = changetype<List<v128>>(collider.facets[count++]);
+    for (let k: u32 = 0; k < 3; k++)
+      corners[k] = f32x4.replace_lane(pointAt(positions, indices[at + k]), 3, f32(given[at + k]));
   }
   cookHierarchy(collider, true, count);
 }
@@ -179,6 +180,8 @@ export function cookTriangles(
   indices: List<u32>,
   indexCount: u32,
 ): void {
+  const given = scratch<u32>(indexCount);
+  memory.copy(given.addressOf(0), indices.addressOf(0), indexCount * sizeof<u32>());
   weld(positions, count, indices, indexCount);
   const edges = changetype<Rows<MeshEdge>>(scratch<u8>(indexCount * offsetof<MeshEdge>()));
   const edgeCount = linkEdges(indices, indexCount, edges);
@@ -211,8 +214,33 @@ export function cookTriangles(
   free(trial);
   free(tips);
   free(edges);
-  if (collider.shape !== Shape.mesh) return;
-  // A surface encloses a volume if each edge is traversed equally often in both directions.
-  collider.closed = balanced;
-  writeFacets(collider, positions, indices, indexCount);
+  if (collider.shape === Shape.mesh) {
+    // A surface encloses a volume if each edge is traversed equally often in both directions.
+    collider.closed = balanced;
+    writeFacets(collider, positions, indices, given, indexCount);
+  }
+  free(given);
+}
+
+/**
+ * Has a mesh's vertices move between two places in this tick. Its hierarchy keeps its order, and is refitted round
+ * their paths. It has no features from then on, so only particles meet it. `to` must have one float to spare.
+ */
+export function deformMesh(collider: ColliderRecord, from: List<f32>, to: List<f32>): void {
+  collider.featureCount = collider.featureNodeCount = 0;
+  if (collider.facetNodeCount === 0) return;
+  const last = collider.facetNodes[collider.facetNodeCount - 1];
+  const count = last.first + last.count;
+  collider.facetMotions = reserveRows(collider, collider.facetMotions, count);
+  const corners = changetype<List<v128>>(collider.facets);
+  for (let i: u32 = 0; i < 3 * count; i++) {
+    const vertex = lane3(corners[i]);
+    const start = pointAt(from, u32(vertex));
+    corners[i] = f32x4.replace_lane(start, 3, vertex);
+    changetype<List<v128>>(collider.facetMotions)[i] = sub(pointAt(to, u32(vertex)), start);
+  }
+  refit(collider, true, collider.facetNodes, collider.facetNodeCount);
+  collider.lower = collider.facetNodes[0].lower;
+  collider.upper = collider.facetNodes[0].upper;
+  collider.extent = length(greater(f32x4.abs(collider.lower), f32x4.abs(collider.upper)));
 }

@@ -83,11 +83,12 @@ export function setFrame(pair: PairRecord, substep: u32, count: u32): void {
   const collider = pair.collider;
   let before = collider.startRotation;
   let after = collider.endRotation;
+  const share: f32 = (pair.span = 1 / f32(count));
+  pair.time = f32(substep + 1) * share;
   if (pair.dynamic) {
     pair.stepDisplacement = collider.stepDisplacement;
     pair.center = add(pair.start, collider.displacement);
   } else {
-    const share: f32 = 1 / f32(count);
     const turn = scale(sub(after, before), share);
     pair.stepDisplacement = scale(pair.travel, share);
     pair.center = addProduct(pair.start, pair.stepDisplacement, splat(f32(substep + 1)));

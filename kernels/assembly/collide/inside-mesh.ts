@@ -84,7 +84,7 @@ export function findExits(pair: PairRecord, tick: u32): void {
     for (let range = pair.thickness; cache.count === 0 && range < 1e9; range *= 4)
       fillCache(collider, cache, local, range, 0);
     if (cache.count === 0) continue;
-    const away = fromCachedFacets(cache, local, 0);
+    const away = fromCachedFacets(collider, cache, local, 0);
     const normal = scale(normalize(away), -1);
     cache.exit = probeOf(normal, dot(normal, sub(local, away)));
   }

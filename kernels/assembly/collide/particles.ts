@@ -52,7 +52,11 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
     local = sub(local, displaced);
     motion = sub(motion, displaced);
   }
-  const plane = sweepPoint(pair.collider, pair.proximityCaches[p], local, motion, pair.thickness);
+  const cache = pair.proximityCaches[p];
+  const span: f32 = pair.collider.facetMotions ? pair.span : 0;
+  if (span) cache.time = pair.time;
+  const plane = sweepPoint(pair.collider, cache, local, motion, pair.thickness, span);
+  if (span) motion = addProduct(motion, cache.surfaceMotion, splat(-span));
   if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness) {
     body.collide.braces[p] = changetype<usize>(pair);
     body.collide.braceNormals[p] = toBody(pair, plane);

@@ -62,7 +62,7 @@ function findContactPoint(
   const arm = rotate(rigid.endRotation, corner.a);
   const gap = max<f32>(corner.radius, pair.thickness);
   const local = localPosition(pair, add(rigid.displacement, arm));
-  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], local, motionAt(pair, rigid, arm), gap);
+  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], local, motionAt(pair, rigid, arm), gap, 0);
   const depth = gap - distanceOf(plane);
   if (!(depth > -pair.thickness && dot(plane, plane) > 0)) return false;
   point.normal = toBody(pair, plane);

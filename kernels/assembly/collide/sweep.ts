@@ -28,15 +28,18 @@ function advance(
   motion: v128,
   gap: f32,
   atEnd: v128,
+  span: f32,
 ): v128 {
   const travel = length(motion);
+  const end: f32 = span ? cache.time : 0;
   let left: f32 = 1;
   for (let step = 0; ; step++) {
+    if (span) cache.time = end - left * span;
     const found = probe(collider, cache, addProduct(local, motion, splat(-left)), gap + left * travel);
-    const approach = -dot(found, motion);
+    const approach = -dot(found, span ? addProduct(motion, cache.surfaceMotion, splat(-span)) : motion);
     if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
       return probeOf(found, distanceOf(found) - left * approach);
-    const rate = isConvex(collider) ? approach : travel;
+    const rate = isConvex(collider) ? approach : span ? travel + cache.speed * span : travel;
     const room = distanceOf(found) - AIM * gap;
     if (!(rate * left > room)) break;
     left -= room / rate;
@@ -46,7 +49,7 @@ function advance(
 
 /**
  * The plane that a point must stay `gap` above, having come to `local` by `motion`: its normal, and the point's
- * height.
+ * height. For a mesh that deforms, `span` is the share of the tick that this took, up to the cache's time. Otherwise it is 0.
  */
 export function sweepPoint(
   collider: ColliderRecord,
@@ -54,12 +57,19 @@ export function sweepPoint(
   local: v128,
   motion: v128,
   gap: f32,
+  span: f32,
 ): v128 {
-  const squared = dot(motion, motion);
+  let squared = dot(motion, motion);
   const slow = squared <= HIT * HIT * gap * gap;
   const atEnd = probe(collider, cache, local, slow ? gap : gap + sqrt<f32>(squared));
   const distance = distanceOf(atEnd);
+  if (span) {
+    const travel = sqrt<f32>(squared) + cache.speed * span;
+    squared = travel * travel;
+  }
   // Pressed nearer to a shell than the gap, even a slow point could cross it.
   const safe = (distance > 0 && squared <= distance * distance) || (slow && collider.shape !== Shape.mesh);
-  return safe || collider.shape === Shape.plane ? atEnd : advance(collider, cache, local, motion, gap, atEnd);
+  return safe || collider.shape === Shape.plane
+    ? atEnd
+    : advance(collider, cache, local, motion, gap, atEnd, span);
 }

@@ -110,6 +110,8 @@ export class ColliderRecord {
   featureNodeCount: u32;
   featureNodes: Rows<NodeRecord>;
   facets: Rows<FacetRecord>;
+  /** For a mesh that deforms: how far each facet's corners move in the tick, from where `facets` has them. */
+  facetMotions: Rows<FacetRecord>;
   facetNodeCount: u32;
   facetNodes: Rows<NodeRecord>;
   heightfield: HeightfieldRecord;
@@ -131,7 +133,14 @@ export class ProximityCacheRecord {
   facets1: v128;
   distances0: v128;
   distances1: v128;
+  /** For a mesh that deforms: how far the point that was last probed moves in the tick, in m. */
+  surfaceMotion: v128;
   count: u32;
+  /** The share of the tick that has passed at the probe, and when the facets were listed. */
+  time: f32;
+  listedAt: f32;
+  /** The farthest that a facet which the query looked at moves in the tick, in m. */
+  speed: f32;
 }
 
 /**
@@ -209,6 +218,9 @@ export class PairRecord {
   squeeze: f32;
   /** No point of the surface moves farther than this in the substep, in m. */
   sweep: f32;
+  /** The share of the tick that has passed when the substep ends, and the substep's own share. */
+  time: f32;
+  span: f32;
   /** Whether the collider rotates in the substep, and whether it has a mass. */
   turning: u32;
   dynamic: u32;

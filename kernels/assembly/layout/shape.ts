@@ -15,7 +15,7 @@ export class NodeRecord {
   curvature: f32;
 }
 
-/** A triangle of a mesh collider. */
+/** A triangle of a mesh collider. The last lane of each corner is its vertex's index. */
 @unmanaged
 export class FacetRecord {
   a: v128;
