@@ -62,4 +62,5 @@ export const Body = {
   areaChange: derived(1, { saved: 0.99 }),
   gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
   blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
+  springBack: setting(Accept.number(0, 1e3), { default: 0, kernel: true }),
 } satisfies Component;

@@ -6,6 +6,7 @@ import type { RestMesh } from '../components/topology.js';
 import { SkinField } from '../kernels/skin-layout.js';
 import { isDynamic } from '../components/tags.js';
 import { setTarget } from '../systems/prepare/kinematics/anchors.js';
+import { skinRows } from '../systems/prepare/kinematics/skin.js';
 import { writeTargets } from './definitions/skin.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
@@ -52,6 +53,12 @@ export function slidParticlesOf(body: Body): { made: Float32Array; slid: Map<num
 /** The handle of the anchor that its skin lies on, if it has one. */
 export function skinAnchorOf(body: Body): Anchor | undefined {
   return (body as BodyHandle)[inside]('skin')[1].topology.skinAnchor?.handle as Anchor | undefined;
+}
+
+/** A view of its skin's rows: see `SkinField`. */
+export function skinRowsOf(body: Body): Float32Array {
+  const [state, found] = (body as BodyHandle)[inside]('skin');
+  return skinRows(state, found);
 }
 
 /** Says that a pointer moves this anchor: see `Anchor.dragged`. */

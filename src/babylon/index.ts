@@ -17,5 +17,13 @@ export type {
   MaterialOptions,
 } from './materials/types.js';
 export { createShadows, type ShadowsDef } from './shadows.js';
-export type { BillowScene, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
-export type { ContactOptions, LodDef, MeshSoftBodyDef, PaintedDistance } from '../render/types.js';
+export type { BillowScene, CapsulesDef, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
+export type {
+  BoneChainDef,
+  ContactOptions,
+  DebugDef,
+  LodDef,
+  MeshSoftBodyDef,
+  PaintedDistance,
+  ProxyDef,
+} from '../render/types.js';

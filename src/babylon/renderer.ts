@@ -6,15 +6,18 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { pickVertices } from '../render/proxy/create-proxy.js';
 import type { Renderer } from '../render/renderer.js';
 import { checkDeformable, checkMesh, checkNode } from './checks.js';
 import { setShape } from './collider-view.js';
+import { readJoint } from './joints.js';
+import { createLines } from './lines.js';
 import { BabylonBuffers } from './mesh-buffers.js';
 import { frontOf, posedPositions, readMesh } from './read-mesh.js';
 import { skeletonsOf } from './skeletons.js';
 import { worldMatrixOf } from './transforms.js';
 import { makeTwoSided, materialsOf } from './two-sided.js';
-import { isHidden, viewpointsOf } from './visibility.js';
+import { hide, isHidden, viewpointsOf } from './visibility.js';
 
 function createMesh(scene: Scene, name: string): Mesh {
   const mesh = new Mesh(name, scene);
@@ -25,6 +28,18 @@ function createMesh(scene: Scene, name: string): Mesh {
     if (material.getBindedMeshes().every((user) => user === mesh)) material.dispose();
   });
   return mesh;
+}
+
+function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh {
+  const part = new Mesh(`${mesh.name} proxy`, mesh.getScene(), mesh);
+  for (const kind of mesh.getVerticesDataKinds()) {
+    const buffer = mesh.getVertexBuffer(kind)!;
+    const [data, size] = [mesh.getVerticesData(kind), buffer.getSize()];
+    if (data && !buffer.getIsInstanced())
+      part.setVerticesData(kind, pickVertices(data, size, vertices), false, size);
+  }
+  const { skeleton, numBoneInfluencers, sideOrientation } = mesh;
+  return Object.assign(part.setIndices(indices) as Mesh, { skeleton, numBoneInfluencers, sideOrientation });
 }
 
 export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
@@ -39,6 +54,8 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     parentOf: (node) => node.parent as TransformNode | null,
     meshesUnder: (node) => node.getChildMeshes(),
     worldMatrix: worldMatrixOf,
+    readJoint: (root, call) => readJoint(root, scene, call),
+    createLines: () => createLines(scene),
     viewpoints: () => viewpointsOf(scene),
     moveTo: (node, position) =>
       node.setAbsolutePosition(Vector3.FromArray(position)).computeWorldMatrix(true),
@@ -55,6 +72,9 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     posedPositions,
     frontOf,
     isHidden,
+    hide,
+    levelsOf: (mesh: Mesh) => mesh.getLODLevels().flatMap((level) => level.mesh ?? []),
+    extractMesh,
     createMesh: (name) => createMesh(scene, name),
     setShape,
     createBuffers: (mesh: Mesh, arrays) => new BabylonBuffers(mesh, arrays),

@@ -5,6 +5,7 @@ import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import type {
   ContactOptions,
+  CapsulesDefOf,
   GarmentOptionsOf,
   MeshClothDefOf,
   MeshColliderDefOf,
@@ -24,6 +25,8 @@ export interface BabylonObjects {
 export type GarmentOptions = GarmentOptionsOf<BabylonObjects>;
 /** What `billow.addCloth` takes. */
 export type MeshClothDef = MeshClothDefOf<BabylonObjects>;
+/** What `billow.addCapsules` takes. */
+export type CapsulesDef = CapsulesDefOf<BabylonObjects>;
 /** What `billow.addCollider` takes. */
 export type MeshColliderDef = MeshColliderDefOf<BabylonObjects>;
 

@@ -7,7 +7,13 @@ import type { Viewpoint } from '../render/renderer.js';
 
 /** A mesh that has instances is often hidden, and drawn through them. */
 export const isHidden = (mesh: Mesh): boolean =>
-  !(mesh.isEnabled() && mesh.isVisible) && mesh.instances.length === 0;
+  (!mesh.isEnabled() || mesh.isVisible === false) && !mesh.instances?.length;
+
+export function hide(mesh: Mesh): () => void {
+  const { isVisible } = mesh;
+  mesh.isVisible = false;
+  return () => (mesh.isVisible = isVisible);
+}
 
 /** A camera with a rig, as in a headset, sees through the rig's cameras. */
 export function viewpointsOf({ activeCameras, activeCamera }: Scene): Viewpoint[] {

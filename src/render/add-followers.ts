@@ -9,9 +9,10 @@ import { readBone } from './bones.js';
 import { checkDef, type Named } from './checks.js';
 import { fitToMesh, type FitSource } from './collider-fit.js';
 import type { Context } from './context.js';
-import { anchorFollower, ColliderFollower, type Movable } from './followers.js';
+import { anchorFollower, ColliderFollower, movableOf } from './followers.js';
 import { poseOf } from './pose.js';
 import type { Renderer } from './renderer.js';
+import { addSkinnedCollider } from './skinning/colliders.js';
 import { heaviestJoints } from './skinning/weights.js';
 import type { MeshColliderDefOf, SceneObjects } from './types.js';
 
@@ -40,6 +41,8 @@ export function addMeshCollider(
   const { bone: named, to, ...given } = def;
   const bone = readBone(renderer, named, [mesh], 'addCollider', 'bone');
   if (!bone && to !== undefined) throw refusal('addCollider', 'bone', 'given along with to', bone);
+  if (def.shape === 'mesh' && !def.mesh && !def.mass && !bone && renderer.isSkinned(mesh))
+    return addSkinnedCollider({ renderer, simulation, bindings }, mesh, given);
   const fit = bone
     ? fitToBone(boneSourceOf(renderer, mesh, bone, to), def)
     : fitToMesh(fitSourceOf(renderer, mesh), given);
@@ -82,12 +85,5 @@ function boneSourceOf(
         heaviest === joint ? [transformPoint(tripleAt(positions, 3 * vertex), world)] : [],
       );
     },
-  };
-}
-
-function movableOf(renderer: Renderer, mesh: Named): Movable {
-  return {
-    position: () => translationOf(renderer.worldMatrix(mesh)),
-    moveTo: (position) => renderer.moveTo(mesh, position),
   };
 }

@@ -1,13 +1,13 @@
 /** Fits a capsule, cylinder or sphere along a bone, as thick as the vertices that the bone moves. */
 import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
-import { multiplyRotations, rotated, type Quadruple } from '../../components/math/quaternion.js';
+import { multiplyRotations, rotated } from '../../components/math/quaternion.js';
 import { cross, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
 import { BillowError } from '../errors.js';
 import { describe, oneOf, parse } from '../validate.js';
 import type { Named } from './checks.js';
 import { missingFields, type Fit } from './collider-fit.js';
 import type { Frame } from './frame.js';
-import { rotationOf } from './pose.js';
+import { rotationOf, shortestArc } from './pose.js';
 import type { FittedColliderDef } from './types.js';
 
 /** A renderer's bone, as fitting needs it. */
@@ -50,25 +50,33 @@ export function fitToBone(bone: BoneSource, def: FittedColliderDef): Fit {
   const height = shape === 'capsule' ? norm(reach) + 2 * radius : norm(reach) || 2 * radius;
   const sizes: Record<string, number> = { radius, height };
 
+  return fitAlong(
+    bone.worldMatrix,
+    center,
+    axis,
+    Object.fromEntries(missing.map((field) => [field, sizes[field]])),
+  );
+}
+
+/** A shape that follows a bone, from this centre and with its y along this unit axis, both in the world now. */
+export function fitAlong(
+  worldMatrix: BoneSource['worldMatrix'],
+  center: Triple,
+  axis: Triple,
+  sizes: Record<string, number>,
+): Fit {
+  const world = worldMatrix();
   const localCenter = transformPoint(center, invert(world));
-  const tilt = rotationFromUp(rotated(axis, rotationOf(world), -1));
+  const tilt = shortestArc([0, 1, 0], rotated(axis, rotationOf(world), -1));
   return {
     pose: (frame) => {
-      const now = bone.worldMatrix(frame);
+      const now = worldMatrix(frame);
       return {
         position: transformPoint(localCenter, now),
         rotation: multiplyRotations(rotationOf(now), tilt),
       };
     },
-    sizes: () => Object.fromEntries(missing.map((field) => [field, sizes[field]])),
+    sizes: () => sizes,
     resized: () => false,
   };
-}
-
-/** The shortest rotation from +y to a unit vector. For one that is nearly −y, a half turn about z. */
-function rotationFromUp([x, y, z]: Triple): Quadruple {
-  const w = y + 1;
-  if (w < 0.001) return [0, 0, 1, 0];
-  const scale = 1 / Math.sqrt(z * z + x * x + w * w);
-  return [z * scale, 0, -x * scale, w * scale];
 }

@@ -1,18 +1,27 @@
 /** Keeps anchors and colliders on the nodes and bones that they follow. */
-import type { Mat4 } from '../../components/math/matrix.js';
+import { translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { minus, plus, type Triple } from '../../components/math/vector.js';
 import { hasMass, trackPose } from '../body-source.js';
 import type { Anchor, Collider } from '../types/collider.js';
 import type { NodeSync } from './bindings.js';
+import type { Named } from './checks.js';
 import { ColliderDriver } from './collider-driver.js';
 import type { Fit } from './collider-fit.js';
 import type { Frame } from './frame.js';
 import { isFinitePose, poseOf, tripleOf, type Pose } from './pose.js';
+import type { Renderer } from './renderer.js';
 
 /** A renderer's node, as dragging needs it. Positions are in the world. */
 export interface Movable {
   position(): Triple;
   moveTo(position: Triple): void;
+}
+
+export function movableOf(renderer: Renderer, mesh: Named): Movable {
+  return {
+    position: () => translationOf(renderer.worldMatrix(mesh)),
+    moveTo: (position) => renderer.moveTo(mesh, position),
+  };
 }
 
 export function anchorFollower(

@@ -17,7 +17,7 @@ const LOD = Object.freeze({});
 /** How long a fade takes, in s. */
 const FADE_TIME = 0.5;
 
-const distance = such<number>(
+export const distance = such<number>(
   'a number from 0 to Infinity',
   (value) => typeof value === 'number' && value >= 0,
 );

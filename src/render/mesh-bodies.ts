@@ -2,10 +2,11 @@
 import * as v from 'valibot';
 import { determinant, translationOf, withoutTranslation, type Mat4 } from '../../components/math/matrix.js';
 import { transformPoints } from '../../components/math/points.js';
+import type { Triple } from '../../components/math/vector.js';
 import { BillowError } from '../errors.js';
 import { tetrahedralize } from '../geometry/tetrahedralize.js';
 import type { Body } from '../types/body.js';
-import type { SurfaceMesh, TetMesh, Vec3 } from '../types/geometry.js';
+import type { SurfaceMesh, TetMesh } from '../types/geometry.js';
 import type { Simulation } from '../types/simulation.js';
 import { describe, flag, parse } from '../validate.js';
 import { meshError, type Named } from './checks.js';
@@ -26,7 +27,7 @@ export interface RestShape {
   surface: SurfaceMesh;
   /** From the mesh's local space to that of `surface`. */
   toRest: Mat4;
-  position: Vec3;
+  position: Triple;
 }
 
 export interface MeshBody {

@@ -18,6 +18,8 @@ export interface ViewOptions {
   twoSided?: boolean;
   /** Whether the mesh was made for the body, and so may be moved to stay near it. */
   owned?: boolean;
+  /** The mesh whose transform and visibility it is drawn with. Default: itself. */
+  placedBy?: Named;
 }
 
 export function meshView(
@@ -25,14 +27,14 @@ export function meshView(
   mesh: Named,
   body: Body,
   buildLayout: LayoutBuilder,
-  { twoSided, owned }: ViewOptions = {},
+  { twoSided, owned, placedBy = mesh }: ViewOptions = {},
 ): NodeSync {
   const arrays = new VertexArrays();
   const buffers = renderer.createBuffers(mesh, arrays);
   const sides = twoSided ? new TwoSided(renderer) : undefined;
   const target: MeshTarget = {
     attributes: arrays.attributes,
-    worldMatrix: () => renderer.worldMatrix(mesh),
+    worldMatrix: () => renderer.worldMatrix(placedBy),
     load(layout) {
       buffers.load(arrays.load(layout));
       const particleOfVertex = new Uint32Array(arrays.capacity).fill(layout.particleOfVertex.at(-1) ?? 0);
@@ -40,7 +42,7 @@ export function meshView(
       markBound(mesh, { body, particleOfVertex });
     },
     upload: (box) => buffers.upload(arrays.finish(box)),
-    isHidden: () => renderer.isHidden(mesh),
+    isHidden: () => renderer.isHidden(placedBy),
     release() {
       markBound(mesh, undefined);
       sides?.use([]);

@@ -64,6 +64,15 @@ export function rotationVector(from: Quadruple, to: Quadruple): Triple {
   return times(unit(tripleAt(delta, 0)), delta[3] < 0 ? -angle : angle);
 }
 
+/** The least rotation from one unit vector to another. Between opposites, a half turn. */
+export function shortestArc(from: Triple, to: Triple): Quadruple {
+  const w = 1 + dot(from, to);
+  if (w < 1e-9) return [...unit(cross(from, Math.abs(from[0]) < 0.5 ? [-1, 0, 0] : [0, 1, 0])), 0];
+  const axis = cross(from, to);
+  const scale = 1 / Math.sqrt(dot(axis, axis) + w * w);
+  return [...times(axis, scale), w * scale];
+}
+
 /** Whether the simulation would accept it. */
 export function isFinitePose({ position, rotation }: Pose): boolean {
   return norm(position) <= LARGEST && Number.isFinite(normAt(rotation, 0) + rotation[3]);

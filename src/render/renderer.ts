@@ -3,6 +3,7 @@
  * folder sees their objects only as `Named`, and hands them back.
  */
 import type { Mat4 } from '../../components/math/matrix.js';
+import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { ColliderDef } from '../types/collider.js';
 import type { NodeLifecycle } from './bindings.js';
@@ -21,6 +22,29 @@ export interface Viewpoint {
   viewProjection: Mat4;
 }
 
+/** Relative to the parent. */
+export interface LocalPose extends Pose {
+  scale: Triple;
+}
+
+/** A bone or a node that a bone chain turns. */
+export interface Joint<Node = Named> {
+  /** The node with which it is teleported and disposed: for a bone, the mesh that it skins. */
+  node: Node;
+  children(): Joint<Node>[];
+  /** The world matrix of its parent, brought up to date. */
+  parentMatrix(frame?: Frame): Mat4;
+  read(): LocalPose;
+  setRotation(rotation: Quadruple): void;
+}
+
+/** Segments that are drawn over the scene, unlit. */
+export interface Lines {
+  /** World x, y, z and r, g, b, a of both ends of each. */
+  draw(positions: Float32Array, colors: Float32Array): void;
+  dispose(): void;
+}
+
 export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   /** Throws unless this is a live node of the scene. */
   checkNode(node: Node, call: string, field: string): void;
@@ -35,6 +59,9 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   setPose(node: Node, pose: Pose): void;
   /** The cameras that draw the scene. With none, nothing is far or off screen. */
   viewpoints(): readonly Viewpoint[];
+  /** Throws unless the root is a live bone or node of the scene. */
+  readJoint(root: Node | Bone, call: string): Joint<Node>;
+  createLines(): Lines;
 }
 
 /** The geometry that stands in for a mesh's own while a body deforms it. */
@@ -60,6 +87,12 @@ export interface Meshes<Mesh, Material> {
   frontOf(mesh: Mesh): number;
   /** Whether the game has hidden it, or a node above it. */
   isHidden(mesh: Mesh): boolean;
+  /** Returns the undo. */
+  hide(mesh: Mesh): () => void;
+  /** The meshes that are drawn in its place from afar, with its transform. */
+  levelsOf(mesh: Mesh): Mesh[];
+  /** Adds a child of the mesh that has some of its vertices, with all their attributes and its skeleton. */
+  extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh;
   /** Adds an empty mesh with a plain material to the scene. */
   createMesh(name: string): Mesh;
   /** Gives a mesh from `createMesh` the shape of a collider. */

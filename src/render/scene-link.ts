@@ -8,12 +8,16 @@ import { addMeshCloth, addMeshSoftBody } from './add-bodies.js';
 import { addMeshCollider, addNodeAnchor } from './add-followers.js';
 import { attachNode } from './attach-node.js';
 import { Bindings } from './bindings.js';
+import { addBoneChain } from './bone-chain.js';
 import { hasMethod, type Named } from './checks.js';
 import type { Context } from './context.js';
+import { DebugView } from './debug/debug-view.js';
 import { Draggables } from './draggables.js';
 import { Frame } from './frame.js';
+import { createProxy } from './proxy/create-proxy.js';
 import type { Renderer } from './renderer.js';
 import { showHandle } from './show.js';
+import { addCapsules } from './skinning/colliders.js';
 import type { SceneBinding, SceneObjects } from './types.js';
 
 /** What a renderer's entry builds its `enableBillow` from. */
@@ -43,6 +47,7 @@ export function linkScene<Of extends SceneObjects>(
   const context: Context = { renderer, simulation, bindings };
   const draggables = new Draggables(context);
   const { drags } = draggables;
+  const debugView = new DebugView(context);
   const frame = new Frame(simulation);
   const teleported = new Set<Named>();
   let ropes: Body[] = [];
@@ -70,12 +75,15 @@ export function linkScene<Of extends SceneObjects>(
   function draw(): void {
     bindings.refresh();
     bindings.forEach((sync) => sync.draw?.(frame));
-    if (simulation.alive) drags.releaseFinished();
+    if (!simulation.alive) return;
+    drags.releaseFinished();
+    debugView.draw();
   }
 
   function dispose(): void {
     if (disposed) return;
     disposed = true;
+    debugView.set(false);
     draggables.dispose();
     bindings.dispose();
     for (const rope of ropes) rope.remove();
@@ -106,6 +114,13 @@ export function linkScene<Of extends SceneObjects>(
       return rope;
     },
     addCollider: (mesh, def) => addMeshCollider(live('addCollider'), mesh, def),
+    addCapsules: (character, def = {}) => addCapsules(live('addCapsules'), character, def),
+    addBoneChain: (root, def = {}) => addBoneChain(live('addBoneChain'), root, def),
+    createProxy: async (mesh, def = {}) => createProxy(live('createProxy').renderer, mesh, def),
+    debug(def = {}) {
+      live('debug');
+      debugView.set(def);
+    },
     addAnchor: (node, bone) => addNodeAnchor(live('addAnchor'), node, bone),
     attachNode: (node, body) => attachNode(live('attachNode'), node, body),
     show: (handle) => showHandle(live('show'), handle),

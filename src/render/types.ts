@@ -30,6 +30,40 @@ export interface LodDef {
   offScreen?: boolean;
 }
 
+/** What `billow.createProxy` takes. */
+export interface ProxyDef {
+  /** The most vertices that it has. Default: 300. */
+  points?: number;
+}
+
+/** What `billow.addBoneChain` takes. Its vertices are the joints, from the root on, which is pinned by default. */
+export interface BoneChainDef extends Omit<RopeDef, FromMesh> {
+  /** As for any body, in Hz. Default: 2. */
+  springBack?: number;
+  /** How far a joint may move from its animated place, in m. Default: Infinity. */
+  maxDistance?: number;
+  /** The length of the last bone, in m. Default: 0, for a chain that ends at its last joint. */
+  tip?: number;
+  /** Level of detail. Default: none. */
+  lod?: LodDef;
+}
+
+/** What `billow.debug` draws: those that are true, or if none is, all that are not false. */
+export interface DebugDef {
+  /** Their outlines, in green. */
+  colliders?: boolean;
+  /** Yellow crosses. */
+  pins?: boolean;
+  /** From the skin, `maxDistance` outwards in cyan, and `backstop` inwards in red. */
+  skin?: boolean;
+  /** Each contact's point and normal, in magenta. */
+  contacts?: boolean;
+  /** How far the air round each body moves in 0.05 s, in white. */
+  wind?: boolean;
+  /** Each body's box: orange while it is awake, and blue while it sleeps or is faded out. */
+  sleep?: boolean;
+}
+
 /** The options of cloth that every binding takes. */
 export type MeshClothOptions = Omit<ClothDef, FromMesh>;
 
@@ -79,6 +113,19 @@ export interface MeshClothDefOf<Of extends SceneObjects> extends MeshClothOption
   twoSided?: boolean;
   /** Level of detail. It scales `blend`, over half a second. Default: none. */
   lod?: LodDef;
+  /**
+   * A coarse mesh in the same place, which is hidden and simulated, and carries this one. Pins, limits and scales then
+   * name its vertices. Default: none.
+   */
+  proxy?: Of['mesh'];
+}
+
+/** What `billow.addCapsules` takes. */
+export interface CapsulesDefOf<Of extends SceneObjects> extends ContactOptions {
+  /** The bones that get one, or their names. Default: all. */
+  bones?: readonly (Of['bone'] | string)[];
+  /** A bone that is thinner than this gets none, in m. Default: 0.02. */
+  minRadius?: number;
 }
 
 /** What `billow.addCollider` takes. A size that is left out comes from the mesh; one that is given is in world m. */
@@ -101,8 +148,16 @@ export interface SceneBinding<Of extends SceneObjects> {
   addSoftBody(mesh: Of['mesh'], def?: MeshSoftBodyDef): Body;
   /** Adds a rope, which has no mesh until `show()` makes it a tube. */
   addRope(def: RopeDef): Body;
-  /** Adds a collider that is sized from the mesh, and follows it. */
+  /** Adds a collider that is sized from the mesh, and follows it. A skinned `'mesh'` follows its animation too. */
   addCollider(mesh: Of['anyMesh'], def: MeshColliderDefOf<Of>): Collider;
+  /** Fits a tapered capsule, or two for a flat chest, to each bone of a skinned mesh, or of those under a node. */
+  addCapsules(character: Of['node'], def?: CapsulesDefOf<Of>): Collider[];
+  /** Adds a rope that turns the root and the longest chain of bones below it: for hair, a tail or a strap. */
+  addBoneChain(root: Of['bone'] | Of['node'], def?: BoneChainDef): Body;
+  /** Makes a coarse copy of a mesh without its small loose parts, as a hidden child of it, for `addCloth`'s `proxy`. */
+  createProxy(mesh: Of['mesh'], def?: ProxyDef): Promise<Of['mesh']>;
+  /** Draws what the simulation sees over the scene, until it is given `false`. Default: all of it. */
+  debug(def?: DebugDef | false): void;
   /** Adds an anchor that follows the node, or a bone of the skeleton that moves it, which may be given by name. */
   addAnchor(node: Of['node'], bone?: Of['bone'] | string): Anchor;
   /** Makes the node ride the body's surface nearest it, at the offset that it has now. Returns the undo. */

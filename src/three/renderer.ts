@@ -1,11 +1,24 @@
 /** three.js as a `Renderer`. */
-import { DoubleSide, Mesh, MeshStandardMaterial, type Camera, type Material, type Object3D } from 'three';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  Mesh,
+  MeshStandardMaterial,
+  SkinnedMesh,
+  type Camera,
+  type Material,
+  type Object3D,
+} from 'three';
+import { pickVertices } from '../render/proxy/create-proxy.js';
 import type { Renderer } from '../render/renderer.js';
 import { checkMesh, checkNode } from './checks.js';
 import { setShape } from './collider-view.js';
 import type { Departures } from './departures.js';
+import { readJoint } from './joints.js';
+import { createLines } from './lines.js';
 import { materialsOf, ThreeBuffers } from './mesh-buffers.js';
-import { posedPositions, readMesh, vertexCount } from './read-mesh.js';
+import { posedPositions, readMesh, unpack, vertexCount } from './read-mesh.js';
 import { skeletons } from './skeletons.js';
 import { meshesUnder, moveTo, setPose, worldMatrixOf } from './transforms.js';
 import { isHidden, viewpointsOf } from './visibility.js';
@@ -23,6 +36,25 @@ function createMesh(scene: Object3D, name: string): Mesh {
 function disposeMesh(mesh: Mesh): void {
   mesh.removeFromParent().geometry.dispose();
   ownMaterials.get(mesh)?.dispose();
+}
+
+function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(indices, 1));
+  for (const [name, attribute] of Object.entries(mesh.geometry.attributes)) {
+    const { data, size } = unpack(attribute);
+    geometry.setAttribute(name, new BufferAttribute(pickVertices(data, size, vertices), size));
+  }
+  const { skeleton, bindMatrix, bindMode } = mesh as SkinnedMesh;
+  const part = skeleton ? new SkinnedMesh(geometry, mesh.material) : new Mesh(geometry, mesh.material);
+  if (skeleton) Object.assign(part as SkinnedMesh, { bindMode }).bind(skeleton, bindMatrix);
+  mesh.add(Object.assign(part, { name: `${mesh.name} proxy` }));
+  return part;
+}
+
+function hide(mesh: Object3D): () => void {
+  const { visible } = mesh;
+  mesh.visible = false;
+  return () => (mesh.visible = visible);
 }
 
 function makeTwoSided(material: Material): () => void {
@@ -48,6 +80,11 @@ export function threeRenderer(
     worldMatrix: (node, bone) => worldMatrixOf(bone ?? node),
     moveTo,
     setPose,
+    readJoint(root, call) {
+      checkNode(root, scene, call, 'root');
+      return readJoint(root);
+    },
+    createLines: () => createLines(scene),
     viewpoints: () => viewpointsOf(camera()),
 
     checkMesh: (mesh: Mesh, call) => checkMesh(mesh, scene, call),
@@ -57,6 +94,9 @@ export function threeRenderer(
     posedPositions,
     frontOf: () => 1,
     isHidden,
+    hide,
+    levelsOf: () => [],
+    extractMesh,
     createMesh: (name) => createMesh(scene, name),
     setShape,
     createBuffers: (mesh: Mesh, arrays) => new ThreeBuffers(mesh, arrays),

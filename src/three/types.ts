@@ -1,5 +1,11 @@
 import type { Camera, Mesh, Object3D } from 'three';
-import type { GarmentOptionsOf, MeshClothDefOf, MeshColliderDefOf, SceneBinding } from '../render/types.js';
+import type {
+  CapsulesDefOf,
+  GarmentOptionsOf,
+  MeshClothDefOf,
+  MeshColliderDefOf,
+  SceneBinding,
+} from '../render/types.js';
 
 /** three.js's classes, as the calls take them. A bone is an `Object3D`, since `getObjectByName` returns one. */
 export interface ThreeObjects {
@@ -13,6 +19,8 @@ export interface ThreeObjects {
 export type GarmentOptions = GarmentOptionsOf<ThreeObjects>;
 /** What `billow.addCloth` takes. */
 export type MeshClothDef = MeshClothDefOf<ThreeObjects>;
+/** What `billow.addCapsules` takes. */
+export type CapsulesDef = CapsulesDefOf<ThreeObjects>;
 /** What `billow.addCollider` takes. */
 export type MeshColliderDef = MeshColliderDefOf<ThreeObjects>;
 

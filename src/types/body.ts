@@ -35,6 +35,8 @@ export interface BodyOptions {
    * touches nothing and costs next to nothing; with no skin it then stands still. Default: 1.
    */
   blend?: number;
+  /** With a skin: the natural frequency of a damped spring that pulls each particle to it, in Hz. Default: 0. */
+  springBack?: number;
 }
 
 /**

@@ -6,7 +6,7 @@ import { run } from './scenes.js';
 const slab = (x: number, y: number) => [-2 + x, y, -2, 2 + x, y, -2, 2 + x, y, 2, -2 + x, y, 2];
 
 function clothOnSlab(friction = 0.5) {
-  const simulation = createSimulation({ airDensity: 0 });
+  const simulation = createSimulation({ airDensity: 0, sleeping: true });
   const mesh = { positions: slab(0, 0), indices: [0, 2, 1, 0, 3, 2] };
   const collider = simulation.addCollider({ shape: 'mesh', mesh, friction });
   const cloth = simulation.addCloth({

@@ -35,6 +35,7 @@ const body = {
   inertia: 1,
   gravityScale: 1,
   blend: 1,
+  springBack: 0,
 };
 const cloth = { ...body, fabric: billow.fabrics.denim, springs: 'constraint', tethers: true, pressure: 0 };
 const solid = { ...body, solid: billow.solids.foam };

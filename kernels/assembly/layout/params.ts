@@ -27,6 +27,8 @@ export class ParamsRecord {
   /** A tick, and the substep that the constraints were cooked for, in s. */
   tick: f32;
   step: f32;
+  /** In Hz. */
+  springBack: f32;
   forceSprings: bool;
   useTethers: bool;
   /** Whether the structural and shear springs line up as threads. */

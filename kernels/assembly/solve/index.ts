@@ -14,7 +14,7 @@ import { solveHinges } from './hinges';
 import { beginJoints, endJoints } from './joints/index';
 import { saveJoinedPositions, scaleJoinedMoves, unweighChains, weighChains } from './joints/lent-mass';
 import { solvePressure } from './pressure';
-import { solveSkin } from './skin';
+import { solveSkin, springToSkin } from './skin';
 import { loadSpringState } from './spring-state';
 import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
@@ -42,6 +42,7 @@ function solveBody(body: BodyRecord, substeps: u32): void {
     solvePressure(body);
     scaleJoinedMoves(body);
   }
+  if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, substeps);
   solveTethers(body);
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));

@@ -71,6 +71,30 @@ export function solveSkinLimits(body: BodyRecord, share: f32): void {
   }
 }
 
+/** The damping ratio of `springBack`. */
+const DAMPING: f32 = 0.3;
+
+/**
+ * Pulls each particle to its skin, before the constraints, by an implicit spring and damper. With d its offset, and Δd
+ * the change of that in this substep: d ← d − (ω²h² d + 2ζωh Δd) / (1 + ω²h² + 2ζωh).
+ */
+export function springToSkin(body: BodyRecord, substeps: u32): void {
+  const angle: f32 = 2 * Mathf.PI * body.params.springBack * body.params.step;
+  const share: f32 = angle / (1 + angle * (angle + 2 * DAMPING));
+  const left = f32(substeps - body.skin.substep) / f32(substeps);
+  const position = body.particles.position;
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    if (!(body.particles.inverseMass[p] > 0)) continue;
+    const sweep = body.skin.sweeps[p];
+    const offset = offsetOf(position[p], sweep, splat(left - 1 / f32(substeps)));
+    const change = sub(offset, offsetOf(body.particles.previous[p], sweep, splat(left)));
+    position[p] = sub(
+      position[p],
+      addProduct(mul(offset, splat(share * angle)), change, splat(share * DAMPING * 2)),
+    );
+  }
+}
+
 export function solveSkin(body: BodyRecord, substeps: u32): void {
   solveSkinLimits(body, f32(substeps - ++body.skin.substep) / f32(substeps));
 }

@@ -14,7 +14,7 @@ import type { MeshData } from '../layout/types.js';
 import { override } from '../override.js';
 import type { GarmentLimits } from '../types.js';
 import { Skinner, type SkeletonPose } from './skinner.js';
-import { transferWeights, type Donor } from './transfer.js';
+import { transferWeights, type Donor, type Hierarchy } from './transfer.js';
 import { commonAncestor, heaviestJoints, type SkinWeights } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
@@ -29,12 +29,9 @@ export interface Garment {
 }
 
 /** A renderer's skeleton, as a garment needs it. Where a bone is undefined, the skeleton's node takes its place. */
-export interface SkeletonSource<Bone> {
+export interface SkeletonSource<Bone> extends Hierarchy<Bone> {
   /** The garment's own weights, or the meshes that lend it theirs. */
   weights: SkinWeights | Donor[];
-  /** The bone that has this index in the weights. */
-  boneOf(joint: number): Bone | undefined;
-  parentOf(bone: Bone): Bone | null;
   /** In the world. */
   positionOf(bone: Bone | undefined): Triple;
   pose(root: Bone | undefined, frame?: Frame): SkeletonPose;
@@ -127,7 +124,7 @@ function rootBoneOf<Bone>(
 export function attachGarment<Bone>(body: Body, garment: Garment, skeleton: SkeletonSource<Bone>): NodeSync {
   const { mesh, meshData, maxDistance, backstop, points } = garment;
   const given = skeleton.weights;
-  const weights = Array.isArray(given) ? transferWeights(body, points, given) : given;
+  const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
   const root = rootBoneOf(body, garment, skeleton, bones);
   const normals = outwardNormals(body, garment, skeleton, bones);

@@ -5,10 +5,10 @@ import { addNodeAnchor } from '../add-followers.js';
 import { readBone } from '../bones.js';
 import type { Named } from '../checks.js';
 import type { Context } from '../context.js';
-import type { MeshData } from '../layout/types.js';
+import type { RestShape } from '../mesh-bodies.js';
 import type { GarmentOptionsOf, SceneObjects } from '../types.js';
 import { attachGarment, readGarment } from './garment.js';
-import { rigOf } from './rig.js';
+import { bonesByJoint, rigOf } from './rig.js';
 
 /** Distinguishes a garment's binding from the others of its mesh. */
 const GARMENT = Object.freeze({});
@@ -20,20 +20,21 @@ const GARMENT = Object.freeze({});
 export function planGarment(
   context: Context,
   mesh: Named,
-  meshData: MeshData,
+  { mesh: simulated, meshData }: RestShape,
   options: GarmentOptionsOf<SceneObjects>,
   pinned: boolean,
 ): ((body: Body) => void) | undefined {
   const { renderer } = context;
   const asked = Object.values(options).some((value) => value !== undefined);
   if (!asked && !(pinned && renderer.isSkinned(mesh))) return undefined;
-  const { wearer } = options;
+  // A proxy with no weights of its own wears the mesh that it carries.
+  const { wearer = simulated === mesh || renderer.isSkinned(simulated) ? undefined : mesh } = options;
   if (wearer !== undefined) renderer.checkNode(wearer, 'addCloth', 'wearer');
   const owners = wearer ? [wearer, ...renderer.meshesUnder(wearer)] : [mesh];
   const bone = readBone(renderer, options.bone, owners, 'addCloth', 'bone');
-  const garment = readGarment(mesh, meshData, renderer.worldMatrix(mesh), options);
-  const rig = rigOf(renderer, mesh, garment.points.length / 3, wearer, bone);
-  const bones = new Map(renderer.bonesOf(rig.node).map((own) => [renderer.jointOf(rig.node, own), own]));
+  const garment = readGarment(simulated, meshData, renderer.worldMatrix(simulated), options);
+  const rig = rigOf(renderer, simulated, garment.points.length / 3, wearer, bone);
+  const bones = bonesByJoint(renderer, rig.node);
 
   return (body) => {
     const sync = attachGarment<Named>(body, garment, {

@@ -54,3 +54,8 @@ export function rigOf(
   if (joint < 0) throw refusal('addCloth', 'bone', 'a joint of the skin', bone.name);
   return { node: largest, weights: rigidWeights(count, joint) };
 }
+
+/** A mesh's bones, by their indices in its weights. */
+export function bonesByJoint(renderer: Renderer, mesh: Named): Map<number, Named> {
+  return new Map(renderer.bonesOf(mesh).map((bone) => [renderer.jointOf(mesh, bone), bone]));
+}

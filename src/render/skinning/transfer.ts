@@ -5,7 +5,7 @@
  */
 import { squaredDistance } from '../../../components/math/points.js';
 import type { Body } from '../../types/body.js';
-import { emptyWeights, INFLUENCES, type SkinWeights } from './weights.js';
+import { emptyWeights, heaviestJoints, INFLUENCES, type SkinWeights } from './weights.js';
 
 /** A mesh whose weights are copied to a garment. */
 export interface Donor extends SkinWeights {
@@ -46,16 +46,74 @@ function nearestOnEachSide(donors: Donor[], point: Float64Array, normal: Float32
   return [back, front];
 }
 
-/** The inner side of each piece is the one on which most of its particles find the body nearer. */
-function matchesOf(body: Body, places: Float64Array, donors: Donor[]): (Match | undefined)[] {
+/** A skeleton's tree, by the indices in its weights. */
+export interface Hierarchy<Bone> {
+  /** The bone that has this index in the weights. */
+  boneOf(joint: number): Bone | undefined;
+  parentOf(bone: Bone): Bone | null;
+}
+
+/** The inner side of a piece is the one on which most of its particles find the body nearer. */
+function matchPiece(
+  piece: Uint32Array,
+  places: Float64Array,
+  normals: Float32Array,
+  donors: Donor[],
+): Match[] {
+  const sides = Array.from(piece, (p) =>
+    nearestOnEachSide(donors, places.subarray(3 * p, 3 * p + 3), normals.subarray(3 * p, 3 * p + 3)),
+  );
+  const inner = +(2 * sides.filter(([back, front]) => front.squared < back.squared).length > piece.length);
+  return sides.map((both) => (both[inner].donor ? both[inner] : both[1 - inner]));
+}
+
+/**
+ * The bones that reach into a piece from outside, as a hand does that hangs within a skirt. A bone that the piece does
+ * not cover, such as the upper arm, parts them from the group of bones that most of it lies on.
+ */
+function straysOf<Bone>(
+  matches: Match[],
+  heaviest: Map<Donor, number[]>,
+  tree: Hierarchy<Bone>,
+): Set<number> {
+  const bonesOf = (joints: number[]): Set<Bone | undefined> => new Set([...new Set(joints)].map(tree.boneOf));
+  const fleshed = bonesOf([...heaviest.values()].flat());
+  const covered = bonesOf(
+    matches.flatMap(({ donor, vertex }) =>
+      [...(donor?.joints.subarray(INFLUENCES * vertex, INFLUENCES * (vertex + 1)) ?? [])].filter(
+        (_, k) => donor!.weights[INFLUENCES * vertex + k] > 0,
+      ),
+    ),
+  );
+  const groupOf = (bone: Bone | null | undefined): Bone | null =>
+    !bone ? null : fleshed.has(bone) && !covered.has(bone) ? bone : groupOf(tree.parentOf(bone));
+  const joints = matches.map(({ donor, vertex }) => (donor ? heaviest.get(donor)![vertex] : -1));
+  const groups = joints.map((joint) => groupOf(tree.boneOf(joint)));
+  const sizeOf = (group: Bone | null): number => groups.filter((other) => other === group).length;
+  const main = [...new Set(groups)].reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
+  return new Set(joints.filter((_, i) => groups[i] !== main));
+}
+
+function matchesOf<Bone>(
+  body: Body,
+  places: Float64Array,
+  donors: Donor[],
+  tree: Hierarchy<Bone>,
+): (Match | undefined)[] {
   const normals = body.drawnNormals();
+  const heaviest = new Map(donors.map((donor) => [donor, heaviestJoints(donor)]));
   const matches: (Match | undefined)[] = [];
   for (const piece of body.pieces()) {
-    const sides = Array.from(piece, (p) =>
-      nearestOnEachSide(donors, places.subarray(3 * p, 3 * p + 3), normals.subarray(3 * p, 3 * p + 3)),
-    );
-    const inner = +(2 * sides.filter(([back, front]) => front.squared < back.squared).length > piece.length);
-    sides.forEach((both, i) => (matches[piece[i]] = both[inner].donor ? both[inner] : both[1 - inner]));
+    let found = matchPiece(piece, places, normals, donors);
+    const strays = straysOf(found, heaviest, tree);
+    if (strays.size > 0) {
+      const others = [...heaviest].map(([donor, joints]) => ({
+        ...donor,
+        positions: donor.positions.map((part, i) => (strays.has(joints[Math.floor(i / 3)]) ? NaN : part)),
+      }));
+      found = matchPiece(piece, places, normals, others);
+    }
+    found.forEach((match, i) => (matches[piece[i]] = match));
   }
   return matches;
 }
@@ -105,14 +163,19 @@ function smoothed(
 }
 
 /** `points` are the vertices that the untorn `body` was made from, in the world. */
-export function transferWeights(body: Body, points: Float64Array, donors: Donor[]): SkinWeights {
+export function transferWeights<Bone>(
+  body: Body,
+  points: Float64Array,
+  donors: Donor[],
+  tree: Hierarchy<Bone>,
+): SkinWeights {
   const count = body.particleCount;
   const places = new Float64Array(3 * count).map(
     (_, i) => points[3 * body.vertexOf(Math.floor(i / 3)) + (i % 3)],
   );
   const holds = new Float64Array(count).fill(1);
   const byJoint = new Map<number, Float64Array>();
-  matchesOf(body, places, donors).forEach((match, p) => {
+  matchesOf(body, places, donors, tree).forEach((match, p) => {
     if (!match?.donor) return;
     const { joints, weights } = match.donor;
     holds[p] = 4 / Math.max(1e-12, SPREAD * SPREAD * match.squared);

@@ -1,0 +1,88 @@
+/** Makes the coarse mesh that is simulated in place of a detailed one. */
+import * as v from 'valibot';
+import { withoutTranslation } from '../../../components/math/matrix.js';
+import { squaredDistance, transformPoints } from '../../../components/math/points.js';
+import { fields, parse, such } from '../../validate.js';
+import { meshError, type Named } from '../checks.js';
+import type { Renderer } from '../renderer.js';
+import type { ProxyDef } from '../types.js';
+import { findParts } from './parts.js';
+
+/** A part with less than this share of the largest one's area is carried, and not simulated. */
+const SMALL_PART = 0.1;
+/** How much even triangles count, against the shape. */
+const EVENNESS = 30;
+const DEFAULT_POINTS = 300;
+
+const pointCount = such<number>(
+  'a whole number of at least 4',
+  (value) => Number.isInteger(value) && (value as number) >= 4,
+);
+const proxyDef = fields({ points: v.optional(pointCount) });
+
+export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef): Promise<Named> {
+  const { points = DEFAULT_POINTS } = parse(proxyDef, def, 'createProxy');
+  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
+  await MeshoptSimplifier.ready;
+  renderer.checkMesh(mesh, 'createProxy');
+  renderer.checkDeformable(mesh, 'createProxy');
+  const data = renderer.readMesh(mesh, 'createProxy');
+  const scale = withoutTranslation(renderer.worldMatrix(mesh));
+  const positions = transformPoints(data.positions, scale, new Float32Array(data.positions.length));
+  const { welded, partOf, areas } = findParts(positions, data.indices);
+  const largest = areas.reduce((a, b) => Math.max(a, b));
+  if (!(largest > 0)) throw meshError('createProxy', mesh, 'has no area');
+
+  // A mesh with a back has each triangle twice, which the simplifier would take for a closed surface.
+  const triangles = new Map<string, number[]>();
+  for (let i = 0; i < data.indices.length; i += 3) {
+    const corners = Array.from(data.indices.subarray(i, i + 3), (vertex) => welded[vertex]);
+    const key = corners.toSorted().join();
+    const isKept = new Set(corners).size === 3 && areas[partOf[corners[0]]] >= SMALL_PART * largest;
+    if (isKept && !triangles.has(key)) triangles.set(key, corners);
+  }
+  let indices: Uint32Array = Uint32Array.from([...triangles.values()].flat());
+  // On a paraboloid a triangle's error grows with its size alone, so flat cloth gets even triangles too.
+  const size = MeshoptSimplifier.getScale(positions, 3);
+  const heights = Float32Array.from(
+    welded,
+    (vertex) => squaredDistance(positions, vertex, positions, 0) / (size * size),
+  );
+  // The simplifier counts triangles, and a surface has one to two for each point.
+  for (let target = 2 * points; target >= points / 2 && new Set(indices).size > points;) {
+    target = Math.min(target, indices.length / 3);
+    [indices] = MeshoptSimplifier.simplifyWithAttributes(
+      indices,
+      positions,
+      3,
+      heights,
+      1,
+      [EVENNESS],
+      null,
+      3 * target,
+      1e9,
+      ['Regularize'],
+    );
+    target -= Math.max(1, new Set(indices).size - points);
+  }
+  const vertices = [...new Set(indices)].sort((a, b) => a - b);
+  const numbers = new Map(vertices.map((vertex, i) => [vertex, i]));
+  const proxy = renderer.extractMesh(
+    mesh,
+    vertices,
+    indices.map((vertex) => numbers.get(vertex)!),
+  );
+  renderer.hide(proxy);
+  return proxy;
+}
+
+/** The values of some vertices, from an attribute of `size` numbers a vertex. */
+export function pickVertices(
+  data: ArrayLike<number>,
+  size: number,
+  vertices: readonly number[],
+): Float32Array {
+  return new Float32Array(size * vertices.length).map(
+    (_, i) => data[size * vertices[Math.floor(i / size)] + (i % size)],
+  );
+}

@@ -1,0 +1,64 @@
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateCylinderVertexData } from '@babylonjs/core/Meshes/Builders/cylinderBuilder.js';
+import { describe, expect, it } from 'vitest';
+import { character, isCollar } from './character.js';
+import { farthest, kit, scaleOf, setParent, stage, vectors, worldVertices } from './stage.js';
+
+describe('a proxy', () => {
+  it.each(['made', 'unskinned'])("follows the mesh's skeleton, %s", async (kind) => {
+    const { billow, sheet, frames, pose, skinned } = character();
+    const [cape, twin] = [sheet(), sheet()];
+    const proxy = kind === 'made' ? await billow.createProxy(cape, { points: 20 }) : sheet(false);
+    billow.addCloth(cape, { proxy, pins: isCollar, blend: 0 });
+    frames(1, 1 / 60, () => pose(0.3));
+    expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(0.02);
+  });
+});
+
+describe('a skeleton as colliders', () => {
+  it('gets a capsule as long and as tapered as its limb, which follows the bone', () => {
+    const { billow, group, spine, frames } = stage();
+    const root = group('root');
+    const { bones, skin } = spine(root, [0, 1]);
+    const data = CreateCylinderVertexData({
+      height: 1,
+      diameterBottom: 0.3,
+      diameterTop: 0.2,
+      subdivisions: 10,
+      cap: 0,
+    });
+    data.transform(Matrix.Translation(0, 0.5, 0));
+    const weights = vectors(data.positions!).map(() =>
+      Array.from({ length: kit.INFLUENCES }, (_, i) => +(i === 0)),
+    );
+    setParent(skin(data, weights, 'leg'), root);
+    scaleOf(root).set(-2, 2, 2);
+    const capsules = billow.addCapsules(root, { friction: 0.2 });
+    expect(capsules).toHaveLength(1);
+    const { radius, topRadius, height, friction } = capsules[0].settings as any;
+    expect(Math.max(radius, topRadius)).toBeCloseTo(0.3, 1);
+    expect(Math.min(radius, topRadius)).toBeCloseTo(0.2, 1);
+    expect(height).toBeCloseTo(2.5, 0.5);
+    expect(friction).toBe(0.2);
+    kit.turnBone(bones[0], Math.PI / 2, 0);
+    frames();
+    expect(Math.abs(capsules[0].position.z)).toBeCloseTo(1, 0.5);
+    expect(() => billow.addCapsules(group('empty'))).toThrow('character must be a skinned mesh');
+    expect(() => billow.addCapsules(root, { bones: ['tail'] })).toThrow('bones must be one of');
+  });
+
+  it('is a mesh that follows the animation', () => {
+    const { billow, sheet, frames, pose, skinned } = character();
+    const mesh = sheet();
+    const collider = billow.addCollider(mesh, { shape: 'mesh' });
+    frames(10, 1 / 60, (frame) => pose(frame / 30));
+    const { mesh: shape, position, rotation } = collider.settings as any;
+    const toWorld = Matrix.Compose(
+      Vector3.One(),
+      new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w),
+      new Vector3(position.x, position.y, position.z),
+    );
+    const points = vectors(shape.positions).map((point) => Vector3.TransformCoordinates(point, toWorld));
+    expect(farthest(points, skinned(mesh))).toBeLessThan(1e-4);
+  });
+});
