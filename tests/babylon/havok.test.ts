@@ -4,18 +4,12 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateCapsule } from '@babylonjs/core/Meshes/Builders/capsuleBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import '@babylonjs/core/Physics/joinedPhysicsEngineComponent.js';
 import { PhysicsMotionType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import { PhysicsAggregate } from '@babylonjs/core/Physics/v2/physicsAggregate.js';
 import { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import { PhysicsShapeHeightField } from '@babylonjs/core/Physics/v2/physicsShape.js';
-import { HavokPlugin } from '@babylonjs/core/Physics/v2/Plugins/havokPlugin.js';
-import HavokPhysics from '@babylonjs/havok';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { fabrics, grid, line } from '../../src/index.js';
-import { pointerIn, stage, vectors } from './stage.js';
 
 const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 const havok = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
@@ -25,6 +19,8 @@ function withHavok() {
   set.scene.enablePhysics(new Vector3(0, -9.81, 0), new HavokPlugin(true, havok));
   return set;
 }
+import { withHavok } from './havok.js';
+import { pointerIn, vectors } from './stage.js';
 
 function ballOverNet(speed: number) {
   const set = withHavok();

@@ -14,6 +14,7 @@ import {
   setParent,
   stage,
   triangles,
+  vectors,
   WEIGHTLESS,
   worldNormals,
   worldVertices,
@@ -61,4 +62,19 @@ test("pins see the mesh's own space, at creation and later", () => {
   body.unpin((p) => p.z < 0.3);
   body.pin((p, vertex) => p.x > 0.49 && vertex > 20);
   expect(Array.from(body.pinned())).toEqual([0, 24]);
+});
+
+test.each([1e5, 1e6])('a still sheet %d m out is drawn exactly, in its own mesh or a shown one', (far) => {
+  const { billow, simulation, frames, sheet } = stage(WEIGHTLESS);
+  const mesh = sheet(7);
+  const rest = vectors(attribute(mesh, 'position'));
+  mesh.position.x = far;
+  billow.addCloth(mesh);
+  const square = grid({ u: [1, 0, 0], v: [0, 0, 1], points: [8, 8] });
+  const shown = billow.show(simulation.addCloth({ mesh: square, position: [far, 5, 0] }));
+  frames(2);
+  expect(farthest(vectors(attribute(mesh, 'position')), rest)).toBeLessThan(1e-6);
+  const shift = new Vector3(shown.position.x - far, shown.position.y - 5, shown.position.z);
+  const drawn = vectors(attribute(shown, 'position')).map((point) => point.add(shift));
+  expect(farthest(drawn, vectors(square.positions))).toBeLessThan(1e-6);
 });
