@@ -1,6 +1,9 @@
 /** The playground's dev server and static build, and vitest's settings. */
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
+/** With BILLOW_OLDEST set, everything runs on the oldest Babylon and three.js that the package supports. */
+const oldest = process.env.BILLOW_OLDEST ? { '@babylonjs/core': 'babylon-oldest', three: 'three-oldest' } : undefined;
+
 function project(renderer: string, include: string[]): TestProjectInlineConfiguration {
   return { extends: true, test: { name: renderer, include, provide: { renderer } } };
 }
@@ -9,6 +12,7 @@ export default defineConfig(({ mode }) => ({
   // One cache a mode, so that the tests can run beside `npm start`.
   cacheDir: `node_modules/.vite/${mode}`,
   base: './',
+  resolve: { alias: oldest },
   build: { outDir: 'dist-playground', target: 'es2022', chunkSizeWarningLimit: 2000 },
   optimizeDeps: {
     // A dependency that is found late makes Vite reload the page, so every file that a page may load is scanned.

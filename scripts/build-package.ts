@@ -1,10 +1,12 @@
 /**
- * Compiles the entry points into dist, one module a source file: both entries then share one BillowError,
+ * Compiles the entry points into dist, one module a source file: the entries then share one BillowError,
  * and a game's bundler drops what it does not use. Only the declarations that the entries reach are kept.
+ * Then bundles the build for a script tag.
  */
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import ts from 'typescript';
+import { build } from 'vite';
 import { dropUnusedAccessors } from './kernels/prune.js';
 import { ENTRIES, failOn, projectOptions, root } from './typescript.js';
 
@@ -43,3 +45,23 @@ for (const [file, text] of emitted) {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
 }
+
+const entry = resolve(outDir, 'global.js');
+writeFileSync(entry, "export * from './src/index.js';\nexport * from './src/babylon/index.js';\n");
+await build({
+  configFile: false,
+  logLevel: 'warn',
+  build: {
+    outDir,
+    emptyOutDir: false,
+    lib: { entry, name: 'Billow', formats: ['iife'], fileName: () => 'billow.babylon.js' },
+    rolldownOptions: {
+      external: /^@babylonjs\//,
+      output: {
+        globals: () => 'BABYLON',
+        postBanner: '/*! Billow (MIT), with Valibot (MIT) and bitECS (MPL-2.0; its source is the npm package bitecs) */',
+      },
+    },
+  },
+});
+rmSync(entry);

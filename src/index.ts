@@ -1,4 +1,7 @@
-/** `billow-physics`: the simulation, with no renderer and no DOM. */
+/**
+ * The simulation, with no renderer and no DOM.
+ * @module billow-physics
+ */
 export { BillowError } from './errors.js';
 export type { BillowErrorCode } from './errors.js';
 export { box } from './geometry/box.js';

@@ -1,4 +1,7 @@
-/** `billow-physics/babylon`: cloth and soft bodies in a Babylon.js scene. */
+/**
+ * Cloth and soft bodies in a Babylon.js scene.
+ * @module billow-physics/babylon
+ */
 export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from '../render/bound-mesh.js';
 export { createEnvironment } from './materials/environment.js';

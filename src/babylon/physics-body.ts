@@ -5,7 +5,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { PhysicsMotionType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
-import { cross, minus, plus, type Triple } from '../../components/math/vector.js';
+import { cross, dot, minus, plus, times, unit, type Triple } from '../../components/math/vector.js';
 import type { Collider } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import type { NodeSync } from '../render/bindings.js';
@@ -50,6 +50,26 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3, given: C
   let mass = collider.settings.mass;
   let pose = poseOfBody(body, center);
   let target: Vector3 | undefined;
+  /** The body just after its impulse in the last frame with a tick, if it had one, and the time since. */
+  let pushed: { position: Triple; velocity: Triple; age: number } | undefined;
+
+  /**
+   * What gravity will add to the mean velocity of a body that lies on cloth, before its next impulse: as much as since
+   * its last, when a floor may have held some back. Without this, cloth would feel no weight until the body had sunk in.
+   */
+  function comingFall(seconds: number): Triple {
+    const gravity = body.transformNode.getScene().getPhysicsEngine()?.gravity;
+    if (!pushed || !gravity) return [0, 0, 0];
+    const age = (pushed.age += seconds);
+    const down = unit(tripleOf(gravity));
+    const gained = dot(minus(times(minus(pose.position, pushed.position), 1 / age), pushed.velocity), down);
+    return times(down, Math.max(0, Math.min(gained, gravity.length() * age)));
+  }
+
+  function velocityOfCenter(): Triple {
+    const arm = minus(pose.position, centerOfMass(body));
+    return plus(tripleOf(body.getLinearVelocity()), cross(tripleOf(body.getAngularVelocity()), arm));
+  }
 
   function drive(frame: Frame, teleported: boolean): void {
     if (body.isDisposed) return collider.remove();
@@ -67,20 +87,24 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3, given: C
     if (teleported) driver.teleport(pose);
     if (!mass || frame.seconds === 0) return driver.chase(frame, pose);
     const angularVelocity = tripleOf(body.getAngularVelocity());
-    const arm = minus(pose.position, centerOfMass(body));
-    const velocity = plus(tripleOf(body.getLinearVelocity()), cross(angularVelocity, arm));
+    const fall = comingFall(frame.seconds);
+    const velocity = plus(velocityOfCenter(), fall);
     // The collider runs a tick ahead of the body, so the body is slowed before it gets there, not after.
-    driver.match(frame, pose, { velocity, angularVelocity }, frame.tick - frame.behind - frame.seconds);
+    const lead = frame.tick - frame.behind - frame.seconds;
+    const position = minus(pose.position, times(fall, lead));
+    driver.match(frame, { ...pose, position }, { velocity, angularVelocity }, lead);
   }
 
   function respond(frame: Frame): void {
     driver.recordContact(frame);
     if (!mass || frame.span === 0 || body.isDisposed) return;
     const impulse = vectorOf(collider.impulse);
+    pushed = undefined;
     if (impulse.lengthSquared() === 0) return;
     const share = driver.impulseScale(tripleOf(impulse));
     body.applyImpulse(impulse.scale(share), Vector3.FromArray(pose.position));
     body.applyAngularImpulse(vectorOf(collider.angularImpulse).scale(share));
+    pushed = { position: pose.position, velocity: velocityOfCenter(), age: 0 };
   }
 
   return { drive, respond, hold: (point) => (target = point && Vector3.FromArray(point)) };

@@ -21,6 +21,10 @@ const CONTACT_GAIN = 4;
 const MAX_SPEED = 1000;
 /** In m/s. Below this, an impulse comes mostly from the body's own motion, not from the collider's speed. */
 const MIN_APPROACH_SPEED = 1;
+/** A target is at rest below this speed, in m/s and rad/s, and has moved once it is this far away, in m and rad. */
+const [REST_SPEED, REST_RANGE] = [0.01, 2e-4];
+/** A collider this near to a target at rest is held on it, in m. */
+const HOLD_RANGE = 0.002;
 
 const capped = (rate: Triple): Triple => times(rate, Math.min(1, MAX_SPEED / norm(rate)));
 const STILL = Object.freeze({ velocity: [0, 0, 0] as const, angularVelocity: [0, 0, 0] as const });
@@ -32,6 +36,8 @@ export class ColliderDriver {
   private touching: boolean = false;
   /** The last velocity set while touching no body, in two parts: the target's, and the correction of position error. */
   private approach: { velocity: Triple; correction: Triple } | undefined;
+  /** Where it was last held. Giving it the same pose again lets the bodies round it sleep. */
+  private held: Pose | undefined;
 
   constructor(collider: Collider) {
     this.collider = collider;
@@ -68,6 +74,7 @@ export class ColliderDriver {
       rotationVector(quadrupleOf(collider.rotation), pose.rotation),
       times(angularVelocity, lead),
     );
+    if (norm(velocity) + norm(angularVelocity) < REST_SPEED && norm(gap) < HOLD_RANGE) return this.hold(pose);
     const correction = times(gap, rate);
     this.approach = this.touching ? undefined : { velocity, correction };
     collider.set({
@@ -91,6 +98,14 @@ export class ColliderDriver {
 
   private get dynamic(): boolean {
     return hasMass(this.collider);
+  }
+
+  private hold(pose: Pose): void {
+    const { position, rotation } = this.held ?? pose;
+    const moved = norm(minus(position, pose.position)) + norm(rotationVector(rotation, pose.rotation));
+    if (!this.held || moved > REST_RANGE) this.held = pose;
+    this.approach = undefined;
+    this.collider.moveTo(this.held.position, this.held.rotation);
   }
 
   private place(pose: Pose): void {

@@ -1,4 +1,7 @@
-/** `billow-physics/three`: cloth and soft bodies in a three.js scene. */
+/**
+ * Cloth and soft bodies in a three.js scene.
+ * @module billow-physics/three
+ */
 export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from '../render/bound-mesh.js';
 export type { BillowScene, CapsulesDef, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';

@@ -24,8 +24,10 @@ function mixCollider(hash: number, collider: ColliderState): number {
   return mixed;
 }
 
-function isMoving({ tables }: State, entity: EntityRecord): boolean {
-  return isDynamic(entity) && topSpeed(tables, entity.slot) >= STILL_RANGE / TIME_TO_SLEEP;
+/** A steered collider's speed only takes it to its target, in one tick. */
+function isMoving({ tables, settings }: State, entity: EntityRecord): boolean {
+  const time = (entity as ColliderState).steered ? 1 / settings.tickRate : TIME_TO_SLEEP;
+  return isDynamic(entity) && topSpeed(tables, entity.slot) * time >= STILL_RANGE;
 }
 
 /** Mixes each joint into the hash of the bodies at its ends, or if there are none, of the oldest that it reaches. */

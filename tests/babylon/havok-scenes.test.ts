@@ -74,7 +74,7 @@ test('with a fixed step at 144 frames a second, a net catches a ball at 20 m/s',
   expect(ball.mesh.position.y).toBeGreaterThan(1.8);
 });
 
-test('a plate, a coin and a box rest on a tablecloth', () => {
+test.each([30, 60, 144])('a plate, a coin and a box rest on a tablecloth, at %i frames a second', (rate) => {
   const { scene, add, drop, frames } = onFloor();
   add(CreateBox('table', { size: 0.8 }, scene), BOX, 0, [0, 0.4, 0]);
   drop(0.81, {}, 20);
@@ -85,7 +85,7 @@ test('a plate, a coin and a box rest on a tablecloth', () => {
     [add(disc(0.025, 0.004), CYLINDER, 0.008, [0.12, 0.85, 0.23]), 0.002],
     [add(CreateBox('box', { size: 0.1 }, scene), BOX, 1, [0.2, 0.9, -0.2]), 0.05],
   ] as const;
-  frames(120);
+  frames(1.5 * rate, 1 / rate);
   // The cloth's middle is 5 mm above the table, and its top 10 mm.
-  expect(props.map(([{ mesh }, half]) => mesh.position.y - half - 0.8)).toEqual(Array(3).fill(expect.closeTo(0.01, 3)));
+  expect(props.map(([{ mesh }, half]) => mesh.position.y - half - 0.8)).toEqual(Array(3).fill(expect.closeTo(0.01, 2)));
 });

@@ -28,6 +28,10 @@ export function setTarget(
 ): void {
   const { Anchor, Transform } = state.tables;
   const { slot } = anchor;
+  const isNew = (target: Float64Array, given: number[] = []): boolean =>
+    given.some((value, k) => value !== target[given.length * slot + k]);
+  if (isDynamic(anchor) && (isNew(Anchor.targetPosition, position) || isNew(Anchor.targetRotation, rotation)))
+    anchor.revision++;
   if (!Anchor.moving[slot]) copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
   Anchor.targetPosition.set(position, 3 * slot);
   if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
@@ -144,6 +148,7 @@ export function moveAnchors(state: State, ticksLeft: number): void {
         (Transform.position[3 * slot + k] - Anchor.previousPosition[3 * slot + k]) * tickRate;
       Anchor.angularVelocity[3 * slot + k] = turn[k] * anglePerSine * tickRate;
     }
-    if (hasMoved(state, anchor)) anchor.revision++;
+    // A dynamic one that is held at a target gives a little in every tick. A new target is a change, and so is speed.
+    if (hasMoved(state, anchor) && !isDynamic(anchor)) anchor.revision++;
   }
 }
