@@ -2,7 +2,9 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
 /** With BILLOW_OLDEST set, everything runs on the oldest Babylon and three.js that the package supports. */
-const oldest = process.env.BILLOW_OLDEST ? { '@babylonjs/core': 'babylon-oldest', three: 'three-oldest' } : undefined;
+const oldest = process.env.BILLOW_OLDEST
+  ? { '@babylonjs/core': 'babylon-oldest', three: 'three-oldest' }
+  : undefined;
 
 function project(renderer: string, include: string[]): TestProjectInlineConfiguration {
   return { extends: true, test: { name: renderer, include, provide: { renderer } } };

@@ -59,7 +59,8 @@ await build({
       external: /^@babylonjs\//,
       output: {
         globals: () => 'BABYLON',
-        postBanner: '/*! Billow (MIT), with Valibot (MIT) and bitECS (MPL-2.0; its source is the npm package bitecs) */',
+        postBanner:
+          '/*! Billow (MIT), with Valibot (MIT) and bitECS (MPL-2.0; its source is the npm package bitecs) */',
       },
     },
   },

@@ -1,6 +1,7 @@
 /**
  * Uses the package as a new user would: installed outside the checkout, from the tarball and from a git URL,
- * first in plain Node with no Babylon, then in a Vite app with no configuration.
+ * first in plain Node with no renderer, then in Vite apps with no configuration and from a script tag. An argument,
+ * `tarball` or `git`, picks one way to install.
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -74,7 +75,8 @@ function checkTypes(file: string, options: ts.CompilerOptions): void {
 }
 
 function checkHeadless(app: string): void {
-  assert(!existsSync(join(app, 'node_modules/@babylonjs')), 'Babylon was installed unasked');
+  for (const name of ['@babylonjs', 'three'])
+    assert(!existsSync(join(app, 'node_modules', name)), `${name} was installed unasked`);
   cpSync(join(root, 'tests/package/headless'), app, { recursive: true });
   const fallen = Number(run(app, process.execPath, 'fall.js'));
   assert(Math.abs(fallen - 9.81 / 2) < 0.05, `the sheet fell ${fallen} m in a second`);
@@ -109,7 +111,12 @@ function checkDeepImports(app: string): void {
     assert.match(name, /^@babylonjs\/core\/(?!Legacy\/)(?!(.*\/)?(index|pure)\.js$).+\.js$/);
 }
 
-async function play(url: string | undefined): Promise<void> {
+function versionOf(name: string): string {
+  return JSON.parse(readFileSync(join(root, 'node_modules', name, 'package.json'), 'utf8')).version;
+}
+
+/** Each page of tests/package has a `play()`, which returns what it saw. */
+async function play<Seen>(url: string | undefined): Promise<Seen> {
   assert(url, 'Vite gave no address');
   const browser = await chromium.launch(launchOptions());
   try {
@@ -118,48 +125,100 @@ async function play(url: string | undefined): Promise<void> {
     const page = await context.newPage();
     await page.goto(url, { timeout: 180_000 });
     assert.deepEqual(problems, []);
-    const seen = await page.evaluate<{ moved: number; redPixels: number; sharesErrors: boolean }>('play()');
+    const seen = await page.evaluate<Seen>('play()');
     assert.deepEqual(problems, []);
-    assert(seen.moved > 0.05 && seen.moved < 3, `the flag moved ${seen.moved} m`);
-    assert(seen.redPixels > 300, `the flag covers ${seen.redPixels} pixels`);
-    assert(seen.sharesErrors, 'the two entries have different BillowErrors');
+    console.log(`    ${JSON.stringify(seen)}`);
+    return seen;
   } finally {
     await browser.close();
   }
 }
 
-async function checkGame(app: string): Promise<void> {
-  const { version } = JSON.parse(
-    readFileSync(join(root, 'node_modules/@babylonjs/core/package.json'), 'utf8'),
-  );
-  install(app, `@babylonjs/core@${version}`);
-  cpSync(join(root, 'tests/package/app'), app, { recursive: true });
-  writeFileSync(join(app, 'example.ts'), readExamples(join(root, 'README.md'))[0].code);
-  checkTypes(join(app, 'example.ts'), { skipLibCheck: true, module: ts.ModuleKind.Preserve });
+/** The pixels are those of a red flag, and of those, the ones that it has moved into or out of. */
+async function checkFlag(url: string | undefined): Promise<void> {
+  const seen = await play<{ redPixels: number; changedPixels: number; sharesErrors: boolean }>(url);
+  assert(seen.redPixels > 300, `the flag covers ${seen.redPixels} pixels`);
+  assert(seen.changedPixels > 100, `the flag moved over ${seen.changedPixels} pixels`);
+  assert(seen.sharesErrors, 'the two entries have different BillowErrors');
+}
 
-  const local = { host: '127.0.0.1', port: 0 };
+type Check = (url: string | undefined) => Promise<void>;
+const local = { host: '127.0.0.1', port: 0 };
+
+async function serveFolder(app: string, outDir: string, check: Check): Promise<void> {
+  const server = await preview({ root: app, logLevel: 'warn', preview: local, build: { outDir } });
+  await check(server.resolvedUrls?.local[0]).finally(() => server.close());
+}
+
+async function serveBuilt(app: string, check: Check): Promise<void> {
+  await build({ root: app, logLevel: 'error' });
+  await serveFolder(app, 'dist', check);
+}
+
+function copyPage(app: string, name: string): void {
+  for (const folder of ['common', name])
+    cpSync(join(root, 'tests/package', folder), app, { recursive: true });
+}
+
+/** Puts a page's first example into a game, word for word. */
+async function checkExample(app: string, game: string, page: string): Promise<void> {
+  copyPage(app, game);
+  const example = join(app, 'example.ts');
+  writeFileSync(example, readExamples(join(root, page))[0].code);
+  checkTypes(example, { skipLibCheck: true, module: ts.ModuleKind.Preserve });
+  checkTypes(example, {
+    skipLibCheck: true,
+    module: ts.ModuleKind.ES2022,
+    moduleResolution: ts.ModuleResolutionKind.Node10,
+    ignoreDeprecations: '6.0',
+  });
   const development = await createServer({ root: app, logLevel: 'warn', server: local });
   await development.listen();
-  await play(development.resolvedUrls?.local[0]).finally(() => development.close());
+  await checkFlag(development.resolvedUrls?.local[0]).finally(() => development.close());
+  await serveBuilt(app, checkFlag);
+}
 
-  await build({ root: app, logLevel: 'error' });
-  const production = await preview({ root: app, logLevel: 'warn', preview: local });
-  await play(production.resolvedUrls?.local[0]).finally(() => production.close());
+async function checkOtherEngines(newApp: (name: string, ...packages: string[]) => string): Promise<void> {
+  const three = newApp('three', `three@${versionOf('three')}`, `@types/three@${versionOf('@types/three')}`);
+  assert(!existsSync(join(three, 'node_modules/@babylonjs')), 'Babylon was installed unasked');
+  await checkExample(three, 'three', 'docs/three.md');
+  console.log("  the manual's flag flies in three.js, with no Babylon");
+
+  const script = newApp('script', `babylonjs@${versionOf('@babylonjs/core')}`);
+  copyPage(script, 'script');
+  await serveFolder(script, '.', checkFlag);
+  console.log("  a flag flies from a script tag, beside Babylon's own");
+
+  const havok = newApp('havok', `@babylonjs/core@${versionOf('babylon-oldest')}`, '@babylonjs/havok');
+  copyPage(havok, 'havok');
+  await serveBuilt(havok, async (url) => {
+    const { lowest, highest } = await play<{ lowest: number; highest: number }>(url);
+    assert(lowest > 0 && highest < 0.03, `the sheet lies from y = ${lowest} to ${highest}`);
+  });
+  console.log('  a sheet lands on a Havok floor in the oldest Babylon');
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'billow-package-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 for (const [name, publish] of Object.entries({ tarball: packTarball, git: commitCopy })) {
+  if (process.argv[2] && process.argv[2] !== name) continue;
   console.log(`From ${name}:`);
-  const app = join(scratch, `${name}-app`);
-  mkdirSync(app);
-  writeFileSync(join(app, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-  install(app, publish(scratch));
+  const source = publish(scratch);
+  const newApp = (kind: string, ...packages: string[]): string => {
+    const app = join(scratch, `${name}-${kind}`);
+    mkdirSync(app);
+    writeFileSync(join(app, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+    install(app, source, ...packages);
+    return app;
+  };
+  if (name === 'tarball') await checkOtherEngines(newApp);
+  const app = newApp('app');
   checkHeadless(app);
-  console.log('  the headless entry runs and type-checks with no Babylon');
-  await checkSize(app);
+  console.log('  the headless entry runs and type-checks with no renderer');
   checkDeepImports(app);
-  await checkGame(app);
+  install(app, `@babylonjs/core@${versionOf('@babylonjs/core')}`);
+  await checkExample(app, 'app', 'README.md');
   console.log("  the README's example runs in Vite, served and built");
+  await checkSize(app);
 }

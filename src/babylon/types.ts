@@ -21,13 +21,23 @@ export interface BabylonObjects {
   bone: Bone;
 }
 
-/** With any of these, or with pins on a skinned mesh, cloth follows an animation. */
+/**
+ * With any of these, or with pins on a skinned mesh, cloth follows an animation.
+ * @interface
+ */
 export type GarmentOptions = GarmentOptionsOf<BabylonObjects>;
-/** What `billow.addCloth` takes. */
+/**
+ * What `billow.addCloth` takes.
+ * @interface
+ */
 export type MeshClothDef = MeshClothDefOf<BabylonObjects>;
 /** What `billow.addCapsules` takes. */
 export type CapsulesDef = CapsulesDefOf<BabylonObjects>;
-/** What `billow.addCollider` takes. */
+/**
+ * What `billow.addCollider` takes.
+ * @inlineType MeshColliderDefOf
+ * @inlineType FittedColliderDef
+ */
 export type MeshColliderDef = MeshColliderDefOf<BabylonObjects>;
 
 /** A simulation that a Babylon scene advances before each render, after animations. It is disposed with the scene. */

@@ -15,13 +15,23 @@ export interface ThreeObjects {
   bone: Object3D;
 }
 
-/** With any of these, or with pins on a skinned mesh, cloth follows an animation. */
+/**
+ * With any of these, or with pins on a skinned mesh, cloth follows an animation.
+ * @interface
+ */
 export type GarmentOptions = GarmentOptionsOf<ThreeObjects>;
-/** What `billow.addCloth` takes. */
+/**
+ * What `billow.addCloth` takes.
+ * @interface
+ */
 export type MeshClothDef = MeshClothDefOf<ThreeObjects>;
 /** What `billow.addCapsules` takes. */
 export type CapsulesDef = CapsulesDefOf<ThreeObjects>;
-/** What `billow.addCollider` takes. */
+/**
+ * What `billow.addCollider` takes.
+ * @inlineType MeshColliderDefOf
+ * @inlineType FittedColliderDef
+ */
 export type MeshColliderDef = MeshColliderDefOf<ThreeObjects>;
 
 /** A simulation that is bound to a three.js scene. The game advances it with `update()`. */

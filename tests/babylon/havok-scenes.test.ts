@@ -24,7 +24,11 @@ function onFloor(useDelta = true) {
     const mesh = set.sheet(cells);
     mesh.position.y = y;
     const heights = () => worldVertices(mesh).map((point) => point.y);
-    return { body: set.billow.addCloth(mesh, def), lowest: () => Math.min(...heights()), highest: () => Math.max(...heights()) };
+    return {
+      body: set.billow.addCloth(mesh, def),
+      lowest: () => Math.min(...heights()),
+      highest: () => Math.max(...heights()),
+    };
   }
   const floor = add(CreateGround('floor', { width: 6, height: 6 }, set.scene), BOX, 0, [0, 0, 0]);
   return { ...set, add, drop, floor };
@@ -87,5 +91,7 @@ test.each([30, 60, 144])('a plate, a coin and a box rest on a tablecloth, at %i 
   ] as const;
   frames(1.5 * rate, 1 / rate);
   // The cloth's middle is 5 mm above the table, and its top 10 mm.
-  expect(props.map(([{ mesh }, half]) => mesh.position.y - half - 0.8)).toEqual(Array(3).fill(expect.closeTo(0.01, 2)));
+  expect(props.map(([{ mesh }, half]) => mesh.position.y - half - 0.8)).toEqual(
+    Array(3).fill(expect.closeTo(0.01, 2)),
+  );
 });

@@ -32,7 +32,7 @@ export class BodyViews {
     const scene = material.getScene();
     const drawing = drawnObservableOf(scene).add(() => {
       this.refresh();
-      for (const [mesh, { view }] of this.views) if (mesh.isEnabled()) view.update();
+      for (const { view } of this.views.values()) view.update();
     });
     // `freezeActiveMeshes()` keeps what exists when it looks, which may be before any frame.
     const looking = scene.onBeforeActiveMeshesEvaluationObservable.add(() => this.refresh());

@@ -47,6 +47,7 @@ export function createStrainView(mesh: Mesh, body: Body): BodyView {
       mesh.setVerticesBuffer(buffer);
     },
     update(): void {
+      if (!mesh.isEnabled()) return;
       drawnOffsets(body, positions);
       measureStrain(springs, positions, ofParticle);
       for (let vertex = 0; vertex < ofVertex.length; vertex++) {

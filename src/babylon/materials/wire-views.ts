@@ -52,9 +52,6 @@ export function createSpringView(
   lines.material = material;
   lines.alwaysSelectAsActiveMesh = lines.doNotSerialize = true;
   lines.isPickable = false;
-  // The lines lie along the world's axes, so they are not a child of the mesh.
-  const observer = mesh.onEffectiveEnabledStateChangedObservable.add((enabled) => lines.setEnabled(enabled));
-  lines.setEnabled(mesh.isEnabled());
 
   return {
     load(): void {
@@ -75,6 +72,9 @@ export function createSpringView(
       resize(count);
     },
     update(): void {
+      // The lines lie along the world's axes, so they are not a child of the mesh.
+      lines.setEnabled(mesh.isEnabled());
+      if (!mesh.isEnabled()) return;
       lines.isVisible = mesh.isVisible && points.length > 0;
       lines.layerMask = mesh.layerMask;
       lines.position.fromArray(drawnOffsets(body, positions));
@@ -95,9 +95,6 @@ export function createSpringView(
       }
       lines.getVertexBuffer('position')?.update(vertices);
     },
-    dispose(): void {
-      mesh.onEffectiveEnabledStateChangedObservable.remove(observer);
-      lines.dispose();
-    },
+    dispose: () => lines.dispose(),
   };
 }
