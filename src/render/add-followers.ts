@@ -33,9 +33,10 @@ export function addNodeAnchor(
 
 export function addMeshCollider(
   { renderer, simulation, bindings }: Context,
-  mesh: Named,
+  node: Named,
   def: MeshColliderDefOf<SceneObjects>,
 ): Collider {
+  const mesh = def?.bone === undefined ? node : meshOfBone(renderer, node, def.bone);
   renderer.checkMesh(mesh, 'addCollider');
   checkDef(def, 'addCollider', ['position', 'rotation', 'velocity', 'angularVelocity', 'gravityScale']);
   const { bone: named, to, ...given } = def;
@@ -52,6 +53,16 @@ export function addMeshCollider(
     new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined);
   bindings.add({ handle: collider, node: mesh, part: bone, sync });
   return collider;
+}
+
+/** A character's root stands for the largest of its meshes that the bone may move. */
+function meshOfBone(renderer: Renderer, node: Named, given: Named | string): Named {
+  renderer.checkNode(node, 'addCollider', 'mesh');
+  if (renderer.isSkinned(node)) return node;
+  const meshes = renderer.meshesUnder(node);
+  const bone = readBone(renderer, given, [node, ...meshes], 'addCollider', 'bone')!;
+  const moved = meshes.filter((mesh) => renderer.isSkinned(mesh) && renderer.bonesOf(mesh).includes(bone));
+  return moved.sort((a, b) => renderer.vertexCount(b) - renderer.vertexCount(a)).at(0) ?? node;
 }
 
 function fitSourceOf(renderer: Renderer, mesh: Named): FitSource {

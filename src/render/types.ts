@@ -148,7 +148,10 @@ export interface SceneBinding<Of extends SceneObjects> {
   addSoftBody(mesh: Of['mesh'], def?: MeshSoftBodyDef): Body;
   /** Adds a rope, which has no mesh until `show()` makes it a tube. */
   addRope(def: RopeDef): Body;
-  /** Adds a collider that is sized from the mesh, and follows it. A skinned `'mesh'` follows its animation too. */
+  /**
+   * Adds a collider that is sized from the mesh, and follows it. A skinned `'mesh'` follows its animation too.
+   * With a `bone`, the character's root will do.
+   */
   addCollider(mesh: Of['anyMesh'], def: MeshColliderDefOf<Of>): Collider;
   /** Fits a tapered capsule, or two for a flat chest, to each bone of a skinned mesh, or of those under a node. */
   addCapsules(character: Of['node'], def?: CapsulesDefOf<Of>): Collider[];

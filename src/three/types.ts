@@ -11,7 +11,7 @@ import type {
 export interface ThreeObjects {
   node: Object3D;
   mesh: Mesh;
-  anyMesh: Mesh;
+  anyMesh: Object3D;
   bone: Object3D;
 }
 

@@ -10,15 +10,6 @@ import { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import { PhysicsShapeHeightField } from '@babylonjs/core/Physics/v2/physicsShape.js';
 import { expect, test } from 'vitest';
 import { fabrics, grid, line } from '../../src/index.js';
-
-const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
-const havok = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
-
-function withHavok() {
-  const set = stage();
-  set.scene.enablePhysics(new Vector3(0, -9.81, 0), new HavokPlugin(true, havok));
-  return set;
-}
 import { withHavok } from './havok.js';
 import { pointerIn, vectors } from './stage.js';
 

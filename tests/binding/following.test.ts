@@ -85,7 +85,7 @@ test('an anchor and a capsule follow a bone of a scaled character', () => {
   } = rigged(set, data);
   scaleOf(root).set(2, 2, 2);
   const anchor = billow.addAnchor(arm, bone.children[0]);
-  const capsule = billow.addCollider(arm, { shape: 'capsule', bone });
+  const capsule = billow.addCollider(root, { shape: 'capsule', bone: bone.name });
   expect(capsule.settings).toMatchObject({ radius: expect.closeTo(0.2), height: expect.closeTo(1.4) });
   kit.turnBone(bone, 0, -Math.PI / 2);
   frames();
