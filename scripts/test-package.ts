@@ -184,7 +184,7 @@ async function checkOtherEngines(newApp: (name: string, ...packages: string[]) =
   await checkExample(three, 'three', 'docs/three.md');
   console.log("  the manual's flag flies in three.js, with no Babylon");
 
-  const script = newApp('script', `babylonjs@${versionOf('@babylonjs/core')}`);
+  const script = newApp('script', 'babylonjs@9');
   copyPage(script, 'script');
   await serveFolder(script, '.', checkFlag);
   console.log("  a flag flies from a script tag, beside Babylon's own");

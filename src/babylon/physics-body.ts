@@ -5,7 +5,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { PhysicsMotionType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
-import { cross, dot, minus, plus, times, unit, type Triple } from '../../components/math/vector.js';
+import { cross, dot, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
 import type { Collider } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import type { NodeSync } from '../render/bindings.js';
@@ -62,8 +62,11 @@ function couple(body: PhysicsBody, collider: Collider, center: Vector3, given: C
     if (!pushed || !gravity) return [0, 0, 0];
     const age = (pushed.age += seconds);
     const down = unit(tripleOf(gravity));
-    const gained = dot(minus(times(minus(pose.position, pushed.position), 1 / age), pushed.velocity), down);
-    return times(down, Math.max(0, Math.min(gained, gravity.length() * age)));
+    const mean = times(minus(pose.position, pushed.position), 1 / age);
+    const most = gravity.length() * age;
+    // For a body that swings or bounces, the last step says little of the next, and the guess would add energy.
+    if (norm(mean) > most) return [0, 0, 0];
+    return times(down, Math.max(0, Math.min(dot(minus(mean, pushed.velocity), down), most)));
   }
 
   function velocityOfCenter(): Triple {
