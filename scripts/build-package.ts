@@ -60,7 +60,7 @@ await build({
       output: {
         globals: () => 'BABYLON',
         postBanner:
-          '/*! Billow (MIT), with Valibot (MIT) and bitECS (MPL-2.0; its source is the npm package bitecs) */',
+          '/*! Billow (MIT), with Valibot and meshoptimizer (MIT) and bitECS (MPL-2.0; its source is the npm package bitecs) */',
       },
     },
   },

@@ -4,6 +4,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Geometry } from '@babylonjs/core/Meshes/geometry.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import { bodyOf } from '../render/bound-mesh.js';
 import { override } from '../render/override.js';
 import type { MeshBuffers } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
@@ -36,9 +37,12 @@ export class BabylonBuffers implements MeshBuffers {
     if (mesh.geometry && mesh.geometry.meshes.length > 1) mesh.makeGeometryUnique();
     this.original = { geometry: mesh.geometry, morphTargetManager, isUnIndexed };
     mesh.morphTargetManager = null;
-    // Other levels of detail still have the rest shape. A level that hides the mesh is kept.
+    // A level of detail that draws no body still has the rest shape. A level that hides the mesh is kept.
     const { getLOD } = mesh;
-    override(mesh, 'getLOD', (...query) => getLOD.apply(mesh, query) && mesh);
+    override(mesh, 'getLOD', (...query) => {
+      const level = getLOD.apply(mesh, query);
+      return level && !bodyOf(level) ? mesh : level;
+    });
     this.geometry = new Geometry(Geometry.RandomId(), mesh.getScene());
     this.geometry.applyToMesh(mesh);
   }

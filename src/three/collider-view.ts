@@ -2,7 +2,8 @@
 import {
   BoxGeometry,
   BufferGeometry,
-  CapsuleGeometry,
+  LatheGeometry,
+  Vector2,
   CylinderGeometry,
   Float32BufferAttribute,
   PlaneGeometry,
@@ -32,6 +33,21 @@ function ground({ heights, points, size }: ColliderDef & { shape: 'heightfield' 
   return geometry;
 }
 
+/** The hull of two spheres. Its side leaves each at the latitude where it is tangent to both. */
+function capsule(radius: number, topRadius: number, height: number): BufferGeometry {
+  const [bottom, top] = [radius - height / 2, height / 2 - topRadius];
+  const latitude = Math.asin(Math.max(-1, Math.min(1, (radius - topRadius) / (top - bottom) || 0)));
+  const arc = (y: number, size: number, from: number, to: number): Vector2[] =>
+    Array.from({ length: 13 }, (_, i) => {
+      const angle = from + ((to - from) * i) / 12;
+      return new Vector2(size * Math.cos(angle), y + size * Math.sin(angle));
+    });
+  return new LatheGeometry(
+    [...arc(bottom, radius, -Math.PI / 2, latitude), ...arc(top, topRadius, latitude, Math.PI / 2)],
+    32,
+  );
+}
+
 function geometryOf(def: ColliderDef): BufferGeometry {
   switch (def.shape) {
     case 'sphere':
@@ -39,7 +55,7 @@ function geometryOf(def: ColliderDef): BufferGeometry {
     case 'cylinder':
       return new CylinderGeometry(def.radius, def.radius, def.height, 48);
     case 'capsule':
-      return new CapsuleGeometry(def.radius, def.height - 2 * def.radius, 12, 32);
+      return capsule(def.radius, def.topRadius ?? def.radius, def.height);
     case 'box':
       return new BoxGeometry(...readVector(def.size));
     case 'plane': {

@@ -69,19 +69,20 @@ test('strain and springs follow the body while the active meshes are frozen', as
   expect(Math.max(...worldVertices(lines).map(({ x }) => x))).toBeCloseTo(0.6, 3);
 });
 
-test('from far away cloth draws itself in place of a coarser level, and is still hidden by an empty one', () => {
+test('from far away cloth draws a level that it carries, itself for a later one, and nothing for an empty one', () => {
   const { camera, billow, frames, sheet } = stage();
-  const [mesh, coarse] = [sheet(), sheet(1)];
+  const [mesh, coarse, later] = [sheet(), sheet(2), sheet(1)];
   mesh.addLODLevel(10, coarse).addLODLevel(100, null);
   const body = billow.addCloth(mesh);
+  mesh.addLODLevel(40, later);
   function levelFrom(distance: number) {
     camera.position.z = -distance;
     frames();
     return mesh.getLOD(camera)?.uniqueId;
   }
-  expect([4, 50, 200].map(levelFrom)).toEqual([mesh.uniqueId, mesh.uniqueId, undefined]);
+  expect([4, 20, 50, 200].map(levelFrom)).toEqual([mesh.uniqueId, coarse.uniqueId, mesh.uniqueId, undefined]);
   body.remove();
-  expect(levelFrom(50)).toBe(coarse.uniqueId);
+  expect(levelFrom(50)).toBe(later.uniqueId);
 });
 
 test('a collider is refused for thin instances', () => {
