@@ -106,6 +106,6 @@ export function sceneOf(workload: Workload): Scene {
 }
 
 /** The sum of a spring's ends' inverse masses, in 1/kg, for engines that take no stiffness in N/m. */
-export function mobility({ masses, pins }: SceneBody, { ends }: Spring): number {
+export function inverseEffectiveMass({ masses, pins }: SceneBody, { ends }: Spring): number {
   return ends.reduce((sum, end) => sum + (pins.includes(end) ? 0 : 1 / masses[end]), 0);
 }

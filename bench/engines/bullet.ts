@@ -1,7 +1,14 @@
 /** Bullet's side of the benchmark. It has no volume constraint for a tetrahedron, so its jelly is springs alone. */
 import type Ammo from 'ammojs-typed';
 import { contact } from '../../scenes/workloads.js';
-import { FLOOR_HALF_SIZE, GRAVITY, mobility, type Scene, type SceneBody, TICK } from '../scene.js';
+import {
+  FLOOR_HALF_SIZE,
+  GRAVITY,
+  inverseEffectiveMass,
+  type Scene,
+  type SceneBody,
+  TICK,
+} from '../scene.js';
 import { copyFromHeap, emptyPositions, type Engine, layoutOf, type Run, type Setting } from './engine.js';
 import { inDependencyOrder } from './link-order.js';
 import { loadBullet } from './load-bullet.js';
@@ -39,7 +46,7 @@ function createSoftBody(
   const materials = new Map<number, Ammo.Material>();
   const springs = FAMILIES.flatMap((name) => body.springs.filter(({ family }) => family === name));
   for (const spring of inDependencyOrder(springs)) {
-    const left = 1 / (1 + spring.stiffness * mobility(body, spring) * substep ** 2);
+    const left = 1 / (1 + spring.stiffness * inverseEffectiveMass(body, spring) * substep ** 2);
     const share = Math.fround(1 - left ** (1 / sweeps));
     const material = materials.get(share) ?? soft.appendMaterial();
     materials.set(share, material);

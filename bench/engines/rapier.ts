@@ -4,7 +4,7 @@ import { contact } from '../../scenes/workloads.js';
 import {
   FLOOR_HALF_SIZE,
   GRAVITY,
-  mobility,
+  inverseEffectiveMass,
   type Scene,
   type SceneBody,
   type Spring,
@@ -21,7 +21,7 @@ const RIGID: rapier.SpringCoefficients = { naturalFrequency: 1e4, dampingRatio: 
 
 /** Rapier takes a frequency where the others take N/m, and its springs are always damped. */
 function softnessOf(body: SceneBody, spring: Spring): rapier.SpringCoefficients {
-  const frequency = Math.sqrt(spring.stiffness * mobility(body, spring)) / (2 * Math.PI);
+  const frequency = Math.sqrt(spring.stiffness * inverseEffectiveMass(body, spring)) / (2 * Math.PI);
   return { ...RIGID, naturalFrequency: Math.min(RIGID.naturalFrequency, frequency) };
 }
 
@@ -47,7 +47,7 @@ function describe(scene: Scene, body: SceneBody): rapier.SoftBodyDesc {
     // They share one softness: that of a spring between two of the heaviest particles, as most are.
     material.bendSoftness = softnessOf(
       body,
-      bends.reduce((a, b) => (mobility(body, b) < mobility(body, a) ? b : a)),
+      bends.reduce((a, b) => (inverseEffectiveMass(body, b) < inverseEffectiveMass(body, a) ? b : a)),
     );
     description.setBendEdges(bends.flatMap(({ ends }) => ends));
   }

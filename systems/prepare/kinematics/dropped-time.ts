@@ -31,7 +31,7 @@ const SWING = 0.75;
 const REACH = 0.25;
 
 /** A body, the anchor or collider whose motion it takes, and all those that travel with it. */
-interface Rider {
+interface CarriedBody {
   body: BodyState;
   leader: EntityRecord;
   frames: EntityRecord[];
@@ -99,7 +99,7 @@ function anchorsOf({ tables }: State, { topology: { skinAnchor, attachedPins } }
 }
 
 /** Nothing, if the body is going nowhere, or is held by something that does not go with it. */
-function riderOf(state: State, body: BodyState, colliders: EntityRecord[]): Rider | undefined {
+function findCarried(state: State, body: BodyState, colliders: EntityRecord[]): CarriedBody | undefined {
   refresh(state, body);
   checkBody(state, body);
   const { dragged, moving } = state.tables.Anchor;
@@ -134,35 +134,35 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   followTeleports(state);
   const { moving } = state.tables.Anchor;
   const colliders = state.entities.query(ACTIVE_COLLIDERS).filter(({ slot }) => moving[slot] === 1);
-  const riders: Rider[] = [];
+  const carried: CarriedBody[] = [];
   // An anchor that also holds a body which stays behind would tear that one's pins away.
   const held = new Set<EntityRecord>();
   for (const body of state.entities.query(PRESENT_BODIES)) {
-    const rider = riderOf(state, body, colliders);
-    if (rider) riders.push(rider);
+    const found = findCarried(state, body, colliders);
+    if (found) carried.push(found);
     else for (const anchor of anchorsOf(state, body)) held.add(anchor);
   }
 
-  // Riders that share an anchor or a collider move as one, with the oldest.
-  const groups = resetSets(new Uint32Array(riders.length));
-  const riderOfFrame = new Map<EntityRecord, number>();
-  riders.forEach(({ frames }, i) => {
+  // Bodies that share an anchor or a collider move as one, with the oldest.
+  const groups = resetSets(new Uint32Array(carried.length));
+  const carriedByFrame = new Map<EntityRecord, number>();
+  carried.forEach(({ frames }, i) => {
     for (const frame of frames) {
-      union(groups, i, riderOfFrame.get(frame) ?? i);
-      riderOfFrame.set(frame, i);
+      union(groups, i, carriedByFrame.get(frame) ?? i);
+      carriedByFrame.set(frame, i);
     }
   });
-  const motions = riders.map(({ body, leader }): Motion | undefined => {
+  const motions = carried.map(({ body, leader }): Motion | undefined => {
     const kept = ticksToTarget(state, leader, ticks);
     return motionOf(state, body, leader, 1 - kept / (kept + dropped));
   });
-  for (const [frame, i] of riderOfFrame) if (held.has(frame)) motions[findRoot(groups, i)] = undefined;
+  for (const [frame, i] of carriedByFrame) if (held.has(frame)) motions[findRoot(groups, i)] = undefined;
 
   const moved = new Map<EntityRecord, Motion>();
-  for (const [entity, i] of [...riderOfFrame, ...riders.map(({ body }, at) => [body, at] as const)]) {
+  for (const [entity, i] of [...carriedByFrame, ...carried.map(({ body }, at) => [body, at] as const)]) {
     const motion = motions[findRoot(groups, i)];
     if (!motion) continue;
-    (riderOfFrame.has(entity) ? carryFrame : carry)(state, entity, motion);
+    (carriedByFrame.has(entity) ? carryFrame : carry)(state, entity, motion);
     moved.set(entity, motion);
   }
   carryJoined(state, moved);
