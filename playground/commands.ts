@@ -102,6 +102,11 @@ export const COMMANDS: readonly Command[] = [
     description: 'Its next material',
     run: (playground) => cycle(playground, `${playground.sceneView.active?.name}.material`),
   },
+  {
+    key: 'd',
+    description: 'Debug view',
+    run: (playground) => playground.change('debug', !playground.settings.find('debug')!.get()),
+  },
   { key: '[', description: 'Previous scene', run: (playground) => openNeighbour(playground, -1) },
   { key: ']', description: 'Next scene', run: (playground) => openNeighbour(playground, 1) },
   {

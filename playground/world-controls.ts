@@ -10,6 +10,7 @@ const TOOLS: readonly Tool[] = ['sphere', 'tetrahedron', 'grab', 'cut', 'pin'];
 export function worldControls(sceneView: SceneView): Control[] {
   const { simulation, weather } = sceneView.stage;
   const { gravity } = simulation.settings;
+  let debugging = false;
   const windSlider = (
     key: string,
     label: string,
@@ -56,6 +57,16 @@ export function worldControls(sceneView: SceneView): Control[] {
       label: 'wind arrows',
       get: () => sceneView.showsWind,
       set: (on) => (sceneView.showsWind = on),
+    },
+    {
+      type: 'flag',
+      key: 'debug',
+      label: 'debug view',
+      get: () => debugging,
+      set: (on) => {
+        sceneView.billow.debug(on ? undefined : false);
+        debugging = on;
+      },
     },
     {
       type: 'flag',

@@ -8,6 +8,7 @@ import {
   placeOf,
   runFrames,
   settingsOf,
+  shoot,
   step,
   visit,
   type Triple,
@@ -16,7 +17,10 @@ import {
 const heldAt = (page: Page) =>
   page.evaluate(() => Object.values(playground.sceneView.stage.held!.position) as Triple);
 const pinsOf = (page: Page, name: string) =>
-  page.evaluate((body) => Array.from(playground.sceneView.bodies.find((entry) => entry.name === body)!.body.pinned()), name);
+  page.evaluate(
+    (body) => Array.from(playground.sceneView.bodies.find((entry) => entry.name === body)!.body.pinned()),
+    name,
+  );
 
 async function click(page: Page, point: Triple, right = 0) {
   const { x, y } = await onScreen(page, point);
@@ -61,6 +65,18 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
     'zone1.gust({ delay: 1, duration: 2, velocity: [0, 0, -7.5] });',
   );
+});
+
+test('the debug view draws over the scene until it is switched off', async ({ page }) => {
+  await page.setViewportSize({ width: 240, height: 150 });
+  await visit(page, 'ui=false&scene=sphere');
+  const plain = await shoot(page);
+  async function changedByKey() {
+    await page.keyboard.press('d');
+    return (await shoot(page)).data.filter((byte, at) => Math.abs(byte - plain.data[at]) > 30).length;
+  }
+  expect(await changedByKey()).toBeGreaterThan(100);
+  expect(await changedByKey()).toBe(0);
 });
 
 test('the tools do what they say', async ({ page }) => {
