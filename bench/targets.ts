@@ -21,7 +21,9 @@ const LEAST_MEAN_LEAD = 4;
 
 /** The games are held to these speeds over the first release. */
 const FIRST_RELEASE = '3401afd';
-const LEAST_GAIN: Record<GameName, number> = {
+const LEAST_GAIN: Record<string, number> = {
+  character: 2,
+  'faded-character': 20,
   tables: 2.5,
   layers: 2,
   heap: 1.5,
@@ -39,7 +41,7 @@ export function judgeGains(results: RaceResult[], commit: string): Figure[] {
     .filter(({ scene }) => scene in LEAST_GAIN)
     .map(({ scene, ratios }) =>
       figure(`${scene}: speed over ${FIRST_RELEASE}`, 1 / median(ratios), '×', {
-        least: LEAST_GAIN[scene as GameName],
+        least: LEAST_GAIN[scene],
       }),
     );
 }

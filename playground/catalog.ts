@@ -4,6 +4,7 @@ import type { PlaygroundScene } from './scene-view.js';
 import { audioScene } from './extras/audio.js';
 import { capeScene } from './extras/cape.js';
 import { modelScene } from './extras/model.js';
+import { paradeScene } from './extras/parade.js';
 import { squishScene } from './extras/squish.js';
 
 export const catalog: readonly PlaygroundScene[] = [
@@ -12,6 +13,7 @@ export const catalog: readonly PlaygroundScene[] = [
   scenes.gusts,
   audioScene,
   capeScene,
+  paradeScene,
   scenes.fabrics,
   scenes.rip,
   scenes.jelly,

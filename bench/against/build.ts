@@ -1,6 +1,15 @@
 /** Builds the package as it was at a commit. Builds are kept in the user's cache folder, outside the work tree. */
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -68,5 +77,9 @@ export function buildCommit(commit: string): string {
       rmSync(scratch, { recursive: true, force: true });
     }
   }
+  // Both builds' bindings must meet the same Babylon. The link is made anew, since work trees share the cache.
+  const babylon = join(build, 'node_modules/@babylonjs');
+  rmSync(babylon, { force: true });
+  symlinkSync(join(ROOT, 'node_modules/@babylonjs'), babylon, 'junction');
   return pathToFileURL(join(build, manifestIn(build).exports['.'].default)).href;
 }

@@ -7,7 +7,7 @@ import { timeGame } from '../games/timing.js';
 import { library } from '../library.js';
 import { TICKS } from '../quality.js';
 import { interleave, median } from '../timing.js';
-import { type RaceScene, raceScene } from './scenes.js';
+import { characterNames, type RaceScene, raceScene } from './scenes.js';
 
 export interface Race {
   scene: string;
@@ -59,7 +59,19 @@ function playRound(game: Game, builds: Library[], swapped: boolean): Round {
   return { current, earlier, identical: isDeepStrictEqual(ends[0], ends[1]) };
 }
 
-function contestOf(name: string, builds: Library[]): { setting: string; round(swapped: boolean): Round } {
+function contestOf(
+  name: string,
+  builds: Library[],
+  entry: string,
+): { setting: string; round(swapped: boolean): Round | Promise<Round> } {
+  if (characterNames.includes(name)) {
+    const round = async (): Promise<Round> => {
+      const { raceCharacter } = await import('./characters.js');
+      const [current, earlier] = await raceCharacter(name !== 'character', entry);
+      return { current, earlier, identical: false };
+    };
+    return { setting: 'default', round };
+  }
   if (name in games) {
     const game = games[name as GameName](library);
     return { setting: 'default', round: (swapped) => playRound(game, builds, swapped) };
@@ -69,10 +81,11 @@ function contestOf(name: string, builds: Library[]): { setting: string; round(sw
 }
 
 export async function race({ scene: name, entry }: Race): Promise<RaceResult> {
-  const { setting, round } = contestOf(name, [library, await import(entry)]);
+  const { setting, round } = contestOf(name, [library, await import(entry)], entry);
   // Not counted: the JavaScript engine is still compiling both builds.
-  round(false);
-  const rounds = Array.from({ length: ROUNDS }, (_, index) => round(index % 2 === 1));
+  await round(false);
+  const rounds: Round[] = [];
+  for (let index = 0; index < ROUNDS; index++) rounds.push(await round(index % 2 === 1));
   return {
     scene: name,
     setting,

@@ -81,7 +81,15 @@ function workloadScene(name: WorkloadName): RaceScene {
   };
 }
 
-export const raceNames: string[] = [...Object.keys(workloads), ...gameNames, ...Object.keys(CONTENTS)];
+/** These run through Babylon: see characters.ts. */
+export const characterNames: string[] = ['character', 'faded-character'];
+
+export const raceNames: string[] = [
+  ...Object.keys(workloads),
+  ...gameNames,
+  ...Object.keys(CONTENTS),
+  ...characterNames,
+];
 
 export function raceScene(name: string, library: Library): RaceScene {
   if (name in workloads) return workloadScene(name as WorkloadName);

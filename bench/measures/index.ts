@@ -15,6 +15,7 @@ export const measures = {
   snapshot: () => import('./snapshot.js'),
   'soft-body': () => import('./soft-body.js'),
   ropes: () => import('./ropes.js'),
+  characters: () => import('./characters.js'),
   threads: () => import('./threads.js'),
 } satisfies Record<string, () => Promise<{ measure(): Figure[] | Promise<Figure[]> }>>;
 

@@ -23,7 +23,8 @@ export function placeAt(done: number): Vector3 {
   return new Vector3(Math.sin(BEND * done), 0, 1 - Math.cos(BEND * done)).scaleInPlace(RADIUS);
 }
 
-export function animate({ mesh, hips, chest, head, arms, legs }: Knight, time: number): void {
+export function animate(knight: Knight, time: number): void {
+  const { mesh } = knight;
   const [run, pace] = ease(time % LOOP_DURATION, SPRINT);
   const [spin, whirl] = ease(time % LOOP_DURATION, SPIN);
   const phase = (2 * Math.PI * run * BEND * RADIUS) / STRIDE;
@@ -33,6 +34,17 @@ export function animate({ mesh, hips, chest, head, arms, legs }: Knight, time: n
   mesh.position.copyFrom(placeAt(run));
   mesh.position.y = effort * (0.035 * Math.abs(Math.sin(phase)) - 0.03);
   mesh.rotation.set(0, Math.PI / 2 - BEND * run + 2 * Math.PI * SPIN_TURNS * spin, 0.2 * pace * pace);
+  stride(knight, phase, effort, breath, whirl);
+}
+
+/** Poses his bones at a phase of the stride, in rad. The other numbers go from 0, for standing still, to 1. */
+export function stride(
+  { hips, chest, head, arms, legs }: Knight,
+  phase: number,
+  effort: number,
+  breath: number = 0,
+  whirl: number = 0,
+): void {
   hips.rotation = new Vector3(0.14 * effort, 0.1 * effort * Math.sin(phase), 0);
   chest.rotation = new Vector3(0.2 * effort + breath, -0.25 * effort * Math.sin(phase), 0);
   head.rotation = new Vector3(-0.25 * effort, 0.15 * effort * Math.sin(phase), 0);

@@ -62,3 +62,45 @@ describe('a skeleton as colliders', () => {
     expect(farthest(points, skinned(mesh))).toBeLessThan(1e-4);
   });
 });
+
+it('a skirt takes smooth weights from both legs, and none from a hand that hangs inside it', () => {
+  const { billow, group, spine, meshOf, frames } = stage();
+  const root = group('root');
+  // Each bone is the child of the last: a leg, the other leg, an upper arm far above, and its hand.
+  const { bones, skin } = spine(root, [0, 0, 0, 0]);
+  const limbs = [
+    [-0.1, 0.5],
+    [0.1, 0.5],
+    [0, 3],
+    [0.24, 0.5],
+  ].map(([x, y], i) =>
+    CreateCylinderVertexData({
+      height: i < 2 ? 1 : 0.2,
+      diameter: 0.08,
+      subdivisions: 8,
+      tessellation: 8,
+      cap: 0,
+    }).transform(Matrix.Translation(x, y, 0)),
+  );
+  const count = limbs[0].positions!.length / 3;
+  const data = limbs[0].merge(limbs.slice(1));
+  const weights = vectors(data.positions!).map((_, vertex) =>
+    Array.from({ length: kit.INFLUENCES }, (_, i) => +(i === Math.floor(vertex / count))),
+  );
+  setParent(skin(data, weights, 'hero'), root);
+  const tube = CreateCylinderVertexData({ height: 0.4, diameter: 0.6, subdivisions: 4, cap: 0 });
+  const skirt = meshOf(tube.transform(Matrix.Translation(0, 0.5, 0)), 'skirt');
+  const rest = worldVertices(skirt);
+  billow.addCloth(skirt, { wearer: root, maxDistance: 0 });
+  kit.turnBone(bones[3], 1, 0);
+  frames();
+  expect(farthest(worldVertices(skirt), rest)).toBeLessThan(1e-5);
+  kit.turnBone(bones[1], 0.5, 0);
+  frames();
+  const moves = worldVertices(skirt).map((point, i) => point.subtract(rest[i]).length());
+  expect(Math.max(...moves)).toBeGreaterThan(0.15);
+  // Unsmoothed, the whole of the leg's motion would fall on the one edge between the legs.
+  expect(Math.max(...moves.slice(1, 25).map((move, i) => Math.abs(move - moves[i])))).toBeLessThan(
+    Math.max(...moves.slice(0, 25)) / 4,
+  );
+});
