@@ -1,7 +1,7 @@
 /** The playground's dev server and static build, and vitest's settings. */
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-/** With BILLOW_OLDEST set, everything runs on the oldest Babylon and three.js that the package supports. */
+/** With BILLOW_OLDEST set, the tests run on the oldest Babylon and three.js that the package supports. */
 const oldest = process.env.BILLOW_OLDEST
   ? { '@babylonjs/core': 'babylon-oldest', three: 'three-oldest' }
   : undefined;
@@ -18,13 +18,16 @@ export default defineConfig(({ mode }) => ({
   build: { outDir: 'dist-playground', target: 'es2022', chunkSizeWarningLimit: 2000 },
   optimizeDeps: {
     // A dependency that is found late makes Vite reload the page, so every file that a page may load is scanned.
-    entries: [
-      'index.html',
-      '{playground,src}/**/*.ts',
-      'tests/browser/**/*.{html,ts}',
-      '!tests/browser/**/*.spec.ts',
-      '!tests/browser/*.ts',
-    ],
+    // The playground's loaders need the newest Babylon.
+    entries: oldest
+      ? ['tests/browser/pages/materials.html']
+      : [
+          'index.html',
+          '{playground,src}/**/*.ts',
+          'tests/browser/**/*.{html,ts}',
+          '!tests/browser/**/*.spec.ts',
+          '!tests/browser/*.ts',
+        ],
     // Havok finds its WebAssembly beside its own file.
     exclude: ['@babylonjs/havok'],
   },
