@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createSimulation } from '../../src/index.js';
+import { createSimulation, line } from '../../src/index.js';
 import { grab } from '../../src/render/grab.js';
 import { along, largestGap, level, lowest, mean, steps, topEdge, upright } from '../support/sheets.js';
 
@@ -17,6 +17,14 @@ const SCENES = {
     const pole = simulation.addCollider({ shape: 'sphere', radius: 0.05, position: [0, 0.1, 0] });
     body.pin(topEdge, pole);
     return { body, move: (z) => pole.moveTo([0, 0.1, z]) };
+  },
+  'a rope that is attached to an anchor, with a weight'(simulation) {
+    const body = simulation.addRope({ mesh: line({ from: [0, 0, 0], to: [0, -1, 0], points: 8 }) });
+    const hand = simulation.addAnchor();
+    const weight = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 1, position: [0, -1.1, 0] });
+    simulation.attach({ a: { to: hand, point: [0, 0, 0] }, b: { to: body, point: [0, 0, 0] } });
+    simulation.attach({ a: { to: body, point: [0, -1, 0] }, b: { to: weight, point: [0, -1, 0] } });
+    return { body, move: (z) => hand.track([0, 0, z]) };
   },
   'a skin that its anchor moves'(simulation) {
     const body = simulation.addCloth({ mesh: upright(8) });
@@ -83,6 +91,17 @@ test('a curtain that is also pinned to the world stays where it is pinned', () =
   hand.moveTo([-0.5, 0, 0]);
   simulation.advance(1);
   expect([0, 21].map((at) => body.positions()[at])).toEqual([expect.closeTo(0, 5), expect.closeTo(0.5, 5)]);
+});
+
+test('a curtain that is also attached to an anchor at rest stays with that one', () => {
+  const simulation = createSimulation();
+  const [body, hand] = [simulation.addCloth({ mesh: upright(8) }), simulation.addAnchor()];
+  const point = [...body.positions().slice(0, 3)];
+  simulation.attach({ a: { to: body, point }, b: { to: simulation.addAnchor(), point } });
+  body.pin([7], hand);
+  hand.moveTo([-0.5, 0, 0]);
+  simulation.advance(1);
+  expect([0, 21].map((at) => body.positions()[at])).toEqual([expect.closeTo(0, 2), expect.closeTo(0.5, 5)]);
 });
 
 test('a sheet that a pointer drags down in a long frame is still stopped by the floor', () => {

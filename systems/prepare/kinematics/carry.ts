@@ -39,7 +39,8 @@ export function carry(state: State, entity: EntityRecord, motion: Motion): void 
   rotation.set(multiplyRotations(motion.turn, rotationAt(rotation, slot)), 4 * slot);
 }
 
-function partnersOf(state: State): Map<EntityRecord, Set<EntityRecord>> {
+/** What each thing is joined to, by attachments and by pins on dynamic colliders. */
+export function partnersOf(state: State): Map<EntityRecord, Set<EntityRecord>> {
   const partners = new Map<EntityRecord, Set<EntityRecord>>();
   const join = (a: EntityRecord, b: EntityRecord): void => {
     partners.set(a, (partners.get(a) ?? new Set<EntityRecord>()).add(b));

@@ -11,7 +11,7 @@ import { findRoot, resetSets, union } from '../../../components/math/union-find.
 import { AXES, minus, norm, plus, times, tripleAt } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
-import { isDynamic } from '../../../components/tags.js';
+import { has, Has, isDynamic } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
 import { extentOf } from '../../collide/bounds.js';
 import { checkBody } from '../../finalize/faults.js';
@@ -21,7 +21,7 @@ import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { activate, ticksToTarget } from './anchors.js';
 import { allPinsAttached, followTeleports } from './attached-pins.js';
-import { apply, carry, carryJoined, rotationAt } from './carry.js';
+import { apply, carry, carryJoined, partnersOf, rotationAt } from './carry.js';
 import type { Motion } from './carry.js';
 import { skinRows } from './skin.js';
 
@@ -90,25 +90,34 @@ function ridesOn({ tables, kernels }: State, body: BodyState, { slot }: EntityRe
   return kernels.relativeSpeed(body.record.address, ...velocity) < norm(velocity) / 2;
 }
 
-/** A dynamic collider that the game does not steer hangs from the body, and does not hold it. */
-function anchorsOf({ tables }: State, { topology: { skinAnchor, attachedPins } }: BodyState): EntityRecord[] {
-  const pinnedTo = [...attachedPins.values()]
-    .map(({ anchor }) => anchor)
-    .filter((anchor) => !isDynamic(anchor) || tables.Anchor.moving[anchor.slot]);
-  return [...new Set(skinAnchor ? [skinAnchor, ...pinnedTo] : pinnedTo)];
+/** What holds a body. A dynamic collider that the game does not steer hangs from it instead. */
+function anchorsOf(
+  { tables }: State,
+  { topology: { skinAnchor, attachedPins } }: BodyState,
+  partners: Iterable<EntityRecord> = [],
+): EntityRecord[] {
+  const holders = [...[...attachedPins.values()].map(({ anchor }) => anchor), ...partners].filter(
+    (other) => has(other, Has.Anchor) && (!isDynamic(other) || tables.Anchor.moving[other.slot]),
+  );
+  return [...new Set(skinAnchor ? [skinAnchor, ...holders] : holders)];
 }
 
 /** Nothing, if the body is going nowhere, or is held by something that does not go with it. */
-function findCarried(state: State, body: BodyState, colliders: EntityRecord[]): CarriedBody | undefined {
+function findCarried(
+  state: State,
+  body: BodyState,
+  anchors: EntityRecord[],
+  colliders: EntityRecord[],
+): CarriedBody | undefined {
   refresh(state, body);
   checkBody(state, body);
   const { dragged, moving } = state.tables.Anchor;
   const { skinAnchor } = body.topology;
-  const anchors = anchorsOf(state, body);
   const near = colliders.filter((collider) => isNear(state, body, collider));
-  const isFree = anchors.length === 0 && body.record.particles.pinCount === 0;
-  const leader = isFree ? near.find((collider) => ridesOn(state, body, collider)) : anchors[0];
-  if (!leader || dragged[leader.slot] || !(isFree || skinAnchor || allPinsAttached(state, body)))
+  const isUnpinned = body.record.particles.pinCount === 0;
+  const leader =
+    isUnpinned && anchors.length === 0 ? near.find((collider) => ridesOn(state, body, collider)) : anchors[0];
+  if (!leader || dragged[leader.slot] || !(isUnpinned || skinAnchor || allPinsAttached(state, body)))
     return undefined;
   if (!moving[leader.slot] && (isDynamic(leader) || norm(skinTravel(state, body)) === 0)) return undefined;
   const whole = motionOf(state, body, leader, 1);
@@ -137,10 +146,12 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   const carried: CarriedBody[] = [];
   // An anchor that also holds a body which stays behind would tear that one's pins away.
   const held = new Set<EntityRecord>();
+  const partners = partnersOf(state);
   for (const body of state.entities.query(PRESENT_BODIES)) {
-    const found = findCarried(state, body, colliders);
+    const anchors = anchorsOf(state, body, partners.get(body));
+    const found = findCarried(state, body, anchors, colliders);
     if (found) carried.push(found);
-    else for (const anchor of anchorsOf(state, body)) held.add(anchor);
+    else for (const anchor of anchors) held.add(anchor);
   }
 
   // Bodies that share an anchor or a collider move as one, with the oldest.
