@@ -3,7 +3,6 @@ import type { WorkloadName } from '../scenes/workloads.js';
 import type { RaceResult } from './against/race.js';
 import type { Result } from './compare.js';
 import { type Figure, figure } from './figure.js';
-import type { GameName } from './games/scenes.js';
 import { median } from './timing.js';
 
 export type Results = Map<WorkloadName, Result[]>;
