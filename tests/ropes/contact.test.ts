@@ -1,6 +1,6 @@
 /** Ropes meet things along their whole length. Most of these ropes have no point where they touch. */
 import { describe, expect, test } from 'vitest';
-import { box, cords, createSimulation, grid, line } from '../../src/index.js';
+import { box, cords, createSimulation, fabrics, grid, line } from '../../src/index.js';
 import type { ColliderDef, Simulation } from '../../src/index.js';
 import { observe } from '../support/observe.js';
 import { G, lengthOf, lowest, pointsOf, run, tie } from './measure.js';
@@ -197,4 +197,30 @@ describe('a rope round a pole', () => {
     const wound = pointsOf(rope.positions()).filter(([x, , z]) => Math.abs(Math.hypot(x, z) - 0.057) < 0.003);
     expect((wound.length * 1.04) / 39).toBeGreaterThan(2 * Math.PI * 0.057);
   });
+});
+
+test('a tent over a sloping ridge rope comes to rest and sleeps', () => {
+  const simulation = createSimulation();
+  simulation.addRope({ mesh: line({ from: [0, 1.9, -1.2], to: [0, 2, 1.2], points: 22 }), pins: [0, 21] });
+  const place = (s: number, t: number): [number, number, number] => [
+    2.1 * (s - 0.5),
+    1.926 + 0.088 * t - 2.2 * Math.abs(s - 0.5),
+    2.112 * (t - 0.5),
+  ];
+  const flat = grid({ u: [1, 0, 0], v: [0, 1, 0], points: [25, 17] });
+  const positions = pointsOf(flat.positions).flatMap(([s, t]) => place(s, t));
+  const tent = simulation.addCloth({
+    mesh: { ...flat, positions },
+    fabric: { ...fabrics.denim, damping: 1 },
+  });
+  for (const s of [0, 1]) {
+    for (const t of [0, 0.5, 1]) {
+      const to = place(s, t);
+      const from = [to[0] + 1.2 * (s - 0.5), 0.4, to[2] + 0.7 * (t - 0.5)] as const;
+      tie(simulation, simulation.addRope({ mesh: line({ from, to, points: 8 }), pins: [0] }), tent, to);
+    }
+  }
+  run(simulation, 9);
+  expect(tent.asleep).toBe(true);
+  expect(tent.drawnBounds().max.y).toBeGreaterThan(1.9);
 });

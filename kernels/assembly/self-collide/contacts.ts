@@ -34,7 +34,10 @@ export const SEPARATION_SPEED: f32 = 0.05;
 const DEEP_SHARE: f32 = 0.1;
 /** The most contacts that are kept for each particle. It bounds the memory when a body is crushed to a point. */
 const MAX_CONTACTS: u32 = 8;
-/** A sliding contact trails its anchor by this many times what friction can undo in a substep. */
+/**
+ * A sliding contact trails its anchor by this many times what friction can undo in a substep. Within that slack friction
+ * pulls one way whichever way the contact moves, which makes cloth flutter over a rope. So a rope's contacts have none.
+ */
 const SLACK: f32 = 3;
 
 /** The row after the pair's contacts. */
@@ -137,7 +140,7 @@ export function solveContact(pair: ContactPair, contact: Contact, to: v128, befo
     const slid = sub(moved, scale(normal, dot(moved, normal)));
     const grip = div(splat(pair.friction * depth), f32x4.sqrt(splat(dot(slid, slid))));
     push = sub(scale(normal, depth), mul(slid, lesser(splat(1), grip)));
-    contact.anchor = sub(to, mul(slid, lesser(splat(1), scale(grip, SLACK))));
+    contact.anchor = sub(to, mul(slid, lesser(splat(1), scale(grip, pair.hasRope ? 1 : SLACK))));
     reportPush(pair, contact, push, depth, contact.mass, edges);
   }
   moveApart(pair, contact, sub(push, contact.push), edges);
