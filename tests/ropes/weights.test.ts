@@ -72,3 +72,14 @@ test.each([
     }
   },
 );
+
+test.each([1, 2])('50 kg swings on a rigid rope and stretches it under 1%%, at %i substeps', (substeps) => {
+  const simulation = createSimulation({ substeps });
+  const rope = simulation.addRope({
+    mesh: line({ from: [0, 2, 0], to: [0.6, 1.2, 0], points: 32 }),
+    cord: { density: 0.1, stiffness: Infinity },
+    pins: [0],
+    densityScale: Array.from({ length: 32 }, (_, i) => (i < 31 ? 1 : 50 / (0.05 / 31))),
+  });
+  run(simulation, 3, () => expect(Math.abs(lengthOf(rope) - 1)).toBeLessThan(0.01));
+});

@@ -6,7 +6,7 @@ import { pop, pushKey } from '../math/queue';
 import { add, greater, scale } from '../math/vector';
 import { free, List, next, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
-import { dampingMemory, maxStiffness, MIN_COMPLIANCE, stiffnessOf } from '../solve/material';
+import { dampingMemory, maxStiffness, minCompliance, stiffnessOf } from '../solve/material';
 import { OVERFLOW } from './colouring';
 import { findThreads, Threads } from './threads';
 
@@ -169,6 +169,7 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
   if (isStale) packChains(body);
   if (!isChained(body, Family.structural)) return;
   weighRows(body);
+  const least = minCompliance(body);
   let longest: u32 = 0;
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];
@@ -177,10 +178,7 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
     first += batch.links + 1;
     longest = max(longest, batch.links);
     for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))
-      row.compliance = greater(
-        row.compliance,
-        scale(add(row.inverseMass, next(row).inverseMass), MIN_COMPLIANCE),
-      );
+      row.compliance = greater(row.compliance, scale(add(row.inverseMass, next(row).inverseMass), least));
   }
   chains.scratch = reserveRows(body, chains.scratch, longest + 3);
 }

@@ -4,7 +4,7 @@ import { BendRow, ChainRow } from '../layout/chains';
 import { add, clamp, div, lane0, length, splat, sub, zero } from '../math/vector';
 import { List, next, reserveRows } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
-import { MIN_COMPLIANCE, stiffnessScale } from '../solve/material';
+import { minCompliance, stiffnessScale } from '../solve/material';
 import { factorChainBending, particleIn } from './chain-bending';
 
 /** The friction inside a cord, as its viscosity over its stiffness, in s. */
@@ -29,14 +29,14 @@ export function cookRope(body: BodyRecord): void {
 }
 
 /**
- * A link's compliance over a substep, l h / (EA (h + τ)), has a floor of 2 MIN_COMPLIANCE h² / (ρ l). A damper that
+ * A link's compliance over a substep, l h / (EA (h + τ)), has a floor of 2 minCompliance h² / (ρ l). A damper that
  * took it below that would leave the rope softer under a steady load, so a stiff rope gets less damping.
  */
 export function cookRopeDamping(body: BodyRecord): void {
   const params = body.params;
   const squared = body.contact.spacing * body.contact.spacing;
   const most =
-    (params.density * squared) / (2 * MIN_COMPLIANCE * params.step * lane0(params.familyStiffness));
+    (params.density * squared) / (2 * minCompliance(body) * params.step * lane0(params.familyStiffness));
   params.relaxationTime = clamp(most - params.step, 0, RELAXATION_TIME);
 }
 

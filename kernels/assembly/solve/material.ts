@@ -5,6 +5,7 @@
  */
 import { BodyRecord, isRope } from '../layout/body';
 import { ParamsRecord } from '../layout/params';
+import { clamp } from '../math/vector';
 import { List } from '../memory';
 
 /** A thread is no stiffer than this many N/m a spring. With no bound, a change of substep makes taut cloth leap. */
@@ -13,6 +14,17 @@ const MAX_STIFFNESS: f32 = 1e5;
 const MAX_SPECIFIC_STIFFNESS: f32 = 5e5;
 /** A link's least compliance, as a share of its ends' h²/m. It keeps the solve well conditioned in 32-bit floats. */
 export const MIN_COMPLIANCE: f32 = 1e-5;
+/**
+ * That floor is all that a rigid rope stretches by, and it grows with h². So in substeps longer than this, in s, a rope's
+ * share falls to keep its stiffness, down to the second number. The price is more jitter where pins overstretch it.
+ */
+const LONG_ROPE_STEP: f32 = 0.00625;
+const MIN_ROPE_COMPLIANCE: f32 = 1.5e-6;
+
+export function minCompliance(body: BodyRecord): f32 {
+  const ratio: f32 = isRope(body) ? LONG_ROPE_STEP / body.params.step : 1;
+  return clamp(MIN_COMPLIANCE * ratio * ratio, MIN_ROPE_COMPLIANCE, MIN_COMPLIANCE);
+}
 
 /** A particle's `densityScale` (0) or `stiffnessScale` (1). */
 // @inline
