@@ -66,8 +66,9 @@ function assignJoints(state: State, bodies: readonly BodyState[]): void {
 }
 
 function writeIsland({ heap }: State, { record, bodies }: Island): void {
+  if (bodies.length > record.bodyCount)
+    record.bodies = heap.reserve(record.bodies, 4 * bodies.length, record.address);
   record.bodyCount = bodies.length;
-  record.bodies = heap.reserve(record.bodies, 4 * bodies.length, record.address);
   for (let i = 0; i < bodies.length; i++) heap.u32[(record.bodies >>> 2) + i] = bodies[i].record.address;
 }
 

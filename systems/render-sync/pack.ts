@@ -7,11 +7,8 @@ export function packVectors(state: State, body: BodyState, address: number, inWo
   const { heap } = state;
   const { packing } = state.scratch;
   const length = 3 * body.record.particles.count;
-  if (
-    body.drawing.packed.buffer !== heap.f32.buffer ||
-    body.drawing.packed.length !== length ||
-    body.drawing.packed.byteOffset !== packing.address
-  ) {
+  // When the heap grows, a view of it is emptied, or stays good if the heap is shared.
+  if (body.drawing.packed.length !== length || body.drawing.packed.byteOffset !== packing.address) {
     packing.resize(length + 1);
     body.drawing.packed = heap.f32.subarray(packing.address >>> 2, (packing.address >>> 2) + length);
   }

@@ -118,6 +118,8 @@ export class AddedInertiaRecord {
   exceeded: bool;
   /** Whether the chains' rows hold added inertia. */
   weighed: bool;
+  /** Whether their inverse masses are out of date. */
+  stale: bool;
   /** Whether it is a rope that is near a collider without a mass, in this substep. */
   grounded: bool;
 }

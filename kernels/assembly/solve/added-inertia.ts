@@ -5,9 +5,25 @@
  * force stay as they are: where the cloth comes to rest does not change.
  */
 import { addVelocity } from '../integrate/body-motion';
-import { BodyRecord, isRope, isSolid } from '../layout/body';
+import { BodyRecord, hoist, isRope, isSolid } from '../layout/body';
+import { ChainBatch } from '../layout/chains';
 import { IslandRecord } from '../layout/island';
-import { addProduct, div, length, mix, mul, scale, splat, sub, zero } from '../math/vector';
+import {
+  add,
+  addProduct,
+  div,
+  greater,
+  lane3,
+  lesser,
+  mix,
+  mul,
+  scale,
+  splat,
+  squaredLengths,
+  sub,
+  sum,
+  zero,
+} from '../math/vector';
 import { next } from '../memory';
 import { setLimits } from './chain-limits';
 
@@ -34,30 +50,26 @@ function maxTravel(body: BodyRecord): f32 {
   return isRope(body) ? MAX_ROPE_TRAVEL : MAX_TRAVEL;
 }
 
-/** Gives the chains' rows the particles' current inverse masses. */
-function reweighChains(body: BodyRecord): void {
-  const chains = body.chains;
-  const squared = splat(body.params.step * body.params.step);
+/** Gives a batch's rows the particles' current inverse masses. Right before its solve, it is read from memory only once. */
+export function reweighBatch(body: BodyRecord, batch: ChainBatch): void {
+  const squared = hoist(body, splat(body.params.step * body.params.step));
+  const first = hoist(body, i32x4.splat(i32(body.particles.position.addressOf(0))));
   const w = body.particles.inverseMass;
-  for (let i: u32 = 0; i < chains.batchCount; i++) {
-    const batch = chains.batches[i];
-    let changed = false;
-    for (let row = batch.first, rows = batch.links + 1; rows > 0; rows--, row = next(row)) {
-      const old = row.inverseMass;
-      const used = f32x4.gt(old, zero());
-      const first = i32x4.splat(i32(body.particles.position.addressOf(0)));
-      const p = v128.and(i32x4.shr_u(i32x4.sub(row.particles, first), 4), used);
-      const now = f32x4(
-        w[i32x4.extract_lane(p, 0)],
-        w[i32x4.extract_lane(p, 1)],
-        w[i32x4.extract_lane(p, 2)],
-        w[i32x4.extract_lane(p, 3)],
-      );
-      row.inverseMass = v128.and(mul(now, squared), used);
-      if (v128.any_true(f32x4.ne(row.inverseMass, old))) changed = true;
-    }
-    if (changed) setLimits(batch);
+  let changed = zero();
+  for (let row = batch.first, rows = batch.links + 1; rows > 0; rows--, row = next(row)) {
+    const old = row.inverseMass;
+    const used = f32x4.gt(old, zero());
+    const p = v128.and(i32x4.shr_u(i32x4.sub(row.particles, first), 4), used);
+    const now = f32x4(
+      w[i32x4.extract_lane(p, 0)],
+      w[i32x4.extract_lane(p, 1)],
+      w[i32x4.extract_lane(p, 2)],
+      w[i32x4.extract_lane(p, 3)],
+    );
+    row.inverseMass = v128.and(mul(now, squared), used);
+    changed = v128.or(changed, v128.xor(row.inverseMass, old));
   }
+  if (v128.any_true(changed)) setLimits(batch);
 }
 
 /** Gives the particles their true inverse masses back. */
@@ -71,15 +83,33 @@ function removeInertia(body: BodyRecord): void {
 function applyInertia(body: BodyRecord): void {
   const inertia = body.inertia;
   const inverseMass = body.particles.inverseMass;
-  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    if (!reinterpret<u32>(body.particles.addedInertia[p]) || inverseMass[p] === 0) continue;
-    const heavy = inertia.heavy[inertia.count++];
-    heavy.index = p;
-    heavy.inverseMass = inverseMass[p];
-    heavy.scale = 1 / (1 + body.particles.addedInertia[p]);
-    inverseMass[p] *= heavy.scale;
+  const ratios = body.particles.addedInertia;
+  // Which particles are heavy cannot be predicted, so they are found 32 at a time, with no branch for each.
+  for (let first: u32 = 0, count = body.particles.count; first < count; first += 32) {
+    const span = min<u32>(32, count - first);
+    let found: u32 = 0;
+    for (let i: u32 = 0; i < span; i += 4) {
+      const least = lesser(
+        v128.load(ratios.addressOf(first + i)),
+        v128.load(inverseMass.addressOf(first + i)),
+      );
+      found |= i32x4.bitmask(f32x4.gt(least, zero())) << i;
+    }
+    for (found &= u32.MAX_VALUE >> (32 - span); found; found &= found - 1) {
+      const p = first + ctz(found);
+      const heavy = inertia.heavy[inertia.count++];
+      heavy.index = p;
+      heavy.inverseMass = inverseMass[p];
+      heavy.scale = 1 / (1 + ratios[p]);
+      inverseMass[p] *= heavy.scale;
+    }
   }
-  if (inertia.count > 0 || inertia.weighed) reweighChains(body);
+  inertia.stale = inertia.count > 0 || inertia.weighed;
+  // Joints write their own masses over these, so they cannot wait.
+  if (inertia.stale && body.lent.count > 0) {
+    for (let i: u32 = 0; i < body.chains.batchCount; i++) reweighBatch(body, body.chains.batches[i]);
+    inertia.stale = false;
+  }
   inertia.weighed = inertia.count > 0;
 }
 
@@ -108,11 +138,12 @@ export function beginAddedInertia(island: IslandRecord, body: BodyRecord, subste
 export function scaleAcceleration(body: BodyRecord): void {
   const h = body.params.step;
   const particles = body.particles;
-  const pull = scale(body.params.gravity, h);
+  const pull = hoist(body, scale(body.params.gravity, h));
+  const damped = hoist(body, splat(min<f32>(1, body.params.damping * h)));
   for (let i: u32 = 0; i < body.inertia.count; i++) {
     const heavy = body.inertia.heavy[i];
     const p = heavy.index;
-    const gained = sub(pull, scale(heavy.velocity, min<f32>(1, body.params.damping * h)));
+    const gained = sub(pull, mul(heavy.velocity, damped));
     particles.velocity[p] = addProduct(particles.velocity[p], gained, splat(heavy.scale - 1));
     particles.position[p] = addProduct(particles.previous[p], particles.velocity[p], splat(h));
   }
@@ -138,21 +169,30 @@ export function collectTravel(body: BodyRecord): void {
   const travel = body.inertia.travel;
   const radius = body.contact.radius;
   const share = maxTravel(body);
-  let exceeded = false;
+  let exceeded: u32 = 0;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
     const moved = load<f32>(position.addressOf(p), 3 * sizeof<f32>());
     store<u32>(position.addressOf(p), 0, 3 * sizeof<f32>());
     travel[p] = moved;
-    if (moved > share * radius[p]) exceeded = true;
+    exceeded |= u32(moved > share * radius[p]);
   }
-  body.inertia.exceeded = exceeded;
+  body.inertia.exceeded = exceeded !== 0;
+}
+
+/** What the constraints and contacts have done to a particle in this substep. */
+// @inline
+function netMove(body: BodyRecord, p: u32): v128 {
+  const particles = body.particles;
+  return sub(
+    particles.position[p],
+    addProduct(particles.previous[p], particles.velocity[p], splat(body.params.step)),
+  );
 }
 
 /** Moves each μ towards what would bring the particle's cancelling moves to MAX_TRAVEL. */
 function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): void {
   const inertia = body.inertia;
   const particles = body.particles;
-  const step = splat(body.params.step);
   const rope = isRope(body);
   const deadBand = rope ? ROPE_DEAD_BAND : DEAD_BAND;
   let load = f32(particles.totalMass);
@@ -160,26 +200,33 @@ function adaptInertia(island: IslandRecord, body: BodyRecord, isLast: bool): voi
   for (let i: u32 = 0; i < island.bodyCount; i++)
     if (rope ? island.bodies[i] !== body : isSolid(island.bodies[i]))
       load += f32(island.bodies[i].particles.totalMass);
-  let added: f32 = 0;
-  for (let p: u32 = 0, count = particles.count; p < count; p++) {
-    const travel = inertia.travel[p];
-    const ratio = body.particles.addedInertia[p];
-    const bound = maxTravel(body) * body.contact.radius[p];
-    if (!reinterpret<u32>(ratio) && !(travel > bound)) continue;
-    const net = length(
-      sub(particles.position[p], addProduct(particles.previous[p], particles.velocity[p], step)),
+  const one = splat(1);
+  const count = particles.count;
+  let added = zero();
+  // Four at a time, which a body always has room for. `travel` holds the results until their sum is known.
+  for (let p: u32 = 0; p < count; p += 4) {
+    const net = f32x4.sqrt(
+      squaredLengths(netMove(body, p), netMove(body, p + 1), netMove(body, p + 2), netMove(body, p + 3)),
     );
-    const excess = (travel - net) / bound;
-    const growth: f32 = rope ? excess : 0.5 * (1 + min<f32>(excess, 4));
-    const factor: f32 = excess > 1 ? growth : isLast && excess < deadBand ? DECAY : 1;
-    const wanted = max<f32>(0, (1 + ratio) * factor - 1);
-    particles.addedInertia[p] = rope ? min<f32>(wanted, (MAX_ROPE_SHARE * load) / particles.mass[p]) : wanted;
-    added += wanted * particles.mass[p];
+    const travel = v128.load(inertia.travel.addressOf(p));
+    const ratio = v128.load(particles.addedInertia.addressOf(p));
+    const mass = v128.load(particles.mass.addressOf(p));
+    const bound = scale(v128.load(body.contact.radius.addressOf(p)), maxTravel(body));
+    const excess = div(sub(travel, net), bound);
+    const growth = rope ? excess : scale(add(one, lesser(excess, splat(4))), 0.5);
+    const decay = v128.bitselect(splat(isLast ? DECAY : 1), one, f32x4.lt(excess, splat(deadBand)));
+    const factor = v128.bitselect(growth, decay, f32x4.gt(excess, one));
+    const wanted = greater(zero(), sub(mul(add(one, ratio), factor), one));
+    const most = rope ? div(splat(MAX_ROPE_SHARE * load), mass) : wanted;
+    v128.store(inertia.travel.addressOf(p), lesser(wanted, most));
+    added = add(added, v128.and(mul(wanted, mass), i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - p))));
   }
+  const total = sum(added) + lane3(added);
   const allowed = MAX_ADDED_SHARE * load;
-  if (rope || added <= allowed) return;
-  for (let p: u32 = 0, count = particles.count; p < count; p++)
-    body.particles.addedInertia[p] *= allowed / added;
+  const share: f32 = rope || total <= allowed ? 1 : allowed / total;
+  const wanted = inertia.travel;
+  const ratios = particles.addedInertia;
+  for (let p: u32 = 0; p < count; p++) ratios[p] = wanted[p] * share;
 }
 
 /**

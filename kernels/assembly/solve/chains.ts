@@ -19,7 +19,7 @@ import { ChainBatch, ChainRow } from '../layout/chains';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
 import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } from '../math/vector';
 import { next, previous, Rows } from '../memory';
-import { collectTravel } from './added-inertia';
+import { collectTravel, reweighBatch } from './added-inertia';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
 import { EXPLICIT_SHARE, isLoaded } from './chain-limits';
 
@@ -213,9 +213,11 @@ export function solveChains(body: BodyRecord): void {
   setLinkLaw(body, false);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
     const batch = body.chains.batches[i];
+    if (body.inertia.stale) reweighBatch(body, batch);
     if (!batch.loaded && solveSlack(body, batch)) applyTensions(body, batch, false, false);
     else solveLoaded(body, batch);
   }
+  body.inertia.stale = false;
   if (body.inertia.measuring) collectTravel(body);
 }
 
