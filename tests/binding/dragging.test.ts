@@ -4,6 +4,7 @@ import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBu
 import { expect, test } from 'vitest';
 import { vectorOf } from '../../src/babylon/transforms.js';
 import { box } from '../../src/index.js';
+import { line } from '../../src/index.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
 function withPointer() {
@@ -113,4 +114,14 @@ test('two fingers hold two patches, and the undo frees both', () => {
   undo();
   expect(body.pinned()).toHaveLength(0);
   expect(down(0.01, 0.02)).toBe(false);
+});
+
+test('a pointer picks a rope up by its tube', () => {
+  const { billow, makeDraggable, frames, down, move } = withPointer();
+  const rope = billow.addRope({ mesh: line({ from: [0, 0, 0], to: [1, 0, 0], points: 11 }) });
+  makeDraggable(billow.show(rope));
+  frames(1);
+  expect([down(0.51, 0.001), move(0.51, 0.101)]).toEqual([true, true]);
+  frames(3);
+  expect(rope.positions()[3 * 5 + 1]).toBeCloseTo(0.1, 3);
 });
