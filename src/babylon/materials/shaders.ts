@@ -86,8 +86,11 @@ export const BUMP: Shader = relief('');
 
 /** It rises on the side that is seen, or lit, as a quilt does on both. Otherwise it would sink into what it lies on. */
 export const DISPLACEMENT: Shader = relief(`
-  vec3 billowSight = normalize((view * worldPos).xyz);
-  float billowSide = clamp(-8.0 * dot(billowSight, (view * vec4(vNormalW, 0.0)).xyz), -1.0, 1.0);
+  vec3 billowInView = (view * vec4(vNormalW, 0.0)).xyz;
+  float billowPerspective = dot(normalize((view * worldPos).xyz), billowInView);
+  float billowParallel = abs(billowInView.z) * sign((viewProjection * vec4(vNormalW, 0.0)).z);
+  float billowIsParallel = step(abs((viewProjection * worldPos).w - 1.0), 1e-6);
+  float billowSide = clamp(-8.0 * mix(billowPerspective, billowParallel, billowIsParallel), -1.0, 1.0);
   float billowRise = billowSide * billowValues.x * textureLod(billowHeight, vBillowUV, 0.0).r;
   worldPos = worldPos + vec4(vNormalW * billowRise, 0.0);
 `);

@@ -14,7 +14,7 @@ const RULES: readonly (readonly [RegExp, string])[] = [
   [/\bdFd([xy])\b/g, 'dpd$1'],
   [/\b(billowValues|billowMatrix)\b/g, 'uniforms.$1'],
   [/\bbillowStrain\b(?!:)/g, 'vertexInputs.$&'],
-  [/\b(vEyePosition|view)\b/g, 'scene.$1'],
+  [/\b(vEyePosition|view|viewProjection)\b/g, 'scene.$1'],
 ];
 
 const VARYING = /\b(vBillow\w+|vPositionW|vNormalW)\b(?!:)/g;
