@@ -199,8 +199,8 @@ describe('a rope round a pole', () => {
   });
 });
 
-test('a tent over a sloping ridge rope comes to rest and sleeps', () => {
-  const simulation = createSimulation();
+test('a tent over a sloping ridge rope does not flutter, even in substeps too short to damp it', () => {
+  const simulation = createSimulation({ substeps: 20 });
   simulation.addRope({ mesh: line({ from: [0, 1.9, -1.2], to: [0, 2, 1.2], points: 22 }), pins: [0, 21] });
   const place = (s: number, t: number): [number, number, number] => [
     2.1 * (s - 0.5),
@@ -220,7 +220,7 @@ test('a tent over a sloping ridge rope comes to rest and sleeps', () => {
       tie(simulation, simulation.addRope({ mesh: line({ from, to, points: 8 }), pins: [0] }), tent, to);
     }
   }
-  run(simulation, 9);
+  run(simulation, 7);
   expect(tent.asleep).toBe(true);
   expect(tent.drawnBounds().max.y).toBeGreaterThan(1.9);
 });
