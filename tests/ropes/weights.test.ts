@@ -73,7 +73,7 @@ test.each([
   },
 );
 
-test.each([1, 2])('50 kg swings on a rigid rope and stretches it under 1%%, at %i substeps', (substeps) => {
+test.each([1, 2])('50 kg swings on a rigid rope and stretches it under 1 cm, at %i substeps', (substeps) => {
   const simulation = createSimulation({ substeps });
   const rope = simulation.addRope({
     mesh: line({ from: [0, 2, 0], to: [0.6, 1.2, 0], points: 32 }),
