@@ -10,6 +10,7 @@ import { forgetIncisions } from './elements.js';
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
+  record.contact.pairCount = 0;
   if (topology.revision !== topology.builtRevision) {
     buildElements(state, body);
     return snapToSkin(state, body, true);

@@ -56,6 +56,7 @@ export function definitions(wild: boolean) {
     enabled: fc.constantFrom(true, true, true, false),
     inertia: between(0, 1),
     blend: fc.constantFrom(0, 0.5, 1, 1),
+    springBack: number([0, 20], [0, 1e3]),
     substeps: fc.constantFrom(null, null, 1, 3, 14),
     gravityScale: number([-1, 2], [0, 1e3], true),
     ...filter,

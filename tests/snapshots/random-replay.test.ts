@@ -1,8 +1,10 @@
 /** After a restore, any calls give the bits that they gave before. */
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { createSimulation, grid } from '../../src/index.js';
 import { calls, Game, runs } from '../robustness/calls.js';
 import { observe, undrawn } from '../support/observe.js';
+import { run } from './yard.js';
 
 function playAll(game: Game, list) {
   game.events = [];
@@ -21,6 +23,27 @@ test('a snapshot between an absurd impulse and another makes no difference', () 
     ]),
   );
   expect(saved).toEqual(plain);
+});
+
+test('a reset forgets a body’s contacts with itself, whether or not a restore has rebuilt the body', () => {
+  const simulation = createSimulation({ gravity: [-91.2, 0, -0.11] });
+  simulation.addWind({ velocity: [-3, -3, -3] });
+  const mesh = grid({ u: [0.3, 0, 0], v: [0, 0, 0.3], points: [3, 3] });
+  simulation.addCloth({ mesh, selfCollision: 'surface', velocity: [-19.19, -2.988, 0] });
+  const bytes = simulation.snapshot();
+  function play() {
+    const [cloth] = simulation.bodies;
+    run(simulation, 8);
+    cloth.pin([0, 1]);
+    run(simulation, 6);
+    cloth.reset();
+    run(simulation, 2);
+    return cloth.positions();
+  }
+  const expected = play();
+  simulation.bodies[0].remove();
+  simulation.restore(bytes);
+  expect(play()).toEqual(expected);
 });
 
 describe.each([
