@@ -45,6 +45,10 @@ describe('a skeleton as colliders', () => {
     expect(Math.abs(capsules[0].position.z)).toBeCloseTo(1, 0.5);
     expect(() => billow.addCapsules(group('empty'))).toThrow('character must be a skinned mesh');
     expect(() => billow.addCapsules(root, { bones: ['tail'] })).toThrow('bones must be one of');
+    for (const stranger of [undefined, spine(group('other'), [0]).bones[0]])
+      expect(() => billow.addCapsules(root, { bones: [stranger as any] })).toThrow(
+        "the character's skeleton",
+      );
   });
 
   it('is a mesh that follows the animation', () => {
@@ -60,6 +64,18 @@ describe('a skeleton as colliders', () => {
     );
     const points = vectors(shape.positions).map((point) => Vector3.TransformCoordinates(point, toWorld));
     expect(farthest(points, skinned(mesh))).toBeLessThan(1e-4);
+  });
+
+  it.each([
+    { shape: 'sphere', radius: 1 },
+    { mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 0, 1], indices: [0, 1, 2] } },
+  ])('still follows the character once the mesh is given another shape: %#', (shape) => {
+    const { billow, root, sheet, frames } = character();
+    const collider = billow.addCollider(sheet(), { shape: 'mesh' });
+    collider.set(shape as any);
+    root.position.z = 2;
+    frames(2);
+    expect(collider.position.z).toBeCloseTo(2);
   });
 });
 

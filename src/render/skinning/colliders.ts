@@ -3,6 +3,8 @@ import * as v from 'valibot';
 import { transformPoints } from '../../../components/math/points.js';
 import { tripleAt, type Triple } from '../../../components/math/vector.js';
 import { trackPose } from '../../body-source.js';
+import type { ColliderHandle } from '../../handles/collider.js';
+import { inside } from '../../handles/handle.js';
 import type { Collider } from '../../types/collider.js';
 import { fields, list, number, optionals, parse, refusal } from '../../validate.js';
 import type { NodeSync } from '../bindings.js';
@@ -45,7 +47,11 @@ export function addCapsules(
   const { node: mesh, weights: parts } = rigOf(renderer, character, 0, character, undefined);
   if (!Array.isArray(parts))
     throw refusal('addCapsules', 'character', 'a skinned mesh, or a node above one', character.name);
-  const chosen = named?.map((bone) => readBone(renderer, bone, [mesh], 'addCapsules', 'bones'));
+  const chosen = named?.map((given) => {
+    const bone = readBone(renderer, given, [mesh], 'addCapsules', 'bones');
+    if (bone && renderer.bonesOf(mesh).includes(bone)) return bone;
+    throw refusal('addCapsules', 'bones', "bones of the character's skeleton", bone?.name);
+  });
 
   const clouds = new Map<number, Triple[]>();
   for (const part of parts)
@@ -92,7 +98,9 @@ export function addSkinnedCollider(
     drive(frame, teleported) {
       const pose = poseOf(renderer.worldMatrix(mesh, root, frame));
       if (!isFinitePose(pose) || !skinner.pose(renderer.skeletonPose(mesh, root, frame), false)) return;
-      collider.moveVerticesTo(skinner.positions);
+      // The game may have given it another shape, which then only follows the root bone.
+      const [, { mesh: shape }] = (collider as ColliderHandle)[inside]('moveVerticesTo');
+      if (shape?.positions.length === positions.length) collider.moveVerticesTo(skinner.positions);
       if (teleported) collider.teleport(pose.position, pose.rotation);
       else trackPose(collider, pose.position, pose.rotation);
     },
