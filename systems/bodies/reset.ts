@@ -10,9 +10,9 @@ import { forgetIncisions } from './elements.js';
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
-  record.contact.pairCount = 0;
   if (topology.revision !== topology.builtRevision) {
     buildElements(state, body);
+    record.contact.pairCount = 0;
     return snapToSkin(state, body, true);
   }
   const { firstParticle: first, particleCount: count, springs } = topology;

@@ -26,10 +26,10 @@ test('a snapshot between an absurd impulse and another makes no difference', () 
 });
 
 test('a reset forgets a body’s contacts with itself, whether or not a restore has rebuilt the body', () => {
-  const simulation = createSimulation({ gravity: [-91.2, 0, -0.11] });
+  const simulation = createSimulation({ gravity: [-10_000, -1e-9, -12] });
   simulation.addWind({ velocity: [-3, -3, -3] });
   const mesh = grid({ u: [0.3, 0, 0], v: [0, 0, 0.3], points: [3, 3] });
-  simulation.addCloth({ mesh, selfCollision: 'surface', velocity: [-19.19, -2.988, 0] });
+  simulation.addCloth({ mesh, selfCollision: 'surface', gravityScale: 0.00912, velocity: [-19.19, -2.988, 0] });
   const bytes = simulation.snapshot();
   function play() {
     const [cloth] = simulation.bodies;
@@ -38,7 +38,7 @@ test('a reset forgets a body’s contacts with itself, whether or not a restore 
     run(simulation, 6);
     cloth.reset();
     run(simulation, 2);
-    return cloth.positions();
+    return observe(simulation);
   }
   const expected = play();
   simulation.bodies[0].remove();

@@ -57,5 +57,6 @@ export function resetSolverState(body: BodyRecord): void {
   }
   body.particles.addedInertia.fillBytes(0, body.particles.count);
   body.constraints.yielded = 0;
+  body.contact.pairCount = 0;
   body.constraints.holdsState = false;
 }
