@@ -46,7 +46,14 @@ function forbid(folder, ...patterns) {
 }
 
 export default defineConfig(
-  globalIgnores(['dist', 'dist-api', 'dist-playground', 'kernels/generated', 'test-results', 'playwright-report']),
+  globalIgnores([
+    'dist',
+    'dist-api',
+    'dist-playground',
+    'kernels/generated',
+    'test-results',
+    'playwright-report',
+  ]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {

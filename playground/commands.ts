@@ -70,7 +70,7 @@ export const COMMANDS: readonly Command[] = [
     description: 'Script gusts',
     button: ['Gusts', 'M3 9h11a3 3 0 1 0-3-3M3 13h15a3 3 0 1 1-3 3M3 17h7'],
     isOn: ({ sceneView }) => sceneView.showsGusts,
-    run(playground) {
+    run(playground: Playground): void {
       const open = !playground.sceneView.showsGusts;
       playground.change('timeline', open);
       playground.change('arrows', open);

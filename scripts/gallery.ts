@@ -41,6 +41,7 @@ const PICTURES: Record<string, Picture> = {
   balloon: { seconds: 1.5 },
   gusts: { seconds: 8.2 },
   crowd: { seconds: 1.5 },
+  parade: { seconds: 2 },
 };
 
 /** Runs inside the page. */

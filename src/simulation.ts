@@ -1,9 +1,6 @@
 /** The simulation's handle. */
 import type { World } from 'bitecs';
-import { Stale } from '../components/schema.js';
-import { samePhysics } from '../components/settings.js';
 import type { Query } from '../components/storage/entities.js';
-import { invalidate } from '../systems/bodies/stale.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
 import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
 import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
@@ -14,10 +11,8 @@ import { guardCallback, timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
 import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
 import { addAnchorOf, addAttachmentOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
-import { readBodySettings } from './definitions/body.js';
+import { changeSettings } from './change-settings.js';
 import { readSettleDef } from './definitions/settle.js';
-import { simulationOptions } from './definitions/simulation.js';
-import { checkStable } from './definitions/stability.js';
 import { blastDef } from './definitions/wind.js';
 import { BillowError } from './errors.js';
 import { Events } from './events.js';
@@ -47,7 +42,7 @@ import type {
   Threading,
 } from './types/simulation.js';
 import type { BlastDef, Wind, WindDef } from './types/wind.js';
-import { bytes, merge, number, parse } from './validate.js';
+import { bytes, number, parse } from './validate.js';
 
 const frameTime = number(0, Number.MAX_VALUE);
 
@@ -124,27 +119,7 @@ export class SimulationHandle implements Simulation {
   }
 
   set(def: SimulationOptions): void {
-    const state = this.#idle('set');
-    const settings = merge(state.settings, parse(simulationOptions, def, 'set'));
-
-    const bodies = samePhysics(settings, state.settings) ? [] : state.entities.query(BODIES);
-    for (const body of bodies)
-      checkStable(
-        readBodySettings(state.tables, body.slot),
-        body.topology.mesh,
-        body.topology.placement.scales,
-        settings,
-        'set',
-      );
-    if (settings.tickRate !== state.settings.tickRate)
-      Object.assign(state.clock, {
-        base: timeOf(state),
-        ticks: 0,
-        // The remainder stays the same share of a tick, and so under one.
-        buffer: (state.clock.buffer * state.settings.tickRate) / settings.tickRate,
-      });
-    state.settings = settings;
-    for (const body of bodies) invalidate(state, body, Stale.weights);
+    changeSettings(this.#idle('set'), def);
   }
 
   step(): void {

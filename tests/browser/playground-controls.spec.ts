@@ -66,7 +66,7 @@ test('each setting keeps its own value, and says so when it is refused or does n
   const message = page.getByRole('alert');
   await type(page, 'windSpeed', '0,5');
   await type(page, 'flag.damping', '3');
-  for (const _ of ['off', 'on']) await page.locator('[data-key="drag"] label').click();
+  for (let click = 0; click < 2; click++) await page.locator('[data-key="drag"] label').click();
   await type(page, 'flag.structural', '5,000');
   await type(page, 'flag.density', '-5');
   await expect(message).toContainText('“density kg/m²” cannot be “-5”');

@@ -31,7 +31,7 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   await page.setViewportSize({ width: 700, height: 520 });
   await visit(page, 'scene=flag&windSpeed=0');
   await page.getByRole('button', { name: 'Gusts' }).click();
-  for (const _ of [1, 2]) await page.getByRole('button', { name: 'Add a gust' }).click();
+  for (let gust = 0; gust < 2; gust++) await page.getByRole('button', { name: 'Add a gust' }).click();
   await page.getByRole('button', { name: 'Remove' }).click();
   const field = (label: string) => page.locator('#gusts').getByLabel(label);
   for (const [label, text] of [

@@ -34,14 +34,17 @@ function sag(n, fabric, def = {}, cloth = {}) {
   return -mean(along(body.positions(), 1));
 }
 
-test.each([24, 40, 64])('a sheet of %i² points hung by two corners hardly stretches, and falls asleep', (n) => {
-  const simulation = createSimulation();
-  const body = simulation.addCloth({ mesh: level(n), pins: [0, n - 1] });
-  steps(simulation, 1500);
-  expect(meanStrain(body)).toBeLessThan(0.002);
-  expect(body.asleep).toBe(true);
-  expect(lowest(body)).toBeLessThan(-0.98);
-});
+test.each([24, 40, 64])(
+  'a sheet of %i² points hung by two corners hardly stretches, and falls asleep',
+  (n) => {
+    const simulation = createSimulation();
+    const body = simulation.addCloth({ mesh: level(n), pins: [0, n - 1] });
+    steps(simulation, 1500);
+    expect(meanStrain(body)).toBeLessThan(0.002);
+    expect(body.asleep).toBe(true);
+    expect(lowest(body)).toBeLessThan(-0.98);
+  },
+);
 
 test.each([
   ['cotton', 0.3],

@@ -18,7 +18,8 @@ import {
 const onRim = ({ x, z }) => Math.min(x, z) < 1e-4 || Math.max(x, z) > 1 - 1e-4;
 
 function stepsToSleep(simulation, most) {
-  for (let tick = 0; tick < most && (tick === 0 || simulation.stats.awakeBodies > 0); tick++) simulation.step();
+  for (let tick = 0; tick < most && (tick === 0 || simulation.stats.awakeBodies > 0); tick++)
+    simulation.step();
 }
 
 /** A surface of revolution about y, in quads. `profile` gives a radius and a height from 0 to 1. Its seam and poles weld. */
@@ -164,7 +165,12 @@ describe('damping', () => {
   test('a hammock carries 60 kg, and comes to rest', () => {
     const simulation = createSimulation();
     const body = simulation.addCloth({ mesh: level(21), pins: onRim, fabric: fabrics.denim });
-    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.2, mass: 60, position: [0.5, 0.25, 0.5] });
+    const ball = simulation.addCollider({
+      shape: 'sphere',
+      radius: 0.2,
+      mass: 60,
+      position: [0.5, 0.25, 0.5],
+    });
     stepsToSleep(simulation, 20 * 60);
     expect(body.asleep).toBe(true);
     expect(ball.position.y).toBeGreaterThan(lowest(body) + 0.19);

@@ -16,7 +16,8 @@ function loneThreads(simulation, fabric) {
   const body = simulation.addCloth({ mesh: sheet(), fabric: { ...PLAIN, ...fabric } });
   const { Spring } = simulation.components;
   for (const spring of [...query(simulation.elements, [Spring])])
-    if (Math.abs(Spring.ends[2 * spring] - Spring.ends[2 * spring + 1]) !== 1) removeEntity(simulation.elements, spring);
+    if (Math.abs(Spring.ends[2 * spring] - Spring.ends[2 * spring + 1]) !== 1)
+      removeEntity(simulation.elements, spring);
   return body;
 }
 
@@ -107,24 +108,27 @@ test('bending along the threads matches backward Euler on a beam', () => {
 });
 
 // The soft strip's bending is held as a force for several substeps, and the stiff one's is solved in each.
-test.each([1e-4, 1e-2])('a clamped strip of %f N·m swings at its first natural frequency', (flexuralRigidity) => {
-  const [cell, density] = [0.025, 0.2];
-  const simulation = weightless({ sleeping: false });
-  const body = simulation.addCloth({
-    mesh: grid({ u: [16 * cell, 0, 0], v: [0, 0, 2 * cell], points: [17, 3] }),
-    pins: (p) => p.x < 1.5 * cell,
-    fabric: { ...PLAIN, density, flexuralRigidity },
-  });
-  // The clamp acts midway between the two pinned rows.
-  const length = 15.5 * cell;
-  const mode = (s) => Math.cosh(s) - Math.cos(s) - 0.7341 * (Math.sinh(s) - Math.sin(s));
-  const height = (x) => (x < 1.5 * cell ? 0 : 2e-3 * mode((1.875 * (x - cell / 2)) / length));
-  body.setPositions(points(body.positions()).flatMap(([x, , z]) => [x, height(x), z]));
-  const period = (2 * Math.PI) / (3.516 * Math.sqrt(flexuralRigidity / (density * length ** 4)));
-  const tip = () => body.positions()[3 * 16 + 1] / height(16 * cell);
-  steps(simulation, Math.round(60 * period));
-  expect(tip()).toBeGreaterThan(0.85);
-  expect(tip()).toBeLessThan(1.03);
-  steps(simulation, Math.round(75 * period) - Math.round(60 * period));
-  expect(Math.abs(tip())).toBeLessThan(0.2);
-});
+test.each([1e-4, 1e-2])(
+  'a clamped strip of %f N·m swings at its first natural frequency',
+  (flexuralRigidity) => {
+    const [cell, density] = [0.025, 0.2];
+    const simulation = weightless({ sleeping: false });
+    const body = simulation.addCloth({
+      mesh: grid({ u: [16 * cell, 0, 0], v: [0, 0, 2 * cell], points: [17, 3] }),
+      pins: (p) => p.x < 1.5 * cell,
+      fabric: { ...PLAIN, density, flexuralRigidity },
+    });
+    // The clamp acts midway between the two pinned rows.
+    const length = 15.5 * cell;
+    const mode = (s) => Math.cosh(s) - Math.cos(s) - 0.7341 * (Math.sinh(s) - Math.sin(s));
+    const height = (x) => (x < 1.5 * cell ? 0 : 2e-3 * mode((1.875 * (x - cell / 2)) / length));
+    body.setPositions(points(body.positions()).flatMap(([x, , z]) => [x, height(x), z]));
+    const period = (2 * Math.PI) / (3.516 * Math.sqrt(flexuralRigidity / (density * length ** 4)));
+    const tip = () => body.positions()[3 * 16 + 1] / height(16 * cell);
+    steps(simulation, Math.round(60 * period));
+    expect(tip()).toBeGreaterThan(0.85);
+    expect(tip()).toBeLessThan(1.03);
+    steps(simulation, Math.round(75 * period) - Math.round(60 * period));
+    expect(Math.abs(tip())).toBeLessThan(0.2);
+  },
+);

@@ -67,7 +67,11 @@ test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled quads, sh
 
 test('a hard tether brings each particle back to its straight rest distance from the pin', () => {
   const simulation = weightless({ substeps: 1 });
-  const body = simulation.addCloth({ mesh: triangular(9), pins: [0], fabric: { ...PLAIN, structural: Infinity } });
+  const body = simulation.addCloth({
+    mesh: triangular(9),
+    pins: [0],
+    fabric: { ...PLAIN, structural: Infinity },
+  });
   const rest = body.positions();
   // Blown up evenly about the pin, the sheet is put back exactly by its tethers, which leaves the springs nothing to do.
   body.setPositions(rest.map((part) => 1.5 * part));

@@ -29,7 +29,12 @@ test('a reset forgets a body’s contacts with itself, whether or not a restore 
   const simulation = createSimulation({ gravity: [-10_000, -1e-9, -12] });
   simulation.addWind({ velocity: [-3, -3, -3] });
   const mesh = grid({ u: [0.3, 0, 0], v: [0, 0, 0.3], points: [3, 3] });
-  simulation.addCloth({ mesh, selfCollision: 'surface', gravityScale: 0.00912, velocity: [-19.19, -2.988, 0] });
+  simulation.addCloth({
+    mesh,
+    selfCollision: 'surface',
+    gravityScale: 0.00912,
+    velocity: [-19.19, -2.988, 0],
+  });
   const bytes = simulation.snapshot();
   function play() {
     const [cloth] = simulation.bodies;

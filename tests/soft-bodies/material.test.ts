@@ -50,7 +50,11 @@ test('rubber bounces as high at 30 ticks a second as at 120', () => {
   const [slow, fast] = [30, 120].map((tickRate) => {
     const { simulation, body } = onFloor(
       { tickRate },
-      { mesh: box({ size: [0.3, 0.3, 0.3], points: [6, 6, 6] }), position: [0, 1.2, 0], solid: solids.rubber },
+      {
+        mesh: box({ size: [0.3, 0.3, 0.3], points: [6, 6, 6] }),
+        position: [0, 1.2, 0],
+        solid: solids.rubber,
+      },
     );
     steps(simulation, 0.6 * tickRate);
     return Math.max(...record(simulation, 0.5 * tickRate, () => centerOf(body, 1) - 0.15));

@@ -1,0 +1,35 @@
+/** `simulation.set()`: checks new settings against every body, then applies them. */
+import { Stale } from '../components/schema.js';
+import { samePhysics } from '../components/settings.js';
+import { invalidate } from '../systems/bodies/stale.js';
+import { BODIES } from '../systems/runtime/queries.js';
+import { timeOf } from '../systems/runtime/state.js';
+import type { State } from '../systems/runtime/state.js';
+import { readBodySettings } from './definitions/body.js';
+import { simulationOptions } from './definitions/simulation.js';
+import { checkStable } from './definitions/stability.js';
+import type { SimulationOptions } from './types/simulation.js';
+import { merge, parse } from './validate.js';
+
+export function changeSettings(state: State, def: SimulationOptions): void {
+  const settings = merge(state.settings, parse(simulationOptions, def, 'set'));
+
+  const bodies = samePhysics(settings, state.settings) ? [] : state.entities.query(BODIES);
+  for (const body of bodies)
+    checkStable(
+      readBodySettings(state.tables, body.slot),
+      body.topology.mesh,
+      body.topology.placement.scales,
+      settings,
+      'set',
+    );
+  if (settings.tickRate !== state.settings.tickRate)
+    Object.assign(state.clock, {
+      base: timeOf(state),
+      ticks: 0,
+      // The remainder stays the same share of a tick, and so under one.
+      buffer: (state.clock.buffer * state.settings.tickRate) / settings.tickRate,
+    });
+  state.settings = settings;
+  for (const body of bodies) invalidate(state, body, Stale.weights);
+}
