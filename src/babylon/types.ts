@@ -31,7 +31,10 @@ export type GarmentOptions = GarmentOptionsOf<BabylonObjects>;
  * @interface
  */
 export type MeshClothDef = MeshClothDefOf<BabylonObjects>;
-/** What `billow.addCapsules` takes. */
+/**
+ * What `billow.addCapsules` takes.
+ * @interface
+ */
 export type CapsulesDef = CapsulesDefOf<BabylonObjects>;
 /**
  * What `billow.addCollider` takes.

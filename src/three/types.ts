@@ -25,7 +25,10 @@ export type GarmentOptions = GarmentOptionsOf<ThreeObjects>;
  * @interface
  */
 export type MeshClothDef = MeshClothDefOf<ThreeObjects>;
-/** What `billow.addCapsules` takes. */
+/**
+ * What `billow.addCapsules` takes.
+ * @interface
+ */
 export type CapsulesDef = CapsulesDefOf<ThreeObjects>;
 /**
  * What `billow.addCollider` takes.

@@ -10,7 +10,10 @@ import { all, between, both, definitions } from './definitions.js';
 function energyOf(simulation, body): number {
   const { Particle } = simulation.components;
   const entities = [...query(simulation.elements, [Particle])].sort((a, b) => a - b);
-  const [x, v, g] = [body.positions(), body.velocities(), Object.values<number>(simulation.settings.gravity)];
+  const [x, v] = [body.positions(), body.velocities()];
+  const g = Object.values<number>(simulation.settings.gravity).map(
+    (part) => part * body.settings.gravityScale,
+  );
   const perKilogram = (p) => g.reduce((sum, part, k) => sum + v[3 * p + k] ** 2 / 2 - part * x[3 * p + k], 0);
   return entities.reduce((sum, entity, p) => sum + Particle.mass[entity] * perKilogram(p), 0);
 }
