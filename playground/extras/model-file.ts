@@ -26,6 +26,8 @@ function bake(mesh: AbstractMesh, withUvs: boolean): VertexData {
   data.indices = indices?.length
     ? Uint32Array.from(indices)
     : Uint32Array.from({ length: count }, (_, i) => i);
+  // glTF's triangles wind the other way from those of a plain Babylon mesh.
+  data.indices.reverse();
   if (withUvs) data.uvs = Float32Array.from(mesh.getVerticesData('uv') ?? new Float32Array(2 * count));
   data.normals = new Float32Array(3 * count);
   const normals = mesh.isVerticesDataPresent('normal') && mesh.getNormalsData(true, true);

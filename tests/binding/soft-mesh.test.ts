@@ -44,23 +44,27 @@ test('a mirrored, scaled mesh keeps its vertices and UVs, and goes where its tet
   expect(attribute(mesh, 'uv')).toEqual(Float32Array.from(uvs));
 });
 
-test('triangles that wind the wrong way, with normals to match, are drawn as the rest are', () => {
-  const [clean, untidy] = [0, 7].map((every) => {
-    const { meshOf, billow } = stage(WEIGHTLESS);
-    const data = CreateSphereVertexData({ segments: 8 });
-    const [indices, normals] = [data.indices as number[], data.normals as number[]];
-    for (let i = 150; every && i < indices.length - 150; i += 3 * every) {
-      [indices[i], indices[i + 1]] = [indices[i + 1], indices[i]];
-      for (let k = 0; k < 3; k++) normals[3 * indices[i] + k] *= -1;
-    }
-    const mesh = meshOf(data);
-    billow.addSoftBody(mesh, { cells: 4 });
-    return mesh;
-  });
-  expect(openLength(untidy)).toBe(0);
-  expect(measure(untidy).volume).toBeCloseTo(measure(clean).volume, 4);
-  expect(farthest(worldNormals(untidy), worldNormals(clean))).toBeLessThan(0.15);
-});
+test.each(['outside', 'inside'])(
+  'triangles that wind the wrong way are drawn as the rest are, %s out',
+  (side) => {
+    const [clean, untidy] = [0, 7].map((every) => {
+      const { meshOf, billow } = stage(WEIGHTLESS);
+      const data = CreateSphereVertexData({ segments: 8 });
+      const [indices, normals] = [data.indices as number[], data.normals as number[]];
+      if (side === 'inside') indices.reverse();
+      for (let i = 150; every && i < indices.length - 150; i += 3 * every) {
+        [indices[i], indices[i + 1]] = [indices[i + 1], indices[i]];
+        for (let k = 0; k < 3; k++) normals[3 * indices[i] + k] *= -1;
+      }
+      const mesh = meshOf(data);
+      billow.addSoftBody(mesh, { cells: 4 });
+      return mesh;
+    });
+    expect(openLength(untidy)).toBe(0);
+    expect(measure(untidy).volume).toBeCloseTo(measure(clean).volume, 4);
+    expect(farthest(worldNormals(untidy), worldNormals(clean))).toBeLessThan(0.15);
+  },
+);
 
 test.each([
   ['a predicate', (p: { y: number }) => p.y > 0.49],
