@@ -1,3 +1,4 @@
+import { Worker } from 'node:worker_threads';
 import { afterEach, expect, test, vi } from 'vitest';
 import { box, createSimulation } from '../../src/index.js';
 import { Pool } from '../../systems/runtime/threads/pool.js';
@@ -43,6 +44,11 @@ test('three threads give the same bits as one', async () => {
   const [one, three] = [await run(1), await run(3)];
   expect([one.threading, three.threading]).toEqual([{ threads: 1 }, { threads: 3 }]);
   expect(three.state).toEqual(one.state);
+});
+
+test("workers start where another library has made Node's Worker the global one", async () => {
+  vi.stubGlobal('Worker', Worker);
+  expect((await run(2)).threading).toEqual({ threads: 2 });
 });
 
 test('a worker runs bodies that touch, whose lists grow, to the same bits', async () => {

@@ -67,6 +67,8 @@ function spawnInBrowser(setup: WorkerSetup): Spawned {
 }
 
 export function spawn(setup: WorkerSetup): Spawned {
-  const threads = typeof Worker === 'function' ? undefined : nodeThreads();
-  return threads ? spawnInNode(threads, setup) : spawnInBrowser(setup);
+  const threads = nodeThreads();
+  // Emscripten's threaded modules, Jolt among them, make Node's Worker the global one.
+  const hasWebWorkers = typeof Worker === 'function' && (Worker as unknown) !== threads?.Worker;
+  return threads && !hasWebWorkers ? spawnInNode(threads, setup) : spawnInBrowser(setup);
 }
