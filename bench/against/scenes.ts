@@ -1,5 +1,5 @@
 /** The scenes that `--against` races. Each takes the library as an argument, so that both builds make the same one. */
-import { simulate, type WorkloadName, workloads } from '../../scenes/workloads.js';
+import { simulate, type Workload, type WorkloadName, workloads } from '../../scenes/workloads.js';
 import type * as Billow from '../../src/index.js';
 import { describeSetting } from '../engines/engine.js';
 import { gameNames, type Library } from '../games/scenes.js';
@@ -71,13 +71,22 @@ function populate(library: Library, contents: Contents): Billow.Simulation {
   return simulation;
 }
 
+/** Without the fields of a fabric that the build does not have, which the workloads only turn off. */
+function workloadFor(library: Library, name: WorkloadName): Workload {
+  const workload = workloads[name](library);
+  for (const { fabric } of workload.cloths ?? [])
+    for (const field of Object.keys(fabric))
+      if (!(field in library.fabrics.cotton)) Reflect.deleteProperty(fabric, field);
+  return workload;
+}
+
 /** Both builds get the setting that is recorded for Billow, so a change of a default does not count. */
 function workloadScene(name: WorkloadName): RaceScene {
   const setting = recordedFor(name).Billow ?? { substeps: USUAL_SUBSTEPS, variant: {} };
   const tuning = { substeps: setting.substeps, ...setting.variant };
   return {
     setting: describeSetting(setting),
-    start: (library) => simulate(library, workloads[name](library), tuning),
+    start: (library) => simulate(library, workloadFor(library, name), tuning),
   };
 }
 
