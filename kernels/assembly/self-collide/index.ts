@@ -16,7 +16,7 @@ import { updateContactNormals } from './normals';
 import { sortCandidates } from './order';
 import { solveParticles } from './particles';
 import { findExitDirection, solvePenetrating } from './penetration';
-import { findCandidates } from './search';
+import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
 import { addContacts, measureAndSolve } from './surfaces';
 import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport } from './unresolved';
@@ -29,7 +29,9 @@ import { warmStart } from './warm-start';
 const MIN_MARGIN: f32 = 0.05;
 const MAX_PARTICLE_MARGIN: f32 = 0.5;
 const MAX_SURFACE_MARGIN: f32 = 0.2;
-/** The same for the contacts' margin, as shares of the two thicknesses. */
+/** How often the margin of an empty list may be doubled. */
+const MAX_DOUBLINGS = 4;
+/** Limits of the contacts' margin, as shares of the two thicknesses. */
 const MIN_CONTACT_MARGIN: f32 = 0.03;
 const MAX_CONTACT_MARGIN: f32 = 0.2;
 /** Between large triangles a linear contact stays true for longer: for this share of the mean edge length. */
@@ -56,6 +58,21 @@ function updateNormals(pair: ContactPair): void {
   if (isSolid(pair.second)) updateContactNormals(pair.second);
 }
 
+/** Fast bodies use up a margin in a substep or two. If they are apart, their empty list gets as wide a margin as it can. */
+function listIfApart(pair: ContactPair, substepsLeft: u32): bool {
+  const wanted = pair.drift * f32(substepsLeft);
+  if (pair.first === pair.second || pair.searchMargin >= wanted || !areApart(pair, pair.searchMargin))
+    return false;
+  for (
+    let i = 0;
+    i < MAX_DOUBLINGS && pair.searchMargin < wanted && areApart(pair, 2 * pair.searchMargin);
+    i++
+  )
+    pair.searchMargin *= 2;
+  pair.count = 0;
+  return true;
+}
+
 function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
   const drift = pair.drift;
   const spacing = spacingOf(pair);
@@ -69,7 +86,8 @@ function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
     if (pair.count > 1 && pair.searchMargin > drift) sortCandidates(pair);
     return;
   }
-  if (!pickFromSuperset(pair, drift * f32(substeps))) findCandidates(pair, pair.searchMargin, false);
+  if (!pickFromSuperset(pair, drift * f32(substeps)) && !listIfApart(pair, substeps - 1 - substep))
+    findCandidates(pair, pair.searchMargin, false);
   updateNormals(pair);
 }
 

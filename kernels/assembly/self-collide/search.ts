@@ -1,7 +1,7 @@
 /** Lists a pair's candidates: particles by a spatial hash, and surfaces by their trees. */
 import { BodyRecord } from '../layout/body';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
-import { Box, Feature, Search } from '../layout/search';
+import { Box, Feature, RUN, Search } from '../layout/search';
 import { boxesOverlap } from '../math/box';
 import { add, cube, greater, lesser, splat, sub } from '../math/vector';
 import { growRows, Rows } from '../memory';
@@ -110,12 +110,10 @@ function searchTrees(pair: ContactPair, search: Search): void {
       : Feature.tetrahedron;
   const second = isWithin && edges ? first : fitTree(pair.second, kind, region, bend);
   search.count = first.featureCount + second.featureCount;
-  traverse(pair, search, first, second, filter);
+  traverse(pair, search, first, second, RUN, filter);
 }
 
-/** Lists the pairs that come within the pair's gap and `margin` in this substep. */
-export function findCandidates(pair: ContactPair, margin: f32, isSuperset: bool): void {
-  const owner = pair.owner;
+function beginSearch(owner: BodyRecord, margin: f32): Search {
   const contact = owner.contact;
   if (!contact.search) {
     contact.search = growRows(owner, changetype<Rows<Search>>(0), 1)[0];
@@ -123,8 +121,30 @@ export function findCandidates(pair: ContactPair, margin: f32, isSuperset: bool)
   }
   const search = contact.search;
   search.margin = margin;
-  search.isSuperset = isSuperset;
   search.crowded = false;
+  return search;
+}
+
+function stop(_pair: ContactPair, _search: Search): bool {
+  return false;
+}
+
+/** Whether no triangles of two bodies come within the pair's gap and `margin`. Then no vertices or edges do either. */
+export function areApart(pair: ContactPair, margin: f32): bool {
+  const search = beginSearch(pair.owner, margin);
+  const first = fitTree(pair.first, Feature.triangle, changetype<Box>(0), 0);
+  const second = fitTree(pair.second, Feature.triangle, changetype<Box>(0), 0);
+  search.count = first.featureCount + second.featureCount;
+  traverse(pair, search, first, second, 1, stop);
+  return search.overlapCount === 0 && !search.crowded;
+}
+
+/** Lists the pairs that come within the pair's gap and `margin` in this substep. */
+export function findCandidates(pair: ContactPair, margin: f32, isSuperset: bool): void {
+  const owner = pair.owner;
+  const contact = owner.contact;
+  const search = beginSearch(owner, margin);
+  search.isSuperset = isSuperset;
   pair.count = 0;
 
   const reach = cube(pair.gap + margin + pair.motion);

@@ -1,6 +1,6 @@
 /** Finds the features of two trees whose boxes overlap, by descending both at once, sixteen tests to a step. */
 import { ContactPair } from '../layout/contact-pair';
-import { LEAF, MAX_RUN, RUN, Search, Tree, TreeNode } from '../layout/search';
+import { LEAF, MAX_RUN, Search, Tree, TreeNode } from '../layout/search';
 import { add, cube, greater, lesser, spread0, spread1, spread2, sub, zero } from '../math/vector';
 import { growList } from '../memory';
 import { childrenOf, driftOf } from './tree';
@@ -40,12 +40,13 @@ function testChild(first: TreeNode, lane: u32, second: TreeNode, below: v128, ab
   return i32x4.bitmask(hits) << (4 * lane);
 }
 
-/** Hands the overlaps to `found` a run at a time, while it returns true. */
+/** Hands the overlaps to `found` whenever there are `run` or more, while it returns true. */
 export function traverse(
   pair: ContactPair,
   search: Search,
   first: Tree,
   second: Tree,
+  run: u32,
   found: (pair: ContactPair, search: Search) => bool,
 ): void {
   // Each tree is fitted in its own body's frame, so the first sweeps the difference too.
@@ -87,7 +88,7 @@ export function traverse(
       stack[top + 2] = a & LEAF ? FIRST_ROW << (bit & 12) : b & LEAF ? FIRST_COLUMN << (bit & 3) : ALL;
       top += 3;
     }
-    if (count < RUN) continue;
+    if (count < run) continue;
     work += search.overlapCount = count;
     count = 0;
     if (!found(pair, search)) return;
