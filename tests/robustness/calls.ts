@@ -154,6 +154,8 @@ export class Game {
       component === 'Spring'
         ? `${Spring.ends.subarray(2 * e, 2 * e + 2)} ${Spring.family[e]}`
         : `${component === 'Particle' || Tetrahedron.corners.subarray(4 * e, 4 * e + 4)}`;
+    // Reading the body takes away what hung on an earlier removal, so that a game that looks picks the same element.
+    if (component !== 'Particle') body.triangles();
     const entities = this.#entities(body, component);
     if (entities.length === 0) return;
     const chosen = pick(entities.map(key).sort(), i);

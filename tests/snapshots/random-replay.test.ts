@@ -25,6 +25,19 @@ test('a snapshot between an absurd impulse and another makes no difference', () 
   expect(saved).toEqual(plain);
 });
 
+test('a snapshot of cloth that is thrown kilometres in a substep makes no difference', () => {
+  const [plain, saved] = [[], [['save'], ['load', 0]]].map((between) =>
+    playAll(new Game({ substeps: 1 }), [
+      ['addCloth', { mesh: { kind: 'grid', size: 0.3, points: [3, 3, 2] }, stiffnessScale: [0.2, 1e6] }],
+      ['spin', 0, [-0.1, -1e-9, -1e9]],
+      ['step', 1],
+      ...between,
+      ['step', 2],
+    ]),
+  );
+  expect(saved).toEqual(plain);
+});
+
 test('a reset forgets a body’s contacts with itself, whether or not a restore has rebuilt the body', () => {
   const simulation = createSimulation({ gravity: [-10_000, -1e-9, -12] });
   simulation.addWind({ velocity: [-3, -3, -3] });

@@ -43,9 +43,16 @@ function costsOf(build, times: number) {
   return { adding, stepping, saving, removing, memory };
 }
 
+/** Some take under a millisecond, and one collection or compilation would swamp them. */
+function leastCostsOf(build, times: number) {
+  const runs = repeat(3, () => costsOf(build, times));
+  return Object.fromEntries(
+    Object.keys(runs[0]).map((cost) => [cost, Math.min(...runs.map((run) => run[cost]))]),
+  );
+}
+
 test.each(Object.entries(WORK))('ten times the size of %s costs about ten times as much', (name, build) => {
-  costsOf(build, 1);
-  const [usual, large] = [costsOf(build, 1), costsOf(build, 10)];
+  const [usual, large] = [leastCostsOf(build, 1), leastCostsOf(build, 10)];
   const ratios = Object.fromEntries(
     Object.keys(usual).map((cost) => [cost, Math.round(large[cost] / usual[cost])]),
   );

@@ -48,7 +48,8 @@ function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void 
     const whole = fresh
       ? div(row.tension, add(row.restLength, greater(zero(), row.extension)))
       : add(scratch.value, scratch.implicit);
-    const q = greater(zero(), sub(whole, mul(row.limit, explicit)));
+    // A lane with no link has no limit, and must get no tension: no snapshot would hold it.
+    const q = v128.and(greater(zero(), sub(whole, mul(row.limit, explicit))), f32x4.gt(row.limit, zero()));
     scratch.implicit = q;
     const nextW = next(row).inverseMass;
     const inversePivot = div(one, addProduct(one, q, sub(add(row.inverseMass, nextW), coupling)));
