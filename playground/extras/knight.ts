@@ -73,12 +73,13 @@ export function createGarmentMesh(
 export function createKnight(scene: Scene): Knight {
   const skeleton = new Skeleton('knight', 'knight', scene);
   const parts: VertexData[] = [];
+  const places = new Map<Bone | null, Triple>();
 
   function joint(name: string, parent: Bone | null, place: Triple): Bone {
-    const offset = Vector3.FromArray(place).subtract(
-      parent?.getAbsoluteMatrix().getTranslation() ?? Vector3.Zero(),
-    );
-    return new Bone(name, skeleton, parent, Matrix.Translation(offset.x, offset.y, offset.z));
+    const offset = Vector3.FromArray(place).subtract(Vector3.FromArray(places.get(parent) ?? [0, 0, 0]));
+    const bone = new Bone(name, skeleton, parent, Matrix.Translation(offset.x, offset.y, offset.z));
+    places.set(bone, place);
+    return bone;
   }
 
   /** An ellipsoid of these radii, whose upper half is lifted by `rise` and widened by `flare`: a tapered limb. */
