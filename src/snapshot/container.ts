@@ -3,7 +3,7 @@ import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 
 /** Raise it when a release stores something that the ones before it would lose or misread. */
-const VERSION = 2;
+const VERSION = 3;
 
 const MAGIC = 'BILLOW\r\n';
 const HEADER = { version: 8, length: 12, checksum: 16, bytes: 24 } as const;

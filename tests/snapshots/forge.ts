@@ -43,7 +43,7 @@ export function entriesOf(snapshot: Uint8Array): Entry[] {
   return entries;
 }
 
-export function snapshotOf(entries: Entry[], version: number = 2): Uint8Array {
+export function snapshotOf(entries: Entry[], version: number = 3): Uint8Array {
   const header = Buffer.alloc(24);
   header.write('BILLOW\r\n');
   header.writeUint32LE(version, 8);
