@@ -39,9 +39,8 @@ export const Body = {
   /** The stretch ratio at which a spring breaks; 0 for never. */
   tearRatio: setting(tearing, { option: 'tearing', default: false, kernel: true, saved: Infinity }),
   /** The choices are in the order of `SelfCollision`. */
-  selfCollision: setting(Accept.choice(false, true, 'surface'), {
-    default: false,
-    kernel: true,
+  selfCollision: setting(Accept.choice(false, true, 'surface', 'auto'), {
+    default: 'auto',
     saved: { oneOf: SelfCollision },
   }),
   inertia: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),

@@ -20,6 +20,8 @@ export enum SelfCollision {
   off,
   particles,
   surface,
+  /** Stands for `particles` or `off`: see `systems/self-collide/pairs.ts`. */
+  auto,
 }
 
 export enum Shape {

@@ -123,7 +123,7 @@ function appearanceControls(entry: BodyEntry): Control[] {
 
 export function bodyControls(stage: Stage, entry: BodyEntry): Control[] {
   const { body, name } = entry;
-  const modes = { off: false, particles: true, surface: 'surface' } as const;
+  const modes = { auto: 'auto', off: false, particles: true, surface: 'surface' } as const;
   const controls: Control[] = [
     ...appearanceControls(entry),
     ...(body.kind === 'cloth' ? clothControls(stage, entry) : []),

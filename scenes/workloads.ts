@@ -93,7 +93,7 @@ function crowd(library: Library, count = 100): Workload {
 export const workloads = Object.freeze({ hang, 'hang-strict': hang, drape, jelly, pile, crowd });
 export type WorkloadName = keyof typeof workloads;
 
-/** A simulation of the workload, with no air and no sleeping unless `tuning` asks for them. */
+/** A simulation of the workload, with no air, sleeping or self-collision unless it or `tuning` asks for them. */
 export function simulate(library: Library, workload: Workload, tuning: Tuning = {}): Billow.Simulation {
   const { selfCollision, ...options } = tuning;
   const { friction } = contact;
@@ -101,7 +101,7 @@ export function simulate(library: Library, workload: Workload, tuning: Tuning = 
   if (workload.floor) simulation.addCollider({ shape: 'plane', friction });
   if (workload.sphere) simulation.addCollider({ shape: 'sphere', ...workload.sphere, friction });
   for (const cloth of workload.cloths ?? []) {
-    simulation.addCloth({ ...cloth, selfCollision: selfCollision ?? cloth.selfCollision });
+    simulation.addCloth({ ...cloth, selfCollision: selfCollision ?? cloth.selfCollision ?? false });
   }
   for (const solid of workload.solids ?? []) simulation.addSoftBody(solid);
   return simulation;

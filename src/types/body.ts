@@ -10,8 +10,11 @@ export type Selection =
 export interface BodyOptions {
   /** `true`: a spring breaks past 2.5 times its rest length. A number sets that ratio. Default: false. */
   tearing?: boolean | number;
-  /** `true` is by particles; `'surface'` is slower and lets layers lie thin. Pieces always meet. Default: false. */
-  selfCollision?: boolean | 'surface';
+  /**
+   * `true` is by particles; `'surface'` is slower and lets layers lie thin. `'auto'` is `true` for cloth while it has no
+   * pins and no skin, and otherwise `false`. Separate pieces always collide. Default: 'auto'.
+   */
+  selfCollision?: boolean | 'surface' | 'auto';
   /** Bits. Two entities collide when each one's layer is in the other's mask. Default: 1. */
   layer?: number;
   /** Bits. Default: all, so bodies collide with one another. */

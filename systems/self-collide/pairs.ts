@@ -1,8 +1,26 @@
 /** Tells the contact kernels, once a tick, what each awake body may touch: itself, and the bodies near it. */
+import { SelfCollision } from '../../components/enums.js';
+import { has, Has } from '../../components/tags.js';
+import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-export function addContactPairs({ islands, kernels }: State): void {
-  for (const body of islands.awakeBodies) kernels.addPairsWithin(body.record.address, body.serial);
+/** Whether it is cloth with no pins and no skin. A pin on a collider with a mass is only in `attachedPins`. */
+function isLooseCloth(body: BodyState): boolean {
+  const isPinned = body.record.particles.pinCount > 0 || body.topology.attachedPins.size > 0;
+  return has(body, Has.Cloth) && !has(body, Has.Skinned) && !isPinned;
+}
+
+/** The body's setting, with `auto` resolved for this tick. */
+function selfCollisionOf({ tables }: State, body: BodyState): SelfCollision {
+  const setting: SelfCollision = tables.Body.selfCollision[body.slot];
+  if (setting !== SelfCollision.auto) return setting;
+  return isLooseCloth(body) ? SelfCollision.particles : SelfCollision.off;
+}
+
+export function addContactPairs(state: State): void {
+  const { islands, kernels } = state;
+  for (const body of islands.awakeBodies)
+    kernels.addPairsWithin(body.record.address, body.serial, selfCollisionOf(state, body));
   for (const body of islands.awakeBodies) {
     for (const other of body.nearBodies) {
       if (body.serial < other.serial) kernels.addPairsBetween(body.record.address, other.record.address);

@@ -1,5 +1,5 @@
 /** A body's settings, which the systems copy from its components. Units are those of the public fields. */
-import { BodyKind, SelfCollision } from '../../../components/enums';
+import { BodyKind } from '../../../components/enums';
 
 @unmanaged
 export class ParamsRecord {
@@ -22,7 +22,6 @@ export class ParamsRecord {
   pressure: f32;
   /** 0 where it cannot tear. */
   tearRatio: f32;
-  selfCollision: SelfCollision;
   iterations: u32;
   /** A tick, and the substep that the constraints were cooked for, in s. */
   tick: f32;

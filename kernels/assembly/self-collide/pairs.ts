@@ -116,21 +116,21 @@ function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactSc
   if (isSolid(first)) addPair(first, second, first, ContactKind.vertexTetrahedron, scope);
 }
 
-/** Starts a body's tick with only the pairs that it has with itself. Its pieces always meet. */
-export function addPairsWithin(body: BodyRecord, serial: u32): void {
+/** Starts a body's tick with only the pairs that it has with itself. Its pieces always collide. `mode` is not `auto`. */
+export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollision): void {
   const contact = body.contact;
   contact.serial = serial;
   contact.knownCount = contact.pairCount;
   contact.pairCount = 0;
   contact.hasPairs = contact.hasNormals = false;
   const broken = body.topology.pieceCount > 1;
-  if (body.params.selfCollision === SelfCollision.surface || (isRope(body) && body.params.selfCollision)) {
+  if (mode === SelfCollision.surface || (isRope(body) && mode !== SelfCollision.off)) {
     addSurfacePairs(body, body, ContactScope.all);
   } else if (broken && !isCloth(body)) {
     addSurfacePairs(body, body, ContactScope.otherPieces);
-    if (body.params.selfCollision === SelfCollision.particles)
+    if (mode === SelfCollision.particles)
       addPair(body, body, body, ContactKind.particles, ContactScope.samePiece);
-  } else if (body.params.selfCollision === SelfCollision.particles) {
+  } else if (mode === SelfCollision.particles) {
     addPair(body, body, body, ContactKind.particles, ContactScope.all);
   } else if (broken) {
     addPair(body, body, body, ContactKind.particles, ContactScope.otherPieces);
