@@ -1,0 +1,115 @@
+/** What a game does to a thing. To add an event, add an entry to `events`, and count the energy that it puts in. */
+import type { BodyOptions } from '../../src/index.js';
+import { Deformable, GRAVITY, Rigid } from './parts.js';
+import { CLEARANCE, Violation, type Scene, type Thing } from './scene.js';
+import { add, distance, mean, overlap, rotate, vectorOf, type Vector } from './vectors.js';
+
+/** How far a part that waits may move, in m: by rounding, and no more. */
+const WAITING_RANGE = 0.005;
+/** How far a part may be from where a teleport should have put it, besides its own motion in that tick, in m. */
+const TELEPORT_RANGE = 0.05;
+
+const centres = ({ parts }: Thing): Vector[] => parts.map(({ points }) => mean(points));
+
+/** Moves a thing sideways, and up as far as it takes to be clear of the rest. That puts in m g h. */
+function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
+  const { min, max } = thing.bounds;
+  const floor = scene.clearHeight({ min: add(min, [x, 0, z]), max: add(max, [x, 0, z]) }, thing);
+  const offset: Vector = [x, Math.max(0, floor - min[1]), z];
+  const [first] = thing.parts;
+  scene.tell(`the ${first.name} teleports by ${offset.map((part) => part.toFixed(2)).join(', ')} m`);
+  const expected = centres(thing).map((centre) => add(centre, offset));
+  if (thing.teleport) thing.teleport(offset);
+  else if (first instanceof Deformable)
+    first.body.teleport(add(vectorOf(first.body.motion().position), offset));
+  else if (first instanceof Rigid) first.collider.teleport(add(first.centre, offset));
+  scene.energyPutIn += thing.mass * GRAVITY * offset[1];
+  thing.jumps++;
+  // A part may go on at its speed, or be jerked to that of a fall from the top of the scene.
+  const fall = Math.sqrt(2 * GRAVITY * Math.max(...scene.things.map(({ bounds }) => bounds.max[1])));
+  const travel = Math.max(fall / scene.tickRate, ...thing.parts.map((part) => part.travel));
+  scene.tick();
+  centres(thing).forEach((centre, i) => {
+    const off = distance(centre, expected[i]);
+    if (off > TELEPORT_RANGE + 2 * travel)
+      throw new Violation('teleporting', `the ${thing.parts[i].name} is left ${off.toFixed(2)} m behind`);
+  });
+}
+
+/** Switches a thing's first body off for a while. All that hangs from it must wait with it. */
+function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): void {
+  const { body, name } = thing.parts[0] as Deformable;
+  scene.tell(`the ${name} gets ${JSON.stringify(off)}`);
+  if (thing.energyOnSkin && off.blend === 0)
+    scene.energyPutIn += Math.max(0, thing.energyOnSkin() - thing.energy);
+  body.set(off);
+  thing.waiting = true;
+  thing.jumps++;
+  // A body that has a skin goes to that in its first tick.
+  if (thing.energyOnSkin) scene.tick();
+  const before = centres(thing);
+  scene.run(scene.dice.between(0.2, 1));
+  centres(thing).forEach((centre, i) => {
+    const moved = distance(centre, before[i]);
+    if (moved > WAITING_RANGE)
+      throw new Violation('waiting', `the ${thing.parts[i].name} has moved ${moved.toFixed(3)} m`);
+  });
+  scene.tell(`it gets ${JSON.stringify(on)}`);
+  body.set(on);
+  thing.waiting = false;
+  // Others may have moved into its place, and pushing them out would be work of an unknown amount.
+  const crowded = scene.things.some(
+    (other) => other !== thing && overlap(other.bounds, thing.bounds, CLEARANCE),
+  );
+  if (crowded) teleport(scene, thing, 0, 0);
+}
+
+export interface Event {
+  suits(thing: Thing): boolean;
+  happen(scene: Scene, thing: Thing): void;
+}
+
+const hasBody = ({ parts }: Thing) => parts[0] instanceof Deformable;
+
+export const events: Record<string, Event> = {
+  teleport: {
+    suits: ({ mass }) => mass > 0,
+    happen(scene, thing) {
+      const reach = scene.dice.pick([0.3, 0.3, 30]);
+      teleport(scene, thing, scene.dice.between(-reach, reach), scene.dice.between(-reach, reach));
+    },
+  },
+  disable: {
+    suits: hasBody,
+    happen: (scene, thing) => wait(scene, thing, { enabled: false }, { enabled: true }),
+  },
+  fade: {
+    suits: hasBody,
+    happen(scene, thing) {
+      (thing.parts[0] as Deformable).body.set({ blend: 0.5 });
+      scene.run(0.1);
+      wait(scene, thing, { blend: 0 }, { blend: 1 });
+    },
+  },
+  cut: {
+    suits: hasBody,
+    happen(scene, thing) {
+      const { body, name, points } = thing.parts[0] as Deformable;
+      if (!body.settings.tearing) body.set({ tearing: 100 });
+      const [centre, rotation] = [mean(points), scene.dice.rotation()];
+      const blade: Vector[] = [
+        [4, 0, 0],
+        [-2, 4, 0],
+        [-2, -4, 0],
+      ];
+      const [a, b, c] = blade.map((corner) => add(centre, rotate(rotation, corner)));
+      const severed = scene.simulation.cut(a, b, c);
+      scene.tell(`a cut through the ${name} severs ${severed.length}`);
+      // A cut opens to twice the thickness, which may lift all that lies on it.
+      const load = scene.things.reduce((sum, { mass }) => sum + mass, 0);
+      for (const part of scene.parts)
+        if (part instanceof Deformable && severed.includes(part.body))
+          scene.energyPutIn += load * GRAVITY * 2 * part.material.thickness;
+    },
+  },
+};

@@ -1,0 +1,15 @@
+/** Random scenes break no law of physics. `GAUNTLET_SEED` plays that one seed instead, and the soak plays many more. */
+import { expect, test } from 'vitest';
+import { play, report } from './play.js';
+
+/** About 15 s of processor time. */
+const SCENES = 100;
+
+const { GAUNTLET_SEED } = process.env;
+const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : Array.from({ length: SCENES }, (_, i) => i + 1);
+
+test.each(seeds)('the scene of seed %i breaks no law', (seed) => {
+  expect(seed, 'GAUNTLET_SEED').toSatisfy(Number.isInteger);
+  const failure = play(seed);
+  if (failure) expect.fail(report(failure));
+});

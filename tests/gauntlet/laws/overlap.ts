@@ -1,0 +1,35 @@
+/** Nothing is inside what is rigid. */
+import { Deformable, Rigid, type Part } from '../parts.js';
+import type { Law, Scene } from '../scene.js';
+import { mix, overlap, type Vector } from '../vectors.js';
+
+/** How deep a point may be, in m. A hard landing dents a contact by less, and a player sees more as passing through. */
+const MAX_DEPTH = 0.03;
+
+const present = (scene: Scene): Part[] =>
+  scene.things.flatMap(({ waiting, parts }) => (waiting ? [] : parts));
+
+export const floor: Law = (scene) => () => {
+  const part = scene.parts.find(({ mass, bounds }) => mass > 0 && bounds.min[1] < -MAX_DEPTH);
+  return part && `the ${part.name} is ${(-part.bounds.min[1]).toFixed(3)} m under the floor`;
+};
+
+/** A rope is solid along its whole length, so the middles of its segments count too. */
+function probesOf(part: Part): Vector[] {
+  const { points } = part;
+  if (!(part instanceof Deformable && part.body.kind === 'rope' && part.whole)) return points;
+  return [...points, ...points.slice(1).map((point, i) => mix(points[i], point, 0.5))];
+}
+
+/** No body or collider is inside a weight or the scenery. */
+export const solidity: Law = (scene) => () => {
+  const parts = present(scene);
+  for (const rigid of parts.filter((part) => part instanceof Rigid)) {
+    for (const part of parts) {
+      // The box round a round shape's probes is a little smaller than the shape.
+      if (part === rigid || !overlap(part.bounds, rigid.bounds, MAX_DEPTH)) continue;
+      const depth = probesOf(part).reduce((most, point) => Math.max(most, rigid.depth(point)), 0);
+      if (depth > MAX_DEPTH) return `the ${part.name} is ${depth.toFixed(3)} m inside the ${rigid.name}`;
+    }
+  }
+};
