@@ -16,3 +16,13 @@ export interface EntityRecord {
   /** The public handle, which lives at least as long as the entity. */
   handle?: object;
 }
+
+/** The world's own frame, for a joint to end on. It is no entity: it has row 0 of the tables, which no id names. */
+export const WORLD: EntityRecord = Object.freeze({
+  kind: 'anchor',
+  id: 0,
+  slot: 0,
+  serial: 0,
+  components: 0,
+  revision: 0,
+});

@@ -16,7 +16,7 @@ const TAGS = {
   Cloth: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.cloth },
   SoftBody: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.softBody },
   Rope: { from: 'Body', holds: ({ Body }, slot) => Body.kind[slot] === BodyKind.rope },
-  /** A body that is simulated. Any other is `Faded` or `Disabled`. */
+  /** A body that is simulated. Any other is `Faded` or `Disabled`, or during a tick waits with one that is. */
   Enabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 && Body.blend[slot] > 0 },
   Faded: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 1 && Body.blend[slot] === 0 },
   Disabled: { from: 'Body', holds: ({ Body }, slot) => Body.enabled[slot] === 0 },
@@ -27,6 +27,8 @@ const TAGS = {
   Skinned: {},
   /** An anchor or collider that moves, or has changed since the last tick. A tick visits no others. */
   Active: {},
+  /** During a tick only: a collider with a mass that waits with a faded or disabled body, and so is not `Dynamic`. */
+  Waiting: {},
 } satisfies Record<string, Tag>;
 
 /** The bit of each component and tag in an entity's `components`. */
@@ -41,6 +43,11 @@ export function has(entity: EntityRecord, components: number): boolean {
 
 export function isDynamic(entity: EntityRecord): boolean {
   return has(entity, Has.Dynamic);
+}
+
+/** Whether it is a collider with a mass, even if it waits in this tick. */
+export function hasMass(entity: EntityRecord): boolean {
+  return has(entity, Has.Dynamic | Has.Waiting);
 }
 
 /** Brings an entity's tags in line with its fields. Call it after writing its settings. */

@@ -11,7 +11,7 @@ const SQUARINGS = 20;
  * The dominant eigenvector of Horn's matrix, for the 3 × 3 sums s = Σ m a bᵀ. Where many rotations fit equally well, as
  * for points on a line, it is the least of them.
  */
-function bestRotation([xx, xy, xz, yx, yy, yz, zx, zy, zz]: Float64Array): Quadruple {
+export function bestRotation([xx, xy, xz, yx, yy, yz, zx, zy, zz]: Float64Array): Quadruple {
   let n = [
     [xx - yy - zz, xy + yx, zx + xz, yz - zy],
     [xy + yx, yy - xx - zz, yz + zy, zx - xz],

@@ -11,8 +11,9 @@ import { resetBody } from '../../systems/bodies/reset.js';
 import { teleportBody } from '../../systems/bodies/rigid-motion.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
-import { catchUpWithAnchors, followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
-import { fadeIn } from '../../systems/prepare/kinematics/faded.js';
+import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
+import { catchUp, fadeIn } from '../../systems/prepare/kinematics/faded.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -72,7 +73,7 @@ export class BodyHandle extends BodyView implements Body {
     const place = parse(vec3, position, call, 'position');
     const turn = rotation === undefined ? undefined : parse(quat, rotation, call, 'rotation');
     followTeleports(state);
-    teleportBody(state, body, place, turn);
+    carryJoined(state, new Map([[body, teleportBody(state, body, place, turn)]]));
   }
 
   pin(selection: Selection, anchor?: Anchor): void {
@@ -128,12 +129,12 @@ export class BodyHandle extends BodyView implements Body {
     const changes = parse(bodyOptions[mesh.kind], def, call);
     const before = readBodySettings(state.tables, body.slot);
     const after = mergeBodySettings(before, changes, mesh, placement.scales, state.settings, call);
+    if (after.enabled && !before.enabled) catchUp(state, body);
+    else if (after.enabled && after.blend > 0 && before.blend === 0) fadeIn(state, body);
     writeBodySettings(state, body, after);
     reserveForTears(state, body);
     leaveOutFamilies(state, body);
     invalidate(state, body, staleAfterChanges(mesh, changes));
-    if (after.enabled && !before.enabled) catchUpWithAnchors(state, body);
-    else if (after.enabled && after.blend > 0 && before.blend === 0) fadeIn(state, body);
   }
 
   reset(): void {

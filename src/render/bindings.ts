@@ -5,6 +5,8 @@ import { override } from './override.js';
 
 /** The per-frame synchronisation between a live handle and its node. */
 export interface NodeSync {
+  /** In a frame in which its node teleports, before any `drive`, which may take what it follows along. */
+  beforeTeleport?(): void;
   /** Before the simulation advances: passes the scene's motion in. */
   drive?(frame: Frame, teleported: boolean): void;
   /** After it has advanced: passes forces back. */

@@ -1,9 +1,12 @@
 /** Carries a body along when its mesh, or a node above it, teleports. */
 import { multiplyRotations, rotated } from '../../components/math/quaternion.js';
 import { minus, plus } from '../../components/math/vector.js';
+import { hasMass } from '../../components/tags.js';
+import type { AttachedPin } from '../../components/topology.js';
+import { isStandIn } from '../../systems/prepare/kinematics/waiting.js';
 import type { BodyHandle } from '../handles/body.js';
 import { inside } from '../handles/handle.js';
-import type { Body } from '../types/body.js';
+import type { Body, Motion } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Context } from './context.js';
@@ -12,13 +15,14 @@ import { isFinitePose, poseOf, quadrupleOf, tripleOf, type Pose } from './pose.j
 /** Distinguishes this binding from the others of its mesh. */
 const TELEPORT = Object.freeze({});
 
+/** A collider with a mass that hangs from the body's pins does not count. */
 function hasAnchors(body: Body): boolean {
-  const { attachedPins, skinAnchor } = (body as BodyHandle)[inside]('teleport')[1].topology;
-  return attachedPins.size > 0 || skinAnchor !== undefined;
+  const [state, { topology }] = (body as BodyHandle)[inside]('teleport');
+  const holds = ({ anchor }: AttachedPin): boolean => !hasMass(anchor) || isStandIn(state, anchor);
+  return topology.skinAnchor !== undefined || [...topology.attachedPins.values()].some(holds);
 }
 
-function carry(body: Body, from: Pose, to: Pose): void {
-  const { position, rotation } = body.motion();
+function carry(body: Body, { position, rotation }: Motion, from: Pose, to: Pose): void {
   const [x, y, z, w] = from.rotation;
   const turn = multiplyRotations(to.rotation, [-x, -y, -z, w]);
   const arm = rotated(minus(tripleOf(position), from.position), turn);
@@ -29,13 +33,16 @@ function carry(body: Body, from: Pose, to: Pose): void {
 export function followTeleports({ renderer, bindings }: Context, mesh: Named, body: Body): void {
   function sync(): NodeSync {
     const last = Float64Array.from(renderer.worldMatrix(mesh));
+    let departure: Motion | undefined;
     return {
-      drive(frame, teleported) {
+      beforeTeleport: () => void (departure = hasAnchors(body) ? undefined : body.motion()),
+      drive(frame) {
         const world = renderer.worldMatrix(mesh, undefined, frame);
-        if (teleported && !hasAnchors(body)) {
+        if (departure) {
           const [from, to] = [poseOf(last), poseOf(world)];
-          if (isFinitePose(from) && isFinitePose(to)) carry(body, from, to);
+          if (isFinitePose(from) && isFinitePose(to)) carry(body, departure, from, to);
         }
+        departure = undefined;
         last.set(world);
       },
     };

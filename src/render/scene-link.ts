@@ -64,6 +64,7 @@ export function linkScene<Of extends SceneObjects>(
     if (disposed || !simulation.alive) return;
     frame.begin(drags.paused || !(seconds > 0) ? 0 : seconds);
     drags.catchUp(frame.seconds);
+    if (teleported.size > 0) bindings.forEach((sync, node) => isTeleported(node) && sync.beforeTeleport?.());
     bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
     teleported.clear();
     frame.advance();

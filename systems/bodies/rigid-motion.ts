@@ -6,7 +6,7 @@ import { fitRigidly } from '../../components/math/rigid-fit.js';
 import { AXES, cross, dot, minus, plus, times, tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
-import { has, Has } from '../../components/tags.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { blend, originOf, vectorsOf } from './columns.js';
@@ -100,21 +100,24 @@ export function motionOf(
   ];
 }
 
+/** Pins on anchors hold the body at its new place. Returns the motion, which what hangs from the body has yet to make. */
 export function teleportBody(
   state: State,
   body: BodyState,
   position: Triple,
   rotation: Quadruple | undefined,
-): void {
+): { from: Triple; to: Triple; turn: Quadruple } {
   const {
     center,
     rotation: [x, y, z, w],
   } = poseOf(state, body);
-  const turn = rotation ? multiplyRotations(rotation, [-x, -y, -z, w]) : [0, 0, 0, 1];
-  moveRigidly(state, body, plus(center, originOf(state, body)), position, turn);
+  const turn: Quadruple = rotation ? multiplyRotations(rotation, [-x, -y, -z, w]) : [0, 0, 0, 1];
+  const from = plus(center, originOf(state, body));
+  moveRigidly(state, body, from, position, turn);
   for (const [particle, { anchor }] of [...body.topology.attachedPins])
-    pinParticles(state, body, [particle], anchor);
+    if (!isDynamic(anchor)) pinParticles(state, body, [particle], anchor);
   saveStartPositions(state, body);
   forgetIncisions(state, body);
   invalidate(state, body, Stale.nothing);
+  return { from, to: position, turn };
 }

@@ -3,7 +3,7 @@
  * else the first pin's.
  */
 import type { EntityRecord } from '../../components/entity.js';
-import { has, Has, isDynamic } from '../../components/tags.js';
+import { has, Has, hasMass } from '../../components/tags.js';
 import { refresh } from '../prepare/cook.js';
 import { BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
@@ -24,10 +24,13 @@ function writeMotion(
   record.frame.setAngularVelocity(pose[3], pose[4], pose[5]);
 }
 
+/** A collider with a mass that pins hold may hang from the body, so it is no frame. */
 export function frameAnchorOf({
   topology: { skinAnchor, attachedPins },
 }: BodyState): EntityRecord | undefined {
-  return skinAnchor ?? (attachedPins.size > 0 ? attachedPins.values().next().value?.anchor : undefined);
+  if (skinAnchor || attachedPins.size === 0) return skinAnchor;
+  for (const { anchor } of attachedPins.values()) if (!hasMass(anchor)) return anchor;
+  return undefined;
 }
 
 /** Adds `frame.share` of the change in the anchor's velocity since the last tick. It turns about its place in `centers`. */
@@ -71,7 +74,7 @@ export function applyInertiaScale(state: State): void {
       continue;
     }
     // A body can push a dynamic collider. Adding that motion back to the body would be positive feedback.
-    record.frame.share = isDynamic(anchor) ? 0 : 1 - Body.inertia[slot];
+    record.frame.share = hasMass(anchor) ? 0 : 1 - Body.inertia[slot];
     if (has(body, Has.Enabled)) addFrameChange(state, body, anchor, Anchor.previousPosition);
   }
 }

@@ -4,10 +4,11 @@ import { prepareBodies, prepareWokenBodies } from './bodies.js';
 import { findNeighbours } from './broad-phase.js';
 import { applyElementEdits } from './edits.js';
 import { formIslands, joinNeighbours } from './islands.js';
-import { moveAnchors } from './kinematics/anchors.js';
+import { moveAnchors, predictColliders } from './kinematics/anchors.js';
 import { followTeleports } from './kinematics/attached-pins.js';
 import { moveFadedBodies } from './kinematics/faded.js';
 import { sweepSkins } from './kinematics/skin.js';
+import { beginWaiting, endWaiting, moveWaiting } from './kinematics/waiting-motion.js';
 import { setSubstepCounts } from './substeps.js';
 import { wakeOnChanges } from './wake.js';
 
@@ -15,9 +16,12 @@ export const prepare = defineSystem('prepare', {
   before: {
     applyElementEdits,
     followTeleports,
+    beginWaiting,
     moveAnchors,
+    predictColliders,
     sweepSkins,
     moveFadedBodies,
+    moveWaiting,
     prepareBodies,
     findNeighbours,
     joinNeighbours,
@@ -26,4 +30,5 @@ export const prepare = defineSystem('prepare', {
     prepareWokenBodies,
     setSubstepCounts,
   },
+  after: { endWaiting },
 });

@@ -1,4 +1,6 @@
 import type { World } from 'bitecs';
+import { WORLD } from '../../components/entity.js';
+import { KINDS } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import { watchReset } from '../../components/storage/bitecs-adapter.js';
 import { Elements } from '../../components/storage/elements.js';
@@ -7,9 +9,10 @@ import { NO_OWNER } from '../../components/storage/heap.js';
 import type { Heap } from '../../components/storage/heap.js';
 import { IndexList } from '../../components/storage/index-list.js';
 import { RestoreRegistry } from '../../components/storage/restore-registry.js';
-import { createTables } from '../../components/storage/tables.js';
+import { clearRow, createTables } from '../../components/storage/tables.js';
 import { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
 import { bindKernels } from '../../kernels/load.js';
+import { NOTHING_WAITS } from '../prepare/kinematics/waiting.js';
 import { StaticTree } from '../prepare/static-tree.js';
 import { builtInStages, PROGRAMS } from './stages.js';
 import type { State, Status } from './state.js';
@@ -53,6 +56,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },
     islands: { awake: [], awakeBodies: [], spare: [], parents: new Uint32Array(0) },
     joints: { list: [], spare: [], record: new JointRecord(heap, 0), end: new JointEndRecord(heap, 0) },
+    waiting: NOTHING_WAITS,
     scratch: {
       vector: new Float64Array(3),
       pose: new Float64Array(7),
@@ -60,6 +64,10 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
       packing: new IndexList(heap, NO_OWNER),
     },
   };
+  for (const component of KINDS.anchor) clearRow(state.tables, component, WORLD.slot);
+  state.tables.Transform.rotation[4 * WORLD.slot + 3] = state.tables.Anchor.previousRotation[
+    4 * WORLD.slot + 3
+  ] = 1;
   state.reference.state = state;
   return state;
 }

@@ -1,6 +1,7 @@
 /** What the systems keep for an entity besides its rows in the tables, grouped by owner and lifetime. */
 import type { ColliderGeometry, Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
+import type { Triple } from '../../components/math/vector.js';
 import type { Topology } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
 import type {
@@ -112,6 +113,35 @@ export interface Joint {
   island: Island | undefined;
   /** Of its kernel record, if it has an island. */
   address: number;
+}
+
+/** An attachment, or a pin on a collider with a mass, as one of its ends sees it. */
+export interface Link {
+  readonly own: JointEnd;
+  readonly other: JointEnd;
+  readonly attachment: AttachmentState | undefined;
+}
+
+/** Things that are joined to one another, and the links from them to their holders, which are outside the group. */
+export interface Group {
+  readonly members: ReadonlySet<EntityRecord>;
+  readonly links: readonly Link[];
+}
+
+/** Faded or disabled bodies that only joints hold, and what waits with them. Its `links` are only those to the holders that it follows. */
+export interface WaitingGroup extends Group {
+  /** Whether those holders are simulated, so that it must follow them after the substeps. */
+  readonly rides: boolean;
+  /** Where each holder's end was at the start of the tick, in world m. */
+  readonly starts: readonly Triple[];
+}
+
+/** It belongs to `prepare/kinematics/waiting.ts`, and is empty between ticks. */
+export interface Waiting {
+  readonly groups: readonly WaitingGroup[];
+  /** The links from faded and disabled bodies to the simulated things that they hold, and to those that they let go. */
+  readonly holds: readonly Link[];
+  readonly released: readonly Link[];
 }
 
 /** Bodies that are joined, or may touch one another or the same dynamic collider, in this tick. */

@@ -1,12 +1,21 @@
-/** Brings bodies to rest by running damped ticks in which the clock, the wind's eddies and every anchor stand still. */
-import { normAt } from '../../components/math/vector.js';
+/**
+ * Brings bodies to rest by running damped ticks in which the clock, the wind's eddies and every anchor stand still.
+ * Of the colliders with a mass, only those that hang from the bodies move.
+ */
+import type { EntityRecord } from '../../components/entity.js';
+import { AXES, normAt } from '../../components/math/vector.js';
 import { copyRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
+import { vectorsOf } from '../bodies/columns.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
+import { extentOf } from '../collide/bounds.js';
+import { followTeleports } from '../prepare/kinematics/attached-pins.js';
+import { groupsOf, linksOf } from '../prepare/kinematics/groups.js';
+import { isStandIn } from '../prepare/kinematics/waiting.js';
 import { ticksIn } from './frame-time.js';
 import { ACTIVE_ANCHORS, BODIES } from './queries.js';
-import type { BodyState } from './records.js';
+import type { BodyState, ColliderState } from './records.js';
 import type { State } from './state.js';
 import { settlingTick } from './tick.js';
 
@@ -14,39 +23,74 @@ import { settlingTick } from './tick.js';
 const MIN_DAMPING = 1.5;
 const MAX_DAMPING = 6;
 
-/** Damps a body's slowest swing, that of a pendulum of its size, almost critically. A still body is left to prove it. */
-function damp({ settings, tables, elements }: State, { record, topology, slot }: BodyState): void {
-  if (tables.Body.stillTime[slot] > 0) return;
-  let size = 1e-3;
-  for (let k = 0; k < 3; k++) size = Math.max(size, record.bounds.upper(k) - record.bounds.lower(k));
+/** The fraction of its velocity that a pendulum of this size, in m, keeps in a tick if it is almost critically damped. */
+function keptFraction({ settings }: State, size: number): number {
   const damping = Math.min(MIN_DAMPING + Math.sqrt(normAt(settings.gravity, 0) / size), MAX_DAMPING);
-  const kept = 1 / (1 + damping / settings.tickRate);
-  const { velocity } = elements.Particle;
-  const first = 4 * topology.firstParticle;
-  for (let at = first; at < first + 4 * topology.particleCount; at++) velocity[at] *= kept;
+  return 1 / (1 + damping / settings.tickRate);
 }
 
-/** Makes the anchors and colliders static where they are. Returns the function that lets them go on as they were. */
-function holdAnchors({ entities, tables: { Anchor, Collider, Transform } }: State): () => void {
-  const columns = [
-    Anchor.previousPosition,
-    Anchor.previousRotation,
-    Anchor.velocity,
-    Anchor.angularVelocity,
-    Collider.impulse,
-    Collider.angularImpulse,
-  ];
+/** In m, and at least that of the smallest mesh. */
+function sizeOf({ record: { bounds } }: BodyState): number {
+  return Math.max(1e-3, ...AXES.map((k) => bounds.upper(k) - bounds.lower(k)));
+}
+
+/** Damps a body's slowest swing. A still body is left to prove it. */
+function damp(state: State, body: BodyState): void {
+  if (state.tables.Body.stillTime[body.slot] > 0) return;
+  const kept = keptFraction(state, sizeOf(body));
+  const velocities = vectorsOf(state, body, 'velocity');
+  for (let at = 0; at < velocities.length; at++) velocities[at] *= kept;
+}
+
+/** A weight swings as slowly as the largest body of its island does. */
+function dampWeight(state: State, { slot, island }: ColliderState): void {
+  const { velocity, angularVelocity } = state.tables.Anchor;
+  const kept = keptFraction(
+    state,
+    Math.max(extentOf(state.tables, slot), ...(island?.bodies.map(sizeOf) ?? [])),
+  );
+  for (let at = 3 * slot; at < 3 * slot + 3; at++) {
+    velocity[at] *= kept;
+    angularVelocity[at] *= kept;
+  }
+}
+
+/** The colliders that joints lead to from these bodies, but for those that the game moves. */
+function weightsOf(state: State, bodies: ReadonlySet<BodyState>): Set<ColliderState> {
+  const isWeight = (entity: EntityRecord): entity is ColliderState =>
+    isDynamic(entity) && !isStandIn(state, entity) && !state.tables.Anchor.moving[entity.slot];
+  const joined = groupsOf(linksOf(state), (entity) => has(entity, Has.Enabled) || isWeight(entity))
+    .map(({ members }) => [...members])
+    .filter((members) => members.some((member) => bodies.has(member as BodyState)));
+  return new Set(joined.flat().filter(isWeight));
+}
+
+/** Makes all other anchors and colliders static where they are. Returns the function that lets them go on as they were. */
+function holdAnchors({ entities, tables }: State, weights: ReadonlySet<ColliderState>): () => void {
+  const { Anchor, Collider, Transform } = tables;
+  const poses = [Anchor.previousPosition, Anchor.previousRotation, Anchor.velocity, Anchor.angularVelocity];
+  const columns = [...poses, Collider.impulse, Collider.angularImpulse];
   const saved = columns.map((column) => column.slice());
-  const anchors = entities.query(ACTIVE_ANCHORS);
+  const anchors = entities.query(ACTIVE_ANCHORS).filter((anchor) => !weights.has(anchor as ColliderState));
   const dynamics = anchors.filter(isDynamic);
   for (const collider of dynamics) entities.setTag(collider, Has.Dynamic, false);
-  for (const { slot } of anchors) {
+  for (const weight of weights) weight.steered = false;
+  const stand = ({ slot }: EntityRecord): void => {
     copyRow(Anchor.previousPosition, Transform.position, slot, 3);
     copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
-    Anchor.velocity.fill(0, 3 * slot, 3 * slot + 3);
-    Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
+  };
+  for (const anchor of anchors) {
+    stand(anchor);
+    for (const rates of [Anchor.velocity, Anchor.angularVelocity])
+      rates.fill(0, 3 * anchor.slot, 3 * anchor.slot + 3);
   }
   return () => {
+    for (const weight of weights) {
+      stand(weight);
+      poses.forEach((column, i) =>
+        copyRow(saved[i], column, weight.slot, column === Anchor.previousRotation ? 4 : 3),
+      );
+    }
     columns.forEach((column, i) => column.set(saved[i]));
     for (const collider of dynamics) entities.setTag(collider, Has.Dynamic, true);
   };
@@ -58,7 +102,10 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
   const { asleep, frameMotion } = tables.Body;
   const settling = new Set(bodies.filter((body) => has(body, Has.Enabled)));
   const drift = tables.WindZone.drift.slice();
-  const release = holdAnchors(state);
+  // A teleport takes weights along only while they are dynamic.
+  followTeleports(state);
+  const weights = weightsOf(state, settling);
+  const release = holdAnchors(state, weights);
   for (const { record } of state.entities.query(BODIES)) record.frame.share = 0;
   // Being ready to sleep is what rest means.
   state.settings = { ...settings, sleeping: true };
@@ -71,6 +118,7 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
       tables.WindZone.drift.set(drift);
       if (state.islands.awake.length === 0) break;
       for (const body of state.islands.awakeBodies) damp(state, body);
+      for (const weight of weights) dampWeight(state, weight);
     }
   } finally {
     status.ticking = false;
@@ -84,7 +132,8 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
     saveStartPositions(state, body);
     body.drawing.dirty = true;
     // A dynamic collider would sleep with the body, wherever it was held.
-    if (!settings.sleeping || body.nearColliders.some(isDynamic)) wake(state, body);
+    const isNearHeld = body.nearColliders.some((collider) => isDynamic(collider) && !weights.has(collider));
+    if (!settings.sleeping || isNearHeld) wake(state, body);
   }
   return rested;
 }

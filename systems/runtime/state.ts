@@ -22,6 +22,7 @@ import type {
   Island,
   Joint,
   Proxy,
+  Waiting,
   WindState,
 } from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
@@ -167,6 +168,7 @@ export interface State {
   readonly broadPhase: BroadPhase;
   readonly islands: Islands;
   readonly joints: Joints;
+  waiting: Waiting;
   readonly scratch: Scratch;
 }
 

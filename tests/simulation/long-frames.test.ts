@@ -126,3 +126,31 @@ test('under lasting overload, a cape moves at its true speed and asks for no mor
   expect([simulation.time, substeps]).toEqual([2, 1200]);
   expect(mean(along(body.velocities(), 2))).toBeCloseTo(1, 0);
 });
+
+test.each(['is tied straight to an anchor', 'rides on a cart'])(
+  'a long frame does not whip a weight that %s',
+  (how) => {
+    const simulation = createSimulation();
+    const weight = simulation.addCollider({
+      shape: 'box',
+      size: [0.2, 0.2, 0.2],
+      mass: 1,
+      position: [0, 0.2, 0],
+      velocity: [0, 0, 3],
+    });
+    const carrier =
+      how === 'rides on a cart'
+        ? simulation.addCollider({ shape: 'box', size: [1, 0.2, 1] })
+        : simulation.addAnchor();
+    if (how !== 'rides on a cart')
+      simulation.attach({ a: { to: carrier, point: [0, 1, 0] }, b: { to: weight, point: [0, 0.3, 0] } });
+    let z = 0;
+    for (const seconds of [...Array(10).fill(1 / 60), 1]) {
+      carrier.moveTo([0, 0, (z += 3 * seconds)]);
+      simulation.advance(seconds);
+    }
+    expect([weight.position.y, weight.position.z, weight.velocity.z]).toEqual(
+      [0.2, z, 3].map((x) => expect.closeTo(x, 1)),
+    );
+  },
+);

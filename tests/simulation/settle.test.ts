@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { box, createSimulation } from '../../src/index.js';
+import { box, createSimulation, line } from '../../src/index.js';
 import { fastest, largestGap, level, lowest, steps, topEdge, upright } from '../support/sheets.js';
 
 /** It starts level, and is pinned along z = 0. */
@@ -77,4 +77,18 @@ test('bad input is refused, and so is a call from inside a frame', () => {
   expect(() => simulation.settle({ bodies: [stranger] })).toThrow('settle: bodies[0] must be a body of this');
   simulation.addSystem({ name: 'game', run: () => void simulation.settle() }, { after: 'forces' });
   expect(() => simulation.step()).toThrow('settle: not allowed');
+});
+
+test('a weight comes to rest below the rope that it hangs from, which then bears it', () => {
+  const simulation = createSimulation();
+  const rope = simulation.addRope({ mesh: line({ from: [0, 3, 0], to: [1, 3, 0], points: 11 }), pins: [0] });
+  const lamp = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 2, position: [1.1, 3, 0] });
+  const hook = simulation.attach({ a: { to: rope, point: [1, 3, 0] }, b: { to: lamp, point: [1, 3, 0] } });
+  expect(simulation.settle()).toBe(true);
+  expect(hook.force / (2 * 9.81)).toBeCloseTo(1, 1);
+  for (const ticks of [0, 60]) {
+    steps(simulation, ticks);
+    const { x, y, z } = lamp.drawnPosition;
+    expect(largestGap([x, y, z], [0, 1.9, 0])).toBeLessThan(0.01);
+  }
 });

@@ -2,7 +2,7 @@
 import type { EntityRecord } from '../../../components/entity.js';
 import { blendRotations, turnBetween } from '../../../components/math/quaternion.js';
 import { copyRow, sameRow } from '../../../components/storage/tables.js';
-import { has, Has, isDynamic } from '../../../components/tags.js';
+import { has, Has, hasMass, isDynamic } from '../../../components/tags.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import { ACTIVE_ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
 import type { State } from '../../runtime/state.js';
@@ -90,12 +90,18 @@ export function teleportAnchor(
   anchor.revision++;
 }
 
-/** Predicts a dynamic collider's position in free fall, for the broad phase. The substeps then find the real one. */
-function predict({ tables, settings }: State, slot: number): void {
+/** Predicts where each dynamic collider that is not steered would fall, for the broad phase. The substeps then find the real pose. */
+export function predictColliders({ entities, tables, settings }: State): void {
+  const { Anchor, Collider, Transform } = tables;
   const tick = 1 / settings.tickRate;
-  for (let k = 0; k < 3; k++) {
-    const gain = settings.gravity[k] * tables.Collider.gravityScale[slot] * tick;
-    tables.Transform.position[3 * slot + k] += (tables.Anchor.velocity[3 * slot + k] + gain) * tick;
+  for (const { slot, steered } of entities.query(DYNAMIC_COLLIDERS)) {
+    if (steered) continue;
+    copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+    copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+    for (let k = 0; k < 3; k++) {
+      const gain = settings.gravity[k] * Collider.gravityScale[slot] * tick;
+      Transform.position[3 * slot + k] += (Anchor.velocity[3 * slot + k] + gain) * tick;
+    }
   }
 }
 
@@ -118,6 +124,8 @@ export function moveAnchors(state: State, ticksLeft: number): void {
     const { slot } = anchor;
     copyRow(Anchor.previousPosition, Transform.position, slot, 3);
     copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+    // Its velocity is its own, and is kept while it waits.
+    if (hasMass(anchor) && !Anchor.moving[slot]) continue;
     if (Anchor.moving[slot]) {
       const away = hasArrived(state, anchor) ? ticksLeft : ticksToTarget(state, anchor, ticksLeft);
       for (let k = 3 * slot; k < 3 * slot + 3; k++) {
@@ -136,9 +144,6 @@ export function moveAnchors(state: State, ticksLeft: number): void {
         );
       }
       if (away === 1) Anchor.moving[slot] = 0;
-    } else if (isDynamic(anchor)) {
-      predict(state, slot);
-      continue;
     }
     turnBetween(turn, Anchor.previousRotation, Transform.rotation, 4 * slot);
     // The angle is 2 asin |v| for the turn's vector part v. This is within 0.3% of it up to a quarter turn a tick.

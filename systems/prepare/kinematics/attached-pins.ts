@@ -3,7 +3,7 @@ import type { EntityRecord } from '../../../components/entity.js';
 import { rotateInPlace, turnBetween } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
 import { tripleAt } from '../../../components/math/vector.js';
-import { isDynamic } from '../../../components/tags.js';
+import { hasMass } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
@@ -11,7 +11,7 @@ import { ACTIVE_ANCHORS, PRESENT_BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
-import { carryJoined } from './carry.js';
+import { carryJoined, reshapeWithJoined } from './carry.js';
 import type { Motion } from './carry.js';
 import { snapToSkin } from './skin.js';
 
@@ -51,31 +51,16 @@ export function setPinVelocities(state: State, body: BodyState): void {
   if (moved) wake(state, body);
 }
 
-/** Puts pins on their anchors with no sweep and no speed. */
+/** Puts pins on their anchors with no sweep and no speed. A pin on a collider with a mass is a joint, and closes by itself. */
 export function teleportPins(state: State, body: BodyState, jumps: (pin: AttachedPin) => boolean): void {
   for (const [particle, pin] of body.topology.attachedPins) {
-    if (!jumps(pin)) continue;
+    if (hasMass(pin.anchor) || !jumps(pin)) continue;
     const place = pinTarget(state, body, particle);
     state.elements.Particle.position.set(place, 4 * (body.topology.firstParticle + particle));
     state.heap.f32.set(place, (body.record.particles.start >>> 2) + 4 * particle);
   }
   body.revision++;
   wake(state, body);
-}
-
-/** Moves a body to its anchors, which may have moved while it was disabled. */
-export function catchUpWithAnchors(state: State, body: BodyState): void {
-  refresh(state, body);
-  if (body.topology.skinAnchor) {
-    followTeleports(state);
-    snapToSkin(state, body, true);
-  } else if (allPinsAttached(state, body)) {
-    const [particle] = body.topology.attachedPins.keys();
-    const place = pinTarget(state, body, particle);
-    const at = 4 * (body.topology.firstParticle + particle);
-    moveRigidly(state, body, state.elements.Particle.position.slice(at, at + 3), place, [0, 0, 0, 1]);
-  }
-  teleportPins(state, body, () => true);
 }
 
 /**
@@ -100,22 +85,28 @@ export function followTeleports(state: State): void {
     });
   }
   const jumped = (pin: AttachedPin): boolean => moved.has(pin.anchor);
+  const skinned: BodyState[] = [];
   for (const body of state.entities.query(PRESENT_BODIES)) {
     const { skinAnchor } = body.topology;
-    const attachedPins = [...body.topology.attachedPins.values()];
+    const pins = [...body.topology.attachedPins.values()].filter(({ anchor }) => !hasMass(anchor));
     const skinJumped = skinAnchor !== undefined && moved.has(skinAnchor);
-    const leader = skinJumped ? skinAnchor : attachedPins.find(jumped)?.anchor;
+    const leader = skinJumped ? skinAnchor : pins.find(jumped)?.anchor;
     if (!leader) continue;
     refresh(state, body);
-    const stays = (pin: AttachedPin): boolean =>
-      !jumped(pin) && (isDynamic(leader) || !isDynamic(pin.anchor));
-    if (skinAnchor ? skinJumped : allPinsAttached(state, body) && !attachedPins.some(stays)) {
+    if (skinAnchor ? skinJumped : allPinsAttached(state, body) && pins.every(jumped)) {
       const motion = moved.get(leader) as Motion;
       moveRigidly(state, body, motion.from, motion.to, motion.turn);
       moved.set(body, motion);
     }
-    if (skinJumped) snapToSkin(state, body, false);
-    teleportPins(state, body, (pin) => jumped(pin) || (skinJumped && !isDynamic(pin.anchor)));
+    if (skinJumped) skinned.push(body);
+    else teleportPins(state, body, jumped);
   }
   carryJoined(state, moved);
+  if (skinned.length === 0) return;
+  reshapeWithJoined(state, skinned, () => {
+    for (const body of skinned) {
+      snapToSkin(state, body, false);
+      teleportPins(state, body, () => true);
+    }
+  });
 }

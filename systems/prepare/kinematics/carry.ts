@@ -1,18 +1,29 @@
-/** When bodies or anchors jump, takes along what hangs from them by joints. */
+/** Moves things at once, with no sweep, and takes along what hangs from them by joints. */
 import type { EntityRecord } from '../../../components/entity.js';
 import { multiplyRotations, rotated } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
-import { minus, plus, tripleAt } from '../../../components/math/vector.js';
+import { bestRotation } from '../../../components/math/rigid-fit.js';
+import {
+  AXES,
+  cross,
+  dot,
+  minus,
+  norm,
+  plus,
+  times,
+  tripleAt,
+  unit,
+} from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
-import { has, Has, isDynamic } from '../../../components/tags.js';
+import { has, Has } from '../../../components/tags.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
-import { ATTACHMENTS, ENABLED_BODIES } from '../../runtime/queries.js';
-import type { BodyState } from '../../runtime/records.js';
+import type { BodyState, Group, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
-import { targetOf } from '../../solve/joints/attachments.js';
+import { positionOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
+import { groupsOf, isLoose, linksOf } from './groups.js';
 
 /** A rotation by `turn` about the world point `from`, which moves to `to`. */
 export interface Motion {
@@ -21,10 +32,21 @@ export interface Motion {
   turn: Quadruple;
 }
 
+/** A joint that opens by less than this is as good as closed, in m. It is well above the rounding of positions. */
+export const JOINT_SLOP = 1e-3;
+/**
+ * In `fitHanging`, how much staying upright and keeping the heading count beside matching the points. Each decides only
+ * what the ones before leave open, so each is a hundredth of the one before.
+ */
+const [UPRIGHT_WEIGHT, HEADING_WEIGHT] = [1e-2, 1e-4];
+
+export const NO_TURN: Readonly<Quadruple> = [0, 0, 0, 1];
+
 export const rotationAt = (values: Float64Array, slot: number): Quadruple =>
   [...values.subarray(4 * slot, 4 * slot + 4)] as Quadruple;
 export const apply = ({ from, to, turn }: Motion, point: Triple): Triple =>
   plus(to, rotated(minus(point, from), turn));
+export const centroid = (points: readonly Triple[]): Triple => times(points.reduce(plus), 1 / points.length);
 
 /** Moves a body, an anchor or a collider at once, and keeps its speed. */
 export function carry(state: State, entity: EntityRecord, motion: Motion): void {
@@ -32,6 +54,7 @@ export function carry(state: State, entity: EntityRecord, motion: Motion): void 
   const { slot } = entity;
   entity.revision++;
   if (has(entity, Has.Body)) {
+    refresh(state, entity as BodyState);
     moveRigidly(state, entity as BodyState, motion.from, motion.to, motion.turn);
     return wake(state, entity as BodyState);
   }
@@ -39,55 +62,112 @@ export function carry(state: State, entity: EntityRecord, motion: Motion): void 
   rotation.set(multiplyRotations(motion.turn, rotationAt(rotation, slot)), 4 * slot);
 }
 
-/** What each thing is joined to, by attachments and by pins on dynamic colliders. */
-export function partnersOf(state: State): Map<EntityRecord, Set<EntityRecord>> {
-  const partners = new Map<EntityRecord, Set<EntityRecord>>();
-  const join = (a: EntityRecord, b: EntityRecord): void => {
-    partners.set(a, (partners.get(a) ?? new Set<EntityRecord>()).add(b));
-    partners.set(b, (partners.get(b) ?? new Set<EntityRecord>()).add(a));
-  };
-  for (const attachment of state.entities.query(ATTACHMENTS))
-    join(targetOf(state, attachment, 0), targetOf(state, attachment, 1));
-  for (const body of state.entities.query(ENABLED_BODIES))
-    for (const { anchor } of body.topology.attachedPins.values()) if (isDynamic(anchor)) join(body, anchor);
-  return partners;
-}
-
-/** Whether only joints hold it. */
-function isLoose(state: State, entity: EntityRecord): boolean {
-  if (!has(entity, Has.Body)) return isDynamic(entity);
-  const { topology } = entity as BodyState;
-  const { firstParticle, particleCount } = topology;
-  const pinned = state.elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount);
-  return !topology.skinAnchor && !pinned.includes(1);
-}
-
-/** Moves each group of loose things that is joined to nothing but what has `moved`. */
-export function carryJoined(state: State, moved: ReadonlyMap<EntityRecord, Motion>): void {
+/** Moves a group as a rigid whole. Its velocities turn with it. */
+export function carryGroup(state: State, { members }: Group, motion: Motion): void {
   const { Anchor, Transform } = state.tables;
-  const partners = partnersOf(state);
-  const seen = new Set<EntityRecord>();
-  for (const first of partners.keys()) {
-    if (seen.has(first) || moved.has(first) || !isLoose(state, first)) continue;
-    const group = new Set([first]);
-    const motions: (Motion | undefined)[] = [];
-    for (const member of group) {
-      seen.add(member);
-      for (const other of partners.get(member) ?? [])
-        if (!moved.has(other) && isLoose(state, other)) group.add(other);
-        else motions.push(moved.get(other));
-    }
-    const [motion] = motions;
-    if (!motion || motions.includes(undefined)) continue;
-    for (const member of group) {
-      if (has(member, Has.Body)) refresh(state, member as BodyState);
-      carry(state, member, motion);
-      if (!isDynamic(member)) continue;
-      const { slot } = member;
-      copyRow(Anchor.previousPosition, Transform.position, slot, 3);
-      copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
-      for (const rates of [Anchor.velocity, Anchor.angularVelocity])
-        rates.set(rotated(tripleAt(rates, 3 * slot), motion.turn), 3 * slot);
-    }
+  for (const member of members) {
+    carry(state, member, motion);
+    if (has(member, Has.Body)) continue;
+    const { slot } = member;
+    copyRow(Anchor.previousPosition, Transform.position, slot, 3);
+    copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
+    for (const rates of [Anchor.velocity, Anchor.angularVelocity])
+      rates.set(rotated(tripleAt(rates, 3 * slot), motion.turn), 3 * slot);
   }
+}
+
+/**
+ * The motion of something that hangs from points which go from `before` to `after`. Where the points leave its rotation
+ * open, as one point or a row does, it stays upright, and turns about the vertical as `turn` does.
+ */
+export function fitHanging(
+  { settings }: State,
+  before: readonly Triple[],
+  after: readonly Triple[],
+  turn: Readonly<Quadruple> = NO_TURN,
+): Motion {
+  const [from, to] = [centroid(before), centroid(after)];
+  const down = unit(tripleAt(settings.gravity, 0));
+  // The twist of `turn` about the vertical: its vector part projected on that axis.
+  const axis = norm(down) > 0 ? times(down, dot(down, tripleAt(turn, 0))) : tripleAt(turn, 0);
+  const length = Math.sqrt(dot(axis, axis) + turn[3] * turn[3]) || 1;
+  const heading: Quadruple = [...times(axis, 1 / length), turn[3] / length];
+
+  const sums = new Float64Array(9);
+  function match(a: Triple, b: Triple, weight: number): void {
+    for (const i of AXES) for (const j of AXES) sums[3 * i + j] += weight * a[i] * b[j];
+  }
+  let [spread, levelSpread] = [JOINT_SLOP * JOINT_SLOP, 0];
+  before.forEach((point, i) => {
+    const arm = minus(point, from);
+    match(arm, minus(after[i], to), 1);
+    spread += dot(arm, arm);
+    levelSpread += dot(cross(arm, down), cross(arm, down));
+  });
+  match(down, down, UPRIGHT_WEIGHT * spread);
+  // Where the points give the heading, this term would only add a roll that builds up over the cycles of an animation.
+  for (const k of levelSpread > UPRIGHT_WEIGHT * spread ? [] : AXES) {
+    const direction: Triple = [+(k === 0), +(k === 1), +(k === 2)];
+    match(direction, rotated(direction, heading), HEADING_WEIGHT * spread);
+  }
+  return { from, to, turn: bestRotation(sums) };
+}
+
+/** The most that a link's ends may be apart, in m. */
+export function lengthOf({ tables }: State, { attachment }: Link): number {
+  return attachment ? tables.Attachment.length[attachment.slot] : 0;
+}
+
+/** How far a link's ends are past its length, in m: now, or once its own end has made a motion. */
+export function openingOf(state: State, link: Link, motion?: Motion): number {
+  const own = positionOf(state, link.own);
+  const gap = minus(motion ? apply(motion, own) : own, positionOf(state, link.other));
+  return Math.max(0, norm(gap) - lengthOf(state, link));
+}
+
+/**
+ * Takes a group along with the holders that have moved, unless that would pull it from another holder, or the game has
+ * put it there already. So a bar that hangs from two banners goes when the second one has been teleported.
+ */
+function takeAlong(
+  state: State,
+  group: Group,
+  motion: Motion,
+  moved: (holder: EntityRecord) => boolean,
+): boolean {
+  let total = 0;
+  for (const link of group.links) {
+    const growth = openingOf(state, link, motion) - openingOf(state, link) - JOINT_SLOP;
+    if (growth > 0 && !moved(link.other.entity)) return false;
+    total += growth;
+  }
+  if (total <= 0) carryGroup(state, group, motion);
+  return total <= 0;
+}
+
+/** Takes along each group of loose things that hangs from what has `moved`. */
+export function carryJoined(state: State, moved: ReadonlyMap<EntityRecord, Motion>): void {
+  for (const group of groupsOf(linksOf(state), (entity) => !moved.has(entity) && isLoose(state, entity))) {
+    const motion = group.links.map(({ other }) => moved.get(other.entity)).find(Boolean);
+    if (motion) takeAlong(state, group, motion, (holder) => moved.has(holder));
+  }
+}
+
+/** Runs `reshape`, which puts these bodies in a new pose at once, and takes along the groups that hang from them. */
+export function reshapeWithJoined(
+  state: State,
+  bodies: readonly EntityRecord[],
+  reshape: () => void,
+): Group[] {
+  const isReshaped = (entity: EntityRecord): boolean => bodies.includes(entity);
+  const pointsOf = ({ links }: Group): Triple[] =>
+    links.filter(({ other }) => isReshaped(other.entity)).map(({ other }) => positionOf(state, other));
+  const groups = groupsOf(linksOf(state), (entity) => !isReshaped(entity) && isLoose(state, entity));
+  const before = groups.map(pointsOf);
+  reshape();
+  return groups.filter(
+    (group, i) =>
+      before[i].length > 0 &&
+      takeAlong(state, group, fitHanging(state, before[i], pointsOf(group)), isReshaped),
+  );
 }

@@ -1,8 +1,9 @@
 /**
  * Makes up for time that `advance()` drops. The game has moved its anchors, skins and colliders for the whole frame, and
- * covering that in the few ticks that run would whip what they carry. So each body goes the dropped share of the way at
+ * covering that in the few ticks that run would whip what they carry. So each body goes the dropped fraction of the distance at
  * once, rigidly and at unchanged speed, with the anchors and colliders that travel with it. They keep their places
- * relative to one another, and the ticks sweep the rest. A collider that carries no body is swept all the way.
+ * relative to one another, and the ticks sweep the rest. A collider with a mass that is tied to them, or
+ * rides on them, counts as a body. One that carries nothing is swept all the way.
  */
 import type { EntityRecord } from '../../../components/entity.js';
 import { blendRotations, rotated, turnBetween } from '../../../components/math/quaternion.js';
@@ -15,40 +16,42 @@ import { has, Has, isDynamic } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
 import { extentOf } from '../../collide/bounds.js';
 import { checkBody } from '../../finalize/faults.js';
-import { ACTIVE_COLLIDERS, PRESENT_BODIES } from '../../runtime/queries.js';
-import type { BodyState } from '../../runtime/records.js';
+import { ACTIVE_COLLIDERS, DYNAMIC_COLLIDERS, PRESENT_BODIES } from '../../runtime/queries.js';
+import type { BodyState, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { activate, ticksToTarget } from './anchors.js';
 import { allPinsAttached, followTeleports } from './attached-pins.js';
-import { apply, carry, carryJoined, partnersOf, rotationAt } from './carry.js';
+import { apply, carry, carryGroup, carryJoined, rotationAt } from './carry.js';
 import type { Motion } from './carry.js';
+import { linksOf } from './groups.js';
 import { skinRows } from './skin.js';
+import { isStandIn } from './waiting.js';
 
 /** How far a limb may swing relative to its character, in m, and still count as travelling with it. */
 const SWING = 0.75;
 /** How near a collider must come to a body's bounding box to be taken along, in m. */
 const REACH = 0.25;
 
-/** A body, the anchor or collider whose motion it takes, and all those that travel with it. */
+/** A body or a collider with a mass, the anchor or collider whose motion it takes, and all those that travel with it. */
 interface CarriedBody {
-  body: BodyState;
+  body: EntityRecord;
   leader: EntityRecord;
   frames: EntityRecord[];
 }
 
-/** The mean way from a skin to its targets, in its anchor's frame. An animation may move the character's root. */
-function skinTravel(state: State, body: BodyState): Triple {
+/** The mean distance from a skin to its targets, in its anchor's frame. An animation may move the character's root. */
+function skinTravel(state: State, body: EntityRecord): Triple {
   const travel: Triple = [0, 0, 0];
-  if (!body.topology.skinAnchor) return travel;
-  const rows = skinRows(state, body);
+  if (!has(body, Has.Skinned)) return travel;
+  const rows = skinRows(state, body as BodyState);
   for (let at = 0; at < rows.length; at += SKIN_FLOATS)
     for (const k of AXES) travel[k] += rows[at + SkinField.target + k] - rows[at + SkinField.point + k];
   return times(travel, SKIN_FLOATS / rows.length);
 }
 
-/** A share of the way that a body's leader, and its skin, have to go. */
-function motionOf(state: State, body: BodyState, { slot }: EntityRecord, share: number): Motion {
+/** A fraction of the motion that a body's leader, and its skin, have left. */
+function motionOf(state: State, body: EntityRecord, { slot }: EntityRecord, fraction: number): Motion {
   const { Anchor, Transform } = state.tables;
   const from = tripleAt(Transform.position, 3 * slot);
   const rotation = rotationAt(Transform.rotation, slot);
@@ -56,10 +59,10 @@ function motionOf(state: State, body: BodyState, { slot }: EntityRecord, share: 
   let travel = rotated(skinTravel(state, body), rotation);
   if (Anchor.moving[slot]) {
     turnBetween(turn, Transform.rotation, Anchor.targetRotation, 4 * slot);
-    blendRotations(turn, 0, [0, 0, 0, 1], turn, 0, share);
+    blendRotations(turn, 0, [0, 0, 0, 1], turn, 0, fraction);
     travel = plus(rotated(travel, turn), minus(tripleAt(Anchor.targetPosition, 3 * slot), from));
   }
-  return { from, to: plus(from, times(travel, share)), turn };
+  return { from, to: plus(from, times(travel, fraction)), turn };
 }
 
 /** Whether a whole frame of this motion would bring an anchor about where it is going. */
@@ -74,51 +77,57 @@ function travelsWith(
   return Anchor.moving[slot] === 1 && miss < Math.max(SWING, norm(minus(target, from)) / 2);
 }
 
-function isNear({ tables }: State, body: BodyState, { slot }: EntityRecord): boolean {
+function isNear({ tables }: State, body: EntityRecord, { slot }: EntityRecord): boolean {
   const { position } = tables.Transform;
-  const { bounds } = body.record;
   const reach = extentOf(tables, slot) + REACH;
   return AXES.every((k) => {
     const center = position[3 * slot + k] - position[3 * body.slot + k];
+    if (!has(body, Has.Body)) return Math.abs(center) < reach + extentOf(tables, body.slot);
+    const { bounds } = (body as BodyState).record;
     return center + reach > bounds.lower(k) && center - reach < bounds.upper(k);
   });
 }
 
 /** Whether a body moves with a collider, as a load on a cart does. */
-function ridesOn({ tables, kernels }: State, body: BodyState, { slot }: EntityRecord): boolean {
+function ridesOn({ tables, kernels }: State, body: EntityRecord, { slot }: EntityRecord): boolean {
   const velocity = tripleAt(tables.Anchor.velocity, 3 * slot);
-  return kernels.relativeSpeed(body.record.address, ...velocity) < norm(velocity) / 2;
+  const relativeSpeed = has(body, Has.Body)
+    ? kernels.relativeSpeed((body as BodyState).record.address, ...velocity)
+    : norm(minus(tripleAt(tables.Anchor.velocity, 3 * body.slot), velocity));
+  return relativeSpeed < norm(velocity) / 2;
 }
 
 /** What holds a body. A dynamic collider that the game does not steer hangs from it instead. */
-function anchorsOf(
-  { tables }: State,
-  { topology: { skinAnchor, attachedPins } }: BodyState,
-  partners: Iterable<EntityRecord> = [],
-): EntityRecord[] {
-  const holders = [...[...attachedPins.values()].map(({ anchor }) => anchor), ...partners].filter(
+function anchorsOf({ tables }: State, body: EntityRecord, links: readonly Link[] = []): EntityRecord[] {
+  const topology = has(body, Has.Body) ? (body as BodyState).topology : undefined;
+  const pins = [...(topology?.attachedPins.values() ?? [])];
+  const holders = [...pins.map(({ anchor }) => anchor), ...links.map(({ other }) => other.entity)].filter(
     (other) => has(other, Has.Anchor) && (!isDynamic(other) || tables.Anchor.moving[other.slot]),
   );
-  return [...new Set(skinAnchor ? [skinAnchor, ...holders] : holders)];
+  return [...new Set(topology?.skinAnchor ? [topology.skinAnchor, ...holders] : holders)];
+}
+
+/** Whether a pin holds a body to the world. */
+function isPinnedInPlace(state: State, body: BodyState): boolean {
+  return body.record.particles.pinCount > 0 && !body.topology.skinAnchor && !allPinsAttached(state, body);
 }
 
 /** Nothing, if the body is going nowhere, or is held by something that does not go with it. */
 function findCarried(
   state: State,
-  body: BodyState,
+  body: EntityRecord,
   anchors: EntityRecord[],
   colliders: EntityRecord[],
 ): CarriedBody | undefined {
-  refresh(state, body);
-  checkBody(state, body);
+  if (has(body, Has.Body)) {
+    refresh(state, body as BodyState);
+    checkBody(state, body as BodyState);
+    if (isPinnedInPlace(state, body as BodyState)) return undefined;
+  }
   const { dragged, moving } = state.tables.Anchor;
-  const { skinAnchor } = body.topology;
   const near = colliders.filter((collider) => isNear(state, body, collider));
-  const isUnpinned = body.record.particles.pinCount === 0;
-  const leader =
-    isUnpinned && anchors.length === 0 ? near.find((collider) => ridesOn(state, body, collider)) : anchors[0];
-  if (!leader || dragged[leader.slot] || !(isUnpinned || skinAnchor || allPinsAttached(state, body)))
-    return undefined;
+  const leader = anchors[0] ?? near.find((collider) => ridesOn(state, body, collider));
+  if (!leader || dragged[leader.slot]) return undefined;
   if (!moving[leader.slot] && (isDynamic(leader) || norm(skinTravel(state, body)) === 0)) return undefined;
   const whole = motionOf(state, body, leader, 1);
   const goes = (frame: EntityRecord): boolean => frame === leader || travelsWith(state, frame, whole);
@@ -146,9 +155,14 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   const carried: CarriedBody[] = [];
   // An anchor that also holds a body which stays behind would tear that one's pins away.
   const held = new Set<EntityRecord>();
-  const partners = partnersOf(state);
-  for (const body of state.entities.query(PRESENT_BODIES)) {
-    const anchors = anchorsOf(state, body, partners.get(body));
+  const links = linksOf(state);
+  const weights = state.entities
+    .query(DYNAMIC_COLLIDERS)
+    .filter((collider) => !moving[collider.slot] && !isStandIn(state, collider));
+  for (const body of [...state.entities.query(PRESENT_BODIES), ...weights]) {
+    const anchors = anchorsOf(state, body, links.get(body));
+    // A weight that only bodies hold goes with them, or stays with them.
+    if (isDynamic(body) && anchors.length === 0 && links.has(body)) continue;
     const found = findCarried(state, body, anchors, colliders);
     if (found) carried.push(found);
     else for (const anchor of anchors) held.add(anchor);
@@ -173,7 +187,8 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   for (const [entity, i] of [...carriedByFrame, ...carried.map(({ body }, at) => [body, at] as const)]) {
     const motion = motions[findRoot(groups, i)];
     if (!motion) continue;
-    (carriedByFrame.has(entity) ? carryFrame : carry)(state, entity, motion);
+    if (carriedByFrame.has(entity)) carryFrame(state, entity, motion);
+    else carryGroup(state, { members: new Set([entity]), links: [] }, motion);
     moved.set(entity, motion);
   }
   carryJoined(state, moved);

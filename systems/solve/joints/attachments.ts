@@ -4,6 +4,7 @@ import { rotate } from '../../../components/math/quaternion.js';
 import { AXES } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
+import type { AttachedPin } from '../../../components/topology.js';
 import { cornerOf, findCell } from '../../bodies/places.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import type { AttachmentState, BodyState, JointEnd } from '../../runtime/records.js';
@@ -40,6 +41,23 @@ export function readEnd(state: State, attachment: AttachmentState, side: number,
   attachment.cellHints[side] = cell;
   if (cell >= 0) listCorners(state, end, cell);
   return cell >= 0;
+}
+
+/** Fills in the ends of the joint that a pin on a collider with a mass is. */
+export function writePinEnds(
+  a: JointEnd,
+  b: JointEnd,
+  body: BodyState,
+  particle: number,
+  pin: AttachedPin,
+): void {
+  a.entity = body;
+  b.entity = pin.anchor;
+  for (let k = 0; k < 4; k++) {
+    a.particles[k] = particle;
+    a.place[k] = Number(k === 0);
+    b.place[k] = k < 3 ? pin.offset[k] : 0;
+  }
 }
 
 /** Where an end is now, in world m. */

@@ -1,0 +1,169 @@
+/** Takes the things that wait out of a tick, and keeps them with their holders: see `waiting.ts`. */
+import type { EntityRecord } from '../../../components/entity.js';
+import { turnBetween } from '../../../components/math/quaternion.js';
+import type { Quadruple } from '../../../components/math/quaternion.js';
+import { cross, minus, norm, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { has, Has, hasMass } from '../../../components/tags.js';
+import { blend, vectorsOf } from '../../bodies/columns.js';
+import { saveStartPositions } from '../../bodies/origin.js';
+import { checkBody } from '../../finalize/faults.js';
+import { frameAnchorOf } from '../../integrate/inertia.js';
+import type { BodyState, Group, Link, WaitingGroup } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { positionOf } from '../../solve/joints/attachments.js';
+import { refresh } from '../cook.js';
+import { allPinsAttached } from './attached-pins.js';
+import { carryGroup, centroid, fitHanging, lengthOf, NO_TURN, openingOf } from './carry.js';
+import { isPaused, NOTHING_WAITS, planWaiting } from './waiting.js';
+
+/** A joint that is open by more than this has been left by its holder, in m. A load opens one by a few millimetres. */
+const LEFT_BEHIND = 0.02;
+
+/** The anchor that carries a faded body: its skin's, or that of its pins if none holds it to the world. */
+export function carrierOf(state: State, body: BodyState): EntityRecord | undefined {
+  const anchor = has(body, Has.Faded) ? frameAnchorOf(body) : undefined;
+  return anchor && (body.topology.skinAnchor || (!hasMass(anchor) && allPinsAttached(state, body)))
+    ? anchor
+    : undefined;
+}
+
+/** The anchor or collider that a holder moves with, if there is one. */
+function frameOf(state: State, { other: { entity } }: Link): EntityRecord | undefined {
+  return has(entity, Has.Body) ? carrierOf(state, entity as BodyState) : entity;
+}
+
+/** The anchor that a paused body moves with in this tick, by its own pins or as one of a group. */
+export function pausedFrameOf(state: State, body: BodyState): EntityRecord | undefined {
+  const group = state.waiting.groups.find(({ members }) => members.has(body));
+  if (!group) return carrierOf(state, body);
+  return isFrozen(group) ? undefined : frameOf(state, group.links[0]);
+}
+
+/** A disabled body stays where it is until it is enabled, unless it hangs from a faded one. */
+function isFrozen({ members, links }: Group): boolean {
+  if (links.some(({ other }) => has(other.entity, Has.Faded))) return false;
+  return links.length === 0 || [...members].some((member) => has(member, Has.Disabled));
+}
+
+/** Gives a group the velocities of a rigid body that moves at `velocity` at the world point `center`. */
+export function setVelocities(
+  state: State,
+  { members }: Group,
+  center: Triple = [0, 0, 0],
+  velocity: Triple = [0, 0, 0],
+  spin: Triple = [0, 0, 0],
+): void {
+  const { Anchor, Transform } = state.tables;
+  for (const member of members) {
+    const arm = minus(tripleAt(Transform.position, 3 * member.slot), center);
+    if (!has(member, Has.Body)) {
+      Anchor.velocity.set(plus(velocity, cross(spin, arm)), 3 * member.slot);
+      Anchor.angularVelocity.set(spin, 3 * member.slot);
+      continue;
+    }
+    const { record } = member as BodyState;
+    refresh(state, member as BodyState);
+    vectorsOf(state, member as BodyState, 'velocity').fill(0);
+    if (norm(velocity) + norm(spin) === 0) continue;
+    record.frame.share = 1;
+    record.frame.setCenter(...times(arm, -1));
+    record.frame.setVelocity(...velocity);
+    record.frame.setAngularVelocity(...spin);
+    state.kernels.addFrameVelocity(record.address);
+  }
+}
+
+/** So that it starts off at its holder's speed, whenever the wait ends. If the holder stays put, it keeps its own. */
+function matchVelocity(state: State, group: Group): void {
+  const { Anchor, Transform } = state.tables;
+  const [{ other }] = group.links;
+  const frame = frameOf(state, group.links[0]);
+  if (frame) {
+    const [center, velocity, spin] = [Transform.position, Anchor.velocity, Anchor.angularVelocity].map(
+      (rows) => tripleAt(rows, 3 * frame.slot),
+    );
+    setVelocities(state, group, center, velocity, spin);
+  } else if (!isPaused(other.entity)) {
+    const velocities = vectorsOf(state, other.entity as BodyState, 'velocity');
+    setVelocities(state, group, undefined, blend(velocities, other.particles, other.place));
+  }
+}
+
+function follow(state: State, group: WaitingGroup): void {
+  const { Anchor, Transform } = state.tables;
+  const { links, starts } = group;
+  const ends = links.map(({ other }) => positionOf(state, other));
+  const frame = frameOf(state, links[0]);
+  const turn: Quadruple = [...NO_TURN];
+  if (frame) turnBetween(turn, Anchor.previousRotation, Transform.rotation, 4 * frame.slot);
+  // Pins turn a body with their anchor, and so what hangs from it. A skin or an attachment only moves its points.
+  const isRigid = (link: Link): boolean =>
+    frameOf(state, link) === frame &&
+    (has(link.other.entity, Has.Body)
+      ? !(link.other.entity as BodyState).topology.skinAnchor
+      : !link.attachment);
+  if (norm(tripleAt(turn, 0)) > 0 || ends.some((end, i) => norm(minus(end, starts[i])) > 0)) {
+    const rigid = { from: centroid(starts), to: centroid(ends), turn };
+    carryGroup(state, group, frame && links.every(isRigid) ? rigid : fitHanging(state, starts, ends, turn));
+  }
+  matchVelocity(state, group);
+}
+
+function moveGroups(state: State, rides: boolean): void {
+  const { asleep } = state.tables.Body;
+  for (const group of state.waiting.groups) {
+    if (group.rides !== rides) continue;
+    if (!isFrozen(group)) follow(state, group);
+    for (const body of group.members as ReadonlySet<BodyState>) {
+      if (!has(body, Has.Body) || has(body, Has.Disabled) || asleep[body.slot]) continue;
+      refresh(state, body);
+      checkBody(state, body);
+      saveStartPositions(state, body);
+      asleep[body.slot] = 1;
+      body.drawing.dirty = true;
+    }
+  }
+}
+
+/** For the rest of the tick, a waiting body is not `Enabled`, and a waiting collider is not `Dynamic`. */
+function setWaiting({ entities, waiting }: State, waits: boolean): void {
+  for (const { members } of waiting.groups) {
+    for (const member of members) {
+      if (isPaused(member)) continue;
+      entities.setTag(member, has(member, Has.Body) ? Has.Enabled : Has.Dynamic, !waits);
+      entities.setTag(member, Has.Waiting, waits && has(member, Has.Collider));
+    }
+  }
+}
+
+export function beginWaiting(state: State): void {
+  state.waiting = planWaiting(state);
+  setWaiting(state, true);
+  for (const { attachment } of state.waiting.released)
+    if (attachment) state.tables.Attachment.pull.fill(0, 3 * attachment.slot, 3 * attachment.slot + 3);
+}
+
+/** Moves the groups whose holders have already made this tick's move: anchors and paused bodies. */
+export function moveWaiting(state: State): void {
+  moveGroups(state, false);
+}
+
+/** Moves the groups that ride on what has just been simulated, and gives everything its usual tags again. */
+export function endWaiting(state: State): void {
+  moveGroups(state, true);
+  setWaiting(state, false);
+  state.waiting = NOTHING_WAITS;
+}
+
+/** Moves a disabled loose body, with its group, to the holders that have left it behind. */
+export function catchUpWithHolders(state: State, body: BodyState): void {
+  const group = planWaiting(state).groups.find(({ members }) => members.has(body));
+  if (!group?.links.some((link) => openingOf(state, link) > LEFT_BEHIND)) return;
+  const down = unit(tripleAt(state.settings.gravity, 0));
+  const tied = group.links.filter((link) => lengthOf(state, link) < Infinity);
+  const before = tied.map(({ own }) => positionOf(state, own));
+  const after = tied.map((link) => plus(positionOf(state, link.other), times(down, lengthOf(state, link))));
+  carryGroup(state, group, fitHanging(state, before, after));
+  matchVelocity(state, group);
+}

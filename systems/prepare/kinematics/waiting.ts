@@ -1,0 +1,126 @@
+/**
+ * Decides what the joints of a _paused_ body do: one that is faded or disabled, and so is not simulated.
+ *
+ * - What hangs only from paused bodies waits with them.
+ * - A paused body that itself hangs from something is carried by that.
+ * - What is also held by something else is still simulated. A faded body holds it at a fixed point, and a disabled one
+ *   lets it go.
+ *
+ * It all follows from the joints and the settings, so it is found anew in every tick and no snapshot stores it.
+ */
+import type { EntityRecord } from '../../../components/entity.js';
+import { dot, minus, tripleAt } from '../../../components/math/vector.js';
+import type { Triple } from '../../../components/math/vector.js';
+import { has, Has, hasMass } from '../../../components/tags.js';
+import { ATTACHMENTS, BODIES, DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
+import type { BodyState, Group, Link, Waiting, WaitingGroup } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { positionOf, targetOf } from '../../solve/joints/attachments.js';
+import { refresh } from '../cook.js';
+import { groupsOf, isLoose, linksOf } from './groups.js';
+import type { Links } from './groups.js';
+
+export const NOTHING_WAITS: Waiting = { groups: [], holds: [], released: [] };
+
+export const isPaused = (entity: EntityRecord): boolean => has(entity, Has.Faded | Has.Disabled);
+
+function hasPausedJoint(state: State): boolean {
+  const { entities } = state;
+  if (entities.query(BODIES).length === entities.query(ENABLED_BODIES).length) return false;
+  for (const attachment of entities.query(ATTACHMENTS))
+    if (isPaused(targetOf(state, attachment, 0)) || isPaused(targetOf(state, attachment, 1))) return true;
+  if (entities.query(DYNAMIC_COLLIDERS).length === 0) return false;
+  for (const body of entities.query(BODIES))
+    if (isPaused(body))
+      for (const pin of body.topology.attachedPins.values()) if (hasMass(pin.anchor)) return true;
+  return false;
+}
+
+/** A collider with a mass and no weight stands for something that the game moves, such as a Havok body. It cannot wait. */
+export function isStandIn({ tables }: State, entity: EntityRecord): boolean {
+  return hasMass(entity) && tables.Collider.gravityScale[entity.slot] === 0;
+}
+
+/** Whether it is simulated, and only joints keep it from falling. */
+function canHang(state: State, entity: EntityRecord): boolean {
+  const isSteered = hasMass(entity) && state.tables.Anchor.moving[entity.slot] === 1;
+  return !isPaused(entity) && !isSteered && !isStandIn(state, entity) && isLoose(state, entity);
+}
+
+/** In kg. */
+function massOf(state: State, entity: EntityRecord): number {
+  if (!has(entity, Has.Body)) return state.tables.Collider.mass[entity.slot];
+  refresh(state, entity as BodyState);
+  return (entity as BodyState).record.particles.totalMass;
+}
+
+/**
+ * For a group that no joint holds: whether its other members hang from its paused bodies, as weights on a rope over a
+ * pulley do, or carry them, as a cart does a flag. They hang if they are lighter, or if attachments last bore over half
+ * their weight. With no pull to go by, what is attached hangs, and what a body is pinned to carries it.
+ */
+function hangsFromPaused(state: State, links: Links, { members }: Group): boolean {
+  const gravity = tripleAt(state.settings.gravity, 0);
+  const pulls: Triple[] = [];
+  let [pausedMass, mass] = [0, 0];
+  for (const member of members) {
+    if (isPaused(member)) {
+      pausedMass += massOf(state, member);
+      continue;
+    }
+    mass += massOf(state, member);
+    for (const { other, attachment } of links.get(member) ?? []) {
+      if (!attachment || !isPaused(other.entity)) continue;
+      const pull = tripleAt(state.tables.Attachment.pull, 3 * attachment.slot);
+      pulls.push(targetOf(state, attachment, 0) === member ? pull : minus([0, 0, 0], pull));
+    }
+  }
+  const lift = pulls.reduce((sum, pull) => sum - dot(pull, gravity), 0);
+  const isUntried = pulls.length > 0 && pulls.every((pull) => dot(pull, pull) === 0);
+  return mass <= pausedMass || isUntried || lift > (mass * dot(gravity, gravity)) / 2;
+}
+
+/** The groups of paused loose bodies and the things that hang only from paused bodies. */
+function findGroups(state: State, links: Links): Group[] {
+  const hanging = new Set<EntityRecord>();
+  for (const group of groupsOf(links, (entity) => canHang(state, entity)))
+    if (group.links.length > 0 && group.links.every(({ other }) => isPaused(other.entity)))
+      for (const member of group.members) hanging.add(member);
+  const waits = (entity: EntityRecord): boolean =>
+    hanging.has(entity) || (isPaused(entity) && isLoose(state, entity));
+  for (const group of groupsOf(links, waits))
+    if (group.links.length === 0 && !hangsFromPaused(state, links, group))
+      for (const member of group.members) hanging.delete(member);
+  return groupsOf(links, waits);
+}
+
+/** Call it between ticks or at the start of one, while every entity has its usual tags. */
+export function planWaiting(state: State): Waiting {
+  if (!hasPausedJoint(state)) return NOTHING_WAITS;
+  const links = linksOf(state);
+  const isSimulated = (entity: EntityRecord): boolean => has(entity, Has.Enabled | Has.Dynamic);
+  const groups = findGroups(state, links).map(({ members, links: all }): WaitingGroup => {
+    const fixed = all.filter(({ other }) => !isSimulated(other.entity));
+    const followed = fixed.length > 0 ? fixed : all;
+    const starts = followed.map(({ other }) => positionOf(state, other));
+    return { members, links: followed, rides: fixed.length === 0, starts };
+  });
+  const groupOf = new Map(groups.flatMap((group) => [...group.members].map((member) => [member, group])));
+
+  // Stand-ins, and what joins them to paused bodies, would fall if they were let go.
+  const dependent = new Set<EntityRecord>();
+  for (const group of groupsOf(links, (entity) => canHang(state, entity) || isStandIn(state, entity)))
+    if (group.links.every(({ other }) => isPaused(other.entity)))
+      for (const member of group.members) dependent.add(member);
+  const holds: Link[] = [];
+  const released: Link[] = [];
+  for (const [body, own] of links) {
+    if (!isPaused(body) || groupOf.get(body)?.rides) continue;
+    for (const link of own) {
+      const { entity } = link.other;
+      if (isSimulated(entity) && !groupOf.has(entity))
+        (has(body, Has.Faded) || dependent.has(entity) ? holds : released).push(link);
+    }
+  }
+  return { groups, holds, released };
+}
