@@ -40,12 +40,11 @@ function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
 function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): void {
   const { body, name } = thing.parts[0] as Deformable;
   scene.tell(`the ${name} gets ${JSON.stringify(off)}`);
-  if (thing.energyOnSkin && off.blend === 0)
-    scene.energyPutIn += Math.max(0, thing.energyOnSkin() - thing.energy);
+  // A body that has a skin is put on that: in its first faded tick, or when it is enabled.
+  if (thing.energyOnSkin) scene.energyPutIn += Math.max(0, thing.energyOnSkin() - thing.energy);
   body.set(off);
   thing.waiting = true;
   thing.jumps++;
-  // A body that has a skin goes to that in its first tick.
   if (thing.energyOnSkin) scene.tick();
   const before = centres(thing);
   scene.run(scene.dice.between(0.2, 1));
@@ -57,6 +56,7 @@ function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): vo
   scene.tell(`it gets ${JSON.stringify(on)}`);
   body.set(on);
   thing.waiting = false;
+  for (const part of thing.parts) part.read();
   // Others may have moved into its place, and pushing them out would be work of an unknown amount.
   const crowded = scene.things.some(
     (other) => other !== thing && overlap(other.bounds, thing.bounds, CLEARANCE),
@@ -70,6 +70,8 @@ export interface Event {
 }
 
 const hasBody = ({ parts }: Thing) => parts[0] instanceof Deformable;
+/** What is tied to a loose body may as well carry it, or lie beside it, as hang from it. Then it need not wait. */
+const mustWait = (thing: Thing) => hasBody(thing) && (thing.hung || thing.parts.length === 1);
 
 export const events: Record<string, Event> = {
   teleport: {
@@ -80,11 +82,11 @@ export const events: Record<string, Event> = {
     },
   },
   disable: {
-    suits: hasBody,
+    suits: mustWait,
     happen: (scene, thing) => wait(scene, thing, { enabled: false }, { enabled: true }),
   },
   fade: {
-    suits: hasBody,
+    suits: mustWait,
     happen(scene, thing) {
       (thing.parts[0] as Deformable).body.set({ blend: 0.5 });
       scene.run(0.1);

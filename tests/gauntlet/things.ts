@@ -57,7 +57,7 @@ export const things: Record<string, Kind> = {
   },
   balloon: (make) => balloon(make, [0, 0.25, 0]),
   rope: (make) => make.rope(straight([-0.6, 0.2, 0], [0.6, 0.2, 0]), make.dice.pick([0, 1])),
-  clothesline: (make) => make.rope(straight([-0.85, 0.7, 0], [0.85, 0.7, 0]), 2),
+  clothesline: (make) => make.rope(straight([-0.85, 1, 0], [0.85, 1, 0]), 2),
   solid: (make) => make.solid([0, 0.25, 0]),
   weight: (make) => make.weight([0, 0.3, 0], make.dice.between(0.12, 0.25)),
   pendulum(make) {

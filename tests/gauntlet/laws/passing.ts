@@ -19,6 +19,17 @@ const SAMPLES = 6;
 /** The path between two ticks need not be straight, so it gets twice the travel. */
 const marginOf = (a: Part, b: Part) => BORDER_MARGIN + 2 * (a.travel + b.travel);
 
+const [BELOW, ABOVE] = [-1, 1] as const;
+type Side = typeof BELOW | typeof ABOVE;
+
+/** Whether a point is straight below a segment, or straight above it, to within a margin. */
+function isBeyond(point: Vector, a: Vector, b: Vector, margin: number, side: Side): boolean {
+  return (
+    Math.max(side * (point[1] - a[1]), side * (point[1] - b[1])) > -margin &&
+    planDistance(point, a, b) < margin
+  );
+}
+
 /**
  * Checks each whole body against each part of every other thing. `follow` makes the check of one such pair, and makes
  * it anew after either has jumped.
@@ -88,7 +99,7 @@ export const surfaces: Law = pairwise((barrier, part) => {
     for (const [i, point] of followed.entries()) {
       const under = isUnder(point, triangles, barrier);
       if (under === (sides[i] ??= under)) continue;
-      if (border.some(([a, b]) => planDistance(point, points[a], points[b]) < margin)) sides[i] = under;
+      if (border.some(([a, b]) => isBeyond(point, points[a], points[b], margin, BELOW))) sides[i] = under;
       else if (
         triangles.every(
           (corners) =>
@@ -126,9 +137,9 @@ function crossingsUnder(first: Vector[], second: Vector[]): number {
   return sum;
 }
 
-function hasEndNear(rope: Vector[], other: Vector[], margin: number): boolean {
+function hasEndBeyond(rope: Vector[], other: Vector[], margin: number, side: Side): boolean {
   return [rope[0], rope.at(-1)!].some((end) =>
-    other.slice(1).some((point, i) => planDistance(end, other[i], point) < margin),
+    other.slice(1).some((point, i) => isBeyond(end, other[i], point, margin, side)),
   );
 }
 
@@ -142,7 +153,8 @@ export const ropes: Law = pairwise((barrier, part, { tickRate }) => {
     const [a, b] = [part.points, barrier.points];
     const now = crossingsUnder(a, b);
     const margin = marginOf(barrier, part);
-    if (now !== (linking ??= now) && (hasEndNear(a, b, margin) || hasEndNear(b, a, margin))) linking = now;
+    if (now !== (linking ??= now) && (hasEndBeyond(a, b, margin, BELOW) || hasEndBeyond(b, a, margin, ABOVE)))
+      linking = now;
     ticks = now === linking ? 0 : ticks + 1;
     if (ticks > PASSED_TIME * tickRate) return `the ${part.name} has passed through the ${barrier.name}`;
   };
