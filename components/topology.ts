@@ -55,6 +55,14 @@ export interface AttachedPin {
   readonly offset: Triple;
 }
 
+/** How far a body's level of detail has faded it. The simulation only keeps it, for snapshots. */
+export interface Fade {
+  /** The game's own `blend`, which is the most that the body fades in to. */
+  full: number;
+  /** From 0 for faded out to 1 for faded in. It is −1 until the first frame. */
+  presence: number;
+}
+
 export interface Topology {
   /** Counts the changes of topology. */
   revision: number;
@@ -83,6 +91,8 @@ export interface Topology {
   readonly attachedPins: Map<number, AttachedPin>;
   /** The anchor in whose frame its skin lies, if it has one. Pins that are attached to no anchor then follow the skin. */
   skinAnchor?: EntityRecord;
+  /** If a binding's `lod` drives its `blend`. */
+  fade?: Fade;
 }
 
 /** Whether a tear or a cut has split any particle. */

@@ -7,20 +7,21 @@ import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
+import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
 import { draw } from '../../systems/render-sync/draw.js';
 import { packVectors } from '../../systems/render-sync/pack.js';
+import { isLive } from '../../systems/runtime/lifecycle.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import { contactsOf } from '../contacts.js';
 import { readBodySettings } from '../definitions/body.js';
 import { BillowError } from '../errors.js';
 import type { Body, BodySettings, Contact, Marker, Motion, SpringList } from '../types/body.js';
 import type { Point, Vec3 } from '../types/geometry.js';
 import { integer, parse, refusal, vec3 } from '../validate.js';
 import { checkIdle, Handle, inside, pointAt } from './handle.js';
-import { MarkerHandle } from './marker.js';
+import { addMarker, look, markersOf } from './marker.js';
 
 /** Copies x, y, z out of the list of vectors at `address`, from the world's origin if `inWorld`. */
 function copyVectors(
@@ -180,7 +181,15 @@ export abstract class BodyView extends Handle<BodyState> {
 
   contacts(): Contact[] {
     const [state, body] = this[inside]('contacts');
-    return contactsOf(state, body, false).map(([, contact]) => contact);
+    return contactsOf(state, body, (other) => isLive(state, other)).map(
+      ({ other, point, normal, force }) => ({
+        body: body.handle as Body,
+        other: state.entities.bySerial.get(other)?.handle as Contact['other'],
+        point: pointAt(point),
+        normal: pointAt(normal),
+        force,
+      }),
+    );
   }
 
   addMarker(point: Vec3): Marker {
@@ -189,11 +198,16 @@ export abstract class BodyView extends Handle<BodyState> {
     checkIdle(state, call);
     const place = nearestPlace(state, body, near);
     if (!place) throw new BillowError('invalid-value', `${call}: nothing is left of this body`);
-    return new MarkerHandle(
-      this,
-      (member, drawn) => (drawn ? this.#drawn(member) : this.current(member)),
-      place,
-    );
+    return addMarker(this, place);
+  }
+
+  markers(): Marker[] {
+    this[inside]('markers');
+    return [...markersOf(this).live.values()].filter(({ alive }) => alive);
+  }
+
+  [look](member: string, drawn: boolean): [state: State, body: BodyState, call: string] {
+    return drawn ? this.#drawn(member) : this.current(member);
   }
 
   motion(): Motion {

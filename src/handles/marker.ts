@@ -9,33 +9,68 @@ import type { Place } from '../../systems/bodies/places.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
-import type { Body, Marker } from '../types/body.js';
+import type { Marker } from '../types/body.js';
 import type { Point, Rotation } from '../types/geometry.js';
-import { pointAt } from './handle.js';
+import { inside, pointAt } from './handle.js';
+import type { Handle } from './handle.js';
 
-/** Brings the body's record up to date, and with `drawn` its drawn positions too. */
-type Look = (member: string, drawn: boolean) => [state: State, body: BodyState, call: string];
+/** The key of a body's method that brings its record up to date, and with `drawn` its drawn positions too. */
+export const look = Symbol('look');
+
+type MarkedBody = Handle<BodyState> & {
+  [look](member: string, drawn: boolean): [state: State, body: BodyState, call: string];
+};
+
+/** Where a marker is on its body. */
+export interface Mount extends Place {
+  /** Undoes the rotation that its triangle had when it was added. */
+  readonly offset: Quadruple;
+}
+
+/** A body's markers are numbered in the order in which they were added. */
+interface Markers {
+  count: number;
+  readonly live: Map<number, MarkerHandle>;
+}
+
+/** By the body's handle, so that they outlast a removal which a restore undoes. */
+const MARKERS = new WeakMap<MarkedBody, Markers>();
+
+export function markersOf(body: MarkedBody): Markers {
+  if (!MARKERS.has(body)) MARKERS.set(body, { count: 0, live: new Map() });
+  return MARKERS.get(body) as Markers;
+}
+
+/** Its name in `restoreRegistry.handles`. */
+export const markerKey = ({ serial }: BodyState, number: number): string => `marker ${serial} ${number}`;
+
+export function addMarker(body: MarkedBody, place: Place): Marker {
+  const markers = markersOf(body);
+  const marker = new MarkerHandle(body, markers.count, { ...place, offset: [0, 0, 0, 1] });
+  markers.live.set(markers.count++, marker);
+  const { x, y, z, w } = marker.rotation;
+  marker[inside] = { ...place, offset: [-x, -y, -z, w] };
+  return marker;
+}
 
 export class MarkerHandle implements Marker {
-  #body: Pick<Body, 'alive'> | undefined;
-  readonly #look: Look;
-  readonly #place: Place;
+  [inside]: Mount;
+  readonly #body: MarkedBody;
+  readonly #number: number;
   #cell = 0;
-  /** Undoes the rotation that its triangle had when it was added. */
-  readonly #offset: Quadruple = [0, 0, 0, 1];
 
-  constructor(body: Pick<Body, 'alive'>, look: Look, place: Place) {
+  constructor(body: MarkedBody, number: number, mount: Mount) {
     this.#body = body;
-    this.#look = look;
-    this.#place = place;
-    const { x, y, z, w } = this.rotation;
-    this.#offset = [-x, -y, -z, w];
+    this.#number = number;
+    this[inside] = mount;
+    const [state, entity] = body[inside]('addMarker');
+    state.restoreRegistry.handles.set(markerKey(entity, number), this);
   }
 
   get alive(): boolean {
-    if (!this.#body?.alive) return false;
-    const [state, body] = this.#look('alive', false);
-    return (this.#cell = findCell(state, body, this.#place.source, this.#cell)) >= 0;
+    if (!this.#body.alive || !markersOf(this.#body).live.has(this.#number)) return false;
+    const [state, body] = this.#body[look]('alive', false);
+    return (this.#cell = findCell(state, body, this[inside].source, this.#cell)) >= 0;
   }
 
   get position(): Point {
@@ -52,21 +87,21 @@ export class MarkerHandle implements Marker {
   }
 
   remove(): void {
-    this.#body = undefined;
+    markersOf(this.#body).live.delete(this.#number);
   }
 
   #read(member: string, drawn: boolean): [State, BodyState, positions: Float32Array, particles: number[]] {
     if (!this.alive)
       throw new BillowError('removed', `marker.${member}: this marker, or what it rode on, has been removed`);
-    const [state, body] = this.#look(member, drawn);
+    const [state, body] = this.#body[look](member, drawn);
     const { particles, render } = body.record;
     const positions = state.heap.f32.subarray((drawn ? render.positions : particles.position) >>> 2);
-    return [state, body, positions, this.#place.corners.map((k) => cornerOf(state, body, this.#cell, k))];
+    return [state, body, positions, this[inside].corners.map((k) => cornerOf(state, body, this.#cell, k))];
   }
 
   #position(member: string, drawn: boolean): Point {
     const [state, body, positions, particles] = this.#read(member, drawn);
-    const weights = this.#place.corners.map((k) => this.#place.weights[k]);
+    const weights = this[inside].corners.map((k) => this[inside].weights[k]);
     return pointAt(plus(originOf(state, body), blend(positions, particles, weights)));
   }
 
@@ -79,7 +114,7 @@ export class MarkerHandle implements Marker {
       gather(positions),
       particles.map(() => 1),
     );
-    const [x, y, z, w] = multiplyRotations(rotation, this.#offset);
+    const [x, y, z, w] = multiplyRotations(rotation, this[inside].offset);
     return { x, y, z, w };
   }
 }

@@ -2,12 +2,15 @@
 import { compose, IDENTITY, invert, multiply, translationOf } from '../../components/math/matrix.js';
 import type { Mat4 } from '../../components/math/matrix.js';
 import { BillowError } from '../errors.js';
-import type { Body } from '../types/body.js';
+import type { Body, Marker } from '../types/body.js';
 import { refusal } from '../validate.js';
+import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Context } from './context.js';
 import { intoPose, isFinitePose, poseOf, quadrupleOf, tripleOf, type Pose } from './pose.js';
 import type { Renderer } from './renderer.js';
+
+const RIDDEN = new WeakMap<Named, Marker>();
 
 function relativeToParent(renderer: Renderer, node: Named, world: Mat4): Mat4 {
   const parent = renderer.parentOf(node);
@@ -41,6 +44,12 @@ export function attachNode({ renderer, simulation, bindings }: Context, node: Na
     if (isFinitePose(pose)) renderer.setPose(node, pose);
   }
   draw();
-  bindings.add({ handle: marker, node, sync: () => ({ draw }) });
+  function sync(): NodeSync {
+    // A node rides one marker: the newest, or the one that a restore has just brought back.
+    if (RIDDEN.get(node) !== marker) RIDDEN.get(node)?.remove();
+    RIDDEN.set(node, marker);
+    return { draw };
+  }
+  bindings.add({ handle: marker, node, sync });
   return () => marker.remove();
 }

@@ -1,5 +1,7 @@
 /** The timing of one rendered frame, relative to the simulation's fixed ticks. */
 import { keptTime, ticksIn } from '../../systems/runtime/frame-time.js';
+import { inside } from '../handles/handle.js';
+import type { SimulationHandle } from '../simulation.js';
 import type { Simulation } from '../types/simulation.js';
 
 export class Frame {
@@ -12,9 +14,8 @@ export class Frame {
   /** The time that this frame's ticks cover, in s: expected before `advance()`, and known after it. */
   span: number = 0;
 
-  /** The frame's time by the scene's clock, and the part of `seconds` that is not dropped. */
+  /** The frame's time by the scene's clock. */
   private unscaled: number = 0;
-  private kept: number = 0;
   private readonly simulation: Simulation;
   private readonly used: Map<object, unknown> = new Map();
 
@@ -24,11 +25,12 @@ export class Frame {
 
   begin(seconds: number): void {
     const { settings } = this.simulation;
+    this.behind = Math.max(0, (this.simulation as SimulationHandle)[inside]('frame').clock.buffer);
     this.unscaled = seconds;
     this.seconds = seconds * settings.timeScale;
     this.tick = 1 / settings.tickRate;
-    this.kept = keptTime(settings, this.behind, this.seconds);
-    this.span = this.tick * ticksIn(settings, this.behind + this.kept);
+    const kept = keptTime(settings, this.behind, this.seconds);
+    this.span = this.tick * ticksIn(settings, this.behind + kept);
     this.used.clear();
   }
 
@@ -39,7 +41,6 @@ export class Frame {
     // A listener may have disposed of it.
     if (!simulation.alive) return;
     this.span = Math.max(0, simulation.time - before);
-    this.behind = Math.min(Math.max(this.behind + this.kept - this.span, 0), this.tick);
   }
 
   /** True only for a frame's first call with this object, so that a shared skeleton is updated once. */

@@ -2,7 +2,8 @@
 import * as v from 'valibot';
 import type { Mat4 } from '../../components/math/matrix.js';
 import type { Triple } from '../../components/math/vector.js';
-import { blendOf } from '../body-source.js';
+import type { Fade } from '../../components/topology.js';
+import { blendOf, fadeOf } from '../body-source.js';
 import type { Body } from '../types/body.js';
 import { fields, flag, parse, such } from '../validate.js';
 import type { NodeSync } from './bindings.js';
@@ -50,6 +51,11 @@ function isInView({ min, max }: Box, m: Mat4): boolean {
   return true;
 }
 
+/** Eases in and out, by smoothstep. */
+function blendAt({ full, presence }: Fade): number {
+  return presence < 0 ? full : full * presence * presence * (3 - 2 * presence);
+}
+
 /** The game's own `blend` is kept, as the most that the body fades in to. */
 export function addLevelOfDetail(
   { renderer, bindings }: Context,
@@ -58,15 +64,14 @@ export function addLevelOfDetail(
   lod: LodDef,
 ): void {
   const set = body.set.bind(body);
-  let full = blendOf(body);
-  /** From 0 to 1. The first frame decides it at once, since nothing has been seen yet. */
-  let presence: number | undefined;
-  const blendNow = (share: number = 1): number => full * share * share * (3 - 2 * share);
+  let last = fadeOf(body, { full: blendOf(body), presence: -1 });
+  // A body that comes back from a snapshot with no fade goes on with the one that it had.
+  const current = (): Fade => (last = fadeOf(body, last));
   override(body, 'set', (def) => {
     set(def);
     if (def.blend === undefined) return;
-    full = def.blend;
-    set({ blend: blendNow(presence) });
+    current().full = def.blend;
+    set({ blend: blendAt(last) });
   });
 
   function isWanted(frame: Frame): boolean {
@@ -82,10 +87,11 @@ export function addLevelOfDetail(
 
   const sync: NodeSync = {
     drive(frame) {
-      const wanted = isWanted(frame);
+      const [wanted, fade] = [isWanted(frame), current()];
       const step = (wanted ? frame.seconds : -frame.seconds) / FADE_TIME;
-      presence = presence === undefined ? +wanted : Math.min(1, Math.max(0, presence + step));
-      if (blendNow(presence) !== blendOf(body)) set({ blend: blendNow(presence) });
+      // The first frame decides it at once, since nothing has been seen yet.
+      fade.presence = fade.presence < 0 ? +wanted : Math.min(1, Math.max(0, fade.presence + step));
+      if (blendAt(fade) !== blendOf(body)) set({ blend: blendAt(fade) });
     },
   };
   bindings.add({ handle: body, node: mesh, part: LOD, sync: () => sync });

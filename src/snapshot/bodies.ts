@@ -6,7 +6,7 @@ import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import { columnOf } from '../../components/storage/tables.js';
 import { MAX_SCALE, MIN_SCALE } from '../../components/topology.js';
-import type { Placement, RestMesh } from '../../components/topology.js';
+import type { Fade, Placement, RestMesh } from '../../components/topology.js';
 import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
@@ -32,6 +32,7 @@ import {
   readVectors,
   sameLists,
 } from './lists.js';
+import { readMarkers, restoreMarkers, storeMarkers } from './markers.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved, SavedBody, StructureCache } from './saved.js';
 import { readSolverState, restoreSolverState, storeSolverState } from './solver-state.js';
@@ -94,7 +95,9 @@ export function storeBody(
   if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
   storeSolverState(lists, state, body);
   storeContacts(lists, state, body);
-  const { skinAnchor } = body.topology;
+  storeMarkers(lists, body);
+  const { skinAnchor, fade } = body.topology;
+  if (fade) lists.set('fade', Float64Array.of(fade.full, fade.presence));
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
   const attachedPins = [...body.topology.attachedPins.values()];
@@ -155,6 +158,13 @@ function readSkin({ kinds }: Reading, lists: Lists, mesh: RestMesh): SavedBody['
     anchor,
     rows: readVectors(lists, 'skin.points', (SKIN_FLOATS / 4) * mesh.vertexOfParticle.length),
   };
+}
+
+function readFade(lists: Lists): Fade | undefined {
+  if (!lists.has('fade')) return undefined;
+  const [full, presence] = doublesOf(lists, 'fade', 2, 1);
+  requireValid(full >= 0, 'fade is negative');
+  return { full, presence };
 }
 
 function checkSettings(
@@ -223,6 +233,8 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     pinned,
     attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
+    markers: readMarkers(lists, mesh),
+    fade: readFade(lists),
   };
 }
 
@@ -261,6 +273,8 @@ export function restoreBody(
   restoreSolverState(state, body, saved.solver);
   restoreContacts(state, body, saved.contacts);
   restoreReports(state, body, saved.reports);
+  restoreMarkers(body, saved.markers);
+  body.topology.fade = saved.fade;
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;
 }

@@ -30,6 +30,22 @@ export function doublesOf(lists: Lists, name: string, length: number, most: numb
   return checkRange(listOf(lists, name, Float64Array, length), name, -most, most);
 }
 
+/** Counters stay far enough below 2⁵³ to go on counting. */
+export const LARGEST_COUNT = 1e15;
+
+export function countsOf(lists: Lists, name: string, length: number): Float64Array {
+  const counts = checkRange(listOf(lists, name, Float64Array, length), name, 0, LARGEST_COUNT);
+  requireValid(counts.every(Number.isInteger), `${name} is not a whole number`);
+  return counts;
+}
+
+/** A list of doubles, in rows of `width`. */
+export function rowsOf(lists: Lists, name: string, width: number, most: number = HUGE): Float64Array[] {
+  const length = Math.floor(listOf(lists, name, Float64Array).length / width);
+  const numbers = doublesOf(lists, name, width * length, most);
+  return Array.from({ length }, (_, i) => numbers.subarray(width * i, width * (i + 1)));
+}
+
 /** Indices below `count`. */
 export function indicesOf(lists: Lists, name: string, count: number, length?: number): Uint32Array {
   return checkRange(listOf(lists, name, Uint32Array, length), name, 0, count - 1);

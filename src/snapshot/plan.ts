@@ -1,4 +1,5 @@
 /** Reads a snapshot and checks all of it, changing nothing. What comes out can be restored without fail. */
+import type { EventRecord } from '../../components/event.js';
 import type { Triple } from '../../components/math/vector.js';
 import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
@@ -13,7 +14,8 @@ import { checkAttachments } from './attachments.js';
 import { readBody } from './bodies.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { asInput, checkRange, doublesOf, listOf } from './lists.js';
+import { readEventRecords } from './events.js';
+import { asInput, checkRange, countsOf, doublesOf, LARGEST_COUNT, listOf, rowsOf } from './lists.js';
 import { migrate, migrateSettings } from './migrate.js';
 import { readBlasts, readCollider, readWind } from './others.js';
 import { checkPose, readRows } from './rows.js';
@@ -23,8 +25,6 @@ import type { SavedStroke } from './strokes.js';
 
 export const CLOCK = ['base', 'ticks', 'buffer', 'lag'] as const;
 export const EVENTS = ['tears', 'faults'] as const;
-/** Counters stay far enough below 2⁵³ to go on counting. */
-const LARGEST_COUNT = 1e15;
 
 export interface Plan extends Reading {
   readonly clock: Clock;
@@ -33,12 +33,8 @@ export interface Plan extends Reading {
   readonly blasts: Blast[];
   readonly strokes: readonly SavedStroke[];
   readonly events: Record<(typeof EVENTS)[number], [place: number, point: Triple][]>;
-}
-
-function countsOf(lists: Lists, name: string, length: number): Float64Array {
-  const counts = checkRange(listOf(lists, name, Float64Array, length), name, 0, LARGEST_COUNT);
-  requireValid(counts.every(Number.isInteger), `${name} is not a whole number`);
-  return counts;
+  readonly queued: EventRecord[];
+  readonly severed: EventRecord[];
 }
 
 function readSettings({ settings }: State, lists: Lists): Settings {
@@ -93,10 +89,7 @@ function readKinds(lists: Lists): Kind[] {
 }
 
 function readEvents(lists: Lists, name: string, kinds: readonly Kind[]): [number, Triple][] {
-  const count = Math.floor(listOf(lists, name, Float64Array).length / 4);
-  const numbers = doublesOf(lists, name, 4 * count);
-  return Array.from({ length: count }, (_, i) => {
-    const [place, ...point] = numbers.subarray(4 * i, 4 * i + 4);
+  return rowsOf(lists, name, 4).map(([place, ...point]) => {
     requireValid(kinds[place] === 'body', `${name} names something that is no body`);
     return [place, point as Triple];
   });
@@ -155,6 +148,8 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     nextSerial,
     entities,
     events,
+    queued: readEventRecords(lists, 'queued', nextSerial),
+    severed: readEventRecords(lists, 'severed', nextSerial),
     blasts: readBlasts(lists),
     strokes: readStrokes(lists, entities),
   };

@@ -12,12 +12,7 @@ import type { State } from '../../systems/runtime/state.js';
 import { addAttachmentEntity } from '../../systems/solve/joints/attachments.js';
 import { addWindZone } from '../../systems/wind/zones.js';
 import { writeColliderSettings } from '../definitions/collider.js';
-import { AnchorHandle } from '../handles/anchor.js';
-import { AttachmentHandle } from '../handles/attachment.js';
-import { BodyHandle } from '../handles/body.js';
-import { ColliderHandle } from '../handles/collider.js';
-import { reviveHandle } from '../handles/handle.js';
-import { WindHandle } from '../handles/wind.js';
+import { giveHandle } from '../handles/of-entity.js';
 import { restoreBody } from './bodies.js';
 import { restoreWind } from './others.js';
 import { EVENTS } from './plan.js';
@@ -26,13 +21,6 @@ import { copyRows } from './rows.js';
 import type { Saved } from './saved.js';
 import { restoreStrokes } from './strokes.js';
 
-const HANDLES = {
-  body: BodyHandle,
-  anchor: AnchorHandle,
-  collider: ColliderHandle,
-  wind: WindHandle,
-  attachment: AttachmentHandle,
-} as const;
 const ADDERS = {
   anchor: addAnchorEntity,
   collider: addColliderEntity,
@@ -48,7 +36,7 @@ function recreate(state: State, { kind, serial, body }: Saved): EntityRecord {
     : ADDERS[kind as keyof typeof ADDERS](state);
   // A renderer that knew this body must see a revision that it never had before.
   if (body) (entity as BodyState).topology.revision = state.restoreRegistry.retiredRevision;
-  if (!reviveHandle(state, entity)) new HANDLES[kind](state, entity as never, kind);
+  giveHandle(state, entity);
   return entity;
 }
 
@@ -90,6 +78,8 @@ export function restorePlan(state: State, plan: Plan): void {
     });
     state.air.blasts = plan.blasts;
     restoreStrokes(state, plan.strokes, entities);
+    state.events.queued = plan.queued;
+    state.events.severed = plan.severed;
     for (const name of EVENTS) {
       state.events[name].clear();
       for (const [place, point] of plan.events[name])

@@ -4,13 +4,14 @@ import type { EntityRecord } from '../../components/entity.js';
 import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
-import type { Placement, RestMesh } from '../../components/topology.js';
+import type { Fade, Placement, RestMesh } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { ColliderSettings } from '../definitions/collider.js';
 import type { SavedContacts } from './contacts.js';
 import type { Lists } from './container.js';
+import type { SavedMarkers } from './markers.js';
 import type { SolverState } from './solver-state.js';
 import type { StoredStructure, Structure } from './structure.js';
 
@@ -32,6 +33,8 @@ export interface SavedBody {
   pinned: Uint8Array;
   attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;
+  markers: SavedMarkers;
+  fade: Fade | undefined;
 }
 
 /** What the checks of each entity share. */

@@ -12,6 +12,7 @@ import { storeBody } from './bodies.js';
 import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
+import { storeEventRecords } from './events.js';
 import { storeBlasts, storeCollider, storeWind } from './others.js';
 import { CLOCK, EVENTS } from './plan.js';
 import { storeRows } from './rows.js';
@@ -51,6 +52,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
   );
   lists.set('things.kind', new Uint8Array(entities.map(({ kind }) => KIND_NAMES.indexOf(kind))));
   storeBlasts(state, lists);
+  storeEventRecords(state, lists);
   storeRows(lists, state.tables, entities);
 
   const owners = entities.map((entity): Lists => {

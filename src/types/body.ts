@@ -234,6 +234,8 @@ export interface Body {
   contacts(): Contact[];
   /** A frame that rides the surface nearest this point of the world, through tears too. */
   addMarker(point: Vec3): Marker;
+  /** Its markers that are alive, oldest first. */
+  markers(): Marker[];
 
   /** Places every particle, in world m, at rest. */
   setPositions(xyz: ArrayLike<number>): void;
@@ -243,7 +245,7 @@ export interface Body {
   applyAngularImpulse(impulse: Vec3): void;
   /**
    * Moves it as it is, so that `motion()` gives this pose. Its velocities turn with it, and its pins hold it at the new
-   * place. Default rotation: the one that it has.
+   * place, and what hangs from it goes along. Default rotation: the one that it has.
    */
   teleport(position: Vec3, rotation?: Quat): void;
   /** Holds particles in place, or attaches them to the anchor at their current offset. They pull back on one with a mass. */

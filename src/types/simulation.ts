@@ -136,7 +136,7 @@ export interface Simulation {
   step(): void;
   /** Runs the whole ticks that fit in `seconds` × `timeScale`, up to `maxTicks`. The remainder blends what is drawn. */
   advance(seconds: number): void;
-  /** Brings bodies towards rest for a level's start, with time and colliders standing still. Returns whether they got there. */
+  /** Brings bodies towards rest for a level's start, with the weights that hang from them. Time stands still. Returns whether they got there. */
   settle(def?: SettleDef): boolean;
   /** Simulated time, in s. */
   readonly time: number;

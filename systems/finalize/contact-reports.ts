@@ -1,5 +1,8 @@
 /** Keeps, for each body, what pressed on it in the last tick in which it was awake. */
+import type { EntityRecord } from '../../components/entity.js';
 import { REPORT_WIDTH } from '../../components/enums.js';
+import type { EventRecord } from '../../components/event.js';
+import { tripleAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import { BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
@@ -16,4 +19,41 @@ export function reportsOf({ heap }: State, { record: { contact } }: BodyState): 
     contact.reports >>> 3,
     (contact.reports >>> 3) + REPORT_WIDTH * contact.reportCount,
   );
+}
+
+/** A body's contacts, each as the event of its start, by the other side's serial. `wanted` picks among the other sides. */
+export function contactsOf(
+  { heap, entities }: State,
+  body: BodyState,
+  wanted: (other: EntityRecord) => boolean,
+): EventRecord[] {
+  const { reports, reportCount } = body.record.contact;
+  const found: EventRecord[] = [];
+  for (let i = 0, at = reports >>> 3; i < reportCount; i++, at += REPORT_WIDTH) {
+    const other = entities.bySerial.get(heap.f64[at]);
+    if (!other || !has(other, Has.Body | Has.Collider) || !wanted(other)) continue;
+    found.push({
+      name: 'contactStart',
+      serial: body.serial,
+      point: tripleAt(heap.f64, at + 1),
+      other: other.serial,
+      otherIsBody: has(other, Has.Body),
+      normal: tripleAt(heap.f64, at + 4),
+      force: heap.f64[at + 7],
+    });
+  }
+  return found.sort((a, b) => a.other - b.other);
+}
+
+/** Every pair that touches, or those with a side `among` some entities. A contact between two bodies is the older one's. */
+export function touchingPairs(state: State, among?: ReadonlySet<EntityRecord>): EventRecord[] {
+  const pairs: EventRecord[] = [];
+  for (const body of state.entities.query(BODIES)) {
+    if (body.record.contact.reportCount === 0) continue;
+    const wanted = (other: EntityRecord): boolean =>
+      (!has(other, Has.Body) || other.serial > body.serial) &&
+      (!among || among.has(body) || among.has(other));
+    pairs.push(...contactsOf(state, body, wanted));
+  }
+  return pairs;
 }

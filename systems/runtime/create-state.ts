@@ -28,7 +28,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     elements: new Elements(heap, status),
     settings,
     clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
-    events: { tears: new Map(), faults: new Map(), breaks: new Map() },
+    events: { tears: new Map(), faults: new Map(), breaks: new Map(), severed: [], queued: [] },
     strokes: [],
     air: { blasts: [], shelters: [] },
     heap,

@@ -4,6 +4,7 @@ import type { EntityRecord } from '../../components/entity.js';
 import { has, Has } from '../../components/tags.js';
 import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
+import { touchingPairs } from '../finalize/contact-reports.js';
 import { dropSkin } from '../prepare/kinematics/skin.js';
 import { deferNotifications } from './host-world.js';
 import { ATTACHMENTS, BODIES } from './queries.js';
@@ -59,6 +60,7 @@ function removePending(state: State): void {
   const removed = new Set([...pendingRemoval].sort((a, b) => b.serial - a.serial));
   pendingRemoval.clear();
   state.broadPhase.sorted = [];
+  for (const contact of touchingPairs(state, removed)) state.events.severed.push(contact);
   let lostAnchor = false;
   for (const entity of removed) {
     state.entities.remove(entity);

@@ -1,6 +1,7 @@
 /** Everything that one simulation holds, grouped by owner. Systems are functions of it; no module holds state. */
 import type { World } from 'bitecs';
 import type { EntityRecord } from '../../components/entity.js';
+import type { EventRecord } from '../../components/event.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Clock, Settings } from '../../components/settings.js';
 import type { Elements } from '../../components/storage/elements.js';
@@ -103,11 +104,16 @@ export interface Joints {
   readonly end: JointEndRecord;
 }
 
-/** Where each body tore or had a fault, and each attachment broke, since the events last fired, in world m. */
+/** What has happened since the events last fired. */
 export interface PendingEvents {
+  /** Where each body tore or had a fault, and each attachment broke, in world m. */
   readonly tears: Map<BodyState, Triple>;
   readonly faults: Map<BodyState, Triple>;
   readonly breaks: Map<AttachmentState, Triple>;
+  /** The contacts of the entities that have been removed. */
+  severed: EventRecord[];
+  /** While a listener runs, or after a snapshot that one took is restored: the events that come after its own. */
+  queued: EventRecord[];
 }
 
 /** It belongs to `wind/`. */

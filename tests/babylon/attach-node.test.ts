@@ -58,6 +58,19 @@ test('a node stays behind after the undo, waits for a restored body, and does no
   expect(jelly.alive).toBe(true);
 });
 
+test('a restore puts a node back on the body that it rode', () => {
+  const { billow, simulation, frames, hat, jelly } = hatOnJelly();
+  const other = simulation.addSoftBody({ mesh, position: [5, 0, 0] });
+  const undo = billow.attachNode(hat, jelly);
+  const bytes = simulation.snapshot();
+  undo();
+  hat.position.x += 5;
+  billow.attachNode(hat, other);
+  simulation.restore(bytes);
+  frames();
+  expect(hat.position.x).toBeCloseTo(0.1, 4);
+});
+
 test('attachNode refuses what is not of this scene, and leaves the node alone', () => {
   const { billow, hat, jelly } = hatOnJelly();
   expect(() => billow.attachNode({} as any, jelly)).toThrow(/attachNode: node/);

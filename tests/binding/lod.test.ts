@@ -91,6 +91,30 @@ describe('level of detail', () => {
     expect(farthest(worldVertices(flag), stopped)).toBeGreaterThan(0.01);
   });
 
+  it('goes on with the fade and the blend of a snapshot, in this scene or in another', () => {
+    const [here, other] = [0, 1].map(() => windyCape({ distance: 10 }));
+    here.body.set({ blend: 0.8 });
+    here.frames(5);
+    here.camera.position.z = -50;
+    here.frames(10);
+    const bytes = here.simulation.snapshot();
+    function play({ camera, frames, body }: typeof here) {
+      camera.position.z = -4;
+      return [2, 30].map((count) => (frames(count), [body.settings.blend, body.positions()]));
+    }
+    const expected = play(here);
+    // Smoothstep, at 22 of a fade's 30 frames.
+    expect(expected.map(([blend]) => blend)).toEqual([
+      expect.closeTo(0.8 * (22 / 30) ** 2 * (3 - 44 / 30), 5),
+      0.8,
+    ]);
+    here.body.set({ blend: 0.3 });
+    for (const stage of [here, other]) {
+      stage.simulation.restore(bytes);
+      expect(play(stage)).toEqual(expected);
+    }
+  });
+
   it('refuses a bad definition before it adds anything', () => {
     const { billow, simulation, sheet } = character();
     const add = (lod: any) => () => billow.addCloth(sheet(), { lod });

@@ -60,7 +60,39 @@ test.each(Object.keys(ADDERS))(
     expect(left.alive).toBe(false);
     left.remove();
     simulation.restore(bytes);
-    expect(left.alive).toBe(false);
-    expect(right.position).toEqual(end);
+    expect([left.position, right.position]).toEqual([start, end]);
   },
 );
+
+test.each(Object.keys(ADDERS))(
+  'another simulation gets the markers of a %s, and keeps its own handles to them',
+  (kind) => {
+    const [here, twin] = [0, 1].map(() => {
+      const simulation = weightless();
+      const body = ADDERS[kind](simulation);
+      return { simulation, body, markers: [-0.4, 0].map((x) => body.addMarker([x, 1, 0])) };
+    });
+    here.markers[0].remove();
+    here.body.teleport([1, 2, 3], turnAbout([0, 0, 1], 1));
+    here.body.addMarker([2, 3, 3]);
+    here.body.teleport([0, 2, 3], turnAbout([0, 0, 1], 2));
+    const poses = (body) => body.markers().map(({ position, rotation }) => [position, rotation]);
+    const empty = weightless();
+    for (const simulation of [twin.simulation, empty]) {
+      simulation.restore(here.simulation.snapshot());
+      expect(poses(simulation.bodies[0])).toEqual(poses(here.body));
+    }
+    expect(twin.markers.map((marker) => twin.body.markers().indexOf(marker))).toEqual([-1, 0]);
+    expect(twin.body.markers()).toHaveLength(2);
+  },
+);
+
+test('a restore leaves a marker that is newer than the snapshot', () => {
+  const simulation = weightless();
+  const body = ADDERS.cloth(simulation);
+  const bytes = simulation.snapshot();
+  body.teleport([0, 5, 0]);
+  const marker = body.addMarker([0.2, 5, 0]);
+  simulation.restore(bytes);
+  expectNear(marker.position, [0.2, 0, 0]);
+});

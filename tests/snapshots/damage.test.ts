@@ -11,6 +11,8 @@ const yard = buildYard();
 const { simulation } = yard;
 const pristine = simulation.snapshot();
 stirYard(yard);
+yard.jelly.addMarker([4, 1, 0]);
+yard.floor.remove();
 const bytes = simulation.snapshot();
 const entries = entriesOf(bytes);
 
