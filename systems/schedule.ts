@@ -19,6 +19,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   prepare.before.beginWaiting,
   collide.before.deformMeshes,
   prepare.before.moveAnchors,
+  prepare.before.matchResumedBodies,
   prepare.before.predictColliders,
   wind.before.updateWinds,
   prepare.before.sweepSkins,

@@ -13,7 +13,7 @@ import { invalidate } from '../../systems/bodies/stale.js';
 import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
-import { catchUp, fadeIn } from '../../systems/prepare/kinematics/faded.js';
+import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -129,8 +129,8 @@ export class BodyHandle extends BodyView implements Body {
     const changes = parse(bodyOptions[mesh.kind], def, call);
     const before = readBodySettings(state.tables, body.slot);
     const after = mergeBodySettings(before, changes, mesh, placement.scales, state.settings, call);
-    if (after.enabled && !before.enabled) catchUp(state, body);
-    else if (after.enabled && after.blend > 0 && before.blend === 0) fadeIn(state, body);
+    const staysFaded = after.enabled && after.blend === 0;
+    if (before.enabled ? before.blend === 0 && !staysFaded : after.enabled) resume(state, body);
     writeBodySettings(state, body, after);
     reserveForTears(state, body);
     leaveOutFamilies(state, body);
@@ -141,6 +141,7 @@ export class BodyHandle extends BodyView implements Body {
     const [state, body] = this.#idle('reset');
     followTeleports(state);
     resetBody(state, body);
+    fetchHanging(state, body);
   }
 
   #idle(member: string): [state: State, body: BodyState, call: string] {

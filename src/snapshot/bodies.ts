@@ -96,7 +96,8 @@ export function storeBody(
   storeSolverState(lists, state, body);
   storeContacts(lists, state, body);
   storeMarkers(lists, body);
-  const { skinAnchor, fade } = body.topology;
+  const { skinAnchor, fade, resuming } = body.topology;
+  if (resuming) lists.set('resuming', Uint8Array.of(1));
   if (fade) lists.set('fade', Float64Array.of(fade.full, fade.presence));
   if (skinAnchor)
     lists.set('skin.anchor', Uint32Array.of(placeOf(skinAnchor))).set('skin.points', skinRows(state, body));
@@ -235,6 +236,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     skin: readSkin(reading, lists, mesh),
     markers: readMarkers(lists, mesh),
     fade: readFade(lists),
+    resuming: listOf(lists, 'resuming', Uint8Array, 1)[0] === 1,
   };
 }
 
@@ -275,6 +277,7 @@ export function restoreBody(
   restoreReports(state, body, saved.reports);
   restoreMarkers(body, saved.markers);
   body.topology.fade = saved.fade;
+  body.topology.resuming = saved.resuming;
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;
 }

@@ -35,6 +35,7 @@ export interface SavedBody {
   skin: { anchor: number; rows: Float32Array } | undefined;
   markers: SavedMarkers;
   fade: Fade | undefined;
+  resuming: boolean;
 }
 
 /** What the checks of each entity share. */

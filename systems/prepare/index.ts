@@ -7,6 +7,7 @@ import { formIslands, joinNeighbours } from './islands.js';
 import { moveAnchors, predictColliders } from './kinematics/anchors.js';
 import { followTeleports } from './kinematics/attached-pins.js';
 import { moveFadedBodies } from './kinematics/faded.js';
+import { matchResumedBodies } from './kinematics/resume.js';
 import { sweepSkins } from './kinematics/skin.js';
 import { beginWaiting, endWaiting, moveWaiting } from './kinematics/waiting-motion.js';
 import { setSubstepCounts } from './substeps.js';
@@ -18,6 +19,7 @@ export const prepare = defineSystem('prepare', {
     followTeleports,
     beginWaiting,
     moveAnchors,
+    matchResumedBodies,
     predictColliders,
     sweepSkins,
     moveFadedBodies,

@@ -49,3 +49,13 @@ test('a chain goes to the new pose that a skin takes as it teleports', () => {
   simulation.step();
   expect(largestGap(tripleOf(lantern.position), [20, 1.44, 2])).toBeLessThan(0.02);
 });
+
+test('a chain on attachments goes back with a banner that is reset', () => {
+  const { simulation, banner, places, speeds } = chain('the world', 'attachments');
+  const before = places();
+  jump(banner, [20, 0, 0], yaw(2));
+  steps(simulation, 5);
+  banner.reset();
+  expect(largestGap(places(), before)).toBeLessThan(0.015);
+  expect(Math.max(...speeds().map(Math.abs))).toBe(0);
+});

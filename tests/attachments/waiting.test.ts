@@ -33,6 +33,25 @@ describe.each(PAUSES)('while a banner is %s', (_, pause, resume) => {
   );
 
   describe.each(['an anchor', 'a skin', 'attachments'] as const)('and held by %s', (holder) => {
+    test('that has set off, the chain comes back at its speed', () => {
+      const { simulation, anchor, banner, rope, places } = chain(holder);
+      banner.set({ fabric: { damping: 0 } });
+      rope.set({ cord: { damping: 0 } });
+      steps(simulation, 60);
+      const before = places();
+      banner.set(pause);
+      for (let tick = 1; tick <= 40; tick++) {
+        anchor.moveTo([0, 0, (8 * tick) / 60]);
+        if (tick === 20) {
+          banner.set(resume);
+          simulation.restore(simulation.snapshot());
+        }
+        simulation.step();
+        if (tick >= 20)
+          expect(largestGap(places(), moved(before, [0, 0, (8 * tick) / 60]))).toBeLessThan(0.015);
+      }
+    });
+
     test.each(['moves', 'teleports', 'teleports as it comes back'])(
       'that %s, the chain comes back in place',
       (how) => {
@@ -45,7 +64,6 @@ describe.each(PAUSES)('while a banner is %s', (_, pause, resume) => {
           else if (how === 'teleports' && tick === 10) anchor.teleport([30, 0, 5], yaw(2.5));
           simulation.step();
         }
-        simulation.step();
         if (how === 'teleports as it comes back') anchor.teleport([30, 0, 5], yaw(2.5));
         banner.set(resume);
         for (let tick = 0; tick < 20; tick++) {
@@ -122,23 +140,23 @@ describe.each(PAUSES)('while a banner is %s', (_, pause, resume) => {
   });
 });
 
-test.each(['an anchor', 'a skin', 'attachments'] as const)(
-  'a chain fades in at the speed of %s',
-  (holder) => {
-    const { simulation, anchor, banner, rope, places } = chain(holder);
-    banner.set({ fabric: { damping: 0 } });
-    rope.set({ cord: { damping: 0 } });
-    steps(simulation, 60);
-    const before = places();
-    banner.set({ blend: 0 });
-    for (let tick = 1; tick <= 60; tick++) {
-      anchor.moveTo([0, 0, (8 * tick) / 60]);
-      if (tick === 30) banner.set({ blend: 1 });
-      simulation.step();
-      expect(largestGap(places(), moved(before, [0, 0, (8 * tick) / 60]))).toBeLessThan(0.015);
-    }
-  },
-);
+test('a banner that fades in is between its two anchors, which have gone round each other', () => {
+  const simulation = createSimulation();
+  const banner = addBanner(simulation);
+  const hands = [0, 4].map((corner) => {
+    const hand = simulation.addAnchor({ position: [corner / 8 - 0.25, 3, 0] });
+    banner.pin([corner], hand);
+    return hand;
+  });
+  steps(simulation, 60);
+  const before = [...banner.positions()];
+  banner.set({ blend: 0 });
+  hands.forEach((hand, i) => hand.moveTo([0, 3, 0.25 - i / 2]));
+  simulation.step();
+  banner.set({ blend: 1 });
+  simulation.step();
+  expect(largestGap(banner.positions(), moved(before, [0, 0, 0], yaw(Math.PI / 2)))).toBeLessThan(0.005);
+});
 
 test('a chain follows the animation of a faded skin for a minute, and stays upright', () => {
   const { simulation, banner, bar, lantern } = chain('a skin');

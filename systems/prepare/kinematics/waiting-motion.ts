@@ -2,8 +2,7 @@
 import type { EntityRecord } from '../../../components/entity.js';
 import { turnBetween } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
-import { cross, minus, norm, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
-import type { Triple } from '../../../components/math/vector.js';
+import { minus, norm, tripleAt } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
 import { blend, vectorsOf } from '../../bodies/columns.js';
 import { saveStartPositions } from '../../bodies/origin.js';
@@ -14,11 +13,9 @@ import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
 import { allPinsAttached } from './attached-pins.js';
-import { carryGroup, centroid, fitHanging, lengthOf, NO_TURN, openingOf } from './carry.js';
+import { carryGroup, centroid, fitHanging, NO_TURN } from './carry.js';
+import { addVelocities, stop } from './velocities.js';
 import { isPaused, NOTHING_WAITS, planWaiting } from './waiting.js';
-
-/** A joint that is open by more than this has been left by its holder, in m. A load opens one by a few millimetres. */
-const LEFT_BEHIND = 0.02;
 
 /** The anchor that carries a faded body: its skin's, or that of its pins if none holds it to the world. */
 export function carrierOf(state: State, body: BodyState): EntityRecord | undefined {
@@ -29,7 +26,7 @@ export function carrierOf(state: State, body: BodyState): EntityRecord | undefin
 }
 
 /** The anchor or collider that a holder moves with, if there is one. */
-function frameOf(state: State, { other: { entity } }: Link): EntityRecord | undefined {
+export function frameOf(state: State, { other: { entity } }: Link): EntityRecord | undefined {
   return has(entity, Has.Body) ? carrierOf(state, entity as BodyState) : entity;
 }
 
@@ -46,36 +43,8 @@ function isFrozen({ members, links }: Group): boolean {
   return links.length === 0 || [...members].some((member) => has(member, Has.Disabled));
 }
 
-/** Gives a group the velocities of a rigid body that moves at `velocity` at the world point `center`. */
-export function setVelocities(
-  state: State,
-  { members }: Group,
-  center: Triple = [0, 0, 0],
-  velocity: Triple = [0, 0, 0],
-  spin: Triple = [0, 0, 0],
-): void {
-  const { Anchor, Transform } = state.tables;
-  for (const member of members) {
-    const arm = minus(tripleAt(Transform.position, 3 * member.slot), center);
-    if (!has(member, Has.Body)) {
-      Anchor.velocity.set(plus(velocity, cross(spin, arm)), 3 * member.slot);
-      Anchor.angularVelocity.set(spin, 3 * member.slot);
-      continue;
-    }
-    const { record } = member as BodyState;
-    refresh(state, member as BodyState);
-    vectorsOf(state, member as BodyState, 'velocity').fill(0);
-    if (norm(velocity) + norm(spin) === 0) continue;
-    record.frame.share = 1;
-    record.frame.setCenter(...times(arm, -1));
-    record.frame.setVelocity(...velocity);
-    record.frame.setAngularVelocity(...spin);
-    state.kernels.addFrameVelocity(record.address);
-  }
-}
-
 /** So that it starts off at its holder's speed, whenever the wait ends. If the holder stays put, it keeps its own. */
-function matchVelocity(state: State, group: Group): void {
+export function matchVelocity(state: State, group: Group): void {
   const { Anchor, Transform } = state.tables;
   const [{ other }] = group.links;
   const frame = frameOf(state, group.links[0]);
@@ -83,10 +52,16 @@ function matchVelocity(state: State, group: Group): void {
     const [center, velocity, spin] = [Transform.position, Anchor.velocity, Anchor.angularVelocity].map(
       (rows) => tripleAt(rows, 3 * frame.slot),
     );
-    setVelocities(state, group, center, velocity, spin);
+    stop(state, group.members);
+    addVelocities(state, group.members, center, velocity, spin);
   } else if (!isPaused(other.entity)) {
-    const velocities = vectorsOf(state, other.entity as BodyState, 'velocity');
-    setVelocities(state, group, undefined, blend(velocities, other.particles, other.place));
+    const velocity = blend(
+      vectorsOf(state, other.entity as BodyState, 'velocity'),
+      other.particles,
+      other.place,
+    );
+    stop(state, group.members);
+    addVelocities(state, group.members, [0, 0, 0], velocity, [0, 0, 0]);
   }
 }
 
@@ -154,16 +129,4 @@ export function endWaiting(state: State): void {
   moveGroups(state, true);
   setWaiting(state, false);
   state.waiting = NOTHING_WAITS;
-}
-
-/** Moves a disabled loose body, with its group, to the holders that have left it behind. */
-export function catchUpWithHolders(state: State, body: BodyState): void {
-  const group = planWaiting(state).groups.find(({ members }) => members.has(body));
-  if (!group?.links.some((link) => openingOf(state, link) > LEFT_BEHIND)) return;
-  const down = unit(tripleAt(state.settings.gravity, 0));
-  const tied = group.links.filter((link) => lengthOf(state, link) < Infinity);
-  const before = tied.map(({ own }) => positionOf(state, own));
-  const after = tied.map((link) => plus(positionOf(state, link.other), times(down, lengthOf(state, link))));
-  carryGroup(state, group, fitHanging(state, before, after));
-  matchVelocity(state, group);
 }
