@@ -1,0 +1,125 @@
+/** Every scene of the playground runs for a simulated minute, untouched, with no fault and no speed that it cannot have. */
+import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
+import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { catalog } from '../../playground/catalog.js';
+import { MaterialCache } from '../../playground/material-cache.js';
+import { SceneView, type PlaygroundScene } from '../../playground/scene-view.js';
+import { openScene, scenes } from '../../scenes/index.js';
+import { createShadows } from '../../src/babylon/index.js';
+import type { Simulation } from '../../src/index.js';
+import { G } from '../support/sheets.js';
+
+/** In s. */
+const MINUTE = 60;
+/** By then all that was let go at the start has landed, and all that was to be torn has torn. In s. */
+const OPENING = 10;
+/** A fold that slumps late falls a hand's width. In m. */
+const SLUMP = 0.1;
+/** The most speed that is left after a minute in which nothing drives a scene, in m/s. */
+const REST_SPEED = 0.1;
+
+const fall = (height: number) => Math.sqrt(2 * G * height);
+/** A free edge gathers the motion of the cloth behind it, as a whip's tip does: a flag's reaches about three times the wind. */
+const whipped = (speed: number) => 4 * speed;
+/** What is struck leaves at up to twice the speed of what strikes it. */
+const struck = (speed: number) => 2 * speed;
+/** A torn edge recoils at its strain, 1.5, times the speed of sound √(stiffness / density). */
+const recoil = (stiffness: number, density: number) => 1.5 * Math.sqrt(stiffness / density);
+
+/**
+ * The speed that a scene's wind and scripts can give all minute, and that of what they tear in its opening, in m/s.
+ * A wind's peak is its speed times 1, plus 0.5 if it shifts, plus its gusts or else its turbulence.
+ */
+const DRIVEN: Record<string, { always?: number; tearing?: number }> = {
+  showcase: { always: whipped(5.5 * 2.1) },
+  flag: { always: whipped(8 * 1.25) },
+  gusts: { always: whipped(0.6 + 6) },
+  // A corner closes 0.42 m at 11 a second.
+  audio: { always: whipped(0.42 * 11) },
+  // They run at 7 and at 3 m/s. A foot, which kicks the cloth, goes twice as fast as its runner.
+  cape: { always: whipped(2 * 7 + 1.4 * 1.4) },
+  parade: { always: whipped(2 * 3 + 1.4 * 1.4) },
+  rip: { always: whipped(2.5 * 1.75), tearing: recoil(2000, 0.2) },
+  pull: { tearing: recoil(6e4, 1000) },
+  balloon: { always: whipped(0.7 * 1.75) },
+  // The longest kick goes 3.4 m in 0.22 s, and the net has no free edge.
+  goal: { always: struck(3.4 / 0.22) },
+  camp: { always: whipped(2.2 * 1.25) },
+  model: { always: struck(1.5 * 1.75) },
+  crowd: { always: whipped(6 * 2.1) },
+};
+
+/** A scene that is made of Babylon's meshes runs in the playground's own view, on an engine that draws nothing. */
+function openInBabylon(def: PlaygroundScene) {
+  const engine = new NullEngine();
+  onTestFinished(() => engine.dispose());
+  // It reports room for no bones, and Babylon would warn of that.
+  engine.getCaps().maxVertexUniformVectors = 1024;
+  // Three ticks a frame, since posing fifty knights costs as much as their clothes.
+  engine.getDeltaTime = () => 1000 / 20;
+  const scene = new Scene(engine);
+  const { center, size, azimuth, elevation } = def.view;
+  const [alpha, beta] = [azimuth - 90, 90 - elevation].map((degrees) => (degrees * Math.PI) / 180);
+  const camera = new ArcRotateCamera('camera', alpha, beta, 1.6 * size[1], Vector3.FromArray(center), scene);
+  // Only the parade's clothes that are in view are simulated. Every knight still runs through this narrow one.
+  camera.fov = 0.05;
+  const shadows = createShadows(new DirectionalLight('sun', Vector3.Down(), scene));
+  scene.shadowsEnabled = false;
+  const host = { environment: { scene, camera, shadows }, materialCache: new MaterialCache(scene) };
+  const { stage } = new SceneView(host as any, def);
+  return { simulation: stage.simulation, frame: () => scene.render() };
+}
+
+function open(def: PlaygroundScene) {
+  if (!scenes[def.name]) return openInBabylon(def);
+  const { simulation } = openScene(scenes[def.name]).stage;
+  return { simulation, frame: () => simulation.step() };
+}
+
+/** Returns a function that gives the speed of the fastest particle or weight, in m/s, or NaN if any is. */
+function speedometer(simulation: Simulation): () => number {
+  const weights = simulation.colliders.filter(({ settings }) => settings.mass);
+  const { bodies } = simulation;
+  let xyz = new Float32Array(0);
+  return () => {
+    let most = 0;
+    for (const body of bodies) {
+      if (body.asleep) continue;
+      const count = 3 * body.particleCount;
+      if (xyz.length < count) xyz = new Float32Array(count);
+      const v = body.velocities(xyz);
+      for (let i = 0; i < count; i += 3)
+        most = Math.max(most, v[i] * v[i] + v[i + 1] * v[i + 1] + v[i + 2] * v[i + 2]);
+    }
+    return Math.max(Math.sqrt(most), ...weights.map(({ velocity: { x, y, z } }) => Math.hypot(x, y, z)));
+  };
+}
+
+test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a minute', (_, def) => {
+  const { simulation, frame } = open(def);
+  onTestFinished(() => simulation.dispose());
+  const [faults, tears]: number[][] = [[], []];
+  simulation.on('fault', () => faults.push(simulation.time));
+  simulation.on('tear', () => tears.push(simulation.time));
+  const { always = 0, tearing = 0 } = DRIVEN[def.name] ?? {};
+  const top = Math.max(...simulation.bodies.map((body) => body.drawnBounds().max.y));
+  const early = Math.max(always, tearing + whipped(fall(top)));
+  const late = Math.max(always, fall(SLUMP));
+  const topSpeed = speedometer(simulation);
+  let fastest = 0;
+  while (simulation.time < MINUTE) {
+    frame();
+    const [speed, limit] = [topSpeed(), simulation.time < OPENING ? early : late];
+    if (!(speed <= limit))
+      expect.fail(`${speed} m/s at ${simulation.time} s, where ${limit} m/s is the most`);
+    fastest = Math.max(fastest, speed);
+  }
+  expect(faults, 'the times of faults').toEqual([]);
+  if (!tearing) expect(tears, 'the times of tears').toEqual([]);
+  expect(fastest).toBeGreaterThan(REST_SPEED);
+  if (!always) expect(topSpeed()).toBeLessThan(REST_SPEED);
+});
