@@ -29,6 +29,18 @@ const mass: Input = {
   accepts: (value) => value === 0 || (typeof value === 'number' && value >= 1e-6 && value <= LARGEST),
 };
 
+/** A table's 0 says that none was given, as in a snapshot from before the setting, so a given 0 is stored as −1. */
+const restitution: Input = {
+  ...Accept.number(0, 1),
+  encode: (value) => (value as number) || -1,
+  decode: (stored) => (stored === -1 ? 0 : stored || undefined),
+};
+/** The restitution of a sphere with a mass that was given none. */
+const BALL_RESTITUTION = 0.4;
+
+/** What a collider stands for, if something else decides where that goes. */
+export const Mirror = { nothing: 0, node: 1, engineBody: 2 } as const;
+
 /** The cooked shape is built from the fields that have this. The others are read from the table in every tick. */
 const cooked = { stale: Stale.surface };
 const uncooked = { stale: Stale.nothing };
@@ -55,4 +67,15 @@ export const Collider = {
   angularImpulse: stateField(3, { saved: Number.MAX_VALUE }),
   /** The rolling resistance on a dynamic collider in its last substep, in N·m. The next substep starts from it. */
   rollingTorque: stateField(3, { saved: Number.MAX_VALUE }),
+  restitution: setting(restitution, uncooked),
+  /** How long it has been still while no body or joint was near, in s, and a hash of what was near it. */
+  stillTime: stateField(1),
+  surroundings: stateField(1),
+  mirror: stateField(1, { saved: { oneOf: Mirror } }),
 } satisfies Component;
+
+/** Its own restitution, or else the default for its shape and mass. */
+export function restitutionOf(table: Record<keyof typeof Collider, Float64Array>, slot: number): number {
+  if (table.restitution[slot]) return Math.max(0, table.restitution[slot]);
+  return table.shape[slot] === Shape.sphere && table.mass[slot] > 0 ? BALL_RESTITUTION : 0;
+}

@@ -25,7 +25,8 @@ export { cookFeatures } from './collide/cook-hierarchy';
 export { cookTriangles, deformMesh } from './collide/cook-mesh';
 export { mayHit } from './collide/impact';
 export { findExits } from './collide/inside-mesh';
-export { reserveRigidContacts, stepDynamicAlone } from './collide/rigid-contacts';
+export { distanceToShape, reserveSearch } from './collide/rigid/piece';
+export { stepGroup } from './collide/rigid-contacts';
 
 export { clampSeparationVelocities, propagateSupport, selfCollide } from './self-collide/index';
 export { packContacts, reservePackedContacts, unpackContacts } from './self-collide/saving';

@@ -5,7 +5,9 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { PhysicsMotionType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
+import { Mirror } from '../../components/collider.js';
 import { cross, dot, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
+import { markMirror } from '../handles/collider.js';
 import type { Collider } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import type { NodeSync } from '../render/bindings.js';
@@ -19,7 +21,9 @@ import { ColliderDriver } from '../render/collider-driver.js';
 import type { ContactOptions } from '../render/types.js';
 
 const CALL = 'addPhysicsBody';
-const contactOptions = fields(optionals({ friction: number(0), layer: bits, mask: bits }));
+const contactOptions = fields(
+  optionals({ friction: number(0), restitution: number(0, 1), layer: bits, mask: bits }),
+);
 /** A dragged body's speed per metre of distance from the pointer, in 1/s. */
 const DRAG_RATE = 20;
 
@@ -36,6 +40,7 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
     ...poseOfBody(body, center),
     ...filterOf(body, given),
     friction,
+    restitution: given.restitution ?? Math.min(1, body.shape.material.restitution ?? 0),
     mass: massOf(body),
     gravityScale: 0,
   });
@@ -47,6 +52,7 @@ export function addPhysicsCollider(context: Context, body: PhysicsBody, def: Con
 function couple(body: PhysicsBody, collider: Collider, center: Vector3, given: ContactOptions): NodeSync {
   let filter = filterOf(body, given);
   const driver = new ColliderDriver(collider);
+  markMirror(collider, Mirror.engineBody);
   let mass = collider.settings.mass;
   let pose = poseOfBody(body, center);
   let target: Vector3 | undefined;

@@ -48,7 +48,7 @@ export const anchorDef = fields(optionals(pose));
 /** The settings that `Collider` and `Filter` declare, once checked. */
 interface DeclaredSettings extends Pick<
   ColliderOptions,
-  'friction' | 'layer' | 'mask' | 'mass' | 'gravityScale'
+  'friction' | 'restitution' | 'layer' | 'mask' | 'mass' | 'gravityScale'
 > {
   shape: ShapeName;
   radius: number;
@@ -193,6 +193,7 @@ export function readColliderSettings(
   const shape = tables.Collider.shape[slot];
   const settings = readFields<ColliderSettings>(tables, slot, DECLARED_BY_SHAPE[shape]);
   if (!settings.topRadius) delete settings.topRadius;
+  if (settings.restitution === undefined) delete settings.restitution;
   if (shape === Shape.mesh) settings.mesh = mesh;
   if (shape === Shape.heightfield) Object.assign(settings, { heights, size: settings.size?.slice(0, 2) });
   return settings;

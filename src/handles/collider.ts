@@ -1,3 +1,4 @@
+import { restitutionOf } from '../../components/collider.js';
 import { setVertexTargets, stepVertices } from '../../systems/collide/deformation.js';
 import { activate, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
@@ -19,14 +20,19 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
     const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider));
     const { length } = settings.mesh?.positions ?? [];
     settings.mesh?.positions.set(collider.deformation?.vertices.subarray(length, 2 * length) ?? []);
-    const angularVelocity = pointAt(state.tables.Anchor.angularVelocity, 3 * collider.slot);
-    const motion = settings.mass ? { velocity: this.velocity, angularVelocity } : {};
+    settings.restitution = restitutionOf(state.tables.Collider, collider.slot);
+    const motion = settings.mass ? { velocity: this.velocity, angularVelocity: this.angularVelocity } : {};
     return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;
   }
 
   get velocity(): Point {
     const [state, { slot }] = this[inside]('velocity');
     return pointAt(state.tables.Anchor.velocity, 3 * slot);
+  }
+
+  get angularVelocity(): Point {
+    const [state, { slot }] = this[inside]('angularVelocity');
+    return pointAt(state.tables.Anchor.angularVelocity, 3 * slot);
   }
 
   get impulse(): Point {
@@ -68,4 +74,10 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
     if (settings.position || settings.rotation)
       teleportAnchor(state, collider, settings.position ?? [], settings.rotation);
   }
+}
+
+/** Says what a binding's collider stands for: a member of `Mirror`. The package does not export this. */
+export function markMirror(collider: Collider, mirror: number): void {
+  const [state, { slot }] = (collider as ColliderHandle)[inside]('mirror');
+  state.tables.Collider.mirror[slot] = mirror;
 }

@@ -1,7 +1,9 @@
 /** Keeps anchors and colliders on the nodes and bones that they follow. */
+import { Mirror } from '../../components/collider.js';
 import { translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { minus, plus, type Triple } from '../../components/math/vector.js';
 import { hasMass, trackPose } from '../body-source.js';
+import { markMirror } from '../handles/collider.js';
 import type { Anchor, Collider } from '../types/collider.js';
 import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
@@ -59,6 +61,7 @@ export class ColliderFollower implements NodeSync {
     this.collider = collider;
     this.fit = fit;
     this.driver = new ColliderDriver(collider);
+    markMirror(collider, Mirror.node);
     this.last = fit.pose();
     if (!onBone) this.hold = (target) => (this.target = target);
   }

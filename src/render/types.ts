@@ -75,8 +75,8 @@ export interface MeshSoftBodyDef extends Omit<SoftBodyDef, FromMesh> {
   subdivide?: boolean;
 }
 
-/** How a collider meets bodies. */
-export type ContactOptions = Pick<ColliderOptions, 'friction' | 'layer' | 'mask'>;
+/** How a collider meets bodies and other colliders. */
+export type ContactOptions = Pick<ColliderOptions, 'friction' | 'restitution' | 'layer' | 'mask'>;
 
 /** The options of a collider that is fitted to a mesh or a bone. */
 export type FittedColliderDef = ContactOptions &

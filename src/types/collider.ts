@@ -69,6 +69,11 @@ export type ColliderShape =
 export interface ColliderOptions extends AnchorDef {
   /** Coulomb coefficient, with no unit. A pair uses the geometric mean. Default: 0.5. */
   friction?: number;
+  /**
+   * The fraction of its speed with which a collider with a mass bounces off another collider, from 0 to 1. A pair uses the
+   * greater of the two. Default: 0.4 for a sphere with a mass, and otherwise 0.
+   */
+  restitution?: number;
   /** Bits. Two entities collide when each one's layer is in the other's mask. Default: 1. */
   layer?: number;
   /** Bits. Default: all. */
@@ -79,7 +84,7 @@ export interface ColliderOptions extends AnchorDef {
   velocity?: Vec3;
   /** In rad/s about the world's axes, for a collider with a mass. Default: [0, 0, 0]. */
   angularVelocity?: Vec3;
-  /** The share of gravity that a collider with a mass feels, with no unit. Default: 1. */
+  /** The fraction of gravity that a collider with a mass feels, with no unit. Default: 1. */
   gravityScale?: number;
 }
 
@@ -99,6 +104,8 @@ export interface Collider extends Anchor {
   readonly settings: ColliderDef;
   /** In m/s. */
   readonly velocity: Point;
+  /** In rad/s about the world's axes. */
+  readonly angularVelocity: Point;
   /** From bodies, summed over the last `step()` or `advance()`, in N·s. */
   readonly impulse: Point;
   /** The same about its position, in N·m·s. */

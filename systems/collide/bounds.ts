@@ -10,8 +10,12 @@ export function extentOf({ Collider }: Tables, slot: number): number {
   return Math.sqrt(squared);
 }
 
+/** No part of a collider is faster relative to its position, in m/s. */
+export function spinSpeed(tables: Tables, slot: number): number {
+  return normAt(tables.Anchor.angularVelocity, 3 * slot) * extentOf(tables, slot);
+}
+
 /** No part of a collider is faster, in m/s. */
 export function topSpeed(tables: Tables, slot: number): number {
-  const { velocity, angularVelocity } = tables.Anchor;
-  return normAt(velocity, 3 * slot) + normAt(angularVelocity, 3 * slot) * extentOf(tables, slot);
+  return normAt(tables.Anchor.velocity, 3 * slot) + spinSpeed(tables, slot);
 }

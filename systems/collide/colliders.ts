@@ -8,7 +8,7 @@ import { ACTIVE_COLLIDERS, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { fitDeformation } from './deformation.js';
-import { cookShape } from './shapes.js';
+import { cookGyration, cookShape } from './shapes.js';
 
 const COOKED_FIELDS = fieldsOf('Collider').filter(({ stale }) => stale === Stale.surface);
 const COOKED_NUMBERS = COOKED_FIELDS.reduce((sum, { width }) => sum + width, 0);
@@ -28,6 +28,13 @@ export function addColliderEntity(state: State): ColliderState {
       steered: false,
       jointCount: 0,
       jointNode: 0,
+      links: [],
+      node: 0,
+      first: undefined,
+      groupSize: 0,
+      groupHash: 0,
+      groupMoves: false,
+      hitSpeed: 0,
       nearColliders: [],
       island: undefined,
       ...identity,
@@ -59,6 +66,7 @@ function refreshShape(state: State, collider: ColliderState): void {
   cooked.mesh = mesh;
   cooked.heights = heights;
   if (!same) cookShape(state, collider);
+  if (!same || (collider.deformation && isDynamic(collider))) cookGyration(state, collider);
   fitDeformation(state, collider, !same);
 }
 
@@ -97,7 +105,6 @@ function unmarkNear({ nearColliders }: Proxy): void {
 export function writeColliders(state: State): void {
   const colliders = state.entities.query(ACTIVE_COLLIDERS);
   for (const collider of colliders) {
-    collider.island = undefined;
     collider.used = isDynamic(collider);
     if (collider.mesh !== collider.cooked.mesh || collider.heights !== collider.cooked.heights)
       refreshShape(state, collider);

@@ -1,47 +1,42 @@
 /** Copies dynamic colliders to the kernels before the substeps, and reads their poses back afterwards. */
 import { ABSURD } from '../../components/enums.js';
 import { copyRow } from '../../components/storage/tables.js';
-import { isDynamic } from '../../components/tags.js';
-import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
-import { BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import { RigidPairRecord } from '../../kernels/generated/records.js';
+import { TIME_TO_SLEEP } from '../finalize/sleep.js';
+import { hostOf } from '../prepare/islands.js';
+import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { placePair, writePair } from './pair.js';
+import { reportRigidImpulse } from './impulses.js';
+import { RECOVERY_SPEED } from './pair.js';
+import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
-/** The gap kept between a dynamic collider's sharp corner and the collider that it rests on, in m. */
-const CORNER_GAP = 5e-4;
-
-function writeDynamic(state: State, collider: ColliderState, pair: PairRecord, substeps: number): void {
-  const { heap, settings } = state;
-  const { Anchor, Collider } = state.tables;
-  const { record, slot, nearColliders, steered } = collider;
+function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
+  const { Anchor, Collider } = tables;
+  const { record, slot, steered, island } = collider;
   const { velocity, angularVelocity } = Anchor;
+  const first = collider.first!;
   const at = 3 * slot;
   const mass = Collider.mass[slot];
   const gravityScale = steered ? 0 : Collider.gravityScale[slot];
   record.inverseMass = 1 / mass;
-  const { f32 } = heap;
+  record.recovery = RECOVERY_SPEED / (settings.tickRate * (island?.substeps ?? settings.substeps));
   for (let k = 0; k < 3; k++) {
     f32[record.inverseInertiaAt + k] = 1 / (mass * f32[record.gyrationAt + k]);
     f32[record.gravityAt + k] = gravityScale * settings.gravity[k];
     f32[record.velocityAt + k] = velocity[at + k];
     f32[record.angularVelocityAt + k] = angularVelocity[at + k];
     f32[record.rollingTorqueAt + k] = Collider.rollingTorque[at + k];
+    f32[record.displacementAt + k] =
+      f32[record.rigidImpulseAt + k] =
+      f32[record.rigidAngularImpulseAt + k] =
+        0;
   }
-  record.setDisplacement(0, 0, 0);
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
-
-  const count = (record.rigidPairCount = nearColliders.length);
-  state.kernels.reserveRigidContacts(record.address, Number(collider.island !== undefined));
-  const bytes = count * (PairRecord.BYTES + ProximityCacheRecord.BYTES);
-  pair.address = record.rigidPairs = heap.reserve(record.rigidPairs, bytes, record.address);
-  heap.u8.fill(0, record.rigidPairs, record.rigidPairs + bytes);
-  for (let i = 0; i < count; i++, pair.address += PairRecord.BYTES) {
-    writePair(state, pair, nearColliders[i], Collider.friction, slot, substeps);
-    placePair(state, pair, nearColliders[i], Anchor.previousPosition, at);
-    pair.thickness = CORNER_GAP;
-    pair.proximityCaches = record.rigidPairs + count * PairRecord.BYTES + i * ProximityCacheRecord.BYTES;
-  }
+  record.pastContactCount = 0;
+  record.isFirst = collider === first;
+  record.next = record.isFirst ? 0 : first.record.next;
+  if (!record.isFirst) first.record.next = record.address;
 }
 
 function stop({ tables }: State, { slot }: ColliderState): void {
@@ -51,41 +46,42 @@ function stop({ tables }: State, { slot }: ColliderState): void {
   Anchor.angularVelocity.fill(0, 3 * slot, 3 * slot + 3);
 }
 
-function assign(state: State, collider: ColliderState, island: Island | undefined): void {
-  if (!isDynamic(collider) || collider.island) return;
-  collider.island = island;
-  if (!island) {
-    collider.used = false;
-    return stop(state, collider);
-  }
-  const { heap } = state;
-  const { record } = island;
+function addToIsland({ heap }: State, { record }: Island, collider: ColliderState): void {
   record.dynamics = heap.reserve(record.dynamics, 4 * ++record.dynamicCount, record.address);
   heap.u32[(record.dynamics >>> 2) + record.dynamicCount - 1] = collider.record.address;
 }
 
-/** Assigns each dynamic collider to the island of the bodies near it, or of its joints. It sleeps when they do. */
+/** Assigns each group to the island of its host, with which it sleeps. A group with no host sleeps by itself. */
 export function writeDynamicColliders(state: State): void {
-  const { settings } = state;
-  const { pair } = state.scratch;
   for (const { record } of state.islands.awake) record.dynamicCount = 0;
-  for (const { nearColliders, island } of state.entities.query(BODIES))
-    for (const collider of nearColliders) assign(state, collider, island);
-  for (const { ends, island } of state.joints.list)
-    for (const { entity } of ends) assign(state, entity as ColliderState, island);
-  for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
-    if (collider.used) writeDynamic(state, collider, pair, collider.island?.substeps ?? settings.substeps);
+  const dynamics = state.entities.query(DYNAMIC_COLLIDERS);
+  if (dynamics.length === 0) return;
+  const pair = new RigidPairRecord(state.heap, 0);
+  listLinks(state);
+  for (const collider of dynamics) {
+    const host = hostOf(state, collider);
+    const island = (collider.island = host?.island);
+    collider.used = host
+      ? island !== undefined
+      : state.tables.Collider.stillTime[collider.first!.slot] < TIME_TO_SLEEP;
+    if (!collider.used) {
+      stop(state, collider);
+      continue;
+    }
+    if (island) addToIsland(state, island, collider);
+    writeDynamic(state, collider);
+    writeRigidPairs(state, collider, pair);
   }
 }
 
-/** Integrates the dynamic colliders that are in no island, and replaces every predicted pose with the simulated one. */
+/** Integrates the groups that are in no island, and replaces every predicted pose with the simulated one. */
 export function readDynamicColliders(state: State): void {
   const { Anchor, Collider, Transform } = state.tables;
   const { substeps, tickRate } = state.settings;
   for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
-    const { record, slot, island, steered } = collider;
-    if (!collider.used || (steered && !island)) continue;
-    if (!island) state.kernels.stepDynamicAlone(record.address, substeps, tickRate);
+    const { record, slot, island, steered, groupSize } = collider;
+    if (!collider.used || (steered && !island && groupSize === 1)) continue;
+    if (!island && record.isFirst) state.kernels.stepGroup(record.address, substeps, tickRate);
     let total = Math.abs(record.endRotation(3));
     for (let k = 0; k < 3; k++)
       total +=
@@ -95,6 +91,7 @@ export function readDynamicColliders(state: State): void {
       stop(state, collider);
       continue;
     }
+    if (Collider.mirror[slot]) reportRigidImpulse(state, collider);
     for (let k = 0, at = 3 * slot; k < 3; k++, at++) {
       Transform.position[at] = Anchor.previousPosition[at] + record.displacement(k);
       Anchor.velocity[at] = record.velocity(k);

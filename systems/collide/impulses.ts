@@ -2,7 +2,7 @@
 import { COMPONENTS } from '../../components/registry.js';
 import { PairRecord } from '../../kernels/generated/records.js';
 import { BODIES } from '../runtime/queries.js';
-import type { BodyState } from '../runtime/records.js';
+import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
 /** A support is a collider's serial, and then the impulse and the angular impulse that it gets in a tick. */
@@ -25,6 +25,17 @@ export function accumulate(
     tables.Collider.impulse[3 * slot + k] += support[at + 1 + k];
     tables.Collider.angularImpulse[3 * slot + k] += support[at + 4 + k];
   }
+}
+
+/** Adds what dynamic colliders have given one that mirrors something of the game's, which would not feel them otherwise. */
+export function reportRigidImpulse(state: State, { record, slot, island }: ColliderState): void {
+  const rate = state.settings.tickRate * (island?.substeps ?? state.settings.substeps);
+  const support = state.scratch.pose;
+  for (let k = 0; k < 3; k++) {
+    support[1 + k] = record.rigidImpulse(k) * rate;
+    support[4 + k] = record.rigidAngularImpulse(k) * rate;
+  }
+  accumulate(state, slot, support, 0);
 }
 
 /** Keeps a support in the body's row if it is among the strongest. */

@@ -1,13 +1,12 @@
-/** Writes the contact pair of a collider and a body, or of a collider and a dynamic collider. */
+/** What a collider's pairs with bodies have in common with its pairs with dynamic colliders. */
 import { Shape } from '../../components/enums.js';
 import { rotateInPlace } from '../../components/math/quaternion.js';
-import { isDynamic } from '../../components/tags.js';
-import type { PairRecord } from '../../kernels/generated/records.js';
+import type { PairRecord, RigidPairRecord } from '../../kernels/generated/records.js';
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
 /** How fast an overlap is removed, in m/s. */
-const RECOVERY_SPEED = 0.5;
+export const RECOVERY_SPEED = 0.5;
 
 /**
  * Sets where the collider starts, from the point at `at` in `origins`, and how it travels. A plane is measured from
@@ -15,7 +14,7 @@ const RECOVERY_SPEED = 0.5;
  */
 export function placePair(
   { tables, heap: { f32 }, scratch: { vector: before, pose: after } }: State,
-  pair: PairRecord,
+  pair: PairRecord | RigidPairRecord,
   { slot, record }: ColliderState,
   origins: Float64Array,
   at: number,
@@ -38,26 +37,4 @@ export function placePair(
     f32[pair.startAt + k] = from[own + k] - origins[at + k] + before[k];
     f32[pair.travelAt + k] = Transform.position[own + k] - from[own + k] + (after[k] - before[k]);
   }
-}
-
-/** Writes the other fields that both kinds of pair have. The other side's friction is `frictions[at]`. */
-export function writePair(
-  state: State,
-  pair: PairRecord,
-  collider: ColliderState,
-  frictions: ArrayLike<number>,
-  at: number,
-  substeps: number,
-): void {
-  const { Collider } = state.tables;
-  const { slot, record } = collider;
-  pair.collider = record.address;
-  pair.slot = slot;
-  pair.serial = collider.serial;
-  pair.dynamic = Number(isDynamic(collider));
-  pair.friction = Math.sqrt(frictions[at] * Collider.friction[slot]);
-  pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
-  pair.setImpulse(0, 0, 0);
-  pair.setAngularImpulse(0, 0, 0);
-  state.heap.f32.fill(0, pair.loadNormalAt, pair.loadPointAt + 4);
 }

@@ -5,7 +5,7 @@ import { has, Has, isDynamic } from '../../components/tags.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { placePair, writePair } from './pair.js';
+import { placePair, RECOVERY_SPEED } from './pair.js';
 
 /** In m. With less, 32-bit floats cannot tell one side of a surface from the other. */
 const MIN_THICKNESS = 2e-4;
@@ -55,9 +55,17 @@ function writeBodyPair(
   collider: ColliderState,
   substeps: number,
 ): void {
-  const { Material } = state.tables;
+  const { Collider, Material } = state.tables;
   const step = 1 / (state.settings.tickRate * substeps);
-  writePair(state, pair, collider, Material.friction, body.slot, substeps);
+  pair.collider = collider.record.address;
+  pair.slot = collider.slot;
+  pair.serial = collider.serial;
+  pair.dynamic = Number(isDynamic(collider));
+  pair.friction = Math.sqrt(Material.friction[body.slot] * Collider.friction[collider.slot]);
+  pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
+  pair.setImpulse(0, 0, 0);
+  pair.setAngularImpulse(0, 0, 0);
+  state.heap.f32.fill(0, pair.loadNormalAt, pair.loadPointAt + 4);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
   // A prop must find a level surface, and not a bump at each particle. So must what a rope slides over.

@@ -167,6 +167,18 @@ function meanSquares(
   });
 }
 
+/** Writes its moments of inertia over its mass. Those of a mesh follow its box as it deforms. */
+export function cookGyration({ tables: { Collider } }: State, { record, slot }: ColliderState): void {
+  const radius = (record.radius + record.leastRadius) / 2;
+  const lower = tripleAt(Collider.lower, 3 * slot);
+  const upper = tripleAt(Collider.upper, 3 * slot);
+  const vertices = [0, 3, 6, 9].map((at) => tripleAt(Collider.vertices, 12 * slot + at));
+  const [x, y, z] = meanSquares(record.shape, radius, lower, upper, vertices).map((square) =>
+    Math.max(square, 1e-14),
+  );
+  record.setGyration(y + z, z + x, x + y);
+}
+
 export function cookShape(state: State, { record, slot, mesh, heights }: ColliderState): void {
   const { tables, heap, kernels } = state;
   const { Collider } = tables;
@@ -207,8 +219,4 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
   else writeFeatures(record, radius ? writeBalls(record, radius, topRadius, upper[1]) : []);
   record.extent = heights ? norm(upper) : 0;
   kernels.cookFeatures(record.address);
-  const [x, y, z] = meanSquares(shape, (radius + topRadius) / 2, lower, upper, vertices).map((square) =>
-    Math.max(square, 1e-14),
-  );
-  record.setGyration(y + z, z + x, x + y);
 }

@@ -1,16 +1,20 @@
 /** The broad phase: finds what each body may touch in this tick, by sweep and prune along x and in a tree of static colliders. */
+import { Mirror, restitutionOf } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import { rotate } from '../../components/math/quaternion.js';
 import { normAt } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
-import { extentOf, topSpeed } from '../collide/bounds.js';
+import { extentOf, spinSpeed, topSpeed } from '../collide/bounds.js';
 import { ACTIVE_COLLIDERS, BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { hasMoved } from './kinematics/anchors.js';
 
 /** Constraints and contact can speed a particle up within the tick: by this factor, and by this many m/s. */
 const SPEED_FACTOR = 1.5;
 const SPEED_MARGIN = 1;
+/** A hit is followed through this many colliders in a row in one tick. Each costs a sweep. */
+const MAX_HITS = 4;
 
 /** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
 function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
@@ -24,8 +28,14 @@ function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, 
   }
 }
 
+/** How fast contact may take a dynamic collider off its predicted path, in m/s. */
+function deflectionOf({ tables }: State, { slot, hitSpeed }: ColliderState): number {
+  return Math.max(normAt(tables.Anchor.velocity, 3 * slot), hitSpeed) + SPEED_MARGIN;
+}
+
 /** The box around a collider's pose at both ends of the tick, and around the arc that it turns through between them. */
-function boxCollider({ tables, settings }: State, collider: ColliderState, turned: number[]): void {
+function boxCollider(state: State, collider: ColliderState, turned: number[]): void {
+  const { tables, settings } = state;
   const { box, slot } = collider;
   const { Anchor, Collider, Transform } = tables;
   if (Collider.shape[slot] === Shape.plane) {
@@ -46,10 +56,7 @@ function boxCollider({ tables, settings }: State, collider: ColliderState, turne
     }
   }
   const arc = (normAt(Anchor.angularVelocity, at) / settings.tickRate) * extentOf(tables, slot);
-  // Contact may deflect a dynamic collider from its predicted path.
-  const deflection = isDynamic(collider)
-    ? (normAt(Anchor.velocity, at) + SPEED_MARGIN) / settings.tickRate
-    : 0;
+  const deflection = isDynamic(collider) ? deflectionOf(state, collider) / settings.tickRate : 0;
   for (let k = 0; k < 3; k++) {
     box[k] -= arc + deflection;
     box[3 + k] += arc + deflection;
@@ -83,6 +90,13 @@ function reachesPlane(
 const isBody = (proxy: Proxy): proxy is BodyState => has(proxy, Has.Body);
 const bySerial = (a: Proxy, b: Proxy): number => a.serial - b.serial;
 
+/** Contact between two mirrors is for the game or its engine to resolve. Only scenery still stops a node that is dragged. */
+function areMirrors({ tables }: State, dynamic: Proxy, other: Proxy): boolean {
+  const { mirror } = tables.Collider;
+  const least = Math.min(mirror[dynamic.slot], mirror[other.slot]);
+  return least === Mirror.engineBody || (least === Mirror.node && isDynamic(other));
+}
+
 /** Where `other` is a body, so is `body`. */
 function addPair(state: State, body: BodyState | ColliderState, other: Proxy, scratch: number[]): void {
   const { Filter, Collider } = state.tables;
@@ -93,12 +107,16 @@ function addPair(state: State, body: BodyState | ColliderState, other: Proxy, sc
   if (isBody(other) && isBody(body)) {
     body.nearBodies.push(other);
     other.nearBodies.push(body);
-  } else if (
+    return;
+  }
+  if (!isBody(body) && areMirrors(state, body, other)) return;
+  if (
     Collider.shape[other.slot] !== Shape.plane ||
     reachesPlane(state, body.box, other.slot, false, scratch) ||
     reachesPlane(state, body.box, other.slot, true, scratch)
   ) {
     body.nearColliders.push(other as ColliderState);
+    if (!isBody(body) && isDynamic(other)) other.nearColliders.push(body);
   }
 }
 
@@ -157,15 +175,50 @@ function sweep(state: State, scratch: number[]): void {
         continue;
       if (isBody(first)) addPair(state, first, second, scratch);
       else if (isBody(second)) addPair(state, second, first, scratch);
-      else if (isDynamic(first) !== isDynamic(second)) {
-        const [dynamic, kinematic] = isDynamic(first) ? [first, second] : [second, first];
-        addPair(state, dynamic as ColliderState, kinematic, scratch);
-      }
+      else if (isDynamic(first)) addPair(state, first as ColliderState, second, scratch);
+      else addPair(state, second as ColliderState, first, scratch);
     }
   }
   for (const proxy of simulated)
     if (has(proxy, Has.Enabled | Has.Dynamic))
       pairWithStatics(state, proxy as BodyState | ColliderState, scratch);
+}
+
+/** How fast the surfaces of two colliders may close, in m/s. */
+function closingSpeed({ tables }: State, a: ColliderState, b: ColliderState): number {
+  const { velocity } = tables.Anchor;
+  let squared = 0;
+  for (let k = 0; k < 3; k++) {
+    const difference = velocity[3 * a.slot + k] - velocity[3 * b.slot + k];
+    squared += difference * difference;
+  }
+  return Math.sqrt(squared) + spinSpeed(tables, a.slot) + spinSpeed(tables, b.slot);
+}
+
+/** Widens the boxes of dynamic colliders that a hit may send farther than their own speed would, and so through a wall. */
+function widenForHits(state: State, scratch: number[]): boolean {
+  const { Collider } = state.tables;
+  let widened = false;
+  for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
+    let speed = 0;
+    for (const other of collider.nearColliders) {
+      if (!isDynamic(other) && !hasMoved(state, other)) continue;
+      const restitution = Math.max(
+        restitutionOf(Collider, collider.slot),
+        restitutionOf(Collider, other.slot),
+      );
+      speed = Math.max(
+        speed,
+        (1 + restitution) * closingSpeed(state, collider, other),
+        isDynamic(other) ? other.hitSpeed : 0,
+      );
+    }
+    if (speed <= deflectionOf(state, collider)) continue;
+    collider.hitSpeed = speed;
+    boxCollider(state, collider, scratch);
+    widened = true;
+  }
+  return widened;
 }
 
 /** Widens the boxes of bodies near a fast collider, which can push them farther than their own speed would take them. */
@@ -174,9 +227,8 @@ function widenForFastColliders(state: State): boolean {
   for (const body of state.entities.query(BODIES)) {
     if (body.nearColliders.length === 0) continue;
     let speed = 0;
-    for (const { slot } of body.nearColliders) {
-      speed = Math.max(speed, topSpeed(state.tables, slot));
-    }
+    for (const { slot, hitSpeed } of body.nearColliders)
+      speed = Math.max(speed, topSpeed(state.tables, slot), hitSpeed);
     if (speed <= body.record.bounds.speed + SPEED_MARGIN) continue;
     boxBody(state, body, speed);
     widened = true;
@@ -191,8 +243,12 @@ export function findNeighbours(state: State): void {
     if (has(body, Has.Enabled)) boxBody(state, body, body.record.bounds.speed);
     else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
   }
-  for (const collider of state.entities.query(ACTIVE_COLLIDERS)) boxCollider(state, collider, scratch);
+  for (const collider of state.entities.query(ACTIVE_COLLIDERS)) {
+    collider.hitSpeed = 0;
+    boxCollider(state, collider, scratch);
+  }
   sweep(state, scratch);
+  for (let hits = 0; hits < MAX_HITS && widenForHits(state, scratch); hits++) sweep(state, scratch);
   if (widenForFastColliders(state)) sweep(state, scratch);
   for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
     if (nearColliders.length > 1) nearColliders.sort(bySerial);

@@ -6,8 +6,8 @@ import { findRoot, resetSets, union } from '../../components/math/union-find.js'
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { IslandRecord } from '../../kernels/generated/records.js';
 import { maySleep, putToSleep } from '../finalize/sleep.js';
-import { ENABLED_BODIES } from '../runtime/queries.js';
-import type { BodyState, ColliderState, Island } from '../runtime/records.js';
+import { DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../runtime/queries.js';
+import type { BodyState, ColliderState, Island, Joint } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { baseSubsteps } from './substeps.js';
 
@@ -26,30 +26,52 @@ function recycle(state: State, island: Island): void {
   state.islands.spare.push(island);
 }
 
-/** Fills the union-find over the bodies and joints. A set's root is its oldest body, whatever the order of the unions. */
+/** Unites the dynamic colliders that may touch, and gives each the first of its group. Their nodes start at `offset`. */
+function groupColliders(parents: Uint32Array, dynamics: readonly ColliderState[], offset: number): void {
+  for (let i = 0; i < dynamics.length; i++) dynamics[i].node = offset + i;
+  for (const { node, nearColliders } of dynamics)
+    for (const other of nearColliders) if (isDynamic(other)) union(parents, node, other.node);
+  for (const collider of dynamics) {
+    collider.groupSize = 0;
+    collider.first = dynamics[findRoot(parents, collider.node) - offset];
+    collider.first.groupSize++;
+  }
+}
+
+/**
+ * Fills the union-find over the bodies, the joints and the dynamic colliders, in that order. A set's root is its oldest body
+ * if it has one, whatever the order of the unions.
+ */
 export function joinNeighbours({ islands, entities, joints }: State): void {
   const bodies = entities.query(ENABLED_BODIES);
-  const count = bodies.length + joints.list.length;
+  const dynamics = entities.query(DYNAMIC_COLLIDERS);
+  const count = bodies.length + joints.list.length + dynamics.length;
   if (islands.parents.length < count) islands.parents = new Uint32Array(2 * count);
   const parents = resetSets(islands.parents, count);
-  let lastNear: Map<ColliderState, BodyState> | undefined;
+  groupColliders(parents, dynamics, count - dynamics.length);
   for (let i = 0; i < bodies.length; i++) bodies[i].index = i;
   for (const body of bodies) {
     for (const other of body.nearBodies) union(parents, body.index, other.index);
-    for (const collider of body.nearColliders) {
-      if (!isDynamic(collider)) continue;
-      if (collider.jointCount > 0) union(parents, body.index, collider.jointNode);
-      lastNear ??= new Map();
-      union(parents, body.index, (lastNear.get(collider) ?? body).index);
-      lastNear.set(collider, body);
-    }
+    for (const collider of body.nearColliders)
+      if (isDynamic(collider)) union(parents, body.index, collider.node);
   }
   for (const { ends, node } of joints.list) {
     for (const { entity } of ends) {
       if (has(entity, Has.Body)) union(parents, node, (entity as BodyState).index);
-      else if (isDynamic(entity)) union(parents, node, (entity as ColliderState).jointNode);
+      else if (isDynamic(entity)) union(parents, node, (entity as ColliderState).node);
     }
   }
+}
+
+/** The body or the joint whose island a dynamic collider shares. None if its group is near no body and has no joint. */
+export function hostOf(
+  { islands, entities, joints }: State,
+  { node }: ColliderState,
+): BodyState | Joint | undefined {
+  const bodies = entities.query(ENABLED_BODIES);
+  const root = findRoot(islands.parents, node);
+  if (root < bodies.length) return bodies[root];
+  return root - bodies.length < joints.list.length ? joints.list[root - bodies.length] : undefined;
 }
 
 /** Joints that reach no body get an island of their own, which never sleeps. */

@@ -1,4 +1,4 @@
-/** Wakes the bodies whose surroundings have changed. */
+/** Wakes the bodies and the dynamic colliders whose surroundings have changed. */
 import type { EntityRecord } from '../../components/entity.js';
 import { Region } from '../../components/enums.js';
 import { findRoot } from '../../components/math/union-find.js';
@@ -6,28 +6,59 @@ import { has, Has, isDynamic } from '../../components/tags.js';
 import { wake } from '../bodies/stale.js';
 import { topSpeed } from '../collide/bounds.js';
 import { STILL_RANGE, TIME_TO_SLEEP } from '../finalize/sleep.js';
-import { ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
+import { DYNAMIC_COLLIDERS, ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { reaches } from '../wind/regions.js';
 import { blowsOn } from '../wind/sample.js';
 import { isStirred } from '../wind/stirring.js';
+import { hostOf } from './islands.js';
 
 function mix(hash: number, entity: EntityRecord): number {
   return Math.imul(Math.imul(hash ^ entity.serial, 0x9e3779b1) ^ entity.revision, 0x85ebca6b);
 }
 
-function mixCollider(hash: number, collider: ColliderState): number {
+function mixSupports(hash: number, collider: ColliderState): number {
   let mixed = mix(hash, collider);
-  // A dynamic collider sleeps with the bodies near it, so a change in what supports it must wake them.
-  if (isDynamic(collider)) for (const support of collider.nearColliders) mixed = mix(mixed, support);
+  for (const support of collider.nearColliders) mixed = mix(mixed, support);
   return mixed;
 }
 
-/** A steered collider's speed only takes it to its target, in one tick. */
-function isMoving({ tables, settings }: State, entity: EntityRecord): boolean {
-  const time = (entity as ColliderState).steered ? 1 / settings.tickRate : TIME_TO_SLEEP;
-  return isDynamic(entity) && topSpeed(tables, entity.slot) * time >= STILL_RANGE;
+/** A dynamic collider's group sleeps with the bodies near it, so a change in the group or its supports must wake them. */
+function mixCollider(hash: number, collider: ColliderState): number {
+  if (!isDynamic(collider)) return mix(hash, collider);
+  const { groupSize, groupHash } = collider.first!;
+  return groupSize > 1 ? mix(hash ^ groupHash, collider) : mixSupports(hash, collider);
+}
+
+/** Whether it is a dynamic collider in a group that moves. */
+function isMoving(entity: EntityRecord): boolean {
+  return isDynamic(entity) && (entity as ColliderState).first!.groupMoves;
+}
+
+/** Sums up each group on its first member, and counts there how long the group has been still, if it has no host. */
+function watchGroups(state: State): void {
+  const { settings, tables } = state;
+  const { stillTime, surroundings } = tables.Collider;
+  const dynamics = state.entities.query(DYNAMIC_COLLIDERS);
+  for (const collider of dynamics) {
+    const first = collider.first!;
+    if (first === collider) first.groupMoves = false;
+    // A steered collider's speed only takes it to its target, in one tick.
+    const time = collider.steered ? 1 / settings.tickRate : TIME_TO_SLEEP;
+    first.groupMoves ||= topSpeed(tables, collider.slot) * time >= STILL_RANGE;
+    first.groupHash = mixSupports(first === collider ? 0 : first.groupHash, collider);
+  }
+  const { gravity } = settings;
+  for (const collider of dynamics) {
+    const { slot, groupSize, groupHash, groupMoves, nearColliders, steered } = collider;
+    const isStill = settings.sleeping && groupSize > 0 && !groupMoves && !steered && nearColliders.length > 0;
+    // The factors are any that no two settings of gravity are likely to share a sum for.
+    const hash =
+      isStill && !hostOf(state, collider) ? groupHash + gravity[0] + 3.1 * gravity[1] + 7.3 * gravity[2] : 0;
+    stillTime[slot] = hash !== 0 && hash === surroundings[slot] ? stillTime[slot] + 1 / settings.tickRate : 0;
+    surroundings[slot] = hash;
+  }
 }
 
 /** Mixes each joint into the hash of the bodies at its ends, or if there are none, of the oldest that it reaches. */
@@ -40,7 +71,7 @@ function hashJoints(state: State, bodies: readonly BodyState[]): void {
     for (const { entity } of ends) {
       if (!has(entity, Has.Body)) body.jointHash = mixCollider(body.jointHash, entity as ColliderState);
       else if (entity !== body) (entity as BodyState).jointHash = mix((entity as BodyState).jointHash, body);
-      if (isMoving(state, entity)) wake(state, body);
+      if (isMoving(entity)) wake(state, body);
     }
   }
 }
@@ -50,6 +81,7 @@ export function wakeOnChanges(state: State): void {
   const { Body, WindZone } = state.tables;
   const zones = state.entities.query(WIND_ZONES);
   const bodies = state.entities.query(ENABLED_BODIES);
+  watchGroups(state);
   hashJoints(state, bodies);
   for (const body of bodies) {
     let hash = body.jointHash;
@@ -58,7 +90,7 @@ export function wakeOnChanges(state: State): void {
     for (const other of body.nearBodies) hash = mix(hash, other);
     for (const collider of body.nearColliders) {
       hash = mixCollider(hash, collider);
-      mustWake ||= isMoving(state, collider);
+      mustWake ||= isMoving(collider);
     }
     for (const wind of zones)
       if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body))

@@ -67,6 +67,18 @@ export interface ColliderTick extends Proxy {
   /** If it is dynamic: how many joints it has, and the `node` of one of them. */
   jointCount: number;
   jointNode: number;
+  /** If it is dynamic: the attachments that join it to other colliders. */
+  readonly links: Joint[];
+  /** If it is dynamic: its index in the union-find that forms islands. */
+  node: number;
+  /** If it is dynamic: the oldest of its group, which is the dynamic colliders that may touch it, directly or through others. */
+  first: ColliderState | undefined;
+  /** If it is the first: how many the group has, a hash of them and of what is near them, and whether any of them moves. */
+  groupSize: number;
+  groupHash: number;
+  groupMoves: boolean;
+  /** If it is dynamic: by how much a moving collider may change its velocity in this tick, in m/s, if by more than its speed. */
+  hitSpeed: number;
   /** If it is dynamic: the island that integrates it. */
   island: Island | undefined;
 }
@@ -144,7 +156,7 @@ export interface Waiting {
   readonly released: readonly Link[];
 }
 
-/** Bodies that are joined, or may touch one another or the same dynamic collider, in this tick. */
+/** Bodies that are joined, or may touch one another or the same group of dynamic colliders, in this tick. */
 export interface Island {
   readonly record: IslandRecord;
   /** Oldest first. */

@@ -1,6 +1,7 @@
 /** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
 import { ColliderRecord, PairRecord } from '../layout/collider';
+import { ContactPoint } from '../layout/rigid';
 import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,
@@ -15,17 +16,25 @@ import {
   splat,
   spread3,
   sub,
+  turn,
   xyz,
   zero,
 } from '../math/vector';
+import { growRows } from '../memory';
 import { toBody } from './frame';
 import { rollingLimit } from './rolling';
 import { probeOf } from './shapes';
 
-/** q turned on by a small rotation vector: q + ½ (turn, 0) q. */
-function integrateRotation(q: v128, turn: v128): v128 {
-  if (dot(turn, turn) === 0) return q;
-  const change = probeOf(addProduct(cross(turn, xyz(q)), turn, spread3(q)), -dot(turn, q));
+/** Euler's equations are solved in steps of at most this angle, in rad, in which 4 iterations converge to rounding. */
+const MAX_TURN: f32 = 0.1;
+const EULER_ITERATIONS = 4;
+/** A collider that would need more steps than this in a substep keeps its axis, as a sphere does. */
+const MAX_TURN_STEPS: f32 = 256;
+
+/** q turned on by a small rotation vector: q + ½ (by, 0) q. */
+export function integrateRotation(q: v128, by: v128): v128 {
+  if (dot(by, by) === 0) return q;
+  const change = probeOf(addProduct(cross(by, xyz(q)), by, spread3(q)), -dot(by, q));
   return unitQuaternion(addProduct(q, change, splat(0.5)));
 }
 
@@ -42,16 +51,40 @@ function angularMomentum(collider: ColliderRecord): v128 {
   return rotate(collider.endRotation, div(own, probeOf(collider.inverseInertia, 1)));
 }
 
-/** One substep without contact. Angular momentum is conserved, not angular velocity, so an uneven shape tumbles. */
+/**
+ * Turns it freely by Euler's equations, I₁ ω̇₁ = (I₂ − I₃) ω₂ ω₃ and so on, with the implicit midpoint rule. That keeps both
+ * energy and angular momentum (Hairer, Lubich and Wanner 2006, IV.2), so an uneven shape tumbles for ever.
+ */
+function rotateFreely(collider: ColliderRecord, step: f32): void {
+  const steps = ceil<f32>((length(collider.angularVelocity) * step) / MAX_TURN);
+  let rotation = collider.endRotation;
+  if (collider.shape === Shape.sphere || !(steps > 0 && steps <= MAX_TURN_STEPS)) {
+    collider.endRotation = integrateRotation(rotation, scale(collider.angularVelocity, step));
+    return;
+  }
+  const h = step / steps;
+  const moments = collider.gyration;
+  const rates = scale(div(sub(turn(moments), turn(turn(moments))), probeOf(moments, 1)), h / 2);
+  let spin = rotate(conjugate(rotation), collider.angularVelocity);
+  for (let i: f32 = 0; i < steps; i++) {
+    let middle = spin;
+    for (let k = 0; k < EULER_ITERATIONS; k++)
+      middle = addProduct(spin, rates, mul(turn(middle), turn(turn(middle))));
+    rotation = integrateRotation(rotation, rotate(rotation, scale(middle, h)));
+    spin = sub(scale(middle, 2), spin);
+  }
+  collider.endRotation = rotation;
+  collider.angularVelocity = rotate(rotation, spin);
+}
+
+/** One substep without contact. */
 export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   collider.velocity = addProduct(collider.velocity, collider.gravity, splat(step));
   collider.stepDisplacement = scale(collider.velocity, step);
   collider.displacement = add(collider.displacement, collider.stepDisplacement);
-  collider.turn = scale(collider.angularVelocity, step);
-  const momentum = angularMomentum(collider);
   collider.startRotation = collider.endRotation;
-  collider.endRotation = integrateRotation(collider.endRotation, collider.turn);
-  if (collider.shape !== Shape.sphere) collider.angularVelocity = inverseInertiaWorld(collider, momentum);
+  rotateFreely(collider, step);
+  collider.turn = scale(collider.angularVelocity, step);
   collider.contactPointCount = 0;
   collider.rigidRollingLimit = collider.softRollingLimit = 0;
   // Warm starting: if contact did not feel the resistance, a ball that it holds on a slope would slip a little each substep.
@@ -59,16 +92,36 @@ export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
     applyImpulse(collider, zero(), scale(collider.rollingTorque, step * step), step);
 }
 
-/** Applies impulses times the substep, as if they had acted all through it. */
-export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128, step: f32): void {
-  const shift = scale(push, collider.inverseMass);
-  const twist = inverseInertiaWorld(collider, torque);
+/** Adds a displacement and a rotation vector to its motion in this substep, and so to its velocity. */
+export function applyMove(collider: ColliderRecord, shift: v128, twist: v128, step: f32): void {
   collider.displacement = add(collider.displacement, shift);
   collider.stepDisplacement = add(collider.stepDisplacement, shift);
   collider.velocity = addProduct(collider.velocity, shift, splat(1 / step));
   collider.turn = add(collider.turn, twist);
   collider.angularVelocity = addProduct(collider.angularVelocity, twist, splat(1 / step));
   collider.endRotation = integrateRotation(collider.endRotation, twist);
+}
+
+/** Applies impulses times the substep, as if they had acted all through it. */
+export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128, step: f32): void {
+  applyMove(collider, scale(push, collider.inverseMass), inverseInertiaWorld(collider, torque), step);
+}
+
+/** Whether it may touch no other dynamic collider in this tick. */
+// @inline
+export function isAlone(collider: ColliderRecord): bool {
+  return collider.isFirst && !collider.next;
+}
+
+/** A new contact point, with no bounce and nothing on its other side yet. It may move the others in memory. */
+export function addContactPoint(collider: ColliderRecord): ContactPoint {
+  collider.contactPoints = growRows(collider, collider.contactPoints, collider.contactPointCount + 1);
+  const point = collider.contactPoints[collider.contactPointCount++];
+  point.other = changetype<ColliderRecord>(0);
+  point.pair = 0;
+  point.isSoft = false;
+  point.restitution = 0;
+  return point;
 }
 
 /** After all of a substep's contacts: corrects the rolling resistance that it started with. */

@@ -1,191 +1,240 @@
 /**
- * Contact between a dynamic collider and those without a mass. It touches them with its corners; a sphere is one corner.
- * The corners, and the cloth that it squeezes, share its weight by sequential impulses (Catto 2005), whose totals are
- * what Coulomb's law limits.
+ * A substep's contact for a group of dynamic colliders: with one another, with the colliders that have no mass, and with the
+ * cloth that they squeeze against those. Three solves share the points. The first stops the approach, the second bounces
+ * and changes only velocities, and the third removes old overlaps and changes only poses, so it adds no speed.
  */
-import { Shape } from '../../../components/enums';
-import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
-import { FeatureRecord } from '../layout/shape';
-import { rotate } from '../math/quaternion';
+import { ColliderRecord } from '../layout/collider';
+import { ContactPoint } from '../layout/rigid';
+import { add, addProduct, cross, dot, length, scale, splat, sub, vector, zero } from '../math/vector';
 import {
-  add,
-  addProduct,
-  capped,
-  cross,
-  dot,
-  normalize,
-  scale,
-  splat,
-  sub,
-  transform,
-  vector,
-  zero,
-} from '../math/vector';
-import { reserveRows } from '../memory';
-import { applyImpulse, integrateRigidBody, inverseInertiaWorld, solveRollingResistance } from './dynamic';
-import { localMotion, localPosition, setFrame, toBody, toCollider } from './frame';
+  applyMove,
+  integrateRigidBody,
+  integrateRotation,
+  inverseInertiaWorld,
+  isAlone,
+  solveRollingResistance,
+} from './dynamic';
+import { reducePoints, removeCleared } from './rigid/reduce';
+import { findContactPoints } from './rigid/search';
+import {
+  displacementAt,
+  impulseOf,
+  keepImpulses,
+  preparePoint,
+  solvePoints,
+  warmStart,
+} from './rigid/solver';
+import { prepareSoftPoint } from './rigid/soft-points';
+import { GAP, HIT_DEPTH, MIN_BOUNCE_SPEED, SAME_NORMAL, SLOP, TOUCHING } from './rigid/tolerances';
 import { rollingLimit } from './rolling';
-import { distanceOf } from './shapes';
-import {
-  finishBracedPoint,
-  MAX_BRACED_POINTS,
-  prepareBracedPoint,
-  solveBracedFriction,
-  tangentOf,
-} from './squeeze';
-import { sweepPoint } from './sweep';
+import { finishBodyPoint, prepareBracedPoint } from './squeeze';
 
-/** The share of its speed with which a sphere bounces, where it lands faster than MIN_BOUNCE m/s. */
-const RESTITUTION: f32 = 0.4;
-const MIN_BOUNCE: f32 = 0.5;
-/** The passes stop once the last has changed the impulses by less than this share of the load. */
-const TOLERANCE: f32 = 1e-3;
-const PASSES = 12;
-const MAX_CONTACT_POINTS: u32 = 256;
+/** What contact deflects may hit something else in the same substep. The search is repeated at most this often. */
+const MAX_ROUNDS = 8;
 
-/** The displacement of a point of the dynamic collider, in the other collider's frame. */
-function motionAt(pair: PairRecord, rigid: ColliderRecord, lever: v128): v128 {
-  const position = add(rigid.displacement, lever);
-  return add(
-    localMotion(pair, position, position),
-    toCollider(pair, add(rigid.stepDisplacement, cross(rigid.turn, lever))),
-  );
+/** Contact points are made this far ahead, in m, so that a correction of up to this much meets nothing new. */
+// @inline
+function marginOf(rigid: ColliderRecord): f32 {
+  return max<f32>(GAP, rigid.recovery);
 }
 
-/** Fills in `point`, and returns whether the corner touches or nearly does. */
-function findContactPoint(
-  pair: PairRecord,
-  rigid: ColliderRecord,
-  corner: FeatureRecord,
-  point: ContactPoint,
-): bool {
-  const arm = rotate(rigid.endRotation, corner.a);
-  const gap = max<f32>(corner.radius, pair.thickness);
-  const local = localPosition(pair, add(rigid.displacement, arm));
-  const plane = sweepPoint(pair.collider, pair.proximityCaches[0], local, motionAt(pair, rigid, arm), gap, 0);
-  const depth = gap - distanceOf(plane);
-  if (!(depth > -pair.thickness && dot(plane, plane) > 0)) return false;
-  point.normal = toBody(pair, plane);
-  point.lever = addProduct(arm, point.normal, splat(-corner.radius));
-  point.motion = toBody(pair, motionAt(pair, rigid, point.lever));
-  point.depth = min<f32>(depth, -dot(point.normal, point.motion));
-  point.overlap = min<f32>(depth - point.depth, pair.recovery);
-  point.friction = pair.friction;
-  point.pair = 0;
+/** No point of a collider is moved farther than this by its `shift` and `twist`, in m. */
+function reachOf(rigid: ColliderRecord): f32 {
+  return length(rigid.shift) + length(rigid.twist) * rigid.extent;
+}
+
+/** How far a point would go past touching in this substep, beyond the overlap that it began with, in m. */
+// @inline
+function depthOf(point: ContactPoint): f32 {
+  // Counted as it is, the rounding in the distances of four corners would make a flat face rock.
+  return (point.separation > TOUCHING ? -point.separation : 0) - dot(point.normal, point.motion);
+}
+
+/**
+ * Of the points from `first` on, drops those that the sweep met after it had met something else: the path will have bent
+ * by then. A crate that lands would otherwise catch on the next seam of the floor. Returns whether there were any.
+ */
+function dropLaterHits(rigid: ColliderRecord, first: u32): bool {
+  const points = rigid.contactPoints;
+  let earliest = points[first];
+  for (let i = first; i < rigid.contactPointCount; i++)
+    if (points[i].time < earliest.time) earliest = points[i];
+  let dropped = false;
+  for (let i = first; i < rigid.contactPointCount; i++) {
+    const point = points[i];
+    if (point.time === 1 || point.time === earliest.time || dot(point.normal, earliest.normal) > SAME_NORMAL)
+      continue;
+    point.source = 0;
+    dropped = true;
+  }
+  return dropped;
+}
+
+/** Adds a collider's points on other colliders: after the first round, only new hits. Returns whether it held any back. */
+function findPoints(rigid: ColliderRecord, round: i32): bool {
+  const first = rigid.contactPointCount;
+  for (let i: u32 = 0; i < rigid.rigidPairCount; i++) findContactPoints(rigid, rigid.rigidPairs[i]);
+  if (round > 0) {
+    for (let i = first; i < rigid.contactPointCount; i++)
+      if (!(depthOf(rigid.contactPoints[i]) > HIT_DEPTH)) rigid.contactPoints[i].source = 0;
+    removeCleared(rigid, first);
+  }
+  const dropped = round + 1 < MAX_ROUNDS && dropLaterHits(rigid, first);
+  if (dropped) removeCleared(rigid, first);
+  // The search saw the motion with contact so far, and the solver wants it without.
+  for (let i = first; round > 0 && i < rigid.contactPointCount; i++)
+    rigid.contactPoints[i].motion = sub(
+      rigid.contactPoints[i].motion,
+      displacementAt(rigid, rigid.contactPoints[i]),
+    );
+  return dropped;
+}
+
+/** Completes the points that contact with bodies has left. */
+function prepareBodyPoints(rigid: ColliderRecord): void {
+  for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+    const point = rigid.contactPoints[i];
+    if (point.isSoft) prepareSoftPoint(rigid, point);
+    else prepareBracedPoint(rigid, point);
+  }
+  if (!isAlone(rigid)) reducePoints(rigid, 0);
+}
+
+function preparePoints(rigid: ColliderRecord, first: u32, step: f32): void {
+  for (let i = first; i < rigid.contactPointCount; i++) {
+    const point = rigid.contactPoints[i];
+    preparePoint(rigid, point);
+    const approach = -dot(point.normal, point.motion);
+    point.depth = depthOf(point);
+    if (!(point.depth > 0 && approach > MIN_BOUNCE_SPEED * step)) point.restitution = 0;
+    // What bounces is stopped at once, so that friction gets the whole impact, and it leaves from the height that it had.
+    if (point.restitution > 0) point.depth = approach;
+  }
+}
+
+/** Finds the group's points and solves them, until the corrected motion meets nothing new. Returns whether there are any. */
+function stopApproach(first: ColliderRecord, isCold: bool, step: f32): bool {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    let found = false;
+    let again = false;
+    for (let rigid = first; rigid; rigid = rigid.next) {
+      const known = round > 0 ? rigid.contactPointCount : 0;
+      if (findPoints(rigid, round)) again = true;
+      if (rigid.contactPointCount > known) found = true;
+      rigid.preparedCount = known;
+    }
+    if (!found) return round > 0;
+    for (let rigid = first; rigid && round === 0; rigid = rigid.next) {
+      rigid.inverseInertiaX = inverseInertiaWorld(rigid, vector(1, 0, 0));
+      rigid.inverseInertiaY = inverseInertiaWorld(rigid, vector(0, 1, 0));
+      rigid.inverseInertiaZ = inverseInertiaWorld(rigid, vector(0, 0, 1));
+    }
+    for (let rigid = first; rigid; rigid = rigid.next) preparePoints(rigid, rigid.preparedCount, step);
+    if (round === 0) warmStart(first);
+    solvePoints(first, true, isCold);
+    for (let rigid = first; rigid; rigid = rigid.next) if (reachOf(rigid) > marginOf(rigid)) again = true;
+    if (!again) break;
+  }
   return true;
 }
 
-// @inline
-function twistOf(rigid: ColliderRecord, torque: v128): v128 {
-  return transform(rigid.inverseInertiaX, rigid.inverseInertiaY, rigid.inverseInertiaZ, torque);
-}
-
-function inverseEffectiveMass(rigid: ColliderRecord, lever: v128, direction: v128): f32 {
-  const arm = cross(lever, direction);
-  return rigid.inverseMass + dot(arm, twistOf(rigid, arm));
-}
-
-/** Updates one point's normal and friction impulses, given the totals over all points. Returns the change. */
-function solveContactPoint(rigid: ColliderRecord, point: ContactPoint, push: v128, torque: v128): v128 {
-  const normal = point.normal;
-  const displaced = add(scale(push, rigid.inverseMass), cross(twistOf(rigid, torque), point.lever));
-  const before = addProduct(point.frictionImpulse, normal, splat(point.normalImpulse));
-  point.normalImpulse = max<f32>(
-    0,
-    point.normalImpulse + (point.depth - dot(normal, displaced)) * point.normalMass,
-  );
-  const slide = tangentOf(add(point.motion, displaced), normal);
-  const k = inverseEffectiveMass(rigid, point.lever, normalize(slide));
-  point.frictionImpulse = point.pair
-    ? solveBracedFriction(point, slide, k)
-    : capped(addProduct(point.frictionImpulse, slide, splat(-1 / k)), point.friction * point.normalImpulse);
-  return sub(addProduct(point.frictionImpulse, normal, splat(point.normalImpulse)), before);
-}
-
-function solveContactPoints(rigid: ColliderRecord, count: u32, step: f32): void {
-  rigid.inverseInertiaX = inverseInertiaWorld(rigid, vector(1, 0, 0));
-  rigid.inverseInertiaY = inverseInertiaWorld(rigid, vector(0, 1, 0));
-  rigid.inverseInertiaZ = inverseInertiaWorld(rigid, vector(0, 0, 1));
-  for (let i: u32 = 0; i < count; i++) {
-    const point = rigid.contactPoints[i];
-    if (point.pair) prepareBracedPoint(rigid, point);
-    point.normalMass = 1 / inverseEffectiveMass(rigid, point.lever, point.normal);
-    point.normalImpulse = 0;
-    point.frictionImpulse = zero();
+/** Counts a point's impulses towards what its two dynamic colliders report, and clears them. */
+function takeImpulse(rigid: ColliderRecord, point: ContactPoint): void {
+  const other = point.other;
+  if (other) {
+    const impulse = impulseOf(point);
+    rigid.rigidImpulse = add(rigid.rigidImpulse, impulse);
+    rigid.rigidAngularImpulse = add(rigid.rigidAngularImpulse, cross(point.lever, impulse));
+    other.rigidImpulse = sub(other.rigidImpulse, impulse);
+    other.rigidAngularImpulse = sub(other.rigidAngularImpulse, cross(point.otherLever, impulse));
   }
-  let push = zero();
-  let torque = zero();
-  for (let pass = 0; pass < PASSES; pass++) {
-    let changed: f32 = 0;
-    for (let i: u32 = 0; i < count; i++) {
+  point.normalImpulse = 0;
+  point.frictionImpulse = zero();
+}
+
+/** Newton's law: a point that was hit leaves at `restitution` times the speed at which it came. No other may close. */
+function bounce(first: ColliderRecord, step: f32): void {
+  solvePoints(first, false, true);
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) takeImpulse(rigid, rigid.contactPoints[i]);
+    rigid.velocity = addProduct(rigid.velocity, rigid.shift, splat(1 / step));
+    rigid.angularVelocity = addProduct(rigid.angularVelocity, rigid.twist, splat(1 / step));
+    rigid.shift = rigid.twist = zero();
+  }
+}
+
+/** Moves the colliders out of one another, by at most `recovery`. */
+function depenetrate(first: ColliderRecord): void {
+  for (let rigid = first; rigid; rigid = rigid.next)
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
+      rigid.contactPoints[i].depth = min(-rigid.contactPoints[i].separation, rigid.recovery);
+  solvePoints(first, false, true);
+  let farthest = first.recovery;
+  for (let rigid = first; rigid; rigid = rigid.next) farthest = max(farthest, reachOf(rigid));
+  const fraction = first.recovery / farthest;
+  for (let rigid = first; rigid && fraction > 0; rigid = rigid.next) {
+    rigid.displacement = addProduct(rigid.displacement, rigid.shift, splat(fraction));
+    rigid.endRotation = integrateRotation(rigid.endRotation, scale(rigid.twist, fraction));
+  }
+}
+
+/** Reports and applies the first solve, and runs the other two where they are needed. */
+function finishContacts(first: ColliderRecord, step: f32): void {
+  let bounces = false;
+  let overlaps = false;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    keepImpulses(rigid);
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
       const point = rigid.contactPoints[i];
-      const change = solveContactPoint(rigid, point, push, torque);
-      push = add(push, change);
-      torque = add(torque, cross(point.lever, change));
-      changed += dot(change, change);
+      if (point.pair) finishBodyPoint(point);
+      else if (!point.other)
+        rigid.rigidRollingLimit += rollingLimit(point.normalImpulse, rigid.extent, false);
+      const approach = -dot(point.normal, point.motion);
+      const parted = dot(point.normal, displacementAt(rigid, point)) - approach;
+      const isHit = point.restitution > 0 && point.normalImpulse > 0;
+      point.separation += parted;
+      point.depth = (isHit ? point.restitution * approach : -max<f32>(0, point.separation)) - parted;
+      if (isHit) bounces = true;
+      // The body's own contact removes its overlaps.
+      if (point.isSoft) point.source = 0;
+      else if (point.separation < -SLOP) overlaps = true;
+      takeImpulse(rigid, point);
     }
-    if (changed <= TOLERANCE * TOLERANCE * dot(push, push)) break;
+    if (!isAlone(rigid)) removeCleared(rigid, 0);
   }
-  // A body that has gone non-finite must not take the collider with it.
-  if (!(dot(push, push) < Infinity)) return;
-  applyImpulse(rigid, push, torque, step);
-
-  let depenetration = zero();
-  for (let i: u32 = 0; i < count; i++) {
-    const point = rigid.contactPoints[i];
-    depenetration = addProduct(
-      depenetration,
-      point.normal,
-      splat(max<f32>(0, point.overlap - dot(depenetration, point.normal))),
-    );
-    if (point.pair) {
-      finishBracedPoint(point);
-      continue;
-    }
-    rigid.rigidRollingLimit += rollingLimit(point.normalImpulse, rigid.extent, false);
-    const approach = -dot(point.normal, point.motion);
-    if (rigid.shape === Shape.sphere && point.normalImpulse > 0 && approach > MIN_BOUNCE * step) {
-      const missing = (RESTITUTION * approach + approach - point.depth) / step;
-      rigid.velocity = addProduct(rigid.velocity, point.normal, splat(missing));
-    }
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    applyMove(rigid, rigid.shift, rigid.twist, step);
+    rigid.shift = rigid.twist = zero();
   }
-  rigid.displacement = add(rigid.displacement, depenetration);
+  if (bounces) bounce(first, step);
+  if (overlaps) depenetrate(first);
 }
 
-export function solveRigidContacts(rigid: ColliderRecord, substep: u32, substeps: u32, step: f32): void {
-  let count = rigid.contactPointCount;
-  for (let i: u32 = 0; i < rigid.rigidPairCount; i++) {
-    const pair = rigid.rigidPairs[i];
-    setFrame(pair, substep, substeps);
-    for (let f: u32 = 0; f < rigid.featureCount; f++) {
-      const corner = rigid.features[f];
-      if (!corner.isCorner || !findContactPoint(pair, rigid, corner, rigid.contactPoints[count])) continue;
-      if (++count < MAX_CONTACT_POINTS) continue;
-      solveContactPoints(rigid, count, step);
-      count = 0;
-    }
+/** The first member of a group solves it, and the others do nothing. */
+export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps: u32, step: f32): void {
+  if (!first.isFirst) return;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    rigid.shift = rigid.twist = zero();
+    prepareBodyPoints(rigid);
+    if (rigid.rigidPairCount === 0) continue;
+    rigid.search.tickSpan = 1 / f32(substeps);
+    rigid.search.tickTime = f32(substep + 1) / f32(substeps);
+    rigid.search.margin = marginOf(rigid);
   }
-  if (count > 0) solveContactPoints(rigid, count, step);
-  solveRollingResistance(rigid, step);
+  if (stopApproach(first, substep === 0, step)) {
+    // A body that has gone non-finite must not take the colliders with it.
+    let reach: f32 = 0;
+    for (let rigid = first; rigid; rigid = rigid.next) reach += reachOf(rigid);
+    if (reach < Infinity) finishContacts(first, step);
+  }
+  for (let rigid = first; rigid; rigid = rigid.next) solveRollingResistance(rigid, step);
 }
 
-/** Makes room for a tick's work, since a substep cannot allocate. */
-export function reserveRigidContacts(rigid: ColliderRecord, nearBody: bool): void {
-  rigid.contactPoints = reserveRows(
-    rigid,
-    rigid.contactPoints,
-    min<u32>(
-      MAX_CONTACT_POINTS,
-      rigid.rigidPairCount * rigid.featureCount + (nearBody ? MAX_BRACED_POINTS : 0),
-    ),
-  );
-}
-
-/** A whole tick of a dynamic collider that no awake body is near. */
-export function stepDynamicAlone(collider: ColliderRecord, substeps: u32, tickRate: f64): void {
+/** A whole tick of a group that is in no island. */
+export function stepGroup(first: ColliderRecord, substeps: u32, tickRate: f64): void {
   const step = f32(1 / (tickRate * substeps));
   for (let substep: u32 = 0; substep < substeps; substep++) {
-    integrateRigidBody(collider, step);
-    solveRigidContacts(collider, substep, substeps, step);
+    for (let rigid = first; rigid; rigid = rigid.next) integrateRigidBody(rigid, step);
+    solveRigidContacts(first, substep, substeps, step);
   }
 }

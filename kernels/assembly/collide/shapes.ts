@@ -52,7 +52,7 @@ function sign(value: f32): f32 {
   return value < 0 ? -1 : 1;
 }
 
-function probeBox(half: v128, p: v128): v128 {
+export function probeBox(half: v128, p: v128): v128 {
   const away = sub(p, greater(f32x4.neg(half), lesser(half, p)));
   if (dot(away, away) > NO_LENGTH * NO_LENGTH) return probeAway(away, 0);
   const out = sub(f32x4.abs(p), half);
@@ -80,7 +80,7 @@ export function probePlane(plane: v128, p: v128): v128 {
 
 /** The four corners of a tetrahedron lie side by side, and so do the faces opposite them. */
 // @inline
-function cornerOf(collider: ColliderRecord, index: u32): v128 {
+export function cornerOf(collider: ColliderRecord, index: u32): v128 {
   return v128.load(
     changetype<usize>(collider) + (index & 3) * sizeof<v128>(),
     offsetof<ColliderRecord>('corner0'),

@@ -2,8 +2,9 @@
  * Friction on a particle that is squeezed between two colliders. It hardly moves into either, so the load that friction
  * needs cannot be had from its own contacts.
  */
-import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import { ColliderRecord, PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
+import { ContactPoint } from '../layout/rigid';
 import {
   add,
   addProduct,
@@ -18,12 +19,13 @@ import {
   xyz,
   zero,
 } from '../math/vector';
-import { addSoftLoad, reportImpulse } from './dynamic';
+import { addContactPoint, addSoftLoad, reportImpulse } from './dynamic';
 import { particleMotion, toBody } from './frame';
 import { BRACED } from './response';
 import { probeOf } from './shapes';
 
-export const MAX_BRACED_POINTS: u32 = 192;
+/** It bounds the cost of a wide collider on fine cloth. */
+const MAX_BRACED_POINTS: u32 = 1024;
 /** A particle that overlaps a collider by more than this many thicknesses is inside it, and must be free to leave. */
 export const MAX_SQUEEZE: f32 = 2.5;
 
@@ -82,15 +84,15 @@ export function addBracedPoint(
   overlap: f32,
 ): bool {
   const rigid = pair.collider;
-  if (rigid.contactPointCount === MAX_BRACED_POINTS) return false;
-  const point = rigid.contactPoints[rigid.contactPointCount++];
-  point.pair = changetype<usize>(pair);
+  if (rigid.contactPointCount >= MAX_BRACED_POINTS) return false;
+  const point = addContactPoint(rigid);
+  point.source = point.pair = changetype<usize>(pair);
   point.brace = changetype<PairRecord>(pair.body.collide.braces[particle]);
   point.braceNormal = xyz(pair.body.collide.braceNormals[particle]);
   point.particle = particle;
   point.lever = toBody(pair, local);
   point.normal = scale(toBody(pair, normal), -1);
-  point.overlap = overlap;
+  point.separation = -overlap;
   point.friction = pair.friction;
   return true;
 }
@@ -105,8 +107,6 @@ export function prepareBracedPoint(rigid: ColliderRecord, point: ContactPoint): 
     point.slide,
   );
   point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), ground);
-  point.depth = min<f32>(point.overlap, 0) - dot(point.normal, point.motion);
-  point.overlap = min<f32>(point.overlap, pair.recovery);
   point.braceImpulse = zero();
   point.position = particles.position[point.particle];
 }
@@ -145,13 +145,14 @@ export function solveBracedFriction(point: ContactPoint, slide: v128, k: f32): v
   return friction;
 }
 
-/** Reports the impulses to both colliders. */
-export function finishBracedPoint(point: ContactPoint): void {
+/** Reports the impulses of a point on a body: to its collider, and to what a braced particle lies on. */
+export function finishBodyPoint(point: ContactPoint): void {
   const pair = changetype<PairRecord>(point.pair);
   const position = add(pair.center, point.lever);
   const push = addProduct(point.frictionImpulse, point.normal, splat(point.normalImpulse));
   reportImpulse(pair, position, push);
-  reportImpulse(point.brace, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
+  if (!point.isSoft)
+    reportImpulse(point.brace, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
   addSoftLoad(pair, point.normalImpulse);
   if (pair.sampled) addLoad(loadOf(pair), position, f32x4.neg(point.normal), point.normalImpulse);
 }

@@ -1,5 +1,5 @@
 /**
- * A collider, and a pair of a collider and something that may touch it. None of this lasts beyond a tick but the
+ * A collider, and a pair of a collider and a body that may touch it. None of this lasts beyond a tick but the
  * shape.
  */
 import { Shape } from '../../../components/enums';
@@ -7,40 +7,8 @@ import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
 import { FeatureCandidate } from './collide-state';
 import { HeightfieldRecord } from './heightfield';
+import { ContactPoint, PastContact, RigidPairRecord, RigidSearch } from './rigid';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
-
-/**
- * Where a dynamic collider touches another collider, or cloth that lies on one, along the world's axes. Impulses are
- * times the substep, in kg·m.
- */
-@unmanaged
-export class ContactPoint {
-  /** From the dynamic collider's centre. */
-  lever: v128;
-  normal: v128;
-  /** Its relative displacement in this substep. */
-  motion: v128;
-  frictionImpulse: v128;
-  normalImpulse: f32;
-  friction: f32;
-  /** The penetration gained in this substep, and how much of an older one is to be removed, in m. */
-  depth: f32;
-  overlap: f32;
-  /** The dynamic collider's effective mass along the normal, in kg. */
-  normalMass: f32;
-
-  // For a particle. Its `motion` is relative to what it lies on.
-  /** The PairRecord of the dynamic collider and the particle's body; 0 for a corner. */
-  pair: usize;
-  /** The pair of that body and what the particle lies on. */
-  brace: PairRecord;
-  particle: u32;
-  /** The particle's slide along the brace in this substep, and its position, before friction. */
-  slide: v128;
-  position: v128;
-  braceNormal: v128;
-  braceImpulse: v128;
-}
 
 @unmanaged
 export class ColliderRecord {
@@ -78,6 +46,12 @@ export class ColliderRecord {
   inverseInertiaX: v128;
   inverseInertiaY: v128;
   inverseInertiaZ: v128;
+  /** The displacement and the rotation vector that its contact points have given it so far, and that are yet to be applied. */
+  shift: v128;
+  twist: v128;
+  /** What dynamic colliders have given it in this tick, in kg·m and kg·m²: impulses times the substep. */
+  rigidImpulse: v128;
+  rigidAngularImpulse: v128;
   /** The rolling resistance of the last substep, in N·m. */
   rollingTorque: v128;
   /** The most that this substep's contacts allow it, on colliders and on bodies, in kg·m². */
@@ -86,11 +60,20 @@ export class ColliderRecord {
   /** The last pair through which a body pushed it. */
   softPair: PairRecord;
   inverseMass: f32;
-  /** Its pairs with the colliders that have no mass. */
+  /** The most overlap that one substep removes, in m. */
+  recovery: f32;
+  /** A group is the dynamic colliders that may touch, directly or through others. Its first member solves it. */
+  isFirst: bool;
+  next: ColliderRecord;
   rigidPairCount: u32;
-  rigidPairs: Rows<PairRecord>;
+  rigidPairs: Rows<RigidPairRecord>;
+  search: RigidSearch;
   contactPointCount: u32;
+  /** How many of them the solver has had in an earlier round of this substep. */
+  preparedCount: u32;
   contactPoints: Rows<ContactPoint>;
+  pastContactCount: u32;
+  pastContacts: Rows<PastContact>;
 
   shape: Shape;
   /** A tapered capsule's greater radius, and its lesser, in m. */
@@ -143,10 +126,7 @@ export class ProximityCacheRecord {
   speed: f32;
 }
 
-/**
- * A collider with a body, or with a dynamic collider. Contact is solved in the collider's frame, where it stands
- * still.
- */
+/** A collider with a body. Contact is solved in the collider's frame, where it stands still. */
 @unmanaged
 export class PairRecord {
   /** The collider's centre at the start of the tick, from the body's origin, and its displacement over the tick, in m. */

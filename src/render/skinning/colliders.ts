@@ -30,6 +30,7 @@ const capsulesDef = fields(
     bones: list,
     minRadius: number(1e-5),
     friction: v.unknown(),
+    restitution: v.unknown(),
     layer: v.unknown(),
     mask: v.unknown(),
   }),

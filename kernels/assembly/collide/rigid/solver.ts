@@ -1,0 +1,258 @@
+/**
+ * Solves all the contact points of a group of dynamic colliders together, by sequential impulses (Catto 2005). The result
+ * is each collider's `shift` and `twist`. Plain passes would need as many as the ratio of the masses, so they are
+ * accelerated by conjugate gradients (Silcowitz-Hansen, Niebe and Erleben 2010), which need about its square root.
+ */
+import { ColliderRecord } from '../../layout/collider';
+import { ContactPoint } from '../../layout/rigid';
+import {
+  add,
+  addProduct,
+  capped,
+  clamp,
+  cross,
+  dot,
+  lane0,
+  lane3,
+  mul,
+  normalize,
+  scale,
+  splat,
+  sub,
+  TINY,
+  transform,
+  vector,
+  xyz,
+  zero,
+} from '../../math/vector';
+import { growRows } from '../../memory';
+import { isAlone } from '../dynamic';
+import { rollingLimit } from '../rolling';
+import { probeOf } from '../shapes';
+import { solveBracedFriction, tangentOf } from '../squeeze';
+import { pushSoftPoint, softDisplacement } from './soft-points';
+
+/** The passes stop once the last has moved the points by less than this fraction of the greatest `depth`. */
+const TOLERANCE: f32 = 1e-3;
+/** The most passes for one collider. A group gets this times the square root of its mass over its lightest member's. */
+const PASSES: f32 = 12;
+/** Past the first `PASSES`, a solve visits at most this many points for each collider, which bounds the cost of a pile. */
+const MAX_VISITS = 2000;
+/** With no warm start, as in the first substep of a tick, a group may take this many times more. */
+const COLD_EFFORT = 4;
+/** A point takes over the impulse of a past one within this fraction of the collider's extent. */
+const MATCH_RANGE: f32 = 0.02;
+
+// @inline
+function twistOf(rigid: ColliderRecord, torque: v128): v128 {
+  return transform(rigid.inverseInertiaX, rigid.inverseInertiaY, rigid.inverseInertiaZ, torque);
+}
+
+/** The relative displacement that the solver has given a point so far. */
+// @inline
+export function displacementAt(rigid: ColliderRecord, point: ContactPoint): v128 {
+  const own = add(rigid.shift, cross(rigid.twist, point.lever));
+  const other = point.other;
+  if (point.isSoft) return sub(own, softDisplacement(point));
+  return other ? sub(own, add(other.shift, cross(other.twist, point.otherLever))) : own;
+}
+
+/** The whole impulse on a point's owner. */
+export function impulseOf(point: ContactPoint): v128 {
+  return addProduct(point.frictionImpulse, point.normal, splat(point.normalImpulse));
+}
+
+// @inline
+function push(rigid: ColliderRecord, point: ContactPoint, impulse: v128): void {
+  rigid.shift = addProduct(rigid.shift, impulse, splat(rigid.inverseMass));
+  rigid.twist = add(rigid.twist, twistOf(rigid, cross(point.lever, impulse)));
+  const other = point.other;
+  if (point.isSoft) pushSoftPoint(point, impulse);
+  if (!other) return;
+  other.shift = addProduct(other.shift, impulse, splat(-other.inverseMass));
+  other.twist = sub(other.twist, twistOf(other, cross(point.otherLever, impulse)));
+}
+
+/** The displacement along u for a unit impulse along v: Σ u·v / m + (r × u)ᵀ I⁻¹ (r × v), over both colliders. */
+function weightOf(rigid: ColliderRecord, point: ContactPoint, u: v128, v: v128): f32 {
+  const other = point.other;
+  const own =
+    rigid.inverseMass * dot(u, v) + dot(cross(point.lever, u), twistOf(rigid, cross(point.lever, v)));
+  if (point.isSoft) return own + dot(point.shares, mul(point.shares, point.inverseMasses)) * dot(u, v);
+  if (!other) return own;
+  const lever = point.otherLever;
+  return own + other.inverseMass * dot(u, v) + dot(cross(lever, u), twistOf(other, cross(lever, v)));
+}
+
+/** Gives a new point its effective masses, and no impulse. */
+export function preparePoint(rigid: ColliderRecord, point: ContactPoint): void {
+  const normal = point.normal;
+  const u = normalize(cross(normal, abs(lane0(normal)) < 0.5 ? vector(1, 0, 0) : vector(0, 1, 0)));
+  const v = cross(normal, u);
+  const uu = weightOf(rigid, point, u, u);
+  const vv = weightOf(rigid, point, v, v);
+  const uv = weightOf(rigid, point, u, v);
+  point.normalWeight = weightOf(rigid, point, normal, normal);
+  // The greater eigenvalue. With one weight for all directions, friction ends up exactly against the slide.
+  point.tangentWeight = (uu + vv + sqrt<f32>((uu - vv) * (uu - vv) + 4 * uv * uv)) / 2;
+  point.normalImpulse = 0;
+  point.frictionImpulse = point.rollingImpulse = zero();
+}
+
+/** Adds to a point's impulses: friction in x, y, z, then the normal impulse. A particle passes it on, and stays put. */
+function addImpulses(rigid: ColliderRecord, point: ContactPoint, change: v128): void {
+  point.normalImpulse += lane3(change);
+  point.frictionImpulse = add(point.frictionImpulse, xyz(change));
+  point.braceImpulse = add(point.braceImpulse, xyz(change));
+  push(rigid, point, addProduct(xyz(change), point.normal, splat(lane3(change))));
+}
+
+/** Brakes the turn of one dynamic collider on another. On anything else, `solveRollingResistance` does. */
+function resistRolling(rigid: ColliderRecord, point: ContactPoint): void {
+  const other = point.other;
+  const turn = sub(add(rigid.turn, rigid.twist), add(other.turn, other.twist));
+  const axis = normalize(turn);
+  const weight = dot(axis, add(twistOf(rigid, axis), twistOf(other, axis))) + TINY;
+  const limit = rollingLimit(point.normalImpulse, min(rigid.extent, other.extent), false);
+  const total = capped(addProduct(point.rollingImpulse, turn, splat(-1 / weight)), limit);
+  const change = sub(total, point.rollingImpulse);
+  point.rollingImpulse = total;
+  rigid.twist = add(rigid.twist, twistOf(rigid, change));
+  other.twist = sub(other.twist, twistOf(other, change));
+}
+
+/** Updates one point's impulses, and sets its `change`. Returns false if it is open, and has none. */
+// @inline
+function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): bool {
+  const normal = point.normal;
+  const missing = point.depth - dot(normal, displacementAt(rigid, point));
+  point.change = zero();
+  if (missing <= 0 && point.normalImpulse === 0 && !v128.any_true(f32x4.ne(point.frictionImpulse, zero())))
+    return false;
+  const pressed = max<f32>(-point.normalImpulse, missing / point.normalWeight);
+  point.normalImpulse += pressed;
+  push(rigid, point, scale(normal, pressed));
+  let rubbed = zero();
+  if (rubs) {
+    const before = point.frictionImpulse;
+    const slide = tangentOf(add(point.motion, displacementAt(rigid, point)), normal);
+    point.frictionImpulse =
+      point.pair && !point.isSoft
+        ? solveBracedFriction(point, slide, point.tangentWeight)
+        : capped(
+            addProduct(before, slide, splat(-1 / point.tangentWeight)),
+            point.friction * point.normalImpulse,
+          );
+    rubbed = sub(point.frictionImpulse, before);
+    push(rigid, point, rubbed);
+    if (point.other && point.rolls) resistRolling(rigid, point);
+  }
+  point.change = probeOf(rubbed, pressed);
+  return true;
+}
+
+/** Runs the passes, from the impulses that the points have. `rubs` says whether there is friction. */
+export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool): void {
+  const effort = isCold && first.next ? COLD_EFFORT : 1;
+  let mass: f32 = 0;
+  let lightest: f32 = 0;
+  let size: f32 = 0;
+  let visits = 0;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    mass += 1 / rigid.inverseMass;
+    lightest = max(lightest, rigid.inverseMass);
+    visits += effort * MAX_VISITS;
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+      size = max(size, rigid.contactPoints[i].depth);
+      rigid.contactPoints[i].direction = zero();
+    }
+  }
+  const passes = f32(effort) * PASSES * sqrt<f32>(mass * lightest);
+  let lastNorm: f32 = Infinity;
+  for (let pass: f32 = 1; ; pass++) {
+    // The changes' squares, as energy and as displacement.
+    let norm: f32 = 0;
+    let moved: f32 = 0;
+    for (let rigid = first; rigid; rigid = rigid.next) {
+      for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+        const point = rigid.contactPoints[i];
+        if (!solvePoint(rigid, point, rubs)) {
+          point.direction = zero();
+          continue;
+        }
+        visits--;
+        const pressed = lane3(point.change) * lane3(point.change) * point.normalWeight;
+        const rubbed = dot(point.change, point.change) * point.tangentWeight;
+        norm += pressed + rubbed;
+        moved += pressed * point.normalWeight + rubbed * point.tangentWeight;
+      }
+    }
+    if (pass >= passes || (pass >= PASSES && visits < 0) || !(moved > TOLERANCE * TOLERANCE * size * size))
+      return;
+    // Fletcher and Reeves's β. A pass that changed more than the last starts the search afresh.
+    const beta = splat(norm < lastNorm ? norm / lastNorm : 0);
+    lastNorm = norm;
+    for (let rigid = first; rigid; rigid = rigid.next) {
+      for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+        const point = rigid.contactPoints[i];
+        const step = mul(point.direction, beta);
+        point.direction = add(step, point.change);
+        if (v128.any_true(step)) addImpulses(rigid, point, step);
+      }
+    }
+  }
+}
+
+/** A guess at a point's impulse: that of the past point which it continues, and which no other can then have. */
+function guessImpulse(rigid: ColliderRecord, point: ContactPoint): v128 {
+  // Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled.
+  if (point.pair && isAlone(rigid))
+    return probeOf(zero(), max<f32>(0, point.depth) / (rigid.inverseMass * f32(rigid.contactPointCount)));
+  const range = MATCH_RANGE * rigid.extent;
+  for (let k: u32 = 0; k < rigid.pastContactCount; k++) {
+    const past = rigid.pastContacts[k];
+    const offset = sub(past.lever, point.lever);
+    if (past.source !== point.source || dot(offset, offset) > range * range) continue;
+    past.source = 0;
+    return probeOf(tangentOf(past.impulse, point.normal), max<f32>(0, dot(past.impulse, point.normal)));
+  }
+  return zero();
+}
+
+/**
+ * Starts from the impulses λ of the last substep, times the factor that leaves the least energy: λ·b / λᵀAλ, where b is the
+ * displacement that the points need. So a resting load is carried over whole, and an impact that has ended is not.
+ */
+export function warmStart(first: ColliderRecord): void {
+  let work: f32 = 0;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+      const point = rigid.contactPoints[i];
+      const past = (point.change = guessImpulse(rigid, point));
+      if (lane3(past) > 0) addImpulses(rigid, point, past);
+      work += lane3(past) * point.depth - dot(past, point.motion);
+    }
+  }
+  let energy: f32 = 0;
+  for (let rigid = first; rigid; rigid = rigid.next)
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
+      energy += dot(impulseOf(rigid.contactPoints[i]), displacementAt(rigid, rigid.contactPoints[i]));
+  const excess: f32 = energy > 0 ? clamp(work / energy, 0, 1) - 1 : 0;
+  for (let rigid = first; rigid && excess < 0; rigid = rigid.next)
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
+      addImpulses(rigid, rigid.contactPoints[i], scale(rigid.contactPoints[i].change, excess));
+}
+
+/** Keeps a collider's impulses for the next `warmStart`. */
+export function keepImpulses(rigid: ColliderRecord): void {
+  rigid.pastContactCount = 0;
+  for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+    const point = rigid.contactPoints[i];
+    if (!(point.normalImpulse > 0) || (point.pair && isAlone(rigid))) continue;
+    rigid.pastContacts = growRows(rigid, rigid.pastContacts, rigid.pastContactCount + 1);
+    const past = rigid.pastContacts[rigid.pastContactCount++];
+    past.lever = point.lever;
+    past.impulse = impulseOf(point);
+    past.source = point.source;
+  }
+}

@@ -1,0 +1,65 @@
+/** Writes the pairs of a dynamic collider and the colliders that it may touch. */
+import { Shape } from '../../components/enums.js';
+import { restitutionOf } from '../../components/collider.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
+import { RigidPairRecord } from '../../kernels/generated/records.js';
+import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import type { ColliderState, JointEnd } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
+import { placePair } from './pair.js';
+
+/** A joint's end that is within this of a surface counts as on it, in m. It is twice the gap that sharp shapes keep. */
+const FLUSH = 1e-3;
+
+function distanceOf({ kernels }: State, { entity, place }: JointEnd): number {
+  return kernels.distanceToShape((entity as ColliderState).record.address, place[0], place[1], place[2]);
+}
+
+/**
+ * How far the attachments between two colliders let their surfaces part, in m. It is negative if they hold one inside the
+ * other, and infinite if there are none.
+ */
+function roomBetween(state: State, a: ColliderState, b: ColliderState): number {
+  let room = Infinity;
+  for (const { ends, attachment } of a.links) {
+    if (ends[0].entity !== b && ends[1].entity !== b) continue;
+    const length = state.tables.Attachment.length[attachment!.slot];
+    room = Math.min(room, length + distanceOf(state, ends[0]) + distanceOf(state, ends[1]));
+  }
+  return room;
+}
+
+/** Fills each dynamic collider's `links`. */
+export function listLinks(state: State): void {
+  for (const { links } of state.entities.query(DYNAMIC_COLLIDERS)) while (links.length > 0) links.pop();
+  for (const joint of state.joints.list) {
+    if (!has(joint.ends[0].entity, Has.Collider) || !has(joint.ends[1].entity, Has.Collider)) continue;
+    for (const { entity } of joint.ends) if (isDynamic(entity)) (entity as ColliderState).links.push(joint);
+  }
+}
+
+/** `pair` is a cursor. */
+export function writeRigidPairs(state: State, collider: ColliderState, pair: RigidPairRecord): void {
+  const { Anchor, Collider } = state.tables;
+  const { record, slot, serial, nearColliders } = collider;
+  record.rigidPairCount = 0;
+  if (nearColliders.length === 0) return;
+  if (!record.search) state.kernels.reserveSearch(record.address);
+  const bytes = nearColliders.length * RigidPairRecord.BYTES;
+  pair.address = record.rigidPairs = state.heap.reserve(record.rigidPairs, bytes, record.address);
+  for (const other of nearColliders) {
+    if (isDynamic(other) && other.serial < serial) continue;
+    // Contact would fight a joint that holds two colliders in one another. What is hinged on the ground still meets it.
+    const room = roomBetween(state, collider, other);
+    if (room < (isDynamic(other) ? FLUSH : -FLUSH) && other.record.shape !== Shape.plane) continue;
+    pair.allowance = Math.max(0, FLUSH - room);
+    placePair(state, pair, other, Anchor.previousPosition, 3 * slot);
+    pair.setAxis(0, 0, 0);
+    pair.collider = other.record.address;
+    pair.dynamic = Number(isDynamic(other));
+    pair.friction = Math.sqrt(Collider.friction[slot] * Collider.friction[other.slot]);
+    pair.restitution = Math.max(restitutionOf(Collider, slot), restitutionOf(Collider, other.slot));
+    pair.address += RigidPairRecord.BYTES;
+    record.rigidPairCount++;
+  }
+}
