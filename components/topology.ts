@@ -91,6 +91,8 @@ export interface Topology {
   readonly attachedPins: Map<number, AttachedPin>;
   /** The anchor in whose frame its skin lies, if it has one. Pins that are attached to no anchor then follow the skin. */
   skinAnchor?: EntityRecord;
+  /** The mean force on it from its pins on colliders with a mass, in its last awake tick, in N. */
+  pinPull?: Triple;
   /** From when it fades in or is enabled until its next tick, if an anchor carries it. */
   resuming?: boolean;
   /** If a binding's `lod` drives its `blend`. */

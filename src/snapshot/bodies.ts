@@ -96,7 +96,8 @@ export function storeBody(
   storeSolverState(lists, state, body);
   storeContacts(lists, state, body);
   storeMarkers(lists, body);
-  const { skinAnchor, fade, resuming } = body.topology;
+  const { skinAnchor, fade, resuming, pinPull } = body.topology;
+  if (pinPull?.some(Boolean)) lists.set('riders.pull', new Float64Array(pinPull));
   if (resuming) lists.set('resuming', Uint8Array.of(1));
   if (fade) lists.set('fade', Float64Array.of(fade.full, fade.presence));
   if (skinAnchor)
@@ -236,6 +237,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     skin: readSkin(reading, lists, mesh),
     markers: readMarkers(lists, mesh),
     fade: readFade(lists),
+    pinPull: [...doublesOf(lists, 'riders.pull', 3, Number.MAX_VALUE)] as Triple,
     resuming: listOf(lists, 'resuming', Uint8Array, 1)[0] === 1,
   };
 }
@@ -277,6 +279,7 @@ export function restoreBody(
   restoreReports(state, body, saved.reports);
   restoreMarkers(body, saved.markers);
   body.topology.fade = saved.fade;
+  body.topology.pinPull = saved.pinPull;
   body.topology.resuming = saved.resuming;
   state.kernels.measure(body.record.address);
   body.drawing.dirty = true;

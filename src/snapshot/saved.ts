@@ -1,6 +1,7 @@
 /** What a snapshot holds for each entity once it has been checked, and what those checks share. */
 import type { Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
+import type { Triple } from '../../components/math/vector.js';
 import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
@@ -36,6 +37,7 @@ export interface SavedBody {
   markers: SavedMarkers;
   fade: Fade | undefined;
   resuming: boolean;
+  pinPull: Triple;
 }
 
 /** What the checks of each entity share. */

@@ -69,7 +69,7 @@ function catchUpWithPins(state: State, body: BodyState): void {
 function resumeLoose(state: State, body: BodyState): void {
   const { Anchor, Body } = state.tables;
   const group = planWaiting(state).groups.find(({ members }) => members.has(body));
-  if (!group?.links.length || !(rejoin(state, group) || has(body, Has.Faded))) return;
+  if (!group?.links.length || !(has(body, Has.Faded) || rejoin(state, group))) return;
   matchVelocity(state, group);
   const frame = frameOf(state, group.links[0]);
   if (!frame) return;

@@ -1,4 +1,5 @@
 /** Takes the things that wait out of a tick, and keeps them with their holders: see `waiting.ts`. */
+import { WORLD } from '../../../components/entity.js';
 import type { EntityRecord } from '../../../components/entity.js';
 import { turnBetween } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
@@ -27,7 +28,8 @@ export function carrierOf(state: State, body: BodyState): EntityRecord | undefin
 
 /** The anchor or collider that a holder moves with, if there is one. */
 export function frameOf(state: State, { other: { entity } }: Link): EntityRecord | undefined {
-  return has(entity, Has.Body) ? carrierOf(state, entity as BodyState) : entity;
+  if (has(entity, Has.Body)) return carrierOf(state, entity as BodyState);
+  return entity === WORLD ? undefined : entity;
 }
 
 /** The anchor that a paused body moves with in this tick, by its own pins or as one of a group. */
@@ -54,7 +56,7 @@ export function matchVelocity(state: State, group: Group): void {
     );
     stop(state, group.members);
     addVelocities(state, group.members, center, velocity, spin);
-  } else if (!isPaused(other.entity)) {
+  } else if (has(other.entity, Has.Enabled)) {
     const velocity = blend(
       vectorsOf(state, other.entity as BodyState, 'velocity'),
       other.particles,

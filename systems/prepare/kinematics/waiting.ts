@@ -8,14 +8,17 @@
  *
  * It all follows from the joints and the settings, so it is found anew in every tick and no snapshot stores it.
  */
+import { WORLD } from '../../../components/entity.js';
 import type { EntityRecord } from '../../../components/entity.js';
 import { dot, minus, tripleAt } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
+import { originOf } from '../../bodies/columns.js';
+import { frameAnchorOf } from '../../integrate/inertia.js';
 import { ATTACHMENTS, BODIES, DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
-import type { BodyState, Group, Link, Waiting, WaitingGroup } from '../../runtime/records.js';
+import type { BodyState, Group, JointEnd, Link, Waiting, WaitingGroup } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
-import { positionOf, targetOf } from '../../solve/joints/attachments.js';
+import { createEnd, positionOf, targetOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
 import { groupsOf, isLoose, linksOf } from './groups.js';
 import type { Links } from './groups.js';
@@ -56,16 +59,17 @@ function massOf(state: State, entity: EntityRecord): number {
 
 /**
  * For a group that no joint holds: whether its other members hang from its paused bodies, as weights on a rope over a
- * pulley do, or carry them, as a cart does a flag. They hang if they are lighter, or if attachments last bore over half
+ * pulley do, or carry them, as a cart does a flag. They hang if they are lighter, or if the joints last bore over half
  * their weight. With no pull to go by, what is attached hangs, and what a body is pinned to carries it.
  */
 function hangsFromPaused(state: State, links: Links, { members }: Group): boolean {
   const gravity = tripleAt(state.settings.gravity, 0);
   const pulls: Triple[] = [];
-  let [pausedMass, mass] = [0, 0];
+  let [pausedMass, mass, pinLift] = [0, 0, 0];
   for (const member of members) {
     if (isPaused(member)) {
       pausedMass += massOf(state, member);
+      pinLift += dot((member as BodyState).topology.pinPull ?? [0, 0, 0], gravity);
       continue;
     }
     mass += massOf(state, member);
@@ -75,7 +79,7 @@ function hangsFromPaused(state: State, links: Links, { members }: Group): boolea
       pulls.push(targetOf(state, attachment, 0) === member ? pull : minus([0, 0, 0], pull));
     }
   }
-  const lift = pulls.reduce((sum, pull) => sum - dot(pull, gravity), 0);
+  const lift = pulls.reduce((sum, pull) => sum - dot(pull, gravity), pinLift);
   const isUntried = pulls.length > 0 && pulls.every((pull) => dot(pull, pull) === 0);
   return mass <= pausedMass || isUntried || lift > (mass * dot(gravity, gravity)) / 2;
 }
@@ -94,13 +98,42 @@ function findGroups(state: State, links: Links): Group[] {
   return groupsOf(links, waits);
 }
 
+/** A point of what holds a thing that is not loose, and that moves before the substeps do. */
+function footOf(state: State, end: JointEnd): JointEnd | undefined {
+  if (!has(end.entity, Has.Enabled)) return hasMass(end.entity) ? undefined : end;
+  const body = end.entity as BodyState;
+  const anchor = frameAnchorOf(body) ?? WORLD;
+  const pin = [...body.topology.attachedPins.values()].find((each) => each.anchor === anchor);
+  const foot = createEnd(anchor);
+  foot.place.set(pin?.offset ?? (anchor === WORLD ? originOf(state, body) : []));
+  return hasMass(anchor) ? undefined : foot;
+}
+
+/**
+ * A faded banner that is strung between ropes keeps them taut, so it cannot ride on their ends: they would drop. It holds
+ * them, and follows what they are tied to. Returns its links with those far points as their other ends, or none.
+ */
+function linksToFeet(state: State, links: Links, group: Group): Link[] {
+  const holders = new Set(group.links.map(({ other }) => other.entity));
+  if (holders.size < 2 || [...group.members].some((member) => has(member, Has.Disabled))) return [];
+  const lines = groupsOf(links, (entity) => !group.members.has(entity) && isLoose(state, entity));
+  const feet = group.links.map(({ other }) => {
+    const line = lines.find(({ members }) => members.has(other.entity));
+    const end = line ? line.links.find((link) => !group.members.has(link.other.entity))?.other : other;
+    return end && footOf(state, end);
+  });
+  return feet.every(Boolean) ? group.links.map((link, i) => ({ ...link, other: feet[i] as JointEnd })) : [];
+}
+
 /** Call it between ticks or at the start of one, while every entity has its usual tags. */
 export function planWaiting(state: State): Waiting {
   if (!hasPausedJoint(state)) return NOTHING_WAITS;
   const links = linksOf(state);
   const isSimulated = (entity: EntityRecord): boolean => has(entity, Has.Enabled | Has.Dynamic);
-  const groups = findGroups(state, links).map(({ members, links: all }): WaitingGroup => {
-    const fixed = all.filter(({ other }) => !isSimulated(other.entity));
+  const groups = findGroups(state, links).map((group): WaitingGroup => {
+    const { members, links: all } = group;
+    const direct = all.filter(({ other }) => !isSimulated(other.entity));
+    const fixed = direct.length > 0 ? direct : linksToFeet(state, links, group);
     const followed = fixed.length > 0 ? fixed : all;
     const starts = followed.map(({ other }) => positionOf(state, other));
     return { members, links: followed, rides: fixed.length === 0, starts };

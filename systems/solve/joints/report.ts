@@ -2,7 +2,7 @@
 import { has, Has } from '../../../components/tags.js';
 import { accumulate } from '../../collide/impulses.js';
 import { removeEntities } from '../../runtime/lifecycle.js';
-import type { Joint, JointEnd } from '../../runtime/records.js';
+import type { BodyState, Joint, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from './attachments.js';
 import { armOf } from './write.js';
@@ -28,12 +28,15 @@ function report(state: State, { ends, attachment, island, address }: Joint): voi
   const { tickRate } = state.settings;
   if (!island && !attachment) return;
   record.address = address;
+  const isPin = !attachment && has(ends[0].entity, Has.Body);
+  const pinPull = isPin ? ((ends[0].entity as BodyState).topology.pinPull ??= [0, 0, 0]) : undefined;
   for (let k = 0; k < 3; k++) {
     let force = attachment ? pull[3 * attachment.slot + k] : 0;
     if (island) force = state.heap.f32[record.forceAt + k];
     // A pull that causes a fault can overflow the kernels' sums.
     if (!Number.isFinite(force)) force = 0;
     if (attachment) pull[3 * attachment.slot + k] = force;
+    if (pinPull) pinPull[k] += force;
     pose[1 + k] = force / tickRate;
   }
   reportToCollider(state, ends[0], 1);
@@ -45,5 +48,6 @@ function report(state: State, { ends, attachment, island, address }: Joint): voi
 
 /** A sleeping attachment keeps reporting the force of its last awake tick. */
 export function reportJoints(state: State): void {
+  for (const { topology } of state.islands.awakeBodies) topology.pinPull?.fill(0);
   for (const joint of state.joints.list) report(state, joint);
 }
