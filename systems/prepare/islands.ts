@@ -79,7 +79,9 @@ function assignJoints(state: State, bodies: readonly BodyState[]): void {
   const { islands, joints, scheduling, settings } = state;
   for (const joint of joints.list) {
     const root = findRoot(islands.parents, joint.node);
-    if (root === joint.node && !scheduling.settling) {
+    // While settling, only the weights that take part are dynamic.
+    const moves = !scheduling.settling || joint.ends.some(({ entity }) => isDynamic(entity));
+    if (root === joint.node && moves) {
       islands.awake.push((joint.island = emptyIsland(state)));
       joint.island.substeps = settings.substeps;
     }

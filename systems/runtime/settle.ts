@@ -1,18 +1,21 @@
 /**
  * Brings bodies to rest by running damped ticks in which the clock, the wind's eddies and every anchor stand still.
- * Of the colliders with a mass, only those that hang from the bodies move.
+ * Of the colliders with a mass, only those that hang by joints move.
  */
 import type { EntityRecord } from '../../components/entity.js';
-import { AXES, normAt } from '../../components/math/vector.js';
+import { AXES, minus, norm, normAt } from '../../components/math/vector.js';
 import { copyRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { vectorsOf } from '../bodies/columns.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
-import { extentOf } from '../collide/bounds.js';
+import { extentOf, topSpeed } from '../collide/bounds.js';
+import { STILL_RANGE, TIME_TO_SLEEP } from '../finalize/sleep.js';
+import { refresh } from '../prepare/cook.js';
 import { followTeleports } from '../prepare/kinematics/attached-pins.js';
 import { groupsOf, linksOf } from '../prepare/kinematics/groups.js';
-import { isStandIn } from '../prepare/kinematics/waiting.js';
+import { isPaused, isStandIn } from '../prepare/kinematics/waiting.js';
+import { positionOf } from '../solve/joints/attachments.js';
 import { ticksIn } from './frame-time.js';
 import { ACTIVE_ANCHORS, BODIES } from './queries.js';
 import type { BodyState, ColliderState } from './records.js';
@@ -42,27 +45,40 @@ function damp(state: State, body: BodyState): void {
   for (let at = 0; at < velocities.length; at++) velocities[at] *= kept;
 }
 
-/** A weight swings as slowly as the largest body of its island does. */
-function dampWeight(state: State, { slot, island }: ColliderState): void {
+/** `size` is that of its pendulum, in m. Returns whether it is still. */
+function dampWeight(state: State, { slot }: ColliderState, size: number): boolean {
   const { velocity, angularVelocity } = state.tables.Anchor;
-  const kept = keptFraction(
-    state,
-    Math.max(extentOf(state.tables, slot), ...(island?.bodies.map(sizeOf) ?? [])),
-  );
+  const kept = keptFraction(state, size);
   for (let at = 3 * slot; at < 3 * slot + 3; at++) {
     velocity[at] *= kept;
     angularVelocity[at] *= kept;
   }
+  return topSpeed(state.tables, slot) * TIME_TO_SLEEP < STILL_RANGE;
 }
 
-/** The colliders that joints lead to from these bodies, but for those that the game moves. */
-function weightsOf(state: State, bodies: ReadonlySet<BodyState>): Set<ColliderState> {
+/**
+ * The colliders with a mass that settle, each with the size of its pendulum. They are those that joints lead to from these
+ * bodies, and with `all` those that hang from anchors alone. None is one that the game moves.
+ */
+function weightsOf(state: State, bodies: ReadonlySet<BodyState>, all: boolean): Map<ColliderState, number> {
   const isWeight = (entity: EntityRecord): entity is ColliderState =>
     isDynamic(entity) && !isStandIn(state, entity) && !state.tables.Anchor.moving[entity.slot];
-  const joined = groupsOf(linksOf(state), (entity) => has(entity, Has.Enabled) || isWeight(entity))
-    .map(({ members }) => [...members])
-    .filter((members) => members.some((member) => bodies.has(member as BodyState)));
-  return new Set(joined.flat().filter(isWeight));
+  const weights = new Map<ColliderState, number>();
+  for (const { members, links } of groupsOf(
+    linksOf(state),
+    (entity) => has(entity, Has.Enabled) || isWeight(entity),
+  )) {
+    const joined = [...members].filter((member): member is BodyState => bodies.has(member as BodyState));
+    if (joined.length === 0 && !(all && links.some(({ other }) => !isPaused(other.entity)))) continue;
+    for (const body of joined) refresh(state, body);
+    const spans = links.map(({ own, other }) =>
+      norm(minus(positionOf(state, own), positionOf(state, other))),
+    );
+    const size = [...spans, ...joined.map(sizeOf)].reduce((a, b) => Math.max(a, b));
+    for (const weight of [...members].filter(isWeight))
+      weights.set(weight, size + extentOf(state.tables, weight.slot));
+  }
+  return weights;
 }
 
 /** Makes all other anchors and colliders static where they are. Returns the function that lets them go on as they were. */
@@ -104,21 +120,26 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
   const drift = tables.WindZone.drift.slice();
   // A teleport takes weights along only while they are dynamic.
   followTeleports(state);
-  const weights = weightsOf(state, settling);
-  const release = holdAnchors(state, weights);
+  const weights = weightsOf(state, settling, bodies.length === state.entities.query(BODIES).length);
+  const release = holdAnchors(state, new Set(weights.keys()));
   for (const { record } of state.entities.query(BODIES)) record.frame.share = 0;
   // Being ready to sleep is what rest means.
   state.settings = { ...settings, sleeping: true };
   scheduling.settling = settling;
   status.ticking = true;
   const ticks = ticksIn(settings, seconds);
+  /** For how long the weights that no body's sleep speaks for have been still, in s. */
+  let stillTime = Infinity;
   try {
     for (let tick = 0; tick < ticks; tick++) {
       settlingTick(state);
       tables.WindZone.drift.set(drift);
-      if (state.islands.awake.length === 0) break;
+      if (tick === 0 && state.islands.awake.some((island) => island.bodies.length === 0)) stillTime = 0;
+      stillTime += 1 / settings.tickRate;
+      for (const [weight, size] of weights)
+        if (!dampWeight(state, weight, size) && weight.island?.bodies.length === 0) stillTime = 0;
+      if (state.islands.awakeBodies.length === 0 && stillTime >= TIME_TO_SLEEP) break;
       for (const body of state.islands.awakeBodies) damp(state, body);
-      for (const weight of weights) dampWeight(state, weight);
     }
   } finally {
     status.ticking = false;
@@ -126,7 +147,7 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
     state.settings = settings;
     release();
   }
-  const rested = [...settling].every(({ slot }) => asleep[slot] === 1);
+  const rested = stillTime >= TIME_TO_SLEEP && [...settling].every(({ slot }) => asleep[slot] === 1);
   for (const body of ticks > 0 ? settling : []) {
     frameMotion.fill(0, 6 * body.slot, 6 * body.slot + 6);
     saveStartPositions(state, body);

@@ -92,3 +92,18 @@ test('a weight comes to rest below the rope that it hangs from, which then bears
     expect(largestGap([x, y, z], [0, 1.9, 0])).toBeLessThan(0.01);
   }
 });
+
+test('a weight that is tied straight to an anchor settles too, unless only some bodies are asked for', () => {
+  const simulation = createSimulation();
+  addBanner(simulation, 9);
+  const lamp = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 2, position: [2, 3, 0] });
+  simulation.attach({
+    a: { to: simulation.addAnchor(), point: [0, 3, 0] },
+    b: { to: lamp, point: [2, 3, 0] },
+  });
+  simulation.settle({ bodies: [] });
+  expect(lamp.position.y).toBe(3);
+  expect([simulation.settle({ seconds: 1.5 }), simulation.settle()]).toEqual([false, true]);
+  const { x, y, z } = lamp.position;
+  expect(largestGap([x, y, z], [0, 1, 0])).toBeLessThan(0.005);
+});

@@ -1,7 +1,6 @@
 /** Adds attachments, and finds their ends. */
 import type { EntityRecord } from '../../../components/entity.js';
 import { rotate } from '../../../components/math/quaternion.js';
-import { AXES } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
@@ -65,15 +64,15 @@ export function positionOf(
   { tables: { Transform }, elements }: State,
   { entity, particles, place }: JointEnd,
 ): Triple {
-  const local = [0, 0, 0];
+  const point: Triple = [0, 0, 0];
   if (has(entity, Has.Body)) {
     const { firstParticle } = (entity as BodyState).topology;
-    particles.forEach((particle, i) => {
-      for (const k of AXES)
-        local[k] += place[i] * elements.Particle.position[4 * (firstParticle + particle) + k];
-    });
+    const { position } = elements.Particle;
+    for (let i = 0; i < 4; i++)
+      for (let k = 0; k < 3; k++) point[k] += place[i] * position[4 * (firstParticle + particles[i]) + k];
   } else {
-    rotate(local, Transform.rotation, 4 * entity.slot, place[0], place[1], place[2]);
+    rotate(point, Transform.rotation, 4 * entity.slot, place[0], place[1], place[2]);
   }
-  return local.map((part, k) => part + Transform.position[3 * entity.slot + k]) as Triple;
+  for (let k = 0; k < 3; k++) point[k] += Transform.position[3 * entity.slot + k];
+  return point;
 }
