@@ -62,4 +62,6 @@ export const Body = {
   gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
   blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
   springBack: setting(Accept.number(0, 1e3), { default: 0, kernel: true }),
+  /** Whether cloth has moved without contact between its particles, and some may still lie in one another. */
+  mayBeTangled: stateField(1, { saved: 'flag' }),
 } satisfies Component;

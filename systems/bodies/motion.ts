@@ -1,4 +1,5 @@
 /** Sets a body's positions for the game. */
+import { SelfCollision } from '../../components/enums.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import type { BodyState } from '../runtime/records.js';
@@ -21,6 +22,9 @@ export function placeParticles(state: State, body: BodyState, xyz: ArrayLike<num
   }
   velocity.fill(0, 4 * firstParticle, 4 * (firstParticle + particleCount));
   state.kernels.resetSolverState(body.record.address);
+  // A game that has not asked for self-collision may well place cloth through itself.
+  const { selfCollision, mayBeTangled } = state.tables.Body;
+  if (selfCollision[body.slot] === SelfCollision.auto) mayBeTangled[body.slot] = 1;
   saveStartPositions(state, body);
   invalidate(state, body, Stale.nothing);
 }

@@ -19,8 +19,16 @@ function selfCollisionOf({ tables }: State, body: BodyState): SelfCollision {
 
 export function addContactPairs(state: State): void {
   const { islands, kernels } = state;
-  for (const body of islands.awakeBodies)
-    kernels.addPairsWithin(body.record.address, body.serial, selfCollisionOf(state, body));
+  const { mayBeTangled } = state.tables.Body;
+  for (const body of islands.awakeBodies) {
+    const { record, serial, slot } = body;
+    mayBeTangled[slot] = kernels.addPairsWithin(
+      record.address,
+      serial,
+      selfCollisionOf(state, body),
+      mayBeTangled[slot],
+    );
+  }
   for (const body of islands.awakeBodies) {
     for (const other of body.nearBodies) {
       if (body.serial < other.serial) kernels.addPairsBetween(body.record.address, other.record.address);

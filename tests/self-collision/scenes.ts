@@ -10,6 +10,25 @@ export const GAP = 0.01;
 export const sheet = (points, size = 1, y = 0) =>
   grid({ origin: [-size / 2, y, -size / 2], u: [size, 0, 0], v: [0, 0, size], points: [points, points] });
 
+/** The same, with its inner points moved by up to 0.3 of a cell, and the shorter diagonals, so that it makes no weave. */
+export function irregularSheet(count: number, size = 1, seed = 1) {
+  const random = (): number => (seed = (seed * 16807 + 12345) % 2147483647) / 2147483647;
+  const place = (i: number): number =>
+    size * ((i + (i % (count - 1) ? 0.6 * random() - 0.3 : 0)) / (count - 1) - 0.5);
+  const positions: number[] = [];
+  const indices: number[] = [];
+  for (let a = 0; a < count * count; a++) {
+    const [column, row] = [a % count, Math.floor(a / count)];
+    positions.push(place(column), 0, place(row));
+    if (column === 0 || row === 0) continue;
+    const [b, c, d] = [a - 1, a - count - 1, a - count];
+    const span = (p: number, q: number): number =>
+      Math.hypot(positions[3 * p] - positions[3 * q], positions[3 * p + 2] - positions[3 * q + 2]);
+    indices.push(...(span(a, c) < span(b, d) ? [a, c, b, a, d, c] : [a, d, b, b, d, c]));
+  }
+  return { positions, indices };
+}
+
 export const cube = (points, size) => box({ size: [size, size, size], points: [points, points, points] });
 
 export function withFloor(def = {}) {

@@ -1,5 +1,6 @@
 /** A body's data for contact with itself and with other bodies. */
 import { List, Rows } from '../memory';
+import { Patches } from './patches';
 import { Box, Candidate, ClosestPointBatch, Search, Tree } from './search';
 
 @unmanaged
@@ -39,10 +40,16 @@ export class ContactRecord {
   spacing: f32;
   /** One for each kind of feature, built when it is first needed. */
   trees: Rows<Tree>;
+  /** For contact by particles, built when it is first needed. */
+  patches: Patches;
 
   // For this tick.
   /** Whether it may touch itself or another body. */
   hasPairs: bool;
+  /** Whether any of that contact is by its surface. Only then are the boxes above kept. */
+  hasSurfacePairs: bool;
+  /** Whether any of its particles are marked as tangled. */
+  isTangled: bool;
   pairCount: u32;
   /** The pairs from `pairCount` up to this are the last tick's, which may yet be taken up again. */
   knownCount: u32;

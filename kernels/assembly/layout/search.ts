@@ -86,7 +86,7 @@ export class Search {
 
   // The spatial hash.
   boxes: Rows<Box>;
-  /** The particle that each box is round. */
+  /** The patch that each box is round. */
   features: List<u32>;
   /** Each box in whole steps from the lower corner of the region. */
   steps: Rows<Box>;

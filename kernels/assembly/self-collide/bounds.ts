@@ -31,6 +31,12 @@ export function widest(lower: v128, upper: v128, otherLower: v128, otherUpper: v
   return length(greater(sub(upper, otherLower), sub(otherUpper, lower)));
 }
 
+/** The least that two vectors can differ, given the box round each. */
+// @inline
+export function distanceOfBoxes(lower: v128, upper: v128, otherLower: v128, otherUpper: v128): f32 {
+  return length(greater(zero(), greater(sub(lower, otherUpper), sub(otherLower, upper))));
+}
+
 export function mayTouch(pair: ContactPair): bool {
   const first = pair.first.contact;
   const second = pair.second.contact;

@@ -1,5 +1,5 @@
 /**
- * A spatial hash that finds which particles' boxes overlap. Each box is entered in every cell that it touches, as six bytes
+ * A spatial hash that finds which patches' boxes overlap. Each box is entered in every cell that it touches, as six bytes
  * measured within that cell, so one comparison tests sixteen boxes. A pair is reported only by the cell that holds the
  * lower corner of its overlap, and so only once.
  */

@@ -13,8 +13,9 @@ import { mayTouch, relativeSpeedOf, updateMotionBounds, updateSweptBounds, wides
 import { spacingOf } from './candidates';
 import { solveContacts } from './contacts';
 import { updateContactNormals } from './normals';
-import { sortCandidates } from './order';
 import { solveParticles } from './particles';
+import { listParticles } from './patch-pairs';
+import { fitPatches } from './patches';
 import { findExitDirection, solvePenetrating } from './penetration';
 import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
@@ -27,7 +28,6 @@ import { warmStart } from './warm-start';
  * search.
  */
 const MIN_MARGIN: f32 = 0.05;
-const MAX_PARTICLE_MARGIN: f32 = 0.5;
 const MAX_SURFACE_MARGIN: f32 = 0.2;
 /** How often the margin of an empty list may be doubled. */
 const MAX_DOUBLINGS = 4;
@@ -76,16 +76,15 @@ function listIfApart(pair: ContactPair, substepsLeft: u32): bool {
 function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
   const drift = pair.drift;
   const spacing = spacingOf(pair);
-  const most = pair.kind === ContactKind.particles ? MAX_PARTICLE_MARGIN : MAX_SURFACE_MARGIN;
-  pair.searchMargin = chooseMargin(MIN_MARGIN * spacing, most * spacing, drift, substeps - 1 - substep);
+  pair.searchMargin = chooseMargin(
+    MIN_MARGIN * spacing,
+    MAX_SURFACE_MARGIN * spacing,
+    drift,
+    substeps - 1 - substep,
+  );
   pair.listedMotion = pair.motion;
   pair.contactMargin = -1;
   pair.travel = 0;
-  if (pair.kind === ContactKind.particles) {
-    findCandidates(pair, pair.searchMargin, false);
-    if (pair.count > 1 && pair.searchMargin > drift) sortCandidates(pair);
-    return;
-  }
   if (!pickFromSuperset(pair, drift * f32(substeps)) && !listIfApart(pair, substeps - 1 - substep))
     findCandidates(pair, pair.searchMargin, false);
   updateNormals(pair);
@@ -149,6 +148,16 @@ function isImpact(pair: ContactPair): bool {
   return pair.inReach && pair.drift > IMPACT_DRIFT * thickness && meetsBySurface(pair);
 }
 
+/** Contact by particles keeps its margins patch by patch, so the pair's own only says whether it has a list. */
+function beginParticles(pair: ContactPair, substepsLeft: u32): void {
+  const isFirst = pair.searchMargin < 0;
+  fitPatches(pair, isFirst);
+  pair.inReach = pair.motion < ABSURD_MOTION;
+  pair.searchMargin = pair.inReach ? 0 : -1;
+  pair.contactCount = 0;
+  if (pair.inReach) listParticles(pair, isFirst, substepsLeft);
+}
+
 /** Finds which of a body's pairs are in reach, with their candidates, and ends the contacts of the others. */
 function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void {
   contact.unresolved = contact.hasImpact = false;
@@ -156,6 +165,10 @@ function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void
     const pair = contactPairsOf(contact)[k];
     pair.unresolvedCount = 0;
     pair.sampled = pair.first !== pair.second && isSampled(loadOf(pair), substep, substeps);
+    if (pair.kind === ContactKind.particles) {
+      beginParticles(pair, substeps - 1 - substep);
+      continue;
+    }
     pair.inReach = isInReach(pair);
     if (pair.inReach) {
       updateCandidates(pair, substep, substeps);
@@ -192,7 +205,7 @@ function followImpact(pair: ContactPair, substep: u32, substeps: u32): void {
 
 export function selfCollide(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++)
-    if (island.bodies[i].contact.hasPairs) updateSweptBounds(island.bodies[i]);
+    if (island.bodies[i].contact.hasSurfacePairs) updateSweptBounds(island.bodies[i]);
   for (let i: u32 = 0; i < island.bodyCount; i++)
     beginSubstep(island.bodies[i].contact, substep, island.substeps);
   for (let i: u32 = 0; i < island.bodyCount; i++) {

@@ -1,5 +1,5 @@
 /**
- * Puts pairs of particles in an order that depends only on their particles. One sweep leaves a small error that
+ * Puts pairs of patches in an order that depends only on their indices. One sweep leaves a small error that
  * depends on its order, and in the hash's order, which changes with every search, a pile would never lie still.
  */
 import { ContactPair } from '../layout/contact-pair';
@@ -7,7 +7,7 @@ import { Candidate } from '../layout/search';
 import { growList, growRows, Rows } from '../memory';
 import { particlesOf, setParticles } from './candidates';
 
-/** Sorting by the difference last keeps a particle's contacts apart, so that one need not wait for the one before it. */
+/** Any fixed order would do. This one needs only counting sorts with keys below `mask`. */
 // @inline
 function keyOf(row: Candidate, byDifference: bool, mask: u32): u32 {
   return byDifference ? (row.c - row.a) & mask : row.a;
@@ -39,9 +39,10 @@ function sortBy(
   }
 }
 
-export function sortCandidates(pair: ContactPair): void {
+/** Sorts rows whose `a` and `c` are under `limit`. */
+export function sortCandidates(pair: ContactPair, limit: u32): void {
   const owner = pair.owner;
-  const mask: u32 = u32.MAX_VALUE >> clz<u32>(owner.particles.count);
+  const mask: u32 = u32.MAX_VALUE >> clz<u32>(limit);
   owner.contact.places = growList(owner, owner.contact.places, mask + 1);
   const spare = (owner.contact.spare = growRows(owner, owner.contact.spare, pair.count));
   sortBy(pair, pair.candidates, spare, false, mask);

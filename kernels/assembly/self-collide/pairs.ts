@@ -11,6 +11,7 @@ import {
 import { FLUSH_GAP, tieTo } from '../layout/ties';
 import { vector, zero } from '../math/vector';
 import { growList, growRows, Rows } from '../memory';
+import { markTangles } from './tangles';
 import { resumeContacts } from './warm-start';
 
 /**
@@ -108,6 +109,7 @@ function addPair(
 }
 
 function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactScope): void {
+  first.contact.hasSurfacePairs = second.contact.hasSurfacePairs = true;
   addPair(first, first, second, ContactKind.edgeEdge, scope);
   addPair(first, first, second, ContactKind.vertexTriangle, scope);
   if (first === second) return;
@@ -116,13 +118,16 @@ function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactSc
   if (isSolid(first)) addPair(first, second, first, ContactKind.vertexTetrahedron, scope);
 }
 
-/** Starts a body's tick with only the pairs that it has with itself. Its pieces always collide. `mode` is not `auto`. */
-export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollision): void {
+/**
+ * Starts a body's tick with only the pairs that it has with itself. Its pieces always collide. `mode` is not `auto`.
+ * Returns whether it may be tangled in the next tick, given whether it may be in this one.
+ */
+export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollision, mayBeTangled: bool): bool {
   const contact = body.contact;
   contact.serial = serial;
   contact.knownCount = contact.pairCount;
   contact.pairCount = 0;
-  contact.hasPairs = contact.hasNormals = false;
+  contact.hasPairs = contact.hasSurfacePairs = contact.isTangled = contact.hasNormals = false;
   const broken = body.topology.pieceCount > 1;
   if (mode === SelfCollision.surface || (isRope(body) && mode !== SelfCollision.off)) {
     addSurfacePairs(body, body, ContactScope.all);
@@ -135,6 +140,8 @@ export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollisio
   } else if (broken) {
     addPair(body, body, body, ContactKind.particles, ContactScope.otherPieces);
   }
+  if (!isCloth(body)) return false;
+  return mode !== SelfCollision.particles || (mayBeTangled && markTangles(contactPairsOf(contact)[0]));
 }
 
 /**

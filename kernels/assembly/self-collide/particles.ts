@@ -1,7 +1,7 @@
 /** Contact between particles, each a ball large enough that no other slips between it and its neighbours. */
 import { BodyRecord } from '../layout/body';
-import { ContactPair, ContactScope } from '../layout/contact-pair';
-import { Search } from '../layout/search';
+import { ContactPair } from '../layout/contact-pair';
+import { ParticlePair } from '../layout/patches';
 import { isTied } from '../layout/ties';
 import {
   add,
@@ -10,153 +10,31 @@ import {
   dot,
   greater,
   lane0,
-  lesser,
   mul,
   scale,
   splat,
   squaredLengths,
   sub,
-  sums,
-  TINY,
   vector,
   zero,
 } from '../math/vector';
 import { growList, List, next } from '../memory';
-import { inScope } from './candidates';
 import { addUnresolved, hasRoomForContact, nextContact, SEPARATION_SPEED } from './contacts';
 import { correction, targetOf } from './response';
 
-/** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
-export const LARGER_RADII: f32 = 1.5;
-/** Particles of one body keep at most this share of their distance at rest, so the rest shape is free of contact. */
-const REST_SHARE: f32 = 0.75;
 /** A pair this many times its distance apart may yet be pushed into touch by the contacts before it. */
 const NEARLY: f32 = 1.005;
 /** A pair that moves less than this share of its distance in a substep touches along the line it started on. */
 const SLOW: f32 = 0.05;
 
-/** A candidate as this kind reads it. */
-@unmanaged
-class ParticlePair {
-  a: u32;
-  /** In m. */
-  distance: f32;
-  b: u32;
-  unused: u32;
-}
-
 // @inline
-function candidateAt(pair: ContactPair, index: u32): ParticlePair {
+export function candidateAt(pair: ContactPair, index: u32): ParticlePair {
   return changetype<ParticlePair>(pair.candidates[index]);
 }
 
 // @inline
 function between(first: List<v128>, second: List<v128>, offset: v128, a: u32, b: u32): v128 {
   return add(sub(first[a], second[b]), offset);
-}
-
-/** The line between the particles of one of four overlaps. */
-// @inline
-function lineOf(first: List<v128>, second: List<v128>, offset: v128, ends: List<u32>, lane: u32): v128 {
-  return between(first, second, offset, ends[2 * lane], ends[2 * lane + 1]);
-}
-
-// @inline
-function radiiOf(body: BodyRecord, ends: List<u32>, side: u32): v128 {
-  const radius = body.contact.radius;
-  const radii = f32x4(
-    radius[ends[side]],
-    radius[ends[2 + side]],
-    radius[ends[4 + side]],
-    radius[ends[6 + side]],
-  );
-  return greater(radii, splat(body.params.thickness));
-}
-
-/** The distances that four pairs keep; 0 for two particles of one body that are closer than that at rest. */
-// @inline
-function distancesOf(pair: ContactPair, ends: List<u32>): v128 {
-  const first = radiiOf(pair.first, ends, 0);
-  const second = radiiOf(pair.second, ends, 1);
-  const distances = greater(add(first, second), scale(greater(first, second), LARGER_RADII));
-  if (pair.first !== pair.second) return distances;
-  const rest = pair.first.particles.rest;
-  const none = zero();
-  const atRest = f32x4.sqrt(
-    squaredLengths(
-      lineOf(rest, rest, none, ends, 0),
-      lineOf(rest, rest, none, ends, 1),
-      lineOf(rest, rest, none, ends, 2),
-      lineOf(rest, rest, none, ends, 3),
-    ),
-  );
-  return v128.and(lesser(distances, scale(atRest, REST_SHARE)), f32x4.ge(atRest, distances));
-}
-
-/** The least squared distances of four pairs during the substep. */
-// @inline
-function nearestOnPaths(pair: ContactPair, ends: List<u32>): v128 {
-  const first = pair.first;
-  const second = pair.second;
-  const a = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 0);
-  const b = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 1);
-  const c = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 2);
-  const d = lineOf(first.particles.previous, second.particles.previous, pair.offset, ends, 3);
-  const backA = sub(a, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 0));
-  const backB = sub(b, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 1));
-  const backC = sub(c, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 2));
-  const backD = sub(d, lineOf(first.particles.position, second.particles.position, pair.offset, ends, 3));
-  const closing = sums(mul(a, backA), mul(b, backB), mul(c, backC), mul(d, backD));
-  const squared = greater(squaredLengths(backA, backB, backC, backD), splat(TINY));
-  const time = lesser(greater(div(closing, squared), zero()), splat(1));
-  return addProduct(squaredLengths(a, b, c, d), time, sub(mul(time, squared), add(closing, closing)));
-}
-
-/** Drops the overlaps that are outside the pair's scope. */
-function keepInScope(pair: ContactPair, search: Search): void {
-  const overlaps = changetype<List<u64>>(search.overlaps);
-  let kept: u32 = 0;
-  for (let i: u32 = 0; i < search.overlapCount; i++) {
-    overlaps[kept] = overlaps[i];
-    kept += u32(inScope(pair, search.overlaps[2 * i], search.overlaps[2 * i + 1]));
-  }
-  search.overlapCount = kept;
-}
-
-/** Keeps the overlaps that may touch before the pair's margin is used up. */
-export function filterParticles(pair: ContactPair, search: Search): void {
-  if (pair.scope !== ContactScope.all) keepInScope(pair, search);
-  const total = search.overlapCount;
-  memory.fill(search.overlaps.addressOf(2 * total), 0, 6 * sizeof<u32>());
-  let count = pair.count;
-  for (let i: u32 = 0; i < total; i += 4) {
-    const ends = changetype<List<u32>>(search.overlaps.addressOf(2 * i));
-    const distances = distancesOf(pair, ends);
-    const reach = add(distances, splat(pair.searchMargin));
-    const near = v128.and(
-      f32x4.lt(nearestOnPaths(pair, ends), mul(reach, reach)),
-      f32x4.gt(distances, zero()),
-    );
-    const kept: u32 = i32x4.bitmask(near) & ((1 << min<u32>(4, total - i)) - 1);
-    const early = v128.load(ends.addressOf(0));
-    const late = v128.load(ends.addressOf(4));
-    // Every row is written, and only those that are kept move the count on: no branch to guess.
-    v128.store(changetype<usize>(candidateAt(pair, count)), v128.shuffle<u32>(early, distances, 0, 4, 1, 1));
-    v128.store(
-      changetype<usize>(candidateAt(pair, (count += kept & 1))),
-      v128.shuffle<u32>(early, distances, 2, 5, 3, 3),
-    );
-    v128.store(
-      changetype<usize>(candidateAt(pair, (count += (kept >> 1) & 1))),
-      v128.shuffle<u32>(late, distances, 0, 6, 1, 1),
-    );
-    v128.store(
-      changetype<usize>(candidateAt(pair, (count += (kept >> 2) & 1))),
-      v128.shuffle<u32>(late, distances, 2, 7, 3, 3),
-    );
-    count += kept >> 3;
-  }
-  pair.count = count;
 }
 
 /** The share of the substep at which |from + time × moved| first falls to `distance`; over 1 if it does not. */
@@ -217,8 +95,6 @@ export function solveParticles(pair: ContactPair): void {
   const offset = pair.offset;
   const touching = (first.contact.touching = growList(first, first.contact.touching, pair.count + 4));
   pair.contactCount = 0;
-  // A pair that ends the substep outside can have dipped inside on the way only by so much.
-  const dip = splat(pair.motion * pair.motion);
   let found: u32 = 0;
   for (let i: u32 = 0, count = pair.count; i < count; i += 4) {
     const a = candidateAt(pair, i);
@@ -232,8 +108,11 @@ export function solveParticles(pair: ContactPair): void {
       between(here, there, offset, d.a, d.b),
     );
     const reach = scale(f32x4(a.distance, b.distance, c.distance, d.distance), NEARLY);
+    // A pair that touched on its way ends the substep within √(reach² + motion²).
+    const motion = f32x4(a.patches.motion, b.patches.motion, c.patches.motion, d.patches.motion);
     const near: u32 =
-      i32x4.bitmask(f32x4.lt(squared, addProduct(dip, reach, reach))) & ((1 << min<u32>(4, count - i)) - 1);
+      i32x4.bitmask(f32x4.lt(squared, addProduct(mul(motion, motion), reach, reach))) &
+      ((1 << min<u32>(4, count - i)) - 1);
     touching[found] = i;
     touching[(found += near & 1)] = i + 1;
     touching[(found += (near >> 1) & 1)] = i + 2;

@@ -1,22 +1,19 @@
-/** Lists a pair's candidates: particles by a spatial hash, and surfaces by their trees. */
+/** Lists the candidates of two surfaces, by their trees. */
 import { BodyRecord } from '../layout/body';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
 import { Box, Feature, RUN, Search } from '../layout/search';
-import { boxesOverlap } from '../math/box';
 import { add, cube, greater, lesser, splat, sub } from '../math/vector';
 import { growRows, Rows } from '../memory';
 import { leastBend } from './bends';
 import { padCandidates } from './candidates';
 import { reserveBatch } from './closest';
-import { clearHash, findOverlaps } from './hash';
-import { filterParticles, LARGER_RADII } from './particles';
 import { filterPenetrating } from './penetration';
 import { filterSurfaces } from './surfaces';
 import { traverse } from './traversal';
-import { driftOf, fitTree } from './tree';
+import { fitTree } from './tree';
 
 /** The most candidates for each feature. It bounds the work when a body is crushed to a point. */
-const MAX_CANDIDATES: u32 = 32;
+export const MAX_CANDIDATES: u32 = 32;
 /** With more pieces than this, comparing their boxes costs more than it saves. */
 const MAX_PIECES_COMPARED: u32 = 128;
 
@@ -55,43 +52,12 @@ function findWherePiecesMeet(body: BodyRecord, region: Box, reach: v128): void {
   }
 }
 
-/** Adds the box that each particle sweeps, if it touches the region; and then shrinks the region to those boxes. */
-function boxParticles(body: BodyRecord, search: Search): void {
-  const contact = body.contact;
-  const drift = driftOf(body);
-  const regionLower = search.lower;
-  const regionUpper = search.upper;
-  let allLower = regionUpper;
-  let allUpper = regionLower;
-  let added: u32 = 0;
-  for (let i: u32 = 0, count = contact.vertexCount; i < count; i++) {
-    const p = contact.vertices[i];
-    const from = add(body.particles.previous[p], drift);
-    const to = body.particles.position[p];
-    const radius = max<f32>(contact.radius[p], body.params.thickness);
-    const uneven = LARGER_RADII * radius - contact.leastRadius;
-    const margin = cube((radius > uneven ? radius : uneven) + search.margin / 2);
-    const lower = sub(lesser(to, from), margin);
-    const upper = add(greater(to, from), margin);
-    if (!boxesOverlap(lower, upper, regionLower, regionUpper)) continue;
-    search.boxes[added].lower = lower;
-    search.boxes[added].upper = upper;
-    search.features[added++] = p;
-    allLower = lesser(allLower, lower);
-    allUpper = greater(allUpper, upper);
-  }
-  search.count = added;
-  search.lower = greater(regionLower, allLower);
-  search.upper = lesser(regionUpper, allUpper);
-}
-
 /** Returns whether there is room for more. */
 function filter(pair: ContactPair, search: Search): bool {
   // The last batch of four reads past the end.
   const needed = pair.count + search.overlapCount + 4;
   pair.candidates = growRows(pair.owner, pair.candidates, needed);
-  if (pair.kind === ContactKind.particles) filterParticles(pair, search);
-  else if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, search);
+  if (pair.kind === ContactKind.vertexTetrahedron) filterPenetrating(pair, search);
   else filterSurfaces(pair, search);
   if (pair.count * 4 > MAX_CANDIDATES * search.count) search.crowded = true;
   return pair.count < MAX_CANDIDATES * search.count;
@@ -113,7 +79,7 @@ function searchTrees(pair: ContactPair, search: Search): void {
   traverse(pair, search, first, second, RUN, filter);
 }
 
-function beginSearch(owner: BodyRecord, margin: f32): Search {
+export function beginSearch(owner: BodyRecord, margin: f32): Search {
   const contact = owner.contact;
   if (!contact.search) {
     contact.search = growRows(owner, changetype<Rows<Search>>(0), 1)[0];
@@ -155,12 +121,6 @@ export function findCandidates(pair: ContactPair, margin: f32, isSuperset: bool)
     if (v128.any_true(f32x4.gt(search.lower, search.upper))) return;
   }
 
-  if (pair.kind === ContactKind.particles) {
-    clearHash(owner, search, contact.vertexCount);
-    boxParticles(owner, search);
-    if (search.count > 0) findOverlaps(pair, search, filter);
-  } else {
-    searchTrees(pair, search);
-  }
+  searchTrees(pair, search);
   if (pair.count > 0) padCandidates(pair, pair.count);
 }

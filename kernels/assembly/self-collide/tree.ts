@@ -11,7 +11,7 @@ import { growList, growRows, List, NONE, skip } from '../memory';
 import { bendOf, isFeatureEdge, updateBends } from './bends';
 
 /** Reorders `count` features so that the first `cut` lie lowest along their longest axis (Hoare's selection). */
-function split(features: List<u32>, count: u32, cut: u32, centers: List<v128>): void {
+export function split(features: List<u32>, count: u32, cut: u32, centers: List<v128>): void {
   if (cut >= count) return;
   let lower = centers[features[0]];
   let upper = lower;

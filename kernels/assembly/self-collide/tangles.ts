@@ -1,0 +1,51 @@
+/**
+ * Cloth that did not collide with itself may lie through itself when it begins to. Pushing such layers apart has no
+ * solution, and adds energy for as long as it is tried. So the particles that lie deep in others are marked as tangled,
+ * and two tangled particles do not collide. The rest do, and a particle joins them as soon as it has come free.
+ */
+import { ContactPair } from '../layout/contact-pair';
+import { length, sub } from '../math/vector';
+import { growList } from '../memory';
+import { candidateAt } from './particles';
+import { listParticles } from './patch-pairs';
+import { fitPatches, patchesOf } from './patches';
+import { MAX_CANDIDATES } from './search';
+
+/** Particles nearer than this fraction of the distance that they keep are tangled. Layers at rest are well over it. */
+const TANGLED_FRACTION: f32 = 0.9;
+
+/** Returns whether it marked any particle. */
+function markCandidates(pair: ContactPair): bool {
+  const position = pair.owner.particles.position;
+  const tangled = pair.owner.contact.patches.tangled;
+  let any = false;
+  for (let i: u32 = 0; i < pair.count; i++) {
+    const row = candidateAt(pair, i);
+    if (!(length(sub(position[row.a], position[row.b])) < TANGLED_FRACTION * row.distance)) continue;
+    tangled[row.a] = tangled[row.b] = 1;
+    any = true;
+  }
+  return any;
+}
+
+/** Before the substeps: marks the tangled particles for this tick, and returns whether there are any. */
+export function markTangles(pair: ContactPair): bool {
+  const body = pair.owner;
+  const count = body.particles.count;
+  const patches = patchesOf(body);
+  patches.tangled = growList(body, patches.tangled, count);
+  patches.tangled.fillBytes(0, count);
+  memory.copy(
+    body.particles.previous.addressOf(0),
+    body.particles.position.addressOf(0),
+    count * sizeof<v128>(),
+  );
+  fitPatches(pair, true);
+  // A full list has left pairs out. The next has room for them, since it leaves out those that have been marked.
+  do {
+    listParticles(pair, true, 0);
+    if (!markCandidates(pair)) break;
+    body.contact.isTangled = true;
+  } while (pair.count >= MAX_CANDIDATES * body.contact.vertexCount);
+  return body.contact.isTangled;
+}
