@@ -97,7 +97,7 @@ const crossings: Criterion = {
   unit: '',
   most: 0,
   takes: 'worst',
-  samplesAt: (tick) => tick % 10 === 0,
+  samplesAt: () => true,
   measure: ({ bodies: [body] }, [points]) =>
     points.every(Number.isFinite) ? countCrossings(body, points) : NaN,
 };

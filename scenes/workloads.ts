@@ -8,6 +8,7 @@ type Library = Pick<typeof Billow, 'box' | 'createSimulation' | 'grid'>;
 
 export type WorkloadCloth = Billow.ClothDef & {
   pins?: number[];
+  selfCollision: boolean;
   fabric: Pick<Billow.Fabric, 'density' | 'structural' | 'shear' | 'bending'>;
 };
 export type WorkloadSolid = Billow.SoftBodyDef & { solid: Pick<Billow.Solid, 'density' | 'stiffness'> };
@@ -36,7 +37,7 @@ function bareFabric(shear: number): WorkloadCloth['fabric'] {
 /** A sheet of 1 m, level at first, that swings down from two corners. */
 function hangingSheet({ grid }: Library, points: number, shear: number, x = 0, z = 0): WorkloadCloth {
   const mesh = grid({ origin: [x, 2, z], u: [1, 0, 0], v: [0, 0, 1], points: [points, points] });
-  return { mesh, pins: [0, points - 1], fabric: bareFabric(shear) };
+  return { mesh, pins: [0, points - 1], fabric: bareFabric(shear), selfCollision: false };
 }
 
 /** By its Taylor series, which rounds alike in every engine. */
@@ -56,7 +57,7 @@ function hang(library: Library, points = 64): Workload {
 function drape({ grid }: Library): Workload {
   const mesh = grid({ origin: [-1, 1.3, -1], u: [2, 0, 0], v: [0, 0, 2], points: [64, 64] });
   const sphere: Workload['sphere'] = { position: [0, 0.5, 0], radius: 0.5 };
-  return { cloths: [{ mesh, fabric: bareFabric(1000) }], floor: true, sphere };
+  return { cloths: [{ mesh, fabric: bareFabric(1000), selfCollision: false }], floor: true, sphere };
 }
 
 function jelly({ box }: Library): Workload {

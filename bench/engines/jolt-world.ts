@@ -74,7 +74,12 @@ export function addRigidBody(
   return added;
 }
 
-export function cook(body: SceneBody, tethers: number): loadJolt.SoftBodySharedSettings {
+/** `extend` adds constraints of other kinds, before Jolt sorts them all. */
+export function cook(
+  body: SceneBody,
+  tethers: number,
+  extend?: (shared: loadJolt.SoftBodySharedSettings) => void,
+): loadJolt.SoftBodySharedSettings {
   const { positions, masses, pins } = body;
   const shared = new jolt.SoftBodySharedSettings();
   const append = <Item>(list: { push_back(item: Item): void }, item: Item): void =>
@@ -99,6 +104,7 @@ export function cook(body: SceneBody, tethers: number): loadJolt.SoftBodySharedS
   }
   shared.CalculateEdgeLengths();
   shared.CalculateVolumeConstraintVolumes();
+  extend?.(shared);
   shared.Optimize();
   return shared;
 }

@@ -12,35 +12,39 @@ import {
 } from '../scene.js';
 import type { Engine, Run, Setting } from './engine.js';
 
-type Switches = { extraSweeps: number };
+/** `damping` is the springs' damping ratio. `prediction` is the gap at which contacts are made, in m. */
+type Switches = { extraSweeps: number; damping: number; prediction?: number };
 
 await rapier.init();
 
 /** Rapier has no rigid spring. This frequency, in Hz, is high enough to act as one at any substep. */
-const RIGID: rapier.SpringCoefficients = { naturalFrequency: 1e4, dampingRatio: 1 };
+const RIGID = 1e4;
+/** In m. The last is Rapier's default. It is as large as the particles' spacing, so it pairs each with its neighbours. */
+const PREDICTIONS = [0.001, 0.002, 0.003, 0.005, 0.02];
 
-/** Rapier takes a frequency where the others take N/m, and its springs are always damped. */
-function softnessOf(body: SceneBody, spring: Spring): rapier.SpringCoefficients {
+/** Rapier takes a frequency where the others take N/m. */
+function softnessOf(body: SceneBody, spring: Spring, dampingRatio: number): rapier.SpringCoefficients {
   const frequency = Math.sqrt(spring.stiffness * inverseEffectiveMass(body, spring)) / (2 * Math.PI);
-  return { ...RIGID, naturalFrequency: Math.min(RIGID.naturalFrequency, frequency) };
+  return { naturalFrequency: Math.min(RIGID, frequency), dampingRatio };
 }
 
-function describe(scene: Scene, body: SceneBody): rapier.SoftBodyDesc {
+function describe(scene: Scene, body: SceneBody, { extraSweeps, damping }: Switches): rapier.SoftBodyDesc {
   const edges = body.springs.filter(({ family }) => family !== 'bending');
   const bends = body.springs.filter(({ family }) => family === 'bending');
   const material = new rapier.SoftBodyMaterial();
-  material.volumeSoftness = RIGID;
+  material.volumeSoftness = { naturalFrequency: RIGID, dampingRatio: damping };
   const description = new rapier.SoftBodyDesc(body.positions)
     .setSurface(body.triangles.flat())
     .setEdges(edges.flatMap(({ ends }) => ends))
     .setEdgeSoftness(
       edges.map((_, index) => index),
-      edges.map((spring) => softnessOf(body, spring)),
+      edges.map((spring) => softnessOf(body, spring, damping)),
     )
     .setMasses(body.masses)
     .setPinnedParticles(body.pins)
     .setParticleRadius(contact.thickness)
     .setSelfContacts(scene.selfCollision)
+    .setAdditionalPgsIterations(extraSweeps)
     .setCanSleep(false)
     .setLinearDamping(0);
   if (bends.length > 0) {
@@ -48,6 +52,7 @@ function describe(scene: Scene, body: SceneBody): rapier.SoftBodyDesc {
     material.bendSoftness = softnessOf(
       body,
       bends.reduce((a, b) => (inverseEffectiveMass(body, b) < inverseEffectiveMass(body, a) ? b : a)),
+      damping,
     );
     description.setBendEdges(bends.flatMap(({ ends }) => ends));
   }
@@ -65,14 +70,14 @@ function start(scene: Scene, { substeps, variant }: Setting<Switches>): Run {
   world.timestep = TICK;
   world.numSolverIterations = substeps;
   world.integrationParameters.softBodiesMaxExtraSubsteps = 0;
+  if (variant.prediction !== undefined)
+    world.integrationParameters.normalizedPredictionDistance = variant.prediction;
   const addObstacle = (shape: rapier.ColliderDesc, center: [number, number, number]): void => {
     world.createCollider(shape.setTranslation(...center).setFriction(contact.friction));
   };
   if (floor) addObstacle(rapier.ColliderDesc.cuboid(...FLOOR_HALF_SIZE), [0, -FLOOR_HALF_SIZE[1], 0]);
   if (sphere) addObstacle(rapier.ColliderDesc.ball(sphere.radius), sphere.position);
-  const bodies = scene.bodies.map((body) =>
-    world.createSoftBody(describe(scene, body).setAdditionalPgsIterations(variant.extraSweeps)),
-  );
+  const bodies = scene.bodies.map((body) => world.createSoftBody(describe(scene, body, variant)));
   const positions: Float32Array[] = [];
   return {
     tick() {
@@ -85,6 +90,10 @@ function start(scene: Scene, { substeps, variant }: Setting<Switches>): Run {
 }
 
 export const engine: Engine<Switches> = {
-  variants: () => [{ extraSweeps: 0 }, { extraSweeps: 3 }],
+  variants(scene) {
+    const springs = [0, 3].flatMap((extraSweeps) => [0, 1].map((damping) => ({ extraSweeps, damping })));
+    if (!scene.selfCollision) return springs;
+    return PREDICTIONS.flatMap((prediction) => springs.map((switches) => ({ ...switches, prediction })));
+  },
   start,
 };

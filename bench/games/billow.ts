@@ -1,4 +1,4 @@
-/** Plays a game in a build of Billow. */
+/** Plays a game in a build of Billow. Self-collision is off, since Jolt has none. */
 import type * as Billow from '../../src/index.js';
 import { TICK } from '../scene.js';
 import type { Game, Library, Path } from './scenes.js';
@@ -18,6 +18,8 @@ export function playInBillow(
 ): Play & { simulation: Billow.Simulation } {
   const { colliders, cloths = [], solids = [], wind, sleeping = false, respawns } = game;
   const simulation = library.createSimulation({ sleeping, ...options });
+  const addCloth = (def: Billow.ClothDef): Billow.Body =>
+    simulation.addCloth({ ...def, selfCollision: false });
   const movers = new Map<Path, Billow.Anchor>();
   if (wind) simulation.addWind(wind);
   for (const { def, path } of colliders) {
@@ -25,7 +27,7 @@ export function playInBillow(
     if (path) movers.set(path, collider);
   }
   for (const { def, carrier } of respawns ? [] : cloths) {
-    const cloth = simulation.addCloth(def);
+    const cloth = addCloth(def);
     if (!carrier) continue;
     if (!movers.has(carrier)) movers.set(carrier, simulation.addAnchor(carrier(0)));
     cloth.pin(def.pins ?? [], movers.get(carrier));
@@ -33,7 +35,7 @@ export function playInBillow(
   for (const solid of solids) simulation.addSoftBody(solid);
 
   const respawn = [
-    () => simulation.addCloth(cloths[0].def),
+    () => addCloth(cloths[0].def),
     () => simulation.bodies[0].reset(),
     () => simulation.bodies[0].remove(),
   ];

@@ -21,8 +21,7 @@ export interface Faults {
   tunnelled: boolean;
 }
 
-/** Stretch and depth are taken once in so many ticks, and depth at so many points an edge. */
-const EVERY = 10;
+/** Depth is taken at so many points an edge. */
 const SAMPLES = 8;
 
 /** Negative inside. `point` is in the collider's frame. */
@@ -46,25 +45,39 @@ function signedDistance(def: ColliderDef, point: Triple): number {
   }
 }
 
-function depthIn(def: ColliderDef, pose: Pose, { triangles }: SceneBody, points: Float32Array): number {
-  const { position, rotation = [0, 0, 0, 1] } = pose;
-  const distanceAt = (a: number, b: number, share: number): number => {
-    const at = (axis: number): number =>
-      points[3 * a + axis] * (1 - share) + points[3 * b + axis] * share - position[axis];
-    return signedDistance(def, rotated([at(0), at(1), at(2)], rotation, -1));
-  };
+/** How far the farthest particle is from the first, in m. */
+function reachOf(points: Float32Array): number {
   let reach = 0;
   for (let particle = 1; 3 * particle < points.length; particle++)
     reach = Math.max(reach, distance(points, 0, particle));
+  return reach;
+}
+
+function depthIn(
+  def: ColliderDef,
+  pose: Pose,
+  { triangles }: SceneBody,
+  points: Float32Array,
+  reach: number,
+): number {
+  const { position, rotation = [0, 0, 0, 1] } = pose;
+  const distanceAt = (a: number, b: number, fraction: number): number => {
+    const at = (axis: number): number =>
+      points[3 * a + axis] * (1 - fraction) + points[3 * b + axis] * fraction - position[axis];
+    return signedDistance(def, rotated([at(0), at(1), at(2)], rotation, -1));
+  };
   if (distanceAt(0, 0, 0) > reach) return 0;
+  const gaps = new Float64Array(points.length / 3).map((_, particle) => distanceAt(particle, particle, 0));
   let depth = 0;
   for (const corners of triangles) {
-    corners.forEach((a, side) => {
+    for (let side = 0; side < 3; side++) {
+      const a = corners[side];
       const b = corners[(side + 1) % 3];
-      if (distanceAt(a, b, 0) > distance(points, a, b)) return;
+      // A distance changes no faster than the point moves, so no point of the edge is deeper than this.
+      if ((distance(points, a, b) - gaps[a] - gaps[b]) / 2 <= depth) continue;
       for (let sample = 0; sample < SAMPLES; sample++)
         depth = Math.max(depth, -distanceAt(a, b, sample / SAMPLES));
-    });
+    }
   }
   return depth;
 }
@@ -91,7 +104,7 @@ function passesThrough({ triangles }: SceneBody, points: Float32Array, from: Tri
   return triangles.filter((triangle) => pierces(all, [count, count + 1], triangle)).length % 2 === 1;
 }
 
-/** Plays the game to its end. A collider with a mass is taken to stay where it starts. */
+/** Plays the game to its end, and looks at every tick. A collider with a mass is taken to stay where it starts. */
 export function measureFaults(game: Game, bodies: SceneBody[], play: Play): Faults {
   const faults: Faults = { stretch: 0, worstStretch: 0, depth: 0, crossings: 0, tunnelled: false };
   const { impact } = game;
@@ -99,7 +112,9 @@ export function measureFaults(game: Game, bodies: SceneBody[], play: Play): Faul
   for (let tick = 1; tick <= ticksOf(game); tick++) {
     play.tick();
     const isImpact = impact !== undefined && tick === Math.round(impact.time / TICK);
-    if (tick % EVERY !== 0 && !isImpact) continue;
+    const poses = game.colliders.map(
+      ({ def, path }) => path?.(tick * TICK) ?? { position: tripleOf(def.position ?? [0, 0, 0]) },
+    );
     play.positions().forEach((points, index) => {
       const body = bodies[index];
       if (isImpact)
@@ -109,10 +124,10 @@ export function measureFaults(game: Game, bodies: SceneBody[], play: Play): Faul
           impact.path(0).position,
           impact.path(impact.time).position,
         );
-      for (const { def, path } of game.colliders) {
-        const pose = path?.(tick * TICK) ?? { position: tripleOf(def.position ?? [0, 0, 0]) };
-        faults.depth = Math.max(faults.depth, depthIn(def, pose, body, points));
-      }
+      const reach = reachOf(points);
+      game.colliders.forEach(({ def }, collider) => {
+        faults.depth = Math.max(faults.depth, depthIn(def, poses[collider], body, points, reach));
+      });
       for (const { ends, family } of game.solids ? [] : body.springs) {
         if (family !== 'structural') continue;
         const stretch = Math.max(0, distance(points, ...ends) / distance(body.positions, ...ends) - 1);

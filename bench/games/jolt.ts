@@ -16,6 +16,7 @@ import { TICK } from '../scene.js';
 import { USUAL_SUBSTEPS } from '../search.js';
 import type { Play } from './billow.js';
 import type { GameBody } from './bodies.js';
+import { bindToJoint, facingOut, Skinner } from './jolt-garment.js';
 import type { Game, Path } from './scenes.js';
 
 /** As in Billow. */
@@ -46,15 +47,18 @@ export function playInJolt(game: Game, cloths: GameBody[]): Play {
       if (path) movers.set(path, body);
     }
   }
+  const carriers = (game.cloths ?? []).map(({ carrier }) => carrier);
   // Bodies share what is cooked, so that adding one again cooks nothing.
-  const cooked = cloths.map((cloth) => cook(cloth, TETHERS));
+  const cooked = cloths.map((cloth, index) => {
+    const carrier = carriers[index];
+    return carrier
+      ? cook(facingOut(cloth, carrier), TETHERS, (shared) => bindToJoint(shared, cloth))
+      : cook(cloth, TETHERS);
+  });
   for (const shared of cooked) shared.AddRef();
   const add = (index: number): Jolt.Body =>
     addSoftBody(bodies, cooked[index], USUAL_SUBSTEPS, cloths[index].thickness, game.sleeping);
   const added = game.respawns ? [] : cloths.map((_, index) => add(index));
-  const layoutsOf = (field: 'mPosition' | 'mVelocity'): ReturnType<typeof layoutOf>[] =>
-    added.map((body) => layoutOf((particle) => jolt.getPointer(motionOf(body).GetVertex(particle)[field])));
-  const velocities = layoutsOf('mVelocity');
   world.GetPhysicsSystem().OptimizeBroadPhase();
 
   /** Jolt has no reset, so the body is made again. */
@@ -67,15 +71,10 @@ export function playInJolt(game: Game, cloths: GameBody[]): Play {
     if (phase < 2) added.push(add(0));
   }
 
-  /** A vertex without mass moves at the velocity that it is given. */
-  function carryPins(index: number, carrier: Path, time: number): void {
-    const [from, to] = [carrier(time - TICK).position, carrier(time).position];
-    const { first, stride } = velocities[index];
-    for (const pin of cloths[index].pins) {
-      for (let axis = 0; axis < 3; axis++)
-        jolt.HEAPF32[first + pin * stride + axis] = (to[axis] - from[axis]) / TICK;
-    }
-  }
+  const skinner = new Skinner(world);
+  const poseGarments = (time: number): void =>
+    carriers.forEach((carrier, index) => carrier && skinner.pose(added[index], carrier, time));
+  poseGarments(0);
 
   const target = new jolt.RVec3(0, 0, 0);
   const turn = new jolt.Quat(0, 0, 0, 1);
@@ -90,16 +89,18 @@ export function playInJolt(game: Game, cloths: GameBody[]): Play {
         turn.Set(...rotation);
         bodies.MoveKinematic(body.GetID(), target, turn, TICK);
       }
-      game.cloths?.forEach(({ carrier }, index) => carrier && carryPins(index, carrier, time));
+      poseGarments(time);
       world.Step(TICK, 1);
     },
     positions: () =>
-      layoutsOf('mPosition').map((layout, index) => {
+      added.map((body, index) => {
+        const layout = layoutOf((particle) => jolt.getPointer(motionOf(body).GetVertex(particle).mPosition));
         const positions = new Float32Array(cloths[index].positions.length);
         copyFromHeap(jolt.HEAPF32, layout, positions);
         return positions;
       }),
     dispose() {
+      skinner.dispose();
       for (const resource of [world, target, turn]) jolt.destroy(resource);
       for (const shared of cooked) shared.Release();
     },
