@@ -46,21 +46,20 @@ describe('a body pulled from both ends', () => {
     ['a foam bar', { mesh: bar, solid: solids.foam }],
   ])('ends as two main pieces: %s', (_, def) => expectTwoPieces(pullApart(def).body));
 
-  // Where a crack wanders is chaotic, and now and then it leaves a scrap. So these take the mean over several sizes.
-  test.each([
-    ['a fine sheet', [28, 32, 36, 40], {}, 0.98],
-    ['a coarse sheet', COARSE, {}, 0.98],
-    ['a sheet with bending springs', COARSE, { fabric: { bending: 200 } }, 0.98],
+  describe.each([
+    ['a fine sheet', [28, 32, 36, 40], {}],
+    ['a coarse sheet', COARSE, {}],
+    ['a sheet with bending springs', COARSE, { fabric: { bending: 200 } }],
+    ['an undamped sheet', COARSE, { fabric: { internalDamping: 0 } }],
     [
       'a sheet of force springs',
       COARSE,
       { springs: 'force', fabric: { structural: 200, shear: 50, density: 1, damping: 3 } },
-      0.8,
     ],
-  ])('leaves little in scraps: %s', (_, sizes, def, least) => {
-    const inTwo = sizes.map((n) => shares(pullApart({ mesh: square(n), ...def }).body));
-    expect(sum(inTwo.map(([, second]) => second)) / inTwo.length).toBeGreaterThan(0.1);
-    expect(sum(inTwo.map(([first, second]) => first + second)) / inTwo.length).toBeGreaterThan(least);
+  ])('%s', (_, sizes, def) => {
+    test.each(sizes)('of %i² points ends as two main pieces', (n) =>
+      expectTwoPieces(pullApart({ mesh: square(n), ...def }).body),
+    );
   });
 
   test.each(['rubber', 'knit'])('stretches by half before it tears, if it is %s', (name) => {

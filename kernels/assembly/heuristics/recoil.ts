@@ -1,42 +1,48 @@
 /** Force springs have no internal damping, so the energy that a tear frees in them would shred the pieces. */
 import { Family } from '../../../components/enums';
+import { addSpringForces } from '../forces/springs';
 import { BodyRecord } from '../layout/body';
-import { addProduct, dot, splat, sub } from '../math/vector';
-import { stiffnessOf } from '../solve/material';
+import { addProduct, dot, splat, sub, TINY } from '../math/vector';
 
-/** Springs past this share of the strain that tears are checked. */
-const CHECKED_LOAD: f32 = 0.25;
+/** Sweeps a tick. With fewer, the recoil tears the pieces again; with more, they stay taut for long enough to tear too. */
+const SWEEPS: u32 = 4;
 
-/** Stops the ends of a torn body's taut springs from flying apart. It acts along each spring, so momentum is kept. */
-export function dampRecoil(body: BodyRecord): void {
-  const stretch: f32 = 1 + CHECKED_LOAD * (body.params.tearRatio - 1);
+/** Adds to each velocity what the forces give it in `time` s. */
+function accelerate(body: BodyRecord, time: f32): void {
+  const particles = body.particles;
+  for (let p: u32 = 0; p < particles.count; p++)
+    particles.velocity[p] = addProduct(
+      particles.velocity[p],
+      particles.force[p],
+      splat(time * particles.inverseMass[p]),
+    );
+}
+
+/** Gives the two ends of each spring the same speed along it, by equal and opposite impulses. */
+function sweep(body: BodyRecord): void {
   const position = body.particles.position;
   const velocity = body.particles.velocity;
+  const w = body.particles.inverseMass;
   for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
     const spring = body.topology.springEntities[i];
-    if (body.topology.springFamily[spring] !== Family.structural) continue;
+    if (body.topology.springFamily[spring] === Family.bending) continue;
     const a = body.topology.springEnds[2 * spring];
     const b = body.topology.springEnds[2 * spring + 1];
     const span = sub(position[b], position[a]);
-    const squared = dot(span, span);
-    const taut = body.topology.springRestLength[spring] * stretch;
-    if (!(squared > taut * taut)) continue;
-    const inverseEffectiveMass = (body.particles.inverseMass[a] + body.particles.inverseMass[b]) * squared;
-    // Velocity lags a force spring by half a substep. Stopping that part too would pump its vibration in every tick.
-    const strain: f32 = 1 - body.topology.springRestLength[spring] / sqrt<f32>(squared);
-    const parting =
-      dot(span, sub(velocity[b], velocity[a])) -
-      0.5 * body.params.step * stiffnessOf(body, spring) * strain * inverseEffectiveMass;
-    if (!(parting > 0 && inverseEffectiveMass > 1e-30)) continue;
-    velocity[a] = addProduct(
-      velocity[a],
-      span,
-      splat((parting * body.particles.inverseMass[a]) / inverseEffectiveMass),
-    );
-    velocity[b] = addProduct(
-      velocity[b],
-      span,
-      splat((-parting * body.particles.inverseMass[b]) / inverseEffectiveMass),
-    );
+    const impulse = dot(span, sub(velocity[b], velocity[a])) / ((w[a] + w[b]) * dot(span, span) + TINY);
+    velocity[a] = addProduct(velocity[a], span, splat(impulse * w[a]));
+    velocity[b] = addProduct(velocity[b], span, splat(-impulse * w[b]));
   }
+}
+
+/** Damps a torn body's stretching and shearing. Its momentum and spin are kept. */
+export function dampRecoil(body: BodyRecord): void {
+  // Velocity lags the forces by half a substep. Damping it as it is would pump the fastest vibrations.
+  const lag: f32 = 0.5 * body.params.step;
+  addSpringForces(body);
+  accelerate(body, lag);
+  for (let i: u32 = 0; i < SWEEPS; i++) sweep(body);
+  accelerate(body, -lag);
+  // The next substep adds its forces to these.
+  body.particles.force.fillBytes(0, body.particles.count);
 }

@@ -148,13 +148,14 @@ function runCracks(tear: Tear): void {
 }
 
 /**
- * How many particles may split: enough to break a solid at once. In cloth a crack takes about a third of a second,
- * and less the harder it is pulled.
+ * How many particles may split. Internal damping slows a crack in cloth: it takes about a third of a second, and less the
+ * harder it is pulled. Undamped cloth breaks at once, as a solid does. A slow crack would follow the waves that it sets off.
  */
 function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const side = sqrt<f32>(f32(body.particles.count));
   const urgency = min<f32>(worstLoad, 1.5) + YANK_GAIN * clamp(worstLoad - YANK_LOAD, 0, YANK_LOAD);
-  return u32(isCloth(body) ? (side / 12 + 2) * urgency : side * 8);
+  const isSlow = isCloth(body) && !body.params.forceSprings && body.params.relaxationTime > 0;
+  return u32(isSlow ? (side / 12 + 2) * urgency : side * 8);
 }
 
 /** Whether any spring is past the tear ratio. While tearing is `paused`, it must be too far past to wait. */
