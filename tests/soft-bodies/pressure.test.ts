@@ -47,6 +47,25 @@ test('a rubber balloon grows with its pressure', () => {
   expect(sizes[2] / sizes[1]).toBeGreaterThan(1.2);
 });
 
+test.each([
+  ['rubber', 12, fabrics.rubber, 120],
+  ['thin rubber', 16, { ...fabrics.rubber, density: 0.06 }, 60],
+  ['thin rubber', 32, { ...fabrics.rubber, density: 0.06 }, 60],
+  ['cotton', 16, fabrics.cotton, 200],
+])('a %s balloon of %i segments has no spikes at its poles', (_, segments, fabric, pressure) => {
+  const simulation = createSimulation({ gravity: [0, 0, 0], airDensity: 0 });
+  const mesh = sphere(0.3, [0, 0, 0], segments);
+  const body = simulation.addCloth({ mesh, fabric, pressure });
+  run(simulation, 1);
+  const positions = body.positions();
+  const radiusAt = (ring) => {
+    const particle = body.particleOf(ring * (segments + 1));
+    return Math.hypot(...positions.subarray(3 * particle, 3 * particle + 3));
+  };
+  expect(Math.abs(radiusAt(0) / radiusAt(1) - 1)).toBeLessThan(0.01);
+  expect(Math.abs(radiusAt(segments) / radiusAt(segments - 1) - 1)).toBeLessThan(0.01);
+});
+
 test.each([50, 5e3])('a cushion at %i Pa fills out, settles and falls asleep', (pressure) => {
   const { simulation, body } = onFloor({ mesh: cushion, pressure });
   const before = enclosedVolume(body);

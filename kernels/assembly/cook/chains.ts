@@ -20,9 +20,6 @@ const NO_LENGTH: f32 = 1e4;
 const SHEAR_PUSH_SHARE: f32 = 0.035;
 const THREAD_PUSH_SHARE: f32 = 0.5;
 
-/** The most triangles that meet at a point of a grid. */
-const GRID_FAN: u32 = 8;
-
 /** Whether the springs of a family are solved as chains, and not one by one. */
 // @inline
 export function isChained(body: BodyRecord, family: Family): bool {
@@ -54,17 +51,6 @@ function queueByColour(body: BodyRecord, threads: Threads, queue: List<u64>): vo
   }
   free(taken);
   free(byLength);
-}
-
-/**
- * Where many threads meet, as at the pole of a sphere, each would undo the one before it and the hub would flutter. So
- * its links are softened until they act together. In m/N.
- */
-// @inline
-function hubCompliance(body: BodyRecord, p: u32): f32 {
-  const triangles = body.surface.fanStarts[p + 1] - body.surface.fanStarts[p];
-  if (triangles <= GRID_FAN) return 0;
-  return 0.25 * f32(triangles) * body.particles.inverseMass[p] * body.params.step * body.params.step;
 }
 
 /** The particle in the lane of a row that is at an address. */
@@ -111,11 +97,7 @@ function weighRows(body: BodyRecord): void {
     const w: f32 = isUsed ? body.particles.inverseMass[p] : 0;
     store<f32>(at, w * (body.params.step * body.params.step), offsetof<ChainRow>('inverseMass'));
     const compliance =
-      spring !== NONE
-        ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) +
-          hubCompliance(body, p) +
-          hubCompliance(body, particleAt(body, at + offsetof<ChainRow>()))
-        : NO_LINK;
+      spring !== NONE ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) : NO_LINK;
     store<f32>(at, min<f32>(compliance, NO_LINK), offsetof<ChainRow>('compliance'));
     store<f32>(at, 0, offsetof<ChainRow>('tension'));
     store<f32>(at, 0, offsetof<ChainRow>('extension'));

@@ -1,11 +1,46 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
 import { BodyRecord, isCloth, isRope } from '../layout/body';
-import { lane0, lane1, lane2, length, scale, sixVolumes, sub, triangleArea, zero } from '../math/vector';
+import {
+  lane0,
+  lane1,
+  lane2,
+  length,
+  mix,
+  scale,
+  sixVolumes,
+  sub,
+  sum,
+  triangleArea,
+  zero,
+} from '../math/vector';
 import { densityScale } from '../solve/material';
 import { cornerShares } from './faces';
 
 /** A particle that has only slivers round it moves as if it had this share of the mean mass. */
 const MIN_MASS: f32 = 1e-3;
+
+/** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
+const GRID_FAN: u32 = 8;
+/** The fraction of its triangles' mass that is moved to a hub. The rest is for a corner that has no other triangle. */
+const HUB_FRACTION: f32 = 0.9;
+
+// @inline
+function isHub(body: BodyRecord, p: u32): bool {
+  return body.surface.fanStarts[p + 1] - body.surface.fanStarts[p] > GRID_FAN;
+}
+
+/**
+ * The fractions of a triangle's mass that its corners get. The threads that meet at a hub, such as the pole of a sphere,
+ * are solved one after another. Each would move a light hub and undo the one before, and the cloth round it would
+ * flutter. So a hub takes most of the mass of its triangles.
+ */
+function massFractions(body: BodyRecord, a: u32, b: u32, c: u32): v128 {
+  const rest = body.particles.rest;
+  const byArea = cornerShares(rest[a], rest[b], rest[c]);
+  const hubs = f32x4(f32(isHub(body, a)), f32(isHub(body, b)), f32(isHub(body, c)), 0);
+  if (!body.params.woven || !v128.any_true(hubs)) return byArea;
+  return mix(byArea, scale(hubs, 1 / sum(hubs)), HUB_FRACTION);
+}
 
 export function cookMasses(body: BodyRecord): void {
   const cells = body.topology.cells;
@@ -25,7 +60,7 @@ export function cookMasses(body: BodyRecord): void {
     } else if (isCloth(body)) {
       const c = cells[i + 2];
       const masses = scale(
-        cornerShares(rest[a], rest[b], rest[c]),
+        massFractions(body, a, b, c),
         body.params.density * triangleArea(rest[a], rest[b], rest[c]),
       );
       mass[a] += lane0(masses);
