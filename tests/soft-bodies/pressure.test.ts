@@ -93,7 +93,13 @@ test('a cushion bears a load, and lets it down when the pressure goes', () => {
 test('a nicked balloon goes flat, and a reset fills it again', () => {
   // A coarser shell has too few edges to fold along, and stands as a dome.
   const mesh = sphere(0.3, [0, 0, 0], 24);
-  const { simulation, body } = onFloor({ mesh, fabric: fabrics.rubber, pressure: 60, tearing: true });
+  const { simulation, body } = onFloor({
+    mesh,
+    fabric: fabrics.rubber,
+    pressure: 60,
+    tearing: true,
+    selfCollision: false,
+  });
   const height = () => body.drawnBounds().max.y;
   run(simulation, 1);
   expect(height()).toBeGreaterThan(0.5);
@@ -106,7 +112,13 @@ test('a nicked balloon goes flat, and a reset fills it again', () => {
 });
 
 test('a tearable balloon bursts when it is blown up too far', () => {
-  const { simulation, body } = onFloor({ mesh: ball, fabric: fabrics.rubber, pressure: 2000, tearing: true });
+  const { simulation, body } = onFloor({
+    mesh: ball,
+    fabric: fabrics.rubber,
+    pressure: 2000,
+    tearing: true,
+    selfCollision: false,
+  });
   const { particleCount } = body;
   run(simulation, 3);
   expect(body.particleCount).toBeGreaterThan(particleCount);
