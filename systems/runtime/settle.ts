@@ -70,7 +70,10 @@ function weightsOf(state: State, bodies: ReadonlySet<BodyState>, all: boolean): 
   )) {
     const joined = [...members].filter((member): member is BodyState => bodies.has(member as BodyState));
     if (joined.length === 0 && !(all && links.some(({ other }) => !isPaused(other.entity)))) continue;
-    for (const body of joined) refresh(state, body);
+    for (const body of joined) {
+      refresh(state, body);
+      state.kernels.measure(body.record.address);
+    }
     const spans = links.map(({ own, other }) =>
       norm(minus(positionOf(state, own), positionOf(state, other))),
     );
@@ -137,7 +140,8 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
       if (tick === 0 && state.islands.awake.some((island) => island.bodies.length === 0)) stillTime = 0;
       stillTime += 1 / settings.tickRate;
       for (const [weight, size] of weights)
-        if (!dampWeight(state, weight, size) && weight.island?.bodies.length === 0) stillTime = 0;
+        if (weight.island && !dampWeight(state, weight, size) && weight.island.bodies.length === 0)
+          stillTime = 0;
       if (state.islands.awakeBodies.length === 0 && stillTime >= TIME_TO_SLEEP) break;
       for (const body of state.islands.awakeBodies) damp(state, body);
     }

@@ -97,13 +97,15 @@ describe.each(PAUSES)('while a banner is %s', (_, pause, resume) => {
     });
   });
 
-  test('what is cut loose falls freely', () => {
+  test('what is cut loose falls freely, though it was asleep', () => {
     const { simulation, banner, bar, lantern } = chain('the world');
+    expect(simulation.settle()).toBe(true);
+    const { y } = bar.position;
     banner.set(pause);
     steps(simulation, 5);
     simulation.attachments[1].remove();
     steps(simulation, 30);
-    expect([bar.position.y, lantern.velocity.y]).toEqual([1.97, expect.closeTo(-9.81 / 2, 2)]);
+    expect([bar.position.y, lantern.velocity.y]).toEqual([y, expect.closeTo(-9.81 / 2, 2)]);
   });
 
   test('a cart that it is pinned to slides on, and takes it along', () => {

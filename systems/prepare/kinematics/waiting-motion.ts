@@ -9,7 +9,7 @@ import { blend, vectorsOf } from '../../bodies/columns.js';
 import { saveStartPositions } from '../../bodies/origin.js';
 import { checkBody } from '../../finalize/faults.js';
 import { frameAnchorOf } from '../../integrate/inertia.js';
-import type { BodyState, Group, Link, WaitingGroup } from '../../runtime/records.js';
+import type { BodyState, ColliderState, Group, Link, WaitingGroup } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
@@ -109,7 +109,9 @@ function setWaiting({ entities, waiting }: State, waits: boolean): void {
     for (const member of members) {
       if (isPaused(member)) continue;
       entities.setTag(member, has(member, Has.Body) ? Has.Enabled : Has.Dynamic, !waits);
-      entities.setTag(member, Has.Waiting, waits && has(member, Has.Collider));
+      if (!has(member, Has.Collider)) continue;
+      entities.setTag(member, Has.Waiting, waits);
+      (member as ColliderState).island = undefined;
     }
   }
 }
