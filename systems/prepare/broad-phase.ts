@@ -221,6 +221,22 @@ function widenForHits(state: State, scratch: number[]): boolean {
   return widened;
 }
 
+/** Widens the boxes of dynamic colliders near a thick body, so that two which squeeze it are near one another. */
+function widenForThickBodies(state: State, scratch: number[]): boolean {
+  let widened = false;
+  for (const { nearColliders, slot } of state.entities.query(BODIES)) {
+    const speed = state.tables.Material.thickness[slot] * state.settings.tickRate;
+    if (speed < SPEED_MARGIN || nearColliders.length < 2) continue;
+    for (const collider of nearColliders) {
+      if (!isDynamic(collider) || collider.hitSpeed >= speed) continue;
+      collider.hitSpeed = speed;
+      boxCollider(state, collider, scratch);
+      widened = true;
+    }
+  }
+  return widened;
+}
+
 /** Widens the boxes of bodies near a fast collider, which can push them farther than their own speed would take them. */
 function widenForFastColliders(state: State): boolean {
   let widened = false;
@@ -248,6 +264,7 @@ export function findNeighbours(state: State): void {
     boxCollider(state, collider, scratch);
   }
   sweep(state, scratch);
+  if (widenForThickBodies(state, scratch)) sweep(state, scratch);
   for (let hits = 0; hits < MAX_HITS && widenForHits(state, scratch); hits++) sweep(state, scratch);
   if (widenForFastColliders(state)) sweep(state, scratch);
   for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))

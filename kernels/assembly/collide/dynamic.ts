@@ -1,7 +1,7 @@
 /** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
 import { ColliderRecord, PairRecord } from '../layout/collider';
-import { ContactPoint } from '../layout/rigid';
+import { ContactPoint, RigidPairRecord } from '../layout/rigid';
 import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,
@@ -118,6 +118,7 @@ export function addContactPoint(collider: ColliderRecord): ContactPoint {
   collider.contactPoints = growRows(collider, collider.contactPoints, collider.contactPointCount + 1);
   const point = collider.contactPoints[collider.contactPointCount++];
   point.other = changetype<ColliderRecord>(0);
+  point.squeezer = changetype<RigidPairRecord>(0);
   point.pair = 0;
   point.isSoft = false;
   point.restitution = 0;

@@ -25,6 +25,7 @@ import {
 import { growRows } from '../memory';
 import { dynamicDisplacement, particleMotion, toBody, toCollider } from './frame';
 import { applyReactions, inverseEffectiveMass } from './response';
+import { addSoftPoint } from './rigid/soft-points';
 import { addBracedPoint, tangentOf } from './squeeze';
 
 const MAX_SOFT_CONTACTS: u32 = 256;
@@ -71,6 +72,7 @@ export function keepContact(
   inverseMasses: v128,
 ): void {
   const state = pair.body.collide;
+  if (pair.dynamic) addSoftPoint(pair, point, normal, overlap, inverseMasses);
   if (state.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || state.slipping) return;
   state.softContacts = growRows(pair.body, state.softContacts, state.softContactCount + 1);
   const contact = state.softContacts[state.softContactCount++];

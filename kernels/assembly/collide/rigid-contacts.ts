@@ -24,7 +24,7 @@ import {
   solvePoints,
   warmStart,
 } from './rigid/solver';
-import { prepareSoftPoint } from './rigid/soft-points';
+import { addSqueezedPoints, prepareSoftPoint, shareSqueezeLoads } from './rigid/soft-points';
 import { GAP, HIT_DEPTH, MIN_BOUNCE_SPEED, SAME_NORMAL, SLOP, TOUCHING } from './rigid/tolerances';
 import { rollingLimit } from './rolling';
 import { finishBodyPoint, prepareBracedPoint } from './squeeze';
@@ -131,7 +131,8 @@ function stopApproach(first: ColliderRecord, isCold: bool, step: f32): bool {
     }
     for (let rigid = first; rigid; rigid = rigid.next) preparePoints(rigid, rigid.preparedCount, step);
     if (round === 0) warmStart(first);
-    solvePoints(first, true, isCold);
+    solvePoints(first, true, isCold, false);
+    if (shareSqueezeLoads(first)) solvePoints(first, true, isCold, true);
     for (let rigid = first; rigid; rigid = rigid.next) if (reachOf(rigid) > marginOf(rigid)) again = true;
     if (!again) break;
   }
@@ -154,7 +155,7 @@ function takeImpulse(rigid: ColliderRecord, point: ContactPoint): void {
 
 /** Newton's law: a point that was hit leaves at `restitution` times the speed at which it came. No other may close. */
 function bounce(first: ColliderRecord, step: f32): void {
-  solvePoints(first, false, true);
+  solvePoints(first, false, true, false);
   for (let rigid = first; rigid; rigid = rigid.next) {
     for (let i: u32 = 0; i < rigid.contactPointCount; i++) takeImpulse(rigid, rigid.contactPoints[i]);
     rigid.velocity = addProduct(rigid.velocity, rigid.shift, splat(1 / step));
@@ -168,7 +169,7 @@ function depenetrate(first: ColliderRecord): void {
   for (let rigid = first; rigid; rigid = rigid.next)
     for (let i: u32 = 0; i < rigid.contactPointCount; i++)
       rigid.contactPoints[i].depth = min(-rigid.contactPoints[i].separation, rigid.recovery);
-  solvePoints(first, false, true);
+  solvePoints(first, false, true, false);
   let farthest = first.recovery;
   for (let rigid = first; rigid; rigid = rigid.next) farthest = max(farthest, reachOf(rigid));
   const fraction = first.recovery / farthest;
@@ -195,12 +196,10 @@ function finishContacts(first: ColliderRecord, step: f32): void {
       point.separation += parted;
       point.depth = (isHit ? point.restitution * approach : -max<f32>(0, point.separation)) - parted;
       if (isHit) bounces = true;
-      // The body's own contact removes its overlaps.
-      if (point.isSoft) point.source = 0;
-      else if (point.separation < -SLOP) overlaps = true;
+      // The body's own contact removes a soft point's overlap.
+      if (point.separation < -SLOP && !point.isSoft) overlaps = true;
       takeImpulse(rigid, point);
     }
-    if (!isAlone(rigid)) removeCleared(rigid, 0);
   }
   for (let rigid = first; rigid; rigid = rigid.next) {
     applyMove(rigid, rigid.shift, rigid.twist, step);
@@ -221,6 +220,9 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
     rigid.search.tickTime = f32(substep + 1) / f32(substeps);
     rigid.search.margin = marginOf(rigid);
   }
+  for (let rigid = first; rigid; rigid = rigid.next)
+    for (let i: u32 = 0; rigid.contactPointCount > 0 && i < rigid.rigidPairCount; i++)
+      if (rigid.rigidPairs[i].dynamic) addSqueezedPoints(rigid, rigid.rigidPairs[i]);
   if (stopApproach(first, substep === 0, step)) {
     // A body that has gone non-finite must not take the colliders with it.
     let reach: f32 = 0;

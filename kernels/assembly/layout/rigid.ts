@@ -18,6 +18,9 @@ export class RigidPairRecord {
   restitution: f32;
   /** The overlap that is allowed, in m, where a joint holds the two flush. */
   allowance: f32;
+  /** At how many places the two squeeze a body in this substep, and the normal impulse at each, in kg·m. */
+  squeezeCount: u32;
+  squeezeLoad: f32;
 }
 
 /**
@@ -68,10 +71,13 @@ export class ContactPoint {
   particles: v128;
   shares: v128;
   inverseMasses: v128;
+  /** Where two dynamic colliders squeeze a body: their pair. Both soft points have it, and so does the point between them. */
+  squeezer: RigidPairRecord;
 
   // For a particle that lies on another collider, and so does not yield. Its `motion` is relative to that collider.
   /** The pair of that body and what the particle lies on. */
   brace: PairRecord;
+  /** A soft point has here the particle with the greatest weight. */
   particle: u32;
   /** The particle's slide along the brace in this substep, and its position, before friction. */
   slide: v128;

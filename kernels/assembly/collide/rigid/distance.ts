@@ -32,6 +32,8 @@ import { GAP, PRECISION, SLOP } from './tolerances';
 const MAX_ITERATIONS = 24;
 /** How often the direction out of an overlap is improved. */
 const MAX_REFINEMENTS = 4;
+/** No contact lets pieces overlap by more than this, in m, so those that do were placed there. */
+const DEEP: f32 = 4 * GAP;
 
 /** Takes a unit direction as the normal if it separates the pieces better, by more than `lead` in m. */
 function propose(search: RigidSearch, normal: v128, lead: f32): void {
@@ -159,16 +161,18 @@ function force(search: RigidSearch, normal: v128): void {
   propose(search, normal, 0);
 }
 
+function leaveMesh(search: RigidSearch, normal: v128): void {
+  force(search, normal);
+  search.escape = add(search.escape, normal);
+}
+
 /** Two facets that cross say nothing of which side is out. Loose meshes part at their centres, and one leaves a fixed one. */
-function forceMeshesApart(search: RigidSearch): void {
+function partingOf(search: RigidSearch): v128 {
   const a = search.a;
-  const middle = toWorld(a, scale(add(a.collider.lower, a.collider.upper), 0.5));
+  if (!search.pair.dynamic)
+    return facing(search, toWorld(a, scale(add(a.collider.lower, a.collider.upper), 0.5)));
   const apart = normalize(sub(a.center, search.b.center));
-  force(
-    search,
-    search.pair.dynamic ? (dot(apart, apart) > 0 ? apart : vector(0, 1, 0)) : facing(search, middle),
-  );
-  search.escape = add(search.escape, search.normal);
+  return dot(apart, apart) > 0 ? apart : vector(0, 1, 0);
 }
 
 /**
@@ -193,11 +197,14 @@ export function findDistance(search: RigidSearch, range: f32): void {
   const overlaps = !(search.distance > SLOP);
   if (b.shape === Shape.heightfield && (overlaps || isUnderGround(search)))
     force(search, facing(search, a.center));
-  else if (overlaps && a.shape === Shape.mesh && b.shape === Shape.mesh) forceMeshesApart(search);
+  else if (overlaps && a.shape === Shape.mesh && b.shape === Shape.mesh) leaveMesh(search, partingOf(search));
   // Moved just clear along the best direction, the pieces have nearest points, whose direction is at least as good.
   for (let i = 0; overlaps && !search.forced && i < MAX_REFINEMENTS; i++) {
     const before = search.distance;
     descend(search, scale(search.normal, 4 * GAP - before), Infinity);
     if (!(search.distance > before + SLOP)) break;
   }
+  // Each facet deep in a solid has its own shortest way out, and together they would hold it.
+  if (b.shape === Shape.mesh && !search.forced && search.distance < -DEEP)
+    leaveMesh(search, facing(search, a.center));
 }

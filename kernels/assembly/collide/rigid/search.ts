@@ -35,6 +35,8 @@ import { AIM_DEPTH, GAP, HIT_DEPTH } from './tolerances';
 
 /** A sweep that has not ended after this many steps makes its contact where it is. */
 const MAX_STEPS = 16;
+/** A collider that crosses a mesh keeps only the points whose normals have more than this cosine with its way out. */
+const LEAST_ESCAPE: f32 = 0.3;
 
 /** Conservative advancement (Mirtich 1996): contact is made where the pieces first meet, or else where they end. */
 function sweepPieces(search: RigidSearch): void {
@@ -241,7 +243,8 @@ export function findContactPoints(rigid: ColliderRecord, pair: RigidPairRecord):
   if (v128.any_true(search.escape)) {
     // What has got behind a shell must be able to come back through it.
     for (let i = first; i < rigid.contactPointCount; i++)
-      if (!(dot(rigid.contactPoints[i].normal, search.escape) > 0)) rigid.contactPoints[i].source = 0;
+      if (!(dot(rigid.contactPoints[i].normal, normalize(search.escape)) > LEAST_ESCAPE))
+        rigid.contactPoints[i].source = 0;
     removeCleared(rigid, first);
   }
   reducePoints(rigid, first);

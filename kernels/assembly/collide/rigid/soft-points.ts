@@ -2,26 +2,103 @@
  * Contact with a body is solved with one collider's mass, so a net under a light crate would not feel a heavy one on top.
  * A collider that is not alone in its group therefore has those contacts solved again, with the group's own.
  */
-import { SoftContact } from '../../layout/collide-state';
 import { ColliderRecord, PairRecord } from '../../layout/collider';
-import { ContactPoint } from '../../layout/rigid';
-import { add, cross, scale, sub, transform, zero } from '../../math/vector';
+import { ContactPoint, RigidPairRecord } from '../../layout/rigid';
+import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } from '../../math/vector';
 import { List } from '../../memory';
-import { addContactPoint } from '../dynamic';
+import { addContactPoint, isAlone } from '../dynamic';
 import { toBody } from '../frame';
-import { applyReactions } from '../response';
+import { applyReactions, BRACED } from '../response';
+import { reducePoints } from './reduce';
 
-export function addSoftPoint(pair: PairRecord, contact: SoftContact): void {
+/** Cloth that two colliders have squeezed flat is a thickness deep in each. Past this many, it is inside, and must be free. */
+const MAX_OVERLAP: f32 = 1.5;
+
+/** Takes the contact of the pair's `particles` and `weights`. `overlap` is the depth that it had before this substep. */
+export function addSoftPoint(
+  pair: PairRecord,
+  local: v128,
+  normal: v128,
+  overlap: f32,
+  inverseMasses: v128,
+): void {
+  if (isAlone(pair.collider) || overlap > MAX_OVERLAP * pair.thickness || pair.body.collide.slipping) return;
   const point = addContactPoint(pair.collider);
+  const shares = (point.shares = pair.weights);
   point.source = point.pair = changetype<usize>(pair);
   point.isSoft = true;
-  point.particles = contact.particles;
-  point.shares = contact.shares;
-  point.inverseMasses = contact.inverseMasses;
-  point.lever = toBody(pair, contact.point);
-  point.normal = scale(toBody(pair, contact.normal), -1);
-  point.separation = -contact.leastMotion;
+  point.particles = pair.particles;
+  point.particle = i32x4.extract_lane(pair.particles, 0);
+  if (lane1(shares) > lane0(shares)) point.particle = i32x4.extract_lane(pair.particles, 1);
+  if (lane2(shares) > max(lane0(shares), lane1(shares)))
+    point.particle = i32x4.extract_lane(pair.particles, 2);
+  point.inverseMasses = inverseMasses;
+  point.lever = toBody(pair, local);
+  point.normal = scale(toBody(pair, normal), -1);
+  point.separation = -overlap;
   point.friction = pair.friction;
+}
+
+/** The other collider's soft point on the same particle, from the other side. */
+function opposite(point: ContactPoint, other: ColliderRecord): ContactPoint {
+  for (let i: u32 = 0; i < other.contactPointCount; i++) {
+    const found = other.contactPoints[i];
+    if (found.particle !== point.particle || !found.isSoft || !(dot(found.normal, point.normal) < BRACED))
+      continue;
+    const isSameBody = changetype<PairRecord>(found.pair).body === changetype<PairRecord>(point.pair).body;
+    // Two points inside triangles may be a cell apart.
+    if (isSameBody && (lane0(found.shares) === 1 || lane0(point.shares) === 1)) return found;
+  }
+  return changetype<ContactPoint>(0);
+}
+
+/**
+ * Adds contact points between two dynamic colliders where they squeeze a body. A particle is too light for the solver to
+ * pass a load through it, so the load goes round it, and the particles' friction is then told of it.
+ */
+export function addSqueezedPoints(rigid: ColliderRecord, pair: RigidPairRecord): void {
+  const other = pair.collider;
+  const first = rigid.contactPointCount;
+  for (let i: u32 = 0; i < first; i++) {
+    if (!rigid.contactPoints[i].isSoft) continue;
+    const far = opposite(rigid.contactPoints[i], other);
+    if (!far) continue;
+    const point = addContactPoint(rigid);
+    const near = rigid.contactPoints[i];
+    // A point inside a triangle is the more exact, since a corner or a ball has made it.
+    const isFar = lane0(far.shares) < 1;
+    const offset = sub(add(pair.start, other.displacement), rigid.displacement);
+    point.lever = isFar ? add(far.lever, offset) : near.lever;
+    point.otherLever = sub(point.lever, offset);
+    point.normal = isFar ? scale(far.normal, -1) : near.normal;
+    point.motion = sub(
+      add(rigid.stepDisplacement, cross(rigid.turn, point.lever)),
+      add(other.stepDisplacement, cross(other.turn, point.otherLever)),
+    );
+    point.separation = near.separation + far.separation;
+    point.friction = min(near.friction, far.friction);
+    point.source = changetype<usize>(pair);
+    point.other = other;
+    point.rolls = rigid.radius + other.radius > 0;
+    point.squeezer = near.squeezer = far.squeezer = pair;
+  }
+  pair.squeezeCount = rigid.contactPointCount - first;
+  reducePoints(rigid, first);
+}
+
+/** Sets each pair's `squeezeLoad` from the impulses so far. Returns whether the group has any soft point. */
+export function shareSqueezeLoads(first: ColliderRecord): bool {
+  let anySoft = false;
+  for (let rigid = first; rigid && !isAlone(first); rigid = rigid.next) {
+    for (let i: u32 = 0; i < rigid.rigidPairCount; i++) rigid.rigidPairs[i].squeezeLoad = 0;
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+      const point = rigid.contactPoints[i];
+      if (point.isSoft) anySoft = true;
+      else if (point.squeezer)
+        point.squeezer.squeezeLoad += point.normalImpulse / f32(point.squeezer.squeezeCount);
+    }
+  }
+  return anySoft;
 }
 
 function blend(point: ContactPoint, values: List<v128>): v128 {

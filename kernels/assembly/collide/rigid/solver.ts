@@ -34,6 +34,8 @@ import { pushSoftPoint, softDisplacement } from './soft-points';
 
 /** The passes stop once the last has moved the points by less than this fraction of the greatest `depth`. */
 const TOLERANCE: f32 = 1e-3;
+/** A body's particles are read from 32-bit positions, so a move of less than this is rounding, in m. */
+const RESOLUTION: f32 = 2e-7;
 /** The most passes for one collider. A group gets this times the square root of its mass over its lightest member's. */
 const PASSES: f32 = 12;
 /** Past the first `PASSES`, a solve visits at most this many points for each collider, which bounds the cost of a pile. */
@@ -126,8 +128,12 @@ function resistRolling(rigid: ColliderRecord, point: ContactPoint): void {
 function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): bool {
   const normal = point.normal;
   const missing = point.depth - dot(normal, displacementAt(rigid, point));
-  point.change = zero();
-  if (missing <= 0 && point.normalImpulse === 0 && !v128.any_true(f32x4.ne(point.frictionImpulse, zero())))
+  const load = point.isSoft && point.squeezer ? point.squeezer.squeezeLoad : <f32>0;
+  if (
+    missing <= 0 &&
+    point.normalImpulse + load === 0 &&
+    !v128.any_true(f32x4.ne(point.frictionImpulse, zero()))
+  )
     return false;
   const pressed = max<f32>(-point.normalImpulse, missing / point.normalWeight);
   point.normalImpulse += pressed;
@@ -141,7 +147,7 @@ function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): boo
         ? solveBracedFriction(point, slide, point.tangentWeight)
         : capped(
             addProduct(before, slide, splat(-1 / point.tangentWeight)),
-            point.friction * point.normalImpulse,
+            point.friction * (point.normalImpulse + load),
           );
     rubbed = sub(point.frictionImpulse, before);
     push(rigid, point, rubbed);
@@ -151,8 +157,8 @@ function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): boo
   return true;
 }
 
-/** Runs the passes, from the impulses that the points have. `rubs` says whether there is friction. */
-export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool): void {
+/** Runs the passes, from the impulses that the points have. `rubs` says whether there is friction, and `withSoft` whether soft points count. */
+export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool, withSoft: bool): void {
   const effort = isCold && first.next ? COLD_EFFORT : 1;
   let mass: f32 = 0;
   let lightest: f32 = 0;
@@ -176,15 +182,16 @@ export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool): vo
     for (let rigid = first; rigid; rigid = rigid.next) {
       for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
         const point = rigid.contactPoints[i];
-        if (!solvePoint(rigid, point, rubs)) {
-          point.direction = zero();
+        if ((point.isSoft && !withSoft) || !solvePoint(rigid, point, rubs)) {
+          point.direction = point.change = zero();
           continue;
         }
         visits--;
         const pressed = lane3(point.change) * lane3(point.change) * point.normalWeight;
         const rubbed = dot(point.change, point.change) * point.tangentWeight;
         norm += pressed + rubbed;
-        moved += pressed * point.normalWeight + rubbed * point.tangentWeight;
+        const squared = pressed * point.normalWeight + rubbed * point.tangentWeight;
+        if (!point.pair || squared > RESOLUTION * RESOLUTION) moved += squared;
       }
     }
     if (pass >= passes || (pass >= PASSES && visits < 0) || !(moved > TOLERANCE * TOLERANCE * size * size))
