@@ -25,8 +25,8 @@ export interface Fabric extends Surface {
   /** Resistance to bending, by hinges between triangles, in N·m. 0 leaves them out. */
   flexuralRigidity: number;
   /**
-   * The ratio of its rest length past which a spring is rigid, though a heavy load in one spot still stretches it farther.
-   * Infinity is no cap. It never prevents a tear.
+   * The ratio of its rest length past which a spring stiffens. A heavy load in one spot, a fast collider or irregular
+   * triangles still stretch it farther. Infinity is no cap. It never prevents a tear.
    */
   maxStretch: number;
   /**
@@ -40,7 +40,7 @@ export interface Fabric extends Surface {
 export interface Solid extends Surface {
   /** In kg/m³. */
   density: number;
-  /** Young's modulus, in Pa. */
+  /** Nominal Young's modulus, in Pa. A coarse mesh is up to twice as stiff in bending. */
   stiffness: number;
   /** Added resistance to a change of volume, in Pa. Infinity keeps the volume. */
   volumeStiffness: number;
