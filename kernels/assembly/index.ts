@@ -26,6 +26,7 @@ export { cookTriangles, deformMesh } from './collide/cook-mesh';
 export { mayHit } from './collide/impact';
 export { findExits } from './collide/inside-mesh';
 export { distanceToShape, reserveSearch } from './collide/rigid/piece';
+export { reservePastContacts } from './collide/rigid/warm-start';
 export { stepGroup } from './collide/rigid-contacts';
 
 export { clampSeparationVelocities, propagateSupport, selfCollide } from './self-collide/index';

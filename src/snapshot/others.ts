@@ -4,6 +4,7 @@ import { LARGEST } from '../../components/schema.js';
 import { tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Blast, WindScript } from '../../components/wind-zone.js';
+import { PAST_CONTACT_WIDTH, readPastContacts } from '../../systems/collide/past-contacts.js';
 import type { ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { mergeColliderSettings, readColliderSettings } from '../definitions/collider.js';
@@ -27,10 +28,14 @@ const FASTEST_WIND = 1e12;
 
 export function storeCollider(state: State, collider: ColliderState, standalone: boolean): Lists {
   const lists = storeGeometry(state, collider, standalone);
-  return collider.deformation ? new Map(lists).set('mesh.deformed', collider.deformation.vertices) : lists;
+  const contacts = readPastContacts(state, collider);
+  if (!collider.deformation && !contacts) return lists;
+  const all = new Map(lists);
+  if (collider.deformation) all.set('mesh.deformed', collider.deformation.vertices);
+  return contacts ? all.set('pastContacts', contacts) : all;
 }
 
-/** The collider's settings, or nothing if the existing collider has the same. It also reads `saved.deformation`. */
+/** The collider's settings, or nothing if the existing collider has the same. It also reads `saved.deformation` and `.pastContacts`. */
 export function readCollider({ state, tables }: Reading, saved: Saved): ColliderSettings | undefined {
   const { slot, lists, existing } = saved;
   const shape = tables.Collider.shape[slot];
@@ -43,6 +48,11 @@ export function readCollider({ state, tables }: Reading, saved: Saved): Collider
   if (lists.has('mesh.deformed') && geometry.mesh) {
     const vertices = listOf(lists, 'mesh.deformed', Float32Array, 3 * geometry.mesh.positions.length);
     saved.deformation = { vertices: checkRange(vertices, 'mesh.deformed', -LARGEST, LARGEST).slice() };
+  }
+  if (lists.has('pastContacts')) {
+    const contacts = listOf(lists, 'pastContacts', Float32Array);
+    requireValid(contacts.length % PAST_CONTACT_WIDTH === 0, 'pastContacts has part of a contact');
+    saved.pastContacts = checkRange(contacts, 'pastContacts', -Number.MAX_VALUE, Number.MAX_VALUE);
   }
   const same = collider && geometry.mesh === collider.mesh && geometry.heights === collider.heights;
   if (same && sameSettings(state.tables, collider.slot, tables, slot, ['Collider', 'Filter']))

@@ -4,6 +4,7 @@ import { has, Has, updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
 import { setDeformation } from '../../systems/collide/deformation.js';
+import { writePastContacts } from '../../systems/collide/past-contacts.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/runtime/lifecycle.js';
@@ -63,7 +64,10 @@ export function restorePlan(state: State, plan: Plan): void {
     plan.entities.forEach((saved, place) => {
       const entity = entities[place];
       if (saved.collider) writeColliderSettings(state, entity as ColliderState, saved.collider);
-      if (saved.kind === 'collider') setDeformation(state, entity as ColliderState, saved.deformation);
+      if (saved.kind === 'collider') {
+        setDeformation(state, entity as ColliderState, saved.deformation);
+        writePastContacts(state, entity as ColliderState, saved.pastContacts);
+      }
       if (saved.wind) restoreWind(entity as WindState, saved.wind);
       copyRows(state.tables, entity.slot, plan.tables, saved);
       updateTags(state.entities, state.tables, entity);

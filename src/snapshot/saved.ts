@@ -61,6 +61,7 @@ export interface Saved {
   existing: EntityRecord | undefined;
   body?: SavedBody;
   deformation?: Deformation;
+  pastContacts?: Float32Array;
   collider?: ColliderSettings;
   wind?: WindScript;
 }

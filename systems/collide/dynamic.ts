@@ -33,7 +33,6 @@ function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: Coll
         0;
   }
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
-  record.pastContactCount = 0;
   record.isFirst = collider === first;
   record.next = record.isFirst ? 0 : first.record.next;
   if (!record.isFirst) first.record.next = record.address;

@@ -56,6 +56,8 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
     placePair(state, pair, other, Anchor.previousPosition, 3 * slot);
     pair.setAxis(0, 0, 0);
     pair.collider = other.record.address;
+    // The kernels keep 0 and 1 for other uses.
+    pair.source = other.serial + 2;
     pair.dynamic = Number(isDynamic(other));
     pair.friction = Math.sqrt(Collider.friction[slot] * Collider.friction[other.slot]);
     pair.restitution = Math.max(restitutionOf(Collider, slot), restitutionOf(Collider, other.slot));

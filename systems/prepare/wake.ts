@@ -49,15 +49,13 @@ function watchGroups(state: State): void {
     first.groupMoves ||= topSpeed(tables, collider.slot) * time >= STILL_RANGE;
     first.groupHash = mixSupports(first === collider ? 0 : first.groupHash, collider);
   }
-  const { gravity } = settings;
+  const gravityHash = settings.gravity.reduce((hash, part) => Math.imul(hash ^ (part * 1e6), 0x9e3779b1), 0);
   for (const collider of dynamics) {
     const { slot, groupSize, groupHash, groupMoves, nearColliders, steered } = collider;
-    const isStill = settings.sleeping && groupSize > 0 && !groupMoves && !steered && nearColliders.length > 0;
-    // The factors are any that no two settings of gravity are likely to share a sum for.
-    const hash =
-      isStill && !hostOf(state, collider) ? groupHash + gravity[0] + 3.1 * gravity[1] + 7.3 * gravity[2] : 0;
-    stillTime[slot] = hash !== 0 && hash === surroundings[slot] ? stillTime[slot] + 1 / settings.tickRate : 0;
-    surroundings[slot] = hash;
+    const mayRest = settings.sleeping && nearColliders.length > 0 && groupSize > 0 && !groupMoves && !steered;
+    const isStill = mayRest && (groupHash ^ gravityHash) === surroundings[slot] && !hostOf(state, collider);
+    stillTime[slot] = isStill ? stillTime[slot] + 1 / settings.tickRate : 0;
+    surroundings[slot] = mayRest ? groupHash ^ gravityHash : 0;
   }
 }
 

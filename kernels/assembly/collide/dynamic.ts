@@ -10,13 +10,21 @@ import {
   cross,
   div,
   dot,
+  lane0,
+  lane1,
+  lane2,
   length,
   mul,
   scale,
   splat,
+  spread0,
+  spread1,
+  spread2,
   spread3,
   sub,
+  transform,
   turn,
+  vector,
   xyz,
   zero,
 } from '../math/vector';
@@ -25,11 +33,11 @@ import { toBody } from './frame';
 import { rollingLimit } from './rolling';
 import { probeOf } from './shapes';
 
-/** Euler's equations are solved in steps of at most this angle, in rad, in which 4 iterations converge to rounding. */
-const MAX_TURN: f32 = 0.1;
-const EULER_ITERATIONS = 4;
-/** A collider that would need more steps than this in a substep keeps its axis, as a sphere does. */
-const MAX_TURN_STEPS: f32 = 256;
+/** Euler's equations are solved in steps of at most this angle, in rad, in which 5 iterations converge to rounding. */
+const MAX_TURN: f32 = 0.05;
+const EULER_ITERATIONS = 5;
+/** A collider that would need this many steps keeps its axis, as a sphere does. */
+const MAX_TURN_STEPS: f32 = 1024;
 
 /** q turned on by a small rotation vector: q + ½ (by, 0) q. */
 export function integrateRotation(q: v128, by: v128): v128 {
@@ -46,6 +54,36 @@ export function inverseInertiaWorld(collider: ColliderRecord, angular: v128): v1
   );
 }
 
+/** Writes the columns of I⁻¹ about the world's axes: Σ aₖ aₖᵀ / Iₖ over its own axes aₖ. */
+export function setInverseInertia(collider: ColliderRecord): void {
+  collider.solvedRotation = collider.endRotation;
+  const x = rotate(collider.endRotation, vector(1, 0, 0));
+  const y = rotate(collider.endRotation, vector(0, 1, 0));
+  const z = cross(x, y);
+  const u = mul(x, spread0(collider.inverseInertia));
+  const v = mul(y, spread1(collider.inverseInertia));
+  const w = mul(z, spread2(collider.inverseInertia));
+  collider.inverseInertiaX = transform(u, v, w, vector(lane0(x), lane0(y), lane0(z)));
+  collider.inverseInertiaY = transform(u, v, w, vector(lane1(x), lane1(y), lane1(z)));
+  collider.inverseInertiaZ = transform(u, v, w, vector(lane2(x), lane2(y), lane2(z)));
+}
+
+/** Twice its energy of rotation, for each kg, if it had this rotation. */
+function spinEnergy(collider: ColliderRecord, rotation: v128): f32 {
+  const own = rotate(conjugate(rotation), collider.angularVelocity);
+  return dot(own, mul(own, collider.gyration));
+}
+
+/**
+ * Call it once contact has both turned a collider and set its angular velocity, by the inertia tensor of `solvedRotation`.
+ * The same angular velocity has another energy at another rotation, which a hard hit would show as a gain of some percent.
+ */
+export function keepSpinEnergy(collider: ColliderRecord): void {
+  if (collider.shape === Shape.sphere) return;
+  const ratio = spinEnergy(collider, collider.solvedRotation) / spinEnergy(collider, collider.endRotation);
+  if (ratio < Infinity) collider.angularVelocity = scale(collider.angularVelocity, sqrt<f32>(ratio));
+}
+
 function angularMomentum(collider: ColliderRecord): v128 {
   const own = rotate(conjugate(collider.endRotation), collider.angularVelocity);
   return rotate(collider.endRotation, div(own, probeOf(collider.inverseInertia, 1)));
@@ -56,25 +94,46 @@ function angularMomentum(collider: ColliderRecord): v128 {
  * energy and angular momentum (Hairer, Lubich and Wanner 2006, IV.2), so an uneven shape tumbles for ever.
  */
 function rotateFreely(collider: ColliderRecord, step: f32): void {
-  const steps = ceil<f32>((length(collider.angularVelocity) * step) / MAX_TURN);
+  const angle = length(collider.angularVelocity) * step;
+  if (!(angle > 0)) return;
+  const steps: f32 = angle > MAX_TURN ? min(ceil<f32>(angle / MAX_TURN), MAX_TURN_STEPS) : 1;
+  const h = step / steps;
   let rotation = collider.endRotation;
-  if (collider.shape === Shape.sphere || !(steps > 0 && steps <= MAX_TURN_STEPS)) {
-    collider.endRotation = integrateRotation(rotation, scale(collider.angularVelocity, step));
+  if (collider.shape === Shape.sphere || steps === MAX_TURN_STEPS) {
+    for (let i: f32 = 0; i < steps; i++)
+      rotation = integrateRotation(rotation, scale(collider.angularVelocity, h));
+    collider.endRotation = rotation;
     return;
   }
-  const h = step / steps;
   const moments = collider.gyration;
   const rates = scale(div(sub(turn(moments), turn(turn(moments))), probeOf(moments, 1)), h / 2);
-  let spin = rotate(conjugate(rotation), collider.angularVelocity);
+  const before = rotate(conjugate(rotation), collider.angularVelocity);
+  // A rounded quaternion is not quite a rotation. What the round trip loses is put back, or it would add up to a drift.
+  const lost = sub(collider.angularVelocity, rotate(rotation, before));
+  let spin = before;
   for (let i: f32 = 0; i < steps; i++) {
     let middle = spin;
     for (let k = 0; k < EULER_ITERATIONS; k++)
       middle = addProduct(spin, rates, mul(turn(middle), turn(turn(middle))));
-    rotation = integrateRotation(rotation, rotate(rotation, scale(middle, h)));
+    // A turn about its own axes multiplies on the right: q r = (r* q*)*.
+    rotation = conjugate(integrateRotation(conjugate(rotation), scale(middle, -h)));
     spin = sub(scale(middle, 2), spin);
   }
   collider.endRotation = rotation;
-  collider.angularVelocity = rotate(rotation, spin);
+  collider.angularVelocity = add(rotate(rotation, spin), lost);
+}
+
+/** A whole tick of free flight. It ends where its substeps would: x + n h v + ½ n (n + 1) h² g. */
+export function fly(collider: ColliderRecord, substeps: u32, step: f32): void {
+  const time = f32(substeps) * step;
+  collider.displacement = scale(
+    addProduct(collider.velocity, collider.gravity, splat((time + step) / 2)),
+    time,
+  );
+  collider.velocity = addProduct(collider.velocity, collider.gravity, splat(time));
+  collider.rollingTorque = zero();
+  collider.pastContactCount = 0;
+  rotateFreely(collider, time);
 }
 
 /** One substep without contact. */

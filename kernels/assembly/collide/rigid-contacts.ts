@@ -5,27 +5,23 @@
  */
 import { ColliderRecord } from '../layout/collider';
 import { ContactPoint } from '../layout/rigid';
-import { add, addProduct, cross, dot, length, scale, splat, sub, vector, zero } from '../math/vector';
+import { add, addProduct, cross, dot, length, scale, splat, sub, zero } from '../math/vector';
 import {
   applyMove,
+  fly,
   integrateRigidBody,
   integrateRotation,
-  inverseInertiaWorld,
+  setInverseInertia,
   isAlone,
+  keepSpinEnergy,
   solveRollingResistance,
 } from './dynamic';
 import { reducePoints, removeCleared } from './rigid/reduce';
 import { findContactPoints } from './rigid/search';
-import {
-  displacementAt,
-  impulseOf,
-  keepImpulses,
-  preparePoint,
-  solvePoints,
-  warmStart,
-} from './rigid/solver';
+import { displacementAt, impulseOf, preparePoint, solvePoints } from './rigid/solver';
 import { addSqueezedPoints, prepareSoftPoint, shareSqueezeLoads } from './rigid/soft-points';
 import { GAP, HIT_DEPTH, MIN_BOUNCE_SPEED, SAME_NORMAL, SLOP, TOUCHING } from './rigid/tolerances';
+import { keepImpulses, warmStart } from './rigid/warm-start';
 import { rollingLimit } from './rolling';
 import { finishBodyPoint, prepareBracedPoint } from './squeeze';
 
@@ -113,7 +109,7 @@ function preparePoints(rigid: ColliderRecord, first: u32, step: f32): void {
 }
 
 /** Finds the group's points and solves them, until the corrected motion meets nothing new. Returns whether there are any. */
-function stopApproach(first: ColliderRecord, isCold: bool, step: f32): bool {
+function stopApproach(first: ColliderRecord, step: f32): bool {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     let found = false;
     let again = false;
@@ -124,13 +120,9 @@ function stopApproach(first: ColliderRecord, isCold: bool, step: f32): bool {
       rigid.preparedCount = known;
     }
     if (!found) return round > 0;
-    for (let rigid = first; rigid && round === 0; rigid = rigid.next) {
-      rigid.inverseInertiaX = inverseInertiaWorld(rigid, vector(1, 0, 0));
-      rigid.inverseInertiaY = inverseInertiaWorld(rigid, vector(0, 1, 0));
-      rigid.inverseInertiaZ = inverseInertiaWorld(rigid, vector(0, 0, 1));
-    }
+    for (let rigid = first; rigid && round === 0; rigid = rigid.next) setInverseInertia(rigid);
     for (let rigid = first; rigid; rigid = rigid.next) preparePoints(rigid, rigid.preparedCount, step);
-    if (round === 0) warmStart(first);
+    const isCold = round > 0 || !warmStart(first, step);
     solvePoints(first, true, isCold, false);
     if (shareSqueezeLoads(first)) solvePoints(first, true, isCold, true);
     for (let rigid = first; rigid; rigid = rigid.next) if (reachOf(rigid) > marginOf(rigid)) again = true;
@@ -184,7 +176,7 @@ function finishContacts(first: ColliderRecord, step: f32): void {
   let bounces = false;
   let overlaps = false;
   for (let rigid = first; rigid; rigid = rigid.next) {
-    keepImpulses(rigid);
+    keepImpulses(rigid, step);
     for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
       const point = rigid.contactPoints[i];
       if (point.pair) finishBodyPoint(point);
@@ -207,11 +199,14 @@ function finishContacts(first: ColliderRecord, step: f32): void {
   }
   if (bounces) bounce(first, step);
   if (overlaps) depenetrate(first);
+  for (let rigid = first; rigid; rigid = rigid.next) keepSpinEnergy(rigid);
 }
 
 /** The first member of a group solves it, and the others do nothing. */
 export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps: u32, step: f32): void {
   if (!first.isFirst) return;
+  if (first.rigidPairCount + first.contactPointCount === 0 && !first.next)
+    return solveRollingResistance(first, step);
   for (let rigid = first; rigid; rigid = rigid.next) {
     rigid.shift = rigid.twist = zero();
     prepareBodyPoints(rigid);
@@ -223,18 +218,21 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
   for (let rigid = first; rigid; rigid = rigid.next)
     for (let i: u32 = 0; rigid.contactPointCount > 0 && i < rigid.rigidPairCount; i++)
       if (rigid.rigidPairs[i].dynamic) addSqueezedPoints(rigid, rigid.rigidPairs[i]);
-  if (stopApproach(first, substep === 0, step)) {
-    // A body that has gone non-finite must not take the colliders with it.
-    let reach: f32 = 0;
-    for (let rigid = first; rigid; rigid = rigid.next) reach += reachOf(rigid);
-    if (reach < Infinity) finishContacts(first, step);
+  const touches = stopApproach(first, step);
+  let reach: f32 = 0;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    rigid.pastContactCount = 0;
+    reach += reachOf(rigid);
   }
+  // A body that has gone non-finite must not take the colliders with it.
+  if (touches && reach < Infinity) finishContacts(first, step);
   for (let rigid = first; rigid; rigid = rigid.next) solveRollingResistance(rigid, step);
 }
 
 /** A whole tick of a group that is in no island. */
 export function stepGroup(first: ColliderRecord, substeps: u32, tickRate: f64): void {
   const step = f32(1 / (tickRate * substeps));
+  if (first.rigidPairCount === 0 && !first.next) return fly(first, substeps, step);
   for (let substep: u32 = 0; substep < substeps; substep++) {
     for (let rigid = first; rigid; rigid = rigid.next) integrateRigidBody(rigid, step);
     solveRigidContacts(first, substep, substeps, step);

@@ -4,7 +4,7 @@
  */
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
-import { ContactPoint } from '../layout/rigid';
+import { ContactPoint, ON_BODY } from '../layout/rigid';
 import {
   add,
   addProduct,
@@ -86,7 +86,8 @@ export function addBracedPoint(
   const rigid = pair.collider;
   if (rigid.contactPointCount >= MAX_BRACED_POINTS) return false;
   const point = addContactPoint(rigid);
-  point.source = point.pair = changetype<usize>(pair);
+  point.source = ON_BODY;
+  point.pair = changetype<usize>(pair);
   point.brace = changetype<PairRecord>(pair.body.collide.braces[particle]);
   point.braceNormal = xyz(pair.body.collide.braceNormals[particle]);
   point.particle = particle;

@@ -1,13 +1,13 @@
 /**
  * A collider, and a pair of a collider and a body that may touch it. None of this lasts beyond a tick but the
- * shape.
+ * shape and the past contacts.
  */
 import { Shape } from '../../../components/enums';
 import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
 import { FeatureCandidate } from './collide-state';
 import { HeightfieldRecord } from './heightfield';
-import { ContactPoint, PastContact, RigidPairRecord, RigidSearch } from './rigid';
+import { ContactPoint, PastContactRecord, RigidPairRecord, RigidSearch } from './rigid';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
 
 @unmanaged
@@ -42,10 +42,11 @@ export class ColliderRecord {
   stepDisplacement: v128;
   /** In the substep, in rad. */
   turn: v128;
-  /** The columns of its inverse inertia about the world's axes, while its contact points are solved. */
+  /** The columns of its inverse inertia about the world's axes, while its contact points are solved, and its rotation then. */
   inverseInertiaX: v128;
   inverseInertiaY: v128;
   inverseInertiaZ: v128;
+  solvedRotation: v128;
   /** The displacement and the rotation vector that its contact points have given it so far, and that are yet to be applied. */
   shift: v128;
   twist: v128;
@@ -73,7 +74,7 @@ export class ColliderRecord {
   preparedCount: u32;
   contactPoints: Rows<ContactPoint>;
   pastContactCount: u32;
-  pastContacts: Rows<PastContact>;
+  pastContacts: Rows<PastContactRecord>;
 
   shape: Shape;
   /** A tapered capsule's greater radius, and its lesser, in m. */

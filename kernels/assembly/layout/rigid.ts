@@ -1,7 +1,10 @@
-/** What contact between colliders works with. Vectors are along the world's axes, and none of this lasts beyond a tick. */
+/** What contact between colliders works with. Vectors are along the world's axes, and only past contacts last beyond a tick. */
 import { Shape } from '../../../components/enums';
 import { List } from '../memory';
 import { ColliderRecord, PairRecord } from './collider';
+
+/** The `source` of a contact point on any body. */
+export const ON_BODY: u32 = 1;
 
 /** A dynamic collider's view of a collider that it may touch. Of two dynamic ones, the older has the pair. */
 @unmanaged
@@ -12,6 +15,8 @@ export class RigidPairRecord {
   /** The last direction that separated the two, from which the next search starts. Zero if there is none. */
   axis: v128;
   collider: ColliderRecord;
+  /** A number for the other that is the same in every replay, and over `ON_BODY`. */
+  source: u32;
   /** Whether the other has a mass. */
   dynamic: u32;
   friction: f32;
@@ -54,8 +59,8 @@ export class ContactPoint {
   tangentWeight: f32;
   /** The fraction of the substep after which the sweep found it. */
   time: f32;
-  /** The address of the pair that it comes from, of either kind. */
-  source: usize;
+  /** What it is on: `ON_BODY`, or its pair's `source`. 0 marks it for removal. */
+  source: u32;
   /** The other collider, if that has a mass. */
   other: ColliderRecord;
   /** Whether either side is round there. */
@@ -86,13 +91,13 @@ export class ContactPoint {
   braceImpulse: v128;
 }
 
-/** A contact point of the last substep, for warm starting. */
+/** A contact point of the last substep, for warm starting. Snapshots store these. */
 @unmanaged
-export class PastContact {
+export class PastContactRecord {
+  /** The last lane has the point's `source`, or 0 once a new point has taken it over. */
   lever: v128;
-  impulse: v128;
-  /** As in `ContactPoint`; 0 once a new point has taken it over. */
-  source: usize;
+  /** In N. */
+  force: v128;
 }
 
 /** A convex part of a collider, in a substep: a whole convex shape, a facet of a mesh, or the ground under a triangle. */

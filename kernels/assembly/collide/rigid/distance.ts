@@ -5,7 +5,7 @@
  */
 import { Shape } from '../../../../components/enums';
 import { RigidSearch } from '../../layout/rigid';
-import { nearestOnTriangle } from '../../math/closest';
+import { fromTriangle, nearestOnTriangle } from '../../math/closest';
 import { rotate } from '../../math/quaternion';
 import {
   add,
@@ -25,7 +25,8 @@ import {
   vector,
   xyz,
 } from '../../math/vector';
-import { axisOf, support, toLocal, toWorld } from './piece';
+import { distanceOf, isConvex, probeAway, probeShape } from '../shapes';
+import { axisOf, normalOf, support, toLocal, toWorld } from './piece';
 import { GAP, PRECISION, SLOP } from './tolerances';
 
 /** Flat shapes need a few. Between curved ones each halves the error of the normal. */
@@ -175,6 +176,24 @@ function partingOf(search: RigidSearch): v128 {
   return dot(apart, apart) > 0 ? apart : vector(0, 1, 0);
 }
 
+/** A sphere's core is a point, whose distance needs no search. Returns false where that point is on a facet or under ground. */
+function probeFromCenter(search: RigidSearch): bool {
+  const b = search.b;
+  const center = toLocal(b, search.a.center);
+  let probe: v128;
+  if (isConvex(b.collider)) probe = probeShape(b.collider, center);
+  else {
+    probe = probeAway(fromTriangle(center, b.vertices[0], b.vertices[1], b.vertices[2]), 0);
+    const up = normalOf(b.vertices);
+    const isBelow = b.shape === Shape.heightfield && !(dot(probe, up) * lane1(up) > 0);
+    if (isBelow || !(distanceOf(probe) > SLOP)) return false;
+  }
+  search.normal = rotate(b.rotation, xyz(probe));
+  search.distance = distanceOf(probe) + b.radius;
+  search.witness = search.a.center;
+  return true;
+}
+
 /**
  * Sets the search's `normal`, `distance` and `witness`, starting from the `normal` that it has. A distance over `range`
  * is only a lower bound, and has no witness.
@@ -189,6 +208,7 @@ export function findDistance(search: RigidSearch, range: f32): void {
     search.distance = dot(search.normal, sub(search.witness, b.center));
     return;
   }
+  if (a.shape === Shape.sphere && probeFromCenter(search)) return;
   search.distance = -Infinity;
   const bound = descend(search, splat(0), range);
   if (search.distance > range) return;

@@ -38,7 +38,7 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
     distance - clearanceOf(search) + search.pair.allowance - point.time * dot(normal, point.motion);
   point.friction = search.pair.friction;
   point.restitution = search.pair.restitution;
-  point.source = changetype<usize>(search.pair);
+  point.source = search.pair.source;
   if (search.pair.dynamic) point.other = b.collider;
   point.rolls = isCurved(a, normal) || isCurved(b, normal);
 }

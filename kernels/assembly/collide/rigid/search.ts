@@ -48,7 +48,7 @@ function sweepPieces(search: RigidSearch): void {
   for (let step = 0; ; step++) {
     rewind(a, left);
     rewind(b, left);
-    if (step === 0 && !isConvex(b.collider)) {
+    if (step === 0 && !isConvex(b.collider) && a.shape !== Shape.sphere) {
       const normal = facing(search, a.center);
       if (dot(normal, normal) > 0) search.normal = normal;
     }
@@ -115,6 +115,7 @@ function visitGround(search: RigidSearch, lower: v128, upper: v128, sweeps: bool
   if (boxesApart(lower, upper, b.collider.lower, b.collider.upper)) return false;
   const cells = cellsUnder(field, lower, upper);
   const level = sweeps ? 0 : levelOf(cells);
+  if (sweeps && levelOf(cells) > 1 && !visitGround(search, lower, upper, false)) return false;
   const tiles = i32x4.shr_s(cells, level);
   b.vertexCount = 6;
   for (let j = i32x4.extract_lane(tiles, 1); j <= i32x4.extract_lane(tiles, 3); j++) {
@@ -163,8 +164,8 @@ function visitBox(search: RigidSearch, lower: v128, upper: v128, sweeps: bool): 
     if (isNear && sweeps) sweepPieces(search);
     return isNear;
   }
-  let size = cube(reach);
-  for (let k = 0; k < 3; k++) {
+  let size = cube(a.shape === Shape.sphere ? Infinity : reach);
+  for (let k = 0; k < 3 && a.shape !== Shape.sphere; k++) {
     const edge = f32x4.mul(half, vector(f32(k === 0), f32(k === 1), f32(k === 2)));
     size = add(size, f32x4.abs(rotate(conjugate(b.rotation), rotate(a.rotation, edge))));
   }
@@ -237,8 +238,7 @@ export function findContactPoints(rigid: ColliderRecord, pair: RigidPairRecord):
   search.escape = zero();
   if (a.shape === Shape.mesh) visitFacets(search);
   else if (isConvex(b.collider)) sweepPieces(search);
-  else if (b.shape === Shape.mesh || visitBox(search, rigid.lower, rigid.upper, false))
-    visitBox(search, rigid.lower, rigid.upper, true);
+  else visitBox(search, rigid.lower, rigid.upper, true);
   pair.axis = search.normal;
   if (v128.any_true(search.escape)) {
     // What has got behind a shell must be able to come back through it.

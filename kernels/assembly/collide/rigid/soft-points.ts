@@ -3,7 +3,7 @@
  * A collider that is not alone in its group therefore has those contacts solved again, with the group's own.
  */
 import { ColliderRecord, PairRecord } from '../../layout/collider';
-import { ContactPoint, RigidPairRecord } from '../../layout/rigid';
+import { ContactPoint, ON_BODY, RigidPairRecord } from '../../layout/rigid';
 import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { addContactPoint, isAlone } from '../dynamic';
@@ -25,7 +25,8 @@ export function addSoftPoint(
   if (isAlone(pair.collider) || overlap > MAX_OVERLAP * pair.thickness || pair.body.collide.slipping) return;
   const point = addContactPoint(pair.collider);
   const shares = (point.shares = pair.weights);
-  point.source = point.pair = changetype<usize>(pair);
+  point.source = ON_BODY;
+  point.pair = changetype<usize>(pair);
   point.isSoft = true;
   point.particles = pair.particles;
   point.particle = i32x4.extract_lane(pair.particles, 0);
@@ -77,7 +78,7 @@ export function addSqueezedPoints(rigid: ColliderRecord, pair: RigidPairRecord):
     );
     point.separation = near.separation + far.separation;
     point.friction = min(near.friction, far.friction);
-    point.source = changetype<usize>(pair);
+    point.source = pair.source;
     point.other = other;
     point.rolls = rigid.radius + other.radius > 0;
     point.squeezer = near.squeezer = far.squeezer = pair;

@@ -9,7 +9,6 @@ import {
   add,
   addProduct,
   capped,
-  clamp,
   cross,
   dot,
   lane0,
@@ -25,8 +24,6 @@ import {
   xyz,
   zero,
 } from '../../math/vector';
-import { growRows } from '../../memory';
-import { isAlone } from '../dynamic';
 import { rollingLimit } from '../rolling';
 import { probeOf } from '../shapes';
 import { solveBracedFriction, tangentOf } from '../squeeze';
@@ -40,10 +37,8 @@ const RESOLUTION: f32 = 2e-7;
 const PASSES: f32 = 12;
 /** Past the first `PASSES`, a solve visits at most this many points for each collider, which bounds the cost of a pile. */
 const MAX_VISITS = 2000;
-/** With no warm start, as in the first substep of a tick, a group may take this many times more. */
+/** Where no warm start fits, as in an impact, a group may take this many times more. */
 const COLD_EFFORT = 4;
-/** A point takes over the impulse of a past one within this fraction of the collider's extent. */
-const MATCH_RANGE: f32 = 0.02;
 
 // @inline
 function twistOf(rigid: ColliderRecord, torque: v128): v128 {
@@ -102,7 +97,7 @@ export function preparePoint(rigid: ColliderRecord, point: ContactPoint): void {
 }
 
 /** Adds to a point's impulses: friction in x, y, z, then the normal impulse. A particle passes it on, and stays put. */
-function addImpulses(rigid: ColliderRecord, point: ContactPoint, change: v128): void {
+export function addImpulses(rigid: ColliderRecord, point: ContactPoint, change: v128): void {
   point.normalImpulse += lane3(change);
   point.frictionImpulse = add(point.frictionImpulse, xyz(change));
   point.braceImpulse = add(point.braceImpulse, xyz(change));
@@ -207,59 +202,5 @@ export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool, wit
         if (v128.any_true(step)) addImpulses(rigid, point, step);
       }
     }
-  }
-}
-
-/** A guess at a point's impulse: that of the past point which it continues, and which no other can then have. */
-function guessImpulse(rigid: ColliderRecord, point: ContactPoint): v128 {
-  // Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled.
-  if (point.pair && isAlone(rigid))
-    return probeOf(zero(), max<f32>(0, point.depth) / (rigid.inverseMass * f32(rigid.contactPointCount)));
-  const range = MATCH_RANGE * rigid.extent;
-  for (let k: u32 = 0; k < rigid.pastContactCount; k++) {
-    const past = rigid.pastContacts[k];
-    const offset = sub(past.lever, point.lever);
-    if (past.source !== point.source || dot(offset, offset) > range * range) continue;
-    past.source = 0;
-    return probeOf(tangentOf(past.impulse, point.normal), max<f32>(0, dot(past.impulse, point.normal)));
-  }
-  return zero();
-}
-
-/**
- * Starts from the impulses λ of the last substep, times the factor that leaves the least energy: λ·b / λᵀAλ, where b is the
- * displacement that the points need. So a resting load is carried over whole, and an impact that has ended is not.
- */
-export function warmStart(first: ColliderRecord): void {
-  let work: f32 = 0;
-  for (let rigid = first; rigid; rigid = rigid.next) {
-    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
-      const point = rigid.contactPoints[i];
-      const past = (point.change = guessImpulse(rigid, point));
-      if (lane3(past) > 0) addImpulses(rigid, point, past);
-      work += lane3(past) * point.depth - dot(past, point.motion);
-    }
-  }
-  let energy: f32 = 0;
-  for (let rigid = first; rigid; rigid = rigid.next)
-    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
-      energy += dot(impulseOf(rigid.contactPoints[i]), displacementAt(rigid, rigid.contactPoints[i]));
-  const excess: f32 = energy > 0 ? clamp(work / energy, 0, 1) - 1 : 0;
-  for (let rigid = first; rigid && excess < 0; rigid = rigid.next)
-    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
-      addImpulses(rigid, rigid.contactPoints[i], scale(rigid.contactPoints[i].change, excess));
-}
-
-/** Keeps a collider's impulses for the next `warmStart`. */
-export function keepImpulses(rigid: ColliderRecord): void {
-  rigid.pastContactCount = 0;
-  for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
-    const point = rigid.contactPoints[i];
-    if (!(point.normalImpulse > 0) || (point.pair && isAlone(rigid))) continue;
-    rigid.pastContacts = growRows(rigid, rigid.pastContacts, rigid.pastContactCount + 1);
-    const past = rigid.pastContacts[rigid.pastContactCount++];
-    past.lever = point.lever;
-    past.impulse = impulseOf(point);
-    past.source = point.source;
   }
 }

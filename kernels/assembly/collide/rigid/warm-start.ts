@@ -1,0 +1,76 @@
+/** Carries contact forces from one substep to the next, so that the solver has little left to do on what rests. */
+import { ColliderRecord } from '../../layout/collider';
+import { ContactPoint } from '../../layout/rigid';
+import { clamp, dot, lane3, scale, sub, xyz, zero } from '../../math/vector';
+import { growRows } from '../../memory';
+import { isAlone } from '../dynamic';
+import { probeOf } from '../shapes';
+import { tangentOf } from '../squeeze';
+import { addImpulses, displacementAt, impulseOf } from './solver';
+
+/** A point takes over the force of a past one within this fraction of the collider's extent. */
+const MATCH_RANGE: f32 = 0.02;
+/** The past forces fit if the best factor for them is within this of 1. */
+const FIT: f32 = 0.1;
+
+/** A guess at a point's impulse: that of the past point which it continues, and which no other can then have. */
+function guessImpulse(rigid: ColliderRecord, point: ContactPoint, step: f32): v128 {
+  // Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled.
+  if (point.pair && isAlone(rigid))
+    return probeOf(zero(), max<f32>(0, point.depth) / (rigid.inverseMass * f32(rigid.contactPointCount)));
+  const range = MATCH_RANGE * rigid.extent;
+  for (let k: u32 = 0; k < rigid.pastContactCount; k++) {
+    const past = rigid.pastContacts[k];
+    const offset = sub(past.lever, point.lever);
+    if (lane3(past.lever) !== f32(point.source) || dot(offset, offset) > range * range) continue;
+    past.lever = xyz(past.lever);
+    const impulse = scale(xyz(past.force), step * step);
+    return probeOf(tangentOf(impulse, point.normal), max<f32>(0, dot(impulse, point.normal)));
+  }
+  return zero();
+}
+
+/**
+ * Starts from the impulses λ of the last substep, times the factor that leaves the least energy: λ·b / λᵀAλ, where b is the
+ * displacement that the points need. So a resting load is carried over whole, and an impact that has ended is not.
+ * Returns whether they fit as they were.
+ */
+export function warmStart(first: ColliderRecord, step: f32): bool {
+  let work: f32 = 0;
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+      const point = rigid.contactPoints[i];
+      const past = (point.change = guessImpulse(rigid, point, step));
+      if (lane3(past) > 0) addImpulses(rigid, point, past);
+      work += lane3(past) * point.depth - dot(past, point.motion);
+    }
+  }
+  let energy: f32 = 0;
+  for (let rigid = first; rigid; rigid = rigid.next)
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
+      energy += dot(impulseOf(rigid.contactPoints[i]), displacementAt(rigid, rigid.contactPoints[i]));
+  const excess: f32 = energy > 0 ? clamp(work / energy, 0, 1) - 1 : 0;
+  for (let rigid = first; rigid && excess < 0; rigid = rigid.next)
+    for (let i: u32 = 0; i < rigid.contactPointCount; i++)
+      addImpulses(rigid, rigid.contactPoints[i], scale(rigid.contactPoints[i].change, excess));
+  return abs(work - energy) < FIT * energy;
+}
+
+/** Makes room for the collider's `pastContactCount`. */
+export function reservePastContacts(rigid: ColliderRecord): void {
+  rigid.pastContacts = growRows(rigid, rigid.pastContacts, rigid.pastContactCount);
+}
+
+/** Keeps a collider's impulses for the next `warmStart`. */
+export function keepImpulses(rigid: ColliderRecord, step: f32): void {
+  for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
+    const point = rigid.contactPoints[i];
+    const force = scale(impulseOf(point), 1 / (step * step));
+    if (!(point.normalImpulse > 0 && dot(force, force) < Infinity) || (point.pair && isAlone(rigid)))
+      continue;
+    const index = rigid.pastContactCount++;
+    reservePastContacts(rigid);
+    rigid.pastContacts[index].lever = probeOf(point.lever, f32(point.source));
+    rigid.pastContacts[index].force = xyz(force);
+  }
+}
