@@ -1,8 +1,8 @@
 /** Dynamic colliders that lie on one another, on floors and on bodies. */
 import { expect, test } from 'vitest';
-import { box, createSimulation } from '../../src/index.js';
-import type { Collider, Simulation } from '../../src/index.js';
-import { addCrate, SLABS, speedOf } from './rigid.js';
+import { box, createSimulation, solids } from '../../src/index.js';
+import type { Collider, ColliderDef, Simulation } from '../../src/index.js';
+import { addCrate, ALONG_X, SLABS, speedOf } from './rigid.js';
 import { addNet, addSheet, G, meanForce, run } from './scenes.js';
 import { SHAPES, vectorOf } from './shapes.js';
 
@@ -97,6 +97,28 @@ test.each<[string, (simulation: Simulation) => unknown]>([
     return crates.at(-1)!.position.y - 0.2 * (masses.length - 1);
   });
   expect(Math.abs(heights[0] - heights[1])).toBeLessThan(0.005);
+});
+
+test.each<ColliderDef>([
+  { shape: 'plane' },
+  { shape: 'mesh', mesh: { positions: [-2, 0, -2, 2, 0, -2, 0, 0, 2], indices: [0, 1, 2] } },
+])('a block of rubber does not press a light capsule into a $shape', (floor) => {
+  const simulation = createSimulation();
+  simulation.addCollider(floor);
+  const capsule = simulation.addCollider({
+    shape: 'capsule',
+    radius: 0.08,
+    height: 0.4,
+    mass: 0.3,
+    position: [0, 0.08, 0],
+    rotation: ALONG_X,
+  });
+  simulation.addSoftBody({
+    mesh: box({ size: [0.3, 0.2, 0.25], points: [5, 4, 4] }),
+    position: [0.01, 1, 0],
+    solid: solids.rubber,
+  });
+  run(simulation, 0.8, () => expect(capsule.position.y).toBeGreaterThan(0.078));
 });
 
 test('cloth between two dynamic colliders keeps its thickness', () => {

@@ -140,10 +140,13 @@ export function fly(collider: ColliderRecord, substeps: u32, step: f32): void {
 export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   collider.velocity = addProduct(collider.velocity, collider.gravity, splat(step));
   collider.stepDisplacement = scale(collider.velocity, step);
+  collider.startDisplacement = collider.displacement;
   collider.displacement = add(collider.displacement, collider.stepDisplacement);
   collider.startRotation = collider.endRotation;
-  rotateFreely(collider, step);
+  if (collider.shape !== Shape.sphere) rotateFreely(collider, step);
   collider.turn = scale(collider.angularVelocity, step);
+  if (collider.shape === Shape.sphere)
+    collider.endRotation = integrateRotation(collider.endRotation, collider.turn);
   collider.contactPointCount = 0;
   collider.rigidRollingLimit = collider.softRollingLimit = 0;
   // Warm starting: if contact did not feel the resistance, a ball that it holds on a slope would slip a little each substep.

@@ -5,7 +5,7 @@
  */
 import { ColliderRecord } from '../layout/collider';
 import { ContactPoint } from '../layout/rigid';
-import { add, addProduct, cross, dot, length, scale, splat, sub, zero } from '../math/vector';
+import { add, addProduct, capped, cross, dot, length, scale, splat, sub, zero } from '../math/vector';
 import {
   applyMove,
   fly,
@@ -86,6 +86,15 @@ function findPoints(rigid: ColliderRecord, round: i32): bool {
   return dropped;
 }
 
+/** Takes back what bodies have moved it by to remove overlaps, which may be into a floor. `depenetrate` gives what it can of that. */
+function takeNudge(rigid: ColliderRecord): void {
+  const nudge = sub(rigid.displacement, add(rigid.startDisplacement, rigid.stepDisplacement));
+  rigid.nudge = zero();
+  if (!(length(nudge) > SLOP)) return;
+  rigid.nudge = capped(nudge, rigid.recovery);
+  rigid.displacement = sub(rigid.displacement, nudge);
+}
+
 /** Completes the points that contact with bodies has left. */
 function prepareBodyPoints(rigid: ColliderRecord): void {
   for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
@@ -158,9 +167,11 @@ function bounce(first: ColliderRecord, step: f32): void {
 
 /** Moves the colliders out of one another, by at most `recovery`. */
 function depenetrate(first: ColliderRecord): void {
-  for (let rigid = first; rigid; rigid = rigid.next)
+  for (let rigid = first; rigid; rigid = rigid.next) {
+    rigid.shift = rigid.nudge;
     for (let i: u32 = 0; i < rigid.contactPointCount; i++)
       rigid.contactPoints[i].depth = min(-rigid.contactPoints[i].separation, rigid.recovery);
+  }
   solvePoints(first, false, true, false);
   let farthest = first.recovery;
   for (let rigid = first; rigid; rigid = rigid.next) farthest = max(farthest, reachOf(rigid));
@@ -171,8 +182,8 @@ function depenetrate(first: ColliderRecord): void {
   }
 }
 
-/** Reports and applies the first solve, and runs the other two where they are needed. */
-function finishContacts(first: ColliderRecord, step: f32): void {
+/** Reports and applies the first solve, and bounces. Returns whether any overlap is left. */
+function finishContacts(first: ColliderRecord, step: f32): bool {
   let bounces = false;
   let overlaps = false;
   for (let rigid = first; rigid; rigid = rigid.next) {
@@ -198,8 +209,7 @@ function finishContacts(first: ColliderRecord, step: f32): void {
     rigid.shift = rigid.twist = zero();
   }
   if (bounces) bounce(first, step);
-  if (overlaps) depenetrate(first);
-  for (let rigid = first; rigid; rigid = rigid.next) keepSpinEnergy(rigid);
+  return overlaps;
 }
 
 /** The first member of a group solves it, and the others do nothing. */
@@ -209,6 +219,7 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
     return solveRollingResistance(first, step);
   for (let rigid = first; rigid; rigid = rigid.next) {
     rigid.shift = rigid.twist = zero();
+    takeNudge(rigid);
     prepareBodyPoints(rigid);
     if (rigid.rigidPairCount === 0) continue;
     rigid.search.tickSpan = 1 / f32(substeps);
@@ -220,12 +231,17 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
       if (rigid.rigidPairs[i].dynamic) addSqueezedPoints(rigid, rigid.rigidPairs[i]);
   const touches = stopApproach(first, step);
   let reach: f32 = 0;
+  let isNudged = false;
   for (let rigid = first; rigid; rigid = rigid.next) {
     rigid.pastContactCount = 0;
     reach += reachOf(rigid);
+    if (v128.any_true(rigid.nudge)) isNudged = true;
   }
   // A body that has gone non-finite must not take the colliders with it.
-  if (touches && reach < Infinity) finishContacts(first, step);
+  if (reach < Infinity) {
+    if ((touches && finishContacts(first, step)) || isNudged) depenetrate(first);
+    for (let rigid = first; rigid && touches; rigid = rigid.next) keepSpinEnergy(rigid);
+  }
   for (let rigid = first; rigid; rigid = rigid.next) solveRollingResistance(rigid, step);
 }
 

@@ -40,6 +40,9 @@ export class ColliderRecord {
   /** So far in the tick, and in the substep, in m. */
   displacement: v128;
   stepDisplacement: v128;
+  /** `displacement` at the start of the substep, and how far bodies have moved it since to remove overlaps. */
+  startDisplacement: v128;
+  nudge: v128;
   /** In the substep, in rad. */
   turn: v128;
   /** The columns of its inverse inertia about the world's axes, while its contact points are solved, and its rotation then. */

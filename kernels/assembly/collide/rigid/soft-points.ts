@@ -1,6 +1,6 @@
 /**
- * Contact with a body is solved with one collider's mass, so a net under a light crate would not feel a heavy one on top.
- * A collider that is not alone in its group therefore has those contacts solved again, with the group's own.
+ * Contact with a body is solved with one collider's mass. So a net under a light crate would not feel a heavy one on top, nor
+ * a jelly on a light crate the floor under it. Such contacts are solved again, together with those between colliders.
  */
 import { ColliderRecord, PairRecord } from '../../layout/collider';
 import { ContactPoint, ON_BODY, RigidPairRecord } from '../../layout/rigid';
@@ -14,6 +14,9 @@ import { reducePoints } from './reduce';
 /** Cloth that two colliders have squeezed flat is a thickness deep in each. Past this many, it is inside, and must be free. */
 const MAX_OVERLAP: f32 = 1.5;
 
+/** A particle with less than this fraction of a collider's mass moves it too little to matter to what the collider lies on. */
+const LIGHT: f32 = 0.02;
+
 /** Takes the contact of the pair's `particles` and `weights`. `overlap` is the depth that it had before this substep. */
 export function addSoftPoint(
   pair: PairRecord,
@@ -22,8 +25,11 @@ export function addSoftPoint(
   overlap: f32,
   inverseMasses: v128,
 ): void {
-  if (isAlone(pair.collider) || overlap > MAX_OVERLAP * pair.thickness || pair.body.collide.slipping) return;
-  const point = addContactPoint(pair.collider);
+  const rigid = pair.collider;
+  const isLight = LIGHT * dot(pair.weights, inverseMasses) > rigid.inverseMass;
+  if (isAlone(rigid) && (isLight || rigid.rigidPairCount === 0)) return;
+  if (overlap > MAX_OVERLAP * pair.thickness || pair.body.collide.slipping) return;
+  const point = addContactPoint(rigid);
   const shares = (point.shares = pair.weights);
   point.source = ON_BODY;
   point.pair = changetype<usize>(pair);
@@ -90,7 +96,7 @@ export function addSqueezedPoints(rigid: ColliderRecord, pair: RigidPairRecord):
 /** Sets each pair's `squeezeLoad` from the impulses so far. Returns whether the group has any soft point. */
 export function shareSqueezeLoads(first: ColliderRecord): bool {
   let anySoft = false;
-  for (let rigid = first; rigid && !isAlone(first); rigid = rigid.next) {
+  for (let rigid = first; rigid; rigid = rigid.next) {
     for (let i: u32 = 0; i < rigid.rigidPairCount; i++) rigid.rigidPairs[i].squeezeLoad = 0;
     for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
       const point = rigid.contactPoints[i];

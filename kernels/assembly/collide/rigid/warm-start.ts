@@ -13,10 +13,14 @@ const MATCH_RANGE: f32 = 0.02;
 /** The past forces fit if the best factor for them is within this of 1. */
 const FIT: f32 = 0.1;
 
+/** Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled. */
+function startsEven(rigid: ColliderRecord, point: ContactPoint): bool {
+  return point.pair !== 0 && !point.isSoft && isAlone(rigid);
+}
+
 /** A guess at a point's impulse: that of the past point which it continues, and which no other can then have. */
 function guessImpulse(rigid: ColliderRecord, point: ContactPoint, step: f32): v128 {
-  // Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled.
-  if (point.pair && isAlone(rigid))
+  if (startsEven(rigid, point))
     return probeOf(zero(), max<f32>(0, point.depth) / (rigid.inverseMass * f32(rigid.contactPointCount)));
   const range = MATCH_RANGE * rigid.extent;
   for (let k: u32 = 0; k < rigid.pastContactCount; k++) {
@@ -66,8 +70,7 @@ export function keepImpulses(rigid: ColliderRecord, step: f32): void {
   for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
     const point = rigid.contactPoints[i];
     const force = scale(impulseOf(point), 1 / (step * step));
-    if (!(point.normalImpulse > 0 && dot(force, force) < Infinity) || (point.pair && isAlone(rigid)))
-      continue;
+    if (!(point.normalImpulse > 0 && dot(force, force) < Infinity) || startsEven(rigid, point)) continue;
     const index = rigid.pastContactCount++;
     reservePastContacts(rigid);
     rigid.pastContacts[index].lever = probeOf(point.lever, f32(point.source));
