@@ -1,4 +1,4 @@
-/** The distances that particles keep, and which of two patches' particles come near them: sixteen pairs to a test. */
+/** Finds which of two patches' particles come near the distances that they keep: sixteen pairs to a test. */
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Cluster, clusterOf, ClusterPair, particlesIn, Patch, Patches, PatchPair } from '../layout/patches';
@@ -7,24 +7,8 @@ import { add, greater, lesser, mul, scale, splat, squaredLengths, sub, zero } fr
 import { growList, growRows, List, next, NONE, skip } from '../memory';
 import { distanceOfBoxes } from './bounds';
 import { candidateAt } from './particles';
+import { LARGER_RADII, nearestFraction, REST_FRACTION } from './radii';
 import { MAX_CANDIDATES } from './search';
-
-/** A small particle stays this many of a large one's radii from it, or it would fit through the holes beside it. */
-const LARGER_RADII: f32 = 1.5;
-/** Particles keep at most this fraction of their distance at rest, so the rest shape is free of contact. */
-export const REST_FRACTION: f32 = 0.75;
-
-/** In m. */
-// @inline
-export function radiusOf(body: BodyRecord, p: u32): f32 {
-  return max<f32>(body.contact.radius[p], body.params.thickness);
-}
-
-/** Two particles keep no more than the sum of their reaches, in m. */
-export function reachOf(body: BodyRecord, p: u32): f32 {
-  const radius = radiusOf(body, p);
-  return max<f32>(radius, LARGER_RADII * radius - body.contact.leastRadius);
-}
 
 /** One lane of a record's field, in all four. */
 // @inline
@@ -40,7 +24,7 @@ function distancesByRadius(first: Cluster, lane: u32, second: Cluster): v128 {
 }
 
 /**
- * Writes the distances that two clusters' particles keep, with NaN for those that are closer than that at rest. Returns
+ * Writes the distances that two clusters' particles keep, with NaN for those that do not collide. Returns
  * whether any differs from the distance by radius.
  */
 function writeTable(body: BodyRecord, first: Cluster, second: Cluster, table: List<v128>): bool {
@@ -60,7 +44,10 @@ function writeTable(body: BodyRecord, first: Cluster, second: Cluster, table: Li
     const distances = distancesByRadius(first, lane, second);
     const limit = scale(atRest, REST_FRACTION);
     const isRepeat = i32x4.le_s(i32x4(0, 1, 2, 3), i32x4.splat(first === second ? lane : -1));
-    table[lane] = v128.or(lesser(distances, limit), v128.or(f32x4.lt(atRest, distances), isRepeat));
+    table[lane] = v128.or(
+      lesser(distances, limit),
+      v128.or(f32x4.lt(atRest, scale(distances, nearestFraction(body))), isRepeat),
+    );
     differs = v128.or(differs, f32x4.lt(limit, distances));
   }
   return v128.any_true(differs);

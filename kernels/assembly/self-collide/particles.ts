@@ -23,9 +23,14 @@ import { addUnresolved, hasRoomForContact, nextContact, SEPARATION_SPEED } from 
 import { correction, targetOf } from './response';
 
 /** A pair this many times its distance apart may yet be pushed into touch by the contacts before it. */
-const NEARLY: f32 = 1.005;
-/** A pair that moves less than this share of its distance in a substep touches along the line it started on. */
+const NEARLY: f32 = 1.015;
+/** A pair that moves less than this fraction of its distance in a substep touches along the line it started on. */
 const SLOW: f32 = 0.05;
+/**
+ * Particles within this many times their distance at rest are the two sides of one fold, and their contact only keeps it
+ * round. They have no friction: it would drag the fold's triangles through one another, and hold them there.
+ */
+const FOLD: f32 = 3.5;
 
 // @inline
 export function candidateAt(pair: ContactPair, index: u32): ParticlePair {
@@ -37,7 +42,7 @@ function between(first: List<v128>, second: List<v128>, offset: v128, a: u32, b:
   return add(sub(first[a], second[b]), offset);
 }
 
-/** The share of the substep at which |from + time × moved| first falls to `distance`; over 1 if it does not. */
+/** The fraction of the substep at which |from + time × moved| first falls to `distance`; over 1 if it does not. */
 function timeOfTouch(from: v128, moved: v128, distance: f32): f32 {
   const outside = dot(from, from) - distance * distance;
   if (outside <= 0) return 0;
@@ -71,7 +76,10 @@ function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, cand
   const normal = before > 1e-3 * distance ? div(touching, splat(before)) : vector(0.48, -0.64, 0.6);
   const target = targetOf(pair, distance, before);
   const depth = lane0(greater(zero(), splat(target - dot(normal, to))));
-  const change = correction(pair, normal, depth, moved);
+  const atRest = sub(first.particles.rest[a], second.particles.rest[b]);
+  const piece = first.topology.piece;
+  const isFold = dot(atRest, atRest) < FOLD * FOLD * distance * distance && piece[a] === piece[b];
+  const change = isFold ? scale(normal, depth) : correction(pair, normal, depth, moved);
   const share = first.particles.inverseMass[a] / inverseEffectiveMass;
   const otherShare = -second.particles.inverseMass[b] / inverseEffectiveMass;
   first.particles.position[a] = addProduct(first.particles.position[a], change, splat(share));

@@ -10,24 +10,25 @@ import {
   add,
   cube,
   div,
-  mul,
-  TINY,
   greater,
   lane0,
   length,
   lesser,
+  mul,
   scale,
   splat,
   sub,
+  TINY,
   zero,
 } from '../math/vector';
 import { growList, growRows, next, NONE } from '../memory';
 import { distanceOfBoxes, widest } from './bounds';
 import { inScope, particlesOf, setParticles } from './candidates';
-import { addNearParticles, REST_FRACTION } from './clusters';
+import { addNearParticles } from './clusters';
 import { clearHash, findOverlaps } from './hash';
 import { sortCandidates } from './order';
 import { candidateAt } from './particles';
+import { leastDistanceOf } from './radii';
 import { beginSearch } from './search';
 
 /**
@@ -216,8 +217,7 @@ export function listParticles(pair: ContactPair, isFirst: bool, substepsLeft: u3
   const contact = body.contact;
   const patches = contact.patches;
   if (isFirst || !fencesHold(patches)) listPatchPairs(pair, patches, f32(substepsLeft));
-  const leastDistance: f32 = 2 * REST_FRACTION * max<f32>(contact.leastRadius, body.params.thickness);
-  const dipFactor: f32 = 0.5 / leastDistance;
+  const dipFactor: f32 = 0.5 / leastDistanceOf(body);
   const outdated = findOutdated(patches, dipFactor);
   if (outdated === 0) return;
   dropOutdatedCandidates(pair);

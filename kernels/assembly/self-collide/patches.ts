@@ -6,7 +6,7 @@ import { xs, ys, zs } from '../math/lanes';
 import { add, addProduct, greater, lesser, splat, sub, turn, zero } from '../math/vector';
 import { growList, growRows, List, Rows, skip } from '../memory';
 import { widest } from './bounds';
-import { reachOf, radiusOf } from './clusters';
+import { reachOf, radiusOf } from './radii';
 import { split } from './tree';
 
 const CLUSTER_SIZE: u32 = 4;
