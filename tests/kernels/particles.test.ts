@@ -42,6 +42,7 @@ test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled quads, sh
   const body = simulation.addCloth({
     mesh: level(4),
     fabric: { ...LOOSE, density: 5, drag: 1.3, skinDrag: 0.2 },
+    selfCollision: false,
   });
   const wind = simulation.addWind({ velocity: [2, 5, -3], turbulence: 0.4 });
   body.setPositions(jiggled(body.positions(), 0.1, noise(3)));
