@@ -4,6 +4,7 @@ import type { Figure } from '../figure.js';
 export const measures = {
   'large-sheet': () => import('./large-sheet.js'),
   'default-tick': () => import('./default-tick.js'),
+  flag: () => import('./flag.js'),
   tearing: () => import('./tearing.js'),
   scaling: () => import('./scaling.js'),
   tenfold: () => import('./tenfold.js'),
