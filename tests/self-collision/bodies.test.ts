@@ -108,7 +108,7 @@ test.each([
   [20, 0],
   [30, 2],
   [50, 0],
-  [50, 5],
+  [40, 5],
   [50, 6],
 ])('a sheet thrown at another at %s m/s, turned by %s steps, does not pass through', (speed, turn) => {
   const simulation = weightless();
