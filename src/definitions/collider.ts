@@ -9,6 +9,7 @@ import { columnOf } from '../../components/storage/tables.js';
 import type { Tables } from '../../components/storage/tables.js';
 import { updateTags } from '../../components/tags.js';
 import { setBounds, setDeformation } from '../../systems/collide/deformation.js';
+import { writePastContacts } from '../../systems/collide/past-contacts.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
@@ -168,6 +169,11 @@ export function writeColliderSettings(
   const { tables, entities, restoreRegistry } = state;
   const { Anchor } = tables;
   const { slot } = collider;
+  // The forces that held it up would throw a lighter one.
+  if (settings.mass !== tables.Collider.mass[slot]) {
+    tables.Collider.rollingTorque.fill(0, 3 * slot, 3 * slot + 3);
+    writePastContacts(state, collider, undefined);
+  }
   // The dimensions that this shape lacks are stored as zeros.
   for (const field of DECLARED) columnOf(tables, field).fill(0, field.width * slot, field.width * (slot + 1));
   writeFields(tables, slot, DECLARED, settings);

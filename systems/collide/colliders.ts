@@ -27,7 +27,6 @@ export function addColliderEntity(state: State): ColliderState {
       used: false,
       steered: false,
       jointCount: 0,
-      jointNode: 0,
       links: [],
       node: 0,
       first: undefined,

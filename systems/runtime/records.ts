@@ -64,9 +64,8 @@ export interface ColliderTick extends Proxy {
   used: boolean;
   /** If it is dynamic: whether the game has given it a kinematic target for this tick. */
   steered: boolean;
-  /** If it is dynamic: how many joints it has, and the `node` of one of them. */
+  /** If it is dynamic: how many joints it has. */
   jointCount: number;
-  jointNode: number;
   /** If it is dynamic: the attachments that join it to other colliders. */
   readonly links: Joint[];
   /** If it is dynamic: its index in the union-find that forms islands. */

@@ -53,6 +53,15 @@ test('a sleeping stack wakes when gravity turns, and when something hits it', ()
   expect(crates[0].velocity.y).toBeCloseTo(G / 2, 1);
 });
 
+test('a crate that is made far lighter stays where it lies', () => {
+  const simulation = floored({ sleeping: false });
+  addCrate(simulation, 1, 0.1);
+  const top = addCrate(simulation, 1000, 0.301, 0.1);
+  run(simulation, 0.2);
+  top.set({ mass: 1e-6 });
+  run(simulation, 0.3, () => expect(speedOf(top)).toBeLessThan(0.01));
+});
+
 test('a crate slides on another by Coulomb friction, until they move as one', () => {
   const simulation = createSimulation();
   simulation.addCollider({ shape: 'plane', friction: 0 });

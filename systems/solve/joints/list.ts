@@ -74,11 +74,10 @@ export function listJoints(state: State): void {
   if (dynamics.length > 0)
     for (const body of entities.query(ENABLED_BODIES))
       if (body.topology.attachedPins.size > 0) listPins(state, body);
-  for (const { ends, node } of joints.list) {
+  for (const { ends } of joints.list) {
     for (const { entity } of ends) {
       if (!isDynamic(entity)) continue;
       (entity as ColliderState).jointCount++;
-      (entity as ColliderState).jointNode = node;
     }
   }
   // Spare joints would keep removed entities, and their memory, alive.
