@@ -1,7 +1,7 @@
 /** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
-import { ColliderRecord, PairRecord } from '../layout/collider';
-import { ContactPoint, RigidPairRecord } from '../layout/rigid';
+import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import { RigidPairRecord } from '../layout/rigid-pair';
 import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
 import {
   add,

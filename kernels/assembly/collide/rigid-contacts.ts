@@ -3,8 +3,8 @@
  * cloth that they squeeze against those. Three solves share the points. The first stops the approach, the second bounces
  * and changes only velocities, and the third removes old overlaps and changes only poses, so it adds no speed.
  */
-import { ColliderRecord } from '../layout/collider';
-import { ContactPoint } from '../layout/rigid';
+import { ColliderRecord, ContactPoint } from '../layout/collider';
+import { searchOf } from '../layout/rigid';
 import { add, addProduct, capped, cross, dot, length, scale, splat, sub, zero } from '../math/vector';
 import {
   applyMove,
@@ -222,9 +222,9 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
     takeNudge(rigid);
     prepareBodyPoints(rigid);
     if (rigid.rigidPairCount === 0) continue;
-    rigid.search.tickSpan = 1 / f32(substeps);
-    rigid.search.tickTime = f32(substep + 1) / f32(substeps);
-    rigid.search.margin = marginOf(rigid);
+    searchOf(rigid).tickSpan = 1 / f32(substeps);
+    searchOf(rigid).tickTime = f32(substep + 1) / f32(substeps);
+    searchOf(rigid).margin = marginOf(rigid);
   }
   for (let rigid = first; rigid; rigid = rigid.next)
     for (let i: u32 = 0; rigid.contactPointCount > 0 && i < rigid.rigidPairCount; i++)

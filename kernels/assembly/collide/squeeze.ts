@@ -2,9 +2,9 @@
  * Friction on a particle that is squeezed between two colliders. It hardly moves into either, so the load that friction
  * needs cannot be had from its own contacts.
  */
-import { ColliderRecord, PairRecord } from '../layout/collider';
+import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
+import { ON_BODY } from '../layout/rigid-pair';
 import { addLoad, loadOf } from '../layout/load';
-import { ContactPoint, ON_BODY } from '../layout/rigid';
 import {
   add,
   addProduct,

@@ -1,5 +1,5 @@
 /**
- * A collider, and a pair of a collider and a body that may touch it. None of this lasts beyond a tick but the
+ * A collider, and its pairs with what may touch it. None of this lasts beyond a tick but the
  * shape and the past contacts.
  */
 import { Shape } from '../../../components/enums';
@@ -7,8 +7,71 @@ import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
 import { FeatureCandidate } from './collide-state';
 import { HeightfieldRecord } from './heightfield';
-import { ContactPoint, PastContactRecord, RigidPairRecord, RigidSearch } from './rigid';
+import { PastContactRecord, RigidPairRecord } from './rigid-pair';
 import { FacetRecord, FeatureRecord, NodeRecord } from './shape';
+
+/**
+ * Where a dynamic collider, its owner, touches another collider or a body, along the world's axes. Impulses are those on
+ * the owner, times the substep, in kg·m.
+ */
+@unmanaged
+export class ContactPoint {
+  /** From the owner's centre, and from that of `other`, in m. */
+  lever: v128;
+  otherLever: v128;
+  /** It points at the owner. */
+  normal: v128;
+  /** The owner's relative displacement in this substep, before contact, in m. */
+  motion: v128;
+  frictionImpulse: v128;
+  /** What resists rolling on `other`, in kg·m². */
+  rollingImpulse: v128;
+  /** The solver's last change of the impulses, and its search direction: friction in x, y, z, then the normal impulse. */
+  change: v128;
+  direction: v128;
+  normalImpulse: f32;
+  friction: f32;
+  restitution: f32;
+  /** The distance at the start of the substep, in m. It is negative for an overlap. */
+  separation: f32;
+  /** The least displacement along the normal that the solver must give it, in m. */
+  depth: f32;
+  /** Inverse effective masses, in 1/kg: along the normal, and the greatest across it. */
+  normalWeight: f32;
+  tangentWeight: f32;
+  /** The fraction of the substep after which the sweep found it. */
+  time: f32;
+  /** What it is on: `ON_BODY`, or its pair's `source`. 0 marks it for removal. */
+  source: u32;
+  /** The other collider, if that has a mass. */
+  other: ColliderRecord;
+  /** Whether either side is round there. */
+  rolls: bool;
+  /** For `reducePoints`. */
+  isSeen: bool;
+  isKept: bool;
+
+  /** For a point on a body: the PairRecord of that body and the owner. Otherwise 0. */
+  pair: usize;
+  /** Whether the body yields there. The three fields after this are then those of its `SoftContact`. */
+  isSoft: bool;
+  particles: v128;
+  shares: v128;
+  inverseMasses: v128;
+  /** Where two dynamic colliders squeeze a body: their pair. Both soft points have it, and so does the point between them. */
+  squeezer: RigidPairRecord;
+
+  // For a particle that lies on another collider, and so does not yield. Its `motion` is relative to that collider.
+  /** The pair of that body and what the particle lies on. */
+  brace: PairRecord;
+  /** A soft point has here the particle with the greatest weight. */
+  particle: u32;
+  /** The particle's slide along the brace in this substep, and its position, before friction. */
+  slide: v128;
+  position: v128;
+  braceNormal: v128;
+  braceImpulse: v128;
+}
 
 @unmanaged
 export class ColliderRecord {
@@ -71,7 +134,8 @@ export class ColliderRecord {
   next: ColliderRecord;
   rigidPairCount: u32;
   rigidPairs: Rows<RigidPairRecord>;
-  search: RigidSearch;
+  /** The address of its `RigidSearch`. */
+  search: usize;
   contactPointCount: u32;
   /** How many of them the solver has had in an earlier round of this substep. */
   preparedCount: u32;

@@ -44,7 +44,8 @@ function reservePiece(owner: ColliderRecord): Piece {
 
 /** Gives a dynamic collider the memory that its searches need. */
 export function reserveSearch(rigid: ColliderRecord): void {
-  const search = (rigid.search = reserveRows(rigid, changetype<Rows<RigidSearch>>(0), 1)[0]);
+  const search = reserveRows(rigid, changetype<Rows<RigidSearch>>(0), 1)[0];
+  rigid.search = changetype<usize>(search);
   search.a = reservePiece(rigid);
   search.b = reservePiece(rigid);
   search.spare = reserveList(rigid, search.spare, MAX_CORNERS);

@@ -1,6 +1,5 @@
 /** Thins out a collider's contact points. Many on one flat patch say no more than those at its corners, and converge slowly. */
-import { ColliderRecord } from '../../layout/collider';
-import { ContactPoint } from '../../layout/rigid';
+import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { add, cross, dot, normalize, scale, vector, zero } from '../../math/vector';
 import { GAP, PRECISION, SAME_NORMAL } from './tolerances';
 

@@ -1,7 +1,8 @@
 /** Finds the contact points of a pair of colliders: picks the pieces that come near, and sweeps them through the substep. */
 import { Shape } from '../../../../components/enums';
 import { ColliderRecord } from '../../layout/collider';
-import { Piece, RigidPairRecord, RigidSearch } from '../../layout/rigid';
+import { RigidPairRecord } from '../../layout/rigid-pair';
+import { Piece, RigidSearch, searchOf } from '../../layout/rigid';
 import { boxesApart } from '../../math/box';
 import { conjugate, rotate, unitQuaternion } from '../../math/quaternion';
 import {
@@ -218,12 +219,12 @@ function placeKinematic(search: RigidSearch, piece: Piece): void {
 
 /** Adds the pair's contact points to its owner. The search's times and `margin` must be set. */
 export function findContactPoints(rigid: ColliderRecord, pair: RigidPairRecord): void {
-  const search = rigid.search;
+  const search = searchOf(rigid);
   const a = search.a;
   const b = search.b;
   search.pair = pair;
   setCollider(a, rigid);
-  setCollider(b, pair.collider);
+  setCollider(b, changetype<ColliderRecord>(pair.collider));
   placeDynamic(a, zero());
   if (pair.dynamic) placeDynamic(b, pair.start);
   else placeKinematic(search, b);

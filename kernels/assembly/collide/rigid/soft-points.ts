@@ -2,8 +2,8 @@
  * Contact with a body is solved with one collider's mass. So a net under a light crate would not feel a heavy one on top, nor
  * a jelly on a light crate the floor under it. Such contacts are solved again, together with those between colliders.
  */
-import { ColliderRecord, PairRecord } from '../../layout/collider';
-import { ContactPoint, ON_BODY, RigidPairRecord } from '../../layout/rigid';
+import { ColliderRecord, ContactPoint, PairRecord } from '../../layout/collider';
+import { ON_BODY, RigidPairRecord } from '../../layout/rigid-pair';
 import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { addContactPoint, isAlone } from '../dynamic';
@@ -64,7 +64,7 @@ function opposite(point: ContactPoint, other: ColliderRecord): ContactPoint {
  * pass a load through it, so the load goes round it, and the particles' friction is then told of it.
  */
 export function addSqueezedPoints(rigid: ColliderRecord, pair: RigidPairRecord): void {
-  const other = pair.collider;
+  const other = changetype<ColliderRecord>(pair.collider);
   const first = rigid.contactPointCount;
   for (let i: u32 = 0; i < first; i++) {
     if (!rigid.contactPoints[i].isSoft) continue;

@@ -3,8 +3,7 @@
  * is each collider's `shift` and `twist`. Plain passes would need as many as the ratio of the masses, so they are
  * accelerated by conjugate gradients (Silcowitz-Hansen, Niebe and Erleben 2010), which need about its square root.
  */
-import { ColliderRecord } from '../../layout/collider';
-import { ContactPoint } from '../../layout/rigid';
+import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import {
   add,
   addProduct,

@@ -1,6 +1,5 @@
 /** Carries contact forces from one substep to the next, so that the solver has little left to do on what rests. */
-import { ColliderRecord } from '../../layout/collider';
-import { ContactPoint } from '../../layout/rigid';
+import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { clamp, dot, lane3, scale, sub, xyz, zero } from '../../math/vector';
 import { growRows } from '../../memory';
 import { isAlone } from '../dynamic';
