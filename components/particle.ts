@@ -18,7 +18,7 @@ export const Particle = {
   inverseMass: { type: Float32Array, width: 1 },
   /** The particle of the untorn mesh that it is, or was split from. */
   source: { type: Uint32Array, width: 1 },
-  /** The inertia that the solver adds under a load, over its mass. */
-  addedInertia: { type: Float32Array, width: 1 },
+  /** The mass that the solver adds under a load, over its true mass. */
+  addedMass: { type: Float32Array, width: 1 },
   pinned: { type: Uint8Array, width: 1 },
 } as const satisfies Record<string, Column>;

@@ -13,6 +13,6 @@ export const Spring = {
   /** A `Family`. */
   family: { type: Uint8Array, width: 1, overlays: 'pinned' },
   /** What the solver last found, in N and in m. See `storeSpringState`. */
-  tension: { type: Float32Array, width: 1, overlays: 'addedInertia' },
+  tension: { type: Float32Array, width: 1, overlays: 'addedMass' },
   extension: { type: Float32Array, width: 1 },
 } as const satisfies Record<string, Column>;

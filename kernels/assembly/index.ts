@@ -14,7 +14,8 @@ export { addFrameAirVelocity, addFrameVelocity } from './integrate/frame';
 export { placeOnSkin, setSkinPose, snapPinsToSkin, snapToSkin, sweepSkin } from './integrate/skin';
 
 export { solve } from './solve/index';
-export { prepareJoints } from './solve/joints/prepare';
+export { prepareJoints } from './solve/joints/index';
+export { reserveOffsets } from './solve/mass/index';
 export { resetSolverState, storeSpringState } from './solve/spring-state';
 export { cutBody } from './solve/tear/cut';
 export { isOverloaded, tearBody } from './solve/tear/tear';

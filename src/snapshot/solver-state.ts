@@ -4,22 +4,30 @@ import { storeSpringState } from '../../systems/bodies/solver-state.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { Lists } from './container.js';
-import { checkRange, listOf } from './lists.js';
+import { checkRange, listOf, readVectors } from './lists.js';
 
 /** The springs' values are in the order of the body's list. */
-export type SolverState = Record<'tension' | 'extension' | 'addedInertia' | 'yielded', Float32Array>;
+export type SolverState = Record<'tension' | 'extension' | 'addedMass' | 'yielded', Float32Array> & {
+  offsets: Float32Array | undefined;
+};
 
 const SPRING_FIELDS = ['tension', 'extension'] as const;
 /** The largest 32-bit float. */
 const FINITE = 3.4028234663852886e38;
 
-function addedInertiaOf({ elements }: State, { topology }: BodyState): Float32Array {
+function addedMassOf({ elements }: State, { topology }: BodyState): Float32Array {
   const { firstParticle, particleCount } = topology;
-  return elements.Particle.addedInertia.subarray(firstParticle, firstParticle + particleCount);
+  return elements.Particle.addedMass.subarray(firstParticle, firstParticle + particleCount);
+}
+
+function offsetsOf({ heap }: State, { record }: BodyState): Float32Array {
+  const first = record.solverMass.offsets >>> 2;
+  return heap.f32.subarray(first, first + 4 * record.solverMass.offsetCount);
 }
 
 export function storeSolverState(lists: Lists, state: State, body: BodyState): void {
   storeSpringState(state, body);
+  if (body.record.solverMass.offsetCount > 0) lists.set('offsets', offsetsOf(state, body));
   const springs = body.topology.springs.view();
   for (const name of SPRING_FIELDS) {
     const column = state.elements.Spring[name];
@@ -27,7 +35,7 @@ export function storeSolverState(lists: Lists, state: State, body: BodyState): v
     for (let i = 0; i < springs.length; i++) values[i] = column[springs[i]];
     lists.set(`Spring.${name}`, values);
   }
-  lists.set('Particle.addedInertia', addedInertiaOf(state, body));
+  lists.set('Particle.addedInertia', addedMassOf(state, body));
   lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
 }
 
@@ -39,8 +47,9 @@ export function readSolverState(lists: Lists, particles: number, springs: number
   return {
     tension: read('Spring.tension', springs, -FINITE, FINITE),
     extension: read('Spring.extension', springs, -FINITE, FINITE),
-    addedInertia: read('Particle.addedInertia', particles, 0, FINITE),
+    addedMass: read('Particle.addedInertia', particles, 0, FINITE),
     yielded: read('yielded', 1, 0, HUGE),
+    offsets: lists.has('offsets') ? readVectors(lists, 'offsets', particles) : undefined,
   };
 }
 
@@ -53,7 +62,11 @@ export function restoreSolverState(state: State, body: BodyState, saved: SolverS
     const values = saved[name];
     for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
   }
-  addedInertiaOf(state, body).set(saved.addedInertia);
+  addedMassOf(state, body).set(saved.addedMass);
+  body.record.solverMass.offsetCount = 0;
   body.record.constraints.yielded = saved.yielded[0];
   body.record.constraints.holdsState = false;
+  if (!saved.offsets) return;
+  state.kernels.reserveOffsets(body.record.address);
+  offsetsOf(state, body).set(saved.offsets);
 }

@@ -10,6 +10,7 @@ import { IslandRecord } from '../layout/island';
 import { isSampled, loadOf } from '../layout/load';
 import { FLUSH_GAP, tieTo } from '../layout/ties';
 import { reserveList, reserveRows, Rows, skip } from '../memory';
+import { beginSupports } from '../solve/mass/support';
 import { BLOCK, boxBlocks } from './blocks';
 import { collideTriangles } from './candidates';
 import { accumulateImpulse } from './dynamic';
@@ -17,6 +18,8 @@ import { measureEdges } from './edges';
 import { hasPokingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
+import { zero } from '../math/vector';
+import { isConvex } from './shapes';
 import { collideParticles } from './particles';
 import { relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
@@ -69,15 +72,14 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     pairs[i].keptBlocks = skip(state.keptBlocks, (i - first) * state.blocksPerPair);
     pairs[i].balls = skip(state.keptBalls, (i - first) * state.blocksPerPair * BLOCK);
   }
-  body.inertia.grounded = isRope(body) && !pairs[end - 1].dynamic;
   boxBlocks(body);
   if (body.collide.anyDepenetrated) {
     body.collide.depenetrations.fillBytes(0, body.collide.capacity);
     for (let p: u32 = 0; p < body.collide.capacity; p++) body.collide.overlaps[p].pair = 0;
   }
   body.collide.anyDepenetrated = false;
+  if (pairs[first].dynamic || body.solverMass.needsSupports) beginSupports(body);
   if (pairs[first].dynamic) {
-    body.collide.braces.fillBytes(0, body.particles.count);
     for (let i = first; i < end; i++) {
       if (pairs[i].dynamic) continue;
       pairs[i].bracing = 1;
@@ -111,6 +113,20 @@ export function collideAfterSelfCollide(island: IslandRecord, substep: u32): voi
   if (runsAfterSelfCollide(island)) collideIsland(island, substep);
 }
 
+/** Brings back the particles that `propagateSupport` has pushed into scenery, through which they could not return. */
+export function collideWithScenery(island: IslandRecord): void {
+  for (let i: u32 = 0, boxed: usize = 0; i < island.pairCount; i++) {
+    const pair = island.pairs[i];
+    if (pair.dynamic || (isConvex(pair.collider) && pair.collider.shape !== Shape.plane)) continue;
+    if (boxed !== changetype<usize>(pair.body)) boxBlocks(pair.body);
+    boxed = changetype<usize>(pair.body);
+    pair.push = pair.torque = zero();
+    pair.relaxed = 0;
+    collideParticles(pair);
+    accumulateImpulse(pair, island.step);
+  }
+}
+
 /** Makes room for a tick's work, since a substep cannot allocate. */
 export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   const count = body.particles.count;
@@ -138,6 +154,4 @@ export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   state.depenetrations = reserveList(body, state.depenetrations, count);
   state.overlaps = reserveRows(body, state.overlaps, count);
   state.gripped = reserveList(body, state.gripped, count);
-  state.braces = reserveList(body, state.braces, count);
-  state.braceNormals = reserveList(body, state.braceNormals, count);
 }

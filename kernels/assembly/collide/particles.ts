@@ -18,6 +18,7 @@ import {
   xyz,
   zero,
 } from '../math/vector';
+import { addSupport } from '../solve/mass/support';
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
 import { keepBraced, keepContact, SPECULATIVE } from './relax';
@@ -57,10 +58,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   if (span) cache.time = pair.time;
   const plane = sweepPoint(pair.collider, cache, local, motion, pair.thickness, span);
   if (span) motion = addProduct(motion, cache.surfaceMotion, splat(-span));
-  if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness) {
-    body.collide.braces[p] = changetype<usize>(pair);
-    body.collide.braceNormals[p] = toBody(pair, plane);
-  }
+  if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness)
+    addSupport(body, p, pair, toBody(pair, plane));
   const depth = pair.thickness - distanceOf(plane);
   if (!(depth > (pair.relaxed ? -SPECULATIVE * pair.thickness : 0))) return 0;
   const normal = xyz(plane);
@@ -76,6 +75,7 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
     depth > 0 && solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0);
   if (pushed) applyReaction(pair, p, 1, weight);
   else pair.reaction = zero();
+  if (pushed && body.solverMass.needsSupports) addSupport(body, p, pair, toBody(pair, normal));
   if (pair.relaxed) keepContact(pair, local, normal, overlap, splat(weight));
   if (!pair.dynamic && pushed && overlap > SLOP)
     squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
@@ -140,6 +140,7 @@ function collideBlockConvex(pair: PairRecord, first: u32): void {
     const reaction = div(move, splat(inverseMass[p]));
     push = sub(push, reaction);
     torque = sub(torque, cross(local, reaction));
+    if (body.solverMass.needsSupports) addSupport(body, p, pair, toBody(pair, probe));
     if (pair.sampled) addLoad(loadOf(pair), position[p], toBody(pair, probe), stop / inverseMass[p]);
   }
   pair.push = add(pair.push, push);
@@ -183,6 +184,7 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
     const reaction = div(move, splat(inverseMass[p]));
     push = sub(push, reaction);
     torque = sub(torque, cross(lever, reaction));
+    if (body.solverMass.needsSupports) addSupport(body, p, pair, normal);
     if (pair.sampled) addLoad(loadOf(pair), position[p], normal, stop / inverseMass[p]);
   }
   pair.push = add(pair.push, toCollider(pair, push));

@@ -18,12 +18,11 @@ import {
   turn,
   zero,
 } from '../math/vector';
+import { firmnessOf, IMMOVABLE, supportAgainst, supportPairOf } from '../solve/mass/support';
 import { growBlock } from './blocks';
 import { reportImpulse } from './dynamic';
 import { toBody } from './frame';
 
-/** A particle is braced against a push that is within 45° of straight into what it lies on. */
-export const BRACED: f32 = -0.7;
 /** An overlap this small is rounding, in m. */
 export const SLOP: f32 = 2e-6;
 
@@ -92,12 +91,7 @@ export function solveContact(
  */
 // @inline
 export function inverseMassOf(pair: PairRecord, particle: u32, normal: v128): f32 {
-  const state = pair.body.collide;
-  if (
-    pair.dynamic &&
-    state.braces[particle] &&
-    dot(state.braceNormals[particle], toBody(pair, normal)) < BRACED
-  )
+  if (pair.dynamic && firmnessOf(supportAgainst(pair.body, particle, toBody(pair, normal))) === IMMOVABLE)
     return 0;
   return pair.body.particles.inverseMass[particle];
 }
@@ -125,7 +119,7 @@ export function applyReaction(pair: PairRecord, particle: u32, share: f32, weigh
     body.particles.position[particle] = position;
     growBlock(body.collide, particle, position);
   } else if (body.particles.inverseMass[particle] > 0) {
-    const brace = changetype<PairRecord>(body.collide.braces[particle]);
+    const brace = supportPairOf(body, particle);
     reportImpulse(brace, body.particles.position[particle], scale(pair.reaction, share));
   }
 }

@@ -19,9 +19,9 @@ import {
   xyz,
   zero,
 } from '../math/vector';
+import { INTO_SUPPORT, supportPairOf } from '../solve/mass/support';
 import { addContactPoint, addSoftLoad, reportImpulse } from './dynamic';
 import { particleMotion, toBody } from './frame';
-import { BRACED } from './response';
 import { probeOf } from './shapes';
 
 /** It bounds the cost of a wide collider on fine cloth. */
@@ -58,7 +58,7 @@ export function squeeze(pair: PairRecord, particle: u32, normal: v128, overlap: 
   const depth = max<f32>(overlap, lane3(last.probe));
   if (
     last.pair &&
-    dot(last.probe, normal) < BRACED &&
+    dot(last.probe, normal) < INTO_SUPPORT &&
     depth < MAX_SQUEEZE * pair.thickness &&
     !state.slipping
   ) {
@@ -88,8 +88,8 @@ export function addBracedPoint(
   const point = addContactPoint(rigid);
   point.source = ON_BODY;
   point.pair = changetype<usize>(pair);
-  point.brace = changetype<PairRecord>(pair.body.collide.braces[particle]);
-  point.braceNormal = xyz(pair.body.collide.braceNormals[particle]);
+  point.brace = supportPairOf(pair.body, particle);
+  point.braceNormal = xyz(pair.body.solverMass.supportNormals[particle]);
   point.particle = particle;
   point.lever = toBody(pair, local);
   point.normal = scale(toBody(pair, normal), -1);

@@ -25,7 +25,8 @@ import {
   xyz,
   zero,
 } from '../math/vector';
-import { dynamicDisplacement, localMotion, localPosition } from './frame';
+import { addSupport } from '../solve/mass/support';
+import { dynamicDisplacement, localMotion, localPosition, toBody } from './frame';
 import { keepBraced, keepContact, SPECULATIVE } from './relax';
 import { applyReactions, inverseMassOf, solveContact } from './response';
 import { distanceOf, probeAway, probeCapsule, probeOf } from './shapes';
@@ -45,6 +46,11 @@ const LEVERAGE: f32 = 4;
 // @inline
 function particleAt(pair: PairRecord, corner: u32): u32 {
   return load<u32>(changetype<usize>(pair) + corner * sizeof<u32>(), offsetof<PairRecord>('particles'));
+}
+
+// @inline
+function shareAt(pair: PairRecord, corner: u32): f32 {
+  return load<f32>(changetype<usize>(pair) + corner * sizeof<f32>(), offsetof<PairRecord>('weights'));
 }
 
 /** Fills in the local positions and displacements of the pair's `particles`. */
@@ -170,6 +176,8 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
     solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
   if (pushed) applyReactions(pair, pair.particles, shares, weights);
   else pair.reaction = zero();
+  for (let corner: u32 = 0; pushed && body.solverMass.needsSupports && corner < 3; corner++)
+    if (shareAt(pair, corner) > 0) addSupport(body, particleAt(pair, corner), pair, toBody(pair, normal));
   if (pair.relaxed) keepContact(pair, point, normal, overlap, weights);
   else if (pushed && pair.gripped) markGripped(pair);
   return pushed;

@@ -136,10 +136,6 @@ function packChains(body: BodyRecord): void {
   const chains = body.chains;
   chains.batchCount = chains.rowCount = 0;
   if (!isChained(body, Family.structural)) return;
-  const inertia = body.inertia;
-  const count = body.particles.count;
-  inertia.travel = reserveList(body, inertia.travel, count);
-  inertia.heavy = reserveRows(body, inertia.heavy, count);
   packFamily(body, Family.shear);
   chains.firstStructural = chains.batchCount;
   packFamily(body, Family.structural);

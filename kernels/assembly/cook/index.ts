@@ -1,6 +1,7 @@
 /** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
 import { BodyRecord, isRope, meetsAir, multiplierCount } from '../layout/body';
 import { reserveList } from '../memory';
+import { reserveOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { cookChains } from './chains';
 import { cookFaces } from './faces';
@@ -15,6 +16,8 @@ import { cookVolumes } from './volumes';
 /** After a change of material or pins. */
 export function cookMassesAndPins(body: BodyRecord): void {
   cookMasses(body);
+  // A tear adds particles.
+  if (body.solverMass.offsetCount > 0) reserveOffsets(body);
   if (isRope(body)) cookRope(body);
   cookFrequency(body);
   cookGeodesics(body);

@@ -1,6 +1,6 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
 import { Family } from '../../../components/enums';
-import { BodyRecord, dummyParticle, isSolid } from '../layout/body';
+import { BodyRecord, dummyParticle, isCloth, isSolid } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
 import { splat, TINY, zero } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
@@ -62,6 +62,7 @@ function clearBatch(body: BodyRecord, index: u32): void {
   batch.stiffnessFactor = zero();
   batch.share = splat(EVEN);
   v128.store(body.constraints.springs.addressOf(4 * index), i32x4.splat(NONE));
+  if (isCloth(body)) body.constraints.springInverseMasses[index] = splat(1);
   if (body.params.forceSprings) body.constraints.springRates[index] = zero();
 }
 
@@ -81,6 +82,8 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
     offsetof<SpringBatch>('share'),
   );
   body.constraints.springs[4 * index + lane] = spring;
+  if (isCloth(body))
+    changetype<List<f32>>(body.constraints.springInverseMasses)[4 * index + lane] = inverseEffectiveMass;
   const factor: f32 = body.params.forceSprings ? 0 : stiffnessFactor(body, stiffness, inverseEffectiveMass);
   store<f32>(at, factor, offsetof<SpringBatch>('stiffnessFactor'));
   if (body.params.forceSprings)
@@ -150,6 +153,12 @@ export function cookSpringBatches(body: BodyRecord): void {
       body.constraints.springExtensions,
       max(needed, room),
     );
+    if (isCloth(body))
+      body.constraints.springInverseMasses = reserveList(
+        body,
+        body.constraints.springInverseMasses,
+        max(needed, room),
+      );
     if (body.params.forceSprings)
       body.constraints.springRates = reserveList(body, body.constraints.springRates, max(needed, room));
 

@@ -63,12 +63,13 @@ export function cancelSpin(body: BodyRecord): void {
     y = addProduct(y, weighted, spread1(arm));
     z = addProduct(z, weighted, spread2(arm));
   }
-  // What joints have done comes from outside.
-  for (let i: u32 = 0; i < body.lent.count; i++) {
-    const joined = body.lent.particles[i];
-    const taken = scale(sub(body.particles.position[joined.index], joined.predicted), joined.lent);
-    const arm = sub(body.particles.previous[joined.index], pivot);
-    if (joined.inverseMass > 0) twist = sub(twist, scale(cross(arm, sub(joined.impulse, taken)), share));
+  // The moves that a particle was given before the solve, as by a joint, come from outside.
+  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
+    const heavy = body.solverMass.heavy[i];
+    const p = heavy.index;
+    const predicted = addProduct(body.particles.previous[p], body.particles.velocity[p], step);
+    const weighted = scale(sub(body.particles.previous[p], pivot), share * inertiaOf(body, p));
+    twist = sub(twist, cross(weighted, sub(heavy.beforeSolve, predicted)));
   }
   const turn = scale(inverseInertiaTimes(twist, x, y, z), -1);
   for (let p: u32 = 0; p < body.particles.count; p++) {

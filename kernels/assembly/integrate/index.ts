@@ -10,8 +10,10 @@ import { ConstraintsRecord } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
 import { List } from '../memory';
 import { add, addProduct, scale, splat, sub, zero } from '../math/vector';
-import { beginAddedInertia, endAddedInertia, scaleAcceleration } from '../solve/added-inertia';
-import { finishJoints } from '../solve/joints/index';
+import { endJoints } from '../solve/joints/index';
+import { endSolverMass } from '../solve/mass/adapt';
+import { returnMomentum } from '../solve/mass/frame';
+import { beginSolverMass, scaleAcceleration, weighIsland } from '../solve/mass/index';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
@@ -55,12 +57,13 @@ function predict(island: IslandRecord, body: BodyRecord, pushed: bool, forced: b
 }
 
 export function integrate(island: IslandRecord, substep: u32): void {
+  if (substep === 0) weighIsland(island);
   for (let i: u32 = 0; i < island.dynamicCount; i++) integrateRigidBody(island.dynamics[i], island.step);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
     // The game may have left a force since the last tick. After that, there is often none to read and clear.
     const pushed = substep === 0 || island.lockstep || body.params.forceSprings;
-    if (body.chains.batchCount > 0) beginAddedInertia(island, body, substep);
+    beginSolverMass(island, body, substep);
     if (pushed || body.constraints.bendingHold > 0 || meetsAir(body)) predict(island, body, pushed, true);
     else predict(island, body, false, false);
     scaleAcceleration(body);
@@ -78,9 +81,10 @@ function rolls(island: IslandRecord, body: BodyRecord): bool {
  * from the velocity, so free fall stays exact at any substep and any distance from the body's origin.
  */
 export function updateVelocities(island: IslandRecord, substep: u32): void {
+  if (island.jointCount > 0) endJoints(island, substep);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];
-    if (body.chains.batchCount > 0) endAddedInertia(island, body, substep);
+    endSolverMass(island, body, substep);
     if (substep + 1 === island.substeps && rolls(island, body)) resistRolling(body, island.substeps);
     const before = body.constraints.crushed ? velocityMoments(body) : zero();
     const step = hoist(body, splat(island.step));
@@ -94,5 +98,7 @@ export function updateVelocities(island: IslandRecord, substep: u32): void {
     }
     if (body.constraints.crushed) clampRecoveryVelocity(island, body, before);
   }
-  if (island.jointCount > 0 && substep + 1 === island.substeps) finishJoints(island);
+  if (substep + 1 < island.substeps) return;
+  if (!island.isPinned) returnMomentum(island);
+  for (let i: u32 = 0; i < island.bodyCount; i++) island.bodies[i].ties.count = 0;
 }

@@ -3,15 +3,15 @@
  * generates its TypeScript accessors. Particle indices count from the body's first particle.
  */
 import { BodyKind } from '../../../components/enums';
-import { AddedInertiaRecord, ChainsRecord, LinkLawRecord } from './chains';
+import { ChainsRecord, LinkLawRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
-import { LentMass } from './lent-mass';
 import { ParamsRecord } from './params';
 import { BoundsRecord, FrameRecord, ParticlesRecord, SleepRecord } from './particles';
 import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
+import { SolverMassRecord } from './solver-mass';
 import { TethersRecord } from './tethers';
 import { Ties } from './ties';
 import { SurfaceRecord, TopologyRecord } from './topology';
@@ -27,8 +27,7 @@ export class BodyRecord {
   constraints: ConstraintsRecord;
   chains: ChainsRecord;
   linkLaw: LinkLawRecord;
-  inertia: AddedInertiaRecord;
-  lent: LentMass;
+  solverMass: SolverMassRecord;
   ties: Ties;
   tethers: TethersRecord;
   air: AirRecord;

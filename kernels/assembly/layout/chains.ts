@@ -35,7 +35,7 @@ export class ChainBatch {
 export class BendRow {
   /** 1 over the rest length of the link to the next particle. */
   inverseLength: v128;
-  /** h²/m, without added inertia. */
+  /** h²/m, for the true mass. */
   inverseMass: v128;
   /** L's entries for the particle before, and the one before that. */
   near: v128;
@@ -74,8 +74,6 @@ export class LinkLawRecord {
   rigid: v128;
   capCompliance: v128;
   minCompliance: v128;
-  /** Whether a link that pushes gives way. */
-  buckles: bool;
 }
 
 @unmanaged
@@ -92,34 +90,4 @@ export class ChainsRecord {
   bends: Rows<BendRow>;
   bending: bool;
   scratch: Rows<ChainScratch>;
-}
-
-/** A particle that has added inertia in this substep. */
-@unmanaged
-export class HeavyParticle {
-  /** Its velocity at the start of the substep, and its position before the constraints that do not know of its inertia. */
-  velocity: v128;
-  position: v128;
-  index: u32;
-  /** Its true inverse mass, and 1/μ. */
-  inverseMass: f32;
-  scale: f32;
-}
-
-/** See solve/added-inertia.ts. */
-@unmanaged
-export class AddedInertiaRecord {
-  /** For each particle: the sum of the moves that its chains gave it in this substep, in m. */
-  travel: List<f32>;
-  count: u32;
-  heavy: Rows<HeavyParticle>;
-  /** Whether the chains add to `travel` in this substep, and whether it is past its bound anywhere. */
-  measuring: bool;
-  exceeded: bool;
-  /** Whether the chains' rows hold added inertia. */
-  weighed: bool;
-  /** Whether their inverse masses are out of date. */
-  stale: bool;
-  /** Whether it is a rope that is near a collider without a mass, in this substep. */
-  grounded: bool;
 }

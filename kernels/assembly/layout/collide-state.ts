@@ -77,12 +77,6 @@ export class CollideState {
   gripped: List<u8>;
   grippedParticles: List<u32>;
   grippedCount: u32;
-  /**
-   * For each particle: the PairRecord, or 0, of the collider without a mass that it lies on, and that collider's
-   * normal.
-   */
-  braces: List<usize>;
-  braceNormals: List<v128>;
   /** How far each particle has been moved out of overlaps in this substep, and whether any has. */
   depenetrations: List<v128>;
   anyDepenetrated: bool;

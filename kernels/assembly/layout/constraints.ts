@@ -91,6 +91,8 @@ export class ConstraintsRecord {
   springBatches: Rows<SpringBatch>;
   /** For each lane of each batch: its spring's entity, or NONE. */
   springs: List<u32>;
+  /** For each batch, in cloth: the sum of the ends' true inverse masses, in 1/kg. */
+  springInverseMasses: List<v128>;
   /** For each batch, with force springs: the stiffness, in N/m. */
   springRates: List<v128>;
   /** For each batch: the extension that the springs were last solved for, in m. It is state, since the dampers read it. */

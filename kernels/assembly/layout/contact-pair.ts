@@ -38,15 +38,14 @@ export class Contact {
   core: f32;
   /** The share of a push that its particles make. Under 1 only near pins. */
   gain: f32;
-  /** Where each side was along the normal, before the colliders had their turn. */
-  firstHeight: f32;
-  secondHeight: f32;
   /** Whether it was pushed farther apart than it began. */
   recovered: u32;
   /** While old contacts are matched to new ones: the next with the same first particle, from 1. */
   link: u32;
   /** The impulse of a push, over that push, in kg. */
   mass: f32;
+  /** Rows stay a whole number of vectors long. */
+  unused: u64;
 }
 
 /** One kind of contact between two bodies, or between a body and itself. */

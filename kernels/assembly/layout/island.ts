@@ -7,7 +7,7 @@ import { JointEndRecord, JointRecord } from './joint';
 /** Bodies that may touch in this tick, and so take their substeps together. */
 @unmanaged
 export class IslandRecord {
-  /** What its joints and their bodies have lost of its momentum in this tick, times the substep, in kg·m. */
+  /** The momentum that added mass has taken in this tick, in kg·m/s. */
   lostMomentum: v128;
   bodyCount: u32;
   bodies: List<BodyRecord>;
@@ -21,9 +21,12 @@ export class IslandRecord {
   jointCount: u32;
   joints: Rows<JointRecord>;
   jointEnds: Rows<JointEndRecord>;
-  /** With joints: the mass of its bodies and dynamic colliders, in kg, and whether a pin or an anchor holds any. */
+  /** The mass of its bodies and dynamic colliders, in kg. */
   mass: f32;
-  held: bool;
+  /** Whether a pin, or a joint to an anchor, holds any of them. */
+  isPinned: bool;
+  /** Whether any of its bodies may have to carry far more than its own weight. */
+  hasLoad: bool;
   substeps: u32;
   /** Whether a game's system runs between the kernels, and so may have added a force. */
   lockstep: bool;

@@ -16,6 +16,8 @@ export class JointEndRecord {
   position: v128;
   motion: v128;
   lever: v128;
+  /** Its `position` when its loan was last settled, or as predicted. */
+  settled: v128;
   /** Either may be null. */
   body: BodyRecord;
   collider: ColliderRecord;
@@ -23,15 +25,12 @@ export class JointEndRecord {
   shape: ColliderRecord;
   /** How many joints share the collider's mass. */
   shares: u32;
-  /** On a body: the mass that it is lent in this substep, in kg. */
-  lent: f32;
 }
 
 @unmanaged
 export class JointRecord {
-  /** What the first end has been given in this substep, and the part taken from the second, times the substep, in kg·m. */
-  impulse: v128;
-  passed: v128;
+  /** What the lender has yet to get besides the lent mass's move: an impulse times the substep, in kg·m. */
+  owed: v128;
   /** The mean force on the first end over the tick, so far, in N. */
   force: v128;
   /** If only one is on a body, that is the first. */
@@ -45,6 +44,8 @@ export class JointRecord {
   lendingRate: f32;
   leastLent: f32;
   mostLent: f32;
+  /** What the first end is lent in this substep, in kg. */
+  lent: f32;
   isPin: u32;
   broken: u32;
 }

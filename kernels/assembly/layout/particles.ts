@@ -22,7 +22,7 @@ export class ParticlesRecord {
   inverseMass: List<f32>;
   pinned: List<u8>;
   source: List<u32>;
-  addedInertia: List<f32>;
+  addedMass: List<f32>;
   /** Positions at the start of the substep. */
   previous: List<v128>;
   /** Positions at the start of the tick. Snapshots store them. */

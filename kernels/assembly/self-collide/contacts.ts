@@ -147,6 +147,7 @@ export function solveContact(pair: ContactPair, contact: Contact, to: v128, befo
   contact.push = push;
   const recovering = target - before > SEPARATION_SPEED * pair.step;
   if (!(recovering ? depth > -gap : depth > DEEP_SHARE * gap)) return false;
+  pair.first.solverMass.needsSupports = pair.second.solverMass.needsSupports = true;
   contact.core = min<f32>(CORE * gap, target);
   contact.recovered = u32(recovering && depth > 0);
   return true;

@@ -20,7 +20,8 @@ import { findExitDirection, solvePenetrating } from './penetration';
 import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
 import { addContacts, measureAndSolve } from './surfaces';
-import { clampSeparationVelocity, enforceCoreGaps, recordSides, transferSupport } from './unresolved';
+import { collideWithScenery } from '../collide/index';
+import { clampSeparationVelocity, enforceCoreGaps, enforceSupportedGaps } from './unresolved';
 import { warmStart } from './warm-start';
 
 /**
@@ -233,12 +234,11 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
   }
   let sweeps = 0;
   while (sweeps < MAX_CORE_SWEEPS && visitUnresolved(island, enforceCoreGaps)) sweeps++;
-  visitUnresolved(island, recordSides);
 }
 
 /** Runs after the colliders. */
 export function propagateSupport(island: IslandRecord): void {
-  visitUnresolved(island, transferSupport);
+  if (visitUnresolved(island, enforceSupportedGaps)) collideWithScenery(island);
 }
 
 /** Runs once velocities have been derived. */

@@ -3,7 +3,8 @@ import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
-import { addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
+import { tangentOf } from '../collide/squeeze';
+import { add, addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
 import { isTiedContact, particlesOf } from './candidates';
 import { separationOf, spanU, spanV } from './closest';
 import {
@@ -15,7 +16,7 @@ import {
   solveContact,
   weigh,
 } from './contacts';
-import { takeOverSlip } from './warm-start';
+import { hasCrossed, takeOverSlip } from './warm-start';
 
 /** Points of one surface keep at most this share of their distance at rest, so the rest shape is free of contact. */
 const REST_SHARE: f32 = 0.5;
@@ -23,17 +24,21 @@ const REST_SHARE: f32 = 0.5;
 const COINCIDENT: f32 = 0.02;
 /** The cosine past which a solid's surface clearly faces a way. */
 const FACING: f32 = 0.3;
+/** The sine of the half angle under which a fold of a rope is a wedge. */
+const SHARP_FOLD: f32 = 0.5;
+/** The fraction of the gap that a wedge keeps. The contacts of its two sides go first, so they still bear the load. */
+const FOLD_FRACTION: f32 = 0.7;
 
 /** The gap that two points keep. The pieces of a solid keep all of it, even where they were once joined. */
 // @inline
-function gapOf(pair: ContactPair, contact: Contact, edges: bool): f32 {
+function gapOf(pair: ContactPair, contact: Contact, gap: f32, edges: bool): f32 {
   const row = changetype<Candidate>(contact);
   const body = pair.first;
-  if (body !== pair.second) return pair.gap;
-  if (isSolid(body) && body.topology.piece[row.a] !== body.topology.piece[row.c]) return pair.gap;
+  if (body !== pair.second) return gap;
+  if (isSolid(body) && body.topology.piece[row.a] !== body.topology.piece[row.c]) return gap;
   const limit =
     REST_SHARE * length(separationIn(pair, body.particles.rest, body.particles.rest, contact, edges));
-  return limit < pair.gap ? limit : pair.gap;
+  return limit < gap ? limit : gap;
 }
 
 /** How squarely a solid's surface faces along `normal`, a share of the way from one particle to another. */
@@ -47,20 +52,21 @@ function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128):
 // @inline
 function addContact(
   pair: ContactPair,
-  row: Candidate,
+  particles: v128,
   s: f32,
   t: f32,
   normal: v128,
   before: f32,
+  gap: f32,
   edges: bool,
 ): void {
   const contact = nextContact(pair);
-  contact.particles = particlesOf(row);
+  contact.particles = particles;
   contact.weights = edges ? f32x4(1 - s, s, t - 1, -t) : f32x4(1, -s, s + t - 1, -t);
   contact.normal = normal;
   contact.push = zero();
   // Pins fix how far apart they are, so the gap fades out towards a place where both sides are pinned.
-  contact.gap = gapOf(pair, contact, edges) * weigh(pair, contact, edges);
+  contact.gap = gapOf(pair, contact, gap, edges) * weigh(pair, contact, edges);
   const from = separationIn(
     pair,
     pair.first.particles.previous,
@@ -83,6 +89,51 @@ function addContact(
   }
   if (isUnresolved) addUnresolved(pair, pair.contactCount);
   pair.contactCount++;
+}
+
+/**
+ * An edge that lies in a sharp fold of a rope is wedged between two segments. Their normals are nearly opposite, so their
+ * contacts undo each other, and a load would drive the edge into the tip and out through one side. This adds the sum of the
+ * two as one contact: with the half angle α, the edge stays gap / sin α from the tip. Returns the gap that there is room
+ * for at each side.
+ */
+function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v128, isFirst: bool): f32 {
+  const rope = isFirst ? pair.first : pair.second;
+  const isAhead = (isFirst ? s : t) > 0.5;
+  const tip = isFirst ? (isAhead ? row.b : row.a) : isAhead ? row.d : row.c;
+  const end = (isFirst ? row.a + row.b : row.c + row.d) - tip;
+  const beyond = isAhead ? tip + 1 : tip - 1;
+  if (beyond >= rope.particles.count || rope.topology.piece[beyond] !== rope.topology.piece[tip])
+    return pair.gap;
+  const own = rope.particles.previous;
+  const other = (isFirst ? pair.second : pair.first).particles.previous;
+  const start = other[isFirst ? row.c : row.a];
+  const edge = sub(other[isFirst ? row.d : row.b], start);
+  // The fold as seen along the edge.
+  const axis = normalize(edge);
+  const back = tangentOf(sub(own[end], own[tip]), axis);
+  const forth = tangentOf(sub(own[beyond], own[tip]), axis);
+  const opening = sub(normalize(forth), normalize(back));
+  const sine = length(opening) / 2;
+  const sign: f32 = isFirst ? 1 : -1;
+  if (!(sine < SHARP_FOLD && sign * dot(normal, opening) < 0)) return pair.gap;
+  const towardsTip = normalize(scale(add(normalize(forth), normalize(back)), -1));
+  const point = addProduct(start, edge, splat(isFirst ? t : s));
+  const distance = dot(towardsTip, addProduct(sub(own[tip], point), pair.offset, splat(sign)));
+  const gap = min<f32>((FOLD_FRACTION * pair.gap) / sine, min<f32>(length(back), length(forth)) / 2);
+  const particles = isFirst ? i32x4(tip, tip, row.c, row.d) : i32x4(row.a, row.b, tip, tip);
+  if (isAhead)
+    addContact(
+      pair,
+      particles,
+      isFirst ? 0 : s,
+      isFirst ? t : 0,
+      scale(towardsTip, sign),
+      distance,
+      gap,
+      true,
+    );
+  return max<f32>(0, (distance * sine) / FOLD_FRACTION);
 }
 
 /**
@@ -109,6 +160,11 @@ export function solveSurfaceContact(
 
   if (edges) {
     if (before === 0) return;
+    // A rope has no inside to tell its sides apart, so the contact remembers them.
+    if (pair.hasRope && before < pair.gap && hasCrossed(pair, particlesOf(row), normal)) {
+      normal = f32x4.neg(normal);
+      before = -before;
+    }
     // The edges along a fresh crack start out in one place, and the line between them would hook the pieces together.
     if (first === second && isSolid(first) && before < 2 * CORE * pair.gap) return;
     if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -FACING) return;
@@ -144,5 +200,8 @@ export function solveSurfaceContact(
     }
     if (isSolid(first) && dot(normal, first.contact.normals[row.a]) > -leastFacing) return;
   }
-  addContact(pair, row, s, t, normal, before, edges);
+  let gap = pair.gap;
+  if (edges && isRope(first)) gap = min<f32>(gap, holdInFold(pair, row, s, t, normal, true));
+  if (edges && isRope(second)) gap = min<f32>(gap, holdInFold(pair, row, s, t, normal, false));
+  addContact(pair, particlesOf(row), s, t, normal, before, gap, edges);
 }

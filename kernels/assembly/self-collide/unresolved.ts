@@ -3,14 +3,12 @@
  * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
+import { PairRecord } from '../layout/collider';
 import { Candidate } from '../layout/search';
 import {
   add,
   addProduct,
-  div,
   dot,
-  lane0,
-  lane1,
   lane3,
   mul,
   scale,
@@ -20,12 +18,12 @@ import {
   spread3,
   sub,
   sum,
-  sums,
   TINY,
   zero,
 } from '../math/vector';
 import { List } from '../memory';
-import { reportPush, SEPARATION_SPEED } from './contacts';
+import { addSupport, beginSupports, firmnessOf, supportAgainst } from '../solve/mass/support';
+import { reportPush, SEPARATION_SPEED, separationIn } from './contacts';
 import { correction, distribute, movesOf } from './response';
 
 /** A core gap counts as restored at this share of its width. */
@@ -70,22 +68,13 @@ function spread(
   );
 }
 
-/** The first side's part of the separation along the normal, and the second's, in the first two lanes. */
-function heightsOf(pair: ContactPair, contact: Contact): v128 {
-  const row = changetype<Candidate>(contact);
-  const first = pair.first.particles.position;
-  const second = pair.second.particles.position;
-  const a = mul(first[row.a], spread0(contact.weights));
-  const others = addProduct(
-    mul(second[row.c], spread2(contact.weights)),
-    second[row.d],
-    spread3(contact.weights),
-  );
+/** Along the contact's normal, in m. */
+function separationOf(pair: ContactPair, contact: Contact): f32 {
   const edges = pair.kind === ContactKind.edgeEdge;
-  const b = mul((edges ? first : second)[row.b], spread1(contact.weights));
-  const one = mul(contact.normal, add(edges ? add(a, b) : a, pair.offset));
-  const other = mul(contact.normal, edges ? others : add(others, b));
-  return sums(one, other, one, other);
+  return dot(
+    contact.normal,
+    separationIn(pair, pair.first.particles.position, pair.second.particles.position, contact, edges),
+  );
 }
 
 /** Opens the core by `depth`, with friction. */
@@ -107,8 +96,7 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   let closed = false;
   for (let i = pair.unresolvedCount; i-- > 0;) {
     const contact = pair.contacts[pair.unresolved[i]];
-    const heights = heightsOf(pair, contact);
-    const depth = contact.core - lane0(heights) - lane1(heights);
+    const depth = contact.core - separationOf(pair, contact);
     if (!(depth > (1 - OPEN) * abs<f32>(contact.core))) continue;
     restoreCoreGap(pair, contact, contact.moves, contact.mass, depth);
     closed = true;
@@ -116,53 +104,73 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   return closed;
 }
 
-/** Records where the sides of each contact are, so that `transferSupport` can tell which one a collider moved. */
-export function recordSides(pair: ContactPair): bool {
-  if (pair.kind === ContactKind.particles) return false;
-  for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
-    const contact = pair.contacts[pair.unresolved[i]];
-    const heights = heightsOf(pair, contact);
-    contact.firstHeight = lane0(heights);
-    contact.secondHeight = lane1(heights);
-  }
-  return false;
-}
-
-// @inline
 function sizeOf(moves: v128): f32 {
   const sizes = f32x4.abs(moves);
   return sum(sizes) + lane3(sizes);
 }
 
-/** Where a collider has pushed one side into the core, the other makes way: so a rug on the floor bears a heavy jelly. */
-export function transferSupport(pair: ContactPair): bool {
-  if (pair.kind === ContactKind.particles) return false;
-  const lanes = firstLanes(pair);
-  for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
-    const contact = pair.contacts[pair.unresolved[i]];
-    const heights = heightsOf(pair, contact);
-    const firstPushed = contact.firstHeight - lane0(heights);
-    const secondPushed = contact.secondHeight - lane1(heights);
-    const depth = min<f32>(
-      contact.core - lane0(heights) - lane1(heights),
-      abs<f32>(firstPushed - secondPushed),
-    );
-    if (!(depth > 0) || firstPushed > 0 === secondPushed > 0) continue;
-    const shares = v128.and(contact.moves, firstPushed > 0 ? v128.not(lanes) : lanes);
-    const moves = movesOf(contact.weights, shares);
-    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(shares) + TINY), depth);
-  }
-  return false;
+/** A bit for each particle that takes part on one side of a contact. */
+// @inline
+function lanesOn(pair: ContactPair, contact: Contact, isFirst: bool): u32 {
+  const side = isFirst ? firstLanes(pair) : v128.not(firstLanes(pair));
+  return i32x4.bitmask(v128.and(side, f32x4.ne(contact.weights, zero())));
 }
 
-/** A contact's `moves` without added inertia, whose momentum has been accounted for by the time velocities are derived. */
-function trueMovesOf(pair: ContactPair, contact: Contact): v128 {
-  const row = changetype<Candidate>(contact);
-  const first = pair.first.particles.mass;
-  const second = pair.second.particles.mass;
-  const either = pair.kind === ContactKind.edgeEdge ? first : second;
-  const masses = f32x4(first[row.a], either[row.b], second[row.c], second[row.d]);
-  return movesOf(contact.weights, v128.and(div(contact.weights, masses), f32x4.ne(contact.moves, zero())));
+// @inline
+function pushOn(contact: Contact, isFirst: bool): v128 {
+  return isFirst ? contact.normal : f32x4.neg(contact.normal);
+}
+
+/** The firmest support of the particles on one side of a contact, against the contact's push. */
+function supportOf(pair: ContactPair, contact: Contact, isFirst: bool): usize {
+  const body = isFirst ? pair.first : pair.second;
+  let firmest: usize = 0;
+  for (let lanes = lanesOn(pair, contact, isFirst); lanes; lanes &= lanes - 1) {
+    const support = supportAgainst(
+      body,
+      changetype<List<u32>>(contact)[ctz(lanes)],
+      pushOn(contact, isFirst),
+    );
+    if (firmnessOf(support) > firmnessOf(firmest)) firmest = support;
+  }
+  return firmest;
+}
+
+/** One side of a contact now lies on the other, and so on that one's support. */
+function inheritSupport(pair: ContactPair, contact: Contact, isFirst: bool, support: usize): void {
+  const body = isFirst ? pair.first : pair.second;
+  beginSupports(body);
+  for (let lanes = lanesOn(pair, contact, isFirst); lanes; lanes &= lanes - 1)
+    addSupport(
+      body,
+      changetype<List<u32>>(contact)[ctz(lanes)],
+      changetype<PairRecord>(support),
+      pushOn(contact, isFirst),
+    );
+}
+
+/**
+ * Restores the core gaps that the colliders have closed: the side with the weaker support makes way. Returns whether any
+ * was so deep that this may have pushed a particle through another collider.
+ */
+export function enforceSupportedGaps(pair: ContactPair): bool {
+  if (pair.kind === ContactKind.particles) return false;
+  let isDeep = false;
+  for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
+    const contact = pair.contacts[pair.unresolved[i]];
+    const depth = contact.core - separationOf(pair, contact);
+    if (!(depth > 0)) continue;
+    const first = supportOf(pair, contact, true);
+    const second = supportOf(pair, contact, false);
+    const advantage = firmnessOf(first) - firmnessOf(second);
+    if (advantage === 0) continue;
+    const shares = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
+    const moves = movesOf(contact.weights, shares);
+    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(shares) + TINY), depth);
+    inheritSupport(pair, contact, advantage < 0, advantage > 0 ? first : second);
+    if (depth > contact.core) isDeep = true;
+  }
+  return isDeep;
 }
 
 /** Takes back the speed that recovery gave, so that overlaps part without flying apart (Müller et al. 2020). */
@@ -174,8 +182,7 @@ export function clampSeparationVelocity(pair: ContactPair): bool {
     if (!contact.recovered) continue;
     const excess =
       dot(weightedSum(pair, first, second, contact, contact.weights), contact.normal) - SEPARATION_SPEED;
-    if (excess > 0)
-      spread(pair, first, second, contact, trueMovesOf(pair, contact), scale(contact.normal, -excess));
+    if (excess > 0) spread(pair, first, second, contact, contact.moves, scale(contact.normal, -excess));
   }
   return false;
 }

@@ -1,7 +1,8 @@
 /** Carries a contact's push and friction anchor from one substep, one list and one tick to the next. */
+import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
-import { dot, scale, sub, zero } from '../math/vector';
+import { dot, length, scale, sub, zero } from '../math/vector';
 import { growList } from '../memory';
 import { bearsLoad, moveApart, separationIn, weigh } from './contacts';
 
@@ -38,13 +39,18 @@ export function resumeContacts(pair: ContactPair): void {
   }
 }
 
+// @inline
+function massesChange(body: BodyRecord): bool {
+  return body.solverMass.measuring || body.solverMass.borrows;
+}
+
 export function warmStart(pair: ContactPair, isFirst: bool): void {
   const impact = IMPACT_SHARE * (pair.first.params.thickness + pair.second.params.thickness);
   const edges = pair.kind === ContactKind.edgeEdge;
-  const isMeasuring = pair.first.inertia.measuring || pair.second.inertia.measuring;
+  const isMeasuring = massesChange(pair.first) || massesChange(pair.second);
   for (let i: u32 = 0, count = pair.contactCount; i < count; i++) {
     const contact = pair.contacts[i];
-    // Masses change between ticks, and while added inertia is measuring.
+    // Masses change between ticks, and while added mass is being adapted.
     if (isFirst ? bearsLoad(contact) : isMeasuring) weigh(pair, contact, edges);
     if (!bearsLoad(contact)) continue;
     if (dot(contact.push, contact.push) > impact * impact) {
@@ -76,12 +82,25 @@ export function indexOldContacts(pair: ContactPair): u32 {
   return count;
 }
 
-/** Takes back the warm start of the old contact with the same particles, and returns how far that is from its anchor. */
-// @inline
-export function takeOverSlip(pair: ContactPair, contact: Contact, edges: bool): v128 {
-  let link = pair.owner.contact.heads[changetype<Candidate>(contact).a];
-  while (link !== 0 && v128.any_true(v128.xor(pair.oldContacts[link - 1].particles, contact.particles)))
+/** The old contact with the same particles that bore a load, counted from 1; or 0. */
+function findOld(pair: ContactPair, particles: v128): u32 {
+  let link = pair.owner.contact.heads[i32x4.extract_lane(particles, 0)];
+  while (link !== 0 && v128.any_true(v128.xor(pair.oldContacts[link - 1].particles, particles)))
     link = pair.oldContacts[link - 1].link;
+  return link;
+}
+
+/** Whether these particles were last pushed against `normal`: their load has since forced them through each other. */
+export function hasCrossed(pair: ContactPair, particles: v128, normal: v128): bool {
+  const link = findOld(pair, particles);
+  if (link === 0) return false;
+  const push = pair.oldContacts[link - 1].push;
+  return dot(push, normal) < -0.5 * length(push);
+}
+
+/** Takes back the warm start of the old contact with the same particles, and returns how far that is from its anchor. */
+export function takeOverSlip(pair: ContactPair, contact: Contact, edges: bool): v128 {
+  const link = findOld(pair, contact.particles);
   if (link === 0) return zero();
   const old = pair.oldContacts[link - 1];
   moveApart(pair, old, f32x4.neg(old.push), edges);

@@ -1,5 +1,5 @@
 /** Each link's extension in a substep, as a line in its tension: the law in material.ts, and the stop at `maxStretch`. */
-import { BodyRecord, isRope } from '../layout/body';
+import { BodyRecord } from '../layout/body';
 import { ChainRow, ChainScratch, LinkLawRecord } from '../layout/chains';
 import { add, addProduct, div, mul, splat, sub } from '../math/vector';
 import { next } from '../memory';
@@ -7,8 +7,6 @@ import { dampingMemory, maxStiffness, MIN_COMPLIANCE, yieldFactor } from './mate
 
 /** Past `maxStretch` a link has a damper with at least this β. It makes a sudden stop inelastic. */
 const MIN_CAP_MEMORY: f32 = 0.85;
-/** A rope's link gives way once it pushes with this share of its `limit`. */
-const BUCKLING_SHARE: f32 = 0.01;
 
 /** With `again`, the links start from the extension that an earlier iteration has reached. */
 export function setLinkLaw(body: BodyRecord, again: bool): void {
@@ -24,21 +22,6 @@ export function setLinkLaw(body: BodyRecord, again: bool): void {
   law.rigid = splat(rigid * (1 - memory));
   law.capCompliance = splat(rigid * softening * (1 - capMemory));
   law.minCompliance = splat(MIN_COMPLIANCE);
-  law.buckles = isRope(body);
-}
-
-/**
- * A stiff chain would answer two weights that near each other with a push in every link. That is cut off at the limit, and
- * with it go the differences that keep each link's own length. So a link that pushes is as soft as its ends are light.
- */
-// @inline
-function giveWay(row: ChainRow, scratch: ChainScratch): void {
-  const pushing = f32x4.lt(row.tension, mul(mul(row.limit, row.restLength), splat(-BUCKLING_SHARE)));
-  scratch.offset = v128.andnot(scratch.offset, pushing);
-  scratch.compliance = add(
-    scratch.compliance,
-    v128.and(add(row.inverseMass, next(row).inverseMass), pushing),
-  );
 }
 
 /** Writes the `offset` and `compliance` of a row's links. */
@@ -47,7 +30,6 @@ export function applyLinkLaw(law: LinkLawRecord, row: ChainRow, scratch: ChainSc
   const extension = row.extension;
   scratch.offset = mul(extension, law.memory);
   scratch.compliance = mul(row.compliance, law.softening);
-  if (law.buckles) giveWay(row, scratch);
   const atCap = mul(law.capStrain, row.restLength);
   const capped = f32x4.gt(extension, atCap);
   if (!v128.any_true(capped)) return;

@@ -1,7 +1,9 @@
 /** How much tension the links of a chain can take explicitly. */
+import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { div, greater, mul, splat, TINY, zero } from '../math/vector';
 import { next } from '../memory';
+import { inverseMassesAt } from './mass/index';
 
 /** The share of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
 export const EXPLICIT_SHARE: f32 = 0.4;
@@ -23,4 +25,16 @@ export function setLimits(batch: ChainBatch): void {
     high = v128.or(high, isLoaded(row, splat(EXPLICIT_SHARE)));
   }
   batch.loaded = v128.any_true(high);
+}
+
+/** Gives a batch's rows the particles' solver masses. Right before its solve, it is read from memory only once. */
+export function reweighBatch(body: BodyRecord, batch: ChainBatch): void {
+  const squared = hoist(body, splat(body.params.step * body.params.step));
+  let changed = zero();
+  for (let row = batch.first, rows = batch.links + 1; rows > 0; rows--, row = next(row)) {
+    const old = row.inverseMass;
+    row.inverseMass = mul(inverseMassesAt(body, row.particles, f32x4.gt(old, zero())), squared);
+    changed = v128.or(changed, v128.xor(row.inverseMass, old));
+  }
+  if (v128.any_true(changed)) setLimits(batch);
 }

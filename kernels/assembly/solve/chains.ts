@@ -13,15 +13,23 @@
  *   (1 + Wᵢ qᵢ) d′ᵢ − wᵢ qᵢ₋₁ d′ᵢ₋₁ − wᵢ₊₁ qᵢ₊₁ d′ᵢ₊₁ = dᵢ
  *
  * The first system then finds the remainder. Both are tridiagonal, and are solved by the Thomas algorithm.
+ *
+ * A link can push only a little, so the solution is cut off there. Two changes to the first system see to it that what
+ * is left of the solution never overshoots, and so never adds energy:
+ *
+ * - A link that bore no tension in the last substep, and is short by the fraction s, is buckling. It gets s Wᵢ more
+ *   compliance, so it drops out of the system as it is crushed, and is back as soon as it is straight.
+ * - Where the thread folds back, dᵢ · dᵢ₊₁ < 0, and a push in one link would be answered by a pull in the next. That
+ *   coupling is moved to the diagonal (lumped). Equal tensions on both sides, as over a pole, are still exact. With no
+ *   positive entry off the diagonal, cutting off a push can only leave the neighbours' pulls too small.
  */
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
 import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } from '../math/vector';
 import { next, previous, Rows } from '../memory';
-import { collectTravel, reweighBatch } from './added-inertia';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
-import { EXPLICIT_SHARE, isLoaded } from './chain-limits';
+import { EXPLICIT_SHARE, isLoaded, reweighBatch } from './chain-limits';
 
 /** How often a batch is solved again with a better tension, as when a slack thread snaps taut. */
 const MAX_TRIES = 8;
@@ -32,8 +40,9 @@ function addressesOf(row: ChainRow): usize {
 }
 
 /**
- * The forward pass of the second system. Its q is what a guess at the whole has over the explicit share. The guess is the
- * last substep's if `fresh`, and otherwise `value` + `implicit`. It leaves d′ᵢ = (x, y, z) + `ratio` × qᵢ₊₁ d′ᵢ₊₁.
+ * The forward pass of the second system. Each link's implicit q is an estimate of its whole q, less the part that may be
+ * applied explicitly. The estimate is the last substep's if `fresh`, and otherwise the last try's, `value` + `implicit`.
+ * It leaves d′ᵢ = (x, y, z) + `ratio` × qᵢ₊₁ d′ᵢ₊₁.
  */
 function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void {
   const one = hoist(body, splat(1));
@@ -88,7 +97,7 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
   let x = loaded ? zero() : gatherX(addressesOf(row));
   let y = loaded ? zero() : gatherY(addressesOf(row));
   let z = loaded ? zero() : gatherZ(addressesOf(row));
-  let inversePivot = zero();
+  let pivot = one;
   let right = zero();
   scratch.x = scratch.y = scratch.z = scratch.implicit = zero();
   for (const first = batch.first; row !== first;) {
@@ -116,7 +125,11 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
       z = hereZ;
     }
     const nextW = next(row).inverseMass;
-    const coupling = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
+    const along = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
+    const coupling = greater(zero(), along);
+    const fold = sub(coupling, along);
+    const inversePivot = div(one, add(pivot, fold));
+    after.value = mul(right, inversePivot);
     scratch.x = spanX;
     scratch.y = spanY;
     scratch.z = spanZ;
@@ -127,12 +140,14 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
     let error = sub(sub(length, row.restLength), scratch.offset);
     if (loaded) error = sub(error, mul(mul(compliance, scratch.implicit), length));
     const ratio = mul(coupling, inversePivot);
-    const diagonal = mul(add(add(row.inverseMass, nextW), compliance), squared);
-    inversePivot = div(one, sub(diagonal, mul(coupling, ratio)));
+    const bothW = add(row.inverseMass, nextW);
+    const buckled = v128.and(lesser(zero(), error), f32x4.le(row.tension, zero()));
+    const diagonal = sub(mul(add(bothW, compliance), squared), mul(mul(buckled, length), bothW));
+    pivot = sub(add(diagonal, fold), mul(coupling, ratio));
     right = addProduct(mul(error, length), ratio, right);
     scratch.ratio = ratio;
-    scratch.value = mul(right, inversePivot);
   }
+  scratch.value = div(right, pivot);
 }
 
 /** Finishes the first system, leaving the explicit q in `value`. Returns whether all are within their limits. */
@@ -166,7 +181,7 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
   const pushing = hoist(body, splat(-batch.pushShare));
   const explicit = hoist(body, splat(EXPLICIT_SHARE));
-  const measuring = body.inertia.measuring && !again;
+  const measuring = body.solverMass.measuring && !again;
   let row = batch.first;
   let scratch = body.chains.scratch[0];
   let x = zero();
@@ -214,12 +229,11 @@ export function solveChains(body: BodyRecord): void {
   setLinkLaw(body, false);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
     const batch = body.chains.batches[i];
-    if (body.inertia.stale) reweighBatch(body, batch);
+    if (body.solverMass.stale) reweighBatch(body, batch);
     if (!batch.loaded && solveSlack(body, batch)) applyTensions(body, batch, false, false);
     else solveLoaded(body, batch);
   }
-  body.inertia.stale = false;
-  if (body.inertia.measuring) collectTravel(body);
+  body.solverMass.stale = false;
 }
 
 /** A further iteration in the same substep: each link starts from the extension that it has reached. */

@@ -6,13 +6,12 @@ import { cancelSpin } from '../heuristics/spin';
 import { applyFrameAcceleration } from '../integrate/frame';
 import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
 import { IslandRecord } from '../layout/island';
-import { skip } from '../memory';
-import { saveHeavyPositions, scaleHeavyMoves } from './added-inertia';
 import { solveChainBending } from './chain-bending';
 import { refineChains, solveChains } from './chains';
 import { solveHinges } from './hinges';
-import { beginJoints, endJoints } from './joints/index';
-import { saveJoinedPositions, scaleJoinedMoves, unweighChains, weighChains } from './joints/lent-mass';
+import { beginJoints, solveJoints } from './joints/index';
+import { collectTravel, keepSolvedPositions } from './mass/adapt';
+import { beginCookedSweep, endCookedSweep, enterSolve, leaveSolve } from './mass/index';
 import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
 import { loadSpringState } from './spring-state';
@@ -20,53 +19,47 @@ import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
 
-/** The constraints that know nothing of added inertia. */
+/** Everything but the chains. Bending, and a solid's constraints, have the true masses cooked into them. */
 function sweep(body: BodyRecord, iteration: u32): void {
   const constraints = body.constraints;
   const iterated = body.params.iterations > 1;
   if (constraints.bendingHold === 0) {
+    beginCookedSweep(body);
     if (iteration === 0 && body.chains.bending) solveChainBending(body);
     solveHinges(body, iterated);
+    if (isSolid(body)) {
+      solveSprings(body, iteration);
+      solveVolumes(body, constraints.multipliers, iterated);
+    }
+    endCookedSweep(body);
   }
-  solveSprings(body, iteration);
-  const hinges = constraints.flatHingeCount + constraints.curvedHingeCount;
-  if (isSolid(body)) solveVolumes(body, skip(constraints.multipliers, hinges), iterated);
+  if (!isSolid(body)) solveSprings(body, iteration);
 }
 
-function solveBody(body: BodyRecord, substeps: u32): void {
+function solveBody(island: IslandRecord, body: BodyRecord): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   body.constraints.crushed = false;
+  enterSolve(body);
   if (body.frame.share > 0) applyFrameAcceleration(body, body.params.step);
-  if (isInflated(body)) {
-    saveJoinedPositions(body);
-    solvePressure(body);
-    scaleJoinedMoves(body);
-  }
-  if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, substeps);
+  if (isInflated(body)) solvePressure(body);
+  if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
   solveTethers(body);
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
   for (let iteration: u32 = 0; iteration < iterations; iteration++) {
-    saveHeavyPositions(body);
-    saveJoinedPositions(body);
     sweep(body, iteration);
-    scaleHeavyMoves(body);
-    scaleJoinedMoves(body);
-    if (body.lent.count > 0) weighChains(body);
-    if (iteration === 0) solveChains(body);
-    else refineChains(body);
-    if (body.lent.count > 0) unweighChains(body);
+    if (iteration > 0) refineChains(body);
+    else solveChains(body);
+    if (iteration === 0 && body.solverMass.measuring) collectTravel(body);
   }
-  if (isInflated(body) || (isCloth(body) && body.particles.pinCount === 1)) {
-    saveJoinedPositions(body);
-    cancelSpin(body);
-    scaleJoinedMoves(body);
-  }
-  if (body.skin.enabled) solveSkin(body, substeps);
+  if (isInflated(body) || (isCloth(body) && body.particles.pinCount === 1)) cancelSpin(body);
+  leaveSolve(body);
+  if (body.skin.enabled) solveSkin(body, island.substeps);
+  if (island.hasLoad && body.solverMass.measuring) keepSolvedPositions(body);
 }
 
 export function solve(island: IslandRecord, substep: u32): void {
   if (island.jointCount > 0) beginJoints(island, substep);
-  for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island.bodies[i], island.substeps);
-  if (island.jointCount > 0) endJoints(island);
+  for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island, island.bodies[i]);
+  if (island.jointCount > 0) solveJoints(island, substep);
 }

@@ -55,7 +55,8 @@ export function resetSolverState(body: BodyRecord): void {
     topology.springTension[spring] = 0;
     topology.springExtension[spring] = length(span) - topology.springRestLength[spring];
   }
-  body.particles.addedInertia.fillBytes(0, body.particles.count);
+  body.particles.addedMass.fillBytes(0, body.particles.count);
+  body.solverMass.offsetCount = 0;
   body.constraints.yielded = 0;
   body.contact.pairCount = 0;
   body.constraints.holdsState = false;

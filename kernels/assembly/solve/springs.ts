@@ -1,6 +1,7 @@
 /** Springs as XPBD constraints, each by itself, four at a time. */
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isCloth } from '../layout/body';
 import {
+  add,
   addAt,
   div,
   greater,
@@ -15,7 +16,9 @@ import {
   sub,
   TINY,
 } from '../math/vector';
-import { next } from '../memory';
+import { List, next } from '../memory';
+import { SpringBatch } from '../layout/constraints';
+import { inverseMassesAt, weighFactors } from './mass/index';
 import { dampingMemory } from './material';
 
 // @inline
@@ -24,13 +27,32 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
   v128.store(b, sub(v128.load(b), move));
 }
 
+/** Adds the lengths of a batch's moves to the ends' travel. */
+// @inline
+function addTravel(body: BodyRecord, batch: SpringBatch, first: v128, second: v128): void {
+  const masses = body.solverMass;
+  masses.firstMoves = f32x4.abs(first);
+  masses.secondMoves = f32x4.abs(second);
+  const ends = changetype<List<usize>>(batch);
+  const moves = changetype<List<f32>>(masses);
+  const position = body.particles.position.addressOf(0);
+  for (let i: u32 = 0; i < 8; i++)
+    if (ends[i & 3] !== ends[4 + (i & 3)]) masses.travel[u32(ends[i] - position) >> 4] += moves[i];
+}
+
+/** A solid's springs stay as they were cooked, and so do those of cloth that has no heavy particle and no load. */
+// @inline
+function readsSolverMass(body: BodyRecord): bool {
+  return isCloth(body) && (body.solverMass.heavyCount > 0 || body.solverMass.measuring);
+}
+
 /**
  * XPBD (Macklin et al. 2016, eq. 18), on the law in material.ts. The ends close by stiffnessFactor × (length − rest −
  * memory × e′), or by what brings the spring back to the cap if that is more. `memory` is β in a substep's first
- * iteration, and 1 after that. Without `remembers`, it must be 0.
+ * iteration, and 1 after that. Without `remembers`, it must be 0. With `weighed`, the ends have their solver masses.
  */
 // @inline
-function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bool): void {
+function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bool, weighed: bool): void {
   const extensions = body.constraints.springExtensions;
   const past = hoist(body, splat(memory));
   const cap = hoist(body, splat(body.params.maxStretch));
@@ -54,12 +76,21 @@ function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bo
     const rest = batch.restLength;
     const stretch = sub(length, rest);
     const error = remembers ? sub(stretch, mul(extensions[i], past)) : stretch;
-    const elastic = mul(error, capped ? mul(batch.stiffnessFactor, kept) : batch.stiffnessFactor);
+    let factor = batch.stiffnessFactor;
+    let share = batch.share;
+    if (weighed) {
+      const a = v128.load(changetype<usize>(batch), offsetof<SpringBatch>('a0'));
+      const b = v128.load(changetype<usize>(batch), offsetof<SpringBatch>('b0'));
+      const inverseA = inverseMassesAt(body, a, i32x4.ne(a, b));
+      const both = add(add(inverseA, inverseMassesAt(body, b, i32x4.ne(a, b))), tiny);
+      factor = weighFactors(factor, div(both, body.constraints.springInverseMasses[i]));
+      share = div(inverseA, both);
+    }
+    const elastic = mul(error, capped ? mul(factor, kept) : factor);
     if (remembers) extensions[i] = sub(stretch, elastic);
     const closing = div(capped ? greater(elastic, mul(sub(length, mul(cap, rest)), kept)) : elastic, length);
-    const share = batch.share;
     const first = mul(closing, share);
-    if (batch.even) {
+    if (!weighed && batch.even) {
       closeEvenly(a0, b0, mul(d0, spread0(first)));
       closeEvenly(a1, b1, mul(d1, spread1(first)));
       closeEvenly(a2, b2, mul(d2, spread2(first)));
@@ -75,6 +106,7 @@ function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bo
     addAt(b2, mul(d2, spread2(second)));
     addAt(a3, mul(d3, spread3(first)));
     addAt(b3, mul(d3, spread3(second)));
+    if (weighed && body.solverMass.measuring) addTravel(body, batch, mul(first, length), mul(second, length));
   }
 }
 
@@ -84,7 +116,9 @@ export function solveSprings(body: BodyRecord, iteration: u32): void {
   if (params.forceSprings && !isFinite(params.maxStretch)) return;
   const memory: f32 = iteration > 0 ? 1 : dampingMemory(body);
   const remembers = params.relaxationTime > 0 || params.iterations > 1;
-  if (isFinite(params.maxStretch) || body.constraints.yielded > 0) sweepSprings(body, memory, true, true);
-  else if (remembers) sweepSprings(body, memory, true, false);
-  else sweepSprings(body, 0, false, false);
+  if (readsSolverMass(body)) sweepSprings(body, memory, true, true, true);
+  else if (isFinite(params.maxStretch) || body.constraints.yielded > 0)
+    sweepSprings(body, memory, true, true, false);
+  else if (remembers) sweepSprings(body, memory, true, false, false);
+  else sweepSprings(body, 0, false, false, false);
 }

@@ -19,17 +19,26 @@ import {
   zero,
 } from '../math/vector';
 import { next, skip } from '../memory';
+import { weighFactors } from './mass/index';
+
+/** The true masses of four particles, over their solver masses. */
+// @inline
+function trueFractions(body: BodyRecord, first: u32): v128 {
+  const particles = body.particles;
+  return mul(v128.load(particles.mass.addressOf(first)), v128.load(particles.inverseMass.addressOf(first)));
+}
 
 function solveTetherSet(body: BodyRecord, index: u32): void {
+  const hasHeavy = body.solverMass.heavyCount > 0;
   const stretch = hoist(body, splat(body.tethers.lengthScale));
   const cap = hoist(body, splat(max<f32>(body.params.maxStretch, body.tethers.lengthScale)));
   const tiny = hoist(body, splat(TINY));
   const end = body.tethers.batches[(index + 1) * body.tethers.batchCount];
   let four = body.particles.position;
   for (
-    let batch = body.tethers.batches[index * body.tethers.batchCount];
+    let batch = body.tethers.batches[index * body.tethers.batchCount], p: u32 = 0;
     batch !== end;
-    batch = next(batch), four = skip(four, 4)
+    batch = next(batch), four = skip(four, 4), p += 4
   ) {
     const x0 = four[0];
     const x1 = four[1];
@@ -41,7 +50,10 @@ function solveTetherSet(body: BodyRecord, index: u32): void {
     const d3 = sub(v128.load(batch.pin3), x3);
     const distance = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
     const rest = batch.length;
-    const elastic = mul(sub(distance, mul(rest, stretch)), batch.stiffnessFactor);
+    const factors = hasHeavy
+      ? weighFactors(batch.stiffnessFactor, trueFractions(body, p))
+      : batch.stiffnessFactor;
+    const elastic = mul(sub(distance, mul(rest, stretch)), factors);
     const closing = div(greater(greater(zero(), elastic), sub(distance, mul(rest, cap))), distance);
     four[0] = addProduct(x0, d0, spread0(closing));
     four[1] = addProduct(x1, d1, spread1(closing));

@@ -8,7 +8,8 @@ import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } fro
 import { List } from '../../memory';
 import { addContactPoint, isAlone } from '../dynamic';
 import { toBody } from '../frame';
-import { applyReactions, BRACED } from '../response';
+import { INTO_SUPPORT } from '../../solve/mass/support';
+import { applyReactions } from '../response';
 import { reducePoints } from './reduce';
 
 /** Cloth that two colliders have squeezed flat is a thickness deep in each. Past this many, it is inside, and must be free. */
@@ -50,7 +51,11 @@ export function addSoftPoint(
 function opposite(point: ContactPoint, other: ColliderRecord): ContactPoint {
   for (let i: u32 = 0; i < other.contactPointCount; i++) {
     const found = other.contactPoints[i];
-    if (found.particle !== point.particle || !found.isSoft || !(dot(found.normal, point.normal) < BRACED))
+    if (
+      found.particle !== point.particle ||
+      !found.isSoft ||
+      !(dot(found.normal, point.normal) < INTO_SUPPORT)
+    )
       continue;
     const isSameBody = changetype<PairRecord>(found.pair).body === changetype<PairRecord>(point.pair).body;
     // Two points inside triangles may be a cell apart.

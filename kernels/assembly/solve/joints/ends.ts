@@ -2,11 +2,9 @@
 import { applyImpulse, inverseInertiaWorld } from '../../collide/dynamic';
 import { IslandRecord } from '../../layout/island';
 import { JointEndRecord } from '../../layout/joint';
-import { JoinedParticle } from '../../layout/lent-mass';
 import { laneAt } from '../../math/lanes';
 import { rotate } from '../../math/quaternion';
 import { add, addProduct, cross, dot, scale, splat, sub, zero } from '../../math/vector';
-import { joinedParticle } from './lent-mass';
 
 // @inline
 export function isOnBody(end: JointEndRecord): bool {
@@ -34,9 +32,10 @@ export function cornersOf(end: JointEndRecord): u32 {
   return isOnBody(end) ? i32x4.bitmask(f32x4.gt(end.place, zero())) : 0;
 }
 
+/** Whether it is on an anchor, or on a collider without a mass. */
 // @inline
-export function joinedAt(end: JointEndRecord, corner: u32): JoinedParticle {
-  return joinedParticle(end.body, particleAt(end, corner));
+export function isFixed(end: JointEndRecord): bool {
+  return !isOnBody(end) && !isOnCollider(end);
 }
 
 /** Sets the end's `position`, `motion` and `lever`. */
@@ -58,7 +57,7 @@ export function locate(island: IslandRecord, end: JointEndRecord, substep: u32):
   end.motion = motion;
 }
 
-/** Along a unit direction, with the mass that has been lent so far, in 1/kg. */
+/** Along a unit direction, by the solver masses, in 1/kg. */
 export function inverseEffectiveMass(end: JointEndRecord, direction: v128): f32 {
   let inverse: f32 = 0;
   if (isOnCollider(end)) {
@@ -67,41 +66,18 @@ export function inverseEffectiveMass(end: JointEndRecord, direction: v128): f32 
   }
   for (let corners = cornersOf(end); corners; corners &= corners - 1) {
     const weight = weightAt(end, ctz(corners));
-    inverse += weight * weight * joinedAt(end, ctz(corners)).inverseMass;
+    inverse += weight * weight * end.body.particles.inverseMass[particleAt(end, ctz(corners))];
   }
   return inverse;
-}
-
-/** Shares a mass among the end's particles. */
-export function lend(end: JointEndRecord, mass: f32): void {
-  end.lent = mass;
-  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
-    const joined = joinedAt(end, ctz(corners));
-    const own = end.body.particles.inverseMass[joined.index];
-    joined.lent += mass * weightAt(end, ctz(corners));
-    joined.inverseMass = own / (1 + own * joined.lent);
-  }
 }
 
 /** Applies an impulse times the substep. */
 export function push(end: JointEndRecord, impulse: v128, step: f32): void {
   if (isOnCollider(end)) applyImpulse(end.collider, impulse, cross(end.lever, impulse), step);
   for (let corners = cornersOf(end); corners; corners &= corners - 1) {
-    const joined = joinedAt(end, ctz(corners));
-    const share = scale(impulse, weightAt(end, ctz(corners)));
-    const position = end.body.particles.position;
-    joined.impulse = add(joined.impulse, share);
-    position[joined.index] = addProduct(position[joined.index], share, splat(joined.inverseMass));
+    const p = particleAt(end, ctz(corners));
+    const particles = end.body.particles;
+    const weight = weightAt(end, ctz(corners)) * particles.inverseMass[p];
+    particles.position[p] = addProduct(particles.position[p], impulse, splat(weight));
   }
-}
-
-/** The impulse, times the substep, that the end's lent mass has taken since the prediction. */
-export function takenByLentMass(end: JointEndRecord): v128 {
-  let moved = zero();
-  for (let corners = cornersOf(end); corners; corners &= corners - 1) {
-    const joined = joinedAt(end, ctz(corners));
-    const move = sub(end.body.particles.position[joined.index], joined.predicted);
-    moved = addProduct(moved, move, splat(weightAt(end, ctz(corners))));
-  }
-  return scale(moved, end.lent);
 }

@@ -1,22 +1,32 @@
 /**
- * Joints: each keeps two points at most a length apart. Solved with the true masses, a joint would only pull a light
- * particle out of its body, and the body would pull it back. So the joint lends the particle a mass μ while the body is
- * solved (mass splitting; Tonge et al. 2012). The body then holds it with the whole force, and whatever impulse the lent
- * mass has taken goes to the other end.
- *
- * μ grows with the root of the joint's error, so a slack joint leaves the body as it was, and needs no state. A force F
- * leaves an error of F h² / μ for the next substep: with μ in proportion to the error, that would alternate for ever.
+ * Joints: each keeps two points at most a length apart. One between two bodies is solved after them, as a contact is. Any
+ * other is solved before them, and lends its body mass meanwhile: see loans.ts.
  */
-import { addVelocity } from '../../integrate/body-motion';
 import { IslandRecord } from '../../layout/island';
-import { JointEndRecord, JointRecord } from '../../layout/joint';
-import { add, addProduct, dot, length, normalize, scale, splat, sub, TINY, zero } from '../../math/vector';
-import { inverseEffectiveMass, isOnBody, lend, locate, push, takenByLentMass } from './ends';
+import { JointRecord } from '../../layout/joint';
+import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../../math/vector';
+import { removeLoans, weighIsland } from '../mass/index';
+import { inverseEffectiveMass, isOnBody, locate, push } from './ends';
+import { hasLender, lend, lentWeight, planLoan } from './loans';
+import { tieEnds } from './ties';
 
 /** How fast a rigid joint closes a gap that it did not gain in this substep, in m/s. */
 const RECOVERY_SPEED: f32 = 2;
 /** In m. Between two ends that cannot move, a smaller error than this is rounding. */
 const SLOP: f32 = 1e-4;
+
+/** Readies an island's joints for a tick. */
+export function prepareJoints(island: IslandRecord): void {
+  weighIsland(island);
+  for (let i: u32 = 0; i < island.jointCount; i++) {
+    const joint = island.joints[i];
+    joint.force = zero();
+    joint.broken = 0;
+    joint.lent = 0;
+    if (hasLender(joint)) planLoan(island, joint);
+    tieEnds(joint);
+  }
+}
 
 /** From the first end to the second. */
 function spanOf(island: IslandRecord, joint: JointRecord, substep: u32): v128 {
@@ -33,45 +43,20 @@ function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
   );
 }
 
-function lendMass(island: IslandRecord, joint: JointRecord, substep: u32): void {
-  const error = length(spanOf(island, joint, substep)) - joint.length;
-  let mass: f32 = 0;
-  if (error > 0 && error < Infinity && joint.broken === 0) {
-    mass = min<f32>(joint.lendingRate * sqrt<f32>(error), joint.mostLent);
-    // A soft spring moves the mass by less than the error: by x, with rate × √x × x equal to its impulse.
-    const strength = strengthOf(island, joint, error);
-    if (strength < mass * error)
-      mass = min<f32>(mass, Mathf.cbrt(joint.lendingRate * joint.lendingRate * strength));
-  }
-  if (joint.broken === 0) mass = max<f32>(mass, joint.leastLent);
-  lend(joint.a, mass);
-  lend(joint.b, isOnBody(joint.b) ? mass : 0);
-}
-
-/**
- * The weight that `integrate` has given an end's lent mass, as an impulse times the substep, where that must be undone.
- * A rigid joint to a collider or an anchor simply carries it.
- */
-function lentWeight(joint: JointRecord, end: JointEndRecord, step: f32): v128 {
-  if (!isOnBody(end) || !(isOnBody(joint.b) || joint.stiffness < Infinity)) return zero();
-  return scale(end.body.params.gravity, end.lent * step * step);
-}
-
 function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): void {
   const a = joint.a;
   const b = joint.b;
   const step = island.step;
-  if (isOnBody(a)) push(a, f32x4.neg(lentWeight(joint, a, step)), step);
-  if (isOnBody(b)) push(b, f32x4.neg(lentWeight(joint, b, step)), step);
-  joint.impulse = joint.passed = zero();
+  if (joint.lent > 0) push(a, f32x4.neg(lentWeight(joint, step)), step);
+  joint.owed = lentWeight(joint, step);
   const span = spanOf(island, joint, substep);
   const error = length(span) - joint.length;
   if (!(error > 0 && error < Infinity) || joint.broken !== 0) return;
   const direction = normalize(span);
   const inverseA = inverseEffectiveMass(a, direction);
-  // A collider takes at once only what the particles' own mass does. The rest comes after the body's solve.
-  const share: f32 = isOnBody(b) ? 1 : max<f32>(0, 1 - a.lent * inverseA);
-  const inverse = inverseA + share * inverseEffectiveMass(b, direction);
+  // A lender takes at once only the reaction on the particles' own mass. The rest comes after the body's solve.
+  const fraction = max<f32>(0, 1 - joint.lent * inverseA);
+  const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
   const gained = dot(sub(b.motion, a.motion), direction);
   const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + RECOVERY_SPEED * step);
   const size = min<f32>(
@@ -81,58 +66,62 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   if (!(size > 0 && size < Infinity)) return;
   const impulse = scale(direction, size);
   push(a, impulse, step);
-  push(b, scale(impulse, -share), step);
-  joint.impulse = impulse;
-  joint.passed = scale(impulse, share);
+  push(b, scale(impulse, -fraction), step);
+  addForce(island, joint, scale(impulse, fraction));
+  joint.owed = addProduct(joint.owed, impulse, splat(fraction - 1));
 }
 
 /** Before the bodies are solved. */
 export function beginJoints(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.bodyCount; i++) {
-    const body = island.bodies[i];
-    for (let k: u32 = 0; k < body.lent.count; k++) {
-      const joined = body.lent.particles[k];
-      joined.predicted = body.particles.position[joined.index];
-      joined.impulse = zero();
-      joined.lent = 0;
-      joined.weighed = 0;
-    }
+  for (let i: u32 = 0; i < island.jointCount; i++) {
+    const joint = island.joints[i];
+    if (!hasLender(joint)) continue;
+    const error = length(spanOf(island, joint, substep)) - joint.length;
+    joint.a.settled = joint.a.position;
+    lend(joint, error, strengthOf(island, joint, error));
   }
-  for (let i: u32 = 0; i < island.jointCount; i++) lendMass(island, island.joints[i], substep);
-  for (let i: u32 = 0; i < island.jointCount; i++) pullTogether(island, island.joints[i], substep);
+  for (let i: u32 = 0; i < island.jointCount; i++)
+    if (!isOnBody(island.joints[i].b)) pullTogether(island, island.joints[i], substep);
 }
 
-function passImpulse(island: IslandRecord, joint: JointRecord): void {
-  const step = island.step;
-  let onA = sub(sub(joint.impulse, takenByLentMass(joint.a)), lentWeight(joint, joint.a, step));
+/** Counts an impulse on the first end, times the substep, towards the joint's force. */
+function addForce(island: IslandRecord, joint: JointRecord, impulse: v128): void {
+  joint.force = addProduct(
+    joint.force,
+    impulse,
+    splat(1 / (island.step * island.step * f32(island.substeps))),
+  );
+}
+
+/** Passes on to the lender the impulse that the lent mass has taken since that was last done. */
+function settleLoan(island: IslandRecord, joint: JointRecord, substep: u32): void {
+  locate(island, joint.a, substep);
+  const taken = addProduct(joint.owed, sub(joint.a.position, joint.a.settled), splat(joint.lent));
+  joint.a.settled = joint.a.position;
+  joint.owed = zero();
   // A body that has gone non-finite must not take the other end with it.
-  if (!(dot(onA, onA) < Infinity)) return;
-  if (isOnBody(joint.b)) {
-    const againstB = add(add(joint.impulse, takenByLentMass(joint.b)), lentWeight(joint, joint.b, step));
-    island.lostMomentum = add(island.lostMomentum, sub(againstB, onA));
-    onA = scale(add(onA, againstB), 0.5);
-  } else {
-    push(joint.b, sub(joint.passed, onA), step);
-  }
-  joint.force = addProduct(joint.force, onA, splat(1 / (step * step * f32(island.substeps))));
-  if (length(joint.force) > joint.breakForce) joint.broken = 1;
+  if (!(dot(taken, taken) > 0 && dot(taken, taken) < Infinity)) return;
+  push(joint.b, taken, island.step);
+  addForce(island, joint, f32x4.neg(taken));
 }
 
 /** After the bodies are solved. */
-export function endJoints(island: IslandRecord): void {
-  for (let i: u32 = 0; i < island.jointCount; i++) passImpulse(island, island.joints[i]);
+export function solveJoints(island: IslandRecord, substep: u32): void {
+  for (let i: u32 = 0; i < island.jointCount; i++) {
+    const joint = island.joints[i];
+    if (joint.lent > 0) settleLoan(island, joint, substep);
+  }
+  for (let i: u32 = 0; i < island.jointCount; i++)
+    if (isOnBody(island.joints[i].b)) pullTogether(island, island.joints[i], substep);
 }
 
-/** At the end of the tick. Mass that is lent or added is not there, so the momentum that it has taken belongs to the true mass. */
-export function finishJoints(island: IslandRecord): void {
-  const change = scale(island.lostMomentum, 1 / (island.step * island.mass + TINY));
-  const isReturned = !island.held && dot(change, change) > 0 && dot(change, change) < Infinity;
-  for (let i: u32 = 0; isReturned && i < island.dynamicCount; i++)
-    island.dynamics[i].velocity = add(island.dynamics[i].velocity, change);
-  for (let i: u32 = 0; i < island.bodyCount; i++) {
-    const body = island.bodies[i];
-    body.lent.count = body.ties.count = 0;
-    for (let p: u32 = 0; isReturned && p < body.particles.count; p++)
-      if (body.particles.inverseMass[p] > 0) addVelocity(body, p, change);
+/** After the contacts. */
+export function endJoints(island: IslandRecord, substep: u32): void {
+  for (let i: u32 = 0; i < island.jointCount; i++) {
+    const joint = island.joints[i];
+    if (joint.lent > 0) settleLoan(island, joint, substep);
+    if (length(joint.force) > joint.breakForce) joint.broken = 1;
   }
+  for (let i: u32 = 0; i < island.bodyCount; i++)
+    if (island.bodies[i].solverMass.borrows) removeLoans(island.bodies[i]);
 }

@@ -1,0 +1,57 @@
+/** The masses that a body's particles have during the substeps. See solve/mass/index.ts. */
+import { List, Rows } from '../memory';
+
+/** A particle whose solver mass may be more than its true mass. */
+@unmanaged
+export class HeavyParticle {
+  /** At the start of the substep. */
+  velocity: v128;
+  /** Its position before the body's solve, and before the constraints that were cooked for true masses. */
+  beforeSolve: v128;
+  beforeSweep: v128;
+  index: u32;
+  trueInverseMass: f32;
+  /** m / (m + μ), for a true mass m and an added mass μ. */
+  trueFraction: f32;
+  unused: u32;
+}
+
+/** A particle whose added mass is being adapted. */
+@unmanaged
+export class MassChange {
+  index: u32;
+  /** What it lacks, or if negative, what it can spare, in kg. */
+  wanted: f32;
+}
+
+@unmanaged
+export class SolverMassRecord {
+  /** Scratch: how far a batch of springs moves each end, in m. These come first. */
+  firstMoves: v128;
+  secondMoves: v128;
+  heavyCount: u32;
+  heavy: Rows<HeavyParticle>;
+  changes: Rows<MassChange>;
+  /** For each particle: the sum of the lengths of the moves that its constraints gave it in this substep, in m. */
+  travel: List<f32>;
+  /** In an island with a load: each particle's position after the body's solve. */
+  solved: List<v128>;
+  /** State: where the body's own constraints see each particle, from where it is, in m. The count is 0 if all are zero. */
+  offsetCount: u32;
+  offsets: List<v128>;
+  /** If `borrows`: a bit for each particle that a joint lends mass to in this tick. */
+  borrowers: List<u32>;
+  /** If `hasSupports`, for each particle: the PairRecord of the collider that it lies on, or 0, and that collider's normal. */
+  supports: List<usize>;
+  supportNormals: List<v128>;
+  hasSupports: bool;
+  /** Whether another surface presses on it so hard in this substep that every collider must note its supports. */
+  needsSupports: bool;
+  borrows: bool;
+  /** Whether `travel` is measured in this substep, and whether it is past its bound anywhere. */
+  measuring: bool;
+  exceeded: bool;
+  /** Whether the chains' rows hold other masses than the true ones, and whether those are out of date. */
+  weighed: bool;
+  stale: bool;
+}

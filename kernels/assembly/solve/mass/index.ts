@@ -1,0 +1,208 @@
+/**
+ * Solver mass: the one mechanism for large mass ratios.
+ *
+ * Constraints are solved one after the other. So a particle of mass m between two opposite forces F is moved h² F / m one
+ * way, and then back. For a string that carries a crate, that is metres. Such a particle is therefore solved as a heavier
+ * one. During the substeps `inverseMass` holds 1 / (m + μ + λ), and every constraint and contact reads that:
+ *
+ * - μ is added mass, which keeps those moves short (adapt.ts). It has inertia but no weight, so the rest state is exact.
+ * - λ is lent by a joint, out of the mass at the joint's other end (../joints/loans.ts).
+ *
+ * Against a push into a collider that the particle lies on, its solver mass is that collider's (support.ts).
+ */
+import { BodyRecord, hoist, isRope, isSolid } from '../../layout/body';
+import { IslandRecord } from '../../layout/island';
+import { add, addProduct, div, dot, lesser, mix, mul, scale, splat, sub, zero } from '../../math/vector';
+import { growList, growRows } from '../../memory';
+import { isFixed } from '../joints/ends';
+
+/** Under a fast collider, added mass is adapted once in so many substeps. That costs as much as a substep. */
+const IMPACT_PERIOD: u32 = 4;
+/** An offset shrinks at this rate, in 1/s, and is dropped below this length, in m. */
+const OFFSET_RATE: f32 = 20;
+const LEAST_OFFSET: f32 = 1e-6;
+
+/** Lists the heavy particles, and gives them their solver masses. Every particle must have its true mass. */
+export function listHeavyParticles(body: BodyRecord): void {
+  const masses = body.solverMass;
+  const inverseMass = body.particles.inverseMass;
+  const ratios = body.particles.addedMass;
+  // Which particles are heavy cannot be predicted, so they are found 32 at a time, with no branch for each.
+  for (let first: u32 = 0, count = body.particles.count; first < count; first += 32) {
+    const span = min<u32>(32, count - first);
+    let found: u32 = masses.borrows ? masses.borrowers[first / 32] : 0;
+    for (let i: u32 = 0; i < span; i += 4) {
+      const least = lesser(
+        v128.load(ratios.addressOf(first + i)),
+        v128.load(inverseMass.addressOf(first + i)),
+      );
+      found |= i32x4.bitmask(f32x4.gt(least, zero())) << i;
+    }
+    found &= u32.MAX_VALUE >> (32 - span);
+    if (found) masses.heavy = growRows(body, masses.heavy, masses.heavyCount + popcnt(found));
+    for (; found; found &= found - 1) {
+      const p = first + ctz(found);
+      const heavy = masses.heavy[masses.heavyCount++];
+      heavy.index = p;
+      heavy.trueInverseMass = inverseMass[p];
+      heavy.trueFraction = 1 / (1 + ratios[p]);
+      inverseMass[p] *= heavy.trueFraction;
+    }
+  }
+  masses.stale = masses.heavyCount > 0 || masses.weighed;
+  masses.weighed = masses.heavyCount > 0;
+}
+
+/** The solver's inverse masses of the particles whose positions are at four addresses; 0 in the lanes that are not `used`. */
+// @inline
+export function inverseMassesAt(body: BodyRecord, addresses: v128, used: v128): v128 {
+  const first = i32x4.splat(i32(body.particles.position.addressOf(0)));
+  const p = v128.and(i32x4.shr_u(i32x4.sub(addresses, first), 4), used);
+  const w = body.particles.inverseMass;
+  const inverseMasses = f32x4(
+    w[i32x4.extract_lane(p, 0)],
+    w[i32x4.extract_lane(p, 1)],
+    w[i32x4.extract_lane(p, 2)],
+    w[i32x4.extract_lane(p, 3)],
+  );
+  return v128.and(inverseMasses, used);
+}
+
+/**
+ * An XPBD constraint removes the fraction f of its error. If its particles become so heavy that their inverse masses are
+ * s times what they were, the same stiffness removes s f / (1 − f + s f).
+ */
+// @inline
+export function weighFactors(factors: v128, s: v128): v128 {
+  const scaled = mul(factors, s);
+  return v128.and(div(scaled, add(sub(splat(1), factors), scaled)), f32x4.gt(scaled, zero()));
+}
+
+/** Takes the joints' loans off the solver masses. */
+export function removeLoans(body: BodyRecord): void {
+  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
+    const heavy = body.solverMass.heavy[i];
+    body.particles.inverseMass[heavy.index] = heavy.trueInverseMass * heavy.trueFraction;
+  }
+}
+
+export function restoreTrueMasses(body: BodyRecord): void {
+  const masses = body.solverMass;
+  for (let i: u32 = 0; i < masses.heavyCount; i++)
+    body.particles.inverseMass[masses.heavy[i].index] = masses.heavy[i].trueInverseMass;
+  masses.heavyCount = 0;
+}
+
+/** Before a tick's first substep. */
+export function weighIsland(island: IslandRecord): void {
+  island.lostMomentum = zero();
+  island.mass = 0;
+  island.isPinned = false;
+  island.hasLoad = island.dynamicCount + island.jointCount > 0;
+  for (let i: u32 = 0; i < island.dynamicCount; i++) island.mass += 1 / island.dynamics[i].inverseMass;
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    island.mass += f32(body.particles.totalMass);
+    if (body.particles.pinCount > 0) island.isPinned = true;
+    if (isRope(body) || (isSolid(body) && island.bodyCount > 1)) island.hasLoad = true;
+  }
+  for (let i: u32 = 0; i < 2 * island.jointCount; i++)
+    if (isFixed(island.jointEnds[i])) island.isPinned = true;
+}
+
+/** Whether a dynamic collider has pushed the body in this tick, or another body may. */
+function isPressed(island: IslandRecord, body: BodyRecord): bool {
+  for (let i: u32 = 0; i < island.pairCount; i++) {
+    const pair = island.pairs[i];
+    if (pair.body === body && pair.dynamic && v128.any_true(pair.impulse)) return true;
+  }
+  return island.bodyCount > 1 && body.contact.hasPairs;
+}
+
+/** A load can grow manyfold within a tick. A cloth's own weight cannot, so once a tick is enough for that. */
+function isMeasured(island: IslandRecord, body: BodyRecord, substep: u32): bool {
+  if (isSolid(body) || (body.chains.batchCount === 0 && !island.hasLoad)) return false;
+  if (substep + 1 === island.substeps || (island.hasLoad && body.solverMass.heavyCount > 0)) return true;
+  if (isRope(body)) return island.pairCount + island.jointCount > 0 || body.contact.hasPairs;
+  return (island.hasLoad && isPressed(island, body)) || (island.impact && substep % IMPACT_PERIOD === 0);
+}
+
+/** Before the prediction. Between ticks, every particle has its true mass. */
+export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep: u32): void {
+  const masses = body.solverMass;
+  if (substep === 0) listHeavyParticles(body);
+  masses.hasSupports = masses.needsSupports = false;
+  masses.measuring = isMeasured(island, body, substep);
+  if (masses.measuring) {
+    masses.travel = growList(body, masses.travel, body.particles.count + 3);
+    masses.travel.fillBytes(0, body.particles.count);
+  }
+  for (let i: u32 = 0; i < masses.heavyCount; i++)
+    masses.heavy[i].velocity = body.particles.velocity[masses.heavy[i].index];
+}
+
+/** The prediction accelerates every particle by the whole of gravity and damping. Those act on the true mass alone. */
+export function scaleAcceleration(body: BodyRecord): void {
+  const h = body.params.step;
+  const particles = body.particles;
+  const pull = hoist(body, scale(body.params.gravity, h));
+  const damped = hoist(body, splat(min<f32>(1, body.params.damping * h)));
+  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
+    const heavy = body.solverMass.heavy[i];
+    const p = heavy.index;
+    const gained = sub(pull, mul(heavy.velocity, damped));
+    particles.velocity[p] = addProduct(particles.velocity[p], gained, splat(heavy.trueFraction - 1));
+    particles.position[p] = addProduct(particles.previous[p], particles.velocity[p], splat(h));
+  }
+}
+
+/** Makes sure that every particle has an offset. Those that are new are zero. */
+export function reserveOffsets(body: BodyRecord): void {
+  const masses = body.solverMass;
+  const count = body.particles.count;
+  masses.offsets = growList(body, masses.offsets, count);
+  for (let p = masses.offsetCount; p < count; p++) masses.offsets[p] = zero();
+  masses.offsetCount = count;
+}
+
+/** Before the body's solve: shrinks the offsets, and moves the particles to where its constraints see them. */
+export function enterSolve(body: BodyRecord): void {
+  const masses = body.solverMass;
+  const position = body.particles.position;
+  const kept: f32 = 1 / (1 + OFFSET_RATE * body.params.step);
+  for (let i: u32 = 0; i < masses.heavyCount; i++) {
+    const p = masses.heavy[i].index;
+    if (masses.offsetCount > 0) {
+      const offset = scale(masses.offsets[p], kept);
+      masses.offsets[p] = dot(offset, offset) > LEAST_OFFSET * LEAST_OFFSET ? offset : zero();
+      position[p] = add(position[p], masses.offsets[p]);
+    }
+    masses.heavy[i].beforeSolve = position[p];
+  }
+}
+
+export function leaveSolve(body: BodyRecord): void {
+  const masses = body.solverMass;
+  const position = body.particles.position;
+  for (let i: u32 = 0; masses.offsetCount > 0 && i < masses.heavyCount; i++) {
+    const p = masses.heavy[i].index;
+    position[p] = sub(position[p], masses.offsets[p]);
+  }
+}
+
+/** Before the constraints whose masses are cooked into them. */
+export function beginCookedSweep(body: BodyRecord): void {
+  const masses = body.solverMass;
+  for (let i: u32 = 0; i < masses.heavyCount; i++)
+    masses.heavy[i].beforeSweep = body.particles.position[masses.heavy[i].index];
+}
+
+/** After them: the same impulse moves a heavier particle less. */
+export function endCookedSweep(body: BodyRecord): void {
+  const position = body.particles.position;
+  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
+    const heavy = body.solverMass.heavy[i];
+    const p = heavy.index;
+    position[p] = mix(heavy.beforeSweep, position[p], body.particles.inverseMass[p] / heavy.trueInverseMass);
+  }
+}

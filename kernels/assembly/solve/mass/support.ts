@@ -1,0 +1,50 @@
+/**
+ * A particle that lies on a collider is supported: against a push into that collider, its solver mass is the collider's.
+ * So a crate rests on a rug at once, and so does a jelly, with no mass added to the rug (shock propagation; Guendelman et
+ * al. 2003). Supports are found anew in each substep.
+ */
+import { BodyRecord } from '../../layout/body';
+import { PairRecord } from '../../layout/collider';
+import { dot } from '../../math/vector';
+import { growList } from '../../memory';
+
+/** The cosine under which a push goes into a support: within 45° of straight in. */
+export const INTO_SUPPORT: f32 = -0.7;
+export const IMMOVABLE = 2;
+
+/** Starts the substep's list, unless that has been done. */
+export function beginSupports(body: BodyRecord): void {
+  const masses = body.solverMass;
+  if (masses.hasSupports) return;
+  masses.supports = growList(body, masses.supports, body.particles.count);
+  masses.supportNormals = growList(body, masses.supportNormals, body.particles.count);
+  masses.supports.fillBytes(0, body.particles.count);
+  masses.hasSupports = true;
+}
+
+/** Notes that a particle lies on the pair's collider, or on something that does. `normal` points at the particle. */
+// @inline
+export function addSupport(body: BodyRecord, particle: u32, pair: PairRecord, normal: v128): void {
+  const masses = body.solverMass;
+  if (pair.dynamic && masses.supports[particle]) return;
+  masses.supports[particle] = changetype<usize>(pair);
+  masses.supportNormals[particle] = normal;
+}
+
+// @inline
+export function supportPairOf(body: BodyRecord, particle: u32): PairRecord {
+  return changetype<PairRecord>(body.solverMass.supports[particle]);
+}
+
+/** The PairRecord of the collider that holds a particle against a push along a unit direction, or 0. */
+export function supportAgainst(body: BodyRecord, particle: u32, direction: v128): usize {
+  const masses = body.solverMass;
+  const support = masses.hasSupports ? masses.supports[particle] : 0;
+  return support && dot(masses.supportNormals[particle], direction) < INTO_SUPPORT ? support : 0;
+}
+
+/** How firmly a support holds: 0 for none, 1 for a collider with a mass, and IMMOVABLE for one without. */
+// @inline
+export function firmnessOf(support: usize): i32 {
+  return support ? (changetype<PairRecord>(support).dynamic ? 1 : IMMOVABLE) : 0;
+}
