@@ -38,12 +38,12 @@ import { beginSearch } from './search';
 const MIN_MARGIN: f32 = 0.02;
 const MAX_MARGIN: f32 = 0.24;
 /** Allows for speeding up within the tick. */
-const SPEED_FACTOR: f32 = 1.1;
+const SPEED_FACTOR: f32 = 1.02;
 /** Limits of the room in a fence, as fractions of the mean edge length. */
 const MIN_ROOM: f32 = 0.25;
-const MAX_ROOM: f32 = 3;
+const MAX_ROOM: f32 = 5;
 /** For a change of speed, a fence has this fraction of the expected distance as room on every side. */
-const ROOM_TO_TURN: f32 = 0.5;
+const ROOM_TO_TURN: f32 = 0.25;
 /** The cluster pairs of a patch with itself. */
 const UPPER_TRIANGLE: u32 = 0x080c0e0f;
 
