@@ -34,9 +34,15 @@ export const fabrics: SceneDef = {
       stage.rod([x, 0, z], [x, 0.01, z], 0.06, IRON);
       stage.labels.push({ text: name, at: [x, back ? height + 0.09 : 0, back ? z : z - 0.17] });
       const place = { position: [x, height + 0.05, z], rotation: turn([0, 1, 0], 25) } as const;
+      // Contact by particles would round the folds of every fabric alike.
       stage.cloth(
         name,
-        { mesh: square(0.44, 39), fabric: { ...presets[name], thickness: 0.003 }, ...place },
+        {
+          mesh: square(0.44, 39),
+          fabric: { ...presets[name], thickness: 0.003 },
+          selfCollision: false,
+          ...place,
+        },
         LOOKS[name],
       );
     });
