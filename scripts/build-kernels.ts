@@ -46,7 +46,7 @@ function readSource(file: string, directory: string): string | null {
 /** A digest of everything that the output depends on. */
 function fingerprint(): string {
   const hash = createHash('sha256').update(asc.version + process.argv.slice(2).join());
-  const folders = ['kernels/assembly', 'scripts/kernels'];
+  const folders = ['kernels/assembly', 'kernels/tolerances', 'scripts/kernels'];
   const sources = folders.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );

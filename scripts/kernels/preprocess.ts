@@ -1,4 +1,4 @@
-/** The two directives that the kernels' source writes as comments. */
+/** Turns the kernels' source, which the TypeScript tools must also read, into plain AssemblyScript. */
 
 /** An embedded part starts at a multiple of this many bytes, so that its SIMD values stay aligned. */
 export const PART_ALIGNMENT = 16;
@@ -14,9 +14,13 @@ function embed(name: string, body: string): string {
   return `@unmanaged\nexport class ${name} {${getters}\n}`;
 }
 
-/** Expands `// @inline` and `// @embedded`. They are comments because Prettier and ESLint reject such decorators. */
+/**
+ * Expands `// @inline` and `// @embedded`, which are comments because Prettier and ESLint reject such decorators. Drops
+ * the tolerances' import of number types, which are built in here.
+ */
 export function preprocess(source: string): string {
   return source
+    .replace(/^import type .* from '\.\/types\.js';$/m, '')
     .replaceAll('// @inline', '@inline')
     .replace(/\/\/ @embedded\nexport class (\w+) \{(.*?)\n\}/gs, (_, name: string, body: string) =>
       embed(name, body),

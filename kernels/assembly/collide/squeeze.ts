@@ -2,6 +2,7 @@
  * Friction on a particle that is squeezed between two colliders. It hardly moves into either, so the load that friction
  * needs cannot be had from its own contacts.
  */
+import { INTO_SUPPORT_COSINE } from '../../tolerances/solve';
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
 import { ON_BODY } from '../layout/rigid-pair';
 import { addLoad, loadOf } from '../layout/load';
@@ -19,7 +20,7 @@ import {
   xyz,
   zero,
 } from '../math/vector';
-import { INTO_SUPPORT, supportPairOf } from '../solve/mass/support';
+import { supportPairOf } from '../solve/mass/support';
 import { addContactPoint, addSoftLoad, reportImpulse } from './dynamic';
 import { particleMotion, toBody } from './frame';
 import { probeOf } from './shapes';
@@ -58,7 +59,7 @@ export function squeeze(pair: PairRecord, particle: u32, normal: v128, overlap: 
   const depth = max<f32>(overlap, lane3(last.probe));
   if (
     last.pair &&
-    dot(last.probe, normal) < INTO_SUPPORT &&
+    dot(last.probe, normal) < INTO_SUPPORT_COSINE &&
     depth < MAX_SQUEEZE * pair.thickness &&
     !state.slipping
   ) {

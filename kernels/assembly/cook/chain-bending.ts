@@ -3,6 +3,12 @@
  * B |e| / (l₁ + l₂) at each end of e, in the thread that crosses there with links of length l₁ and l₂. With the twist
  * that the cells' diagonal hinges keep, that sums to a plate's ½ B (w_xx² + 2 w_xy² + w_yy²) for each m².
  */
+import {
+  CROSSING_THREAD_COSINE,
+  MIN_BEND_COMPLIANCE,
+  MIN_REPLACED_HINGE_FRACTION,
+  STRAIGHT_THREAD_SINE,
+} from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import { BendRow, ChainBatch, ChainRow } from '../layout/chains';
 import {
@@ -21,15 +27,6 @@ import {
 } from '../math/vector';
 import { free, List, next, NONE, previous, reserveRows, scratch } from '../memory';
 import { stiffnessScale } from '../solve/material';
-
-/** A thread is straight where the sine of its turn at rest is under this. */
-const STRAIGHT_SINE: f32 = 1e-3;
-/** A thread crosses an edge if the cosine between them is under this. */
-const SQUARE: f32 = 0.2;
-/** The threads take over if they can do so for this share of the inner edges. On a whole grid it is two thirds. */
-const MIN_SHARE: f32 = 0.4;
-/** The least compliance, as a share of the matrix's diagonal. It keeps the factors accurate in 32-bit floats. */
-const MIN_BEND_COMPLIANCE: f32 = 2e-5;
 
 /** The index of the particle in one lane of a row. */
 export function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
@@ -52,7 +49,12 @@ function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, direct
     const before = sub(rest[p], rest[particleIn(body, previous(row), slot & 3)]);
     const after = sub(rest[particleIn(body, next(row), slot & 3)], rest[p]);
     const turn = cross(before, after);
-    if (!(dot(turn, turn) < STRAIGHT_SINE * STRAIGHT_SINE * dot(before, before) * dot(after, after)))
+    if (
+      !(
+        dot(turn, turn) <
+        STRAIGHT_THREAD_SINE * STRAIGHT_THREAD_SINE * dot(before, before) * dot(after, after)
+      )
+    )
       continue;
     const index = 2 * p + u32(slots[2 * p] !== NONE);
     slots[index] = slot - 4 * firstRow;
@@ -65,7 +67,11 @@ function crossingAt(slots: List<u32>, directions: List<v128>, particle: u32, edg
   let found = NONE;
   for (let i = 2 * particle; i < 2 * particle + 2 && slots[i] !== NONE; i++) {
     const along = dot(directions[i], edge);
-    if (along * along < SQUARE * SQUARE * dot(edge, edge) * dot(directions[i], directions[i])) found = i;
+    if (
+      along * along <
+      CROSSING_THREAD_COSINE * CROSSING_THREAD_COSINE * dot(edge, edge) * dot(directions[i], directions[i])
+    )
+      found = i;
   }
   return found;
 }
@@ -159,7 +165,7 @@ export function cookChainBending(body: BodyRecord, taken: List<u8>, rates: List<
       rates[p] += 64 * stiffness * body.particles.inverseMass[p] * (squaredStep / (twoLinks * twoLinks));
     }
   }
-  chains.bending = count > 0 && f32(count) >= MIN_SHARE * f32(inner);
+  chains.bending = count > 0 && f32(count) >= MIN_REPLACED_HINGE_FRACTION * f32(inner);
   if (chains.bending) factorChainBending(body);
   else rates.fillBytes(0, body.particles.count);
   free(directions);

@@ -1,5 +1,6 @@
 /** Packs the threads of woven cloth four to a batch. */
 import { Family } from '../../../components/enums';
+import { SHEAR_PUSH_FRACTION, THREAD_PUSH_FRACTION } from '../../tolerances/solve';
 import { BodyRecord, dummyParticle } from '../layout/body';
 import { ChainRow } from '../layout/chains';
 import { pop, pushKey } from '../math/queue';
@@ -12,13 +13,6 @@ import { findThreads, Threads } from './threads';
 
 /** In m. A lane past the end of its chain has this rest length, so that it is never in tension. */
 const NO_LENGTH: f32 = 1e4;
-
-/**
- * See `ChainBatch.pushShare`. In sheared cloth one diagonal of each cell pushes while the other pulls. They are solved
- * one after the other, and more than this keeps the wrinkles stirring. With less, cloth on one pin never stops turning.
- */
-const SHEAR_PUSH_SHARE: f32 = 0.035;
-const THREAD_PUSH_SHARE: f32 = 0.5;
 
 /** Whether the springs of a family are solved as chains, and not one by one. */
 // @inline
@@ -36,7 +30,8 @@ function queueByColour(body: BodyRecord, threads: Threads, queue: List<u64>): vo
   const byLength = scratch<u64>(threads.count + 2);
   const taken = scratch<u64>(body.particles.count);
   for (let t: u32 = 0; t < threads.count; t++) {
-    // Equal ones are shuffled. Solved in order round the pole of a sphere, they would pass its error round and round.
+    // Threads of equal length are shuffled. Solved in order round a sphere's pole, they would pass the pole's error in
+    // a circle.
     const shuffle = (t * 0x9e3779b1) >> 24;
     pushKey(byLength, (u64((~lengthOf(threads, t) << 8) | shuffle) << 32) | t);
   }
@@ -131,7 +126,10 @@ function packFamily(body: BodyRecord, family: Family): void {
   free(threads);
 }
 
-/** What is solved last is met best, so the structural threads come after the shear ones, and the longest last of all. */
+/**
+ * The last constraint solved has the least error, so the order is: shear threads, then structural threads, longest
+ * last.
+ */
 function packChains(body: BodyRecord): void {
   const chains = body.chains;
   chains.batchCount = chains.rowCount = 0;
@@ -152,7 +150,7 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];
     batch.first = chains.rows[first];
-    batch.pushShare = i < chains.firstStructural ? SHEAR_PUSH_SHARE : THREAD_PUSH_SHARE;
+    batch.pushShare = i < chains.firstStructural ? SHEAR_PUSH_FRACTION : THREAD_PUSH_FRACTION;
     first += batch.links + 1;
     longest = max(longest, batch.links);
     for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))

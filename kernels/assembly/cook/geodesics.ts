@@ -1,10 +1,12 @@
 /**
- * Finds the pins that each particle is tied to, and its rest distance from them along the cloth: Dijkstra's search over
- * the springs, which also cuts straight across triangles by laying them flat (Novotni and Klein 2002), and so is exact
- * on a sheet. The first tie is to the nearest pin. The second is to the nearest of another group, a group being pins
- * that springs join. Without it the whole weight of a span would stretch the one seam where two territories meet.
+ * Finds the pins that each particle is tethered to, and its rest distance from them along the cloth: Dijkstra's search
+ * over the springs, which also cuts straight across triangles by laying them flat (Novotni and Klein 2002), and so is
+ * exact on a sheet. The first tether goes to the nearest pin. The second goes to the nearest pin of another group, a
+ * group being pins that springs join. Without the second tether, the whole weight of a span would stretch the one row
+ * of springs where the nearest pin changes.
  */
 import { Family } from '../../../components/enums';
+import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { rootOf } from '../math/union-find';
@@ -25,12 +27,15 @@ function distanceAcross(a: v128, b: v128, c: v128, toA: f32, toB: f32): f32 {
   const sx: f32 = 0.5 * (((toA - toB) * (toA + toB)) / span + span);
   const sy = sqrt<f32>(abs<f32>(toA * toA - sx * sx));
   const crossing = sx + ((cx - sx) * sy) / (sy + cy);
-  return abs<f32>(crossing - 0.5 * span) <= 0.501 * span
+  return abs<f32>(crossing - 0.5 * span) <= GEODESIC_HALF_SPAN * span
     ? sqrt<f32>((cx - sx) * (cx - sx) + (cy + sy) * (cy + sy))
     : f32.POSITIVE_INFINITY;
 }
 
-/** Lists the pins whose territories meet, with the length of cloth between them. */
+/**
+ * Lists the pairs of pins that are the nearest pins of neighbouring particles, with the length of cloth between the
+ * pins.
+ */
 function findPinPairs(body: BodyRecord, ends: List<u32>, count: u32): void {
   let pairs: u32 = 0;
   for (let i: u32 = 0; i < count; i++)
@@ -84,7 +89,10 @@ function knownDistance(body: BodyRecord, visited: List<u8>, particle: u32, pin: 
     : f32.POSITIVE_INFINITY;
 }
 
-/** The way to p was along springs. This is the straightest from the same pin across a triangle, if it is shorter. */
+/**
+ * The path to p was along springs. Returns the shortest straight distance from the same pin across a triangle, if
+ * shorter.
+ */
 // @inline
 function straighten(body: BodyRecord, visited: List<u8>, p: u32, pin: u32, alongSprings: f32): f32 {
   const rest = body.particles.rest;
@@ -114,7 +122,10 @@ class Search {
   visited: List<u8>;
 }
 
-/** Offers the pin of p's tie to p's neighbours, for their ties from `base` on: 0 for the first, or the particle count. */
+/**
+ * Offers the pin of p's tether to p's neighbours. `base` is 0 for their first tethers, or the particle count for their
+ * second.
+ */
 function relax(body: BodyRecord, search: Search, p: u32, tether: u32, base: u32): void {
   const nearest = body.tethers.pins;
   const distance = body.tethers.distances;
@@ -156,7 +167,7 @@ function findTethers(body: BodyRecord, search: Search): void {
   }
 }
 
-/** Chains carry a pull all the way by themselves. */
+/** Chains need no tethers: their direct solve carries a pull from end to end. */
 // @inline
 export function usesTethers(body: BodyRecord): bool {
   return body.params.useTethers && !isChained(body, Family.structural);

@@ -2,6 +2,14 @@
  * Turns each inner edge into a hinge of energy ½ k (θ − θ₀)², with k = B |e|² / (A₁ + A₂). On a grid and on
  * equilateral triangles alike, that sums to a plate's ½ B κ² for each m² (Grinspun et al. 2003, "Discrete Shells").
  */
+import { MAX_HELD_BENDING_PHASE } from '../../tolerances/forces';
+import {
+  FLAT_HINGE_ANGLE,
+  MIN_HINGE_HEIGHT_FRACTION,
+  RIGHT_ANGLE_TOLERANCE,
+  SLIVER_HEIGHT_FRACTION,
+  TWIST_COMPLIANCE_FACTOR,
+} from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import {
   cross,
@@ -23,16 +31,6 @@ import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../me
 import { stiffnessScale } from '../solve/material';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
-
-/**
- * A grid that is slightly bent sheds a sixth of that energy by letting every other point rise. One that is sharply
- * bent cannot without stretching. This factor is midway, which keeps both within 10%.
- */
-const RELAXATION: f32 = 1.1;
-/** A hinge within this angle of flat, in rad, takes the cheap linear form. */
-const FLAT: f32 = 1e-3;
-/** A triangle lower than this share of the edge is a sliver, whose normal means nothing. */
-const SLIVER: f32 = 1e-3;
 
 // @inline
 function addresses(body: BodyRecord, particles: List<u32>, hinge: u32): v128 {
@@ -65,11 +63,11 @@ function addRates(rates: List<f32>, corners: List<u32>, weights: v128, complianc
   rates[corners[3]] += lane3(added);
 }
 
-/** Bending is held as a force if ω H ≤ 1.3 allows two substeps or more. */
+/** Bending is held as a force if the bound on ω H allows two substeps or more. */
 function chooseHold(body: BodyRecord, rates: List<f32>): void {
   let fastest: f32 = 1e-6;
   for (let p: u32 = 0; p < body.particles.count; p++) if (rates[p] > fastest) fastest = rates[p];
-  const hold = u32(f32(1.3) / sqrt<f32>(fastest));
+  const hold = u32(MAX_HELD_BENDING_PHASE / sqrt<f32>(fastest));
   if (hold < 2) return;
   body.constraints.bendingHold = hold;
   body.constraints.bendingForce = reserveList(body, body.constraints.bendingForce, body.particles.count);
@@ -91,7 +89,8 @@ export function cookHinges(body: BodyRecord): void {
     v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
   }
   const order = colouredOrder(particles, count, body.particles.count);
-  const softness: f32 = 1 / (RELAXATION * body.params.flexuralRigidity * body.params.step * body.params.step);
+  const softness: f32 =
+    1 / (TWIST_COMPLIANCE_FACTOR * body.params.flexuralRigidity * body.params.step * body.params.step);
 
   for (let i: u32 = 0; i < count; i++) {
     const hinge = order[i];
@@ -111,13 +110,20 @@ export function cookHinges(body: BodyRecord): void {
     );
     const roots = f32x4.sqrt(squares);
     const edgeSquared = lane0(squares);
-    if (!(lane1(roots) > SLIVER * edgeSquared && lane2(roots) > SLIVER * edgeSquared)) continue;
+    if (!(
+      lane1(roots) > SLIVER_HEIGHT_FRACTION * edgeSquared &&
+      lane2(roots) > SLIVER_HEIGHT_FRACTION * edgeSquared
+    ))
+      continue;
     const area: f32 = 0.5 * (lane1(roots) + lane2(roots));
     const isDiagonal =
       body.chains.bending &&
-      abs<f32>(dot(left, sub(edge, left))) + abs<f32>(dot(right, sub(edge, right))) < 0.1 * area;
+      abs<f32>(dot(left, sub(edge, left))) + abs<f32>(dot(right, sub(edge, right))) <
+        RIGHT_ANGLE_TOLERANCE * area;
     const compliance =
-      (isDiagonal ? (RELAXATION * softness * edgeSquared) / (2 * area) : (softness * area) / edgeSquared) /
+      (isDiagonal
+        ? (TWIST_COMPLIANCE_FACTOR * softness * edgeSquared) / (2 * area)
+        : (softness * area) / edgeSquared) /
       stiffnessScale(body, particles[4 * hinge], particles[4 * hinge + 1]);
     const normals = lane1(roots) * lane2(roots);
     const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
@@ -130,7 +136,7 @@ export function cookHinges(body: BodyRecord): void {
     const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
     addRates(rates, skip(particles, 4 * hinge), mul(f32x4.sqrt(w), f32x4.abs(gradient)), compliance);
 
-    if (abs<f32>(sine) < FLAT && lane3(squares) > 0) {
+    if (abs<f32>(sine) < FLAT_HINGE_ANGLE && lane3(squares) > 0) {
       const response = mul(w, gradient);
       const inverseEffectiveMass = mul(response, gradient);
       if (body.constraints.flatHingeCount === 0)
@@ -156,7 +162,7 @@ export function cookHinges(body: BodyRecord): void {
       curved.restSine = sine;
       curved.restCosine = lane3(squares) / normals;
       curved.compliance = compliance;
-      curved.leastHeight = (0.1 * min<f32>(lane1(roots), lane2(roots))) / lane0(roots);
+      curved.leastHeight = (MIN_HINGE_HEIGHT_FRACTION * min<f32>(lane1(roots), lane2(roots))) / lane0(roots);
     }
   }
   chooseHold(body, rates);

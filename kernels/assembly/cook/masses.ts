@@ -1,4 +1,5 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
+import { HUB_MASS_FRACTION, MIN_MASS_FRACTION } from '../../tolerances/solve';
 import { BodyRecord, isCloth, isRope } from '../layout/body';
 import {
   lane0,
@@ -16,13 +17,8 @@ import {
 import { densityScale } from '../solve/material';
 import { cornerShares } from './faces';
 
-/** A particle that has only slivers round it moves as if it had this share of the mean mass. */
-const MIN_MASS: f32 = 1e-3;
-
 /** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
 const GRID_FAN: u32 = 8;
-/** The fraction of its triangles' mass that is moved to a hub. The rest is for a corner that has no other triangle. */
-const HUB_FRACTION: f32 = 0.9;
 
 // @inline
 function isHub(body: BodyRecord, p: u32): bool {
@@ -39,7 +35,7 @@ function massFractions(body: BodyRecord, a: u32, b: u32, c: u32): v128 {
   const byArea = cornerShares(rest[a], rest[b], rest[c]);
   const hubs = f32x4(f32(isHub(body, a)), f32(isHub(body, b)), f32(isHub(body, c)), 0);
   if (!body.params.woven || !v128.any_true(hubs)) return byArea;
-  return mix(byArea, scale(hubs, 1 / sum(hubs)), HUB_FRACTION);
+  return mix(byArea, scale(hubs, 1 / sum(hubs)), HUB_MASS_FRACTION);
 }
 
 export function cookMasses(body: BodyRecord): void {
@@ -77,7 +73,7 @@ export function cookMasses(body: BodyRecord): void {
   }
   let total: f64 = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) total += mass[p] *= densityScale(body, p);
-  const least = max<f32>((MIN_MASS * f32(total)) / f32(body.particles.count), 1e-24);
+  const least = max<f32>((MIN_MASS_FRACTION * f32(total)) / f32(body.particles.count), 1e-24);
   let pins: u32 = 0;
   body.particles.absentCount = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) {

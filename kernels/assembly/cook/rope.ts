@@ -1,4 +1,5 @@
 /** What a rope needs besides its chain, which is cooked as a thread of cloth is. */
+import { ROPE_RELAXATION_TIME } from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import { BendRow, ChainRow } from '../layout/chains';
 import { add, clamp, div, lane0, length, splat, sub, zero } from '../math/vector';
@@ -6,9 +7,6 @@ import { List, next, reserveRows } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
 import { minCompliance, stiffnessScale } from '../solve/material';
 import { factorChainBending, particleIn } from './chain-bending';
-
-/** The friction inside a cord, as its viscosity over its stiffness, in s. */
-const RELAXATION_TIME: f32 = 0.02;
 
 /** After the masses. Measures what a surface gets from its triangles. */
 export function cookRope(body: BodyRecord): void {
@@ -37,7 +35,7 @@ export function cookRopeDamping(body: BodyRecord): void {
   const squared = body.contact.spacing * body.contact.spacing;
   const most =
     (params.density * squared) / (2 * minCompliance(body) * params.step * lane0(params.familyStiffness));
-  params.relaxationTime = clamp(most - params.step, 0, RELAXATION_TIME);
+  params.relaxationTime = clamp(most - params.step, 0, ROPE_RELAXATION_TIME);
 }
 
 // @inline

@@ -1,5 +1,7 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
 import { Family } from '../../../components/enums';
+import { MAX_FORCE_SPRING_PHASE_SQUARED } from '../../tolerances/forces';
+import { EQUAL_MASS_TOLERANCE, SWEEP_COMPLIANCE } from '../../tolerances/solve';
 import { BodyRecord, dummyParticle, isCloth, isSolid } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
 import { splat, TINY, zero } from '../math/vector';
@@ -8,9 +10,6 @@ import { dampingMemory, stiffnessOf } from '../solve/material';
 import { isChained } from './chains';
 import { OVERFLOW, sortByColour } from './colouring';
 
-/** Verlet is stable up to (ω h)² = 4, but a scrap that tumbles resonates with the substep from 3 on. */
-const MAX_PHASE_SQUARED: f32 = 2.8;
-
 /** k / (k + 1), which is 1 for a rigid constraint. */
 // @inline
 export function saturate(k: f32): f32 {
@@ -18,14 +17,8 @@ export function saturate(k: f32): f32 {
 }
 
 /**
- * In one sweep, the constraints that come later stretch a spring again, as if its compliance were greater by this share
- * of h² W: a half for the other springs, and a little for the volumes.
- */
-const SWEEP_COMPLIANCE: f32 = 0.65;
-
-/**
- * W / (W + α̃) for a spring and its damper. In a solid, the sweep's own compliance is taken off beforehand. In cloth,
- * tethers make up for it.
+ * W / (W + α̃) for a spring and its damper. The sweep adds compliance of its own. In a solid that compliance is
+ * subtracted beforehand, and in cloth the tethers make up for it.
  */
 // @inline
 function stiffnessFactor(body: BodyRecord, stiffness: f32, inverseEffectiveMass: f32): f32 {
@@ -39,7 +32,7 @@ function stiffnessFactor(body: BodyRecord, stiffness: f32, inverseEffectiveMass:
 function isEven(body: BodyRecord, a: u32, b: u32): bool {
   return (
     abs<f32>(body.particles.inverseMass[a] - body.particles.inverseMass[b]) <
-    1e-4 * body.particles.inverseMass[a]
+    EQUAL_MASS_TOLERANCE * body.particles.inverseMass[a]
   );
 }
 
@@ -111,7 +104,8 @@ function softenUnstable(body: BodyRecord): void {
       } else {
         rates[i] *= min<f32>(
           1,
-          MAX_PHASE_SQUARED / (max<f32>(bounds[a], bounds[b]) * body.params.step * body.params.step),
+          MAX_FORCE_SPRING_PHASE_SQUARED /
+            (max<f32>(bounds[a], bounds[b]) * body.params.step * body.params.step),
         );
       }
     }

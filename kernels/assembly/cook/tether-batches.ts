@@ -12,8 +12,8 @@ import { usesTethers } from './geodesics';
 import { saturate } from './spring-batches';
 
 /**
- * The share of a tether's stiffness that a second tie has. It adds nothing where it pulls the same way as the first.
- * Where the two pull against each other, both sides' ties cross the seam between them, and each makes up half.
+ * The stiffness of a second tether, as a fraction of a first tether's. It is 0 where both pull in the same direction.
+ * Where they pull against each other, the tethers of both pins cross the same springs, so the fraction is a half.
  */
 // @inline
 function secondShare(body: BodyRecord, p: u32, pin: u32): f32 {

@@ -1,13 +1,11 @@
 /** Finds the threads of woven cloth: runs of springs of one family that go on nearly straight through each particle. */
 import { Family } from '../../../components/enums';
+import { MIN_THREAD_COSINE } from '../../tolerances/solve';
 import { BodyRecord, isRope } from '../layout/body';
 import { dot, normalize, sub } from '../math/vector';
 import { free, List, NONE, reserveList, scratch } from '../memory';
 import { stiffnessOf } from '../solve/material';
 import { invert } from './adjacency';
-
-/** Two springs continue one another if the cosine of the turn between them is over this. */
-const STRAIGHT: f32 = 0.7;
 
 /** The threads of one family. Freeing it frees its lists. */
 @unmanaged
@@ -37,7 +35,7 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
     const last = starts[p + 1];
     for (let unpaired = last - starts[p]; unpaired >= 2; unpaired -= 2) {
       // A rope is one thread, however sharply it turns.
-      let best: f32 = isRope(body) ? -2 : STRAIGHT;
+      let best: f32 = isRope(body) ? -2 : MIN_THREAD_COSINE;
       let first = NONE;
       let second = NONE;
       for (let i = starts[p]; i < last; i++) {

@@ -1,10 +1,10 @@
 /** Gives each tetrahedron a volume constraint of energy ½ K (V − V₀)² / V₀, and packs them four to a batch. */
+import { VOLUME_RECOVERY_SPEED } from '../../tolerances/solve';
 import { BodyRecord, dummyParticle, isSolid } from '../layout/body';
 import { VolumeBatch } from '../layout/constraints';
 import { lane0, length, sixVolumes, splat, sub } from '../math/vector';
 import { free, reserveRows, scratch } from '../memory';
 import { densityScale, stiffnessScale } from '../solve/material';
-import { RECOVERY_SPEED } from '../solve/volumes';
 import { colouredOrder } from './colouring';
 import { saturate } from './spring-batches';
 
@@ -51,7 +51,8 @@ function fillLane(body: BodyRecord, lane: u32, first: u32): void {
     (6 * size) / (body.params.volumeStiffness * scaledStep) + 1e-30,
     offsetof<VolumeBatch>('compliance'),
   );
-  // It must outrun the springs, which in a substep undo a share of an edge that grows with μ h² / ρ L².
+  // The volume constraint must outrun the springs, which in a substep undo a fraction of an edge that grows with μ h²
+  // / ρ L².
   const edge = length(sub(rest[cells[first]], rest[cells[first + 1]]));
   const stiffnessFactor = saturate(
     (2 * lane0(body.params.familyStiffness) * scaledStep) /
@@ -59,7 +60,7 @@ function fillLane(body: BodyRecord, lane: u32, first: u32): void {
   );
   store<f32>(
     at,
-    RECOVERY_SPEED * body.params.step + 0.5 * stiffnessFactor * edge,
+    VOLUME_RECOVERY_SPEED * body.params.step + 0.5 * stiffnessFactor * edge,
     offsetof<VolumeBatch>('mostMove'),
   );
 }

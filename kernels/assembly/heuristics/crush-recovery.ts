@@ -1,9 +1,9 @@
 /** Lets a crushed soft body regain its shape without the speed that would fling it away. */
+import { VOLUME_RECOVERY_SPEED } from '../../tolerances/solve';
 import { meanVelocity } from '../integrate/body-motion';
 import { BodyRecord } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import { addProduct, dot, greater, lane3, length, mul, scale, splat, sub, sum } from '../math/vector';
-import { RECOVERY_SPEED } from '../solve/volumes';
 
 /** The mean square speed about the body's mean velocity, by mass. */
 function velocityVariance(body: BodyRecord, mean: v128): f32 {
@@ -49,16 +49,16 @@ function clampFactor(before: f32, after: f32, free: f32): f32 {
 }
 
 /**
- * Keeps a crushed body from gaining speed past RECOVERY_SPEED: within itself, and by kicking off what it lies on.
+ * Keeps a crushed body from gaining speed past VOLUME_RECOVERY_SPEED: within itself, and by kicking off what it lies on.
  * Something that moves can still bat it away at twice its own speed. `before` is its motion ahead of the solve.
  */
 export function clampRecoveryVelocity(island: IslandRecord, body: BodyRecord, before: v128): void {
   const mean = meanVelocity(body);
-  const within = clampFactor(lane3(before), velocityVariance(body, mean), RECOVERY_SPEED);
+  const within = clampFactor(lane3(before), velocityVariance(body, mean), VOLUME_RECOVERY_SPEED);
   const overall = clampFactor(
     dot(before, before),
     dot(mean, mean),
-    RECOVERY_SPEED + 2 * fastestPusher(island, body),
+    VOLUME_RECOVERY_SPEED + 2 * fastestPusher(island, body),
   );
   if (within === 1 && overall === 1) return;
   const held = scale(mean, overall);

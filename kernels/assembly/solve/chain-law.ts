@@ -1,19 +1,17 @@
 /** Each link's extension in a substep, as a line in its tension: the law in material.ts, and the stop at `maxStretch`. */
+import { MIN_LINK_COMPLIANCE, MIN_STRETCH_LIMIT_DAMPING } from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import { ChainRow, ChainScratch, LinkLawRecord } from '../layout/chains';
 import { add, addProduct, div, mul, splat, sub } from '../math/vector';
 import { next } from '../memory';
-import { dampingMemory, maxStiffness, MIN_COMPLIANCE, yieldFactor } from './material';
+import { dampingMemory, maxStiffness, yieldFactor } from './material';
 
-/** Past `maxStretch` a link has a damper with at least this β. It makes a sudden stop inelastic. */
-const MIN_CAP_MEMORY: f32 = 0.85;
-
-/** With `again`, the links start from the extension that an earlier iteration has reached. */
+/** With `again`, each link starts from the extension that an earlier iteration has reached. */
 export function setLinkLaw(body: BodyRecord, again: bool): void {
   const law = body.linkLaw;
   const memory = dampingMemory(body);
   const softening = yieldFactor(body);
-  const capMemory = max<f32>(memory, MIN_CAP_MEMORY);
+  const capMemory = max<f32>(memory, MIN_STRETCH_LIMIT_DAMPING);
   const rigid: f32 = 1 / maxStiffness(body);
   law.memory = splat(again ? 1 : memory * softening);
   law.softening = splat(softening);
@@ -21,7 +19,7 @@ export function setLinkLaw(body: BodyRecord, again: bool): void {
   law.capRelease = splat(again ? 0 : 1 - capMemory);
   law.rigid = splat(rigid * (1 - memory));
   law.capCompliance = splat(rigid * softening * (1 - capMemory));
-  law.minCompliance = splat(MIN_COMPLIANCE);
+  law.minCompliance = splat(MIN_LINK_COMPLIANCE);
 }
 
 /** Writes the `offset` and `compliance` of a row's links. */
@@ -33,7 +31,7 @@ export function applyLinkLaw(law: LinkLawRecord, row: ChainRow, scratch: ChainSc
   const atCap = mul(law.capStrain, row.restLength);
   const capped = f32x4.gt(extension, atCap);
   if (!v128.any_true(capped)) return;
-  // Past the cap a link is as stiff as can be. Its line of tension over extension goes on from the spring's.
+  // Past `maxStretch` a link has the least compliance. Its tension is continuous with the spring's at that length.
   const start = sub(atCap, mul(atCap, div(law.rigid, row.compliance)));
   const offset = addProduct(extension, sub(start, extension), law.capRelease);
   const bothW = add(row.inverseMass, next(row).inverseMass);

@@ -1,12 +1,11 @@
-/** How much tension the links of a chain can take explicitly. */
+/** The most tension that a link can apply explicitly: more would move its particles past one another. */
+import { EXPLICIT_TENSION_FRACTION } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { div, greater, mul, splat, TINY, zero } from '../math/vector';
 import { next } from '../memory';
 import { inverseMassesAt } from './mass/index';
 
-/** The share of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
-export const EXPLICIT_SHARE: f32 = 0.4;
 /** In m/N: the compliance of a lane past the end of its chain. */
 export const NO_LINK: f32 = 1e20;
 
@@ -22,12 +21,15 @@ export function setLimits(batch: ChainBatch): void {
   for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row)) {
     const w = greater(greater(row.inverseMass, next(row).inverseMass), splat(TINY));
     row.limit = v128.and(div(splat(0.5), w), f32x4.lt(row.compliance, splat(NO_LINK)));
-    high = v128.or(high, isLoaded(row, splat(EXPLICIT_SHARE)));
+    high = v128.or(high, isLoaded(row, splat(EXPLICIT_TENSION_FRACTION)));
   }
   batch.loaded = v128.any_true(high);
 }
 
-/** Gives a batch's rows the particles' solver masses. Right before its solve, it is read from memory only once. */
+/**
+ * Copies the particles' solver masses into a batch's rows. Called right before the batch's solve, so the rows stay in
+ * cache.
+ */
 export function reweighBatch(body: BodyRecord, batch: ChainBatch): void {
   const squared = hoist(body, splat(body.params.step * body.params.step));
   let changed = zero();

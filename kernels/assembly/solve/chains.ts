@@ -23,16 +23,14 @@
  *   coupling is moved to the diagonal (lumped). Equal tensions on both sides, as over a pole, are still exact. With no
  *   positive entry off the diagonal, cutting off a push can only leave the neighbours' pulls too small.
  */
+import { EXPLICIT_TENSION_FRACTION, MAX_TENSION_TRIES } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
 import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } from '../math/vector';
 import { next, previous, Rows } from '../memory';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
-import { EXPLICIT_SHARE, isLoaded, reweighBatch } from './chain-limits';
-
-/** How often a batch is solved again with a better tension, as when a slack thread snaps taut. */
-const MAX_TRIES = 8;
+import { isLoaded, reweighBatch } from './chain-limits';
 
 // @inline
 function addressesOf(row: ChainRow): usize {
@@ -46,7 +44,7 @@ function addressesOf(row: ChainRow): usize {
  */
 function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void {
   const one = hoist(body, splat(1));
-  const explicit = hoist(body, splat(EXPLICIT_SHARE));
+  const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   let row = batch.first;
   let scratch = body.chains.scratch[0];
   let x = gatherX(addressesOf(row));
@@ -180,7 +178,7 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
   const pushing = hoist(body, splat(-batch.pushShare));
-  const explicit = hoist(body, splat(EXPLICIT_SHARE));
+  const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   const measuring = body.solverMass.measuring && !again;
   let row = batch.first;
   let scratch = body.chains.scratch[0];
@@ -209,9 +207,9 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
 }
 
 function solveLoaded(body: BodyRecord, batch: ChainBatch): void {
-  // A slack solve that failed is the first guess.
+  // The solve without tension has exceeded a limit, and its result is the first estimate of the tension.
   if (!batch.loaded) for (let i: u32 = 0; i < batch.links; i++) body.chains.scratch[i].implicit = zero();
-  for (let tries = 1; tries <= MAX_TRIES; tries++) {
+  for (let tries = 1; tries <= MAX_TENSION_TRIES; tries++) {
     eliminateSpans(body, batch, batch.loaded && tries === 1);
     eliminateTensions(body, batch, true);
     if (substitute(body, batch)) break;

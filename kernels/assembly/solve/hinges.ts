@@ -1,4 +1,5 @@
 /** Bending between two triangles on the edge ab, with far corners c and d. */
+import { MAX_HINGE_TURN } from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import {
   add,
@@ -56,9 +57,6 @@ function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bo
   }
 }
 
-/** The most that a hinge turns in one go, in rad. Past that, moving along the gradient stretches more than it turns. */
-const MAX_TURN: f32 = 0.3;
-
 /** XPBD on the dihedral angle, with C = 2 sin((θ − θ₀) / 2) and the gradients of Bridson et al. 2003. */
 function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
   let hinge = body.constraints.curvedHinges[0];
@@ -96,8 +94,8 @@ function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: 
     const weighted = mul(squaredLengths(atA, atB, atC, atD), hinge.inverseMasses);
     const inverseEffectiveMass = sum(weighted) + lane3(weighted);
     let multiplier = error / (inverseEffectiveMass + hinge.compliance + TINY);
-    if (abs<f32>(multiplier) * inverseEffectiveMass > MAX_TURN)
-      multiplier = copysign<f32>(MAX_TURN / inverseEffectiveMass, error);
+    if (abs<f32>(multiplier) * inverseEffectiveMass > MAX_HINGE_TURN)
+      multiplier = copysign<f32>(MAX_HINGE_TURN / inverseEffectiveMass, error);
     if (iterated) multipliers[i] = add(multipliers[i], splat(multiplier * hinge.compliance));
     const moves = scale(hinge.inverseMasses, -multiplier);
     addAt(hinge.a, mul(atA, spread0(moves)));

@@ -3,27 +3,22 @@
  * extension e is T = k e + k τ (e − e′) / h, where e′ is the last substep's. So e = β e′ + (1 − β) T / k, with
  * β = τ / (τ + h).
  */
+import {
+  LONG_ROPE_STEP,
+  MAX_ROPE_STIFFNESS,
+  MAX_THREAD_STIFFNESS,
+  MAX_THREAD_STIFFNESS_PER_DENSITY,
+  MIN_LINK_COMPLIANCE,
+  MIN_ROPE_COMPLIANCE,
+} from '../../tolerances/solve';
 import { BodyRecord, isRope } from '../layout/body';
 import { ParamsRecord } from '../layout/params';
 import { clamp } from '../math/vector';
 import { List } from '../memory';
 
-/** A thread is no stiffer than this many N/m a spring. With no bound, a change of substep makes taut cloth leap. */
-const MAX_STIFFNESS: f32 = 1e5;
-/** Heavy cloth may be stiffer: this many N/m for each kg/m². */
-const MAX_SPECIFIC_STIFFNESS: f32 = 5e5;
-/** A link's least compliance, as a share of its ends' h²/m. It keeps the solve well conditioned in 32-bit floats. */
-export const MIN_COMPLIANCE: f32 = 1e-5;
-/**
- * That floor is all that a rigid rope stretches by, and it grows with h². So in substeps longer than this, in s, a rope's
- * share falls to keep its stiffness, down to the second number. The price is more jitter where pins overstretch it.
- */
-const LONG_ROPE_STEP: f32 = 0.00625;
-const MIN_ROPE_COMPLIANCE: f32 = 1.5e-6;
-
 export function minCompliance(body: BodyRecord): f32 {
   const ratio: f32 = isRope(body) ? LONG_ROPE_STEP / body.params.step : 1;
-  return clamp(MIN_COMPLIANCE * ratio * ratio, MIN_ROPE_COMPLIANCE, MIN_COMPLIANCE);
+  return clamp(MIN_LINK_COMPLIANCE * ratio * ratio, MIN_ROPE_COMPLIANCE, MIN_LINK_COMPLIANCE);
 }
 
 /** A particle's `densityScale` (0) or `stiffnessScale` (1). */
@@ -58,8 +53,8 @@ export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
 // @inline
 export function maxStiffness(body: BodyRecord): f32 {
   // No other thread crosses a rope, so it does not leap. A link between two pins still needs some compliance.
-  if (isRope(body)) return 1e12;
-  return max<f32>(MAX_STIFFNESS, MAX_SPECIFIC_STIFFNESS * body.params.density);
+  if (isRope(body)) return MAX_ROPE_STIFFNESS;
+  return max<f32>(MAX_THREAD_STIFFNESS, MAX_THREAD_STIFFNESS_PER_DENSITY * body.params.density);
 }
 
 /** β, as the springs are cooked. */

@@ -1,9 +1,7 @@
 /** The gas in closed cloth, as one constraint on the volume that the surface encloses. */
+import { MAX_PRESSURE_FACTOR } from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import { addAt, addProduct, cross, dot, lane0, splat, sub, TINY } from '../math/vector';
-
-/** Gas that is squeezed below the rest volume pushes back harder, by up to this factor. */
-const MAX_SQUEEZE: f32 = 20;
 
 /**
  * Each particle is pushed by p ∂V/∂x, its share of the pressure on its triangles. Light cloth is softer in the solver
@@ -38,7 +36,10 @@ export function solvePressure(body: BodyRecord): void {
   );
   const radius = restRadius * stretch;
   const room: f32 = (4 / 3) * Mathf.PI * radius * radius * radius - volume;
-  const squeeze = min<f32>(max<f32>(body.surface.restVolume / max<f32>(volume, TINY), 1), MAX_SQUEEZE);
+  const squeeze = min<f32>(
+    max<f32>(body.surface.restVolume / max<f32>(volume, TINY), 1),
+    MAX_PRESSURE_FACTOR,
+  );
   // Boyle's law would be as stiff as a solid; the square keeps a cushion soft and still bears a load.
   const push = (body.params.pressure * squeeze * squeeze * body.params.step * body.params.step) / 6;
   const multiplier = max<f32>(0, min<f32>(push, (6 * room) / inverseEffectiveMass));

@@ -1,7 +1,8 @@
 /**
- * Holds particles within a ball round their skinned places, and in front of a plane behind them (Müller and Chentanez
- * 2010).
+ * Holds each particle within `maxDistance` of its skinned position, and in front of a backstop plane (Müller and
+ * Chentanez 2010).
  */
+import { SKIN_DAMPING_RATIO } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import { SkinSweep } from '../layout/skin';
 import {
@@ -71,16 +72,13 @@ export function solveSkinLimits(body: BodyRecord, share: f32): void {
   }
 }
 
-/** The damping ratio of `springBack`. */
-const DAMPING: f32 = 0.3;
-
 /**
  * Pulls each particle to its skin, before the constraints, by an implicit spring and damper. With d its offset, and Δd
  * the change of that in this substep: d ← d − (ω²h² d + 2ζωh Δd) / (1 + ω²h² + 2ζωh).
  */
 export function springToSkin(body: BodyRecord, substeps: u32): void {
   const angle: f32 = 2 * Mathf.PI * body.params.springBack * body.params.step;
-  const share: f32 = angle / (1 + angle * (angle + 2 * DAMPING));
+  const share: f32 = angle / (1 + angle * (angle + 2 * SKIN_DAMPING_RATIO));
   const left = f32(substeps - body.skin.substep) / f32(substeps);
   const position = body.particles.position;
   for (let p: u32 = 0; p < body.particles.count; p++) {
@@ -90,7 +88,7 @@ export function springToSkin(body: BodyRecord, substeps: u32): void {
     const change = sub(offset, offsetOf(body.particles.previous[p], sweep, splat(left)));
     position[p] = sub(
       position[p],
-      addProduct(mul(offset, splat(share * angle)), change, splat(share * DAMPING * 2)),
+      addProduct(mul(offset, splat(share * angle)), change, splat(share * SKIN_DAMPING_RATIO * 2)),
     );
   }
 }

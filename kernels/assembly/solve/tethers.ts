@@ -1,6 +1,5 @@
 /**
- * Tethers: each particle is drawn back when it is farther from a pin that it is tied to than at rest (Kim et al.
- * 2012).
+ * Tethers: a particle is pulled back when it is farther from its tether's pin than at rest (Kim et al. 2012).
  */
 import { BodyRecord, hoist } from '../layout/body';
 import {
@@ -64,7 +63,7 @@ function solveTetherSet(body: BodyRecord, index: u32): void {
 
 export function solveTethers(body: BodyRecord): void {
   if (body.tethers.batchCount === 0) return;
-  // Cloth that is pulled from two sides can give way only if no particle is tied to both.
+  // Cloth that is pulled from two sides can stretch only if no particle is tethered to both sides.
   const count = body.tethers.overstretched ? min<u32>(1, body.tethers.perParticle) : body.tethers.perParticle;
   for (let index: u32 = 0; index < count; index++) solveTetherSet(body, index);
 }

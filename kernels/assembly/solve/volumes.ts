@@ -1,20 +1,14 @@
 /** Each tetrahedron's signed volume, four at a time. Signed, so that an inverted one turns itself back. */
+import { CRUSHED_CELL_FRACTION, MIN_VOLUME_FRACTION } from '../../tolerances/solve';
 import { BodyRecord } from '../layout/body';
 import { VolumeBatch } from '../layout/constraints';
 import { determinant, dots, gather, scatter, xs, ys, zs } from '../math/lanes';
 import { add, div, greater, lane3, lesser, mul, scale, splat, sub, sum, TINY, zero } from '../math/vector';
 import { List, next } from '../memory';
 
-/** How fast a crushed body may spring back, in m/s. Unchecked, a flattened cube jumps tens of metres. */
-export const RECOVERY_SPEED: f32 = 1;
-/** Below this share of its volume a tetrahedron is rigid. Springs alone are as content with it inside out. */
-const MIN_VOLUME: f32 = 0.25;
-/** A body is crushed while this share of it is under half its volume. A few slivers flat on the floor do not count. */
-const CRUSHED_SHARE: f32 = 0.01;
-
 /**
- * The multiplier of a tetrahedron under half its volume. `reach` is the farthest that a unit of it moves a corner,
- * squared.
+ * The multiplier of a tetrahedron under half its rest volume. `reach` is the square of the farthest that a unit
+ * multiplier moves a corner.
  */
 // @inline
 function recovering(
@@ -24,7 +18,10 @@ function recovering(
   inverseEffectiveMass: v128,
   reach: v128,
 ): v128 {
-  const rigid = div(sub(size, scale(batch.restSize, MIN_VOLUME)), add(inverseEffectiveMass, splat(1e-30)));
+  const rigid = div(
+    sub(size, scale(batch.restSize, MIN_VOLUME_FRACTION)),
+    add(inverseEffectiveMass, splat(1e-30)),
+  );
   const limit = div(batch.mostMove, f32x4.sqrt(add(reach, splat(TINY))));
   return greater(lesser(multiplier, rigid), f32x4.neg(limit));
 }
@@ -109,6 +106,6 @@ export function solveVolumes(body: BodyRecord, multipliers: List<v128>, iterated
     scatter(c, atCX, atCY, atCZ, mul(against, batch.inverseMassC));
     scatter(d, atDX, atDY, atDZ, mul(against, batch.inverseMassD));
   }
-  if (sum(crushed) + lane3(crushed) > 6 * CRUSHED_SHARE * abs<f32>(body.surface.restVolume))
+  if (sum(crushed) + lane3(crushed) > 6 * CRUSHED_CELL_FRACTION * abs<f32>(body.surface.restVolume))
     body.constraints.crushed = true;
 }

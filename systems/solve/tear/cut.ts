@@ -14,6 +14,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import { MAX_STROKES } from '../../../components/stroke.js';
 import type { Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
+import { SAME_BLADE_CORNER, STROKE_TIMEOUT } from '../../../kernels/tolerances/solve.js';
 import { vectorsOf } from '../../bodies/columns.js';
 import { isInMask } from '../../bodies/raycast.js';
 import { refresh } from '../../prepare/cook.js';
@@ -27,15 +28,10 @@ import { incise, timeSince } from './incision.js';
 import type { Cut } from './incision.js';
 import { cutRope } from './rope.js';
 
-/** A stroke ends when no cut has continued it for this long, in s. */
-const PAUSE = 2;
-/** Two corners are one if they are within this share of the blade's size. */
-const SAME_CORNER = 1e-9;
-
 /** Takes the stroke that a triangle continues out of the list, or makes a new one. */
 function takeStroke(state: State, corners: Triple[]): [Stroke, Cut] {
   const { strokes } = state;
-  const tolerance = SAME_CORNER * norm(minus(corners[1], corners[0]));
+  const tolerance = SAME_BLADE_CORNER * norm(minus(corners[1], corners[0]));
   for (let i = strokes.length - 1; i >= 0; i--) {
     const shared = corners.filter((own) =>
       strokes[i].corners.some((its) => norm(minus(own, its)) <= tolerance),
@@ -88,5 +84,5 @@ export function cut(state: State, corners: Triple[], mask: number): BodyState[] 
 
 export function endStrokes(state: State): void {
   const { strokes } = state;
-  while (strokes.length > 0 && timeOf(state) - strokes[0].time > PAUSE) strokes.shift();
+  while (strokes.length > 0 && timeOf(state) - strokes[0].time > STROKE_TIMEOUT) strokes.shift();
 }

@@ -11,6 +11,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import { edgeOf } from '../../../components/stroke.js';
 import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
+import { BLADE_FOLLOW_THROUGH, MAX_CUT_INTERVAL } from '../../../kernels/tolerances/solve.js';
 import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import type { BodyState } from '../../runtime/records.js';
 import { timeOf } from '../../runtime/state.js';
@@ -29,15 +30,11 @@ export interface Cut {
   readonly heading: Triple;
 }
 
-/** A blade that has left a body does not meet it anew for this long, in s, unless it turns back. */
-const FOLLOW_THROUGH = 0.25;
-/** The most time between two cuts over which a body is taken to have kept its speed, in s. */
-const MAX_GAP = 0.1;
 /** The blade is shifted by this, in cells and in no direction that a mesh has, so that it meets no particle exactly. */
 const NUDGE: Triple = [2.3e-4, 3.1e-4, 1.7e-4];
 
 export const timeSince = (state: State, stroke: Stroke): number =>
-  Math.min(timeOf(state) - stroke.time, MAX_GAP);
+  Math.min(timeOf(state) - stroke.time, MAX_CUT_INTERVAL);
 
 const edgeLength = (vectors: Float32Array, cells: Uint32Array, first: number): number =>
   norm(minus(tripleAt(vectors, 4 * cells[first]), tripleAt(vectors, 4 * cells[first + 1])));
@@ -166,7 +163,8 @@ export function incise(state: State, body: BodyState, stroke: Stroke, cut: Cut):
   let incision = stroke.incisions.get(body);
   let section = incision && trace(state, body, incision, cut);
   if (!section) {
-    if (incision && time - incision.time < FOLLOW_THROUGH && dot(cut.heading, incision.heading) >= 0) return;
+    if (incision && time - incision.time < BLADE_FOLLOW_THROUGH && dot(cut.heading, incision.heading) >= 0)
+      return;
     stroke.incisions.delete(body);
     incision = begin(state, body, stroke, cut);
     section = incision && trace(state, body, incision, cut);

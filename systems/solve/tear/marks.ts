@@ -4,9 +4,7 @@
  */
 import { CutMark } from '../../../components/enums.js';
 import { edgeKey, edgeOf } from '../../../components/stroke.js';
-
-/** A pin nearer to the cut than this share of an edge is on neither side. */
-const FLUSH = 1e-3;
+import { PIN_ON_CUT_FRACTION } from '../../../kernels/tolerances/solve.js';
 
 /** `pinned` has a flag for each of the cell's corners. */
 function markCell(crossings: ReadonlyMap<number, number>, cell: number, pinned: number[]): number {
@@ -23,7 +21,7 @@ function markCell(crossings: ReadonlyMap<number, number>, cell: number, pinned: 
     }
   }
   // A cell with pins on one side goes with them, so that what is cut off falls.
-  const held = across.filter((_, k) => pinned[k] && distances[k] > FLUSH);
+  const held = across.filter((_, k) => pinned[k] && distances[k] > PIN_ON_CUT_FRACTION);
   const side = new Set(held).size === 1 ? held[0] : across[distances.indexOf(Math.max(...distances))];
   const nearest = distances.indexOf(Math.min(...distances));
   return across.reduce((mark, its, k) => mark | (Number(its !== side) << k), nearest * CutMark.nearest);

@@ -19,6 +19,15 @@ import type { Triple } from '../../../components/math/vector.js';
 import { Stale } from '../../../components/schema.js';
 import { edgeKey, edgeOf } from '../../../components/stroke.js';
 import type { Incision } from '../../../components/stroke.js';
+import {
+  ON_CUT_FRACTION,
+  SNAP_KEPT_AREA,
+  SNAP_LENGTH_COST,
+  SNAP_MAX_AREA_CHANGE,
+  SNAP_MAX_STRAY,
+  SNAP_MAX_TOTAL_AREA_CHANGE,
+  SNAP_MIN_AREA,
+} from '../../../kernels/tolerances/solve.js';
 import { blend, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import { measureSpring } from '../../bodies/elements.js';
 import { pinParticles } from '../../bodies/pins.js';
@@ -27,22 +36,6 @@ import { invalidate } from '../../bodies/stale.js';
 import { refresh } from '../../prepare/cook.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
-
-/** A particle within this share of an edge of the cut is on it already. */
-const NEAR = 0.01;
-/** A triangle keeps this share of the area that it was made with, or the second where the edge would stray too far. */
-const KEPT_AREA = 0.15;
-const MIN_AREA = 0.04;
-/** In cells. */
-const MAX_STRAY = 0.18;
-/** A move that changes the area round a particle by more than this share would dent a border or a crease. */
-const MAX_AREA_CHANGE = 0.03;
-
-/** The most that `Body.areaChange` makes up for. */
-const MAX_TOTAL_CHANGE = 0.5;
-
-/** How much a move's length, in cells, counts against the share of the way that it falls short. */
-const LENGTH_COST = 0.15;
 
 /** A cut, and where it will go if the blade keeps straight on. */
 export interface CutPath {
@@ -111,12 +104,16 @@ function planMove(
     const share = waiting.length === 2 && waiting.some((k) => corners[k] === particle) ? 0.5 : 1;
     const limit = (area: number): number => (share * (now - area * norm(made))) / (now - then);
     if (then < now)
-      reach = Math.min(reach, limit(MIN_AREA), Math.max(limit(KEPT_AREA), 1 - MAX_STRAY / cells));
+      reach = Math.min(
+        reach,
+        limit(SNAP_MIN_AREA),
+        Math.max(limit(SNAP_KEPT_AREA), 1 - SNAP_MAX_STRAY / cells),
+      );
   }
   const place = plus(from, times(minus(target, from), reach));
   const areaGain = areaAt(place) - before;
-  if (!(reach > NEAR && Math.abs(areaGain) <= MAX_AREA_CHANGE * before)) return undefined;
-  return { place, cost: 1 - reach + LENGTH_COST * cells, areaGain };
+  if (!(reach > ON_CUT_FRACTION && Math.abs(areaGain) <= SNAP_MAX_AREA_CHANGE * before)) return undefined;
+  return { place, cost: 1 - reach + SNAP_LENGTH_COST * cells, areaGain };
 }
 
 /** The particles to slide, nearest first, each with the least share of an edge from it to the cut. */
@@ -202,7 +199,7 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
   const onCut = new Set<number>();
   let areaGain = 0;
   for (const [particle, distance] of particlesAlong(state, body, cut)) {
-    const [move] = (distance > NEAR ? targetsOf(state, body, cut, particle, onCut) : [])
+    const [move] = (distance > ON_CUT_FRACTION ? targetsOf(state, body, cut, particle, onCut) : [])
       .flatMap((target) => planMove(state, body, cut, particle, target) ?? [])
       .sort((a, b) => a.cost - b.cost);
     onCut.add(particle);
@@ -226,6 +223,6 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
   }
   const { areaChange } = state.tables.Body;
   const change = (1 + areaChange[body.slot]) * (1 + gain) - 1;
-  areaChange[body.slot] = Math.max(-MAX_TOTAL_CHANGE, Math.min(change, MAX_TOTAL_CHANGE));
+  areaChange[body.slot] = Math.max(-SNAP_MAX_TOTAL_AREA_CHANGE, Math.min(change, SNAP_MAX_TOTAL_AREA_CHANGE));
   invalidate(state, body, Stale.surface);
 }

@@ -2,13 +2,13 @@
  * Contact with a body is solved with one collider's mass. So a net under a light crate would not feel a heavy one on top, nor
  * a jelly on a light crate the floor under it. Such contacts are solved again, together with those between colliders.
  */
+import { INTO_SUPPORT_COSINE } from '../../../tolerances/solve';
 import { ColliderRecord, ContactPoint, PairRecord } from '../../layout/collider';
 import { ON_BODY, RigidPairRecord } from '../../layout/rigid-pair';
 import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { addContactPoint, isAlone } from '../dynamic';
 import { toBody } from '../frame';
-import { INTO_SUPPORT } from '../../solve/mass/support';
 import { applyReactions } from '../response';
 import { reducePoints } from './reduce';
 
@@ -54,7 +54,7 @@ function opposite(point: ContactPoint, other: ColliderRecord): ContactPoint {
     if (
       found.particle !== point.particle ||
       !found.isSoft ||
-      !(dot(found.normal, point.normal) < INTO_SUPPORT)
+      !(dot(found.normal, point.normal) < INTO_SUPPORT_COSINE)
     )
       continue;
     const isSameBody = changetype<PairRecord>(found.pair).body === changetype<PairRecord>(point.pair).body;

@@ -1,7 +1,9 @@
 /**
- * Joints: each keeps two points at most a length apart. One between two bodies is solved after them, as a contact is. Any
- * other is solved before them, and lends its body mass meanwhile: see loans.ts.
+ * Joints: each keeps two points at most a length apart. A joint between two bodies is solved after the bodies, as a
+ * contact is. Any other joint is solved before the bodies, and lends its body mass during the body's solve: see
+ * loans.ts.
  */
+import { FIXED_JOINT_SLOP, JOINT_RECOVERY_SPEED } from '../../../tolerances/solve';
 import { IslandRecord } from '../../layout/island';
 import { JointRecord } from '../../layout/joint';
 import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../../math/vector';
@@ -9,11 +11,6 @@ import { removeLoans, weighIsland } from '../mass/index';
 import { inverseEffectiveMass, isOnBody, locate, push } from './ends';
 import { hasLender, lend, lentWeight, planLoan } from './loans';
 import { tieEnds } from './ties';
-
-/** How fast a rigid joint closes a gap that it did not gain in this substep, in m/s. */
-const RECOVERY_SPEED: f32 = 2;
-/** In m. Between two ends that cannot move, a smaller error than this is rounding. */
-const SLOP: f32 = 1e-4;
 
 /** Readies an island's joints for a tick. */
 export function prepareJoints(island: IslandRecord): void {
@@ -35,7 +32,7 @@ function spanOf(island: IslandRecord, joint: JointRecord, substep: u32): v128 {
   return sub(joint.b.position, joint.a.position);
 }
 
-/** The most impulse, times the substep, that the spring gives at this error, or that the joint bears in a tick. */
+/** The greatest impulse times the substep, in kg·m: the spring's at this error, or what the joint bears in a tick. */
 // @inline
 function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
   return (
@@ -54,13 +51,14 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   if (!(error > 0 && error < Infinity) || joint.broken !== 0) return;
   const direction = normalize(span);
   const inverseA = inverseEffectiveMass(a, direction);
-  // A lender takes at once only the reaction on the particles' own mass. The rest comes after the body's solve.
+  // The end that lends mass takes only the reaction on the particles' true mass now, and the rest after the body's
+  // solve.
   const fraction = max<f32>(0, 1 - joint.lent * inverseA);
   const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
   const gained = dot(sub(b.motion, a.motion), direction);
-  const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + RECOVERY_SPEED * step);
+  const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + JOINT_RECOVERY_SPEED * step);
   const size = min<f32>(
-    inverse > 0 ? closed / inverse : error > SLOP ? Infinity : 0,
+    inverse > 0 ? closed / inverse : error > FIXED_JOINT_SLOP ? Infinity : 0,
     strengthOf(island, joint, error),
   );
   if (!(size > 0 && size < Infinity)) return;
@@ -93,7 +91,7 @@ function addForce(island: IslandRecord, joint: JointRecord, impulse: v128): void
   );
 }
 
-/** Passes on to the lender the impulse that the lent mass has taken since that was last done. */
+/** Applies to the lending end the impulse that the lent mass has received since the last call. */
 function settleLoan(island: IslandRecord, joint: JointRecord, substep: u32): void {
   locate(island, joint.a, substep);
   const taken = addProduct(joint.owed, sub(joint.a.position, joint.a.settled), splat(joint.lent));

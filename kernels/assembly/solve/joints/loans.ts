@@ -6,23 +6,18 @@
  * λ grows with the root of the joint's error, so a slack joint leaves the body as it was, and needs no state. A force F
  * leaves an error of F h² / λ for the next substep: with λ in proportion to the error, that would alternate for ever.
  */
+import {
+  FULL_LOAN_ERROR_PER_SIZE,
+  JOINT_LOAD_ACCELERATION,
+  MAX_FULL_LOAN_ERROR,
+  MIN_ANCHOR_LOAD,
+  MIN_FULL_LOAN_ERROR,
+} from '../../../tolerances/solve';
 import { IslandRecord } from '../../layout/island';
 import { JointEndRecord, JointRecord } from '../../layout/joint';
 import { clamp, dot, length, mul, scale, sub, sum, turn, zero } from '../../math/vector';
 import { growList } from '../../memory';
 import { cornersOf, isOnBody, isOnCollider, particleAt, weightAt } from './ends';
-
-/**
- * The error at which a joint lends the whole of its load, in m: so many times the joint's size, within two bounds. Lent
- * mass also resists turning about the joint, so a joint that is long, soft or spread over a cell lends less.
- */
-const FULL_LOAN_ERROR_PER_SIZE: f32 = 60;
-const MIN_FULL_LOAN_ERROR: f32 = 6e-3;
-const MAX_FULL_LOAN_ERROR: f32 = 6;
-/** A soft joint's size includes its stretch at this acceleration of its load, in m/s². */
-const USUAL_ACCELERATION: f32 = 10;
-/** In kg. An anchor can pull far harder than the island's weight, so its load counts as at least this. */
-const MIN_ANCHOR_LOAD: f32 = 2;
 
 // @inline
 export function hasLender(joint: JointRecord): bool {
@@ -70,7 +65,7 @@ export function planLoan(island: IslandRecord, joint: JointRecord): void {
     load = 1 / (b.collider.inverseMass * f32(b.shares));
     joint.mostLent = leastEffectiveMass(b) / f32(b.shares);
   }
-  const size = joint.length + spreadOf(joint.a) + (load * USUAL_ACCELERATION) / joint.stiffness;
+  const size = joint.length + spreadOf(joint.a) + (load * JOINT_LOAD_ACCELERATION) / joint.stiffness;
   const error = clamp(FULL_LOAN_ERROR_PER_SIZE * size, MIN_FULL_LOAN_ERROR, MAX_FULL_LOAN_ERROR);
   joint.lendingRate = load / sqrt<f32>(error);
   // A ball joint on one particle is never slack, and has nothing to turn.
@@ -99,8 +94,8 @@ export function lend(joint: JointRecord, error: f32, strength: f32): void {
 }
 
 /**
- * The weight that the prediction has given the lent mass, as an impulse times the substep, where that must be undone. A
- * rigid joint simply carries it.
+ * The impulse times the substep that gravity has given the lent mass in the prediction, where that must be undone. A
+ * rigid joint carries that weight itself.
  */
 export function lentWeight(joint: JointRecord, step: f32): v128 {
   return joint.stiffness < Infinity && joint.lent > 0

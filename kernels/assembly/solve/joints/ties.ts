@@ -1,13 +1,14 @@
-/** Finds the particles that a joint holds nearer to its other end than contact allows, and exempts them from that contact. */
+/**
+ * Collision filters for joints: particles that a joint holds nearer to its other end than contact allows skip that
+ * contact.
+ */
+import { JOINT_FILTER_REACH } from '../../../tolerances/solve';
 import { distanceOf, isConvex, probeShape } from '../../collide/shapes';
 import { JointEndRecord, JointRecord } from '../../layout/joint';
 import { tieTo } from '../../layout/ties';
 import { addProduct, dot, splat, sub, zero } from '../../math/vector';
 import { growList } from '../../memory';
 import { cornersOf, isOnBody, particleAt, weightAt } from './ends';
-
-/** A body does not leave a surface at right angles, so the exemption reaches this many times the overlap. */
-const REACH: f32 = 1.5;
 
 /** `reach` is measured in the rest shape, in m. The end's own corners are always exempt. */
 function tie(end: JointEndRecord, partner: usize, reach: f32): void {
@@ -40,13 +41,13 @@ export function tieEnds(joint: JointRecord): void {
   let overlap = a.body.params.thickness - joint.length;
   if (isOnBody(b)) {
     overlap += b.body.params.thickness;
-    // Within one body, the balls that stand for its particles are as large as its cells.
+    // Within one body, contact is between particles, whose radii are as large as the cells.
     if (a.body === b.body) overlap += a.body.contact.greatestRadius;
     if (!(overlap > 0)) return;
-    tie(a, changetype<usize>(b.body), REACH * overlap);
-    tie(b, changetype<usize>(a.body), REACH * overlap);
+    tie(a, changetype<usize>(b.body), JOINT_FILTER_REACH * overlap);
+    tie(b, changetype<usize>(a.body), JOINT_FILTER_REACH * overlap);
   } else if (changetype<usize>(b.shape)) {
     if (isConvex(b.shape)) overlap -= distanceOf(probeShape(b.shape, b.place));
-    if (overlap > 0) tie(a, changetype<usize>(b.shape), joint.isPin ? 0 : REACH * overlap);
+    if (overlap > 0) tie(a, changetype<usize>(b.shape), joint.isPin ? 0 : JOINT_FILTER_REACH * overlap);
   }
 }

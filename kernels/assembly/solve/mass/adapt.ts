@@ -9,6 +9,17 @@
  *   ½ (m + μ) b² / h². A small raise finds b at its bound, and adds next to nothing. Where the mass more than doubles,
  *   b is shortened so that the energy does not, and the rest becomes an offset that shrinks slowly.
  */
+import {
+  ADDED_MASS_DEAD_BAND,
+  ADDED_MASS_DECAY,
+  MAX_ADDED_MASS_FRACTION,
+  MAX_CLOTH_TRAVEL,
+  MAX_RELEASE_SPEED,
+  MAX_ROPE_TRAVEL,
+  MAX_SOLVER_MASS_GROWTH,
+  MIN_ROPE_TRAVEL,
+  ROPE_TRAVEL_ACCELERATION,
+} from '../../../tolerances/solve';
 import { addVelocity } from '../../integrate/body-motion';
 import { BodyRecord, isRope } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
@@ -31,31 +42,11 @@ import { growList, growRows } from '../../memory';
 import { countLostMomentum, frameVelocityOf } from './frame';
 import { listHeavyParticles, reserveOffsets, restoreTrueMasses } from './index';
 
-/** How far the moves that cancel may take a particle of cloth, as a fraction of its contact radius: a tenth of a cell. */
-const MAX_CLOTH_TRAVEL: f32 = 0.167;
-/**
- * For a rope the bound is a h², with this a in m/s², within two lengths in m. A turn of θ under the load M g then takes the
- * added mass M θ g / a, whatever the segments and the substep: 3% of the load for each radian.
- */
-const ROPE_ACCELERATION: f32 = 330;
-const MIN_ROPE_TRAVEL: f32 = 1e-4;
-const MAX_ROPE_TRAVEL: f32 = 1e-2;
-/** A particle that contact lets go of springs back at no more than this, in m/s: the body gives way before that. */
-const MAX_RELEASE_SPEED: f32 = 10;
-/** Without a load, the solver mass grows by at most this many times itself at once, so that it does not overshoot. */
-const MAX_GROWTH: f32 = 1.5;
-/** μ holds still while the travel is between this fraction of its bound and the bound. */
-const DEAD_BAND: f32 = 0.6;
-/** The fraction of the spare mass that is dropped in a tick. */
-const DECAY: f32 = 0.1;
-/** The most mass that is added to a body, as a fraction of its island's. */
-const MAX_ADDED_FRACTION: f32 = 0.15;
-
 // @inline
 function travelBounds(body: BodyRecord, p: u32): v128 {
   const h = body.params.step;
   return isRope(body)
-    ? splat(clamp(ROPE_ACCELERATION * h * h, MIN_ROPE_TRAVEL, MAX_ROPE_TRAVEL))
+    ? splat(clamp(ROPE_TRAVEL_ACCELERATION * h * h, MIN_ROPE_TRAVEL, MAX_ROPE_TRAVEL))
     : scale(v128.load(body.contact.radius.addressOf(p)), MAX_CLOTH_TRAVEL);
 }
 
@@ -126,8 +117,9 @@ function listChanges(island: IslandRecord, body: BodyRecord): u32 {
       const excess = max<f32>(0, masses.travel[p]);
       const ratio = particles.addedMass[p];
       let growth: f32 = 0;
-      if (excess > 1) growth = island.hasLoad ? excess - 1 : min<f32>((excess - 1) / 2, MAX_GROWTH);
-      else if (excess < DEAD_BAND) growth = (2 * excess) / (1 + DEAD_BAND) - 1;
+      if (excess > 1)
+        growth = island.hasLoad ? excess - 1 : min<f32>((excess - 1) / 2, MAX_SOLVER_MASS_GROWTH);
+      else if (excess < ADDED_MASS_DEAD_BAND) growth = (2 * excess) / (1 + ADDED_MASS_DEAD_BAND) - 1;
       const change = masses.changes[listed++];
       change.index = p;
       change.wanted = growth * (1 + ratio) * particles.mass[p];
@@ -153,7 +145,10 @@ function relieve(body: BodyRecord, p: u32, fraction: f32): void {
   masses.solved[p] = sub(masses.solved[p], relief);
 }
 
-/** Keeps the energy of a particle whose solver mass has grown by `added` kg, of which the fraction `paid` brought its own. */
+/**
+ * Keeps the energy of a particle whose solver mass has grown by `added` kg. The fraction `paid` of that mass came from
+ * other particles, with its kinetic energy.
+ */
 function keepEnergy(
   island: IslandRecord,
   body: BodyRecord,
@@ -171,7 +166,7 @@ function keepEnergy(
   if (grown > 0.5) relieve(body, p, 1 - sqrt<f32>(2 * (1 - grown)));
 }
 
-/** With all the mass that may be added, a load can still be too great. The body then gives way, and does not wind up. */
+/** A load can be too great even for the most added mass. The body then stretches, and stores no more elastic energy. */
 function limitViolation(body: BodyRecord, p: u32): void {
   const violation = length(sub(body.solverMass.solved[p], body.particles.position[p]));
   const most = MAX_RELEASE_SPEED * body.params.step;
@@ -202,10 +197,13 @@ function adaptAddedMass(island: IslandRecord, body: BodyRecord, isLast: bool): v
       spareEnergy += min<f32>(added, -change.wanted) * dot(velocity, velocity);
     }
   }
-  const decay: f32 = isLast ? DECAY : 0;
+  const decay: f32 = isLast ? ADDED_MASS_DECAY : 0;
   const taken = min<f32>(1, min<f32>(lacking / (spare + TINY), lackingEnergy / spareEnergy));
   const paid = min<f32>(1, (taken * spareEnergy) / lackingEnergy);
-  const allowed = min<f32>(1, (MAX_ADDED_FRACTION * island.mass) / (held + lacking - taken * spare + TINY));
+  const allowed = min<f32>(
+    1,
+    (MAX_ADDED_MASS_FRACTION * island.mass) / (held + lacking - taken * spare + TINY),
+  );
   let hasOffsets = false;
   for (let i: u32 = 0; i < count; i++) {
     const p = masses.changes[i].index;

@@ -61,8 +61,8 @@ export function countLostMomentum(island: IslandRecord, body: BodyRecord): void 
 }
 
 /**
- * At the end of the tick. Added mass is not real, so an island that nothing holds gets back the momentum that it has taken.
- * Otherwise that goes to the pins or the ground.
+ * At the end of the tick. The added mass exists only in the solver, so an island that nothing holds gets back the
+ * momentum Σ μ Δv that the added mass has absorbed. In any other island, that momentum goes to the pins or the ground.
  */
 export function returnMomentum(island: IslandRecord): void {
   const change = scale(island.lostMomentum, 1 / (island.mass + TINY));

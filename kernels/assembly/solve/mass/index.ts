@@ -10,17 +10,12 @@
  *
  * Against a push into a collider that the particle lies on, its solver mass is that collider's (support.ts).
  */
+import { IMPACT_ADAPT_PERIOD, MIN_OFFSET, OFFSET_DECAY_RATE } from '../../../tolerances/solve';
 import { BodyRecord, hoist, isRope, isSolid } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
 import { add, addProduct, div, dot, lesser, mix, mul, scale, splat, sub, zero } from '../../math/vector';
 import { growList, growRows } from '../../memory';
 import { isFixed } from '../joints/ends';
-
-/** Under a fast collider, added mass is adapted once in so many substeps. That costs as much as a substep. */
-const IMPACT_PERIOD: u32 = 4;
-/** An offset shrinks at this rate, in 1/s, and is dropped below this length, in m. */
-const OFFSET_RATE: f32 = 20;
-const LEAST_OFFSET: f32 = 1e-6;
 
 /** Lists the heavy particles, and gives them their solver masses. Every particle must have its true mass. */
 export function listHeavyParticles(body: BodyRecord): void {
@@ -119,12 +114,17 @@ function isPressed(island: IslandRecord, body: BodyRecord): bool {
   return island.bodyCount > 1 && body.contact.hasPairs;
 }
 
-/** A load can grow manyfold within a tick. A cloth's own weight cannot, so once a tick is enough for that. */
+/**
+ * Whether to adapt the added mass in this substep. An outside load can grow manyfold within a tick. A cloth's own
+ * weight cannot, so for that weight once a tick is enough.
+ */
 function isMeasured(island: IslandRecord, body: BodyRecord, substep: u32): bool {
   if (isSolid(body) || (body.chains.batchCount === 0 && !island.hasLoad)) return false;
   if (substep + 1 === island.substeps || (island.hasLoad && body.solverMass.heavyCount > 0)) return true;
   if (isRope(body)) return island.pairCount + island.jointCount > 0 || body.contact.hasPairs;
-  return (island.hasLoad && isPressed(island, body)) || (island.impact && substep % IMPACT_PERIOD === 0);
+  return (
+    (island.hasLoad && isPressed(island, body)) || (island.impact && substep % IMPACT_ADAPT_PERIOD === 0)
+  );
 }
 
 /** Before the prediction. Between ticks, every particle has its true mass. */
@@ -141,7 +141,9 @@ export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep:
     masses.heavy[i].velocity = body.particles.velocity[masses.heavy[i].index];
 }
 
-/** The prediction accelerates every particle by the whole of gravity and damping. Those act on the true mass alone. */
+/**
+ * The prediction has applied gravity and damping to the whole solver mass. This takes back the part on the added mass.
+ */
 export function scaleAcceleration(body: BodyRecord): void {
   const h = body.params.step;
   const particles = body.particles;
@@ -169,12 +171,12 @@ export function reserveOffsets(body: BodyRecord): void {
 export function enterSolve(body: BodyRecord): void {
   const masses = body.solverMass;
   const position = body.particles.position;
-  const kept: f32 = 1 / (1 + OFFSET_RATE * body.params.step);
+  const kept: f32 = 1 / (1 + OFFSET_DECAY_RATE * body.params.step);
   for (let i: u32 = 0; i < masses.heavyCount; i++) {
     const p = masses.heavy[i].index;
     if (masses.offsetCount > 0) {
       const offset = scale(masses.offsets[p], kept);
-      masses.offsets[p] = dot(offset, offset) > LEAST_OFFSET * LEAST_OFFSET ? offset : zero();
+      masses.offsets[p] = dot(offset, offset) > MIN_OFFSET * MIN_OFFSET ? offset : zero();
       position[p] = add(position[p], masses.offsets[p]);
     }
     masses.heavy[i].beforeSolve = position[p];
@@ -197,7 +199,7 @@ export function beginCookedSweep(body: BodyRecord): void {
     masses.heavy[i].beforeSweep = body.particles.position[masses.heavy[i].index];
 }
 
-/** After them: the same impulse moves a heavier particle less. */
+/** After the constraints with cooked masses: scales each move by the true mass over the solver mass. */
 export function endCookedSweep(body: BodyRecord): void {
   const position = body.particles.position;
   for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {

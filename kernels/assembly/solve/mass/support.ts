@@ -3,13 +3,12 @@
  * So a crate rests on a rug at once, and so does a jelly, with no mass added to the rug (shock propagation; Guendelman et
  * al. 2003). Supports are found anew in each substep.
  */
+import { INTO_SUPPORT_COSINE } from '../../../tolerances/solve';
 import { BodyRecord } from '../../layout/body';
 import { PairRecord } from '../../layout/collider';
 import { dot } from '../../math/vector';
 import { growList } from '../../memory';
 
-/** The cosine under which a push goes into a support: within 45° of straight in. */
-export const INTO_SUPPORT: f32 = -0.7;
 export const IMMOVABLE = 2;
 
 /** Starts the substep's list, unless that has been done. */
@@ -40,7 +39,7 @@ export function supportPairOf(body: BodyRecord, particle: u32): PairRecord {
 export function supportAgainst(body: BodyRecord, particle: u32, direction: v128): usize {
   const masses = body.solverMass;
   const support = masses.hasSupports ? masses.supports[particle] : 0;
-  return support && dot(masses.supportNormals[particle], direction) < INTO_SUPPORT ? support : 0;
+  return support && dot(masses.supportNormals[particle], direction) < INTO_SUPPORT_COSINE ? support : 0;
 }
 
 /** How firmly a support holds: 0 for none, 1 for a collider with a mass, and IMMOVABLE for one without. */

@@ -6,7 +6,7 @@ import { invert } from '../../cook/adjacency';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { List, reserveList, Rows, scratch } from '../../memory';
 
-/** A spring along a crack, for the side that the old one no longer serves. */
+/** A new spring along a crack: the copy for the side that has lost the old spring. */
 @unmanaged
 export class SeamRecord {
   a: u32;

@@ -14,7 +14,10 @@ function isPassed(crack: CrackRecord, particle: u32): bool {
   return true;
 }
 
-/** A nick shorter than two cells parts no star. It splits the nearest particle, so that short cuts add up. */
+/**
+ * A cut shorter than two cells separates no particle's cells. The nearest particle is split instead, so that short
+ * cuts add up.
+ */
 function splitNearestCorner(crack: CrackRecord, cell: u32): void {
   for (let k: u32 = 0; k < crack.body.topology.corners; k++)
     if (crack.touched[originalOf(crack, cornerOf(crack.body, cell, k))] === SPLIT) return;

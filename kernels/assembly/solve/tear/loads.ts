@@ -1,12 +1,10 @@
 /** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
 import { Family } from '../../../../components/enums';
+import { MIN_TEAR_EDGE_FRACTION } from '../../../tolerances/solve';
 import { BodyRecord } from '../../layout/body';
 import { dot, length, sub, TINY } from '../../math/vector';
 import { List } from '../../memory';
 import { stiffnessOf } from '../material';
-
-/** A sliver's short edge is judged as if it were this share of a usual one, or the least jostle would break it. */
-const SHORTEST: f32 = 0.25;
 
 /**
  * Returns the worst load if that is over `least`, and else `least`. If `loads` is given, it gets each particle's worst
@@ -14,7 +12,8 @@ const SHORTEST: f32 = 0.25;
  */
 export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed: bool): f32 {
   const strain = body.params.tearRatio - 1;
-  const shortest = SHORTEST * sqrt<f32>(body.surface.restArea / f32(body.surface.triangleCount));
+  const shortest =
+    MIN_TEAR_EDGE_FRACTION * sqrt<f32>(body.surface.restArea / f32(body.surface.triangleCount));
   const stretch: f32 = 1 + least * strain;
   const entities = body.topology.springEntities;
   const families = body.topology.springFamily;

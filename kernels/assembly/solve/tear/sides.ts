@@ -1,20 +1,18 @@
 /** Parts the cells round a particle in two by a plane in the rest shape, and looks at what that would cut off. */
 import { CutMark } from '../../../../components/enums';
+import { CRACK_SIDE_BIAS, FRACTURE_ROUGHNESS } from '../../../tolerances/solve';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { addProduct, dot, splat, sub, sum, turn } from '../../math/vector';
 import { List, NONE } from '../../memory';
 import { areJoined, cornerOf, CrackRecord, originalOf } from './crack';
 import { groupStar, PART_ALL } from './split';
 
-/** A break in a solid waves about its plane, by this many cells, or it would look cut. */
-const ROUGHNESS: f32 = 0.3;
-
 /** In m: a sum of three triangle waves, each about five cells long, that is 0 at no offset. */
 function waveAt(body: BodyRecord, offset: v128): f32 {
   if (isCloth(body)) return 0;
   const cell = sqrt<f32>((2 * body.surface.restArea) / f32(body.surface.triangleCount));
   const phases = addProduct(splat(0.25), addProduct(offset, turn(offset), splat(0.6)), splat(0.2 / cell));
-  return ROUGHNESS * cell * (sum(f32x4.abs(sub(phases, f32x4.nearest(phases)))) * 4 - 3);
+  return FRACTURE_ROUGHNESS * cell * (sum(f32x4.abs(sub(phases, f32x4.nearest(phases)))) * 4 - 3);
 }
 
 function offsetOf(crack: CrackRecord, cell: u32, point: v128, normal: v128): f32 {
@@ -27,8 +25,8 @@ function offsetOf(crack: CrackRecord, cell: u32, point: v128, normal: v128): f32
     lowest = min<f32>(lowest, height);
     highest = max<f32>(highest, height);
   }
-  // Going by the farthest corner keeps a crack on one row. The bias keeps it there when it runs half way between two.
-  return highest * 1.1 + lowest;
+  // Judging a cell by its farthest corner keeps a crack on one row of cells.
+  return highest * CRACK_SIDE_BIAS + lowest;
 }
 
 /** Moves the smallest group to the other side, where it joins its neighbours. */

@@ -1,18 +1,16 @@
 /** Turns a crack in cloth: aside with the grain where the load is even, along the load where that lies in a band, and never back. */
+import {
+  CRACK_HEADING_CELLS,
+  CRACK_RAGGEDNESS,
+  CRACK_TURN_PREFERENCE,
+  MIN_CRACK_TURN_COSINE,
+} from '../../../tolerances/solve';
 import { add, addProduct, dot, normalize, splat, sub, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { cornerOf, CrackRecord, hasCorner, originalOf } from './crack';
 import { grainAt } from './direction';
 import { chooseSides } from './sides';
 
-/** How far the grain turns a crack. With none, a tear is as straight as a ruler. */
-const RAGGEDNESS: f32 = 0.7;
-/** Each later direction must score this many times as much as an earlier one. */
-const PREFERENCE: f32 = 1.15;
-/** A crack's heading is taken over this many cells behind its tip. One edge alone zigzags with the mesh. */
-const HEADING_CELLS: f32 = 4;
-/** The least cosine of a turn: a right angle, with room for rounding. */
-const SHARPEST_TURN: f32 = -0.01;
 /** The score of a direction that is ruled out. */
 const BACKWARDS: f32 = -1;
 
@@ -26,7 +24,8 @@ function headingAt(crack: CrackRecord, particle: u32): v128 {
   let copy = body.particles.count + crack.copyCount - 1;
   for (; copy >= body.particles.count || crack.source[copy] !== copy; copy--) {
     const offset = sub(rest[particle], rest[originalOf(crack, copy)]);
-    if (dot(offset, offset) < HEADING_CELLS * HEADING_CELLS * cellArea) heading = add(heading, offset);
+    if (dot(offset, offset) < CRACK_HEADING_CELLS * CRACK_HEADING_CELLS * cellArea)
+      heading = add(heading, offset);
   }
   return normalize(heading);
 }
@@ -47,7 +46,7 @@ function scoreAhead(crack: CrackRecord, loads: List<f32>, heading: v128): f32 {
         if (corner === crack.current || !hasCorner(body, crack.star[j], corner)) continue;
         const tip = originalOf(crack, corner);
         const cosine = dot(heading, normalize(sub(rest[tip], rest[crack.current])));
-        if (cosine < SHARPEST_TURN) return BACKWARDS;
+        if (cosine < MIN_CRACK_TURN_COSINE) return BACKWARDS;
         total += loads[tip] * (1 + cosine);
       }
     }
@@ -62,10 +61,10 @@ export function steer(crack: CrackRecord, loads: List<f32>, particle: u32, axis:
   let chosen = axis;
   let best = BACKWARDS;
   for (let side: f32 = 1; side >= -1; side -= 1) {
-    const normal = addProduct(axis, grain, splat(side * RAGGEDNESS));
+    const normal = addProduct(axis, grain, splat(side * CRACK_RAGGEDNESS));
     if (!chooseSides(crack, crack.body.particles.rest[particle], normal, false)) continue;
     const score = scoreAhead(crack, loads, heading);
-    if (score === BACKWARDS || score <= PREFERENCE * best) continue;
+    if (score === BACKWARDS || score <= CRACK_TURN_PREFERENCE * best) continue;
     best = score;
     chosen = normal;
   }

@@ -2,6 +2,17 @@
  * Tears a body whose springs are past its tear ratio. Open cracks run on before a new one starts: a real crack gathers
  * the stress at its tip, far more than a coarse mesh shows, and without that an evenly stretched body turns to confetti.
  */
+import {
+  CRACK_RUNNING_LOAD,
+  FORCED_SPLIT_LOAD,
+  HEM_TOUGHNESS,
+  HEM_WIDTH_FRACTION,
+  MAX_STEADY_CRACK_LOAD,
+  MIN_PIECE_CELLS,
+  TRIES_PER_SPLIT,
+  YANK_GAIN,
+  YANK_LOAD,
+} from '../../../tolerances/solve';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { pop, push } from '../../math/queue';
 import { clamp, dot, sub } from '../../math/vector';
@@ -13,25 +24,6 @@ import { chooseSides, leavesFragment } from './sides';
 import { PART_ALL, split } from './split';
 import { finishCrack } from './springs';
 import { steer } from './steer';
-
-/** Once something is past the ratio, a crack in cloth runs on through loads above this, and in a solid half this. */
-const RUNNING_LOAD: f32 = 0.5;
-/** Past this load, a stretch of 5 at the default ratio, a particle splits even if that leaves a fragment. */
-const FORCED_LOAD: f32 = 8 / 3;
-/**
- * Stress gathers at pins, so a body would always tear right beside them, and a grab would only pull out a fragment.
- * Like a hem, the material is this much tougher at a pin, fading to nothing over this share of the root of the body's
- * area.
- */
-const HEM_TOUGHNESS: f32 = 2.5;
-const HEM_WIDTH: f32 = 0.2;
-/** A piece of fewer cells than this is a fragment, which is not split off, unless it is a sixteenth of the body. */
-const MIN_CELLS: u32 = 12;
-/** Only a yank reaches this load. For each unit past it, a crack runs faster by the gain. */
-const YANK_LOAD: f32 = 4;
-const YANK_GAIN: f32 = 4;
-/** The most particles that are tried in a tick, for each that may split. */
-const TRIES_PER_SPLIT: u32 = 4;
 
 @unmanaged
 class Tear {
@@ -61,7 +53,7 @@ function isTip(crack: CrackRecord, particle: u32): bool {
     for (let k: u32 = 0; k < body.topology.corners; k++) {
       const corner = cornerOf(body, crack.stars[i], k);
       const source = crack.source[originalOf(crack, corner)];
-      // Of two twins, one at least is not the particle of the untorn mesh.
+      // Of two particles that were once one, at least one is a copy.
       if (corner === source || corner === particle) continue;
       for (let j = first; j < crack.starStarts[particle + 1]; j++) {
         for (let m: u32 = 0; m < body.topology.corners; m++) {
@@ -77,7 +69,7 @@ function isTip(crack: CrackRecord, particle: u32): bool {
 /** The load that a particle bears before it splits, over that of one far from any pin. */
 function toughness(tear: Tear, particle: u32): f32 {
   const body = tear.crack.body;
-  const reach = HEM_WIDTH * sqrt<f32>(body.surface.restArea);
+  const reach = HEM_WIDTH_FRACTION * sqrt<f32>(body.surface.restArea);
   let nearest = reach * reach;
   for (let i: u32 = 0; i < tear.pinCount; i++) {
     const gap = sub(body.particles.rest[tear.pins[i]], body.particles.rest[particle]);
@@ -97,14 +89,19 @@ function offerTip(tear: Tear, particle: u32): bool {
   return true;
 }
 
-/** A crack in cloth is a line, free to wander. One in a solid would branch into shards, so it keeps to a plane a tick. */
+/** A crack in cloth may turn freely. In a solid that would make shards, so a crack keeps to one plane in each tick. */
 function choosePlane(tear: Tear, particle: u32): void {
   const crack = tear.crack;
   const body = crack.body;
   if (isCloth(body))
     tear.normal = steer(crack, tear.loads, particle, stretchAt(tear.stretch, crack, particle));
   else if (!v128.any_true(tear.normal))
-    tear.normal = stretchAround(tear.stretch, body, particle, HEM_WIDTH * sqrt<f32>(body.surface.restArea));
+    tear.normal = stretchAround(
+      tear.stretch,
+      body,
+      particle,
+      HEM_WIDTH_FRACTION * sqrt<f32>(body.surface.restArea),
+    );
   if (isCloth(body) || crack.copyCount === 0) tear.point = body.particles.rest[particle];
 }
 
@@ -118,12 +115,12 @@ function trySplit(tear: Tear, particle: u32): bool {
   tear.triesLeft--;
   gatherStar(crack, particle);
   choosePlane(tear, particle);
-  const forced = load > FORCED_LOAD && (isCloth(body) || crack.copyCount === 0);
+  const forced = load > FORCED_SPLIT_LOAD && (isCloth(body) || crack.copyCount === 0);
   const parted =
     chooseSides(crack, tear.point, tear.normal, false) ||
     (forced && chooseSides(crack, tear.point, tear.normal, true));
   if (!parted) return false;
-  const fewest = forced ? 0 : min(MIN_CELLS, body.topology.cellCount / 16);
+  const fewest = forced ? 0 : min(MIN_PIECE_CELLS, body.topology.cellCount / 16);
   if (leavesFragment(crack, 0, fewest, tear.found) || leavesFragment(crack, 1, fewest, tear.found))
     return false;
   if (!split(crack, particle, PART_ALL)) return false;
@@ -153,7 +150,8 @@ function runCracks(tear: Tear): void {
  */
 function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const side = sqrt<f32>(f32(body.particles.count));
-  const urgency = min<f32>(worstLoad, 1.5) + YANK_GAIN * clamp(worstLoad - YANK_LOAD, 0, YANK_LOAD);
+  const urgency =
+    min<f32>(worstLoad, MAX_STEADY_CRACK_LOAD) + YANK_GAIN * clamp(worstLoad - YANK_LOAD, 0, YANK_LOAD);
   const isSlow = isCloth(body) && !body.params.forceSprings && body.params.relaxationTime > 0;
   return u32(isSlow ? (side / 12 + 2) * urgency : side * 8);
 }
@@ -174,10 +172,10 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
   tear.loads = listOf<f32>(crack, count);
   tear.tips = listOf<u64>(crack, count + 2);
   tear.queued = listOf<u8>(crack, count);
-  tear.found = listOf<u32>(crack, MIN_CELLS);
+  tear.found = listOf<u32>(crack, MIN_PIECE_CELLS);
   tear.pins = listOf<u32>(crack, count);
   for (let p: u32 = 0; p < count; p++) if (body.particles.pinned[p]) tear.pins[tear.pinCount++] = p;
-  tear.runningLoad = isCloth(body) ? RUNNING_LOAD : RUNNING_LOAD / 2;
+  tear.runningLoad = isCloth(body) ? CRACK_RUNNING_LOAD : CRACK_RUNNING_LOAD / 2;
   tear.splitsLeft = splitsPerTick(body, findLoads(body, tear.runningLoad, tear.loads, true));
   tear.triesLeft = TRIES_PER_SPLIT * tear.splitsLeft;
 
@@ -198,7 +196,7 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
   const relieved = isTorn && crack.copyCount === 0 && starts[0] > 0 && isUnloading(body);
   while (starts[0] > 0 && hasBudget(tear) && crack.copyCount === 0) {
     const particle = pop(starts);
-    if (relieved && tear.loads[particle] <= FORCED_LOAD) continue;
+    if (relieved && tear.loads[particle] <= FORCED_SPLIT_LOAD) continue;
     if (trySplit(tear, particle)) runCracks(tear);
   }
   return finishCrack(crack);

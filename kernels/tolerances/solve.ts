@@ -1,0 +1,294 @@
+/**
+ * The tolerances of the constraint solve, with its cooking, solver mass, joints and tearing. h is the substep, in s.
+ */
+import type { f32, u32 } from './types.js';
+
+// Masses
+
+/**
+ * The least mass of a particle, as a fraction of the mean. A particle with only slivers round it would be flung about.
+ */
+export const MIN_MASS_FRACTION: f32 = 1e-3;
+/** The fraction of its triangles' mass that a hub gets. The rest is for a corner that has no other triangle. */
+export const HUB_MASS_FRACTION: f32 = 0.9;
+/**
+ * Two masses that differ by less than this fraction differ only by rounding, and their spring takes the faster form.
+ */
+export const EQUAL_MASS_TOLERANCE: f32 = 1e-4;
+
+// Springs
+
+/**
+ * In one sweep, later constraints stretch a spring again, as if its compliance were greater by this fraction of h²
+ * (1/m₁ + 1/m₂): a half for the other springs, and a little for the volumes.
+ */
+export const SWEEP_COMPLIANCE: f32 = 0.65;
+/**
+ * The greatest stiffness of a thread's spring, in N/m. With no bound, a change of substep makes taut cloth leap. It is
+ * absolute so that light cloth can still bear a load.
+ */
+export const MAX_THREAD_STIFFNESS: f32 = 1e5;
+/** The same bound for heavy cloth, in N/m for each kg/m². The greater of the two counts. */
+export const MAX_THREAD_STIFFNESS_PER_DENSITY: f32 = 5e5;
+/** The same bound for a rope, in N/m. It only keeps a link between two pins from having no compliance. */
+export const MAX_ROPE_STIFFNESS: f32 = 1e12;
+/**
+ * The internal friction of a rope, as its viscosity over its stiffness, in s. It stops the rope ringing along its
+ * length.
+ */
+export const ROPE_RELAXATION_TIME: f32 = 0.02;
+
+// Chains: threads and ropes that are solved directly
+
+/**
+ * Two springs continue one thread if the cosine of the turn between them is over this: 45°, half a grid's right angle.
+ */
+export const MIN_THREAD_COSINE: f32 = 0.7;
+/** A link's least compliance, as a fraction of its ends' h²/m. It keeps the solve well conditioned in 32-bit floats. */
+export const MIN_LINK_COMPLIANCE: f32 = 1e-5;
+/**
+ * A rigid rope stretches only by its least compliance, which grows with h². In substeps longer than this, in s, the
+ * fraction is lowered to keep the rope's stiffness. The price is more jitter where pins overstretch the rope.
+ */
+export const LONG_ROPE_STEP: f32 = 0.00625;
+/** The lowest that a rope's fraction of h²/m falls in long substeps, which is the limit of 32-bit floats. */
+export const MIN_ROPE_COMPLIANCE: f32 = 1.5e-6;
+/** Past `maxStretch`, a link's damper has at least this β = τ / (τ + h). It makes a sudden stop inelastic. */
+export const MIN_STRETCH_LIMIT_DAMPING: f32 = 0.85;
+/** The fraction of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
+export const EXPLICIT_TENSION_FRACTION: f32 = 0.4;
+/**
+ * The most times that a batch is solved again with a better tension, as when a slack thread snaps taut. It bounds the
+ * cost.
+ */
+export const MAX_TENSION_TRIES = 8;
+/** `ChainBatch.pushFraction` of structural threads, which resist some compression before they buckle. */
+export const THREAD_PUSH_FRACTION: f32 = 0.5;
+/**
+ * The same for shear threads. In sheared cloth, one diagonal of each cell pushes while the other pulls. The two are
+ * solved in turn, so a greater value keeps wrinkles moving. With a smaller value, cloth on one pin never stops
+ * turning.
+ */
+export const SHEAR_PUSH_FRACTION: f32 = 0.035;
+
+// Bending
+
+/**
+ * A thread is straight where the sine of its turn at rest is under this. The linear law of bending needs a straight
+ * thread.
+ */
+export const STRAIGHT_THREAD_SINE: f32 = 1e-3;
+/**
+ * A thread can replace an edge's hinge if the cosine between thread and edge is under this: within 12° of a right
+ * angle.
+ */
+export const CROSSING_THREAD_COSINE: f32 = 0.2;
+/** Threads do the bending if they can replace this fraction of the hinges. On a whole grid they replace two thirds. */
+export const MIN_REPLACED_HINGE_FRACTION: f32 = 0.4;
+/**
+ * The least compliance of a bend, as a fraction of the matrix's diagonal. It keeps the factors accurate in 32-bit
+ * floats.
+ */
+export const MIN_BEND_COMPLIANCE: f32 = 2e-5;
+/**
+ * Multiplies the compliance of a cell's diagonal hinge. A slightly bent grid sheds a sixth of its energy by raising
+ * every other particle, and a sharply bent grid cannot. This factor is midway, which keeps both within 10%.
+ */
+export const TWIST_COMPLIANCE_FACTOR: f32 = 1.1;
+/**
+ * An edge is a cell's diagonal if the angles opposite it are right angles: Σ |u · v| is under this fraction of the
+ * area.
+ */
+export const RIGHT_ANGLE_TOLERANCE: f32 = 0.1;
+/** A hinge within this angle of flat at rest, in rad, takes the cheap linear form. */
+export const FLAT_HINGE_ANGLE: f32 = 1e-3;
+/** A triangle lower than this fraction of its edge is a sliver. Its normal is unreliable, so the edge gets no hinge. */
+export const SLIVER_HEIGHT_FRACTION: f32 = 1e-3;
+/** A hinge's `leastHeight`, as a fraction of its lower triangle's height at rest. The gradient grows as 1 / height. */
+export const MIN_HINGE_HEIGHT_FRACTION: f32 = 0.1;
+/**
+ * The most that a hinge turns in one solve, in rad. Past that, a move along the gradient stretches more than it turns.
+ */
+export const MAX_HINGE_TURN: f32 = 0.3;
+
+// Tethers and skin
+
+/** A path crosses an edge within this fraction of the edge from its middle: a half, with room for rounding. */
+export const GEODESIC_HALF_SPAN: f32 = 0.501;
+/** The damping ratio of `springBack`. It is under 1, so that flesh jiggles before it settles. */
+export const SKIN_DAMPING_RATIO: f32 = 0.3;
+
+// Volumes and pressure
+
+/**
+ * How fast a crushed body may spring back, in m/s. Unchecked, a flattened cube jumps tens of metres. It is absolute
+ * because the height of the jump, v² / 2g, does not depend on the body.
+ */
+export const VOLUME_RECOVERY_SPEED: f32 = 1;
+/** Below this fraction of its rest volume, a tetrahedron is rigid. Springs alone would let it turn inside out. */
+export const MIN_VOLUME_FRACTION: f32 = 0.25;
+/**
+ * A body is crushed while this fraction of it is under half its rest volume. A few slivers flat on the floor do not
+ * count.
+ */
+export const CRUSHED_CELL_FRACTION: f32 = 0.01;
+/** The most by which compression multiplies a gas's pressure. The factor would be infinite at no volume. */
+export const MAX_PRESSURE_FACTOR: f32 = 20;
+
+// Solver mass
+
+/**
+ * How far the moves that cancel in a substep may take a particle of cloth, as a fraction of its contact radius. That
+ * is a tenth of a cell, over which the constraints are still nearly linear.
+ */
+export const MAX_CLOTH_TRAVEL: f32 = 0.167;
+/**
+ * For a rope that bound is a h², with this a in m/s². A turn of θ under the load M g then takes the added mass M θ g /
+ * a, whatever the segments and the substep: 3% of the load for each radian.
+ */
+export const ROPE_TRAVEL_ACCELERATION: f32 = 330;
+/**
+ * The least bound for a rope, in m, for very short substeps. It is absolute so that the segments' length does not
+ * matter.
+ */
+export const MIN_ROPE_TRAVEL: f32 = 1e-4;
+/** The greatest bound for a rope, in m, for very long substeps. It is absolute for the same reason. */
+export const MAX_ROPE_TRAVEL: f32 = 1e-2;
+/**
+ * The fastest that a particle springs back when contact lets go of it, in m/s. The body stretches before it stores
+ * more. It is absolute because it stands for an energy for each kg.
+ */
+export const MAX_RELEASE_SPEED: f32 = 10;
+/** Without a load, the solver mass grows by at most this many times itself at once, so that it does not overshoot. */
+export const MAX_SOLVER_MASS_GROWTH: f32 = 1.5;
+/**
+ * The added mass stays constant while the travel is between this fraction of its bound and the bound, so a body can
+ * rest.
+ */
+export const ADDED_MASS_DEAD_BAND: f32 = 0.6;
+/** The fraction of the spare added mass that is dropped in a tick. It is small because a load often comes back. */
+export const ADDED_MASS_DECAY: f32 = 0.1;
+/** The most mass that is added to a body, as a fraction of its island's. It bounds the error in the island's motion. */
+export const MAX_ADDED_MASS_FRACTION: f32 = 0.15;
+/** Under a fast collider, added mass is adapted once in so many substeps. Adapting costs as much as a substep. */
+export const IMPACT_ADAPT_PERIOD: u32 = 4;
+/**
+ * The rate at which a particle's offset shrinks, in 1/s: over a few ticks, so that the solver damps the energy
+ * released.
+ */
+export const OFFSET_DECAY_RATE: f32 = 20;
+/**
+ * A shorter offset is dropped, in m. It is absolute because it is the rounding of a position a few metres from the
+ * origin.
+ */
+export const MIN_OFFSET: f32 = 1e-6;
+/** A push goes into a support if its cosine with the support's normal is under this: within 45° of straight in. */
+export const INTO_SUPPORT_COSINE: f32 = -0.7;
+
+// Joints
+
+/**
+ * How fast a rigid joint closes a gap from before this substep, in m/s. Closing it at once would fling both ends. It
+ * is absolute because the two ends have no common size.
+ */
+export const JOINT_RECOVERY_SPEED: f32 = 2;
+/**
+ * Between two ends that cannot move, a smaller error is rounding, in m. It is absolute because anchors have no size.
+ */
+export const FIXED_JOINT_SLOP: f32 = 1e-4;
+/**
+ * A joint lends the whole of its load at an error of this many times the joint's size. Lent mass also resists turning
+ * about the joint, so a joint that is long, soft or spread over a cell lends less.
+ */
+export const FULL_LOAN_ERROR_PER_SIZE: f32 = 60;
+/** The least such error, in m. It is absolute because it is for a joint that has no size. */
+export const MIN_FULL_LOAN_ERROR: f32 = 6e-3;
+/** The greatest such error, in m, so that a very long or soft joint still lends some mass. */
+export const MAX_FULL_LOAN_ERROR: f32 = 6;
+/** A soft joint's size includes its stretch at this acceleration of its load, in m/s²: about Earth's gravity. */
+export const JOINT_LOAD_ACCELERATION: f32 = 10;
+/** An anchor's least load, in kg. It is absolute because an anchor can pull far harder than the island's weight. */
+export const MIN_ANCHOR_LOAD: f32 = 2;
+/**
+ * A joint's collision filter reaches this many times the overlap, since a body does not leave a surface at right
+ * angles.
+ */
+export const JOINT_FILTER_REACH: f32 = 1.5;
+
+// Tearing. A load is a strain over the strain that tears.
+
+/** A sliver's short edge is judged as if it were this fraction of a usual edge, or the least jostle would break it. */
+export const MIN_TEAR_EDGE_FRACTION: f32 = 0.25;
+/**
+ * Once a spring is past the tear ratio, a crack in cloth runs on through loads above this, and in a solid half this.
+ * It stands for the stress at a crack's tip, which a coarse mesh does not show.
+ */
+export const CRACK_RUNNING_LOAD: f32 = 0.5;
+/** Past this load, a stretch of 5 at the default ratio, a particle splits even if that leaves a fragment. */
+export const FORCED_SPLIT_LOAD: f32 = 8 / 3;
+/**
+ * The material is this many times tougher at a pin, like a hem. Stress gathers at pins, so a body would otherwise
+ * always tear right beside them, and a grab would only pull out a fragment.
+ */
+export const HEM_TOUGHNESS: f32 = 2.5;
+/** The distance from a pin over which that toughness fades, as a fraction of the square root of the body's area. */
+export const HEM_WIDTH_FRACTION: f32 = 0.2;
+/** A piece of fewer cells is a fragment, which is not split off, unless it is a sixteenth of the body. */
+export const MIN_PIECE_CELLS: u32 = 12;
+/** A crack's speed grows with the load up to this load, so that a steady pull tears slowly enough to see. */
+export const MAX_STEADY_CRACK_LOAD: f32 = 1.5;
+/** Only a yank reaches this load. Past it, a crack speeds up again, to relieve the cloth before it tears everywhere. */
+export const YANK_LOAD: f32 = 4;
+/** The crack's gain in speed for each unit of load past `YANK_LOAD`, as a multiple of its speed at a load of 1. */
+export const YANK_GAIN: f32 = 4;
+/** The most particles that are tried in a tick, for each that may split. It bounds the cost. */
+export const TRIES_PER_SPLIT: u32 = 4;
+/** A break in a solid waves about its plane by this many cells, or it would look cut. */
+export const FRACTURE_ROUGHNESS: f32 = 0.3;
+/** Weights a cell's highest corner against its lowest, so that a crack half way between two rows stays on one. */
+export const CRACK_SIDE_BIAS: f32 = 1.1;
+/** The weight of the random grain in a crack's direction. With none, a tear is as straight as a ruler. */
+export const CRACK_RAGGEDNESS: f32 = 0.7;
+/**
+ * A later direction must score this many times as much as an earlier one, so that a near draw does not turn the crack.
+ */
+export const CRACK_TURN_PREFERENCE: f32 = 1.15;
+/** A crack's heading is taken over this many cells behind its tip. One edge alone zigzags with the mesh. */
+export const CRACK_HEADING_CELLS: f32 = 4;
+/**
+ * The least cosine of a crack's turn: a right angle, with room for rounding. A crack that turned back would cut out a
+ * strip.
+ */
+export const MIN_CRACK_TURN_COSINE: f32 = -0.01;
+
+// Cutting
+
+/** A stroke ends when no cut has continued it for this long, in s. A hand may pause for less in mid-stroke. */
+export const STROKE_TIMEOUT = 2;
+/** Two corners of blades are one if they are within this fraction of the blade's size, which allows for rounding. */
+export const SAME_BLADE_CORNER = 1e-9;
+/**
+ * A blade that has left a body does not meet it anew for this long, in s, unless it turns back. One swing cuts once.
+ */
+export const BLADE_FOLLOW_THROUGH = 0.25;
+/** The longest time between two cuts over which a body is taken to have kept its speed, in s: one slow frame. */
+export const MAX_CUT_INTERVAL = 0.1;
+/** A pin nearer to the cut than this fraction of an edge is on neither side, so that rounding does not choose one. */
+export const PIN_ON_CUT_FRACTION = 1e-3;
+/** A particle within this fraction of an edge from the cut is on the cut already, and is not moved. */
+export const ON_CUT_FRACTION = 0.01;
+/** When particles are moved onto a cut, a triangle keeps this fraction of its first area, so that it is no sliver. */
+export const SNAP_KEPT_AREA = 0.15;
+/** The smaller fraction that a triangle keeps where the cut edge would otherwise stray past `SNAP_MAX_STRAY`. */
+export const SNAP_MIN_AREA = 0.04;
+/** How far a cut edge may stay from the blade's path, in cells, before it looks jagged. */
+export const SNAP_MAX_STRAY = 0.18;
+/** A move that changes the area round a particle by more than this fraction would dent a border or a crease. */
+export const SNAP_MAX_AREA_CHANGE = 0.03;
+/** The greatest fraction of area that `Body.areaChange` makes up for. It keeps the density positive and finite. */
+export const SNAP_MAX_TOTAL_AREA_CHANGE = 0.5;
+/**
+ * The cost of a move for each cell of its length, where falling short by the whole distance costs 1. Short moves
+ * distort less.
+ */
+export const SNAP_LENGTH_COST = 0.15;
