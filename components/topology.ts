@@ -5,6 +5,20 @@ import type { Quadruple } from './math/quaternion.js';
 import type { Triple } from './math/vector.js';
 import type { IndexList } from './storage/index-list.js';
 
+/** A load that lies on a body: another body, or a collider with a mass. */
+export interface Rest {
+  /** Of the load. */
+  serial: number;
+  /** The particle under the load. */
+  particle: number;
+  /** The load's nearest particle to that, or on a collider, that particle's place in its frame, in m. */
+  loadParticle: number;
+  place: Triple;
+  /** After the last tick: the distance between those two, in m, and the load's speed, in m/s. */
+  gap: number;
+  speed: number;
+}
+
 /** A welded and cleaned mesh with its springs. It never changes, so bodies share it, and `reset()` rebuilds the body from it. */
 export interface RestMesh {
   kind: BodyKind;
@@ -93,6 +107,8 @@ export interface Topology {
   skinAnchor?: EntityRecord;
   /** The mean force on it from its pins on colliders with a mass, in its last awake tick, in N. */
   pinPull?: Triple;
+  /** What lies on it, and is not being simulated. */
+  rests?: Rest[];
   /** From when it fades in or is enabled until its next tick, if an anchor carries it. */
   resuming?: boolean;
   /** If a binding's `lod` drives its `blend`. */

@@ -19,7 +19,14 @@ import { settingsOf } from '../definitions/fields.js';
 import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
 import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
-import { readContacts, readReports, restoreContacts, restoreReports, storeContacts } from './contacts.js';
+import {
+  readContacts,
+  readReports,
+  readRests,
+  restoreContacts,
+  restoreReports,
+  storeContacts,
+} from './contacts.js';
 import { requireValid } from './container.js';
 import type { List, Lists } from './container.js';
 import {
@@ -232,6 +239,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     solver: readSolverState(lists, count, structure.springFamilies.length),
     contacts: readContacts(lists),
     reports: readReports(lists),
+    rests: readRests(lists),
     pinned,
     attachedPins: readAttachedPins(reading, lists, pinned),
     skin: readSkin(reading, lists, mesh),
@@ -277,6 +285,7 @@ export function restoreBody(
   restoreSolverState(state, body, saved.solver);
   restoreContacts(state, body, saved.contacts);
   restoreReports(state, body, saved.reports);
+  body.topology.rests = saved.rests.length > 0 ? saved.rests.map((rest) => ({ ...rest })) : undefined;
   restoreMarkers(body, saved.markers);
   body.topology.fade = saved.fade;
   body.topology.pinPull = saved.pinPull;

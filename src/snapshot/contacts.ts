@@ -1,11 +1,12 @@
 /** Stores, checks and restores the contacts that a body remembers: see kernels/assembly/self-collide/saving.ts. */
 import { ABSURD, CONTACT_KEYS, CONTACT_VALUES, REPORT_WIDTH } from '../../components/enums.js';
+import type { Rest } from '../../components/topology.js';
 import { reportsOf } from '../../systems/finalize/contact-reports.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { checkRange, doublesOf, listOf } from './lists.js';
+import { checkRange, doublesOf, listOf, rowsOf } from './lists.js';
 
 export interface SavedContacts {
   keys: Uint32Array;
@@ -31,6 +32,15 @@ export function storeContacts(lists: Lists, state: State, body: BodyState): void
   const { keys, values } = packedOf(state, body, body.record.contact.packedCount);
   if (keys.length > 0) lists.set('contacts.keys', keys).set('contacts.values', values);
   if (body.record.contact.reportCount > 0) lists.set('contacts.reports', reportsOf(state, body));
+  const rests = body.topology.rests?.flatMap(({ serial, particle, loadParticle, place, gap, speed }) => [
+    serial,
+    particle,
+    loadParticle,
+    ...place,
+    gap,
+    speed,
+  ]);
+  if (rests) lists.set('contacts.rests', Float64Array.from(rests));
 }
 
 /** A contact whose bodies or particles do not exist is dropped in the next tick, as it would be without a snapshot. */
@@ -61,6 +71,19 @@ export function restoreContacts(state: State, body: BodyState, saved: SavedConta
 export function readReports(lists: Lists): Float64Array {
   const { length } = listOf(lists, 'contacts.reports', Float64Array);
   return doublesOf(lists, 'contacts.reports', length - (length % REPORT_WIDTH), Number.MAX_VALUE);
+}
+
+/** A rest whose load or particles do not exist is dropped in the next tick. */
+export function readRests(lists: Lists): Rest[] {
+  return rowsOf(lists, 'contacts.rests', 8, Number.MAX_VALUE).map(
+    ([serial, particle, loadParticle, x, y, z, gap, speed]) => {
+      const areIndices = [serial, particle, loadParticle].every(
+        (index) => Number.isInteger(index) && index >= 0,
+      );
+      requireValid(areIndices, 'contacts.rests has an index that is not a whole number');
+      return { serial, particle, loadParticle, place: [x, y, z], gap, speed };
+    },
+  );
 }
 
 export function restoreReports(state: State, body: BodyState, reports: Float64Array): void {

@@ -5,7 +5,7 @@ import type { Triple } from '../../components/math/vector.js';
 import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
-import type { Fade, Placement, RestMesh } from '../../components/topology.js';
+import type { Fade, Placement, Rest, RestMesh } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -31,6 +31,7 @@ export interface SavedBody {
   solver: SolverState | undefined;
   contacts: SavedContacts | undefined;
   reports: Float64Array;
+  rests: Rest[];
   pinned: Uint8Array;
   attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
   skin: { anchor: number; rows: Float32Array } | undefined;

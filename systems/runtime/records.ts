@@ -2,7 +2,7 @@
 import type { ColliderGeometry, Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Triple } from '../../components/math/vector.js';
-import type { Topology } from '../../components/topology.js';
+import type { Rest, Topology } from '../../components/topology.js';
 import type { WindScript } from '../../components/wind-zone.js';
 import type {
   BodyRecord,
@@ -126,11 +126,12 @@ export interface Joint {
   address: number;
 }
 
-/** An attachment, or a pin on a collider with a mass, as one of its ends sees it. */
+/** An attachment, a pin on a collider with a mass, or a rest, as one of its ends sees it. */
 export interface Link {
   readonly own: JointEnd;
   readonly other: JointEnd;
   readonly attachment: AttachmentState | undefined;
+  readonly rest?: Rest;
 }
 
 /** Things that are joined to one another, and the links from them to their holders, which are outside the group. */

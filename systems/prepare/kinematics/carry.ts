@@ -114,8 +114,8 @@ export function fitHanging(
 }
 
 /** The most that a link's ends may be apart, in m. */
-export function lengthOf({ tables }: State, { attachment }: Link): number {
-  return attachment ? tables.Attachment.length[attachment.slot] : 0;
+export function lengthOf({ tables }: State, { attachment, rest }: Link): number {
+  return attachment ? tables.Attachment.length[attachment.slot] : (rest?.gap ?? 0);
 }
 
 /** How far a link's ends are past its length, in m: now, or once its own end has made a motion. */

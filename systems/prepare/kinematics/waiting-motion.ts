@@ -9,14 +9,17 @@ import { blend, vectorsOf } from '../../bodies/columns.js';
 import { saveStartPositions } from '../../bodies/origin.js';
 import { checkBody } from '../../finalize/faults.js';
 import { frameAnchorOf } from '../../integrate/inertia.js';
-import type { BodyState, ColliderState, Group, Link, WaitingGroup } from '../../runtime/records.js';
+import { FADED_BODIES } from '../../runtime/queries.js';
+import type { BodyState, ColliderState, Group, Link, Waiting, WaitingGroup } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
 import { allPinsAttached } from './attached-pins.js';
 import { carryGroup, centroid, fitHanging, NO_TURN } from './carry.js';
+import { restLinksOf } from './groups.js';
+import { dropDisturbedRests, noteRests, updateRests } from './resting.js';
 import { addVelocities, stop } from './velocities.js';
-import { isPaused, NOTHING_WAITS, planWaiting } from './waiting.js';
+import { isPaused, NOTHING_WAITS, pausesAny, planWaiting } from './waiting.js';
 
 /** The anchor that carries a faded body: its skin's, or that of its pins if none holds it to the world. */
 export function carrierOf(state: State, body: BodyState): EntityRecord | undefined {
@@ -116,8 +119,21 @@ function setWaiting({ entities, waiting }: State, waits: boolean): void {
   }
 }
 
+/** A body that starts to wait may have a load of its own, which may have one too. */
+function planWithNewRests(state: State): Waiting {
+  dropDisturbedRests(state);
+  for (const body of state.entities.query(FADED_BODIES)) noteRests(state, body);
+  for (;;) {
+    const plan = planWaiting(state);
+    const known = restLinksOf(state).length;
+    for (const { members } of plan.groups)
+      for (const member of members) if (has(member, Has.Enabled)) noteRests(state, member as BodyState);
+    if (restLinksOf(state).length === known) return plan;
+  }
+}
+
 export function beginWaiting(state: State): void {
-  state.waiting = planWaiting(state);
+  state.waiting = pausesAny(state) ? planWithNewRests(state) : NOTHING_WAITS;
   setWaiting(state, true);
   for (const { attachment } of state.waiting.released)
     if (attachment) state.tables.Attachment.pull.fill(0, 3 * attachment.slot, 3 * attachment.slot + 3);
@@ -131,6 +147,7 @@ export function moveWaiting(state: State): void {
 /** Moves the groups that ride on what has just been simulated, and gives everything its usual tags again. */
 export function endWaiting(state: State): void {
   moveGroups(state, true);
+  updateRests(state);
   setWaiting(state, false);
   state.waiting = NOTHING_WAITS;
 }

@@ -5,8 +5,9 @@
  * - A paused body that itself hangs from something is carried by that.
  * - What is also held by something else is still simulated. A faded body holds it at a fixed point, and a disabled one
  *   lets it go.
+ * - What lies on a faded or waiting body counts as hanging from it, but is never held at a fixed point.
  *
- * It all follows from the joints and the settings, so it is found anew in every tick and no snapshot stores it.
+ * It all follows from the joints, the rests and the settings, so it is found anew in every tick and no snapshot stores it.
  */
 import { WORLD } from '../../../components/entity.js';
 import type { EntityRecord } from '../../../components/entity.js';
@@ -19,17 +20,18 @@ import { ATTACHMENTS, BODIES, DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../../ru
 import type { BodyState, Group, JointEnd, Link, Waiting, WaitingGroup } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { createEnd, positionOf, targetOf } from '../../solve/joints/attachments.js';
-import { refresh } from '../cook.js';
-import { groupsOf, isLoose, linksOf } from './groups.js';
+import { groupsOf, isLoose, linksOf, massOf, restLinksOf } from './groups.js';
 import type { Links } from './groups.js';
 
 export const NOTHING_WAITS: Waiting = { groups: [], holds: [], released: [] };
+
+export const pausesAny = ({ entities }: State): boolean =>
+  entities.query(BODIES).length > entities.query(ENABLED_BODIES).length;
 
 export const isPaused = (entity: EntityRecord): boolean => has(entity, Has.Faded | Has.Disabled);
 
 function hasPausedJoint(state: State): boolean {
   const { entities } = state;
-  if (entities.query(BODIES).length === entities.query(ENABLED_BODIES).length) return false;
   for (const attachment of entities.query(ATTACHMENTS))
     if (isPaused(targetOf(state, attachment, 0)) || isPaused(targetOf(state, attachment, 1))) return true;
   if (entities.query(DYNAMIC_COLLIDERS).length === 0) return false;
@@ -50,13 +52,6 @@ function canHang(state: State, entity: EntityRecord): boolean {
   return !isPaused(entity) && !isSteered && !isStandIn(state, entity) && isLoose(state, entity);
 }
 
-/** In kg. */
-function massOf(state: State, entity: EntityRecord): number {
-  if (!has(entity, Has.Body)) return state.tables.Collider.mass[entity.slot];
-  refresh(state, entity as BodyState);
-  return (entity as BodyState).record.particles.totalMass;
-}
-
 /**
  * For a group that no joint holds: whether its other members hang from its paused bodies, as weights on a rope over a
  * pulley do, or carry them, as a cart does a flag. They hang if they are lighter, or if the joints last bore over half
@@ -73,7 +68,8 @@ function hangsFromPaused(state: State, links: Links, { members }: Group): boolea
       continue;
     }
     mass += massOf(state, member);
-    for (const { other, attachment } of links.get(member) ?? []) {
+    for (const { other, attachment, rest } of links.get(member) ?? []) {
+      if (rest?.serial === member.serial) return true;
       if (!attachment || !isPaused(other.entity)) continue;
       const pull = tripleAt(state.tables.Attachment.pull, 3 * attachment.slot);
       pulls.push(targetOf(state, attachment, 0) === member ? pull : minus([0, 0, 0], pull));
@@ -125,10 +121,7 @@ function linksToFeet(state: State, links: Links, group: Group): Link[] {
   return feet.every(Boolean) ? group.links.map((link, i) => ({ ...link, other: feet[i] as JointEnd })) : [];
 }
 
-/** Call it between ticks or at the start of one, while every entity has its usual tags. */
-export function planWaiting(state: State): Waiting {
-  if (!hasPausedJoint(state)) return NOTHING_WAITS;
-  const links = linksOf(state);
+function planFor(state: State, links: Links): Waiting {
   const isSimulated = (entity: EntityRecord): boolean => has(entity, Has.Enabled | Has.Dynamic);
   const groups = findGroups(state, links).map((group): WaitingGroup => {
     const { members, links: all } = group;
@@ -151,9 +144,26 @@ export function planWaiting(state: State): Waiting {
     if (!isPaused(body) || groupOf.get(body)?.rides) continue;
     for (const link of own) {
       const { entity } = link.other;
-      if (isSimulated(entity) && !groupOf.has(entity))
+      if (!link.rest && isSimulated(entity) && !groupOf.has(entity))
         (has(body, Has.Faded) || dependent.has(entity) ? holds : released).push(link);
     }
   }
   return { groups, holds, released };
+}
+
+/** Call it between ticks or at the start of one, while every entity has its usual tags. */
+export function planWaiting(state: State): Waiting {
+  if (!pausesAny(state)) return NOTHING_WAITS;
+  const rests = restLinksOf(state);
+  let counted = rests.filter(({ other }) => isPaused(other.entity));
+  if (counted.length === 0 && !hasPausedJoint(state)) return NOTHING_WAITS;
+  // A rest counts only once the body under it is known to wait, so a pile is found from the bottom up.
+  for (;;) {
+    const plan = planFor(state, linksOf(state, counted));
+    const more = rests.filter(
+      (link) => !counted.includes(link) && plan.groups.some(({ members }) => members.has(link.other.entity)),
+    );
+    if (more.length === 0) return plan;
+    counted = [...counted, ...more];
+  }
 }
