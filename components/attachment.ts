@@ -1,4 +1,4 @@
-/** A tie between two bodies, anchors or colliders. A setting has the unit of the public option of the same name. */
+/** An attachment between two bodies, anchors or colliders. A setting has the unit of the public option of the same name. */
 import { Accept, derived, setting, Stale, stateField } from './schema.js';
 import type { Component } from './schema.js';
 

@@ -57,7 +57,7 @@ export const Body = {
   stillWind: stateField(4),
   /** 0 for the simulation's. */
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
-  /** The share by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
+  /** The fraction by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
   areaChange: derived(1, { saved: 0.99 }),
   gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
   blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),

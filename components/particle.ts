@@ -12,7 +12,7 @@ export const Particle = {
   force: { type: Float32Array, width: 4 },
   /** In m from the centre of the mesh, in the mesh's own space. */
   rest: { type: Float32Array, width: 4 },
-  /** In kg: its share of the cells around it. */
+  /** In kg: its part of the cells around it. */
   mass: { type: Float32Array, width: 1 },
   /** In 1/kg; 0 if it is pinned or in no cell. */
   inverseMass: { type: Float32Array, width: 1 },

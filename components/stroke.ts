@@ -19,7 +19,7 @@ export interface Incision {
   readonly carriers: Uint32Array;
   /** Where the shape was in the world at the last cut. */
   pose: Pose;
-  /** By `edgeKey`: the share of the way along the edge at which the stroke crosses it. */
+  /** By `edgeKey`: the fraction of the distance along the edge at which the stroke crosses it. */
   readonly crossings: Map<number, number>;
   /** When the blade last met the shape, in simulated s, and which way it was going. */
   time: number;

@@ -59,14 +59,14 @@ export function blendRotations(
   from: Numbers,
   to: Numbers,
   at: number,
-  share: number,
+  fraction: number,
 ): void {
   let dot = 0;
   for (let k = at; k < at + 4; k++) dot += from[k] * to[k];
-  const weight = dot < 0 ? -share : share;
+  const weight = dot < 0 ? -fraction : fraction;
   let squared = 0;
   for (let k = 0; k < 4; k++) {
-    out[outAt + k] = from[at + k] * (1 - share) + to[at + k] * weight;
+    out[outAt + k] = from[at + k] * (1 - fraction) + to[at + k] * weight;
     squared += out[outAt + k] * out[outAt + k];
   }
   for (let k = 0; k < 4; k++) out[outAt + k] /= Math.sqrt(squared);

@@ -33,7 +33,7 @@ export const areaVector = ([a, b, c]: readonly Triple[]): Triple => cross(minus(
 /** The weights of a triangle's corners that give the point of its plane nearest to `point`. */
 export function barycentric(corners: readonly Triple[], point: Triple): Triple {
   const normal = areaVector(corners);
-  const share = (k: number): number =>
+  const fraction = (k: number): number =>
     dot(areaVector([point, corners[(k + 1) % 3], corners[(k + 2) % 3]]), normal) / dot(normal, normal);
-  return [share(0), share(1), share(2)];
+  return [fraction(0), fraction(1), fraction(2)];
 }

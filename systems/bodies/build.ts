@@ -14,7 +14,7 @@ import { isLeftOut, leaveOutFamilies } from './families.js';
 import { saveStartPositions, setOrigin } from './origin.js';
 import { pinParticles } from './pins.js';
 
-/** A tearable body keeps this share of spare particle ids, so that a tear seldom has to move them all. */
+/** A tearable body keeps this fraction of spare particle ids, so that a tear seldom has to move them all. */
 const SPARE_FOR_TEARS = 0.25;
 
 function writeScales({ heap }: State, { particles, address }: BodyRecord, scales: Float32Array): void {

@@ -2,6 +2,7 @@
 import { minus, tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
+import { MIN_CORNER_WEIGHT } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -13,9 +14,6 @@ export interface Place {
   /** Which corners of the cell make the triangle, or the segment, that it lies on. */
   corners: number[];
 }
-
-/** A smaller weight than this is rounding. */
-const LEAST_WEIGHT = 1e-3;
 
 /** The particle at one corner of a current cell. The body's record must be current. */
 export function cornerOf({ heap }: State, { record }: BodyState, cell: number, corner: number): number {
@@ -38,15 +36,19 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   const local = minus(point, tripleAt(tables.Transform.position, 3 * body.slot));
   let cell = kernels.findNearest(record.address, ...local, out);
   const particles = tripleAt(heap.u32, out >>> 2);
-  const shares = tripleAt(heap.f32, (out >>> 2) + 4).map((share) => (share > LEAST_WEIGHT ? share : 0));
+  const fractions = tripleAt(heap.f32, (out >>> 2) + 4).map((fraction) =>
+    fraction > MIN_CORNER_WEIGHT ? fraction : 0,
+  );
   heap.free(out);
   const cornersOf = (index: number): number[] =>
     Array.from({ length: topology.mesh.cellStride }, (_, k) => cornerOf(state, body, index, k));
   if (has(body, Has.SoftBody))
     cell = topology.sources.view().findIndex((_, i) => particles.every((p) => cornersOf(i).includes(p)));
   const weights = [0, 0, 0, 0];
-  const total = shares[0] + shares[1] + shares[2];
-  particles.forEach((p, k) => (weights[cornersOf(cell).indexOf(p)] += total > 0 ? shares[k] / total : 1 / 3));
+  const total = fractions[0] + fractions[1] + fractions[2];
+  particles.forEach(
+    (p, k) => (weights[cornersOf(cell).indexOf(p)] += total > 0 ? fractions[k] / total : 1 / 3),
+  );
   const corners = [...new Set(particles)].map((p) => cornersOf(cell).indexOf(p));
   return { source: topology.sources.view()[cell], weights, corners };
 }

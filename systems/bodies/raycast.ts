@@ -69,16 +69,16 @@ function hitRope(state: State, body: BodyState, from: Triple, direction: Triple)
     // A ray that is not square to the segment enters its cylinder to one side of where it passes closest.
     const shift =
       (halfChord(plus(start, times(span, closest))) * dot(unit(span), direction)) / Math.sqrt(squared);
-    const share = Math.max(0, Math.min(closest - shift, 1));
-    const center = plus(start, times(span, share));
+    const fraction = Math.max(0, Math.min(closest - shift, 1));
+    const center = plus(start, times(span, fraction));
     const distance = dot(center, direction) - halfChord(center);
     if (!(distance >= 0 && distance < (nearest?.distance ?? Infinity))) continue;
     const normal = unit(minus(times(direction, distance), center));
     nearest = {
       body,
-      particle: segments[i + Math.round(share)],
+      particle: segments[i + Math.round(fraction)],
       triangle: i / 2,
-      weights: [1 - share, share, 0],
+      weights: [1 - fraction, fraction, 0],
       normal,
       distance,
     };

@@ -7,6 +7,7 @@ import { AXES, cross, dot, minus, plus, times, tripleAt } from '../../components
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
+import { MIN_INERTIA_TENSOR_FRACTION } from '../../kernels/tolerances/integrate.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { blend, originOf, vectorsOf } from './columns.js';
@@ -14,9 +15,6 @@ import { forgetIncisions } from './elements.js';
 import { moveRigidly, saveStartPositions } from './origin.js';
 import { pinParticles } from './pins.js';
 import { invalidate } from './stale.js';
-
-/** An axis with less than this share of the inertia tensor's trace, as along a straight rope, has no spin. */
-const LEAST_INERTIA = 1e-7;
 
 /** In kg. With `free`, a pin has none. */
 export function massesOf({ elements }: State, { topology }: BodyState, free: boolean): Float32Array {
@@ -36,7 +34,7 @@ export function meanOf(vectors: Float32Array, masses: Float32Array): Triple {
 }
 
 /**
- * ω = I⁻¹ L, about `center`. It is found as I (I + ε)⁻² L, which leaves out an axis that has no inertia, or less than a
+ * ω = I⁻¹ L, about `center`. It is found as I (I + ε)⁻² L, which leaves out an axis that has no moment of inertia, or less than a
  * rope has about its own line.
  */
 export function spinOf(
@@ -56,7 +54,7 @@ export function spinOf(
     for (const i of AXES)
       for (const j of AXES) rows[i][j] += mass * ((i === j ? dot(arm, arm) : 0) - arm[i] * arm[j]);
   });
-  least += LEAST_INERTIA * (rows[0][0] + rows[1][1] + rows[2][2]);
+  least += MIN_INERTIA_TENSOR_FRACTION * (rows[0][0] + rows[1][1] + rows[2][2]);
   if (!(least > 0)) return [0, 0, 0];
   for (const k of AXES) rows[k][k] += least;
   const cofactors = AXES.map((k) => cross(rows[(k + 1) % 3], rows[(k + 2) % 3]));

@@ -2,13 +2,13 @@
 import { ABSURD } from '../../components/enums.js';
 import { copyRow } from '../../components/storage/tables.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
-import { TIME_TO_SLEEP } from '../finalize/sleep.js';
+import { OVERLAP_RECOVERY_SPEED } from '../../kernels/tolerances/collide.js';
+import { TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
 import { hostOf } from '../prepare/islands.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { reportRigidImpulse } from './impulses.js';
-import { RECOVERY_SPEED } from './pair.js';
 import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
 function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
@@ -20,7 +20,7 @@ function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: Coll
   const mass = Collider.mass[slot];
   const gravityScale = steered ? 0 : Collider.gravityScale[slot];
   record.inverseMass = 1 / mass;
-  record.recovery = RECOVERY_SPEED / (settings.tickRate * (island?.substeps ?? settings.substeps));
+  record.recovery = OVERLAP_RECOVERY_SPEED / (settings.tickRate * (island?.substeps ?? settings.substeps));
   for (let k = 0; k < 3; k++) {
     f32[record.inverseInertiaAt + k] = 1 / (mass * f32[record.gyrationAt + k]);
     f32[record.gravityAt + k] = gravityScale * settings.gravity[k];

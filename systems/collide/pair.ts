@@ -5,9 +5,6 @@ import type { PairRecord, RigidPairRecord } from '../../kernels/generated/record
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** How fast an overlap is removed, in m/s. */
-export const RECOVERY_SPEED = 0.5;
-
 /**
  * Sets where the collider starts, from the point at `at` in `origins`, and how it travels. A plane is measured from
  * its point nearest to there, so that floats stay fine however far off its position is.

@@ -3,18 +3,16 @@ import { Shape } from '../../components/enums.js';
 import { sameRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
+import {
+  CREEP_ACCELERATION,
+  MIN_CONTACT_THICKNESS,
+  OVERLAP_RECOVERY_SPEED,
+  SNAG_ACCELERATION,
+  SQUEEZE_ACCELERATION,
+} from '../../kernels/tolerances/collide.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { placePair, RECOVERY_SPEED } from './pair.js';
-
-/** In m. With less, 32-bit floats cannot tell one side of a surface from the other. */
-const MIN_THICKNESS = 2e-4;
-/** A snagged particle is released when holding it takes more than this, in m/s². Resting on a floor never does. */
-const SNAG_ACCELERATION = 500;
-/** Static friction on a triangle also holds its corners against accelerations up to this, in m/s². */
-const CREEP_ACCELERATION = 2;
-/** A particle that two colliders compress by its thickness presses on each with this, in m/s². */
-const SQUEEZE_ACCELERATION = 2000;
+import { placePair } from './pair.js';
 
 /**
  * The order in which colliders are solved. If two squeeze a body the later one wins, so static ones come late, and last
@@ -62,12 +60,12 @@ function writeBodyPair(
   pair.serial = collider.serial;
   pair.dynamic = Number(isDynamic(collider));
   pair.friction = Math.sqrt(Material.friction[body.slot] * Collider.friction[collider.slot]);
-  pair.recovery = RECOVERY_SPEED / (state.settings.tickRate * substeps);
+  pair.recovery = OVERLAP_RECOVERY_SPEED / (state.settings.tickRate * substeps);
   pair.setImpulse(0, 0, 0);
   pair.setAngularImpulse(0, 0, 0);
   state.heap.f32.fill(0, pair.loadNormalAt, pair.loadPointAt + 4);
   pair.body = body.record.address;
-  pair.thickness = Math.max(Material.thickness[body.slot], MIN_THICKNESS);
+  pair.thickness = Math.max(Material.thickness[body.slot], MIN_CONTACT_THICKNESS);
   // A prop must find a level surface, and not a bump at each particle. So must what a rope slides over.
   pair.clearance = pair.dynamic || has(body, Has.Rope) ? pair.thickness : pair.thickness / 2;
   pair.squeeze = SQUEEZE_ACCELERATION * step * step;

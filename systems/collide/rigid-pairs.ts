@@ -3,13 +3,11 @@ import { Shape } from '../../components/enums.js';
 import { restitutionOf } from '../../components/collider.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
+import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { placePair } from './pair.js';
-
-/** A joint's end that is within this of a surface counts as on it, in m. It is twice the gap that sharp shapes keep. */
-const FLUSH = 1e-3;
 
 function distanceOf({ kernels }: State, { entity, place }: JointEnd): number {
   return kernels.distanceToShape((entity as ColliderState).record.address, place[0], place[1], place[2]);
@@ -51,8 +49,12 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
     if (isDynamic(other) && other.serial < serial) continue;
     // Contact would fight a joint that holds two colliders in one another. What is hinged on the ground still meets it.
     const room = roomBetween(state, collider, other);
-    if (room < (isDynamic(other) ? FLUSH : -FLUSH) && other.record.shape !== Shape.plane) continue;
-    pair.allowance = Math.max(0, FLUSH - room);
+    if (
+      room < (isDynamic(other) ? JOINT_ON_SURFACE_RANGE : -JOINT_ON_SURFACE_RANGE) &&
+      other.record.shape !== Shape.plane
+    )
+      continue;
+    pair.allowance = Math.max(0, JOINT_ON_SURFACE_RANGE - room);
     placePair(state, pair, other, Anchor.previousPosition, 3 * slot);
     pair.setAxis(0, 0, 0);
     pair.collider = other.record.address;

@@ -1,9 +1,10 @@
-/** Cooks a collider's shape for the kernels: its facets, the features that can poke between particles, and its inertia. */
+/** Cooks a collider's shape for the kernels: its facets, the features that can penetrate, and its inertia tensor. */
 import { Shape } from '../../components/enums.js';
 import { cross, dot, minus, norm, plus, times, tripleAt, unit } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { FeatureRecord, HeightfieldRecord } from '../../kernels/generated/records.js';
 import type { ColliderRecord } from '../../kernels/generated/records.js';
+import { MAX_RIM_ERROR, MAX_RIM_SIDES } from '../../kernels/tolerances/collide.js';
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -23,9 +24,6 @@ const BOX_TRIANGLES = [
   0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
 ];
 const TETRAHEDRON_TRIANGLES = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
-/** A cylinder's rim is a polygon that strays from the circle by at most this, in m, if so many sides can do that. */
-const RIM_ERROR = 5e-4;
-const MAX_RIM_SIDES = 256;
 const NOWHERE: Triple = [0, 0, 0];
 
 function rounded(a: Triple, b: Triple, radius: number, inward: Triple = NOWHERE): Feature {
@@ -36,7 +34,10 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
   // prettier-ignore
   let ring: Triple[] = [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]];
   const between = (i: number): Triple => plus(ring[i], ring[(i + 1) % ring.length]);
-  while (ring.length < 16 || (radius * (1 - norm(between(0)) / 2) > RIM_ERROR && ring.length < MAX_RIM_SIDES))
+  while (
+    ring.length < 16 ||
+    (radius * (1 - norm(between(0)) / 2) > MAX_RIM_ERROR && ring.length < MAX_RIM_SIDES)
+  )
     ring = ring.flatMap((point, i) => [point, unit(between(i))]);
   const rims = [-1, 1].flatMap((end) =>
     ring.flatMap((point, i): Feature[] => {
@@ -56,7 +57,7 @@ function cylinderFeatures(radius: number, half: number): Feature[] {
 }
 
 /** Writes the balls that a sphere or a capsule is made of, and returns its features. `half` is half its height. */
-function writeBalls(record: ColliderRecord, radius: number, topRadius: number, half: number): Feature[] {
+function writeMargins(record: ColliderRecord, radius: number, topRadius: number, half: number): Feature[] {
   const bottom = (record.bottom = Math.min(0, radius - half));
   const top = (record.top = Math.max(0, half - topRadius));
   const slope = (record.slope =
@@ -216,7 +217,7 @@ export function cookShape(state: State, { record, slot, mesh, heights }: Collide
     );
     writeTriangles(state, record, corners.flat(), BOX_TRIANGLES);
   } else if (shape === Shape.cylinder) writeFeatures(record, cylinderFeatures(radius, upper[1]));
-  else writeFeatures(record, radius ? writeBalls(record, radius, topRadius, upper[1]) : []);
+  else writeFeatures(record, radius ? writeMargins(record, radius, topRadius, upper[1]) : []);
   record.extent = heights ? norm(upper) : 0;
   kernels.cookFeatures(record.address);
 }

@@ -1,10 +1,8 @@
 /** Moves each body's origin along with the body, so that its 32-bit positions stay precise wherever it goes. */
+import { ORIGIN_STEP } from '../../kernels/tolerances/finalize.js';
 import { setOrigin } from '../bodies/origin.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-
-/** The origin moves when the body is this far from it, in m, and by whole multiples, which floats subtract exactly. */
-const ORIGIN_STEP = 1;
 
 function originShift(state: State, { record, topology }: BodyState, pin: number, axis: number): number {
   // The origin of a pinned body stays near its first pin, however far a torn piece falls.

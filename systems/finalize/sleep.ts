@@ -1,19 +1,11 @@
 /** A body that has been still for a while is not simulated until something near it, or about it, changes. */
 import { has, Has } from '../../components/tags.js';
+import { BULKY_STILL_RANGE, STILL_RANGE, TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
 import { BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-
-/**
- * A body is still while no particle moves farther than this, in m. Speed would not do: squeezed layers jitter in place.
- */
-export const STILL_RANGE = 0.002;
-/** The same for soft bodies and balloons, in which rounding alone moves thin tetrahedra and taut cloth more than that. */
-const BULKY_STILL_RANGE = 0.006;
-/** In s. Longer than the pause at the end of a slow swing. */
-export const TIME_TO_SLEEP = 1;
 
 /** Whether it is a soft body or a balloon. */
 function isBulky(body: BodyState): boolean {

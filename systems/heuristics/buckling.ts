@@ -3,11 +3,10 @@
  * since nothing picks a side for it to buckle to. Rounding picks one, except in an axis-aligned plane.
  */
 import { has, Has } from '../../components/tags.js';
+import { BUCKLING_NUDGE_SPEED } from '../../kernels/tolerances/heuristics.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** In m/s. Too slow to see, or to keep a body awake. */
-const NUDGE = 0.001;
 /** The ripple's waves across the sheet's width and up its height. */
 const WAVES = [0.4, 1.4, 0.4];
 
@@ -20,7 +19,7 @@ function ripple({ elements }: State, { record, topology }: BodyState, axis: numb
       const size = record.bounds.upper(k) - record.bounds.lower(k);
       if (size > 0) turns += (WAVES[k] * (position[4 * p + k] - record.bounds.lower(k))) / size;
     }
-    velocity[4 * p + axis] += NUDGE * (4 * Math.abs(turns - Math.round(turns)) - 1);
+    velocity[4 * p + axis] += BUCKLING_NUDGE_SPEED * (4 * Math.abs(turns - Math.round(turns)) - 1);
   }
 }
 

@@ -4,16 +4,12 @@
  */
 import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
+import { COLLIDER_TRAVEL_FRACTION, MIN_COLLIDER_TRAVEL } from '../../kernels/tolerances/heuristics.js';
 import { mayHit } from '../collide/pairs.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** How many cells a collider may travel in a substep, divided by the square root of the cells that share the impact. */
-const CELL_TRAVEL = 0.11;
-/** It may travel this far in any case, in m. */
-const MIN_TRAVEL = 0.002;
-
-/** How fast its surface approaches the body. A sphere's spin and the body's own speed do not count. */
+/** How fast a collider's surface approaches the body. A sphere's spin and the body's own speed do not count. */
 function speedOf(
   { tables, kernels }: State,
   body: BodyState,
@@ -42,7 +38,7 @@ function rateFor(state: State, body: BodyState, collider: ColliderState, substep
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
   const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
-  const travel = Math.max(MIN_TRAVEL, CELL_TRAVEL * Math.sqrt(girth * cell));
+  const travel = Math.max(MIN_COLLIDER_TRAVEL, COLLIDER_TRAVEL_FRACTION * Math.sqrt(girth * cell));
   return speedOf(state, body, collider, travel * settings.tickRate * substeps) / travel;
 }
 

@@ -38,7 +38,7 @@ function addFrameChange(state: State, body: BodyState, anchor: EntityRecord, cen
   const { Anchor, Body, Transform } = state.tables;
   const { record, slot } = body;
   const at = 3 * anchor.slot;
-  if (record.frame.share > 0) {
+  if (record.frame.fraction > 0) {
     refresh(state, body);
     const center = state.scratch.vector;
     for (let k = 0; k < 3; k++) center[k] = centers[at + k] - Transform.position[3 * slot + k];
@@ -58,23 +58,23 @@ export function moveWithFrame(state: State, body: BodyState): void {
   const { record, slot } = body;
   state.heap.u8.fill(0, record.particles.velocity, record.particles.velocity + 16 * record.particles.count);
   state.tables.Body.frameMotion.fill(0, 6 * slot, 6 * slot + 6);
-  record.frame.share = 1;
+  record.frame.fraction = 1;
   addFrameChange(state, body, frameAnchorOf(body) as EntityRecord, state.tables.Transform.position);
 }
 
-/** Adds to each body (1 − inertia) of the change in its frame's velocity since the last tick. */
+/** Adds to each body (1 − inertia scale) of the change in its frame's velocity since the last tick. */
 export function applyInertiaScale(state: State): void {
   const { Anchor, Body } = state.tables;
   for (const body of state.entities.query(BODIES)) {
     const { record, slot } = body;
     const anchor = frameAnchorOf(body);
     if (!anchor) {
-      record.frame.share = 0;
+      record.frame.fraction = 0;
       for (let k = 0; k < 6; k++) Body.frameMotion[6 * slot + k] = 0;
       continue;
     }
     // A body can push a dynamic collider. Adding that motion back to the body would be positive feedback.
-    record.frame.share = hasMass(anchor) ? 0 : 1 - Body.inertia[slot];
+    record.frame.fraction = hasMass(anchor) ? 0 : 1 - Body.inertia[slot];
     if (has(body, Has.Enabled)) addFrameChange(state, body, anchor, Anchor.previousPosition);
   }
 }

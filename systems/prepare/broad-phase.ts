@@ -4,23 +4,24 @@ import { Shape } from '../../components/enums.js';
 import { rotate } from '../../components/math/quaternion.js';
 import { normAt } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
+import {
+  BROAD_PHASE_SPEED_FACTOR,
+  BROAD_PHASE_SPEED_MARGIN,
+  MAX_CHAINED_HITS,
+} from '../../kernels/tolerances/prepare.js';
 import { extentOf, spinSpeed, topSpeed } from '../collide/bounds.js';
 import { ACTIVE_COLLIDERS, BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { hasMoved } from './kinematics/anchors.js';
 
-/** Constraints and contact can speed a particle up within the tick: by this factor, and by this many m/s. */
-const SPEED_FACTOR = 1.5;
-const SPEED_MARGIN = 1;
-/** A hit is followed through this many colliders in a row in one tick. Each costs a sweep. */
-const MAX_HITS = 4;
-
 /** `speed` is that of its fastest particle, or of what may hit it, in m/s. */
 function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, speed: number): void {
   const tick = 1 / settings.tickRate;
   const gravity = normAt(settings.gravity, 0) * Math.abs(tables.Body.gravityScale[slot]);
-  const reach = record.params.thickness + (SPEED_FACTOR * speed + SPEED_MARGIN + gravity * tick) * tick;
+  const reach =
+    record.params.thickness +
+    (BROAD_PHASE_SPEED_FACTOR * speed + BROAD_PHASE_SPEED_MARGIN + gravity * tick) * tick;
   for (let k = 0; k < 3; k++) {
     const origin = tables.Transform.position[3 * slot + k];
     box[k] = origin + record.bounds.lower(k) - reach;
@@ -30,7 +31,7 @@ function boxBody({ settings, tables }: State, { record, box, slot }: BodyState, 
 
 /** How fast contact may take a dynamic collider off its predicted path, in m/s. */
 function deflectionOf({ tables }: State, { slot, hitSpeed }: ColliderState): number {
-  return Math.max(normAt(tables.Anchor.velocity, 3 * slot), hitSpeed) + SPEED_MARGIN;
+  return Math.max(normAt(tables.Anchor.velocity, 3 * slot), hitSpeed) + BROAD_PHASE_SPEED_MARGIN;
 }
 
 /** The box around a collider's pose at both ends of the tick, and around the arc that it turns through between them. */
@@ -226,7 +227,7 @@ function widenForThickBodies(state: State, scratch: number[]): boolean {
   let widened = false;
   for (const { nearColliders, slot } of state.entities.query(BODIES)) {
     const speed = state.tables.Material.thickness[slot] * state.settings.tickRate;
-    if (speed < SPEED_MARGIN || nearColliders.length < 2) continue;
+    if (speed < BROAD_PHASE_SPEED_MARGIN || nearColliders.length < 2) continue;
     for (const collider of nearColliders) {
       if (!isDynamic(collider) || collider.hitSpeed >= speed) continue;
       collider.hitSpeed = speed;
@@ -245,7 +246,7 @@ function widenForFastColliders(state: State): boolean {
     let speed = 0;
     for (const { slot, hitSpeed } of body.nearColliders)
       speed = Math.max(speed, topSpeed(state.tables, slot), hitSpeed);
-    if (speed <= body.record.bounds.speed + SPEED_MARGIN) continue;
+    if (speed <= body.record.bounds.speed + BROAD_PHASE_SPEED_MARGIN) continue;
     boxBody(state, body, speed);
     widened = true;
   }
@@ -265,7 +266,7 @@ export function findNeighbours(state: State): void {
   }
   sweep(state, scratch);
   if (widenForThickBodies(state, scratch)) sweep(state, scratch);
-  for (let hits = 0; hits < MAX_HITS && widenForHits(state, scratch); hits++) sweep(state, scratch);
+  for (let hits = 0; hits < MAX_CHAINED_HITS && widenForHits(state, scratch); hits++) sweep(state, scratch);
   if (widenForFastColliders(state)) sweep(state, scratch);
   for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
     if (nearColliders.length > 1) nearColliders.sort(bySerial);

@@ -1,12 +1,8 @@
 /** Fixes each island's substep count for the tick, once the heuristics have asked for more. */
 import { SETTINGS } from '../../components/settings.js';
+import { MAX_SOLID_SPRING_PHASE, MAX_STIFFNESS_SUBSTEP_FACTOR } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-
-/** The phase by which a solid's springs may swing in a substep, in rad. Past it, they soften and lose their damping. */
-const MAX_PHASE = 0.5;
-/** The most by which stiffness multiplies the setting. */
-const MAX_FACTOR = 4;
 
 /** The body's own setting, or else the simulation's. Its island never takes fewer. */
 export function baseSubsteps({ tables, settings }: State, { slot }: BodyState): number {
@@ -16,10 +12,10 @@ export function baseSubsteps({ tables, settings }: State, { slot }: BodyState): 
 /** The setting, or more for a solid that is stiff and fine. A setting below the default scales those down too. */
 function substepsForStiffness(state: State, body: BodyState): number {
   const substeps = baseSubsteps(state, body);
-  const needed = body.record.constraints.frequency / (MAX_PHASE * state.settings.tickRate);
+  const needed = body.record.constraints.frequency / (MAX_SOLID_SPRING_PHASE * state.settings.tickRate);
   if (!(needed > substeps)) return substeps;
   const scaled = Math.ceil(needed * Math.min(1, substeps / SETTINGS.substeps.default));
-  return Math.min(scaled, MAX_FACTOR * substeps);
+  return Math.min(scaled, MAX_STIFFNESS_SUBSTEP_FACTOR * substeps);
 }
 
 export function setSubstepCounts(state: State): void {

@@ -1,20 +1,16 @@
 /** Turns a frame's time into whole ticks. The simulation and a renderer's binding must count them alike. */
 import type { Settings } from '../../components/settings.js';
+import { LONGEST_FRAME, TICK_DUE_ROUNDING } from '../../kernels/tolerances/prepare.js';
 
 type Timing = Pick<Settings, 'tickRate' | 'maxTicks'>;
 
-/** By default, a call runs this many seconds of ticks at most. */
-const LONGEST_FRAME = 0.1;
-/** The rounding allowed in a sum of frame times, in ticks. A tick that is this close to due is run. */
-const DUE = 1e-6;
-
 export function maxTicksOf({ maxTicks, tickRate }: Timing): number {
-  return maxTicks || Math.ceil(LONGEST_FRAME * tickRate - DUE);
+  return maxTicks || Math.ceil(LONGEST_FRAME * tickRate - TICK_DUE_ROUNDING);
 }
 
 /** The whole ticks in so many seconds. */
 export function ticksIn({ tickRate }: Timing, seconds: number): number {
-  return Math.floor(seconds * tickRate + DUE);
+  return Math.floor(seconds * tickRate + TICK_DUE_ROUNDING);
 }
 
 /**

@@ -43,7 +43,7 @@ export interface BodyTick extends Proxy {
   checked: boolean;
   /** Its index among the enabled bodies, for the union-find that forms islands. */
   index: number;
-  /** A hash of what joints tie it to. */
+  /** A hash of what joints attach it to. */
   jointHash: number;
   /** None while it is asleep or disabled. */
   island: Island | undefined;

@@ -6,11 +6,12 @@ import type { EntityRecord } from '../../components/entity.js';
 import { AXES, minus, norm, normAt } from '../../components/math/vector.js';
 import { copyRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
+import { STILL_RANGE, TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
+import { MAX_SETTLE_DAMPING, MIN_SETTLE_DAMPING } from '../../kernels/tolerances/prepare.js';
 import { vectorsOf } from '../bodies/columns.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { wake } from '../bodies/stale.js';
 import { extentOf, topSpeed } from '../collide/bounds.js';
-import { STILL_RANGE, TIME_TO_SLEEP } from '../finalize/sleep.js';
 import { refresh } from '../prepare/cook.js';
 import { followTeleports } from '../prepare/kinematics/attached-pins.js';
 import { groupsOf, linksOf } from '../prepare/kinematics/groups.js';
@@ -22,13 +23,12 @@ import type { BodyState, ColliderState } from './records.js';
 import type { State } from './state.js';
 import { settlingTick } from './tick.js';
 
-/** The bounds of the damping, in 1/s. More would make a long fall slow. */
-const MIN_DAMPING = 1.5;
-const MAX_DAMPING = 6;
-
 /** The fraction of its velocity that a pendulum of this size, in m, keeps in a tick if it is almost critically damped. */
 function keptFraction({ settings }: State, size: number): number {
-  const damping = Math.min(MIN_DAMPING + Math.sqrt(normAt(settings.gravity, 0) / size), MAX_DAMPING);
+  const damping = Math.min(
+    MIN_SETTLE_DAMPING + Math.sqrt(normAt(settings.gravity, 0) / size),
+    MAX_SETTLE_DAMPING,
+  );
   return 1 / (1 + damping / settings.tickRate);
 }
 
@@ -125,7 +125,7 @@ export function settle(state: State, bodies: readonly BodyState[], seconds: numb
   followTeleports(state);
   const weights = weightsOf(state, settling, bodies.length === state.entities.query(BODIES).length);
   const release = holdAnchors(state, new Set(weights.keys()));
-  for (const { record } of state.entities.query(BODIES)) record.frame.share = 0;
+  for (const { record } of state.entities.query(BODIES)) record.frame.fraction = 0;
   // Being ready to sleep is what rest means.
   state.settings = { ...settings, sleeping: true };
   scheduling.settling = settling;

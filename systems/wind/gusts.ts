@@ -3,6 +3,7 @@ import { AXES, dot, minus, norm, times, tripleAt, unit } from '../../components/
 import type { Triple } from '../../components/math/vector.js';
 import type { Blast, Gust } from '../../components/wind-zone.js';
 import { FrontRecord } from '../../kernels/generated/records.js';
+import { GUST_FRONT_LIFE } from '../../kernels/tolerances/wind.js';
 import { originOf } from '../bodies/columns.js';
 import { BODIES } from '../runtime/queries.js';
 import type { WindState } from '../runtime/records.js';
@@ -11,9 +12,6 @@ import type { State } from '../runtime/state.js';
 
 /** A box in the world: lower x, y, z, then upper. */
 export type Box = ArrayLike<number>;
-
-/** A front is dropped this long after it has passed its start and every body's origin, in s. */
-const FRONT_LIFE = 60;
 
 const smoothstep = (t: number): number => (t > 0 ? t * t * (3 - 2 * t) : 0);
 
@@ -38,7 +36,7 @@ export function frontPeak(state: State, gust: Gust, box: Box): number {
 export function isOver(state: State, gust: Gust): boolean {
   const since = timeOf(state) - (gust.start + gust.duration);
   if (gust.slowness === 0) return since >= 0;
-  const late = since - FRONT_LIFE;
+  const late = since - GUST_FRONT_LIFE;
   return (
     late > 0 && state.entities.query(BODIES).every((body) => delayAt(gust, originOf(state, body)) < late)
   );

@@ -29,13 +29,13 @@ function encloses({ tables }: State, { slot }: WindState, body: BodyState): bool
   );
 }
 
-/** A bound on the share of a zone's wind that the shelters let through to any part of a body. */
+/** A bound on the fraction of a zone's wind that the shelters let through to any part of a body. */
 export function exposure(state: State, wind: WindState, body: BodyState): number {
-  let share = 1;
+  let fraction = 1;
   for (const other of state.air.shelters)
     if (other !== wind && encloses(state, other, body))
-      share *= 1 - state.tables.WindZone.shelter[other.slot];
-  return share;
+      fraction *= 1 - state.tables.WindZone.shelter[other.slot];
+  return fraction;
 }
 
 /** Lists in a zone's record the other zones that shelter any of a box. */

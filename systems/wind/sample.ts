@@ -40,8 +40,8 @@ export function sampleWind(state: State): void {
   }
 }
 
-/** Moves the air with a body's frame, by the share of the frame's motion that `inertia` hides from the body. */
+/** Moves the air with a body's frame, by the fraction of the frame's motion that `inertia` hides from the body. */
 export function addFrameAirVelocity({ islands, kernels }: State): void {
   for (const body of islands.awakeBodies)
-    if (body.record.frame.share > 0 && meetsAir(body)) kernels.addFrameAirVelocity(body.record.address);
+    if (body.record.frame.fraction > 0 && meetsAir(body)) kernels.addFrameAirVelocity(body.record.address);
 }

@@ -4,6 +4,7 @@
  * body counts as still is too faint to simulate.
  */
 import { normAt } from '../../components/math/vector.js';
+import { MIN_STIRRED_HEIGHT } from '../../kernels/tolerances/wind.js';
 import { stillRange } from '../finalize/sleep.js';
 import { WIND_ZONES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
@@ -11,9 +12,6 @@ import type { State } from '../runtime/state.js';
 import { blastPeak, frontPeak } from './gusts.js';
 import { exposure } from './regions.js';
 import { blowsOn, meetsAir } from './sample.js';
-
-/** What lies flat is held by friction. It counts as this high, in m: a change of a tenth of its weight wakes a rug. */
-const MIN_HEIGHT = 0.02;
 
 /**
  * Sums the zones on a body in `scratch.pose`: the velocity, the speeds with their eddies, and the eddies alone. Fronts
@@ -26,14 +24,14 @@ function sumWinds(state: State, body: BodyState): Float64Array {
   for (const wind of state.entities.query(WIND_ZONES)) {
     if (!blowsOn(state, wind, body)) continue;
     const { slot } = wind;
-    const share = exposure(state, wind, body);
-    for (let k = 0; k < 3; k++) sums[k] += share * blowing[3 * slot + k];
+    const fraction = exposure(state, wind, body);
+    for (let k = 0; k < 3; k++) sums[k] += fraction * blowing[3 * slot + k];
     const speed = normAt(blowing, 3 * slot);
     let eddies = speed * turbulence[slot];
     for (const gust of wind.script.gusts)
       eddies += frontPeak(state, gust, body.box) * normAt(gust.velocity, 0);
-    sums[3] += share * (speed + eddies);
-    sums[4] += share * eddies;
+    sums[3] += fraction * (speed + eddies);
+    sums[4] += fraction * eddies;
   }
   for (const blast of state.air.blasts) {
     const speed = meetsAir(body) ? blastPeak(state, blast, body.box) : 0;
@@ -62,7 +60,8 @@ export function isStirred(state: State, body: BodyState): boolean {
   // Δp = ½ ρ C (v² − v₀²) = ½ ρ C (v + v₀) Δv.
   const slope = 0.5 * Math.max(params.drag, params.skinDrag) * (now[3] + stillWind[at + 3]);
   const eddies = state.scheduling.settling ? 0 : now[4];
-  const push = slope * surface.restArea * Math.max(eddies * height, change * Math.max(height, MIN_HEIGHT));
+  const push =
+    slope * surface.restArea * Math.max(eddies * height, change * Math.max(height, MIN_STIRRED_HEIGHT));
   const stirred = push > stillRange(body) * particles.totalMass * g * Math.abs(gravityScale[body.slot]);
   if (stirred || stillTime[body.slot] <= 0) for (let k = 0; k < 4; k++) stillWind[at + k] = now[k];
   return stirred;

@@ -1,8 +1,10 @@
 /**
  * Lists the edges and faces of a body that may touch a collider's features, and keeps the list from substep to substep
- * (a Verlet list). Each particle gets a ball in the collider's frame, and the list holds while none has left its ball.
+ * (a Verlet list). Each particle gets a search margin, a sphere in the collider's frame that is stored as (centre,
+ * radius). The list is valid while every particle is inside its margin.
  */
 import { Shape } from '../../../components/enums';
+import { CANDIDATE_MARGIN_FACTOR, MAX_CANDIDATE_MARGIN } from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
 import {
@@ -26,22 +28,17 @@ import {
 import { NONE, skip } from '../memory';
 import { BLOCK, blockEnd, blockIsFar, pathIsFar } from './blocks';
 import {
-  canPoke,
+  canPenetrate,
   distanceToCorners,
   distanceToFeatures,
   closeRangeOf,
-  hasPokingFeatures,
+  hasPenetratingFeatures,
   rangeOf,
   stopCreep,
 } from './features';
 import { currentPosition, localMotion, toBody } from './frame';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
 import { collidePart, FACE, loadTriangle, probePart } from './triangle';
-
-/** Each ball has room for this many times the way that its particle will go at its present speed. */
-const FORESIGHT: f32 = 1.25;
-/** That room is at most this share of the longest edge: a longer list would cost more than another search. */
-const MAX_MARGIN: f32 = 0.2;
 
 /** What a search knows of a particle: its triangles cannot touch; they can; they can even if their other corners are far. */
 const FAR: u8 = 0;
@@ -70,7 +67,10 @@ function solveCandidates(pair: PairRecord): void {
   stopCreep(pair);
 }
 
-/** A convex shape lies behind the plane that is probed from the middle of three balls. Whether they are all clear of it. */
+/**
+ * Whether three search margins are all clear of a convex shape. The shape lies behind the plane probed from their
+ * middle.
+ */
 // @inline
 function isClear(pair: PairRecord, a: v128, b: v128, c: v128): bool {
   if (!isConvex(pair.collider)) return false;
@@ -85,15 +85,15 @@ function isClear(pair: PairRecord, a: v128, b: v128, c: v128): bool {
 /** Lists a face with the corners that it may touch, or an edge, where c is b, with the feature edges. */
 function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
   const collider = pair.collider;
-  const balls = pair.body.collide.balls;
-  if (isClear(pair, balls[a], balls[b], balls[c])) return;
-  const most = greater(greater(balls[a], balls[b]), balls[c]);
+  const margins = pair.body.collide.margins;
+  if (isClear(pair, margins[a], margins[b], margins[c])) return;
+  const most = greater(greater(margins[a], margins[b]), margins[c]);
   const reach = lane3(most) + pair.clearance;
-  const lower = sub(lesser(lesser(balls[a], balls[b]), balls[c]), splat(reach));
+  const lower = sub(lesser(lesser(margins[a], margins[b]), margins[c]), splat(reach));
   const upper = add(most, splat(reach));
   for (let n: u32 = 0; n < collider.featureNodeCount;) {
     const node = collider.featureNodes[n++];
-    if (boxesApart(lower, upper, node.lower, node.upper) || !canPoke(pair, node.bend, node.curvature)) {
+    if (boxesApart(lower, upper, node.lower, node.upper) || !canPenetrate(pair, node.bend, node.curvature)) {
       n = node.after;
       continue;
     }
@@ -110,10 +110,10 @@ function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
         )
       )
         continue;
-      if (!canPoke(pair, feature.bend, feature.curvature)) continue;
-      pair.local0 = xyz(balls[a]);
-      pair.local1 = xyz(balls[b]);
-      pair.local2 = xyz(balls[c]);
+      if (!canPenetrate(pair, feature.bend, feature.curvature)) continue;
+      pair.local0 = xyz(margins[a]);
+      pair.local1 = xyz(margins[b]);
+      pair.local2 = xyz(margins[c]);
       pair.motion0 = pair.motion1 = pair.motion2 = zero();
       if (!(distanceOf(probePart(pair, feature, b === c ? 0 : FACE, 0)) <= reach)) continue;
       if (pair.candidateCount === pair.body.collide.candidatesPerPair) {
@@ -131,28 +131,28 @@ function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
   }
 }
 
-/** Whether a ball is clear of a plane that is given as (its normal, its distance from the origin). */
+/** Whether a search margin is clear of a plane that is given as (its normal, its distance from the origin). */
 // @inline
-function isAbove(plane: v128, ball: v128): bool {
-  return dot(plane, ball) - lane3(ball) > lane3(plane);
+function isAbove(plane: v128, margin: v128): bool {
+  return dot(plane, margin) - lane3(margin) > lane3(plane);
 }
 
 /** Lists the faces and edges round a particle, but for those that an earlier particle has listed. */
 function listFan(pair: PairRecord, p: u32): void {
   const surface = pair.body.surface;
   const close = pair.body.collide.close;
-  const balls = pair.body.collide.balls;
+  const margins = pair.body.collide.margins;
   const visitors = pair.body.collide.visitors;
   const collider = pair.collider;
   close[p] = FAR;
   // Most of a fan is clear of the one plane that is probed from its middle.
   let plane = probeOf(zero(), Infinity);
   if (isConvex(collider)) {
-    const probe = probeShape(collider, xyz(balls[p]));
-    if (distanceOf(probe) - lane3(balls[p]) > pair.clearance)
-      plane = probeOf(probe, dot(probe, balls[p]) - distanceOf(probe) + pair.clearance);
+    const probe = probeShape(collider, xyz(margins[p]));
+    if (distanceOf(probe) - lane3(margins[p]) > pair.clearance)
+      plane = probeOf(probe, dot(probe, margins[p]) - distanceOf(probe) + pair.clearance);
   }
-  const faces = distanceToCorners(collider, xyz(balls[p])) - lane3(balls[p]) <= rangeOf(pair);
+  const faces = distanceToCorners(collider, xyz(margins[p])) - lane3(margins[p]) <= rangeOf(pair);
   for (let fan = surface.fanStarts[p], end = surface.fanStarts[p + 1]; fan < end; fan++) {
     const at = 3 * surface.fans[fan];
     const a = surface.triangles[at];
@@ -162,7 +162,7 @@ function listFan(pair: PairRecord, p: u32): void {
     const right = a ^ b ^ c ^ p ^ left;
     let reaches = false;
     for (let side = 0, q = left; side < 2; side++, q = right) {
-      if (!close[q] || isAbove(plane, balls[q])) continue;
+      if (!close[q] || isAbove(plane, margins[q])) continue;
       reaches = true;
       if (visitors[q] === p || collider.shape === Shape.sphere) continue;
       visitors[q] = p;
@@ -178,33 +178,34 @@ function search(pair: PairRecord, substeps: u32): void {
   const state = body.collide;
   const range = rangeOf(pair);
   const closeRange = closeRangeOf(pair);
-  const maxMargin = MAX_MARGIN * state.longestEdge;
+  const maxMargin = MAX_CANDIDATE_MARGIN * state.longestEdge;
   let count: u32 = 0;
   let blockCount: u32 = 0;
   pair.candidateCount = 0;
   pair.listed = 1;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
     if (blockIsFar(pair, first, range + maxMargin)) continue;
-    const kept = skip(pair.balls, blockCount * BLOCK);
+    const kept = skip(pair.margins, blockCount * BLOCK);
     pair.keptBlocks[blockCount] = first;
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
       const previous = body.particles.previous[p];
       const local = currentPosition(pair, p);
       const travel = length(localMotion(pair, previous, body.particles.position[p]));
       const distance = distanceToFeatures(pair, p, local, range + travel + maxMargin);
-      let ball = probeOf(local, distance - range);
-      if (lane3(ball) <= travel + maxMargin && travel < Infinity) {
+      let margin = probeOf(local, distance - range);
+      if (lane3(margin) <= travel + maxMargin && travel < Infinity) {
         const predicted = addProduct(previous, body.particles.velocity[p], splat(body.params.step));
-        const way =
-          FORESIGHT * f32(substeps) * length(localMotion(pair, previous, predicted)) + pair.clearance / 2;
-        const radius = travel + (way < maxMargin ? way : maxMargin);
+        const expected =
+          CANDIDATE_MARGIN_FACTOR * f32(substeps) * length(localMotion(pair, previous, predicted)) +
+          pair.clearance / 2;
+        const radius = travel + (expected < maxMargin ? expected : maxMargin);
         const least = distance - radius;
-        state.balls[p] = ball = probeOf(local, radius);
+        state.margins[p] = margin = probeOf(local, radius);
         state.close[p] = least <= closeRange ? CLOSE : least <= range ? NEAR : FAR;
         state.visitors[p] = NONE;
         state.closeParticles[count++] = p;
       }
-      kept[p - first] = ball;
+      kept[p - first] = margin;
     }
     if (blockCount + 1 < state.blocksPerPair) blockCount++;
   }
@@ -214,7 +215,7 @@ function search(pair: PairRecord, substeps: u32): void {
   for (let i: u32 = 0; i < count; i++) state.close[state.closeParticles[i]] = FAR;
 }
 
-/** Whether every particle near the collider has a ball, and is still in it. */
+/** Whether every particle near the collider has a search margin, and is still inside it. */
 function listHolds(pair: PairRecord): bool {
   const range = rangeOf(pair);
   const body = pair.body;
@@ -230,14 +231,14 @@ function listHolds(pair: PairRecord): bool {
       if (blockIsFar(pair, first, range)) continue;
       return false;
     }
-    const balls = skip(pair.balls, BLOCK * kept++);
+    const margins = skip(pair.margins, BLOCK * kept++);
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
-      const ball = balls[p - first];
+      const margin = margins[p - first];
       const offset = sub(
         pushed ? currentPosition(pair, p) : transform(x, y, z, sub(position[p], center)),
-        ball,
+        margin,
       );
-      if (!(dot(offset, offset) <= lane3(ball) * lane3(ball) || pathIsFar(pair, p, range))) return false;
+      if (!(dot(offset, offset) <= lane3(margin) * lane3(margin) || pathIsFar(pair, p, range))) return false;
     }
   }
   return true;
@@ -245,7 +246,7 @@ function listHolds(pair: PairRecord): bool {
 
 /** `substeps` is how many more the list could be used for. */
 export function collideTriangles(pair: PairRecord, substeps: u32): void {
-  if (!hasPokingFeatures(pair)) return;
+  if (!hasPenetratingFeatures(pair)) return;
   if (!pair.listed || !listHolds(pair)) search(pair, substeps);
   solveCandidates(pair);
 }

@@ -4,7 +4,7 @@ import { length } from '../math/vector';
 import { reserveList, reserveRows } from '../memory';
 import { heightAt, tileAt } from './heightfield';
 
-/** The bend of the border, and the most that counts: a mesh's is at most this. */
+/** The bend of the border, and the greatest bend. It is the most that a mesh's edge can have. */
 const SHARP: f32 = 2;
 
 function raise(tile: TileRecord, top: f32, bend: f32): void {

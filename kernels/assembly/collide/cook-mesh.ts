@@ -1,5 +1,6 @@
 /** Welds any triangle mesh into facets, and finds its feature edges and corners: the places where it is not flat. */
 import { Shape } from '../../../components/enums';
+import { FLAT_EDGE_ANGLE } from '../../tolerances/collide';
 import { ColliderRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
 import {
@@ -20,9 +21,6 @@ import {
 } from '../math/vector';
 import { free, List, reserveRows, Rows, scratch } from '../memory';
 import { cookHierarchy, refit } from './cook-hierarchy';
-
-/** A bend of less than this is flat, in rad. */
-const FLAT: f32 = 1e-3;
 
 @unmanaged
 class MeshEdge {
@@ -157,13 +155,13 @@ function writeEdge(feature: FeatureRecord, edge: MeshEdge, positions: List<f32>)
   feature.bend = length(add(feature.inward0, feature.inward1));
   const width = length(left) + length(right);
   feature.curvature = (2 * feature.bend) / (width > 0 ? width : 1);
-  return feature.bend >= FLAT;
+  return feature.bend >= FLAT_EDGE_ANGLE;
 }
 
 /** The mean direction of a corner's feature edges points inward, and is zero along a straight crease. Returns 1 if it is new. */
-function addToTip(tip: Tip, edge: FeatureRecord, way: v128): u32 {
+function addToTip(tip: Tip, edge: FeatureRecord, along: v128): u32 {
   const isNew = tip.bend === 0;
-  tip.inward = addProduct(tip.inward, normalize(way), splat(1 / <f32>3));
+  tip.inward = addProduct(tip.inward, normalize(along), splat(1 / <f32>3));
   tip.bend = max(tip.bend, edge.bend);
   tip.curvature = max(tip.curvature, edge.curvature);
   return u32(isNew);

@@ -1,5 +1,6 @@
 /** Integrates a dynamic collider, as a rigid body whose centre of mass is its position. */
 import { Shape } from '../../../components/enums';
+import { EULER_ITERATIONS, MAX_EULER_STEPS, MAX_EULER_STEP_ANGLE } from '../../tolerances/collide';
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
 import { RigidPairRecord } from '../layout/rigid-pair';
 import { conjugate, rotate, unitQuaternion } from '../math/quaternion';
@@ -32,12 +33,6 @@ import { growRows } from '../memory';
 import { toBody } from './frame';
 import { rollingLimit } from './rolling';
 import { probeOf } from './shapes';
-
-/** Euler's equations are solved in steps of at most this angle, in rad, in which 5 iterations converge to rounding. */
-const MAX_TURN: f32 = 0.05;
-const EULER_ITERATIONS = 5;
-/** A collider that would need this many steps keeps its axis, as a sphere does. */
-const MAX_TURN_STEPS: f32 = 1024;
 
 /** q turned on by a small rotation vector: q + ½ (by, 0) q. */
 export function integrateRotation(q: v128, by: v128): v128 {
@@ -96,10 +91,11 @@ function angularMomentum(collider: ColliderRecord): v128 {
 function rotateFreely(collider: ColliderRecord, step: f32): void {
   const angle = length(collider.angularVelocity) * step;
   if (!(angle > 0)) return;
-  const steps: f32 = angle > MAX_TURN ? min(ceil<f32>(angle / MAX_TURN), MAX_TURN_STEPS) : 1;
+  const steps: f32 =
+    angle > MAX_EULER_STEP_ANGLE ? min(ceil<f32>(angle / MAX_EULER_STEP_ANGLE), MAX_EULER_STEPS) : 1;
   const h = step / steps;
   let rotation = collider.endRotation;
-  if (collider.shape === Shape.sphere || steps === MAX_TURN_STEPS) {
+  if (collider.shape === Shape.sphere || steps === MAX_EULER_STEPS) {
     for (let i: f32 = 0; i < steps; i++)
       rotation = integrateRotation(rotation, scale(collider.angularVelocity, h));
     collider.endRotation = rotation;

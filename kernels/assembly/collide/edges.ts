@@ -2,25 +2,31 @@
  * Measures a body's edges for contact: the longest, and those stretched so far that they must be snagged on a
  * collider.
  */
+import {
+  IMPACT_SNAG_STRETCH_FACTOR,
+  MAX_SLIP_STRETCH,
+  MIN_SLIP_STRETCH,
+  SLIP_PAST_MAX_STRETCH,
+  SLIP_PAST_TEAR,
+  SNAG_STRETCH_FACTOR,
+} from '../../tolerances/collide';
 import { BodyRecord, isRope } from '../layout/body';
 import { clamp, dot, sub } from '../math/vector';
 import { List } from '../memory';
 
-/** A snag is this many times the stretch at which a body starts to slip. */
-const SNAG: f32 = 2.5;
-/** The same under a fast collider, which throws the particles on it far apart in each substep even as they hold it. */
-const IMPACT_SNAG: f32 = 5;
-
-/** Past the cap, and past the tear ratio, so that what can tear does. */
+/**
+ * The stretch at which a body loses its friction. It is past `maxStretch` and the tear ratio, so tearable cloth tears
+ * first.
+ */
 function slipStretch(body: BodyRecord): f32 {
   return body.params.tearRatio > 0
-    ? 1.5 * body.params.tearRatio
-    : clamp(1.2 * body.params.maxStretch, 1.3, 2.5);
+    ? SLIP_PAST_TEAR * body.params.tearRatio
+    : clamp(SLIP_PAST_MAX_STRETCH * body.params.maxStretch, MIN_SLIP_STRETCH, MAX_SLIP_STRETCH);
 }
 
 /** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */
 export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: bool): void {
-  const snag = isImpact ? IMPACT_SNAG : SNAG;
+  const snag = isImpact ? IMPACT_SNAG_STRETCH_FACTOR : SNAG_STRETCH_FACTOR;
   const snagged = body.collide.snagged;
   const rest = body.particles.rest;
   const limit: f32 = slipStretch(body) * slipStretch(body);

@@ -1,8 +1,9 @@
 /**
- * The corners and feature edges of a collider that could poke through a body. Particles keep a whole thickness and
+ * The corners and feature edges of a collider that could penetrate through a body. Particles keep a whole thickness and
  * triangles half of it, so a surface too smooth to bulge that far between particles costs nothing here.
  */
 import { Shape } from '../../../components/enums';
+import { EDGE_GROWTH_FACTOR, PROBE_RANGE_FACTOR } from '../../tolerances/collide';
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import { squaredToBox } from '../math/box';
 import { fromSegment } from '../math/closest';
@@ -29,28 +30,25 @@ import {
 import { localPosition, particleMotion, toBody } from './frame';
 import { distanceOf, isRound, probeOf, probeShape } from './shapes';
 
-/** Edges may have grown by this factor since they were measured. */
-export const GROWTH: f32 = 1.25;
-
 /**
  * A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a
  * triangle.
  */
 // @inline
-export function canPoke(pair: PairRecord, bend: f32, curvature: f32): bool {
+export function canPenetrate(pair: PairRecord, bend: f32, curvature: f32): bool {
   const edge = pair.body.collide.longestEdge;
   return max<f32>((edge * bend) / 4, (edge * edge * curvature) / 6) > pair.thickness / 2;
 }
 
-export function hasPokingFeatures(pair: PairRecord): bool {
+export function hasPenetratingFeatures(pair: PairRecord): bool {
   const root = pair.collider.featureNodes[0];
-  return pair.collider.featureNodeCount > 0 && canPoke(pair, root.bend, root.curvature);
+  return pair.collider.featureNodeCount > 0 && canPenetrate(pair, root.bend, root.curvature);
 }
 
 /** An edge or a face can touch a feature only if all its corners are within this distance of it, in m. */
 // @inline
 export function rangeOf(pair: PairRecord): f32 {
-  return GROWTH * pair.body.collide.longestEdge + pair.clearance;
+  return EDGE_GROWTH_FACTOR * pair.body.collide.longestEdge + pair.clearance;
 }
 
 /**
@@ -60,17 +58,17 @@ export function rangeOf(pair: PairRecord): f32 {
 export function closeRangeOf(pair: PairRecord): f32 {
   const radius: f32 = isRound(pair.collider) ? pair.collider.leastRadius : 0;
   const reach = radius + pair.clearance;
-  const edge = GROWTH * pair.body.collide.longestEdge;
+  const edge = EDGE_GROWTH_FACTOR * pair.body.collide.longestEdge;
   return sqrt<f32>(reach * reach + (edge * edge) / 3) - radius;
 }
 
-/** At most the distance from p to a feature that can poke, and exact if that is within `range`. */
+/** At most the distance from p to a feature that can penetrate, and exact if that is within `range`. */
 function searchFeatures(pair: PairRecord, p: v128, range: f32): f32 {
   const collider = pair.collider;
   let least: f32 = 1e15;
   for (let n: u32 = 0; n < collider.featureNodeCount;) {
     const node = collider.featureNodes[n++];
-    const distance: f32 = canPoke(pair, node.bend, node.curvature)
+    const distance: f32 = canPenetrate(pair, node.bend, node.curvature)
       ? sqrt<f32>(squaredToBox(p, node.lower, node.upper))
       : 1e15;
     if (!(distance <= range && distance < least)) {
@@ -80,14 +78,14 @@ function searchFeatures(pair: PairRecord, p: v128, range: f32): f32 {
     }
     for (let i = node.first, end = i + node.count; i < end; i++) {
       const feature = collider.features[i];
-      if (canPoke(pair, feature.bend, feature.curvature))
+      if (canPenetrate(pair, feature.bend, feature.curvature))
         least = min<f32>(least, length(fromSegment(sub(p, feature.a), sub(feature.b, feature.a))));
     }
   }
   return least;
 }
 
-/** At most the distance from a particle at p to a feature that can poke. */
+/** At most the distance from a particle at p to a feature that can penetrate. */
 // @inline
 export function distanceToFeatures(pair: PairRecord, particle: u32, p: v128, range: f32): f32 {
   const collider = pair.collider;
@@ -102,17 +100,17 @@ export function distanceToFeatures(pair: PairRecord, particle: u32, p: v128, ran
   if (collider.shape === Shape.cylinder) {
     const side = length(mul(p, vector(1, 0, 1))) - collider.radius;
     let cap = abs<f32>(lane1(p)) - lane1(collider.upper);
-    if (cap < 0 && canPoke(pair, 0, 1 / collider.radius)) cap = 0;
+    if (cap < 0 && canPenetrate(pair, 0, 1 / collider.radius)) cap = 0;
     return sqrt<f32>(side * side + cap * cap);
   }
   if (collider.shape !== Shape.mesh) return searchFeatures(pair, p, range);
   const cache = pair.proximityCaches[particle];
   if (v128.any_true(cache.exit)) return Infinity;
-  const offCenter = length(sub(p, cache.featureBall));
-  const distance = lane3(cache.featureBall);
+  const offCenter = length(sub(p, cache.featureClearance));
+  const distance = lane3(cache.featureClearance);
   if (distance - offCenter > range || (distance > 0 && offCenter < range / 8)) return distance - offCenter;
-  cache.featureBall = probeOf(p, searchFeatures(pair, p, 1.5 * range));
-  return lane3(cache.featureBall);
+  cache.featureClearance = probeOf(p, searchFeatures(pair, p, PROBE_RANGE_FACTOR * range));
+  return lane3(cache.featureClearance);
 }
 
 /** At most the distance from p to a corner. */

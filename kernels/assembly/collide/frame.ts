@@ -83,14 +83,14 @@ export function setFrame(pair: PairRecord, substep: u32, count: u32): void {
   const collider = pair.collider;
   let before = collider.startRotation;
   let after = collider.endRotation;
-  const share: f32 = (pair.span = 1 / f32(count));
-  pair.time = f32(substep + 1) * share;
+  const fraction: f32 = (pair.span = 1 / f32(count));
+  pair.time = f32(substep + 1) * fraction;
   if (pair.dynamic) {
     pair.stepDisplacement = collider.stepDisplacement;
     pair.center = add(pair.start, collider.displacement);
   } else {
-    const turn = scale(sub(after, before), share);
-    pair.stepDisplacement = scale(pair.travel, share);
+    const turn = scale(sub(after, before), fraction);
+    pair.stepDisplacement = scale(pair.travel, fraction);
     pair.center = addProduct(pair.start, pair.stepDisplacement, splat(f32(substep + 1)));
     after = unitQuaternion(addProduct(before, turn, splat(f32(substep + 1))));
     before = unitQuaternion(addProduct(before, turn, splat(f32(substep))));

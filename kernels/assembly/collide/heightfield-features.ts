@@ -1,4 +1,7 @@
-/** Keeps a height field's peaks and ridges from poking through triangles. It stores no features: they are made as needed. */
+/**
+ * Keeps a height field's peaks and ridges from penetrating triangles. Its features are made as needed, and not stored.
+ */
+import { EDGE_GROWTH_FACTOR } from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
 import { boxesApart } from '../math/box';
@@ -25,15 +28,15 @@ import {
   zero,
 } from '../math/vector';
 import { BLOCK, blockEnd } from './blocks';
-import { canPoke, GROWTH, stopCreep } from './features';
+import { canPenetrate, stopCreep } from './features';
 import { localPosition } from './frame';
 import { cellsInTile, cellsUnder, gridOf, levelOf, pointAt, tileAt } from './heightfield';
 import { collideFeature, loadTriangle, pushPoint } from './triangle';
 
-/** Whether a bend of this many radians can poke, if the next is a cell away. */
+/** Whether a bend of this many radians can penetrate, if the next is a cell away. */
 // @inline
 function isSharp(pair: PairRecord, bend: f32): bool {
-  return canPoke(pair, bend, bend * sum(pair.collider.heightfield.inverseSpacing));
+  return canPenetrate(pair, bend, bend * sum(pair.collider.heightfield.inverseSpacing));
 }
 
 /** Twice the signed area of a triangle seen from above. */
@@ -106,7 +109,7 @@ function collideEdge(
   if (boxesApart(lower, upper, lesser(a, b), greater(a, b))) return;
   const along = sub(b, a);
   const outward = cross(along, sub(left, a));
-  // A flat or hollow edge cannot poke.
+  // A flat or hollow edge cannot penetrate.
   if (!(dot(outward, sub(right, a)) < 0) || clearsEdge(pair, a, along)) return;
   const feature = pair.body.collide.madeFeature[0];
   feature.a = a;
@@ -116,7 +119,7 @@ function collideEdge(
   feature.isCorner = 0;
   if (!isSharp(pair, length(add(feature.inward0, feature.inward1)))) return;
   collideFeature(pair, feature);
-  // What is under the border may be on its way out through the side.
+  // A triangle under the border may be leaving through the height field's side.
   if (planArea(a, b, left) * planArea(a, b, right) < 0) liftOverEdge(pair, a, b);
 }
 
@@ -160,7 +163,7 @@ function collideCell(pair: PairRecord, lower: v128, upper: v128, i: i32, j: i32)
   }
 }
 
-/** Whether something in these cells could poke into the box. If `solving`, tries the loaded triangle against all that could. */
+/** Whether something in these cells could penetrate into the box. If `solving`, tries the loaded triangle against all that could. */
 function visit(pair: PairRecord, lower: v128, upper: v128, cells: v128, level: i32, solving: bool): bool {
   const field = pair.collider.heightfield;
   const tiles = i32x4.shr_s(cells, level);
@@ -197,7 +200,7 @@ function blockIsClear(pair: PairRecord, first: u32): bool {
       f32x4.abs(pair.inverseZ),
       scale(sub(upper, lower), 0.5),
     ),
-    splat(GROWTH * state.longestEdge + pair.clearance + pair.sweep),
+    splat(EDGE_GROWTH_FACTOR * state.longestEdge + pair.clearance + pair.sweep),
   );
   return !visitBox(pair, sub(middle, half), add(middle, half), false);
 }

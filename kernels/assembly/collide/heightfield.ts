@@ -1,4 +1,5 @@
 /** The distance to a height field, which is solid below and ends in upright sides. */
+import { PROBE_RANGE_FACTOR } from '../../tolerances/collide';
 import { HeightfieldRecord, TileRecord } from '../layout/heightfield';
 import { squaredToBox } from '../math/box';
 import { fromTriangle } from '../math/closest';
@@ -21,9 +22,6 @@ import {
   zero,
 } from '../math/vector';
 import { distanceOf, probeAway, probeOf } from './shapes';
-
-/** A probe is exact out to this many times the range that it is asked for, as a mesh's is. */
-const MARGIN: f32 = 1.5;
 
 // @inline
 export function heightAt(field: HeightfieldRecord, i: i32, j: i32): f32 {
@@ -78,7 +76,9 @@ export function cellsInTile(cells: v128, level: i32, i: i32, j: i32): v128 {
   return v128.shuffle<i32>(i32x4.max_s(cells, tile), i32x4.min_s(cells, tile), 0, 1, 6, 7);
 }
 
-/** `nearest` is a way to p and its square. Returns the shorter of it and the way from these cells. */
+/**
+ * `nearest` is (a vector from the surface to p, its squared length). Returns that, or a shorter one from these cells.
+ */
 function search(field: HeightfieldRecord, cells: v128, level: i32, p: v128, nearest: v128): v128 {
   const tiles = i32x4.shr_s(cells, level);
   for (let j = i32x4.extract_lane(tiles, 1); j <= i32x4.extract_lane(tiles, 3); j++) {
@@ -137,11 +137,11 @@ export function probeHeightfield(field: HeightfieldRecord, point: v128, range: f
   // No other triangle is as near as this one's plane.
   if (abs(distanceOf(top)) < lane3(ground)) return top;
   if (lane1(ground) > 0) {
-    const reach = MARGIN * range;
+    const reach = PROBE_RANGE_FACTOR * range;
     const cells = cellsUnder(field, sub(p, splat(reach)), add(p, splat(reach)));
     const nearest = search(field, cells, levelOf(cells), p, probeOf(zero(), reach * reach));
     if (!(lane3(nearest) < reach * reach)) return probeOf(zero(), reach);
-    // Right on the surface, the way to it is all rounding.
+    // Right on the surface, the vector to the nearest point is all rounding.
     return lane3(nearest) > 1e-10 ? probeAway(xyz(nearest), 0) : top;
   }
   const beside = sub(p, within);

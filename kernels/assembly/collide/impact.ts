@@ -1,24 +1,24 @@
 /** Looks a tick ahead, to tell a collider that will hit a body from one that only passes near it. */
+import {
+  IMPACT_AIM_FRACTION,
+  IMPACT_PATH_MARGIN,
+  MAX_SWEEP_STEPS,
+  TRIANGLE_REACH,
+} from '../../tolerances/collide';
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import { add, addProduct, dot, length, scale, splat } from '../math/vector';
 import { measureEdges } from './edges';
 import { localMotion, localPosition, setFrame } from './frame';
 import { distanceOf, isConvex, probeShape } from './shapes';
-import { MAX_STEPS } from './sweep';
-
-/** No point of a triangle is farther from its nearest corner than this share of its longest edge, with some to spare. */
-const TRIANGLE_REACH: f32 = 0.75;
-/** A particle may stray from its straight path by this share of the path's length. */
-const STRAY: f32 = 0.5;
 
 /** Whether a point comes within `range` of a convex shape on its way, by conservative advancement. */
 function passesWithin(collider: ColliderRecord, end: v128, motion: v128, range: f32): bool {
-  for (let step = 0, left: f32 = 1; step < MAX_STEPS; step++) {
+  for (let step = 0, left: f32 = 1; step < MAX_SWEEP_STEPS; step++) {
     const probe = probeShape(collider, addProduct(end, motion, splat(-left)));
     const approach = -dot(probe, motion);
     if (distanceOf(probe) <= range) break;
     if (!(distanceOf(probe) - left * approach <= range)) return false;
-    left -= (distanceOf(probe) - 0.9 * range) / approach;
+    left -= (distanceOf(probe) - IMPACT_AIM_FRACTION * range) / approach;
   }
   return true;
 }
@@ -41,7 +41,7 @@ export function mayHit(pair: PairRecord): bool {
         pair.collider,
         localPosition(pair, to),
         localMotion(pair, from, to),
-        range + STRAY * length(path),
+        range + IMPACT_PATH_MARGIN * length(path),
       )
     )
       return true;

@@ -3,19 +3,20 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
+import { EDGE_MEASURE_PERIOD, FLUSH_GAP, MAX_TRIANGLE_ROUNDS } from '../../tolerances/collide';
 import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { IslandRecord } from '../layout/island';
 import { isSampled, loadOf } from '../layout/load';
-import { FLUSH_GAP, tieTo } from '../layout/ties';
+import { filterBitOf } from '../layout/filters';
 import { reserveList, reserveRows, Rows, skip } from '../memory';
 import { beginSupports } from '../solve/mass/support';
 import { BLOCK, boxBlocks } from './blocks';
 import { collideTriangles } from './candidates';
 import { accumulateImpulse } from './dynamic';
 import { measureEdges } from './edges';
-import { hasPokingFeatures } from './features';
+import { hasPenetratingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
 import { zero } from '../math/vector';
@@ -25,9 +26,6 @@ import { relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundParticles, collideRoundTriangles } from './round';
 
-/** Edges are measured, and candidates found, at least once in so many substeps. */
-const MEASURE_EVERY: u32 = 10;
-const MAX_ROUNDS = 3;
 /** A body has room for full lists of candidates with this many colliders. More share that room, down to MIN_ROWS each. */
 const FULL_LISTS: u32 = 6;
 const MIN_ROWS: u32 = 64;
@@ -36,19 +34,19 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   const shape = pair.collider.shape;
   setFrame(pair, substep, island.substeps);
   pair.sampled = u32(isSampled(loadOf(pair), substep, island.substeps));
-  pair.tie = tieTo(pair.body.ties, changetype<usize>(pair.collider));
-  if (pair.tie && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
-  pair.relaxed = pair.dynamic | u32(isRope(pair.body) && !pair.bracing && hasPokingFeatures(pair));
-  // A ball that needs no triangles has a faster way.
+  pair.filterBit = filterBitOf(pair.body.filters, changetype<usize>(pair.collider));
+  if (pair.filterBit && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
+  pair.relaxed = pair.dynamic | u32(isRope(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
+  // A sphere that is too smooth to penetrate a triangle takes the faster path, for particles alone.
   const isLimb =
-    !(pair.dynamic | pair.bracing) &&
-    (shape === Shape.capsule || (shape === Shape.sphere && hasPokingFeatures(pair)));
-  pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.bracing);
-  for (let round = 0; round < MAX_ROUNDS && pair.needsAnotherRound; round++) {
+    !(pair.dynamic | pair.notesSupports) &&
+    (shape === Shape.capsule || (shape === Shape.sphere && hasPenetratingFeatures(pair)));
+  pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.notesSupports);
+  for (let round = 0; round < MAX_TRIANGLE_ROUNDS && pair.needsAnotherRound; round++) {
     pair.needsAnotherRound = 0;
     if (shape === Shape.heightfield) collideHeightfieldTriangles(pair);
     else if (isLimb) collideRoundTriangles(pair);
-    else collideTriangles(pair, MEASURE_EVERY - 1 - (substep % MEASURE_EVERY));
+    else collideTriangles(pair, EDGE_MEASURE_PERIOD - 1 - (substep % EDGE_MEASURE_PERIOD));
   }
   if (isLimb) collideRoundParticles(pair);
   else collideParticles(pair);
@@ -62,15 +60,15 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const body = pairs[first].body;
   // Dynamic colliders are listed first and planes last.
   if (pairs[first].collider.shape === Shape.plane) body.collide.slipping = false;
-  else if (substep % MEASURE_EVERY === 0) measureEdges(body, body.particles.previous, island.impact);
-  for (let i = first; i < end && substep % MEASURE_EVERY === 0; i++) {
+  else if (substep % EDGE_MEASURE_PERIOD === 0) measureEdges(body, body.particles.previous, island.impact);
+  for (let i = first; i < end && substep % EDGE_MEASURE_PERIOD === 0; i++) {
     const state = body.collide;
     pairs[i].listed = 0;
     pairs[i].candidates = changetype<Rows<FeatureCandidate>>(
       state.candidates[(i - first) * state.candidatesPerPair],
     );
     pairs[i].keptBlocks = skip(state.keptBlocks, (i - first) * state.blocksPerPair);
-    pairs[i].balls = skip(state.keptBalls, (i - first) * state.blocksPerPair * BLOCK);
+    pairs[i].margins = skip(state.keptMargins, (i - first) * state.blocksPerPair * BLOCK);
   }
   boxBlocks(body);
   if (body.collide.anyDepenetrated) {
@@ -82,9 +80,9 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   if (pairs[first].dynamic) {
     for (let i = first; i < end; i++) {
       if (pairs[i].dynamic) continue;
-      pairs[i].bracing = 1;
+      pairs[i].notesSupports = 1;
       collidePair(island, pairs[i], substep);
-      pairs[i].bracing = 0;
+      pairs[i].notesSupports = 0;
     }
   }
   for (let i = first; i < end; i++) collidePair(island, pairs[i], substep);
@@ -137,7 +135,7 @@ export function reserveCollideState(body: BodyRecord, pairs: u32): void {
     state.blocksPerPair = min<u32>(count, 2 * rows) / BLOCK + 2;
     state.candidatesPerPair = 2 * rows;
     state.keptBlocks = reserveList(body, state.keptBlocks, pairs * state.blocksPerPair);
-    state.keptBalls = reserveList(body, state.keptBalls, pairs * state.blocksPerPair * BLOCK);
+    state.keptMargins = reserveList(body, state.keptMargins, pairs * state.blocksPerPair * BLOCK);
     state.candidates = reserveRows(body, state.candidates, pairs * state.candidatesPerPair);
   }
   if (state.capacity >= count) return;
@@ -149,7 +147,7 @@ export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   state.closeParticles = reserveList(body, state.closeParticles, count);
   state.gaps = reserveList(body, state.gaps, count + 3);
   state.grippedParticles = reserveList(body, state.grippedParticles, count);
-  state.balls = reserveList(body, state.balls, count);
+  state.margins = reserveList(body, state.margins, count);
   state.visitors = reserveList(body, state.visitors, count);
   state.depenetrations = reserveList(body, state.depenetrations, count);
   state.overlaps = reserveRows(body, state.overlaps, count);

@@ -1,4 +1,5 @@
 /** Frees a body that is partly inside a closed mesh, whose shell would otherwise hold it on both sides. */
+import { ENCLOSED_FRACTION, INSIDE_TEST_PERIOD } from '../../tolerances/collide';
 import { isPresent } from '../layout/body';
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
@@ -6,11 +7,6 @@ import { conjugate, rotate } from '../math/quaternion';
 import { cross, dot, lane0, lane2, normalize, scale, sub, vector } from '../math/vector';
 import { fillCache, fromCachedFacets } from './mesh';
 import { probeOf } from './shapes';
-
-/** One particle in so many is tried each tick, in turn. All are tried only if those disagree. */
-const SAMPLING: u32 = 16;
-/** A body with more than this share inside belongs there, as in a room. */
-const ENCLOSED_SHARE: f32 = 0.9;
 
 /** Which side of the edge from a to b the origin is on, seen from above. An edge through it counts for one side only. */
 // @inline
@@ -57,7 +53,7 @@ function startOf(pair: PairRecord, particle: u32): v128 {
   );
 }
 
-function shareInside(pair: PairRecord, first: u32, stride: u32): f32 {
+function fractionInside(pair: PairRecord, first: u32, stride: u32): f32 {
   let inside = 0;
   let count = 0;
   for (let p = first; p < pair.body.particles.count; p += stride) {
@@ -72,10 +68,10 @@ function shareInside(pair: PairRecord, first: u32, stride: u32): f32 {
 export function findExits(pair: PairRecord, tick: u32): void {
   const body = pair.body;
   const collider = pair.collider;
-  const stride = body.particles.count > SAMPLING * SAMPLING ? SAMPLING + 1 : 1;
-  const sampled = shareInside(pair, tick % stride, stride);
+  const stride = body.particles.count > INSIDE_TEST_PERIOD * INSIDE_TEST_PERIOD ? INSIDE_TEST_PERIOD + 1 : 1;
+  const sampled = fractionInside(pair, tick % stride, stride);
   if (sampled === 0 || sampled === 1) return;
-  const belongsInside = shareInside(pair, 0, 1) > ENCLOSED_SHARE;
+  const belongsInside = fractionInside(pair, 0, 1) > ENCLOSED_FRACTION;
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const local = startOf(pair, p);
     if (!(body.particles.inverseMass[p] > 0) || isInside(collider, local) === belongsInside) continue;

@@ -1,4 +1,5 @@
 /** The distance to a triangle mesh, which is a thin shell that is solid from both sides. It may deform during the tick. */
+import { PROBE_RANGE_FACTOR } from '../../tolerances/collide';
 import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
 import { FacetRecord } from '../layout/shape';
 import { squaredToBox } from '../math/box';
@@ -26,7 +27,7 @@ function motionOf(collider: ColliderRecord, facet: FacetRecord): FacetRecord {
   );
 }
 
-/** The way from the nearest point of a facet to p, at the cache's time. */
+/** The vector from the nearest point of a facet to p, at the cache's time. */
 function fromFacet(collider: ColliderRecord, cache: ProximityCacheRecord, facet: FacetRecord, p: v128): v128 {
   let a = facet.a;
   let b = facet.b;
@@ -99,10 +100,10 @@ export function fillCache(
   cache.count = count;
   cache.listedAt = cache.time;
   cache.speed = length(fastest);
-  cache.facetBall = probeOf(p, sqrt<f32>(clear));
+  cache.facetClearance = probeOf(p, sqrt<f32>(clear));
 }
 
-/** The way from the nearest listed facet to p, which is `offCenter` from where they were listed. */
+/** The vector from the nearest listed facet to p. `offCenter` is p's distance from where the facets were listed. */
 export function fromCachedFacets(
   collider: ColliderRecord,
   cache: ProximityCacheRecord,
@@ -139,15 +140,16 @@ export function fromCachedFacets(
 export function probeMesh(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
   if (v128.any_true(cache.exit))
     return probePlane(cache.exit, addProduct(p, cache.surfaceMotion, splat(-cache.time)));
-  const offCenter = length(sub(p, cache.facetBall)) + cache.speed * abs<f32>(cache.time - cache.listedAt);
-  const clear = lane3(cache.facetBall) - offCenter;
+  const offCenter =
+    length(sub(p, cache.facetClearance)) + cache.speed * abs<f32>(cache.time - cache.listedAt);
+  const clear = lane3(cache.facetClearance) - offCenter;
   if (cache.count > 0) {
     const probe = probeAway(fromCachedFacets(collider, cache, p, offCenter), 0);
     if (lane3(probe) <= clear) return probe;
   }
   if (clear > range) return probeOf(zero(), clear);
-  fillCache(collider, cache, p, 1.5 * range, 0.5 * range);
+  fillCache(collider, cache, p, PROBE_RANGE_FACTOR * range, 0.5 * range);
   return cache.count > 0
     ? probeAway(fromCachedFacets(collider, cache, p, 0), 0)
-    : probeOf(zero(), lane3(cache.facetBall));
+    : probeOf(zero(), lane3(cache.facetClearance));
 }

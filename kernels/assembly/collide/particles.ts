@@ -1,9 +1,17 @@
 /** Keeps particles a thickness away from a collider. */
 import { Shape } from '../../../components/enums';
+import {
+  MAX_SQUEEZE_DEPTH,
+  MESH_CONTACT_PASSES,
+  PARTICLE_SLOP,
+  SPECULATIVE_GAP_FRACTION,
+  SUPPORT_RANGE,
+  SWEEP_HIT_FRACTION,
+} from '../../tolerances/collide';
 import { isCloth, isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
-import { isTied } from '../layout/ties';
+import { isFiltered } from '../layout/filters';
 import {
   add,
   addProduct,
@@ -21,20 +29,15 @@ import {
 import { addSupport } from '../solve/mass/support';
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
-import { keepBraced, keepContact, SPECULATIVE } from './relax';
-import { applyReaction, inverseMassOf, SLOP, solveContact } from './response';
+import { keepSupported, keepContact } from './relax';
+import { applyReaction, inverseMassOf, solveContact } from './response';
 import { distanceOf, isConvex, probeShape } from './shapes';
-import { MAX_SQUEEZE, squeeze } from './squeeze';
-import { HIT, sweepPoint } from './sweep';
-
-/** A particle is braced, that is supported by a collider, if it is within this many thicknesses of the surface. */
-const BRACING_GAP: f32 = 1.1;
-/** A corner of a mesh can hold a particle with three faces at once. */
-const MESH_PASSES = 3;
+import { squeeze } from './squeeze';
+import { sweepPoint } from './sweep';
 
 /**
- * How much of the pull on a particle that is deep inside goes unresisted, in m. Held fast there, it would anchor its
- * threads while their other ends are pushed out, and spring back when it came free.
+ * How much of the pull on a particle deep inside a collider goes unresisted, in m. If contact held that particle
+ * still, its threads would stretch as their other ends are pushed out, and spring back when the particle came free.
  */
 function excessPull(pair: PairRecord, p: u32, normal: v128): f32 {
   const particles = pair.body.particles;
@@ -45,7 +48,7 @@ function excessPull(pair: PairRecord, p: u32, normal: v128): f32 {
 /** Returns how far it pushed, in m. */
 export function collideParticle(pair: PairRecord, p: u32): f32 {
   const body = pair.body;
-  if (isTied(body.ties, pair.tie, p)) return 0;
+  if (isFiltered(body.filters, pair.filterBit, p)) return 0;
   let local = localPosition(pair, body.particles.position[p]);
   let motion = localMotion(pair, body.particles.previous[p], body.particles.position[p]);
   if (pair.dynamic) {
@@ -58,33 +61,33 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   if (span) cache.time = pair.time;
   const plane = sweepPoint(pair.collider, cache, local, motion, pair.thickness, span);
   if (span) motion = addProduct(motion, cache.surfaceMotion, splat(-span));
-  if (pair.bracing && distanceOf(plane) < BRACING_GAP * pair.thickness)
+  if (pair.notesSupports && distanceOf(plane) < SUPPORT_RANGE * pair.thickness)
     addSupport(body, p, pair, toBody(pair, plane));
   const depth = pair.thickness - distanceOf(plane);
-  if (!(depth > (pair.relaxed ? -SPECULATIVE * pair.thickness : 0))) return 0;
+  if (!(depth > (pair.relaxed ? -SPECULATIVE_GAP_FRACTION * pair.thickness : 0))) return 0;
   const normal = xyz(plane);
   const weight = inverseMassOf(pair, p, normal);
   const overlap = depth + dot(normal, motion);
   if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;
-  if (overlap > MAX_SQUEEZE * pair.thickness && isCloth(body))
+  if (overlap > MAX_SQUEEZE_DEPTH * pair.thickness && isCloth(body))
     motion = addProduct(motion, normal, splat(excessPull(pair, p, normal)));
   pair.particles = i32x4.splat(p);
   pair.weights = vector(1, 0, 0);
-  if (pair.dynamic && keepBraced(pair, local, normal, overlap, splat(weight))) return 0;
+  if (pair.dynamic && keepSupported(pair, local, normal, overlap, splat(weight))) return 0;
   const pushed =
     depth > 0 && solveContact(pair, local, normal, depth, motion, weight, body.collide.snagged[p] !== 0);
   if (pushed) applyReaction(pair, p, 1, weight);
   else pair.reaction = zero();
   if (pushed && body.solverMass.needsSupports) addSupport(body, p, pair, toBody(pair, normal));
   if (pair.relaxed) keepContact(pair, local, normal, overlap, splat(weight));
-  if (!pair.dynamic && pushed && overlap > SLOP)
+  if (!pair.dynamic && pushed && overlap > PARTICLE_SLOP)
     squeeze(pair, p, toBody(pair, normal), min<f32>(overlap, depth));
   return pushed ? -dot(normal, motion) : 0;
 }
 
 function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
   for (let p = first, end = blockEnd(pair.body, first); p < end; p++) {
-    if (pathIsFar(pair, p, BRACING_GAP * pair.thickness)) continue;
+    if (pathIsFar(pair, p, SUPPORT_RANGE * pair.thickness)) continue;
     for (let pass = 1; ; pass++) {
       const pushed = collideParticle(pair, p);
       if (pass === passes || !(pushed > 0)) break;
@@ -127,8 +130,8 @@ function collideBlockConvex(pair: PairRecord, first: u32): void {
     const depth = thickness - distanceOf(probe);
     const approach = -dot(probe, motion);
     // The shape lies behind the probe's plane, and the whole path before it.
-    if (depth <= 0 && distanceOf(probe) + approach > HIT * thickness) continue;
-    if (!(depth > 0 && depth - approach <= SLOP && distanceOf(probe) > 0)) {
+    if (depth <= 0 && distanceOf(probe) + approach > SWEEP_HIT_FRACTION * thickness) continue;
+    if (!(depth > 0 && depth - approach <= PARTICLE_SLOP && distanceOf(probe) > 0)) {
       collideParticle(pair, p);
       continue;
     }
@@ -172,7 +175,7 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
     const normal = isSphere ? div(lever, splat(distance)) : up;
     const depth = reach - distance;
     const approach = -dot(normal, motion);
-    if (fast || !(depth - approach <= SLOP)) {
+    if (fast || !(depth - approach <= PARTICLE_SLOP)) {
       collideParticle(pair, p);
       continue;
     }
@@ -194,11 +197,13 @@ function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
 export function collideParticles(pair: PairRecord): void {
   const body = pair.body;
   const shape = pair.collider.shape;
-  const passes = isConvex(pair.collider) ? 1 : MESH_PASSES;
+  const passes = isConvex(pair.collider) ? 1 : MESH_CONTACT_PASSES;
   const plain =
-    isConvex(pair.collider) && !(pair.relaxed | pair.bracing | pair.tie) && !body.collide.slipping;
+    isConvex(pair.collider) &&
+    !(pair.relaxed | pair.notesSupports | pair.filterBit) &&
+    !body.collide.slipping;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
-    if (blockIsFar(pair, first, BRACING_GAP * pair.thickness)) continue;
+    if (blockIsFar(pair, first, SUPPORT_RANGE * pair.thickness)) continue;
     if (!plain) collideBlock(pair, first, passes);
     else if (shape === Shape.sphere && !pair.turning) collideBlockFast(pair, first, true);
     else if (shape === Shape.plane && !pair.turning) collideBlockFast(pair, first, false);

@@ -3,6 +3,7 @@
  * contacts that share a particle undo one another's friction, and what is left over rocks and spins the collider.
  * It would also walk a loaded rope round a thin pole, so a rope's contacts with any collider's edges are solved here too.
  */
+import { MIN_RELAX_PASSES, RELAX_RESOLUTION, RELAX_TOLERANCE, RELAX_VISITS } from '../../tolerances/collide';
 import { SoftContact } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import {
@@ -26,40 +27,29 @@ import { growRows } from '../memory';
 import { dynamicDisplacement, particleMotion, toBody, toCollider } from './frame';
 import { applyReactions, inverseEffectiveMass } from './response';
 import { addSoftPoint } from './rigid/soft-points';
-import { addBracedPoint, tangentOf } from './squeeze';
+import { addSupportedPoint, tangentOf } from './squeeze';
 
 const MAX_SOFT_CONTACTS: u32 = 256;
-/** A contact is kept if it is open by less than this share of the thickness, since the others may close it. */
-export const SPECULATIVE: f32 = 0.1;
-/**
- * The passes stop once the last has moved the contacts by less than this share of the collider's own way, or by
- * less than RESOLUTION, in m. What is left acts as a slip, and a collider that is nearly at rest would never stop.
- */
-const TOLERANCE: f32 = 0.01;
-const RESOLUTION: f32 = 5e-8;
-/** Few contacts take the most passes: those on one triangle are nearly the same constraint. */
-const MIN_PASSES: u32 = 8;
-const MAX_VISITS: u32 = 600;
 
 /**
- * Hands the contact of the pair's `particles` and `weights` to the collider's own solver, if all that would yield is
- * braced. `overlap` is the depth that it had before this substep.
+ * Hands the contact of the pair's `particles` and `weights` to the collider's own solver, if every particle that could
+ * move is supported. `overlap` is the contact's depth before this substep.
  */
-export function keepBraced(
+export function keepSupported(
   pair: PairRecord,
   point: v128,
   normal: v128,
   overlap: f32,
   inverseMasses: v128,
 ): bool {
-  const shares = pair.weights;
-  if (dot(shares, inverseMasses) > 0) return false;
+  const fractions = pair.weights;
+  if (dot(fractions, inverseMasses) > 0) return false;
   let particle = i32x4.extract_lane(pair.particles, 2);
-  if (lane0(shares) >= lane1(shares) && lane0(shares) >= lane2(shares))
+  if (lane0(fractions) >= lane1(fractions) && lane0(fractions) >= lane2(fractions))
     particle = i32x4.extract_lane(pair.particles, 0);
-  else if (lane1(shares) >= lane2(shares)) particle = i32x4.extract_lane(pair.particles, 1);
+  else if (lane1(fractions) >= lane2(fractions)) particle = i32x4.extract_lane(pair.particles, 1);
   return (
-    pair.body.particles.inverseMass[particle] > 0 && addBracedPoint(pair, particle, point, normal, overlap)
+    pair.body.particles.inverseMass[particle] > 0 && addSupportedPoint(pair, particle, point, normal, overlap)
   );
 }
 
@@ -77,7 +67,7 @@ export function keepContact(
   state.softContacts = growRows(pair.body, state.softContacts, state.softContactCount + 1);
   const contact = state.softContacts[state.softContactCount++];
   contact.particles = pair.particles;
-  contact.shares = pair.weights;
+  contact.fractions = pair.weights;
   contact.inverseMasses = inverseMasses;
   contact.point = point;
   contact.normal = normal;
@@ -94,7 +84,7 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
     particleMotion(pair, i32x4.extract_lane(contact.particles, 0)),
     particleMotion(pair, i32x4.extract_lane(contact.particles, 1)),
     particleMotion(pair, i32x4.extract_lane(contact.particles, 2)),
-    contact.shares,
+    contact.fractions,
   );
   const motion = pair.dynamic ? sub(moved, dynamicDisplacement(pair, contact.point)) : moved;
   const load = max<f32>(
@@ -114,7 +104,7 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
   pair.push = sub(pair.push, change);
   pair.torque = sub(pair.torque, cross(contact.point, change));
   pair.reaction = toBody(pair, change);
-  applyReactions(pair, contact.particles, contact.shares, contact.inverseMasses);
+  applyReactions(pair, contact.particles, contact.fractions, contact.inverseMasses);
   return change;
 }
 
@@ -126,11 +116,11 @@ export function relaxContacts(pair: PairRecord): void {
   if (count < 2) return;
   pair.depenetration = zero();
   const tolerance =
-    RESOLUTION +
-    TOLERANCE *
+    RELAX_RESOLUTION +
+    RELAX_TOLERANCE *
       (pair.dynamic ? length(rigid.velocity) + length(rigid.angularVelocity) * rigid.extent : 0) *
       pair.body.params.step;
-  for (let passes = max<u32>(MIN_PASSES, MAX_VISITS / count); passes > 0; passes--) {
+  for (let passes = max<u32>(MIN_RELAX_PASSES, RELAX_VISITS / count); passes > 0; passes--) {
     let settled = true;
     for (let i: u32 = 0; i < count; i++) {
       const contact = state.softContacts[i];

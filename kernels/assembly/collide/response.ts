@@ -1,4 +1,5 @@
 /** Resolves one contact, as a position constraint with Coulomb friction (Müller et al. 2020, section 3.5). */
+import { PARTICLE_SLOP } from '../../tolerances/collide';
 import { isCloth } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
@@ -22,9 +23,6 @@ import { firmnessOf, IMMOVABLE, supportAgainst, supportPairOf } from '../solve/m
 import { growBlock } from './blocks';
 import { reportImpulse } from './dynamic';
 import { toBody } from './frame';
-
-/** An overlap this small is rounding, in m. */
-export const SLOP: f32 = 2e-6;
 
 /** The inverse effective mass of a dynamic collider at a point, along a direction: 1/m + (r × n)ᵀ I⁻¹ (r × n). */
 export function inverseEffectiveMass(pair: PairRecord, point: v128, direction: v128): f32 {
@@ -55,7 +53,7 @@ export function solveContact(
   const stop: f32 = approach < depth ? (approach > 0 ? approach : 0) : depth;
   const dragged = pair.body.collide.slipping && stop > pair.snagDepth;
   if (dragged && snagged) return false;
-  const overlap: f32 = depth - stop > SLOP ? depth - stop : 0;
+  const overlap: f32 = depth - stop > PARTICLE_SLOP ? depth - stop : 0;
   const deep = overlap > pair.thickness + pair.recovery;
   const recovery = deep
     ? max<f32>(0, pair.recovery - (isCloth(pair.body) ? length(motion) / 2 : stop / 4))
@@ -107,30 +105,38 @@ function depenetrate(pair: PairRecord, particle: u32, by: v128): void {
   body.particles.previous[particle] = add(body.particles.previous[particle], sub(total, before));
 }
 
-/** Gives a particle its share of the pair's reaction and depenetration. A braced one passes it on to what it lies on. */
+/**
+ * Gives a particle its fraction of the pair's reaction and depenetration. A supported particle passes that to its
+ * support.
+ */
 // @inline
-export function applyReaction(pair: PairRecord, particle: u32, share: f32, weight: f32): void {
+export function applyReaction(pair: PairRecord, particle: u32, fraction: f32, weight: f32): void {
   const body = pair.body;
   if (weight > 0) {
-    const amount = splat(share * weight);
+    const amount = splat(fraction * weight);
     if (v128.any_true(f32x4.ne(pair.depenetration, zero())))
       depenetrate(pair, particle, mul(pair.depenetration, amount));
     const position = addProduct(body.particles.position[particle], pair.reaction, amount);
     body.particles.position[particle] = position;
     growBlock(body.collide, particle, position);
   } else if (body.particles.inverseMass[particle] > 0) {
-    const brace = supportPairOf(body, particle);
-    reportImpulse(brace, body.particles.position[particle], scale(pair.reaction, share));
+    const support = supportPairOf(body, particle);
+    reportImpulse(support, body.particles.position[particle], scale(pair.reaction, fraction));
   }
 }
 
 /** The same for a point of a triangle. */
-export function applyReactions(pair: PairRecord, particles: v128, shares: v128, inverseMasses: v128): void {
+export function applyReactions(
+  pair: PairRecord,
+  particles: v128,
+  fractions: v128,
+  inverseMasses: v128,
+): void {
   for (let corner = 0; corner < 3; corner++) {
-    if (lane0(shares) > 0)
-      applyReaction(pair, i32x4.extract_lane(particles, 0), lane0(shares), lane0(inverseMasses));
+    if (lane0(fractions) > 0)
+      applyReaction(pair, i32x4.extract_lane(particles, 0), lane0(fractions), lane0(inverseMasses));
     particles = turn(particles);
-    shares = turn(shares);
+    fractions = turn(fractions);
     inverseMasses = turn(inverseMasses);
   }
 }

@@ -3,6 +3,15 @@
  * cloth that they squeeze against those. Three solves share the points. The first stops the approach, the second bounces
  * and changes only velocities, and the third removes old overlaps and changes only poses, so it adds no speed.
  */
+import {
+  MAX_RIGID_SEARCH_ROUNDS,
+  MIN_BOUNCE_SPEED,
+  RIGID_GAP,
+  RIGID_HIT_DEPTH,
+  RIGID_SLOP,
+  RIGID_TOUCH_RANGE,
+  SAME_NORMAL_COSINE,
+} from '../../tolerances/collide';
 import { ColliderRecord, ContactPoint } from '../layout/collider';
 import { searchOf } from '../layout/rigid';
 import { add, addProduct, capped, cross, dot, length, scale, splat, sub, zero } from '../math/vector';
@@ -20,18 +29,14 @@ import { reducePoints, removeCleared } from './rigid/reduce';
 import { findContactPoints } from './rigid/search';
 import { displacementAt, impulseOf, preparePoint, solvePoints } from './rigid/solver';
 import { addSqueezedPoints, prepareSoftPoint, shareSqueezeLoads } from './rigid/soft-points';
-import { GAP, HIT_DEPTH, MIN_BOUNCE_SPEED, SAME_NORMAL, SLOP, TOUCHING } from './rigid/tolerances';
 import { keepImpulses, warmStart } from './rigid/warm-start';
 import { rollingLimit } from './rolling';
-import { finishBodyPoint, prepareBracedPoint } from './squeeze';
-
-/** What contact deflects may hit something else in the same substep. The search is repeated at most this often. */
-const MAX_ROUNDS = 8;
+import { finishBodyPoint, prepareSupportedPoint } from './squeeze';
 
 /** Contact points are made this far ahead, in m, so that a correction of up to this much meets nothing new. */
 // @inline
 function marginOf(rigid: ColliderRecord): f32 {
-  return max<f32>(GAP, rigid.recovery);
+  return max<f32>(RIGID_GAP, rigid.recovery);
 }
 
 /** No point of a collider is moved farther than this by its `shift` and `twist`, in m. */
@@ -42,8 +47,8 @@ function reachOf(rigid: ColliderRecord): f32 {
 /** How far a point would go past touching in this substep, beyond the overlap that it began with, in m. */
 // @inline
 function depthOf(point: ContactPoint): f32 {
-  // Counted as it is, the rounding in the distances of four corners would make a flat face rock.
-  return (point.separation > TOUCHING ? -point.separation : 0) - dot(point.normal, point.motion);
+  // Otherwise the rounding in the distances of four corners would make a flat face rock.
+  return (point.separation > RIGID_TOUCH_RANGE ? -point.separation : 0) - dot(point.normal, point.motion);
 }
 
 /**
@@ -58,7 +63,11 @@ function dropLaterHits(rigid: ColliderRecord, first: u32): bool {
   let dropped = false;
   for (let i = first; i < rigid.contactPointCount; i++) {
     const point = points[i];
-    if (point.time === 1 || point.time === earliest.time || dot(point.normal, earliest.normal) > SAME_NORMAL)
+    if (
+      point.time === 1 ||
+      point.time === earliest.time ||
+      dot(point.normal, earliest.normal) > SAME_NORMAL_COSINE
+    )
       continue;
     point.source = 0;
     dropped = true;
@@ -72,10 +81,10 @@ function findPoints(rigid: ColliderRecord, round: i32): bool {
   for (let i: u32 = 0; i < rigid.rigidPairCount; i++) findContactPoints(rigid, rigid.rigidPairs[i]);
   if (round > 0) {
     for (let i = first; i < rigid.contactPointCount; i++)
-      if (!(depthOf(rigid.contactPoints[i]) > HIT_DEPTH)) rigid.contactPoints[i].source = 0;
+      if (!(depthOf(rigid.contactPoints[i]) > RIGID_HIT_DEPTH)) rigid.contactPoints[i].source = 0;
     removeCleared(rigid, first);
   }
-  const dropped = round + 1 < MAX_ROUNDS && dropLaterHits(rigid, first);
+  const dropped = round + 1 < MAX_RIGID_SEARCH_ROUNDS && dropLaterHits(rigid, first);
   if (dropped) removeCleared(rigid, first);
   // The search saw the motion with contact so far, and the solver wants it without.
   for (let i = first; round > 0 && i < rigid.contactPointCount; i++)
@@ -86,11 +95,14 @@ function findPoints(rigid: ColliderRecord, round: i32): bool {
   return dropped;
 }
 
-/** Takes back what bodies have moved it by to remove overlaps, which may be into a floor. `depenetrate` gives what it can of that. */
+/**
+ * Undoes the moves by which bodies have pushed the collider out of overlaps, since those may lead into a floor.
+ * `depenetrate` then applies as much of them as the other contacts allow.
+ */
 function takeNudge(rigid: ColliderRecord): void {
   const nudge = sub(rigid.displacement, add(rigid.startDisplacement, rigid.stepDisplacement));
   rigid.nudge = zero();
-  if (!(length(nudge) > SLOP)) return;
+  if (!(length(nudge) > RIGID_SLOP)) return;
   rigid.nudge = capped(nudge, rigid.recovery);
   rigid.displacement = sub(rigid.displacement, nudge);
 }
@@ -100,7 +112,7 @@ function prepareBodyPoints(rigid: ColliderRecord): void {
   for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
     const point = rigid.contactPoints[i];
     if (point.isSoft) prepareSoftPoint(rigid, point);
-    else prepareBracedPoint(rigid, point);
+    else prepareSupportedPoint(rigid, point);
   }
   if (!isAlone(rigid)) reducePoints(rigid, 0);
 }
@@ -112,14 +124,15 @@ function preparePoints(rigid: ColliderRecord, first: u32, step: f32): void {
     const approach = -dot(point.normal, point.motion);
     point.depth = depthOf(point);
     if (!(point.depth > 0 && approach > MIN_BOUNCE_SPEED * step)) point.restitution = 0;
-    // What bounces is stopped at once, so that friction gets the whole impact, and it leaves from the height that it had.
+    // A bouncing point is stopped at once, so that friction gets the whole impact and the bounce starts from the same
+    // height.
     if (point.restitution > 0) point.depth = approach;
   }
 }
 
 /** Finds the group's points and solves them, until the corrected motion meets nothing new. Returns whether there are any. */
 function stopApproach(first: ColliderRecord, step: f32): bool {
-  for (let round = 0; round < MAX_ROUNDS; round++) {
+  for (let round = 0; round < MAX_RIGID_SEARCH_ROUNDS; round++) {
     let found = false;
     let again = false;
     for (let rigid = first; rigid; rigid = rigid.next) {
@@ -182,7 +195,7 @@ function depenetrate(first: ColliderRecord): void {
   }
 }
 
-/** Reports and applies the first solve, and bounces. Returns whether any overlap is left. */
+/** Reports and applies the first solve, and then solves the bounce. Returns whether any overlap is left. */
 function finishContacts(first: ColliderRecord, step: f32): bool {
   let bounces = false;
   let overlaps = false;
@@ -200,7 +213,7 @@ function finishContacts(first: ColliderRecord, step: f32): bool {
       point.depth = (isHit ? point.restitution * approach : -max<f32>(0, point.separation)) - parted;
       if (isHit) bounces = true;
       // The body's own contact removes a soft point's overlap.
-      if (point.separation < -SLOP && !point.isSoft) overlaps = true;
+      if (point.separation < -RIGID_SLOP && !point.isSoft) overlaps = true;
       takeImpulse(rigid, point);
     }
   }

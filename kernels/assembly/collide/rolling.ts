@@ -1,19 +1,17 @@
 /** Rolling resistance: what rolls on something is braked by a torque of at most c × load × radius. */
+import { RIGID_ROLLING_RESISTANCE, SOFT_ROLLING_RESISTANCE } from '../../tolerances/collide';
 import { inPiece, pieceOf } from '../cook/pieces';
 import { addVelocity } from '../integrate/body-motion';
 import { fitRigidMotion } from '../integrate/rigid-motion';
 import { BodyRecord } from '../layout/body';
 import { addProduct, capped, cross, length, scale, splat, sub, TINY, zero } from '../math/vector';
 
-/** c, with no unit, on a collider. It is higher where either side is soft, and is dented as it rolls. */
-const ON_RIGID: f32 = 0.02;
-const ON_SOFT: f32 = 0.05;
 /** A ball's radius over the root mean square distance of its mass from its centre. */
 const RADIUS_PER_GYRATION: f32 = 1.29;
 
 /** The greatest angular impulse that resists rolling, given the contact impulse over the same time. */
 export function rollingLimit(load: f32, radius: f32, soft: bool): f32 {
-  return (soft ? ON_SOFT : ON_RIGID) * load * radius;
+  return (soft ? SOFT_ROLLING_RESISTANCE : RIGID_ROLLING_RESISTANCE) * load * radius;
 }
 
 /**
@@ -33,16 +31,16 @@ export function resistRolling(body: BodyRecord, substeps: u32): void {
   }
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const piece = pieces[i];
-    // All for each kg, with the inertia of a ball.
+    // Everything is per kg. The moment of inertia is a sphere's: 2/3 of the mean squared distance from the centre.
     const load =
       (length(piece.contactVelocity) * f32(substeps)) /
       (body.params.step * piece.weight * f32(particles.totalMass));
-    const inertia: f32 = (2 * piece.gyration * piece.gyration) / 3 + TINY;
+    const momentOfInertia: f32 = (2 * piece.gyration * piece.gyration) / 3 + TINY;
     const brake = capped(
-      scale(piece.angularVelocity, -inertia),
+      scale(piece.angularVelocity, -momentOfInertia),
       rollingLimit(load, RADIUS_PER_GYRATION * piece.gyration, true),
     );
-    piece.angularVelocity = piece.pinned ? zero() : scale(brake, 1 / inertia);
+    piece.angularVelocity = piece.pinned ? zero() : scale(brake, 1 / momentOfInertia);
   }
   for (let p: u32 = 0, count = particles.count; p < count; p++) {
     if (!(particles.inverseMass[p] > 0)) continue;

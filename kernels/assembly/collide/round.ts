@@ -2,6 +2,11 @@
  * Contact with a sphere or a capsule that has no mass, such as a limb. The distance to one is so cheap, and it moves so
  * much, that finding its contacts in every substep costs less than keeping candidates. All is in the body's frame.
  */
+import {
+  SQUARED_DISTANCE_ROUNDING,
+  SWEEP_HIT_FRACTION,
+  UNSWEPT_TRAVEL_FRACTION,
+} from '../../tolerances/collide';
 import { ColliderRecord, PairRecord } from '../layout/collider';
 import {
   add,
@@ -22,14 +27,10 @@ import {
   zero,
 } from '../math/vector';
 import { BLOCK, blockEnd, blockIsFar } from './blocks';
-import { closeRangeOf, hasPokingFeatures, rangeOf, stopCreep } from './features';
+import { closeRangeOf, hasPenetratingFeatures, rangeOf, stopCreep } from './features';
 import { collideParticle } from './particles';
 import { nearestBall } from './shapes';
-import { HIT } from './sweep';
-import { collidePart, FACE, loadTriangle, UNSWEPT } from './triangle';
-
-/** The share of a squared distance that rounding may have added. */
-const ROUNDING: f32 = 1e-6;
+import { collidePart, FACE, loadTriangle } from './triangle';
 
 /** Lists the particles that come within `range` of the surface in the substep, four at a time, and sets their `gaps`. */
 function findClose(pair: PairRecord, range: f32): void {
@@ -59,7 +60,7 @@ function findClose(pair: PairRecord, range: f32): void {
       const along = f32x4.abs(sums(mul(a, axis), mul(b, axis), mul(c, axis), mul(d, axis)));
       const foot = lesser(along, half);
       const squared = addProduct(
-        scale(squaredLengths(a, b, c, d), 1 - ROUNDING),
+        scale(squaredLengths(a, b, c, d), 1 - SQUARED_DISTANCE_ROUNDING),
         foot,
         sub(foot, add(along, along)),
       );
@@ -69,16 +70,18 @@ function findClose(pair: PairRecord, range: f32): void {
         sub(sub(position[r], previous[r]), shift),
         sub(sub(position[s], previous[s]), shift),
       );
-      const way = f32x4.sqrt(travel);
-      const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), way), cover);
-      farthest = greater(farthest, way);
+      const moved = f32x4.sqrt(travel);
+      const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), moved), cover);
+      farthest = greater(farthest, moved);
       v128.store(state.gaps.addressOf(p), gaps);
       for (let lanes = i32x4.bitmask(f32x4.le(gaps, splat(range))); lanes; lanes &= lanes - 1)
         if (p + ctz(lanes) <= last) state.closeParticles[count++] = p + ctz(lanes);
     }
   }
   state.closeCount = count;
-  state.isFast = v128.any_true(f32x4.gt(farthest, splat(UNSWEPT * pair.collider.leastRadius - turn)));
+  state.isFast = v128.any_true(
+    f32x4.gt(farthest, splat(UNSWEPT_TRAVEL_FRACTION * pair.collider.leastRadius - turn)),
+  );
 }
 
 /** Whether three points, given by their heights along `up` and then the axis's, are all a gap above the shape. */
@@ -113,7 +116,7 @@ function isClear(pair: PairRecord, a: u32, b: u32, c: u32): bool {
     mul(up, sub(previous[c], start)),
     mul(up, sub(axis, vector(lane1(pair.driftX), lane1(pair.driftY), lane1(pair.driftZ)))),
   );
-  return areAbove(collider, before, unit, HIT * pair.clearance);
+  return areAbove(collider, before, unit, SWEEP_HIT_FRACTION * pair.clearance);
 }
 
 /** Keeps a face off the ends, or an edge, where c is b, off the side. */
@@ -143,9 +146,9 @@ export function collideRoundTriangles(pair: PairRecord): void {
   const range = pair.thickness;
   const state = pair.body.collide;
   const surface = pair.body.surface;
-  const pokes = hasPokingFeatures(pair);
-  findClose(pair, pokes ? max<f32>(range, closeRangeOf(pair)) : range);
-  if (!pokes) return;
+  const penetrates = hasPenetratingFeatures(pair);
+  findClose(pair, penetrates ? max<f32>(range, closeRangeOf(pair)) : range);
+  if (!penetrates) return;
   const done = state.close;
   const reach = rangeOf(pair);
   const hasSide = pair.collider.featureCount > 1;

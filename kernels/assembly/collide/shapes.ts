@@ -3,6 +3,7 @@
  * The whole shape lies behind the plane that a probe describes.
  */
 import { Shape } from '../../../components/enums';
+import { MIN_DIRECTION_LENGTH, ON_SURFACE_DISTANCE } from '../../tolerances/collide';
 import { ColliderRecord } from '../layout/collider';
 import { fromTriangle } from '../math/closest';
 import {
@@ -24,9 +25,6 @@ import {
   zero,
 } from '../math/vector';
 
-/** A way shorter than this has no direction, in m. */
-const NO_LENGTH: f32 = 1e-12;
-
 // @inline
 export function probeOf(normal: v128, distance: f32): v128 {
   return f32x4.replace_lane(normal, 3, distance);
@@ -42,7 +40,7 @@ export function distanceOf(probe: v128): f32 {
 export function probeAway(away: v128, radius: f32): v128 {
   const distance = length(away);
   return probeOf(
-    distance > NO_LENGTH ? f32x4.div(away, splat(distance)) : vector(0, 1, 0),
+    distance > MIN_DIRECTION_LENGTH ? f32x4.div(away, splat(distance)) : vector(0, 1, 0),
     distance - radius,
   );
 }
@@ -54,7 +52,7 @@ function sign(value: f32): f32 {
 
 export function probeBox(half: v128, p: v128): v128 {
   const away = sub(p, greater(f32x4.neg(half), lesser(half, p)));
-  if (dot(away, away) > NO_LENGTH * NO_LENGTH) return probeAway(away, 0);
+  if (dot(away, away) > MIN_DIRECTION_LENGTH * MIN_DIRECTION_LENGTH) return probeAway(away, 0);
   const out = sub(f32x4.abs(p), half);
   if (lane1(out) >= lane0(out) && lane1(out) >= lane2(out)) return f32x4(0, sign(lane1(p)), 0, lane1(out));
   if (lane0(out) >= lane2(out)) return f32x4(sign(lane0(p)), 0, 0, lane0(out));
@@ -64,11 +62,12 @@ export function probeBox(half: v128, p: v128): v128 {
 function probeCylinder(radius: f32, halfHeight: f32, p: v128): v128 {
   const flat = mul(p, vector(1, 0, 1));
   const across = length(flat);
-  const outward = across > NO_LENGTH ? f32x4.div(flat, splat(across)) : vector(1, 0, 0);
+  const outward = across > MIN_DIRECTION_LENGTH ? f32x4.div(flat, splat(across)) : vector(1, 0, 0);
   const upward = vector(0, sign(lane1(p)), 0);
   const side = across - radius;
   const cap = abs<f32>(lane1(p)) - halfHeight;
-  if (side > NO_LENGTH && cap > NO_LENGTH) return probeAway(add(scale(outward, side), scale(upward, cap)), 0);
+  if (side > MIN_DIRECTION_LENGTH && cap > MIN_DIRECTION_LENGTH)
+    return probeAway(add(scale(outward, side), scale(upward, cap)), 0);
   return side > cap ? probeOf(outward, side) : probeOf(upward, cap);
 }
 
@@ -109,8 +108,8 @@ function probeTetrahedron(collider: ColliderRecord, p: v128): v128 {
     );
     if (distanceOf(probe) < distanceOf(nearest)) nearest = probe;
   }
-  // Right on the surface, the way to it is all rounding.
-  return distanceOf(highest) > 0 && distanceOf(nearest) > 1e-6 ? nearest : highest;
+  // Right on the surface, the vector to the nearest point is all rounding.
+  return distanceOf(highest) > 0 && distanceOf(nearest) > ON_SURFACE_DISTANCE ? nearest : highest;
 }
 
 /** The other shapes need a search, and do not lie behind a probe's plane. */

@@ -1,7 +1,8 @@
 /**
- * Friction on a particle that is squeezed between two colliders. It hardly moves into either, so the load that friction
- * needs cannot be had from its own contacts.
+ * Friction on a particle that is squeezed between two colliders. The particle hardly moves into either collider, so
+ * its own contacts do not give the normal force that friction needs.
  */
+import { MAX_SQUEEZE_DEPTH, MAX_SUPPORTED_POINTS } from '../../tolerances/collide';
 import { INTO_SUPPORT_COSINE } from '../../tolerances/solve';
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
 import { ON_BODY } from '../layout/rigid-pair';
@@ -24,11 +25,6 @@ import { supportPairOf } from '../solve/mass/support';
 import { addContactPoint, addSoftLoad, reportImpulse } from './dynamic';
 import { particleMotion, toBody } from './frame';
 import { probeOf } from './shapes';
-
-/** It bounds the cost of a wide collider on fine cloth. */
-const MAX_BRACED_POINTS: u32 = 1024;
-/** A particle that overlaps a collider by more than this many thicknesses is inside it, and must be free to leave. */
-export const MAX_SQUEEZE: f32 = 2.5;
 
 /** The part of v that lies across a unit normal. */
 // @inline
@@ -60,7 +56,7 @@ export function squeeze(pair: PairRecord, particle: u32, normal: v128, overlap: 
   if (
     last.pair &&
     dot(last.probe, normal) < INTO_SUPPORT_COSINE &&
-    depth < MAX_SQUEEZE * pair.thickness &&
+    depth < MAX_SQUEEZE_DEPTH * pair.thickness &&
     !state.slipping
   ) {
     const load = (pair.squeeze * depth) / pair.thickness;
@@ -74,10 +70,10 @@ export function squeeze(pair: PairRecord, particle: u32, normal: v128, overlap: 
 }
 
 /**
- * Makes a braced particle a contact point of the dynamic collider that presses on it, so that all that carries the
- * collider is solved together. `overlap` is the depth that it had before this substep. False if there is no room.
+ * Makes a supported particle a contact point of the dynamic collider that presses on it, so that all of the collider's
+ * supports are solved together. `overlap` is the depth before this substep. Returns false if the list is full.
  */
-export function addBracedPoint(
+export function addSupportedPoint(
   pair: PairRecord,
   particle: u32,
   local: v128,
@@ -85,12 +81,12 @@ export function addBracedPoint(
   overlap: f32,
 ): bool {
   const rigid = pair.collider;
-  if (rigid.contactPointCount >= MAX_BRACED_POINTS) return false;
+  if (rigid.contactPointCount >= MAX_SUPPORTED_POINTS) return false;
   const point = addContactPoint(rigid);
   point.source = ON_BODY;
   point.pair = changetype<usize>(pair);
-  point.brace = supportPairOf(pair.body, particle);
-  point.braceNormal = xyz(pair.body.solverMass.supportNormals[particle]);
+  point.support = supportPairOf(pair.body, particle);
+  point.supportNormal = xyz(pair.body.solverMass.supportNormals[particle]);
   point.particle = particle;
   point.lever = toBody(pair, local);
   point.normal = scale(toBody(pair, normal), -1);
@@ -100,35 +96,35 @@ export function addBracedPoint(
 }
 
 /** Completes the point, once every other contact has moved the particle and the collider. */
-export function prepareBracedPoint(rigid: ColliderRecord, point: ContactPoint): void {
+export function prepareSupportedPoint(rigid: ColliderRecord, point: ContactPoint): void {
   const pair = changetype<PairRecord>(point.pair);
   const particles = pair.body.particles;
-  point.slide = tangentOf(motionOn(point.brace, point.particle), point.braceNormal);
+  point.slide = tangentOf(motionOn(point.support, point.particle), point.supportNormal);
   const ground = sub(
     sub(particles.position[point.particle], particles.previous[point.particle]),
     point.slide,
   );
   point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), ground);
-  point.braceImpulse = zero();
+  point.supportImpulse = zero();
   point.position = particles.position[point.particle];
 }
 
 /** What the two frictions of a point together give its particle. */
 function netImpulse(point: ContactPoint, friction: v128): v128 {
-  return tangentOf(sub(point.braceImpulse, friction), point.braceNormal);
+  return tangentOf(sub(point.supportImpulse, friction), point.supportNormal);
 }
 
 /**
- * The friction on the collider, which slides by `slide` relative to the brace and has inverse effective mass k. With f
- * on the collider and g from the brace, the particle slides by s + w (g − f). It is so light that f and g are solved
- * together: first as if it stuck to the brace, where g = f − s/w; and if the brace cannot give that, as it slides.
- * Moves the particle at once, since other points may share it.
+ * The friction on the collider, which slides by `slide` relative to the support and has inverse effective mass k. With
+ * the impulses f on the collider and g from the support, the particle slides by s + w (g − f), for its inverse mass w.
+ * The particle is so light that f and g are solved together: first as if it stuck to the support, where g = f − s/w,
+ * and as sliding if g is past the support's limit. Moves the particle at once, since other points may use it.
  */
-export function solveBracedFriction(point: ContactPoint, slide: v128, k: f32): v128 {
-  const particles = point.brace.body.particles;
+export function solveSupportedFriction(point: ContactPoint, slide: v128, k: f32): v128 {
+  const particles = point.support.body.particles;
   const w = particles.inverseMass[point.particle];
   const limit = point.friction * point.normalImpulse;
-  const braceLimit = point.brace.friction * point.normalImpulse;
+  const supportLimit = point.support.friction * point.normalImpulse;
   const unheld = addProduct(
     particles.position[point.particle],
     netImpulse(point, point.frictionImpulse),
@@ -137,24 +133,28 @@ export function solveBracedFriction(point: ContactPoint, slide: v128, k: f32): v
   const s = add(point.slide, sub(unheld, point.position));
   const pull = scale(s, 1 / w);
   let friction = capped(addProduct(point.frictionImpulse, slide, splat(-1 / k)), limit);
-  point.braceImpulse = sub(friction, pull);
-  if (length(point.braceImpulse) > braceLimit) {
-    const moved = addProduct(s, sub(capped(point.braceImpulse, braceLimit), point.frictionImpulse), splat(w));
+  point.supportImpulse = sub(friction, pull);
+  if (length(point.supportImpulse) > supportLimit) {
+    const moved = addProduct(
+      s,
+      sub(capped(point.supportImpulse, supportLimit), point.frictionImpulse),
+      splat(w),
+    );
     friction = capped(addProduct(point.frictionImpulse, sub(moved, slide), splat(1 / (k + w))), limit);
-    point.braceImpulse = capped(sub(friction, pull), braceLimit);
+    point.supportImpulse = capped(sub(friction, pull), supportLimit);
   }
   particles.position[point.particle] = addProduct(unheld, netImpulse(point, friction), splat(w));
   return friction;
 }
 
-/** Reports the impulses of a point on a body: to its collider, and to what a braced particle lies on. */
+/** Reports the impulses of a point on a body: to its collider, and to what a supported particle lies on. */
 export function finishBodyPoint(point: ContactPoint): void {
   const pair = changetype<PairRecord>(point.pair);
   const position = add(pair.center, point.lever);
   const push = addProduct(point.frictionImpulse, point.normal, splat(point.normalImpulse));
   reportImpulse(pair, position, push);
   if (!point.isSoft)
-    reportImpulse(point.brace, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
+    reportImpulse(point.support, position, scale(add(push, netImpulse(point, point.frictionImpulse)), -1));
   addSoftLoad(pair, point.normalImpulse);
   if (pair.sampled) addLoad(loadOf(pair), position, f32x4.neg(point.normal), point.normalImpulse);
 }

@@ -1,18 +1,11 @@
 /** Follows a point through a substep, so that however fast it is, it is stopped on the side that it came from. */
 import { Shape } from '../../../components/enums';
+import { MAX_SWEEP_STEPS, SWEEP_AIM_FRACTION, SWEEP_HIT_FRACTION } from '../../tolerances/collide';
 import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
 import { addProduct, dot, length, splat } from '../math/vector';
 import { probeHeightfield } from './heightfield';
 import { probeMesh } from './mesh';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
-
-/**
- * As shares of the gap to keep: the distance that each step of a sweep aims for, and the distance that counts as a
- * hit.
- */
-export const AIM: f32 = 0.25;
-export const HIT: f32 = 0.5;
-export const MAX_STEPS = 32;
 
 // @inline
 function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
@@ -37,10 +30,10 @@ function advance(
     if (span) cache.time = end - left * span;
     const found = probe(collider, cache, addProduct(local, motion, splat(-left)), gap + left * travel);
     const approach = -dot(found, span ? addProduct(motion, cache.surfaceMotion, splat(-span)) : motion);
-    if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
+    if (!(distanceOf(found) > SWEEP_HIT_FRACTION * gap) || step === MAX_SWEEP_STEPS)
       return probeOf(found, distanceOf(found) - left * approach);
     const rate = isConvex(collider) ? approach : span ? travel + cache.speed * span : travel;
-    const room = distanceOf(found) - AIM * gap;
+    const room = distanceOf(found) - SWEEP_AIM_FRACTION * gap;
     if (!(rate * left > room)) break;
     left -= room / rate;
   }
@@ -49,7 +42,7 @@ function advance(
 
 /**
  * The plane that a point must stay `gap` above, having come to `local` by `motion`: its normal, and the point's
- * height. For a mesh that deforms, `span` is the share of the tick that this took, up to the cache's time. Otherwise it is 0.
+ * height. For a mesh that deforms, `span` is the fraction of the tick that this took, up to the cache's time. Otherwise it is 0.
  */
 export function sweepPoint(
   collider: ColliderRecord,
@@ -60,7 +53,7 @@ export function sweepPoint(
   span: f32,
 ): v128 {
   let squared = dot(motion, motion);
-  const slow = squared <= HIT * HIT * gap * gap;
+  const slow = squared <= SWEEP_HIT_FRACTION * SWEEP_HIT_FRACTION * gap * gap;
   const atEnd = probe(collider, cache, local, slow ? gap : gap + sqrt<f32>(squared));
   const distance = distanceOf(atEnd);
   if (span) {

@@ -1,7 +1,17 @@
 /** Keeps one triangle of a body off one corner or feature edge of a collider. */
+import {
+  MAX_CONTACT_LEVERAGE,
+  MAX_PUSH_LEAN_SINE,
+  MAX_SWEEP_STEPS,
+  SPECULATIVE_GAP_FRACTION,
+  SWEEP_AIM_FRACTION,
+  SWEEP_HIT_FRACTION,
+  TRIANGLE_CONTACT_PASSES,
+  UNSWEPT_TRAVEL_FRACTION,
+} from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
-import { isPointTied } from '../layout/ties';
+import { isPointFiltered } from '../layout/filters';
 import { fromSegment, nearestAlong, nearestOnTriangle } from '../math/closest';
 import {
   add,
@@ -27,21 +37,12 @@ import {
 } from '../math/vector';
 import { addSupport } from '../solve/mass/support';
 import { dynamicDisplacement, localMotion, localPosition, toBody } from './frame';
-import { keepBraced, keepContact, SPECULATIVE } from './relax';
+import { keepSupported, keepContact } from './relax';
 import { applyReactions, inverseMassOf, solveContact } from './response';
 import { distanceOf, probeAway, probeCapsule, probeOf } from './shapes';
-import { AIM, HIT, MAX_STEPS } from './sweep';
 
 /** Stands for the whole triangle, where 0, 1 and 2 are its edges. */
 export const FACE = 3;
-/** How far a push may lean into the shape, as a sine. */
-const LEAN: f32 = 0.1;
-/** A triangle that moves less than this share of a feature's radius in a substep cannot pass it, and is not swept. */
-export const UNSWEPT: f32 = 0.25;
-/** A hard push tilts the triangle, which may then touch somewhere else. */
-const PASSES = 4;
-/** A point next to a pin would fling the free corner. No corner moves more than this many times as far as the point. */
-const LEVERAGE: f32 = 4;
 
 // @inline
 function particleAt(pair: PairRecord, corner: u32): u32 {
@@ -49,7 +50,7 @@ function particleAt(pair: PairRecord, corner: u32): u32 {
 }
 
 // @inline
-function shareAt(pair: PairRecord, corner: u32): f32 {
+function fractionAt(pair: PairRecord, corner: u32): f32 {
   return load<f32>(changetype<usize>(pair) + corner * sizeof<f32>(), offsetof<PairRecord>('weights'));
 }
 
@@ -108,7 +109,8 @@ function greatest(a: v128): f32 {
 /** As `sweepPoint`, for a face or an edge whose corners move by at most `travel`. Sets `weights`. */
 function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: f32): v128 {
   const atEnd = probePart(pair, feature, part, 0);
-  if (travel <= distanceOf(atEnd) || travel <= UNSWEPT * (feature.radius - feature.taper)) return atEnd;
+  if (travel <= distanceOf(atEnd) || travel <= UNSWEPT_TRAVEL_FRACTION * (feature.radius - feature.taper))
+    return atEnd;
   const weights = pair.weights;
   const gap = pair.clearance;
   const corners = part === FACE ? vector(1, 1, 1) : vector(f32(part !== 1), f32(part !== 2), f32(part !== 0));
@@ -118,10 +120,10 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
     const approaches = f32x4.neg(
       sums(mul(found, pair.motion0), mul(found, pair.motion1), mul(found, pair.motion2), zero()),
     );
-    if (!(distanceOf(found) > HIT * gap) || step === MAX_STEPS)
+    if (!(distanceOf(found) > SWEEP_HIT_FRACTION * gap) || step === MAX_SWEEP_STEPS)
       return probeOf(found, distanceOf(found) - left * dot(approaches, pair.weights));
     const rate = greatest(mul(approaches, corners));
-    const room = distanceOf(found) - AIM * gap;
+    const room = distanceOf(found) - SWEEP_AIM_FRACTION * gap;
     if (!(rate * left > room)) break;
     left -= room / rate;
   }
@@ -141,16 +143,18 @@ function markGripped(pair: PairRecord): void {
 
 /** Pushes the point at `weights` out by `depth`. Returns whether it did: the triangle must then be loaded again. */
 export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
-  if (dot(normal, feature.inward0) > LEAN || dot(normal, feature.inward1) > LEAN) return false;
+  if (dot(normal, feature.inward0) > MAX_PUSH_LEAN_SINE || dot(normal, feature.inward1) > MAX_PUSH_LEAN_SINE)
+    return false;
   const body = pair.body;
-  const shares = pair.weights;
-  if (pair.tie && isPointTied(body.ties, pair.tie, pair.particles, shares)) return false;
+  const fractions = pair.weights;
+  if (pair.filterBit && isPointFiltered(body.filters, pair.filterBit, pair.particles, fractions))
+    return false;
   const a = particleAt(pair, 0);
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);
-  const motion = transform(pair.motion0, pair.motion1, pair.motion2, shares);
-  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can mend. A large ball's is
-  // the particles' to mend.
+  const motion = transform(pair.motion0, pair.motion1, pair.motion2, fractions);
+  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can remove. An overlap with a
+  // large sphere is removed by the particles' own contacts.
   const overlap = depth + dot(normal, motion);
   if (
     overlap > pair.thickness &&
@@ -165,19 +169,19 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
     inverseMassOf(pair, b, normal),
     inverseMassOf(pair, c, normal),
   );
-  const moves = mul(shares, weights);
-  const weight = max<f32>(dot(shares, moves), greatest(moves) / LEVERAGE);
+  const moves = mul(fractions, weights);
+  const weight = max<f32>(dot(fractions, moves), greatest(moves) / MAX_CONTACT_LEVERAGE);
   if (!(weight > 0 || pair.dynamic)) return false;
   const snagged = body.collide.snagged;
-  const point = transform(pair.local0, pair.local1, pair.local2, shares);
-  if (pair.dynamic && keepBraced(pair, point, normal, overlap, weights)) return false;
+  const point = transform(pair.local0, pair.local1, pair.local2, fractions);
+  if (pair.dynamic && keepSupported(pair, point, normal, overlap, weights)) return false;
   const pushed =
     depth > 0 &&
     solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
-  if (pushed) applyReactions(pair, pair.particles, shares, weights);
+  if (pushed) applyReactions(pair, pair.particles, fractions, weights);
   else pair.reaction = zero();
   for (let corner: u32 = 0; pushed && body.solverMass.needsSupports && corner < 3; corner++)
-    if (shareAt(pair, corner) > 0) addSupport(body, particleAt(pair, corner), pair, toBody(pair, normal));
+    if (fractionAt(pair, corner) > 0) addSupport(body, particleAt(pair, corner), pair, toBody(pair, normal));
   if (pair.relaxed) keepContact(pair, point, normal, overlap, weights);
   else if (pushed && pair.gripped) markGripped(pair);
   return pushed;
@@ -202,17 +206,17 @@ function isBesidePlane(pair: PairRecord, feature: FeatureRecord): bool {
 /** Keeps the loaded triangle's face, or one of its edges, off a feature. Returns a plane that separates them, or zero. */
 export function collidePart(pair: PairRecord, feature: FeatureRecord, part: i32): v128 {
   const gap = pair.clearance;
-  for (let pass = 0; pass < PASSES; pass++) {
+  for (let pass = 0; pass < TRIANGLE_CONTACT_PASSES; pass++) {
     const travel = travelOf(pair);
     const plane = sweepPart(pair, feature, part, travel);
     const depth = gap - distanceOf(plane);
-    if (depth <= 0 && !(pair.relaxed && pass === 0 && depth > -SPECULATIVE * pair.thickness))
+    if (depth <= 0 && !(pair.relaxed && pass === 0 && depth > -SPECULATIVE_GAP_FRACTION * pair.thickness))
       return probeOf(
         plane,
         dot(plane, transform(pair.local0, pair.local1, pair.local2, pair.weights)) + depth,
       );
     if (isNaN(depth) || !pushPoint(pair, feature, xyz(plane), depth)) break;
-    if (min<f32>(depth, travel) < AIM * gap + feature.radius / 16) break;
+    if (min<f32>(depth, travel) < SWEEP_AIM_FRACTION * gap + feature.radius / 16) break;
     pair.needsAnotherRound = 1;
     loadTriangle(pair);
   }

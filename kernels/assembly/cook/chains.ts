@@ -83,7 +83,7 @@ function fillChainLane(
 /** Fills in what depends on the length of a substep. */
 function weighRows(body: BodyRecord): void {
   const chains = body.chains;
-  const share: f32 = 1 - dampingMemory(body);
+  const fraction: f32 = 1 - dampingMemory(body);
   for (let i: u32 = 0; i < 4 * chains.rowCount; i++) {
     const spring = chains.springs[i];
     const at = changetype<usize>(chains.rows[i >> 2]) + (i & 3) * sizeof<f32>();
@@ -92,7 +92,7 @@ function weighRows(body: BodyRecord): void {
     const w: f32 = isUsed ? body.particles.inverseMass[p] : 0;
     store<f32>(at, w * (body.params.step * body.params.step), offsetof<ChainRow>('inverseMass'));
     const compliance =
-      spring !== NONE ? share / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) : NO_LINK;
+      spring !== NONE ? fraction / min<f32>(stiffnessOf(body, spring), maxStiffness(body)) : NO_LINK;
     store<f32>(at, min<f32>(compliance, NO_LINK), offsetof<ChainRow>('compliance'));
     store<f32>(at, 0, offsetof<ChainRow>('tension'));
     store<f32>(at, 0, offsetof<ChainRow>('extension'));
@@ -150,7 +150,7 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];
     batch.first = chains.rows[first];
-    batch.pushShare = i < chains.firstStructural ? SHEAR_PUSH_FRACTION : THREAD_PUSH_FRACTION;
+    batch.pushFraction = i < chains.firstStructural ? SHEAR_PUSH_FRACTION : THREAD_PUSH_FRACTION;
     first += batch.links + 1;
     longest = max(longest, batch.links);
     for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))

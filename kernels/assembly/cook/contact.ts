@@ -1,14 +1,9 @@
 /** Derives from a body's cells what contact needs: its surface's particles, their radii, and its pieces. */
+import { PARTICLE_RADIUS_FACTOR } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { cross, dot, length, sub } from '../math/vector';
 import { reserveList } from '../memory';
-
-/**
- * A particle's radius over the farthest that a point of its triangles lies from their corners. On a square grid that
- * keeps particles 1.2 spacings apart: at 1 layers slip through one another, and at 1.4 they shake.
- */
-const COVER: f32 = 0.85;
 
 /** The farthest that a point of a triangle is from its nearest corner, or a little more where it is obtuse. */
 function coveringRadius(a: v128, b: v128, c: v128): f32 {
@@ -30,7 +25,7 @@ function cookRadii(body: BodyRecord, contact: ContactRecord): void {
     const a = body.particles.rest[triangles[corner]];
     const b = body.particles.rest[triangles[corner + 1]];
     const c = body.particles.rest[triangles[corner + 2]];
-    const needed = COVER * coveringRadius(a, b, c);
+    const needed = PARTICLE_RADIUS_FACTOR * coveringRadius(a, b, c);
     for (let k = corner; k < corner + 3; k++)
       if (needed > radius[triangles[k]]) radius[triangles[k]] = needed;
     perimeters += length(sub(b, a)) + length(sub(c, b)) + length(sub(a, c));

@@ -1,4 +1,5 @@
 /** The surface as the wind sees it. */
+import { COPLANAR_FACE_COSINE } from '../../tolerances/wind';
 import { BodyRecord, isSolid } from '../layout/body';
 import { Face } from '../layout/wind';
 import {
@@ -27,27 +28,24 @@ import { densityScale } from '../solve/material';
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
  * So every inner point of a grid gets one cell, whichever way its diagonals run.
  */
-export function cornerShares(a: v128, b: v128, c: v128): v128 {
+export function cornerFractions(a: v128, b: v128, c: v128): v128 {
   const opposite = squaredLengths(sub(c, b), sub(a, c), sub(b, a), zero());
   const x = lane0(opposite);
   const y = lane1(opposite);
   const z = lane2(opposite);
   if (x >= y && x >= z) {
-    const widest = widestShare(x, y + z);
+    const widest = widestFraction(x, y + z);
     return vector(widest, 0.5 * (1 - widest), 0.5 * (1 - widest));
   }
-  const widest = y >= z ? widestShare(y, x + z) : widestShare(z, x + y);
+  const widest = y >= z ? widestFraction(y, x + z) : widestFraction(z, x + y);
   const other: f32 = 0.5 * (1 - widest);
   return y >= z ? vector(other, widest, other) : vector(other, other, widest);
 }
 
 // @inline
-function widestShare(longest: f32, others: f32): f32 {
+function widestFraction(longest: f32, others: f32): f32 {
   return longest >= others ? 0.5 : longest / (longest + others);
 }
-
-/** Two triangles make a quad if the cosine between their normals is over this. */
-const COPLANAR: f32 = 0.95;
 
 // @inline
 function cornersOf(face: Face): List<u32> {
@@ -63,7 +61,7 @@ function restNormal(body: BodyRecord, face: Face): v128 {
 function join(body: BodyRecord, face: Face, other: Face): bool {
   const normal = restNormal(body, face);
   const otherNormal = restNormal(body, other);
-  if (!(dot(normal, otherNormal) > COPLANAR * length(normal) * length(otherNormal))) return false;
+  if (!(dot(normal, otherNormal) > COPLANAR_FACE_COSINE * length(normal) * length(otherNormal))) return false;
   const own = cornersOf(face);
   const its = cornersOf(other);
   for (let i: u32 = 0; i < 9; i++) {
@@ -75,13 +73,13 @@ function join(body: BodyRecord, face: Face, other: Face): bool {
     const to = (from + 1) % 3;
     const d = (from + 2) % 3;
     if (own[a] !== its[from] || own[c] !== its[to]) continue;
-    const share = length(normal) / (length(normal) + length(otherNormal));
+    const fraction = length(normal) / (length(normal) + length(otherNormal));
     const first = changetype<List<f32>>(face);
     const second = changetype<List<f32>>(other);
-    face.shares = mix(
+    face.fractions = mix(
       f32x4(second[from], 0, second[to], second[d]),
       f32x4(first[a], first[b], first[c], 0),
-      share,
+      fraction,
     );
     v128.store(own.addressOf(0), i32x4(own[a], own[b], own[c], its[d]));
     face.mass = add(face.mass, other.mass);
@@ -102,18 +100,18 @@ export function cookFaces(body: BodyRecord): void {
     const b = triangles[3 * t + 1];
     const c = triangles[3 * t + 2];
     const area = triangleArea(body.particles.rest[a], body.particles.rest[b], body.particles.rest[c]);
-    const shares = cornerShares(body.particles.rest[a], body.particles.rest[b], body.particles.rest[c]);
+    const fractions = cornerFractions(body.particles.rest[a], body.particles.rest[b], body.particles.rest[c]);
     const face = faces[t];
-    face.shares = shares;
+    face.fractions = fractions;
     face.a = a * sizeof<v128>();
     face.b = b * sizeof<v128>();
     face.c = c * sizeof<v128>();
     face.d = face.a;
     const lightest = min<f32>(densityScale(body, a), min<f32>(densityScale(body, b), densityScale(body, c)));
     face.mass = splat(area * body.params.density * (isSolid(body) ? 1 : lightest));
-    exposed[a] += area * lane0(shares);
-    exposed[b] += area * lane1(shares);
-    exposed[c] += area * lane2(shares);
+    exposed[a] += area * lane0(fractions);
+    exposed[b] += area * lane1(fractions);
+    exposed[c] += area * lane2(fractions);
   }
   if (isSolid(body)) {
     // A solid has a mass behind each m² that differs from corner to corner. The least of them sets the limit.

@@ -80,7 +80,7 @@ function groupPins(body: BodyRecord, ends: List<u32>, springs: u32, groups: List
   for (let p: u32 = 0; p < body.particles.count; p++) groups[p] = rootOf(groups, p);
 }
 
-/** How far a particle is known to be from a pin, by either of its ties. Infinite if by neither. */
+/** How far a particle is known to be from a pin, by either of its tethers. Infinite if by neither. */
 // @inline
 function knownDistance(body: BodyRecord, visited: List<u8>, particle: u32, pin: u32): f32 {
   const tether = body.tethers.pins[particle] === pin ? particle : particle + body.particles.count;
@@ -143,7 +143,7 @@ function relax(body: BodyRecord, search: Search, p: u32, tether: u32, base: u32)
   }
 }
 
-/** Adds a tie to every particle, unless none can have another. */
+/** Adds a tether to every particle, unless none can have another. */
 function findTethers(body: BodyRecord, search: Search): void {
   const count = body.particles.count;
   const base = body.tethers.perParticle * count;

@@ -15,7 +15,7 @@ import {
   zero,
 } from '../math/vector';
 import { densityScale } from '../solve/material';
-import { cornerShares } from './faces';
+import { cornerFractions } from './faces';
 
 /** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
 const GRID_FAN: u32 = 8;
@@ -32,7 +32,7 @@ function isHub(body: BodyRecord, p: u32): bool {
  */
 function massFractions(body: BodyRecord, a: u32, b: u32, c: u32): v128 {
   const rest = body.particles.rest;
-  const byArea = cornerShares(rest[a], rest[b], rest[c]);
+  const byArea = cornerFractions(rest[a], rest[b], rest[c]);
   const hubs = f32x4(f32(isHub(body, a)), f32(isHub(body, b)), f32(isHub(body, c)), 0);
   if (!body.params.woven || !v128.any_true(hubs)) return byArea;
   return mix(byArea, scale(hubs, 1 / sum(hubs)), HUB_MASS_FRACTION);

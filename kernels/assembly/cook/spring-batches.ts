@@ -53,7 +53,7 @@ function clearBatch(body: BodyRecord, index: u32): void {
   v128.store(changetype<usize>(batch), dummy, offsetof<SpringBatch>('b0'));
   batch.restLength = splat(1);
   batch.stiffnessFactor = zero();
-  batch.share = splat(EVEN);
+  batch.fraction = splat(EVEN);
   v128.store(body.constraints.springs.addressOf(4 * index), i32x4.splat(NONE));
   if (isCloth(body)) body.constraints.springInverseMasses[index] = splat(1);
   if (body.params.forceSprings) body.constraints.springRates[index] = zero();
@@ -72,7 +72,7 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
   store<f32>(
     at,
     isEven(body, a, b) ? EVEN : body.particles.inverseMass[a] / inverseEffectiveMass,
-    offsetof<SpringBatch>('share'),
+    offsetof<SpringBatch>('fraction'),
   );
   body.constraints.springs[4 * index + lane] = spring;
   if (isCloth(body))

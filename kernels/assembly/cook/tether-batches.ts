@@ -1,6 +1,6 @@
 /**
  * Gives the tethers the stiffness that the solver loses, and no more. One sweep leaves a spring as if it had an extra
- * compliance of h² w, so of a fabric's stiffness k the share k h² w / (1 + k h² w) is missing. A strip of length L and
+ * compliance of h² w, so of a fabric's stiffness k the fraction k h² w / (1 + k h² w) is missing. A strip of length L and
  * density σ that hangs from the pins extends by σ g d (L − d/2) / k at the distance d; a tether of stiffness
  * m k / (σ d (L − d/2)) holds a particle there. Stiff, fine cloth thus gets hard tethers and stretchy cloth soft ones.
  */
@@ -16,7 +16,7 @@ import { saturate } from './spring-batches';
  * Where they pull against each other, the tethers of both pins cross the same springs, so the fraction is a half.
  */
 // @inline
-function secondShare(body: BodyRecord, p: u32, pin: u32): f32 {
+function secondFraction(body: BodyRecord, p: u32, pin: u32): f32 {
   const first = sub(body.particles.rest[body.tethers.pins[p]], body.particles.rest[p]);
   const second = sub(body.particles.rest[pin], body.particles.rest[p]);
   const cosine = dot(first, second) / sqrt<f32>(max<f32>(dot(first, first) * dot(second, second), TINY));
@@ -30,17 +30,21 @@ function cookTethers(body: BodyRecord, index: u32, strength: f32): void {
   let longest: f32 = 0;
   for (let p: u32 = 0; p < count; p++) if (pins[p] !== NONE && distances[p] > longest) longest = distances[p];
   for (let p: u32 = 0; p < 4 * body.tethers.batchCount; p++) {
-    const tied = p < count && body.particles.inverseMass[p] > 0 && pins[p] !== NONE && distances[p] > 0;
-    const distance: f32 = tied ? distances[p] : 1;
-    const share: f32 = tied && index > 0 ? secondShare(body, p, pins[p]) : 1;
+    const tethered = p < count && body.particles.inverseMass[p] > 0 && pins[p] !== NONE && distances[p] > 0;
+    const distance: f32 = tethered ? distances[p] : 1;
+    const fraction: f32 = tethered && index > 0 ? secondFraction(body, p, pins[p]) : 1;
     const at =
       changetype<usize>(body.tethers.batches[index * body.tethers.batchCount + p / 4]) +
       (p % 4) * sizeof<f32>();
-    store<usize>(at, body.particles.position.addressOf(tied ? pins[p] : p), offsetof<TetherBatch>('pin0'));
+    store<usize>(
+      at,
+      body.particles.position.addressOf(tethered ? pins[p] : p),
+      offsetof<TetherBatch>('pin0'),
+    );
     store<f32>(at, distance, offsetof<TetherBatch>('length'));
     store<f32>(
       at,
-      tied ? saturate((share * strength) / (distance * (longest - 0.5 * distance))) : 0,
+      tethered ? saturate((fraction * strength) / (distance * (longest - 0.5 * distance))) : 0,
       offsetof<TetherBatch>('stiffnessFactor'),
     );
   }

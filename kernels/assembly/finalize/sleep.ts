@@ -1,10 +1,8 @@
 /** Tests that decide whether a body may sleep, or must wake. */
+import { MAX_TREMBLE_SPEED } from '../../tolerances/finalize';
 import { BodyRecord } from '../layout/body';
 import { dot, sub, zero } from '../math/vector';
 import { List } from '../memory';
-
-/** In m/s. Anything faster is motion, and not trembling. */
-const TREMBLE_SPEED: f32 = 0.05;
 
 /** Whether every particle is nearer than `range` to its place in `places`. */
 function isWithin(body: BodyRecord, places: List<v128>, range: f32): bool {
@@ -19,7 +17,7 @@ function isWithin(body: BodyRecord, places: List<v128>, range: f32): bool {
 /** Whether a body did no more than tremble in this tick, and, if it `wasStill`, has not strayed from `rested`. */
 export function isStill(body: BodyRecord, wasStill: bool): bool {
   return (
-    isWithin(body, body.particles.start, TREMBLE_SPEED * body.params.tick) &&
+    isWithin(body, body.particles.start, MAX_TREMBLE_SPEED * body.params.tick) &&
     (!wasStill || isWithin(body, body.sleep.positions, body.sleep.range))
   );
 }

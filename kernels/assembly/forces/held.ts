@@ -1,6 +1,6 @@
 /**
  * A game's system may run more often than an island takes substeps. Its forces are then summed here, each weighted by
- * the share of the island's substep that it lasts, so that the island gets their mean and no impulse is lost. Time is
+ * the fraction of the island's substep that it lasts, so that the island gets their mean and no impulse is lost. Time is
  * counted in parts: `runs` of them make a substep of the island, and `island.substeps` make a run of the system.
  */
 import { IslandRecord } from '../layout/island';

@@ -15,7 +15,7 @@ function velocityVariance(body: BodyRecord, mean: v128): f32 {
   return energy / f32(body.particles.totalMass);
 }
 
-/** The body's mean velocity, with its agitation in the fourth lane. */
+/** The body's mean velocity. The fourth lane is the mean square speed about that velocity. */
 export function velocityMoments(body: BodyRecord): v128 {
   const mean = meanVelocity(body);
   return f32x4.replace_lane(mean, 3, velocityVariance(body, mean));
@@ -41,7 +41,7 @@ function fastestPusher(island: IslandRecord, body: BodyRecord): f32 {
   return fastest;
 }
 
-/** The factor that brings a squared speed back to the greater of what it was and `free` squared. */
+/** The factor that limits a squared speed to the greater of its earlier value and `free` squared. */
 // @inline
 function clampFactor(before: f32, after: f32, free: f32): f32 {
   const allowed = max<f32>(before, free * free);

@@ -1,11 +1,9 @@
 /** Force springs have no internal damping, so the energy that a tear frees in them would shred the pieces. */
 import { Family } from '../../../components/enums';
+import { RECOIL_DAMPING_SWEEPS } from '../../tolerances/heuristics';
 import { addSpringForces } from '../forces/springs';
 import { BodyRecord } from '../layout/body';
 import { addProduct, dot, splat, sub, TINY } from '../math/vector';
-
-/** Sweeps a tick. With fewer, the recoil tears the pieces again; with more, they stay taut for long enough to tear too. */
-const SWEEPS: u32 = 4;
 
 /** Adds to each velocity what the forces give it in `time` s. */
 function accelerate(body: BodyRecord, time: f32): void {
@@ -41,7 +39,7 @@ export function dampRecoil(body: BodyRecord): void {
   const lag: f32 = 0.5 * body.params.step;
   addSpringForces(body);
   accelerate(body, lag);
-  for (let i: u32 = 0; i < SWEEPS; i++) sweep(body);
+  for (let i: u32 = 0; i < RECOIL_DAMPING_SWEEPS; i++) sweep(body);
   accelerate(body, -lag);
   // The next substep adds its forces to these.
   body.particles.force.fillBytes(0, body.particles.count);

@@ -18,9 +18,9 @@ import {
   zero,
 } from '../math/vector';
 
-/** Its mass as the constraints feel it, in kg. */
+/** A particle's solver mass, in kg. */
 // @inline
-function inertiaOf(body: BodyRecord, p: u32): f32 {
+function massInSolve(body: BodyRecord, p: u32): f32 {
   return body.particles.inverseMass[p] > 0 ? 1 / body.particles.inverseMass[p] : 0;
 }
 
@@ -30,8 +30,8 @@ function pivotOf(body: BodyRecord): v128 {
   let total: f32 = TINY;
   for (let p: u32 = 0; p < body.particles.count; p++) {
     if (body.particles.pinned[p] && body.particles.mass[p] > 0) return body.particles.previous[p];
-    moment = addProduct(moment, body.particles.previous[p], splat(inertiaOf(body, p)));
-    total += inertiaOf(body, p);
+    moment = addProduct(moment, body.particles.previous[p], splat(massInSolve(body, p)));
+    total += massInSolve(body, p);
   }
   return scale(moment, 1 / total);
 }
@@ -41,14 +41,14 @@ export function cancelSpin(body: BodyRecord): void {
   if (body.particles.pinCount > 1) return;
   const pivot = pivotOf(body);
   const step = splat(body.params.step);
-  const share = f32(1 / body.particles.totalMass);
+  const fraction = f32(1 / body.particles.totalMass);
   let twist = zero();
   let x = zero();
   let y = zero();
   let z = zero();
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const arm = sub(body.particles.previous[p], pivot);
-    const weighted = scale(arm, share * inertiaOf(body, p));
+    const weighted = scale(arm, fraction * massInSolve(body, p));
     twist = add(
       twist,
       cross(
@@ -68,7 +68,7 @@ export function cancelSpin(body: BodyRecord): void {
     const heavy = body.solverMass.heavy[i];
     const p = heavy.index;
     const predicted = addProduct(body.particles.previous[p], body.particles.velocity[p], step);
-    const weighted = scale(sub(body.particles.previous[p], pivot), share * inertiaOf(body, p));
+    const weighted = scale(sub(body.particles.previous[p], pivot), fraction * massInSolve(body, p));
     twist = sub(twist, cross(weighted, sub(heavy.beforeSolve, predicted)));
   }
   const turn = scale(inverseInertiaTimes(twist, x, y, z), -1);

@@ -2,20 +2,15 @@
  * Softens cloth that its pins pull far past its size, where real cloth would rip. The forces would be thousands of times
  * the cloth's weight, and it would flail for good.
  */
+import {
+  EVEN_STRETCH_FRACTION,
+  TORN_TETHER_RECOIL,
+  YIELD_RECOVERY_RATE,
+  YIELD_STRAIN,
+} from '../../tolerances/heuristics';
 import { BodyRecord } from '../layout/body';
 import { add, length, scale, sub, TINY } from '../math/vector';
 import { NONE } from '../memory';
-
-/**
- * Tearable cloth that is pulled apart stretches evenly this far towards its tear ratio. Then it gives way in one
- * place.
- */
-const EVEN_STRETCH: f32 = 1 / 3;
-
-/** Past this strain between its pins, the tension in cloth rises no further. */
-const YIELD_STRAIN: f32 = 0.1;
-/** How fast it gets its stiffness back once the pins let go, in 1/s. All at once, it would crack like a whip. */
-const RECOVERY_RATE: f32 = 6;
 
 /** How far the pins will stretch the cloth between them by the end of the tick, as a ratio. */
 function pinStretch(body: BodyRecord): f32 {
@@ -34,9 +29,6 @@ function pinStretch(body: BodyRecord): f32 {
   return stretch;
 }
 
-/** How much of its stretch torn cloth gives up in a tick. */
-const RECOIL: f32 = 0.05;
-
 /** A tear frees stretched cloth all at once. Tethers that snapped back to length would crack it like a whip. */
 function easeTethers(body: BodyRecord): void {
   let now: f32 = 0;
@@ -48,19 +40,21 @@ function easeTethers(body: BodyRecord): void {
   }
   body.tethers.lengthScale = max<f32>(
     body.tethers.lengthScale,
-    min<f32>(now / atRest - RECOIL, 1 + EVEN_STRETCH * (body.params.tearRatio - 1)),
+    min<f32>(now / atRest - TORN_TETHER_RECOIL, 1 + EVEN_STRETCH_FRACTION * (body.params.tearRatio - 1)),
   );
 }
 
-/** Before a tick. Tethers lengthen to match the stretch, or one seam would take it all. */
+/** Before a tick. Tethers lengthen to match the stretch, or one row of springs would take all of it. */
 export function updateYield(body: BodyRecord): void {
   const stretch = pinStretch(body);
-  const recovered: f32 = (1 + body.constraints.yielded) / (1 + RECOVERY_RATE * body.params.tick);
+  const recovered: f32 = (1 + body.constraints.yielded) / (1 + YIELD_RECOVERY_RATE * body.params.tick);
   body.constraints.pinStretch = stretch;
   body.constraints.yielded = max<f32>(1, max<f32>((stretch - 1) / YIELD_STRAIN, recovered)) - 1;
   if (body.tethers.batchCount === 0) return;
   body.tethers.lengthScale =
-    body.params.tearRatio > 0 ? min<f32>(stretch, 1 + EVEN_STRETCH * (body.params.tearRatio - 1)) : stretch;
+    body.params.tearRatio > 0
+      ? min<f32>(stretch, 1 + EVEN_STRETCH_FRACTION * (body.params.tearRatio - 1))
+      : stretch;
   body.tethers.overstretched = body.tethers.lengthScale < stretch;
   if (body.topology.torn) easeTethers(body);
 }

@@ -1,5 +1,5 @@
 /**
- * The `inertia` setting: a body follows the share s of its anchor's motion without feeling it. It is simulated as if
+ * The `inertia` setting: a body follows the fraction s of its anchor's motion without feeling it. It is simulated as if
  * in a moving frame of velocity u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so
  * contact is unaffected.
  */
@@ -12,7 +12,7 @@ function frameVelocityAt(body: BodyRecord, p: u32): v128 {
       body.frame.velocity,
       cross(body.frame.angularVelocity, sub(body.particles.position[p], body.frame.center)),
     ),
-    body.frame.share,
+    body.frame.fraction,
   );
 }
 
@@ -33,7 +33,7 @@ export function addFrameAirVelocity(body: BodyRecord): void {
 
 /** a = s ω × (2v − u − V) + damping u: the Coriolis and centrifugal terms, and damping relative to the frame. */
 export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
-  const spin = scale(body.frame.angularVelocity, body.frame.share * h * h);
+  const spin = scale(body.frame.angularVelocity, body.frame.fraction * h * h);
   const damping = splat(min<f32>(1, body.params.damping * h) * h);
   const frameVelocity = body.frame.velocity;
   body.frame.center = addProduct(body.frame.center, frameVelocity, splat(h));

@@ -100,5 +100,5 @@ export function updateVelocities(island: IslandRecord, substep: u32): void {
   }
   if (substep + 1 < island.substeps) return;
   if (!island.isPinned) returnMomentum(island);
-  for (let i: u32 = 0; i < island.bodyCount; i++) island.bodies[i].ties.count = 0;
+  for (let i: u32 = 0; i < island.bodyCount; i++) island.bodies[i].filters.count = 0;
 }

@@ -1,4 +1,5 @@
 /** A body's pieces as if they were rigid, for telling a motion of the whole from a change of shape. */
+import { MIN_INERTIA_DETERMINANT } from '../../tolerances/integrate';
 import { inPiece, pieceOf } from '../cook/pieces';
 import { BodyRecord } from '../layout/body';
 import {
@@ -30,7 +31,7 @@ export function inverseInertiaTimes(twist: v128, x: v128, y: v128, z: v128): v12
   y = sub(vector(0, 1, 0), mul(y, unit));
   z = sub(vector(0, 0, 1), mul(z, unit));
   const determinant = dot(x, cross(y, z));
-  if (!(determinant > 1e-6)) return zero();
+  if (!(determinant > MIN_INERTIA_DETERMINANT)) return zero();
   return scale(
     vector(dot(twist, cross(y, z)), dot(twist, cross(z, x)), dot(twist, cross(x, y))),
     1 / (determinant * trace),

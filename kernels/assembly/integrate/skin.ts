@@ -26,7 +26,7 @@ export function setSkinPose(
 }
 
 /**
- * Moves the skin on towards its targets, leaving the share `left` of the way, and lays out each particle's sweep.
+ * Moves the skin on towards its targets, leaving the fraction `left` of the distance, and lays out each particle's sweep.
  * A pin gets the velocity that takes it along, at `rate` ticks a second. Returns whether anything moves.
  */
 export function sweepSkin(body: BodyRecord, points: u32, left: f32, rate: f32): bool {

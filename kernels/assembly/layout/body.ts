@@ -13,7 +13,7 @@ import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
 import { SolverMassRecord } from './solver-mass';
 import { TethersRecord } from './tethers';
-import { Ties } from './ties';
+import { CollisionFilters } from './filters';
 import { SurfaceRecord, TopologyRecord } from './topology';
 import { AirRecord } from './wind';
 
@@ -28,7 +28,7 @@ export class BodyRecord {
   chains: ChainsRecord;
   linkLaw: LinkLawRecord;
   solverMass: SolverMassRecord;
-  ties: Ties;
+  filters: CollisionFilters;
   tethers: TethersRecord;
   air: AirRecord;
   bounds: BoundsRecord;

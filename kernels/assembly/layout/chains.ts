@@ -24,8 +24,11 @@ export class ChainBatch {
   first: ChainRow;
   /** The links of the longest. */
   links: u32;
-  /** The share of its `limit` with which a link can push. Real cloth buckles between the particles before that. */
-  pushShare: f32;
+  /**
+   * The fraction of its `limit` with which a link can push. Real cloth buckles between the particles under a greater
+   * force.
+   */
+  pushFraction: f32;
   /** Whether any tension is so high that part of it must be applied implicitly. */
   loaded: bool;
 }

@@ -7,7 +7,7 @@ import { FeatureRecord } from './shape';
 export class SoftContact {
   /** Three particles, the point's barycentric coordinates, and their inverse masses as the collider feels them. */
   particles: v128;
-  shares: v128;
+  fractions: v128;
   inverseMasses: v128;
   point: v128;
   normal: v128;
@@ -58,8 +58,8 @@ export class CollideState {
   gaps: List<f32>;
   /** Whether any of them moves so far that its triangles must be swept. */
   isFast: bool;
-  /** For each particle, during a search: its ball, and the last neighbour that listed an edge to it. */
-  balls: List<v128>;
+  /** For each particle, during a search: its search margin, and the last neighbour that listed an edge to it. */
+  margins: List<v128>;
   visitors: List<u32>;
   /** The rows that its pairs share equally, and how many pairs those are. */
   pairCount: u32;
@@ -67,7 +67,7 @@ export class CollideState {
   blocksPerPair: u32;
   candidates: Rows<FeatureCandidate>;
   keptBlocks: List<u32>;
-  keptBalls: List<v128>;
+  keptMargins: List<v128>;
   /** Room for one feature of a height field, which stores none. */
   madeFeature: Rows<FeatureRecord>;
   /** Its contacts with the collider that is being solved, if they are `relaxed`. */

@@ -56,21 +56,21 @@ export class ContactPoint {
   /** Whether the body yields there. The three fields after this are then those of its `SoftContact`. */
   isSoft: bool;
   particles: v128;
-  shares: v128;
+  fractions: v128;
   inverseMasses: v128;
   /** Where two dynamic colliders squeeze a body: their pair. Both soft points have it, and so does the point between them. */
   squeezer: RigidPairRecord;
 
   // For a particle that lies on another collider, and so does not yield. Its `motion` is relative to that collider.
   /** The pair of that body and what the particle lies on. */
-  brace: PairRecord;
+  support: PairRecord;
   /** A soft point has here the particle with the greatest weight. */
   particle: u32;
-  /** The particle's slide along the brace in this substep, and its position, before friction. */
+  /** The particle's slide along the support in this substep, and its position, before friction. */
   slide: v128;
   position: v128;
-  braceNormal: v128;
-  braceImpulse: v128;
+  supportNormal: v128;
+  supportImpulse: v128;
 }
 
 @unmanaged
@@ -108,7 +108,7 @@ export class ColliderRecord {
   nudge: v128;
   /** In the substep, in rad. */
   turn: v128;
-  /** The columns of its inverse inertia about the world's axes, while its contact points are solved, and its rotation then. */
+  /** The columns of its inverse inertia tensor about the world's axes, while its contact points are solved, and its rotation then. */
   inverseInertiaX: v128;
   inverseInertiaY: v128;
   inverseInertiaZ: v128;
@@ -174,9 +174,9 @@ export class ColliderRecord {
 @unmanaged
 export class ProximityCacheRecord {
   /** The query's point, and a radius within which there is no facet but those listed. */
-  facetBall: v128;
+  facetClearance: v128;
   /** The same for features, with none listed. */
-  featureBall: v128;
+  featureClearance: v128;
   /** For a particle on the wrong side of a closed mesh: the plane that it must leave by. Otherwise zero. */
   exit: v128;
   /** The nearest facets, nearest first, and their distances. */
@@ -187,7 +187,7 @@ export class ProximityCacheRecord {
   /** For a mesh that deforms: how far the point that was last probed moves in the tick, in m. */
   surfaceMotion: v128;
   count: u32;
-  /** The share of the tick that has passed at the probe, and when the facets were listed. */
+  /** The fraction of the tick that has passed at the probe, and when the facets were listed. */
   time: f32;
   listedAt: f32;
   /** The farthest that a facet which the query looked at moves in the tick, in m. */
@@ -266,20 +266,20 @@ export class PairRecord {
   squeeze: f32;
   /** No point of the surface moves farther than this in the substep, in m. */
   sweep: f32;
-  /** The share of the tick that has passed when the substep ends, and the substep's own share. */
+  /** The fraction of the tick that has passed when the substep ends, and the substep's own fraction. */
   time: f32;
   span: f32;
   /** Whether the collider rotates in the substep, and whether it has a mass. */
   turning: u32;
   dynamic: u32;
-  /** The collider's bit in the body's `ties`, or 0. */
-  tie: u32;
+  /** The collider's bit in the body's `filters`, or 0. */
+  filterBit: u32;
   /** Whether this substep adds to its `Load`. */
   sampled: u32;
   /** Whether its contacts are kept, and solved again together. */
   relaxed: u32;
-  /** Whether this pass fills the body's `braces`. */
-  bracing: u32;
+  /** Whether this pass fills the body's `supports`. */
+  notesSupports: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
   needsAnotherRound: u32;
 
@@ -290,5 +290,5 @@ export class PairRecord {
   /** The first particle of each block that was near, in order and ended by NONE. */
   keptBlocks: List<u32>;
   /** For each particle of those blocks, where it may go before the next search: a centre and a radius. */
-  balls: List<v128>;
+  margins: List<v128>;
 }

@@ -14,19 +14,19 @@ export class SpringBatch {
   b2: usize;
   b3: usize;
   restLength: v128;
-  /** W / (W + α/h²), with W the sum of the inverse masses and α the compliance: the share of the error removed. */
+  /** W / (W + α/h²), with W the sum of the inverse masses and α the compliance: the fraction of the error removed. */
   stiffnessFactor: v128;
-  /** The first end's share of a move. */
-  share: v128;
+  /** The first end's fraction of a move. */
+  fraction: v128;
 
   /** Whether the ends of every spring weigh the same, as they do all over the inside of a grid. The first lane tells. */
   @inline
   get even(): bool {
-    return load<u32>(changetype<usize>(this), offsetof<SpringBatch>('share')) === reinterpret<u32>(EVEN);
+    return load<u32>(changetype<usize>(this), offsetof<SpringBatch>('fraction')) === reinterpret<u32>(EVEN);
   }
 }
 
-/** The share in every lane of an even batch. No other batch has it in its first. */
+/** The fraction in every lane of an even batch. No other batch has it in its first. */
 export const EVEN: f32 = 0.5;
 
 /** A hinge that is flat at rest. */

@@ -25,7 +25,7 @@ export enum ContactScope {
 export class Contact {
   /** These come first, as in a Candidate. */
   particles: v128;
-  /** Each particle's share of the separation, and of a change in it. */
+  /** Each particle's fraction of the separation, and of a change in it. */
   weights: v128;
   moves: v128;
   normal: v128;
@@ -36,7 +36,7 @@ export class Contact {
   /** The separation that it keeps, and the one that it must keep under any load, in m. */
   gap: f32;
   core: f32;
-  /** The share of a push that its particles make. Under 1 only near pins. */
+  /** The fraction of a push that its particles make. Under 1 only near pins. */
   gain: f32;
   /** Whether it was pushed farther apart than it began. */
   recovered: u32;
@@ -70,9 +70,9 @@ export class ContactPair {
   secondSerial: u32;
   kind: ContactKind;
   scope: ContactScope;
-  /** Each body's bit in the other's `ties`, or 0. */
-  firstTie: u32;
-  secondTie: u32;
+  /** Each body's bit in the other's `filters`, or 0. */
+  firstFilterBit: u32;
+  secondFilterBit: u32;
   /** Whether either is a rope. That could slip between a surface's vertices, so then all edges meet, with the whole gap. */
   hasRope: bool;
   /** The most that two features are kept apart, in m. */

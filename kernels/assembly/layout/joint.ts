@@ -24,16 +24,16 @@ export class JointEndRecord {
   /** The record of its collider, with or without a mass, if the other end's body is near that. */
   shape: ColliderRecord;
   /** How many joints share the collider's mass. */
-  shares: u32;
+  jointCount: u32;
 }
 
 @unmanaged
 export class JointRecord {
-  /** What the lender has yet to get besides the lent mass's move: an impulse times the substep, in kg·m. */
+  /** The impulse still owed to the lending end, besides that of the lent mass's move, times the substep, in kg·m. */
   owed: v128;
   /** The mean force on the first end over the tick, so far, in N. */
   force: v128;
-  /** If only one is on a body, that is the first. */
+  /** If only one end is on a body, that end is the first. */
   a: JointEndRecord;
   b: JointEndRecord;
   /** In m, N/m and N. */

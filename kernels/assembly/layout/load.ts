@@ -1,4 +1,4 @@
-/** Where, and which way, a pair has pressed on a body in this tick. */
+/** Where, and in which direction, a pair has pressed on a body in this tick. */
 import { addProduct, lane3, splat } from '../math/vector';
 
 /** Sums over contacts, each weighted by its normal impulse. A pair holds these as two fields in a row. */

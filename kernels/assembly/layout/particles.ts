@@ -63,6 +63,6 @@ export class FrameRecord {
   velocity: v128;
   angularVelocity: v128;
   center: v128;
-  /** 1 − inertia: the share of this motion that the body follows without feeling it. */
-  share: f32;
+  /** 1 − the inertia scale: the fraction of this motion that the body follows without feeling it. */
+  fraction: f32;
 }

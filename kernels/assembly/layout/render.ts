@@ -11,7 +11,7 @@ export class RenderRecord {
   /** Interpolated between the last two ticks, from the body's origin. */
   positions: List<v128>;
   normals: List<v128>;
-  /** The share of the last tick that is not yet due. */
+  /** The fraction of the last tick that is not yet due. */
   lag: f32;
   /** Whether `finishIsland` fills these buffers in this tick. */
   syncedEarly: bool;

@@ -23,7 +23,7 @@ export class FacetRecord {
   c: v128;
 }
 
-/** What can poke between particles: a feature edge from a to b, or a corner, where they are equal. */
+/** What can penetrate between particles: a feature edge from a to b, or a corner, where they are equal. */
 @unmanaged
 export class FeatureRecord {
   a: v128;

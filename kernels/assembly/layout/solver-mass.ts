@@ -20,7 +20,7 @@ export class HeavyParticle {
 @unmanaged
 export class MassChange {
   index: u32;
-  /** What it lacks, or if negative, what it can spare, in kg. */
+  /** The added mass that the particle lacks, or if negative, can spare, in kg. */
   wanted: f32;
 }
 

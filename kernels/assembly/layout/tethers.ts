@@ -1,7 +1,7 @@
 /** A body's tethers, also known as long range attachments. */
 import { List, Rows } from '../memory';
 
-/** The tethers of four consecutive particles. One that has none is tied to itself. */
+/** The tethers of four consecutive particles. A particle that has none is tethered to itself. */
 @unmanaged
 export class TetherBatch {
   /** The addresses of the pins' positions. */
@@ -10,11 +10,11 @@ export class TetherBatch {
   pin2: usize;
   pin3: usize;
   length: v128;
-  /** The share of the excess that a substep removes. */
+  /** The fraction of the excess that a substep removes. */
   stiffnessFactor: v128;
 }
 
-/** Two pins, and the rest length of a way through the cloth from one to the other. */
+/** Two pins, and the rest length of a path through the cloth from one to the other. */
 @unmanaged
 export class PinPair {
   a: u32;

@@ -23,7 +23,7 @@ export class Piece {
   z: v128;
   /** Its change of velocity by contact in the last substep, in m/s. */
   contactVelocity: v128;
-  /** Its share of the body's mass, and its RMS distance from its centre, in m. */
+  /** Its fraction of the body's mass, and its RMS distance from its centre, in m. */
   weight: f32;
   gyration: f32;
   pinned: bool;

@@ -2,7 +2,7 @@
 import { Region } from '../../../components/enums';
 import { List, Rows } from '../memory';
 
-/** A gust that travels. At the point x, the share of it that has passed is `progress` − max(0, `delay` + `slowness` · x). */
+/** A gust that travels. At the point x, the fraction of it that has passed is `progress` − max(0, `delay` + `slowness` · x). */
 @unmanaged
 export class FrontRecord {
   /** At its peak, in m/s. */
@@ -42,11 +42,11 @@ export class WindRecord {
   shelters: List<WindRecord>;
 }
 
-/** A quad, cooked for aerodynamics. A triangle has `d` equal to `a`, with no share. */
+/** A quad, cooked for aerodynamics. A triangle has `d` equal to `a`, with a weight of 0. */
 @unmanaged
 export class Face {
-  /** Each corner's share of the face; they add up to 1. */
-  shares: v128;
+  /** Each corner's fraction of the face; they add up to 1. */
+  fractions: v128;
   /** The corners, as byte offsets into a list of vectors. */
   a: u32;
   b: u32;

@@ -25,7 +25,7 @@ import {
   zero,
 } from './vector';
 
-/** The way from the nearest point of the segment from 0 to `edge`, to p. */
+/** The vector from the nearest point of the segment from 0 to `edge`, to p. */
 export function fromSegment(p: v128, edge: v128): v128 {
   return addProduct(p, edge, splat(-clamp(dot(p, edge) / (dot(edge, edge) + TINY), 0, 1)));
 }
@@ -35,7 +35,7 @@ function shorter(a: v128, b: v128): v128 {
   return dot(a, a) < dot(b, b) ? a : b;
 }
 
-/** The way from the nearest point of a triangle to p. A triangle with no area counts as its edges. */
+/** The vector from the nearest point of a triangle to p. A triangle with no area counts as its edges. */
 export function fromTriangle(p: v128, a: v128, b: v128, c: v128): v128 {
   const ab = sub(b, a);
   const bc = sub(c, b);
@@ -49,7 +49,7 @@ export function fromTriangle(p: v128, a: v128, b: v128, c: v128): v128 {
   return shorter(shorter(fromSegment(pa, ab), fromSegment(pb, bc)), fromSegment(pc, ca));
 }
 
-/** The share of each corner in the point of a triangle that is nearest to the origin. */
+/** The fraction of each corner in the point of a triangle that is nearest to the origin. */
 export function nearestOnTriangle(a: v128, b: v128, c: v128): v128 {
   const ab = sub(b, a);
   const bc = sub(c, b);

@@ -179,8 +179,8 @@ export function transform(x: v128, y: v128, z: v128, v: v128): v128 {
 }
 
 // @inline
-export function mix(from: v128, to: v128, share: f32): v128 {
-  return addProduct(from, sub(to, from), splat(share));
+export function mix(from: v128, to: v128, fraction: f32): v128 {
+  return addProduct(from, sub(to, from), splat(fraction));
 }
 
 // @inline

@@ -3,7 +3,7 @@ import { BodyRecord } from '../layout/body';
 import { cross, dot, sub, vector } from '../math/vector';
 import { NONE } from '../memory';
 
-/** A ray along an edge must hit one of its two triangles, so each is widened by this share. */
+/** A ray along an edge must hit one of its two triangles, so each is widened by this fraction. */
 const OVERLAP: f32 = 1e-5;
 
 /** The nearest triangle that the ray from (x, y, z), in the body's frame, meets; or −1 (Möller and Trumbore 1997). */

@@ -1,11 +1,9 @@
 /** Interpolates a skinned body for rendering. */
+import { LOOSE_SKIN_DISTANCE } from '../../tolerances/render-sync';
 import { placeTargets } from '../integrate/skin';
 import { BodyRecord } from '../layout/body';
 import { conjugate, rotate } from '../math/quaternion';
 import { add, addProduct, mix, splat, sub } from '../math/vector';
-
-/** A particle that may stray this far, in m, is drawn with none of its skin's latest change. */
-const LOOSE: f32 = 0.3;
 
 /**
  * Blends the last two ticks in the anchor's frame, and draws that where the anchor is drawn. What is held close to its
@@ -23,7 +21,7 @@ export function interpolateSkinned(body: BodyRecord): void {
       const now = rotate(conjugate(skin.toRotation), sub(body.particles.position[p], skin.toPosition));
       const before = rotate(conjugate(skin.fromRotation), sub(body.particles.start[p], skin.fromPosition));
       const pending = sub(place, mix(point.point, point.previous, body.render.lag));
-      const closeness = max<f32>(0, 1 - point.maxDistance / LOOSE);
+      const closeness = max<f32>(0, 1 - point.maxDistance / LOOSE_SKIN_DISTANCE);
       place = mix(
         addProduct(mix(now, before, body.render.lag), pending, splat(closeness)),
         place,

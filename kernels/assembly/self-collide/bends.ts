@@ -1,4 +1,4 @@
-/** Where a surface bends. Where it does not, whatever reaches an edge meets a vertex or a triangle first. */
+/** Finds where a surface bends. Flat edges need no contact: whatever reaches one meets a vertex or a triangle first. */
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Edge } from '../layout/topology';

@@ -84,7 +84,10 @@ export function updateMotionBounds(body: BodyRecord): ContactRecord {
   return contact;
 }
 
-/** The most speed that one side has against the other, in m/s: by the boxes round their velocities, or by the balls. */
+/**
+ * The greatest speed of one side against the other, in m/s: bounded by the boxes round their velocities, or by their
+ * speeds.
+ */
 export function relativeSpeedOf(pair: ContactPair): f32 {
   const first = pair.first.contact;
   const second = pair.second.contact;

@@ -1,7 +1,7 @@
 /** Helpers for the candidates of a contact pair. */
 import { ContactPair, ContactScope } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
-import { isPointTied } from '../layout/ties';
+import { isPointFiltered } from '../layout/filters';
 
 /** A row's four particles as one value. */
 // @inline
@@ -40,12 +40,22 @@ export function longestEdge(pair: ContactPair): f32 {
   return 2 * max<f32>(pair.first.contact.greatestRadius, pair.second.contact.greatestRadius);
 }
 
-/** Whether a contact is one that a joint takes the place of. Its points are at (s, t). */
-export function isTiedContact(pair: ContactPair, row: Candidate, s: f32, t: f32, edges: bool): bool {
+/** Whether a joint's collision filter removes a contact. The contact's points are at (s, t). */
+export function isFilteredContact(pair: ContactPair, row: Candidate, s: f32, t: f32, edges: bool): bool {
   const first = edges ? f32x4(1 - s, s, 0, 0) : f32x4(1, 0, 0, 0);
   const second = edges ? f32x4(0, 1 - t, t, 0) : f32x4(s, 1 - s - t, t, 0);
   return (
-    isPointTied(pair.first.ties, pair.firstTie, i32x4(row.a, edges ? row.b : row.a, row.a, 0), first) ||
-    isPointTied(pair.second.ties, pair.secondTie, i32x4(edges ? row.c : row.b, row.c, row.d, 0), second)
+    isPointFiltered(
+      pair.first.filters,
+      pair.firstFilterBit,
+      i32x4(row.a, edges ? row.b : row.a, row.a, 0),
+      first,
+    ) ||
+    isPointFiltered(
+      pair.second.filters,
+      pair.secondFilterBit,
+      i32x4(edges ? row.c : row.b, row.c, row.d, 0),
+      second,
+    )
   );
 }

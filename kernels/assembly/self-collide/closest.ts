@@ -190,10 +190,10 @@ export function isNearlySquare(batch: ClosestPointBatch, reach: f32): v128 {
   );
 }
 
-/** Moves the early vectors a share of the way to the late ones. */
+/** Moves the early vectors a fraction of the distance to the late ones. */
 // @inline
-export function advance(batch: ClosestPointBatch, share: v128): void {
+export function advance(batch: ClosestPointBatch, fraction: v128): void {
   const early = changetype<List<v128>>(vectorsOf(batch, EARLY));
   const late = changetype<List<v128>>(vectorsOf(batch, LATE));
-  for (let i: u32 = 0; i < 9; i++) early[i] = addProduct(early[i], sub(late[i], early[i]), share);
+  for (let i: u32 = 0; i < 9; i++) early[i] = addProduct(early[i], sub(late[i], early[i]), fraction);
 }

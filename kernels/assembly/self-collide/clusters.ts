@@ -1,4 +1,5 @@
 /** Finds which of two patches' particles come near the distances that they keep: sixteen pairs to a test. */
+import { LARGER_PARTICLE_RADII, PARTICLE_REST_FRACTION } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Cluster, clusterOf, ClusterPair, particlesIn, Patch, Patches, PatchPair } from '../layout/patches';
@@ -7,7 +8,7 @@ import { add, greater, lesser, mul, scale, splat, squaredLengths, sub, zero } fr
 import { growList, growRows, List, next, NONE, skip } from '../memory';
 import { distanceOfBoxes } from './bounds';
 import { candidateAt } from './particles';
-import { LARGER_RADII, nearestFraction, REST_FRACTION } from './radii';
+import { nearestFraction } from './radii';
 import { MAX_CANDIDATES } from './search';
 
 /** One lane of a record's field, in all four. */
@@ -20,7 +21,7 @@ function spreadAt<T>(record: T, field: usize, lane: u32): v128 {
 // @inline
 function distancesByRadius(first: Cluster, lane: u32, second: Cluster): v128 {
   const radius = spreadAt(first, offsetof<Cluster>('radius'), lane);
-  return greater(add(radius, second.radius), scale(greater(radius, second.radius), LARGER_RADII));
+  return greater(add(radius, second.radius), scale(greater(radius, second.radius), LARGER_PARTICLE_RADII));
 }
 
 /**
@@ -42,7 +43,7 @@ function writeTable(body: BodyRecord, first: Cluster, second: Cluster, table: Li
       ),
     );
     const distances = distancesByRadius(first, lane, second);
-    const limit = scale(atRest, REST_FRACTION);
+    const limit = scale(atRest, PARTICLE_REST_FRACTION);
     const isRepeat = i32x4.le_s(i32x4(0, 1, 2, 3), i32x4.splat(first === second ? lane : -1));
     table[lane] = v128.or(
       lesser(distances, limit),
@@ -59,7 +60,7 @@ function findTables(body: BodyRecord, patches: Patches, pair: PatchPair): void {
   const second = pair.second;
   pair.tabled = 0;
   const gap = distanceOfBoxes(first.restLower, first.restUpper, second.restLower, second.restUpper);
-  if (REST_FRACTION * gap > first.reach + second.reach) return;
+  if (PARTICLE_REST_FRACTION * gap > first.reach + second.reach) return;
   let link = first.neighbours;
   while (link > 0 && patches.neighbours[link - 1].other !== second) link = patches.neighbours[link - 1].link;
   if (link === 0) {

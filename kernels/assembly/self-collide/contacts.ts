@@ -1,7 +1,13 @@
 /**
- * Solves a pair's list of linear contacts. Each starts the substep with a share of its last push (warm starting), and its
+ * Solves a pair's list of linear contacts. Each starts the substep with a fraction of its last push (warm starting), and its
  * friction pulls towards the place where it began to stick, so that the error of one sweep does not add up to creep.
  */
+import {
+  CORE_GAP_FRACTION,
+  DEEP_CONTACT_FRACTION,
+  FRICTION_ANCHOR_SLACK,
+  SEPARATION_SPEED,
+} from '../../tolerances/self-collide';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { addLoad, loadOf } from '../layout/load';
 import { Candidate } from '../layout/search';
@@ -26,19 +32,8 @@ import { growList, growRows, List } from '../memory';
 import { spanR } from './closest';
 import { distribute, inverseEffectiveMassOf, movesOf, targetOf } from './response';
 
-/** The share of the gap that stays open under any load: under half, so that cloth fits between two solids that touch. */
-export const CORE: f32 = 0.4;
-/** What is left of the speed of recovery once the substep is over, in m/s. */
-export const SEPARATION_SPEED: f32 = 0.05;
-/** A contact deeper than this share of the gap is visited again. */
-const DEEP_SHARE: f32 = 0.1;
 /** The most contacts that are kept for each particle. It bounds the memory when a body is crushed to a point. */
 const MAX_CONTACTS: u32 = 8;
-/**
- * A sliding contact trails its anchor by this many times what friction can undo in a substep. Within that slack friction
- * pulls one way whichever way the contact moves, which makes cloth flutter over a rope. So a rope's contacts have none.
- */
-const SLACK: f32 = 3;
 
 /** The row after the pair's contacts. */
 // @inline
@@ -124,8 +119,8 @@ export function reportPush(
 }
 
 /**
- * Replaces a contact's push. Without any, its separation would be `to`; it began the substep `before` apart. Returns
- * whether it must be visited again.
+ * Replaces a contact's push. With no push the separation would be `to`, and at the start of the substep it was
+ * `before`. Returns whether the contact must be visited again.
  */
 // @inline
 export function solveContact(pair: ContactPair, contact: Contact, to: v128, before: f32, edges: bool): bool {
@@ -140,15 +135,18 @@ export function solveContact(pair: ContactPair, contact: Contact, to: v128, befo
     const slid = sub(moved, scale(normal, dot(moved, normal)));
     const grip = div(splat(pair.friction * depth), f32x4.sqrt(splat(dot(slid, slid))));
     push = sub(scale(normal, depth), mul(slid, lesser(splat(1), grip)));
-    contact.anchor = sub(to, mul(slid, lesser(splat(1), scale(grip, pair.hasRope ? 1 : SLACK))));
+    contact.anchor = sub(
+      to,
+      mul(slid, lesser(splat(1), scale(grip, pair.hasRope ? 1 : FRICTION_ANCHOR_SLACK))),
+    );
     reportPush(pair, contact, push, depth, contact.mass, edges);
   }
   moveApart(pair, contact, sub(push, contact.push), edges);
   contact.push = push;
   const recovering = target - before > SEPARATION_SPEED * pair.step;
-  if (!(recovering ? depth > -gap : depth > DEEP_SHARE * gap)) return false;
+  if (!(recovering ? depth > -gap : depth > DEEP_CONTACT_FRACTION * gap)) return false;
   pair.first.solverMass.needsSupports = pair.second.solverMass.needsSupports = true;
-  contact.core = min<f32>(CORE * gap, target);
+  contact.core = min<f32>(CORE_GAP_FRACTION * gap, target);
   contact.recovered = u32(recovering && depth > 0);
   return true;
 }

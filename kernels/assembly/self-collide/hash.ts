@@ -3,25 +3,21 @@
  * measured within that cell, so one comparison tests sixteen boxes. A pair is reported only by the cell that holds the
  * lower corner of its overlap, and so only once.
  */
+import {
+  HASH_CELL_FACTOR,
+  MAX_HASH_CELLS_PER_BOX,
+  MAX_HASH_OVERLAPS,
+  MAX_HASH_TESTS,
+} from '../../tolerances/self-collide';
 import { ContactPair } from '../layout/contact-pair';
 import { MAX_RUN, RUN, Search } from '../layout/search';
 import { add, greater, lane0, lane1, lane2, lesser, mul, splat, sub, sum, zero } from '../math/vector';
 import { growList, growRows } from '../memory';
 
-/** A cell's side over the mean side of a box. */
-const CELL_SIZE: f32 = 2.5;
-/** Cells grow until the mean box touches no more than this many. */
-const MAX_CELLS_A_BOX: f32 = 6;
 /** The steps into which a cell's side is divided, as a shift. */
 const STEP_BITS = 7;
 /** Keeps a count of steps exact in a float. */
 const MAX_CELLS_A_SIDE: f32 = 65536;
-/**
- * The most boxes that one is tested against in a cell, and the most overlaps a box that a cell reports. They keep the
- * work in step with the boxes when all are in one place.
- */
-const MAX_TESTS: u32 = 1024;
-const MAX_OVERLAPS: i32 = 64;
 
 /** Empties the grid, and makes room for `count` boxes. */
 export function clearHash<Owner>(owner: Owner, search: Search, count: u32): void {
@@ -73,11 +69,12 @@ function fitCells(search: Search, lower: v128, upper: v128): u32 {
     );
   const count = f32(search.count);
   let side = max<f32>(
-    (CELL_SIZE * sum(sides)) / (3 * count),
+    (HASH_CELL_FACTOR * sum(sides)) / (3 * count),
     sum(sub(upper, lower)) / MAX_CELLS_A_SIDE + 1e-9,
   );
   let entries = measureBoxes(search, lower, upper, side);
-  while (entries > MAX_CELLS_A_BOX * count) entries = measureBoxes(search, lower, upper, (side *= 1.5));
+  while (entries > MAX_HASH_CELLS_PER_BOX * count)
+    entries = measureBoxes(search, lower, upper, (side *= 1.5));
   return u32(entries * 1.001) + 1;
 }
 
@@ -189,11 +186,11 @@ export function findOverlaps(
   search.overlapCount = 0;
   for (let bucket: u32 = 0, start: u32 = 0; bucket < buckets; bucket++) {
     const end = search.ends[bucket];
-    let allowed: i32 = MAX_OVERLAPS * (end - start);
+    let allowed: i32 = MAX_HASH_OVERLAPS * (end - start);
     for (let entry = start; entry < end; entry++) {
       const from = entry + 1;
-      allowed = max<i32>(allowed, 0) + MAX_OVERLAPS;
-      allowed -= testEntry(search, entry, from, min<u32>(end, from + MAX_TESTS), allowed);
+      allowed = max<i32>(allowed, 0) + MAX_HASH_OVERLAPS;
+      allowed -= testEntry(search, entry, from, min<u32>(end, from + MAX_HASH_TESTS), allowed);
       if (search.overlapCount < RUN) continue;
       if (!found(pair, search)) return;
       search.overlapCount = 0;

@@ -4,6 +4,19 @@
  * In the same way it keeps the candidates that nearly touch as linear contacts. Both lists are made anew in each tick,
  * so that only the contacts' pushes and anchors are state.
  */
+import {
+  BLOWN_UP_DISTANCE,
+  IMPACT_CLOSING_FACTOR,
+  IMPACT_ROUNDS,
+  MAX_CONTACT_MARGIN,
+  MAX_CONTACT_SLIDE,
+  MAX_CORE_SWEEPS,
+  MAX_MARGIN_DOUBLINGS,
+  MAX_SURFACE_MARGIN,
+  MIN_CONTACT_MARGIN,
+  MIN_SURFACE_MARGIN,
+  SURFACE_SPEED_FACTOR,
+} from '../../tolerances/self-collide';
 import { isSolid } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactKind, ContactPair, contactPairsOf, meetsBySurface } from '../layout/contact-pair';
@@ -24,32 +37,9 @@ import { collideWithScenery } from '../collide/index';
 import { clampSeparationVelocity, enforceCoreGaps, enforceSupportedGaps } from './unresolved';
 import { warmStart } from './warm-start';
 
-/**
- * Limits of the search margin, as shares of the mean edge length. Past them a longer list costs more than a new
- * search.
- */
-const MIN_MARGIN: f32 = 0.05;
-const MAX_SURFACE_MARGIN: f32 = 0.2;
-/** How often the margin of an empty list may be doubled. */
-const MAX_DOUBLINGS = 4;
-/** Limits of the contacts' margin, as shares of the two thicknesses. */
-const MIN_CONTACT_MARGIN: f32 = 0.03;
-const MAX_CONTACT_MARGIN: f32 = 0.2;
-/** Between large triangles a linear contact stays true for longer: for this share of the mean edge length. */
-const MAX_CONTACT_SLIDE: f32 = 0.04;
-/** Allows for speeding up within the tick. */
-const SPEED_FACTOR: f32 = 1.25;
-/** The most extra sweeps a substep over the contacts that are closer than their core gap. */
-const MAX_CORE_SWEEPS = 4;
-/** Sides that close by this many times their two thicknesses in a substep are in an impact, and get more rounds. */
-const IMPACT_DRIFT: f32 = 2;
-const IMPACT_ROUNDS = 2;
-/** A body that moves this far in a substep, in m, has blown up, and must not take another with it. */
-const ABSURD_MOTION: f32 = 1e3;
-
 /** A margin of `least`, and up to `most` more, that lasts as many of the remaining substeps as it can. */
 function chooseMargin(least: f32, most: f32, drift: f32, substepsLeft: u32): f32 {
-  const expected = SPEED_FACTOR * drift;
+  const expected = SURFACE_SPEED_FACTOR * drift;
   return least + expected * min<f32>(f32(substepsLeft), floor<f32>(most / (expected + 1e-12)));
 }
 
@@ -66,7 +56,7 @@ function listIfApart(pair: ContactPair, substepsLeft: u32): bool {
     return false;
   for (
     let i = 0;
-    i < MAX_DOUBLINGS && pair.searchMargin < wanted && areApart(pair, 2 * pair.searchMargin);
+    i < MAX_MARGIN_DOUBLINGS && pair.searchMargin < wanted && areApart(pair, 2 * pair.searchMargin);
     i++
   )
     pair.searchMargin *= 2;
@@ -78,7 +68,7 @@ function listCandidates(pair: ContactPair, substep: u32, substeps: u32): void {
   const drift = pair.drift;
   const spacing = spacingOf(pair);
   pair.searchMargin = chooseMargin(
-    MIN_MARGIN * spacing,
+    MIN_SURFACE_MARGIN * spacing,
     MAX_SURFACE_MARGIN * spacing,
     drift,
     substeps - 1 - substep,
@@ -116,7 +106,7 @@ function isInReach(pair: ContactPair): bool {
   const first = updateMotionBounds(pair.first);
   const second = updateMotionBounds(pair.second);
   pair.motion = widest(first.leastMove, first.mostMove, second.leastMove, second.mostMove);
-  return pair.motion < ABSURD_MOTION;
+  return pair.motion < BLOWN_UP_DISTANCE;
 }
 
 /** Brings a pair's candidates up to date. It moves no particle. */
@@ -146,14 +136,17 @@ function solvePair(pair: ContactPair, substepsLeft: u32): void {
 
 function isImpact(pair: ContactPair): bool {
   const thickness = pair.first.params.thickness + pair.second.params.thickness;
-  return pair.inReach && pair.drift > IMPACT_DRIFT * thickness && meetsBySurface(pair);
+  return pair.inReach && pair.drift > IMPACT_CLOSING_FACTOR * thickness && meetsBySurface(pair);
 }
 
-/** Contact by particles keeps its margins patch by patch, so the pair's own only says whether it has a list. */
+/**
+ * Contact by particles keeps a search margin for each pair of patches. The pair's own margin only says whether it has
+ * a list.
+ */
 function beginParticles(pair: ContactPair, substepsLeft: u32): void {
   const isFirst = pair.searchMargin < 0;
   fitPatches(pair, isFirst);
-  pair.inReach = pair.motion < ABSURD_MOTION;
+  pair.inReach = pair.motion < BLOWN_UP_DISTANCE;
   pair.searchMargin = pair.inReach ? 0 : -1;
   pair.contactCount = 0;
   if (pair.inReach) listParticles(pair, isFirst, substepsLeft);
@@ -195,7 +188,10 @@ function visitUnresolved(island: IslandRecord, visit: (pair: ContactPair) => boo
   return any;
 }
 
-/** The pushes of an impact are as long as a cell, and drive features into others that were no candidates. So it searches again. */
+/**
+ * The pushes of an impact are as long as a cell, and drive features into others that were no candidates. So an impact
+ * repeats the search.
+ */
 function followImpact(pair: ContactPair, substep: u32, substeps: u32): void {
   updateSweptBounds(pair.first);
   updateSweptBounds(pair.second);

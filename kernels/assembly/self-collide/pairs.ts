@@ -1,5 +1,12 @@
 /** Decides, once a tick, by what kind of contact each body meets itself and each of its neighbours. */
 import { SelfCollision } from '../../../components/enums';
+import {
+  EDGE_GAP_FRACTION,
+  OWN_EDGE_GAP_FRACTION,
+  PARTICLE_RECOVERY_SPEED,
+  SURFACE_RECOVERY_SPEED,
+} from '../../tolerances/self-collide';
+import { FLUSH_GAP } from '../../tolerances/collide';
 import { BodyRecord, isCloth, isRope, isSolid } from '../layout/body';
 import {
   ContactKind,
@@ -8,30 +15,11 @@ import {
   ContactScope,
   meetsBySurface,
 } from '../layout/contact-pair';
-import { FLUSH_GAP, tieTo } from '../layout/ties';
+import { filterBitOf } from '../layout/filters';
 import { vector, zero } from '../math/vector';
 import { growList, growRows, Rows } from '../memory';
 import { markTangles } from './tangles';
 import { resumeContacts } from './warm-start';
-
-/**
- * How fast an overlap shrinks at most, in m/s. Particles must be quick, or layers under a blow sink through one
- * another; surfaces have a core that is guarded, and any quicker they shake where they are squeezed.
- */
-const PARTICLE_RECOVERY: f32 = 2;
-const SURFACE_RECOVERY: f32 = 0.3;
-
-/**
- * Edges keep this share of the gap, so that they stand by until vertices and triangles alone would not do. With more,
- * an edge that is only just a feature edge bears a load in one tick and not in the next, and squeezed sheets never
- * lie still.
- */
-const EDGE_SHARE: f32 = 0.4;
-/**
- * The same within one body, whose folds are feature edges throughout, and come to rest sooner when their edges bear
- * some load.
- */
-const OWN_EDGE_SHARE: f32 = 0.75;
 
 // @inline
 export function isPair(pair: ContactPair, firstSerial: u32, secondSerial: u32, kind: ContactKind): bool {
@@ -88,12 +76,12 @@ function addPair(
       : (first.params.thickness + second.params.thickness) *
         (kind === ContactKind.edgeEdge && !pair.hasRope
           ? first === second
-            ? OWN_EDGE_SHARE
-            : EDGE_SHARE
+            ? OWN_EDGE_GAP_FRACTION
+            : EDGE_GAP_FRACTION
           : 1);
-  pair.firstTie = tieTo(first.ties, changetype<usize>(second));
-  pair.secondTie = tieTo(second.ties, changetype<usize>(first));
-  if (pair.firstTie && first !== second && isSolid(first) && isSolid(second))
+  pair.firstFilterBit = filterBitOf(first.filters, changetype<usize>(second));
+  pair.secondFilterBit = filterBitOf(second.filters, changetype<usize>(first));
+  if (pair.firstFilterBit && first !== second && isSolid(first) && isSolid(second))
     gap = min<f32>(gap, 2 * FLUSH_GAP);
   if (gap !== pair.gap || scope !== pair.scope) pair.supersetMargin = 0;
   pair.scope = scope;
@@ -101,7 +89,8 @@ function addPair(
   pair.friction = sqrt<f32>(first.params.friction * second.params.friction);
   if (meetsBySurface(pair)) resumeContacts(pair);
   pair.step = owner.params.step;
-  pair.recovery = owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY : SURFACE_RECOVERY);
+  pair.recovery =
+    owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY_SPEED : SURFACE_RECOVERY_SPEED);
   pair.searchMargin = -1;
   pair.count = 0;
   pair.impulse = pair.loadNormal = pair.loadPoint = zero();
@@ -120,7 +109,7 @@ function addSurfacePairs(first: BodyRecord, second: BodyRecord, scope: ContactSc
 
 /**
  * Starts a body's tick with only the pairs that it has with itself. Its pieces always collide. `mode` is not `auto`.
- * Returns whether it may be tangled in the next tick, given whether it may be in this one.
+ * Returns whether the body may be tangled in the next tick, given whether it may be tangled in this tick.
  */
 export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollision, mayBeTangled: bool): bool {
   const contact = body.contact;

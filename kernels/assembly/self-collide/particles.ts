@@ -1,8 +1,15 @@
-/** Contact between particles, each a ball large enough that no other slips between it and its neighbours. */
+/** Contact between particles. Each is a sphere so large that no other slips between it and its neighbours. */
+import {
+  COINCIDENT_PARTICLE_FRACTION,
+  FOLD_DISTANCE_FACTOR,
+  PARTICLE_NEAR_FACTOR,
+  SEPARATION_SPEED,
+  SLOW_PAIR_FRACTION,
+} from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { ParticlePair } from '../layout/patches';
-import { isTied } from '../layout/ties';
+import { isFiltered } from '../layout/filters';
 import {
   add,
   addProduct,
@@ -19,18 +26,8 @@ import {
   zero,
 } from '../math/vector';
 import { growList, List, next } from '../memory';
-import { addUnresolved, hasRoomForContact, nextContact, SEPARATION_SPEED } from './contacts';
+import { addUnresolved, hasRoomForContact, nextContact } from './contacts';
 import { correction, targetOf } from './response';
-
-/** A pair this many times its distance apart may yet be pushed into touch by the contacts before it. */
-const NEARLY: f32 = 1.015;
-/** A pair that moves less than this fraction of its distance in a substep touches along the line it started on. */
-const SLOW: f32 = 0.05;
-/**
- * Particles within this many times their distance at rest are the two sides of one fold, and their contact only keeps it
- * round. They have no friction: it would drag the fold's triangles through one another, and hold them there.
- */
-const FOLD: f32 = 3.5;
 
 // @inline
 export function candidateAt(pair: ContactPair, index: u32): ParticlePair {
@@ -59,12 +56,16 @@ function timeOfTouch(from: v128, moved: v128, distance: f32): f32 {
 function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, candidate: ParticlePair): void {
   const a = candidate.a;
   const b = candidate.b;
-  if (isTied(first.ties, pair.firstTie, a) && isTied(second.ties, pair.secondTie, b)) return;
+  if (
+    isFiltered(first.filters, pair.firstFilterBit, a) &&
+    isFiltered(second.filters, pair.secondFilterBit, b)
+  )
+    return;
   const distance = candidate.distance;
   const to = between(first.particles.position, second.particles.position, pair.offset, a, b);
   let touching = between(first.particles.previous, second.particles.previous, pair.offset, a, b);
   const moved = sub(to, touching);
-  if (!(dot(moved, moved) < SLOW * SLOW * distance * distance)) {
+  if (!(dot(moved, moved) < SLOW_PAIR_FRACTION * SLOW_PAIR_FRACTION * distance * distance)) {
     const time = timeOfTouch(touching, moved, distance);
     if (!(time <= 1)) return;
     touching = addProduct(touching, moved, splat(time));
@@ -73,22 +74,27 @@ function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, cand
   const inverseEffectiveMass = first.particles.inverseMass[a] + second.particles.inverseMass[b];
   if (!(inverseEffectiveMass > 0 && before >= 0)) return;
   // Particles in the very same place part along a line that no grid follows.
-  const normal = before > 1e-3 * distance ? div(touching, splat(before)) : vector(0.48, -0.64, 0.6);
+  const normal =
+    before > COINCIDENT_PARTICLE_FRACTION * distance
+      ? div(touching, splat(before))
+      : vector(0.48, -0.64, 0.6);
   const target = targetOf(pair, distance, before);
   const depth = lane0(greater(zero(), splat(target - dot(normal, to))));
   const atRest = sub(first.particles.rest[a], second.particles.rest[b]);
   const piece = first.topology.piece;
-  const isFold = dot(atRest, atRest) < FOLD * FOLD * distance * distance && piece[a] === piece[b];
+  const isFold =
+    dot(atRest, atRest) < FOLD_DISTANCE_FACTOR * FOLD_DISTANCE_FACTOR * distance * distance &&
+    piece[a] === piece[b];
   const change = isFold ? scale(normal, depth) : correction(pair, normal, depth, moved);
-  const share = first.particles.inverseMass[a] / inverseEffectiveMass;
-  const otherShare = -second.particles.inverseMass[b] / inverseEffectiveMass;
-  first.particles.position[a] = addProduct(first.particles.position[a], change, splat(share));
-  second.particles.position[b] = addProduct(second.particles.position[b], change, splat(otherShare));
+  const fraction = first.particles.inverseMass[a] / inverseEffectiveMass;
+  const otherFraction = -second.particles.inverseMass[b] / inverseEffectiveMass;
+  first.particles.position[a] = addProduct(first.particles.position[a], change, splat(fraction));
+  second.particles.position[b] = addProduct(second.particles.position[b], change, splat(otherFraction));
   if (!(target - before > SEPARATION_SPEED * pair.step)) return;
   const contact = nextContact(pair);
   contact.particles = i32x4(a, b, b, b);
   contact.weights = vector(1, 0, -1);
-  contact.moves = vector(share, 0, otherShare);
+  contact.moves = vector(fraction, 0, otherFraction);
   contact.normal = normal;
   contact.recovered = 1;
   if (!hasRoomForContact(pair)) return;
@@ -115,7 +121,7 @@ export function solveParticles(pair: ContactPair): void {
       between(here, there, offset, c.a, c.b),
       between(here, there, offset, d.a, d.b),
     );
-    const reach = scale(f32x4(a.distance, b.distance, c.distance, d.distance), NEARLY);
+    const reach = scale(f32x4(a.distance, b.distance, c.distance, d.distance), PARTICLE_NEAR_FACTOR);
     // A pair that touched on its way ends the substep within √(reach² + motion²).
     const motion = f32x4(a.patches.motion, b.patches.motion, c.patches.motion, d.patches.motion);
     const near: u32 =

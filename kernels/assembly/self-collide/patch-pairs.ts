@@ -3,6 +3,14 @@
  * list, with a margin that only their own relative motion uses up. So the tip of a flag is searched often, and the rest of
  * it seldom. The patch pairs are found by a spatial hash, and hold while every patch stays within a larger box, its fence.
  */
+import {
+  FENCE_TURN_FRACTION,
+  MAX_FENCE_ROOM,
+  MAX_PATCH_MARGIN,
+  MIN_FENCE_ROOM,
+  MIN_PATCH_MARGIN,
+  PATCH_SPEED_FACTOR,
+} from '../../tolerances/self-collide';
 import { ContactPair } from '../layout/contact-pair';
 import { clusterOf, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
 import { Search } from '../layout/search';
@@ -31,19 +39,6 @@ import { candidateAt } from './particles';
 import { leastDistanceOf } from './radii';
 import { beginSearch } from './search';
 
-/**
- * Limits of a patch pair's margin, as fractions of the mean edge length. With a wider one, the diagonals of a flat grid
- * would be candidates.
- */
-const MIN_MARGIN: f32 = 0.02;
-const MAX_MARGIN: f32 = 0.24;
-/** Allows for speeding up within the tick. */
-const SPEED_FACTOR: f32 = 1.02;
-/** Limits of the room in a fence, as fractions of the mean edge length. */
-const MIN_ROOM: f32 = 0.25;
-const MAX_ROOM: f32 = 5;
-/** For a change of speed, a fence has this fraction of the expected distance as room on every side. */
-const ROOM_TO_TURN: f32 = 0.25;
 /** The cluster pairs of a patch with itself. */
 const UPPER_TRIANGLE: u32 = 0x080c0e0f;
 
@@ -80,12 +75,12 @@ function setFences(patches: Patches, search: Search, spacing: f32, substepsLeft:
   patches.shift = zero();
   search.lower = splat(f32.MAX_VALUE);
   search.upper = splat(-f32.MAX_VALUE);
-  const most = splat(MAX_ROOM * spacing);
+  const most = splat(MAX_FENCE_ROOM * spacing);
   for (let i: u32 = 0; i < patches.count; i++) {
     const patch = patchAt(patches, i);
     const down = scale(greater(zero(), sub(drift, patch.leastMove)), substepsLeft);
     const up = scale(greater(zero(), sub(patch.mostMove, drift)), substepsLeft);
-    const room = cube(MIN_ROOM * spacing + ROOM_TO_TURN * length(greater(down, up)));
+    const room = cube(MIN_FENCE_ROOM * spacing + FENCE_TURN_FRACTION * length(greater(down, up)));
     patch.fenceLower = sub(sweptLower(patch, drift), lesser(most, add(down, room)));
     patch.fenceUpper = add(sweptUpper(patch, drift), lesser(most, add(up, room)));
     const box = search.boxes[i];
@@ -116,7 +111,10 @@ function addOverlaps(pair: ContactPair, search: Search): bool {
   return true;
 }
 
-/** Lists the patches whose fences come within reach, with no candidates yet. Meanwhile the candidates' rows hold them. */
+/**
+ * Lists the pairs of patches whose fences come within reach. They have no candidates yet, so the candidates' rows are
+ * scratch.
+ */
 function listPatchPairs(pair: ContactPair, patches: Patches, substepsLeft: f32): void {
   const body = pair.owner;
   const search = beginSearch(body, 0);
@@ -175,7 +173,9 @@ function findOutdated(patches: Patches, dipFactor: f32): u32 {
   return count;
 }
 
-/** Gives the outdated pairs new margins. Those whose boxes are farther apart than that need no search: returns how many do. */
+/**
+ * Gives the outdated pairs new margins, and returns how many need a search: those whose boxes are within the margin.
+ */
 function renewMargins(patches: Patches, count: u32, dipFactor: f32, spacing: f32, substepsLeft: f32): u32 {
   const searched = patches.searched;
   let kept: u32 = 0;
@@ -183,9 +183,9 @@ function renewMargins(patches: Patches, count: u32, dipFactor: f32, spacing: f32
     const near = searched[i];
     const first = near.first;
     const second = near.second;
-    const expected = splat(SPEED_FACTOR * near.motion + TINY);
-    const lasts = lesser(splat(substepsLeft), f32x4.floor(div(splat(MAX_MARGIN * spacing), expected)));
-    const margin = dipOf(near.motion, dipFactor) + MIN_MARGIN * spacing + lane0(mul(lasts, expected));
+    const expected = splat(PATCH_SPEED_FACTOR * near.motion + TINY);
+    const lasts = lesser(splat(substepsLeft), f32x4.floor(div(splat(MAX_PATCH_MARGIN * spacing), expected)));
+    const margin = dipOf(near.motion, dipFactor) + MIN_PATCH_MARGIN * spacing + lane0(mul(lasts, expected));
     const gap =
       distanceOfBoxes(first.lower, first.upper, second.lower, second.upper) - first.reach - second.reach;
     near.margin = lane0(greater(splat(margin), splat(gap)));

@@ -1,4 +1,5 @@
 /** Groups a body's particles into patches of sixteen, and keeps the patches' boxes up to date. */
+import { PATCH_SPLIT_SLOPE } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { bytesOfPatches, Cluster, clusterOf, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
@@ -11,8 +12,6 @@ import { split } from './tree';
 
 const CLUSTER_SIZE: u32 = 4;
 const PATCH_SIZE: u32 = 16;
-/** Tilts the planes that split the particles by this slope, so that they part a grid's row at one place. */
-const TILT: f32 = 1e-3;
 
 function addPatch(body: BodyRecord, patches: Patches, particles: List<u32>, count: u32): void {
   patches.rows = growList(body, patches.rows, bytesOfPatches(patches.count + 1));
@@ -62,7 +61,7 @@ function build(body: BodyRecord, patches: Patches): void {
   for (let i: u32 = 0; i < contact.vertexCount; i++) {
     const p = contact.vertices[i];
     const rest = body.particles.rest[p];
-    centers[p] = addProduct(rest, add(turn(rest), turn(turn(rest))), splat(TILT));
+    centers[p] = addProduct(rest, add(turn(rest), turn(turn(rest))), splat(PATCH_SPLIT_SLOPE));
     sorted[ends[piece[p]]] = p;
     ends[piece[p]] += 1;
   }

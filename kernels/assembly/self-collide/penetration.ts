@@ -1,12 +1,13 @@
 /**
  * Depenetrates what lies inside a solid, where surface contact alone would lock the two together. Each such vertex is
- * tied to a corner of the tetrahedron round it, and all must move the same way: the one that shrinks the overlap
+ * paired with a corner of the tetrahedron round it, and all must move the same way: the one that shrinks the overlap
  * fastest.
  */
+import { INSIDE_ROUNDING, MIN_ESCAPE_AGREEMENT, SOLID_ESCAPE_SPEED } from '../../tolerances/self-collide';
 import { isSolid } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Search } from '../layout/search';
-import { isTied } from '../layout/ties';
+import { isFiltered } from '../layout/filters';
 import {
   add,
   addProduct,
@@ -21,20 +22,13 @@ import {
   zero,
 } from '../math/vector';
 
-/** In m/s. */
-const ESCAPE_SPEED: f32 = 0.25;
-/** A vertex on a face is inside: this share of a tetrahedron's height allows for rounding. */
-const ROUNDING: f32 = 1e-4;
-/** Under this share of its greatest possible length, a sum of directions points nowhere. */
-const DECISIVE: f32 = 0.15;
-
 /** Keeps the vertices that began the substep inside a tetrahedron. */
 export function filterPenetrating(pair: ContactPair, search: Search): void {
   const cells = pair.second.topology.cells;
   const at = pair.second.particles.previous;
   for (let i: u32 = 0; i < search.overlapCount; i++) {
     const vertex = pair.first.contact.vertices[search.overlaps[2 * i]];
-    if (isTied(pair.first.ties, pair.firstTie, vertex)) continue;
+    if (isFiltered(pair.first.filters, pair.firstFilterBit, vertex)) continue;
     const corner = 4 * search.overlaps[2 * i + 1];
     const x = add(pair.first.particles.previous[vertex], pair.offset);
     const a = at[cells[corner]];
@@ -48,7 +42,7 @@ export function filterPenetrating(pair: ContactPair, search: Search): void {
       sixVolumes(a, b, x, d),
       sixVolumes(a, b, c, x),
     );
-    if (!i32x4.all_true(f32x4.gt(parts, splat(-ROUNDING * whole))) || !(whole > 0)) continue;
+    if (!i32x4.all_true(f32x4.gt(parts, splat(-INSIDE_ROUNDING * whole))) || !(whole > 0)) continue;
     const row = pair.candidates[pair.count++];
     row.a = vertex;
     row.c = cells[corner + (ctz<u32>(i32x4.bitmask(f32x4.ge(parts, splat(whole / 5)))) & 3)];
@@ -56,8 +50,8 @@ export function filterPenetrating(pair: ContactPair, search: Search): void {
 }
 
 /**
- * The first that is decisive of: against the penetrating surface's normals; away from the solid's centre; the newer
- * body up.
+ * The direction of escape is the first of these that is well defined: against the penetrating surface's normals; away
+ * from the solid's centre; up, for the newer body.
  */
 export function findExitDirection(pair: ContactPair): void {
   if (pair.count === 0) return;
@@ -71,7 +65,7 @@ export function findExitDirection(pair: ContactPair): void {
     if (isSolid(first)) inwards = sub(inwards, first.contact.normals[vertex]);
     places = add(places, sub(add(first.particles.previous[vertex], pair.offset), middle));
   }
-  const least = DECISIVE * f32(pair.count);
+  const least = MIN_ESCAPE_AGREEMENT * f32(pair.count);
   if (length(inwards) > least) pair.exitDirection = normalize(inwards);
   else if (length(places) > least * length(sub(solid.upper, middle))) pair.exitDirection = normalize(places);
   else pair.exitDirection = vector(0, first === pair.owner ? -1 : 1, 0);
@@ -87,7 +81,7 @@ export function solvePenetrating(pair: ContactPair): void {
       sub(first.particles.position[a], first.particles.previous[a]),
       sub(second.particles.position[c], second.particles.previous[c]),
     );
-    const shortfall = ESCAPE_SPEED * pair.step - dot(moved, pair.exitDirection);
+    const shortfall = SOLID_ESCAPE_SPEED * pair.step - dot(moved, pair.exitDirection);
     const inverseEffectiveMass = first.particles.inverseMass[a] + second.particles.inverseMass[c];
     if (!(shortfall > 0 && inverseEffectiveMass > 0)) continue;
     const impulse = scale(pair.exitDirection, shortfall / inverseEffectiveMass);

@@ -1,4 +1,5 @@
 /** The law that every kind of contact obeys: how far to push, and how friction holds. */
+import { MAX_CONTACT_LEVERAGE } from '../../tolerances/collide';
 import { ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
 import {
@@ -20,9 +21,6 @@ import {
 } from '../math/vector';
 import { List } from '../memory';
 
-/** No particle moves more than this many times a correction, as one would to make up for the pins beside it. */
-const MAX_LEVERAGE: f32 = 4;
-
 /** The distance to which features that met at the distance `before` are pushed. */
 // @inline
 export function targetOf(pair: ContactPair, gap: f32, before: f32): f32 {
@@ -41,10 +39,10 @@ export function correction(pair: ContactPair, normal: v128, depth: f32, moved: v
   return sub(scale(normal, depth), mul(slid, held));
 }
 
-/** The inverse of the mass that a contact moves, in 1/kg, in every lane. `shares` are the weights over the masses. */
+/** The inverse of the mass that a contact moves, in 1/kg, in every lane. `fractions` are the weights over the masses. */
 // @inline
-export function inverseEffectiveMassOf(weights: v128, shares: v128): v128 {
-  const terms = mul(weights, shares);
+export function inverseEffectiveMassOf(weights: v128, fractions: v128): v128 {
+  const terms = mul(weights, fractions);
   const total = add(add(spread0(terms), spread1(terms)), add(spread2(terms), spread3(terms)));
   return greater(total, splat(TINY));
 }
@@ -54,13 +52,16 @@ export function inverseEffectiveMassOf(weights: v128, shares: v128): v128 {
  * pins.
  */
 // @inline
-export function movesOf(weights: v128, shares: v128): v128 {
-  const sizes = f32x4.abs(shares);
+export function movesOf(weights: v128, fractions: v128): v128 {
+  const sizes = f32x4.abs(fractions);
   const largest = greater(greater(spread0(sizes), spread1(sizes)), greater(spread2(sizes), spread3(sizes)));
-  return div(shares, greater(inverseEffectiveMassOf(weights, shares), scale(largest, 1 / MAX_LEVERAGE)));
+  return div(
+    fractions,
+    greater(inverseEffectiveMassOf(weights, fractions), scale(largest, 1 / MAX_CONTACT_LEVERAGE)),
+  );
 }
 
-/** Adds to the vectors of a row's particles their shares of `change`. Its second particle is in `either`. */
+/** Adds to the vectors of a row's particles their fractions of `change`. Its second particle is in `either`. */
 // @inline
 export function distribute(
   first: List<v128>,

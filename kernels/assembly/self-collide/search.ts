@@ -1,4 +1,5 @@
 /** Lists the candidates of two surfaces, by their trees. */
+import { MAX_PIECES_COMPARED } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
 import { Box, Feature, RUN, Search } from '../layout/search';
@@ -14,8 +15,6 @@ import { fitTree } from './tree';
 
 /** The most candidates for each feature. It bounds the work when a body is crushed to a point. */
 export const MAX_CANDIDATES: u32 = 32;
-/** With more pieces than this, comparing their boxes costs more than it saves. */
-const MAX_PIECES_COMPARED: u32 = 128;
 
 // @inline
 function empty(box: Box): void {

@@ -2,6 +2,12 @@
  * Keeps a superset of a slow pair's candidates from tick to tick, and picks the candidates from it. Which are
  * picked, and their order, depend only on where the bodies are now. So a superset is a cache, and no part of the state.
  */
+import {
+  MAX_SUPERSET_MARGIN,
+  MIN_SUPERSET_MARGIN,
+  SUPERSET_LIFETIME,
+  SUPERSET_ROUNDING,
+} from '../../tolerances/self-collide';
 import { isSolid } from '../layout/body';
 import { ContactKind, ContactPair } from '../layout/contact-pair';
 import { add, clamp, greater, lesser, splat, sub, sum, zero } from '../math/vector';
@@ -10,14 +16,6 @@ import { widest } from './bounds';
 import { longestEdge, spacingOf } from './candidates';
 import { findCandidates } from './search';
 import { pickSurfaces } from './surfaces';
-
-/** Limits of a superset's margin, as shares of the mean edge length. */
-const LEAST_MARGIN: f32 = 0.2;
-const MOST_MARGIN: f32 = 0.4;
-/** The ticks that a superset is meant to last, at the present speed. */
-const LIFETIME: f32 = 8;
-/** Allows for rounding in the distances, as a share of the longest edge. */
-const ROUNDING: f32 = 0.01;
 
 /** The most that one side has moved against the other since the last call, in m; or NaN. */
 function takeShift(pair: ContactPair): f32 {
@@ -61,7 +59,8 @@ function listSuperset(pair: ContactPair, margin: f32, needed: f32): void {
   findCandidates(pair, margin, true);
   pair.supersetMargin = margin;
   if (owner.contact.search.crowded) {
-    // What a crowded search skips must not depend on when it was made.
+    // A search that overflows skips candidates, and which ones must not depend on the tick in which the superset was
+    // made.
     pair.supersetMargin = 0;
     if (margin > needed) findCandidates(pair, needed, true);
   }
@@ -84,13 +83,17 @@ export function pickFromSuperset(pair: ContactPair, travel: f32): bool {
   // A superset must hold the flat edges too. On solids that is nearly all of them, and a search passes over them.
   if (pair.kind === ContactKind.edgeEdge && isSolid(pair.first) && isSolid(pair.second)) return false;
   const spacing = spacingOf(pair);
-  const needed = pair.searchMargin + pair.motion + ROUNDING * longestEdge(pair);
-  if (!(needed + travel < MOST_MARGIN * spacing)) return false;
+  const needed = pair.searchMargin + pair.motion + SUPERSET_ROUNDING * longestEdge(pair);
+  if (!(needed + travel < MAX_SUPERSET_MARGIN * spacing)) return false;
   pair.supersetTravel += takeShift(pair);
   if (!(pair.supersetRevision === revisionOf(pair) && pair.supersetTravel < pair.supersetMargin - needed))
     listSuperset(
       pair,
-      clamp(needed + LIFETIME * travel, LEAST_MARGIN * spacing, MOST_MARGIN * spacing),
+      clamp(
+        needed + SUPERSET_LIFETIME * travel,
+        MIN_SUPERSET_MARGIN * spacing,
+        MAX_SUPERSET_MARGIN * spacing,
+      ),
       needed,
     );
   pickSurfaces(pair, needed);

@@ -1,33 +1,23 @@
 /** Makes a contact between a vertex and a triangle, or between two edges, from their closest points. */
+import {
+  COINCIDENT_GAP_FRACTION,
+  CORE_GAP_FRACTION,
+  FACE_ON_COSINE,
+  ROPE_WEDGE_GAP_FRACTION,
+  ROPE_WEDGE_SINE,
+  SOLID_FACING_COSINE,
+  SURFACE_REST_FRACTION,
+} from '../../tolerances/self-collide';
 import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
 import { tangentOf } from '../collide/squeeze';
 import { add, addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
-import { isTiedContact, particlesOf } from './candidates';
+import { isFilteredContact, particlesOf } from './candidates';
 import { separationOf, spanU, spanV } from './closest';
-import {
-  addUnresolved,
-  CORE,
-  hasRoomForContact,
-  nextContact,
-  separationIn,
-  solveContact,
-  weigh,
-} from './contacts';
+import { addUnresolved, hasRoomForContact, nextContact, separationIn, solveContact, weigh } from './contacts';
 import { hasCrossed, takeOverSlip } from './warm-start';
-
-/** Points of one surface keep at most this share of their distance at rest, so the rest shape is free of contact. */
-const REST_SHARE: f32 = 0.5;
-/** Under this share of the gap, the line between two points is too short to give a direction. */
-const COINCIDENT: f32 = 0.02;
-/** The cosine past which a solid's surface clearly faces a way. */
-const FACING: f32 = 0.3;
-/** The sine of the half angle under which a fold of a rope is a wedge. */
-const SHARP_FOLD: f32 = 0.5;
-/** The fraction of the gap that a wedge keeps. The contacts of its two sides go first, so they still bear the load. */
-const FOLD_FRACTION: f32 = 0.7;
 
 /** The gap that two points keep. The pieces of a solid keep all of it, even where they were once joined. */
 // @inline
@@ -37,11 +27,12 @@ function gapOf(pair: ContactPair, contact: Contact, gap: f32, edges: bool): f32 
   if (body !== pair.second) return gap;
   if (isSolid(body) && body.topology.piece[row.a] !== body.topology.piece[row.c]) return gap;
   const limit =
-    REST_SHARE * length(separationIn(pair, body.particles.rest, body.particles.rest, contact, edges));
+    SURFACE_REST_FRACTION *
+    length(separationIn(pair, body.particles.rest, body.particles.rest, contact, edges));
   return limit < gap ? limit : gap;
 }
 
-/** How squarely a solid's surface faces along `normal`, a share of the way from one particle to another. */
+/** How squarely a solid's surface faces along `normal`, a fraction of the distance from one particle to another. */
 // @inline
 function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128): f32 {
   const normals = body.contact.normals;
@@ -116,11 +107,14 @@ function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v
   const opening = sub(normalize(forth), normalize(back));
   const sine = length(opening) / 2;
   const sign: f32 = isFirst ? 1 : -1;
-  if (!(sine < SHARP_FOLD && sign * dot(normal, opening) < 0)) return pair.gap;
+  if (!(sine < ROPE_WEDGE_SINE && sign * dot(normal, opening) < 0)) return pair.gap;
   const towardsTip = normalize(scale(add(normalize(forth), normalize(back)), -1));
   const point = addProduct(start, edge, splat(isFirst ? t : s));
   const distance = dot(towardsTip, addProduct(sub(own[tip], point), pair.offset, splat(sign)));
-  const gap = min<f32>((FOLD_FRACTION * pair.gap) / sine, min<f32>(length(back), length(forth)) / 2);
+  const gap = min<f32>(
+    (ROPE_WEDGE_GAP_FRACTION * pair.gap) / sine,
+    min<f32>(length(back), length(forth)) / 2,
+  );
   const particles = isFirst ? i32x4(tip, tip, row.c, row.d) : i32x4(row.a, row.b, tip, tip);
   if (isAhead)
     addContact(
@@ -133,7 +127,7 @@ function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v
       gap,
       true,
     );
-  return max<f32>(0, (distance * sine) / FOLD_FRACTION);
+  return max<f32>(0, (distance * sine) / ROPE_WEDGE_GAP_FRACTION);
 }
 
 /**
@@ -152,10 +146,10 @@ export function solveSurfaceContact(
   const second = pair.second;
   const s = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('s'), lane);
   const t = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('t'), lane);
-  if (pair.firstTie && isTiedContact(pair, row, s, t, edges)) return;
+  if (pair.firstFilterBit && isFilteredContact(pair, row, s, t, edges)) return;
   let before = laneAt(changetype<usize>(batch) + offsetof<ClosestPointBatch>('distance'), lane);
   const line = separationOf(batch, lane);
-  const coincident = before <= COINCIDENT * pair.gap;
+  const coincident = before <= COINCIDENT_GAP_FRACTION * pair.gap;
   let normal = scale(line, 1 / before);
 
   if (edges) {
@@ -166,9 +160,9 @@ export function solveSurfaceContact(
       before = -before;
     }
     // The edges along a fresh crack start out in one place, and the line between them would hook the pieces together.
-    if (first === second && isSolid(first) && before < 2 * CORE * pair.gap) return;
-    if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -FACING) return;
-    if (isSolid(second) && facing(second, row.c, row.d, t, normal) < FACING) return;
+    if (first === second && isSolid(first) && before < 2 * CORE_GAP_FRACTION * pair.gap) return;
+    if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -SOLID_FACING_COSINE) return;
+    if (isSolid(second) && facing(second, row.c, row.d, t, normal) < SOLID_FACING_COSINE) return;
   } else if (isRope(second)) {
     if (before === 0 || (isSolid(first) && dot(normal, first.contact.normals[row.a]) > 0)) return;
   } else if (isSolid(second) || isSolid(first) || coincident) {
@@ -191,10 +185,10 @@ export function solveSurfaceContact(
     }
     const height = dot(line, outwards);
     let leastFacing: f32 = 0;
-    if (coincident || (height < 0 && before < pair.gap && -height > 0.9 * before)) {
+    if (coincident || (height < 0 && before < pair.gap && -height > FACE_ON_COSINE * before)) {
       normal = outwards;
       before = height;
-      leastFacing = isSolid(second) ? FACING : 0.9;
+      leastFacing = isSolid(second) ? SOLID_FACING_COSINE : FACE_ON_COSINE;
     } else if (isSolid(second) && height < 0) {
       return;
     }

@@ -1,4 +1,5 @@
 /** Finds which vertices touch which triangles, and which edges touch, four candidates at a time. */
+import { ADVANCE_GAP_FACTOR, EDGE_END_FRACTION, MAX_ADVANCES } from '../../tolerances/self-collide';
 import { ContactKind, ContactPair, ContactScope } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch, Search } from '../layout/search';
 import { laneAt } from '../math/lanes';
@@ -19,10 +20,6 @@ import {
 } from './closest';
 import { solveSurfaceContact } from './surface-contact';
 import { dropOldContacts, indexOldContacts } from './warm-start';
-
-/** Features farther apart than this many gaps are moved on towards their first touch, at most so many times. */
-const TOUCHING: f32 = 1.25;
-const MAX_ADVANCES = 4;
 
 /** A bit for each of a batch's lanes that is in use. */
 // @inline
@@ -210,7 +207,10 @@ export function pickSurfaces(pair: ContactPair, needed: f32): void {
 function advanceToContact(pair: ContactPair, batch: ClosestPointBatch, edges: bool): void {
   const gap = splat(pair.gap);
   for (let i = 0; i < MAX_ADVANCES; i++) {
-    const far = v128.and(f32x4.lt(batch.final, gap), f32x4.gt(batch.distance, splat(TOUCHING * pair.gap)));
+    const far = v128.and(
+      f32x4.lt(batch.final, gap),
+      f32x4.gt(batch.distance, splat(ADVANCE_GAP_FACTOR * pair.gap)),
+    );
     if (!v128.any_true(far)) return;
     advance(batch, v128.and(far, div(sub(batch.distance, gap), sub(batch.distance, batch.final))));
     findClosest(batch, edges);
@@ -270,7 +270,7 @@ export function addContacts(pair: ContactPair, margin: f32): void {
     // Where an edge is nearest at its end, that vertex and a triangle are the contact.
     if (edges) {
       const margin = lesser(lesser(batch.s, sub(splat(1), batch.s)), lesser(batch.t, sub(splat(1), batch.t)));
-      hits &= ~below(margin, 1e-6);
+      hits &= ~below(margin, EDGE_END_FRACTION);
     }
     for (; hits !== 0; hits &= hits - 1) {
       const lane = ctz<u32>(hits);

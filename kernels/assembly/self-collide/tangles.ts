@@ -3,6 +3,7 @@
  * solution, and adds energy for as long as it is tried. So the particles that lie deep in others are marked as tangled,
  * and two tangled particles do not collide. The rest do, and a particle joins them as soon as it has come free.
  */
+import { TANGLED_FRACTION } from '../../tolerances/self-collide';
 import { ContactPair } from '../layout/contact-pair';
 import { length, sub } from '../math/vector';
 import { growList } from '../memory';
@@ -10,9 +11,6 @@ import { candidateAt } from './particles';
 import { listParticles } from './patch-pairs';
 import { fitPatches, patchesOf } from './patches';
 import { MAX_CANDIDATES } from './search';
-
-/** Particles nearer than this fraction of the distance that they keep are tangled. Layers at rest are well over it. */
-const TANGLED_FRACTION: f32 = 0.9;
 
 /** Returns whether it marked any particle. */
 function markCandidates(pair: ContactPair): bool {

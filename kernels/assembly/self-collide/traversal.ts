@@ -1,12 +1,11 @@
 /** Finds the features of two trees whose boxes overlap, by descending both at once, sixteen tests to a step. */
+import { MAX_TRAVERSAL_WORK } from '../../tolerances/self-collide';
 import { ContactPair } from '../layout/contact-pair';
 import { LEAF, MAX_RUN, Search, Tree, TreeNode } from '../layout/search';
 import { add, cube, greater, lesser, spread0, spread1, spread2, sub, zero } from '../math/vector';
 import { growList } from '../memory';
 import { childrenOf, driftOf } from './tree';
 
-/** The most steps and overlaps for each feature. It keeps the work in step with the features when all are in one place. */
-const MAX_WORK: u32 = 128;
 /** A step leaves at most fifteen more on the stack, and two trees have under this many levels. */
 const MAX_LEVELS: u32 = 32;
 
@@ -58,7 +57,7 @@ export function traverse(
   const stack = (search.stack = growList(pair.owner, search.stack, 3 * 16 * MAX_LEVELS));
   stack[0] = stack[1] = 0;
   stack[2] = ALL;
-  const allowed: i32 = MAX_WORK * search.count;
+  const allowed: i32 = MAX_TRAVERSAL_WORK * search.count;
   let work: i32 = 0;
   let count: u32 = 0;
   for (let top: u32 = 3; top > 0 && work < allowed; work++) {

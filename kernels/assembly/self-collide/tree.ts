@@ -42,16 +42,17 @@ export function split(features: List<u32>, count: u32, cut: u32, centers: List<v
 /** Adds the nodes over some features, parents first, and returns the top one's index. The lowest nodes are kept full. */
 function addNodes(tree: Tree, features: List<u32>, count: u32, centers: List<v128>): u32 {
   const index = tree.nodeCount++;
-  const share: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
-  if (share > 1) split(features, count, 2 * share, centers);
+  const fraction: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
+  if (fraction > 1) split(features, count, 2 * fraction, centers);
   for (let k: u32 = 0; k < 4; k++) {
-    const start = k * share;
+    const start = k * fraction;
     let child = NONE;
-    if (start < count && share === 1) {
+    if (start < count && fraction === 1) {
       child = LEAF | features[start];
     } else if (start < count) {
-      if ((k & 1) === 0) split(skip(features, start), min<u32>(2 * share, count - start), share, centers);
-      child = addNodes(tree, skip(features, start), min<u32>(share, count - start), centers);
+      if ((k & 1) === 0)
+        split(skip(features, start), min<u32>(2 * fraction, count - start), fraction, centers);
+      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start), centers);
     }
     childrenOf(tree.nodes[index])[k] = child;
   }

@@ -2,6 +2,7 @@
  * One sweep leaves some contacts unresolved: those under an impact, a squeeze or a penetration. They are listed, and
  * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
+import { RESTORED_CORE_FRACTION, SEPARATION_SPEED } from '../../tolerances/self-collide';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { PairRecord } from '../layout/collider';
 import { Candidate } from '../layout/search';
@@ -23,11 +24,8 @@ import {
 } from '../math/vector';
 import { List } from '../memory';
 import { addSupport, beginSupports, firmnessOf, supportAgainst } from '../solve/mass/support';
-import { reportPush, SEPARATION_SPEED, separationIn } from './contacts';
+import { reportPush, separationIn } from './contacts';
 import { correction, distribute, movesOf } from './response';
-
-/** A core gap counts as restored at this share of its width. */
-const OPEN: f32 = 0.9;
 
 /** The lanes of a row that belong to the pair's first body. */
 // @inline
@@ -97,7 +95,7 @@ export function enforceCoreGaps(pair: ContactPair): bool {
   for (let i = pair.unresolvedCount; i-- > 0;) {
     const contact = pair.contacts[pair.unresolved[i]];
     const depth = contact.core - separationOf(pair, contact);
-    if (!(depth > (1 - OPEN) * abs<f32>(contact.core))) continue;
+    if (!(depth > (1 - RESTORED_CORE_FRACTION) * abs<f32>(contact.core))) continue;
     restoreCoreGap(pair, contact, contact.moves, contact.mass, depth);
     closed = true;
   }
@@ -164,9 +162,9 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     const second = supportOf(pair, contact, false);
     const advantage = firmnessOf(first) - firmnessOf(second);
     if (advantage === 0) continue;
-    const shares = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
-    const moves = movesOf(contact.weights, shares);
-    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(shares) + TINY), depth);
+    const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
+    const moves = movesOf(contact.weights, fractions);
+    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY), depth);
     inheritSupport(pair, contact, advantage < 0, advantage > 0 ? first : second);
     if (depth > contact.core) isDeep = true;
   }

@@ -1,4 +1,5 @@
 /** Carries a contact's push and friction anchor from one substep, one list and one tick to the next. */
+import { BLOWN_UP_DISTANCE, IMPACT_PUSH_FRACTION, WARM_START_FRACTION } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
@@ -6,21 +7,12 @@ import { dot, length, scale, sub, zero } from '../math/vector';
 import { growList } from '../memory';
 import { bearsLoad, moveApart, separationIn, weigh } from './contacts';
 
-/**
- * The share of its last push that a contact starts with. Contact corrects positions, so a push that lasts is an integral
- * term, and with more than half of it a heavy body on a light one oscillates.
- */
-const WARM_SHARE: f32 = 0.5;
-/** A push longer than this share of the gap is from an impact, which will not come again. */
-const IMPACT_SHARE: f32 = 0.5;
-/** A push or an anchor longer than this, in m, is from a body that has blown up. */
-const LONGEST: f32 = 1e3;
-
 /** Whether a contact is part of the state between ticks. */
 export function isRemembered(contact: Contact): bool {
   return (
     bearsLoad(contact) &&
-    dot(contact.push, contact.push) + dot(contact.anchor, contact.anchor) < LONGEST * LONGEST
+    dot(contact.push, contact.push) + dot(contact.anchor, contact.anchor) <
+      BLOWN_UP_DISTANCE * BLOWN_UP_DISTANCE
   );
 }
 
@@ -45,7 +37,7 @@ function massesChange(body: BodyRecord): bool {
 }
 
 export function warmStart(pair: ContactPair, isFirst: bool): void {
-  const impact = IMPACT_SHARE * (pair.first.params.thickness + pair.second.params.thickness);
+  const impact = IMPACT_PUSH_FRACTION * (pair.first.params.thickness + pair.second.params.thickness);
   const edges = pair.kind === ContactKind.edgeEdge;
   const isMeasuring = massesChange(pair.first) || massesChange(pair.second);
   for (let i: u32 = 0, count = pair.contactCount; i < count; i++) {
@@ -57,7 +49,7 @@ export function warmStart(pair: ContactPair, isFirst: bool): void {
       contact.push = zero();
       continue;
     }
-    moveApart(pair, contact, (contact.push = scale(contact.push, WARM_SHARE)), edges);
+    moveApart(pair, contact, (contact.push = scale(contact.push, WARM_START_FRACTION)), edges);
   }
 }
 

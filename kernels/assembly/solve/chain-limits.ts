@@ -9,10 +9,10 @@ import { inverseMassesAt } from './mass/index';
 /** In m/N: the compliance of a lane past the end of its chain. */
 export const NO_LINK: f32 = 1e20;
 
-/** The lanes whose tension is over a share of their limit. */
+/** The lanes whose tension is over a fraction of their limit. */
 // @inline
-export function isLoaded(row: ChainRow, share: v128): v128 {
-  return f32x4.gt(row.tension, mul(mul(row.limit, share), row.restLength));
+export function isLoaded(row: ChainRow, fraction: v128): v128 {
+  return f32x4.gt(row.tension, mul(mul(row.limit, fraction), row.restLength));
 }
 
 /** Derives what depends on the masses: each link's `limit`, and whether the batch is `loaded`. */

@@ -107,10 +107,10 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
     let spanY: v128;
     let spanZ: v128;
     if (loaded) {
-      const share = mul(scratch.ratio, after.implicit);
-      spanX = addProduct(scratch.x, share, after.x);
-      spanY = addProduct(scratch.y, share, after.y);
-      spanZ = addProduct(scratch.z, share, after.z);
+      const fraction = mul(scratch.ratio, after.implicit);
+      spanX = addProduct(scratch.x, fraction, after.x);
+      spanY = addProduct(scratch.y, fraction, after.y);
+      spanZ = addProduct(scratch.z, fraction, after.z);
     } else {
       const hereX = gatherX(addressesOf(row));
       const hereY = gatherY(addressesOf(row));
@@ -177,7 +177,7 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 /** Moves the particles, and keeps each link's state. With `again`, the tension adds to that of an earlier iteration. */
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
-  const pushing = hoist(body, splat(-batch.pushShare));
+  const pushing = hoist(body, splat(-batch.pushFraction));
   const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   const measuring = body.solverMass.measuring && !again;
   let row = batch.first;

@@ -40,7 +40,7 @@ function solveBody(island: IslandRecord, body: BodyRecord): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   body.constraints.crushed = false;
   enterSolve(body);
-  if (body.frame.share > 0) applyFrameAcceleration(body, body.params.step);
+  if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
   if (isInflated(body)) solvePressure(body);
   if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
   solveTethers(body);

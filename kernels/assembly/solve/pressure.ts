@@ -4,7 +4,7 @@ import { BodyRecord } from '../layout/body';
 import { addAt, addProduct, cross, dot, lane0, splat, sub, TINY } from '../math/vector';
 
 /**
- * Each particle is pushed by p ∂V/∂x, its share of the pressure on its triangles. Light cloth is softer in the solver
+ * Each particle is pushed by p ∂V/∂x, its part of the pressure on its triangles. Light cloth is softer in the solver
  * than in life, and a fixed pressure would blow it up without end. So the push stops at the volume of a ball of the
  * same area, stretched as far as Laplace's law, tension = p R / 2, says that this fabric stretches.
  */

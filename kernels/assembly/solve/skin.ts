@@ -36,10 +36,10 @@ function normalOf(sweep: SkinSweep, left: v128): v128 {
 
 /**
  * With d the offset from the skin: d ← d + n max(0, −d · n − backstop), then d ← d min(1, maxDistance / |d|).
- * The second moves towards the skin, and so never undoes the first. `share` of the tick is still to come.
+ * The second moves towards the skin, and so never undoes the first. `fraction` of the tick is still to come.
  */
-export function solveSkinLimits(body: BodyRecord, share: f32): void {
-  const left = hoist(body, splat(share));
+export function solveSkinLimits(body: BodyRecord, fraction: f32): void {
+  const left = hoist(body, splat(fraction));
   const skin = body.skin;
   const position = body.particles.position;
   for (let p: u32 = 0, count = body.particles.count; p < count; p += 4) {
@@ -78,7 +78,7 @@ export function solveSkinLimits(body: BodyRecord, share: f32): void {
  */
 export function springToSkin(body: BodyRecord, substeps: u32): void {
   const angle: f32 = 2 * Mathf.PI * body.params.springBack * body.params.step;
-  const share: f32 = angle / (1 + angle * (angle + 2 * SKIN_DAMPING_RATIO));
+  const fraction: f32 = angle / (1 + angle * (angle + 2 * SKIN_DAMPING_RATIO));
   const left = f32(substeps - body.skin.substep) / f32(substeps);
   const position = body.particles.position;
   for (let p: u32 = 0; p < body.particles.count; p++) {
@@ -88,7 +88,7 @@ export function springToSkin(body: BodyRecord, substeps: u32): void {
     const change = sub(offset, offsetOf(body.particles.previous[p], sweep, splat(left)));
     position[p] = sub(
       position[p],
-      addProduct(mul(offset, splat(share * angle)), change, splat(share * SKIN_DAMPING_RATIO * 2)),
+      addProduct(mul(offset, splat(fraction * angle)), change, splat(fraction * SKIN_DAMPING_RATIO * 2)),
     );
   }
 }

@@ -77,19 +77,19 @@ function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bo
     const stretch = sub(length, rest);
     const error = remembers ? sub(stretch, mul(extensions[i], past)) : stretch;
     let factor = batch.stiffnessFactor;
-    let share = batch.share;
+    let fraction = batch.fraction;
     if (weighed) {
       const a = v128.load(changetype<usize>(batch), offsetof<SpringBatch>('a0'));
       const b = v128.load(changetype<usize>(batch), offsetof<SpringBatch>('b0'));
       const inverseA = inverseMassesAt(body, a, i32x4.ne(a, b));
       const both = add(add(inverseA, inverseMassesAt(body, b, i32x4.ne(a, b))), tiny);
       factor = weighFactors(factor, div(both, body.constraints.springInverseMasses[i]));
-      share = div(inverseA, both);
+      fraction = div(inverseA, both);
     }
     const elastic = mul(error, capped ? mul(factor, kept) : factor);
     if (remembers) extensions[i] = sub(stretch, elastic);
     const closing = div(capped ? greater(elastic, mul(sub(length, mul(cap, rest)), kept)) : elastic, length);
-    const first = mul(closing, share);
+    const first = mul(closing, fraction);
     if (!weighed && batch.even) {
       closeEvenly(a0, b0, mul(d0, spread0(first)));
       closeEvenly(a1, b1, mul(d1, spread1(first)));

@@ -1,5 +1,6 @@
 /** The wind at a point: a zone's velocity, plus gusts and eddies, faded at the edge of its region and in shelters. */
 import { Region } from '../../../components/enums';
+import { FLUTTER_STALL_SINE, FLUTTER_TURBULENCE } from '../../tolerances/wind';
 import { BodyRecord, isCloth } from '../layout/body';
 import { WindRecord } from '../layout/wind';
 import {
@@ -23,11 +24,6 @@ import {
   zero,
 } from '../math/vector';
 import { List } from '../memory';
-
-/** The turbulence that pinned cloth raises round itself when the air runs straight along it. */
-const FLUTTER: f32 = 0.15;
-/** It raises none once the mean sine of its angle to the air is this. */
-const STALL: f32 = 0.35;
 
 /** Close to sin(2π t), within 0.001, and the same on every machine. */
 // @inline
@@ -102,10 +98,10 @@ function unevenWind(wind: WindRecord, x: f64, y: f64, z: f64, point: v128, eddie
     const rise: f32 = 1 - abs<f32>(2 * passed - 1);
     if (rise > 0) velocity = addProduct(velocity, front.velocity, splat(smoothstep(rise)));
   }
-  let share = strength(wind, x, y, z, point);
+  let exposure = strength(wind, x, y, z, point);
   for (let i: u32 = 0; i < wind.shelterCount; i++)
-    share *= 1 - wind.shelters[i].shelter * strength(wind.shelters[i], x, y, z, point);
-  return scale(addProduct(velocity, eddies, splat(length(velocity))), share);
+    exposure *= 1 - wind.shelters[i].shelter * strength(wind.shelters[i], x, y, z, point);
+  return scale(addProduct(velocity, eddies, splat(length(velocity))), exposure);
 }
 
 /** Adds the zone's wind at `count` points, measured from the origin (x, y, z), to `air`. */
@@ -151,7 +147,12 @@ function sample(
 
 /** A flag flutters even in steady air, by the vortices that it sheds. Eddies stand in for those. */
 function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
-  if (wind.turbulence >= FLUTTER || !isCloth(body) || body.surface.closed || body.particles.pinCount === 0)
+  if (
+    wind.turbulence >= FLUTTER_TURBULENCE ||
+    !isCloth(body) ||
+    body.surface.closed ||
+    body.particles.pinCount === 0
+  )
     return wind.turbulence;
   let facing: f32 = 0;
   let area: f32 = 0;
@@ -166,7 +167,7 @@ function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
     facing += abs<f32>(dot(normal, wind.velocity));
     area += length(normal);
   }
-  const raised = FLUTTER * (1 - facing / (STALL * area * length(wind.velocity)));
+  const raised = FLUTTER_TURBULENCE * (1 - facing / (FLUTTER_STALL_SINE * area * length(wind.velocity)));
   return raised > wind.turbulence ? raised : wind.turbulence;
 }
 

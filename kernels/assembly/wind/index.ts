@@ -1,4 +1,5 @@
 /** The force of the air on each face. */
+import { AIR_FORCE_HOLD_FRACTION, MAX_AIR_FORCE_HOLD, MIN_AIR_FORCE_HOLD } from '../../tolerances/wind';
 import { BodyRecord, hoist, isRope, meetsAir } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
@@ -58,14 +59,14 @@ function findForces(body: BodyRecord): void {
     const c = face.c;
     const d = face.d;
     const normal = cross(span(positions + a, positions + c), span(positions + b, positions + d));
-    const shares = face.shares;
-    const shareA = spread0(shares);
-    const shareB = spread1(shares);
-    const shareC = spread2(shares);
-    const shareD = spread3(shares);
+    const fractions = face.fractions;
+    const fractionA = spread0(fractions);
+    const fractionB = spread1(fractions);
+    const fractionC = spread2(fractions);
+    const fractionD = spread3(fractions);
     const flow = add(
-      addProduct(mul(v128.load(airs + a), shareA), v128.load(airs + b), shareB),
-      addProduct(mul(v128.load(airs + c), shareC), v128.load(airs + d), shareD),
+      addProduct(mul(v128.load(airs + a), fractionA), v128.load(airs + b), fractionB),
+      addProduct(mul(v128.load(airs + c), fractionC), v128.load(airs + d), fractionD),
     );
     const dots = sums(mul(normal, normal), mul(flow, flow), mul(flow, normal), zero());
     const normalSquared = spread0(dots);
@@ -74,18 +75,12 @@ function findForces(body: BodyRecord): void {
     const along = spread1(drags);
     const across = mul(sub(spread0(drags), along), div(spread2(dots), greater(normalSquared, tiny)));
     const force = addProduct(mul(flow, along), normal, across);
-    addAt(forces + a, mul(force, shareA));
-    addAt(forces + b, mul(force, shareB));
-    addAt(forces + c, mul(force, shareC));
-    addAt(forces + d, mul(force, shareD));
+    addAt(forces + a, mul(force, fractionA));
+    addAt(forces + b, mul(force, fractionB));
+    addAt(forces + c, mul(force, fractionC));
+    addAt(forces + d, mul(force, fractionD));
   }
 }
-
-/** The force is held for at most this long, in s; and for the shorter of these, however fast the air is. */
-const MAX_HOLD: f32 = 1 / 119;
-const MIN_HOLD: f32 = 1 / 250;
-/** In between, it is held until it has taken this share of the fastest relative velocity. */
-const HOLD_SHARE: f32 = 0.5;
 
 function substepsToHold(body: BodyRecord): u32 {
   let fastest = zero();
@@ -95,7 +90,10 @@ function substepsToHold(body: BodyRecord): u32 {
   const speed = length(fastest) + body.bounds.speed;
   const arealDensity = f32(body.particles.totalMass) / body.surface.restArea;
   const rate: f32 = (0.5 * max<f32>(body.params.drag, body.params.skinDrag) * speed) / arealDensity;
-  return max<u32>(1, u32(clamp(HOLD_SHARE / rate, MIN_HOLD, MAX_HOLD) / body.params.step));
+  return max<u32>(
+    1,
+    u32(clamp(AIR_FORCE_HOLD_FRACTION / rate, MIN_AIR_FORCE_HOLD, MAX_AIR_FORCE_HOLD) / body.params.step),
+  );
 }
 
 /** Finding the forces costs as much as the constraints, and they change far more slowly than a substep. */

@@ -3,6 +3,7 @@ import type { EntityRecord } from '../../../components/entity.js';
 import { blendRotations, turnBetween } from '../../../components/math/quaternion.js';
 import { copyRow, sameRow } from '../../../components/storage/tables.js';
 import { has, Has, hasMass, isDynamic } from '../../../components/tags.js';
+import { POSE_ROUNDING } from '../../../kernels/tolerances/prepare.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import { ACTIVE_ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
 import type { State } from '../../runtime/state.js';
@@ -64,7 +65,7 @@ function hasArrived({ tables: { Anchor, Transform } }: State, { slot }: EntityRe
       Math.abs(Anchor.targetRotation[4 * slot + k]) - Math.abs(Transform.rotation[4 * slot + k]),
     );
   }
-  return gap < 1e-7;
+  return gap < POSE_ROUNDING;
 }
 
 /** Puts an anchor somewhere at once. Its pins follow before the next tick or drawing. */

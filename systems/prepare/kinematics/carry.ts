@@ -17,6 +17,7 @@ import {
 import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
 import { has, Has } from '../../../components/tags.js';
+import { CLOSED_JOINT_GAP } from '../../../kernels/tolerances/prepare.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
 import type { BodyState, Group, Link } from '../../runtime/records.js';
@@ -32,8 +33,6 @@ export interface Motion {
   turn: Quadruple;
 }
 
-/** A joint that opens by less than this is as good as closed, in m. It is well above the rounding of positions. */
-export const JOINT_SLOP = 1e-3;
 /**
  * In `fitHanging`, how much staying upright and keeping the heading count beside matching the points. Each decides only
  * what the ones before leave open, so each is a hundredth of the one before.
@@ -97,7 +96,7 @@ export function fitHanging(
   function match(a: Triple, b: Triple, weight: number): void {
     for (const i of AXES) for (const j of AXES) sums[3 * i + j] += weight * a[i] * b[j];
   }
-  let [spread, levelSpread] = [JOINT_SLOP * JOINT_SLOP, 0];
+  let [spread, levelSpread] = [CLOSED_JOINT_GAP * CLOSED_JOINT_GAP, 0];
   before.forEach((point, i) => {
     const arm = minus(point, from);
     match(arm, minus(after[i], to), 1);
@@ -137,7 +136,7 @@ function takeAlong(
 ): boolean {
   let total = 0;
   for (const link of group.links) {
-    const growth = openingOf(state, link, motion) - openingOf(state, link) - JOINT_SLOP;
+    const growth = openingOf(state, link, motion) - openingOf(state, link) - CLOSED_JOINT_GAP;
     if (growth > 0 && !moved(link.other.entity)) return false;
     total += growth;
   }

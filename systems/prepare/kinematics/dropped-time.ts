@@ -2,7 +2,7 @@
  * Makes up for time that `advance()` drops. The game has moved its anchors, skins and colliders for the whole frame, and
  * covering that in the few ticks that run would whip what they carry. So each body goes the dropped fraction of the distance at
  * once, rigidly and at unchanged speed, with the anchors and colliders that travel with it. They keep their places
- * relative to one another, and the ticks sweep the rest. A collider with a mass that is tied to them, or
+ * relative to one another, and the ticks sweep the rest. A collider with a mass that is attached to them, or
  * rides on them, counts as a body. One that carries nothing is swept all the way.
  */
 import type { EntityRecord } from '../../../components/entity.js';
@@ -14,6 +14,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
+import { CARRIED_COLLIDER_RANGE, MAX_LIMB_SWING } from '../../../kernels/tolerances/prepare.js';
 import { extentOf } from '../../collide/bounds.js';
 import { checkBody } from '../../finalize/faults.js';
 import { ACTIVE_COLLIDERS, DYNAMIC_COLLIDERS, PRESENT_BODIES } from '../../runtime/queries.js';
@@ -27,11 +28,6 @@ import type { Motion } from './carry.js';
 import { linksOf } from './groups.js';
 import { skinRows } from './skin.js';
 import { isStandIn } from './waiting.js';
-
-/** How far a limb may swing relative to its character, in m, and still count as travelling with it. */
-const SWING = 0.75;
-/** How near a collider must come to a body's bounding box to be taken along, in m. */
-const REACH = 0.25;
 
 /** A body or a collider with a mass, the anchor or collider whose motion it takes, and all those that travel with it. */
 interface CarriedBody {
@@ -74,12 +70,12 @@ function travelsWith(
   const from = tripleAt(Transform.position, 3 * slot);
   const target = tripleAt(Anchor.targetPosition, 3 * slot);
   const miss = norm(minus(target, apply(whole, from)));
-  return Anchor.moving[slot] === 1 && miss < Math.max(SWING, norm(minus(target, from)) / 2);
+  return Anchor.moving[slot] === 1 && miss < Math.max(MAX_LIMB_SWING, norm(minus(target, from)) / 2);
 }
 
 function isNear({ tables }: State, body: EntityRecord, { slot }: EntityRecord): boolean {
   const { position } = tables.Transform;
-  const reach = extentOf(tables, slot) + REACH;
+  const reach = extentOf(tables, slot) + CARRIED_COLLIDER_RANGE;
   return AXES.every((k) => {
     const center = position[3 * slot + k] - position[3 * body.slot + k];
     if (!has(body, Has.Body)) return Math.abs(center) < reach + extentOf(tables, body.slot);

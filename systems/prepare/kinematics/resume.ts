@@ -2,6 +2,7 @@
 import type { EntityRecord } from '../../../components/entity.js';
 import { minus, norm, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
+import { ABANDONED_JOINT_GAP, CLOSED_JOINT_GAP } from '../../../kernels/tolerances/prepare.js';
 import { originOf, vectorsOf } from '../../bodies/columns.js';
 import { frameAnchorOf, moveWithFrame } from '../../integrate/inertia.js';
 import { ENABLED_BODIES } from '../../runtime/queries.js';
@@ -15,7 +16,6 @@ import {
   carryGroup,
   carryJoined,
   fitHanging,
-  JOINT_SLOP,
   lengthOf,
   openingOf,
   reshapeWithJoined,
@@ -26,16 +26,15 @@ import { addVelocities, stop } from './velocities.js';
 import { carrierOf, frameOf, matchVelocity } from './waiting-motion.js';
 import { planWaiting } from './waiting.js';
 
-/** A joint that is open by more than this has been left by its holder, in m. A load opens one by a few millimetres. */
-const LEFT_BEHIND = 0.02;
-
 /** Hangs a group below its holders, at rest, if they have left it behind. Returns whether they had. */
 function rejoin(state: State, group: Group): boolean {
-  if (!group.links.some((link) => openingOf(state, link) > LEFT_BEHIND)) return false;
+  if (!group.links.some((link) => openingOf(state, link) > ABANDONED_JOINT_GAP)) return false;
   const down = unit(tripleAt(state.settings.gravity, 0));
-  const tied = group.links.filter((link) => lengthOf(state, link) < Infinity);
-  const before = tied.map(({ own }) => positionOf(state, own));
-  const after = tied.map((link) => plus(positionOf(state, link.other), times(down, lengthOf(state, link))));
+  const attached = group.links.filter((link) => lengthOf(state, link) < Infinity);
+  const before = attached.map(({ own }) => positionOf(state, own));
+  const after = attached.map((link) =>
+    plus(positionOf(state, link.other), times(down, lengthOf(state, link))),
+  );
   carryGroup(state, group, fitHanging(state, before, after));
   stop(state, group.members);
   return true;
@@ -59,7 +58,7 @@ function catchUpWithPins(state: State, body: BodyState): void {
   const pins = [...body.topology.attachedPins].filter(([, { anchor }]) => !hasMass(anchor));
   const before = pins.map(([p]) => plus(origin, tripleAt(vectorsOf(state, body, 'position'), 4 * p)));
   const after = pins.map(([p]) => plus(origin, tripleAt(pinTarget(state, body, p), 0)));
-  if (after.every((target, i) => norm(minus(target, before[i])) < JOINT_SLOP)) return;
+  if (after.every((target, i) => norm(minus(target, before[i])) < CLOSED_JOINT_GAP)) return;
   const motion = fitHanging(state, before, after);
   carry(state, body, motion);
   carryJoined(state, new Map([[body, motion]]));

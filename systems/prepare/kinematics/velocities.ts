@@ -36,7 +36,7 @@ export function addVelocities(
     }
     const { frame, address } = (thing as BodyState).record;
     refresh(state, thing as BodyState);
-    frame.share = 1;
+    frame.fraction = 1;
     frame.setCenter(...times(arm, -1));
     frame.setVelocity(...velocity);
     frame.setAngularVelocity(...spin);

@@ -107,7 +107,7 @@ function footOf(state: State, end: JointEnd): JointEnd | undefined {
 
 /**
  * A faded banner that is strung between ropes keeps them taut, so it cannot ride on their ends: they would drop. It holds
- * them, and follows what they are tied to. Returns its links with those far points as their other ends, or none.
+ * them, and follows what they are attached to. Returns its links with those far points as their other ends, or none.
  */
 function linksToFeet(state: State, links: Links, group: Group): Link[] {
   const holders = new Set(group.links.map(({ other }) => other.entity));

@@ -49,7 +49,7 @@ function listPins(state: State, body: BodyState): void {
   }
 }
 
-/** Ties a simulated thing to the point of a faded or disabled body, which is fixed in the frame that the body moves with. */
+/** Attaches a simulated thing to the point of a faded or disabled body, which is fixed in the frame that the body moves with. */
 function listHold(state: State, { own, other, attachment }: Link): void {
   const { position, rotation } = state.tables.Transform;
   const frame = pausedFrameOf(state, own.entity as BodyState) ?? WORLD;

@@ -25,7 +25,7 @@ function writeEnd(state: State, record: JointEndRecord, end: JointEnd, origin: n
   const isBody = has(entity, Has.Body);
   record.body = isBody ? (entity as BodyState).record.address : 0;
   record.collider = isDynamic(entity) ? (entity as ColliderState).record.address : 0;
-  record.shares = isDynamic(entity) ? (entity as ColliderState).jointCount : 1;
+  record.jointCount = isDynamic(entity) ? (entity as ColliderState).jointCount : 1;
   const from = isBody ? Transform.position : Anchor.previousPosition;
   for (let k = 0; k < 4; k++) {
     u32[record.particlesAt + k] = end.particles[k];

@@ -6,7 +6,7 @@ import type { Incision } from '../../../components/stroke.js';
 
 /** Where a blade's plane goes through the cells. */
 export interface Section {
-  /** By `edgeKey`, for each edge that the plane crosses: the share of the way along it. */
+  /** By `edgeKey`, for each edge that the plane crosses: the fraction of the distance along it. */
   readonly crossings: Map<number, number>;
   /** The keys of the edges that the blade itself crosses. */
   readonly severed: number[];
@@ -43,11 +43,11 @@ export function sectionBy(
       for (let j = i + 1; j < stride; j++) {
         const [a, b] = [cells[stride * cell + i], cells[stride * cell + j]];
         if (heights[a] < 0 === heights[b] < 0) continue;
-        const share = heights[a] / (heights[a] - heights[b]);
-        const point = tripleAt(positions, 4 * a).map((x, k) => x + share * (positions[4 * b + k] - x));
+        const fraction = heights[a] / (heights[a] - heights[b]);
+        const point = tripleAt(positions, 4 * a).map((x, k) => x + fraction * (positions[4 * b + k] - x));
         const within = barycentric(blade, point as Triple);
         weights.push(within);
-        section.crossings.set(edgeKey(cell, i, j), share);
+        section.crossings.set(edgeKey(cell, i, j), fraction);
         if (Math.min(...within) >= 0) section.severed.push(edgeKey(cell, i, j));
       }
     }

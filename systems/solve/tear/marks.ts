@@ -8,16 +8,16 @@ import { PIN_ON_CUT_FRACTION } from '../../../kernels/tolerances/solve.js';
 
 /** `pinned` has a flag for each of the cell's corners. */
 function markCell(crossings: ReadonlyMap<number, number>, cell: number, pinned: number[]): number {
-  // Which corners are across from the first, and the least share of an edge from each corner to the cut.
+  // Which corners are across from the first, and the least fraction of an edge from each corner to the cut.
   const across = pinned.map((_, k) => crossings.has(edgeKey(cell, 0, k)));
   const distances = pinned.map(() => 1);
   for (let i = 0; i < pinned.length; i++) {
     for (let j = i + 1; j < pinned.length; j++) {
-      const share = crossings.get(edgeKey(cell, i, j));
-      if ((share !== undefined) !== (across[i] !== across[j])) return CutMark.unfinished;
-      if (share === undefined) continue;
-      distances[i] = Math.min(distances[i], share);
-      distances[j] = Math.min(distances[j], 1 - share);
+      const fraction = crossings.get(edgeKey(cell, i, j));
+      if ((fraction !== undefined) !== (across[i] !== across[j])) return CutMark.unfinished;
+      if (fraction === undefined) continue;
+      distances[i] = Math.min(distances[i], fraction);
+      distances[j] = Math.min(distances[j], 1 - fraction);
     }
   }
   // A cell with pins on one side goes with them, so that what is cut off falls.

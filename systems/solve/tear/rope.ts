@@ -89,14 +89,14 @@ export function cutRope(state: State, body: BodyState, corners: Triple[], normal
     const [from, to] = [i, i + 1].map((end) => worldPosition(state, body, segments[end]));
     const [above, below] = [from, to].map((point) => dot(minus(point, corners[0]), normal));
     if (above < 0 === below < 0) continue;
-    const share = above / (above - below);
-    const point = plus(from, times(minus(to, from), share));
+    const fraction = above / (above - below);
+    const point = plus(from, times(minus(to, from), fraction));
     const inside = corners.every(
       (corner, k) => dot(cross(minus(corners[(k + 1) % 3], corner), minus(point, corner)), normal) >= 0,
     );
     // A blade that is still on an end that it has just made must not shave off more.
     if (!inside || isCutEnd(state, body, i) || isCutEnd(state, body, i + 1)) continue;
-    parted = partNear(state, body, share < 0.5 ? i : i + 1) || parted;
+    parted = partNear(state, body, fraction < 0.5 ? i : i + 1) || parted;
   }
   return parted;
 }

@@ -101,8 +101,8 @@ function planMove(
     const waiting = AXES.filter(
       (k) => !((mark >> k) & 1) && !hasSlid(state, body, cut.incision, 3 * cell + k),
     );
-    const share = waiting.length === 2 && waiting.some((k) => corners[k] === particle) ? 0.5 : 1;
-    const limit = (area: number): number => (share * (now - area * norm(made))) / (now - then);
+    const fraction = waiting.length === 2 && waiting.some((k) => corners[k] === particle) ? 0.5 : 1;
+    const limit = (area: number): number => (fraction * (now - area * norm(made))) / (now - then);
     if (then < now)
       reach = Math.min(
         reach,
@@ -116,7 +116,7 @@ function planMove(
   return { place, cost: 1 - reach + SNAP_LENGTH_COST * cells, areaGain };
 }
 
-/** The particles to slide, nearest first, each with the least share of an edge from it to the cut. */
+/** The particles to slide, nearest first, each with the least fraction of an edge from it to the cut. */
 function particlesAlong(
   state: State,
   body: BodyState,
@@ -125,12 +125,12 @@ function particlesAlong(
   const corners = body.topology.triangles.view();
   const distances = new Map<number, number>();
   const due = new Set<number>();
-  for (const [key, share] of crossings) {
+  for (const [key, fraction] of crossings) {
     const [cell, ...ends] = edgeOf(key);
     ends.forEach((k, i) => {
       const particle = corners[3 * cell + k];
       if (!((marks.get(cell)! >> k) & 1)) return;
-      distances.set(particle, Math.min(i ? 1 - share : share, distances.get(particle) ?? 1));
+      distances.set(particle, Math.min(i ? 1 - fraction : fraction, distances.get(particle) ?? 1));
       if (passed.has(cell)) due.add(particle);
     });
   }
@@ -164,9 +164,9 @@ function targetsOf(
       )
         return;
       const [i, j] = [Math.min(own, k), Math.max(own, k)];
-      const share = crossings.get(edgeKey(cell, i, j));
+      const fraction = crossings.get(edgeKey(cell, i, j));
       const ends = [incision.cells[3 * cell + i], incision.cells[3 * cell + j]];
-      if (share !== undefined) targets.push(blend(incision.rest, ends, [1 - share, share]));
+      if (fraction !== undefined) targets.push(blend(incision.rest, ends, [1 - fraction, fraction]));
       else if (onCut.has(other)) targets.push(tripleAt(vectorsOf(state, body, 'rest'), 4 * other));
     });
   }

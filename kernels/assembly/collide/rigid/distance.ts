@@ -4,6 +4,14 @@
  * method here only proposes directions, and one that rounding has misled loses to a better one.
  */
 import { Shape } from '../../../../components/enums';
+import {
+  MAX_DISTANCE_ITERATIONS,
+  MAX_OVERLAP_REFINEMENTS,
+  RIGID_DEEP_OVERLAP,
+  RIGID_GAP,
+  RIGID_PRECISION,
+  RIGID_SLOP,
+} from '../../../tolerances/collide';
 import { RigidSearch } from '../../layout/rigid';
 import { fromTriangle, nearestOnTriangle } from '../../math/closest';
 import { rotate } from '../../math/quaternion';
@@ -27,14 +35,6 @@ import {
 } from '../../math/vector';
 import { distanceOf, isConvex, probeAway, probeShape } from '../shapes';
 import { axisOf, normalOf, support, toLocal, toWorld } from './piece';
-import { GAP, PRECISION, SLOP } from './tolerances';
-
-/** Flat shapes need a few. Between curved ones each halves the error of the normal. */
-const MAX_ITERATIONS = 24;
-/** How often the direction out of an overlap is improved. */
-const MAX_REFINEMENTS = 4;
-/** No contact lets pieces overlap by more than this, in m, so those that do were placed there. */
-const DEEP: f32 = 4 * GAP;
 
 /** Takes a unit direction as the normal if it separates the pieces better, by more than `lead` in m. */
 function propose(search: RigidSearch, normal: v128, lead: f32): void {
@@ -71,7 +71,7 @@ function descend(search: RigidSearch, offset: v128, range: f32): f32 {
   let qa = normal;
   let ra = normal;
   let bound: f32 = Infinity;
-  for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+  for (let iteration = 0; iteration < MAX_DISTANCE_ITERATIONS; iteration++) {
     const onA = support(search.a, f32x4.neg(normal));
     const difference = sub(onA, support(search.b, normal));
     const distance = dot(normal, difference);
@@ -80,7 +80,7 @@ function descend(search: RigidSearch, offset: v128, range: f32): f32 {
       search.distance = distance;
     }
     const w = add(difference, offset);
-    if (distance > range || bound - dot(normal, w) < PRECISION) break;
+    if (distance > range || bound - dot(normal, w) < RIGID_PRECISION) break;
     if (iteration === 0) {
       p = q = r = w;
       search.witness = pa = qa = ra = onA;
@@ -115,7 +115,7 @@ function descend(search: RigidSearch, offset: v128, range: f32): f32 {
       }
       if (best < 0) break;
     }
-    if (!(bound > PRECISION)) break;
+    if (!(bound > RIGID_PRECISION)) break;
   }
   return bound;
 }
@@ -151,7 +151,8 @@ function isUnderGround(search: RigidSearch): bool {
   const inset = sub(b.collider.upper, f32x4.abs(point));
   const top = toWorld(b, b.vertices[0]);
   return (
-    min(lane0(inset), lane2(inset)) > GAP && dot(facing(search, top), sub(toWorld(b, point), top)) < -GAP
+    min(lane0(inset), lane2(inset)) > RIGID_GAP &&
+    dot(facing(search, top), sub(toWorld(b, point), top)) < -RIGID_GAP
   );
 }
 
@@ -186,7 +187,7 @@ function probeFromCenter(search: RigidSearch): bool {
     probe = probeAway(fromTriangle(center, b.vertices[0], b.vertices[1], b.vertices[2]), 0);
     const up = normalOf(b.vertices);
     const isBelow = b.shape === Shape.heightfield && !(dot(probe, up) * lane1(up) > 0);
-    if (isBelow || !(distanceOf(probe) > SLOP)) return false;
+    if (isBelow || !(distanceOf(probe) > RIGID_SLOP)) return false;
   }
   search.normal = rotate(b.rotation, xyz(probe));
   search.distance = distanceOf(probe) + b.radius;
@@ -212,19 +213,19 @@ export function findDistance(search: RigidSearch, range: f32): void {
   search.distance = -Infinity;
   const bound = descend(search, splat(0), range);
   if (search.distance > range) return;
-  const isExact = search.distance > SLOP && bound - search.distance < SLOP / 4;
+  const isExact = search.distance > RIGID_SLOP && bound - search.distance < RIGID_SLOP / 4;
   if (!isExact) proposeAxes(search);
-  const overlaps = !(search.distance > SLOP);
+  const overlaps = !(search.distance > RIGID_SLOP);
   if (b.shape === Shape.heightfield && (overlaps || isUnderGround(search)))
     force(search, facing(search, a.center));
   else if (overlaps && a.shape === Shape.mesh && b.shape === Shape.mesh) leaveMesh(search, partingOf(search));
   // Moved just clear along the best direction, the pieces have nearest points, whose direction is at least as good.
-  for (let i = 0; overlaps && !search.forced && i < MAX_REFINEMENTS; i++) {
+  for (let i = 0; overlaps && !search.forced && i < MAX_OVERLAP_REFINEMENTS; i++) {
     const before = search.distance;
-    descend(search, scale(search.normal, 4 * GAP - before), Infinity);
-    if (!(search.distance > before + SLOP)) break;
+    descend(search, scale(search.normal, 4 * RIGID_GAP - before), Infinity);
+    if (!(search.distance > before + RIGID_SLOP)) break;
   }
   // Each facet deep in a solid has its own shortest way out, and together they would hold it.
-  if (b.shape === Shape.mesh && !search.forced && search.distance < -DEEP)
+  if (b.shape === Shape.mesh && !search.forced && search.distance < -RIGID_DEEP_OVERLAP)
     leaveMesh(search, facing(search, a.center));
 }

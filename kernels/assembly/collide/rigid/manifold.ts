@@ -1,18 +1,15 @@
 /** Turns the nearest points of two pieces into contact points, by clipping the face of one to that of the other. */
 import { Shape } from '../../../../components/enums';
+import { MIN_CONTACT_FACE_COSINE, RIGID_GAP, RIGID_SLOP } from '../../../tolerances/collide';
 import { Piece, RigidSearch } from '../../layout/rigid';
 import { addProduct, cross, dot, mix, normalize, splat, sub } from '../../math/vector';
 import { addContactPoint } from '../dynamic';
 import { axisOf, findFace, MAX_CORNERS, motionAt, normalOf } from './piece';
-import { GAP, SLOP } from './tolerances';
-
-/** A face counts only if the cosine of its angle to the normal is over this. A box always has one over 0.57. */
-const MIN_FACING: f32 = 0.5;
 
 /** The distance that the pieces' cores keep, in m. */
 // @inline
 export function clearanceOf(search: RigidSearch): f32 {
-  return max<f32>(search.a.radius + search.b.radius, GAP);
+  return max<f32>(search.a.radius + search.b.radius, RIGID_GAP);
 }
 
 function isCurved(piece: Piece, normal: v128): bool {
@@ -43,17 +40,17 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   point.rolls = isCurved(a, normal) || isCurved(b, normal);
 }
 
-/** Cuts off what lies more than `SLOP` outside a plane (Sutherland and Hodgman 1974). */
+/** Cuts off what lies more than `RIGID_SLOP` outside a plane (Sutherland and Hodgman 1974). */
 function clip(search: RigidSearch, piece: Piece, origin: v128, outward: v128): void {
   const from = piece.face;
   const to = search.spare;
   const corners = piece.faceCount;
   let count: u32 = 0;
   let last = from[max<u32>(corners, 1) - 1];
-  let lastOut = dot(sub(last, origin), outward) - SLOP;
+  let lastOut = dot(sub(last, origin), outward) - RIGID_SLOP;
   for (let i: u32 = 0; i < corners && count + 2 <= MAX_CORNERS; i++) {
     const corner = from[i];
-    const out = dot(sub(corner, origin), outward) - SLOP;
+    const out = dot(sub(corner, origin), outward) - RIGID_SLOP;
     // A segment has one edge, and not two.
     if (out > 0 !== lastOut > 0 && (corners > 2 || i === 1))
       to[count++] = mix(last, corner, lastOut / (lastOut - out));
@@ -69,7 +66,7 @@ function clip(search: RigidSearch, piece: Piece, origin: v128, outward: v128): v
 /** The cosine of the angle between a piece's face and the normal. A segment serves where no polygon does. */
 function facingOf(piece: Piece, normal: v128): f32 {
   const facing: f32 = piece.faceCount > 2 ? abs(dot(normalOf(piece.face), normal)) : 0;
-  return piece.faceCount === 2 ? MIN_FACING : facing;
+  return piece.faceCount === 2 ? MIN_CONTACT_FACE_COSINE : facing;
 }
 
 /** Clips one face to the prism that the other sweeps along the normal. Returns the normal of the other's plane. */
@@ -82,8 +79,8 @@ function clipToFace(search: RigidSearch, incident: Piece, reference: Piece): v12
     const across = normalize(cross(along, normal));
     clip(search, incident, face[0], f32x4.neg(along));
     clip(search, incident, face[1], along);
-    // Within this of the line, in m, a round side falls away by less than SLOP: √(2 r SLOP).
-    const width = sqrt<f32>(2 * SLOP * reference.collider.leastRadius);
+    // Within this of the line, in m, a round side falls away by less than RIGID_SLOP: √(2 r RIGID_SLOP).
+    const width = sqrt<f32>(2 * RIGID_SLOP * reference.collider.leastRadius);
     clip(search, incident, addProduct(face[0], across, splat(width)), across);
     clip(search, incident, addProduct(face[0], across, splat(-width)), f32x4.neg(across));
     return cross(across, along);
@@ -109,7 +106,8 @@ function addFacePoints(search: RigidSearch, left: f32): f32 {
     const isOnB = search.forced || facingOf(b, normal) >= facingOf(a, normal);
     const reference = isOnB ? b : a;
     incident = isOnB ? a : b;
-    if (!(facingOf(reference, normal) >= (search.forced ? SLOP : MIN_FACING))) return Infinity;
+    if (!(facingOf(reference, normal) >= (search.forced ? RIGID_SLOP : MIN_CONTACT_FACE_COSINE)))
+      return Infinity;
     origin = reference.face[0];
     plane = clipToFace(search, incident, reference);
   }
@@ -138,7 +136,7 @@ export function addManifold(search: RigidSearch, left: f32): void {
     findFace(search.b, search.normal);
     clipToFace(search, a, search.b);
     if (a.faceCount > 0) addPoint(search, a.center, search.distance, left);
-  } else if (!search.forced && least > search.distance + SLOP / 4) {
+  } else if (!search.forced && least > search.distance + RIGID_SLOP / 4) {
     addPoint(search, search.witness, search.distance, left);
   }
 }

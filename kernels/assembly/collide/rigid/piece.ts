@@ -1,5 +1,6 @@
 /** The geometry of one convex piece: its support function, and the face that it turns in a direction. */
 import { Shape } from '../../../../components/enums';
+import { RIGID_SLOP } from '../../../tolerances/collide';
 import { ColliderRecord } from '../../layout/collider';
 import { Piece, RigidSearch } from '../../layout/rigid';
 import { nearestOnTriangle } from '../../math/closest';
@@ -26,7 +27,6 @@ import {
 import { List, reserveList, reserveRows, Rows, skip } from '../../memory';
 import { integrateRotation } from '../dynamic';
 import { cornerOf, distanceOf, isConvex, isRound, probeBox, probeFace, probeShape } from '../shapes';
-import { SLOP } from './tolerances';
 
 /** A cylinder's cap is a polygon of this many sides. Clipping one by another gives at most twice as many. */
 const CAP_SIDES: u32 = 8;
@@ -156,7 +156,7 @@ function cylinderFace(face: List<v128>, half: v128, direction: v128): u32 {
   const flat = mul(direction, vector(1, 0, 1));
   const cap = mul(withSigns(half, direction), vector(0, 1, 0));
   // A cap that lies level keeps its corners in place.
-  let spoke = mul(half, length(flat) * lane0(half) > SLOP ? normalize(flat) : vector(1, 0, 0));
+  let spoke = mul(half, length(flat) * lane0(half) > RIGID_SLOP ? normalize(flat) : vector(1, 0, 0));
   if (abs(lane1(direction)) < Mathf.SQRT1_2) {
     spoke = mul(half, normalize(flat));
     face[0] = add(spoke, cap);

@@ -1,12 +1,10 @@
 /** Thins out a collider's contact points. Many on one flat patch say no more than those at its corners, and converge slowly. */
+import { MANIFOLD_TILT, RIGID_PRECISION, SAME_NORMAL_COSINE } from '../../../tolerances/collide';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { add, cross, dot, normalize, scale, vector, zero } from '../../math/vector';
-import { GAP, PRECISION, SAME_NORMAL } from './tolerances';
 
 /** The directions, 45° apart, in which a patch is tilted. A list of no more points than this is left as it is. */
 const TILTS: u32 = 8;
-/** How far a tilt lowers the collider's farthest point, in m: enough to outweigh the differences among points that touch. */
-const TILT: f32 = 8 * GAP;
 
 /** Removes the points from `first` on whose `source` has been cleared. */
 export function removeCleared(rigid: ColliderRecord, first: u32): void {
@@ -32,10 +30,10 @@ function deepestOfPatch(rigid: ColliderRecord, first: u32, tilt: v128): ContactP
   let least: f32 = Infinity;
   for (let i = first; i < rigid.contactPointCount; i++) {
     const point = rigid.contactPoints[i];
-    if (point.isSoft || !(dot(point.normal, normal) > SAME_NORMAL)) continue;
+    if (point.isSoft || !(dot(point.normal, normal) > SAME_NORMAL_COSINE)) continue;
     point.isSeen = true;
     const height = point.separation + dot(point.normal, point.motion) + dot(point.lever, tilt);
-    if (!(height < least - PRECISION)) continue;
+    if (!(height < least - RIGID_PRECISION)) continue;
     least = height;
     best = point;
   }
@@ -52,8 +50,8 @@ export function reducePoints(rigid: ColliderRecord, first: u32): void {
   for (let i = first; i < count; i++) {
     if (points[i].isSeen) continue;
     const normal = points[i].normal;
-    // A direction askew to the axes, so that a row of points along one has no tie.
-    let tilt = scale(normalize(cross(normal, vector(0.3, 0.1, 0.9))), TILT / rigid.extent);
+    // A direction askew to the axes, so that a row of points along one has no two equally low.
+    let tilt = scale(normalize(cross(normal, vector(0.3, 0.1, 0.9))), MANIFOLD_TILT / rigid.extent);
     deepestOfPatch(rigid, i, zero()).isKept = true;
     for (let k: u32 = 0; k < TILTS; k++) {
       deepestOfPatch(rigid, i, tilt).isKept = true;

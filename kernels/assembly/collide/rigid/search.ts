@@ -1,5 +1,12 @@
 /** Finds the contact points of a pair of colliders: picks the pieces that come near, and sweeps them through the substep. */
 import { Shape } from '../../../../components/enums';
+import {
+  MAX_RIGID_SWEEP_STEPS,
+  MIN_ESCAPE_COSINE,
+  RIGID_AIM_DEPTH,
+  RIGID_GAP,
+  RIGID_HIT_DEPTH,
+} from '../../../tolerances/collide';
 import { ColliderRecord } from '../../layout/collider';
 import { RigidPairRecord } from '../../layout/rigid-pair';
 import { Piece, RigidSearch, searchOf } from '../../layout/rigid';
@@ -32,12 +39,6 @@ import { facing, findDistance } from './distance';
 import { addManifold, clearanceOf } from './manifold';
 import { advanceOf, rewind, setCollider, sweptTurn, toLocal, toWorld } from './piece';
 import { reducePoints, removeCleared } from './reduce';
-import { AIM_DEPTH, GAP, HIT_DEPTH } from './tolerances';
-
-/** A sweep that has not ended after this many steps makes its contact where it is. */
-const MAX_STEPS = 16;
-/** A collider that crosses a mesh keeps only the points whose normals have more than this cosine with its way out. */
-const LEAST_ESCAPE: f32 = 0.3;
 
 /** Conservative advancement (Mirtich 1996): contact is made where the pieces first meet, or else where they end. */
 function sweepPieces(search: RigidSearch): void {
@@ -45,7 +46,8 @@ function sweepPieces(search: RigidSearch): void {
   const b = search.b;
   const clearance = clearanceOf(search);
   // Nothing can pass through a half-space, nor through anything in so short a move.
-  let left: f32 = b.shape === Shape.plane || (search.travel < HIT_DEPTH && !a.deforms && !b.deforms) ? 0 : 1;
+  let left: f32 =
+    b.shape === Shape.plane || (search.travel < RIGID_HIT_DEPTH && !a.deforms && !b.deforms) ? 0 : 1;
   for (let step = 0; ; step++) {
     rewind(a, left);
     rewind(b, left);
@@ -55,14 +57,14 @@ function sweepPieces(search: RigidSearch): void {
     }
     findDistance(search, clearance + search.margin);
     const separation = search.distance - clearance;
-    if (left === 0 || !(separation > -HIT_DEPTH) || step === MAX_STEPS) {
+    if (left === 0 || !(separation > -RIGID_HIT_DEPTH) || step === MAX_RIGID_SWEEP_STEPS) {
       if (left > 0 && separation > search.margin) findDistance(search, Infinity);
       if (left > 0 || separation < search.margin) addManifold(search, left);
       return;
     }
     const approach = advanceOf(a, f32x4.neg(search.normal)) + advanceOf(b, search.normal);
     if (separation - max<f32>(0, approach) * left > search.margin) return;
-    const room = separation + AIM_DEPTH;
+    const room = separation + RIGID_AIM_DEPTH;
     left = approach * left > room ? left - room / approach : 0;
   }
 }
@@ -156,7 +158,7 @@ function visitBox(search: RigidSearch, lower: v128, upper: v128, sweeps: bool): 
   b.rotation = b.endRotation;
   const half = scale(sub(upper, lower), 0.5);
   const middle = toLocal(b, toWorld(a, add(lower, half)));
-  const reach = GAP + search.margin + search.travel;
+  const reach = RIGID_GAP + search.margin + search.travel;
   if (isConvex(b.collider)) {
     // The whole of a convex shape lies behind the plane of a probe.
     const probe = probeShape(b.collider, middle);
@@ -244,7 +246,7 @@ export function findContactPoints(rigid: ColliderRecord, pair: RigidPairRecord):
   if (v128.any_true(search.escape)) {
     // What has got behind a shell must be able to come back through it.
     for (let i = first; i < rigid.contactPointCount; i++)
-      if (!(dot(rigid.contactPoints[i].normal, normalize(search.escape)) > LEAST_ESCAPE))
+      if (!(dot(rigid.contactPoints[i].normal, normalize(search.escape)) > MIN_ESCAPE_COSINE))
         rigid.contactPoints[i].source = 0;
     removeCleared(rigid, first);
   }

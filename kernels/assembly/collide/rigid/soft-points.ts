@@ -2,6 +2,7 @@
  * Contact with a body is solved with one collider's mass. So a net under a light crate would not feel a heavy one on top, nor
  * a jelly on a light crate the floor under it. Such contacts are solved again, together with those between colliders.
  */
+import { LIGHT_PARTICLE_FRACTION, MAX_SOFT_POINT_DEPTH } from '../../../tolerances/collide';
 import { INTO_SUPPORT_COSINE } from '../../../tolerances/solve';
 import { ColliderRecord, ContactPoint, PairRecord } from '../../layout/collider';
 import { ON_BODY, RigidPairRecord } from '../../layout/rigid-pair';
@@ -12,12 +13,6 @@ import { toBody } from '../frame';
 import { applyReactions } from '../response';
 import { reducePoints } from './reduce';
 
-/** Cloth that two colliders have squeezed flat is a thickness deep in each. Past this many, it is inside, and must be free. */
-const MAX_OVERLAP: f32 = 1.5;
-
-/** A particle with less than this fraction of a collider's mass moves it too little to matter to what the collider lies on. */
-const LIGHT: f32 = 0.02;
-
 /** Takes the contact of the pair's `particles` and `weights`. `overlap` is the depth that it had before this substep. */
 export function addSoftPoint(
   pair: PairRecord,
@@ -27,18 +22,18 @@ export function addSoftPoint(
   inverseMasses: v128,
 ): void {
   const rigid = pair.collider;
-  const isLight = LIGHT * dot(pair.weights, inverseMasses) > rigid.inverseMass;
+  const isLight = LIGHT_PARTICLE_FRACTION * dot(pair.weights, inverseMasses) > rigid.inverseMass;
   if (isAlone(rigid) && (isLight || rigid.rigidPairCount === 0)) return;
-  if (overlap > MAX_OVERLAP * pair.thickness || pair.body.collide.slipping) return;
+  if (overlap > MAX_SOFT_POINT_DEPTH * pair.thickness || pair.body.collide.slipping) return;
   const point = addContactPoint(rigid);
-  const shares = (point.shares = pair.weights);
+  const fractions = (point.fractions = pair.weights);
   point.source = ON_BODY;
   point.pair = changetype<usize>(pair);
   point.isSoft = true;
   point.particles = pair.particles;
   point.particle = i32x4.extract_lane(pair.particles, 0);
-  if (lane1(shares) > lane0(shares)) point.particle = i32x4.extract_lane(pair.particles, 1);
-  if (lane2(shares) > max(lane0(shares), lane1(shares)))
+  if (lane1(fractions) > lane0(fractions)) point.particle = i32x4.extract_lane(pair.particles, 1);
+  if (lane2(fractions) > max(lane0(fractions), lane1(fractions)))
     point.particle = i32x4.extract_lane(pair.particles, 2);
   point.inverseMasses = inverseMasses;
   point.lever = toBody(pair, local);
@@ -59,7 +54,7 @@ function opposite(point: ContactPoint, other: ColliderRecord): ContactPoint {
       continue;
     const isSameBody = changetype<PairRecord>(found.pair).body === changetype<PairRecord>(point.pair).body;
     // Two points inside triangles may be a cell apart.
-    if (isSameBody && (lane0(found.shares) === 1 || lane0(point.shares) === 1)) return found;
+    if (isSameBody && (lane0(found.fractions) === 1 || lane0(point.fractions) === 1)) return found;
   }
   return changetype<ContactPoint>(0);
 }
@@ -78,7 +73,7 @@ export function addSqueezedPoints(rigid: ColliderRecord, pair: RigidPairRecord):
     const point = addContactPoint(rigid);
     const near = rigid.contactPoints[i];
     // A point inside a triangle is the more exact, since a corner or a ball has made it.
-    const isFar = lane0(far.shares) < 1;
+    const isFar = lane0(far.fractions) < 1;
     const offset = sub(add(pair.start, other.displacement), rigid.displacement);
     point.lever = isFar ? add(far.lever, offset) : near.lever;
     point.otherLever = sub(point.lever, offset);
@@ -118,7 +113,7 @@ function blend(point: ContactPoint, values: List<v128>): v128 {
     values[i32x4.extract_lane(point.particles, 0)],
     values[i32x4.extract_lane(point.particles, 1)],
     values[i32x4.extract_lane(point.particles, 2)],
-    point.shares,
+    point.fractions,
   );
 }
 
@@ -140,5 +135,5 @@ export function pushSoftPoint(point: ContactPoint, impulse: v128): void {
   const pair = changetype<PairRecord>(point.pair);
   pair.reaction = f32x4.neg(impulse);
   pair.depenetration = zero();
-  applyReactions(pair, point.particles, point.shares, point.inverseMasses);
+  applyReactions(pair, point.particles, point.fractions, point.inverseMasses);
 }

@@ -3,6 +3,13 @@
  * is each collider's `shift` and `twist`. Plain passes would need as many as the ratio of the masses, so they are
  * accelerated by conjugate gradients (Silcowitz-Hansen, Niebe and Erleben 2010), which need about its square root.
  */
+import {
+  COLD_START_EFFORT,
+  MAX_RIGID_VISITS,
+  RIGID_PASSES,
+  RIGID_SOLVE_RESOLUTION,
+  RIGID_SOLVE_TOLERANCE,
+} from '../../../tolerances/collide';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import {
   add,
@@ -25,19 +32,8 @@ import {
 } from '../../math/vector';
 import { rollingLimit } from '../rolling';
 import { probeOf } from '../shapes';
-import { solveBracedFriction, tangentOf } from '../squeeze';
+import { solveSupportedFriction, tangentOf } from '../squeeze';
 import { pushSoftPoint, softDisplacement } from './soft-points';
-
-/** The passes stop once the last has moved the points by less than this fraction of the greatest `depth`. */
-const TOLERANCE: f32 = 1e-3;
-/** A body's particles are read from 32-bit positions, so a move of less than this is rounding, in m. */
-const RESOLUTION: f32 = 2e-7;
-/** The most passes for one collider. A group gets this times the square root of its mass over its lightest member's. */
-const PASSES: f32 = 12;
-/** Past the first `PASSES`, a solve visits at most this many points for each collider, which bounds the cost of a pile. */
-const MAX_VISITS = 2000;
-/** Where no warm start fits, as in an impact, a group may take this many times more. */
-const COLD_EFFORT = 4;
 
 // @inline
 function twistOf(rigid: ColliderRecord, torque: v128): v128 {
@@ -74,7 +70,7 @@ function weightOf(rigid: ColliderRecord, point: ContactPoint, u: v128, v: v128):
   const other = point.other;
   const own =
     rigid.inverseMass * dot(u, v) + dot(cross(point.lever, u), twistOf(rigid, cross(point.lever, v)));
-  if (point.isSoft) return own + dot(point.shares, mul(point.shares, point.inverseMasses)) * dot(u, v);
+  if (point.isSoft) return own + dot(point.fractions, mul(point.fractions, point.inverseMasses)) * dot(u, v);
   if (!other) return own;
   const lever = point.otherLever;
   return own + other.inverseMass * dot(u, v) + dot(cross(lever, u), twistOf(other, cross(lever, v)));
@@ -99,7 +95,7 @@ export function preparePoint(rigid: ColliderRecord, point: ContactPoint): void {
 export function addImpulses(rigid: ColliderRecord, point: ContactPoint, change: v128): void {
   point.normalImpulse += lane3(change);
   point.frictionImpulse = add(point.frictionImpulse, xyz(change));
-  point.braceImpulse = add(point.braceImpulse, xyz(change));
+  point.supportImpulse = add(point.supportImpulse, xyz(change));
   push(rigid, point, addProduct(xyz(change), point.normal, splat(lane3(change))));
 }
 
@@ -138,7 +134,7 @@ function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): boo
     const slide = tangentOf(add(point.motion, displacementAt(rigid, point)), normal);
     point.frictionImpulse =
       point.pair && !point.isSoft
-        ? solveBracedFriction(point, slide, point.tangentWeight)
+        ? solveSupportedFriction(point, slide, point.tangentWeight)
         : capped(
             addProduct(before, slide, splat(-1 / point.tangentWeight)),
             point.friction * (point.normalImpulse + load),
@@ -153,7 +149,7 @@ function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): boo
 
 /** Runs the passes, from the impulses that the points have. `rubs` says whether there is friction, and `withSoft` whether soft points count. */
 export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool, withSoft: bool): void {
-  const effort = isCold && first.next ? COLD_EFFORT : 1;
+  const effort = isCold && first.next ? COLD_START_EFFORT : 1;
   let mass: f32 = 0;
   let lightest: f32 = 0;
   let size: f32 = 0;
@@ -161,13 +157,13 @@ export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool, wit
   for (let rigid = first; rigid; rigid = rigid.next) {
     mass += 1 / rigid.inverseMass;
     lightest = max(lightest, rigid.inverseMass);
-    visits += effort * MAX_VISITS;
+    visits += effort * MAX_RIGID_VISITS;
     for (let i: u32 = 0; i < rigid.contactPointCount; i++) {
       size = max(size, rigid.contactPoints[i].depth);
       rigid.contactPoints[i].direction = zero();
     }
   }
-  const passes = f32(effort) * PASSES * sqrt<f32>(mass * lightest);
+  const passes = f32(effort) * RIGID_PASSES * sqrt<f32>(mass * lightest);
   let lastNorm: f32 = Infinity;
   for (let pass: f32 = 1; ; pass++) {
     // The changes' squares, as energy and as displacement.
@@ -185,10 +181,14 @@ export function solvePoints(first: ColliderRecord, rubs: bool, isCold: bool, wit
         const rubbed = dot(point.change, point.change) * point.tangentWeight;
         norm += pressed + rubbed;
         const squared = pressed * point.normalWeight + rubbed * point.tangentWeight;
-        if (!point.pair || squared > RESOLUTION * RESOLUTION) moved += squared;
+        if (!point.pair || squared > RIGID_SOLVE_RESOLUTION * RIGID_SOLVE_RESOLUTION) moved += squared;
       }
     }
-    if (pass >= passes || (pass >= PASSES && visits < 0) || !(moved > TOLERANCE * TOLERANCE * size * size))
+    if (
+      pass >= passes ||
+      (pass >= RIGID_PASSES && visits < 0) ||
+      !(moved > RIGID_SOLVE_TOLERANCE * RIGID_SOLVE_TOLERANCE * size * size)
+    )
       return;
     // Fletcher and Reeves's β. A pass that changed more than the last starts the search afresh.
     const beta = splat(norm < lastNorm ? norm / lastNorm : 0);

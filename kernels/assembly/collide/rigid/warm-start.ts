@@ -1,4 +1,5 @@
 /** Carries contact forces from one substep to the next, so that the solver has little left to do on what rests. */
+import { WARM_START_FIT, WARM_START_MATCH_RANGE } from '../../../tolerances/collide';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { clamp, dot, lane3, scale, sub, xyz, zero } from '../../math/vector';
 import { growRows } from '../../memory';
@@ -7,12 +8,7 @@ import { probeOf } from '../shapes';
 import { tangentOf } from '../squeeze';
 import { addImpulses, displacementAt, impulseOf } from './solver';
 
-/** A point takes over the force of a past one within this fraction of the collider's extent. */
-const MATCH_RANGE: f32 = 0.02;
-/** The past forces fit if the best factor for them is within this of 1. */
-const FIT: f32 = 0.1;
-
-/** Cloth under a lone collider starts with even shares of the load. A few particles with all of it would stick when pulled. */
+/** Cloth under a lone collider starts with equal parts of the load. A few particles with all of it would stick when pulled. */
 function startsEven(rigid: ColliderRecord, point: ContactPoint): bool {
   return point.pair !== 0 && !point.isSoft && isAlone(rigid);
 }
@@ -21,7 +17,7 @@ function startsEven(rigid: ColliderRecord, point: ContactPoint): bool {
 function guessImpulse(rigid: ColliderRecord, point: ContactPoint, step: f32): v128 {
   if (startsEven(rigid, point))
     return probeOf(zero(), max<f32>(0, point.depth) / (rigid.inverseMass * f32(rigid.contactPointCount)));
-  const range = MATCH_RANGE * rigid.extent;
+  const range = WARM_START_MATCH_RANGE * rigid.extent;
   for (let k: u32 = 0; k < rigid.pastContactCount; k++) {
     const past = rigid.pastContacts[k];
     const offset = sub(past.lever, point.lever);
@@ -56,7 +52,7 @@ export function warmStart(first: ColliderRecord, step: f32): bool {
   for (let rigid = first; rigid && excess < 0; rigid = rigid.next)
     for (let i: u32 = 0; i < rigid.contactPointCount; i++)
       addImpulses(rigid, rigid.contactPoints[i], scale(rigid.contactPoints[i].change, excess));
-  return abs(work - energy) < FIT * energy;
+  return abs(work - energy) < WARM_START_FIT * energy;
 }
 
 /** Makes room for the collider's `pastContactCount`. */

@@ -10,7 +10,7 @@ import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../
 import { removeLoans, weighIsland } from '../mass/index';
 import { inverseEffectiveMass, isOnBody, locate, push } from './ends';
 import { hasLender, lend, lentWeight, planLoan } from './loans';
-import { tieEnds } from './ties';
+import { filterEnds } from './filters';
 
 /** Readies an island's joints for a tick. */
 export function prepareJoints(island: IslandRecord): void {
@@ -21,7 +21,7 @@ export function prepareJoints(island: IslandRecord): void {
     joint.broken = 0;
     joint.lent = 0;
     if (hasLender(joint)) planLoan(island, joint);
-    tieEnds(joint);
+    filterEnds(joint);
   }
 }
 

@@ -62,8 +62,8 @@ export function planLoan(island: IslandRecord, joint: JointRecord): void {
   const b = joint.b;
   let load = (joint.mostLent = max<f32>(island.mass, MIN_ANCHOR_LOAD));
   if (isOnCollider(b)) {
-    load = 1 / (b.collider.inverseMass * f32(b.shares));
-    joint.mostLent = leastEffectiveMass(b) / f32(b.shares);
+    load = 1 / (b.collider.inverseMass * f32(b.jointCount));
+    joint.mostLent = leastEffectiveMass(b) / f32(b.jointCount);
   }
   const size = joint.length + spreadOf(joint.a) + (load * JOINT_LOAD_ACCELERATION) / joint.stiffness;
   const error = clamp(FULL_LOAN_ERROR_PER_SIZE * size, MIN_FULL_LOAN_ERROR, MAX_FULL_LOAN_ERROR);

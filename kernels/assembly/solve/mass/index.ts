@@ -5,7 +5,7 @@
  * way, and then back. For a string that carries a crate, that is metres. Such a particle is therefore solved as a heavier
  * one. During the substeps `inverseMass` holds 1 / (m + μ + λ), and every constraint and contact reads that:
  *
- * - μ is added mass, which keeps those moves short (adapt.ts). It has inertia but no weight, so the rest state is exact.
+ * - μ is added mass, which keeps those moves short (adapt.ts). It resists acceleration but has no weight, so the rest state is exact.
  * - λ is lent by a joint, out of the mass at the joint's other end (../joints/loans.ts).
  *
  * Against a push into a collider that the particle lies on, its solver mass is that collider's (support.ts).

@@ -5,36 +5,36 @@
 import { JOINT_FILTER_REACH } from '../../../tolerances/solve';
 import { distanceOf, isConvex, probeShape } from '../../collide/shapes';
 import { JointEndRecord, JointRecord } from '../../layout/joint';
-import { tieTo } from '../../layout/ties';
+import { filterBitOf } from '../../layout/filters';
 import { addProduct, dot, splat, sub, zero } from '../../math/vector';
 import { growList } from '../../memory';
 import { cornersOf, isOnBody, particleAt, weightAt } from './ends';
 
 /** `reach` is measured in the rest shape, in m. The end's own corners are always exempt. */
-function tie(end: JointEndRecord, partner: usize, reach: f32): void {
+function addFilter(end: JointEndRecord, partner: usize, reach: f32): void {
   const body = end.body;
-  const ties = body.ties;
+  const filters = body.filters;
   const rest = body.particles.rest;
-  if (ties.count === 0) {
-    ties.masks = growList(body, ties.masks, body.particles.count);
-    ties.masks.fillBytes(0, body.particles.count);
+  if (filters.count === 0) {
+    filters.masks = growList(body, filters.masks, body.particles.count);
+    filters.masks.fillBytes(0, body.particles.count);
   }
-  if (!tieTo(ties, partner)) {
-    ties.partners = growList(body, ties.partners, ties.count + 1);
-    ties.partners[ties.count++] = partner;
+  if (!filterBitOf(filters, partner)) {
+    filters.partners = growList(body, filters.partners, filters.count + 1);
+    filters.partners[filters.count++] = partner;
   }
-  const bit = tieTo(ties, partner);
+  const bit = filterBitOf(filters, partner);
   let center = zero();
   for (let corners = cornersOf(end); corners; corners &= corners - 1) {
     const p = particleAt(end, ctz(corners));
-    ties.masks[p] |= bit;
+    filters.masks[p] |= bit;
     center = addProduct(center, rest[p], splat(weightAt(end, ctz(corners))));
   }
   for (let p: u32 = 0; reach > 0 && p < body.particles.count; p++)
-    if (dot(sub(rest[p], center), sub(rest[p], center)) < reach * reach) ties.masks[p] |= bit;
+    if (dot(sub(rest[p], center), sub(rest[p], center)) < reach * reach) filters.masks[p] |= bit;
 }
 
-export function tieEnds(joint: JointRecord): void {
+export function filterEnds(joint: JointRecord): void {
   const a = joint.a;
   const b = joint.b;
   if (!isOnBody(a)) return;
@@ -44,10 +44,10 @@ export function tieEnds(joint: JointRecord): void {
     // Within one body, contact is between particles, whose radii are as large as the cells.
     if (a.body === b.body) overlap += a.body.contact.greatestRadius;
     if (!(overlap > 0)) return;
-    tie(a, changetype<usize>(b.body), JOINT_FILTER_REACH * overlap);
-    tie(b, changetype<usize>(a.body), JOINT_FILTER_REACH * overlap);
+    addFilter(a, changetype<usize>(b.body), JOINT_FILTER_REACH * overlap);
+    addFilter(b, changetype<usize>(a.body), JOINT_FILTER_REACH * overlap);
   } else if (changetype<usize>(b.shape)) {
     if (isConvex(b.shape)) overlap -= distanceOf(probeShape(b.shape, b.place));
-    if (overlap > 0) tie(a, changetype<usize>(b.shape), joint.isPin ? 0 : JOINT_FILTER_REACH * overlap);
+    if (overlap > 0) addFilter(a, changetype<usize>(b.shape), joint.isPin ? 0 : JOINT_FILTER_REACH * overlap);
   }
 }

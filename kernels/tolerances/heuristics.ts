@@ -1,0 +1,43 @@
+/** The tolerances of the corrections that model nothing physical. */
+import type { f32, u32 } from './types.js';
+
+// Yielding and recoil
+
+/** Past this strain between its pins, the tension in cloth rises no further. Real cloth would rip. */
+export const YIELD_STRAIN: f32 = 0.1;
+/**
+ * Tearable cloth that is pulled apart stretches evenly by this fraction of the strain that tears it. Past that, the
+ * stretch gathers in one place, so that the cloth tears once.
+ */
+export const EVEN_STRETCH_FRACTION: f32 = 1 / 3;
+/**
+ * How fast cloth gets its stiffness back once the pins let go, in 1/s. All at once, the cloth would crack like a whip.
+ */
+export const YIELD_RECOVERY_RATE: f32 = 6;
+/** The strain by which the tethers of torn cloth shorten in a tick. It is small for the same reason. */
+export const TORN_TETHER_RECOIL: f32 = 0.05;
+/**
+ * The sweeps a tick that damp torn force springs. With fewer, the recoil tears the pieces again. With more, the pieces
+ * stay taut for long enough to tear too.
+ */
+export const RECOIL_DAMPING_SWEEPS: u32 = 4;
+
+// Buckling
+
+/**
+ * The speed of the ripple on an upright sheet, in m/s. It is absolute so that it is too slow to keep any body awake.
+ */
+export const BUCKLING_NUDGE_SPEED = 0.001;
+
+// Substeps for fast colliders
+
+/**
+ * A collider may travel this fraction of √(girth × cell size) in a substep. A wide one spreads its impact over more
+ * cells.
+ */
+export const COLLIDER_TRAVEL_FRACTION = 0.11;
+/**
+ * A collider may travel this far in a substep in any case, in m. It is absolute because it bounds the cost on tiny
+ * cells.
+ */
+export const MIN_COLLIDER_TRAVEL = 0.002;

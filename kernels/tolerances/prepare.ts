@@ -1,0 +1,64 @@
+/** The tolerances of the work that starts a tick, and of the frame's clock. */
+
+// The clock and the substeps
+
+/**
+ * By default, a call runs at most this many seconds of ticks, so that a slow frame does not make the next one slower.
+ */
+export const LONGEST_FRAME = 0.1;
+/** The rounding allowed in a sum of frame times, in ticks. A tick that is this close to due is run. */
+export const TICK_DUE_ROUNDING = 1e-6;
+/** The phase by which a solid's springs may swing in a substep, in rad. Past it, they soften and lose their damping. */
+export const MAX_SOLID_SPRING_PHASE = 0.5;
+/** The most by which a solid's stiffness multiplies the `substeps` setting. It bounds the cost. */
+export const MAX_STIFFNESS_SUBSTEP_FACTOR = 4;
+
+// The broad phase
+
+/** Constraints and contact can speed a particle up within the tick. Its box allows for this many times its speed. */
+export const BROAD_PHASE_SPEED_FACTOR = 1.5;
+/**
+ * The box allows for this much more, in m/s. It is absolute because it is for a body at rest, which has no speed to
+ * scale.
+ */
+export const BROAD_PHASE_SPEED_MARGIN = 1;
+/** A hit is followed through this many colliders in a row in one tick. Each costs a sweep. */
+export const MAX_CHAINED_HITS = 4;
+
+// Carrying bodies along with what holds them
+
+/** A smaller barycentric weight is rounding. */
+export const MIN_CORNER_WEIGHT = 1e-3;
+/**
+ * An anchor is at its target if their coordinates differ by less in all, in m and parts of a quaternion. It is
+ * rounding.
+ */
+export const POSE_ROUNDING = 1e-7;
+/**
+ * A joint that opens by less counts as closed, in m. It is absolute because it must be well above a position's
+ * rounding.
+ */
+export const CLOSED_JOINT_GAP = 1e-3;
+/**
+ * A joint that is open by more has been left by its holder, in m. It is absolute because a load opens a joint by a few
+ * millimetres, whatever the body's size.
+ */
+export const ABANDONED_JOINT_GAP = 0.02;
+/**
+ * How far a limb may swing relative to its character, in m, and still travel with it. It is absolute: a person's arm.
+ */
+export const MAX_LIMB_SWING = 0.75;
+/**
+ * A collider this near a body's bounding box is taken along, in m. It is absolute: a limb's distance from its garment.
+ */
+export const CARRIED_COLLIDER_RANGE = 0.25;
+
+// Settling
+
+/**
+ * The damping while settling is this plus the body's frequency as a pendulum, in 1/s, so that it works with no gravity
+ * too.
+ */
+export const MIN_SETTLE_DAMPING = 1.5;
+/** The most damping while settling, in 1/s. More would make a long fall slow. */
+export const MAX_SETTLE_DAMPING = 6;
