@@ -21,6 +21,9 @@ export const Anchor = {
   teleported: stateField(1, { saved: 'flag' }),
   departurePosition: stateField(3),
   departureRotation: stateField(4),
-  /** Whether a pointer moves it. What it drags is swept even through a long frame, so that walls still stop it. */
+  /**
+   * Whether a pointer moves the anchor. Dragged bodies are swept even through a long frame, so that walls still stop
+   * them.
+   */
   dragged: stateField(1, { saved: 'flag' }),
 } satisfies Component;

@@ -49,7 +49,7 @@ export const Body = {
   /** How long it has been still, in s. */
   stillTime: stateField(1, { saved: Number.MAX_VALUE }),
   asleep: stateField(1, { saved: 'flag' }),
-  /** A hash of what was near it in the last tick. It wakes when that changes. */
+  /** A hash of the things near the body in the last tick. The body wakes when the hash changes. */
   surroundings: stateField(1),
   /** The six colliders that it pressed hardest when last awake: each one's serial, impulse and angular impulse. */
   supports: stateField(42, { saved: Number.MAX_VALUE }),

@@ -9,7 +9,7 @@ export interface Pose {
   rotation: Quadruple;
 }
 
-/** A stroke's way through one body. It is traced in the shape that the body had when the blade met it. */
+/** A stroke's path through one body, traced in the shape that the body had when the blade met the body. */
 export interface Incision {
   /** That shape: x, y, z, 0 of each particle then, and of its place at rest; and the cells' corners. */
   readonly positions: Float32Array;

@@ -39,6 +39,10 @@ export const POSE_ROUNDING = 1e-7;
  * rounding.
  */
 export const CLOSED_JOINT_GAP = 1e-3;
+/** In `fitHanging`, the weight of staying upright beside matching the points. It decides only what the points leave open. */
+export const UPRIGHT_WEIGHT = 1e-2;
+/** The weight of keeping the heading. It decides only what both of those leave open, so it is a hundredth as large. */
+export const HEADING_WEIGHT = 1e-4;
 /**
  * A joint that is open by more has been left by its holder, in m. It is absolute because a load opens a joint by a few
  * millimetres, whatever the body's size.
@@ -62,3 +66,23 @@ export const CARRIED_COLLIDER_RANGE = 0.25;
 export const MIN_SETTLE_DAMPING = 1.5;
 /** The most damping while settling, in 1/s. More would make a long fall slow. */
 export const MAX_SETTLE_DAMPING = 6;
+
+// Loads that lie on a faded body, and wait with it
+
+/**
+ * A body carries a load if it bears over this fraction of the load's weight. Each of two hammocks may bear under half.
+ */
+export const CARRIED_WEIGHT_FRACTION = 0.3;
+/** The cosine of the steepest slope that a load lies on: 60°. A load only leans on anything steeper. */
+export const STEEPEST_SLOPE_COSINE = 0.5;
+/**
+ * A load that crosses a body faster is only brushing past, in m/s. It is absolute: a ball rolls slower than this in a
+ * net.
+ */
+export const BRUSHING_SPEED = 2;
+/** A collider that is at most this many of a body's thicknesses below a load is the load's real support. */
+export const RUG_DEPTH = 3;
+/** The game has taken a load away if it has moved the load farther than this, in m. A smaller move is a correction. */
+export const MOVED_DISTANCE = 0.05;
+/** The same for a change of the load's speed, in m/s. Both are absolute because they judge what the game meant. */
+export const KICK_SPEED = 0.01;

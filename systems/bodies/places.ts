@@ -20,7 +20,9 @@ export function cornerOf({ heap }: State, { record }: BodyState, cell: number, c
   return heap.u32[(record.topology.cells >>> 2) + cell * record.topology.corners + corner];
 }
 
-/** The current index of the cell that came from this one of the input, or −1. `hint` is where it last was. */
+/**
+ * The current index of the cell that came from a cell of the input mesh, or −1. `hint` is the cell's last known index.
+ */
 export function findCell({ heap }: State, { topology }: BodyState, source: number, hint: number): number {
   const { sources } = topology;
   const isThere = hint >= 0 && hint < sources.length && heap.u32[(sources.address >>> 2) + hint] === source;

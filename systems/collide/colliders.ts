@@ -112,7 +112,7 @@ export function writeColliders(state: State): void {
   for (const collider of dynamics) writeCollider(state, collider);
   for (const body of state.islands.awakeBodies) writeNear(state, body);
   for (const collider of dynamics) writeNear(state, collider);
-  // Those that are not active will not be visited again, so none may stay marked.
+  // Colliders that are not active will not be visited again, so none may stay marked.
   for (const body of state.islands.awakeBodies) unmarkNear(body);
   for (const collider of dynamics) unmarkNear(collider);
 }

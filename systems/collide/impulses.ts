@@ -27,7 +27,10 @@ export function accumulate(
   }
 }
 
-/** Adds what dynamic colliders have given one that mirrors something of the game's, which would not feel them otherwise. */
+/**
+ * Adds the impulses that dynamic colliders have given a collider that mirrors a game object, so that the object feels
+ * them.
+ */
 export function reportRigidImpulse(state: State, { record, slot, island }: ColliderState): void {
   const rate = state.settings.tickRate * (island?.substeps ?? state.settings.substeps);
   const support = state.scratch.pose;

@@ -47,7 +47,8 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
   pair.address = record.rigidPairs = state.heap.reserve(record.rigidPairs, bytes, record.address);
   for (const other of nearColliders) {
     if (isDynamic(other) && other.serial < serial) continue;
-    // Contact would fight a joint that holds two colliders in one another. What is hinged on the ground still meets it.
+    // Contact would fight a joint that holds two colliders inside one another. A collider hinged on the ground still
+    // collides.
     const room = roomBetween(state, collider, other);
     if (
       room < (isDynamic(other) ? JOINT_ON_SURFACE_RANGE : -JOINT_ON_SURFACE_RANGE) &&

@@ -5,7 +5,9 @@ import { ACTIVE_ANCHORS } from '../runtime/queries.js';
 import type { ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** One is deactivated only if another tick would leave its rows as they are, so the tag cannot change a result. */
+/**
+ * An anchor is deactivated only if another tick would leave its rows as they are, so the tag cannot change a result.
+ */
 export function deactivateAnchors({ entities, tables, broadPhase }: State): void {
   const { Anchor, Transform } = tables;
   const anchors = entities.query(ACTIVE_ANCHORS);

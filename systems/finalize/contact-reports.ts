@@ -45,7 +45,9 @@ export function contactsOf(
   return found.sort((a, b) => a.other - b.other);
 }
 
-/** Every pair that touches, or those with a side `among` some entities. A contact between two bodies is the older one's. */
+/**
+ * Every pair that touches, or those with a side `among` some entities. The older of two bodies reports their contact.
+ */
 export function touchingPairs(state: State, among?: ReadonlySet<EntityRecord>): EventRecord[] {
   const pairs: EventRecord[] = [];
   for (const body of state.entities.query(BODIES)) {

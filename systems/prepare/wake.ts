@@ -59,7 +59,9 @@ function watchGroups(state: State): void {
   }
 }
 
-/** Mixes each joint into the hash of the bodies at its ends, or if there are none, of the oldest that it reaches. */
+/**
+ * Mixes each joint into the hash of the bodies at its ends. A joint with no body uses the oldest body that it reaches.
+ */
 function hashJoints(state: State, bodies: readonly BodyState[]): void {
   for (const { ends, attachment, node } of state.joints.list) {
     const root = findRoot(state.islands.parents, node);

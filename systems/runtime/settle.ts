@@ -45,7 +45,7 @@ function damp(state: State, body: BodyState): void {
   for (let at = 0; at < velocities.length; at++) velocities[at] *= kept;
 }
 
-/** `size` is that of its pendulum, in m. Returns whether it is still. */
+/** Damps a hanging collider. `size` is the length of its pendulum, in m. Returns whether the collider is still. */
 function dampWeight(state: State, { slot }: ColliderState, size: number): boolean {
   const { velocity, angularVelocity } = state.tables.Anchor;
   const kept = keptFraction(state, size);

@@ -57,7 +57,10 @@ export function writeFronts(state: State, { record, script }: WindState, box: Bo
   }
 }
 
-/** At its centre, in m/s. It starts in full, and eases out. Time stands still in `settle()`, so that feels none. */
+/**
+ * A blast's speed at its centre, in m/s. It starts in full, and eases out. Time stands still in `settle()`, which has
+ * no blasts.
+ */
 export function blastSpeed(state: State, { speed, start, duration }: Blast): number {
   return state.scheduling.settling
     ? 0

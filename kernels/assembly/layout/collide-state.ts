@@ -43,7 +43,7 @@ export class ParticleOverlap {
 export class CollideState {
   /** Its longest edge now, in m. */
   longestEdge: f32;
-  /** Whether it is stretched so far that it loses its friction on whatever drags it. */
+  /** Whether the body is stretched so far that it loses its friction on the colliders that drag it. */
   slipping: bool;
   /** How many particles the lists have room for. */
   capacity: u32;
@@ -56,7 +56,7 @@ export class CollideState {
   /** For a sphere or a capsule: how many are close, and at most how near each particle comes to it, in m. */
   closeCount: u32;
   gaps: List<f32>;
-  /** Whether any of them moves so far that its triangles must be swept. */
+  /** Whether any close particle moves so far that its triangles must be swept. */
   isFast: bool;
   /** For each particle, during a search: its search margin, and the last neighbour that listed an edge to it. */
   margins: List<v128>;
@@ -73,7 +73,10 @@ export class CollideState {
   /** Its contacts with the collider that is being solved, if they are `relaxed`. */
   softContactCount: u32;
   softContacts: Rows<SoftContact>;
-  /** Whether it is a corner of a triangle that friction holds still, and those that are. */
+  /**
+   * For each particle: whether it is a corner of a triangle that friction holds still. Then the list of those
+   * particles.
+   */
   gripped: List<u8>;
   grippedParticles: List<u32>;
   grippedCount: u32;

@@ -41,7 +41,7 @@ export class ContactPoint {
   tangentWeight: f32;
   /** The fraction of the substep after which the sweep found it. */
   time: f32;
-  /** What it is on: `ON_BODY`, or its pair's `source`. 0 marks it for removal. */
+  /** What the point lies on: `ON_BODY`, or its pair's `source`. 0 marks the point for removal. */
   source: u32;
   /** The other collider, if that has a mass. */
   other: ColliderRecord;
@@ -129,7 +129,10 @@ export class ColliderRecord {
   inverseMass: f32;
   /** The most overlap that one substep removes, in m. */
   recovery: f32;
-  /** A group is the dynamic colliders that may touch, directly or through others. Its first member solves it. */
+  /**
+   * A group is the dynamic colliders that may touch, directly or through others. The first member solves the whole
+   * group.
+   */
   isFirst: bool;
   next: ColliderRecord;
   rigidPairCount: u32;
@@ -239,7 +242,10 @@ export class PairRecord {
   motion2: v128;
   /** The barycentric coordinates of the point that is nearest to a feature. */
   weights: v128;
-  /** What the body gets, in its frame and in kg·m. The reaction changes its velocity, and depenetration does not. */
+  /**
+   * The impulses times the substep on the body, in its frame and in kg·m. Only the reaction changes the body's
+   * velocity.
+   */
   reaction: v128;
   depenetration: v128;
   /** Whether static friction held it. */

@@ -33,7 +33,7 @@ export class Contact {
   push: v128;
   /** The separation at which friction holds it, if it has a push. */
   anchor: v128;
-  /** The separation that it keeps, and the one that it must keep under any load, in m. */
+  /** The contact's gap, and its core gap, which stays open under any load, in m. */
   gap: f32;
   core: f32;
   /** The fraction of a push that its particles make. Under 1 only near pins. */
@@ -90,7 +90,10 @@ export class ContactPair {
   motion: f32;
   /** The part of that which is due to their velocities. */
   drift: f32;
-  /** How much more they may move before one that is no candidate can touch, in m. Below 0, the list is out of date. */
+  /**
+   * How much farther the sides may move before a pair that is not listed can touch, in m. Below 0, the list is out of
+   * date.
+   */
   searchMargin: f32;
   /** `motion` when the list was made. */
   listedMotion: f32;

@@ -17,7 +17,7 @@ export class Piece {
   rotation: v128;
   collider: ColliderRecord;
   shape: Shape;
-  /** It is the points within this distance of its core, in m. */
+  /** The piece is all the points within this distance of its core, in m. */
   radius: f32;
   /** The core of a tetrahedron, a facet or a piece of ground, in the collider's frame. */
   vertexCount: u32;

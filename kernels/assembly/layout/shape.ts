@@ -28,7 +28,10 @@ export class FacetRecord {
 export class FeatureRecord {
   a: v128;
   b: v128;
-  /** Two directions that lead into the shape. It never pushes along them, so it cannot hold cloth on its inside. */
+  /**
+   * Two directions that lead into the shape. The feature never pushes along them, so it cannot hold cloth inside the
+   * shape.
+   */
   inward0: v128;
   inward1: v128;
   /** The convex radius round it, in m. */

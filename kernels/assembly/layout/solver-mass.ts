@@ -45,7 +45,7 @@ export class SolverMassRecord {
   supports: List<usize>;
   supportNormals: List<v128>;
   hasSupports: bool;
-  /** Whether another surface presses on it so hard in this substep that every collider must note its supports. */
+  /** Whether another surface presses on the body so hard in this substep that every collider must note its supports. */
   needsSupports: bool;
   borrows: bool;
   /** Whether `travel` is measured in this substep, and whether it is past its bound anywhere. */

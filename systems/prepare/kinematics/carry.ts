@@ -17,7 +17,7 @@ import {
 import type { Triple } from '../../../components/math/vector.js';
 import { copyRow } from '../../../components/storage/tables.js';
 import { has, Has } from '../../../components/tags.js';
-import { CLOSED_JOINT_GAP } from '../../../kernels/tolerances/prepare.js';
+import { CLOSED_JOINT_GAP, HEADING_WEIGHT, UPRIGHT_WEIGHT } from '../../../kernels/tolerances/prepare.js';
 import { moveRigidly } from '../../bodies/origin.js';
 import { wake } from '../../bodies/stale.js';
 import type { BodyState, Group, Link } from '../../runtime/records.js';
@@ -32,12 +32,6 @@ export interface Motion {
   to: Triple;
   turn: Quadruple;
 }
-
-/**
- * In `fitHanging`, how much staying upright and keeping the heading count beside matching the points. Each decides only
- * what the ones before leave open, so each is a hundredth of the one before.
- */
-const [UPRIGHT_WEIGHT, HEADING_WEIGHT] = [1e-2, 1e-4];
 
 export const NO_TURN: Readonly<Quadruple> = [0, 0, 0, 1];
 

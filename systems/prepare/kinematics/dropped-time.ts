@@ -130,7 +130,7 @@ function findCarried(
   return anchors.every(goes) ? { body, leader, frames: [...anchors, ...near.filter(goes)] } : undefined;
 }
 
-/** Moves an anchor or collider with no sweep. It keeps its target, or else takes the pose that it leaves as one. */
+/** Moves an anchor or collider with no sweep. If it has no target, the pose that it leaves becomes its target. */
 function carryFrame(state: State, frame: EntityRecord, motion: Motion): void {
   const { Anchor, Transform } = state.tables;
   const { slot } = frame;
@@ -149,7 +149,7 @@ export function skipDroppedTime(state: State, ticks: number, dropped: number): v
   const { moving } = state.tables.Anchor;
   const colliders = state.entities.query(ACTIVE_COLLIDERS).filter(({ slot }) => moving[slot] === 1);
   const carried: CarriedBody[] = [];
-  // An anchor that also holds a body which stays behind would tear that one's pins away.
+  // An anchor must stay if it also holds a body that stays behind, or the anchor would tear that body's pins away.
   const held = new Set<EntityRecord>();
   const links = linksOf(state);
   const weights = state.entities

@@ -8,6 +8,14 @@ import { rotate } from '../../../components/math/quaternion.js';
 import { cross, dot, minus, norm, times, tripleAt, unit } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
+import {
+  BRUSHING_SPEED,
+  CARRIED_WEIGHT_FRACTION,
+  KICK_SPEED,
+  MOVED_DISTANCE,
+  RUG_DEPTH,
+  STEEPEST_SLOPE_COSINE,
+} from '../../../kernels/tolerances/prepare.js';
 import { originOf, vectorsOf } from '../../bodies/columns.js';
 import { contactsOf } from '../../finalize/contact-reports.js';
 import { BODIES } from '../../runtime/queries.js';
@@ -16,17 +24,6 @@ import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { isLoose, massOf, particleEnd, restLinkOf } from './groups.js';
 import type { RestLink } from './groups.js';
-
-/** A body carries a load if it bears over this fraction of its weight. Each of two hammocks may bear under half. */
-const CARRIED_FRACTION = 0.3;
-/** The cosine of the steepest slope that a load lies on: 60°. It only leans on anything steeper. */
-const STEEPEST_SLOPE = 0.5;
-/** What crosses a body faster than this is only brushing past it, in m/s. A ball rolls slower than this in a net. */
-const BRUSHING_SPEED = 2;
-/** A collider that is at most this many of a body's thicknesses below a load is the load's real support. */
-const RUG_DEPTH = 3;
-/** The game has taken a load away if it has moved it farther than this, in m, or changed its speed by this, in m/s. */
-const [MOVED_DISTANCE, KICK_SPEED] = [0.05, 0.01];
 
 function nearestParticle(state: State, body: BodyState, point: Triple): number {
   const positions = vectorsOf(state, body, 'position');
@@ -51,7 +48,9 @@ function isRug(state: State, body: BodyState, load: EventRecord, down: Triple): 
   return contactsOf(state, body, (other) => has(other, Has.Collider)).some(({ point, normal, force }) => {
     const depth = dot(minus(point, load.point), down) / thickness;
     return (
-      -force * dot(normal, down) > (1 - CARRIED_FRACTION) * load.force && depth > -0.5 && depth < RUG_DEPTH
+      -force * dot(normal, down) > (1 - CARRIED_WEIGHT_FRACTION) * load.force &&
+      depth > -0.5 &&
+      depth < RUG_DEPTH
     );
   });
 }
@@ -62,9 +61,10 @@ function noteRest(state: State, body: BodyState, load: EntityRecord, contact: Ev
   const gravity = tripleAt(state.settings.gravity, 0);
   const down = unit(gravity);
   const isBody = has(load, Has.Body);
-  if (!(dot(contact.normal, down) > STEEPEST_SLOPE) || !isLoose(state, load)) return;
+  if (!(dot(contact.normal, down) > STEEPEST_SLOPE_COSINE) || !isLoose(state, load)) return;
   const weight = massOf(state, load) * norm(gravity) * (isBody ? 1 : Collider.gravityScale[load.slot]);
-  if (!(weight > 0 && contact.force > CARRIED_FRACTION * weight) || isRug(state, body, contact, down)) return;
+  if (!(weight > 0 && contact.force > CARRIED_WEIGHT_FRACTION * weight) || isRug(state, body, contact, down))
+    return;
   if (body.topology.rests?.some(({ serial }) => serial === load.serial)) return;
   const particle = nearestParticle(state, body, contact.point);
   const point = positionOf(state, particleEnd(body, particle));

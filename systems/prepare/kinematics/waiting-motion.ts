@@ -48,7 +48,7 @@ function isFrozen({ members, links }: Group): boolean {
   return links.length === 0 || [...members].some((member) => has(member, Has.Disabled));
 }
 
-/** So that it starts off at its holder's speed, whenever the wait ends. If the holder stays put, it keeps its own. */
+/** Gives a group its holder's velocity, for when the wait ends. If the holder is still, the group keeps its velocity. */
 export function matchVelocity(state: State, group: Group): void {
   const { Anchor, Transform } = state.tables;
   const [{ other }] = group.links;

@@ -125,7 +125,7 @@ function trace(
   return sections.find(({ met }) => met.size > 0);
 }
 
-/** A stroke's first cut may be all of it, so that one goes right through each cell that it meets. */
+/** A stroke's first cut may be the whole stroke, so the first cut goes right through each cell that it meets. */
 function sever(state: State, body: BodyState, incision: Incision, section: Section, isFirst: boolean): void {
   const { heap, kernels, elements } = state;
   const { topology, record } = body;

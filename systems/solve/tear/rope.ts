@@ -39,7 +39,7 @@ function partAt(state: State, body: BodyState, end: number): boolean {
   return true;
 }
 
-/** Parts it at the nearer end of a segment that is not pinned, or failing that, at the other. */
+/** Parts a rope at the nearer end of a segment, or at the other end if the nearer one is pinned. */
 function partNear(state: State, body: BodyState, near: number): boolean {
   const { triangles: segments, firstParticle } = body.topology;
   const first = state.elements.Particle.pinned[firstParticle + segments.view()[near]] ? near ^ 1 : near;
@@ -94,7 +94,7 @@ export function cutRope(state: State, body: BodyState, corners: Triple[], normal
     const inside = corners.every(
       (corner, k) => dot(cross(minus(corners[(k + 1) % 3], corner), minus(point, corner)), normal) >= 0,
     );
-    // A blade that is still on an end that it has just made must not shave off more.
+    // A blade that is still on the end that it has just cut must not shave off more.
     if (!inside || isCutEnd(state, body, i) || isCutEnd(state, body, i + 1)) continue;
     parted = partNear(state, body, fraction < 0.5 ? i : i + 1) || parted;
   }

@@ -168,7 +168,10 @@ function leaveMesh(search: RigidSearch, normal: v128): void {
   search.escape = add(search.escape, normal);
 }
 
-/** Two facets that cross say nothing of which side is out. Loose meshes part at their centres, and one leaves a fixed one. */
+/**
+ * Two facets that cross do not tell which side is out. Two dynamic meshes part along the line between their centres,
+ * and a dynamic mesh moves out of a fixed mesh.
+ */
 function partingOf(search: RigidSearch): v128 {
   const a = search.a;
   if (!search.pair.dynamic)
@@ -225,7 +228,8 @@ export function findDistance(search: RigidSearch, range: f32): void {
     descend(search, scale(search.normal, 4 * RIGID_GAP - before), Infinity);
     if (!(search.distance > before + RIGID_SLOP)) break;
   }
-  // Each facet deep in a solid has its own shortest way out, and together they would hold it.
+  // Each facet deep in a solid has its own direction of escape, and together those contacts would hold the mesh
+  // inside.
   if (b.shape === Shape.mesh && !search.forced && search.distance < -RIGID_DEEP_OVERLAP)
     leaveMesh(search, facing(search, a.center));
 }

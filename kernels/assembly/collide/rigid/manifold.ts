@@ -23,7 +23,7 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   const a = search.a;
   const b = search.b;
   const normal = search.normal;
-  // It lies on the surface of a round piece, so that a ball rolls at its radius.
+  // The point lies on the surface of a round piece, so that a ball rolls at its radius.
   const place = addProduct(onCore, normal, splat(a.radius > 0 ? -a.radius : b.radius - distance));
   const point = addContactPoint(a.collider);
   point.normal = normal;

@@ -210,7 +210,10 @@ export function motionAt(piece: Piece, point: v128): v128 {
   );
 }
 
-/** The part of its rotation that moves its surface: none for a sphere, and none about a capsule's or a cylinder's axis. */
+/**
+ * The part of a piece's rotation that moves its surface: none for a sphere, and none about a capsule's or a cylinder's
+ * axis.
+ */
 export function sweptTurn(piece: Piece): v128 {
   if (piece.shape === Shape.sphere) return zero();
   if (piece.shape !== Shape.capsule && piece.shape !== Shape.cylinder) return piece.turn;

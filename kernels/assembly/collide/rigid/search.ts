@@ -194,7 +194,7 @@ function visitFacets(search: RigidSearch): void {
   }
 }
 
-/** A dynamic collider moves as it would with what its contact points have given it so far. */
+/** A dynamic collider's motion includes the corrections that its contact points have made so far. */
 function placeDynamic(piece: Piece, start: v128): void {
   const rigid = piece.collider;
   piece.center = piece.endCenter = add(start, add(rigid.displacement, rigid.shift));

@@ -113,7 +113,7 @@ function resistRolling(rigid: ColliderRecord, point: ContactPoint): void {
   other.twist = sub(other.twist, twistOf(other, change));
 }
 
-/** Updates one point's impulses, and sets its `change`. Returns false if it is open, and has none. */
+/** Updates one point's impulses, and sets its `change`. Returns false if the contact is open and has no impulse. */
 // @inline
 function solvePoint(rigid: ColliderRecord, point: ContactPoint, rubs: bool): bool {
   const normal = point.normal;
