@@ -69,7 +69,7 @@ const groups = (size) =>
 /** Separate triangles that keep one spring each. */
 function loneSprings(simulation, def, random) {
   const mesh = copies(TRIANGLE, [0, 1, 2], COUNT, random);
-  const body = simulation.addCloth({ mesh, ...def });
+  const body = simulation.addCloth({ mesh, selfCollision: false, ...def });
   const springs = [...query(simulation.elements, [simulation.components.Spring])].sort((a, b) => a - b);
   springs.forEach((spring, i) => i % 3 > 0 && removeEntity(simulation.elements, spring));
   const rest = points(mesh.positions);

@@ -86,6 +86,7 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     }
   }
   for (let i = first; i < end; i++) collidePair(island, pairs[i], substep);
+  body.collide.strayed = false;
 }
 
 function collideIsland(island: IslandRecord, substep: u32): void {
@@ -111,11 +112,12 @@ export function collideAfterSelfCollide(island: IslandRecord, substep: u32): voi
   if (runsAfterSelfCollide(island)) collideIsland(island, substep);
 }
 
-/** Brings back the particles that `propagateSupport` has pushed into scenery, through which they could not return. */
+/** Last of all, brings back what has `strayed` into a plane, a mesh or a height field, through which it could not return. */
 export function collideWithScenery(island: IslandRecord): void {
   for (let i: u32 = 0, boxed: usize = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
-    if (pair.dynamic || (isConvex(pair.collider) && pair.collider.shape !== Shape.plane)) continue;
+    if (!pair.body.collide.strayed || pair.dynamic) continue;
+    if ((isConvex(pair.collider) && pair.collider.shape !== Shape.plane)) continue;
     if (boxed !== changetype<usize>(pair.body)) boxBlocks(pair.body);
     boxed = changetype<usize>(pair.body);
     pair.push = pair.torque = zero();

@@ -1,6 +1,6 @@
 /** The surface as the wind sees it. */
 import { COPLANAR_FACE_COSINE } from '../../tolerances/wind';
-import { BodyRecord, isSolid } from '../layout/body';
+import { BodyRecord } from '../layout/body';
 import { Face } from '../layout/wind';
 import {
   add,
@@ -22,7 +22,6 @@ import {
   zero,
 } from '../math/vector';
 import { free, List, reserveList, reserveRows, scratch } from '../memory';
-import { densityScale } from '../solve/material';
 
 /**
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
@@ -107,22 +106,19 @@ export function cookFaces(body: BodyRecord): void {
     face.b = b * sizeof<v128>();
     face.c = c * sizeof<v128>();
     face.d = face.a;
-    const lightest = min<f32>(densityScale(body, a), min<f32>(densityScale(body, b), densityScale(body, c)));
-    face.mass = splat(area * body.params.density * (isSolid(body) ? 1 : lightest));
+    face.mass = splat(area);
     exposed[a] += area * lane0(fractions);
     exposed[b] += area * lane1(fractions);
     exposed[c] += area * lane2(fractions);
   }
-  if (isSolid(body)) {
-    // A solid has a mass behind each m² that differs from corner to corner. The least of them sets the limit.
-    for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
-      let least = f32.MAX_VALUE;
-      for (let k: u32 = 0; k < 3; k++) {
-        const p = triangles[3 * t + k];
-        least = min<f32>(least, body.particles.mass[p] / (exposed[p] + TINY));
-      }
-      faces[t].mass = scale(faces[t].mass, least / body.params.density);
+  // The mass behind each m² can differ from corner to corner. The least of them sets the limit.
+  for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
+    let least = f32.MAX_VALUE;
+    for (let k: u32 = 0; k < 3; k++) {
+      const p = triangles[3 * t + k];
+      least = min<f32>(least, body.particles.mass[p] / (exposed[p] + TINY));
     }
+    faces[t].mass = scale(faces[t].mass, least);
   }
   free(exposed);
   body.air.faceCount = 0;

@@ -1,7 +1,10 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
 import { HUB_MASS_FRACTION, MIN_MASS_FRACTION } from '../../tolerances/solve';
+import { Family } from '../../../components/enums';
 import { BodyRecord, isCloth, isRope } from '../layout/body';
 import {
+  div,
+  dot,
   lane0,
   lane1,
   lane2,
@@ -15,6 +18,7 @@ import {
   zero,
 } from '../math/vector';
 import { densityScale } from '../solve/material';
+import { isChained } from './chains';
 import { cornerFractions } from './faces';
 
 /** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
@@ -34,8 +38,10 @@ function massFractions(body: BodyRecord, a: u32, b: u32, c: u32): v128 {
   const rest = body.particles.rest;
   const byArea = cornerFractions(rest[a], rest[b], rest[c]);
   const hubs = f32x4(f32(isHub(body, a)), f32(isHub(body, b)), f32(isHub(body, c)), 0);
-  if (!body.params.woven || !v128.any_true(hubs)) return byArea;
-  return mix(byArea, scale(hubs, 1 / sum(hubs)), HUB_MASS_FRACTION);
+  if (!isChained(body, Family.structural) || !v128.any_true(hubs)) return byArea;
+  // Each corner's `densityScale` is applied afterwards, and the triangle's whole mass must stay the same.
+  const scales = f32x4(densityScale(body, a), densityScale(body, b), densityScale(body, c), 1);
+  return mix(byArea, div(scale(hubs, dot(byArea, scales) / sum(hubs)), scales), HUB_MASS_FRACTION);
 }
 
 export function cookMasses(body: BodyRecord): void {

@@ -234,7 +234,8 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
 
 /** Runs after the colliders. */
 export function propagateSupport(island: IslandRecord): void {
-  if (visitUnresolved(island, enforceSupportedGaps)) collideWithScenery(island);
+  visitUnresolved(island, enforceSupportedGaps);
+  collideWithScenery(island);
 }
 
 /** Runs once velocities have been derived. */

@@ -148,12 +148,10 @@ function inheritSupport(pair: ContactPair, contact: Contact, isFirst: bool, supp
 }
 
 /**
- * Restores the core gaps that the colliders have closed: the side with the weaker support makes way. Returns whether any
- * was so deep that this may have pushed a particle through another collider.
+ * Restores the core gaps that the colliders have closed: the side with the weaker support makes way.
  */
 export function enforceSupportedGaps(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
-  let isDeep = false;
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
     const contact = pair.contacts[pair.unresolved[i]];
     const depth = contact.core - separationOf(pair, contact);
@@ -166,9 +164,9 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     const moves = movesOf(contact.weights, fractions);
     restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY), depth);
     inheritSupport(pair, contact, advantage < 0, advantage > 0 ? first : second);
-    if (depth > contact.core) isDeep = true;
+    if (depth > contact.core) (advantage < 0 ? pair.first : pair.second).collide.strayed = true;
   }
-  return isDeep;
+  return false;
 }
 
 /** Takes back the speed that recovery gave, so that overlaps part without flying apart (Müller et al. 2020). */

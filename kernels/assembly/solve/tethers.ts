@@ -1,6 +1,7 @@
 /**
  * Tethers: a particle is pulled back when it is farther from its tether's pin than at rest (Kim et al. 2012).
  */
+import { MIN_STRETCH_LIMIT_DAMPING } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import {
   addProduct,
@@ -17,6 +18,7 @@ import {
   TINY,
   zero,
 } from '../math/vector';
+import { TetherBatch } from '../layout/tethers';
 import { next, skip } from '../memory';
 import { weighFactors } from './mass/index';
 
@@ -25,6 +27,21 @@ import { weighFactors } from './mass/index';
 function trueFractions(body: BodyRecord, first: u32): v128 {
   const particles = body.particles;
   return mul(v128.load(particles.mass.addressOf(first)), v128.load(particles.inverseMass.addressOf(first)));
+}
+
+/** How far four particles were from their pins at the start of the substep. */
+// @inline
+function lastDistances(body: BodyRecord, batch: TetherBatch, first: u32): v128 {
+  const previous = skip(body.particles.previous, first);
+  const shift = body.particles.previous.addressOf(0) - body.particles.position.addressOf(0);
+  return f32x4.sqrt(
+    squaredLengths(
+      sub(v128.load(batch.pin0 + shift), previous[0]),
+      sub(v128.load(batch.pin1 + shift), previous[1]),
+      sub(v128.load(batch.pin2 + shift), previous[2]),
+      sub(v128.load(batch.pin3 + shift), previous[3]),
+    ),
+  );
 }
 
 function solveTetherSet(body: BodyRecord, index: u32): void {
@@ -53,7 +70,13 @@ function solveTetherSet(body: BodyRecord, index: u32): void {
       ? weighFactors(batch.stiffnessFactor, trueFractions(body, p))
       : batch.stiffnessFactor;
     const elastic = mul(sub(distance, mul(rest, stretch)), factors);
-    const closing = div(greater(greater(zero(), elastic), sub(distance, mul(rest, cap))), distance);
+    let excess = sub(distance, mul(rest, cap));
+    // Under a load the stop has a damper, as a chain's has. Without one, it would be a trampoline.
+    if (hasHeavy) {
+      const lastExcess = greater(zero(), sub(lastDistances(body, batch, p), mul(rest, cap)));
+      excess = sub(excess, mul(lastExcess, splat(MIN_STRETCH_LIMIT_DAMPING)));
+    }
+    const closing = div(greater(greater(zero(), elastic), excess), distance);
     four[0] = addProduct(x0, d0, spread0(closing));
     four[1] = addProduct(x1, d1, spread1(closing));
     four[2] = addProduct(x2, d2, spread2(closing));
