@@ -135,7 +135,9 @@ test('the net is pushed back by the ball, and stops it', () => {
   const track = Array.from({ length: 90 }, () => (stage.run(1 / 60), [ball.position.z, deepestOfNet()]));
   expect(Math.max(...track.map(([, net]) => net))).toBeGreaterThan(atRest + 0.1);
   expect(track.every(([z, net]) => z < net)).toBe(true);
-  expect(Math.abs(ball.velocity.z)).toBeLessThan(1.5);
+  expect(ball.velocity.z).toBeLessThan(0.1);
+  // It comes back with at most a tenth of its 13.6 m/s.
+  expect(ball.velocity.z).toBeGreaterThan(-1.36);
 });
 
 test('silk hangs lower from its stand than denim does', () => {

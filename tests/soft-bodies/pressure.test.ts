@@ -90,26 +90,32 @@ test('a cushion bears a load, and lets it down when the pressure goes', () => {
   expect(load.position.y - 0.05).toBeLessThan(0.05);
 });
 
-test('a nicked balloon goes flat, and a reset fills it again', () => {
-  // A coarser shell has too few edges to fold along, and stands as a dome.
-  const mesh = sphere(0.3, [0, 0, 0], 24);
-  const { simulation, body } = onFloor({
-    mesh,
-    fabric: fabrics.rubber,
-    pressure: 60,
-    tearing: true,
-    selfCollision: false,
-  });
-  const height = () => body.drawnBounds().max.y;
-  run(simulation, 1);
-  expect(height()).toBeGreaterThan(0.5);
-  simulation.cut([0.01, 0.4, 0], [0.01, 2, 0.5], [0.01, 2, -0.5]);
-  run(simulation, 3);
-  expect(height()).toBeLessThan(0.25);
-  body.reset();
-  run(simulation, 1);
-  expect(height()).toBeGreaterThan(0.5);
-});
+// With self-collision, the layers of a coarse mesh lie more than a cell apart.
+test.each([
+  [16, false],
+  [24, 'auto'],
+])(
+  'a nicked balloon of %i segments, with selfCollision %s, goes flat, and a reset fills it again',
+  (segments, selfCollision) => {
+    const mesh = sphere(0.3, [0, 0, 0], segments);
+    const { simulation, body } = onFloor({
+      mesh,
+      fabric: fabrics.rubber,
+      pressure: 60,
+      tearing: true,
+      selfCollision,
+    });
+    const height = () => body.drawnBounds().max.y;
+    run(simulation, 1);
+    expect(height()).toBeGreaterThan(0.5);
+    simulation.cut([0.01, 0.4, 0], [0.01, 2, 0.5], [0.01, 2, -0.5]);
+    run(simulation, 3);
+    expect(height()).toBeLessThan(0.25);
+    body.reset();
+    run(simulation, 1);
+    expect(height()).toBeGreaterThan(0.5);
+  },
+);
 
 test('a tearable balloon bursts when it is blown up too far', () => {
   const { simulation, body } = onFloor({
@@ -117,7 +123,6 @@ test('a tearable balloon bursts when it is blown up too far', () => {
     fabric: fabrics.rubber,
     pressure: 2000,
     tearing: true,
-    selfCollision: false,
   });
   const { particleCount } = body;
   run(simulation, 3);

@@ -117,7 +117,7 @@ export function collideWithScenery(island: IslandRecord): void {
   for (let i: u32 = 0, boxed: usize = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
     if (!pair.body.collide.strayed || pair.dynamic) continue;
-    if ((isConvex(pair.collider) && pair.collider.shape !== Shape.plane)) continue;
+    if (isConvex(pair.collider) && pair.collider.shape !== Shape.plane) continue;
     if (boxed !== changetype<usize>(pair.body)) boxBlocks(pair.body);
     boxed = changetype<usize>(pair.body);
     pair.push = pair.torque = zero();

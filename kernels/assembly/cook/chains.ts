@@ -146,11 +146,13 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
   if (!isChained(body, Family.structural)) return;
   weighRows(body);
   const least = minCompliance(body);
+  // A balloon is curved both ways. With diagonals that push, its cells would be a rigid dome, and stand when it is empty.
+  const shearPush: f32 = body.params.pressure > 0 ? 0 : SHEAR_PUSH_FRACTION;
   let longest: u32 = 0;
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];
     batch.first = chains.rows[first];
-    batch.pushFraction = i < chains.firstStructural ? SHEAR_PUSH_FRACTION : THREAD_PUSH_FRACTION;
+    batch.pushFraction = i < chains.firstStructural ? shearPush : THREAD_PUSH_FRACTION;
     first += batch.links + 1;
     longest = max(longest, batch.links);
     for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row))
