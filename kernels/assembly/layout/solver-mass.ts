@@ -20,8 +20,9 @@ export class HeavyParticle {
 @unmanaged
 export class MassChange {
   index: u32;
-  /** The added mass that the particle lacks, or if negative, can spare, in kg. */
+  /** By how much its solver mass should change, and how much added mass it can give up, in kg. */
   wanted: f32;
+  spare: f32;
 }
 
 @unmanaged

@@ -95,7 +95,9 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
   let x = loaded ? zero() : gatherX(addressesOf(row));
   let y = loaded ? zero() : gatherY(addressesOf(row));
   let z = loaded ? zero() : gatherZ(addressesOf(row));
-  let pivot = one;
+  // The next link's pivot is `diagonal` − `reduction`, but for a fold between it and this one.
+  let diagonal = one;
+  let reduction = zero();
   let right = zero();
   scratch.x = scratch.y = scratch.z = scratch.implicit = zero();
   for (const first = batch.first; row !== first;) {
@@ -126,7 +128,7 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
     const along = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
     const coupling = greater(zero(), along);
     const fold = sub(coupling, along);
-    const inversePivot = div(one, add(pivot, fold));
+    const inversePivot = div(one, sub(add(diagonal, fold), reduction));
     after.value = mul(right, inversePivot);
     scratch.x = spanX;
     scratch.y = spanY;
@@ -139,13 +141,14 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
     if (loaded) error = sub(error, mul(mul(compliance, scratch.implicit), length));
     const ratio = mul(coupling, inversePivot);
     const bothW = add(row.inverseMass, nextW);
-    const buckled = v128.and(lesser(zero(), error), f32x4.le(row.tension, zero()));
-    const diagonal = sub(mul(add(bothW, compliance), squared), mul(mul(buckled, length), bothW));
-    pivot = sub(add(diagonal, fold), mul(coupling, ratio));
-    right = addProduct(mul(error, length), ratio, right);
+    const scaledError = mul(error, length);
+    const buckled = v128.and(lesser(zero(), scaledError), f32x4.le(row.tension, zero()));
+    diagonal = addProduct(addProduct(fold, compliance, squared), sub(squared, buckled), bothW);
+    reduction = mul(mul(coupling, coupling), inversePivot);
+    right = addProduct(scaledError, ratio, right);
     scratch.ratio = ratio;
   }
-  scratch.value = div(right, pivot);
+  scratch.value = div(right, sub(diagonal, reduction));
 }
 
 /** Finishes the first system, leaving the explicit q in `value`. Returns whether all are within their limits. */

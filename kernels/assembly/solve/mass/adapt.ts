@@ -73,13 +73,16 @@ export function collectTravel(body: BodyRecord): void {
   const position = body.particles.position;
   const count = body.particles.count;
   const travel = masses.travel;
-  for (let p: u32 = 0; p < count; p++) {
-    travel[p] += load<f32>(position.addressOf(p), 3 * sizeof<f32>());
+  const hasChains = body.chains.batchCount > 0;
+  const hasSprings = body.constraints.springBatchCount > 0;
+  for (let p: u32 = 0; hasChains && p < count; p++) {
+    const moved = load<f32>(position.addressOf(p), 3 * sizeof<f32>());
     store<u32>(position.addressOf(p), 0, 3 * sizeof<f32>());
+    travel[p] = hasSprings ? travel[p] + moved : moved;
   }
   let exceeded: u32 = 0;
   for (let p: u32 = 0; p < count; p += 4) {
-    if (body.chains.batchCount === 0)
+    if (!hasChains)
       v128.store(travel.addressOf(p), greater(v128.load(travel.addressOf(p)), netDistances(body, p)));
     exceeded |= lanesIn(f32x4.gt(v128.load(travel.addressOf(p)), travelBounds(body, p)), count - p);
   }
@@ -114,15 +117,16 @@ function listChanges(island: IslandRecord, body: BodyRecord): u32 {
     masses.changes = growRows(body, masses.changes, listed + 4);
     for (; lanes; lanes &= lanes - 1) {
       const p = first + ctz(lanes);
-      const excess = max<f32>(0, masses.travel[p]);
+      const excess = clamp(masses.travel[p], 0, f32.MAX_VALUE);
       const ratio = particles.addedMass[p];
       let growth: f32 = 0;
       if (excess > 1)
-        growth = island.hasLoad ? excess - 1 : min<f32>((excess - 1) / 2, MAX_SOLVER_MASS_GROWTH);
+        growth = island.hasLoad ? excess - 1 : clamp((excess - 1) / 2, 0, MAX_SOLVER_MASS_GROWTH);
       else if (excess < ADDED_MASS_DEAD_BAND) growth = (2 * excess) / (1 + ADDED_MASS_DEAD_BAND) - 1;
       const change = masses.changes[listed++];
       change.index = p;
       change.wanted = growth * (1 + ratio) * particles.mass[p];
+      change.spare = clamp(-change.wanted, 0, ratio * particles.mass[p]);
     }
   }
   return listed;
@@ -186,15 +190,15 @@ function adaptAddedMass(island: IslandRecord, body: BodyRecord, isLast: bool): v
   let spareEnergy: f32 = TINY;
   for (let i: u32 = 0; i < count; i++) {
     const change = masses.changes[i];
-    const added = particles.addedMass[change.index] * particles.mass[change.index];
+    held += particles.addedMass[change.index] * particles.mass[change.index];
+    if (change.wanted === 0) continue;
     const velocity = velocityIn(body, change.index, frame);
-    held += added;
     if (change.wanted > 0) {
       lacking += change.wanted;
       lackingEnergy += change.wanted * dot(velocity, velocity);
     } else {
-      spare += min<f32>(added, -change.wanted);
-      spareEnergy += min<f32>(added, -change.wanted) * dot(velocity, velocity);
+      spare += change.spare;
+      spareEnergy += change.spare * dot(velocity, velocity);
     }
   }
   const decay: f32 = isLast ? ADDED_MASS_DECAY : 0;
@@ -210,9 +214,9 @@ function adaptAddedMass(island: IslandRecord, body: BodyRecord, isLast: bool): v
     const mass = particles.mass[p];
     const before = particles.addedMass[p] * mass;
     const wanted = masses.changes[i].wanted;
-    const change = wanted > 0 ? wanted : min<f32>(decay * wanted, taken * max<f32>(wanted, -before));
-    const added = allowed * max<f32>(0, before + change);
-    particles.addedMass[p] = added > 0 ? added / mass : 0;
+    const change = wanted > 0 ? wanted : -clamp(-decay * wanted, taken * masses.changes[i].spare, before);
+    const added = allowed * (before + change);
+    if (added !== before) particles.addedMass[p] = added > 0 ? added / mass : 0;
     if (added > before && wanted > 0) keepEnergy(island, body, p, added - before, paid, frame);
     if (island.hasLoad) limitViolation(body, p);
     if (masses.offsetCount === 0 || !v128.any_true(masses.offsets[p])) continue;

@@ -135,7 +135,7 @@ export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep:
   masses.measuring = isMeasured(island, body, substep);
   if (masses.measuring) {
     masses.travel = growList(body, masses.travel, body.particles.count + 3);
-    masses.travel.fillBytes(0, body.particles.count);
+    if (body.chains.batchCount === 0 || body.constraints.springBatchCount > 0) masses.travel.fillBytes(0, body.particles.count);
   }
   for (let i: u32 = 0; i < masses.heavyCount; i++)
     masses.heavy[i].velocity = body.particles.velocity[masses.heavy[i].index];
