@@ -74,6 +74,7 @@ export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.recoverFaults,
   solve.after.reportJoints,
   prepare.after.endWaiting,
+  selfCollide.after.noteJams,
   heuristics.after.seedBuckling,
   finalize.after.updateSleepTimers,
   finalize.after.recenterOrigins,

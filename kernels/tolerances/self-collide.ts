@@ -50,6 +50,8 @@ export const FOLD_DISTANCE_FACTOR: f32 = 3.5;
 export const COINCIDENT_PARTICLE_FRACTION: f32 = 1e-3;
 /** Particles nearer than this fraction of the distance that they keep are tangled. Layers at rest are well over it. */
 export const TANGLED_FRACTION: f32 = 0.9;
+/** Particles nearer than this fraction of that distance are jammed. Only a knot or a heavy load holds them so near. */
+export const JAMMED_FRACTION: f32 = 0.5;
 
 // Contact by particles: the search
 

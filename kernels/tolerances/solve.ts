@@ -161,11 +161,10 @@ export const MAX_ROPE_TRAVEL: f32 = 1e-2;
 export const MAX_RELEASE_SPEED: f32 = 10;
 /** Without a load, the solver mass grows by at most this many times itself at once, so that it does not overshoot. */
 export const MAX_SOLVER_MASS_GROWTH: f32 = 1.5;
-/**
- * The added mass stays constant while the travel is between this fraction of its bound and the bound, so a body can
- * rest.
- */
+/** The added mass stays constant while the travel is between this fraction of its bound and the bound, so a body can rest. */
 export const ADDED_MASS_DEAD_BAND: f32 = 0.6;
+/** The same in an island with a load. Mass that came and went with each bounce of the load would keep it bouncing. */
+export const LOADED_DEAD_BAND: f32 = 0.15;
 /** The fraction of the spare added mass that is dropped in a tick. It is small because a load often comes back. */
 export const ADDED_MASS_DECAY: f32 = 0.1;
 /** The most mass that is added to a body, as a fraction of its island's. It bounds the error in the island's motion. */

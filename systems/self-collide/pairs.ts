@@ -35,3 +35,12 @@ export function addContactPairs(state: State): void {
     }
   }
 }
+
+/**
+ * A knot or a heavy load can hold particles deep in one another. Pushing them apart would add energy for as long as that
+ * lasts, so with `auto` such cloth counts as tangled until it has come free.
+ */
+export function noteJams({ islands, tables: { Body } }: State): void {
+  for (const { record, slot } of islands.awakeBodies)
+    if (record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto) Body.mayBeTangled[slot] = 1;
+}

@@ -127,7 +127,7 @@ export function collideWithScenery(island: IslandRecord): void {
   }
 }
 
-/** Makes room for a tick's work, since a substep cannot allocate. */
+/** Makes room for a tick's work, so that a worker need not wait for memory in a substep. */
 export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   const count = body.particles.count;
   const state = body.collide;

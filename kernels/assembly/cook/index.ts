@@ -1,7 +1,7 @@
 /** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
 import { BodyRecord, isRope, meetsAir, multiplierCount } from '../layout/body';
 import { reserveList } from '../memory';
-import { reserveOffsets } from '../solve/mass/index';
+import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { cookChains } from './chains';
 import { cookFaces } from './faces';
@@ -16,8 +16,7 @@ import { cookVolumes } from './volumes';
 /** After a change of material or pins. */
 export function cookMassesAndPins(body: BodyRecord): void {
   cookMasses(body);
-  // A tear adds particles.
-  if (body.solverMass.offsetCount > 0) reserveOffsets(body);
+  if (body.solverMass.offsetCount > 0) cookOffsets(body);
   if (isRope(body)) cookRope(body);
   cookFrequency(body);
   cookGeodesics(body);

@@ -50,6 +50,8 @@ export class ContactRecord {
   hasSurfacePairs: bool;
   /** Whether any of its particles are marked as tangled. */
   isTangled: bool;
+  /** Whether two of its particles began the last substep so deep in each other that it must be tangled or crushed. */
+  isJammed: bool;
   pairCount: u32;
   /** The pairs from `pairCount` up to this are the last tick's, which may yet be taken up again. */
   knownCount: u32;

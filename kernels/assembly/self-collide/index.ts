@@ -35,7 +35,7 @@ import { pickFromSuperset } from './superset';
 import { addContacts, measureAndSolve } from './surfaces';
 import { collideWithScenery } from '../collide/index';
 import { clampSeparationVelocity, enforceCoreGaps, enforceSupportedGaps } from './unresolved';
-import { warmStart } from './warm-start';
+import { reserveHeads, warmStart } from './warm-start';
 
 /** A margin of `least`, and up to `most` more, that lasts as many of the remaining substeps as it can. */
 function chooseMargin(least: f32, most: f32, drift: f32, substepsLeft: u32): f32 {
@@ -154,7 +154,7 @@ function beginParticles(pair: ContactPair, substepsLeft: u32): void {
 
 /** Finds which of a body's pairs are in reach, with their candidates, and ends the contacts of the others. */
 function beginSubstep(contact: ContactRecord, substep: u32, substeps: u32): void {
-  contact.unresolved = contact.hasImpact = false;
+  contact.unresolved = contact.hasImpact = contact.isJammed = false;
   for (let k: u32 = 0; k < contact.pairCount; k++) {
     const pair = contactPairsOf(contact)[k];
     pair.unresolvedCount = 0;
@@ -197,6 +197,7 @@ function followImpact(pair: ContactPair, substep: u32, substeps: u32): void {
   updateSweptBounds(pair.second);
   if (!isInReach(pair)) return;
   listCandidates(pair, substep, substeps);
+  reserveHeads(pair);
   if (pair.count > 0) addContacts(pair, 0);
 }
 

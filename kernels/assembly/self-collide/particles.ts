@@ -2,6 +2,7 @@
 import {
   COINCIDENT_PARTICLE_FRACTION,
   FOLD_DISTANCE_FACTOR,
+  JAMMED_FRACTION,
   PARTICLE_NEAR_FACTOR,
   SEPARATION_SPEED,
   SLOW_PAIR_FRACTION,
@@ -78,6 +79,7 @@ function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, cand
     before > COINCIDENT_PARTICLE_FRACTION * distance
       ? div(touching, splat(before))
       : vector(0.48, -0.64, 0.6);
+  if (before < JAMMED_FRACTION * distance) first.contact.isJammed = true;
   const target = targetOf(pair, distance, before);
   const depth = lane0(greater(zero(), splat(target - dot(normal, to))));
   const atRest = sub(first.particles.rest[a], second.particles.rest[b]);

@@ -14,6 +14,7 @@ import { Candidate, ClosestPointBatch } from '../layout/search';
 import { laneAt } from '../math/lanes';
 import { tangentOf } from '../collide/squeeze';
 import { add, addProduct, cross, dot, length, normalize, scale, splat, sub, zero } from '../math/vector';
+import { skip } from '../memory';
 import { isFilteredContact, particlesOf } from './candidates';
 import { separationOf, spanU, spanV } from './closest';
 import { addUnresolved, hasRoomForContact, nextContact, separationIn, solveContact, weigh } from './contacts';
@@ -93,9 +94,12 @@ function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v
   const isAhead = (isFirst ? s : t) > 0.5;
   const tip = isFirst ? (isAhead ? row.b : row.a) : isAhead ? row.d : row.c;
   const end = (isFirst ? row.a + row.b : row.c + row.d) - tip;
-  const beyond = isAhead ? tip + 1 : tip - 1;
-  if (beyond >= rope.particles.count || rope.topology.piece[beyond] !== rope.topology.piece[tip])
-    return pair.gap;
+  const fan = skip(rope.surface.fans, rope.surface.fanStarts[tip]);
+  if (rope.surface.fanStarts[tip + 1] - rope.surface.fanStarts[tip] !== 2) return pair.gap;
+  // The tip's two segments hold the tip twice, this segment's other end, and the particle beyond the tip.
+  const one = rope.surface.edges[fan[0]];
+  const two = rope.surface.edges[fan[1]];
+  const beyond = one.a + one.b + two.a + two.b - 2 * tip - end;
   const own = rope.particles.previous;
   const other = (isFirst ? pair.second : pair.first).particles.previous;
   const start = other[isFirst ? row.c : row.a];

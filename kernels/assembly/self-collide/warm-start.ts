@@ -4,7 +4,7 @@ import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
 import { dot, length, scale, sub, zero } from '../math/vector';
-import { growList } from '../memory';
+import { growList, List } from '../memory';
 import { bearsLoad, moveApart, separationIn, weigh } from './contacts';
 
 /** Whether a contact is part of the state between ticks. */
@@ -53,6 +53,12 @@ export function warmStart(pair: ContactPair, isFirst: bool): void {
   }
 }
 
+/** Makes room in the owner's `heads` for the first body's particles. */
+export function reserveHeads(pair: ContactPair): List<u32> {
+  const owner = pair.owner;
+  return (owner.contact.heads = growList(owner, owner.contact.heads, pair.first.particles.count));
+}
+
 /** Empties the pair's list, and keeps what bore a load in `oldContacts`, by first particle. Returns how many rows that has. */
 export function indexOldContacts(pair: ContactPair): u32 {
   const count = pair.contactCount;
@@ -60,8 +66,7 @@ export function indexOldContacts(pair: ContactPair): u32 {
   pair.contacts = pair.oldContacts;
   pair.oldContacts = old;
   pair.contactCount = 0;
-  const owner = pair.owner;
-  const heads = (owner.contact.heads = growList(owner, owner.contact.heads, pair.first.particles.count));
+  const heads = reserveHeads(pair);
   for (let i: u32 = 0; i < count; i++) {
     if (!bearsLoad(old[i])) {
       old[i].particles = zero();

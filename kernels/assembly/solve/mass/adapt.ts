@@ -12,6 +12,7 @@
 import {
   ADDED_MASS_DEAD_BAND,
   ADDED_MASS_DECAY,
+  LOADED_DEAD_BAND,
   MAX_ADDED_MASS_FRACTION,
   MAX_CLOTH_TRAVEL,
   MAX_RELEASE_SPEED,
@@ -106,6 +107,7 @@ export function keepSolvedPositions(body: BodyRecord): void {
 function listChanges(island: IslandRecord, body: BodyRecord): u32 {
   const masses = body.solverMass;
   const particles = body.particles;
+  const deadBand = island.hasLoad ? LOADED_DEAD_BAND : ADDED_MASS_DEAD_BAND;
   let listed: u32 = 0;
   for (let first: u32 = 0, count = particles.count; first < count; first += 4) {
     const cancelled = sub(v128.load(masses.travel.addressOf(first)), netDistances(body, first));
@@ -122,7 +124,7 @@ function listChanges(island: IslandRecord, body: BodyRecord): u32 {
       let growth: f32 = 0;
       if (excess > 1)
         growth = island.hasLoad ? excess - 1 : clamp((excess - 1) / 2, 0, MAX_SOLVER_MASS_GROWTH);
-      else if (excess < ADDED_MASS_DEAD_BAND) growth = (2 * excess) / (1 + ADDED_MASS_DEAD_BAND) - 1;
+      else if (excess < deadBand) growth = (2 * excess) / (1 + ADDED_MASS_DEAD_BAND) - 1;
       const change = masses.changes[listed++];
       change.index = p;
       change.wanted = growth * (1 + ratio) * particles.mass[p];

@@ -5,7 +5,10 @@ import { IslandRecord } from '../../layout/island';
 import { add, addProduct, div, dot, scale, splat, sub, TINY, zero } from '../../math/vector';
 import { isFixed } from '../joints/ends';
 
-/** Whether a collider without a mass has touched the island in this tick; with `still`, one that does not move. */
+/**
+ * Whether a collider without a mass has touched one of the island's bodies in this tick, or is near one of its dynamic
+ * colliders. With `still`, only one that does not move counts.
+ */
 function touchesScenery(island: IslandRecord, still: bool): bool {
   for (let i: u32 = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];

@@ -119,7 +119,7 @@ function isPressed(island: IslandRecord, body: BodyRecord): bool {
  * weight cannot, so for that weight once a tick is enough.
  */
 function isMeasured(island: IslandRecord, body: BodyRecord, substep: u32): bool {
-  if (isSolid(body) || (body.chains.batchCount === 0 && !island.hasLoad)) return false;
+  if (isSolid(body) || (body.chains.batchCount + body.solverMass.heavyCount === 0 && !island.hasLoad)) return false;
   if (substep + 1 === island.substeps || (island.hasLoad && body.solverMass.heavyCount > 0)) return true;
   if (isRope(body)) return island.pairCount + island.jointCount > 0 || body.contact.hasPairs;
   return (
@@ -165,6 +165,13 @@ export function reserveOffsets(body: BodyRecord): void {
   masses.offsets = growList(body, masses.offsets, count);
   for (let p = masses.offsetCount; p < count; p++) masses.offsets[p] = zero();
   masses.offsetCount = count;
+}
+
+/** After a tear, which adds particles, or a change of pins. A pin has no offset. */
+export function cookOffsets(body: BodyRecord): void {
+  reserveOffsets(body);
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    if (body.particles.inverseMass[p] === 0) body.solverMass.offsets[p] = zero();
 }
 
 /** Before the body's solve: shrinks the offsets, and moves the particles to where its constraints see them. */
