@@ -16,15 +16,6 @@ export class HeavyParticle {
   unused: u32;
 }
 
-/** A particle whose added mass is being adapted. */
-@unmanaged
-export class MassChange {
-  index: u32;
-  /** By how much its solver mass should change, and how much added mass it can give up, in kg. */
-  wanted: f32;
-  spare: f32;
-}
-
 @unmanaged
 export class SolverMassRecord {
   /** Scratch: how far a batch of springs moves each end, in m. These come first. */
@@ -32,7 +23,15 @@ export class SolverMassRecord {
   secondMoves: v128;
   heavyCount: u32;
   heavy: Rows<HeavyParticle>;
-  changes: Rows<MassChange>;
+  /**
+   * While added mass is adapted: the fraction of the spare mass that goes to particles which lack some, the fraction of what
+   * they lack that this pays for in kinetic energy, and the fraction of all that the body may keep.
+   */
+  taken: f32;
+  paid: f32;
+  allowed: f32;
+  /** 1/h, in 1/s. */
+  inverseStep: f32;
   /** For each particle: the sum of the lengths of the moves that its constraints gave it in this substep, in m. */
   travel: List<f32>;
   /** In an island with a load: each particle's position after the body's solve. */

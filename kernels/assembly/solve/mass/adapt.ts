@@ -31,15 +31,19 @@ import {
   div,
   dot,
   greater,
+  lane3,
   length,
+  lesser,
+  mul,
   scale,
   splat,
   squaredLengths,
   sub,
+  sum,
   TINY,
   zero,
 } from '../../math/vector';
-import { growList, growRows } from '../../memory';
+import { growList } from '../../memory';
 import { countLostMomentum, frameVelocityOf } from './frame';
 import { listHeavyParticles, reserveOffsets, restoreTrueMasses } from './index';
 
@@ -103,41 +107,10 @@ export function keepSolvedPositions(body: BodyRecord): void {
   memory.copy(solved.addressOf(0), body.particles.position.addressOf(0), count * sizeof<v128>());
 }
 
-/** Lists the particles that have added mass or need some, and returns how many there are. */
-function listChanges(island: IslandRecord, body: BodyRecord): u32 {
-  const masses = body.solverMass;
-  const particles = body.particles;
-  const deadBand = island.hasLoad ? LOADED_DEAD_BAND : ADDED_MASS_DEAD_BAND;
-  let listed: u32 = 0;
-  for (let first: u32 = 0, count = particles.count; first < count; first += 4) {
-    const cancelled = sub(v128.load(masses.travel.addressOf(first)), netDistances(body, first));
-    const excesses = div(cancelled, travelBounds(body, first));
-    const ratios = v128.load(particles.addedMass.addressOf(first));
-    let lanes = lanesIn(v128.or(f32x4.gt(excesses, splat(1)), f32x4.gt(ratios, zero())), count - first);
-    if (!lanes) continue;
-    v128.store(masses.travel.addressOf(first), excesses);
-    masses.changes = growRows(body, masses.changes, listed + 4);
-    for (; lanes; lanes &= lanes - 1) {
-      const p = first + ctz(lanes);
-      const excess = clamp(masses.travel[p], 0, f32.MAX_VALUE);
-      const ratio = particles.addedMass[p];
-      let growth: f32 = 0;
-      if (excess > 1)
-        growth = island.hasLoad ? excess - 1 : clamp((excess - 1) / 2, 0, MAX_SOLVER_MASS_GROWTH);
-      else if (excess < deadBand) growth = (2 * excess) / (1 + ADDED_MASS_DEAD_BAND) - 1;
-      const change = masses.changes[listed++];
-      change.index = p;
-      change.wanted = growth * (1 + ratio) * particles.mass[p];
-      change.spare = clamp(-change.wanted, 0, ratio * particles.mass[p]);
-    }
-  }
-  return listed;
-}
-
 // @inline
 function velocityIn(body: BodyRecord, p: u32, frame: v128): v128 {
   return sub(
-    div(sub(body.particles.position[p], body.particles.previous[p]), splat(body.params.step)),
+    scale(sub(body.particles.position[p], body.particles.previous[p]), body.solverMass.inverseStep),
     frame,
   );
 }
@@ -151,27 +124,6 @@ function relieve(body: BodyRecord, p: u32, fraction: f32): void {
   masses.solved[p] = sub(masses.solved[p], relief);
 }
 
-/**
- * Keeps the energy of a particle whose solver mass has grown by `added` kg. The fraction `paid` of that mass came from
- * other particles, with its kinetic energy.
- */
-function keepEnergy(
-  island: IslandRecord,
-  body: BodyRecord,
-  p: u32,
-  added: f32,
-  paid: f32,
-  frame: v128,
-): void {
-  const mass = body.particles.mass[p];
-  const grown = added / (mass * (1 + body.particles.addedMass[p]));
-  const braking = scale(velocityIn(body, p, frame), sqrt<f32>(1 - (1 - paid) * grown) - 1);
-  addVelocity(body, p, braking);
-  island.lostMomentum = addProduct(island.lostMomentum, braking, splat(-mass));
-  if (!island.hasLoad) return;
-  if (grown > 0.5) relieve(body, p, 1 - sqrt<f32>(2 * (1 - grown)));
-}
-
 /** A load can be too great even for the most added mass. The body then stretches, and stores no more elastic energy. */
 function limitViolation(body: BodyRecord, p: u32): void {
   const violation = length(sub(body.solverMass.solved[p], body.particles.position[p]));
@@ -179,53 +131,126 @@ function limitViolation(body: BodyRecord, p: u32): void {
   if (violation > most) relieve(body, p, 1 - most / violation);
 }
 
+/** The sum of the four lanes. */
+// @inline
+function total(lanes: v128): f32 {
+  return sum(lanes) + lane3(lanes);
+}
+
+/**
+ * Replaces each particle's `travel` with the change that its solver mass needs, in kg: by the factor that would bring its
+ * travel to the bound, or from below the dead band to near the bound. Then decides how much of that each can have.
+ */
+function planChanges(island: IslandRecord, body: BodyRecord, frame: v128): void {
+  const masses = body.solverMass;
+  const particles = body.particles;
+  const one = splat(1);
+  const deadBand = splat(island.hasLoad ? LOADED_DEAD_BAND : ADDED_MASS_DEAD_BAND);
+  // In kg, and twice the kinetic energies in J.
+  let held = zero();
+  let lacking = zero();
+  let spare = zero();
+  let lackingEnergy = zero();
+  let spareEnergy = zero();
+  for (let p: u32 = 0, count = particles.count; p < count; p += 4) {
+    const cancelled = sub(v128.load(masses.travel.addressOf(p)), netDistances(body, p));
+    const excess = greater(zero(), div(cancelled, travelBounds(body, p)));
+    const over = sub(excess, one);
+    const growth = island.hasLoad ? over : lesser(scale(over, 0.5), splat(MAX_SOLVER_MASS_GROWTH));
+    const shrinkage = v128.and(
+      sub(scale(excess, 2 / (1 + ADDED_MASS_DEAD_BAND)), one),
+      f32x4.lt(excess, deadBand),
+    );
+    const mass = v128.and(
+      v128.load(particles.mass.addressOf(p)),
+      i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - p)),
+    );
+    const isUsed = f32x4.gt(mass, zero());
+    const added = v128.and(mul(mass, v128.load(particles.addedMass.addressOf(p))), isUsed);
+    const wanted = v128.and(
+      mul(v128.bitselect(growth, shrinkage, f32x4.gt(excess, one)), add(mass, added)),
+      isUsed,
+    );
+    v128.store(masses.travel.addressOf(p), wanted);
+    held = add(held, added);
+    const lack = greater(zero(), wanted);
+    const surplus = lesser(added, greater(zero(), f32x4.neg(wanted)));
+    if (!v128.any_true(v128.or(lack, surplus))) continue;
+    const squares = v128.and(
+      squaredLengths(
+        velocityIn(body, p, frame),
+        velocityIn(body, p + 1, frame),
+        velocityIn(body, p + 2, frame),
+        velocityIn(body, p + 3, frame),
+      ),
+      isUsed,
+    );
+    lacking = add(lacking, lack);
+    spare = add(spare, surplus);
+    lackingEnergy = addProduct(lackingEnergy, lack, squares);
+    spareEnergy = addProduct(spareEnergy, surplus, squares);
+  }
+  const energyRatio = (total(lackingEnergy) + TINY) / (total(spareEnergy) + TINY);
+  masses.taken = min<f32>(1, min<f32>(total(lacking) / (total(spare) + TINY), energyRatio));
+  masses.paid = min<f32>(1, masses.taken / energyRatio);
+  const wantedInAll = total(held) + total(lacking) - masses.taken * total(spare);
+  masses.allowed = min<f32>(1, (MAX_ADDED_MASS_FRACTION * island.mass) / (wantedInAll + TINY));
+}
+
+/** Under a load: keeps a heavy particle's elastic energy, given the fraction of its solver mass that is new. */
+function updateOffset(body: BodyRecord, p: u32, grown: f32): bool {
+  if (grown > 0.5) relieve(body, p, 1 - sqrt<f32>(2 * (1 - grown)));
+  limitViolation(body, p);
+  return hasOffset(body, p);
+}
+
+// @inline
+function hasOffset(body: BodyRecord, p: u32): bool {
+  return body.solverMass.offsetCount > 0 && v128.any_true(body.solverMass.offsets[p]);
+}
+
 function adaptAddedMass(island: IslandRecord, body: BodyRecord, isLast: bool): void {
   const masses = body.solverMass;
   const particles = body.particles;
-  const count = listChanges(island, body);
   const frame = frameVelocityOf(island);
-  // In kg, and twice the kinetic energies in J.
-  let held: f32 = 0;
-  let lacking: f32 = 0;
-  let spare: f32 = 0;
-  let lackingEnergy: f32 = TINY;
-  let spareEnergy: f32 = TINY;
-  for (let i: u32 = 0; i < count; i++) {
-    const change = masses.changes[i];
-    held += particles.addedMass[change.index] * particles.mass[change.index];
-    if (change.wanted === 0) continue;
-    const velocity = velocityIn(body, change.index, frame);
-    if (change.wanted > 0) {
-      lacking += change.wanted;
-      lackingEnergy += change.wanted * dot(velocity, velocity);
-    } else {
-      spare += change.spare;
-      spareEnergy += change.spare * dot(velocity, velocity);
+  masses.inverseStep = 1 / body.params.step;
+  planChanges(island, body, frame);
+  const decay = splat(isLast ? ADDED_MASS_DECAY : 0);
+  const watchesOffsets = island.hasLoad || masses.offsetCount > 0;
+  let hasOffsets = false;
+  let braked = zero();
+  for (let first: u32 = 0, count = particles.count; first < count; first += 4) {
+    const wanted = v128.load(masses.travel.addressOf(first));
+    const ratios = v128.load(particles.addedMass.addressOf(first));
+    const involved = lanesIn(f32x4.gt(greater(ratios, wanted), zero()), count - first);
+    if (!involved) continue;
+    const mass = v128.load(particles.mass.addressOf(first));
+    const before = mul(ratios, mass);
+    const surplus = greater(zero(), f32x4.neg(wanted));
+    const dropped = greater(mul(surplus, decay), scale(lesser(before, surplus), masses.taken));
+    const added = scale(greater(zero(), add(sub(before, dropped), greater(zero(), wanted))), masses.allowed);
+    v128.store(particles.addedMass.addressOf(first), v128.and(div(added, mass), f32x4.gt(added, zero())));
+    const grown = div(greater(zero(), sub(added, before)), add(mass, added));
+    // `travel` now holds the fraction of each solver mass that is new.
+    v128.store(masses.travel.addressOf(first), grown);
+    for (let lanes = involved & i32x4.bitmask(f32x4.gt(grown, zero())); lanes; lanes &= lanes - 1) {
+      const p = first + ctz(lanes);
+      const braking = scale(
+        velocityIn(body, p, frame),
+        sqrt<f32>(1 - (1 - masses.paid) * masses.travel[p]) - 1,
+      );
+      addVelocity(body, p, braking);
+      braked = addProduct(braked, braking, splat(particles.mass[p]));
+    }
+    for (let lanes = watchesOffsets ? involved : 0; lanes; lanes &= lanes - 1) {
+      const p = first + ctz(lanes);
+      if (!(island.hasLoad ? updateOffset(body, p, masses.travel[p]) : hasOffset(body, p))) continue;
+      // Only a heavy particle's offset is applied.
+      hasOffsets = true;
+      particles.addedMass[p] = max<f32>(particles.addedMass[p], TINY);
     }
   }
-  const decay: f32 = isLast ? ADDED_MASS_DECAY : 0;
-  const taken = min<f32>(1, min<f32>(lacking / (spare + TINY), lackingEnergy / spareEnergy));
-  const paid = min<f32>(1, (taken * spareEnergy) / lackingEnergy);
-  const allowed = min<f32>(
-    1,
-    (MAX_ADDED_MASS_FRACTION * island.mass) / (held + lacking - taken * spare + TINY),
-  );
-  let hasOffsets = false;
-  for (let i: u32 = 0; i < count; i++) {
-    const p = masses.changes[i].index;
-    const mass = particles.mass[p];
-    const before = particles.addedMass[p] * mass;
-    const wanted = masses.changes[i].wanted;
-    const change = wanted > 0 ? wanted : -clamp(-decay * wanted, taken * masses.changes[i].spare, before);
-    const added = allowed * (before + change);
-    if (added !== before) particles.addedMass[p] = added > 0 ? added / mass : 0;
-    if (added > before && wanted > 0) keepEnergy(island, body, p, added - before, paid, frame);
-    if (island.hasLoad) limitViolation(body, p);
-    if (masses.offsetCount === 0 || !v128.any_true(masses.offsets[p])) continue;
-    // Only a heavy particle's offset is applied.
-    hasOffsets = true;
-    particles.addedMass[p] = max<f32>(particles.addedMass[p], TINY);
-  }
+  island.lostMomentum = sub(island.lostMomentum, braked);
   if (!hasOffsets) masses.offsetCount = 0;
 }
 
