@@ -11,6 +11,15 @@ const TELEPORT_RANGE = 0.05;
 
 const centres = ({ parts }: Thing): Vector[] => parts.map(({ points }) => mean(points));
 
+/** The other things that a teleport has moved at once: those that lay on it while it was faded. */
+function carriedBy(scene: Scene, thing: Thing, before: Vector[][]): Thing[] {
+  return scene.things.filter((other, i) => {
+    if (other === thing) return false;
+    for (const part of other.parts) part.read();
+    return distance(centres(other)[0], before[i][0]) > WAITING_RANGE;
+  });
+}
+
 /** Moves a thing sideways, and up as far as it takes to be clear of the rest. That puts in m g h. */
 function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
   const { min, max } = thing.bounds;
@@ -18,13 +27,16 @@ function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
   const offset: Vector = [x, Math.max(0, floor - min[1]), z];
   const [first] = thing.parts;
   scene.tell(`the ${first.name} teleports by ${offset.map((part) => part.toFixed(2)).join(', ')} m`);
+  const before = scene.things.map(centres);
   const expected = centres(thing).map((centre) => add(centre, offset));
   if (thing.teleport) thing.teleport(offset);
   else if (first instanceof Deformable)
     first.body.teleport(add(vectorOf(first.body.motion().position), offset));
   else if (first instanceof Rigid) first.collider.teleport(add(first.centre, offset));
-  scene.energyPutIn += thing.mass * GRAVITY * offset[1];
-  thing.jumps++;
+  for (const moved of [thing, ...carriedBy(scene, thing, before)]) {
+    scene.energyPutIn += moved.mass * GRAVITY * offset[1];
+    moved.jumps++;
+  }
   // A part may go on at its speed, or be jerked to that of a fall from the top of the scene.
   const fall = Math.sqrt(2 * GRAVITY * Math.max(...scene.things.map(({ bounds }) => bounds.max[1])));
   const travel = Math.max(fall / scene.tickRate, ...thing.parts.map((part) => part.travel));

@@ -100,10 +100,10 @@ export function prepareSupportedPoint(rigid: ColliderRecord, point: ContactPoint
   const pair = changetype<PairRecord>(point.pair);
   const particles = pair.body.particles;
   point.slide = tangentOf(motionOn(point.support, point.particle), point.supportNormal);
-  const ground = sub(
-    sub(particles.position[point.particle], particles.previous[point.particle]),
-    point.slide,
-  );
+  const moved = sub(particles.position[point.particle], particles.previous[point.particle]);
+  // A particle that is rising off its support has only its own mass behind it, and cannot lift the collider.
+  const rise = max<f32>(0, dot(motionOn(point.support, point.particle), point.supportNormal));
+  const ground = addProduct(sub(moved, point.slide), point.supportNormal, splat(-rise));
   point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), ground);
   point.supportImpulse = zero();
   point.position = particles.position[point.particle];

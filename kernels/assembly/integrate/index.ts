@@ -57,7 +57,8 @@ function predict(island: IslandRecord, body: BodyRecord, pushed: bool, forced: b
 }
 
 export function integrate(island: IslandRecord, substep: u32): void {
-  if (substep === 0) weighIsland(island);
+  // `prepareJoints` has weighed an island with joints.
+  if (substep === 0 && island.jointCount === 0) weighIsland(island);
   for (let i: u32 = 0; i < island.dynamicCount; i++) integrateRigidBody(island.dynamics[i], island.step);
   for (let i: u32 = 0; i < island.bodyCount; i++) {
     const body = island.bodies[i];

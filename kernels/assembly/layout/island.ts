@@ -27,6 +27,8 @@ export class IslandRecord {
   isPinned: bool;
   /** Whether any of its bodies may have to carry far more than its own weight. */
   hasLoad: bool;
+  /** Whether any of its joints has a body at both ends. */
+  joinsBodies: bool;
   substeps: u32;
   /** Whether a game's system runs between the kernels, and so may have added a force. */
   lockstep: bool;

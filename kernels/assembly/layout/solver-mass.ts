@@ -48,6 +48,8 @@ export class SolverMassRecord {
   /** Whether another surface presses on the body so hard in this substep that every collider must note its supports. */
   needsSupports: bool;
   borrows: bool;
+  /** Whether any heavy particle has added mass, and not only a loan. */
+  hasAdded: bool;
   /** Whether `travel` is measured in this substep, and whether it is past its bound anywhere. */
   measuring: bool;
   exceeded: bool;

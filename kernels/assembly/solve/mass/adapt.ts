@@ -259,7 +259,7 @@ export function endSolverMass(island: IslandRecord, body: BodyRecord, substep: u
   const masses = body.solverMass;
   const isLast = substep + 1 === island.substeps;
   if (!island.isPinned) countLostMomentum(island, body);
-  const adapts = masses.measuring && (masses.exceeded || masses.heavyCount > 0);
+  const adapts = masses.measuring && (masses.exceeded || masses.hasAdded);
   if (adapts) adaptAddedMass(island, body, isLast);
   if (adapts || isLast) restoreTrueMasses(body);
   if (adapts && !isLast) listHeavyParticles(body);

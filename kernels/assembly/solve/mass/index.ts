@@ -15,17 +15,18 @@ import { BodyRecord, hoist, isRope, isSolid } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
 import { add, addProduct, div, dot, lesser, mix, mul, scale, splat, sub, zero } from '../../math/vector';
 import { growList, growRows } from '../../memory';
-import { isFixed } from '../joints/ends';
+import { isFixed, isOnBody } from '../joints/ends';
 
 /** Lists the heavy particles, and gives them their solver masses. Every particle must have its true mass. */
 export function listHeavyParticles(body: BodyRecord): void {
   const masses = body.solverMass;
   const inverseMass = body.particles.inverseMass;
   const ratios = body.particles.addedMass;
+  masses.hasAdded = false;
   // Which particles are heavy cannot be predicted, so they are found 32 at a time, with no branch for each.
   for (let first: u32 = 0, count = body.particles.count; first < count; first += 32) {
     const span = min<u32>(32, count - first);
-    let found: u32 = masses.borrows ? masses.borrowers[first / 32] : 0;
+    let found: u32 = 0;
     for (let i: u32 = 0; i < span; i += 4) {
       const least = lesser(
         v128.load(ratios.addressOf(first + i)),
@@ -34,6 +35,8 @@ export function listHeavyParticles(body: BodyRecord): void {
       found |= i32x4.bitmask(f32x4.gt(least, zero())) << i;
     }
     found &= u32.MAX_VALUE >> (32 - span);
+    if (found) masses.hasAdded = true;
+    if (masses.borrows) found |= masses.borrowers[first / 32];
     if (found) masses.heavy = growRows(body, masses.heavy, masses.heavyCount + popcnt(found));
     for (; found; found &= found - 1) {
       const p = first + ctz(found);
@@ -92,7 +95,7 @@ export function restoreTrueMasses(body: BodyRecord): void {
 export function weighIsland(island: IslandRecord): void {
   island.lostMomentum = zero();
   island.mass = 0;
-  island.isPinned = false;
+  island.isPinned = island.joinsBodies = false;
   island.hasLoad = island.dynamicCount + island.jointCount > 0;
   for (let i: u32 = 0; i < island.dynamicCount; i++) island.mass += 1 / island.dynamics[i].inverseMass;
   for (let i: u32 = 0; i < island.bodyCount; i++) {
@@ -103,6 +106,8 @@ export function weighIsland(island: IslandRecord): void {
   }
   for (let i: u32 = 0; i < 2 * island.jointCount; i++)
     if (isFixed(island.jointEnds[i])) island.isPinned = true;
+  for (let i: u32 = 0; i < island.jointCount; i++)
+    if (isOnBody(island.joints[i].b)) island.joinsBodies = true;
 }
 
 /** Whether a dynamic collider has pushed the body in this tick, or another body may. */
@@ -119,9 +124,11 @@ function isPressed(island: IslandRecord, body: BodyRecord): bool {
  * weight cannot, so for that weight once a tick is enough.
  */
 function isMeasured(island: IslandRecord, body: BodyRecord, substep: u32): bool {
-  if (isSolid(body) || (body.chains.batchCount + body.solverMass.heavyCount === 0 && !island.hasLoad)) return false;
-  if (substep + 1 === island.substeps || (island.hasLoad && body.solverMass.heavyCount > 0)) return true;
-  if (isRope(body)) return island.pairCount + island.jointCount > 0 || body.contact.hasPairs;
+  const hasAdded = body.solverMass.hasAdded;
+  if (isSolid(body) || !(body.chains.batchCount > 0 || hasAdded || island.hasLoad)) return false;
+  if (hasAdded && island.hasLoad) return true;
+  if (isRope(body)) return island.pairCount > 0 || body.contact.hasPairs || island.joinsBodies;
+  if (substep + 1 === island.substeps) return true;
   return (
     (island.hasLoad && isPressed(island, body)) || (island.impact && substep % IMPACT_ADAPT_PERIOD === 0)
   );
@@ -135,7 +142,8 @@ export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep:
   masses.measuring = isMeasured(island, body, substep);
   if (masses.measuring) {
     masses.travel = growList(body, masses.travel, body.particles.count + 3);
-    if (body.chains.batchCount === 0 || body.constraints.springBatchCount > 0) masses.travel.fillBytes(0, body.particles.count);
+    if (body.chains.batchCount === 0 || body.constraints.springBatchCount > 0)
+      masses.travel.fillBytes(0, body.particles.count);
   }
   for (let i: u32 = 0; i < masses.heavyCount; i++)
     masses.heavy[i].velocity = body.particles.velocity[masses.heavy[i].index];
