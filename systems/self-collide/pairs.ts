@@ -42,5 +42,6 @@ export function addContactPairs(state: State): void {
  */
 export function noteJams({ islands, tables: { Body } }: State): void {
   for (const { record, slot } of islands.awakeBodies)
-    if (record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto) Body.mayBeTangled[slot] = 1;
+    if (record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto)
+      Body.mayBeTangled[slot] = 1;
 }

@@ -19,8 +19,6 @@ import { measureEdges } from './edges';
 import { hasPenetratingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
-import { zero } from '../math/vector';
-import { isConvex } from './shapes';
 import { collideParticles } from './particles';
 import { relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
@@ -112,18 +110,14 @@ export function collideAfterSelfCollide(island: IslandRecord, substep: u32): voi
   if (runsAfterSelfCollide(island)) collideIsland(island, substep);
 }
 
-/** Last of all, brings back what has `strayed` into a plane, a mesh or a height field, through which it could not return. */
-export function collideWithScenery(island: IslandRecord): void {
+/** Last of all, the colliders without a mass have another turn with the bodies that have `strayed` since their first. */
+export function collideStrays(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0, boxed: usize = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
     if (!pair.body.collide.strayed || pair.dynamic) continue;
-    if (isConvex(pair.collider) && pair.collider.shape !== Shape.plane) continue;
     if (boxed !== changetype<usize>(pair.body)) boxBlocks(pair.body);
     boxed = changetype<usize>(pair.body);
-    pair.push = pair.torque = zero();
-    pair.relaxed = 0;
-    collideParticles(pair);
-    accumulateImpulse(pair, island.step);
+    collidePair(island, pair, substep);
   }
 }
 

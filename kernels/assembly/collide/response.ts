@@ -119,7 +119,6 @@ export function applyReaction(pair: PairRecord, particle: u32, fraction: f32, we
     const position = addProduct(body.particles.position[particle], pair.reaction, amount);
     body.particles.position[particle] = position;
     growBlock(body.collide, particle, position);
-    if (pair.dynamic && length(mul(pair.reaction, amount)) > pair.thickness / 2) body.collide.strayed = true;
   } else if (body.particles.inverseMass[particle] > 0) {
     const support = supportPairOf(body, particle);
     reportImpulse(support, body.particles.position[particle], scale(pair.reaction, fraction));

@@ -24,6 +24,7 @@ import {
 import { supportPairOf } from '../solve/mass/support';
 import { addContactPoint, addSoftLoad, reportImpulse } from './dynamic';
 import { particleMotion, toBody } from './frame';
+import { softDisplacement } from './rigid/soft-points';
 import { probeOf } from './shapes';
 
 /** The part of v that lies across a unit normal. */
@@ -150,6 +151,10 @@ export function solveSupportedFriction(point: ContactPoint, slide: v128, k: f32)
 /** Reports the impulses of a point on a body: to its collider, and to what a supported particle lies on. */
 export function finishBodyPoint(point: ContactPoint): void {
   const pair = changetype<PairRecord>(point.pair);
+  const moved = point.isSoft
+    ? softDisplacement(point)
+    : sub(pair.body.particles.position[point.particle], point.position);
+  if (length(moved) > pair.thickness / 4) pair.body.collide.strayed = true;
   const position = add(pair.center, point.lever);
   const push = addProduct(point.frictionImpulse, point.normal, splat(point.normalImpulse));
   reportImpulse(pair, position, push);

@@ -33,7 +33,7 @@ import { findExitDirection, solvePenetrating } from './penetration';
 import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
 import { addContacts, measureAndSolve } from './surfaces';
-import { collideWithScenery } from '../collide/index';
+import { collideStrays } from '../collide/index';
 import { clampSeparationVelocity, enforceCoreGaps, enforceSupportedGaps } from './unresolved';
 import { reserveHeads, warmStart } from './warm-start';
 
@@ -234,9 +234,9 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
 }
 
 /** Runs after the colliders. */
-export function propagateSupport(island: IslandRecord): void {
+export function propagateSupport(island: IslandRecord, substep: u32): void {
   visitUnresolved(island, enforceSupportedGaps);
-  collideWithScenery(island);
+  collideStrays(island, substep);
 }
 
 /** Runs once velocities have been derived. */
