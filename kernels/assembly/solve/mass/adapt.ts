@@ -29,7 +29,6 @@ import {
   addProduct,
   clamp,
   div,
-  dot,
   greater,
   lane3,
   length,
