@@ -1,6 +1,6 @@
 /** Light ropes that carry heavy weights over poles and over one another. */
 import { expect, test } from 'vitest';
-import { cords, createSimulation, line } from '../../src/index.js';
+import { cords, createSimulation, fabrics, grid, line } from '../../src/index.js';
 import { observe } from '../support/observe.js';
 import { G, lowest, pointsOf, run, tie } from './measure.js';
 
@@ -87,4 +87,25 @@ test('two ropes that are tied end to end stay together under a heavy weight', ()
   run(simulation, 3);
   expect(lowest(upper) - lower.positions()[1]).toBeCloseTo(0, 4);
   expect(knot.force / ((40 + lower.mass) * G)).toBeCloseTo(1, 2);
+});
+
+test.each([10, 40])('a string stops a ball of %s kg as soon through a sheet as bare', (mass) => {
+  const dips = [false, true].map((covered) => {
+    const simulation = createSimulation();
+    for (const z of [-0.06, 0.06]) {
+      const mesh = line({ from: [-0.5, 0, z], to: [0.5, 0, z], points: 40 });
+      simulation.addRope({ mesh, cord: cords.string, pins: [0, 39] });
+    }
+    const mesh = grid({ origin: [-0.3, 0.03, -0.3], u: [0.6, 0, 0], v: [0, 0, 0.6], points: [14, 14] });
+    if (covered) simulation.addCloth({ mesh, fabric: fabrics.leather });
+    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.2, position: [0, 0.8, 0], mass });
+    let least = Infinity;
+    for (let tick = 0; tick < 60 && ball.velocity.y <= 0; tick++) {
+      simulation.step();
+      least = Math.min(least, ball.position.y);
+    }
+    return 0.2 - least;
+  });
+  expect(dips[0]).toBeLessThan(0.4);
+  expect(dips[1]).toBeLessThan(1.15 * dips[0]);
 });

@@ -144,6 +144,7 @@ export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   if (collider.shape === Shape.sphere)
     collider.endRotation = integrateRotation(collider.endRotation, collider.turn);
   collider.contactPointCount = 0;
+  collider.recoil = zero();
   collider.rigidRollingLimit = collider.softRollingLimit = 0;
   // Warm starting: if contact did not feel the resistance, a ball that it holds on a slope would slip a little each substep.
   if (v128.any_true(collider.rollingTorque))
@@ -163,6 +164,19 @@ export function applyMove(collider: ColliderRecord, shift: v128, twist: v128, st
 /** Applies impulses times the substep, as if they had acted all through it. */
 export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128, step: f32): void {
   applyMove(collider, scale(push, collider.inverseMass), inverseInertiaWorld(collider, torque), step);
+}
+
+/**
+ * The pair's dynamic collider has moved `mass` of one body by `depth`, through another that lies on it. It takes the
+ * reaction, along `normal`, as in an inelastic collision: else it would do that work for nothing.
+ */
+export function applyRecoil(pair: PairRecord, normal: v128, depth: f32, mass: f32, step: f32): void {
+  const collider = pair.collider;
+  const left = max<f32>(0, depth - dot(collider.recoil, normal));
+  const push = scale(normal, (left * mass) / (1 + mass * collider.inverseMass));
+  collider.recoil = addProduct(collider.recoil, push, splat(collider.inverseMass));
+  pair.impulse = add(pair.impulse, push);
+  applyImpulse(collider, push, zero(), step);
 }
 
 /** Whether it may touch no other dynamic collider in this tick. */

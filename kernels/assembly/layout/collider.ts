@@ -106,6 +106,8 @@ export class ColliderRecord {
   /** `displacement` at the start of the substep, and how far bodies have moved it since to remove overlaps. */
   startDisplacement: v128;
   nudge: v128;
+  /** How far it has been pushed back in the substep for the bodies that it has moved through another body, in m. */
+  recoil: v128;
   /** In the substep, in rad. */
   turn: v128;
   /** The columns of its inverse inertia tensor about the world's axes, while its contact points are solved, and its rotation then. */

@@ -3,6 +3,7 @@
  * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
 import { RESTORED_CORE_FRACTION, SEPARATION_SPEED } from '../../tolerances/self-collide';
+import { applyRecoil } from '../collide/dynamic';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { PairRecord } from '../layout/collider';
 import { Candidate } from '../layout/search';
@@ -135,16 +136,11 @@ function supportOf(pair: ContactPair, contact: Contact, isFirst: bool): usize {
 }
 
 /** One side of a contact now lies on the other, and so on that one's support. */
-function inheritSupport(pair: ContactPair, contact: Contact, isFirst: bool, support: usize): void {
+function inheritSupport(pair: ContactPair, contact: Contact, isFirst: bool, support: PairRecord): void {
   const body = isFirst ? pair.first : pair.second;
   beginSupports(body);
   for (let lanes = lanesOn(pair, contact, isFirst); lanes; lanes &= lanes - 1)
-    addSupport(
-      body,
-      changetype<List<u32>>(contact)[ctz(lanes)],
-      changetype<PairRecord>(support),
-      pushOn(contact, isFirst),
-    );
+    addSupport(body, changetype<List<u32>>(contact)[ctz(lanes)], support, pushOn(contact, isFirst));
 }
 
 /**
@@ -162,8 +158,12 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     if (advantage === 0) continue;
     const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
     const moves = movesOf(contact.weights, fractions);
-    restoreCoreGap(pair, contact, moves, (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY), depth);
-    inheritSupport(pair, contact, advantage < 0, advantage > 0 ? first : second);
+    const mass = (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY);
+    const support = changetype<PairRecord>(advantage > 0 ? first : second);
+    restoreCoreGap(pair, contact, moves, mass, depth);
+    inheritSupport(pair, contact, advantage < 0, support);
+    if (support.dynamic)
+      applyRecoil(support, pushOn(contact, advantage > 0), depth, mass, pair.first.params.step);
     if (depth > contact.core) (advantage < 0 ? pair.first : pair.second).collide.strayed = true;
   }
   return false;
