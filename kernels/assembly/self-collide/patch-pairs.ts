@@ -12,7 +12,7 @@ import {
   PATCH_SPEED_FACTOR,
 } from '../../tolerances/self-collide';
 import { ContactPair } from '../layout/contact-pair';
-import { clusterOf, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
+import { clusterOf, ParticlePair, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
 import { Search } from '../layout/search';
 import {
   add,
@@ -211,6 +211,28 @@ function dropOutdatedCandidates(pair: ContactPair): void {
   pair.count = kept;
 }
 
+/**
+ * Merges the candidates from `kept` on into those before, by their patch pairs. The order of solving then does not depend
+ * on when each was found. If it did, each search would jolt a heap, and the jolt would bring on the next search.
+ */
+function mergeCandidates(pair: ContactPair, kept: u32): void {
+  if (kept === 0) return;
+  const rows = pair.candidates;
+  const added = pair.count - kept;
+  const spare = (pair.owner.contact.spare = growRows(pair.owner, pair.owner.contact.spare, added));
+  for (let i: u32 = 0; i < added; i++) setParticles(spare[i], particlesOf(rows[kept + i]));
+  for (let left = added; left > 0; left--) {
+    const row = changetype<ParticlePair>(spare[left - 1]);
+    for (
+      ;
+      kept > 0 && changetype<usize>(candidateAt(pair, kept - 1).patches) > changetype<usize>(row.patches);
+      kept--
+    )
+      setParticles(rows[kept + left - 1], particlesOf(rows[kept - 1]));
+    setParticles(rows[kept + left - 1], particlesOf(spare[left - 1]));
+  }
+}
+
 /** Brings the candidates up to date, once the patches have been fitted to this substep. */
 export function listParticles(pair: ContactPair, isFirst: bool, substepsLeft: u32): void {
   const body = pair.owner;
@@ -221,11 +243,13 @@ export function listParticles(pair: ContactPair, isFirst: bool, substepsLeft: u3
   const outdated = findOutdated(patches, dipFactor);
   if (outdated === 0) return;
   dropOutdatedCandidates(pair);
+  const kept = pair.count;
   addNearParticles(
     pair,
     patches,
     renewMargins(patches, outdated, dipFactor, contact.spacing, f32(substepsLeft)),
   );
+  mergeCandidates(pair, kept);
   // A batch reads four whole rows.
   for (let i = pair.count; i < pair.count + 3; i++)
     setParticles(pair.candidates[i], particlesOf(pair.candidates[0]));
