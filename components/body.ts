@@ -64,4 +64,6 @@ export const Body = {
   springBack: setting(Accept.number(0, 1e3), { default: 0, kernel: true }),
   /** Whether cloth has moved without contact between its particles, and some may still lie in one another. */
   mayBeTangled: stateField(1, { saved: 'flag' }),
+  /** How long particles of its cloth have been jammed deep in one another, in s. */
+  jamTime: stateField(1),
 } satisfies Component;

@@ -52,6 +52,8 @@ export const COINCIDENT_PARTICLE_FRACTION: f32 = 1e-3;
 export const TANGLED_FRACTION: f32 = 0.9;
 /** Particles nearer than this fraction of that distance are jammed. Only a knot or a heavy load holds them so near. */
 export const JAMMED_FRACTION: f32 = 0.5;
+/** A jam that lasts this long, in s, is a knot. That of a hard landing passes sooner, and must not let the layers through. */
+export const KNOT_TIME: f32 = 0.25;
 
 // Contact by particles: the search
 

@@ -1,6 +1,7 @@
 /** Tells the contact kernels, once a tick, what each awake body may touch: itself, and the bodies near it. */
 import { SelfCollision } from '../../components/enums.js';
 import { has, Has } from '../../components/tags.js';
+import { KNOT_TIME } from '../../kernels/tolerances/self-collide.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -40,8 +41,10 @@ export function addContactPairs(state: State): void {
  * A knot or a heavy load can hold particles deep in one another. Pushing them apart would add energy for as long as that
  * lasts, so with `auto` such cloth counts as tangled until it has come free.
  */
-export function noteJams({ islands, tables: { Body } }: State): void {
-  for (const { record, slot } of islands.awakeBodies)
-    if (record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto)
-      Body.mayBeTangled[slot] = 1;
+export function noteJams({ islands, settings, tables: { Body } }: State): void {
+  for (const { record, slot } of islands.awakeBodies) {
+    const isJammed = record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto;
+    Body.jamTime[slot] = isJammed ? Body.jamTime[slot] + 1 / settings.tickRate : 0;
+    if (Body.jamTime[slot] > KNOT_TIME) Body.mayBeTangled[slot] = 1;
+  }
 }

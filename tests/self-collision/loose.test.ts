@@ -38,7 +38,7 @@ test.each([
   expect(crossings(body)).toBe(0);
 });
 
-test('most heaps fall asleep within ten seconds', () => {
+test('heaps fall asleep within ten seconds', () => {
   const asleep = [1, 2, 3, 4, 5, 6, 7, 8].filter((seed) => {
     const simulation = withFloor();
     const mesh = seed % 2 ? sheet(14, 0.6) : irregularSheet(14, 0.6, seed);
@@ -49,7 +49,7 @@ test('most heaps fall asleep within ten seconds', () => {
     });
     return fallsAsleep(simulation, body, 10);
   });
-  expect(asleep.length).toBeGreaterThanOrEqual(6);
+  expect(asleep).toHaveLength(8);
 });
 
 test('the pieces of a sheet that is cut as it falls cross neither themselves nor one another', () => {
