@@ -38,13 +38,18 @@ export function addContactPairs(state: State): void {
 }
 
 /**
- * A knot or a heavy load can hold particles deep in one another. Pushing them apart would add energy for as long as that
- * lasts, so with `auto` such cloth counts as tangled until it has come free.
+ * A heavy load can hold particles deep in one another, and so can a knot. Pushing them apart would add energy for as long
+ * as that lasts, so such cloth counts as tangled until it has come free. A knot counts only with `auto`.
  */
 export function noteJams({ islands, settings, tables: { Body } }: State): void {
-  for (const { record, slot } of islands.awakeBodies) {
-    const isJammed = record.contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto;
-    Body.jamTime[slot] = isJammed ? Body.jamTime[slot] + 1 / settings.tickRate : 0;
-    if (Body.jamTime[slot] > KNOT_TIME) Body.mayBeTangled[slot] = 1;
+  for (const {
+    record: { contact },
+    slot,
+  } of islands.awakeBodies) {
+    const mayBeKnotted = contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto;
+    Body.jamTime[slot] = mayBeKnotted ? Body.jamTime[slot] + 1 / settings.tickRate : 0;
+    if (Body.jamTime[slot] > KNOT_TIME || (contact.isJammed && contact.isSqueezed))
+      Body.mayBeTangled[slot] = 1;
+    contact.isJammed = contact.isSqueezed = false;
   }
 }

@@ -151,6 +151,7 @@ export function solveSupportedFriction(point: ContactPoint, slide: v128, k: f32)
 /** Reports the impulses of a point on a body: to its collider, and to what a supported particle lies on. */
 export function finishBodyPoint(point: ContactPoint): void {
   const pair = changetype<PairRecord>(point.pair);
+  if (!point.isSoft && point.normalImpulse > 0) pair.body.contact.isSqueezed = true;
   const moved = point.isSoft
     ? softDisplacement(point)
     : sub(pair.body.particles.position[point.particle], point.position);

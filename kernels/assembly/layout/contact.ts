@@ -52,6 +52,8 @@ export class ContactRecord {
   isTangled: bool;
   /** Whether two of its particles began the last substep so deep in each other that it must be tangled or crushed. */
   isJammed: bool;
+  /** Whether a dynamic collider has squeezed it against a support in this tick. */
+  isSqueezed: bool;
   pairCount: u32;
   /** The pairs from `pairCount` up to this are the last tick's, which may yet be taken up again. */
   knownCount: u32;
