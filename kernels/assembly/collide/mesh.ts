@@ -1,6 +1,7 @@
 /** The distance to a triangle mesh, which is a thin shell that is solid from both sides. It may deform during the tick. */
 import { PROBE_RANGE_FACTOR } from '../../tolerances/collide';
-import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
+import { ColliderRecord } from '../layout/collider';
+import { ProximityCacheRecord } from '../layout/proximity-cache';
 import { FacetRecord } from '../layout/shape';
 import { squaredToBox } from '../math/box';
 import { fromTriangle, nearestOnTriangle } from '../math/closest';

@@ -1,7 +1,8 @@
 /** Follows a point through a substep, so that however fast it is, it is stopped on the side that it came from. */
 import { Shape } from '../../../components/enums';
 import { MAX_SWEEP_STEPS, SWEEP_AIM_FRACTION, SWEEP_HIT_FRACTION } from '../../tolerances/collide';
-import { ColliderRecord, ProximityCacheRecord } from '../layout/collider';
+import { ColliderRecord } from '../layout/collider';
+import { ProximityCacheRecord } from '../layout/proximity-cache';
 import { addProduct, dot, length, splat } from '../math/vector';
 import { probeHeightfield } from './heightfield';
 import { probeMesh } from './mesh';

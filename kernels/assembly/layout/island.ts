@@ -1,7 +1,8 @@
 /** The unit of work of every kernel that runs in a substep. */
 import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
-import { ColliderRecord, PairRecord, ProximityCacheRecord } from './collider';
+import { ColliderRecord, PairRecord } from './collider';
+import { ProximityCacheRecord } from './proximity-cache';
 import { JointEndRecord, JointRecord } from './joint';
 
 /** Bodies that may touch in this tick, and so take their substeps together. */
