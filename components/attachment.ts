@@ -1,6 +1,7 @@
 /** An attachment between two bodies, anchors or colliders. A setting has the unit of the public option of the same name. */
 import { Accept, derived, setting, Stale, stateField } from './schema.js';
 import type { Component } from './schema.js';
+import { REEL_WIDTH } from './winch.js';
 
 /** Some of these may be infinite, so a snapshot's values get the input check and no other. */
 const uncooked = { stale: Stale.nothing, saved: Infinity };
@@ -17,4 +18,6 @@ export const Attachment = {
   breakForce: setting(Accept.number(0, Infinity), { ...uncooked, default: Infinity }),
   /** The mean force on the first end in the last tick that was simulated, in N. */
   pull: stateField(3, { saved: Number.MAX_VALUE }),
+  /** The winch that follows changes of `length`: see `Reel`. */
+  reel: stateField(REEL_WIDTH),
 } satisfies Component;

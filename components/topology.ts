@@ -4,6 +4,7 @@ import type { BodyKind } from './enums.js';
 import type { Quadruple } from './math/quaternion.js';
 import type { Triple } from './math/vector.js';
 import type { IndexList } from './storage/index-list.js';
+import type { Winding } from './winch.js';
 
 /** A load that lies on a body: another body, or a collider with a mass. */
 export interface Rest {
@@ -113,9 +114,11 @@ export interface Topology {
   resuming?: boolean;
   /** If a binding's `lod` drives its `blend`. */
   fade?: Fade;
+  /** The ends of a rope whose length has been set. */
+  winding?: Winding;
 }
 
 /** Whether a tear or a cut has split any particle. */
-export function isTorn({ particleCount, mesh }: Topology): boolean {
-  return particleCount > mesh.vertexOfParticle.length;
+export function isTorn({ particleCount, mesh, winding, sources }: Topology): boolean {
+  return particleCount > (winding ? sources.length + 1 : mesh.vertexOfParticle.length);
 }

@@ -1,12 +1,14 @@
-/** What a body was made from, for the Babylon binding. The package does not export these. */
+/** What a body was made from, for the bindings. The package does not export these. */
 import type { AnchorHandle } from './handles/anchor.js';
 import { tripleAt } from '../components/math/vector.js';
 import type { Triple } from '../components/math/vector.js';
 import type { Fade, RestMesh } from '../components/topology.js';
 import { SkinField } from '../kernels/skin-layout.js';
 import { isDynamic } from '../components/tags.js';
+import { distanceAt } from '../systems/bodies/winding.js';
 import { setTarget } from '../systems/prepare/kinematics/anchors.js';
 import { skinRows } from '../systems/prepare/kinematics/skin.js';
+import { travelOf } from '../systems/solve/winch/reel.js';
 import { writeTargets } from './definitions/skin.js';
 import type { BodyHandle } from './handles/body.js';
 import { inside } from './handles/handle.js';
@@ -36,6 +38,16 @@ export function restPositionsOf(body: Body): Float64Array {
 export function thicknessOf(body: Body): number {
   const [state, { slot }] = (body as BodyHandle)[inside]('thickness');
   return state.tables.Material.thickness[slot];
+}
+
+/** Writes how far along a rope at rest each of its segments starts and ends, as drawn, in m. */
+export function drawnDistancesOf(body: Body, out: Float64Array): void {
+  const [{ clock }, { topology }] = (body as BodyHandle)[inside]('draw');
+  const { winding } = topology;
+  for (let i = 0; i < out.length; i++) out[i] = distanceAt(topology, i >> 1, i % 2 ? 1 : 0);
+  if (!winding || out.length === 0) return;
+  out[0] += clock.lag * travelOf(winding[0].reel);
+  out[out.length - 1] -= clock.lag * travelOf(winding[1].reel);
 }
 
 /** x, y, z, 0 of each untorn particle at rest, as it was made; and where each particle that a cut has slid is now. */

@@ -1,6 +1,7 @@
 /** The simulation's handle. */
 import type { World } from 'bitecs';
 import type { Query } from '../components/storage/entities.js';
+import { deferDroppedWinding } from '../systems/solve/winch/index.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
 import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
 import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
@@ -136,7 +137,10 @@ export class SimulationHandle implements Simulation {
     const ticks = Math.min(ticksIn(settings, clock.buffer + frame), maxTicksOf(settings));
     clock.buffer += frame - ticks / settings.tickRate;
     clock.lag = Math.min(1, 1 - clock.buffer * settings.tickRate);
-    if (given > frame) skipDroppedTime(state, ticks, (given - frame) * settings.tickRate);
+    if (given > frame) {
+      skipDroppedTime(state, ticks, (given - frame) * settings.tickRate);
+      deferDroppedWinding(state, 1 - frame / given);
+    }
     this.#run(state, ticks, frame);
   }
 

@@ -16,6 +16,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   wind.before.runWindScripts,
   prepare.before.applyElementEdits,
   prepare.before.followTeleports,
+  solve.before.windWinches,
   prepare.before.beginWaiting,
   collide.before.deformMeshes,
   prepare.before.moveAnchors,

@@ -17,6 +17,10 @@ export class IndexList {
     return this.heap.u32.subarray(this.address >>> 2, (this.address >>> 2) + this.length);
   }
 
+  at(index: number): number {
+    return this.heap.u32[(this.address >>> 2) + index];
+  }
+
   reserve(length: number): void {
     this.address = this.heap.reserve(this.address, 4 * length, this.owner);
   }

@@ -19,6 +19,7 @@ export { reserveOffsets } from './solve/mass/index';
 export { resetSolverState, storeSpringState } from './solve/spring-state';
 export { cutBody } from './solve/tear/cut';
 export { isOverloaded, tearBody } from './solve/tear/tear';
+export { renumberContacts } from './solve/winch';
 
 export { collide, collideAfterSelfCollide, reserveCollideState } from './collide/index';
 export { cookQuadtree } from './collide/cook-heightfield';

@@ -57,6 +57,24 @@ export const MAX_LIMB_SWING = 0.75;
  */
 export const CARRIED_COLLIDER_RANGE = 0.25;
 
+// Winches
+
+/** The least and the greatest length that a rope can be wound to, in m. They are those of any mesh, for 32-bit floats. */
+export const MIN_ROPE_LENGTH = 1e-3;
+export const MAX_ROPE_LENGTH = 1e4;
+/**
+ * The segment at a winch joins the next when it is shorter than the first fraction of a whole one, and is split when it
+ * is longer than the second. They are more than 1 apart, so that a winch that dithers does neither.
+ */
+export const MIN_END_SEGMENT = 0.4;
+export const MAX_END_SEGMENT = 1.6;
+/** A jump of length is wound with this fraction of gravity's acceleration, so that a hanging load keeps its rope taut. */
+export const WINCH_GRAVITY_FRACTION = 0.7;
+/** A change of length is steady up to this many times the pace of the one before. A tick may get one frame's or two. */
+export const MAX_WINCH_PACE_GROWTH = 3;
+/** Changes that are farther apart than this are no series, in s. It is absolute because it is a slow game's frame. */
+export const MAX_WINCH_PAUSE = 0.25;
+
 // Settling
 
 /**

@@ -62,7 +62,7 @@ export class BabylonBuffers implements MeshBuffers {
     if (replaced) this.refreshShaders();
   }
 
-  upload(box: number[]): void {
+  upload(box: number[], withUvs: boolean): void {
     const { attributes } = this.arrays;
     // `updateVerticesData` would do this too, but also have every material look for its shader again.
     this.geometry._resetPointsArrayCache();
@@ -70,6 +70,7 @@ export class BabylonBuffers implements MeshBuffers {
       const attribute = attributes.get(kind);
       if (attribute) this.geometry.getVertexBuffer(kind)?.update(attribute.data);
     }
+    if (withUvs) this.geometry.getVertexBuffer('uv')?.update(attributes.get('uv')!.data);
     const [least, greatest] = [Vector3.FromArray(box), Vector3.FromArray(box, 3)];
     for (const mesh of [this.mesh, ...this.mesh.instances]) {
       const bounds = mesh.getBoundingInfo();

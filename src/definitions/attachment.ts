@@ -7,7 +7,7 @@ import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Tables } from '../../components/storage/tables.js';
 import { has, Has } from '../../components/tags.js';
-import { findCell, nearestPlace } from '../../systems/bodies/places.js';
+import { locatePlace, nearestPlace } from '../../systems/bodies/places.js';
 import type { Place } from '../../systems/bodies/places.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
@@ -26,8 +26,8 @@ const attachmentDef = fields({ ...options, a: endDef, b: endDef });
 
 export const attachmentOptions = fields(options);
 
-/** On a body, `source` is the index of its cell in the input mesh. */
-type End = JointEnd & { source: number };
+/** On a body, `source` and `weights` are its `Place`. */
+type End = JointEnd & { source: number; weights?: number[] };
 
 function readTarget(state: State, to: unknown, name: string): EntityRecord {
   const [owner, entity] = to instanceof Handle ? to[inside]('attach') : [];
@@ -39,7 +39,7 @@ function readTarget(state: State, to: unknown, name: string): EntityRecord {
 }
 
 function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
-  const end = { ...createEnd(entity), source: 0 };
+  const end: End = { ...createEnd(entity), source: 0 };
   if (has(entity, Has.Anchor)) {
     const { position, rotation } = state.tables.Transform;
     const turn = [...rotation.subarray(4 * entity.slot, 4 * entity.slot + 4)] as Quadruple;
@@ -49,8 +49,8 @@ function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
   refresh(state, entity as BodyState);
   const place = nearestPlace(state, entity as BodyState, point) as Place;
   end.source = place.source;
-  end.place.set(place.weights);
-  listCorners(state, end, findCell(state, entity as BodyState, place.source, -1));
+  end.place.set((end.weights = place.weights));
+  listCorners(state, end, locatePlace(entity as BodyState, place.source, end.place, -1));
   return end;
 }
 
@@ -69,10 +69,10 @@ export function readAttachmentDef(state: State, def: unknown): { ends: End[]; se
 }
 
 export function writeAttachmentEnds({ Attachment }: Tables, slot: number, ends: readonly End[]): void {
-  ends.forEach(({ entity, source, place }, side) => {
+  ends.forEach(({ entity, source, place, weights }, side) => {
     Attachment.targets[2 * slot + side] = entity.serial;
     Attachment.cells[2 * slot + side] = source;
-    Attachment.places.set(place, 8 * slot + 4 * side);
+    Attachment.places.set(weights ?? place, 8 * slot + 4 * side);
   });
 }
 

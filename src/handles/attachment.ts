@@ -1,5 +1,6 @@
 import { normAt } from '../../components/math/vector.js';
 import type { AttachmentState } from '../../systems/runtime/records.js';
+import { askForAttachmentLength } from '../../systems/solve/winch/index.js';
 import {
   attachmentOptions,
   readAttachmentSettings,
@@ -23,7 +24,9 @@ export class AttachmentHandle extends Handle<AttachmentState> implements Attachm
   set(def: AttachmentOptions): void {
     const [state, attachment, call] = this[inside]('set');
     checkIdle(state, call);
-    writeAttachmentSettings(state.tables, attachment.slot, parse(attachmentOptions, def, call));
+    const changes = parse(attachmentOptions, def, call);
+    if (changes.length !== undefined) askForAttachmentLength(state, attachment, changes.length);
+    writeAttachmentSettings(state.tables, attachment.slot, changes);
     attachment.revision++;
   }
 }

@@ -7,6 +7,7 @@ import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
+import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/winding.js';
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
@@ -15,6 +16,7 @@ import { packVectors } from '../../systems/render-sync/pack.js';
 import { isLive } from '../../systems/runtime/lifecycle.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
+import { lengthToCome } from '../../systems/solve/winch/rope.js';
 import { readBodySettings } from '../definitions/body.js';
 import { BillowError } from '../errors.js';
 import type { Body, BodySettings, Contact, Marker, Motion, SpringList } from '../types/body.js';
@@ -67,7 +69,16 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   get mass(): number {
-    return this.current('mass')[1].record.particles.totalMass;
+    const [, body] = this.current('mass');
+    const toCome = lengthToCome(body);
+    return (
+      body.record.particles.totalMass * (toCome ? Math.max(0, 1 + toCome / restLengthOf(body.topology)) : 1)
+    );
+  }
+
+  get length(): number {
+    const [, body] = this.current('length');
+    return has(body, Has.Rope) ? restLengthOf(body.topology) + lengthToCome(body) : 0;
   }
 
   get asleep(): boolean {
@@ -86,9 +97,12 @@ export abstract class BodyView extends Handle<BodyState> {
 
   particleOf(vertex: number): number {
     const [, { topology }, call] = this[inside]('particleOf');
-    return topology.mesh.particleOfVertex[
-      checkIndex(vertex, topology.mesh.particleOfVertex.length, call, 'vertex')
-    ];
+    const { mesh, winding, triangles } = topology;
+    checkIndex(vertex, mesh.particleOfVertex.length, call, 'vertex');
+    if (!winding) return mesh.particleOfVertex[vertex];
+    const particle = pointsOf(topology).indexOf(vertex);
+    if (particle >= 0 || triangles.length === 0) return Math.max(0, particle);
+    return triangles.at(vertex <= winding[0].segment ? 0 : triangles.length - 1);
   }
 
   vertexOf(particle: number): number {
@@ -150,7 +164,8 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   sources(): Uint32Array {
-    return this.current('sources')[1].topology.sources.view().slice();
+    const { sources, mesh, winding } = this.current('sources')[1].topology;
+    return winding ? sources.view().map((source) => meshSegment(mesh, source | 0)) : sources.view().slice();
   }
 
   springs(): SpringList {

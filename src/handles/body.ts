@@ -10,6 +10,7 @@ import { pinParticles, unpinParticles } from '../../systems/bodies/pins.js';
 import { resetBody } from '../../systems/bodies/reset.js';
 import { teleportBody } from '../../systems/bodies/rigid-motion.js';
 import { invalidate } from '../../systems/bodies/stale.js';
+import { pointsOf } from '../../systems/bodies/winding.js';
 import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
@@ -17,6 +18,7 @@ import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
+import { askForLength } from '../../systems/solve/winch/rope.js';
 import {
   bodyOptions,
   mergeBodySettings,
@@ -26,6 +28,7 @@ import {
 } from '../definitions/body.js';
 import { select } from '../definitions/selection.js';
 import { checkPerVertex, readLimit, skinDef, writeSkin, writeTargets } from '../definitions/skin.js';
+import { checkWinch } from '../definitions/winch.js';
 import { BillowError } from '../errors.js';
 import type { Body, Selection, SkinDef } from '../types/body.js';
 import type { Anchor } from '../types/collider.js';
@@ -91,6 +94,11 @@ export class BodyHandle extends BodyView implements Body {
     unpinParticles(state, body, particles);
   }
 
+  setLength(length: number, end: 'first' | 'last' = 'first'): void {
+    const [state, body, call] = this.#idle('setLength');
+    askForLength(state, body, length, checkWinch(state, body, length, end, call));
+  }
+
   setSkin(def: SkinDef | null): void {
     const [state, body, call] = this.#idle('setSkin');
     if (def === null) return dropSkin(state, body);
@@ -99,6 +107,11 @@ export class BodyHandle extends BodyView implements Body {
     const backstops = readLimit(backstop, body.topology.mesh, call, 'backstop');
     // The game's functions have run, and may have removed anything.
     const existing = this.#idle('setSkin')[1];
+    if (existing.topology.winding)
+      throw new BillowError(
+        'invalid-value',
+        `${call}: a rope whose length has been set can have no skin; call reset first`,
+      );
     const found =
       (anchor === undefined && existing.topology.skinAnchor) || anchorIn(state, anchor, call, 'setSkin');
     followTeleports(state);
@@ -153,10 +166,10 @@ export class BodyHandle extends BodyView implements Body {
   /** A predicate is the game's code and may do anything, so callers look the body up again afterwards. */
   #select(selection: Selection, member: string): Uint32Array {
     const [{ elements }, { topology }, call] = this.#idle(member);
-    const sources = elements.Particle.source.slice(
-      topology.firstParticle,
-      topology.firstParticle + topology.particleCount,
-    );
+    const { firstParticle, particleCount, winding } = topology;
+    const sources = winding
+      ? pointsOf(topology)
+      : elements.Particle.source.slice(firstParticle, firstParticle + particleCount);
     return select(selection, topology.mesh, sources, call, 'selection').filter(
       (particle) => particle < topology.particleCount,
     );

@@ -4,7 +4,7 @@ import type { Quadruple } from '../../components/math/quaternion.js';
 import { fitRigidly } from '../../components/math/rigid-fit.js';
 import { plus } from '../../components/math/vector.js';
 import { blend, originOf, vectorsOf } from '../../systems/bodies/columns.js';
-import { cornerOf, findCell } from '../../systems/bodies/places.js';
+import { cornerOf, locatePlace } from '../../systems/bodies/places.js';
 import type { Place } from '../../systems/bodies/places.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -57,7 +57,9 @@ export class MarkerHandle implements Marker {
   [inside]: Mount;
   readonly #body: MarkedBody;
   readonly #number: number;
+  /** Its current cell, and its weights in that, as `alive` last found them. */
   #cell = 0;
+  #weights: number[] = [];
 
   constructor(body: MarkedBody, number: number, mount: Mount) {
     this.#body = body;
@@ -69,8 +71,9 @@ export class MarkerHandle implements Marker {
 
   get alive(): boolean {
     if (!this.#body.alive || !markersOf(this.#body).live.has(this.#number)) return false;
-    const [state, body] = this.#body[look]('alive', false);
-    return (this.#cell = findCell(state, body, this[inside].source, this.#cell)) >= 0;
+    const [, body] = this.#body[look]('alive', false);
+    this.#weights = [...this[inside].weights];
+    return (this.#cell = locatePlace(body, this[inside].source, this.#weights, this.#cell)) >= 0;
   }
 
   get position(): Point {
@@ -101,7 +104,7 @@ export class MarkerHandle implements Marker {
 
   #position(member: string, drawn: boolean): Point {
     const [state, body, positions, particles] = this.#read(member, drawn);
-    const weights = this[inside].corners.map((k) => this[inside].weights[k]);
+    const weights = this[inside].corners.map((k) => this.#weights[k]);
     return pointAt(plus(originOf(state, body), blend(positions, particles, weights)));
   }
 

@@ -15,7 +15,7 @@ export interface MeshTarget {
   /** Called at first, and after each change of topology. */
   load(layout: Layout): void;
   /** Called after the vertices have moved, with the box round them if it is known. */
-  upload(box: number[] | undefined): void;
+  upload(box: number[] | undefined, withUvs: boolean): void;
   /** While it is hidden, a body that is faded out is not drawn into it. */
   isHidden(): boolean;
   /** Restores the mesh. */
@@ -63,9 +63,10 @@ export class BodyView implements NodeSync {
     const { attributes } = this.target;
     const positions = attributes.get('position')!.data;
     const normals = attributes.get('normal')?.data ?? positions;
+    const withUvs = this.layout.mapTexture?.(attributes.get('uv')!.data) ?? false;
     this.layout.place(this.drawn, positions, normals, toWorld);
     this.placeTangents?.(positions, normals, attributes.get('tangent')!.data);
-    target.upload(this.layout.onParticles && this.box[0] <= this.box[3] ? this.box : undefined);
+    target.upload(this.layout.onParticles && this.box[0] <= this.box[3] ? this.box : undefined, withUvs);
   }
 
   release(): void {

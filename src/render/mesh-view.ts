@@ -41,7 +41,7 @@ export function meshView(
       particleOfVertex.set(layout.particleOfVertex);
       markBound(mesh, { body, particleOfVertex });
     },
-    upload: (box) => buffers.upload(arrays.finish(box)),
+    upload: (box, withUvs) => buffers.upload(arrays.finish(box), withUvs),
     isHidden: () => renderer.isHidden(placedBy),
     release() {
       markBound(mesh, undefined);

@@ -68,8 +68,8 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
 export interface MeshBuffers {
   /** The triangles and every attribute have changed. With `replaced`, so have the arrays that hold them. */
   load(replaced: boolean): void;
-  /** Positions, normals and tangents have changed. `box` is the least x, y, z of the positions, then the greatest. */
-  upload(box: number[]): void;
+  /** Positions, normals and tangents have changed, and perhaps UVs. `box` is the least x, y, z of the positions, then the greatest. */
+  upload(box: number[], withUvs: boolean): void;
   /** Gives the mesh back its own geometry. */
   release(): void;
 }

@@ -17,8 +17,10 @@ import type { Renderer } from './renderer.js';
 
 function bodyView(renderer: Renderer, mesh: Named, body: Body): NodeSync {
   const front = renderer.frontOf(mesh);
-  if (body.kind === 'rope')
-    return meshView(renderer, mesh, body, () => layOutRope(body, front), { owned: true });
+  if (body.kind === 'rope') {
+    const firstNormals: number[] = [];
+    return meshView(renderer, mesh, body, () => layOutRope(body, front, firstNormals), { owned: true });
+  }
   if (body.kind === 'softBody') {
     const rest = restPositionsOf(body);
     return meshView(renderer, mesh, body, () => layOutSolid(body, rest, front), { owned: true });

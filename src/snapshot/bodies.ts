@@ -1,11 +1,8 @@
 /** Stores, checks and restores what a body has besides its rows: mesh, structure, motion and pins. */
 import type { EntityRecord } from '../../components/entity.js';
-import { BodyKind } from '../../components/enums.js';
-import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import { columnOf } from '../../components/storage/tables.js';
-import { MAX_SCALE, MIN_SCALE } from '../../components/topology.js';
 import type { Fade, Placement, RestMesh } from '../../components/topology.js';
 import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
@@ -16,8 +13,6 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { bodyOptions, mergeBodySettings, readBodySettings } from '../definitions/body.js';
 import { settingsOf } from '../definitions/fields.js';
-import { checkLineMesh, checkSurfaceMesh, checkTetMesh } from '../geometry/check-mesh.js';
-import { restMeshFor } from '../geometry/rest/shared.js';
 import { parse } from '../validate.js';
 import {
   readContacts,
@@ -28,44 +23,23 @@ import {
   storeContacts,
 } from './contacts.js';
 import { requireValid } from './container.js';
-import type { List, Lists } from './container.js';
-import {
-  asInput,
-  checkRange,
-  doublesOf,
-  indicesOf,
-  isUnit,
-  listOf,
-  readVectors,
-  sameLists,
-} from './lists.js';
+import type { Lists } from './container.js';
+import { asInput, checkRange, doublesOf, indicesOf, listOf, readVectors, sameLists } from './lists.js';
 import { readMarkers, restoreMarkers, storeMarkers } from './markers.js';
+import { originals, readMesh, readPlacement } from './originals.js';
 import { sameSettings } from './rows.js';
 import type { Reading, Saved, SavedBody, StructureCache } from './saved.js';
 import { readSolverState, restoreSolverState, storeSolverState } from './solver-state.js';
 import { buildStructure, holdsStructure, readStructure, storeStructure, structureOf } from './structure.js';
 import type { StoredStructure } from './structure.js';
+import { readWinding, storeWinding } from './winding.js';
 
 function cachedStructure(state: State, structures: StructureCache, body: BodyState): StoredStructure {
   let cached = structures.get(body);
-  if (cached?.revision !== body.topology.revision)
+  // A winch changes its rope's rest shape with no new revision.
+  if (cached?.revision !== body.topology.revision || body.topology.winding)
     structures.set(body, (cached = { ...structureOf(state, body), revision: body.topology.revision }));
   return cached;
-}
-
-/** What the body was made from. */
-function originals({ topology: { mesh, placement } }: BodyState): [string, List][] {
-  return [
-    ['mesh.positions', mesh.vertices],
-    ['mesh.cells', mesh.inputCells],
-    ['mesh.uvs', mesh.uvs ?? new Float32Array(0)],
-    ['mesh.columns', Uint32Array.of(mesh.columns)],
-    ['placement.position', new Float64Array(placement.position)],
-    ['placement.rotation', new Float64Array(placement.rotation)],
-    ['placement.velocity', new Float64Array(placement.velocity)],
-    ['placement.pins', placement.pins],
-    ['placement.scales', placement.scales],
-  ];
 }
 
 /** Views of the heap. The body's record must be current. */
@@ -103,6 +77,7 @@ export function storeBody(
   storeSolverState(lists, state, body);
   storeContacts(lists, state, body);
   storeMarkers(lists, body);
+  storeWinding(lists, body.topology.winding);
   const { skinAnchor, fade, resuming, pinPull } = body.topology;
   if (pinPull?.some(Boolean)) lists.set('riders.pull', new Float64Array(pinPull));
   if (resuming) lists.set('resuming', Uint8Array.of(1));
@@ -115,38 +90,6 @@ export function storeBody(
     .set('riders.particles', Uint32Array.from(body.topology.attachedPins.keys()))
     .set('riders.anchors', new Uint32Array(attachedPins.map(({ anchor }) => placeOf(anchor))))
     .set('riders.offsets', new Float64Array(attachedPins.flatMap(({ offset }) => offset)));
-}
-
-/** Cooks the mesh again, as the call that added the body did. */
-function readMesh(state: State, lists: Lists, kind: BodyKind): RestMesh {
-  const positions = listOf(lists, 'mesh.positions', Float64Array);
-  if (kind === BodyKind.rope)
-    return restMeshFor(state, checkLineMesh({ positions }, 'restore', 'mesh'), 'restore');
-  const cells = listOf(lists, 'mesh.cells', Uint32Array);
-  if (kind === BodyKind.softBody)
-    return restMeshFor(state, checkTetMesh({ positions, tetrahedra: cells }, 'restore', 'mesh'), 'restore');
-  const uvs = listOf(lists, 'mesh.uvs', Float32Array);
-  const [columns] = listOf(lists, 'mesh.columns', Uint32Array, 1);
-  const points = columns > 0 ? [columns, positions.length / 3 / columns] : undefined;
-  const mesh = { positions, indices: cells, uvs: uvs.length > 0 ? uvs : undefined, points };
-  return restMeshFor(state, checkSurfaceMesh(mesh, 'restore', 'mesh'), 'restore');
-}
-
-function readPlacement(lists: Lists, mesh: RestMesh): Placement {
-  const rotation = doublesOf(lists, 'placement.rotation', 4);
-  requireValid(isUnit(rotation, 0, 4), 'placement.rotation is not of unit length');
-  const scales = listOf(lists, 'placement.scales', Float32Array);
-  requireValid(
-    [0, 2 * mesh.vertexOfParticle.length].includes(scales.length),
-    'placement.scales does not fit the mesh',
-  );
-  return {
-    position: [...doublesOf(lists, 'placement.position', 3, 1e9)] as Triple,
-    rotation: [...rotation] as Quadruple,
-    velocity: [...doublesOf(lists, 'placement.velocity', 3, 1e4)] as Triple,
-    pins: indicesOf(lists, 'placement.pins', mesh.vertexOfParticle.length).slice(),
-    scales: checkRange(scales, 'placement.scales', MIN_SCALE, MAX_SCALE).slice(),
-  };
 }
 
 function readAttachedPins({ kinds }: Reading, lists: Lists, pinned: Uint8Array): SavedBody['attachedPins'] {
@@ -204,7 +147,10 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
   const kept = body && isSame(body) ? body : undefined;
   const mesh = kept?.topology.mesh ?? asInput(() => readMesh(state, lists, kind));
   const cached = kept && cachedStructure(state, structures, kept);
-  const sameStructure = cached !== undefined && holdsStructure(lists, cached);
+  const sameStructure =
+    cached !== undefined &&
+    lists.has('winding') === !!kept?.topology.winding &&
+    holdsStructure(lists, cached);
   const structure = sameStructure ? cached.structure : readStructure(lists, mesh);
   const same =
     kept &&
@@ -245,6 +191,7 @@ export function readBody(reading: Reading, { slot, lists, existing }: Saved): Sa
     skin: readSkin(reading, lists, mesh),
     markers: readMarkers(lists, mesh),
     fade: readFade(lists),
+    winding: readWinding(lists, mesh),
     pinPull: [...doublesOf(lists, 'riders.pull', 3, Number.MAX_VALUE)] as Triple,
     resuming: listOf(lists, 'resuming', Uint8Array, 1)[0] === 1,
   };
@@ -258,6 +205,7 @@ export function restoreBody(
   entities: readonly EntityRecord[],
 ): void {
   reserveForTears(state, body);
+  body.topology.winding = saved.winding;
   if (!saved.sameStructure) buildStructure(state, body, saved.structure);
   const pins = pinsOf(state, body);
   if (!saved.sameSettings || !sameLists(pins, saved.pinned))

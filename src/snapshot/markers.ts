@@ -40,7 +40,7 @@ export function readMarkers(lists: Lists, { cellStride, inputCells }: RestMesh):
     const corners = [...row.subarray(6, 9)].filter((corner) => corner !== -1);
     requireValid(
       isIndex(number, count) &&
-        isIndex(source, inputCells.length / cellStride) &&
+        (cellStride === 2 ? source === (source | 0) : isIndex(source, inputCells.length / cellStride)) &&
         weights.every((weight) => weight >= 0 && weight < 2) &&
         corners.length > 0 &&
         corners.every((corner) => isIndex(corner, cellStride)) &&

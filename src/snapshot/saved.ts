@@ -6,6 +6,7 @@ import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
 import type { Fade, Placement, Rest, RestMesh } from '../../components/topology.js';
+import type { Winding } from '../../components/winch.js';
 import type { WindScript } from '../../components/wind-zone.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -37,6 +38,7 @@ export interface SavedBody {
   skin: { anchor: number; rows: Float32Array } | undefined;
   markers: SavedMarkers;
   fade: Fade | undefined;
+  winding: Winding | undefined;
   resuming: boolean;
   pinPull: Triple;
 }

@@ -1,6 +1,7 @@
 /** A body's structure: its current particles, springs and cells. It is stored only if it differs from the rest mesh. */
 import { hasComponent } from 'bitecs';
 import { BodyKind, Family } from '../../components/enums.js';
+import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { HUGE, Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import { has, Has } from '../../components/tags.js';
@@ -106,6 +107,15 @@ function checkCells({ cells, cellSources, particleSources }: Structure, mesh: Re
   });
 }
 
+/** A winch numbers the particles anew, so they need not be the mesh's. The segments must be in order, each with its spring. */
+function checkSegments({ cells, cellSources, springEnds, rest }: Structure): void {
+  const fits = cellSources.every((source, cell) => {
+    const [from, to] = [0, 1].map((side) => tripleAt(rest, 4 * cells[2 * cell + side]));
+    return (cell === 0 || (source | 0) > (cellSources[cell - 1] | 0)) && norm(minus(from, to)) > 0;
+  });
+  requireValid(fits && sameLists(cells, springEnds), 'today.cells is no rope');
+}
+
 /** In version 1, every particle is at its vertex. */
 function readRest(lists: Lists, mesh: RestMesh, sources: Uint32Array): Float32Array {
   if (lists.has('today.rest')) return readVectors(lists, 'today.rest', sources.length);
@@ -117,11 +127,17 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   const originals = mesh.vertexOfParticle.length;
   const particleSources = indicesOf(lists, 'today.particleSources', originals);
   const count = particleSources.length;
+  const isWound = lists.has('winding');
   requireValid(
-    count >= originals && particleSources.subarray(0, originals).every((source, p) => source === p),
+    isWound ||
+      (count >= originals && particleSources.subarray(0, originals).every((source, p) => source === p)),
     "today.particleSources does not start with the mesh's particles",
   );
-  const cellSources = indicesOf(lists, 'today.cellSources', mesh.inputCells.length / mesh.cellStride);
+  const cellSources = indicesOf(
+    lists,
+    'today.cellSources',
+    isWound ? Infinity : mesh.inputCells.length / mesh.cellStride,
+  );
   const families = listOf(lists, 'today.springFamilies', Uint8Array);
   const weights = listOf(lists, 'today.springWeights', Float32Array, families.length);
   const structure: Structure = {
@@ -139,7 +155,8 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
     ),
     springWeights: checkRange(weights, 'today.springWeights', 0, HUGE),
   };
-  checkCells(structure, mesh);
+  if (isWound) checkSegments(structure);
+  else checkCells(structure, mesh);
   const used = new Uint8Array(count);
   for (const particle of structure.cells) used[particle] = 1;
   requireValid(
@@ -148,7 +165,7 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   );
   requireValid(
     structure.springEnds.every(
-      (end, i, ends) => used[end] && particleSources[end] !== particleSources[ends[i ^ 1]],
+      (end, i, ends) => used[end] && (isWound || particleSources[end] !== particleSources[ends[i ^ 1]]),
     ),
     'today.springEnds has a spring that joins nothing',
   );

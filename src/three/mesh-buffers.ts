@@ -50,9 +50,10 @@ export class ThreeBuffers implements MeshBuffers {
     this.fitGroups(geometry);
   }
 
-  upload(box: number[]): void {
+  upload(box: number[], withUvs: boolean): void {
     const { attributes } = this.geometry!;
     for (const name of MOVING) if (attributes[name]) attributes[name].needsUpdate = true;
+    if (withUvs) attributes.uv.needsUpdate = true;
     const { boundingBox, boundingSphere } = this.bounds;
     boundingBox.min.fromArray(box);
     boundingBox.max.fromArray(box, 3);

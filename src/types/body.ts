@@ -189,10 +189,12 @@ export interface Body {
   readonly alive: boolean;
   /** Which call made it. */
   readonly kind: 'cloth' | 'softBody' | 'rope';
-  /** A tear only appends; indices hold until `reset()` or `restore()`. */
+  /** A tear only appends; indices hold until `reset()` or `restore()`, or until a winch adds or takes a particle. */
   readonly particleCount: number;
-  /** In kg. */
+  /** In kg. A rope's is that of its `length`. */
   readonly mass: number;
+  /** Of a rope at rest, with all its pieces, in m: as last set, even while a winch has some to go. 0 for other bodies. */
+  readonly length: number;
   /** Whether it is at rest and costs next to nothing. */
   readonly asleep: boolean;
   /** A copy of the current settings. */
@@ -252,6 +254,12 @@ export interface Body {
   pin(selection: Selection, anchor?: Anchor): void;
   /** Lets particles go. Default: all. */
   unpin(selection?: Selection): void;
+  /**
+   * Pays a rope out, or reels it in, at one end, until its length is this many m. Its mass follows, and the rest of it
+   * does not slide. Changes from frame to frame are followed as fast as they are made, and a single jump as fast as a
+   * hanging load can follow. Reeling stops at a pin or a cut. Default end: 'first'.
+   */
+  setLength(length: number, end?: 'first' | 'last'): void;
   /**
    * Makes it follow a skin, which starts where the particles are. Pins that are attached to no anchor then follow the
    * skin. It merges over the current skin. `null`, or removing the anchor, removes the skin.

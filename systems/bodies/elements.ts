@@ -50,7 +50,7 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   return copy;
 }
 
-function restLengthOf({ elements }: State, { topology }: BodyState, a: number, b: number): number {
+export function restLengthOf({ elements }: State, { topology }: BodyState, a: number, b: number): number {
   const { rest } = elements.Particle;
   let squared = 0;
   for (let k = 0; k < 3; k++) {

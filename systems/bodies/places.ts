@@ -2,12 +2,14 @@
 import { minus, tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
+import { SIDES } from '../../components/winch.js';
 import { MIN_CORNER_WEIGHT } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { distanceAt, endCell, knotAt, segmentAt, segmentLength } from './winding.js';
 
 export interface Place {
-  /** The cell's index in the input mesh. */
+  /** The cell's index in the input mesh. On rope that has been paid out, the number of its segment: see `winding.ts`. */
   source: number;
   /** Four, whatever the kind of cell. */
   weights: number[];
@@ -23,10 +25,68 @@ export function cornerOf({ heap }: State, { record }: BodyState, cell: number, c
 /**
  * The current index of the cell that came from a cell of the input mesh, or −1. `hint` is the cell's last known index.
  */
-export function findCell({ heap }: State, { topology }: BodyState, source: number, hint: number): number {
-  const { sources } = topology;
-  const isThere = hint >= 0 && hint < sources.length && heap.u32[(sources.address >>> 2) + hint] === source;
-  return isThere ? hint : sources.view().indexOf(source);
+function findCell({ topology: { sources } }: BodyState, source: number, hint: number): number {
+  const isThere = hint >= 0 && hint < sources.length && sources.at(hint) === source >>> 0;
+  return isThere ? hint : sources.view().indexOf(source >>> 0);
+}
+
+/**
+ * The current index of a place's cell, or −1. It turns the place's `weights` into those of that cell, which differ only at
+ * a winch. A place at an end of a rope stays at that end. One that has been reeled in waits there until it is paid out.
+ */
+export function locatePlace(
+  body: BodyState,
+  source: number,
+  weights: Float64Array | number[],
+  hint: number,
+): number {
+  const { topology } = body;
+  const { winding, mesh } = topology;
+  if (!winding) return findCell(body, source, hint);
+  for (const side of SIDES)
+    if (source === side * (mesh.sources.length - 1) && weights[1] === side) return endCell(topology, side);
+  const side = source <= winding[0].segment ? 0 : source >= winding[1].segment ? 1 : undefined;
+  if (side === undefined) return findCell(body, source, hint);
+  const cell = endCell(topology, side);
+  if (cell < 0) return cell;
+  const [from, to] = [distanceAt(topology, cell, 0), distanceAt(topology, cell, 1)];
+  const distance = knotAt(mesh, source) + weights[1] * segmentLength(mesh, source);
+  weights[1] = Math.max(0, Math.min(1, (distance - from) / (to - from)));
+  weights[0] = 1 - weights[1];
+  return cell;
+}
+
+/** The place a fraction along a current segment. Within the rope's radius of one of its ends, it is that end. */
+function placeOnRope(
+  { tables }: State,
+  { topology, slot }: BodyState,
+  cell: number,
+  fraction: number,
+): Place {
+  const { mesh, sources, winding } = topology;
+  const place = (source: number, along: number): Place => ({
+    source,
+    weights: [1 - along, along, 0, 0],
+    corners: [0, 1],
+  });
+  const [from, to] = [distanceAt(topology, cell, 0), distanceAt(topology, cell, 1)];
+  const last = mesh.sources.length - 1;
+  const side = fraction < 0.5 ? 0 : 1;
+  if (
+    endCell(topology, side) === cell &&
+    Math.abs(fraction - side) * (to - from) <= tables.Material.thickness[slot]
+  )
+    return place(side * last, side);
+  let source = sources.at(cell) | 0;
+  let along = fraction;
+  if (winding?.some(({ segment }) => segment === source)) {
+    const distance = from + fraction * (to - from);
+    if (fraction > 0 && fraction < 1) source = segmentAt(mesh, distance, source);
+    along = (distance - knotAt(mesh, source)) / segmentLength(mesh, source);
+  }
+  // The mesh's first and last points stand for the ends, so as knots they are named from their other sides.
+  if (source === 0 && along === 0) return place(-1, 1);
+  return source === last && along === 1 ? place(last + 1, 0) : place(source, along);
 }
 
 /** The place on a body's surface, or line, that is nearest to a point of the world. Its record must be current. */
@@ -51,6 +111,7 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   particles.forEach(
     (p, k) => (weights[cornersOf(cell).indexOf(p)] += total > 0 ? fractions[k] / total : 1 / 3),
   );
+  if (has(body, Has.Rope)) return placeOnRope(state, body, cell, weights[1]);
   const corners = [...new Set(particles)].map((p) => cornersOf(cell).indexOf(p));
   return { source: topology.sources.view()[cell], weights, corners };
 }

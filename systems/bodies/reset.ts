@@ -10,7 +10,8 @@ import { forgetIncisions } from './elements.js';
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
-  if (topology.revision !== topology.builtRevision) {
+  if (topology.revision !== topology.builtRevision || topology.winding) {
+    topology.winding = undefined;
     buildElements(state, body);
     record.contact.pairCount = 0;
     return snapToSkin(state, body, true);

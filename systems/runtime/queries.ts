@@ -8,6 +8,7 @@ export const ALL_ENTITIES = defineQuery<EntityRecord>(0);
 
 export const BODIES = defineQuery<BodyState>(Has.Body);
 export const ENABLED_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled);
+export const ROPES = defineQuery<BodyState>(Has.Rope);
 export const FADED_BODIES = defineQuery<BodyState>(Has.Faded);
 /** Those that are simulated, and those that are faded out. */
 export const PRESENT_BODIES = defineQuery<BodyState>(Has.Body, Has.Disabled);

@@ -6,9 +6,10 @@ import { listJoints } from './joints/list.js';
 import { reportJoints } from './joints/report.js';
 import { writeJoints } from './joints/write.js';
 import { tearBodies } from './tear/tear.js';
+import { windWinches } from './winch/index.js';
 
 export const solve = defineSystem('solve', {
-  before: { listJoints, cookBatches, writeJoints },
+  before: { windWinches, listJoints, cookBatches, writeJoints },
   substep: ['solve'],
   after: { reportJoints, tearBodies, endStrokes },
 });

@@ -61,3 +61,28 @@ test('the tube does not twist as a rope swings through the vertical', () => {
     expect(Math.max(...depths().map((z, i) => Math.abs(z - before[i])))).toBeLessThan(1e-3),
   );
 });
+
+test.each(['first', 'last'] as const)('the texture keeps to the rope while its %s end winds', (end) => {
+  const { billow, frames } = stage();
+  const rope = billow.addRope({
+    mesh: line({ from: [0, 0, 0], to: [0, -1, 0], points: 6 }),
+    pins: [0],
+    cord,
+  });
+  const mesh = billow.show(rope);
+  const marker = rope.addMarker([0, -0.5, 0]);
+  const seam = worldVertices(mesh)[0];
+  for (const speed of [0.7, -0.7]) {
+    frames(120, 1 / 90, () => {
+      const [points, uvs] = [worldVertices(mesh), attribute(mesh, 'uv')];
+      // Three rings a segment, one to close the side, and two caps.
+      points.slice(0, 9 * 3 * rope.particleCount).forEach((point, i) => {
+        const along = 0.5 + marker.drawnPosition.y - point.y;
+        expect(Math.abs(uvs[2 * i + 1] * 2 * Math.PI * 0.05 - along)).toBeLessThan(1e-3);
+        if (i % 9 === 0) expect(Math.hypot(point.x - seam.x, point.z - seam.z)).toBeLessThan(1e-4);
+      });
+      rope.setLength(rope.length + speed / 90, end);
+    });
+    expect(measure(mesh).volume / SECTION).toBeCloseTo(rope.length, 1);
+  }
+});

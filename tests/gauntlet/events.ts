@@ -76,6 +76,49 @@ function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): vo
   if (crowded) teleport(scene, thing, 0, 0);
 }
 
+const restLengthOf = ({ body }: Deformable): number =>
+  body.springs().restLengths.reduce((sum, length) => sum + length);
+
+/**
+ * Winds a rope at its first end, which hangs from an attachment meanwhile, so that its pull F can be read. Over a length
+ * d, a winch does the work F d, and the rope that it pays out brings its own energy.
+ */
+function wind(scene: Scene, thing: Thing, lengths: number[]): void {
+  const { simulation, dice, tickRate } = scene;
+  const rope = thing.parts[0] as Deformable;
+  const { body, points, material } = rope;
+  const [anchor, point] = [simulation.addAnchor(), points[0]];
+  body.unpin([0]);
+  const hold = simulation.attach({ a: { to: body, point }, b: { to: anchor, point }, length: 0 });
+  let [length, count, work] = [restLengthOf(rope), points.length, 0];
+  const otherWork = thing.work;
+  thing.work = () => {
+    const paid = -length + (length = restLengthOf(rope));
+    if (paid > 0) work += material.density * paid * (GRAVITY * point[1] + (paid * tickRate) ** 2 / 2);
+    // A slack rope is pushed out. A taut one does work on the winch as it goes out, which is not taken back.
+    const isSlack = distance(rope.points[0], rope.points[1]) < body.springs().restLengths[0];
+    if (paid < 0 || isSlack) work += hold.force * Math.abs(paid);
+    if (count !== (count = body.particleCount)) thing.jumps++;
+    return work + (otherWork?.() ?? 0);
+  };
+  rope.winding = true;
+  for (const target of lengths) {
+    const [from, ticks] = [body.length, dice.pick([1, 0.5 * tickRate, tickRate])];
+    scene.tell(`the ${rope.name} is wound to ${target.toFixed(2)} m, in ${ticks} ticks`);
+    for (let tick = 1; tick <= ticks; tick++) {
+      body.setLength(from + ((target - from) * tick) / ticks);
+      scene.tick();
+    }
+    while (Math.abs(restLengthOf(rope) - body.length) > 1e-4) scene.tick();
+    scene.tick();
+  }
+  rope.winding = false;
+  thing.work = otherWork;
+  scene.energyPutIn += work;
+  anchor.remove();
+  body.pin([0]);
+}
+
 export interface Event {
   suits(thing: Thing): boolean;
   happen(scene: Scene, thing: Thing): void;
@@ -103,6 +146,15 @@ export const events: Record<string, Event> = {
       (thing.parts[0] as Deformable).body.set({ blend: 0.5 });
       scene.run(0.1);
       wait(scene, thing, { blend: 0 }, { blend: 1 });
+    },
+  },
+  winch: {
+    suits: ({ hung, parts: [first] }) => hung && first instanceof Deformable && first.body.kind === 'rope',
+    happen(scene, thing) {
+      const { body } = thing.parts[0] as Deformable;
+      // A rope between two pins cannot be shorter than it was.
+      const shortest = body.pinned().length > 1 ? 1 : scene.dice.between(0.5, 1);
+      wind(scene, thing, [scene.dice.between(1.1, 2) * body.length, shortest * body.length]);
     },
   },
   cut: {

@@ -60,21 +60,22 @@ export abstract class Part {
 export class Deformable extends Part {
   readonly body: Body;
   readonly #simulation: Simulation;
-  readonly #firstCount: number;
   #masses: number[] = [];
   #revision = NaN;
+  #whole = true;
+  /** While a winch changes its masses in every tick. */
+  winding = false;
 
   constructor(name: string, simulation: Simulation, body: Body) {
     super(name);
     this.body = body;
     this.#simulation = simulation;
-    this.#firstCount = body.particleCount;
     this.read();
   }
 
   /** Neither torn nor cut. */
   get whole(): boolean {
-    return this.body.particleCount === this.#firstCount;
+    return this.#whole;
   }
 
   get material() {
@@ -84,8 +85,10 @@ export class Deformable extends Part {
 
   protected measure(): void {
     const { body } = this;
-    if (body.revision !== this.#revision) this.#weigh();
+    if (body.revision !== this.#revision || this.winding) this.#weigh();
     this.points = pointsOf(body.positions());
+    // A winch numbers the particles anew.
+    if (this.winding && this.points.length !== this.previous.length) this.previous = this.points;
     let [energy, fastest] = [0, 0];
     pointsOf(body.velocities()).forEach((velocity, i) => {
       energy += this.#masses[i] * (GRAVITY * this.points[i][1] + dot(velocity, velocity) / 2);
@@ -102,7 +105,10 @@ export class Deformable extends Part {
       (particle) => Particle.body[particle] === this.body.entity,
     );
     this.#masses = own.sort((a, b) => a - b).map((particle) => Particle.mass[particle]);
-    this.mass = this.body.mass;
+    this.mass = this.#masses.reduce((sum, mass) => sum + mass);
+    const count = this.#masses.length;
+    if (this.body.kind === 'rope') this.#whole = count === this.body.sources().length + 1;
+    else this.#whole &&= count === (this.points.length || count);
     this.#revision = this.body.revision;
   }
 }

@@ -55,6 +55,7 @@ export function calls(wild: boolean, most: number = 25) {
     call(1, 'force', index, vector(1, 1e30)),
     call(3, 'pin', index, particles, maybe(index)),
     call(5, 'attach', index, index, point, maybe(point), random.attachment),
+    call(4, 'setLength', index, number([0.01, 4], [1e-3, 30]), fc.constantFrom('first', 'last')),
     call(1, 'setAttachment', index, random.attachment),
     call(1, 'unpin', index, maybe(particles)),
     call(1, 'reset', index),
@@ -226,6 +227,11 @@ export class Game {
           a: { to, point },
           b: { to: pick([...anchors, ...bodies], other), point: far ?? point },
         }),
+      ),
+      setLength: on(
+        bodies.filter(({ kind }) => kind === 'rope'),
+        // A tiny rope would become so many particles that the test is slow.
+        (rope, length, end) => rope.setLength(Math.max(1e-3, Math.min(length, 5 * rope.length)), end),
       ),
       setAttachment: on(attachments, (attachment, def) => attachment.set(def)),
       unpin: on(bodies, (body, list) => body.unpin(list && chosen(body, list))),

@@ -29,7 +29,10 @@ function checkCells(body: Body, cells: number[][]): void {
   demand(body.sources().length === cells.length, () => 'sources() does not list every cell');
   for (const cell of cells) {
     demand(Math.max(...cell) < count, () => `cell ${cell} names a particle past ${count}`);
-    const vertices = new Set(cell.map((particle) => body.vertexOf(particle)));
+    // All the rope that is paid out at one end comes from that end's vertex.
+    const vertices = new Set(
+      cell.map((particle) => (body.kind === 'rope' ? particle : body.vertexOf(particle))),
+    );
     demand(vertices.size === cell.length, () => `cell ${cell} holds one vertex twice`);
   }
 }

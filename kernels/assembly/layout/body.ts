@@ -3,7 +3,7 @@
  * generates its TypeScript accessors. Particle indices count from the body's first particle.
  */
 import { BodyKind } from '../../../components/enums';
-import { ChainsRecord, LinkLawRecord } from './chains';
+import { ChainsRecord, LinkLawRecord, WinchRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
@@ -38,6 +38,7 @@ export class BodyRecord {
   contact: ContactRecord;
   frame: FrameRecord;
   skin: SkinRecord;
+  winch: WinchRecord;
 }
 
 // @inline

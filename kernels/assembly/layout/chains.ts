@@ -79,6 +79,17 @@ export class LinkLawRecord {
   minCompliance: v128;
 }
 
+/** A rope's winches, in one tick. See solve/winch.ts. */
+@unmanaged
+export class WinchRecord {
+  /** By how much the first segment and the last have grown from the start of the tick to its end, in m. */
+  firstTravel: f32;
+  lastTravel: f32;
+  /** Where the chains hold those segments' rest lengths. */
+  firstAddress: usize;
+  lastAddress: usize;
+}
+
 @unmanaged
 export class ChainsRecord {
   batchCount: u32;

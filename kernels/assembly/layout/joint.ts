@@ -40,6 +40,8 @@ export class JointRecord {
   length: f32;
   stiffness: f32;
   breakForce: f32;
+  /** By how much `length` has grown from the start of the tick to its end, in m. */
+  travel: f32;
   /** The lent mass over the root of the error, in kg/√m, and its bounds, in kg. */
   lendingRate: f32;
   leastLent: f32;

@@ -18,6 +18,7 @@ import { loadSpringState } from './spring-state';
 import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
+import { isWinding, windSubstep } from './winch';
 
 /** Everything but the chains. Bending, and a solid's constraints, have the true masses cooked into them. */
 function sweep(body: BodyRecord, iteration: u32): void {
@@ -36,8 +37,9 @@ function sweep(body: BodyRecord, iteration: u32): void {
   if (!isSolid(body)) solveSprings(body, iteration);
 }
 
-function solveBody(island: IslandRecord, body: BodyRecord): void {
+function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
+  if (isWinding(body)) windSubstep(body, substep, island.substeps);
   body.constraints.crushed = false;
   enterSolve(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
@@ -60,6 +62,6 @@ function solveBody(island: IslandRecord, body: BodyRecord): void {
 
 export function solve(island: IslandRecord, substep: u32): void {
   if (island.jointCount > 0) beginJoints(island, substep);
-  for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island, island.bodies[i]);
+  for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island, island.bodies[i], substep);
   if (island.jointCount > 0) solveJoints(island, substep);
 }

@@ -1,7 +1,7 @@
 /** Lays out a rope as a tube with flat ends, on a Catmull-Rom spline through its particles. */
 import { IDENTITY, invert } from '../../../components/math/matrix.js';
 import { sequence, transformPoints, writeUnit } from '../../../components/math/points.js';
-import { thicknessOf } from '../../body-source.js';
+import { drawnDistancesOf, thicknessOf } from '../../body-source.js';
 import type { Body } from '../../types/body.js';
 import type { Layout } from './types.js';
 
@@ -9,6 +9,8 @@ const SIDES = 8;
 /** The seam has two vertices, so that the texture wraps. */
 const RING = SIDES + 1;
 const RINGS_A_SEGMENT = 3;
+/** The most rings that a segment has: those of both caps, and the one that closes its side. */
+const END_RINGS = RINGS_A_SEGMENT + 3;
 const COSINES = Array.from({ length: RING }, (_, i) => Math.cos((2 * Math.PI * i) / SIDES));
 const SINES = Array.from({ length: RING }, (_, i) => Math.sin((2 * Math.PI * i) / SIDES));
 
@@ -18,24 +20,20 @@ interface Ring {
   readonly share: number;
   /** −1 for the cap at the start of a piece, 1 for that at its end, and 0 for the side. */
   readonly cap: number;
-  /** Along the rope at rest, in m. */
-  readonly distance: number;
+  readonly segment: number;
 }
 
 function ringsOf(body: Body): Ring[] {
-  const { ends, restLengths } = body.springs();
+  const { ends, families } = body.springs();
   const rings: Ring[] = [];
-  let start = 0;
-  restLengths.forEach((length, i) => {
+  families.forEach((_, i) => {
     const [from, to] = ends.subarray(2 * i);
     const [isFirst, isLast] = [ends[2 * i - 1] !== from, ends[2 * i + 2] !== to];
     const particles = [isFirst ? from : ends[2 * i - 2], from, to, isLast ? to : ends[2 * i + 3]];
-    const add = (share: number, cap: number = 0): number =>
-      rings.push({ particles, share, cap, distance: start + share * length });
+    const add = (share: number, cap: number = 0): number => rings.push({ particles, share, cap, segment: i });
     if (isFirst) add(0, -1);
     for (let k = 0; k < RINGS_A_SEGMENT; k++) add(k / RINGS_A_SEGMENT);
     if (isLast) for (const cap of [0, 1]) add(1, cap);
-    start += length;
   });
   return rings;
 }
@@ -55,15 +53,31 @@ function indicesOf(rings: readonly Ring[], front: number): Uint32Array {
   return Uint32Array.from(indices);
 }
 
-/** Writes a ring's centre to `frame[0..2]`, and its unit tangent to `frame[3..5]`. */
-function sample(points: Float32Array, { particles, share: t }: Ring, frame: Float64Array): void {
+const lengthOf = (distances: Float64Array, segment: number): number =>
+  distances[2 * segment + 1] - distances[2 * segment];
+
+/**
+ * Writes a ring's centre to `frame[0..2]`, and its unit tangent to `frame[3..5]`. The slopes are taken over rest lengths,
+ * so that the rings of a segment stay where they are while its neighbour grows.
+ */
+function sample(
+  points: Float32Array,
+  distances: Float64Array,
+  { particles, share: t, segment }: Ring,
+  frame: Float64Array,
+): void {
+  const length = lengthOf(distances, segment);
+  const startFraction =
+    length / (length + lengthOf(distances, segment - Number(particles[0] !== particles[1])));
+  const endFraction =
+    length / (length + lengthOf(distances, segment + Number(particles[3] !== particles[2])));
   for (let k = 0; k < 3; k++) {
     const from = points[3 * particles[1] + k];
     const span = points[3 * particles[2] + k] - from;
     const before = particles[0] === particles[1] ? span : from - points[3 * particles[0] + k];
     const after = particles[3] === particles[2] ? span : points[3 * particles[3] + k] - from - span;
-    const slope = (before + span) / 2;
-    const cubic = (before + after) / 2 - span;
+    const slope = (before + span) * startFraction;
+    const cubic = slope + (span + after) * endFraction - 2 * span;
     const square = span - slope - cubic;
     frame[k] = from + t * (slope + t * (square + t * cubic));
     frame[3 + k] = slope + t * (2 * square + 3 * t * cubic);
@@ -86,33 +100,56 @@ function transport(frame: Float64Array): void {
   else writeUnit(frame, 6, -frame[5], 0, frame[3]);
 }
 
-/** u runs round the rope from 0 to 1, and v along it, one for each circumference, so that texels are square. */
-export function layOutRope(body: Body, front: number): Layout {
+/**
+ * u runs round the rope from 0 to 1, and v along it, one for each circumference, so that texels are square.
+ * `firstNormals` has x, y, z for each piece. Those are carried on from the last drawing, whatever its layout, and the other
+ * normals along the rope from them.
+ */
+export function layOutRope(body: Body, front: number, firstNormals: number[]): Layout {
   const rings = ringsOf(body);
   const count = rings.length * RING;
   const girth = 2 * Math.PI * thicknessOf(body) || 1;
   const uvs = new Float32Array(2 * count);
   const particleOfVertex = new Uint32Array(count);
-  for (let vertex = 0; vertex < count; vertex++) {
-    const { particles, share, distance } = rings[Math.floor(vertex / RING)];
-    uvs.set([(vertex % RING) / SIDES, distance / girth], 2 * vertex);
-    particleOfVertex[vertex] = particles[share < 0.5 ? 1 : 2];
-  }
+  const distances = new Float64Array(2 * ((rings.at(-1)?.segment ?? -1) + 1));
+  const mapRing = (ring: number, out: Float32Array): void => {
+    const { share, segment } = rings[ring];
+    const v = (distances[2 * segment] + share * lengthOf(distances, segment)) / girth;
+    for (let side = 0, at = 2 * RING * ring; side < RING; side++) {
+      out[at++] = side / SIDES;
+      out[at++] = v;
+    }
+  };
+  drawnDistancesOf(body, distances);
+  rings.forEach(({ particles, share }, ring) => {
+    mapRing(ring, uvs);
+    particleOfVertex.fill(particles[share < 0.5 ? 1 : 2], ring * RING, (ring + 1) * RING);
+  });
+  let [first, last] = [distances[0], distances.at(-1)];
+  const mapTexture: Layout['mapTexture'] = (out) => {
+    drawnDistancesOf(body, distances);
+    if (first === distances[0] && last === distances.at(-1)) return false;
+    [first, last] = [distances[0], distances.at(-1)];
+    for (let ring = 0; ring < Math.min(END_RINGS, rings.length); ring++) {
+      mapRing(ring, out);
+      mapRing(rings.length - 1 - ring, out);
+    }
+    return true;
+  };
   const points = new Float32Array(3 * body.particleCount);
   const frame = new Float64Array(9);
-  // Each piece's first normal is carried on from the last drawing, and the others along the rope from that.
-  const firstNormals = new Float64Array(3 * rings.length).map((_, i) => Number(i % 3 === 2));
   const toLocal = new Float64Array(IDENTITY);
 
   const place: Layout['place'] = (particles, positions, normals, m) => {
     const radius = thicknessOf(body);
     transformPoints(particles, m, points);
-    for (let ring = 0, at = 0; ring < rings.length; ring++) {
+    for (let ring = 0, at = 0, piece = 0; ring < rings.length; ring++) {
       const { cap } = rings[ring];
-      sample(points, rings[ring], frame);
-      for (let k = 0; cap < 0 && k < 3; k++) frame[6 + k] = firstNormals[3 * ring + k];
+      sample(points, distances, rings[ring], frame);
+      for (let k = 0; cap < 0 && k < 3; k++) frame[6 + k] = firstNormals[3 * piece + k] ?? Number(k === 2);
       transport(frame);
-      for (let k = 0; cap < 0 && k < 3; k++) firstNormals[3 * ring + k] = frame[6 + k];
+      for (let k = 0; cap < 0 && k < 3; k++) firstNormals[3 * piece + k] = frame[6 + k];
+      if (cap > 0) piece++;
       for (let side = 0; side < RING; side++, at += 3) {
         for (let k = 0; k < 3; k++) {
           const i = (k + 1) % 3;
@@ -144,6 +181,7 @@ export function layOutRope(body: Body, front: number): Layout {
     particleOfVertex,
     indices: indicesOf(rings, front),
     hasNormals: true,
+    mapTexture,
     place,
   };
 }

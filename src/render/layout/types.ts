@@ -34,6 +34,8 @@ export interface Layout {
   hasNormals: boolean;
   /** Whether every vertex lies on a particle, so that the particles' box is the mesh's too. */
   onParticles?: boolean;
+  /** For a rope, whose ends a winch moves: writes the UVs that have changed, and returns whether any have. */
+  mapTexture?(uvs: Float32Array): boolean;
   /** Writes positions and normals from the particles. All three are in the mesh's own space. */
   place(particles: Float32Array, positions: Float32Array, normals: Float32Array, toWorld: Mat4): void;
 }

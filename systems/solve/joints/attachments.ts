@@ -4,7 +4,7 @@ import { rotate } from '../../../components/math/quaternion.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
-import { cornerOf, findCell } from '../../bodies/places.js';
+import { cornerOf, locatePlace } from '../../bodies/places.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import type { AttachmentState, BodyState, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
@@ -36,7 +36,7 @@ export function readEnd(state: State, attachment: AttachmentState, side: number,
   end.entity = targetOf(state, attachment, side);
   for (let k = 0; k < 4; k++) end.place[k] = places[4 * at + k];
   if (!has(end.entity, Has.Body)) return true;
-  const cell = findCell(state, end.entity as BodyState, cells[at], attachment.cellHints[side]);
+  const cell = locatePlace(end.entity as BodyState, cells[at], end.place, attachment.cellHints[side]);
   attachment.cellHints[side] = cell;
   if (cell >= 0) listCorners(state, end, cell);
   return cell >= 0;

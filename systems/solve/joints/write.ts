@@ -1,9 +1,11 @@
 /** Copies the awake joints to the kernels. */
 import { rotateInPlace } from '../../../components/math/quaternion.js';
 import { has, Has, isDynamic } from '../../../components/tags.js';
+import { REEL_WIDTH } from '../../../components/winch.js';
 import { JointEndRecord, JointRecord } from '../../../kernels/generated/records.js';
 import type { BodyState, ColliderState, Joint, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
+import { remainderOf, travelOf } from '../winch/reel.js';
 
 /** A frame's point, from its position and along the world's axes, at the given rotation. The result is `scratch.vector`. */
 export function armOf(
@@ -45,13 +47,14 @@ function writeEnd(state: State, record: JointEndRecord, end: JointEnd, origin: n
 
 function writeJoint(state: State, { ends, attachment, address }: Joint, endsAddress: number): void {
   const { record, end } = state.joints;
-  const { length, stiffness, breakForce } = state.tables.Attachment;
+  const { length, stiffness, breakForce, reel } = state.tables.Attachment;
   record.address = address;
-  record.length = 0;
+  record.length = record.travel = 0;
   record.isPin = Number(!attachment);
   record.stiffness = record.breakForce = Infinity;
   if (attachment) {
-    record.length = length[attachment.slot];
+    record.length = length[attachment.slot] - remainderOf(reel, REEL_WIDTH * attachment.slot);
+    record.travel = travelOf(reel, REEL_WIDTH * attachment.slot);
     record.stiffness = stiffness[attachment.slot];
     if (!state.scheduling.settling) record.breakForce = breakForce[attachment.slot];
   }

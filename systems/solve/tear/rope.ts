@@ -3,6 +3,7 @@ import { cross, dot, minus, plus, times, tripleAt } from '../../../components/ma
 import type { Triple } from '../../../components/math/vector.js';
 import { copyParticle } from '../../bodies/elements.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
+import { endCell } from '../../bodies/winding.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { roomForCopies } from './crack.js';
@@ -19,7 +20,8 @@ function goesOn({ topology }: BodyState, end: number): boolean {
 }
 
 function isCutEnd({ elements }: State, body: BodyState, end: number): boolean {
-  const { triangles, firstParticle, mesh } = body.topology;
+  const { triangles, firstParticle, mesh, winding } = body.topology;
+  if (winding) return !goesOn(body, end) && endCell(body.topology, end % 2 ? 1 : 0) !== end >> 1;
   const source = elements.Particle.source[firstParticle + triangles.view()[end]];
   return !goesOn(body, end) && source > 0 && source < mesh.sources.length;
 }

@@ -32,6 +32,14 @@ function spanOf(island: IslandRecord, joint: JointRecord, substep: u32): v128 {
   return sub(joint.b.position, joint.a.position);
 }
 
+/** How much farther apart the ends are than the joint's length at the end of a substep, in m. */
+// @inline
+function errorOf(island: IslandRecord, joint: JointRecord, span: v128, substep: u32): f32 {
+  return (
+    length(span) - joint.length + (joint.travel * f32(island.substeps - 1 - substep)) / f32(island.substeps)
+  );
+}
+
 /** The greatest impulse times the substep, in kg·m: the spring's at this error, or what the joint bears in a tick. */
 // @inline
 function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
@@ -47,7 +55,7 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   if (joint.lent > 0) push(a, f32x4.neg(lentWeight(joint, step)), step);
   joint.owed = lentWeight(joint, step);
   const span = spanOf(island, joint, substep);
-  const error = length(span) - joint.length;
+  const error = errorOf(island, joint, span, substep);
   if (!(error > 0 && error < Infinity) || joint.broken !== 0) return;
   const direction = normalize(span);
   const inverseA = inverseEffectiveMass(a, direction);
@@ -55,7 +63,7 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   // solve.
   const fraction = max<f32>(0, 1 - joint.lent * inverseA);
   const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
-  const gained = dot(sub(b.motion, a.motion), direction);
+  const gained = dot(sub(b.motion, a.motion), direction) - joint.travel / f32(island.substeps);
   const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + JOINT_RECOVERY_SPEED * step);
   const size = min<f32>(
     inverse > 0 ? closed / inverse : error > FIXED_JOINT_SLOP ? Infinity : 0,
@@ -74,7 +82,7 @@ export function beginJoints(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.jointCount; i++) {
     const joint = island.joints[i];
     if (!hasLender(joint)) continue;
-    const error = length(spanOf(island, joint, substep)) - joint.length;
+    const error = errorOf(island, joint, spanOf(island, joint, substep), substep);
     joint.a.settled = joint.a.position;
     lend(joint, error, strengthOf(island, joint, error));
   }
