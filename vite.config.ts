@@ -1,9 +1,13 @@
 /** The playground's dev server and static build, and vitest's settings. */
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-/** With BILLOW_OLDEST set, the tests run on the oldest Babylon and three.js that the package supports. */
+/** With BILLOW_OLDEST set, the tests run on the oldest Babylon, three.js and Rapier that the package supports. */
 const oldest = process.env.BILLOW_OLDEST
-  ? { '@babylonjs/core': 'babylon-oldest', three: 'three-oldest' }
+  ? {
+      '@babylonjs/core': 'babylon-oldest',
+      three: 'three-oldest',
+      '@dimforge/rapier3d-compat': 'rapier-oldest',
+    }
   : undefined;
 
 function project(renderer: string, include: string[]): TestProjectInlineConfiguration {

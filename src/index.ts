@@ -15,6 +15,7 @@ export type { TetrahedralizeDef } from './geometry/tetrahedralize.js';
 export { limits } from './limits.js';
 export { cords, fabrics, solids } from './presets.js';
 export { createSimulation } from './create-simulation.js';
+export { connectRigidEngine } from './rigid/link.js';
 export type {
   Attachment,
   AttachmentDef,
@@ -52,6 +53,7 @@ export type {
 export type { Components } from './types/components.js';
 export type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './types/geometry.js';
 export type { Cord, Fabric, Solid, Surface } from './types/materials.js';
+export type { RigidBodyDef, RigidEngine, RigidLink, RigidMotion, RigidShape } from './types/rigid.js';
 export type {
   BodyEvent,
   CutFilter,

@@ -47,6 +47,9 @@ import { bytes, number, parse } from './validate.js';
 
 const frameTime = number(0, Number.MAX_VALUE);
 
+/** The key of the method by which a rigid-body engine's link runs ticks. The package does not export it. */
+export const exclusively = Symbol('exclusively');
+
 function throwSavedError({ status }: State): void {
   if (status.errors.length > 0) throw status.errors.splice(0)[0];
 }
@@ -73,6 +76,12 @@ export class SimulationHandle implements Simulation {
   [inside](call: string): State {
     if (!this.#state) throw new BillowError('removed', `${call}: this simulation has been disposed`);
     return this.#state;
+  }
+
+  /** Runs `work` as `step()` runs its ticks. It is given the function that fires the events. */
+  [exclusively](call: string, work: (fire: () => void) => void): void {
+    const state = this.#ready(call);
+    this.#exclusively(state, () => work(() => this.#events.fire(state)));
   }
 
   get alive(): boolean {
@@ -133,6 +142,7 @@ export class SimulationHandle implements Simulation {
     const state = this.#ready('advance');
     const { clock, settings } = state;
     const given = parse(frameTime, seconds, 'advance', 'seconds') * settings.timeScale;
+    if (state.driver?.frame(given)) return this.#exclusively(state, () => finishFrame(state, given));
     const frame = keptTime(settings, clock.buffer, given);
     const ticks = Math.min(ticksIn(settings, clock.buffer + frame), maxTicksOf(settings));
     clock.buffer += frame - ticks / settings.tickRate;
@@ -147,6 +157,7 @@ export class SimulationHandle implements Simulation {
   settle(def: SettleDef = {}): boolean {
     const state = this.#ready('settle');
     const { bodies, seconds } = readSettleDef(state, def);
+    state.driver?.settle();
     const rested = settle(state, bodies, seconds);
     drawFrame(state);
     guardCallback(state, () => flushRemovals(state));
@@ -210,12 +221,14 @@ export class SimulationHandle implements Simulation {
   restore(snapshot: Uint8Array): void {
     const state = this.#adding('restore');
     restorePlan(state, readPlan(state, this.#structures, parse(bytes, snapshot, 'restore', 'snapshot')));
+    state.driver?.restored();
     this.#events.resetContacts(state);
   }
 
   dispose(): void {
     if (!this.#state) return;
     const state = this.#idle('dispose');
+    state.driver?.dispose();
     this.#unwatch?.();
     state.pool.stopWorkers();
     this.#state = this.#components = this.#unwatch = undefined;
@@ -268,14 +281,21 @@ export class SimulationHandle implements Simulation {
   }
 
   #run(state: State, ticks: number, seconds: number): void {
-    this.#stepping = true;
-    try {
+    this.#exclusively(state, () => {
+      if (ticks > 0) state.driver?.hold();
       beginFrame(state);
       for (let left = ticks; left > 0 && this.alive; left--) {
         tick(state, left);
         this.#events.fire(state);
       }
       if (this.alive) finishFrame(state, seconds);
+    });
+  }
+
+  #exclusively(state: State, work: () => void): void {
+    this.#stepping = true;
+    try {
+      work();
     } finally {
       this.#stepping = false;
     }

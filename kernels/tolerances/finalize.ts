@@ -16,6 +16,8 @@ export const BULKY_STILL_RANGE = 0.006;
 export const MAX_TREMBLE_SPEED: f32 = 0.05;
 /** How long a body must be still before it sleeps, in s. It is longer than the pause at the end of a slow swing. */
 export const TIME_TO_SLEEP = 1;
+/** A rigid-body engine's body is still if it takes longer to cross that range, in s. Uneven steps shake it by some mm/s. */
+export const COUPLED_STILL_TIME = 0.2;
 
 // Origins
 

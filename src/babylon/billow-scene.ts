@@ -11,8 +11,7 @@ import { refusal } from '../validate.js';
 import { checkMesh } from './checks.js';
 import { listenToPointers } from './dragging.js';
 import { runFrames } from './frames.js';
-import { addPhysicsCollider } from './physics-body.js';
-import { physicsSeconds } from './physics-clock.js';
+import { PhysicsBodies } from './physics-body.js';
 import { babylonRenderer } from './renderer.js';
 import type { BabylonObjects, BillowScene } from './types.js';
 
@@ -26,18 +25,15 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   const link = linkScene<BabylonObjects>(babylonRenderer(scene), given, () => {
     stopFrames();
     stopPointers?.();
+    physics.dispose();
   });
-  let coupled = false;
-  const stopFrames = runFrames(scene, link, (seconds) =>
-    coupled ? physicsSeconds(scene, seconds) : seconds,
-  );
+  const physics = new PhysicsBodies(scene, () => link.calls.paused);
+  const stopFrames = runFrames(scene, link, () => physics.beforeFrame());
   let stopPointers: (() => void) | undefined;
 
   return Object.assign(link.calls, {
     addPhysicsBody(body: PhysicsBody, def: ContactOptions = {}) {
-      const collider = addPhysicsCollider(link.live('addPhysicsBody'), body, def);
-      coupled = true;
-      return collider;
+      return physics.add(link.live('addPhysicsBody'), body, def);
     },
     makeDraggable(mesh: AbstractMesh) {
       link.live('makeDraggable');

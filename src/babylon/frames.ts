@@ -15,18 +15,18 @@ export function drawnObservableOf(scene: Scene): Observable<void> {
   return drawnObservables.get(scene)!;
 }
 
-/**
- * Returns the function that stops it.
- * @param simulated Turns the scene's time into the time to simulate, in s.
- */
+/** Returns the function that stops it. */
 export function runFrames(
   scene: Scene,
   link: SceneLink<BabylonObjects>,
-  simulated: (seconds: number) => number,
+  beforeAdvance: () => void,
 ): () => void {
   const engine = scene.getEngine();
   const drawn = drawnObservableOf(scene);
-  const advance = (seconds: number): void => link.advance(simulated(seconds));
+  const advance = (seconds: number): void => {
+    beforeAdvance();
+    link.advance(seconds);
+  };
   const steps = scene.onAfterStepObservable.add(() => advance(engine.getTimeStep() / 1000));
   const frames = scene.onBeforeRenderObservable.add(() => {
     // In lockstep only the steps may touch the simulation, or the frame rate would change its result.

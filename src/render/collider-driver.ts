@@ -2,15 +2,16 @@
  * Moves a collider towards a target in the scene. A kinematic collider (no mass) is swept straight there. A dynamic
  * one is only given a velocity: setting its position would move it through cloth that had stopped it.
  */
-import { dot, minus, norm, plus, times, unit, type Triple } from '../../components/math/vector.js';
+import { rotationVector } from '../../components/math/pose.js';
+import { minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { hasMass } from '../body-source.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import { watchSettings } from './collider-settings.js';
 import type { Frame } from './frame.js';
-import { quadrupleOf, rotationVector, tripleOf, type Pose } from './pose.js';
+import { quadrupleOf, tripleOf, type Pose } from './pose.js';
 
 /** In m/s and rad/s. */
-export interface Motion {
+interface Motion {
   velocity: Triple;
   angularVelocity: Triple;
 }
@@ -19,8 +20,6 @@ export interface Motion {
 const CONTACT_GAIN = 4;
 /** In m/s or rad/s: well inside what the simulation accepts. */
 const MAX_SPEED = 1000;
-/** In m/s. Below this, an impulse comes mostly from the body's own motion, not from the collider's speed. */
-const MIN_APPROACH_SPEED = 1;
 /** A target is at rest below this speed, in m/s and rad/s, and has moved once it is this far away, in m and rad. */
 const [REST_SPEED, REST_RANGE] = [0.01, 2e-4];
 /** A collider this near to a target at rest is held on it, in m. */
@@ -34,8 +33,6 @@ export class ColliderDriver {
   readonly settings: () => ColliderDef;
   private readonly collider: Collider;
   private touching: boolean = false;
-  /** The last velocity set while touching no body, in two parts: the target's, and the correction of position error. */
-  private approach: { velocity: Triple; correction: Triple } | undefined;
   /** Where it was last held. Giving it the same pose again lets the bodies round it sleep. */
   private held: Pose | undefined;
 
@@ -66,7 +63,7 @@ export class ColliderDriver {
   }
 
   /** Sets the given velocities, plus a correction towards where `pose` will be in `lead` seconds. */
-  match(frame: Frame, pose: Pose, { velocity, angularVelocity }: Motion, lead: number): void {
+  private match(frame: Frame, pose: Pose, { velocity, angularVelocity }: Motion, lead: number): void {
     const { collider } = this;
     const rate = Math.min(this.touching ? CONTACT_GAIN : Infinity, 1 / Math.max(frame.span, frame.tick));
     const gap = minus(plus(pose.position, times(velocity, lead)), tripleOf(collider.position));
@@ -76,19 +73,10 @@ export class ColliderDriver {
     );
     if (norm(velocity) + norm(angularVelocity) < REST_SPEED && norm(gap) < HOLD_RANGE) return this.hold(pose);
     const correction = times(gap, rate);
-    this.approach = this.touching ? undefined : { velocity, correction };
     collider.set({
       velocity: capped(plus(velocity, correction)),
       angularVelocity: capped(plus(angularVelocity, times(turn, rate))),
     });
-  }
-
-  /** The fraction of an impulse that was not caused by the correction, which is large after a kick or a long frame. */
-  impulseScale(impulse: Triple): number {
-    if (!this.approach) return 1;
-    const inward = times(unit(impulse), -1);
-    const speed = Math.max(MIN_APPROACH_SPEED, dot(this.approach.velocity, inward));
-    return speed / (speed + Math.max(0, dot(this.approach.correction, inward)));
   }
 
   /** Call it after the simulation has advanced. */
@@ -104,7 +92,6 @@ export class ColliderDriver {
     const { position, rotation } = this.held ?? pose;
     const moved = norm(minus(position, pose.position)) + norm(rotationVector(rotation, pose.rotation));
     if (!this.held || moved > REST_RANGE) this.held = pose;
-    this.approach = undefined;
     this.collider.moveTo(this.held.position, this.held.rotation);
   }
 

@@ -16,6 +16,9 @@ export class Frame {
 
   /** The frame's time by the scene's clock. */
   private unscaled: number = 0;
+  /** The simulation's time after the last frame, and whether a rigid-body engine runs its ticks. */
+  private time: number = 0;
+  private isDriven: boolean = false;
   private readonly simulation: Simulation;
   private readonly used: Map<object, unknown> = new Map();
 
@@ -25,7 +28,9 @@ export class Frame {
 
   begin(seconds: number): void {
     const { settings } = this.simulation;
-    this.behind = Math.max(0, (this.simulation as SimulationHandle)[inside]('frame').clock.buffer);
+    const { clock, driver } = (this.simulation as SimulationHandle)[inside]('frame');
+    this.isDriven = driver !== undefined;
+    this.behind = Math.max(0, clock.buffer);
     this.unscaled = seconds;
     this.seconds = seconds * settings.timeScale;
     this.tick = 1 / settings.tickRate;
@@ -36,11 +41,13 @@ export class Frame {
 
   advance(): void {
     const { simulation } = this;
-    const before = simulation.time;
+    // With a rigid-body engine, the ticks have run since the last frame.
+    const before = this.isDriven ? this.time : simulation.time;
     if (this.seconds > 0) simulation.advance(this.unscaled);
     // A listener may have disposed of it.
     if (!simulation.alive) return;
-    this.span = Math.max(0, simulation.time - before);
+    this.time = simulation.time;
+    this.span = Math.max(0, this.time - before);
   }
 
   /** True only for a frame's first call with this object, so that a shared skeleton is updated once. */

@@ -9,7 +9,8 @@ import {
   type Mat4,
   type MutableMat4,
 } from '../../components/math/matrix.js';
-import { multiplyRotations, type Quadruple } from '../../components/math/quaternion.js';
+import type { Pose } from '../../components/math/pose.js';
+import type { Quadruple } from '../../components/math/quaternion.js';
 import {
   cross,
   dot,
@@ -23,10 +24,7 @@ import {
 import { LARGEST } from '../../components/schema.js';
 import type { Point, Rotation } from '../types/geometry.js';
 
-export interface Pose {
-  position: Triple;
-  rotation: Quadruple;
-}
+export type { Pose };
 
 export const tripleOf = ({ x, y, z }: Point): Triple => [x, y, z];
 export const quadrupleOf = ({ x, y, z, w }: Rotation): Quadruple => [x, y, z, w];
@@ -55,13 +53,6 @@ export function poseOf(matrix: Mat4): Pose {
 export function intoPose(matrix: Mat4, { position, rotation }: Pose): MutableMat4 {
   const out = compose(rotation, position, matrixLike(matrix));
   return multiply(matrix, invert(out), out);
-}
-
-/** The rotation from one orientation to another, as a world axis times an angle in rad. */
-export function rotationVector(from: Quadruple, to: Quadruple): Triple {
-  const delta = multiplyRotations(to, [-from[0], -from[1], -from[2], from[3]]);
-  const angle = 2 * Math.atan2(normAt(delta, 0), Math.abs(delta[3]));
-  return times(unit(tripleAt(delta, 0)), delta[3] < 0 ? -angle : angle);
 }
 
 /** The least rotation from one unit vector to another. Between opposites, a half turn. */

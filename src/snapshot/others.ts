@@ -1,4 +1,5 @@
 /** Stores and checks what colliders and wind zones have besides their rows, and blasts. */
+import { createCoupling, packCoupling, unpackCoupling, type Coupling } from '../../components/coupling.js';
 import { Shape } from '../../components/enums.js';
 import { LARGEST } from '../../components/schema.js';
 import { tripleAt } from '../../components/math/vector.js';
@@ -29,13 +30,25 @@ const FASTEST_WIND = 1e12;
 export function storeCollider(state: State, collider: ColliderState, standalone: boolean): Lists {
   const lists = storeGeometry(state, collider, standalone);
   const contacts = readPastContacts(state, collider);
-  if (!collider.deformation && !contacts) return lists;
+  if (!collider.deformation && !contacts && !collider.coupling) return lists;
   const all = new Map(lists);
   if (collider.deformation) all.set('mesh.deformed', collider.deformation.vertices);
+  if (collider.coupling) all.set('coupling', packCoupling(collider.coupling));
   return contacts ? all.set('pastContacts', contacts) : all;
 }
 
-/** The collider's settings, or nothing if the existing collider has the same. It also reads `saved.deformation` and `.pastContacts`. */
+function readCoupling(lists: Lists): Coupling {
+  const coupling = unpackCoupling(doublesOf(lists, 'coupling', packCoupling(createCoupling(0)).length));
+  const { frame, pose, end, gyration, linear, angular } = coupling;
+  const isPosed = [frame, pose, end].every(({ rotation }) => isUnit(Float64Array.from(rotation), 0, 4));
+  requireValid(
+    isPosed && Math.min(...gyration) > 0 && linear.scale >= 1 && angular.scale >= 1,
+    'coupling is out of range',
+  );
+  return coupling;
+}
+
+/** The collider's settings, or nothing if the existing collider has the same. It also reads the collider's other lists into `saved`. */
 export function readCollider({ state, tables }: Reading, saved: Saved): ColliderSettings | undefined {
   const { slot, lists, existing } = saved;
   const shape = tables.Collider.shape[slot];
@@ -54,6 +67,7 @@ export function readCollider({ state, tables }: Reading, saved: Saved): Collider
     requireValid(contacts.length % PAST_CONTACT_WIDTH === 0, 'pastContacts has part of a contact');
     saved.pastContacts = checkRange(contacts, 'pastContacts', -Number.MAX_VALUE, Number.MAX_VALUE);
   }
+  if (lists.has('coupling')) saved.coupling = readCoupling(lists);
   const same = collider && geometry.mesh === collider.mesh && geometry.heights === collider.heights;
   if (same && sameSettings(state.tables, collider.slot, tables, slot, ['Collider', 'Filter']))
     return undefined;

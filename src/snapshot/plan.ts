@@ -23,6 +23,8 @@ import type { Reading, Saved, StructureCache } from './saved.js';
 import { readStrokes } from './strokes.js';
 import type { SavedStroke } from './strokes.js';
 
+/** In ticks. It passes 1 only where a game interpolates the long steps of a rigid-body engine. */
+const MAX_LAG = 1e4;
 export const CLOCK = ['base', 'ticks', 'buffer', 'lag'] as const;
 export const EVENTS = ['tears', 'faults'] as const;
 
@@ -62,7 +64,7 @@ function readClock(lists: Lists): Clock {
     base: read('clock.base', 0, LARGEST_COUNT),
     ticks: read('clock.ticks', 0, LARGEST_COUNT),
     buffer: read('clock.buffer', -1e-3, 1.001),
-    lag: read('clock.lag', -1e-3, 1),
+    lag: read('clock.lag', -1e-3, MAX_LAG),
   };
 }
 

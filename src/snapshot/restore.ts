@@ -67,6 +67,7 @@ export function restorePlan(state: State, plan: Plan): void {
       if (saved.kind === 'collider') {
         setDeformation(state, entity as ColliderState, saved.deformation);
         writePastContacts(state, entity as ColliderState, saved.pastContacts);
+        (entity as ColliderState).coupling = saved.coupling;
       }
       if (saved.wind) restoreWind(entity as WindState, saved.wind);
       copyRows(state.tables, entity.slot, plan.tables, saved);

@@ -1,4 +1,5 @@
 /** What a snapshot holds for each entity once it has been checked, and what those checks share. */
+import type { Coupling } from '../../components/coupling.js';
 import type { Deformation } from '../../components/collider.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Triple } from '../../components/math/vector.js';
@@ -65,6 +66,7 @@ export interface Saved {
   body?: SavedBody;
   deformation?: Deformation;
   pastContacts?: Float32Array;
+  coupling?: Coupling;
   collider?: ColliderSettings;
   wind?: WindScript;
 }

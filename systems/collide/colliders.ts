@@ -22,6 +22,7 @@ export function addColliderEntity(state: State): ColliderState {
       mesh: undefined,
       heights: undefined,
       deformation: undefined,
+      coupling: undefined,
       record,
       cooked: { numbers: undefined, mesh: undefined, heights: undefined },
       used: false,

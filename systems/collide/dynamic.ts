@@ -13,17 +13,20 @@ import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
 function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
   const { Anchor, Collider } = tables;
-  const { record, slot, steered, island } = collider;
+  const { record, slot, steered, island, coupling } = collider;
   const { velocity, angularVelocity } = Anchor;
   const first = collider.first!;
   const at = 3 * slot;
-  const mass = Collider.mass[slot];
+  const mass = Collider.mass[slot] * (coupling?.linear.scale ?? 1);
   const gravityScale = steered ? 0 : Collider.gravityScale[slot];
   record.inverseMass = 1 / mass;
   record.recovery = OVERLAP_RECOVERY_SPEED / (settings.tickRate * (island?.substeps ?? settings.substeps));
   for (let k = 0; k < 3; k++) {
+    if (coupling)
+      f32[record.gyrationAt + k] = (coupling.gyration[k] * coupling.angular.scale) / coupling.linear.scale;
     f32[record.inverseInertiaAt + k] = 1 / (mass * f32[record.gyrationAt + k]);
-    f32[record.gravityAt + k] = gravityScale * settings.gravity[k];
+    f32[record.gravityAt + k] = coupling ? coupling.linear.applied[k] : gravityScale * settings.gravity[k];
+    f32[record.angularAccelerationAt + k] = coupling ? coupling.angular.applied[k] : 0;
     f32[record.velocityAt + k] = velocity[at + k];
     f32[record.angularVelocityAt + k] = angularVelocity[at + k];
     f32[record.rollingTorqueAt + k] = Collider.rollingTorque[at + k];

@@ -20,10 +20,10 @@ interface Feature {
 }
 
 /** Corner i of a box is on the upper side of axis k where bit k of i is set. */
-const BOX_TRIANGLES = [
+export const BOX_TRIANGLES = [
   0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
 ];
-const TETRAHEDRON_TRIANGLES = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
+export const TETRAHEDRON_TRIANGLES = [0, 2, 1, 0, 1, 3, 1, 2, 3, 0, 3, 2];
 const NOWHERE: Triple = [0, 0, 0];
 
 function rounded(a: Triple, b: Triple, radius: number, inward: Triple = NOWHERE): Feature {

@@ -91,11 +91,14 @@ function reachesPlane(
 const isBody = (proxy: Proxy): proxy is BodyState => has(proxy, Has.Body);
 const bySerial = (a: Proxy, b: Proxy): number => a.serial - b.serial;
 
-/** Contact between two mirrors is for the game or its engine to resolve. Only scenery still stops a node that is dragged. */
+/**
+ * Contact between two mirrors is for the game or its engine to resolve, and so is what stops an engine's body. Only scenery
+ * still stops a node that is dragged.
+ */
 function areMirrors({ tables }: State, dynamic: Proxy, other: Proxy): boolean {
   const { mirror } = tables.Collider;
-  const least = Math.min(mirror[dynamic.slot], mirror[other.slot]);
-  return least === Mirror.engineBody || (least === Mirror.node && isDynamic(other));
+  if (!isDynamic(other)) return mirror[dynamic.slot] === Mirror.engineBody;
+  return mirror[dynamic.slot] !== Mirror.nothing && mirror[other.slot] !== Mirror.nothing;
 }
 
 /** Where `other` is a body, so is `body`. */

@@ -3,7 +3,7 @@ import type { EntityRecord } from '../../components/entity.js';
 import { Region } from '../../components/enums.js';
 import { findRoot } from '../../components/math/union-find.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
-import { STILL_RANGE, TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
+import { COUPLED_STILL_TIME, STILL_RANGE, TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
 import { wake } from '../bodies/stale.js';
 import { topSpeed } from '../collide/bounds.js';
 import { DYNAMIC_COLLIDERS, ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
@@ -45,7 +45,11 @@ function watchGroups(state: State): void {
     const first = collider.first!;
     if (first === collider) first.groupMoves = false;
     // A steered collider's speed only takes it to its target, in one tick.
-    const time = collider.steered ? 1 / settings.tickRate : TIME_TO_SLEEP;
+    const time = collider.steered
+      ? 1 / settings.tickRate
+      : collider.coupling
+        ? COUPLED_STILL_TIME
+        : TIME_TO_SLEEP;
     first.groupMoves ||= topSpeed(tables, collider.slot) * time >= STILL_RANGE;
     first.groupHash = mixSupports(first === collider ? 0 : first.groupHash, collider);
   }

@@ -50,6 +50,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
       toAnnounce: new Map(),
       deferring: false,
     },
+    driver: undefined,
     recentMeshes: [],
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },

@@ -1,5 +1,6 @@
 /** What the systems keep for an entity besides its rows in the tables, grouped by owner and lifetime. */
 import type { ColliderGeometry, Deformation } from '../../components/collider.js';
+import type { Coupling } from '../../components/coupling.js';
 import type { EntityRecord } from '../../components/entity.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Rest, Topology } from '../../components/topology.js';
@@ -88,6 +89,8 @@ export interface ColliderState extends ColliderTick, ColliderGeometry {
   readonly record: ColliderRecord;
   /** Persistent: snapshots store it. */
   deformation: Deformation | undefined;
+  /** Persistent: snapshots store it. Only a collider that stands for a body of a rigid-body engine has one. */
+  coupling: Coupling | undefined;
   /** The shape that the record was cooked from. */
   readonly cooked: { numbers: Float64Array | undefined } & ColliderGeometry;
 }

@@ -132,6 +132,18 @@ export interface Status {
   readonly errors: unknown[];
 }
 
+/** The link to a rigid-body engine, whose steps run the ticks. `src/rigid/link.ts` makes it. */
+export interface Driver {
+  /** Takes a frame of so many seconds, and sets the clock's lag for drawing. False if the frame is to run the ticks itself. */
+  frame(seconds: number): boolean;
+  /** Before ticks that no step runs: keeps the engine's bodies where they are. */
+  hold(): void;
+  /** Before `settle()`, after `restore()`, and before the simulation is disposed. */
+  settle(): void;
+  restored(): void;
+  dispose(): void;
+}
+
 /** Temporary storage, so that loops make no garbage. Nothing in it lasts beyond a call. */
 export interface Scratch {
   readonly vector: Float64Array;
@@ -164,6 +176,7 @@ export interface State {
 
   // The links to the game.
   readonly host: Host;
+  driver: Driver | undefined;
   readonly restoreRegistry: RestoreRegistry;
   /** The rest meshes that were last asked for, newest first, so that a game which spawns one again does not wait. */
   readonly recentMeshes: RestMesh[];

@@ -104,14 +104,14 @@ function runIsland(state: State, stages: readonly Stage[], island: Island): void
   }
 }
 
-function runIslands(state: State, stages: readonly Stage[], ticksLeft: number): void {
+function runIslands(state: State, stages: readonly Stage[], isDrawn: boolean): void {
   for (const island of state.islands.awake) {
     // Only the main thread can read the clock.
     if (state.settings.profiling) {
       runIsland(state, stages, island);
       continue;
     }
-    for (const body of island.bodies) finishEarly(state, body, ticksLeft === 1);
+    for (const body of island.bodies) finishEarly(state, body, isDrawn);
     state.pool.add(island.record.address, island.substeps);
   }
   state.pool.run(Program.substeps);
@@ -128,15 +128,15 @@ export function beginFrame(state: State): void {
     : {};
 }
 
-/** Runs one tick. `ticksLeft` counts it and those that the same call has still to run. */
-export function tick(state: State, ticksLeft: number): void {
+/** Runs one tick. `ticksLeft` counts it and those that the same call has still to run. `isDrawn` is whether drawing follows it. */
+export function tick(state: State, ticksLeft: number, isDrawn: boolean = ticksLeft === 1): void {
   const stages = state.scheduling.stages.slice(0, renderSyncIndex(state));
   state.scheduling.lockstep = stages.some(({ run }) => run !== undefined);
   state.status.ticking = true;
   try {
     runSteps(state, BEFORE_SUBSTEPS, ticksLeft);
     if (state.scheduling.lockstep) runInLockstep(state, stages);
-    else runIslands(state, stages, ticksLeft);
+    else runIslands(state, stages, isDrawn);
     runSteps(state, AFTER_SUBSTEPS, ticksLeft);
     state.clock.ticks++;
   } finally {
@@ -153,7 +153,7 @@ const AFTER_SETTLING = AFTER_SUBSTEPS.filter(isRunWhileSettling);
 export function settlingTick(state: State): void {
   state.scheduling.lockstep = false;
   runSteps(state, BEFORE_SETTLING, Infinity);
-  runIslands(state, state.scheduling.stages, Infinity);
+  runIslands(state, state.scheduling.stages, false);
   runSteps(state, AFTER_SETTLING, Infinity);
 }
 

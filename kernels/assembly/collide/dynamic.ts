@@ -119,6 +119,16 @@ function rotateFreely(collider: ColliderRecord, step: f32): void {
   collider.angularVelocity = add(rotate(rotation, spin), lost);
 }
 
+// @inline
+function accelerateSpin(collider: ColliderRecord, time: f32): void {
+  if (v128.any_true(collider.angularAcceleration))
+    collider.angularVelocity = addProduct(
+      collider.angularVelocity,
+      collider.angularAcceleration,
+      splat(time),
+    );
+}
+
 /** A whole tick of free flight. It ends where its substeps would: x + n h v + ½ n (n + 1) h² g. */
 export function fly(collider: ColliderRecord, substeps: u32, step: f32): void {
   const time = f32(substeps) * step;
@@ -129,7 +139,9 @@ export function fly(collider: ColliderRecord, substeps: u32, step: f32): void {
   collider.velocity = addProduct(collider.velocity, collider.gravity, splat(time));
   collider.rollingTorque = zero();
   collider.pastContactCount = 0;
+  accelerateSpin(collider, (time + step) / 2);
   rotateFreely(collider, time);
+  accelerateSpin(collider, (time - step) / 2);
 }
 
 /** One substep without contact. */
@@ -139,6 +151,7 @@ export function integrateRigidBody(collider: ColliderRecord, step: f32): void {
   collider.startDisplacement = collider.displacement;
   collider.displacement = add(collider.displacement, collider.stepDisplacement);
   collider.startRotation = collider.endRotation;
+  accelerateSpin(collider, step);
   if (collider.shape !== Shape.sphere) rotateFreely(collider, step);
   collider.turn = scale(collider.angularVelocity, step);
   if (collider.shape === Shape.sphere)

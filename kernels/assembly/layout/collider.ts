@@ -98,7 +98,9 @@ export class ColliderRecord {
   // For a dynamic collider. Only its own island writes these.
   /** About its own axes, in 1/(kg·m²). */
   inverseInertia: v128;
+  /** Its acceleration with no contact, in m/s² and rad/s². That of an engine's body includes the engine's forces. */
   gravity: v128;
+  angularAcceleration: v128;
   velocity: v128;
   angularVelocity: v128;
   /** So far in the tick, and in the substep, in m. */

@@ -1,0 +1,85 @@
+/** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
+import type { Channel } from '../../components/coupling.js';
+import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import {
+  MAX_INERTIA_SCALE,
+  MOST_STRAIN,
+  SCALE_DECAY_TIME,
+  SCALE_HOLD_TIME,
+  UNLOADED_STRAIN,
+  WANTED_STRAIN,
+} from './tolerances.js';
+
+/** a + b × factor. */
+export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
+  a[0] + b[0] * factor,
+  a[1] + b[1] * factor,
+  a[2] + b[2] * factor,
+];
+
+/** The part of `now` that `before` had too. It is nothing if they are opposed. */
+export function lasting(now: Triple, before: Triple): Triple {
+  return times(now, Math.max(0, Math.min(1, dot(now, before) / (dot(now, now) || 1))));
+}
+
+/** The lasting acceleration that the engine gives the body, with this gravity. Added inertia has no weight. */
+export function accelerationOf({ held, owed, scale }: Channel, gravity: Triple): Triple {
+  return addScaled(plus(held, owed), gravity, 1 / scale);
+}
+
+/** For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. */
+export function coast(channel: Channel, gravity: Triple, seconds: number): void {
+  const gain = times(minus(accelerationOf(channel, gravity), channel.applied), seconds);
+  channel.shift = addScaled(channel.shift, addScaled(channel.boost, gain, 0.5), seconds);
+  channel.boost = plus(channel.boost, gain);
+}
+
+/**
+ * Where the collider was, from where its last tick ended, `lead` seconds before that. The path is a parabola as far as
+ * both ends agree on its bend, so a hit at either end makes no overshoot.
+ */
+export function pathAt({ travel, from, to }: Channel, lead: number, tick: number): Triple {
+  const bend = lasting(minus(times(to, tick), travel), addScaled(travel, from, -tick));
+  const left = lead / tick;
+  return addScaled(times(travel, -left), bend, -left * (1 - left));
+}
+
+/** The collider's velocity at that time. */
+export function velocityAt({ from, to }: Channel, lead: number, tick: number): Triple {
+  return addScaled(to, minus(from, to), lead / tick);
+}
+
+/**
+ * Learns what the engine did in a step h: it gave the body a displacement and a change of velocity beyond free flight.
+ * What it did in the step before too is taken for a force, and the rest for a hit. Returns the hit's change of velocity,
+ * and that by which the force was mispredicted.
+ */
+export function learn(channel: Channel, displacement: Triple, change: Triple, h: number): Triple {
+  const effect = times(displacement, 1 / (h * h));
+  const surprise = times(minus(effect, channel.held), h);
+  channel.held = lasting(effect, channel.last);
+  channel.last = effect;
+  // A force leaves more velocity than its displacement shows, but no more than as much again. Any more is a bounce.
+  const extra = addScaled(change, effect, -h);
+  const fraction = Math.min(1, (norm(channel.held) * h) / (norm(extra) || 1));
+  channel.owed = times(extra, fraction / h);
+  return addScaled(surprise, extra, 1 - fraction);
+}
+
+/**
+ * Fits the inertia scale to the strain, in m, after a step h. It is never under `least`. Returns the factor on the
+ * velocity that keeps the kinetic energy from rising.
+ */
+export function fitScale(channel: Channel, strain: number, least: number, h: number): number {
+  const { scale } = channel;
+  channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
+  let wanted = strain > MOST_STRAIN ? (scale * strain) / WANTED_STRAIN : scale;
+  if (channel.idle > (strain < UNLOADED_STRAIN ? SCALE_DECAY_TIME : SCALE_HOLD_TIME))
+    wanted = scale / (1 + h / SCALE_DECAY_TIME);
+  channel.scale = Math.max(least, Math.min(wanted, MAX_INERTIA_SCALE));
+  const ratio = scale / channel.scale;
+  if (ratio === 1) return 1;
+  // The forces stay as they are.
+  for (const name of ['last', 'held', 'owed', 'mean'] as const) channel[name] = times(channel[name], ratio);
+  return Math.sqrt(Math.min(1, ratio));
+}

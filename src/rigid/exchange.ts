@@ -1,0 +1,256 @@
+/**
+ * Moves a dynamic body of the engine and its collider as one. Billow goes first, and the engine's step then follows it:
+ *
+ * 1. The collider ticks with the acceleration that the engine's contacts, joints and forces gave the body last.
+ * 2. If anything pushed it, the body gets the velocity that takes it along the collider's path, less that acceleration.
+ * 3. Whatever else the engine then does to the body is measured, and is given to the collider in its next tick.
+ *
+ * This is one iteration a step of an augmented Lagrangian method (Boyd et al. 2011), with the engine's force for its
+ * multiplier. So a steady force is exact, and no contact list is needed. The coupling's stiffness is mass / step², so
+ * under a load much heavier than the body, its inertia is raised on both sides.
+ *
+ * Steps need not line up with ticks. The last tick ends `lead` seconds after the engine's time, and what the engine does
+ * meanwhile adds up in each channel's `shift` and `boost`, as it would on a free body.
+ */
+import { createChannel, type Channel, type Coupling } from '../../components/coupling.js';
+import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
+import { rotated } from '../../components/math/quaternion.js';
+import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import { accelerationOf, addScaled, coast, fitScale, learn, pathAt, velocityAt } from './channel.js';
+import { ZERO } from './read.js';
+import {
+  FALL_FRACTION,
+  GRAVITY_SCALE_STEP,
+  QUIET_ACCELERATION,
+  QUIET_SPEED,
+  SLACK_STEPS,
+  STEP_AVERAGING_TIME,
+  TUMBLE_MATCH,
+} from './tolerances.js';
+
+/** A linear vector and an angular one. */
+export type Twist = [Triple, Triple];
+
+/** The pose and the velocities of the collider's frame of a body. */
+export interface Motion {
+  pose: Pose;
+  velocity: Twist;
+  asleep: boolean;
+}
+
+/** One step of the engine. */
+export interface Timing {
+  /** In s: its length, a tick's, and how long after it the last tick ends. */
+  h: number;
+  tick: number;
+  lead: number;
+  gravity: Triple;
+  /** The most by which the engine brakes a slow body that touches nothing, in m/s². */
+  stiction: number;
+}
+
+/** A body during one step. */
+export interface Exchange {
+  readonly coupling: Coupling;
+  /** How far the collider reaches from its position, in m. */
+  readonly reach: number;
+  /** Before the step. The velocities are those that the engine starts from. */
+  readonly start: Motion;
+  /** Whether the body follows the collider. */
+  led: boolean;
+}
+
+export const channelsOf = ({ linear, angular }: Coupling): Channel[] => [linear, angular];
+export const sizeOf = (reach: number, [linear, angular]: Twist): number =>
+  norm(linear) + reach * norm(angular);
+export const between = (from: Pose, to: Pose): Twist => [
+  minus(to.position, from.position),
+  rotationVector(from.rotation, to.rotation),
+];
+const each = ({ linear, angular }: Coupling, map: (channel: Channel, k: number) => Triple): Twist => [
+  map(linear, 0),
+  map(angular, 1),
+];
+const weightOf = (coupling: Coupling, { gravity }: Timing, k: number): Triple =>
+  k ? ZERO : times(gravity, coupling.ownGravityScale);
+
+/** Starts afresh from a body's motion, with the collider at its pose. `timing.lead` is that before the step. */
+export function restart(coupling: Coupling, { pose, velocity, asleep }: Motion, timing: Timing): void {
+  [coupling.linear, coupling.angular] = velocity.map((rate, k) => {
+    const channel = createChannel();
+    channel.from = channel.to = channel.velocity = rate;
+    channel.travel = times(rate, timing.tick);
+    channel.shift = times(rate, timing.lead);
+    const weight = weightOf(coupling, timing, k);
+    // Something holds a sleeping body up.
+    if (asleep) channel.held = channel.last = times(weight, -FALL_FRACTION);
+    if (asleep) channel.owed = times(weight, FALL_FRACTION - 1);
+    channel.mean = channel.applied = accelerationOf(channel, weight);
+    return channel;
+  });
+  coupling.pose = coupling.end = pose;
+  coupling.touched = coupling.resting = 0;
+  coupling.step = timing.h;
+}
+
+/** Notes how the game has moved and pushed the body since the last step. A push is shared with the added inertia. */
+export function noteChanges({ coupling, start }: Exchange, moved: Twist): void {
+  channelsOf(coupling).forEach((channel, k) => {
+    channel.shift = plus(channel.shift, moved[k]);
+    channel.boost = addScaled(channel.boost, minus(start.velocity[k], channel.velocity), 1 / channel.scale);
+  });
+}
+
+/** Lets so many seconds of the last tick pass. */
+export function pass(exchange: Exchange, timing: Timing, seconds: number): void {
+  if (seconds === 0) return;
+  const { coupling } = exchange;
+  channelsOf(coupling).forEach((channel, k) => coast(channel, weightOf(coupling, timing, k), seconds));
+  exchange.led ||= coupling.touched === 1;
+}
+
+/** Whether the engine has changed so little since the collider fell asleep that it may sleep on. */
+export function isUndisturbed(
+  { coupling: { resting, linear, angular }, reach }: Exchange,
+  { tick }: Timing,
+): boolean {
+  if (!resting) return false;
+  const speed =
+    sizeOf(reach, [linear.boost, angular.boost]) + sizeOf(reach, [linear.shift, angular.shift]) / tick;
+  const force = sizeOf(reach, [minus(linear.mean, linear.applied), minus(angular.mean, angular.applied)]);
+  return speed < QUIET_SPEED && force < QUIET_ACCELERATION;
+}
+
+/** Before a tick, from the collider's velocities: returns those to start it with. They make up the shift within the tick. */
+export function beginTick(
+  { coupling }: Exchange,
+  velocity: Twist,
+  { tick }: Timing,
+  isQuiet: boolean,
+): Twist {
+  return each(coupling, (channel, k) => {
+    if (isQuiet) channel.shift = channel.boost = ZERO;
+    else channel.applied = channel.mean;
+    channel.from = plus(velocity[k], channel.boost);
+    return addScaled(channel.from, channel.shift, 1 / tick);
+  });
+}
+
+/** After a tick, from where it took the collider and its velocities: returns those to keep. */
+export function endTick({ coupling }: Exchange, end: Pose, velocity: Twist, { tick }: Timing): Twist {
+  const travel = between(coupling.end, end);
+  coupling.end = end;
+  return each(coupling, (channel, k) => {
+    if (coupling.resting) channel.from = channel.shift = ZERO;
+    channel.travel = minus(travel[k], channel.shift);
+    channel.to = addScaled(velocity[k], channel.shift, -1 / tick);
+    channel.shift = channel.boost = ZERO;
+    return channel.to;
+  });
+}
+
+/** By Euler's equations, I ω̇ = I ω × ω: how a free body's angular velocity changes in a step, in which its mean is `spin`. */
+function gyroscopicChange({ coupling: { gyration }, start }: Exchange, spin: Triple, h: number): Triple {
+  const middle = turnedBy(start.pose.rotation, times(spin, h / 2));
+  const [x, y, z] = rotated(spin, middle, -1);
+  const torque = cross([x * gyration[0], y * gyration[1], z * gyration[2]], [x, y, z]);
+  return rotated(torque.map((part, k) => (h * part) / gyration[k]) as Triple, middle);
+}
+
+/**
+ * After the ticks: the velocities that take a body which is led along the collider's path. It returns nothing if a write
+ * would only keep the body awake. It also sets the gravity scale that cancels the engine's vertical force, so that the
+ * engine meets a steady weight in each of its own substeps, and not a blow in the first.
+ */
+export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
+  const { coupling, start } = exchange;
+  const { h, tick, lead, gravity } = timing;
+  const { linear, angular } = coupling;
+  const wasLed = coupling.led;
+  coupling.led = Number((exchange.led ||= angular.scale > 1));
+  const wanted = -dot(plus(linear.held, linear.owed), gravity) / (dot(gravity, gravity) || 1);
+  if (!exchange.led) coupling.gravityScale = coupling.ownGravityScale;
+  else if (Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP) coupling.gravityScale = wanted;
+  // What held a sleeping body up may be gone.
+  if (!exchange.led) return start.asleep && wasLed ? ((start.asleep = false), start.velocity) : undefined;
+
+  const offset = each(coupling, (channel) =>
+    plus(pathAt(channel, lead, tick), plus(channel.shift, channel.slack)),
+  );
+  const [shift, turn] = between(start.pose, movedBy(coupling.end, ...offset));
+  // The two sleep together: only the engine can tell what becomes of a force that changes.
+  if (start.asleep && coupling.resting) return undefined;
+  start.asleep = false;
+  const spin = times(turn, 1 / h);
+  const fall = times(gravity, FALL_FRACTION * coupling.gravityScale);
+  const velocity: Twist = [
+    addScaled(times(shift, 1 / h), plus(linear.held, fall), -h),
+    addScaled(spin, angular.held, -h),
+  ];
+  if (coupling.tumbles) velocity[1] = addScaled(velocity[1], gyroscopicChange(exchange, spin, h), -0.5);
+  return isQuietWrite(exchange, velocity, start.velocity) ? undefined : (start.velocity = velocity);
+}
+
+function isQuietWrite({ coupling, reach }: Exchange, wanted: Twist, actual: Twist): boolean {
+  const change: Twist = [minus(wanted[0], actual[0]), minus(wanted[1], actual[1])];
+  return coupling.resting === 1 && sizeOf(reach, change) < QUIET_SPEED;
+}
+
+/** What free flight adds to each velocity in the step. Whether the engine tumbles its bodies is seen from clear cases. */
+function freeChange(exchange: Exchange, end: Motion, turn: Triple, { h, gravity }: Timing): Twist {
+  const { coupling, reach, start } = exchange;
+  const tumble = gyroscopicChange(exchange, times(turn, 1 / h), h);
+  const actual = minus(end.velocity[1], start.velocity[1]);
+  const range = reach * norm(tumble) > QUIET_SPEED * TUMBLE_MATCH ? TUMBLE_MATCH * norm(tumble) : 0;
+  if (norm(minus(actual, tumble)) < range) coupling.tumbles = 1;
+  else if (norm(actual) < range) coupling.tumbles = 0;
+  return [times(gravity, coupling.gravityScale * h), coupling.tumbles ? tumble : ZERO];
+}
+
+/** After the step: measures what the engine did. Returns the velocities to give the body, if any. */
+export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist | undefined {
+  const { coupling, reach, start, led } = exchange;
+  const { h, tick, lead } = timing;
+  const moved = between(start.pose, end.pose);
+  const offset = between(coupling.end, end.pose);
+  const free = freeChange(exchange, end, moved[1], timing);
+  const step = (coupling.step += (h - coupling.step) * Math.min(1, h / STEP_AVERAGING_TIME));
+  const period = Math.max(tick, step);
+  coupling.pose = end.pose;
+  // Sleep hides the engine's forces, so the last ones stand. Those on a body that is not led just cancel its weight.
+  const isHidden = led && start.asleep && end.asleep;
+
+  const velocity = each(coupling, (channel, k) => {
+    const path = velocityAt(channel, lead, tick);
+    if (isHidden) {
+      channel.shift = channel.boost = channel.velocity = ZERO;
+      return ZERO;
+    }
+    const { held } = channel;
+    const flight = addScaled(start.velocity[k], free[k], k ? 0.5 : FALL_FRACTION);
+    const change = minus(end.velocity[k], plus(start.velocity[k], free[k]));
+    const displacement = addScaled(moved[k], flight, -h);
+    // Taken for a force, stiction would go on bearing part of the weight of what hangs still.
+    const isStuck =
+      led &&
+      !k &&
+      Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h &&
+      norm(moved[k]) < QUIET_SPEED * h;
+    const hit = isStuck ? learn(channel, ZERO, ZERO, h) : learn(channel, displacement, change, h);
+    // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
+    if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
+    const stretch = led ? times(channel.held, step * step) : ZERO;
+    channel.slack = addScaled(channel.slack, minus(stretch, channel.slack), h / (h + SLACK_STEPS * period));
+    channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
+    let rate = led ? plus(path, plus(channel.boost, hit)) : end.velocity[k];
+    const strain = coupling.touched * (k ? reach : 1) * norm(channel.held) * tick * period;
+    rate = times(rate, fitScale(channel, strain, k ? coupling.linear.scale : 1, h));
+    channel.boost = minus(rate, path);
+    const acceleration = accelerationOf(channel, weightOf(coupling, timing, k));
+    channel.mean = addScaled(channel.mean, minus(acceleration, channel.mean), Math.min(1, h / tick));
+    return rate;
+  });
+  const isWritten = led && !isHidden && !isQuietWrite(exchange, velocity, end.velocity);
+  [coupling.linear.velocity, coupling.angular.velocity] = isWritten ? velocity : end.velocity;
+  return isWritten ? velocity : undefined;
+}

@@ -1,0 +1,48 @@
+/** The tolerances of the coupling to a rigid-body engine. A body's rotation counts as the motion of its farthest point. */
+
+/** A step that ends within this fraction of a tick of a tick's end ends on it. Engines keep their step as a 32-bit float. */
+export const STEP_ROUNDING = 1e-4;
+/** A longer step is refused, in s: it is more likely to be in ms. */
+export const LONGEST_STEP = 1;
+/** The length of the steps is averaged over this time, in s, so that uneven frames do not shake what rests. */
+export const STEP_AVERAGING_TIME = 1;
+
+/**
+ * In a step h, gravity moves a body by this fraction of g h². It is ½ (1 + 1/n) for an engine with n = 4 substeps, as Rapier
+ * has; Havok is within 3% of it. What another engine differs by is measured with its contacts.
+ */
+export const FALL_FRACTION = 0.625;
+/** A gravity scale is kept until it is off by this much. Each change restarts Havok's sleep timer. */
+export const GRAVITY_SCALE_STEP = 0.02;
+/** An engine does or does not tumble a body if the spin is within this fraction of the gyroscopic change of either. */
+export const TUMBLE_MATCH = 0.2;
+
+/** A gap between a body and its collider closes over this many ticks or steps: slowly enough to add no speed that shows. */
+export const SLACK_STEPS = 15;
+/** A load that pulls a body this far from its collider raises the inertia of both, until it pulls the second far. In m. */
+export const [MOST_STRAIN, WANTED_STRAIN] = [0.01, 0.007];
+/** The greatest factor on the inertia. */
+export const MAX_INERTIA_SCALE = 1000;
+/** The factor falls once the strain has been under half of the wanted one for this long, in s. Any sooner, and planks rock. */
+export const SCALE_HOLD_TIME = 0.5;
+/** It then falls by 1/e in this time, in s. With a strain under the second, in m, the load is gone, and it waits only that long. */
+export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
+
+/** A smaller change of speed wakes neither side, in m/s, and nor does a smaller change of the engine's force, in m/s². */
+export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];
+/** A body that the game has moved farther between two steps has teleported, in m: one with a mass, and one without. */
+export const [DYNAMIC_TELEPORT, KINEMATIC_TELEPORT] = [0.02, 0.5];
+
+/** Bodies are looked for this far round what Billow simulates, besides its travel, in m. It covers what turns or starts to move. */
+export const SEARCH_MARGIN = 0.25;
+/** The same before `settle()`, in which cloth may fall a long way. */
+export const SETTLING_MARGIN = 10;
+/** A collider with nothing near is kept this long, in s, and as long again for each so many triangles, which are slow to cook. */
+export const [LIFETIME, TRIANGLES_PER_LIFETIME] = [1, 100];
+
+/** A shape is centred on the centre of mass, or along the principal axes, if it is off by less than this fraction. */
+export const FIT_TOLERANCE = 0.005;
+/** A locked axis has this many times the moment of inertia that the body's mass has at 1 m, or at its farthest free axis. */
+export const LOCKED_INERTIA = 1e6;
+/** A change of a shape's numbers under this is rounding, in m or m². */
+export const SHAPE_ROUNDING = 1e-6;

@@ -1,0 +1,92 @@
+/** The real Rapier, as a test's world. */
+import RAPIER from '@dimforge/rapier3d-compat';
+import type { ColliderShape, Simulation } from '../../src/index.js';
+import { connectRapier } from '../../src/rapier/index.js';
+import { quaternionOf, subtract, vectorOf, type Quaternion, type Vector } from '../gauntlet/vectors.js';
+import { cornersOf, type BodyPlan, type EngineBody } from './world.js';
+
+await RAPIER.init();
+export { RAPIER };
+
+export const point = ([x, y, z]: Vector) => ({ x, y, z });
+const rotation = ([x, y, z, w]: Quaternion = [0, 0, 0, 1]) => ({ x, y, z, w });
+
+function descOf(shape: ColliderShape): RAPIER.ColliderDesc {
+  const { ColliderDesc } = RAPIER;
+  if (shape.shape === 'sphere') return ColliderDesc.ball(shape.radius);
+  if (shape.shape === 'capsule') return ColliderDesc.capsule(shape.height / 2 - shape.radius, shape.radius);
+  if (shape.shape === 'cylinder') return ColliderDesc.cylinder(shape.height / 2, shape.radius);
+  if (shape.shape !== 'box') return ColliderDesc.convexHull(new Float32Array(cornersOf(shape)))!;
+  const [x, y, z] = shape.size as Vector;
+  return ColliderDesc.cuboid(x / 2, y / 2, z / 2);
+}
+
+export function rapier(simulation: Simulation, linked = true) {
+  const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  const link = linked ? connectRapier(simulation, world) : undefined;
+
+  function add(plan: BodyPlan): EngineBody & { body: RAPIER.RigidBody } {
+    const { mass, balance, friction = 0.6, restitution = 0 } = plan;
+    const desc =
+      RAPIER.RigidBodyDesc[mass ? 'dynamic' : plan.kinematic ? 'kinematicPositionBased' : 'fixed']();
+    desc.setTranslation(...plan.position).setRotation(rotation(plan.rotation));
+    if (balance) {
+      const moments = point(balance.gyration.map((part) => part * mass) as Vector);
+      desc.setAdditionalMassProperties(mass, point(balance.center), moments, rotation(balance.axes));
+    }
+    const body = world.createRigidBody(desc);
+    for (const shape of plan.shapes) {
+      const part = descOf(shape).setTranslation(...(shape.at ?? [0, 0, 0]));
+      part.setFriction(friction).setRestitution(restitution);
+      world.createCollider(part.setMass(balance ? 0 : mass / plan.shapes.length), body);
+    }
+    return {
+      body,
+      get collider() {
+        return link!.colliderOf(body);
+      },
+      position: () => vectorOf(body.translation()),
+      rotation: () => quaternionOf(body.rotation()),
+      velocity: () => vectorOf(body.linvel()),
+      spin: () => vectorOf(body.angvel()),
+      asleep: () => body.isSleeping(),
+      settings: () => [body.mass(), body.gravityScale()],
+      setVelocity(velocity, spin = [0, 0, 0]) {
+        body.setLinvel(point(velocity), true);
+        body.setAngvel(point(spin), true);
+      },
+      setGravityScale: (scale) => body.setGravityScale(scale, true),
+      teleport: (position) => body.setTranslation(point(position), true),
+      moveTo(position, turned) {
+        body.setNextKinematicTranslation(point(position));
+        body.setNextKinematicRotation(rotation(turned));
+      },
+      join(other: any, at) {
+        const [a, b] = [this, other].map((each) => point(subtract(at, each.position())));
+        world
+          .createImpulseJoint(RAPIER.JointData.spherical(a, b), body, other.body, true)
+          .setContactsEnabled(false);
+      },
+      remove: () => world.removeRigidBody(body),
+    };
+  }
+
+  function step(): void {
+    link?.beforeStep();
+    world.step();
+    link?.afterStep();
+  }
+
+  function frame(seconds: number): void {
+    world.timestep = seconds;
+    step();
+    simulation.advance(seconds);
+  }
+
+  function dispose(): void {
+    link?.dispose();
+    world.free();
+  }
+
+  return { simulation, world, link: link!, add, step, frame, dispose };
+}
