@@ -80,3 +80,10 @@ export function cancelSpin(body: BodyRecord): void {
       );
   }
 }
+
+/** Before the body's solve: notes where the heavy particles are. */
+export function beginSpin(body: BodyRecord): void {
+  const masses = body.solverMass;
+  for (let i: u32 = 0; i < masses.heavyCount; i++)
+    masses.heavy[i].beforeSolve = body.particles.position[masses.heavy[i].index];
+}

@@ -18,9 +18,6 @@ export class HeavyParticle {
 
 @unmanaged
 export class SolverMassRecord {
-  /** Scratch: how far a batch of springs moves each end, in m. These come first. */
-  firstMoves: v128;
-  secondMoves: v128;
   heavyCount: u32;
   heavy: Rows<HeavyParticle>;
   /**

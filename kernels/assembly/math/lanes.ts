@@ -36,6 +36,11 @@ export function zs(a: v128, b: v128, c: v128, d: v128): v128 {
   return fronts(high(a, b), high(c, d));
 }
 
+// @inline
+export function ws(a: v128, b: v128, c: v128, d: v128): v128 {
+  return backs(high(a, b), high(c, d));
+}
+
 /** a b − c d in each lane: one axis of a cross product. */
 // @inline
 export function determinant(a: v128, b: v128, c: v128, d: v128): v128 {

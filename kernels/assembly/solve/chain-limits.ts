@@ -15,28 +15,41 @@ export function isLoaded(row: ChainRow, fraction: v128): v128 {
   return f32x4.gt(row.tension, mul(mul(row.limit, fraction), row.restLength));
 }
 
-/** Derives what depends on the masses: each link's `limit`, and whether the batch is `loaded`. */
-export function setLimits(batch: ChainBatch): void {
+// @inline
+function reweigh(body: BodyRecord, row: ChainRow, squaredStep: v128): v128 {
+  const w = mul(inverseMassesAt(body, row.particles, f32x4.gt(row.inverseMass, zero())), squaredStep);
+  row.inverseMass = w;
+  return w;
+}
+
+/**
+ * Derives what depends on the masses: each link's `limit`, and whether the batch is `loaded`. If it `reweighs`, it first
+ * copies the particles' solver masses into the rows.
+ */
+// @inline
+function weighRows(body: BodyRecord, batch: ChainBatch, reweighs: bool): void {
+  const squared = hoist(body, splat(body.params.step * body.params.step));
+  const half = hoist(body, splat(0.5));
+  const tiny = hoist(body, splat(TINY));
+  const noLink = hoist(body, splat(NO_LINK));
+  const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
+  let row = batch.first;
+  let w = reweighs ? reweigh(body, row, squared) : row.inverseMass;
   let high = zero();
-  for (let row = batch.first, links = batch.links; links > 0; links--, row = next(row)) {
-    const w = greater(greater(row.inverseMass, next(row).inverseMass), splat(TINY));
-    row.limit = v128.and(div(splat(0.5), w), f32x4.lt(row.compliance, splat(NO_LINK)));
-    high = v128.or(high, isLoaded(row, splat(EXPLICIT_TENSION_FRACTION)));
+  for (let links = batch.links; links > 0; links--, row = next(row)) {
+    const nextW = reweighs ? reweigh(body, next(row), squared) : next(row).inverseMass;
+    row.limit = v128.and(div(half, greater(greater(w, nextW), tiny)), f32x4.lt(row.compliance, noLink));
+    high = v128.or(high, isLoaded(row, explicit));
+    w = nextW;
   }
   batch.loaded = v128.any_true(high);
 }
 
-/**
- * Copies the particles' solver masses into a batch's rows. Called right before the batch's solve, so the rows stay in
- * cache.
- */
+export function setLimits(body: BodyRecord, batch: ChainBatch): void {
+  weighRows(body, batch, false);
+}
+
+/** Called right before the batch's solve, so the rows stay in cache. */
 export function reweighBatch(body: BodyRecord, batch: ChainBatch): void {
-  const squared = hoist(body, splat(body.params.step * body.params.step));
-  let changed = zero();
-  for (let row = batch.first, rows = batch.links + 1; rows > 0; rows--, row = next(row)) {
-    const old = row.inverseMass;
-    row.inverseMass = mul(inverseMassesAt(body, row.particles, f32x4.gt(old, zero())), squared);
-    changed = v128.or(changed, v128.xor(row.inverseMass, old));
-  }
-  if (v128.any_true(changed)) setLimits(batch);
+  weighRows(body, batch, true);
 }

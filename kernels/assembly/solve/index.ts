@@ -2,7 +2,7 @@
  * The constraint solve: XPBD with small steps (Macklin et al. 2019), one sweep a substep unless more are asked for. What
  * is solved last is met best, so the stiffest constraints come last.
  */
-import { cancelSpin } from '../heuristics/spin';
+import { beginSpin, cancelSpin } from '../heuristics/spin';
 import { applyFrameAcceleration } from '../integrate/frame';
 import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
 import { IslandRecord } from '../layout/island';
@@ -15,7 +15,7 @@ import { beginCookedSweep, endCookedSweep, enterSolve, leaveSolve } from './mass
 import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
 import { loadSpringState } from './spring-state';
-import { solveSprings } from './springs';
+import { hasCookedSprings, solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
 import { isWinding, windSubstep } from './winch';
@@ -24,24 +24,27 @@ import { isWinding, windSubstep } from './winch';
 function sweep(body: BodyRecord, iteration: u32): void {
   const constraints = body.constraints;
   const iterated = body.params.iterations > 1;
-  if (constraints.bendingHold === 0) {
+  const hasBending = body.chains.bending || constraints.flatHingeCount + constraints.curvedHingeCount > 0;
+  const bends = hasBending && constraints.bendingHold === 0;
+  const cookedSprings = constraints.springBatchCount > 0 && hasCookedSprings(body);
+  if (bends || cookedSprings || isSolid(body)) {
     beginCookedSweep(body);
-    if (iteration === 0 && body.chains.bending) solveChainBending(body);
-    solveHinges(body, iterated);
-    if (isSolid(body)) {
-      solveSprings(body, iteration);
-      solveVolumes(body, constraints.multipliers, iterated);
-    }
+    if (bends && iteration === 0 && body.chains.bending) solveChainBending(body);
+    if (bends) solveHinges(body, iterated);
+    if (cookedSprings) solveSprings(body, iteration);
+    if (isSolid(body)) solveVolumes(body, constraints.multipliers, iterated);
     endCookedSweep(body);
   }
-  if (!isSolid(body)) solveSprings(body, iteration);
+  if (!hasCookedSprings(body)) solveSprings(body, iteration);
 }
 
 function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   if (isWinding(body)) windSubstep(body, substep, island.substeps);
   body.constraints.crushed = false;
+  const spins = isInflated(body) || (isCloth(body) && body.particles.pinCount === 1);
   enterSolve(body);
+  if (spins) beginSpin(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
   if (isInflated(body)) solvePressure(body);
   if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
@@ -54,7 +57,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
     else solveChains(body);
     if (iteration === 0 && body.solverMass.measuring) collectTravel(body);
   }
-  if (isInflated(body) || (isCloth(body) && body.particles.pinCount === 1)) cancelSpin(body);
+  if (spins) cancelSpin(body);
   leaveSolve(body);
   if (body.skin.enabled) solveSkin(body, island.substeps);
   if (island.hasLoad && body.solverMass.measuring) keepSolvedPositions(body);

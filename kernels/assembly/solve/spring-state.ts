@@ -38,7 +38,7 @@ export function storeSpringState(body: BodyRecord, tensions: List<f32>, extensio
 
 export function loadSpringState(body: BodyRecord): void {
   copyState(body, body.topology.springTension, body.topology.springExtension, true);
-  for (let i: u32 = 0; i < body.chains.batchCount; i++) setLimits(body.chains.batches[i]);
+  for (let i: u32 = 0; i < body.chains.batchCount; i++) setLimits(body, body.chains.batches[i]);
   body.constraints.holdsState = true;
 }
 

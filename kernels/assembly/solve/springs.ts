@@ -15,8 +15,9 @@ import {
   squaredLengths,
   sub,
   TINY,
+  xyz,
 } from '../math/vector';
-import { List, next } from '../memory';
+import { next } from '../memory';
 import { SpringBatch } from '../layout/constraints';
 import { inverseMassesAt, weighFactors } from './mass/index';
 import { dampingMemory } from './material';
@@ -27,23 +28,16 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
   v128.store(b, sub(v128.load(b), move));
 }
 
-/** Adds the lengths of a batch's moves to the ends' travel. */
+/** Whether the springs keep the true masses that they were cooked for: in a solid, and where they only resist bending. */
 // @inline
-function addTravel(body: BodyRecord, batch: SpringBatch, first: v128, second: v128): void {
-  const masses = body.solverMass;
-  masses.firstMoves = f32x4.abs(first);
-  masses.secondMoves = f32x4.abs(second);
-  const ends = changetype<List<usize>>(batch);
-  const moves = changetype<List<f32>>(masses);
-  const position = body.particles.position.addressOf(0);
-  for (let i: u32 = 0; i < 8; i++)
-    if (ends[i & 3] !== ends[4 + (i & 3)]) masses.travel[u32(ends[i] - position) >> 4] += moves[i];
+export function hasCookedSprings(body: BodyRecord): bool {
+  return !isCloth(body) || (body.params.woven && !body.params.forceSprings);
 }
 
-/** A solid's springs stay as they were cooked, and so do those of cloth that has no heavy particle and no load. */
+/** Adds `direction` × `amount` to a position. The fourth lane, which sums the travel, passes through `mask`. */
 // @inline
-function readsSolverMass(body: BodyRecord): bool {
-  return isCloth(body) && (body.solverMass.heavyCount > 0 || body.solverMass.measuring);
+function moveEnd(address: usize, direction: v128, amount: v128, mask: v128, weighed: bool): void {
+  addAt(address, weighed ? v128.and(mul(direction, amount), mask) : mul(direction, amount));
 }
 
 /**
@@ -52,7 +46,16 @@ function readsSolverMass(body: BodyRecord): bool {
  * iteration, and 1 after that. Without `remembers`, it must be 0. With `weighed`, the ends have their solver masses.
  */
 // @inline
-function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bool, weighed: bool): void {
+function sweepSprings(
+  body: BodyRecord,
+  memory: f32,
+  remembers: bool,
+  capped: bool,
+  weighed: bool,
+  measuring: bool,
+): void {
+  // As with the chains, the fourth lane of a position sums the lengths of its moves while `measuring`.
+  const mask = hoist(body, i32x4(-1, -1, -1, measuring ? i32.MAX_VALUE : 0));
   const extensions = body.constraints.springExtensions;
   const past = hoist(body, splat(memory));
   const cap = hoist(body, splat(body.params.maxStretch));
@@ -68,10 +71,10 @@ function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bo
     const b1 = batch.b1;
     const b2 = batch.b2;
     const b3 = batch.b3;
-    const d0 = span(a0, b0);
-    const d1 = span(a1, b1);
-    const d2 = span(a2, b2);
-    const d3 = span(a3, b3);
+    let d0 = weighed ? xyz(span(a0, b0)) : span(a0, b0);
+    let d1 = weighed ? xyz(span(a1, b1)) : span(a1, b1);
+    let d2 = weighed ? xyz(span(a2, b2)) : span(a2, b2);
+    let d3 = weighed ? xyz(span(a3, b3)) : span(a3, b3);
     const length = f32x4.sqrt(greater(squaredLengths(d0, d1, d2, d3), tiny));
     const rest = batch.restLength;
     const stretch = sub(length, rest);
@@ -98,15 +101,20 @@ function sweepSprings(body: BodyRecord, memory: f32, remembers: bool, capped: bo
       continue;
     }
     const second = sub(first, closing);
-    addAt(a0, mul(d0, spread0(first)));
-    addAt(b0, mul(d0, spread0(second)));
-    addAt(a1, mul(d1, spread1(first)));
-    addAt(b1, mul(d1, spread1(second)));
-    addAt(a2, mul(d2, spread2(first)));
-    addAt(b2, mul(d2, spread2(second)));
-    addAt(a3, mul(d3, spread3(first)));
-    addAt(b3, mul(d3, spread3(second)));
-    if (weighed && body.solverMass.measuring) addTravel(body, batch, mul(first, length), mul(second, length));
+    if (weighed) {
+      d0 = v128.shuffle<f32>(d0, length, 0, 1, 2, 4);
+      d1 = v128.shuffle<f32>(d1, length, 0, 1, 2, 5);
+      d2 = v128.shuffle<f32>(d2, length, 0, 1, 2, 6);
+      d3 = v128.shuffle<f32>(d3, length, 0, 1, 2, 7);
+    }
+    moveEnd(a0, d0, spread0(first), mask, weighed);
+    moveEnd(b0, d0, spread0(second), mask, weighed);
+    moveEnd(a1, d1, spread1(first), mask, weighed);
+    moveEnd(b1, d1, spread1(second), mask, weighed);
+    moveEnd(a2, d2, spread2(first), mask, weighed);
+    moveEnd(b2, d2, spread2(second), mask, weighed);
+    moveEnd(a3, d3, spread3(first), mask, weighed);
+    moveEnd(b3, d3, spread3(second), mask, weighed);
   }
 }
 
@@ -116,9 +124,11 @@ export function solveSprings(body: BodyRecord, iteration: u32): void {
   if (params.forceSprings && !isFinite(params.maxStretch)) return;
   const memory: f32 = iteration > 0 ? 1 : dampingMemory(body);
   const remembers = params.relaxationTime > 0 || params.iterations > 1;
-  if (readsSolverMass(body)) sweepSprings(body, memory, true, true, true);
+  const masses = body.solverMass;
+  if (!hasCookedSprings(body) && (masses.heavyCount > 0 || masses.measuring))
+    sweepSprings(body, memory, true, true, true, masses.measuring && iteration === 0);
   else if (isFinite(params.maxStretch) || body.constraints.yielded > 0)
-    sweepSprings(body, memory, true, true, false);
-  else if (remembers) sweepSprings(body, memory, true, false, false);
-  else sweepSprings(body, 0, false, false, false);
+    sweepSprings(body, memory, true, true, false, false);
+  else if (remembers) sweepSprings(body, memory, true, false, false, false);
+  else sweepSprings(body, 0, false, false, false, false);
 }

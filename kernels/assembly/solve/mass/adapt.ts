@@ -24,6 +24,7 @@ import {
 import { addVelocity } from '../../integrate/body-motion';
 import { BodyRecord, isRope } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
+import { ws } from '../../math/lanes';
 import {
   add,
   addProduct,
@@ -40,6 +41,7 @@ import {
   sub,
   sum,
   TINY,
+  xyz,
   zero,
 } from '../../math/vector';
 import { growList } from '../../memory';
@@ -71,26 +73,19 @@ function netDistances(body: BodyRecord, p: u32): v128 {
   );
 }
 
-/** Adds the travel that the chains have left in the fourth lane of the positions. Tethers count by the net move. */
+/** Takes the travel that chains and springs have left in the fourth lane of the positions. Tethers count by the net move. */
 export function collectTravel(body: BodyRecord): void {
-  const masses = body.solverMass;
   const position = body.particles.position;
-  const count = body.particles.count;
-  const travel = masses.travel;
   const hasChains = body.chains.batchCount > 0;
-  const hasSprings = body.constraints.springBatchCount > 0;
-  for (let p: u32 = 0; hasChains && p < count; p++) {
-    const moved = load<f32>(position.addressOf(p), 3 * sizeof<f32>());
-    store<u32>(position.addressOf(p), 0, 3 * sizeof<f32>());
-    travel[p] = hasSprings ? travel[p] + moved : moved;
-  }
   let exceeded: u32 = 0;
-  for (let p: u32 = 0; p < count; p += 4) {
-    if (!hasChains)
-      v128.store(travel.addressOf(p), greater(v128.load(travel.addressOf(p)), netDistances(body, p)));
-    exceeded |= lanesIn(f32x4.gt(v128.load(travel.addressOf(p)), travelBounds(body, p)), count - p);
+  for (let p: u32 = 0, count = body.particles.count; p < count; p += 4) {
+    let travel = ws(position[p], position[p + 1], position[p + 2], position[p + 3]);
+    for (let i = p; i < min(p + 4, count); i++) position[i] = xyz(position[i]);
+    if (!hasChains) travel = greater(travel, netDistances(body, p));
+    v128.store(body.solverMass.travel.addressOf(p), travel);
+    exceeded |= lanesIn(f32x4.gt(travel, travelBounds(body, p)), count - p);
   }
-  masses.exceeded = exceeded !== 0;
+  body.solverMass.exceeded = exceeded !== 0;
 }
 
 /** A bit for each true lane among the first `count`. */

@@ -13,9 +13,16 @@
 import { IMPACT_ADAPT_PERIOD, MIN_OFFSET, OFFSET_DECAY_RATE } from '../../../tolerances/solve';
 import { BodyRecord, hoist, isRope, isSolid } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
+import { HeavyParticle } from '../../layout/solver-mass';
 import { add, addProduct, div, dot, lesser, mix, mul, scale, splat, sub, zero } from '../../math/vector';
-import { growList, growRows } from '../../memory';
+import { growList, growRows, next } from '../../memory';
 import { isFixed, isOnBody } from '../joints/ends';
+
+/** The row after the last heavy particle's. */
+// @inline
+function endOfHeavy(body: BodyRecord): HeavyParticle {
+  return body.solverMass.heavy[body.solverMass.heavyCount];
+}
 
 /** Lists the heavy particles, and gives them their solver masses. Every particle must have its true mass. */
 export function listHeavyParticles(body: BodyRecord): void {
@@ -38,13 +45,16 @@ export function listHeavyParticles(body: BodyRecord): void {
     if (found) masses.hasAdded = true;
     if (masses.borrows) found |= masses.borrowers[first / 32];
     if (found) masses.heavy = growRows(body, masses.heavy, masses.heavyCount + popcnt(found));
-    for (; found; found &= found - 1) {
+    let heavy = endOfHeavy(body);
+    masses.heavyCount += popcnt(found);
+    for (; found; found &= found - 1, heavy = next(heavy)) {
       const p = first + ctz(found);
-      const heavy = masses.heavy[masses.heavyCount++];
+      const trueInverseMass = inverseMass[p];
+      const trueFraction: f32 = 1 / (1 + ratios[p]);
       heavy.index = p;
-      heavy.trueInverseMass = inverseMass[p];
-      heavy.trueFraction = 1 / (1 + ratios[p]);
-      inverseMass[p] *= heavy.trueFraction;
+      heavy.trueInverseMass = trueInverseMass;
+      heavy.trueFraction = trueFraction;
+      inverseMass[p] = trueInverseMass * trueFraction;
     }
   }
   masses.stale = masses.heavyCount > 0 || masses.weighed;
@@ -85,10 +95,10 @@ export function removeLoans(body: BodyRecord): void {
 }
 
 export function restoreTrueMasses(body: BodyRecord): void {
-  const masses = body.solverMass;
-  for (let i: u32 = 0; i < masses.heavyCount; i++)
-    body.particles.inverseMass[masses.heavy[i].index] = masses.heavy[i].trueInverseMass;
-  masses.heavyCount = 0;
+  const inverseMass = body.particles.inverseMass;
+  for (let heavy = body.solverMass.heavy[0], end = endOfHeavy(body); heavy !== end; heavy = next(heavy))
+    inverseMass[heavy.index] = heavy.trueInverseMass;
+  body.solverMass.heavyCount = 0;
 }
 
 /** Before a tick's first substep. */
@@ -140,13 +150,10 @@ export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep:
   if (substep === 0) listHeavyParticles(body);
   masses.hasSupports = masses.needsSupports = false;
   masses.measuring = isMeasured(island, body, substep);
-  if (masses.measuring) {
-    masses.travel = growList(body, masses.travel, body.particles.count + 3);
-    if (body.chains.batchCount === 0 || body.constraints.springBatchCount > 0)
-      masses.travel.fillBytes(0, body.particles.count);
-  }
-  for (let i: u32 = 0; i < masses.heavyCount; i++)
-    masses.heavy[i].velocity = body.particles.velocity[masses.heavy[i].index];
+  if (masses.measuring) masses.travel = growList(body, masses.travel, body.particles.count + 3);
+  const velocity = body.particles.velocity;
+  for (let heavy = body.solverMass.heavy[0], end = endOfHeavy(body); heavy !== end; heavy = next(heavy))
+    heavy.velocity = velocity[heavy.index];
 }
 
 /**
@@ -154,15 +161,18 @@ export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep:
  */
 export function scaleAcceleration(body: BodyRecord): void {
   const h = body.params.step;
-  const particles = body.particles;
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const velocity = body.particles.velocity;
+  const step = hoist(body, splat(h));
   const pull = hoist(body, scale(body.params.gravity, h));
   const damped = hoist(body, splat(min<f32>(1, body.params.damping * h)));
-  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
-    const heavy = body.solverMass.heavy[i];
+  for (let heavy = body.solverMass.heavy[0], end = endOfHeavy(body); heavy !== end; heavy = next(heavy)) {
     const p = heavy.index;
     const gained = sub(pull, mul(heavy.velocity, damped));
-    particles.velocity[p] = addProduct(particles.velocity[p], gained, splat(heavy.trueFraction - 1));
-    particles.position[p] = addProduct(particles.previous[p], particles.velocity[p], splat(h));
+    const v = addProduct(velocity[p], gained, splat(heavy.trueFraction - 1));
+    velocity[p] = v;
+    position[p] = addProduct(previous[p], v, step);
   }
 }
 
@@ -187,14 +197,11 @@ export function enterSolve(body: BodyRecord): void {
   const masses = body.solverMass;
   const position = body.particles.position;
   const kept: f32 = 1 / (1 + OFFSET_DECAY_RATE * body.params.step);
-  for (let i: u32 = 0; i < masses.heavyCount; i++) {
+  for (let i: u32 = 0; masses.offsetCount > 0 && i < masses.heavyCount; i++) {
     const p = masses.heavy[i].index;
-    if (masses.offsetCount > 0) {
-      const offset = scale(masses.offsets[p], kept);
-      masses.offsets[p] = dot(offset, offset) > MIN_OFFSET * MIN_OFFSET ? offset : zero();
-      position[p] = add(position[p], masses.offsets[p]);
-    }
-    masses.heavy[i].beforeSolve = position[p];
+    const offset = scale(masses.offsets[p], kept);
+    masses.offsets[p] = dot(offset, offset) > MIN_OFFSET * MIN_OFFSET ? offset : zero();
+    position[p] = add(position[p], masses.offsets[p]);
   }
 }
 
@@ -209,17 +216,17 @@ export function leaveSolve(body: BodyRecord): void {
 
 /** Before the constraints whose masses are cooked into them. */
 export function beginCookedSweep(body: BodyRecord): void {
-  const masses = body.solverMass;
-  for (let i: u32 = 0; i < masses.heavyCount; i++)
-    masses.heavy[i].beforeSweep = body.particles.position[masses.heavy[i].index];
+  const position = body.particles.position;
+  for (let heavy = body.solverMass.heavy[0], end = endOfHeavy(body); heavy !== end; heavy = next(heavy))
+    heavy.beforeSweep = position[heavy.index];
 }
 
 /** After the constraints with cooked masses: scales each move by the true mass over the solver mass. */
 export function endCookedSweep(body: BodyRecord): void {
   const position = body.particles.position;
-  for (let i: u32 = 0; i < body.solverMass.heavyCount; i++) {
-    const heavy = body.solverMass.heavy[i];
+  const inverseMass = body.particles.inverseMass;
+  for (let heavy = body.solverMass.heavy[0], end = endOfHeavy(body); heavy !== end; heavy = next(heavy)) {
     const p = heavy.index;
-    position[p] = mix(heavy.beforeSweep, position[p], body.particles.inverseMass[p] / heavy.trueInverseMass);
+    position[p] = mix(heavy.beforeSweep, position[p], inverseMass[p] / heavy.trueInverseMass);
   }
 }
