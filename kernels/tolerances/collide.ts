@@ -77,6 +77,10 @@ export const MAX_SQUEEZE_DEPTH: f32 = 2.5;
  * The most supported particles that one collider is solved with. It bounds the cost of a wide collider on fine cloth.
  */
 export const MAX_SUPPORTED_POINTS: u32 = 1024;
+/** A contact is pinched when its push is undone by this fraction of a substep's recovery. Less builds up no overlap. */
+export const PINCH_RECOVERY_FRACTION: f32 = 0.25;
+/** The most passes over a body's colliders in a substep. Each can find a support for one more corner of a triangle. */
+export const MAX_PINCH_ROUNDS = 6;
 
 // Sweeps
 

@@ -39,6 +39,7 @@ class MeshEdge {
 @unmanaged
 class Tip {
   inward: v128;
+  stem: v128;
   bend: f32;
   curvature: f32;
 }
@@ -162,6 +163,7 @@ function writeEdge(feature: FeatureRecord, edge: MeshEdge, positions: List<f32>)
 function addToTip(tip: Tip, edge: FeatureRecord, along: v128): u32 {
   const isNew = tip.bend === 0;
   tip.inward = addProduct(tip.inward, normalize(along), splat(1 / <f32>3));
+  if (edge.bend > tip.bend) tip.stem = scale(along, 0.5);
   tip.bend = max(tip.bend, edge.bend);
   tip.curvature = max(tip.curvature, edge.curvature);
   return u32(isNew);
@@ -205,6 +207,7 @@ export function cookTriangles(
     const feature = features[at++];
     feature.a = feature.b = pointAt(positions, v);
     feature.inward0 = feature.inward1 = tip.inward;
+    feature.stem = tip.stem;
     feature.bend = tip.bend;
     feature.curvature = tip.curvature;
     feature.isCorner = 1;

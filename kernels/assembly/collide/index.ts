@@ -3,7 +3,12 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
-import { EDGE_MEASURE_PERIOD, FLUSH_GAP, MAX_TRIANGLE_ROUNDS } from '../../tolerances/collide';
+import {
+  EDGE_MEASURE_PERIOD,
+  FLUSH_GAP,
+  MAX_PINCH_ROUNDS,
+  MAX_TRIANGLE_ROUNDS,
+} from '../../tolerances/collide';
 import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
@@ -20,7 +25,7 @@ import { hasPenetratingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
 import { collideParticles } from './particles';
-import { relaxContacts } from './relax';
+import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundParticles, collideRoundTriangles } from './round';
 
@@ -39,6 +44,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   const isLimb =
     !(pair.dynamic | pair.notesSupports) &&
     (shape === Shape.capsule || (shape === Shape.sphere && hasPenetratingFeatures(pair)));
+  pair.firstContact = pair.body.collide.softContactCount;
+  pair.contactCount = 0;
   pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.notesSupports);
   for (let round = 0; round < MAX_TRIANGLE_ROUNDS && pair.needsAnotherRound; round++) {
     pair.needsAnotherRound = 0;
@@ -74,7 +81,9 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     for (let p: u32 = 0; p < body.collide.capacity; p++) body.collide.overlaps[p].pair = 0;
   }
   body.collide.anyDepenetrated = false;
-  if (pairs[first].dynamic || body.solverMass.needsSupports) beginSupports(body);
+  const masses = body.solverMass;
+  if (pairs[first].dynamic) masses.needsSupports = true;
+  if (masses.needsSupports) beginSupports(body);
   if (pairs[first].dynamic) {
     for (let i = first; i < end; i++) {
       if (pairs[i].dynamic) continue;
@@ -83,7 +92,17 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
       pairs[i].notesSupports = 0;
     }
   }
-  for (let i = first; i < end; i++) collidePair(island, pairs[i], substep);
+  for (let round = 0; round < MAX_PINCH_ROUNDS; round++) {
+    body.collide.softContactCount = 0;
+    let pushedBack = false;
+    for (let i = first; i < end; i++) {
+      collidePair(island, pairs[i], substep);
+      if (!pairs[i].dynamic && v128.any_true(pairs[i].push)) pushedBack = true;
+    }
+    let pinched = false;
+    for (let i = first; pushedBack && !pinched && pairs[i].dynamic; i++) pinched = isPinched(pairs[i]);
+    if (!pinched) break;
+  }
   body.collide.strayed = false;
 }
 

@@ -3,7 +3,14 @@
  * contacts that share a particle undo one another's friction, and what is left over rocks and spins the collider.
  * It would also walk a loaded rope round a thin pole, so a rope's contacts with any collider's edges are solved here too.
  */
-import { MIN_RELAX_PASSES, RELAX_RESOLUTION, RELAX_TOLERANCE, RELAX_VISITS } from '../../tolerances/collide';
+import {
+  MAX_CONTACT_LEVERAGE,
+  MIN_RELAX_PASSES,
+  PINCH_RECOVERY_FRACTION,
+  RELAX_RESOLUTION,
+  RELAX_TOLERANCE,
+  RELAX_VISITS,
+} from '../../tolerances/collide';
 import { SoftContact } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import {
@@ -20,6 +27,7 @@ import {
   normalize,
   splat,
   sub,
+  sum,
   transform,
   zero,
 } from '../math/vector';
@@ -32,8 +40,8 @@ import { addSupportedPoint, tangentOf } from './squeeze';
 const MAX_SOFT_CONTACTS: u32 = 256;
 
 /**
- * Hands the contact of the pair's `particles` and `weights` to the collider's own solver, if every particle that could
- * move is supported. `overlap` is the contact's depth before this substep.
+ * Hands the contact of the pair's `particles` and `weights` to the collider's own solver, if the corners that are free to
+ * move have too little leverage to open it. `overlap` is the contact's depth before this substep. Returns whether it did.
  */
 export function keepSupported(
   pair: PairRecord,
@@ -43,7 +51,8 @@ export function keepSupported(
   inverseMasses: v128,
 ): bool {
   const fractions = pair.weights;
-  if (dot(fractions, inverseMasses) > 0) return false;
+  const free = sum(v128.and(fractions, f32x4.gt(inverseMasses, zero())));
+  if (free * MAX_CONTACT_LEVERAGE >= 1) return false;
   let particle = i32x4.extract_lane(pair.particles, 2);
   if (lane0(fractions) >= lane1(fractions) && lane0(fractions) >= lane2(fractions))
     particle = i32x4.extract_lane(pair.particles, 0);
@@ -63,9 +72,10 @@ export function keepContact(
 ): void {
   const state = pair.body.collide;
   if (pair.dynamic) addSoftPoint(pair, point, normal, overlap, inverseMasses);
-  if (state.softContactCount === MAX_SOFT_CONTACTS || overlap > pair.thickness || state.slipping) return;
+  if (pair.contactCount === MAX_SOFT_CONTACTS) return;
   state.softContacts = growRows(pair.body, state.softContacts, state.softContactCount + 1);
   const contact = state.softContacts[state.softContactCount++];
+  pair.contactCount++;
   contact.particles = pair.particles;
   contact.fractions = pair.weights;
   contact.inverseMasses = inverseMasses;
@@ -74,19 +84,36 @@ export function keepContact(
   contact.impulse = toCollider(pair, pair.reaction);
   contact.leastMotion = min<f32>(overlap, 0);
   contact.weight = dot(pair.weights, mul(pair.weights, inverseMasses));
-  contact.normalMass = 1 / (contact.weight + inverseEffectiveMass(pair, point, normal));
+  const isFinal = overlap > pair.thickness || state.slipping;
+  contact.normalMass = isFinal ? 0 : 1 / (contact.weight + inverseEffectiveMass(pair, point, normal));
 }
 
-/** Returns the change in its impulse. */
-function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
-  const normal = contact.normal;
+/** How the contact's point of the body has moved in this substep, as the collider sees it. */
+// @inline
+function motionOf(pair: PairRecord, contact: SoftContact): v128 {
   const moved = transform(
     particleMotion(pair, i32x4.extract_lane(contact.particles, 0)),
     particleMotion(pair, i32x4.extract_lane(contact.particles, 1)),
     particleMotion(pair, i32x4.extract_lane(contact.particles, 2)),
     contact.fractions,
   );
-  const motion = pair.dynamic ? sub(moved, dynamicDisplacement(pair, contact.point)) : moved;
+  return pair.dynamic ? sub(moved, dynamicDisplacement(pair, contact.point)) : moved;
+}
+
+/** Whether the colliders that came after a dynamic one have pushed the body back into it. */
+export function isPinched(pair: PairRecord): bool {
+  for (let i: u32 = 0; i < pair.contactCount; i++) {
+    const contact = pair.body.collide.softContacts[pair.firstContact + i];
+    const undone = contact.leastMotion - dot(motionOf(pair, contact), contact.normal);
+    if (undone > PINCH_RECOVERY_FRACTION * pair.recovery) return true;
+  }
+  return false;
+}
+
+/** Returns the change in its impulse. */
+function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
+  const normal = contact.normal;
+  const motion = motionOf(pair, contact);
   const load = max<f32>(
     0,
     dot(contact.impulse, normal) + (contact.leastMotion - dot(motion, normal)) * contact.normalMass,
@@ -111,8 +138,7 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
 export function relaxContacts(pair: PairRecord): void {
   const rigid = pair.collider;
   const state = pair.body.collide;
-  const count = state.softContactCount;
-  state.softContactCount = 0;
+  const count = pair.contactCount;
   if (count < 2) return;
   pair.depenetration = zero();
   const tolerance =
@@ -123,7 +149,8 @@ export function relaxContacts(pair: PairRecord): void {
   for (let passes = max<u32>(MIN_RELAX_PASSES, RELAX_VISITS / count); passes > 0; passes--) {
     let settled = true;
     for (let i: u32 = 0; i < count; i++) {
-      const contact = state.softContacts[i];
+      const contact = state.softContacts[pair.firstContact + i];
+      if (contact.normalMass === 0) continue;
       if (length(relaxContact(pair, contact)) > tolerance * contact.normalMass) settled = false;
     }
     if (settled) break;

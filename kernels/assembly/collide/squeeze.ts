@@ -102,10 +102,10 @@ export function prepareSupportedPoint(rigid: ColliderRecord, point: ContactPoint
   const particles = pair.body.particles;
   point.slide = tangentOf(motionOn(point.support, point.particle), point.supportNormal);
   const moved = sub(particles.position[point.particle], particles.previous[point.particle]);
-  // A particle that is rising off its support has only its own mass behind it, and cannot lift the collider.
-  const rise = max<f32>(0, dot(motionOn(point.support, point.particle), point.supportNormal));
-  const ground = addProduct(sub(moved, point.slide), point.supportNormal, splat(-rise));
-  point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), ground);
+  // Only the support moves the collider. A particle that sinks on to it makes room, and one that rises has no mass behind it.
+  const motion = motionOn(point.support, point.particle);
+  point.separation += max<f32>(0, -dot(motion, point.supportNormal)) * dot(point.normal, point.supportNormal);
+  point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), sub(moved, motion));
   point.supportImpulse = zero();
   point.position = particles.position[point.particle];
 }

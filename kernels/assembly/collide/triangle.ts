@@ -23,11 +23,14 @@ import {
   lane0,
   length,
   mul,
+  normalize,
+  scale,
   splat,
   spread1,
   spread2,
   squaredLengths,
   sub,
+  sum,
   sums,
   TINY,
   transform,
@@ -131,6 +134,25 @@ function sweepPart(pair: PairRecord, feature: FeatureRecord, part: i32, travel: 
   return atEnd;
 }
 
+/**
+ * A corner that has come through a face is nearest to it from the wrong side. Its `stem` then pierces the face, and the
+ * plane to keep is the face's own, turned towards the tip. Returns that and sets `weights`, or else returns `plane`.
+ */
+function probePierced(pair: PairRecord, feature: FeatureRecord, plane: v128): v128 {
+  const a = sub(pair.local0, feature.a);
+  const b = sub(pair.local1, feature.a);
+  const c = sub(pair.local2, feature.a);
+  const stem = feature.stem;
+  const areas = sums(mul(stem, cross(b, c)), mul(stem, cross(c, a)), mul(stem, cross(a, b)), zero());
+  const weights = scale(areas, 1 / sum(areas));
+  if ((i32x4.bitmask(f32x4.ge(weights, zero())) & 7) !== 7) return plane;
+  const point = transform(a, b, c, weights);
+  if (!(dot(point, stem) > 0 && dot(point, stem) < dot(stem, stem))) return plane;
+  const normal = normalize(scale(cross(sub(b, a), sub(c, a)), -sum(areas)));
+  pair.weights = xyz(weights);
+  return probeOf(normal, dot(normal, point));
+}
+
 /** Lists the loaded triangle's corners for `stopCreep`. */
 function markGripped(pair: PairRecord): void {
   const state = pair.body.collide;
@@ -152,7 +174,7 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   const a = particleAt(pair, 0);
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);
-  const motion = transform(pair.motion0, pair.motion1, pair.motion2, fractions);
+  let motion = transform(pair.motion0, pair.motion1, pair.motion2, fractions);
   // A pole through the cloth, or a pin inside the collider, is an overlap that no push can remove. An overlap with a
   // large sphere is removed by the particles' own contacts.
   const overlap = depth + dot(normal, motion);
@@ -170,11 +192,20 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
     inverseMassOf(pair, c, normal),
   );
   const moves = mul(fractions, weights);
-  const weight = max<f32>(dot(fractions, moves), greatest(moves) / MAX_CONTACT_LEVERAGE);
+  let weight = max<f32>(dot(fractions, moves), greatest(moves) / MAX_CONTACT_LEVERAGE);
   if (!(weight > 0 || pair.dynamic)) return false;
   const snagged = body.collide.snagged;
   const point = transform(pair.local0, pair.local1, pair.local2, fractions);
-  if (pair.dynamic && keepSupported(pair, point, normal, overlap, weights)) return false;
+  const isSupported = pair.dynamic && keepSupported(pair, point, normal, overlap, weights);
+  if (isSupported) {
+    // The support stops the collider. What is left is to stop the free corners, which takes no leverage.
+    const free = v128.and(fractions, f32x4.gt(weights, zero()));
+    const held = transform(pair.motion0, pair.motion1, pair.motion2, sub(fractions, free));
+    motion = addProduct(motion, held, splat(-1 / (1 - sum(free))));
+    depth = min<f32>(depth, -dot(normal, motion));
+    weight = dot(fractions, moves);
+    if (!(weight > 0)) return false;
+  }
   const pushed =
     depth > 0 &&
     solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
@@ -182,6 +213,7 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   else pair.reaction = zero();
   for (let corner: u32 = 0; pushed && body.solverMass.needsSupports && corner < 3; corner++)
     if (fractionAt(pair, corner) > 0) addSupport(body, particleAt(pair, corner), pair, toBody(pair, normal));
+  if (isSupported) return pushed;
   if (pair.relaxed) keepContact(pair, point, normal, overlap, weights);
   else if (pushed && pair.gripped) markGripped(pair);
   return pushed;
@@ -208,7 +240,8 @@ export function collidePart(pair: PairRecord, feature: FeatureRecord, part: i32)
   const gap = pair.clearance;
   for (let pass = 0; pass < TRIANGLE_CONTACT_PASSES; pass++) {
     const travel = travelOf(pair);
-    const plane = sweepPart(pair, feature, part, travel);
+    let plane = sweepPart(pair, feature, part, travel);
+    if (part === FACE && dot(plane, feature.inward0) > 0) plane = probePierced(pair, feature, plane);
     const depth = gap - distanceOf(plane);
     if (depth <= 0 && !(pair.relaxed && pass === 0 && depth > -SPECULATIVE_GAP_FRACTION * pair.thickness))
       return probeOf(

@@ -15,7 +15,7 @@ export class SoftContact {
   impulse: v128;
   /** The least that the point may move along the normal in this substep, in m. */
   leastMotion: f32;
-  /** The point's inverse mass, and the effective mass of both sides along the normal. */
+  /** The point's inverse mass, and the effective mass of both sides along the normal. That is 0 if it is not solved again. */
   weight: f32;
   normalMass: f32;
 }

@@ -265,6 +265,9 @@ export class PairRecord {
   sampled: u32;
   /** Whether its contacts are kept, and solved again together. */
   relaxed: u32;
+  /** Where they are among the body's `softContacts`. */
+  firstContact: u32;
+  contactCount: u32;
   /** Whether this pass fills the body's `supports`. */
   notesSupports: u32;
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */

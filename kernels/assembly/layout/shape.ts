@@ -34,6 +34,8 @@ export class FeatureRecord {
    */
   inward0: v128;
   inward1: v128;
+  /** At a sharp corner: half of one of the edges that meet there. Otherwise zero. */
+  stem: v128;
   /** The convex radius round it, in m. */
   radius: f32;
   /** How much less it is at b. */

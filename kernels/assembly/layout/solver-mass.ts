@@ -42,7 +42,7 @@ export class SolverMassRecord {
   supports: List<usize>;
   supportNormals: List<v128>;
   hasSupports: bool;
-  /** Whether another surface presses on the body so hard in this substep that every collider must note its supports. */
+  /** Whether a dynamic collider or another surface presses on the body, so that every collider must note its supports. */
   needsSupports: bool;
   borrows: bool;
   /** Whether any heavy particle has added mass, and not only a loan. */

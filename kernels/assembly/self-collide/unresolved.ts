@@ -2,16 +2,20 @@
  * One sweep leaves some contacts unresolved: those under an impact, a squeeze or a penetration. They are listed, and
  * visited again to keep a minimum gap (the core), to pass on a collider's support, and to clamp separation velocity.
  */
+import { MAX_CONTACT_LEVERAGE } from '../../tolerances/collide';
 import { RESTORED_CORE_FRACTION, SEPARATION_SPEED } from '../../tolerances/self-collide';
 import { applyRecoil } from '../collide/dynamic';
+import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { PairRecord } from '../layout/collider';
 import { Candidate } from '../layout/search';
+import { laneAt } from '../math/lanes';
 import {
   add,
   addProduct,
   dot,
   lane3,
+  length,
   mul,
   scale,
   spread0,
@@ -24,7 +28,7 @@ import {
   zero,
 } from '../math/vector';
 import { List } from '../memory';
-import { addSupport, beginSupports, firmnessOf, supportAgainst } from '../solve/mass/support';
+import { addSupport, alongSupport, beginSupports, firmnessOf, supportAgainst } from '../solve/mass/support';
 import { reportPush, separationIn } from './contacts';
 import { correction, distribute, movesOf } from './response';
 
@@ -143,6 +147,46 @@ function inheritSupport(pair: ContactPair, contact: Contact, isFirst: bool, supp
     addSupport(body, changetype<List<u32>>(contact)[ctz(lanes)], support, pushOn(contact, isFirst));
 }
 
+// @inline
+function bodyAt(pair: ContactPair, lane: u32): BodyRecord {
+  return i32x4.bitmask(firstLanes(pair)) & (1 << lane) ? pair.first : pair.second;
+}
+
+/** The part of the contact's normal, times a lane's weight, that the lane's particle is free to move along. */
+function freeGradient(pair: ContactPair, contact: Contact, lane: u32): v128 {
+  const weight = laneAt(changetype<usize>(contact) + offsetof<Contact>('weights'), lane);
+  return alongSupport(
+    bodyAt(pair, lane),
+    changetype<List<u32>>(contact)[lane],
+    scale(contact.normal, weight),
+  );
+}
+
+/**
+ * Opens a core that is wedged at a slant against a collider. With the gradients gᵢ projected on to the supports, particle i
+ * moves by wᵢ gᵢ × depth / Σ wⱼ |gⱼ|², so no collider has anything to undo.
+ */
+function slideApart(pair: ContactPair, contact: Contact, depth: f32): void {
+  const particles = changetype<List<u32>>(contact);
+  let weight = TINY;
+  let greatest: f32 = 0;
+  for (let lane: u32 = 0; lane < 4; lane++) {
+    const size = length(freeGradient(pair, contact, lane));
+    const move = bodyAt(pair, lane).particles.inverseMass[particles[lane]] * size;
+    weight += move * size;
+    greatest = max(greatest, move);
+  }
+  const impulse = depth / max(weight, greatest / MAX_CONTACT_LEVERAGE);
+  for (let lane: u32 = 0; lane < 4; lane++) {
+    const body = bodyAt(pair, lane);
+    const p = particles[lane];
+    const move = scale(freeGradient(pair, contact, lane), body.particles.inverseMass[p] * impulse);
+    body.particles.position[p] = add(body.particles.position[p], move);
+    if (length(move) > contact.core) body.collide.strayed = true;
+  }
+  reportPush(pair, contact, contact.normal, 1, impulse, pair.kind === ContactKind.edgeEdge);
+}
+
 /**
  * Restores the core gaps that the colliders have closed: the side with the weaker support makes way.
  */
@@ -155,6 +199,7 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     const first = supportOf(pair, contact, true);
     const second = supportOf(pair, contact, false);
     const advantage = firmnessOf(first) - firmnessOf(second);
+    if (!first && !second) slideApart(pair, contact, depth);
     if (advantage === 0) continue;
     const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
     const moves = movesOf(contact.weights, fractions);

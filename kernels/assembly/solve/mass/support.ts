@@ -6,7 +6,7 @@
 import { INTO_SUPPORT_COSINE } from '../../../tolerances/solve';
 import { BodyRecord } from '../../layout/body';
 import { PairRecord } from '../../layout/collider';
-import { dot } from '../../math/vector';
+import { addProduct, dot, splat, xyz } from '../../math/vector';
 import { growList } from '../../memory';
 
 export const IMMOVABLE = 2;
@@ -40,6 +40,14 @@ export function supportAgainst(body: BodyRecord, particle: u32, direction: v128)
   const masses = body.solverMass;
   const support = masses.hasSupports ? masses.supports[particle] : 0;
   return support && dot(masses.supportNormals[particle], direction) < INTO_SUPPORT_COSINE ? support : 0;
+}
+
+/** A move of a particle, less the part that goes into a collider without a mass that it lies on. */
+export function alongSupport(body: BodyRecord, particle: u32, move: v128): v128 {
+  const masses = body.solverMass;
+  if (!masses.hasSupports || firmnessOf(masses.supports[particle]) !== IMMOVABLE) return move;
+  const normal = xyz(masses.supportNormals[particle]);
+  return addProduct(move, normal, splat(-min<f32>(0, dot(move, normal))));
 }
 
 /** How firmly a support holds: 0 for none, 1 for a collider with a mass, and IMMOVABLE for one without. */
