@@ -72,6 +72,10 @@ export const Collider = {
   stillTime: stateField(1),
   surroundings: stateField(1),
   mirror: stateField(1, { saved: { oneOf: Mirror } }),
+  /** The mass that the solver adds under a load, over its true mass. */
+  addedMass: stateField(1, { saved: 1e12 }),
+  /** Whether the load that needed that mass has gone. */
+  unloaded: stateField(1, { saved: 'flag' }),
 } satisfies Component;
 
 /** Its own restitution, or else the default for its shape and mass. */

@@ -191,6 +191,12 @@ export const INTO_SUPPORT_COSINE: f32 = -0.7;
  * is absolute because the two ends have no common size.
  */
 export const JOINT_RECOVERY_SPEED: f32 = 2;
+/** How far the forces that cancel on a collider may move it in a substep, as a fraction of what a joint recovers in one. */
+export const MAX_COLLIDER_TRAVEL: f32 = 0.5;
+/** A collider gets this many times the mass that it needs, so that the mass stays constant through a swing. */
+export const COLLIDER_MASS_HEADROOM: f32 = 1.5;
+/** How fast a collider sheds spare added mass, in 1/s. It is slow because a load that bounces comes back. */
+export const COLLIDER_MASS_DECAY_RATE: f32 = 2;
 /**
  * Between two ends that cannot move, a smaller error is rounding, in m. It is absolute because anchors have no size.
  */

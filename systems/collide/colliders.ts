@@ -28,6 +28,7 @@ export function addColliderEntity(state: State): ColliderState {
       used: false,
       steered: false,
       jointCount: 0,
+      load: new Float64Array(4),
       links: [],
       node: 0,
       first: undefined,

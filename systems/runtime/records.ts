@@ -67,6 +67,8 @@ export interface ColliderTick extends Proxy {
   steered: boolean;
   /** If it is dynamic: how many joints it has. */
   jointCount: number;
+  /** If it has joints: the velocity that it would end the tick with in free flight, and the sum of their forces, in N. */
+  readonly load: Float64Array;
   /** If it is dynamic: the attachments that join it to other colliders. */
   readonly links: Joint[];
   /** If it is dynamic: its index in the union-find that forms islands. */

@@ -1,9 +1,11 @@
 /** Reads the joints' forces, gives the colliders at their ends the impulses, and breaks attachments. */
+import { normAt } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
 import { accumulate } from '../../collide/impulses.js';
 import { removeEntities } from '../../runtime/lifecycle.js';
 import type { BodyState, Joint, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
+import { adaptColliderMasses, addLoad } from './added-mass.js';
 import { positionOf } from './attachments.js';
 import { armOf } from './write.js';
 
@@ -39,6 +41,7 @@ function report(state: State, { ends, attachment, island, address }: Joint): voi
     if (pinPull) pinPull[k] += force;
     pose[1 + k] = force / tickRate;
   }
+  for (const end of ends) addLoad(end, normAt(pose, 1) * tickRate);
   reportToCollider(state, ends[0], 1);
   reportToCollider(state, ends[1], -1);
   if (!island || !attachment || !record.broken) return;
@@ -50,4 +53,5 @@ function report(state: State, { ends, attachment, island, address }: Joint): voi
 export function reportJoints(state: State): void {
   for (const { topology } of state.islands.awakeBodies) topology.pinPull?.fill(0);
   for (const joint of state.joints.list) report(state, joint);
+  adaptColliderMasses(state);
 }

@@ -6,6 +6,7 @@ import { JointEndRecord, JointRecord } from '../../../kernels/generated/records.
 import type { BodyState, ColliderState, Joint, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { remainderOf, travelOf } from '../winch/reel.js';
+import { weighColliders } from './added-mass.js';
 
 /** A frame's point, from its position and along the world's axes, at the given rotation. The result is `scratch.vector`. */
 export function armOf(
@@ -72,6 +73,7 @@ function writeJoint(state: State, { ends, attachment, address }: Joint, endsAddr
 export function writeJoints(state: State): void {
   const { heap, islands, joints, kernels } = state;
   for (const { record } of islands.awake) record.jointCount = 0;
+  weighColliders(state);
   if (joints.list.length === 0) return;
   for (const joint of joints.list) if (joint.island) joint.address = joint.island.record.jointCount++;
   for (const { record } of islands.awake) {
