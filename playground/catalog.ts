@@ -2,6 +2,7 @@
 import { scenes } from '../scenes/index.js';
 import type { PlaygroundScene } from './scene-view.js';
 import { audioScene } from './extras/audio.js';
+import { bridgeScene } from './extras/bridge/index.js';
 import { capeScene } from './extras/cape.js';
 import { modelScene } from './extras/model.js';
 import { paradeScene } from './extras/parade.js';
@@ -9,6 +10,7 @@ import { squishScene } from './extras/squish.js';
 
 export const catalog: readonly PlaygroundScene[] = [
   scenes.showcase,
+  bridgeScene,
   scenes.flag,
   scenes.gusts,
   audioScene,

@@ -21,9 +21,9 @@ export function createPictureMaterial(scene: Scene, texture: BaseTexture): Mater
   return createMaterial(scene, { kind: 'texture', texture, color: Color3.White().scale(0.96 / MAX_LIGHT) });
 }
 
-/** One opening of a net: white cord round a clear middle. */
-function createNetTexture(scene: Scene, [across, up]: [number, number]): Texture {
-  const [size, cord] = [32, 2];
+/** One opening of a net: white cord round a clear middle. `cord` is as in `Appearance`. */
+function createNetTexture(scene: Scene, [across, up]: [number, number], cord: number): Texture {
+  const size = 32;
   const pixels = new Uint8Array(4 * size * size).fill(255);
   for (let row = cord; row < size - cord; row++) {
     for (let column = cord; column < size - cord; column++) pixels[4 * (row * size + column) + 3] = 0;
@@ -49,9 +49,10 @@ export class MaterialCache {
       if (pattern === 'net') {
         const net = createMaterial(this.#scene, {
           kind: 'texture',
-          texture: createNetTexture(this.#scene, repeat!),
+          color,
+          texture: createNetTexture(this.#scene, repeat!, appearance.cord ?? 2),
         });
-        net.emissiveColor.set(0.45, 0.45, 0.45);
+        net.emissiveColor = Color3.FromHexString(color).scale(0.45);
         return Object.assign(net, { useAlphaFromDiffuseTexture: true });
       }
       if (pattern) {

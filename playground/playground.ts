@@ -98,7 +98,7 @@ export class Playground {
 
   /** Brings the meshes, the panel and the link up to date. */
   refresh(): void {
-    this.sceneView.billow.paused = this.paused;
+    this.sceneView.run(!this.paused);
     this.sceneView.sync();
     this.onChange.notifyObservers();
     clearTimeout(this.#linkTimer);
@@ -117,7 +117,7 @@ export class Playground {
 
   /** Draws a frame. If `running`, the time since the last one is simulated first. */
   render(running: boolean): void {
-    this.sceneView.billow.paused = !running;
+    this.sceneView.run(running);
     this.environment.scene.animationsEnabled = running;
     this.environment.follow();
     this.environment.scene.render();
@@ -126,24 +126,27 @@ export class Playground {
   /** Runs ticks by hand, with all that a frame does but the drawing. */
   step(ticks: number = 1): void {
     const { scene } = this.environment;
-    this.sceneView.billow.paused = true;
-    for (let tick = 0; tick <= ticks; tick++) {
-      if (tick > 0) this.sceneView.stage.simulation.step();
+    const { sceneView } = this;
+    for (let tick = 0; tick <= (sceneView.loading ? 0 : ticks); tick++) {
+      sceneView.run(true);
+      if (tick > 0) sceneView.tick();
+      sceneView.billow.paused = true;
       // World matrices are kept for as long as this id stays the same.
       scene.incrementRenderId();
       scene.onBeforeRenderObservable.notifyObservers(scene);
     }
-    this.sceneView.billow.paused = this.paused;
+    sceneView.run(!this.paused);
   }
 
-  /** Draws a frame by hand, once every shader is ready. */
+  /** Draws a frame by hand, once the scene and every shader are ready. */
   async draw(): Promise<void> {
     const { scene } = this.environment;
+    await this.sceneView.ready;
     await scene.whenReadyAsync(true);
     scene.getEngine().beginFrame();
     this.render(false);
     scene.getEngine().endFrame();
-    this.sceneView.billow.paused = this.paused;
+    this.sceneView.run(!this.paused);
   }
 
   /** Where a point of the world is on the page, in CSS pixels. */

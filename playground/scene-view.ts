@@ -10,7 +10,7 @@ import { BodyEntry } from './body-entry.js';
 import type { Environment } from './environment.js';
 import type { Model } from './extras/model-file.js';
 import type { Sound } from './extras/sound.js';
-import type { Messages } from './page.js';
+import { textOf, type Messages } from './page.js';
 import type { MaterialCache } from './material-cache.js';
 
 /** A scene that may also have content of its own in Babylon or on the page. */
@@ -30,6 +30,7 @@ export interface SceneHost {
   readonly sound: Sound;
   model: Model | undefined;
   paused: boolean;
+  refresh(): void;
 }
 
 interface Disposable {
@@ -48,6 +49,11 @@ export class SceneView {
   /** Whether the timeline is open. */
   showsGusts: boolean;
   closed: boolean = false;
+  /** Settles once all of the scene is there. Until then it is `loading`, and its clock stands still. */
+  ready: Promise<void> = Promise.resolve();
+  loading: boolean = false;
+  /** Runs one tick by hand. A scene with a rigid-body engine steps that instead, and the ticks follow. */
+  tick: () => void = () => this.stage.simulation.step();
   #bodies: BodyEntry[] = [];
   #active: BodyEntry | undefined;
   readonly #shown: Map<Drawable, Mesh> = new Map();
@@ -118,6 +124,21 @@ export class SceneView {
     const { onBeforeRenderObservable: frames } = this.scene;
     const observer = frames.add(run, undefined, true);
     this.onClose(() => frames.remove(observer));
+  }
+
+  /** Holds the scene until a part of it has loaded. */
+  waitFor(part: Promise<void>): void {
+    this.loading = true;
+    this.ready = part.then(
+      () => void (this.loading = false),
+      (error: unknown) => this.playground.messages.problem(`This scene cannot load: ${textOf(error)}`),
+    );
+  }
+
+  /** Starts or stops the clock of the simulation, and of all else that moves. */
+  run(running: boolean): void {
+    this.billow.paused = !running || this.loading;
+    this.scene.physicsEnabled = !this.billow.paused;
   }
 
   onClose(run: () => void): void {

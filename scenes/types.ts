@@ -12,6 +12,8 @@ export interface Appearance {
   repeat?: [number, number];
   color?: string;
   glossy?: boolean;
+  /** How much of a net is cord, in sixteenths of an opening's side. Default: 2. */
+  cord?: number;
   /** How many threads of a raised weave cross one colour, each way. */
   threads?: number;
 }

@@ -7,6 +7,7 @@ import { CORAL, CREAM, NAVY } from '../../scenes/palette.js';
 import { SIDE, squish, START, type Player } from '../../scenes/squish.js';
 import type { Triple } from '../../scenes/types.js';
 import type { PlaygroundScene, SceneView } from '../scene-view.js';
+import { holdArrowKeys } from './arrow-keys.js';
 
 function dress({ billow, scene, materialCache, shadows }: SceneView, { body }: Player): void {
   /** With no parent, `at` is from the jelly's centre, and the mesh rides the jelly. */
@@ -33,29 +34,10 @@ function dress({ billow, scene, materialCache, shadows }: SceneView, { body }: P
 }
 
 function listen(sceneView: SceneView, player: Player): void {
-  const held = new Set<string>();
-  const listening = new AbortController();
-  sceneView.onClose(() => listening.abort());
-  addEventListener(
-    'keydown',
-    (event) => {
-      if (event.metaKey || event.ctrlKey || event.altKey) return;
-      if ((event.target as Element).closest('input, select, dialog')) return;
-      if (event.key.toLowerCase() === 'j') player.jump();
-      if (!event.key.startsWith('Arrow')) return;
-      held.add(event.key);
-      // The camera would turn by the same keys.
-      event.stopPropagation();
-      event.preventDefault();
-    },
-    { capture: true, signal: listening.signal },
-  );
-  addEventListener('keyup', ({ key }) => held.delete(key), { signal: listening.signal });
-  addEventListener('blur', () => held.clear(), { signal: listening.signal });
+  const axis = holdArrowKeys(sceneView, (key) => key === 'j' && player.jump());
   sceneView.onFrame(() => {
     const right = sceneView.playground.environment.camera.getDirection(Vector3.Right());
     const ahead = Vector3.Cross(right, Vector3.Up());
-    const axis = (plus: string, minus: string): number => Number(held.has(plus)) - Number(held.has(minus));
     const way = right.scale(axis('ArrowRight', 'ArrowLeft')).add(ahead.scale(axis('ArrowUp', 'ArrowDown')));
     player.direction = [way.normalize().x, way.z];
   });

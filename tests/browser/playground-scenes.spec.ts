@@ -1,7 +1,7 @@
 /** The playground's scenes: they open, draw, cast shadows, answer the mouse, and leave nothing behind. */
 import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures.js';
-import { drag, onScreen, placeOf, shoot, step, visit, type Triple } from './playground.js';
+import { drag, onScreen, open, placeOf, runFrames, shoot, step, visit, type Triple } from './playground.js';
 
 test.use({ viewport: { width: 200, height: 125 } });
 
@@ -128,4 +128,32 @@ test('the keys steer and jump the squish jelly, and its hat goes along', async (
   expect(nowY - y).toBeGreaterThan(0.5);
   const hat = await page.evaluate(() => playground.sceneView.scene.getMeshByName('hat')!.position.asArray());
   expect(Math.hypot(hat[0] - nowX, hat[1] - nowY - 0.26)).toBeLessThan(0.06);
+});
+
+test('Havok loads only for the bridge, where the keys work the winch and the mouse drags the ball', async ({
+  page,
+}) => {
+  const requests: string[] = [];
+  page.on('request', (request) => requests.push(request.url()));
+  await page.setViewportSize({ width: 480, height: 300 });
+  await visit(page, 'ui=false&scene=plane');
+  expect(requests.filter((url) => /havok/i.test(url))).toEqual([]);
+  await open(page, 'bridge', 'automatic=false');
+  await step(page, 0);
+  const at = (mesh: string) =>
+    page.evaluate(
+      (name) => playground.sceneView.scene.getMeshByName(name)!.position.asArray() as Triple,
+      mesh,
+    );
+  const [, height] = await at('hook');
+  await page.keyboard.down('ArrowUp');
+  await step(page, 90);
+  await page.keyboard.up('ArrowUp');
+  // The winch takes a second to reach 0.9 m/s.
+  expect((await at('hook'))[1] - height).toBeCloseTo(0.9, 1);
+  await shoot(page);
+  const ball = await at('ball');
+  await drag(page, ball, [0.5, ball[1] + 0.1, 0], 20);
+  await runFrames(page, 10);
+  expect((await at('ball'))[0]).toBeCloseTo(0.5, 0);
 });

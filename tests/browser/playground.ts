@@ -13,9 +13,11 @@ export type Triple = [number, number, number];
 export async function visit(page: Page, query: string) {
   await page.goto(`/?clock=manual&${query}`);
   await page.waitForFunction(() => 'playground' in window);
+  await page.evaluate(() => playground.sceneView.ready);
 }
 
-export const step = (page: Page, ticks: number) => page.evaluate((count) => playground.step(count), ticks);
+export const step = (page: Page, ticks: number) =>
+  page.evaluate((count) => playground.sceneView.ready.then(() => playground.step(count)), ticks);
 export const onScreen = (page: Page, point: Triple) => page.evaluate((at) => playground.project(at), point);
 
 export const settingsOf = (page: Page, name: string) =>
@@ -42,6 +44,7 @@ export const runFrames = (page: Page, frames: number) =>
     let fastest = 0;
     for (let frame = 0; frame < count; frame++) {
       scene.incrementRenderId();
+      if (scene.isPhysicsEnabled?.()) playground.sceneView.tick();
       scene.onBeforeRenderObservable.notifyObservers(scene);
       for (const { body } of playground.sceneView.bodies)
         fastest = body.velocities().reduce((most, part) => Math.max(most, Math.abs(part)), fastest);

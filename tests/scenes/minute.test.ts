@@ -1,17 +1,13 @@
 /** Every scene of the playground runs for a simulated minute, untouched, with no fault and no speed that it cannot have. */
-import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
-import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
-import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { Scene } from '@babylonjs/core/scene.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { catalog } from '../../playground/catalog.js';
-import { MaterialCache } from '../../playground/material-cache.js';
-import { SceneView, type PlaygroundScene } from '../../playground/scene-view.js';
+import { bridgeScene } from '../../playground/extras/bridge/index.js';
+import { PIER } from '../../playground/extras/bridge/layout.js';
+import type { PlaygroundScene } from '../../playground/scene-view.js';
 import { openScene, scenes } from '../../scenes/index.js';
-import { createShadows } from '../../src/babylon/index.js';
 import type { Simulation } from '../../src/index.js';
 import { G } from '../support/sheets.js';
+import { openInBabylon } from './in-babylon.js';
 
 /** In s. */
 const MINUTE = 60;
@@ -36,6 +32,8 @@ const recoil = (stiffness: number, density: number) => 1.5 * Math.sqrt(stiffness
  */
 const DRIVEN: Record<string, { always?: number; tearing?: number }> = {
   showcase: { always: whipped(5.5 * 2.1) },
+  // The winch runs at 0.9 m/s, and the boom's tip at 0.8.
+  bridge: { always: whipped(0.9) },
   flag: { always: whipped(8 * 1.25) },
   gusts: { always: whipped(0.6 + 6) },
   // A corner closes 0.42 m at 11 a second.
@@ -53,29 +51,9 @@ const DRIVEN: Record<string, { always?: number; tearing?: number }> = {
   crowd: { always: whipped(6 * 2.1) },
 };
 
-/** A scene that is made of Babylon's meshes runs in the playground's own view, on an engine that draws nothing. */
-function openInBabylon(def: PlaygroundScene) {
-  const engine = new NullEngine();
-  onTestFinished(() => engine.dispose());
-  // It reports room for no bones, and Babylon would warn of that.
-  engine.getCaps().maxVertexUniformVectors = 1024;
+async function open(def: PlaygroundScene) {
   // Three ticks a frame, since posing fifty knights costs as much as their clothes.
-  engine.getDeltaTime = () => 1000 / 20;
-  const scene = new Scene(engine);
-  const { center, size, azimuth, elevation } = def.view;
-  const [alpha, beta] = [azimuth - 90, 90 - elevation].map((degrees) => (degrees * Math.PI) / 180);
-  const camera = new ArcRotateCamera('camera', alpha, beta, 1.6 * size[1], Vector3.FromArray(center), scene);
-  // Only the parade's clothes that are in view are simulated. Every knight still runs through this narrow one.
-  camera.fov = 0.05;
-  const shadows = createShadows(new DirectionalLight('sun', Vector3.Down(), scene));
-  scene.shadowsEnabled = false;
-  const host = { environment: { scene, camera, shadows }, materialCache: new MaterialCache(scene) };
-  const { stage } = new SceneView(host as any, def);
-  return { simulation: stage.simulation, frame: () => scene.render() };
-}
-
-function open(def: PlaygroundScene) {
-  if (!scenes[def.name]) return openInBabylon(def);
+  if (!scenes[def.name]) return openInBabylon(def, 20);
   const { simulation } = openScene(scenes[def.name]).stage;
   return { simulation, frame: () => simulation.step() };
 }
@@ -99,8 +77,8 @@ function speedometer(simulation: Simulation): () => number {
   };
 }
 
-test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a minute', (_, def) => {
-  const { simulation, frame } = open(def);
+test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a minute', async (_, def) => {
+  const { simulation, frame } = await open(def);
   onTestFinished(() => simulation.dispose());
   const [faults, tears]: number[][] = [[], []];
   simulation.on('fault', () => faults.push(simulation.time));
@@ -122,4 +100,16 @@ test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a m
   if (!tearing) expect(tears, 'the times of tears').toEqual([]);
   expect(fastest).toBeGreaterThan(REST_SPEED);
   if (!always) expect(topSpeed()).toBeLessThan(REST_SPEED);
+});
+
+test('the crane lifts its three crates over the handrails, and the planks carry the ball', async () => {
+  const { sceneView, simulation, frame } = await openInBabylon(bridgeScene, 30);
+  while (simulation.time < 4.5) frame();
+  const { meshes } = sceneView.scene;
+  const cargo = meshes.filter(({ name }) => name === 'crate').slice(-3);
+  for (const { position } of cargo) expect(position.y).toBeGreaterThan(PIER.height + 0.7);
+  const ball = meshes.find(({ name }) => name === 'ball')!.position;
+  expect(Math.abs(ball.x)).toBeLessThan(PIER.inner - 0.5);
+  expect(ball.y).toBeGreaterThan(PIER.height - 0.2);
+  sceneView.close();
 });
