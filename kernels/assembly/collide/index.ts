@@ -59,8 +59,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   accumulateImpulse(pair, island.step);
 }
 
-/** All the pairs of one body. */
-function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): void {
+/** Readies the pairs from `first` to `end`, which are all those of one body. */
+function beginBody(island: IslandRecord, first: u32, end: u32, substep: u32): void {
   const pairs = island.pairs;
   const body = pairs[first].body;
   // Dynamic colliders are listed first and planes last.
@@ -81,17 +81,24 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     for (let p: u32 = 0; p < body.collide.capacity; p++) body.collide.overlaps[p].pair = 0;
   }
   body.collide.anyDepenetrated = false;
-  const masses = body.solverMass;
-  if (pairs[first].dynamic) masses.needsSupports = true;
-  if (masses.needsSupports) beginSupports(body);
-  if (pairs[first].dynamic) {
-    for (let i = first; i < end; i++) {
-      if (pairs[i].dynamic) continue;
-      pairs[i].notesSupports = 1;
-      collidePair(island, pairs[i], substep);
-      pairs[i].notesSupports = 0;
-    }
-  }
+}
+
+/** A pass over the particles alone, which notes those that lie on the collider. */
+function noteSupports(island: IslandRecord, pair: PairRecord, substep: u32): void {
+  beginSupports(pair.body);
+  pair.notesSupports = 1;
+  collidePair(island, pair, substep);
+  pair.notesSupports = 0;
+}
+
+function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): void {
+  const pairs = island.pairs;
+  const body = pairs[first].body;
+  beginBody(island, first, end, substep);
+  if (pairs[first].dynamic) body.solverMass.needsSupports = true;
+  if (body.solverMass.needsSupports) beginSupports(body);
+  for (let i = first; i < end && pairs[first].dynamic; i++)
+    if (!pairs[i].dynamic) noteSupports(island, pairs[i], substep);
   for (let round = 0; round < MAX_PINCH_ROUNDS; round++) {
     body.collide.softContactCount = 0;
     let pushedBack = false;
@@ -106,11 +113,16 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   body.collide.strayed = false;
 }
 
+/** One past the last pair of the body whose first pair this is. */
+function endOfBody(island: IslandRecord, first: u32): u32 {
+  let end = first + 1;
+  while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
+  return end;
+}
+
 function collideIsland(island: IslandRecord, substep: u32): void {
-  for (let first: u32 = 0, end: u32 = 0; first < island.pairCount; first = end) {
-    while (end < island.pairCount && island.pairs[end].body === island.pairs[first].body) end++;
-    collideBody(island, first, end, substep);
-  }
+  for (let first: u32 = 0; first < island.pairCount; first = endOfBody(island, first))
+    collideBody(island, first, endOfBody(island, first), substep);
   for (let i: u32 = 0; i < island.dynamicCount; i++)
     solveRigidContacts(island.dynamics[i], substep, island.substeps, island.step);
 }
@@ -121,8 +133,32 @@ function runsAfterSelfCollide(island: IslandRecord): bool {
   return false;
 }
 
+/** Whether a body that may touch another surface moves farther than its thickness in a substep. */
+function hasFastSurface(island: IslandRecord): bool {
+  for (let i: u32 = 0; i < island.bodyCount; i++) {
+    const body = island.bodies[i];
+    if (body.contact.hasSurfacePairs && body.bounds.speed * island.step > body.params.thickness) return true;
+  }
+  return false;
+}
+
+/** Two fast surfaces can move together until scenery stops one, and then cross. So scenery stops it before they meet too. */
+function stopAtScenery(island: IslandRecord, substep: u32): void {
+  for (let first: u32 = 0; first < island.pairCount; first = endOfBody(island, first)) {
+    let isBegun = false;
+    for (let i = first, end = endOfBody(island, first); i < end; i++) {
+      const pair = island.pairs[i];
+      if (pair.dynamic || v128.any_true(pair.travel) || !pair.body.contact.hasSurfacePairs) continue;
+      if (!isBegun) beginBody(island, first, end, substep);
+      isBegun = true;
+      noteSupports(island, pair, substep);
+    }
+  }
+}
+
 export function collide(island: IslandRecord, substep: u32): void {
   if (!runsAfterSelfCollide(island)) collideIsland(island, substep);
+  else if (hasFastSurface(island)) stopAtScenery(island, substep);
 }
 
 export function collideAfterSelfCollide(island: IslandRecord, substep: u32): void {
