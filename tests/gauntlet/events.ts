@@ -88,6 +88,8 @@ function wind(scene: Scene, thing: Thing, lengths: number[]): void {
   const rope = thing.parts[0] as Deformable;
   const { body, points, material } = rope;
   const [anchor, point] = [simulation.addAnchor(), points[0]];
+  // A rope between two pins can be pushed for part of a tick, and end it taut.
+  const isStrung = body.pinned().length > 1;
   body.unpin([0]);
   const hold = simulation.attach({ a: { to: body, point }, b: { to: anchor, point }, length: 0 });
   let [length, count, work] = [restLengthOf(rope), points.length, 0];
@@ -97,7 +99,7 @@ function wind(scene: Scene, thing: Thing, lengths: number[]): void {
     if (paid > 0) work += material.density * paid * (GRAVITY * point[1] + (paid * tickRate) ** 2 / 2);
     // A slack rope is pushed out. A taut one does work on the winch as it goes out, which is not taken back.
     const isSlack = distance(rope.points[0], rope.points[1]) < body.springs().restLengths[0];
-    if (paid < 0 || isSlack) work += hold.force * Math.abs(paid);
+    if (paid < 0 || isSlack || isStrung) work += hold.force * Math.abs(paid);
     if (count !== (count = body.particleCount)) thing.jumps++;
     return work + (otherWork?.() ?? 0);
   };
