@@ -9,8 +9,9 @@ export interface Channel {
   /** The part of `last` that the step before had too, and the rest of the lasting acceleration, in m/s². */
   held: Triple;
   owed: Triple;
-  /** The acceleration with gravity, in m/s²: averaged over a tick, and as the collider has it in this tick. */
+  /** The acceleration with gravity, in m/s²: averaged over a tick, that when the body was last awake, and as the collider has it. */
   mean: Triple;
+  awake: Triple;
   applied: Triple;
   /** What the collider is to be given in its next tick: a displacement in m, and a velocity in m/s. */
   shift: Triple;
@@ -66,6 +67,7 @@ export const createChannel = (): Channel => ({
   held: zero(),
   owed: zero(),
   mean: zero(),
+  awake: zero(),
   applied: zero(),
   shift: zero(),
   boost: zero(),

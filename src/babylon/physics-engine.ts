@@ -125,6 +125,7 @@ export class HavokEngine implements RigidEngine {
     return { position: pointAt(pose.position), rotation, velocity, angularVelocity, asleep: isAsleep(body) };
   }
 
+  /** A write wakes a body, and Havok's sleep timer goes by how far it moves. */
   setVelocity(id: number, velocity: Point, angularVelocity: Point): void {
     const { body } = this.#entries.get(id)!;
     body.setLinearVelocity(new Vector3(...tripleOf(velocity)));

@@ -182,10 +182,10 @@ export class RapierEngine implements RigidEngine {
     return motion;
   }
 
-  setVelocity(id: number, velocity: Point, angularVelocity: Point): void {
+  setVelocity(id: number, velocity: Point, angularVelocity: Point, wake: boolean): void {
     const body = this.body(id)!;
-    body.setLinvel(velocity, true);
-    body.setAngvel(angularVelocity, true);
+    body.setLinvel(velocity, wake);
+    body.setAngvel(angularVelocity, wake);
   }
 
   setPose(id: number, position: Point, rotation: Rotation): void {

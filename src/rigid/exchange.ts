@@ -22,10 +22,12 @@ import {
   FALL_FRACTION,
   GRAVITY_SCALE_STEP,
   QUIET_ACCELERATION,
+  QUIET_LOAD,
   QUIET_SPEED,
   SLACK_STEPS,
   STEP_AVERAGING_TIME,
   TUMBLE_MATCH,
+  WAKING_SPEED,
 } from './tolerances.js';
 
 /** A linear vector and an angular one. */
@@ -85,7 +87,7 @@ export function restart(coupling: Coupling, { pose, velocity, asleep }: Motion, 
     // Something holds a sleeping body up.
     if (asleep) channel.held = channel.last = times(weight, -FALL_FRACTION);
     if (asleep) channel.owed = times(weight, FALL_FRACTION - 1);
-    channel.mean = channel.applied = accelerationOf(channel, weight);
+    channel.mean = channel.applied = channel.awake = accelerationOf(channel, weight);
     return channel;
   });
   coupling.pose = coupling.end = pose;
@@ -158,42 +160,35 @@ function gyroscopicChange({ coupling: { gyration }, start }: Exchange, spin: Tri
 }
 
 /**
- * After the ticks: the velocities that take a body which is led along the collider's path. It returns nothing if a write
- * would only keep the body awake. It also sets the gravity scale that cancels the engine's vertical force, so that the
- * engine meets a steady weight in each of its own substeps, and not a blow in the first.
+ * After the ticks: the velocities that take a body which is led along the collider's path, or nothing if it is to be left
+ * alone. It also sets the gravity scale that cancels the engine's vertical force, so that the engine meets a steady weight
+ * in each of its own substeps, and not a blow in the first.
  */
 export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
-  const { coupling, start } = exchange;
+  const { coupling, reach, start } = exchange;
   const { h, tick, lead, gravity } = timing;
-  const { linear, angular } = coupling;
-  const wasLed = coupling.led;
+  const { linear, angular, led: wasLed } = coupling;
   coupling.led = Number((exchange.led ||= angular.scale > 1));
+  if (!exchange.led) {
+    coupling.gravityScale = coupling.ownGravityScale;
+    // What held a sleeping body up may be gone.
+    return start.asleep && wasLed ? start.velocity : undefined;
+  }
+  if (start.asleep && coupling.resting) return undefined;
   const wanted = -dot(plus(linear.held, linear.owed), gravity) / (dot(gravity, gravity) || 1);
-  if (!exchange.led) coupling.gravityScale = coupling.ownGravityScale;
-  else if (Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP) coupling.gravityScale = wanted;
-  // What held a sleeping body up may be gone.
-  if (!exchange.led) return start.asleep && wasLed ? ((start.asleep = false), start.velocity) : undefined;
-
+  if (!start.asleep && Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP) coupling.gravityScale = wanted;
   const offset = each(coupling, (channel) =>
     plus(pathAt(channel, lead, tick), plus(channel.shift, channel.slack)),
   );
   const [shift, turn] = between(start.pose, movedBy(coupling.end, ...offset));
-  // The two sleep together: only the engine can tell what becomes of a force that changes.
-  if (start.asleep && coupling.resting) return undefined;
-  start.asleep = false;
   const spin = times(turn, 1 / h);
   const fall = times(gravity, FALL_FRACTION * coupling.gravityScale);
-  const velocity: Twist = [
-    addScaled(times(shift, 1 / h), plus(linear.held, fall), -h),
-    addScaled(spin, angular.held, -h),
-  ];
-  if (coupling.tumbles) velocity[1] = addScaled(velocity[1], gyroscopicChange(exchange, spin, h), -0.5);
-  return isQuietWrite(exchange, velocity, start.velocity) ? undefined : (start.velocity = velocity);
-}
-
-function isQuietWrite({ coupling, reach }: Exchange, wanted: Twist, actual: Twist): boolean {
-  const change: Twist = [minus(wanted[0], actual[0]), minus(wanted[1], actual[1])];
-  return coupling.resting === 1 && sizeOf(reach, change) < QUIET_SPEED;
+  start.velocity = [addScaled(times(shift, 1 / h), plus(linear.held, fall), -h), addScaled(spin, angular.held, -h)];
+  if (coupling.tumbles) start.velocity[1] = addScaled(start.velocity[1], gyroscopicChange(exchange, spin, h), -0.5);
+  // A sleeping body holds its collider as static friction would, against a small change of force.
+  const force = sizeOf(reach, each(coupling, ({ mean, awake }) => minus(mean, awake)));
+  start.asleep &&= force < QUIET_ACCELERATION + QUIET_LOAD * norm(linear.held) && sizeOf(reach, [shift, turn]) < WAKING_SPEED * h;
+  return start.asleep ? undefined : start.velocity;
 }
 
 /** What free flight adds to each velocity in the step. Whether the engine tumbles its bodies is seen from clear cases. */
@@ -218,7 +213,9 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
   const period = Math.max(tick, step);
   coupling.pose = end.pose;
   // Sleep hides the engine's forces, so the last ones stand. Those on a body that is not led just cancel its weight.
-  const isHidden = led && start.asleep && end.asleep;
+  const isHidden = led && start.asleep && end.asleep && coupling.resting;
+  // A sleeping body that was woken in the step had not been given its aim.
+  if (start.asleep && !end.asleep) start.velocity = [ZERO, ZERO];
 
   const velocity = each(coupling, (channel, k) => {
     const path = velocityAt(channel, lead, tick);
@@ -234,6 +231,7 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const isStuck =
       led &&
       !k &&
+      !start.asleep &&
       Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h &&
       norm(moved[k]) < QUIET_SPEED * h;
     const hit = isStuck ? learn(channel, ZERO, ZERO, h) : learn(channel, displacement, change, h);
@@ -248,9 +246,10 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     channel.boost = minus(rate, path);
     const acceleration = accelerationOf(channel, weightOf(coupling, timing, k));
     channel.mean = addScaled(channel.mean, minus(acceleration, channel.mean), Math.min(1, h / tick));
+    if (!led || !end.asleep) channel.awake = channel.mean;
     return rate;
   });
-  const isWritten = led && !isHidden && !isQuietWrite(exchange, velocity, end.velocity);
+  const isWritten = led && !end.asleep;
   [coupling.linear.velocity, coupling.angular.velocity] = isWritten ? velocity : end.velocity;
   return isWritten ? velocity : undefined;
 }

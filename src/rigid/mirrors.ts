@@ -132,6 +132,6 @@ export class Mirrors {
   /** Wakes a body that Billow was holding, or it would sleep on in the air. */
   #release({ coupling: { id, led } }: MirrorState): void {
     const motion = led ? this.#engine.motionOf(id) : undefined;
-    if (motion?.asleep) this.#engine.setVelocity(id, motion.velocity, motion.angularVelocity);
+    if (motion?.asleep) this.#engine.setVelocity(id, motion.velocity, motion.angularVelocity, true);
   }
 }

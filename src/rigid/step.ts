@@ -1,4 +1,5 @@
 /** One step of the engine, as the mirrors take part in it: what is read and written on both sides, and when. */
+import type { Coupling } from '../../components/coupling.js';
 import { composePoses, movedBy, relativePose, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, minus, norm, times, tripleAt } from '../../components/math/vector.js';
@@ -25,7 +26,7 @@ import {
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { poseOf, readMotion, type MirrorState } from './mirror.js';
 import { readPose, writeRotation } from './read.js';
-import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT } from './tolerances.js';
+import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT, QUIET_SPEED } from './tolerances.js';
 
 interface Member extends Exchange {
   readonly mirror: MirrorState;
@@ -94,7 +95,7 @@ export class Step {
       const { position, rotation } = composePoses(pose, relativePose(coupling.frame, readPose()));
       this.#engine.setPose(coupling.id, pointAt(position), writeRotation(rotation));
       const velocity = this.#velocityOf(mirror);
-      this.#write(coupling.id, velocity);
+      this.#write(coupling, velocity, true);
       restart(coupling, Object.assign(start, { pose, velocity, asleep: false }), this.#timing);
     }
   }
@@ -135,7 +136,8 @@ export class Step {
       const { id, linear, angular } = member.coupling;
       // A listener may have removed it.
       if ((member.led || member.coupling.led) && !this.#engine.motionOf(id)) continue;
-      this.#write(id, aim(member, this.#timing));
+      const { asleep } = member.start;
+      this.#write(member.coupling, aim(member, this.#timing), asleep || this.#isMoving(member));
       if (member.led)
         member.undo = this.#engine.adjust(id, member.coupling.gravityScale, linear.scale, angular.scale);
     }
@@ -153,7 +155,7 @@ export class Step {
   measure(): void {
     for (const member of this.#living(this.#dynamics)) {
       const end = this.#read(member.mirror, member.def);
-      if (end) this.#write(member.coupling.id, measure(member, end, this.#timing));
+      if (end) this.#write(member.coupling, measure(member, end, this.#timing), false);
     }
   }
 
@@ -164,13 +166,18 @@ export class Step {
     );
   }
 
+  /** An engine's own test for sleep may let a body that Billow moves slowly fall asleep. */
+  #isMoving({ coupling: { linear, angular }, reach }: Member): boolean {
+    return sizeOf(reach, [linear.to, angular.to]) > QUIET_SPEED;
+  }
+
   #read({ coupling }: MirrorState, def: RigidBodyDef): Motion | undefined {
     const motion = this.#engine.motionOf(coupling.id);
     return motion && readMotion(motion, def, coupling.frame);
   }
 
-  #write(id: number, velocity: Twist | undefined): void {
-    if (velocity) this.#engine.setVelocity(id, pointAt(velocity[0]), pointAt(velocity[1]));
+  #write({ id }: Coupling, velocity: Twist | undefined, wake: boolean): void {
+    if (velocity) this.#engine.setVelocity(id, pointAt(velocity[0]), pointAt(velocity[1]), wake);
   }
 
   #velocityOf({ slot }: MirrorState): Twist {

@@ -30,6 +30,11 @@ export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 
 /** A smaller change of speed wakes neither side, in m/s, and nor does a smaller change of the engine's force, in m/s². */
 export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];
+/**
+ * A body that the engine has put to sleep takes this speed to wake, in m/s, and this fraction of its load more force. Uneven
+ * steps shake Havok's stacks by that much until they sleep.
+ */
+export const [WAKING_SPEED, QUIET_LOAD] = [0.03, 0.05];
 /** A body that the game has moved farther between two steps has teleported, in m: one with a mass, and one without. */
 export const [DYNAMIC_TELEPORT, KINEMATIC_TELEPORT] = [0.02, 0.5];
 

@@ -55,8 +55,8 @@ export interface RigidEngine {
   describe(id: number): RigidBodyDef | undefined;
   /** Nothing once the body has been removed. */
   motionOf(id: number): RigidMotion | undefined;
-  /** Sets both velocities, and wakes the body. */
-  setVelocity(id: number, velocity: Point, angularVelocity: Point): void;
+  /** Sets both velocities. Unless `wake` is true, it must not keep the body from falling asleep. */
+  setVelocity(id: number, velocity: Point, angularVelocity: Point, wake: boolean): void;
   /** Teleports the body's origin. */
   setPose(id: number, position: Point, rotation: Rotation): void;
   /**

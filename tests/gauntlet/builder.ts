@@ -98,13 +98,8 @@ export class Builder {
 
   shapedWeight(centre: Vector, shape: Shape, rotation: Quaternion = this.#heading): Rigid {
     const mass = this.dice.pick(MASSES);
-    const collider = this.scene.simulation.addCollider({
-      ...shape.def,
-      mass,
-      position: this.toWorld(centre),
-      rotation,
-    });
-    return this.#keep(new Rigid(`${mass} kg ${shape.def.shape}`, collider, shape));
+    const name = `${mass} kg ${shape.def.shape}`;
+    return this.#keep(this.scene.addRigid(name, shape, mass, this.toWorld(centre), rotation));
   }
 
   /** Attaches a point of a body to the nearest point of another part, with the length that is between them now. */

@@ -32,7 +32,7 @@ function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
   if (thing.teleport) thing.teleport(offset);
   else if (first instanceof Deformable)
     first.body.teleport(add(vectorOf(first.body.motion().position), offset));
-  else if (first instanceof Rigid) first.collider.teleport(add(first.centre, offset));
+  else if (first instanceof Rigid) (first.body ?? first.collider).teleport(add(first.centre, offset));
   for (const moved of [thing, ...carriedBy(scene, thing, before)]) {
     scene.energyPutIn += moved.mass * GRAVITY * offset[1];
     moved.jumps++;
@@ -127,8 +127,11 @@ export interface Event {
 }
 
 const hasBody = ({ parts }: Thing) => parts[0] instanceof Deformable;
+/** It never waits: what it is tied to holds it, and it swings on. */
+const isEngineBody = (part: unknown) => part instanceof Rigid && part.body !== undefined;
 /** What is tied to a loose body may as well carry it, or lie beside it, as hang from it. Then it need not wait. */
-const mustWait = (thing: Thing) => hasBody(thing) && (thing.hung || thing.parts.length === 1);
+const mustWait = (thing: Thing) =>
+  hasBody(thing) && (thing.hung || thing.parts.length === 1) && !thing.parts.some(isEngineBody);
 
 export const events: Record<string, Event> = {
   teleport: {

@@ -1,6 +1,7 @@
 /** Bodies and colliders as the laws see them: read once a tick, through the public API. */
 import { query } from 'bitecs';
 import type { Body, Collider, Simulation } from '../../src/index.js';
+import type { EngineBody } from '../rigid/world.js';
 import type { Shape } from './shapes.js';
 import {
   add,
@@ -117,11 +118,14 @@ export class Deformable extends Part {
 export class Rigid extends Part {
   readonly collider: Collider;
   readonly shape: Shape;
+  /** The rigid-body engine's body that the collider stands for. The laws then watch that, as a player does. */
+  readonly body: EngineBody | undefined;
   centre!: Vector;
   #toLocal!: Quaternion;
 
-  constructor(name: string, collider: Collider, shape: Shape) {
+  constructor(name: string, collider: Collider, shape: Shape, body?: EngineBody) {
     super(name);
+    this.body = body;
     this.collider = collider;
     this.shape = shape;
     this.rolls = shape.rolls ?? false;
@@ -135,14 +139,14 @@ export class Rigid extends Part {
   }
 
   protected measure(): void {
-    const { collider, shape } = this;
-    const rotation = quaternionOf(collider.rotation);
-    this.centre = vectorOf(collider.position);
+    const { collider, shape, body } = this;
+    const rotation = body?.rotation() ?? quaternionOf(collider.rotation);
+    this.centre = body?.position() ?? vectorOf(collider.position);
     this.#toLocal = inverse(rotation);
     this.points = shape.probes.map((probe) => add(this.centre, rotate(rotation, probe)));
     if (!this.mass) return;
-    const velocity = vectorOf(collider.velocity);
-    const spin = rotate(this.#toLocal, vectorOf(collider.settings.angularVelocity as any));
+    const velocity = body?.velocity() ?? vectorOf(collider.velocity);
+    const spin = rotate(this.#toLocal, body?.spin() ?? vectorOf(collider.angularVelocity));
     // ω·Iω / m = Σ ωₖ² (the mean squares along the other two axes).
     const total = dot(shape.meanSquares, [1, 1, 1]);
     const spinning = spin.reduce((sum, part, k) => sum + part ** 2 * (total - shape.meanSquares[k]), 0);

@@ -1,4 +1,5 @@
 /** Plays the scene of one seed: things fall on one another, things happen to them, and the laws watch every tick. */
+import type { Engine } from '../rigid/world.js';
 import { events } from './events.js';
 import { laws } from './laws/index.js';
 import { Scene, Violation, type Law } from './scene.js';
@@ -50,8 +51,9 @@ export function play(
   seed: number,
   script: (scene: Scene) => void = improvise,
   watching: Record<string, Law> = laws,
+  engine?: Engine,
 ): Failure | undefined {
-  const scene = new Scene(seed, watching);
+  const scene = new Scene(seed, watching, engine);
   const { simulation, tickRate, story } = scene;
   try {
     script(scene);
@@ -60,14 +62,15 @@ export function play(
       error instanceof Violation ? [error.law, error.message] : ['error', (error as Error).stack!];
     return { seed, law, message, time: simulation.time, tickRate, story };
   } finally {
+    scene.world?.dispose();
     simulation.dispose();
   }
 }
 
-export function report({ seed, law, message, time, tickRate, story }: Failure): string {
+export function report({ seed, law, message, time, tickRate, story }: Failure, file = 'gauntlet'): string {
   return [
     `Seed ${seed} breaks "${law}" at ${time.toFixed(2)} s, at ${tickRate} ticks a second: ${message}`,
     ...story.map((sentence) => `  ${sentence}`),
-    `To replay it: GAUNTLET_SEED=${seed} npx vitest run tests/gauntlet/gauntlet.test.ts`,
+    `To replay it: GAUNTLET_SEED=${seed} npx vitest run tests/gauntlet/${file}.test.ts`,
   ].join('\n');
 }

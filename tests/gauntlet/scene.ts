@@ -1,8 +1,10 @@
 /** A scene under way: its things, its story, the energy that has been put in, and the laws that watch it. */
 import { createSimulation, type Simulation } from '../../src/index.js';
+import { cuboid, type Engine, type World } from '../rigid/world.js';
 import { Dice } from './dice.js';
-import type { Part } from './parts.js';
-import { overlap, PLAN, union, type Bounds, type Vector } from './vectors.js';
+import { Rigid, type Part } from './parts.js';
+import type { Shape } from './shapes.js';
+import { overlap, PLAN, union, type Bounds, type Quaternion, type Vector } from './vectors.js';
 
 /** Parts that were added together, and are joined. */
 export class Thing {
@@ -60,18 +62,29 @@ export class Scene {
   /** Whether nothing more is to happen to it, and whether the law of rest has since seen enough. */
   leftAlone = false;
   ended = false;
+  /** The rigid-body engine that has the floor, the scenery and the weights, if any. */
+  readonly world: World | undefined;
   readonly #checks: [string, ReturnType<Law>][];
 
-  constructor(seed: number, laws: Record<string, Law>) {
+  constructor(seed: number, laws: Record<string, Law>, engine?: Engine) {
     this.dice = new Dice(seed);
     this.tickRate = this.dice.chance(0.25) ? 30 : 60;
     this.simulation = createSimulation({ tickRate: this.tickRate });
-    this.simulation.addCollider({ shape: 'plane' });
+    this.world = engine?.(this.simulation);
+    if (this.world) this.world.add({ shapes: cuboid(400, 2, 400), mass: 0, position: [0, -1, 0] });
+    else this.simulation.addCollider({ shape: 'plane' });
     this.#checks = Object.entries(laws).map(([name, law]) => [name, law(this)]);
   }
 
   get parts(): Part[] {
     return this.things.flatMap(({ parts }) => parts);
+  }
+
+  /** A weight, or with no mass a piece of scenery. */
+  addRigid(name: string, shape: Shape, mass: number, position: Vector, rotation?: Quaternion): Rigid {
+    const body = this.world?.add({ shapes: [shape.def], mass, position, rotation, friction: 0.5 });
+    const collider = body?.collider ?? this.simulation.addCollider({ ...shape.def, mass, position, rotation });
+    return new Rigid(name, collider, shape, body);
   }
 
   tell(sentence: string): void {
@@ -87,7 +100,8 @@ export class Scene {
 
   /** Throws a `Violation` if the tick breaks a law. */
   tick(): void {
-    this.simulation.step();
+    if (this.world) this.world.frame(1 / this.tickRate);
+    else this.simulation.step();
     for (const part of this.parts) part.read();
     for (const [name, check] of this.#checks) {
       const wrong = check();

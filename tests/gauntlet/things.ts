@@ -1,7 +1,7 @@
 /** The kinds of thing that a scene is made of. To add one, add an entry to `things` or to `scenery`. */
 import { sphere as sphereMesh } from '../geometry/shapes.js';
 import { Builder, straight } from './builder.js';
-import { GRAVITY, Rigid, type Deformable } from './parts.js';
+import { GRAVITY, type Deformable } from './parts.js';
 import { Thing, type Scene } from './scene.js';
 import { capsule, cuboid, cylinder, octahedron, ridge, sphere, tetrahedron, type Shape } from './shapes.js';
 import { add, cross, dot, rotate, subtract, vectorOf, type Quaternion, type Vector } from './vectors.js';
@@ -123,9 +123,8 @@ export const scenery: Record<string, [Shape, number, Quaternion?]> = {
 
 export function addScenery(scene: Scene, name: string): Thing {
   const [shape, height, rotation] = scenery[name];
-  const collider = scene.simulation.addCollider({ ...shape.def, position: [0, height, 0], rotation });
   const thing = new Thing();
-  thing.parts.push(new Rigid(name, collider, shape));
+  thing.parts.push(scene.addRigid(name, shape, 0, [0, height, 0], rotation));
   scene.things.push(thing);
   scene.tell(`there is a ${name}`);
   return thing;

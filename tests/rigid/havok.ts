@@ -19,7 +19,7 @@ import { enableBillow } from '../../src/babylon/billow-scene.js';
 import { isAsleep } from '../../src/babylon/physics-native.js';
 import type { Simulation } from '../../src/index.js';
 import { subtract, type Quaternion, type Vector } from '../gauntlet/vectors.js';
-import { cornersOf, type BodyPlan, type EngineBody } from './world.js';
+import { trianglesOf, type BodyPlan, type EngineBody } from './world.js';
 
 const wasm = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 export const havokModule = await (HavokPhysics as any)({ wasmBinary: readFileSync(wasm) });
@@ -28,7 +28,7 @@ Logger.LogLevels = Logger.ErrorLogLevel | Logger.WarningLogLevel;
 const vector = (parts: Vector = [0, 0, 0]) => new Vector3(...parts);
 const turn = (parts: Quaternion = [0, 0, 0, 1]) => new Turn(...parts);
 
-function shapeOf(shape: BodyPlan['shapes'][0], scene: Scene): Shapes.PhysicsShape {
+function shapeOf(shape: BodyPlan['shapes'][0], mass: number, scene: Scene): Shapes.PhysicsShape {
   const at = vector(shape.at);
   if (shape.shape === 'sphere') return new Shapes.PhysicsShapeSphere(at, shape.radius, scene);
   if (shape.shape === 'box')
@@ -40,8 +40,11 @@ function shapeOf(shape: BodyPlan['shapes'][0], scene: Scene): Shapes.PhysicsShap
     return new Kind(at.subtract(half), at.add(half), shape.radius, scene);
   }
   const mesh = new Mesh('hull', scene);
-  mesh.setVerticesData('position', cornersOf(shape));
-  const hull = new Shapes.PhysicsShapeConvexHull(mesh, scene);
+  const { positions, indices } = trianglesOf(shape);
+  mesh.setVerticesData('position', Array.from(positions));
+  // Babylon winds its triangles the other way.
+  mesh.setIndices(Array.from(indices).reverse());
+  const hull = new (mass ? Shapes.PhysicsShapeConvexHull : Shapes.PhysicsShapeMesh)(mesh, scene);
   mesh.dispose();
   return hull;
 }
@@ -60,7 +63,7 @@ export function havok(simulation: Simulation, linked = true) {
     node.rotationQuaternion = turn(plan.rotation);
     const type = PhysicsMotionType[mass ? 'DYNAMIC' : plan.kinematic ? 'ANIMATED' : 'STATIC'];
     const body = new PhysicsBody(node, type, false, scene);
-    const parts = plan.shapes.map((shape) => shapeOf(shape, scene));
+    const parts = plan.shapes.map((shape) => shapeOf(shape, mass, scene));
     const whole = parts.length > 1 ? new Shapes.PhysicsShapeContainer(scene) : parts[0];
     for (const shape of [...parts, whole])
       shape.material = { friction, staticFriction: friction, restitution };

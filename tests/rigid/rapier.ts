@@ -3,7 +3,7 @@ import RAPIER from '@dimforge/rapier3d-compat';
 import type { ColliderShape, Simulation } from '../../src/index.js';
 import { connectRapier } from '../../src/rapier/index.js';
 import { quaternionOf, subtract, vectorOf, type Quaternion, type Vector } from '../gauntlet/vectors.js';
-import { cornersOf, type BodyPlan, type EngineBody } from './world.js';
+import { trianglesOf, type BodyPlan, type EngineBody } from './world.js';
 
 await RAPIER.init();
 export { RAPIER };
@@ -11,14 +11,15 @@ export { RAPIER };
 export const point = ([x, y, z]: Vector) => ({ x, y, z });
 const rotation = ([x, y, z, w]: Quaternion = [0, 0, 0, 1]) => ({ x, y, z, w });
 
-function descOf(shape: ColliderShape): RAPIER.ColliderDesc {
+function descOf(shape: ColliderShape, mass: number): RAPIER.ColliderDesc {
   const { ColliderDesc } = RAPIER;
   if (shape.shape === 'sphere') return ColliderDesc.ball(shape.radius);
   if (shape.shape === 'capsule') return ColliderDesc.capsule(shape.height / 2 - shape.radius, shape.radius);
   if (shape.shape === 'cylinder') return ColliderDesc.cylinder(shape.height / 2, shape.radius);
-  if (shape.shape !== 'box') return ColliderDesc.convexHull(new Float32Array(cornersOf(shape)))!;
-  const [x, y, z] = shape.size as Vector;
-  return ColliderDesc.cuboid(x / 2, y / 2, z / 2);
+  if (shape.shape === 'box') return ColliderDesc.cuboid(...((shape.size as Vector).map((side) => side / 2) as Vector));
+  const { positions, indices } = trianglesOf(shape);
+  const corners = Float32Array.from(positions);
+  return mass ? ColliderDesc.convexHull(corners)! : ColliderDesc.trimesh(corners, Uint32Array.from(indices));
 }
 
 export function rapier(simulation: Simulation, linked = true) {
@@ -30,13 +31,15 @@ export function rapier(simulation: Simulation, linked = true) {
     const desc =
       RAPIER.RigidBodyDesc[mass ? 'dynamic' : plan.kinematic ? 'kinematicPositionBased' : 'fixed']();
     desc.setTranslation(...plan.position).setRotation(rotation(plan.rotation));
+    // Or it would sink into the floor by a step's travel.
+    desc.setSoftCcdPrediction(restitution ? 0 : 1);
     if (balance) {
       const moments = point(balance.gyration.map((part) => part * mass) as Vector);
       desc.setAdditionalMassProperties(mass, point(balance.center), moments, rotation(balance.axes));
     }
     const body = world.createRigidBody(desc);
     for (const shape of plan.shapes) {
-      const part = descOf(shape).setTranslation(...(shape.at ?? [0, 0, 0]));
+      const part = descOf(shape, mass).setTranslation(...(shape.at ?? [0, 0, 0]));
       part.setFriction(friction).setRestitution(restitution);
       world.createCollider(part.setMass(balance ? 0 : mass / plan.shapes.length), body);
     }

@@ -1,9 +1,10 @@
 /** A rigid-body engine beside a simulation, as the tests see it, whichever engine it is. */
 import type { Collider, ColliderShape, Simulation } from '../../src/index.js';
+import { mergeShapes } from '../../src/rigid/triangles.js';
 import type { Quaternion, Vector } from '../gauntlet/vectors.js';
 
 export interface BodyPlan {
-  /** A mesh is taken as its convex hull. */
+  /** With a mass, a mesh is taken as its convex hull. */
   shapes: (ColliderShape & { at?: Vector })[];
   /** 0 is fixed, unless `kinematic`. */
   mass: number;
@@ -49,9 +50,8 @@ export type Engine = (simulation: Simulation, linked?: boolean) => World;
 export const cuboid = (...size: Vector): BodyPlan['shapes'] => [{ shape: 'box', size }];
 export const ball = (radius: number): BodyPlan['shapes'] => [{ shape: 'sphere', radius }];
 
-/** The corners of a shape that both engines take as a convex hull. */
-export const cornersOf = (shape: ColliderShape): number[] =>
-  shape.shape === 'mesh' ? Array.from(shape.mesh.positions) : (shape as any).vertices.flat();
+/** The triangles of a shape that is not round or a box. Both engines take them as a shell, or with a mass as a hull. */
+export const trianglesOf = (shape: ColliderShape) => mergeShapes([[shape, { position: [0, 0, 0], rotation: [0, 0, 0, 1] }]]);
 
 /** Frames at a rate, each up to `unevenness` longer or shorter. */
 export function play(world: World, seconds: number, rate = 60, each?: () => void, unevenness = 0): void {
