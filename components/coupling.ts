@@ -13,6 +13,9 @@ export interface Channel {
   mean: Triple;
   awake: Triple;
   applied: Triple;
+  /** The engine's force over the body's own mass, averaged once and twice over some seconds, in m/s². */
+  steady: Triple;
+  steadier: Triple;
   /** What the collider is to be given in its next tick: a displacement in m, and a velocity in m/s. */
   shift: Triple;
   boost: Triple;
@@ -50,6 +53,8 @@ export interface Coupling {
   /** Flags: whether the body followed the collider in the last step, and whether the engine tumbles it by Euler's equations. */
   led: number;
   tumbles: number;
+  /** A flag: whether the game has said that the body's next move is a teleport. */
+  teleports: number;
   /** The game's gravity scale, and the one that the body has while it follows the collider. */
   ownGravityScale: number;
   gravityScale: number;
@@ -69,6 +74,8 @@ export const createChannel = (): Channel => ({
   mean: zero(),
   awake: zero(),
   applied: zero(),
+  steady: zero(),
+  steadier: zero(),
   shift: zero(),
   boost: zero(),
   slack: zero(),
@@ -94,6 +101,7 @@ export const createCoupling = (id: number): Coupling => ({
   resting: 0,
   led: 0,
   tumbles: 0,
+  teleports: 0,
   ownGravityScale: 1,
   gravityScale: 1,
   step: 0,

@@ -1,5 +1,6 @@
 /** Binds a simulation to a Babylon scene, whose frames then drive it. */
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { BillowError } from '../errors.js';
@@ -31,7 +32,12 @@ export function enableBillow(scene: Scene, given?: Simulation | SimulationDef): 
   const stopFrames = runFrames(scene, link, () => physics.beforeFrame());
   let stopPointers: (() => void) | undefined;
 
+  const { teleport } = link.calls;
   return Object.assign(link.calls, {
+    teleport(root: TransformNode) {
+      teleport(root);
+      physics.teleport(root);
+    },
     addPhysicsBody(body: PhysicsBody, def: ContactOptions = {}) {
       return physics.add(link.live('addPhysicsBody'), body, def);
     },

@@ -1,5 +1,6 @@
 /** `addPhysicsBody`: links the simulation to the scene's Havok, and binds each body's collider to its node. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type {} from '@babylonjs/core/Physics/joinedPhysicsEngineComponent.js';
 import { PhysicsMotionType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
@@ -58,6 +59,10 @@ export class PhysicsBodies {
       context.bindings.add({ handle: collider, node: body.transformNode, sync: () => syncOf(body, link) });
     this.#bound.add(collider);
     return collider;
+  }
+
+  teleport(root: TransformNode): void {
+    for (const id of this.#connection?.engine.idsUnder(root) ?? []) this.#connection!.link.expectTeleport(id);
   }
 
   /** Frames run the ticks while the scene's physics is switched off, and again once it has been replaced. */

@@ -64,6 +64,12 @@ export class HavokEngine implements RigidEngine {
     return id;
   }
 
+  /** The ids of the bodies of a node and of those under it. */
+  idsUnder(root: TransformNode): number[] {
+    const isUnder = ({ transformNode }: PhysicsBody): boolean => transformNode === root || transformNode.isDescendantOf(root);
+    return [...this.#entries].flatMap(([id, { body }]) => (isUnder(body) ? [id] : []));
+  }
+
   /** Forgets the disposed bodies, and gives their own gravity back to those that the coming step does not adjust. */
   release(): void {
     for (const [id, entry] of this.#entries) {

@@ -1,8 +1,11 @@
 /** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
 import type { Channel } from '../../components/coupling.js';
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import { ZERO } from './read.js';
 import {
   MAX_INERTIA_SCALE,
+  MOST_BORROWED,
+  STEADY_TIME,
   MOST_STRAIN,
   SCALE_DECAY_TIME,
   SCALE_HOLD_TIME,
@@ -22,9 +25,25 @@ export function lasting(now: Triple, before: Triple): Triple {
   return times(now, Math.max(0, Math.min(1, dot(now, before) / (dot(now, now) || 1))));
 }
 
-/** The lasting acceleration that the engine gives the body, with this gravity. Added inertia has no weight. */
-export function accelerationOf({ held, owed, scale }: Channel, gravity: Triple): Triple {
-  return addScaled(plus(held, owed), gravity, 1 / scale);
+/**
+ * Added inertia would slow a loaded swing. So it is borrowed from the load: if that has a mass M and the added mass is λ, the
+ * collider gets only 1 − λ/M of the load's changing sideways force, as if the load were that much lighter (mass splitting;
+ * Tonge et al. 2012). Weight and steady forces are passed on whole. Returns the part of a change that is held back.
+ */
+export function borrowed({ scale, steady }: Channel, gravity: Triple, change: Triple): Triple {
+  const ratio = ((scale - 1) * dot(gravity, gravity)) / dot(steady, gravity);
+  if (!(ratio > 0 && ratio < 2)) return ZERO;
+  // Where the added mass is more than the load's, the load is not what it was added for.
+  const fraction = Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
+  return times(addScaled(change, gravity, -dot(change, gravity) / dot(gravity, gravity)), fraction);
+}
+
+/** The lasting acceleration that the engine gives the collider, with this gravity. Added inertia has no weight. */
+export function accelerationOf(channel: Channel, gravity: Triple): Triple {
+  const { held, owed, scale, steadier } = channel;
+  const force = plus(held, owed);
+  const whole = addScaled(force, gravity, 1 / scale);
+  return scale > 1 ? minus(whole, borrowed(channel, gravity, addScaled(force, steadier, -1 / scale))) : whole;
 }
 
 /** For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. */
@@ -72,6 +91,9 @@ export function learn(channel: Channel, displacement: Triple, change: Triple, h:
  */
 export function fitScale(channel: Channel, strain: number, least: number, h: number): number {
   const { scale } = channel;
+  const force = times(plus(channel.held, channel.owed), scale);
+  channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
+  channel.steadier = addScaled(channel.steadier, minus(channel.steady, channel.steadier), h / (h + STEADY_TIME));
   channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
   let wanted = strain > MOST_STRAIN ? (scale * strain) / WANTED_STRAIN : scale;
   if (channel.idle > (strain < UNLOADED_STRAIN ? SCALE_DECAY_TIME : SCALE_HOLD_TIME))
@@ -79,6 +101,7 @@ export function fitScale(channel: Channel, strain: number, least: number, h: num
   channel.scale = Math.max(least, Math.min(wanted, MAX_INERTIA_SCALE));
   const ratio = scale / channel.scale;
   if (ratio === 1) return 1;
+  if (ratio < 1) channel.steady = force;
   // The forces stay as they are.
   for (const name of ['last', 'held', 'owed', 'mean'] as const) channel[name] = times(channel[name], ratio);
   return Math.sqrt(Math.min(1, ratio));

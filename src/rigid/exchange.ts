@@ -16,7 +16,7 @@ import { createChannel, type Channel, type Coupling } from '../../components/cou
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { accelerationOf, addScaled, coast, fitScale, learn, pathAt, velocityAt } from './channel.js';
+import { accelerationOf, addScaled, borrowed, coast, fitScale, learn, pathAt, velocityAt } from './channel.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
@@ -240,7 +240,7 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const stretch = led ? times(channel.held, step * step) : ZERO;
     channel.slack = addScaled(channel.slack, minus(stretch, channel.slack), h / (h + SLACK_STEPS * period));
     channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
-    let rate = led ? plus(path, plus(channel.boost, hit)) : end.velocity[k];
+    let rate = led ? plus(path, plus(channel.boost, minus(hit, borrowed(channel, weightOf(coupling, timing, k), hit)))) : end.velocity[k];
     const strain = coupling.touched * (k ? reach : 1) * norm(channel.held) * tick * period;
     rate = times(rate, fitScale(channel, strain, k ? coupling.linear.scale : 1, h));
     channel.boost = minus(rate, path);

@@ -1,4 +1,5 @@
 /** Joins a simulation to a rigid-body engine, whose steps then run the ticks. */
+import { LONGEST_FRAME } from '../../kernels/tolerances/prepare.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { isLive } from '../../systems/runtime/lifecycle.js';
 import { guardCallback, type Driver, type State } from '../../systems/runtime/state.js';
@@ -96,6 +97,12 @@ export class Link implements RigidLink {
     return mirror.handle as Collider;
   }
 
+  /** Takes the body's next move for a teleport, however short. */
+  expectTeleport(id: number): void {
+    const mirror = this.#mirrors.byId.get(id);
+    if (mirror) mirror.coupling.teleports = 1;
+  }
+
   beforeStep(): void {
     const call = 'link.beforeStep';
     const state = this.#idle(call);
@@ -113,7 +120,8 @@ export class Link implements RigidLink {
         followTeleports(state);
         step.carryBodies();
       }
-      beginFrame(state);
+      // Impulses add up over a frame's steps. With no frames, each step is one.
+      if (this.#stepsInFrame === 0 || !this.#frame || this.#stepsInFrame * h > LONGEST_FRAME) beginFrame(state);
       this.#h = h;
       this.#leftover -= h;
       this.#stepsInFrame++;
@@ -199,11 +207,14 @@ export class Link implements RigidLink {
   /** Sets the clock's lag to the time at which the game draws its bodies. */
   #beginDrawing(state: State, seconds: number): void {
     const h = this.#h;
-    if (seconds > 0) this.#accumulates ||= h > 0 && this.#stepsInFrame !== 1;
+    const leftover = this.#leftover + seconds;
+    if (this.#stepsInFrame === 0) beginFrame(state);
+    if (seconds > 0 && h > 0 && this.#stepsInFrame !== 1) this.#accumulates = true;
+    // One step, where a game that kept time would have taken none or two.
+    else if (Math.abs(leftover - h / 2) > h) this.#accumulates = false;
     this.#stepsInFrame = 0;
     this.#frame = seconds;
-    this.#leftover = Math.max(0, this.#leftover + seconds);
-    if (h > 0) this.#leftover = Math.min(this.#leftover, h);
+    this.#leftover = Math.max(0, Math.min(leftover, h || Infinity));
     const blend = this.#blend ?? (this.#accumulates ? this.#leftover / h : 1);
     state.clock.lag = (leadOf(state) + (1 - blend) * h) * state.settings.tickRate;
   }

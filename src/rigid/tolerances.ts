@@ -27,6 +27,10 @@ export const MAX_INERTIA_SCALE = 1000;
 export const SCALE_HOLD_TIME = 0.5;
 /** It then falls by 1/e in this time, in s. With a strain under the second, in m, the load is gone, and it waits only that long. */
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
+/** At most this fraction of a load's inertia is borrowed. The rest keeps a load that slides from running away with the body. */
+export const MOST_BORROWED = 0.7;
+/** A force that lasts this long is steady, in s. It is longer than half of a swing. */
+export const STEADY_TIME = 2;
 
 /** A smaller change of speed wakes neither side, in m/s, and nor does a smaller change of the engine's force, in m/s². */
 export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];

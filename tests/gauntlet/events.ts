@@ -1,6 +1,6 @@
 /** What a game does to a thing. To add an event, add an entry to `events`, and count the energy that it puts in. */
 import type { BodyOptions } from '../../src/index.js';
-import { Deformable, GRAVITY, Rigid } from './parts.js';
+import { Deformable, GRAVITY, isEngineBody, Rigid } from './parts.js';
 import { CLEARANCE, Violation, type Scene, type Thing } from './scene.js';
 import { add, distance, mean, overlap, rotate, vectorOf, type Vector } from './vectors.js';
 
@@ -127,9 +127,7 @@ export interface Event {
 }
 
 const hasBody = ({ parts }: Thing) => parts[0] instanceof Deformable;
-/** It never waits: what it is tied to holds it, and it swings on. */
-const isEngineBody = (part: unknown) => part instanceof Rigid && part.body !== undefined;
-/** What is tied to a loose body may as well carry it, or lie beside it, as hang from it. Then it need not wait. */
+/** What is tied to a loose body may as well carry it, or lie beside it, as hang from it. Then it need not wait. Nor does an engine's body, which swings on. */
 const mustWait = (thing: Thing) =>
   hasBody(thing) && (thing.hung || thing.parts.length === 1) && !thing.parts.some(isEngineBody);
 

@@ -153,3 +153,5 @@ export class Rigid extends Part {
     this.energy = this.mass * (GRAVITY * this.centre[1] + (dot(velocity, velocity) + spinning) / 2);
   }
 }
+
+export const isEngineBody = (part: Part): boolean => part instanceof Rigid && part.body !== undefined;

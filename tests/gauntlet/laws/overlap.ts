@@ -1,5 +1,5 @@
-/** Nothing is inside what is rigid. */
-import { Deformable, Rigid, type Part } from '../parts.js';
+/** Nothing is inside what is rigid. How far a rigid-body engine lets its own bodies sink into one another is up to it. */
+import { Deformable, isEngineBody, Rigid, type Part } from '../parts.js';
 import type { Law, Scene } from '../scene.js';
 import { mix, overlap, type Vector } from '../vectors.js';
 
@@ -10,7 +10,7 @@ const present = (scene: Scene): Part[] =>
   scene.things.flatMap(({ waiting, parts }) => (waiting ? [] : parts));
 
 export const floor: Law = (scene) => () => {
-  const part = scene.parts.find(({ mass, bounds }) => mass > 0 && bounds.min[1] < -MAX_DEPTH);
+  const part = scene.parts.find((each) => each.mass > 0 && each.bounds.min[1] < -MAX_DEPTH && !isEngineBody(each));
   return part && `the ${part.name} is ${(-part.bounds.min[1]).toFixed(3)} m under the floor`;
 };
 
@@ -28,6 +28,7 @@ export const solidity: Law = (scene) => () => {
     for (const part of parts) {
       // The box round a round shape's probes is a little smaller than the shape.
       if (part === rigid || !overlap(part.bounds, rigid.bounds, MAX_DEPTH)) continue;
+      if (isEngineBody(part) && isEngineBody(rigid)) continue;
       const depth = probesOf(part).reduce((most, point) => Math.max(most, rigid.depth(point)), 0);
       if (depth > MAX_DEPTH) return `the ${part.name} is ${depth.toFixed(3)} m inside the ${rigid.name}`;
     }
