@@ -70,19 +70,19 @@ export function velocityAt({ from, to }: Channel, lead: number, tick: number): T
 
 /**
  * Learns what the engine did in a step h: it gave the body a displacement and a change of velocity beyond free flight.
- * What it did in the step before too is taken for a force, and the rest for a hit. Returns the hit's change of velocity,
- * and that by which the force was mispredicted.
+ * What it did in the step before too is taken for a force, and the rest for a hit. Returns the change of velocity that
+ * the force from before did not foretell.
  */
 export function learn(channel: Channel, displacement: Triple, change: Triple, h: number): Triple {
   const effect = times(displacement, 1 / (h * h));
-  const surprise = times(minus(effect, channel.held), h);
+  const surprise = addScaled(change, plus(channel.held, channel.owed), -h);
   channel.held = lasting(effect, channel.last);
   channel.last = effect;
   // A force leaves more velocity than its displacement shows, but no more than as much again. Any more is a bounce.
   const extra = addScaled(change, effect, -h);
   const fraction = Math.min(1, (norm(channel.held) * h) / (norm(extra) || 1));
   channel.owed = times(extra, fraction / h);
-  return addScaled(surprise, extra, 1 - fraction);
+  return surprise;
 }
 
 /**
