@@ -16,6 +16,8 @@ export interface Channel {
   /** The engine's force over the body's own mass, averaged once and twice over some seconds, in m/s². */
   steady: Triple;
   steadier: Triple;
+  /** The mass that the engine has lately laid on the body, over the body's own. */
+  load: number;
   /** What the collider is to be given in its next tick: a displacement in m, and a velocity in m/s. */
   shift: Triple;
   boost: Triple;
@@ -76,6 +78,7 @@ export const createChannel = (): Channel => ({
   applied: zero(),
   steady: zero(),
   steadier: zero(),
+  load: 0,
   shift: zero(),
   boost: zero(),
   slack: zero(),

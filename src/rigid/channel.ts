@@ -30,9 +30,9 @@ export function lasting(now: Triple, before: Triple): Triple {
  * collider gets only 1 − λ/M of the load's changing sideways force, as if the load were that much lighter (mass splitting;
  * Tonge et al. 2012). Weight and steady forces are passed on whole. Returns the part of a change that is held back.
  */
-export function borrowed({ scale, steady }: Channel, gravity: Triple, change: Triple): Triple {
-  const ratio = ((scale - 1) * dot(gravity, gravity)) / dot(steady, gravity);
-  if (!(ratio > 0 && ratio < 2)) return ZERO;
+export function borrowed({ scale, load }: Channel, gravity: Triple, change: Triple): Triple {
+  const ratio = (scale - 1) / load;
+  if (!(ratio > 0 && ratio < 2 && dot(gravity, gravity) > 0)) return ZERO;
   // Where the added mass is more than the load's, the load is not what it was added for.
   const fraction = Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
   return times(addScaled(change, gravity, -dot(change, gravity) / dot(gravity, gravity)), fraction);
@@ -89,9 +89,11 @@ export function learn(channel: Channel, displacement: Triple, change: Triple, h:
  * Fits the inertia scale to the strain, in m, after a step h. It is never under `least`. Returns the factor on the
  * velocity that keeps the kinetic energy from rising.
  */
-export function fitScale(channel: Channel, strain: number, least: number, h: number): number {
+export function fitScale(channel: Channel, strain: number, least: number, gravity: Triple, h: number): number {
   const { scale } = channel;
   const force = times(plus(channel.held, channel.owed), scale);
+  const load = dot(force, gravity) / (dot(gravity, gravity) || 1);
+  channel.load += ((load - channel.load) * h) / (h + STEADY_TIME);
   channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
   channel.steadier = addScaled(channel.steadier, minus(channel.steady, channel.steadier), h / (h + STEADY_TIME));
   channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
@@ -101,7 +103,7 @@ export function fitScale(channel: Channel, strain: number, least: number, h: num
   channel.scale = Math.max(least, Math.min(wanted, MAX_INERTIA_SCALE));
   const ratio = scale / channel.scale;
   if (ratio === 1) return 1;
-  if (ratio < 1) channel.steady = force;
+  if (ratio < 1) channel.load = load;
   // The forces stay as they are.
   for (const name of ['last', 'held', 'owed', 'mean'] as const) channel[name] = times(channel[name], ratio);
   return Math.sqrt(Math.min(1, ratio));

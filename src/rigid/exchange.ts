@@ -3,7 +3,7 @@
  *
  * 1. The collider ticks with the acceleration that the engine's contacts, joints and forces gave the body last.
  * 2. If anything pushed it, the body gets the velocity that takes it along the collider's path, less that acceleration.
- * 3. Whatever else the engine then does to the body is measured, and is given to the collider in its next tick.
+ * 3. Whatever else the engine then does to the body is measured (`measure.ts`), and is given to the collider in its next tick.
  *
  * This is one iteration a step of an augmented Lagrangian method (Boyd et al. 2011), with the engine's force for its
  * multiplier. So a steady force is exact, and no contact list is needed. The coupling's stiffness is mass / step², so
@@ -16,19 +16,9 @@ import { createChannel, type Channel, type Coupling } from '../../components/cou
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { accelerationOf, addScaled, borrowed, coast, fitScale, learn, pathAt, velocityAt } from './channel.js';
+import { accelerationOf, addScaled, coast, pathAt } from './channel.js';
 import { ZERO } from './read.js';
-import {
-  FALL_FRACTION,
-  GRAVITY_SCALE_STEP,
-  QUIET_ACCELERATION,
-  QUIET_LOAD,
-  QUIET_SPEED,
-  SLACK_STEPS,
-  STEP_AVERAGING_TIME,
-  TUMBLE_MATCH,
-  WAKING_SPEED,
-} from './tolerances.js';
+import { FALL_FRACTION, GRAVITY_SCALE_STEP, QUIET_ACCELERATION, QUIET_LOAD, QUIET_SPEED, WAKING_SPEED } from './tolerances.js';
 
 /** A linear vector and an angular one. */
 export type Twist = [Triple, Triple];
@@ -62,18 +52,18 @@ export interface Exchange {
   led: boolean;
 }
 
-export const channelsOf = ({ linear, angular }: Coupling): Channel[] => [linear, angular];
+const channelsOf = ({ linear, angular }: Coupling): Channel[] => [linear, angular];
 export const sizeOf = (reach: number, [linear, angular]: Twist): number =>
   norm(linear) + reach * norm(angular);
 export const between = (from: Pose, to: Pose): Twist => [
   minus(to.position, from.position),
   rotationVector(from.rotation, to.rotation),
 ];
-const each = ({ linear, angular }: Coupling, map: (channel: Channel, k: number) => Triple): Twist => [
+export const each = ({ linear, angular }: Coupling, map: (channel: Channel, k: number) => Triple): Twist => [
   map(linear, 0),
   map(angular, 1),
 ];
-const weightOf = (coupling: Coupling, { gravity }: Timing, k: number): Triple =>
+export const weightOf = (coupling: Coupling, { gravity }: Timing, k: number): Triple =>
   k ? ZERO : times(gravity, coupling.ownGravityScale);
 
 /** Starts afresh from a body's motion, with the collider at its pose. `timing.lead` is that before the step. */
@@ -152,7 +142,7 @@ export function endTick({ coupling }: Exchange, end: Pose, velocity: Twist, { ti
 }
 
 /** By Euler's equations, I ω̇ = I ω × ω: how a free body's angular velocity changes in a step, in which its mean is `spin`. */
-function gyroscopicChange({ coupling: { gyration }, start }: Exchange, spin: Triple, h: number): Triple {
+export function gyroscopicChange({ coupling: { gyration }, start }: Exchange, spin: Triple, h: number): Triple {
   const middle = turnedBy(start.pose.rotation, times(spin, h / 2));
   const [x, y, z] = rotated(spin, middle, -1);
   const torque = cross([x * gyration[0], y * gyration[1], z * gyration[2]], [x, y, z]);
@@ -189,67 +179,4 @@ export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
   const force = sizeOf(reach, each(coupling, ({ mean, awake }) => minus(mean, awake)));
   start.asleep &&= force < QUIET_ACCELERATION + QUIET_LOAD * norm(linear.held) && sizeOf(reach, [shift, turn]) < WAKING_SPEED * h;
   return start.asleep ? undefined : start.velocity;
-}
-
-/** What free flight adds to each velocity in the step. Whether the engine tumbles its bodies is seen from clear cases. */
-function freeChange(exchange: Exchange, end: Motion, turn: Triple, { h, gravity }: Timing): Twist {
-  const { coupling, reach, start } = exchange;
-  const tumble = gyroscopicChange(exchange, times(turn, 1 / h), h);
-  const actual = minus(end.velocity[1], start.velocity[1]);
-  const range = reach * norm(tumble) > QUIET_SPEED * TUMBLE_MATCH ? TUMBLE_MATCH * norm(tumble) : 0;
-  if (norm(minus(actual, tumble)) < range) coupling.tumbles = 1;
-  else if (norm(actual) < range) coupling.tumbles = 0;
-  return [times(gravity, coupling.gravityScale * h), coupling.tumbles ? tumble : ZERO];
-}
-
-/** After the step: measures what the engine did. Returns the velocities to give the body, if any. */
-export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist | undefined {
-  const { coupling, reach, start, led } = exchange;
-  const { h, tick, lead } = timing;
-  const moved = between(start.pose, end.pose);
-  const offset = between(coupling.end, end.pose);
-  const free = freeChange(exchange, end, moved[1], timing);
-  const step = (coupling.step += (h - coupling.step) * Math.min(1, h / STEP_AVERAGING_TIME));
-  const period = Math.max(tick, step);
-  coupling.pose = end.pose;
-  // Sleep hides the engine's forces, so the last ones stand. Those on a body that is not led just cancel its weight.
-  const isHidden = led && start.asleep && end.asleep && coupling.resting;
-  // A sleeping body that was woken in the step had not been given its aim.
-  if (start.asleep && !end.asleep) start.velocity = [ZERO, ZERO];
-
-  const velocity = each(coupling, (channel, k) => {
-    const path = velocityAt(channel, lead, tick);
-    if (isHidden) {
-      channel.shift = channel.boost = channel.velocity = ZERO;
-      return ZERO;
-    }
-    const { held } = channel;
-    const flight = addScaled(start.velocity[k], free[k], k ? 0.5 : FALL_FRACTION);
-    const change = minus(end.velocity[k], plus(start.velocity[k], free[k]));
-    const displacement = addScaled(moved[k], flight, -h);
-    // Taken for a force, stiction would go on bearing part of the weight of what hangs still.
-    const isStuck =
-      led &&
-      !k &&
-      !start.asleep &&
-      Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h &&
-      norm(moved[k]) < QUIET_SPEED * h;
-    const hit = isStuck ? learn(channel, ZERO, ZERO, h) : learn(channel, displacement, change, h);
-    // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
-    if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
-    const stretch = led ? times(channel.held, step * step) : ZERO;
-    channel.slack = addScaled(channel.slack, minus(stretch, channel.slack), h / (h + SLACK_STEPS * period));
-    channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
-    let rate = led ? plus(path, plus(channel.boost, minus(hit, borrowed(channel, weightOf(coupling, timing, k), hit)))) : end.velocity[k];
-    const strain = coupling.touched * (k ? reach : 1) * norm(channel.held) * tick * period;
-    rate = times(rate, fitScale(channel, strain, k ? coupling.linear.scale : 1, h));
-    channel.boost = minus(rate, path);
-    const acceleration = accelerationOf(channel, weightOf(coupling, timing, k));
-    channel.mean = addScaled(channel.mean, minus(acceleration, channel.mean), Math.min(1, h / tick));
-    if (!led || !end.asleep) channel.awake = channel.mean;
-    return rate;
-  });
-  const isWritten = led && !end.asleep;
-  [coupling.linear.velocity, coupling.angular.velocity] = isWritten ? velocity : end.velocity;
-  return isWritten ? velocity : undefined;
 }

@@ -3,7 +3,6 @@ import type { Coupling } from '../../components/coupling.js';
 import { composePoses, movedBy, relativePose, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, minus, norm, times, tripleAt } from '../../components/math/vector.js';
-import { isDynamic } from '../../components/tags.js';
 import { extentOf } from '../../systems/collide/bounds.js';
 import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import { isLive } from '../../systems/runtime/lifecycle.js';
@@ -17,13 +16,13 @@ import {
   between,
   endTick,
   isUndisturbed,
-  measure,
   noteChanges,
   pass,
   restart,
   sizeOf,
 } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
+import { measure } from './measure.js';
 import { poseOf, readMotion, type MirrorState } from './mirror.js';
 import { readPose, writeRotation } from './read.js';
 import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT, QUIET_SPEED } from './tolerances.js';
@@ -123,7 +122,7 @@ export class Step {
     run();
     for (const member of this.#living(this.#dynamics)) {
       const { mirror, coupling } = member;
-      coupling.resting = Number(!mirror.used && isDynamic(mirror));
+      coupling.resting = Number(!mirror.used);
       if (!coupling.resting) coupling.touched = Number(this.#impulseOn(mirror) !== member.impulse);
       const end = poseOf(this.#state, mirror);
       this.#setVelocity(mirror, endTick(member, end, this.#velocityOf(mirror), this.#timing));

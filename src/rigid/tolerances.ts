@@ -16,6 +16,8 @@ export const FALL_FRACTION = 0.625;
 export const GRAVITY_SCALE_STEP = 0.02;
 /** An engine does or does not tumble a body if the spin is within this fraction of the gyroscopic change of either. */
 export const TUMBLE_MATCH = 0.2;
+/** A velocity that ends a step more than this over its mean shows a hit, in m/s. Steady forces make far less. */
+export const HIT_SPEED = 0.2;
 
 /** A gap between a body and its collider closes over this many ticks or steps: slowly enough to add no speed that shows. */
 export const SLACK_STEPS = 15;

@@ -1,12 +1,14 @@
 /** Writes the pairs of a dynamic collider and the colliders that it may touch. */
 import { Shape } from '../../components/enums.js';
 import { restitutionOf } from '../../components/collider.js';
+import { norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
-import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
+import { BACKSTOP_SPEED, JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { extentOf, topSpeed } from './bounds.js';
 import { placePair } from './pair.js';
 
 function distanceOf({ kernels }: State, { entity, place }: JointEnd): number {
@@ -36,6 +38,19 @@ export function listLinks(state: State): void {
   }
 }
 
+/**
+ * What stops an engine's body is the engine's to decide, and Billow learns of it a step late. In that step a heavy soft body
+ * would drive a light crate through the floor. So the engine's scenery is a _backstop_: it lets the collider in at the speed
+ * that it has and a little more, and resists only what Billow adds beyond that.
+ */
+function makeBackstop({ tables, settings }: State, { slot, island, coupling }: ColliderState, other: ColliderState, pair: RigidPairRecord): void {
+  const { linear, angular } = coupling!;
+  const own = norm(linear.from) + norm(angular.from) * extentOf(tables, slot);
+  const speed = own + topSpeed(tables, other.slot) + BACKSTOP_SPEED;
+  pair.allowance = speed / (settings.tickRate * island!.substeps);
+  pair.restitution = 0;
+}
+
 /** `pair` is a cursor. */
 export function writeRigidPairs(state: State, collider: ColliderState, pair: RigidPairRecord): void {
   const { Anchor, Collider } = state.tables;
@@ -47,6 +62,8 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
   pair.address = record.rigidPairs = state.heap.reserve(record.rigidPairs, bytes, record.address);
   for (const other of nearColliders) {
     if (isDynamic(other) && other.serial < serial) continue;
+    const isBackstop = collider.coupling !== undefined && other.coupling !== undefined;
+    if (isBackstop && !collider.island) continue;
     // Contact would fight a joint that holds two colliders inside one another. A collider hinged on the ground still
     // collides.
     const room = roomBetween(state, collider, other);
@@ -64,6 +81,8 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
     pair.dynamic = Number(isDynamic(other));
     pair.friction = Math.sqrt(Collider.friction[slot] * Collider.friction[other.slot]);
     pair.restitution = Math.max(restitutionOf(Collider, slot), restitutionOf(Collider, other.slot));
+    pair.isBackstop = isBackstop;
+    if (isBackstop) makeBackstop(state, collider, other, pair);
     pair.address += RigidPairRecord.BYTES;
     record.rigidPairCount++;
   }

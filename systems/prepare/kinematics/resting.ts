@@ -19,7 +19,7 @@ import {
 import { originOf, vectorsOf } from '../../bodies/columns.js';
 import { contactsOf } from '../../finalize/contact-reports.js';
 import { BODIES } from '../../runtime/queries.js';
-import type { BodyState, Link } from '../../runtime/records.js';
+import type { BodyState, ColliderState, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { isLoose, massOf, particleEnd, restLinkOf } from './groups.js';
@@ -62,7 +62,8 @@ function noteRest(state: State, body: BodyState, load: EntityRecord, contact: Ev
   const down = unit(gravity);
   const isBody = has(load, Has.Body);
   if (!(dot(contact.normal, down) > STEEPEST_SLOPE_COSINE) || !isLoose(state, load)) return;
-  const weight = massOf(state, load) * norm(gravity) * (isBody ? 1 : Collider.gravityScale[load.slot]);
+  const scale = isBody ? 1 : ((load as ColliderState).coupling?.ownGravityScale ?? Collider.gravityScale[load.slot]);
+  const weight = massOf(state, load) * norm(gravity) * scale;
   if (!(weight > 0 && contact.force > CARRIED_WEIGHT_FRACTION * weight) || isRug(state, body, contact, down))
     return;
   if (body.topology.rests?.some(({ serial }) => serial === load.serial)) return;

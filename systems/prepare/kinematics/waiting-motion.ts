@@ -115,6 +115,7 @@ function setWaiting({ entities, waiting }: State, waits: boolean): void {
       if (!has(member, Has.Collider)) continue;
       entities.setTag(member, Has.Waiting, waits);
       (member as ColliderState).island = undefined;
+      (member as ColliderState).used = false;
     }
   }
 }

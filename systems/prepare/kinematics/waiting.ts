@@ -41,15 +41,17 @@ function hasPausedJoint(state: State): boolean {
   return false;
 }
 
-/** A collider with a mass and no weight stands for something that the game moves, such as a Havok body. It cannot wait. */
+/** A collider with a mass and no weight stands for something that the game moves, such as a Havok body. It does not wait with what it is joined to. */
 export function isStandIn({ tables }: State, entity: EntityRecord): boolean {
   return hasMass(entity) && tables.Collider.gravityScale[entity.slot] === 0;
 }
 
 /** Whether it is simulated, and only joints keep it from falling. */
-function canHang(state: State, entity: EntityRecord): boolean {
+function canHang(state: State, links: Links, entity: EntityRecord): boolean {
   const isSteered = hasMass(entity) && state.tables.Anchor.moving[entity.slot] === 1;
-  return !isPaused(entity) && !isSteered && !isStandIn(state, entity) && isLoose(state, entity);
+  // Nothing but waiting would keep a stand-in up that only lies on a body.
+  const movesOn = isStandIn(state, entity) && !links.get(entity)?.every(({ rest }) => rest);
+  return !isPaused(entity) && !isSteered && !movesOn && isLoose(state, entity);
 }
 
 /**
@@ -83,7 +85,7 @@ function hangsFromPaused(state: State, links: Links, { members }: Group): boolea
 /** The groups of paused loose bodies and the things that hang only from paused bodies. */
 function findGroups(state: State, links: Links): Group[] {
   const hanging = new Set<EntityRecord>();
-  for (const group of groupsOf(links, (entity) => canHang(state, entity)))
+  for (const group of groupsOf(links, (entity) => canHang(state, links, entity)))
     if (group.links.length > 0 && group.links.every(({ other }) => isPaused(other.entity)))
       for (const member of group.members) hanging.add(member);
   const waits = (entity: EntityRecord): boolean =>
@@ -135,7 +137,7 @@ function planFor(state: State, links: Links): Waiting {
 
   // Stand-ins, and what joins them to paused bodies, would fall if they were let go.
   const dependent = new Set<EntityRecord>();
-  for (const group of groupsOf(links, (entity) => canHang(state, entity) || isStandIn(state, entity)))
+  for (const group of groupsOf(links, (entity) => canHang(state, links, entity) || isStandIn(state, entity)))
     if (group.links.every(({ other }) => isPaused(other.entity)))
       for (const member of group.members) dependent.add(member);
   const holds: Link[] = [];

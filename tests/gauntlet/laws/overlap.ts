@@ -5,6 +5,8 @@ import { mix, overlap, type Vector } from '../vectors.js';
 
 /** How deep a point may be, in m. A hard landing dents a contact by less, and a player sees more as passing through. */
 const MAX_DEPTH = 0.03;
+/** Billow learns a tick late that an engine has stopped its body, and takes one more to catch up. */
+const ENGINE_DELAY = 2;
 
 const present = (scene: Scene): Part[] =>
   scene.things.flatMap(({ waiting, parts }) => (waiting ? [] : parts));
@@ -22,9 +24,9 @@ function probesOf(part: Part): Vector[] {
 }
 
 /** No body or collider is inside a weight or the scenery. */
-export const solidity: Law = (scene) => () => {
-  const parts = present(scene);
-  for (const rigid of parts.filter((part) => part instanceof Rigid)) {
+export const solidity: Law = (scene) => {
+  const ticksInside = new Map<Rigid, number>();
+  function intruderOf(rigid: Rigid, parts: Part[]): string | undefined {
     for (const part of parts) {
       // The box round a round shape's probes is a little smaller than the shape.
       if (part === rigid || !overlap(part.bounds, rigid.bounds, MAX_DEPTH)) continue;
@@ -33,4 +35,12 @@ export const solidity: Law = (scene) => () => {
       if (depth > MAX_DEPTH) return `the ${part.name} is ${depth.toFixed(3)} m inside the ${rigid.name}`;
     }
   }
+  return () => {
+    const parts = present(scene);
+    for (const rigid of parts.filter((part) => part instanceof Rigid)) {
+      const wrong = intruderOf(rigid, parts);
+      ticksInside.set(rigid, wrong ? (ticksInside.get(rigid) ?? 0) + 1 : 0);
+      if (ticksInside.get(rigid)! > (isEngineBody(rigid) && rigid.mass ? ENGINE_DELAY : 0)) return wrong;
+    }
+  };
 };

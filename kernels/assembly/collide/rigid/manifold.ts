@@ -31,8 +31,8 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   point.otherLever = sub(place, b.center);
   point.motion = sub(motionAt(a, place), motionAt(b, place));
   point.time = 1 - left;
-  point.separation =
-    distance - clearanceOf(search) + search.pair.allowance - point.time * dot(normal, point.motion);
+  const separation = distance - clearanceOf(search) - point.time * dot(normal, point.motion);
+  point.separation = (search.pair.isBackstop ? max<f32>(0, separation) : separation) + search.pair.allowance;
   point.friction = search.pair.friction;
   point.restitution = search.pair.restitution;
   point.source = search.pair.source;
