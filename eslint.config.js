@@ -21,6 +21,10 @@ const noThree = {
   regex: '^three($|/)|(^|/)three/',
   message: 'Only src/three and tests import three.js.',
 };
+const noRapier = {
+  regex: '^@dimforge/',
+  message: 'A game may use any build of Rapier, so src/rapier declares what it calls.',
+};
 const noBarrel = {
   regex: '^@babylonjs/(core|materials|loaders)(/index(\\.js)?|/Legacy/.*)?$',
   message: 'Import a deep path: the barrel bundles to 7 MB.',
@@ -80,6 +84,7 @@ export default defineConfig(
   { ...forbid('components', upwards('components'), noBabylon), files: [BITECS_ADAPTER] },
   forbid('scenes', upwards('scenes'), noBabylon, noThree, publicOnly),
   forbid('src/babylon', upwards('src'), noBarrel, noThree, noBitecsInternals),
+  forbid('src/rapier', upwards('src'), noBabylon, noThree, noRapier, noBitecsInternals),
   forbid('src/three', upwards('src'), noBabylon, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
   { ...forbid('bench', noBabylon), ignores: ['bench/against/{parade,characters}.ts'] },

@@ -75,7 +75,7 @@ function checkTypes(file: string, options: ts.CompilerOptions): void {
 }
 
 function checkHeadless(app: string): void {
-  for (const name of ['@babylonjs', 'three'])
+  for (const name of ['@babylonjs', '@dimforge', 'three'])
     assert(!existsSync(join(app, 'node_modules', name)), `${name} was installed unasked`);
   cpSync(join(root, 'tests/package/headless'), app, { recursive: true });
   const fallen = Number(run(app, process.execPath, 'fall.js'));
@@ -142,6 +142,14 @@ async function checkFlag(url: string | undefined): Promise<void> {
   assert(seen.sharesErrors, 'the two entries have different BillowErrors');
 }
 
+/** The crate starts at x = 1 and y = −0.2, on a rope that lets it down to y = −0.5. */
+async function checkSwing(url: string | undefined): Promise<void> {
+  const seen = await play<Record<'left' | 'lowest' | 'highest' | 'redPixels' | 'changedPixels', number>>(url);
+  assert(seen.left < -0.9, `the crate swung to x = ${seen.left}`);
+  assert(seen.lowest > -0.53 && seen.highest < -0.19, `it went from y = ${seen.lowest} to ${seen.highest}`);
+  assert(seen.redPixels > 300 && seen.changedPixels > 300, 'the crate was not drawn moving');
+}
+
 type Check = (url: string | undefined) => Promise<void>;
 const local = { host: '127.0.0.1', port: 0 };
 
@@ -183,6 +191,13 @@ async function checkOtherEngines(newApp: (name: string, ...packages: string[]) =
   assert(!existsSync(join(three, 'node_modules/@babylonjs')), 'Babylon was installed unasked');
   await checkExample(three, 'three', 'docs/three.md');
   console.log("  the manual's flag flies in three.js, with no Babylon");
+
+  install(three, `@dimforge/rapier3d-compat@${versionOf('@dimforge/rapier3d-compat')}`);
+  copyPage(three, 'rapier');
+  writeFileSync(join(three, 'example.ts'), readExamples(join(root, 'docs/rigid-bodies.md'))[0].code);
+  checkTypes(join(three, 'example.ts'), { skipLibCheck: true, module: ts.ModuleKind.Preserve });
+  await serveBuilt(three, checkSwing);
+  console.log("  the manual's Rapier crate swings on a rope in three.js");
 
   const script = newApp('script', 'babylonjs@9');
   copyPage(script, 'script');

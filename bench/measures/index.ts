@@ -17,6 +17,7 @@ export const measures = {
   'soft-body': () => import('./soft-body.js'),
   ropes: () => import('./ropes.js'),
   characters: () => import('./characters.js'),
+  rigid: () => import('./rigid.js'),
   threads: () => import('./threads.js'),
 } satisfies Record<string, () => Promise<{ measure(): Figure[] | Promise<Figure[]> }>>;
 

@@ -217,11 +217,6 @@ export const RIGID_SLOP: f32 = RIGID_GAP / 20;
 /** Points within this of the distance that they keep count as touching, in m. It allows for the solver's error. */
 export const RIGID_TOUCH_RANGE: f32 = RIGID_SLOP / 4;
 /**
- * In a tick, Billow may speed an engine's body up by this much into the engine's scenery, in m/s. It is 1.5 g at 60 ticks a
- * second: enough for the engine to feel a load, and for a body to pass what the engine lets it through.
- */
-export const BACKSTOP_SPEED = 0.25;
-/**
  * A joint's end within this of a surface counts as on it, in m. It must be more than the gap that sharp shapes keep.
  */
 export const JOINT_ON_SURFACE_RANGE: f32 = 2 * RIGID_GAP;

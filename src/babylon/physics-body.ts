@@ -86,7 +86,7 @@ export class PhysicsBodies {
     link.blend = 1;
     const { executeStep } = plugin;
     const wrapper: HavokPlugin['executeStep'] = (seconds, bodies) => {
-      const isLinked = link.alive && !this.#isPaused();
+      const isLinked = link.alive && !this.#isPaused() && simulation.settings.timeScale > 0;
       engine.step = stepOf(plugin, seconds);
       if (isLinked) link.beforeStep();
       engine.step = 0;

@@ -66,7 +66,8 @@ export class HavokEngine implements RigidEngine {
 
   /** The ids of the bodies of a node and of those under it. */
   idsUnder(root: TransformNode): number[] {
-    const isUnder = ({ transformNode }: PhysicsBody): boolean => transformNode === root || transformNode.isDescendantOf(root);
+    const isUnder = ({ transformNode }: PhysicsBody): boolean =>
+      transformNode === root || transformNode.isDescendantOf(root);
     return [...this.#entries].flatMap(([id, { body }]) => (isUnder(body) ? [id] : []));
   }
 

@@ -89,13 +89,23 @@ export function learn(channel: Channel, displacement: Triple, change: Triple, h:
  * Fits the inertia scale to the strain, in m, after a step h. It is never under `least`. Returns the factor on the
  * velocity that keeps the kinetic energy from rising.
  */
-export function fitScale(channel: Channel, strain: number, least: number, gravity: Triple, h: number): number {
+export function fitScale(
+  channel: Channel,
+  strain: number,
+  least: number,
+  gravity: Triple,
+  h: number,
+): number {
   const { scale } = channel;
   const force = times(plus(channel.held, channel.owed), scale);
   const load = dot(force, gravity) / (dot(gravity, gravity) || 1);
   channel.load += ((load - channel.load) * h) / (h + STEADY_TIME);
   channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
-  channel.steadier = addScaled(channel.steadier, minus(channel.steady, channel.steadier), h / (h + STEADY_TIME));
+  channel.steadier = addScaled(
+    channel.steadier,
+    minus(channel.steady, channel.steadier),
+    h / (h + STEADY_TIME),
+  );
   channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
   let wanted = strain > MOST_STRAIN ? (scale * strain) / WANTED_STRAIN : scale;
   if (channel.idle > (strain < UNLOADED_STRAIN ? SCALE_DECAY_TIME : SCALE_HOLD_TIME))

@@ -18,7 +18,14 @@ import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { accelerationOf, addScaled, coast, pathAt } from './channel.js';
 import { ZERO } from './read.js';
-import { FALL_FRACTION, GRAVITY_SCALE_STEP, QUIET_ACCELERATION, QUIET_LOAD, QUIET_SPEED, WAKING_SPEED } from './tolerances.js';
+import {
+  FALL_FRACTION,
+  GRAVITY_SCALE_STEP,
+  QUIET_ACCELERATION,
+  QUIET_LOAD,
+  QUIET_SPEED,
+  WAKING_SPEED,
+} from './tolerances.js';
 
 /** A linear vector and an angular one. */
 export type Twist = [Triple, Triple];
@@ -142,7 +149,11 @@ export function endTick({ coupling }: Exchange, end: Pose, velocity: Twist, { ti
 }
 
 /** By Euler's equations, I ω̇ = I ω × ω: how a free body's angular velocity changes in a step, in which its mean is `spin`. */
-export function gyroscopicChange({ coupling: { gyration }, start }: Exchange, spin: Triple, h: number): Triple {
+export function gyroscopicChange(
+  { coupling: { gyration }, start }: Exchange,
+  spin: Triple,
+  h: number,
+): Triple {
   const middle = turnedBy(start.pose.rotation, times(spin, h / 2));
   const [x, y, z] = rotated(spin, middle, -1);
   const torque = cross([x * gyration[0], y * gyration[1], z * gyration[2]], [x, y, z]);
@@ -166,17 +177,27 @@ export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
   }
   if (start.asleep && coupling.resting) return undefined;
   const wanted = -dot(plus(linear.held, linear.owed), gravity) / (dot(gravity, gravity) || 1);
-  if (!start.asleep && Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP) coupling.gravityScale = wanted;
+  if (!start.asleep && Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP)
+    coupling.gravityScale = wanted;
   const offset = each(coupling, (channel) =>
     plus(pathAt(channel, lead, tick), plus(channel.shift, channel.slack)),
   );
   const [shift, turn] = between(start.pose, movedBy(coupling.end, ...offset));
   const spin = times(turn, 1 / h);
   const fall = times(gravity, FALL_FRACTION * coupling.gravityScale);
-  start.velocity = [addScaled(times(shift, 1 / h), plus(linear.held, fall), -h), addScaled(spin, angular.held, -h)];
-  if (coupling.tumbles) start.velocity[1] = addScaled(start.velocity[1], gyroscopicChange(exchange, spin, h), -0.5);
+  start.velocity = [
+    addScaled(times(shift, 1 / h), plus(linear.held, fall), -h),
+    addScaled(spin, angular.held, -h),
+  ];
+  if (coupling.tumbles)
+    start.velocity[1] = addScaled(start.velocity[1], gyroscopicChange(exchange, spin, h), -0.5);
   // A sleeping body holds its collider as static friction would, against a small change of force.
-  const force = sizeOf(reach, each(coupling, ({ mean, awake }) => minus(mean, awake)));
-  start.asleep &&= force < QUIET_ACCELERATION + QUIET_LOAD * norm(linear.held) && sizeOf(reach, [shift, turn]) < WAKING_SPEED * h;
+  const force = sizeOf(
+    reach,
+    each(coupling, ({ mean, awake }) => minus(mean, awake)),
+  );
+  start.asleep &&=
+    force < QUIET_ACCELERATION + QUIET_LOAD * norm(linear.held) &&
+    sizeOf(reach, [shift, turn]) < WAKING_SPEED * h;
   return start.asleep ? undefined : start.velocity;
 }

@@ -121,7 +121,8 @@ export class Link implements RigidLink {
         step.carryBodies();
       }
       // Impulses add up over a frame's steps. With no frames, each step is one.
-      if (this.#stepsInFrame === 0 || !this.#frame || this.#stepsInFrame * h > LONGEST_FRAME) beginFrame(state);
+      if (this.#stepsInFrame === 0 || !this.#frame || this.#stepsInFrame * h > LONGEST_FRAME)
+        beginFrame(state);
       this.#h = h;
       this.#leftover -= h;
       this.#stepsInFrame++;

@@ -4,7 +4,14 @@ import { accelerationOf, addScaled, borrowed, fitScale, learn, pathAt, velocityA
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { ZERO } from './read.js';
-import { FALL_FRACTION, HIT_SPEED, QUIET_SPEED, SLACK_STEPS, STEP_AVERAGING_TIME, TUMBLE_MATCH } from './tolerances.js';
+import {
+  FALL_FRACTION,
+  HIT_SPEED,
+  QUIET_SPEED,
+  SLACK_STEPS,
+  STEP_AVERAGING_TIME,
+  TUMBLE_MATCH,
+} from './tolerances.js';
 
 /** What free flight adds to each velocity in the step. Whether the engine tumbles its bodies is seen from clear cases. */
 function freeChange(exchange: Exchange, end: Motion, turn: Triple, { h, gravity }: Timing): Twist {
@@ -50,7 +57,9 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
   const free = freeChange(exchange, end, moved[1], timing);
   const flight = each(coupling, (_, k) => addScaled(start.velocity[k], free[k], k ? 0.5 : FALL_FRACTION));
   const paths = each(coupling, (channel) => velocityAt(channel, lead, tick));
-  const gained = each(coupling, ({ held, boost }, k) => minus(plus(paths[k], boost), addScaled(flight[k], held, h)));
+  const gained = each(coupling, ({ held, boost }, k) =>
+    minus(plus(paths[k], boost), addScaled(flight[k], held, h)),
+  );
 
   const hit = each(coupling, (channel, k) => {
     const { held } = channel;

@@ -68,7 +68,8 @@ export class Step {
     const reach = extentOf(state.tables, slot);
     const member: Member = { mirror, def, coupling, reach, start, led: false, impulse: 0 };
     const moved = between(coupling.pose, start.pose);
-    const hasJumped = sizeOf(reach, moved) > (def.mass || coupling.teleports ? DYNAMIC_TELEPORT : KINEMATIC_TELEPORT);
+    const hasJumped =
+      sizeOf(reach, moved) > (def.mass || coupling.teleports ? DYNAMIC_TELEPORT : KINEMATIC_TELEPORT);
     coupling.teleports = 0;
     if (hasJumped) teleportAnchor(state, mirror, start.pose.position, start.pose.rotation);
     if (!def.mass) {

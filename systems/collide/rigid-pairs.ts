@@ -4,7 +4,8 @@ import { restitutionOf } from '../../components/collider.js';
 import { norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
-import { BACKSTOP_SPEED, JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
+import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
+import { BACKSTOP_SPEED } from '../../kernels/tolerances/heuristics.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -43,7 +44,12 @@ export function listLinks(state: State): void {
  * would drive a light crate through the floor. So the engine's scenery is a _backstop_: it lets the collider in at the speed
  * that it has and a little more, and resists only what Billow adds beyond that.
  */
-function makeBackstop({ tables, settings }: State, { slot, island, coupling }: ColliderState, other: ColliderState, pair: RigidPairRecord): void {
+function makeBackstop(
+  { tables, settings }: State,
+  { slot, island, coupling }: ColliderState,
+  other: ColliderState,
+  pair: RigidPairRecord,
+): void {
   const { linear, angular } = coupling!;
   const own = norm(linear.from) + norm(angular.from) * extentOf(tables, slot);
   const speed = own + topSpeed(tables, other.slot) + BACKSTOP_SPEED;

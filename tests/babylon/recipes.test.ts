@@ -1,21 +1,9 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import ts from 'typescript';
 import { expect, it } from 'vitest';
 import { animate } from '../../playground/extras/knight-animation.js';
 import { createKnight } from '../../playground/extras/knight.js';
-import { readExamples } from '../../scripts/examples.js';
+import { runExample } from '../support/examples.js';
 import { stage, triangles, worldVertices } from './stage.js';
-
-/** Runs the example of the manual that holds `phrase`, with what it declares, and returns the variables named. */
-async function runExample(page: string, phrase: string, declared: object, results: string[]) {
-  const { code } = readExamples(page).find((example) => example.code.includes(phrase))!;
-  const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS } });
-  const modules = new Map();
-  for (const { fileName } of ts.preProcessFile(outputText, true, true).importedFiles)
-    modules.set(fileName, await import(fileName));
-  const scope = { ...declared, exports: {}, require: (name: string) => modules.get(name) };
-  return new Function(...Object.keys(scope), `${outputText}; return [${results}];`)(...Object.values(scope));
-}
 
 function edgeLengths(mesh: any) {
   const points = worldVertices(mesh);

@@ -83,7 +83,8 @@ export class Scene {
   /** A weight, or with no mass a piece of scenery. */
   addRigid(name: string, shape: Shape, mass: number, position: Vector, rotation?: Quaternion): Rigid {
     const body = this.world?.add({ shapes: [shape.def], mass, position, rotation, friction: 0.5 });
-    const collider = body?.collider ?? this.simulation.addCollider({ ...shape.def, mass, position, rotation });
+    const collider =
+      body?.collider ?? this.simulation.addCollider({ ...shape.def, mass, position, rotation });
     return new Rigid(name, collider, shape, body);
   }
 

@@ -16,7 +16,8 @@ function descOf(shape: ColliderShape, mass: number): RAPIER.ColliderDesc {
   if (shape.shape === 'sphere') return ColliderDesc.ball(shape.radius);
   if (shape.shape === 'capsule') return ColliderDesc.capsule(shape.height / 2 - shape.radius, shape.radius);
   if (shape.shape === 'cylinder') return ColliderDesc.cylinder(shape.height / 2, shape.radius);
-  if (shape.shape === 'box') return ColliderDesc.cuboid(...((shape.size as Vector).map((side) => side / 2) as Vector));
+  if (shape.shape === 'box')
+    return ColliderDesc.cuboid(...((shape.size as Vector).map((side) => side / 2) as Vector));
   const { positions, indices } = trianglesOf(shape);
   const corners = Float32Array.from(positions);
   return mass ? ColliderDesc.convexHull(corners)! : ColliderDesc.trimesh(corners, Uint32Array.from(indices));
@@ -83,7 +84,7 @@ export function rapier(simulation: Simulation, linked = true) {
   function frame(seconds: number): void {
     world.timestep = seconds;
     step();
-    simulation.advance(seconds);
+    if (simulation.alive) simulation.advance(seconds);
   }
 
   function dispose(): void {

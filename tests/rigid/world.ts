@@ -51,7 +51,8 @@ export const cuboid = (...size: Vector): BodyPlan['shapes'] => [{ shape: 'box', 
 export const ball = (radius: number): BodyPlan['shapes'] => [{ shape: 'sphere', radius }];
 
 /** The triangles of a shape that is not round or a box. Both engines take them as a shell, or with a mass as a hull. */
-export const trianglesOf = (shape: ColliderShape) => mergeShapes([[shape, { position: [0, 0, 0], rotation: [0, 0, 0, 1] }]]);
+export const trianglesOf = (shape: ColliderShape) =>
+  mergeShapes([[shape, { position: [0, 0, 0], rotation: [0, 0, 0, 1] }]]);
 
 /** Frames at a rate, each up to `unevenness` longer or shorter. */
 export function play(world: World, seconds: number, rate = 60, each?: () => void, unevenness = 0): void {

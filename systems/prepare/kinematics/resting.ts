@@ -62,7 +62,9 @@ function noteRest(state: State, body: BodyState, load: EntityRecord, contact: Ev
   const down = unit(gravity);
   const isBody = has(load, Has.Body);
   if (!(dot(contact.normal, down) > STEEPEST_SLOPE_COSINE) || !isLoose(state, load)) return;
-  const scale = isBody ? 1 : ((load as ColliderState).coupling?.ownGravityScale ?? Collider.gravityScale[load.slot]);
+  const scale = isBody
+    ? 1
+    : ((load as ColliderState).coupling?.ownGravityScale ?? Collider.gravityScale[load.slot]);
   const weight = massOf(state, load) * norm(gravity) * scale;
   if (!(weight > 0 && contact.force > CARRIED_WEIGHT_FRACTION * weight) || isRug(state, body, contact, down))
     return;

@@ -12,7 +12,9 @@ const present = (scene: Scene): Part[] =>
   scene.things.flatMap(({ waiting, parts }) => (waiting ? [] : parts));
 
 export const floor: Law = (scene) => () => {
-  const part = scene.parts.find((each) => each.mass > 0 && each.bounds.min[1] < -MAX_DEPTH && !isEngineBody(each));
+  const part = scene.parts.find(
+    (each) => each.mass > 0 && each.bounds.min[1] < -MAX_DEPTH && !isEngineBody(each),
+  );
   return part && `the ${part.name} is ${(-part.bounds.min[1]).toFixed(3)} m under the floor`;
 };
 

@@ -1,0 +1,16 @@
+/** The gauntlet, with a rigid-body engine's floor, scenery and weights. `GAUNTLET_SEED` plays that one seed instead. */
+import { describe, expect, test } from 'vitest';
+import { havok } from '../rigid/havok.js';
+import { rapier } from '../rigid/rapier.js';
+import { play, report } from './play.js';
+
+const { GAUNTLET_SEED } = process.env;
+/** About 2 s of processor time on each engine. */
+const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 3, 4, 5, 6, 7, 8];
+
+describe.each(Object.entries({ rapier, havok }))('on %s', (_, engine) => {
+  test.each(seeds)('the scene of seed %i breaks no law', (seed) => {
+    const failure = play(seed, undefined, undefined, engine);
+    if (failure) expect.fail(report(failure, 'engines'));
+  });
+});
