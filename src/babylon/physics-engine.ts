@@ -1,7 +1,7 @@
 /** Havok, through Babylon's Physics V2, as a `RigidEngine`. It lists no bodies: the game adds those that it wants. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { PhysicsMotionType, PhysicsPrestepType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import { PhysicsMotionType, PhysicsPrestepType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import type { PhysicsShape } from '@babylonjs/core/Physics/v2/physicsShape.js';
 import { rotationVector, type Pose } from '../../components/math/pose.js';
@@ -14,7 +14,7 @@ import { writeRotation } from '../rigid/read.js';
 import { KINEMATIC_TELEPORT } from '../rigid/tolerances.js';
 import type { Point, Rotation } from '../types/geometry.js';
 import type { RigidBodyDef, RigidEngine, RigidMotion, RigidShape } from '../types/rigid.js';
-import { isAsleep, readPose, scaleMass, writePose } from './physics-native.js';
+import { childSurfaceOf, type Surface, isAsleep, readPose, scaleMass, writePose } from './physics-native.js';
 import { shapeOf } from './physics-shape.js';
 
 interface Entry {
@@ -27,10 +27,14 @@ interface Entry {
 }
 
 /** Havok filters as Billow does. A shape in every group, as it is by default, is put in the default layer. */
-function filterOf(shape: PhysicsShape, { layer, mask }: ContactOptions): { layer: number; mask: number } {
-  if (shape.isTrigger) return { layer: layer ?? 1, mask: 0 };
-  const groups = shape.filterMembershipMask | 0;
-  return { layer: layer ?? (groups === -1 ? 1 : groups), mask: mask ?? shape.filterCollideMask | 0 };
+function surfaceOf(body: PhysicsBody, shape: PhysicsShape, given: ContactOptions): ContactOptions {
+  const own: Surface =
+    shape.type === PhysicsShapeType.CONTAINER
+      ? childSurfaceOf(body)
+      : { ...shape.material, groups: shape.filterMembershipMask, mask: shape.filterCollideMask };
+  const { friction = own.friction, restitution = own.restitution, mask = own.mask | 0 } = given;
+  const layer = given.layer ?? ((own.groups | 0) === -1 ? 1 : own.groups | 0);
+  return { friction, restitution, layer, mask: shape.isTrigger ? 0 : mask };
 }
 
 /** A physics shape turns and moves with its node, and ignores the node's scale. */
@@ -175,7 +179,6 @@ export class HavokEngine implements RigidEngine {
       entry.read = { shape, isDynamic, position, geometry: shapeOf(entry.body, isDynamic) };
     }
     const { geometry, position } = entry.read;
-    const { friction = shape.material.friction, restitution = shape.material.restitution } = given;
-    return { geometry, position, friction, restitution, ...filterOf(shape, given) };
+    return { geometry, position, ...surfaceOf(entry.body, shape, given) };
   }
 }

@@ -4,6 +4,13 @@ import type { HavokPlugin } from '@babylonjs/core/Physics/v2/Plugins/havokPlugin
 import type { Pose } from '../../components/math/pose.js';
 import { minus, plus, times, type Triple } from '../../components/math/vector.js';
 
+export interface Surface {
+  groups: number;
+  mask: number;
+  friction?: number;
+  restitution?: number;
+}
+
 const pluginOf = (body: PhysicsBody): HavokPlugin => body['_physicsPlugin'];
 
 /** Where the origin of the body's own Havok world is. Only a scene with a floating origin has several. */
@@ -25,6 +32,18 @@ export function writePose(body: PhysicsBody, { position, rotation }: Pose): void
   const plugin = pluginOf(body);
   plugin._hknp.HP_Body_SetQTransform(body._pluginData.hpBodyId, [minus(position, originOf(body)), rotation]);
   plugin.sync(body);
+}
+
+/** A container has no filter or material of its own, and Havok returns garbage for them. These are those of its first child. */
+export function childSurfaceOf(body: PhysicsBody): Surface {
+  const havok = pluginOf(body)._hknp;
+  let shape = body.shape!._pluginData;
+  const isContainer = (): boolean => havok.HP_Shape_GetType(shape)[1] === havok.ShapeType.CONTAINER;
+  while (isContainer() && havok.HP_Shape_GetNumChildren(shape)[1] > 0) shape = havok.HP_Shape_GetChildShape(shape, 0)[1];
+  if (isContainer()) return { groups: 0, mask: 0 };
+  const [groups, mask] = havok.HP_Shape_GetFilterInfo(shape)[1];
+  const [, friction, restitution] = havok.HP_Shape_GetMaterial(shape)[1];
+  return { groups, mask, friction, restitution };
 }
 
 export function isAsleep(body: PhysicsBody): boolean {

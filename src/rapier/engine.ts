@@ -184,8 +184,10 @@ export class RapierEngine implements RigidEngine {
 
   setVelocity(id: number, velocity: Point, angularVelocity: Point, wake: boolean): void {
     const body = this.body(id)!;
-    body.setLinvel(velocity, wake);
-    body.setAngvel(angularVelocity, wake);
+    body.setLinvel(velocity, false);
+    body.setAngvel(angularVelocity, false);
+    // A write of the velocity that it has would not wake it.
+    if (wake) body.wakeUp();
   }
 
   setPose(id: number, position: Point, rotation: Rotation): void {

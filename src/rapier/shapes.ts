@@ -67,21 +67,25 @@ function rod(a: Triple, b: Triple): [ColliderShape, Pose] {
   ];
 }
 
-/** Moves each corner of a convex hull out by a border, along the mean of its faces' normals weighed by their angles. */
+/** A convex hull grown by a border: each face moves out, and bevels join the faces at the edges and the corners. */
 function grownHull(vertices: ArrayLike<number>, indices: ArrayLike<number>, border: number): SurfaceMesh {
-  const normals = Array.from({ length: vertices.length / 3 }, (): Triple => [0, 0, 0]);
-  for (let at = 0; at < indices.length; at += 3) {
-    const corners = AXES.map((k) => tripleAt(vertices, 3 * indices[at + k]));
-    for (const k of AXES) {
-      const [u, v] = [1, 2].map((next) => unit(minus(corners[(k + next) % 3], corners[k])));
-      const normal = times(unit(areaVector(corners)), Math.sqrt(Math.max(0, 1 - dot(u, v))));
-      normals[indices[at + k]] = plus(normals[indices[at + k]], normal);
-    }
-  }
-  return {
-    positions: normals.flatMap((normal, i) => plus(tripleAt(vertices, 3 * i), times(unit(normal), border))),
-    indices,
-  };
+  if (border === 0) return { positions: vertices, indices };
+  const corners = Array.from(indices);
+  const next = (at: number): number => at - (at % 3) + ((at + 1) % 3);
+  const pointOf = (at: number): Triple => tripleAt(vertices, 3 * corners[at]);
+  const normals = corners.map((_, at) => unit(areaVector([at, next(at), next(next(at))].map(pointOf))));
+  const edges = new Map(corners.map((corner, at) => [`${corner} ${corners[next(at)]}`, at]));
+  const sums = Array.from({ length: vertices.length / 3 }, (): Triple => [0, 0, 0]);
+  corners.forEach((corner, at) => (sums[corner] = plus(sums[corner], normals[at])));
+  const triangles = corners.flatMap((corner, at) => {
+    // The same corner, on the face across this edge.
+    const across = next(edges.get(`${corners[next(at)]} ${corner}`) ?? at);
+    const face = at % 3 ? [] : [at, at + 1, at + 2];
+    return [...face, at, across, next(at), at, corners.length + corner, across];
+  });
+  const tips = sums.map((sum, i) => plus(tripleAt(vertices, 3 * i), times(unit(sum), border)));
+  const moved = normals.map((normal, at) => plus(pointOf(at), times(normal, border)));
+  return { positions: [...moved, ...tips].flat(), indices: triangles };
 }
 
 /** The faces that no other voxel covers. `data` has cells, or points in them. */
@@ -117,11 +121,7 @@ function heightField({ nrows, ncols, heights, scale }: Shape): ColliderShape {
 }
 
 function triangle({ a, b, c }: Shape, border: number): SurfaceMesh {
-  const corners = [a, b, c].map(readVector);
-  if (border === 0) return { positions: corners.flat(), indices: [0, 1, 2] };
-  const up = times(unit(areaVector(corners)), border);
-  const positions = [1, -1].flatMap((side) => corners.flatMap((corner) => plus(corner, times(up, side))));
-  return { positions, indices: [0, 1, 2, 3, 5, 4, 0, 3, 1, 1, 3, 4, 1, 4, 2, 2, 4, 5, 2, 5, 0, 0, 5, 3] };
+  return grownHull([a, b, c].flatMap(readVector), border ? [0, 1, 2, 0, 2, 1] : [0, 1, 2], border);
 }
 
 function lines({ vertices, indices }: Shape): SurfaceMesh {

@@ -30,6 +30,7 @@ export interface RapierBody {
   bodyType(): number;
   isEnabled(): boolean;
   isSleeping(): boolean;
+  wakeUp(): void;
   translation(): Point;
   rotation(): Rotation;
   nextTranslation(): Point;

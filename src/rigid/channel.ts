@@ -3,6 +3,7 @@ import type { Channel } from '../../components/coupling.js';
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { ZERO } from './read.js';
 import {
+  LOAD_TIME,
   MAX_INERTIA_SCALE,
   MOST_BORROWED,
   STEADY_TIME,
@@ -68,15 +69,21 @@ export function velocityAt({ from, to }: Channel, lead: number, tick: number): T
   return addScaled(to, minus(from, to), lead / tick);
 }
 
+/** How hard Billow's bodies pushed the collider in its last tick, in m/s². */
+export function resistanceOf({ from, to, applied }: Channel, tick: number): number {
+  return norm(addScaled(minus(to, from), applied, -tick)) / tick;
+}
+
 /**
  * Learns what the engine did in a step h: it gave the body a displacement and a change of velocity beyond free flight.
- * What it did in the step before too is taken for a force, and the rest for a hit. Returns the change of velocity that
+ * What it did in the step before too is taken for a force, up to `most`, and the rest for a hit. Returns the change of velocity that
  * the force from before did not foretell.
  */
-export function learn(channel: Channel, displacement: Triple, change: Triple, h: number): Triple {
+export function learn(channel: Channel, displacement: Triple, change: Triple, most: number, h: number): Triple {
   const effect = times(displacement, 1 / (h * h));
   const surprise = addScaled(change, plus(channel.held, channel.owed), -h);
-  channel.held = lasting(effect, channel.last);
+  const repeated = lasting(effect, channel.last);
+  channel.held = times(repeated, Math.min(1, most / (norm(repeated) || 1)));
   channel.last = effect;
   // A force leaves more velocity than its displacement shows, but no more than as much again. Any more is a bounce.
   const extra = addScaled(change, effect, -h);
@@ -99,7 +106,7 @@ export function fitScale(
   const { scale } = channel;
   const force = times(plus(channel.held, channel.owed), scale);
   const load = dot(force, gravity) / (dot(gravity, gravity) || 1);
-  channel.load += ((load - channel.load) * h) / (h + STEADY_TIME);
+  channel.load += ((load - channel.load) * h) / (h + LOAD_TIME);
   channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
   channel.steadier = addScaled(
     channel.steadier,

@@ -1,11 +1,12 @@
 /** Measures what the engine did to a body in a step, beyond free flight. It is the third step of `exchange.ts`. */
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { accelerationOf, addScaled, borrowed, fitScale, learn, pathAt, velocityAt } from './channel.js';
+import { accelerationOf, addScaled, borrowed, fitScale, learn, pathAt, resistanceOf, velocityAt } from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
+  FREE_ACCELERATION,
   HIT_SPEED,
   QUIET_SPEED,
   SLACK_STEPS,
@@ -68,7 +69,9 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     // Taken for a force, stiction would go on bearing part of the weight of what hangs still.
     const isSlow = led && !k && !start.asleep && norm(moved[k]) < QUIET_SPEED * h;
     const isStuck = isSlow && Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h;
-    const surprise = isStuck ? learn(channel, ZERO, ZERO, h) : learn(channel, displacement, change, h);
+    // Only what Billow resists can be a great force for long. Havok takes two steps over a bounce.
+    const most = resistanceOf(channel, tick) + (norm(timing.gravity) + FREE_ACCELERATION) / (k ? reach : 1);
+    const surprise = isStuck ? learn(channel, ZERO, ZERO, most, h) : learn(channel, displacement, change, most, h);
     // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
     if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
     const stretch = led ? times(channel.held, step * step) : ZERO;
@@ -80,7 +83,8 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
 
   const velocity = each(coupling, (channel, k) => {
     const weight = weightOf(coupling, timing, k);
-    const strain = coupling.touched * (k ? reach : 1) * norm(channel.held) * tick * period;
+    const force = Math.min(norm(channel.held), resistanceOf(channel, tick));
+    const strain = coupling.touched * (k ? reach : 1) * force * tick * period;
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
     const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, weight, h));
     channel.boost = minus(rate, paths[k]);

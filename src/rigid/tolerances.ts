@@ -16,6 +16,8 @@ export const FALL_FRACTION = 0.625;
 export const GRAVITY_SCALE_STEP = 0.02;
 /** An engine does or does not tumble a body if the spin is within this fraction of the gyroscopic change of either. */
 export const TUMBLE_MATCH = 0.2;
+/** Besides gravity, the engine may keep up this much acceleration with nothing of Billow's against it, in m/s². */
+export const FREE_ACCELERATION = 10;
 /** A velocity that ends a step more than this over its mean shows a hit, in m/s. Steady forces make far less. */
 export const HIT_SPEED = 0.2;
 
@@ -31,6 +33,8 @@ export const SCALE_HOLD_TIME = 0.5;
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 /** At most this fraction of a load's inertia is borrowed. The rest keeps a load that slides from running away with the body. */
 export const MOST_BORROWED = 0.7;
+/** The load's mass is its weight averaged over this time, in s, which is a few of its bounces. */
+export const LOAD_TIME = 0.5;
 /** A force that lasts this long is steady, in s. It is longer than half of a swing. */
 export const STEADY_TIME = 2;
 

@@ -53,7 +53,7 @@ function makeBackstop(
   const { linear, angular } = coupling!;
   const own = norm(linear.from) + norm(angular.from) * extentOf(tables, slot);
   const speed = own + topSpeed(tables, other.slot) + BACKSTOP_SPEED;
-  pair.allowance = speed / (settings.tickRate * island!.substeps);
+  pair.allowance = speed / (settings.tickRate * (island ?? settings).substeps);
   pair.restitution = 0;
 }
 
@@ -69,7 +69,7 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
   for (const other of nearColliders) {
     if (isDynamic(other) && other.serial < serial) continue;
     const isBackstop = collider.coupling !== undefined && other.coupling !== undefined;
-    if (isBackstop && !collider.island) continue;
+    if (isBackstop && !collider.island && collider.first!.groupSize === 1) continue;
     // Contact would fight a joint that holds two colliders inside one another. A collider hinged on the ground still
     // collides.
     const room = roomBetween(state, collider, other);

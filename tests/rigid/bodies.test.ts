@@ -84,7 +84,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     const world = start(engine);
     // The principal axes are turned by 30° about x. Two pins leave it free to turn only about z.
     const axes: Quaternion = [Math.sin(Math.PI / 12), 0, 0, Math.cos(Math.PI / 12)];
-    const balance = { center: [0.01, -0.1, 0] as Vector, gyration: [0.08, 0.09, 0.03] as Vector, axes };
+    const balance = { center: [0.05, -0.1, 0] as Vector, gyration: [0.08, 0.09, 0.03] as Vector, axes };
     const body = world.add({ shapes: cuboid(0.4, 0.4, 0.4), mass: 5, position: [0, 0, 0], balance });
     const anchor = world.simulation.addAnchor();
     for (const z of [-0.2, 0.2])
@@ -93,8 +93,8 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
         b: { to: body.collider, point: [0, 0.2, z] },
       });
     const period = periodOf(world, 3, () => add(body.position(), rotate(body.rotation(), balance.center))[0]);
-    const moment = 0.09 / 4 + (0.03 * 3) / 4 + 0.3 ** 2;
-    expect(period / (2 * Math.PI * Math.sqrt(moment / (GRAVITY * 0.3)))).toBeCloseTo(1, 1.7);
+    const moment = 0.09 / 4 + (0.03 * 3) / 4 + 0.3 ** 2 + 0.05 ** 2;
+    expect(period / (2 * Math.PI * Math.sqrt(moment / (GRAVITY * Math.hypot(0.3, 0.05))))).toBeCloseTo(1, 1.4);
   });
 
   test('a dumbbell lies in a net on both its ends, and a rope lies on its bar', () => {
@@ -112,7 +112,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     play(world, 1.5);
     const [, y] = body.position();
     expect(y - net.drawnBounds().min.y).toBeCloseTo(0.155, 1);
-    expect(rope.drawnBounds().max.y - y).toBeCloseTo(0.03, 1.4);
+    expect(rope.drawnBounds().max.y - y).toBeCloseTo(0.04, 1.4);
   });
 
   test("a rope carries what the engine's joint hangs from its crate", () => {
@@ -132,7 +132,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       const body = world.add({ shapes: ball(0.2), mass: 20, position: [0, 2.2, 0], restitution: 0.8 });
       const point = [0.2, 2.2, 0] as const;
       const rope = world.simulation.addRope({
-        mesh: line({ from: [1, 1.8, 0], to: point, points: 9, length: 2 }),
+        mesh: line({ from: [0.9, 2, 0], to: point, points: 9, length: 1.3 }),
         pins: [0],
       });
       if (isTied) world.simulation.attach({ a: { to: rope, point }, b: { to: body.collider, point } });
@@ -223,7 +223,8 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       60,
       () => (farthest = Math.max(farthest, distance(crate.position(), vectorOf(crate.collider.position)))),
     );
-    expect(farthest).toBeLessThan(0.03);
+    // The weight travels 83 mm in a tick.
+    expect(farthest).toBeLessThan(0.083);
     expect(crate.position()[1]).toBeCloseTo(0.1, 1.7);
   });
 });

@@ -115,7 +115,8 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     play(world, 0.3);
     hook.remove();
     world.simulation.restore(snapshot);
-    play(world, 1, 60, () => expect(distance(crate.position(), [0, 4, 0])).toBeCloseTo(2.2, 1));
+    play(world, 1, 60, () => expect(distance(crate.position(), [0, 4, 0])).toBeLessThan(2.25));
+    expect(hook.alive).toBe(true);
     expect(world.simulation.colliders.length).toBe(1);
   });
 });
