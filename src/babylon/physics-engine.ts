@@ -1,7 +1,11 @@
 /** Havok, through Babylon's Physics V2, as a `RigidEngine`. It lists no bodies: the game adds those that it wants. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { PhysicsMotionType, PhysicsPrestepType, PhysicsShapeType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
+import {
+  PhysicsMotionType,
+  PhysicsPrestepType,
+  PhysicsShapeType,
+} from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import type { PhysicsShape } from '@babylonjs/core/Physics/v2/physicsShape.js';
 import { rotationVector, type Pose } from '../../components/math/pose.js';

@@ -39,7 +39,8 @@ export function childSurfaceOf(body: PhysicsBody): Surface {
   const havok = pluginOf(body)._hknp;
   let shape = body.shape!._pluginData;
   const isContainer = (): boolean => havok.HP_Shape_GetType(shape)[1] === havok.ShapeType.CONTAINER;
-  while (isContainer() && havok.HP_Shape_GetNumChildren(shape)[1] > 0) shape = havok.HP_Shape_GetChildShape(shape, 0)[1];
+  while (isContainer() && havok.HP_Shape_GetNumChildren(shape)[1] > 0)
+    shape = havok.HP_Shape_GetChildShape(shape, 0)[1];
   if (isContainer()) return { groups: 0, mask: 0 };
   const [groups, mask] = havok.HP_Shape_GetFilterInfo(shape)[1];
   const [, friction, restitution] = havok.HP_Shape_GetMaterial(shape)[1];

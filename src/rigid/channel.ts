@@ -79,7 +79,13 @@ export function resistanceOf({ from, to, applied }: Channel, tick: number): numb
  * What it did in the step before too is taken for a force, up to `most`, and the rest for a hit. Returns the change of velocity that
  * the force from before did not foretell.
  */
-export function learn(channel: Channel, displacement: Triple, change: Triple, most: number, h: number): Triple {
+export function learn(
+  channel: Channel,
+  displacement: Triple,
+  change: Triple,
+  most: number,
+  h: number,
+): Triple {
   const effect = times(displacement, 1 / (h * h));
   const surprise = addScaled(change, plus(channel.held, channel.owed), -h);
   const repeated = lasting(effect, channel.last);

@@ -1,6 +1,15 @@
 /** Measures what the engine did to a body in a step, beyond free flight. It is the third step of `exchange.ts`. */
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { accelerationOf, addScaled, borrowed, fitScale, learn, pathAt, resistanceOf, velocityAt } from './channel.js';
+import {
+  accelerationOf,
+  addScaled,
+  borrowed,
+  fitScale,
+  learn,
+  pathAt,
+  resistanceOf,
+  velocityAt,
+} from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { ZERO } from './read.js';
@@ -71,7 +80,9 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const isStuck = isSlow && Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h;
     // Only what Billow resists can be a great force for long. Havok takes two steps over a bounce.
     const most = resistanceOf(channel, tick) + (norm(timing.gravity) + FREE_ACCELERATION) / (k ? reach : 1);
-    const surprise = isStuck ? learn(channel, ZERO, ZERO, most, h) : learn(channel, displacement, change, most, h);
+    const surprise = isStuck
+      ? learn(channel, ZERO, ZERO, most, h)
+      : learn(channel, displacement, change, most, h);
     // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
     if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
     const stretch = led ? times(channel.held, step * step) : ZERO;

@@ -94,7 +94,10 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       });
     const period = periodOf(world, 3, () => add(body.position(), rotate(body.rotation(), balance.center))[0]);
     const moment = 0.09 / 4 + (0.03 * 3) / 4 + 0.3 ** 2 + 0.05 ** 2;
-    expect(period / (2 * Math.PI * Math.sqrt(moment / (GRAVITY * Math.hypot(0.3, 0.05))))).toBeCloseTo(1, 1.4);
+    expect(period / (2 * Math.PI * Math.sqrt(moment / (GRAVITY * Math.hypot(0.3, 0.05))))).toBeCloseTo(
+      1,
+      1.4,
+    );
   });
 
   test('a dumbbell lies in a net on both its ends, and a rope lies on its bar', () => {

@@ -35,9 +35,9 @@ test('a net sags under a light crate and a heavy one as under one of their weigh
   const [lower, upper] = [addCrate(3, 0, 2.11), addCrate(27, 0, 2.31)];
   const one = alone.addCollider({ shape: 'box', size: [0.5, 0.2, 0.5], mass: 30, position: [0, 2.11, 0] });
   for (let tick = 0; tick < 240; tick++) {
-step();
-alone.step();
-}
+    step();
+    alone.step();
+  }
   expect((2.1 - lower.position.y) / (2.1 - one.position.y)).toBeCloseTo(1, 1);
   expect(upper.position.y - lower.position.y).toBeCloseTo(0.2, 1);
 });

@@ -166,10 +166,10 @@ test('snapshots of both replay bit for bit, in a new world and a new link', () =
     const world = RAPIER.World.restoreSnapshot(saved[1]);
     const link = connectRapier(target, world);
     for (let step = 0; step < 50; step++) {
- link.beforeStep();
- world.step();
- link.afterStep();
-}
+      link.beforeStep();
+      world.step();
+      link.afterStep();
+    }
     expect([target.colliders.length, target.attachments.length]).toEqual([3, 1]);
     return target.bodies.map((body) => body.positions());
   });
