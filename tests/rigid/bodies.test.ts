@@ -128,25 +128,19 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     expect(load.position()[1]).toBeCloseTo(1.2, 1);
   });
 
-  test("a ball on a slack rope bounces off the engine's floor as high as one with none", () => {
-    const heights = [true, false].map((isTied) => {
-      const world = start(engine);
-      world.add({ shapes: cuboid(9, 1, 9), mass: 0, position: [0, 0.5, 0], restitution: 0.8 });
-      const body = world.add({ shapes: ball(0.2), mass: 20, position: [0, 2.2, 0], restitution: 0.8 });
-      const point = [0.2, 2.2, 0] as const;
-      const rope = world.simulation.addRope({
-        mesh: line({ from: [0.9, 2, 0], to: point, points: 9, length: 1.3 }),
-        pins: [0],
-      });
-      if (isTied) world.simulation.attach({ a: { to: rope, point }, b: { to: body.collider, point } });
-      else rope.remove();
-      play(world, 0.55);
-      let highest = 0;
-      play(world, 0.5, 60, () => (highest = Math.max(highest, body.position()[1] - 1.2)));
-      return highest;
-    });
-    expect(heights[1]).toBeGreaterThan(0.4);
-    expect(heights[0] / heights[1]).toBeCloseTo(1, 0.7);
+  test("a ball on a slack rope keeps its bounce off the engine's floor", () => {
+    const world = start(engine);
+    world.add({ shapes: cuboid(9, 1, 9), mass: 0, position: [0, 0.5, 0], restitution: 0.8 });
+    const body = world.add({ shapes: ball(0.2), mass: 20, position: [0, 2.2, 0], restitution: 0.8 });
+    const point = [0.2, 2.2, 0] as const;
+    const mesh = line({ from: [0.9, 2, 0], to: point, points: 9, length: 1.3 });
+    const rope = world.simulation.addRope({ mesh, pins: [0] });
+    world.simulation.attach({ a: { to: rope, point }, b: { to: body.collider, point } });
+    play(world, 0.55);
+    let highest = 0;
+    play(world, 0.5, 60, () => (highest = Math.max(highest, body.position()[1] - 1.2)));
+    // It fell 1 m.
+    expect(highest).toBeCloseTo(0.8 ** 2, 1);
   });
 
   test('a kinematic body carries the cloth that lies on it and the rope that is pinned to it', () => {
