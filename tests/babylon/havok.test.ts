@@ -114,7 +114,6 @@ test("cloth lies on a height field where Havok's own rays meet it", () => {
   expect(Math.min(...gaps)).toBeCloseTo(0.005, 3);
 });
 
-// The engines meet once a frame, so a joint gives by about a frame's travel at 1 m/s.
 test.each([30, 144])('a body that is pinned to a banner hangs from it, at %i frames a second', (rate) => {
   const { scene, billow, simulation, frames } = withHavok();
   const mesh = grid({ origin: [-0.25, 2, 0], u: [0.5, 0, 0], v: [0, -1, 0], points: [7, 13] });
@@ -124,7 +123,7 @@ test.each([30, 144])('a body that is pinned to a banner hangs from it, at %i fra
   const { body } = new PhysicsAggregate(bar, PhysicsShapeType.BOX, { mass: 1 }, scene);
   banner.pin((p) => p.y < 1.01, billow.addPhysicsBody(body));
   frames(1.5 * rate, 1 / rate);
-  frames(0.5 * rate, 1 / rate, () => expect(Math.abs(bar.position.y - 0.98)).toBeLessThan(0.01 + 1 / rate));
+  frames(0.5 * rate, 1 / rate, () => expect(Math.abs(bar.position.y - 0.98)).toBeLessThan(0.01));
 });
 
 test.each([30, 144])('a body that is attached to a rope swings on it, at %i frames a second', (rate) => {
@@ -137,7 +136,7 @@ test.each([30, 144])('a body that is attached to a rope swings on it, at %i fram
   simulation.attach({ a: { to: rope, point: end }, b: { to: billow.addPhysicsBody(body), point: end } });
   let farthest = 0;
   frames(2 * rate, 1 / rate, () => {
-    expect(Math.abs(ball.position.length() - 1.1)).toBeLessThan(0.01 + 1 / rate);
+    expect(Math.abs(ball.position.length() - 1.1)).toBeLessThan(0.01);
     farthest = Math.max(farthest, -ball.position.x / ball.position.length());
   });
   expect(farthest / Math.sin(0.5)).toBeCloseTo(0.97, 1);
@@ -149,11 +148,11 @@ test('a bridge of two ropes and planks of cloth carries a 70 kg capsule across',
     simulation.addRope({ mesh: line({ from: [-2, 0, z], to: [2, 0, z], points: 41 }), pins: [0, 40] }),
   );
   for (let i = 0; i < 8; i++) {
-    const start = -1.95 + i / 2;
-    const mesh = grid({ origin: [start, 0, -0.4], u: [0.4, 0, 0], v: [0, 0, 0.8], points: [5, 9] });
+    const start = -1.98 + i / 2;
+    const mesh = grid({ origin: [start, 0, -0.4], u: [0.46, 0, 0], v: [0, 0, 0.8], points: [5, 9] });
     const plank = simulation.addCloth({ mesh, fabric: fabrics.leather });
     for (let k = 0; k < 10; k++) {
-      const point = [start + (k >> 1) / 10, 0, k % 2 ? 0.4 : -0.4] as const;
+      const point = [start + (k >> 1) * 0.115, 0, k % 2 ? 0.4 : -0.4] as const;
       simulation.attach({ a: { to: plank, point }, b: { to: ropes[k % 2], point } });
     }
   }
