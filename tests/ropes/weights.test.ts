@@ -83,3 +83,25 @@ test.each([1, 2])('50 kg swings on a rigid rope and stretches it under 1 cm, at 
   });
   run(simulation, 3, () => expect(Math.abs(lengthOf(rope) - 1)).toBeLessThan(0.01));
 });
+
+test.each([
+  [0.2, 2],
+  [0.2, 3],
+  [0.5, 5],
+])('a ball that is thrown up into its own %s m of coarse rope at %s m/s gains no energy', (length, speed) => {
+  const simulation = createSimulation();
+  const rope = simulation.addRope({
+    mesh: line({ from: [0, length, 0], to: [0, 0, 0], points: 3 }),
+    pins: [0],
+  });
+  const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [0, -0.1, 0], mass: 20 });
+  tie(simulation, rope, ball, [0, 0, 0]);
+  run(simulation, 1);
+  ball.set({ velocity: [0, speed, 0] });
+  const energy = () => ball.velocity.y ** 2 / 2 + G * ball.position.y;
+  const given = energy();
+  for (let tick = 0; tick < 120; tick++) {
+    simulation.step();
+    expect(energy()).toBeLessThan(given + 0.05);
+  }
+});

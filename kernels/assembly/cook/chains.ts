@@ -1,7 +1,7 @@
 /** Packs the threads of woven cloth four to a batch. */
 import { Family } from '../../../components/enums';
 import { SHEAR_PUSH_FRACTION, THREAD_PUSH_FRACTION } from '../../tolerances/solve';
-import { BodyRecord, dummyParticle } from '../layout/body';
+import { BodyRecord, dummyParticle, isRope } from '../layout/body';
 import { ChainRow } from '../layout/chains';
 import { pop, pushKey } from '../math/queue';
 import { add, greater, scale } from '../math/vector';
@@ -148,6 +148,11 @@ export function cookChains(body: BodyRecord, isStale: bool): void {
   const least = minCompliance(body);
   // A balloon is curved both ways. With diagonals that push, its cells would be a rigid dome, and stand when it is empty.
   const shearPush: f32 = body.params.pressure > 0 ? 0 : SHEAR_PUSH_FRACTION;
+  // A rope under a load gets hundreds of times its mass. If a crushed link stiffened with that, it would fling the load.
+  const pointMass = body.params.density * body.contact.spacing;
+  chains.mostPush = isRope(body)
+    ? (THREAD_PUSH_FRACTION * pointMass) / (2 * body.params.step * body.params.step)
+    : Infinity;
   let longest: u32 = 0;
   for (let i: u32 = 0, first: u32 = 0; i < chains.batchCount; i++) {
     const batch = chains.batches[i];

@@ -104,4 +104,6 @@ export class ChainsRecord {
   bends: Rows<BendRow>;
   bending: bool;
   scratch: Rows<ChainScratch>;
+  /** No link pushes with more than this, in N/m. */
+  mostPush: f32;
 }

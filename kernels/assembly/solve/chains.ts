@@ -181,6 +181,7 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
 // @inline
 function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
   const pushing = hoist(body, splat(-batch.pushFraction));
+  const least = hoist(body, splat(-body.chains.mostPush));
   const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   const measuring = body.solverMass.measuring && !again;
   let row = batch.first;
@@ -192,7 +193,10 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
   for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
     const limit = row.limit;
     const remainder = loaded || again ? lesser(scratch.value, limit) : scratch.value;
-    const q = greater(loaded ? add(remainder, scratch.implicit) : remainder, mul(limit, pushing));
+    const q = greater(
+      loaded ? add(remainder, scratch.implicit) : remainder,
+      greater(mul(limit, pushing), least),
+    );
     const tension = mul(q, scratch.length);
     row.tension = again ? add(row.tension, tension) : tension;
     row.extension = addProduct(scratch.offset, scratch.compliance, tension);
