@@ -1,7 +1,7 @@
 /** One NaN gets in: it stays in that body, which recovers and says so. */
 import { query } from 'bitecs';
 import { expect, test } from 'vitest';
-import { box, createSimulation } from '../../src/index.js';
+import { box, createSimulation, line } from '../../src/index.js';
 import { checkFinite, observeBody } from '../support/observe.js';
 import { level, steps } from '../support/sheets.js';
 
@@ -103,4 +103,28 @@ test('a snapshot taken just after a NaN got in can be restored, and still report
   game.simulation.step();
   expect(game.faults).toEqual([true]);
   checkFinite(game.simulation);
+});
+
+test('a rope that a fault has hit replays a snapshot from before it', () => {
+  const simulation = createSimulation();
+  const far = simulation.addCollider({
+    shape: 'box',
+    size: [0.05, 1e-6, 0.05],
+    position: [0, -0.6, -1e9],
+    mass: 1e-6,
+  });
+  const rope = simulation.addRope({ mesh: line({ from: [0, 0, 0], to: [0.3, 0, 0], points: 4 }) });
+  const point = [0, -0.6, -0.6] as const;
+  simulation.attach({ a: { to: rope, point }, b: { to: far, point } });
+  const saved = simulation.snapshot();
+  simulation.step();
+  const first = rope.positions();
+  let faults = 0;
+  simulation.on('fault', () => faults++);
+  far.moveTo(point);
+  steps(simulation, 2);
+  expect(faults).toBeGreaterThan(0);
+  simulation.restore(saved);
+  simulation.step();
+  expect(rope.positions()).toEqual(first);
 });

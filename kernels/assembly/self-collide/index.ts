@@ -235,7 +235,8 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
 
 /** Runs after the colliders. */
 export function propagateSupport(island: IslandRecord, substep: u32): void {
-  visitUnresolved(island, enforceSupportedGaps);
+  let sweeps = 0;
+  while (sweeps < MAX_CORE_SWEEPS && visitUnresolved(island, enforceSupportedGaps)) sweeps++;
   collideStrays(island, substep);
 }
 

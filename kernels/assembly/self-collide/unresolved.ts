@@ -188,10 +188,12 @@ function slideApart(pair: ContactPair, contact: Contact, depth: f32): void {
 }
 
 /**
- * Restores the core gaps that the colliders have closed: the side with the weaker support makes way.
+ * Restores the core gaps that the colliders have closed: the side with the weaker support makes way. Returns whether
+ * a layer rose by more than recovery makes up for, since that may close the gap above it.
  */
 export function enforceSupportedGaps(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
+  let closed = false;
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
     const contact = pair.contacts[pair.unresolved[i]];
     const depth = contact.core - separationOf(pair, contact);
@@ -201,6 +203,7 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     const advantage = firmnessOf(first) - firmnessOf(second);
     if (!first && !second) slideApart(pair, contact, depth);
     if (advantage === 0) continue;
+    if (depth > pair.recovery) closed = true;
     const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
     const moves = movesOf(contact.weights, fractions);
     const mass = (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY);
@@ -211,7 +214,7 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
       applyRecoil(support, pushOn(contact, advantage > 0), depth, mass, pair.first.params.step);
     if (depth > contact.core) (advantage < 0 ? pair.first : pair.second).collide.strayed = true;
   }
-  return false;
+  return closed;
 }
 
 /** Takes back the speed that recovery gave, so that overlaps part without flying apart (Müller et al. 2020). */

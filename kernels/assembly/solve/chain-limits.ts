@@ -16,8 +16,8 @@ export function isLoaded(row: ChainRow, fraction: v128): v128 {
 }
 
 // @inline
-function reweigh(body: BodyRecord, row: ChainRow, squaredStep: v128): v128 {
-  const w = mul(inverseMassesAt(body, row.particles, f32x4.gt(row.inverseMass, zero())), squaredStep);
+function reweigh(body: BodyRecord, row: ChainRow, used: v128, squaredStep: v128): v128 {
+  const w = mul(inverseMassesAt(body, row.particles, used), squaredStep);
   row.inverseMass = w;
   return w;
 }
@@ -34,11 +34,16 @@ function weighRows(body: BodyRecord, batch: ChainBatch, reweighs: bool): void {
   const noLink = hoist(body, splat(NO_LINK));
   const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   let row = batch.first;
-  let w = reweighs ? reweigh(body, row, squared) : row.inverseMass;
+  let linked = f32x4.lt(row.compliance, noLink);
+  let w = reweighs ? reweigh(body, row, linked, squared) : row.inverseMass;
   let high = zero();
   for (let links = batch.links; links > 0; links--, row = next(row)) {
-    const nextW = reweighs ? reweigh(body, next(row), squared) : next(row).inverseMass;
-    row.limit = v128.and(div(half, greater(greater(w, nextW), tiny)), f32x4.lt(row.compliance, noLink));
+    const nextLinked = f32x4.lt(next(row).compliance, noLink);
+    const nextW = reweighs
+      ? reweigh(body, next(row), v128.or(linked, nextLinked), squared)
+      : next(row).inverseMass;
+    row.limit = v128.and(div(half, greater(greater(w, nextW), tiny)), linked);
+    linked = nextLinked;
     high = v128.or(high, isLoaded(row, explicit));
     w = nextW;
   }
