@@ -66,14 +66,15 @@ function cratesInNets(): Figure {
 function stillLevel(): Figure {
   const [linked, alone] = [0, 1].map(() => library.createSimulation({ sleeping: false }));
   const world = new rapier.World(GRAVITY);
-  for (let i = 0; i < LEVEL; i++)
-    world.createCollider(
-      rapier.ColliderDesc.cuboid(0.5, 0.4, 0.5).setTranslation((i % 100) - 50, 0.4, Math.floor(i / 100) - 25),
-    );
+  for (let i = 0; i < LEVEL; i++) {
+    const position = [(i % 100) - 50, 0.4, Math.floor(i / 100) - 25] as const;
+    world.createCollider(rapier.ColliderDesc.cuboid(0.5, 0.4, 0.5).setTranslation(...position));
+    alone.addCollider({ shape: 'box', size: [1, 0.8, 1], position });
+  }
   for (const simulation of [linked, alone]) for (let i = 0; i < 4; i++) addNet(simulation, 3 * i, 0);
   const [time, base] = race(linked, world, alone);
   return ratio(
-    `Four nets over ${LEVEL.toLocaleString('en')} of Rapier's still colliders, over none`,
+    `Four nets over ${LEVEL.toLocaleString('en')} of Rapier's still colliders, over Billow's own`,
     time,
     base,
   );

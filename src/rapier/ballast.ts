@@ -31,6 +31,8 @@ const massOf = (body: RapierBody): Mass => ({
   frame: readPose(undefined, body.principalInertiaLocalFrame()).rotation,
 });
 
+const massHashOf = (mass: Mass): number => hashOf(Object.values(mass).flat());
+
 /** uᵀ I v, for the inertia tensor I about a point. By the parallel axis theorem. */
 function inertiaOf({ mass, center, moments, frame }: Mass, point: Triple, u: Triple, v: Triple): number {
   const arm = minus(center, point);
@@ -80,12 +82,12 @@ export function scaleMass(body: RapierBody, massFactor: number, inertiaFactor: n
   body.recomputeMassPropertiesFromColliders();
   const whole = massOf(body);
   let entry = known.get(body);
-  if (entry?.hash !== hashOf(whole)) {
+  if (entry?.hash !== massHashOf(whole)) {
     setAdditional(body, NONE);
     const colliders = massOf(body);
     const own = difference(whole, colliders);
     setAdditional(body, own);
-    known.set(body, (entry = { hash: hashOf(massOf(body)), colliders, own }));
+    known.set(body, (entry = { hash: massHashOf(massOf(body)), colliders, own }));
   }
   if (entry.factors?.[0] !== massFactor || entry.factors[1] !== inertiaFactor) {
     const wanted = { ...whole, mass: whole.mass * massFactor, moments: times(whole.moments, inertiaFactor) };

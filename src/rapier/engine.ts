@@ -16,6 +16,7 @@ import type { RapierBody, RapierCollider, RapierWorld } from './types.js';
 /** Rapier's `RigidBodyType`. */
 const [DYNAMIC, FIXED, POSITION_BASED] = [0, 1, 2];
 const STILL: Point = { x: 0, y: 0, z: 0 };
+const EVERYWHERE: Point = { x: 1e9, y: 1e9, z: 1e9 };
 
 /** A body's id is its handle, which is never negative. This takes a collider's handle to its id, and back. */
 const flip = (number: number): number => -number - Number.MIN_VALUE;
@@ -69,6 +70,8 @@ export class RapierEngine implements RigidEngine {
   readonly #world: RapierWorld;
   /** The colliders that were made since the last step, which Rapier's queries do not find yet. */
   #fresh: RapierCollider[] = [];
+  /** For each of those: how far it is from a point, in m. Most are then ruled out with no call to Rapier. */
+  readonly #distances: Map<RapierCollider, [point: Triple, distance: number]> = new Map();
   /** The greatest speed of any body, in m/s, once it has been found for this step. */
   #topSpeed: number | undefined;
   unwatch?: () => void;
@@ -80,7 +83,9 @@ export class RapierEngine implements RigidEngine {
   /** Rapier has no event for a new collider, so the method that makes them is wrapped. */
   watch(): void {
     const { colliders } = this.#world;
-    this.#fresh = colliders.getAll();
+    const known = new Set<RapierCollider>();
+    this.#world.collidersWithAabbIntersectingAabb(STILL, EVERYWHERE, (collider) => Boolean(known.add(collider)));
+    this.#fresh = colliders.getAll().filter((collider) => !known.has(collider));
     const { createCollider } = colliders;
     let isWatching = true;
     const watcher = (colliders.createCollider = (...parts): RapierCollider => {
@@ -97,6 +102,7 @@ export class RapierEngine implements RigidEngine {
 
   stepped(): void {
     this.#fresh = [];
+    this.#distances.clear();
     this.#topSpeed = undefined;
   }
 
@@ -115,10 +121,7 @@ export class RapierEngine implements RigidEngine {
     const travel = 2 * world.timestep * (this.#topSpeed ??= this.#findTopSpeed());
     const half = minus(readVector(max), center).map((part) => part + travel) as Triple;
     const middle = pointAt(center);
-    const found = this.#fresh.filter((collider) => {
-      const nearest = this.#collider(collider.handle) === collider && collider.projectPoint(middle, true);
-      return nearest && norm(minus(readVector(nearest.point), center)) <= norm(half);
-    });
+    const found = this.#fresh.filter((collider) => this.#isWithin(collider, center, norm(half)));
     world.collidersWithAabbIntersectingAabb(middle, pointAt(half), (collider) => {
       if (collider) found.push(collider);
       return true;
@@ -218,6 +221,15 @@ export class RapierEngine implements RigidEngine {
   #collider(handle: number): RapierCollider | undefined {
     const collider = this.#world.colliders?.get(handle);
     return collider?.handle === handle ? collider : undefined;
+  }
+
+  #isWithin(collider: RapierCollider, center: Triple, radius: number): boolean {
+    const known = this.#distances.get(collider);
+    if (known && known[1] - norm(minus(center, known[0])) > radius) return false;
+    const nearest = this.#collider(collider.handle) === collider && collider.projectPoint(pointAt(center), true);
+    const distance = nearest ? norm(minus(readVector(nearest.point), center)) : Infinity;
+    this.#distances.set(collider, [center, distance]);
+    return distance <= radius;
   }
 
   #findTopSpeed(): number {

@@ -7,7 +7,8 @@ import { rotated } from '../../components/math/quaternion.js';
 import { AXES, dot, norm, type Triple } from '../../components/math/vector.js';
 import { BODIES } from '../../systems/runtime/queries.js';
 import type { State } from '../../systems/runtime/state.js';
-import type { ColliderOptions, ColliderShape } from '../types/collider.js';
+import type { ColliderShape } from '../types/collider.js';
+import type { Point, Rotation } from '../types/geometry.js';
 import type { RigidBodyDef, RigidShape } from '../types/rigid.js';
 import { readPose, readVector } from './read.js';
 import { FIT_TOLERANCE, LOCKED_INERTIA, SHAPE_ROUNDING } from './tolerances.js';
@@ -19,30 +20,33 @@ export interface Fit {
   gyration: Triple;
 }
 
+type Surface = Record<'friction' | 'restitution' | 'layer' | 'mask', number>;
+
 /** What a body with no shape gets, in m. It meets nothing, so its size only turns rotations into distances. */
 const NO_SHAPE: ColliderShape = { shape: 'sphere', radius: 0.1 };
+const ORIGIN: Rotation = { x: 0, y: 0, z: 0, w: 1 };
 const PRIMITIVES = ['sphere', 'box', 'capsule', 'cylinder'];
 
-const listHashes = new WeakMap<object, number>();
+const hashes = new WeakMap<object, number>();
 
-/** Mixes in every number and word of a value. A long list is read only once. */
-export function hashOf(value: unknown, hash: number = 1): number {
-  if (typeof value === 'string') return hashOf(value.length + value.charCodeAt(0) / 128, hash);
-  if (typeof value === 'number')
-    return Math.imul(((hash << 5) | (hash >>> 27)) ^ Math.round(value / SHAPE_ROUNDING), 0x9e3779b1) + 1;
-  if (!value) return hash;
-  const tree = value as Record<string, unknown> & ArrayLike<number>;
-  if (!(tree.length > 4 && typeof tree[0] === 'number')) {
-    for (const key in tree) hash = hashOf(tree[key], hash);
-    return hash;
-  }
-  if (!listHashes.has(tree))
-    listHashes.set(
-      tree,
-      Array.from(tree).reduce((sum, number) => hashOf(number, sum), 1),
-    );
-  return hashOf(listHashes.get(tree)! * SHAPE_ROUNDING, hash);
+/** Mixes numbers into a hash. */
+export function hashOf(numbers: readonly number[], hash: number = 1): number {
+  for (const number of numbers)
+    hash = (Math.imul(((hash << 5) | (hash >>> 27)) ^ Math.round(number / SHAPE_ROUNDING), 0x9e3779b1) + 1) | 0;
+  return hash;
 }
+
+/** Of all the numbers and words in a shape. Each object of it is read only once. */
+function geometryHashOf(value: unknown): number {
+  if (typeof value === 'string') return value.length + value.charCodeAt(0) / 128;
+  if (typeof value !== 'object' || !value) return Number(value) || 0;
+  let hash = hashes.get(value);
+  if (hash === undefined) hashes.set(value, (hash = hashOf(Object.values(value).map(geometryHashOf)) * SHAPE_ROUNDING));
+  return hash;
+}
+
+const poseHashOf = (hash: number, { x, y, z }: Point = ORIGIN, turn: Rotation = ORIGIN): number =>
+  hashOf([x, y, z, turn.x, turn.y, turn.z, turn.w], hash);
 
 /** A collider has one filter. Of shapes whose filters differ, only those count that some body meets. */
 export function solidShapes({ entities, tables: { Filter } }: State, { shapes }: RigidBodyDef): RigidShape[] {
@@ -54,7 +58,7 @@ export function solidShapes({ entities, tables: { Filter } }: State, { shapes }:
 }
 
 /** The mean friction and restitution of the shapes, and all their layers and masks. */
-export function surfaceOf(shapes: readonly RigidShape[]): ColliderOptions {
+export function surfaceOf(shapes: readonly RigidShape[]): Surface {
   const surface = { friction: 0, restitution: 0, layer: 0, mask: 0 };
   for (const { friction = 0.5, restitution = 0, layer = 1, mask = -1 } of shapes) {
     surface.friction += Math.min(friction, 1e3) / shapes.length;
@@ -64,6 +68,9 @@ export function surfaceOf(shapes: readonly RigidShape[]): ColliderOptions {
   }
   return surface;
 }
+
+export const surfaceHashOf = ({ friction, restitution, layer, mask }: Surface): number =>
+  hashOf([friction, restitution, layer * SHAPE_ROUNDING, mask * SHAPE_ROUNDING]);
 
 /** The principal moments over the mass, in m². An engine reads a moment of 0 as a locked axis too. */
 function gyrationOf({ inertia, mass }: RigidBodyDef): Triple {
@@ -75,9 +82,9 @@ function gyrationOf({ inertia, mass }: RigidBodyDef): Triple {
 export function shapeHashOf(def: RigidBodyDef, shapes: readonly RigidShape[]): number {
   let hash = 1;
   for (const { geometry, position, rotation } of shapes)
-    hash = hashOf(geometry, hashOf(readPose(position, rotation), hash));
+    hash = poseHashOf(hashOf([geometryHashOf(geometry)], hash), position, rotation);
   if (!def.mass) return hash;
-  return hashOf(gyrationOf(def), hashOf(readPose(def.centerOfMass, def.inertiaRotation), hash));
+  return hashOf(gyrationOf(def), poseHashOf(hash, def.centerOfMass, def.inertiaRotation));
 }
 
 /** The moments about a frame's axes, if those are principal axes too. `principal` is given in that frame. */

@@ -16,7 +16,7 @@ import { inside } from '../handles/handle.js';
 import type { Collider } from '../types/collider.js';
 import type { RigidBodyDef, RigidMotion } from '../types/rigid.js';
 import type { Motion } from './exchange.js';
-import { fitBody, hashOf, shapeHashOf, solidShapes, surfaceOf } from './fit.js';
+import { fitBody, surfaceHashOf, shapeHashOf, solidShapes, surfaceOf } from './fit.js';
 import { readPose, readVector } from './read.js';
 
 export type MirrorState = ColliderState & { coupling: Coupling };
@@ -88,7 +88,7 @@ export function addMirror(
   });
   const [, mirror] = handle[inside]('mirror');
   state.tables.Collider.mirror[mirror.slot] = Mirror.engineBody;
-  const hashes = { shapeHash: shapeHashOf(def, shapes), surfaceHash: hashOf(surface) };
+  const hashes = { shapeHash: shapeHashOf(def, shapes), surfaceHash: surfaceHashOf(surface) };
   mirror.coupling = { ...createCoupling(id), ...hashes, frame, gyration, pose, end: pose };
   return mirror as MirrorState;
 }
@@ -99,7 +99,7 @@ export function updateMirror(state: State, mirror: MirrorState, def: RigidBodyDe
   const collider = mirror.handle as Collider;
   const shapes = solidShapes(state, def);
   const surface = surfaceOf(shapes);
-  const [shapeHash, surfaceHash, mass] = [shapeHashOf(def, shapes), hashOf(surface), massOf(def)];
+  const [shapeHash, surfaceHash, mass] = [shapeHashOf(def, shapes), surfaceHashOf(surface), massOf(def)];
   const oldMass = state.tables.Collider.mass[mirror.slot];
   if (shapeHash !== coupling.shapeHash) {
     const { geometry, frame, gyration } = fitBody(def, shapes);

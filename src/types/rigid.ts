@@ -3,7 +3,7 @@ import type { Point, Rotation } from './geometry.js';
 
 /** One solid shape of a rigid body. */
 export interface RigidShape extends Pick<ColliderOptions, 'friction' | 'restitution' | 'layer' | 'mask'> {
-  /** Give the same arrays of a mesh or a height field each time, and new ones when they change. */
+  /** Each object and array in it is read once: keep a large one, and replace it when it changes. */
   geometry: ColliderShape;
   /** In the body's frame, in m. Default: its origin. */
   position?: Point;

@@ -11,12 +11,16 @@ const TELEPORT_RANGE = 0.05;
 
 const centres = ({ parts }: Thing): Vector[] => parts.map(({ points }) => mean(points));
 
+/** An engine's body follows its collider only in the next step. */
+const placeOf = ({ parts: [first] }: Thing): Vector =>
+  first instanceof Rigid ? vectorOf(first.collider.position) : mean(first.points);
+
 /** The other things that a teleport has moved at once: those that lay on it while it was faded. */
-function carriedBy(scene: Scene, thing: Thing, before: Vector[][]): Thing[] {
+function carriedBy(scene: Scene, thing: Thing, before: Vector[]): Thing[] {
   return scene.things.filter((other, i) => {
     if (other === thing) return false;
     for (const part of other.parts) part.read();
-    return distance(centres(other)[0], before[i][0]) > WAITING_RANGE;
+    return distance(placeOf(other), before[i]) > WAITING_RANGE;
   });
 }
 
@@ -27,7 +31,7 @@ function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
   const offset: Vector = [x, Math.max(0, floor - min[1]), z];
   const [first] = thing.parts;
   scene.tell(`the ${first.name} teleports by ${offset.map((part) => part.toFixed(2)).join(', ')} m`);
-  const before = scene.things.map(centres);
+  const before = scene.things.map(placeOf);
   const expected = centres(thing).map((centre) => add(centre, offset));
   if (thing.teleport) thing.teleport(offset);
   else if (first instanceof Deformable)

@@ -1,6 +1,6 @@
 /** What is Rapier's own: its level, its shapes and groups, its snapshots, and the calls of its link. */
 import { expect, test } from 'vitest';
-import { BillowError, connectRigidEngine, createSimulation, line } from '../../src/index.js';
+import { BillowError, connectRigidEngine, createSimulation, line, type Simulation } from '../../src/index.js';
 import { connectRapier } from '../../src/rapier/index.js';
 import { distance, pointsOf, vectorOf, add, rotate, mix, type Vector } from '../gauntlet/vectors.js';
 import { point, rapier, RAPIER } from './rapier.js';
@@ -160,8 +160,11 @@ test('snapshots of both replay bit for bit, in a new world and a new link', () =
   simulation.addRope({ mesh: line({ from: [3, 1.5, 0], to: [4, 1.5, 0], points: 5 }) });
   play(set, 0.3, 75, undefined, 0.2);
   const saved = [simulation.snapshot(), set.world.takeSnapshot()];
+  for (let step = 0; step < 50; step++) set.step();
+  const positions = (target: Simulation) => target.bodies.map((body) => body.positions());
+  const original = positions(simulation);
   set.link.dispose();
-  const [first, second] = [simulation, createSimulation()].map((target) => {
+  for (const target of [simulation, createSimulation()]) {
     target.restore(saved[0]);
     const world = RAPIER.World.restoreSnapshot(saved[1]);
     const link = connectRapier(target, world);
@@ -171,9 +174,8 @@ test('snapshots of both replay bit for bit, in a new world and a new link', () =
       link.afterStep();
     }
     expect([target.colliders.length, target.attachments.length]).toEqual([3, 1]);
-    return target.bodies.map((body) => body.positions());
-  });
-  expect(second).toEqual(first);
+    expect(positions(target)).toEqual(original);
+  }
 });
 
 test('bad calls name their cause and change nothing, and a disposed link gives the ticks back', () => {
