@@ -18,6 +18,11 @@ export interface Channel {
   steadier: Triple;
   /** The mass that the engine has lately laid on the body, over the body's own. */
   load: number;
+  /** Over how long that is a mean, in s. */
+  loadTime: number;
+  /** The fraction of the load's inertia that is borrowed, and the work that this has done, in J for each added kg. */
+  loan: number;
+  loanWork: number;
   /** What the collider is to be given in its next tick: a displacement in m, and a velocity in m/s. */
   shift: Triple;
   boost: Triple;
@@ -27,6 +32,8 @@ export interface Channel {
   travel: Triple;
   from: Triple;
   to: Triple;
+  /** What Billow's bodies did to it in that tick, in m/s². */
+  push: Triple;
   /** The body's velocity as the last step left it, in m/s. */
   velocity: Triple;
   /** The factor on the mass or the inertia tensor, and for how long a smaller one would have done, in s. */
@@ -79,12 +86,16 @@ export const createChannel = (): Channel => ({
   steady: zero(),
   steadier: zero(),
   load: 0,
+  loadTime: 0,
+  loan: 0,
+  loanWork: 0,
   shift: zero(),
   boost: zero(),
   slack: zero(),
   travel: zero(),
   from: zero(),
   to: zero(),
+  push: zero(),
   velocity: zero(),
   scale: 1,
   idle: 0,

@@ -1,18 +1,6 @@
 /** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
 import type { Channel } from '../../components/coupling.js';
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { ZERO } from './read.js';
-import {
-  LOAD_TIME,
-  MAX_INERTIA_SCALE,
-  MOST_BORROWED,
-  STEADY_TIME,
-  MOST_STRAIN,
-  SCALE_DECAY_TIME,
-  SCALE_HOLD_TIME,
-  UNLOADED_STRAIN,
-  WANTED_STRAIN,
-} from './tolerances.js';
 
 /** a + b × factor. */
 export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
@@ -26,30 +14,9 @@ export function lasting(now: Triple, before: Triple): Triple {
   return times(now, Math.max(0, Math.min(1, dot(now, before) / (dot(now, now) || 1))));
 }
 
-/**
- * Added inertia would slow a loaded swing. So it is borrowed from the load: if that has a mass M and the added mass is λ, the
- * collider gets only 1 − λ/M of the load's changing sideways force, as if the load were that much lighter (mass splitting;
- * Tonge et al. 2012). Weight and steady forces are passed on whole. Returns the part of a change that is held back.
- */
-export function borrowed({ scale, load }: Channel, gravity: Triple, change: Triple): Triple {
-  const ratio = (scale - 1) / load;
-  if (!(ratio > 0 && ratio < 2 && dot(gravity, gravity) > 0)) return ZERO;
-  // Where the added mass is more than the load's, the load is not what it was added for.
-  const fraction = Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
-  return times(addScaled(change, gravity, -dot(change, gravity) / dot(gravity, gravity)), fraction);
-}
-
-/** The lasting acceleration that the engine gives the collider, with this gravity. Added inertia has no weight. */
-export function accelerationOf(channel: Channel, gravity: Triple): Triple {
-  const { held, owed, scale, steadier } = channel;
-  const force = plus(held, owed);
-  const whole = addScaled(force, gravity, 1 / scale);
-  return scale > 1 ? minus(whole, borrowed(channel, gravity, addScaled(force, steadier, -1 / scale))) : whole;
-}
-
 /** For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. */
-export function coast(channel: Channel, gravity: Triple, seconds: number): void {
-  const gain = times(minus(accelerationOf(channel, gravity), channel.applied), seconds);
+export function coast(channel: Channel, acceleration: Triple, seconds: number): void {
+  const gain = times(minus(acceleration, channel.applied), seconds);
   channel.shift = addScaled(channel.shift, addScaled(channel.boost, gain, 0.5), seconds);
   channel.boost = plus(channel.boost, gain);
 }
@@ -67,11 +34,6 @@ export function pathAt({ travel, from, to }: Channel, lead: number, tick: number
 /** The collider's velocity at that time. */
 export function velocityAt({ from, to }: Channel, lead: number, tick: number): Triple {
   return addScaled(to, minus(from, to), lead / tick);
-}
-
-/** How hard Billow's bodies pushed the collider in its last tick, in m/s². */
-export function resistanceOf({ from, to, applied }: Channel, tick: number): number {
-  return norm(addScaled(minus(to, from), applied, -tick)) / tick;
 }
 
 /**
@@ -98,36 +60,3 @@ export function learn(
   return surprise;
 }
 
-/**
- * Fits the inertia scale to the strain, in m, after a step h. It is never under `least`. Returns the factor on the
- * velocity that keeps the kinetic energy from rising.
- */
-export function fitScale(
-  channel: Channel,
-  strain: number,
-  least: number,
-  gravity: Triple,
-  h: number,
-): number {
-  const { scale } = channel;
-  const force = times(plus(channel.held, channel.owed), scale);
-  const load = dot(force, gravity) / (dot(gravity, gravity) || 1);
-  channel.load += ((load - channel.load) * h) / (h + LOAD_TIME);
-  channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
-  channel.steadier = addScaled(
-    channel.steadier,
-    minus(channel.steady, channel.steadier),
-    h / (h + STEADY_TIME),
-  );
-  channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
-  let wanted = strain > MOST_STRAIN ? (scale * strain) / WANTED_STRAIN : scale;
-  if (channel.idle > (strain < UNLOADED_STRAIN ? SCALE_DECAY_TIME : SCALE_HOLD_TIME))
-    wanted = scale / (1 + h / SCALE_DECAY_TIME);
-  channel.scale = Math.max(least, Math.min(wanted, MAX_INERTIA_SCALE));
-  const ratio = scale / channel.scale;
-  if (ratio === 1) return 1;
-  if (ratio < 1) channel.load = load;
-  // The forces stay as they are.
-  for (const name of ['last', 'held', 'owed', 'mean'] as const) channel[name] = times(channel[name], ratio);
-  return Math.sqrt(Math.min(1, ratio));
-}

@@ -16,11 +16,13 @@ import { createChannel, type Channel, type Coupling } from '../../components/cou
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { accelerationOf, addScaled, coast, pathAt } from './channel.js';
+import { addScaled, coast, lasting, pathAt } from './channel.js';
+import { accelerationOf } from './inertia.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
   GRAVITY_SCALE_STEP,
+  HIT_SPEED,
   QUIET_ACCELERATION,
   QUIET_LOAD,
   QUIET_SPEED,
@@ -104,7 +106,7 @@ export function noteChanges({ coupling, start }: Exchange, moved: Twist): void {
 export function pass(exchange: Exchange, timing: Timing, seconds: number): void {
   if (seconds === 0) return;
   const { coupling } = exchange;
-  channelsOf(coupling).forEach((channel, k) => coast(channel, weightOf(coupling, timing, k), seconds));
+  channelsOf(coupling).forEach((channel, k) => coast(channel, accelerationOf(channel, weightOf(coupling, timing, k)), seconds));
   exchange.led ||= coupling.touched === 1;
 }
 
@@ -136,13 +138,19 @@ export function beginTick(
 }
 
 /** After a tick, from where it took the collider and its velocities: returns those to keep. */
-export function endTick({ coupling }: Exchange, end: Pose, velocity: Twist, { tick }: Timing): Twist {
+export function endTick({ coupling, reach }: Exchange, end: Pose, velocity: Twist, { tick }: Timing): Twist {
   const travel = between(coupling.end, end);
   coupling.end = end;
   return each(coupling, (channel, k) => {
     if (coupling.resting) channel.from = channel.shift = ZERO;
     channel.travel = minus(travel[k], channel.shift);
-    channel.to = addScaled(velocity[k], channel.shift, -1 / tick);
+    const kick = times(channel.shift, 1 / tick);
+    const push = minus(times(minus(velocity[k], plus(channel.from, kick)), 1 / tick), channel.applied);
+    // What a rope has already stopped of a hard kick must not be taken off again: that would be a bounce.
+    const hard = times(kick, Math.max(0, 1 - HIT_SPEED / (norm(kick) * (k ? reach : 1))));
+    const stopped = lasting(hard, times(minus(channel.push, push), tick));
+    channel.push = push;
+    channel.to = minus(velocity[k], minus(kick, stopped));
     channel.shift = channel.boost = ZERO;
     return channel.to;
   });

@@ -1,22 +1,15 @@
 /** Measures what the engine did to a body in a step, beyond free flight. It is the third step of `exchange.ts`. */
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import {
-  accelerationOf,
-  addScaled,
-  borrowed,
-  fitScale,
-  learn,
-  pathAt,
-  resistanceOf,
-  velocityAt,
-} from './channel.js';
+import { addScaled, learn, pathAt, velocityAt } from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
+import { accelerationOf, borrowed, fitScale, updateLoan } from './inertia.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
   FREE_ACCELERATION,
   HIT_SPEED,
+  MOST_BORROWED_SPEED,
   QUIET_SPEED,
   SLACK_STEPS,
   STEP_AVERAGING_TIME,
@@ -79,7 +72,7 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const isSlow = led && !k && !start.asleep && norm(moved[k]) < QUIET_SPEED * h;
     const isStuck = isSlow && Math.max(norm(displacement) / h, norm(change)) < timing.stiction * h;
     // Only what Billow resists can be a great force for long. Havok takes two steps over a bounce.
-    const most = resistanceOf(channel, tick) + (norm(timing.gravity) + FREE_ACCELERATION) / (k ? reach : 1);
+    const most = norm(channel.push) + (norm(timing.gravity) + FREE_ACCELERATION) / (k ? reach : 1);
     const surprise = isStuck
       ? learn(channel, ZERO, ZERO, most, h)
       : learn(channel, displacement, change, most, h);
@@ -88,16 +81,22 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const stretch = led ? times(channel.held, step * step) : ZERO;
     channel.slack = addScaled(channel.slack, minus(stretch, channel.slack), h / (h + SLACK_STEPS * period));
     channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
+    // The miss of one long step, made up within a tick, would be a hard kick.
+    const left = led ? Math.max(0, 1 - period / h) : 0;
+    channel.slack = addScaled(channel.slack, channel.shift, left);
+    channel.shift = times(channel.shift, 1 - left);
+    if (norm(surprise) > MOST_BORROWED_SPEED) return surprise;
     return minus(surprise, borrowed(channel, weightOf(coupling, timing, k), surprise));
   });
   const fraction = led ? unmetFraction(exchange, hit, gained) : 0;
 
   const velocity = each(coupling, (channel, k) => {
     const weight = weightOf(coupling, timing, k);
-    const force = Math.min(norm(channel.held), resistanceOf(channel, tick));
+    const force = Math.min(norm(channel.held), norm(channel.push));
     const strain = coupling.touched * (k ? reach : 1) * force * tick * period;
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
-    const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, weight, h));
+    const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, h));
+    if (!k) updateLoan(channel, rate, weight, h);
     channel.boost = minus(rate, paths[k]);
     const change = minus(accelerationOf(channel, weight), channel.mean);
     channel.mean = addScaled(channel.mean, change, Math.min(1, h / tick));

@@ -18,7 +18,7 @@ export const GRAVITY_SCALE_STEP = 0.02;
 export const TUMBLE_MATCH = 0.2;
 /** Besides gravity, the engine may keep up this much acceleration with nothing of Billow's against it, in m/s². */
 export const FREE_ACCELERATION = 10;
-/** A velocity that ends a step more than this over its mean shows a hit, in m/s. Steady forces make far less. */
+/** A change of velocity within a step, or a kick that makes up a shift, is a hit if it is over this, in m/s. Steady forces make less. */
 export const HIT_SPEED = 0.2;
 
 /** A gap between a body and its collider closes over this many ticks or steps: slowly enough to add no speed that shows. */
@@ -33,8 +33,14 @@ export const SCALE_HOLD_TIME = 0.5;
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 /** At most this fraction of a load's inertia is borrowed. The rest keeps a load that slides from running away with the body. */
 export const MOST_BORROWED = 0.7;
-/** The load's mass is its weight averaged over this time, in s, which is a few of its bounces. */
-export const LOAD_TIME = 0.5;
+/** A loan grows over this time after the inertia was last raised, in s: until then, the load's weight is not known. */
+export const LOAN_DELAY = 0.6;
+/** A greater surprise in a step is a hit and no change of the load's force, and none of it is borrowed. In m/s. */
+export const MOST_BORROWED_SPEED = 0.05;
+/** A loan ends when its work is this fraction over the added mass's kinetic energy. */
+export const LOAN_MARGIN = 0.1;
+/** The load's mass is its weight averaged for up to this time, in s. One that varied with a swing would pump it. */
+export const LOAD_TIME = 20;
 /** A force that lasts this long is steady, in s. It is longer than half of a swing. */
 export const STEADY_TIME = 2;
 

@@ -1,0 +1,72 @@
+/**
+ * The inertia that is added to a light body under a heavy load, and what is done so that it does not slow a swing.
+ *
+ * It is borrowed from the load: if that has a mass M and the added mass is λ, the collider gets only 1 − λ/M of the load's
+ * changing sideways force, as if the load were that much lighter (mass splitting; Tonge et al. 2012). Weight and steady forces
+ * are passed on whole. This is exact while the two move as one, and its work is then the added mass's kinetic energy. So
+ * where it has done more, the load is not moving with the body, and lends less.
+ */
+import type { Channel } from '../../components/coupling.js';
+import { dot, minus, plus, times, type Triple } from '../../components/math/vector.js';
+import { addScaled } from './channel.js';
+import { ZERO } from './read.js';
+import { LOAD_TIME, LOAN_DELAY, LOAN_MARGIN, MAX_INERTIA_SCALE, MOST_BORROWED, MOST_STRAIN, SCALE_DECAY_TIME, SCALE_HOLD_TIME, STEADY_TIME, UNLOADED_STRAIN, WAKING_SPEED, WANTED_STRAIN } from './tolerances.js';
+
+const sideways = (vector: Triple, gravity: Triple): Triple =>
+  addScaled(vector, gravity, -dot(vector, gravity) / (dot(gravity, gravity) || 1));
+
+/** The part of a change of the engine's force, or of velocity, that the load keeps. */
+export const borrowed = ({ loan }: Channel, gravity: Triple, change: Triple): Triple =>
+  loan ? times(sideways(change, gravity), loan) : ZERO;
+
+const swayOf = ({ held, owed, steadier, scale }: Channel): Triple => addScaled(plus(held, owed), steadier, -1 / scale);
+
+/** The lasting acceleration that the engine gives the collider, with this gravity. Added inertia has no weight. */
+export function accelerationOf(channel: Channel, gravity: Triple): Triple {
+  const whole = addScaled(plus(channel.held, channel.owed), gravity, 1 / channel.scale);
+  return channel.loan ? minus(whole, borrowed(channel, gravity, swayOf(channel))) : whole;
+}
+
+/** After a step h, at the end of which the body has this velocity: weighs the load, and decides what it lends. */
+export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, h: number): void {
+  const { scale } = channel;
+  const force = times(plus(channel.held, channel.owed), scale);
+  channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
+  channel.steadier = addScaled(channel.steadier, minus(channel.steady, channel.steadier), h / (h + STEADY_TIME));
+  channel.loadTime = Math.min(channel.loadTime + h, LOAD_TIME);
+  channel.load += ((dot(force, gravity) / (dot(gravity, gravity) || 1) - channel.load) * h) / channel.loadTime;
+  if (scale === 1) channel.loanWork = 0;
+  const ratio = (scale - 1) / channel.load;
+  // Where the added mass is far more than the load's, the load is not what it was added for.
+  if (!(ratio > 0 && ratio < 2)) return void (channel.loan = 0);
+  const drift = sideways(velocity, gravity);
+  const power = (-dot(swayOf(channel), drift) * scale) / (scale - 1);
+  channel.loanWork = Math.max(0, channel.loanWork + channel.loan * power * h);
+  const energy = (dot(drift, drift) + WAKING_SPEED * WAKING_SPEED) / 2;
+  const room = power > 0 ? 1 + (1 - channel.loanWork / energy) / LOAN_MARGIN : 1;
+  const trust = Math.max(0, Math.min(1, room)) * Math.min(1, channel.loadTime / LOAN_DELAY);
+  channel.loan = trust * Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
+}
+
+/**
+ * Fits the inertia scale to the strain, in m, after a step h. It is never under `least`. Returns the factor on the
+ * velocity that keeps the kinetic energy from rising.
+ */
+export function fitScale(channel: Channel, strain: number, least: number, h: number): number {
+  const { scale } = channel;
+  channel.idle = strain < WANTED_STRAIN / 2 ? channel.idle + h : 0;
+  let wanted = strain > MOST_STRAIN ? (scale * strain) / WANTED_STRAIN : scale;
+  if (channel.idle > (strain < UNLOADED_STRAIN ? SCALE_DECAY_TIME : SCALE_HOLD_TIME))
+    wanted = scale / (1 + h / SCALE_DECAY_TIME);
+  channel.scale = Math.max(least, Math.min(wanted, MAX_INERTIA_SCALE));
+  const ratio = scale / channel.scale;
+  if (ratio === 1) return 1;
+  // The forces stay as they are.
+  for (const name of ['last', 'held', 'owed', 'mean', 'push'] as const) channel[name] = times(channel[name], ratio);
+  if (ratio > 1) return 1;
+  // Closing the gap at once would now take more energy than opening it did.
+  channel.slack = addScaled(channel.slack, channel.shift, 1 - ratio);
+  channel.shift = times(channel.shift, ratio);
+  channel.loadTime = 0;
+  return Math.sqrt(ratio);
+}
