@@ -62,7 +62,8 @@ export class PhysicsBodies {
   }
 
   teleport(root: TransformNode): void {
-    for (const id of this.#connection?.engine.idsUnder(root) ?? []) this.#connection!.link.expectTeleport(id);
+    for (const id of this.#connection?.engine.expectTeleports(root) ?? [])
+      this.#connection!.link.expectTeleport(id);
   }
 
   /** Frames run the ticks while the scene's physics is switched off, and again once it has been replaced. */

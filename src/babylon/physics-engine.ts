@@ -24,6 +24,7 @@ import { shapeOf } from './physics-shape.js';
 interface Entry {
   readonly body: PhysicsBody;
   given: ContactOptions;
+  teleports?: boolean;
   /** What was read of its shape. */
   read?: { shape: PhysicsShape; isDynamic: boolean } & Pick<RigidShape, 'geometry' | 'position'>;
   /** While Havok has a gravity factor of Billow's: the game's own, Billow's, and whether the last step used it. */
@@ -72,17 +73,20 @@ export class HavokEngine implements RigidEngine {
     return id;
   }
 
-  /** The ids of the bodies of a node and of those under it. */
-  idsUnder(root: TransformNode): number[] {
-    const isUnder = ({ transformNode }: PhysicsBody): boolean =>
-      transformNode === root || transformNode.isDescendantOf(root);
-    return [...this.#entries].flatMap(([id, { body }]) => (isUnder(body) ? [id] : []));
+  /** Takes the next move of a node's body, and of those under it, for a teleport. Returns their ids. */
+  expectTeleports(root: TransformNode): number[] {
+    return [...this.#entries].flatMap(([id, entry]) => {
+      const node = entry.body.transformNode;
+      entry.teleports ||= node === root || node.isDescendantOf(root);
+      return entry.teleports ? [id] : [];
+    });
   }
 
-  /** Forgets the disposed bodies, and gives their own gravity back to those that the coming step does not adjust. */
+  /** Right before Havok steps: forgets the disposed bodies, and gives their own gravity back to those that the coming step does not adjust. */
   release(): void {
     for (const [id, entry] of this.#entries) {
       const { body, gravity } = entry;
+      entry.teleports = false;
       if (body.isDisposed) this.#entries.delete(id);
       if (!gravity || gravity.isUsed) continue;
       entry.gravity = undefined;
@@ -129,7 +133,9 @@ export class HavokEngine implements RigidEngine {
         plus(position, rotated(center, rotation)),
       );
       const isPlaced =
-        body.getMotionType() === PhysicsMotionType.DYNAMIC || norm(minus(to, from)) > KINEMATIC_TELEPORT;
+        body.getMotionType() === PhysicsMotionType.DYNAMIC ||
+        this.#entries.get(id)!.teleports ||
+        norm(minus(to, from)) > KINEMATIC_TELEPORT;
       if (isPlaced && body.getPrestepType() === PhysicsPrestepType.TELEPORT) pose = target;
       else {
         velocity = pointAt(times(minus(to, from), 1 / this.step));

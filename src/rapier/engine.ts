@@ -84,7 +84,9 @@ export class RapierEngine implements RigidEngine {
   watch(): void {
     const { colliders } = this.#world;
     const known = new Set<RapierCollider>();
-    this.#world.collidersWithAabbIntersectingAabb(STILL, EVERYWHERE, (collider) => Boolean(known.add(collider)));
+    this.#world.collidersWithAabbIntersectingAabb(STILL, EVERYWHERE, (collider) =>
+      Boolean(known.add(collider)),
+    );
     this.#fresh = colliders.getAll().filter((collider) => !known.has(collider));
     const { createCollider } = colliders;
     let isWatching = true;
@@ -111,8 +113,8 @@ export class RapierEngine implements RigidEngine {
   }
 
   gravity(): Point {
-    const { x, y, z } = this.#world.gravity;
-    return { x, y, z };
+    // As Rapier rounds it, and as a world has it after a snapshot.
+    return pointAt(readVector(this.#world.gravity).map(Math.fround));
   }
 
   findBodies(min: Point, max: Point): number[] {
@@ -226,7 +228,8 @@ export class RapierEngine implements RigidEngine {
   #isWithin(collider: RapierCollider, center: Triple, radius: number): boolean {
     const known = this.#distances.get(collider);
     if (known && known[1] - norm(minus(center, known[0])) > radius) return false;
-    const nearest = this.#collider(collider.handle) === collider && collider.projectPoint(pointAt(center), true);
+    const nearest =
+      this.#collider(collider.handle) === collider && collider.projectPoint(pointAt(center), true);
     const distance = nearest ? norm(minus(readVector(nearest.point), center)) : Infinity;
     this.#distances.set(collider, [center, distance]);
     return distance <= radius;

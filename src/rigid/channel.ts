@@ -59,4 +59,3 @@ export function learn(
   channel.owed = times(extra, fraction / h);
   return surprise;
 }
-

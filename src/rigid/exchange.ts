@@ -106,7 +106,9 @@ export function noteChanges({ coupling, start }: Exchange, moved: Twist): void {
 export function pass(exchange: Exchange, timing: Timing, seconds: number): void {
   if (seconds === 0) return;
   const { coupling } = exchange;
-  channelsOf(coupling).forEach((channel, k) => coast(channel, accelerationOf(channel, weightOf(coupling, timing, k)), seconds));
+  channelsOf(coupling).forEach((channel, k) =>
+    coast(channel, accelerationOf(channel, weightOf(coupling, timing, k)), seconds),
+  );
   exchange.led ||= coupling.touched === 1;
 }
 

@@ -32,7 +32,8 @@ const hashes = new WeakMap<object, number>();
 /** Mixes numbers into a hash. */
 export function hashOf(numbers: readonly number[], hash: number = 1): number {
   for (const number of numbers)
-    hash = (Math.imul(((hash << 5) | (hash >>> 27)) ^ Math.round(number / SHAPE_ROUNDING), 0x9e3779b1) + 1) | 0;
+    hash =
+      (Math.imul(((hash << 5) | (hash >>> 27)) ^ Math.round(number / SHAPE_ROUNDING), 0x9e3779b1) + 1) | 0;
   return hash;
 }
 
@@ -41,7 +42,8 @@ function geometryHashOf(value: unknown): number {
   if (typeof value === 'string') return value.length + value.charCodeAt(0) / 128;
   if (typeof value !== 'object' || !value) return Number(value) || 0;
   let hash = hashes.get(value);
-  if (hash === undefined) hashes.set(value, (hash = hashOf(Object.values(value).map(geometryHashOf)) * SHAPE_ROUNDING));
+  if (hash === undefined)
+    hashes.set(value, (hash = hashOf(Object.values(value).map(geometryHashOf)) * SHAPE_ROUNDING));
   return hash;
 }
 

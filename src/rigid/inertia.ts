@@ -10,7 +10,20 @@ import type { Channel } from '../../components/coupling.js';
 import { dot, minus, plus, times, type Triple } from '../../components/math/vector.js';
 import { addScaled } from './channel.js';
 import { ZERO } from './read.js';
-import { LOAD_TIME, LOAN_DELAY, LOAN_MARGIN, MAX_INERTIA_SCALE, MOST_BORROWED, MOST_STRAIN, SCALE_DECAY_TIME, SCALE_HOLD_TIME, STEADY_TIME, UNLOADED_STRAIN, WAKING_SPEED, WANTED_STRAIN } from './tolerances.js';
+import {
+  LOAD_TIME,
+  LOAN_DELAY,
+  LOAN_MARGIN,
+  MAX_INERTIA_SCALE,
+  MOST_BORROWED,
+  MOST_STRAIN,
+  SCALE_DECAY_TIME,
+  SCALE_HOLD_TIME,
+  STEADY_TIME,
+  UNLOADED_STRAIN,
+  WAKING_SPEED,
+  WANTED_STRAIN,
+} from './tolerances.js';
 
 const sideways = (vector: Triple, gravity: Triple): Triple =>
   addScaled(vector, gravity, -dot(vector, gravity) / (dot(gravity, gravity) || 1));
@@ -19,7 +32,8 @@ const sideways = (vector: Triple, gravity: Triple): Triple =>
 export const borrowed = ({ loan }: Channel, gravity: Triple, change: Triple): Triple =>
   loan ? times(sideways(change, gravity), loan) : ZERO;
 
-const swayOf = ({ held, owed, steadier, scale }: Channel): Triple => addScaled(plus(held, owed), steadier, -1 / scale);
+const swayOf = ({ held, owed, steadier, scale }: Channel): Triple =>
+  addScaled(plus(held, owed), steadier, -1 / scale);
 
 /** The lasting acceleration that the engine gives the collider, with this gravity. Added inertia has no weight. */
 export function accelerationOf(channel: Channel, gravity: Triple): Triple {
@@ -32,9 +46,14 @@ export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, 
   const { scale } = channel;
   const force = times(plus(channel.held, channel.owed), scale);
   channel.steady = addScaled(channel.steady, minus(force, channel.steady), h / (h + STEADY_TIME));
-  channel.steadier = addScaled(channel.steadier, minus(channel.steady, channel.steadier), h / (h + STEADY_TIME));
+  channel.steadier = addScaled(
+    channel.steadier,
+    minus(channel.steady, channel.steadier),
+    h / (h + STEADY_TIME),
+  );
   channel.loadTime = Math.min(channel.loadTime + h, LOAD_TIME);
-  channel.load += ((dot(force, gravity) / (dot(gravity, gravity) || 1) - channel.load) * h) / channel.loadTime;
+  channel.load +=
+    ((dot(force, gravity) / (dot(gravity, gravity) || 1) - channel.load) * h) / channel.loadTime;
   if (scale === 1) channel.loanWork = 0;
   const ratio = (scale - 1) / channel.load;
   // Where the added mass is far more than the load's, the load is not what it was added for.
@@ -62,7 +81,8 @@ export function fitScale(channel: Channel, strain: number, least: number, h: num
   const ratio = scale / channel.scale;
   if (ratio === 1) return 1;
   // The forces stay as they are.
-  for (const name of ['last', 'held', 'owed', 'mean', 'push'] as const) channel[name] = times(channel[name], ratio);
+  for (const name of ['last', 'held', 'owed', 'mean', 'push'] as const)
+    channel[name] = times(channel[name], ratio);
   if (ratio > 1) return 1;
   // Closing the gap at once would now take more energy than opening it did.
   channel.slack = addScaled(channel.slack, channel.shift, 1 - ratio);

@@ -33,17 +33,25 @@ test('a game that draws its mesh elsewhere, or leaves the prestep on, does not c
   expect(distance(prestepped, plain)).toBeLessThan(0.01);
 });
 
-test.each(['TELEPORT', 'ACTION'] as const)('an animated body that follows its node by %s lifts cloth', (type) => {
-  const world = start(havok);
-  const lift = world.add({ shapes: cuboid(1.2, 0.1, 1.2), mass: 0, kinematic: true, position: [0, -0.05, 0] });
-  lift.body.setPrestepType(PhysicsPrestepType[type]);
-  const cloth = world.simulation.addCloth({ mesh: sheet(0.005, 1, 5) });
-  for (let frame = 1; frame <= 60; frame++) {
-    lift.body.transformNode.position.y = (frame / 60) ** 2 - 0.05;
-    world.frame(1 / 60);
-  }
-  expect(cloth.drawnBounds().min.y).toBeCloseTo(1.005, 2);
-});
+test.each(['TELEPORT', 'ACTION'] as const)(
+  'an animated body that follows its node by %s lifts cloth',
+  (type) => {
+    const world = start(havok);
+    const lift = world.add({
+      shapes: cuboid(1.2, 0.1, 1.2),
+      mass: 0,
+      kinematic: true,
+      position: [0, -0.05, 0],
+    });
+    lift.body.setPrestepType(PhysicsPrestepType[type]);
+    const cloth = world.simulation.addCloth({ mesh: sheet(0.005, 1, 5) });
+    for (let frame = 1; frame <= 60; frame++) {
+      lift.body.transformNode.position.y = (frame / 60) ** 2 - 0.05;
+      world.frame(1 / 60);
+    }
+    expect(cloth.drawnBounds().min.y).toBeCloseTo(1.005, 2);
+  },
+);
 
 test('after billow.teleport, an animated body jumps a short way past cloth', () => {
   const world = start(havok);

@@ -32,17 +32,25 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     [1, 20, 90],
     [0.2, 80, 60],
     [20, 300, 240],
-  ])('%d kg with %i kg joined below it gains no energy in a wide swing, at %i frames a second', (mass, loadMass, rate) => {
-    const world = start(engine);
-    const { crate } = hang(world, 1, { mass });
-    const load = world.add({ shapes: ball(0.1), mass: loadMass, position: add(crate.position(), [0, -0.6, 0]) });
-    crate.join(load, add(crate.position(), [0, -0.2, 0]));
-    // As a height, in m. The swing is 0.9 m high.
-    const energyOf = (body: typeof load) => body.position()[1] + dot(body.velocity(), body.velocity()) / (2 * GRAVITY);
-    const energy = () => (mass * energyOf(crate) + loadMass * energyOf(load)) / (mass + loadMass);
-    const first = energy();
-    play(world, 3, rate, () => expect(energy() - first).toBeLessThan(0.02), 0.1);
-  });
+  ])(
+    '%d kg with %i kg joined below it gains no energy in a wide swing, at %i frames a second',
+    (mass, loadMass, rate) => {
+      const world = start(engine);
+      const { crate } = hang(world, 1, { mass });
+      const load = world.add({
+        shapes: ball(0.1),
+        mass: loadMass,
+        position: add(crate.position(), [0, -0.6, 0]),
+      });
+      crate.join(load, add(crate.position(), [0, -0.2, 0]));
+      // As a height, in m. The swing is 0.9 m high.
+      const energyOf = (body: typeof load) =>
+        body.position()[1] + dot(body.velocity(), body.velocity()) / (2 * GRAVITY);
+      const energy = () => (mass * energyOf(crate) + loadMass * energyOf(load)) / (mass + loadMass);
+      const first = energy();
+      play(world, 3, rate, () => expect(energy() - first).toBeLessThan(0.02), 0.1);
+    },
+  );
 
   test('a hook reads the weight by the gravity scale, both sides sleep, and each wakes the other', () => {
     const world = start(engine);
