@@ -1,6 +1,6 @@
 /** Makes the parts of one thing, of random materials, at rest and unstrained, in a frame that stands clear of the rest. */
 import { box, cords, fabrics, grid, solids, tetrahedralize } from '../../src/index.js';
-import type { BodyDef, ClothDef, SurfaceMesh, TetMesh } from '../../src/index.js';
+import type { BodyDef, ClothDef, RopeDef, SurfaceMesh, TetMesh } from '../../src/index.js';
 import { sphere as sphereMesh } from '../geometry/shapes.js';
 import type { Dice } from './dice.js';
 import { Deformable, Rigid, type Part } from './parts.js';
@@ -79,7 +79,11 @@ export class Builder {
     const count = this.dice.pick([7, 13, 25, 41]);
     const positions = Array.from({ length: count }, (_, i) => place(i / (count - 1))).flat();
     const pins = [0, count - 1].slice(0, pinnedEnds);
-    return this.#body(`${name} of ${count} points`, 'addRope', { mesh: { positions }, cord, pins });
+    return this.cord(`${name} of ${count} points`, { mesh: { positions }, cord, pins });
+  }
+
+  cord(name: string, def: RopeDef): Deformable {
+    return this.#body(name, 'addRope', { ...def });
   }
 
   /** It lies within 0.2 m of its centre. */

@@ -1,9 +1,11 @@
-/** Stretchy cloth gives way until it meets the floor or the scenery, and is then pinched at a slant under its load. */
+/** What is pinched at a slant: stretchy cloth between its load and the scenery, and a line in the fold of a rope. */
 import { expect, test } from 'vitest';
-import { fabrics, grid } from '../../src/index.js';
+import { cords, fabrics, grid, line } from '../../src/index.js';
+import type { Builder } from './builder.js';
 import { play, report } from './play.js';
 import { octahedron, tetrahedron } from './shapes.js';
 import { addScenery, drop, scenery, type Kind } from './things.js';
+import type { Vector } from './vectors.js';
 
 const POINTS = 10;
 const border = Array.from({ length: POINTS ** 2 }, (_, i) => i).filter((i) =>
@@ -32,6 +34,19 @@ test.each([
       drop(scene, 'net', knitNet);
       drop(scene, 'load', load);
       scene.run(1);
+    }),
+  );
+  expect(failures.flatMap((failure) => (failure ? report(failure) : []))).toEqual([]);
+});
+
+test('a coarse string that folds shut on a thin line does not get through it', () => {
+  const string = (from: Vector, to: Vector, points: number, pins: number[]) => (make: Builder) =>
+    make.cord('string', { mesh: line({ from, to, points }), cord: cords.string, pins });
+  const failures = Array.from({ length: 30 }, (_, seed) =>
+    play(seed, (scene) => {
+      drop(scene, 'line', string([-0.85, 1, 0], [0.85, 1, 0], 13, [0, 12]));
+      drop(scene, 'string', string([-0.6, 0.2, 0], [0.6, 0.2, 0], 7, []));
+      scene.run(1.5);
     }),
   );
   expect(failures.flatMap((failure) => (failure ? report(failure) : []))).toEqual([]);

@@ -1,9 +1,10 @@
 /** One NaN gets in: it stays in that body, which recovers and says so. */
 import { query } from 'bitecs';
 import { expect, test } from 'vitest';
-import { box, createSimulation, line } from '../../src/index.js';
+import { box, createSimulation } from '../../src/index.js';
 import { checkFinite, observeBody } from '../support/observe.js';
 import { level, steps } from '../support/sheets.js';
+import { Game } from './calls.js';
 
 /** The victim touches a floor, a dynamic ball and another cloth. The bystander is far from it. */
 function scene(kind: string) {
@@ -106,25 +107,24 @@ test('a snapshot taken just after a NaN got in can be restored, and still report
 });
 
 test('a rope that a fault has hit replays a snapshot from before it', () => {
-  const simulation = createSimulation();
-  const far = simulation.addCollider({
-    shape: 'box',
-    size: [0.05, 1e-6, 0.05],
-    position: [0, -0.6, -1e9],
-    mass: 1e-6,
-  });
-  const rope = simulation.addRope({ mesh: line({ from: [0, 0, 0], to: [0.3, 0, 0], points: 4 }) });
-  const point = [0, -0.6, -0.6] as const;
-  simulation.attach({ a: { to: rope, point }, b: { to: far, point } });
+  const game = new Game({});
+  const { simulation } = game;
+  const play = (...list) => list.forEach((call) => game.play(call));
+  play(
+    ['addCollider', { shape: 'box', size: [0.05, 1e-6, 0.05], position: [0, -0.6, -1e9], mass: 1e-6 }],
+    ['addRope', { mesh: { kind: 'line', size: 0.3, points: [2, 2, 2] }, pins: [] }],
+    ['addCloth', { mesh: { kind: 'grid', size: 0.001, points: [2, 2, 2] } }],
+  );
   const saved = simulation.snapshot();
-  simulation.step();
-  const first = rope.positions();
+  const firstTick = () => {
+    play(['attach', 0, 507, [-1e-9, -0.6, -0.6], undefined, {}], ['step', 1]);
+    return simulation.bodies[0].positions();
+  };
+  const first = firstTick();
   let faults = 0;
   simulation.on('fault', () => faults++);
-  far.moveTo(point);
-  steps(simulation, 2);
+  play(['moveTo', 0, [0, -0.6, -0.6], undefined], ['step', 1]);
   expect(faults).toBeGreaterThan(0);
   simulation.restore(saved);
-  simulation.step();
-  expect(rope.positions()).toEqual(first);
+  expect(firstTick()).toEqual(first);
 });

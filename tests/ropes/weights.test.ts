@@ -105,3 +105,23 @@ test.each([
     expect(energy()).toBeLessThan(given + 0.05);
   }
 });
+
+test('a taut bungee that a short tie holds to a crate on the floor comes to rest', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  const crate = simulation.addCollider({
+    shape: 'box',
+    size: [0.2, 0.2, 0.2],
+    position: [0, 0.9, 0],
+    mass: 60,
+  });
+  const rope = simulation.addRope({
+    mesh: line({ from: [0, 1.8, 0], to: [0, 1.06, 0], points: 41 }),
+    cord: cords.bungee,
+    pins: [0],
+  });
+  simulation.attach({ a: { to: rope, point: [0, 1.06, 0] }, b: { to: crate, point: [0, 1, 0] } });
+  run(simulation, 8);
+  expect(crate.position.y).toBeCloseTo(0.1, 2);
+  expect(rope.asleep).toBe(true);
+});

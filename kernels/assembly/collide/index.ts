@@ -16,6 +16,7 @@ import { IslandRecord } from '../layout/island';
 import { isSampled, loadOf } from '../layout/load';
 import { filterBitOf } from '../layout/filters';
 import { reserveList, reserveRows, Rows, skip } from '../memory';
+import { settleLoans } from '../solve/joints/index';
 import { beginSupports } from '../solve/mass/support';
 import { BLOCK, boxBlocks } from './blocks';
 import { collideTriangles } from './candidates';
@@ -104,10 +105,11 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
     let pushedBack = false;
     for (let i = first; i < end; i++) {
       collidePair(island, pairs[i], substep);
-      if (!pairs[i].dynamic && v128.any_true(pairs[i].push)) pushedBack = true;
+      if (i > first && v128.any_true(pairs[i].push)) pushedBack = true;
     }
     let pinched = false;
-    for (let i = first; pushedBack && !pinched && pairs[i].dynamic; i++) pinched = isPinched(pairs[i]);
+    for (let i = first; pushedBack && !pinched && i < end && pairs[i].dynamic; i++)
+      pinched = isPinched(pairs[i]);
     if (!pinched) break;
   }
   body.collide.strayed = false;
@@ -123,6 +125,8 @@ function endOfBody(island: IslandRecord, first: u32): u32 {
 function collideIsland(island: IslandRecord, substep: u32): void {
   for (let first: u32 = 0; first < island.pairCount; first = endOfBody(island, first))
     collideBody(island, first, endOfBody(island, first), substep);
+  // What contact has done to lent mass reaches its lender before the lender meets the floor.
+  settleLoans(island, substep);
   for (let i: u32 = 0; i < island.dynamicCount; i++)
     solveRigidContacts(island.dynamics[i], substep, island.substeps, island.step);
 }

@@ -86,16 +86,16 @@ function addContact(
 /**
  * An edge that lies in a sharp fold of a rope is wedged between two segments. Their normals are nearly opposite, so their
  * contacts undo each other, and a load would drive the edge into the tip and out through one side. This adds the sum of the
- * two as one contact: with the half angle α, the edge stays gap / sin α from the tip. Returns the gap that there is room
- * for at each side.
+ * two as one contact: with the half angle α, the edge stays gap / sin α from the tip.
  */
-function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v128, isFirst: bool): f32 {
+function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v128, isFirst: bool): void {
   const rope = isFirst ? pair.first : pair.second;
-  const isAhead = (isFirst ? s : t) > 0.5;
-  const tip = isFirst ? (isAhead ? row.b : row.a) : isAhead ? row.d : row.c;
-  const end = (isFirst ? row.a + row.b : row.c + row.d) - tip;
+  // Of the fold's two segments, the one that ends at the tip adds the contact.
+  if (!((isFirst ? s : t) > 0.5)) return;
+  const tip = isFirst ? row.b : row.d;
+  const end = isFirst ? row.a : row.c;
   const fan = skip(rope.surface.fans, rope.surface.fanStarts[tip]);
-  if (rope.surface.fanStarts[tip + 1] - rope.surface.fanStarts[tip] !== 2) return pair.gap;
+  if (rope.surface.fanStarts[tip + 1] - rope.surface.fanStarts[tip] !== 2) return;
   // The tip's two segments hold the tip twice, this segment's other end, and the particle beyond the tip.
   const one = rope.surface.edges[fan[0]];
   const two = rope.surface.edges[fan[1]];
@@ -111,7 +111,7 @@ function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v
   const opening = sub(normalize(forth), normalize(back));
   const sine = length(opening) / 2;
   const sign: f32 = isFirst ? 1 : -1;
-  if (!(sine < ROPE_WEDGE_SINE && sign * dot(normal, opening) < 0)) return pair.gap;
+  if (!(sine < ROPE_WEDGE_SINE && sign * dot(normal, opening) < 0)) return;
   const towardsTip = normalize(scale(add(normalize(forth), normalize(back)), -1));
   const point = addProduct(start, edge, splat(isFirst ? t : s));
   const distance = dot(towardsTip, addProduct(sub(own[tip], point), pair.offset, splat(sign)));
@@ -120,18 +120,7 @@ function holdInFold(pair: ContactPair, row: Candidate, s: f32, t: f32, normal: v
     min<f32>(length(back), length(forth)) / 2,
   );
   const particles = isFirst ? i32x4(tip, tip, row.c, row.d) : i32x4(row.a, row.b, tip, tip);
-  if (isAhead)
-    addContact(
-      pair,
-      particles,
-      isFirst ? 0 : s,
-      isFirst ? t : 0,
-      scale(towardsTip, sign),
-      distance,
-      gap,
-      true,
-    );
-  return max<f32>(0, (distance * sine) / ROPE_WEDGE_GAP_FRACTION);
+  addContact(pair, particles, isFirst ? 0 : s, isFirst ? t : 0, scale(towardsTip, sign), distance, gap, true);
 }
 
 /**
@@ -198,8 +187,7 @@ export function solveSurfaceContact(
     }
     if (isSolid(first) && dot(normal, first.contact.normals[row.a]) > -leastFacing) return;
   }
-  let gap = pair.gap;
-  if (edges && isRope(first)) gap = min<f32>(gap, holdInFold(pair, row, s, t, normal, true));
-  if (edges && isRope(second)) gap = min<f32>(gap, holdInFold(pair, row, s, t, normal, false));
-  addContact(pair, particlesOf(row), s, t, normal, before, gap, edges);
+  if (edges && isRope(first)) holdInFold(pair, row, s, t, normal, true);
+  if (edges && isRope(second)) holdInFold(pair, row, s, t, normal, false);
+  addContact(pair, particlesOf(row), s, t, normal, before, pair.gap, edges);
 }

@@ -40,6 +40,12 @@ function errorOf(island: IslandRecord, joint: JointRecord, span: v128, substep: 
   );
 }
 
+/** How much the error has grown in this substep, in m. */
+// @inline
+function gainOf(island: IslandRecord, joint: JointRecord, span: v128): f32 {
+  return dot(sub(joint.b.motion, joint.a.motion), normalize(span)) - joint.travel / f32(island.substeps);
+}
+
 /** The greatest impulse times the substep, in kg·m: the spring's at this error, or what the joint bears in a tick. */
 // @inline
 function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
@@ -56,20 +62,22 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   joint.owed = lentWeight(joint, step);
   const span = spanOf(island, joint, substep);
   const error = errorOf(island, joint, span, substep);
-  if (!(error > 0 && error < Infinity) || joint.broken !== 0) return;
+  // Lent mass moves with its lender. If it coasted into the slack, the load would then throw the bare particle back out.
+  const holds = error < 0 && joint.lent > 0;
+  if (!(holds || (error > 0 && error < Infinity)) || joint.broken !== 0) return;
   const direction = normalize(span);
   const inverseA = inverseEffectiveMass(a, direction);
   // The end that lends mass takes only the reaction on the particles' true mass now, and the rest after the body's
   // solve.
   const fraction = max<f32>(0, 1 - joint.lent * inverseA);
   const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
-  const gained = dot(sub(b.motion, a.motion), direction) - joint.travel / f32(island.substeps);
+  const gained = gainOf(island, joint, span);
   const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + JOINT_RECOVERY_SPEED * step);
   const size = min<f32>(
     inverse > 0 ? closed / inverse : error > FIXED_JOINT_SLOP ? Infinity : 0,
-    strengthOf(island, joint, error),
+    strengthOf(island, joint, abs(error)),
   );
-  if (!(size > 0 && size < Infinity)) return;
+  if (!((holds || size > 0) && abs(size) < Infinity)) return;
   const impulse = scale(direction, size);
   push(a, impulse, step);
   push(b, scale(impulse, -fraction), step);
@@ -82,7 +90,11 @@ export function beginJoints(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.jointCount; i++) {
     const joint = island.joints[i];
     if (!hasLender(joint)) continue;
-    const error = errorOf(island, joint, spanOf(island, joint, substep), substep);
+    const span = spanOf(island, joint, substep);
+    let error = errorOf(island, joint, span, substep);
+    // The predicted error counts the last substep's change twice, so a loan in step with it would alternate for ever.
+    const before = max<f32>(0, error - gainOf(island, joint, span));
+    if (joint.stiffness === Infinity) error = max<f32>(before, error - before);
     joint.a.settled = joint.a.position;
     lend(joint, error, strengthOf(island, joint, error));
   }
@@ -111,12 +123,16 @@ function settleLoan(island: IslandRecord, joint: JointRecord, substep: u32): voi
   addForce(island, joint, f32x4.neg(taken));
 }
 
-/** After the bodies are solved. */
-export function solveJoints(island: IslandRecord, substep: u32): void {
+export function settleLoans(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.jointCount; i++) {
     const joint = island.joints[i];
     if (joint.lent > 0) settleLoan(island, joint, substep);
   }
+}
+
+/** After the bodies are solved. */
+export function solveJoints(island: IslandRecord, substep: u32): void {
+  settleLoans(island, substep);
   for (let i: u32 = 0; i < island.jointCount; i++)
     if (isOnBody(island.joints[i].b)) pullTogether(island, island.joints[i], substep);
 }
