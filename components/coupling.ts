@@ -67,6 +67,8 @@ export interface Coupling {
   /** The game's gravity scale, and the one that the body has while it follows the collider. */
   ownGravityScale: number;
   gravityScale: number;
+  /** The mass that the collider's own joints need, over the mass that it has. */
+  overload: number;
   /** The mean length of the engine's steps, in s. */
   step: number;
   linear: Channel;
@@ -118,6 +120,7 @@ export const createCoupling = (id: number): Coupling => ({
   teleports: 0,
   ownGravityScale: 1,
   gravityScale: 1,
+  overload: 0,
   step: 0,
   linear: createChannel(),
   angular: createChannel(),

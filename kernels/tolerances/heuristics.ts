@@ -43,7 +43,7 @@ export const COLLIDER_TRAVEL_FRACTION = 0.11;
 export const MIN_COLLIDER_TRAVEL = 0.002;
 
 /**
- * In a tick, Billow may speed an engine's body up by this much into the engine's scenery, in m/s. It is 1.5 g at 60 ticks a
- * second: enough for the engine to feel a load, and for a body to pass what the engine lets it through.
+ * Billow may accelerate an engine's body into scenery by this much, in m/s². It is enough for the engine to feel a load, and
+ * for a body to fall through what the engine does not stop it at.
  */
-export const BACKSTOP_SPEED = 0.25;
+export const BACKSTOP_ACCELERATION = 15;

@@ -14,6 +14,7 @@ import {
   SLACK_STEPS,
   STEP_AVERAGING_TIME,
   TUMBLE_MATCH,
+  WANTED_STRAIN,
 } from './tolerances.js';
 
 /** What free flight adds to each velocity in the step. Whether the engine tumbles its bodies is seen from clear cases. */
@@ -91,12 +92,15 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
   const fraction = led ? unmetFraction(exchange, hit, gained) : 0;
 
   const velocity = each(coupling, (channel, k) => {
+    const { scale } = channel;
     const weight = weightOf(coupling, timing, k);
     const force = Math.min(norm(channel.held), norm(channel.push));
-    const strain = coupling.touched * (k ? reach : 1) * force * tick * period;
+    const stretch = coupling.touched * (k ? reach : 1) * force * tick * period;
+    const strain = Math.max(stretch, k ? 0 : coupling.overload * WANTED_STRAIN);
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
     const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, h));
     if (!k) updateLoan(channel, rate, weight, h);
+    if (!k) coupling.overload *= scale / channel.scale;
     channel.boost = minus(rate, paths[k]);
     const change = minus(accelerationOf(channel, weight), channel.mean);
     channel.mean = addScaled(channel.mean, change, Math.min(1, h / tick));

@@ -5,7 +5,7 @@ import { norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
 import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
-import { BACKSTOP_SPEED } from '../../kernels/tolerances/heuristics.js';
+import { BACKSTOP_ACCELERATION } from '../../kernels/tolerances/heuristics.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -41,7 +41,7 @@ export function listLinks(state: State): void {
 
 /**
  * What stops an engine's body is the engine's to decide, and Billow learns of it a step late. In that step a heavy soft body
- * would drive a light crate through the floor. So the engine's scenery is a _backstop_: it lets the collider in at the speed
+ * would drive a light crate through the floor. So scenery is a _backstop_: it lets the collider in at the speed
  * that it has and a little more, and resists only what Billow adds beyond that.
  */
 function makeBackstop(
@@ -52,7 +52,7 @@ function makeBackstop(
 ): void {
   const { linear, angular } = coupling!;
   const own = norm(linear.from) + norm(angular.from) * extentOf(tables, slot);
-  const speed = own + topSpeed(tables, other.slot) + BACKSTOP_SPEED;
+  const speed = own + topSpeed(tables, other.slot) + BACKSTOP_ACCELERATION / settings.tickRate;
   pair.allowance = speed / (settings.tickRate * (island ?? settings).substeps);
   pair.restitution = 0;
 }
@@ -68,7 +68,7 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
   pair.address = record.rigidPairs = state.heap.reserve(record.rigidPairs, bytes, record.address);
   for (const other of nearColliders) {
     if (isDynamic(other) && other.serial < serial) continue;
-    const isBackstop = collider.coupling !== undefined && other.coupling !== undefined;
+    const isBackstop = collider.coupling !== undefined && !isDynamic(other);
     if (isBackstop && !collider.island && collider.first!.groupSize === 1) continue;
     // Contact would fight a joint that holds two colliders inside one another. A collider hinged on the ground still
     // collides.

@@ -36,15 +36,10 @@ function reachesPlane(
 const isBody = (proxy: Proxy): proxy is BodyState => has(proxy, Has.Body);
 const bySerial = (a: Proxy, b: Proxy): number => a.serial - b.serial;
 
-/**
- * Contact between two mirrors with a mass is for the game or its engine to resolve. Scenery still stops a node that is dragged.
- * An engine's body knows only the engine's scenery, as a backstop: see `rigid-pairs.ts`.
- */
+/** Contact between two mirrors with a mass is for the game or its engine to resolve. */
 function areMirrors({ tables }: State, dynamic: Proxy, other: Proxy): boolean {
-  const own = tables.Collider.mirror[dynamic.slot];
-  const its = tables.Collider.mirror[other.slot];
-  if (!isDynamic(other)) return own === Mirror.engineBody && its !== Mirror.engineBody;
-  return own !== Mirror.nothing && its !== Mirror.nothing;
+  const { mirror } = tables.Collider;
+  return isDynamic(other) && mirror[dynamic.slot] !== Mirror.nothing && mirror[other.slot] !== Mirror.nothing;
 }
 
 /** Where `other` is a body, so is `body`. */

@@ -152,6 +152,33 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     expect(load.position()[1]).toBeCloseTo(1.2, 1);
   });
 
+  test('a hook of 300 g between two ropes bears 200 kg', () => {
+    const world = start(engine);
+    const { simulation } = world;
+    const { crate: hook } = hang(world, 0, { shapes: ball(0.2), mass: 0.3 });
+    const load = world.add({ shapes: ball(0.2), mass: 200, position: [0, 0.6, 0] });
+    const sling = simulation.addRope({ mesh: line({ from: [0, 1.6, 0], to: [0, 0.8, 0], points: 4 }) });
+    for (const [{ collider }, y] of [
+      [hook, 1.6],
+      [load, 0.8],
+    ] as const)
+      simulation.attach({ a: { to: sling, point: [0, y, 0] }, b: { to: collider, point: [0, y, 0] } });
+    play(world, 2);
+    expect(load.position()[1]).toBeCloseTo(0.58, 1);
+  });
+
+  test("a tied body falls through a collider of Billow's that has no mass", () => {
+    const world = start(engine);
+    world.simulation.addCollider({ shape: 'box', size: [2, 0.1, 2], position: [0, 2.5, 0], layer: 2 });
+    const crate = world.add({ shapes: cuboid(0.4, 0.4, 0.4), mass: 20, position: [0, 3, 0] });
+    const point = [0.2, 3, 0] as const;
+    const mesh = line({ from: [1.5, 2.5, 0], to: point, points: 9, length: 2 });
+    const rope = world.simulation.addRope({ mesh, pins: [0], mask: 1 });
+    world.simulation.attach({ a: { to: rope, point }, b: { to: crate.collider, point } });
+    play(world, 0.45);
+    expect(crate.position()[1]).toBeCloseTo(3 - (GRAVITY * 0.45 ** 2) / 2, 1);
+  });
+
   test("a ball on a slack rope keeps its bounce off the engine's floor", () => {
     const world = start(engine);
     world.add({ shapes: cuboid(9, 1, 9), mass: 0, position: [0, 0.5, 0], restitution: 0.8 });

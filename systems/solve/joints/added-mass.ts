@@ -49,13 +49,19 @@ export function addLoad({ entity }: JointEnd, force: number): void {
 export function adaptColliderMasses({ entities, settings, tables }: State): void {
   const { addedMass, unloaded } = tables.Collider;
   const { velocity, angularVelocity } = tables.Anchor;
-  for (const { record, slot, island, jointCount, load } of entities.query(DYNAMIC_COLLIDERS)) {
+  for (const { record, slot, island, jointCount, load, coupling } of entities.query(DYNAMIC_COLLIDERS)) {
+    if (coupling && jointCount === 0) coupling.overload = 0;
     if (jointCount === 0 || !island) continue;
     const before = 1 / record.inverseMass;
     for (let k = 0; k < 3; k++) load[k] -= velocity[3 * slot + k];
     const cancelled = load[3] - before * normAt(load, 0) * settings.tickRate;
     const needed = (cancelled * island.record.step) / (MAX_COLLIDER_TRAVEL * JOINT_RECOVERY_SPEED);
     const most = MAX_ADDED_MASS_FRACTION * (island.record.mass - before);
+    // An engine's body must get the same mass as its collider, so the coupling adds it.
+    if (coupling) {
+      coupling.overload = Math.max(0, Math.min(COLLIDER_MASS_HEADROOM * needed, most) / before);
+      continue;
+    }
     let after = Math.min(before, most);
     unloaded[slot] = Number(addedMass[slot] > 0 && needed < LOADED_DEAD_BAND * before);
     if (unloaded[slot]) after /= 1 + COLLIDER_MASS_DECAY_RATE / settings.tickRate;
