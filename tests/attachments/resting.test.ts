@@ -164,3 +164,18 @@ describe('what only touches a body that fades does not wait:', () => {
     expect(crate.position.x).toBeGreaterThan(0.2);
   });
 });
+
+test('a faded jelly that teleports leaves behind the loose sheet that it lay on', () => {
+  const {
+    simulation,
+    loads: [sheet],
+  } = awning('sheet');
+  const jelly = jellyAt(simulation, 1.05);
+  steps(simulation, 90);
+  const before = sheet.motion().position.y;
+  jelly.set({ blend: 0 });
+  steps(simulation, 2);
+  jelly.teleport([0, 5, 0]);
+  steps(simulation, 2);
+  expect(Math.abs(sheet.motion().position.y - before)).toBeLessThan(0.1);
+});

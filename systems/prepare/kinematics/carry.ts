@@ -24,7 +24,7 @@ import type { BodyState, Group, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
 import { refresh } from '../cook.js';
-import { groupsOf, isLoose, linksOf } from './groups.js';
+import { groupsOf, isLoose, linksOf, restLinksOf } from './groups.js';
 
 /** A rotation by `turn` about the world point `from`, which moves to `to`. */
 export interface Motion {
@@ -138,9 +138,25 @@ function takeAlong(
   return total <= 0;
 }
 
+/** The groups of loose things beside those that have moved. A load goes with what it lies on, and never the other way. */
+function looseGroups(state: State, hasMoved: (entity: EntityRecord) => boolean): Group[] {
+  const isMember = (entity: EntityRecord): boolean => !hasMoved(entity) && isLoose(state, entity);
+  const rests = restLinksOf(state);
+  let counted = rests.filter(({ other }) => !isMember(other.entity));
+  for (;;) {
+    const groups = groupsOf(linksOf(state, counted), isMember);
+    const held = groups.filter(({ links }) => links.some(({ other }) => hasMoved(other.entity)));
+    const more = rests.filter(
+      (link) => !counted.includes(link) && held.some(({ members }) => members.has(link.other.entity)),
+    );
+    if (more.length === 0) return groups;
+    counted = [...counted, ...more];
+  }
+}
+
 /** Takes along each group of loose things that hangs from what has `moved`. */
 export function carryJoined(state: State, moved: ReadonlyMap<EntityRecord, Motion>): void {
-  for (const group of groupsOf(linksOf(state), (entity) => !moved.has(entity) && isLoose(state, entity))) {
+  for (const group of looseGroups(state, (entity) => moved.has(entity))) {
     const motion = group.links.map(({ other }) => moved.get(other.entity)).find(Boolean);
     if (motion) takeAlong(state, group, motion, (holder) => moved.has(holder));
   }
@@ -155,7 +171,7 @@ export function reshapeWithJoined(
   const isReshaped = (entity: EntityRecord): boolean => bodies.includes(entity);
   const pointsOf = ({ links }: Group): Triple[] =>
     links.filter(({ other }) => isReshaped(other.entity)).map(({ other }) => positionOf(state, other));
-  const groups = groupsOf(linksOf(state), (entity) => !isReshaped(entity) && isLoose(state, entity));
+  const groups = looseGroups(state, isReshaped);
   const before = groups.map(pointsOf);
   reshape();
   return groups.filter(
