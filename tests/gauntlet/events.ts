@@ -52,6 +52,17 @@ function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
   });
 }
 
+/** The thing, and the bodies that wait because they lie on it: those near it, or near one another, that have stopped dead. */
+function withRiders(scene: Scene, thing: Thing): Set<Thing> {
+  const still = scene.things.filter(
+    (other) => hasBody(other) && other.parts.every((part) => !part.squaredSteps().some(Boolean)),
+  );
+  const found = new Set([thing]);
+  for (const under of found)
+    for (const other of still) if (overlap(other.bounds, under.bounds, CLEARANCE)) found.add(other);
+  return found;
+}
+
 /** Switches a thing's first body off for a while. All that hangs from it must wait with it. */
 function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): void {
   const { body, name } = thing.parts[0] as Deformable;
@@ -60,9 +71,11 @@ function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): vo
   if (thing.energyOnSkin) scene.energyPutIn += Math.max(0, thing.energyOnSkin() - thing.energy);
   body.set(off);
   thing.waiting = true;
-  thing.jumps++;
-  if (thing.energyOnSkin) scene.tick();
-  const before = centres(thing);
+  let before = centres(thing);
+  scene.tick();
+  if (thing.energyOnSkin) before = centres(thing);
+  const waiting = withRiders(scene, thing);
+  for (const each of waiting) [each.waiting, each.jumps] = [true, each.jumps + 1];
   scene.run(scene.dice.between(0.2, 1));
   centres(thing).forEach((centre, i) => {
     const moved = distance(centre, before[i]);
@@ -71,7 +84,7 @@ function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): vo
   });
   scene.tell(`it gets ${JSON.stringify(on)}`);
   body.set(on);
-  thing.waiting = false;
+  for (const each of waiting) each.waiting = false;
   for (const part of thing.parts) part.read();
   // Others may have moved into its place, and pushing them out would be work of an unknown amount.
   const crowded = scene.things.some(
