@@ -69,7 +69,7 @@ export interface Coupling {
   gravityScale: number;
   /** The mass that the collider's own joints need, over the mass that it has. */
   overload: number;
-  /** The mean length of the engine's steps, in s. */
+  /** The mean length of the engine's steps, in s. With 0, the next step starts the coupling afresh. */
   step: number;
   linear: Channel;
   angular: Channel;

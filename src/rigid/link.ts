@@ -11,13 +11,11 @@ import type { Collider } from '../types/collider.js';
 import type { RigidEngine, RigidLink } from '../types/rigid.js';
 import type { Simulation } from '../types/simulation.js';
 import { number, parse, refusal, vec3 } from '../validate.js';
-import { readMotion } from './mirror.js';
+import { Frames } from './frames.js';
+import { catchUp } from './mirror.js';
 import { Mirrors } from './mirrors.js';
 import { Step } from './step.js';
 import { LONGEST_STEP, SEARCH_MARGIN, SETTLING_MARGIN, STEP_ROUNDING } from './tolerances.js';
-import { between, sizeOf } from './exchange.js';
-import { teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
-import { DYNAMIC_TELEPORT } from './tolerances.js';
 
 const METHODS = 'timeStep gravity findBodies describe motionOf setVelocity setPose adjust'.split(' ');
 const stepLength = number(0, LONGEST_STEP);
@@ -51,13 +49,8 @@ export class Link implements RigidLink {
   /** Between `beforeStep` and `afterStep`: the step, and what the game's callbacks threw in its ticks. */
   #step: Step | undefined;
   #errors: unknown[] = [];
-  /** In s: the last step, the last frame, and how far the frames are ahead of the steps. */
-  #h = 0;
-  #frame = 0;
-  #leftover = 0;
-  #stepsInFrame = 0;
-  /** Whether some frame has had no step or several, so that the game must be keeping a fixed step of its own. */
-  #accumulates = false;
+  readonly #frames = new Frames();
+  readonly #driver: Driver;
 
   constructor(simulation: Simulation, engine: WatchingEngine, call: string) {
     if (!(simulation instanceof SimulationHandle))
@@ -74,7 +67,7 @@ export class Link implements RigidLink {
     this.#mirrors = new Mirrors(engine);
     this.#mirrors.adopt(state);
     if (this.#mirrors.byId.size === 0) state.clock.buffer = 0;
-    state.driver = this.#driverOf(state);
+    state.driver = this.#driver = this.#driverOf(state);
     engine.watch?.();
   }
 
@@ -121,23 +114,22 @@ export class Link implements RigidLink {
         step.carryBodies();
       }
       // Impulses add up over a frame's steps. With no frames, each step is one.
-      if (this.#stepsInFrame === 0 || !this.#frame || this.#stepsInFrame * h > LONGEST_FRAME)
-        beginFrame(state);
-      this.#h = h;
-      this.#leftover -= h;
-      this.#stepsInFrame++;
+      const frames = this.#frames;
+      if (frames.steps === 0 || !frames.mean || frames.steps * h > LONGEST_FRAME) beginFrame(state);
+      frames.addStep(h);
       const { lead } = timing;
       const ticks = Math.max(0, Math.ceil((h - lead) / tick - STEP_ROUNDING));
       const leadAfter = lead + ticks * tick - h;
       state.clock.buffer = leadAfter > STEP_ROUNDING * tick ? tick - leadAfter : 0;
-      // Anchors that track an animation were posed a frame ago, and are due at their targets a frame later.
-      const early = this.#accumulates ? (this.#leftover + this.#frame) / tick : state.clock.buffer / tick;
+      // Where ticks do not line up with steps, they may run up to a tick ahead, so poses are due that much later.
+      const spare = lead === 0 && state.clock.buffer === 0 ? 0 : tick - leadAfter;
+      this.#driver.ticksToPoses = Math.max(0, (frames.timeToPoses() + spare) / tick);
       for (let i = 0; i < ticks && this.alive; i++) {
-        state.clock.lag = 1 - Math.max(0, Math.min(early, 1 - STEP_ROUNDING));
         step.pass(timing.lead);
         step.tick(lead + (i + 1) * tick, () => runTick(state, ticks - i, false));
         fire();
       }
+      this.#driver.ticksToPoses = undefined;
       this.#errors = state.status.errors.splice(0);
       this.#step = step;
       if (!this.alive) return;
@@ -184,6 +176,7 @@ export class Link implements RigidLink {
 
   #driverOf(state: State): Driver {
     return {
+      ticksToPoses: undefined,
       frame: (seconds) => this.running && (this.#beginDrawing(state, seconds), true),
       hold: () => {
         for (const mirror of this.#mirrors.byId.values())
@@ -192,13 +185,9 @@ export class Link implements RigidLink {
       },
       settle: () => {
         this.#mirrors.gather(state, SETTLING_MARGIN, 0);
-        this.#mirrors.update(state, 0, (mirror, def) => {
-          const motion = this.#engine.motionOf(mirror.coupling.id);
-          const pose = motion && readMotion(motion, def, mirror.coupling.frame)?.pose;
-          if (!pose || sizeOf(1, between(mirror.coupling.pose, pose)) < DYNAMIC_TELEPORT) return;
-          teleportAnchor(state, mirror, pose.position, pose.rotation);
-          Object.assign(mirror.coupling, { pose, step: 0 });
-        });
+        this.#mirrors.update(state, 0, (mirror, def) =>
+          catchUp(state, mirror, def, this.#engine.motionOf(mirror.coupling.id)),
+        );
       },
       restored: () => this.#mirrors.adopt(state),
       dispose: () => guardCallback(state, () => this.#end(state)),
@@ -207,17 +196,9 @@ export class Link implements RigidLink {
 
   /** Sets the clock's lag to the time at which the game draws its bodies. */
   #beginDrawing(state: State, seconds: number): void {
-    const h = this.#h;
-    const leftover = this.#leftover + seconds;
-    if (this.#stepsInFrame === 0) beginFrame(state);
-    if (seconds > 0 && h > 0 && this.#stepsInFrame !== 1) this.#accumulates = true;
-    // One step, where a game that kept time would have taken none or two.
-    else if (Math.abs(leftover - h / 2) > h) this.#accumulates = false;
-    this.#stepsInFrame = 0;
-    this.#frame = seconds;
-    this.#leftover = Math.max(0, Math.min(leftover, h || Infinity));
-    const blend = this.#blend ?? (this.#accumulates ? this.#leftover / h : 1);
-    state.clock.lag = (leadOf(state) + (1 - blend) * h) * state.settings.tickRate;
+    if (this.#frames.steps === 0) beginFrame(state);
+    this.#frames.addFrame(seconds);
+    state.clock.lag = (leadOf(state) + this.#frames.drawnLag(this.#blend)) * state.settings.tickRate;
   }
 }
 

@@ -6,7 +6,8 @@ import { rotated } from '../../components/math/quaternion.js';
 import { cross, minus, norm, plus, tripleAt, type Triple } from '../../components/math/vector.js';
 import { LARGEST } from '../../components/schema.js';
 import { copyRow } from '../../components/storage/tables.js';
-import { activate } from '../../systems/prepare/kinematics/anchors.js';
+import { extentOf } from '../../systems/collide/bounds.js';
+import { activate, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import { rotationAt } from '../../systems/prepare/kinematics/carry.js';
 import { ATTACHMENTS, BODIES } from '../../systems/runtime/queries.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
@@ -15,9 +16,10 @@ import { addColliderOf } from '../add.js';
 import { inside } from '../handles/handle.js';
 import type { Collider } from '../types/collider.js';
 import type { RigidBodyDef, RigidMotion } from '../types/rigid.js';
-import type { Motion } from './exchange.js';
+import { between, sizeOf, type Motion } from './exchange.js';
 import { fitBody, surfaceHashOf, shapeHashOf, solidShapes, surfaceOf } from './fit.js';
 import { readPose, readVector } from './read.js';
+import { DYNAMIC_TELEPORT } from './tolerances.js';
 
 export type MirrorState = ColliderState & { coupling: Coupling };
 
@@ -112,4 +114,19 @@ export function updateMirror(state: State, mirror: MirrorState, def: RigidBodyDe
   coupling.shapeHash = shapeHash;
   coupling.surfaceHash = surfaceHash;
   coupling.ownGravityScale = def.gravityScale ?? 1;
+}
+
+/** Outside a step: teleports a mirror to its body, if the game has moved that. */
+export function catchUp(
+  state: State,
+  mirror: MirrorState,
+  def: RigidBodyDef,
+  motion: RigidMotion | undefined,
+): void {
+  const { coupling, slot } = mirror;
+  const pose = motion && readMotion(motion, def, coupling.frame)?.pose;
+  if (!pose || sizeOf(extentOf(state.tables, slot), between(coupling.pose, pose)) < DYNAMIC_TELEPORT) return;
+  teleportAnchor(state, mirror, pose.position, pose.rotation);
+  coupling.pose = pose;
+  coupling.step = 0;
 }

@@ -6,6 +6,8 @@ export const STEP_ROUNDING = 1e-4;
 export const LONGEST_STEP = 1;
 /** The length of the steps is averaged over this time, in s, so that uneven frames do not shake what rests. */
 export const STEP_AVERAGING_TIME = 1;
+/** Nearly every frame is within this many mean deviations of the mean length. */
+export const FRAME_SPREADS = 3;
 
 /**
  * In a step h, gravity moves a body by this fraction of g h². It is ½ (1 + 1/n) for an engine with n = 4 substeps, as Rapier

@@ -134,6 +134,8 @@ export interface Status {
 
 /** The link to a rigid-body engine, whose steps run the ticks. `src/rigid/link.ts` makes it. */
 export interface Driver {
+  /** During a step's ticks: how many ticks after the last of them a tracking anchor is due at its target. */
+  ticksToPoses: number | undefined;
   /** Takes a frame of so many seconds, and sets the clock's lag for drawing. False if the frame is to run the ticks itself. */
   frame(seconds: number): boolean;
   /** Before ticks that no step runs: keeps the engine's bodies where they are. */
@@ -193,6 +195,11 @@ export interface State {
 
 export function timeOf({ clock, settings }: State): number {
   return clock.base + clock.ticks / settings.tickRate;
+}
+
+/** How many ticks after this call's last one the frame ends, and what the game set for that frame is due. */
+export function ticksToFrame({ clock, driver }: State): number {
+  return driver?.ticksToPoses ?? (clock.lag > 0 ? 1 - clock.lag : 0);
 }
 
 /** Runs a game's callback, and saves what it throws so that the tick can finish. */

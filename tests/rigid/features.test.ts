@@ -48,6 +48,23 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     }
   });
 
+  test.each([60, 90])(
+    'an anchor that tracks an animation keeps an even speed, at %i uneven frames a second',
+    (rate) => {
+      const world = start(engine);
+      const { simulation } = world;
+      hang(world);
+      const cart = simulation.addCollider({ shape: 'sphere', radius: 0.1 });
+      for (let frame = 0, time = 0; time < 2; frame++) {
+        const seconds = (1 + 0.15 * Math.sin(7 * frame)) / rate;
+        cart.track([3 * time, 0, 0]);
+        world.frame(seconds);
+        time += seconds;
+        if (time > 1.5) expect(cart.velocity.x / 3).toBeCloseTo(1, 1);
+      }
+    },
+  );
+
   test('a winch lifts a crate', () => {
     const world = start(engine);
     const { crate, rope } = hang(world);

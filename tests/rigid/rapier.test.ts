@@ -148,6 +148,24 @@ test.each([30, 60, 120])(
   },
 );
 
+test('cloth passes through the shape of a dynamic body that is in another group, and lies on the other', () => {
+  const set = start(rapier);
+  const body = set.world.createRigidBody(RigidBodyDesc.dynamic().setGravityScale(0));
+  const scraps = [-1, 1].map((x) => {
+    set.world.createCollider(
+      Desc.cuboid(0.5, 0.1, 0.5)
+        .setTranslation(x, 0, 0)
+        .setMass(500)
+        .setCollisionGroups(x < 0 ? 0x00020002 : 0x00010001),
+      body,
+    );
+    return set.simulation.addCloth({ mesh: sheet(0.15, 0.2, 3), position: [x, 0, 0] });
+  });
+  play(set, 0.5);
+  expect(scraps[0].drawnBounds().max.y).toBeLessThan(-0.2);
+  expect(scraps[1].drawnBounds().min.y).toBeCloseTo(0.105, 2);
+});
+
 test('snapshots of both replay bit for bit, in a new world and a new link', () => {
   const set = start(rapier);
   const { simulation } = set;

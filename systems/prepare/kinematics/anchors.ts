@@ -6,7 +6,7 @@ import { has, Has, hasMass, isDynamic } from '../../../components/tags.js';
 import { POSE_ROUNDING } from '../../../kernels/tolerances/prepare.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import { ACTIVE_ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
-import type { State } from '../../runtime/state.js';
+import { ticksToFrame, type State } from '../../runtime/state.js';
 
 /** Adds an anchor with a zeroed pose. */
 export function addAnchorEntity(state: State): EntityRecord {
@@ -49,8 +49,8 @@ export function setTarget(
 /**
  * The ticks until an anchor reaches its target. For a tracked one, that includes the time that `advance()` leaves over.
  */
-export function ticksToTarget({ tables, clock }: State, { slot }: EntityRecord, ticksLeft: number): number {
-  return ticksLeft + (tables.Anchor.tracking[slot] && clock.lag > 0 ? 1 - clock.lag : 0);
+export function ticksToTarget(state: State, { slot }: EntityRecord, ticksLeft: number): number {
+  return ticksLeft + (state.tables.Anchor.tracking[slot] ? ticksToFrame(state) : 0);
 }
 
 /**

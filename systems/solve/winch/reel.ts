@@ -13,7 +13,7 @@ import {
   MAX_WINCH_PAUSE,
   WINCH_GRAVITY_FRACTION,
 } from '../../../kernels/tolerances/prepare.js';
-import type { State } from '../../runtime/state.js';
+import { ticksToFrame, type State } from '../../runtime/state.js';
 
 const clamp = (value: number, a: number, b: number): number =>
   Math.max(Math.min(a, b), Math.min(Math.max(a, b), value));
@@ -41,14 +41,15 @@ export function deferChange(reel: Float64Array, fraction: number): void {
  * Sorts the game's change into its steady part and a jump, and takes this tick's step of what is steady. `ticksLeft`
  * counts this tick and those that the same call has still to run.
  */
-export function windSteadily({ clock, settings }: State, reel: Float64Array, ticksLeft: number): void {
+export function windSteadily(state: State, reel: Float64Array, ticksLeft: number): void {
+  const { settings } = state;
   if (ticksLeft === Infinity) {
     const remainder = remainderOf(reel);
     reel[Reel.asked] = reel[Reel.steady] = reel[Reel.steadyStep] = reel[Reel.pace] = reel[Reel.idleTicks] = 0;
     reel[Reel.jump] = remainder;
     return;
   }
-  let ticks = ticksLeft + (clock.lag > 0 ? 1 - clock.lag : 0);
+  let ticks = ticksLeft + ticksToFrame(state);
   const asked = reel[Reel.asked];
   if (asked !== 0) {
     const covered = ticksLeft + Math.max(0, reel[Reel.idleTicks]);
