@@ -12,6 +12,7 @@ import type { RigidBodyDef, RigidEngine, RigidMotion, RigidShape } from '../type
 import { scaleMass } from './ballast.js';
 import { geometryOf } from './shapes.js';
 import type { RapierBody, RapierCollider, RapierWorld } from './types.js';
+import { isLink, push, setUnlocked } from './velocity.js';
 
 /** Rapier's `RigidBodyType`. */
 const [DYNAMIC, FIXED, POSITION_BASED] = [0, 1, 2];
@@ -74,6 +75,8 @@ export class RapierEngine implements RigidEngine {
   readonly #distances: Map<RapierCollider, [point: Triple, distance: number]> = new Map();
   /** The greatest speed of any body, in m/s, once it has been found for this step. */
   #topSpeed: number | undefined;
+  /** The velocities that the links of multibodies are to have. A force gives them those in the coming step. */
+  readonly #pending: Map<number, [Point, Point]> = new Map();
   unwatch?: () => void;
 
   constructor(world: RapierWorld) {
@@ -105,6 +108,7 @@ export class RapierEngine implements RigidEngine {
   stepped(): void {
     this.#fresh = [];
     this.#distances.clear();
+    this.#pending.clear();
     this.#topSpeed = undefined;
   }
 
@@ -171,13 +175,10 @@ export class RapierEngine implements RigidEngine {
     };
     const type = body?.isEnabled() ? body.bodyType() : FIXED;
     if (!body || type === FIXED) return motion;
-    if (type !== POSITION_BASED)
-      return {
-        ...motion,
-        velocity: body.linvel(),
-        angularVelocity: body.angvel(),
-        asleep: body.isSleeping(),
-      };
+    if (type !== POSITION_BASED) {
+      const [velocity, angularVelocity] = this.#pending.get(id) ?? [body.linvel(), body.angvel()];
+      return { ...motion, velocity, angularVelocity, asleep: body.isSleeping() };
+    }
     const center = readPose(body.localCom());
     const from = composePoses(readPose(motion.position, motion.rotation), center);
     const to = composePoses(readPose(body.nextTranslation(), body.nextRotation()), center);
@@ -189,8 +190,8 @@ export class RapierEngine implements RigidEngine {
 
   setVelocity(id: number, velocity: Point, angularVelocity: Point, wake: boolean): void {
     const body = this.body(id)!;
-    body.setLinvel(velocity, false);
-    body.setAngvel(angularVelocity, false);
+    if (!isLink(this.#world, body)) setUnlocked(body, velocity, angularVelocity);
+    else this.#pending.set(id, [velocity, angularVelocity]);
     // A write of the velocity that it has would not wake it.
     if (wake) body.wakeUp();
   }
@@ -206,11 +207,14 @@ export class RapierEngine implements RigidEngine {
     const own = body.gravityScale();
     body.setGravityScale(gravityScale, false);
     const undoMass = inertiaFactor > 1 ? scaleMass(body, massFactor, inertiaFactor) : undefined;
+    const pending = this.#pending.get(id);
+    const undoPush = pending && push(body, pending, this.#world.timestep);
     return () => {
       // The game may have removed it after the step.
       if (this.body(id) !== body) return;
       body.setGravityScale(own, false);
       undoMass?.();
+      undoPush?.();
     };
   }
 

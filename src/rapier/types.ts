@@ -42,6 +42,13 @@ export interface RapierBody {
   localCom(): Point;
   principalInertia(): Point;
   principalInertiaLocalFrame(): Rotation;
+  effectiveInvMass(): Point;
+  userForce(): Point;
+  userTorque(): Point;
+  addForce(force: Point, wakeUp: boolean): void;
+  addTorque(torque: Point, wakeUp: boolean): void;
+  resetForces(wakeUp: boolean): void;
+  resetTorques(wakeUp: boolean): void;
   effectiveWorldInvInertia(): { readonly m11: number; readonly m22: number; readonly m33: number };
   setTranslation(position: Point, wakeUp: boolean): void;
   setRotation(rotation: Rotation, wakeUp: boolean): void;
@@ -67,6 +74,10 @@ export interface RapierWorld {
     get(handle: number): RapierCollider | null;
     getAll(): RapierCollider[];
     createCollider(...parts: never[]): RapierCollider;
+  };
+  readonly multibodyJoints: {
+    len(): number;
+    forEachJointHandleAttachedToRigidBody(handle: number, visit: () => void): void;
   };
   forEachActiveRigidBody(visit: (body: RapierBody) => void): void;
   collidersWithAabbIntersectingAabb(

@@ -93,7 +93,7 @@ test('only what is near has a collider, in a level of 5,000, and a new bullet is
 test("a hook stays where it is on a body whose shapes and type change, and feels the body's new mass", () => {
   const set = start(rapier);
   const { crate, hook } = hang(set);
-  const { body } = crate as any as { body: RAPIER.RigidBody };
+  const { body } = crate as ReturnType<typeof set.add>;
   const { collider } = crate;
   set.world.createCollider(Desc.ball(0.1).setTranslation(0, -0.5, 0).setMass(10), body);
   for (const type of ['Dynamic', 'KinematicPositionBased', 'Dynamic'] as const) {
@@ -107,7 +107,7 @@ test("a hook stays where it is on a body whose shapes and type change, and feels
 test("a body's additional mass, and its locked rotation, outlast a load", () => {
   const set = start(rapier);
   const { crate } = hang(set, 0, { mass: 1 });
-  const { body } = crate as any as { body: RAPIER.RigidBody };
+  const { body } = crate as ReturnType<typeof set.add>;
   body.setAdditionalMassProperties(
     1,
     point([0.1, 0, 0.05]),
@@ -164,6 +164,28 @@ test('cloth passes through the shape of a dynamic body that is in another group,
   play(set, 0.5);
   expect(scraps[0].drawnBounds().max.y).toBeLessThan(-0.2);
   expect(scraps[1].drawnBounds().min.y).toBeCloseTo(0.105, 2);
+});
+
+test('a rope pulls no body along an axis that is locked', () => {
+  const set = start(rapier);
+  const { crate } = hang(set, 0.5);
+  const [x] = crate.position();
+  (crate as ReturnType<typeof set.add>).body.setEnabledTranslations(false, true, true, true);
+  play(set, 0.5);
+  expect(crate.position()[0]).toBe(x);
+});
+
+test("a rope holds up a multibody's link, whose own force stays as the game set it", () => {
+  const set = start(rapier);
+  const { crate, hook } = hang(set);
+  const { body } = crate as ReturnType<typeof set.add>;
+  const post = set.world.createRigidBody(RigidBodyDesc.fixed().setTranslation(-1, 1.8, 0));
+  const hinge = RAPIER.JointData.revolute(point([0, 0, 0]), point([-1, 0, 0]), point([0, 0, 1]));
+  set.world.createMultibodyJoint(hinge, post, body, true);
+  body.addForce(point([0, -100, 0]), true);
+  play(set, 1.5);
+  expect(hook.force / (20 * GRAVITY + 100)).toBeCloseTo(1, 1);
+  expect(vectorOf(body.userForce())).toEqual([0, -100, 0]);
 });
 
 test('snapshots of both replay bit for bit, in a new world and a new link', () => {
