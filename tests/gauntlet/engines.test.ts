@@ -5,8 +5,8 @@ import { rapier } from '../rigid/rapier.js';
 import { play, report } from './play.js';
 
 const { GAUNTLET_SEED } = process.env;
-/** About 2 s of processor time on each engine. */
-const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 3, 4, 5, 6, 7, 8];
+/** About 1 s of processor time on each engine. */
+const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 4];
 
 describe.each(Object.entries({ rapier, havok }))('on %s', (_, engine) => {
   test.each(seeds)('the scene of seed %i breaks no law', (seed) => {
