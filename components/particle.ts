@@ -2,7 +2,7 @@
 import type { Column } from './schema.js';
 
 export const Particle = {
-  /** The body's entity id. Springs and tetrahedra share this column. */
+  /** The body's entity id. It is 0 in a row that is no element. */
   body: { type: Uint32Array, width: 1 },
   /** In m from the body's origin, which follows the body because 32-bit floats lose precision far from zero. */
   position: { type: Float32Array, width: 4 },

@@ -120,11 +120,9 @@ export function kernelFields<C extends Component>(component: C): [to: KernelName
   );
 }
 
-/** A field of an element (a particle, spring or tetrahedron): an array in the heap, indexed by entity id. */
+/** A field of an element (a particle, spring or tetrahedron): an array in the heap, with a row for each. */
 export interface Column {
   readonly type: Float32ArrayConstructor | Uint32ArrayConstructor | Uint8ArrayConstructor;
-  /** Numbers per entity. A vector takes four, the last 0, so that it loads as one SIMD value. */
+  /** Numbers per row. A vector takes four, the last 0, so that it loads as one SIMD value. */
   readonly width: number;
-  /** The particle column, of the same byte width, whose memory it shares: an element has only one of the components. */
-  readonly overlays?: string;
 }

@@ -89,14 +89,14 @@ export interface Topology {
   firstParticle: number;
   particleCount: number;
   particleCapacity: number;
-  /** Entities, in the order that decides the solver's. */
+  /** Rows, in the order that decides the solver's. */
   readonly springs: IndexList;
   /**
-   * One bit for each spring family that is left out. Its springs are no entities, but they keep their ids and fields
+   * One bit for each spring family that is left out. Its springs are no entities, but they keep their rows
    * and follow the tears, so that the family can be brought back.
    */
   leftOut: number;
-  /** Entities. Empty for cloth. */
+  /** Rows. Empty for cloth. */
   readonly tetrahedra: IndexList;
   /** Three particles a triangle, or two a segment of a rope. Empty for a soft body, whose surface is derived. */
   readonly triangles: IndexList;

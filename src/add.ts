@@ -6,6 +6,7 @@ import type { Triple } from '../components/math/vector.js';
 import type { RestMesh } from '../components/topology.js';
 import { addBody, buildElements } from '../systems/bodies/build.js';
 import { addColliderEntity } from '../systems/collide/colliders.js';
+import { refresh } from '../systems/prepare/cook.js';
 import { addAnchorEntity, teleportAnchor } from '../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../systems/runtime/host-world.js';
 import { ATTACHMENTS, BODIES, COLLIDERS, PLAIN_ANCHORS, WIND_ZONES } from '../systems/runtime/queries.js';
@@ -103,6 +104,8 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
     const handle = new BodyHandle(state, body, 'body');
     try {
       buildElements(state, body);
+      // The game may read the masses at once.
+      if (state.elements.exposed) refresh(state, body);
     } catch (error) {
       // The memory ran out.
       handle.remove();

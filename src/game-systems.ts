@@ -1,5 +1,6 @@
 /** Puts a game's own systems into the schedule. */
 import type { Stage, State } from '../systems/runtime/state.js';
+import { exposeElements } from './components.js';
 import type { Simulation, System } from './types/simulation.js';
 import { callback, fields, oneOf, parse, such } from './validate.js';
 
@@ -20,6 +21,8 @@ export function addGameSystem(state: State, simulation: Simulation, system: Syst
   const name = parse(unused, system.name, 'addSystem', 'system.name');
   parse(callback(), system.run, 'addSystem', 'system.run');
   const { after } = parse(fields({ after: oneOf(...names) }), at, 'addSystem', 'at');
+  // Not in the middle of a tick, where the system would first ask for them.
+  exposeElements(state);
 
   let active = true;
   const stage: Stage = {

@@ -13,6 +13,7 @@ import type { State } from '../systems/runtime/state.js';
 import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
 import { addAnchorOf, addAttachmentOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { changeSettings } from './change-settings.js';
+import { componentsOf, exposeElements } from './components.js';
 import { readSettleDef } from './definitions/settle.js';
 import { blastDef } from './definitions/wind.js';
 import { BillowError } from './errors.js';
@@ -67,8 +68,6 @@ export class SimulationHandle implements Simulation {
   constructor(state: State, threading: Promise<Threading>) {
     this.#threading = threading;
     this.#state = state;
-    const { Particle, Spring, Tetrahedron } = state.elements;
-    this.#components = Object.freeze({ Particle, Spring, Tetrahedron, ...state.tables });
     this.#unwatch = watchRemovals(state);
   }
 
@@ -94,11 +93,10 @@ export class SimulationHandle implements Simulation {
     return this[inside]('world').host.world;
   }
   get elements(): World {
-    return this[inside]('elements').elements.world;
+    return exposeElements(this[inside]('elements'));
   }
   get components(): Components {
-    this[inside]('components');
-    return this.#components as Components;
+    return (this.#components ??= componentsOf(this[inside]('components')));
   }
   get threading(): Promise<Threading> {
     this[inside]('threading');
@@ -241,11 +239,9 @@ export class SimulationHandle implements Simulation {
   }
 
   #handles<T>(call: string, query: Query): T[] {
-    const state = this[inside](call);
-    return state.entities
-      .query(query)
-      .filter((entity) => !state.host.pendingRemoval.has(entity))
-      .map((entity) => entity.handle as T);
+    const { entities, host } = this[inside](call);
+    const live = entities.query(query).filter((entity) => !host.pendingRemoval.has(entity));
+    return live.map((entity) => entity.handle as T);
   }
 
   #flushed(call: string): State {

@@ -1,4 +1,3 @@
-import { query } from 'bitecs';
 import { has, Has } from '../components/tags.js';
 import { BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
 import type { BodyState } from '../systems/runtime/records.js';
@@ -13,7 +12,7 @@ export function statsOf({ entities, elements, tables, heap, scheduling }: State)
     bodies: bodies.length,
     awakeBodies: total((body) => +has(body, Has.Enabled) * (1 - tables.Body.asleep[body.slot])),
     particles: total(({ topology }) => topology.particleCount),
-    springs: query(elements.world, [elements.Spring]).length,
+    springs: elements.springs.count,
     tetrahedra: total(({ topology }) => topology.tetrahedra.length),
     colliders: entities.query(COLLIDERS).length,
     winds: entities.query(WIND_ZONES).length,

@@ -5,11 +5,12 @@
 import {
   $internal,
   addEntity,
-  entityExists,
   getId,
   getWorldComponents,
   hasComponent,
+  isWildcard,
   removeEntity,
+  Wildcard,
 } from 'bitecs';
 import type { InternalWorld, Query, World } from 'bitecs';
 
@@ -29,8 +30,19 @@ export function watchReset(world: World): () => boolean {
   return () => !isWorld(world) || indexOf(world) !== index;
 }
 
-export function countEntities(world: World): number {
-  return indexOf(world).aliveCount;
+/** How many entities have a component whose first query is for it alone. Unlike `query()`, it is safe in a loop over one. */
+export function countMatches(world: World, component: object): number {
+  const [{ dense, toRemove }] = (world as InternalWorld)[$internal].componentMap.get(component)!.queries;
+  return dense.length - toRemove.dense.length;
+}
+
+/** A world's components, without the wildcard pairs that bitECS adds and removes by itself. */
+export function gameComponents(world: World): object[] {
+  return getWorldComponents(world).filter(
+    (component) =>
+      !isWildcard(component[Symbol.for('bitecs-relation')]) &&
+      component[Symbol.for('bitecs-pairTarget')] !== Wildcard,
+  );
 }
 
 /** With versioned ids, bitECS indexes a live entity by its whole id, but looks it up by the id without the version. */
@@ -96,7 +108,9 @@ export function preallocateIds(world: World, end: number): void {
   for (const { sparse } of queries) extend(sparse as number[], end);
 }
 
-/** Stands in for bitECS's set of components for each entity, which is most of what one costs. A set is made when asked for. */
+function ignore(): void {}
+
+/** Stands in for bitECS's set of components for each entity, which is most of what one costs. The masks say the same. */
 class ComponentSets extends Map<number, Set<object>> {
   private readonly world: World;
 
@@ -105,14 +119,18 @@ class ComponentSets extends Map<number, Set<object>> {
     this.world = world;
   }
 
-  override get(id: number): Set<object> | undefined {
+  override set(): this {
+    return this;
+  }
+
+  /** bitECS only adds to a set, deletes from it, and lists it. */
+  override get(id: number): Set<object> {
     const { world } = this;
-    if (!this.has(id) && entityExists(world, id))
-      this.set(
-        id,
-        new Set(getWorldComponents(world).filter((component) => hasComponent(world, id, component))),
-      );
-    return super.get(id);
+    const list = (): Iterator<object> =>
+      getWorldComponents(world)
+        .filter((component) => hasComponent(world, id, component))
+        .values();
+    return { add: ignore, delete: ignore, [Symbol.iterator]: list } as unknown as Set<object>;
   }
 
   override keys(): MapIterator<number> {
@@ -152,14 +170,13 @@ export class BulkEditor {
 
   /** Gives the ids from `first` up to `end` a component, and adds those that are no entities yet. */
   add(first: number, end: number, component: object): void {
-    const { entityIndex: index, entityMasks, entityComponents } = this.context;
+    const { entityIndex: index, entityMasks } = this.context;
     const { bitflag, query } = this.parts.get(component)!;
     const [masks] = entityMasks;
     extendFreeList(index, end - 1);
     for (const list of [masks, query.sparse]) extend(list, end);
     for (let id = first; id < end; id++) {
       if (index.sparse[id] >= index.aliveCount) moveId(index, id, index.aliveCount++);
-      else entityComponents.delete(id);
       masks[id] |= bitflag;
       if (query.toRemove.dense.length > 0) query.toRemove.remove(id);
       query.add(id);
@@ -167,7 +184,7 @@ export class BulkEditor {
   }
 
   remove(first: number, end: number): void {
-    const { entityIndex: index, entityMasks, entityComponents, dirtyQueries } = this.context;
+    const { entityIndex: index, entityMasks, dirtyQueries } = this.context;
     const [masks] = entityMasks;
     // As in bitECS, a query lists them until it is next run, since a game may be in a loop over it.
     for (const { bitflag, query } of this.parts.values()) {
@@ -176,11 +193,8 @@ export class BulkEditor {
       for (let id = first; id < end; id++) if (masks[id] & bitflag) query.toRemove.add(id);
       dirtyQueries.add(query);
     }
-    for (let id = first; id < end; id++) {
-      if (!(index.sparse[id] < index.aliveCount)) continue;
-      moveId(index, id, --index.aliveCount);
-      if (entityComponents.size > 0) entityComponents.delete(id);
-    }
+    for (let id = first; id < end; id++)
+      if (index.sparse[id] < index.aliveCount) moveId(index, id, --index.aliveCount);
     for (const generation of entityMasks) generation.fill(0, first, end);
   }
 }

@@ -9,14 +9,22 @@ export class Ranges {
     this.end = first;
   }
 
-  /** Returns the start of a free run of `count`. */
-  take(count: number): number {
-    const index = this.holes.findIndex((hole) => hole.end - hole.start >= count);
+  /** Returns the start of a free run of `count`, which is `least` or more. `least` must be in use, or 0. */
+  take(count: number, least: number = 0): number {
+    const index = this.holes.findIndex((hole) => hole.end - hole.start >= count && hole.start >= least);
     if (index < 0) return (this.end += count) - count;
     const hole = this.holes[index];
     hole.start += count;
     if (hole.start === hole.end) this.holes.splice(index, 1);
     return hole.start - count;
+  }
+
+  /** Takes over the integers that another has in use, moved up past its own. Returns by how much they have moved. */
+  append(other: Ranges): number {
+    const shift = this.end;
+    for (const { start, end } of other.holes) this.holes.push({ start: start + shift, end: end + shift });
+    this.end += other.end;
+    return shift;
   }
 
   release(start: number, count: number): void {

@@ -12,6 +12,7 @@ import { teleportBody } from '../../systems/bodies/rigid-motion.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import { pointsOf } from '../../systems/bodies/winding.js';
 import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.js';
+import { refresh } from '../../systems/prepare/cook.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
 import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js';
@@ -155,6 +156,7 @@ export class BodyHandle extends BodyView implements Body {
     followTeleports(state);
     resetBody(state, body);
     fetchHanging(state, body);
+    if (state.elements.exposed) refresh(state, body);
   }
 
   #idle(member: string): [state: State, body: BodyState, call: string] {

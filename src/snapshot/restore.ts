@@ -81,6 +81,7 @@ export function restorePlan(state: State, plan: Plan): void {
       }
       entity.revision = saved.revision;
     });
+    state.elements.touch();
     state.air.blasts = plan.blasts;
     restoreStrokes(state, plan.strokes, entities);
     state.events.queued = plan.queued;

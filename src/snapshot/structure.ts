@@ -1,13 +1,13 @@
 /** A body's structure: its current particles, springs and cells. It is stored only if it differs from the rest mesh. */
-import { hasComponent } from 'bitecs';
 import { BodyKind, Family } from '../../components/enums.js';
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { HUGE, Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
+import type { Store } from '../../components/storage/store.js';
 import { has, Has } from '../../components/tags.js';
 import type { RestMesh } from '../../components/topology.js';
 import { vectorsOf } from '../../systems/bodies/columns.js';
-import { cellsOf, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
+import { cellsOf, keepingComponents, reserveParticles, writeSpring } from '../../systems/bodies/elements.js';
 import { syncSpringEntity } from '../../systems/bodies/families.js';
 import { invalidate } from '../../systems/bodies/stale.js';
 import type { BodyState } from '../../systems/runtime/records.js';
@@ -53,7 +53,7 @@ function restStructure(mesh: RestMesh): Structure {
 const namesOf = (structure: Structure): (keyof Structure)[] => Object.keys(structure) as (keyof Structure)[];
 
 export function structureOf(state: State, body: BodyState): StoredStructure {
-  const { world, Particle, Spring } = state.elements;
+  const { particles, Particle, Spring } = state.elements;
   const { firstParticle, particleCount, springs, sources, mesh } = body.topology;
   const entities = springs.view();
   const springEnds = new Uint32Array(2 * entities.length);
@@ -66,8 +66,7 @@ export function structureOf(state: State, body: BodyState): StoredStructure {
     springWeights[i] = Spring.weight[entities[i]];
   }
   const removed: number[] = [];
-  for (let p = 0; p < particleCount; p++)
-    if (!hasComponent(world, firstParticle + p, Particle)) removed.push(p);
+  for (let p = 0; p < particleCount; p++) if (!particles.has(firstParticle + p)) removed.push(p);
   const structure: Structure = {
     particleSources: Particle.source.slice(firstParticle, firstParticle + particleCount),
     rest: vectorsOf(state, body, 'rest').slice(),
@@ -173,10 +172,10 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
 }
 
 /** Brings a list of entities to a length. Those that it has are kept, since bitECS is slow to add and remove. */
-function resize({ elements }: State, list: IndexList, length: number): Uint32Array {
+function resize(store: Store, list: IndexList, length: number): Uint32Array {
   const had = list.length;
-  for (const entity of list.view().slice(length)) elements.release(entity);
-  const first = length > had ? elements.reserve(length - had) : 0;
+  for (const entity of list.view().slice(length)) store.release(entity);
+  const first = length > had ? store.reserve(length - had) : 0;
   list.resize(length);
   const entities = list.view();
   for (let i = had; i < length; i++) entities[i] = first + i - had;
@@ -194,10 +193,10 @@ function buildParticles(
   const count = particleSources.length;
   reserveParticles(state, body, count);
   const first = topology.firstParticle;
-  elements.vacate(first + count, Math.max(0, topology.particleCount - count));
+  elements.particles.vacate(first + count, Math.max(0, topology.particleCount - count));
   topology.particleCount = count;
-  elements.add(first, Particle, body.id, count);
-  for (const particle of removedParticles) elements.vacate(first + particle, 1);
+  elements.particles.add(first, body.id, count);
+  for (const particle of removedParticles) elements.particles.vacate(first + particle, 1);
   Particle.source.set(particleSources, first);
   Particle.rest.set(rest, 4 * first);
 }
@@ -207,8 +206,8 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
   const { elements } = state;
   const { topology } = body;
   const { cells, cellSources, springEnds, springFamilies, springWeights } = structure;
-  buildParticles(state, body, structure);
-  resize(state, topology.springs, springFamilies.length).forEach((entity, i) => {
+  keepingComponents(state, body, () => buildParticles(state, body, structure));
+  resize(elements.springs, topology.springs, springFamilies.length).forEach((entity, i) => {
     writeSpring(
       state,
       body,
@@ -222,9 +221,9 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
   });
   if (!has(body, Has.SoftBody)) topology.triangles.assign(cells);
   else {
-    resize(state, topology.tetrahedra, cellSources.length).forEach((entity, i) => {
+    resize(elements.tetrahedra, topology.tetrahedra, cellSources.length).forEach((entity, i) => {
       for (let k = 0; k < 4; k++) elements.Tetrahedron.corners[4 * entity + k] = cells[4 * i + k];
-      elements.add(entity, elements.Tetrahedron, body.id);
+      elements.tetrahedra.add(entity, body.id);
     });
   }
   topology.sources.assign(cellSources);

@@ -20,19 +20,32 @@ export interface Components {
   readonly Spring: {
     /** The entity of the body it belongs to. */
     readonly body: Uint32Array;
+    /** Entity `e` has its two particles at `2 * e`, counted from `Body.firstParticle`. Read only. */
+    readonly ends: Uint32Array;
+    /** In m. Read only. */
+    readonly restLength: Float32Array;
+    /** In N, in the last substep. It is worked out when this field is read, so read the field on each run. */
+    readonly tension: Float32Array;
   };
   /** In `simulation.elements`. */
   readonly Tetrahedron: {
     /** The entity of the body it belongs to. */
     readonly body: Uint32Array;
+    /** Entity `e` has its four particles at `4 * e`, counted from `Body.firstParticle`. Read only. */
+    readonly corners: Uint32Array;
   };
   /** In `simulation.world`, on bodies, colliders and anchors. Index by the id without its version. */
   readonly Transform: {
     /** In world m: entity `e` has x, y, z at `3 * e`. For a body it is the origin that follows it. Read only. */
     readonly position: Float64Array;
   };
-  /** In `simulation.world`, on cloths, soft bodies and ropes. */
-  readonly Body: object;
+  /** In `simulation.world`, on cloths, soft bodies and ropes. Index by the id without its version. */
+  readonly Body: {
+    /** The entity of its particle 0. The others follow, in the order of `body.positions()`. Read only. */
+    readonly firstParticle: Uint32Array;
+    /** Read only. */
+    readonly particleCount: Uint32Array;
+  };
   /** In `simulation.world`, on anchors and colliders. */
   readonly Anchor: object;
   /** In `simulation.world`. */

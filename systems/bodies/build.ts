@@ -3,6 +3,7 @@ import { rotate } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import { IndexList } from '../../components/storage/index-list.js';
+import type { Store } from '../../components/storage/store.js';
 import { has, Has } from '../../components/tags.js';
 import type { Placement, RestMesh } from '../../components/topology.js';
 import { BodyRecord } from '../../kernels/generated/records.js';
@@ -110,10 +111,10 @@ export function placeAtStart(state: State, body: BodyState): void {
 }
 
 /** Reserves consecutive ids, lists them, and returns the first. */
-function reserveRun({ elements }: State, list: IndexList, count: number): number {
+function reserveRun(store: Store, list: IndexList, count: number): number {
   // The list gets its room first, so that no entity is left unlisted should the memory run out.
   list.reserve(count);
-  const first = count > 0 ? elements.reserve(count) : 0;
+  const first = count > 0 ? store.reserve(count) : 0;
   list.resize(count);
   const entities = list.view();
   for (let i = 0; i < count; i++) entities[i] = first + i;
@@ -123,12 +124,12 @@ function reserveRun({ elements }: State, list: IndexList, count: number): number
 function buildSprings(state: State, body: BodyState): void {
   const { elements } = state;
   const { ends, families, weights } = body.topology.mesh.springs;
-  const first = reserveRun(state, body.topology.springs, families.length);
+  const first = reserveRun(elements.springs, body.topology.springs, families.length);
   for (let i = 0; i < families.length; i++)
     writeSpring(state, body, first + i, ends[2 * i], ends[2 * i + 1], families[i], weights[i]);
   for (let start = first, end = first + families.length, spring = first; spring <= end; spring++) {
     if (spring < end && !isLeftOut(state, body, spring)) continue;
-    if (spring > start) elements.add(start, elements.Spring, body.id, spring - start);
+    if (spring > start) elements.springs.add(start, body.id, spring - start);
     start = spring + 1;
   }
 }
@@ -140,15 +141,14 @@ export function buildElements(state: State, body: BodyState): void {
   const { elements } = state;
   releaseElements(state, body);
   const tetrahedronCount = has(body, Has.SoftBody) ? mesh.sources.length : 0;
-  elements.expect(particlesToReserve(body) + mesh.springs.families.length + tetrahedronCount);
   leaveOutFamilies(state, body);
   buildParticles(state, body);
   placeAtStart(state, body);
-  elements.add(topology.firstParticle, elements.Particle, body.id, topology.particleCount);
+  elements.particles.add(topology.firstParticle, body.id, topology.particleCount);
   buildSprings(state, body);
-  const first = reserveRun(state, topology.tetrahedra, tetrahedronCount);
+  const first = reserveRun(elements.tetrahedra, topology.tetrahedra, tetrahedronCount);
   if (tetrahedronCount > 0) elements.Tetrahedron.corners.set(mesh.cells, 4 * first);
-  elements.add(first, elements.Tetrahedron, body.id, tetrahedronCount);
+  elements.tetrahedra.add(first, body.id, tetrahedronCount);
   topology.triangles.assign(has(body, Has.SoftBody) ? [] : mesh.cells);
   topology.sources.assign(mesh.sources);
   topology.builtRevision = topology.revision;

@@ -1,8 +1,8 @@
 /** Adds and removes a body's particles, springs and cells. Each change marks the body for cooking. */
-import { hasComponent } from 'bitecs';
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
+import type { Store } from '../../components/storage/store.js';
 import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -13,6 +13,24 @@ import { invalidate } from './stale.js';
 
 const VECTOR_BYTES = 16;
 
+/**
+ * Rebuilds a body's particles, and keeps the game's components on them. Each gets those of the old particle with its
+ * index, if that has the same source, or else those of the first that has.
+ */
+export function keepingComponents({ elements }: State, { topology }: BodyState, rebuild: () => void): void {
+  const sourcesNow = (): Uint32Array =>
+    elements.Particle.source.slice(topology.firstParticle, topology.firstParticle + topology.particleCount);
+  const give = elements.exposed?.note(topology.firstParticle, topology.particleCount);
+  if (!give) return rebuild();
+  const before = sourcesNow();
+  const firstOf: number[] = [];
+  before.forEach((source, p) => (firstOf[source] ??= p));
+  rebuild();
+  sourcesNow().forEach((source, p) =>
+    give(before[p] === source ? p : firstOf[source], topology.firstParticle + p),
+  );
+}
+
 /** Makes room for `count` particles. Their entities change if they must move; their indices never do. */
 export function reserveParticles(state: State, body: BodyState, count: number): void {
   const { topology, record } = body;
@@ -20,28 +38,30 @@ export function reserveParticles(state: State, body: BodyState, count: number): 
   const { elements, heap } = state;
   const capacity = 4 * Math.ceil(count / 4);
   record.particles.start = heap.reserve(record.particles.start, capacity * VECTOR_BYTES, record.address);
-  const first = elements.reserve(capacity);
-  elements.copyParticles(topology.firstParticle, first, topology.particleCount);
-  for (let p = 0; p < topology.particleCount; p++) {
+  const { particles } = elements;
+  const first = particles.reserve(capacity);
+  keepingComponents(state, body, () => {
+    particles.copy(topology.firstParticle, first, topology.particleCount);
     // One that the game has removed stays removed.
-    if (hasComponent(elements.world, topology.firstParticle + p, elements.Particle))
-      elements.add(first + p, elements.Particle, body.id);
-  }
-  if (topology.particleCapacity > 0) elements.release(topology.firstParticle, topology.particleCapacity);
-  topology.firstParticle = first;
-  topology.particleCapacity = capacity;
+    for (let p = 0; p < topology.particleCount; p++)
+      if (particles.has(topology.firstParticle + p)) particles.add(first + p, body.id);
+    if (topology.particleCapacity > 0) particles.release(topology.firstParticle, topology.particleCapacity);
+    topology.firstParticle = first;
+    topology.particleCapacity = capacity;
+  });
   invalidate(state, body, Stale.surface);
 }
 
-/** Appends a copy of a particle, pinned as the original is, and returns its index. It is in no cell yet. */
+/** Appends a copy of a particle, with its pin and the game's components, and returns its index. It is in no cell yet. */
 export function copyParticle(state: State, body: BodyState, original: number): number {
   const { topology, record } = body;
   const { elements } = state;
   const copy = topology.particleCount;
   if (copy === topology.particleCapacity) reserveParticles(state, body, Math.ceil(1.5 * copy));
   topology.particleCount++;
-  elements.copyParticles(topology.firstParticle + original, topology.firstParticle + copy, 1);
-  elements.add(topology.firstParticle + copy, elements.Particle, body.id);
+  elements.particles.copy(topology.firstParticle + original, topology.firstParticle + copy, 1);
+  elements.particles.add(topology.firstParticle + copy, body.id);
+  elements.exposed?.note(topology.firstParticle + original, 1)?.(0, topology.firstParticle + copy);
   const start = record.particles.start + original * VECTOR_BYTES;
   state.heap.u8.copyWithin(record.particles.start + copy * VECTOR_BYTES, start, start + VECTOR_BYTES);
   const pin = topology.attachedPins.get(original);
@@ -99,7 +119,7 @@ export function addSpring(
   family: number,
   weight: number,
 ): number {
-  const entity = state.elements.reserve(1);
+  const entity = state.elements.springs.reserve(1);
   writeSpring(state, body, entity, a, b, family, weight);
   syncSpringEntity(state, body, entity);
   measureSpring(state, body, entity);
@@ -109,22 +129,22 @@ export function addSpring(
 }
 
 /** Ids mostly come in long runs, and are much quicker to give back that way. */
-function releaseRuns({ elements }: State, ids: ArrayLike<number>): void {
+function releaseRuns(store: Store, ids: ArrayLike<number>): void {
   for (let i = 0, run = 1; i < ids.length; i += run) {
     for (run = 1; i + run < ids.length && ids[i + run] === ids[i] + run;) run++;
-    elements.release(ids[i], run);
+    store.release(ids[i], run);
   }
 }
 
 function removeListed(
-  state: State,
+  store: Store,
   list: IndexList,
   shouldRemove: (entity: number, index: number) => boolean,
 ): void {
   const entities = list.view();
   const gone: number[] = [];
   list.keep((index) => !shouldRemove(entities[index], index) || gone.push(entities[index]) < 0);
-  releaseRuns(state, gone);
+  releaseRuns(store, gone);
 }
 
 export function removeSprings(
@@ -133,7 +153,7 @@ export function removeSprings(
   shouldRemove: (entity: number) => boolean,
 ): void {
   storeSpringState(state, body);
-  removeListed(state, body.topology.springs, shouldRemove);
+  removeListed(state.elements.springs, body.topology.springs, shouldRemove);
   invalidate(state, body, Stale.surface);
 }
 
@@ -172,7 +192,7 @@ export function keepCells(
   if (kept.includes(false)) forgetIncisions(state, body);
   topology.sources.keep((cell) => kept[cell]);
   topology.triangles.keep((cell) => kept[cell], stride);
-  removeListed(state, topology.tetrahedra, (_, cell) => !kept[cell]);
+  removeListed(state.elements.tetrahedra, topology.tetrahedra, (_, cell) => !kept[cell]);
   const { Particle, Spring } = state.elements;
   const isHeld = springSupportTest(cells, stride, kept, topology.particleCount);
   removeSprings(
@@ -193,13 +213,13 @@ export function releaseElements(state: State, body: BodyState): void {
   forgetIncisions(state, body);
   record.constraints.holdsState = false;
   record.constraints.yielded = 0;
-  for (const list of [topology.springs, topology.tetrahedra]) {
-    const ids = list.view().slice();
-    list.length = 0;
-    releaseRuns(state, ids);
+  for (const kind of ['springs', 'tetrahedra'] as const) {
+    const ids = topology[kind].view().slice();
+    topology[kind].length = 0;
+    releaseRuns(state.elements[kind], ids);
   }
   if (topology.particleCapacity > 0)
-    state.elements.release(topology.firstParticle, topology.particleCapacity);
+    state.elements.particles.release(topology.firstParticle, topology.particleCapacity);
   topology.particleCount = topology.particleCapacity = 0;
   topology.attachedPins.clear();
 }

@@ -9,8 +9,8 @@ export function isLeftOut({ elements }: State, { topology }: BodyState, spring: 
 
 /** Adds a listed spring to the world, or removes it if its family is left out. */
 export function syncSpringEntity(state: State, body: BodyState, spring: number): void {
-  if (isLeftOut(state, body, spring)) state.elements.remove(spring, 1);
-  else state.elements.add(spring, state.elements.Spring, body.id);
+  if (isLeftOut(state, body, spring)) state.elements.springs.remove(spring);
+  else state.elements.springs.add(spring, body.id);
 }
 
 /** Adds or removes the spring entities of each family whose stiffness has changed to or from 0. */

@@ -4,15 +4,16 @@ import { snapToSkin } from '../prepare/kinematics/skin.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { buildElements, placeAtStart } from './build.js';
-import { forgetIncisions } from './elements.js';
+import { forgetIncisions, keepingComponents } from './elements.js';
 
 /** A body that still has the elements it was built with keeps them, and what was cooked from them. Its record must be current. */
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
+  state.elements.touch();
   if (topology.revision !== topology.builtRevision || topology.winding) {
     topology.winding = undefined;
-    buildElements(state, body);
+    keepingComponents(state, body, () => buildElements(state, body));
     record.contact.pairCount = 0;
     return snapToSkin(state, body, true);
   }

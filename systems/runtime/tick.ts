@@ -25,6 +25,7 @@ function runSteps(state: State, steps: readonly Step[], ticksLeft: number): void
     run(state, ticksLeft);
     charge(state, owner, since);
   }
+  state.elements.touch();
 }
 
 function runKernels(state: State, { kernels }: Stage, island: Island, substep: number): void {
@@ -38,6 +39,7 @@ function runKernels(state: State, { kernels }: Stage, island: Island, substep: n
 function runGameSystem(state: State, { name, run }: Stage, dt: number): void {
   if (!run) return;
   const since = now(state);
+  state.elements.touch();
   guardCallback(state, () => run(dt));
   charge(state, name, since);
 }

@@ -17,7 +17,6 @@ import {
 import { expect, test } from 'vitest';
 import {
   BulkEditor,
-  countEntities,
   createEntity,
   createEntityWithId,
   destroyEntity,
@@ -40,7 +39,7 @@ test('an entity gets the id asked for, whether that is new, freed or in use', ()
   removeEntity(world, 7);
   createEntityWithId(world, 3);
   expect(ascending(getAllEntities(world))).toEqual([3, 4]);
-  expect(countEntities(world)).toBe(2);
+  expect(getAllEntities(world).length).toBe(2);
 });
 
 test('preallocating ids adds no entity, and leaves queries working', () => {
@@ -49,7 +48,7 @@ test('preallocating ids adds no entity, and leaves queries working', () => {
   addComponent(world, 1, Tag);
   query(world, [Tag]);
   preallocateIds(world, 5000);
-  expect([countEntities(world), hasComponent(world, 4000, Tag)]).toEqual([1, false]);
+  expect([getAllEntities(world).length, hasComponent(world, 4000, Tag)]).toEqual([1, false]);
   createEntityWithId(world, 4000);
   addComponent(world, 4000, Tag);
   expect(ascending(query(world, [Tag]))).toEqual([1, 4000]);

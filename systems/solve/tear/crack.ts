@@ -33,7 +33,7 @@ export function crackBody(
   storeSpringState(state, body);
   const crack = new CrackRecord(heap, kernel(elements.addressOf('source', topology.firstParticle), room));
   topology.springs.length -= crack.brokenCount;
-  for (let i = 0; i < crack.brokenCount; i++) elements.release(heap.u32[(crack.broken >>> 2) + i]);
+  for (let i = 0; i < crack.brokenCount; i++) elements.springs.release(heap.u32[(crack.broken >>> 2) + i]);
   for (let i = 0; i < crack.copyCount; i++) copyParticle(state, body, heap.u32[(crack.originals >>> 2) + i]);
   for (let i = 0; i < crack.seamCount; i++) {
     const seam = new SeamRecord(heap, crack.seams + i * SeamRecord.BYTES);

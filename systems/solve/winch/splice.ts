@@ -1,5 +1,4 @@
 /** Adds and removes the particles at the ends of a rope, as its winches pass knots. See `bodies/winding.ts`. */
-import { hasComponent } from 'bitecs';
 import { Family } from '../../../components/enums.js';
 import { dot, minus, plus, times, tripleAt } from '../../../components/math/vector.js';
 import { Particle } from '../../../components/particle.js';
@@ -21,7 +20,7 @@ interface Segment {
   readonly spring: number;
 }
 
-const COLUMNS = Object.keys(Particle) as (keyof typeof Particle)[];
+const COLUMNS = Object.keys(Particle).filter((name) => name !== 'body') as (keyof typeof Particle)[];
 
 /** The direction along the line in which an end pays out. */
 export const outward = (side: Side): number => 2 * side - 1;
@@ -49,7 +48,7 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   const fraction = (knot - inner) / (topology.winding![side].distance - inner);
   const [from, to] = [segment.ends[1 - side], segment.ends[side]];
   const added = copyParticle(state, body, from);
-  const spring = state.elements.reserve(1);
+  const spring = state.elements.springs.reserve(1);
   const { Particle, Spring } = state.elements;
   const entity = topology.firstParticle + added;
   const at = (particle: number): number => 4 * (topology.firstParticle + particle);
@@ -64,7 +63,7 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   Particle.addedMass[entity] = Particle.pinned[entity] = 0;
   topology.attachedPins.delete(added);
   writeSpring(state, body, spring, added, to, Family.structural, 0);
-  state.elements.add(spring, Spring, body.id);
+  state.elements.springs.add(spring, body.id);
   Spring.tension[spring] = Spring.tension[segment.spring];
   Spring.extension[spring] = (1 - fraction) * Spring.extension[segment.spring];
   Spring.extension[segment.spring] *= fraction;
@@ -84,7 +83,7 @@ function spliceEnd(state: State, body: BodyState, side: Side, segments: Segment[
     if (next?.ends[side] !== particle || isPinned(state, body, particle)) break;
     next.ends[side] = last.ends[side];
     state.elements.Spring.extension[next.spring] += state.elements.Spring.extension[last.spring];
-    state.elements.release(last.spring);
+    state.elements.springs.release(last.spring);
     segments.pop();
     last = next;
   }
@@ -129,11 +128,11 @@ function renumber(state: State, body: BodyState, segments: readonly Segment[]): 
     reorder(heap.f32, record.solverMass.offsets >>> 2, 4);
     record.solverMass.offsetCount = order.length;
   }
-  elements.vacate(first + order.length, count - order.length);
+  const give = elements.exposed?.note(first, count);
+  elements.particles.vacate(first + order.length, count - order.length);
   topology.particleCount = order.length;
-  for (let entity = first; entity < first + order.length; entity++)
-    if (!hasComponent(elements.world, entity, elements.Particle))
-      elements.add(entity, elements.Particle, body.id);
+  elements.particles.add(first, body.id, order.length);
+  if (give) order.forEach((old, particle) => give(old, first + particle));
 
   const pins = [...topology.attachedPins];
   topology.attachedPins.clear();
