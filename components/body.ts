@@ -24,9 +24,11 @@ const substeps: Input = {
   decode: (count) => count || null,
 };
 
+const params = { stale: Stale.params };
+
 export const Body = {
   kind: derived(1, { kernel: true, saved: { oneOf: BodyKind } }),
-  enabled: setting(Accept.flag, { default: true }),
+  enabled: setting(Accept.flag, { ...params, default: true }),
   forceSprings: setting(Accept.choice('constraint', 'force'), {
     option: 'springs',
     default: 'constraint',
@@ -34,12 +36,29 @@ export const Body = {
     kernel: true,
     saved: 'flag',
   }),
-  tethers: setting(Accept.flag, { default: true, only: BodyKind.cloth, kernel: 'useTethers' }),
-  pressure: setting(Accept.number(0, 1e7), { default: 0, only: BodyKind.cloth, kernel: true }),
+  tethers: setting(Accept.flag, {
+    default: true,
+    only: BodyKind.cloth,
+    kernel: 'useTethers',
+    stale: Stale.pins,
+  }),
+  pressure: setting(Accept.number(0, 1e7), {
+    default: 0,
+    only: BodyKind.cloth,
+    kernel: true,
+    stale: Stale.batches,
+  }),
   /** The stretch ratio at which a spring breaks; 0 for never. */
-  tearRatio: setting(tearing, { option: 'tearing', default: false, kernel: true, saved: Infinity }),
+  tearRatio: setting(tearing, {
+    ...params,
+    option: 'tearing',
+    default: false,
+    kernel: true,
+    saved: Infinity,
+  }),
   /** The choices are in the order of `SelfCollision`. */
   selfCollision: setting(Accept.choice(false, true, 'surface', 'auto'), {
+    ...params,
     default: 'auto',
     saved: { oneOf: SelfCollision },
   }),
@@ -59,9 +78,9 @@ export const Body = {
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
   /** The fraction by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
   areaChange: derived(1, { saved: 0.99 }),
-  gravityScale: setting(Accept.number(-1e3, 1e3), { default: 1 }),
+  gravityScale: setting(Accept.number(-1e3, 1e3), { ...params, default: 1 }),
   blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
-  springBack: setting(Accept.number(0, 1e3), { default: 0, kernel: true }),
+  springBack: setting(Accept.number(0, 1e3), { ...params, default: 0, kernel: true }),
   /** Whether cloth has moved without contact between its particles, and some may still lie in one another. */
   mayBeTangled: stateField(1, { saved: 'flag' }),
   /** How long particles of its cloth have been jammed deep in one another, in s. */

@@ -7,12 +7,16 @@ import type { BodyKind } from './enums.js';
 /** How much cooked data a change makes stale. Each level includes those below it. */
 export const Stale = {
   nothing: 0,
+  /** The settings that a body's kernels read as they are. */
+  params: 1,
   /** A body's constraint batches. */
-  batches: 1,
-  /** A body's kernel parameters and masses. */
-  weights: 2,
-  /** A body's surface and adjacency, or a collider's shape. */
-  surface: 3,
+  batches: 2,
+  /** A body's inverse masses, and the distances from its pins. */
+  pins: 3,
+  /** A body's masses. */
+  masses: 4,
+  /** A body's cooked topology, or a collider's shape. */
+  surface: 5,
 } as const;
 
 /** No coordinate, speed or other magnitude may exceed this, so that its square fits in a 32-bit float. */
@@ -68,11 +72,11 @@ const WIDTHS: Partial<Record<Input['type'], number>> = {
   fourPoints: 12,
 };
 
-/** A field that the game sets. Unless it says otherwise, a change has a body's parameters and masses cooked again. */
+/** A field that the game sets. Unless it says otherwise, a change has everything from a body's masses on cooked again. */
 export function setting<const T extends Options = object>(input: Input, options?: T): Field & T {
   const saved = input.type === 'flag' ? 'flag' : HUGE;
   const width = WIDTHS[input.type] ?? 1;
-  return { width, role: 'setting', input, stale: Stale.weights, saved, ...(options as T) };
+  return { width, role: 'setting', input, stale: Stale.masses, saved, ...(options as T) };
 }
 
 /** A field that is computed from the game's input when that is written. */

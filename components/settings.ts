@@ -9,12 +9,12 @@ export const MAX_TICKS = 10_000;
 
 /** One that makes something stale affects the motion: a change wakes every body. */
 export const SETTINGS = {
-  gravity: setting(Accept.vector(-1e4, 1e4), { default: [0, -9.81, 0] }),
+  gravity: setting(Accept.vector(-1e4, 1e4), { default: [0, -9.81, 0], stale: Stale.params }),
   airDensity: setting(Accept.number(0, 1e4), { default: 1.225 }),
-  tickRate: setting(Accept.number(1, 1e4), { default: 60 }),
-  substeps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 10 }),
-  iterations: setting(Accept.integer(1, MAX_ITERATIONS), { default: 1, kernel: true }),
-  sleeping: setting(Accept.flag, { default: true }),
+  tickRate: setting(Accept.number(1, 1e4), { default: 60, stale: Stale.params }),
+  substeps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 10, stale: Stale.params }),
+  iterations: setting(Accept.integer(1, MAX_ITERATIONS), { default: 1, kernel: true, stale: Stale.batches }),
+  sleeping: setting(Accept.flag, { default: true, stale: Stale.params }),
   maxSubsteps: setting(Accept.integer(1, MAX_SUBSTEPS), { default: 240, stale: Stale.nothing }),
   /** 0, which a game cannot give, stands for a count that follows the tick rate: see `maxTicksOf`. */
   maxTicks: setting(Accept.integer(1, MAX_TICKS), { default: 0, stale: Stale.nothing }),
@@ -29,10 +29,11 @@ export type Settings = { [Name in keyof typeof SETTINGS]: ValueLike<(typeof SETT
 export const SAVED_SETTINGS = (Object.keys(SETTINGS) as (keyof Settings)[]).filter(
   (name) => name !== 'profiling',
 );
-const PHYSICS_SETTINGS = SAVED_SETTINGS.filter((name) => SETTINGS[name].stale !== Stale.nothing);
 
-export function samePhysics(a: Settings, b: Settings): boolean {
-  return PHYSICS_SETTINGS.every((name) => String(a[name]) === String(b[name]));
+/** What going from one set of settings to another makes stale in every body. */
+export function staleBetween(a: Settings, b: Settings): number {
+  const changed = SAVED_SETTINGS.filter((name) => String(a[name]) !== String(b[name]));
+  return Math.max(Stale.nothing, ...changed.map((name) => SETTINGS[name].stale ?? Stale.nothing));
 }
 
 /** Time is `base + ticks / tickRate`, which does not drift as a running sum would. */

@@ -1,6 +1,6 @@
 /** `simulation.set()`: checks new settings against every body, then applies them. */
 import { Stale } from '../components/schema.js';
-import { samePhysics } from '../components/settings.js';
+import { staleBetween } from '../components/settings.js';
 import { invalidate } from '../systems/bodies/stale.js';
 import { BODIES } from '../systems/runtime/queries.js';
 import { timeOf } from '../systems/runtime/state.js';
@@ -14,7 +14,8 @@ import { merge, parse } from './validate.js';
 export function changeSettings(state: State, def: SimulationOptions): void {
   const settings = merge(state.settings, parse(simulationOptions, def, 'set'));
 
-  const bodies = samePhysics(settings, state.settings) ? [] : state.entities.query(BODIES);
+  const stale = staleBetween(settings, state.settings);
+  const bodies = stale === Stale.nothing ? [] : state.entities.query(BODIES);
   for (const body of bodies)
     checkStable(
       readBodySettings(state.tables, body.slot),
@@ -31,5 +32,5 @@ export function changeSettings(state: State, def: SimulationOptions): void {
       buffer: (state.clock.buffer * state.settings.tickRate) / settings.tickRate,
     });
   state.settings = settings;
-  for (const body of bodies) invalidate(state, body, Stale.weights);
+  for (const body of bodies) invalidate(state, body, stale);
 }

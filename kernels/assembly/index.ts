@@ -1,6 +1,6 @@
 /** Every kernel that the systems can call, folder by folder. */
-export { cookBatches, cookMassesAndPins } from './cook/index';
-export { cookSurface } from './cook/surface';
+export { cookBatches, cookPins, weighBody } from './cook/index';
+export { setTopology } from './cook/surface';
 
 export { applyForces } from './forces/index';
 export { beginHeldForces, holdForces, releaseForces } from './forces/held';

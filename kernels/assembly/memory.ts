@@ -75,6 +75,31 @@ export function reserveRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): 
   );
 }
 
+/** A zeroed list, which is freed with `owner`. */
+// @inline
+export function newList<T, Owner>(owner: Owner, count: u32): List<T> {
+  return changetype<List<T>>(hostReserve(0, count * sizeof<T>(), changetype<usize>(owner)));
+}
+
+/** A zeroed record, which is freed with `owner`. */
+// @inline
+export function newRecord<T>(owner: usize): T {
+  return changetype<T>(hostReserve(0, offsetof<T>(), owner));
+}
+
+/** A copy of some bytes, which is freed with `owner`. */
+export function clone<T, Owner>(owner: Owner, from: T, bytes: usize): T {
+  const copy = hostReserve(0, bytes, changetype<usize>(owner));
+  memory.copy(copy, changetype<usize>(from), bytes);
+  return changetype<T>(copy);
+}
+
+/** Whether a list or a record has been allocated. */
+// @inline
+export function exists<T>(block: T): bool {
+  return changetype<usize>(block) !== 0;
+}
+
 /** A growing block starts with its size, in a header that keeps the rest aligned. */
 const HEADER: usize = 16;
 

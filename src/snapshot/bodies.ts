@@ -209,7 +209,7 @@ export function restoreBody(
   if (!saved.sameStructure) buildStructure(state, body, saved.structure);
   const pins = pinsOf(state, body);
   if (!saved.sameSettings || !sameLists(pins, saved.pinned))
-    body.cooking.stale = Math.max(body.cooking.stale, Stale.weights);
+    body.cooking.stale = Math.max(body.cooking.stale, saved.sameSettings ? Stale.pins : Stale.masses);
   pins.set(saved.pinned);
   const { attachedPins } = body.topology;
   const { particles, anchors, offsets } = saved.attachedPins;

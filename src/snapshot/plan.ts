@@ -3,7 +3,8 @@ import type { EventRecord } from '../../components/event.js';
 import type { Triple } from '../../components/math/vector.js';
 import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
-import { samePhysics, SAVED_SETTINGS, SETTINGS } from '../../components/settings.js';
+import { Stale } from '../../components/schema.js';
+import { SAVED_SETTINGS, SETTINGS, staleBetween } from '../../components/settings.js';
 import type { Clock, Settings } from '../../components/settings.js';
 import type { Blast } from '../../components/wind-zone.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -109,7 +110,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     serials.every((serial, i) => serial < (serials[i + 1] ?? nextSerial)),
     'things.serial does not ascend',
   );
-  const sameSettings = samePhysics(settings, state.settings);
+  const sameSettings = staleBetween(settings, state.settings) === Stale.nothing;
   const reading: Reading = {
     state,
     structures,

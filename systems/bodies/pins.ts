@@ -31,7 +31,7 @@ export function pinParticles(
     rotate(offset, rotation, 4 * anchor.slot, ...offset, -1);
     attachedPins.set(particle, { anchor, offset });
   }
-  invalidate(state, body, Stale.weights);
+  invalidate(state, body, Stale.pins);
 }
 
 /** A pin on a dynamic collider is a free particle with a joint. This follows colliders that gain or lose their mass. */
@@ -43,7 +43,7 @@ export function updatePinnedFlags(state: State, body: BodyState): void {
     const wanted = Number(!isDynamic((attachedPins.get(particle) as AttachedPin).anchor));
     if (pinned[firstParticle + particle] === wanted) continue;
     pinned[firstParticle + particle] = wanted;
-    invalidate(state, body, Stale.weights);
+    invalidate(state, body, Stale.pins);
   }
 }
 
@@ -53,5 +53,5 @@ export function unpinParticles(state: State, body: BodyState, particles: Iterabl
     state.elements.Particle.pinned[body.topology.firstParticle + particle] = 0;
     body.topology.attachedPins.delete(particle);
   }
-  invalidate(state, body, Stale.weights);
+  invalidate(state, body, Stale.pins);
 }

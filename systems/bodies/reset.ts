@@ -29,8 +29,8 @@ export function resetBody(state: State, body: BodyState): void {
   topology.attachedPins.clear();
   placeAtStart(state, body);
   snapToSkin(state, body, true);
-  // Cooking the masses also stops the particles that are in no cell.
+  // Cooking the pins also stops the particles that are in no cell.
   const same =
     record.particles.absentCount === 0 && pinned.every((pin, p) => pin === Particle.pinned[first + p]);
-  cooking.stale = same ? stale : Math.max(stale, Stale.weights);
+  cooking.stale = same ? stale : Math.max(stale, Stale.pins);
 }

@@ -7,6 +7,7 @@ import { SETTINGS } from '../../components/settings.js';
 import { copyToKernel } from '../../components/storage/tables.js';
 import { has, Has } from '../../components/tags.js';
 import { isTorn } from '../../components/topology.js';
+import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -84,15 +85,19 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   }
 }
 
-/** Updates the record's addresses, settings, surface and masses, as far as they are stale. */
+/** Updates the record as far as it is stale, but for the batches, which wait until the substep is known. */
 export function refresh(state: State, body: BodyState): void {
-  const moved = body.cooking.columnMoves !== state.elements.moves;
-  if (body.cooking.stale < Stale.weights && !moved) return;
+  const { cooking, record } = body;
+  const { stale } = cooking;
+  const moved = cooking.columnMoves !== state.elements.moves;
+  if (stale === Stale.nothing && !moved) return;
   leaveOutFamilies(state, body);
   writeAddresses(state, body);
   writeSettings(state, body);
-  if (body.cooking.stale >= Stale.surface) state.kernels.cookSurface(body.record.address);
-  if (body.cooking.stale >= Stale.weights) state.kernels.cookMassesAndPins(body.record.address);
-  body.cooking.columnMoves = state.elements.moves;
-  body.cooking.stale = Stale.batches;
+  if (stale >= Stale.surface) chooseTopology(state, body);
+  if (stale >= Stale.masses) state.kernels.weighBody(record.address);
+  if (stale >= Stale.pins) state.kernels.cookPins(record.address);
+  cooking.staleBatches ||= moved || stale >= Stale.batches;
+  cooking.columnMoves = state.elements.moves;
+  cooking.stale = Stale.nothing;
 }

@@ -52,6 +52,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     },
     driver: undefined,
     recentMeshes: [],
+    cookedTopologies: new Map(),
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },

@@ -2,6 +2,7 @@
 import { observe, onRemove } from 'bitecs';
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has } from '../../components/tags.js';
+import { releaseTopology } from '../bodies/cooked-topology.js';
 import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
 import { touchingPairs } from '../finalize/contact-reports.js';
@@ -93,6 +94,7 @@ function detach(state: State, body: BodyState, removed: ReadonlySet<EntityRecord
 function releaseBody(state: State, body: BodyState): void {
   const { restoreRegistry, events } = state;
   releaseElements(state, body);
+  releaseTopology(state, body);
   state.heap.free(body.record.address);
   restoreRegistry.retiredRevision = Math.max(restoreRegistry.retiredRevision, body.topology.revision);
   events.tears.delete(body);

@@ -20,10 +20,18 @@ export interface Proxy extends EntityRecord {
   readonly nearColliders: ColliderState[];
 }
 
+/** A block of the heap, laid out in `kernels/assembly/layout/cooked-topology.ts`, and how many bodies use it. */
+export interface CookedTopology {
+  readonly address: number;
+  users: number;
+}
+
 /** Which of a body's cooked data are out of date. It belongs to `prepare/cook.ts`. */
 export interface BodyCooking {
   /** A `Stale` level. */
   stale: number;
+  staleBatches: boolean;
+  topology: CookedTopology | undefined;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;
 }

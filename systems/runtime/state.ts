@@ -25,6 +25,7 @@ import type {
   Proxy,
   Waiting,
   WindState,
+  CookedTopology,
 } from './records.js';
 import type { Pool, SubstepKernel } from './threads/pool.js';
 
@@ -182,6 +183,8 @@ export interface State {
   readonly restoreRegistry: RestoreRegistry;
   /** The rest meshes that were last asked for, newest first, so that a game which spawns one again does not wait. */
   readonly recentMeshes: RestMesh[];
+  /** What the unchanged bodies of each mesh share. */
+  readonly cookedTopologies: Map<RestMesh, CookedTopology>;
   /** How handles reach this state. Disposal clears it, so that a handle which is kept does not keep the memory. */
   readonly reference: { state: State | undefined };
 

@@ -9,8 +9,9 @@ import {
   MIN_REPLACED_HINGE_FRACTION,
   STRAIGHT_THREAD_SINE,
 } from '../../tolerances/solve';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, cookedOf } from '../layout/body';
 import { BendRow, ChainBatch, ChainRow } from '../layout/chains';
+import { CROSSED, Crossings } from '../layout/cooked-topology';
 import {
   add,
   addProduct,
@@ -25,10 +26,22 @@ import {
   sub,
   zero,
 } from '../math/vector';
-import { free, List, next, NONE, previous, reserveRows, scratch } from '../memory';
+import {
+  exists,
+  free,
+  List,
+  newRecord,
+  next,
+  NONE,
+  previous,
+  reserveList,
+  reserveRows,
+  scratch,
+} from '../memory';
 import { stiffnessScale } from '../solve/material';
 
 /** The index of the particle in one lane of a row. */
+// @inline
 export function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
   const address = load<usize>(
     changetype<usize>(row) + lane * sizeof<usize>(),
@@ -63,6 +76,7 @@ function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, direct
 }
 
 /** Which of a particle's two crossings is square to an edge, or NONE. */
+// @inline
 function crossingAt(slots: List<u32>, directions: List<v128>, particle: u32, edge: v128): u32 {
   let found = NONE;
   for (let i = 2 * particle; i < 2 * particle + 2 && slots[i] !== NONE; i++) {
@@ -74,6 +88,36 @@ function crossingAt(slots: List<u32>, directions: List<v128>, particle: u32, edg
       found = i;
   }
   return found;
+}
+
+/** The chains must be filled. `firstRow` is the first of the structural ones. */
+function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
+  const crossings = newRecord<Crossings>(body.topology.cooked);
+  const surface = body.surface;
+  const count: u32 = 2 * body.particles.count;
+  const slots = (crossings.lanes = reserveList(crossings, crossings.lanes, count));
+  const lengths = (crossings.lengths = reserveList(crossings, crossings.lengths, count));
+  const crossed = (crossings.edges = reserveList(crossings, crossings.edges, surface.edgeCount));
+  const directions = scratch<v128>(count);
+  findCrossings(body, firstRow, slots, directions);
+  for (let i: u32 = 0; i < count; i++) lengths[i] = length(directions[i]);
+  let inner: u32 = 0;
+  let replaced: u32 = 0;
+  for (let i: u32 = 0; i < surface.edgeCount; i++) {
+    const edge = surface.edges[i];
+    if (edge.right === NONE) continue;
+    inner++;
+    const span = sub(body.particles.rest[edge.b], body.particles.rest[edge.a]);
+    const a = crossingAt(slots, directions, edge.a, span);
+    if (a === NONE) continue;
+    const b = crossingAt(slots, directions, edge.b, span);
+    if (b === NONE) continue;
+    crossed[i] = CROSSED + u8(a & 1) + 2 * u8(b & 1);
+    replaced++;
+  }
+  crossings.used = replaced > 0 && f32(replaced) >= MIN_REPLACED_HINGE_FRACTION * f32(inner);
+  free(directions);
+  return crossings;
 }
 
 /** Factors one batch's matrix. On entry `inversePivot` holds each particle's stiffness, in N·m. */
@@ -123,51 +167,36 @@ export function factorChainBending(body: BodyRecord): void {
   }
 }
 
-/**
- * Sets `chains.bending`. If that is true, `taken` has a 1 for each edge of the surface that then needs no hinge, and
- * `rates` has each particle's (ω h)² in a zigzag along its threads.
- */
-export function cookChainBending(body: BodyRecord, taken: List<u8>, rates: List<f32>): void {
+/** Sets `chains.bending`. If that is true, `rates` has each particle's (ω h)² in a zigzag along its threads. */
+export function cookChainBending(body: BodyRecord, rates: List<f32>): void {
   const chains = body.chains;
   if (chains.batchCount === 0 || chains.firstStructural === chains.batchCount) return;
-  const firstRow =
-    u32(changetype<usize>(chains.batches[chains.firstStructural].first) - changetype<usize>(chains.rows)) /
-    offsetof<ChainRow>();
-  const slots = scratch<u32>(2 * body.particles.count);
-  const directions = scratch<v128>(2 * body.particles.count);
-  findCrossings(body, u32(firstRow), slots, directions);
-  const rows = chains.rowCount - u32(firstRow) + 1;
-  chains.bends = reserveRows(body, chains.bends, rows);
-  memory.fill(changetype<usize>(chains.bends), 0, rows * offsetof<BendRow>());
+  const cooked = cookedOf(body);
+  const rows = cooked.structuralThreads.rowCount;
+  if (!exists(cooked.crossings)) cooked.crossings = cookCrossings(body, chains.rowCount - rows);
+  const crossings = cooked.crossings;
+  chains.bending = crossings.used;
+  if (!chains.bending) return;
+  chains.bends = reserveRows(body, chains.bends, rows + 1);
+  memory.fill(changetype<usize>(chains.bends), 0, (rows + 1) * offsetof<BendRow>());
   const squaredStep = body.params.step * body.params.step;
-  let inner: u32 = 0;
-  let count: u32 = 0;
   for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
+    const choice = u32(crossings.edges[i]);
+    if (choice === 0) continue;
     const edge = body.surface.edges[i];
-    if (edge.right === NONE) continue;
-    inner++;
-    const span = sub(body.particles.rest[edge.b], body.particles.rest[edge.a]);
-    const a = crossingAt(slots, directions, edge.a, span);
-    const b = crossingAt(slots, directions, edge.b, span);
-    if (a === NONE || b === NONE) continue;
-    taken[i] = 1;
-    count++;
-    for (let end = 0; end < 2; end++) {
-      const crossing = end === 0 ? a : b;
-      const slot = slots[crossing];
+    const width = length(sub(body.particles.rest[edge.b], body.particles.rest[edge.a]));
+    for (let end: u32 = 0; end < 2; end++) {
+      const p = end === 0 ? edge.a : edge.b;
+      const crossing = 2 * p + ((choice >> end) & 1);
+      const slot = crossings.lanes[crossing];
       const lanes = changetype<List<f32>>(
         changetype<usize>(chains.bends[slot >> 2]) + offsetof<BendRow>('inversePivot'),
       );
-      const twoLinks = length(directions[crossing]);
-      const p = crossing >> 1;
-      const stiffness = (body.params.flexuralRigidity * stiffnessScale(body, p, p) * length(span)) / twoLinks;
+      const twoLinks = crossings.lengths[crossing];
+      const stiffness = (body.params.flexuralRigidity * stiffnessScale(body, p, p) * width) / twoLinks;
       lanes[slot & 3] += stiffness;
       rates[p] += 64 * stiffness * body.particles.inverseMass[p] * (squaredStep / (twoLinks * twoLinks));
     }
   }
-  chains.bending = count > 0 && f32(count) >= MIN_REPLACED_HINGE_FRACTION * f32(inner);
-  if (chains.bending) factorChainBending(body);
-  else rates.fillBytes(0, body.particles.count);
-  free(directions);
-  free(slots);
+  factorChainBending(body);
 }

@@ -1,7 +1,7 @@
-/** Derives from a body's cells what contact needs: its surface's particles, their radii, and its pieces. */
+/** Derives from a body's cells what contact needs: its surface's particles, and their radii. */
 import { PARTICLE_RADIUS_FACTOR } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
-import { ContactRecord } from '../layout/contact';
+import { CookedTopology } from '../layout/cooked-topology';
 import { cross, dot, length, sub } from '../math/vector';
 import { reserveList } from '../memory';
 
@@ -15,13 +15,13 @@ function coveringRadius(a: v128, b: v128, c: v128): f32 {
   return (sqrt<f32>(x) * sqrt<f32>(y) * sqrt<f32>(z)) / (2 * length(cross(sub(b, a), sub(c, a))));
 }
 
-function cookRadii(body: BodyRecord, contact: ContactRecord): void {
-  const radius = (contact.radius = reserveList(body, contact.radius, body.particles.count));
-  const vertices = (contact.vertices = reserveList(body, contact.vertices, body.particles.count));
-  const triangles = body.surface.triangles;
+export function cookRadii(body: BodyRecord, cooked: CookedTopology): void {
+  const radius = (cooked.radius = reserveList(cooked, cooked.radius, body.particles.count));
+  const vertices = (cooked.vertices = reserveList(cooked, cooked.vertices, body.particles.count));
+  const triangles = cooked.triangles;
   radius.fillBytes(0, body.particles.count);
   let perimeters: f64 = 0;
-  for (let corner: u32 = 0; corner < 3 * body.surface.triangleCount; corner += 3) {
+  for (let corner: u32 = 0; corner < 3 * cooked.triangleCount; corner += 3) {
     const a = body.particles.rest[triangles[corner]];
     const b = body.particles.rest[triangles[corner + 1]];
     const c = body.particles.rest[triangles[corner + 2]];
@@ -30,20 +30,14 @@ function cookRadii(body: BodyRecord, contact: ContactRecord): void {
       if (needed > radius[triangles[k]]) radius[triangles[k]] = needed;
     perimeters += length(sub(b, a)) + length(sub(c, b)) + length(sub(a, c));
   }
-  contact.spacing = f32(perimeters / max<u32>(1, 3 * body.surface.triangleCount));
-  contact.leastRadius = f32.MAX_VALUE;
-  contact.greatestRadius = 0;
-  contact.vertexCount = 0;
+  cooked.spacing = f32(perimeters / max<u32>(1, 3 * cooked.triangleCount));
+  cooked.leastRadius = f32.MAX_VALUE;
+  cooked.greatestRadius = 0;
+  cooked.vertexCount = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (body.surface.fanStarts[p] === body.surface.fanStarts[p + 1]) continue;
-    vertices[contact.vertexCount++] = p;
-    contact.leastRadius = min<f32>(contact.leastRadius, radius[p]);
-    contact.greatestRadius = max<f32>(contact.greatestRadius, radius[p]);
+    if (cooked.fanStarts[p] === cooked.fanStarts[p + 1]) continue;
+    vertices[cooked.vertexCount++] = p;
+    cooked.leastRadius = min<f32>(cooked.leastRadius, radius[p]);
+    cooked.greatestRadius = max<f32>(cooked.greatestRadius, radius[p]);
   }
-}
-
-/** After a change of topology. */
-export function cookContactState(body: BodyRecord): void {
-  body.contact.revision++;
-  cookRadii(body, body.contact);
 }

@@ -1,9 +1,9 @@
 /** The surface as the wind sees it. */
 import { COPLANAR_FACE_COSINE } from '../../tolerances/wind';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, cookedOf } from '../layout/body';
+import { CookedTopology } from '../layout/cooked-topology';
 import { Face } from '../layout/wind';
 import {
-  add,
   cross,
   dot,
   lane0,
@@ -11,9 +11,7 @@ import {
   lane2,
   length,
   mix,
-  scale,
   span,
-  splat,
   squaredLengths,
   sub,
   TINY,
@@ -21,7 +19,7 @@ import {
   vector,
   zero,
 } from '../math/vector';
-import { free, List, reserveList, reserveRows, scratch } from '../memory';
+import { clone, exists, free, List, newList, previous, reserveList, Rows, scratch } from '../memory';
 
 /**
  * How a triangle is shared among its corners: a third each when equilateral, rising to a half for a right angle.
@@ -81,50 +79,64 @@ function join(body: BodyRecord, face: Face, other: Face): bool {
       fraction,
     );
     v128.store(own.addressOf(0), i32x4(own[a], own[b], own[c], its[d]));
-    face.mass = add(face.mass, other.mass);
+    face.secondArea = other.firstArea;
     return true;
   }
   return false;
 }
 
-export function cookFaces(body: BodyRecord): void {
-  const faces = (body.air.faces = reserveRows(body, body.air.faces, body.surface.triangleCount));
-  body.air.velocity = reserveList(body, body.air.velocity, body.particles.count);
-  body.air.relativeVelocity = reserveList(body, body.air.relativeVelocity, body.particles.count);
-  body.air.force = reserveList(body, body.air.force, body.particles.count);
+function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
+  const rest = body.particles.rest;
   const triangles = body.surface.triangles;
-  const exposed = scratch<f32>(body.particles.count);
-  for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
-    const a = triangles[3 * t];
-    const b = triangles[3 * t + 1];
-    const c = triangles[3 * t + 2];
-    const area = triangleArea(body.particles.rest[a], body.particles.rest[b], body.particles.rest[c]);
-    const fractions = cornerFractions(body.particles.rest[a], body.particles.rest[b], body.particles.rest[c]);
-    const face = faces[t];
+  const faces = changetype<Rows<Face>>(scratch<u8>(cooked.triangleCount * offsetof<Face>()));
+  const exposed = (cooked.exposedAreas = newList<f32, CookedTopology>(cooked, body.particles.count));
+  let count: u32 = 0;
+  let mayJoin = false;
+  for (let corner: u32 = 0; corner < 3 * cooked.triangleCount; corner += 3) {
+    const a = triangles[corner];
+    const b = triangles[corner + 1];
+    const c = triangles[corner + 2];
+    const area = triangleArea(rest[a], rest[b], rest[c]);
+    const fractions = cornerFractions(rest[a], rest[b], rest[c]);
+    const face = faces[count];
     face.fractions = fractions;
-    face.a = a * sizeof<v128>();
+    face.a = face.d = a * sizeof<v128>();
     face.b = b * sizeof<v128>();
     face.c = c * sizeof<v128>();
-    face.d = face.a;
-    face.mass = splat(area);
+    face.firstArea = area;
     exposed[a] += area * lane0(fractions);
     exposed[b] += area * lane1(fractions);
     exposed[c] += area * lane2(fractions);
+    mayJoin = !(mayJoin && join(body, previous(face), face));
+    count += u32(mayJoin);
   }
-  // The mass behind each m² can differ from corner to corner. The least of them sets the limit.
-  for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
-    let least = f32.MAX_VALUE;
-    for (let k: u32 = 0; k < 3; k++) {
-      const p = triangles[3 * t + k];
-      least = min<f32>(least, body.particles.mass[p] / (exposed[p] + TINY));
-    }
-    faces[t].mass = scale(faces[t].mass, least);
+  cooked.faceCount = count;
+  cooked.faces = clone(cooked, faces, count * offsetof<Face>());
+  free(faces);
+}
+
+/** After the masses. Finds the mass behind each face. */
+export function weighFaces(body: BodyRecord): void {
+  const air = body.air;
+  const cooked = cookedOf(body);
+  const count = body.particles.count;
+  if (!exists(cooked.faces)) cookFaces(body, cooked);
+  air.faceCount = cooked.faceCount;
+  air.faces = cooked.faces;
+  air.faceMasses = reserveList(body, air.faceMasses, air.faceCount);
+  air.velocity = reserveList(body, air.velocity, count);
+  air.relativeVelocity = reserveList(body, air.relativeVelocity, count);
+  air.force = reserveList(body, air.force, count);
+  const densities = scratch<f32>(count);
+  for (let p: u32 = 0; p < count; p++)
+    densities[p] = body.particles.mass[p] / (cooked.exposedAreas[p] + TINY);
+  // The mass behind each m² can differ from corner to corner. The least of them sets a triangle's limit.
+  for (let i: u32 = 0; i < air.faceCount; i++) {
+    const face = air.faces[i];
+    const onDiagonal = min<f32>(f32.MAX_VALUE, min<f32>(densities[face.a >> 4], densities[face.c >> 4]));
+    air.faceMasses[i] =
+      face.firstArea * min<f32>(onDiagonal, densities[face.b >> 4]) +
+      face.secondArea * min<f32>(onDiagonal, densities[face.d >> 4]);
   }
-  free(exposed);
-  body.air.faceCount = 0;
-  for (let t: u32 = 0; t < body.surface.triangleCount; t++) {
-    const face = faces[body.air.faceCount++];
-    memory.copy(changetype<usize>(face), changetype<usize>(faces[t]), offsetof<Face>());
-    if (t + 1 < body.surface.triangleCount && join(body, face, faces[t + 1])) t++;
-  }
+  free(densities);
 }

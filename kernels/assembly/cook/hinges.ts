@@ -10,7 +10,8 @@ import {
   SLIVER_HEIGHT_FRACTION,
   TWIST_COMPLIANCE_FACTOR,
 } from '../../tolerances/solve';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, cookedOf } from '../layout/body';
+import { HingeEdges } from '../layout/cooked-topology';
 import {
   cross,
   div,
@@ -27,34 +28,51 @@ import {
   sum,
   sums,
 } from '../math/vector';
-import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
+import { exists, free, List, newRecord, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { stiffnessScale } from '../solve/material';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
 
-// @inline
-function addresses(body: BodyRecord, particles: List<u32>, hinge: u32): v128 {
-  const indices = v128.load(particles.addressOf(4 * hinge));
-  return i32x4.add(
-    i32x4.splat(i32(body.particles.position.addressOf(0))),
-    i32x4.mul(indices, i32x4.splat(sizeof<v128>())),
-  );
+/** The edges that are hinges: the inner ones, less those that the threads cross if those bend. */
+function cookHingeEdges(body: BodyRecord): HingeEdges {
+  const surface = body.surface;
+  const hinges = newRecord<HingeEdges>(body.topology.cooked);
+  const edges = scratch<u32>(surface.edgeCount);
+  const particles = scratch<u32>(4 * surface.edgeCount);
+  for (let i: u32 = 0; i < surface.edgeCount; i++) {
+    const edge = surface.edges[i];
+    if (edge.right === NONE || edge.right === edge.left) continue;
+    if (body.chains.bending && cookedOf(body).crossings.edges[i]) continue;
+    v128.store(particles.addressOf(4 * hinges.count), v128.load(changetype<usize>(edge)));
+    edges[hinges.count++] = i;
+  }
+  const order = colouredOrder(particles, hinges.count, body.particles.count);
+  hinges.edges = reserveList(hinges, hinges.edges, hinges.count);
+  for (let i: u32 = 0; i < hinges.count; i++) hinges.edges[i] = edges[order[i]];
+  free(order);
+  free(particles);
+  free(edges);
+  return hinges;
 }
 
-// @inline
-function inverseMasses(body: BodyRecord, particles: List<u32>, group: u32): v128 {
-  const w = body.particles.inverseMass;
-  const i = 4 * group;
-  return f32x4(w[particles[i]], w[particles[i + 1]], w[particles[i + 2]], w[particles[i + 3]]);
+function hingeEdgesOf(body: BodyRecord): HingeEdges {
+  const cooked = cookedOf(body);
+  if (body.chains.bending)
+    return exists(cooked.uncrossedHinges)
+      ? cooked.uncrossedHinges
+      : (cooked.uncrossedHinges = cookHingeEdges(body));
+  return exists(cooked.allHinges) ? cooked.allHinges : (cooked.allHinges = cookHingeEdges(body));
 }
 
-/** Writes the particles' addresses over a record's first four fields. */
+/** Writes the addresses of four particles' positions over a record's first four fields. */
 // @inline
-function storeCorners<T>(row: T, body: BodyRecord, particles: List<u32>, group: u32): void {
-  v128.store(changetype<usize>(row), addresses(body, particles, group));
+function storeCorners<T>(row: T, body: BodyRecord, corners: List<u32>): void {
+  const first = i32x4.splat(i32(body.particles.position.addressOf(0)));
+  v128.store(changetype<usize>(row), i32x4.add(first, i32x4.shl(v128.load(corners.addressOf(0)), 4)));
 }
 
 /** Adds a hinge to its particles' bounds on (ω h)², by Gershgorin's theorem. `weights` is each one's √w |g|. */
+// @inline
 function addRates(rates: List<f32>, corners: List<u32>, weights: v128, compliance: f32): void {
   const added = scale(weights, (sum(weights) + lane3(weights)) / compliance);
   rates[corners[0]] += lane0(added);
@@ -78,28 +96,27 @@ export function cookHinges(body: BodyRecord): void {
   body.constraints.bendingHold = 0;
   body.chains.bending = false;
   if (body.params.flexuralRigidity === 0) return;
-  const taken = scratch<u8>(body.surface.edgeCount);
   const rates = scratch<f32>(body.particles.count);
-  cookChainBending(body, taken, rates);
-  const particles = scratch<u32>(4 * body.surface.edgeCount);
-  let count: u32 = 0;
-  for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
-    const edge = body.surface.edges[i];
-    if (edge.right === NONE || edge.right === edge.left || (body.chains.bending && taken[i])) continue;
-    v128.store(particles.addressOf(4 * count++), v128.load(changetype<usize>(edge)));
-  }
-  const order = colouredOrder(particles, count, body.particles.count);
+  cookChainBending(body, rates);
+  const hinges = hingeEdgesOf(body);
+  const count = hinges.count;
+  const inverseMass = body.particles.inverseMass;
   const softness: f32 =
     1 / (TWIST_COMPLIANCE_FACTOR * body.params.flexuralRigidity * body.params.step * body.params.step);
 
   for (let i: u32 = 0; i < count; i++) {
-    const hinge = order[i];
-    const w = inverseMasses(body, particles, hinge);
+    const corners = changetype<List<u32>>(body.surface.edges[hinges.edges[i]]);
+    const w = f32x4(
+      inverseMass[corners[0]],
+      inverseMass[corners[1]],
+      inverseMass[corners[2]],
+      inverseMass[corners[3]],
+    );
     if (!v128.any_true(w)) continue;
-    const a = body.particles.rest[particles[4 * hinge]];
-    const edge = sub(body.particles.rest[particles[4 * hinge + 1]], a);
-    const left = sub(body.particles.rest[particles[4 * hinge + 2]], a);
-    const right = sub(body.particles.rest[particles[4 * hinge + 3]], a);
+    const a = body.particles.rest[corners[0]];
+    const edge = sub(body.particles.rest[corners[1]], a);
+    const left = sub(body.particles.rest[corners[2]], a);
+    const right = sub(body.particles.rest[corners[3]], a);
     const leftNormal = cross(edge, left);
     const rightNormal = cross(right, edge);
     const squares = sums(
@@ -123,8 +140,7 @@ export function cookHinges(body: BodyRecord): void {
     const compliance =
       (isDiagonal
         ? (TWIST_COMPLIANCE_FACTOR * softness * edgeSquared) / (2 * area)
-        : (softness * area) / edgeSquared) /
-      stiffnessScale(body, particles[4 * hinge], particles[4 * hinge + 1]);
+        : (softness * area) / edgeSquared) / stiffnessScale(body, corners[0], corners[1]);
     const normals = lane1(roots) * lane2(roots);
     const sine = (dot(leftNormal, right) * lane0(roots)) / normals;
 
@@ -134,7 +150,7 @@ export function cookHinges(body: BodyRecord): void {
     const both = lane1(inverseHeights) + lane2(inverseHeights);
     const atB = lane1(along) * lane1(inverseHeights) + lane2(along) * lane2(inverseHeights);
     const gradient = f32x4(atB - both, -atB, lane1(inverseHeights), lane2(inverseHeights));
-    addRates(rates, skip(particles, 4 * hinge), mul(f32x4.sqrt(w), f32x4.abs(gradient)), compliance);
+    addRates(rates, corners, mul(f32x4.sqrt(w), f32x4.abs(gradient)), compliance);
 
     if (abs<f32>(sine) < FLAT_HINGE_ANGLE && lane3(squares) > 0) {
       const response = mul(w, gradient);
@@ -142,7 +158,7 @@ export function cookHinges(body: BodyRecord): void {
       if (body.constraints.flatHingeCount === 0)
         body.constraints.flatHinges = reserveRows(body, body.constraints.flatHinges, count - i);
       const flat = body.constraints.flatHinges[body.constraints.flatHingeCount++];
-      storeCorners(flat, body, particles, hinge);
+      storeCorners(flat, body, corners);
       flat.gradient = gradient;
       flat.response = scale(
         response,
@@ -157,7 +173,7 @@ export function cookHinges(body: BodyRecord): void {
       if (body.constraints.curvedHingeCount === 0)
         body.constraints.curvedHinges = reserveRows(body, body.constraints.curvedHinges, count - i);
       const curved = body.constraints.curvedHinges[body.constraints.curvedHingeCount++];
-      storeCorners(curved, body, particles, hinge);
+      storeCorners(curved, body, corners);
       curved.inverseMasses = w;
       curved.restSine = sine;
       curved.restCosine = lane3(squares) / normals;
@@ -167,7 +183,4 @@ export function cookHinges(body: BodyRecord): void {
   }
   chooseHold(body, rates);
   free(rates);
-  free(order);
-  free(particles);
-  free(taken);
 }

@@ -1,39 +1,67 @@
-/** Cooking derives the solver's caches from the components, in three stages. Each needs the ones before it. */
-import { BodyRecord, isRope, meetsAir, multiplierCount } from '../layout/body';
+/** Cooking derives the solver's data from the components, in stages. Each needs `setTopology` and the stages before it. */
+import { BodyRecord, isRope, isSolid, meetsAir, multiplierCount } from '../layout/body';
+import { ConstraintSet } from '../layout/constraints';
 import { reserveList } from '../memory';
 import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
+import { hasCookedSprings } from '../solve/springs';
 import { cookChains } from './chains';
-import { cookFaces } from './faces';
+import { weighFaces } from './faces';
 import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
-import { cookMasses } from './masses';
+import { cookInverseMasses, cookMasses } from './masses';
 import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
 import { cookFrequency, cookSpringBatches } from './spring-batches';
 import { cookTetherBatches } from './tether-batches';
 import { cookVolumes } from './volumes';
 
-/** After a change of material or pins. */
-export function cookMassesAndPins(body: BodyRecord): void {
+/** After a change of density or of the rest shape. */
+export function weighBody(body: BodyRecord): void {
   cookMasses(body);
-  if (body.solverMass.offsetCount > 0) cookOffsets(body);
   if (isRope(body)) cookRope(body);
+  if (meetsAir(body)) weighFaces(body);
+}
+
+/** After a change of pins or of stiffness. */
+export function cookPins(body: BodyRecord): void {
+  cookInverseMasses(body);
+  if (body.solverMass.offsetCount > 0) cookOffsets(body);
   cookFrequency(body);
   cookGeodesics(body);
-  if (meetsAir(body)) cookFaces(body);
+}
+
+function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {
+  if (isPresent) body.constraints.sets[body.constraints.setCount++] = set;
+}
+
+/** What is solved last is met best, so the stiffest sets come last. Bending that is held as a force is no set. */
+function listSets(body: BodyRecord): void {
+  const constraints = body.constraints;
+  const bends = constraints.bendingHold === 0;
+  const hasSprings = constraints.springBatchCount > 0;
+  constraints.sets = reserveList(body, constraints.sets, ConstraintSet.count);
+  constraints.setCount = 0;
+  addSet(body, ConstraintSet.chainBending, bends && body.chains.bending);
+  addSet(body, ConstraintSet.hinges, bends && constraints.flatHingeCount + constraints.curvedHingeCount > 0);
+  addSet(body, ConstraintSet.springs, hasSprings && hasCookedSprings(body));
+  addSet(body, ConstraintSet.volumes, isSolid(body));
+  constraints.trueMassSetCount = constraints.setCount;
+  addSet(body, ConstraintSet.springs, hasSprings && !hasCookedSprings(body));
+  addSet(body, ConstraintSet.chains, body.chains.batchCount > 0);
 }
 
 /** After a change of the substep, which is in s, or a move of the particle columns. */
-export function cookBatches(body: BodyRecord, step: f32, isStale: bool): void {
+export function cookBatches(body: BodyRecord, step: f32): void {
   storeSpringState(body, body.topology.springTension, body.topology.springExtension);
   body.params.step = step;
   if (isRope(body)) cookRopeDamping(body);
   cookSpringBatches(body);
-  cookChains(body, isStale);
+  cookChains(body);
   if (isRope(body)) cookRopeBending(body);
   else cookHinges(body);
   cookVolumes(body);
   cookTetherBatches(body);
+  listSets(body);
   if (body.params.iterations > 1)
     body.constraints.multipliers = reserveList(body, body.constraints.multipliers, multiplierCount(body));
 }

@@ -20,6 +20,7 @@ import {
 import { densityScale } from '../solve/material';
 import { isChained } from './chains';
 import { cornerFractions } from './faces';
+import { inPiece } from './pieces';
 
 /** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
 const GRID_FAN: u32 = 8;
@@ -48,10 +49,8 @@ export function cookMasses(body: BodyRecord): void {
   const cells = body.topology.cells;
   const rest = body.particles.rest;
   const mass = body.particles.mass;
-  const inverseMass = body.particles.inverseMass;
   const corners = body.topology.corners;
   mass.fillBytes(0, body.particles.count);
-  inverseMass.fillBytes(0, body.particles.count);
   for (let i: u32 = 0; i < body.topology.cellCount * corners; i += corners) {
     const a = cells[i];
     const b = cells[i + 1];
@@ -75,15 +74,25 @@ export function cookMasses(body: BodyRecord): void {
         24;
       for (let k: u32 = 0; k < 4; k++) mass[cells[i + k]] += quarter;
     }
-    for (let k: u32 = 0; k < corners; k++) inverseMass[cells[i + k]] = 1;
   }
   let total: f64 = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) total += mass[p] *= densityScale(body, p);
-  const least = max<f32>((MIN_MASS_FRACTION * f32(total)) / f32(body.particles.count), 1e-24);
+  body.particles.totalMass = total;
+}
+
+/** A pin has no inverse mass, and nor has a particle that is in no cell. */
+export function cookInverseMasses(body: BodyRecord): void {
+  const mass = body.particles.mass;
+  const inverseMass = body.particles.inverseMass;
+  const least = max<f32>(
+    (MIN_MASS_FRACTION * f32(body.particles.totalMass)) / f32(body.particles.count),
+    1e-24,
+  );
   let pins: u32 = 0;
   body.particles.absentCount = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (inverseMass[p] === 0) {
+    if (!inPiece(body, p)) {
+      inverseMass[p] = 0;
       body.particles.absentCount++;
       body.particles.velocity[p] = zero();
       continue;
@@ -91,6 +100,5 @@ export function cookMasses(body: BodyRecord): void {
     pins += body.particles.pinned[p];
     inverseMass[p] = body.particles.pinned[p] ? 0 : 1 / (mass[p] > least ? mass[p] : least);
   }
-  body.particles.totalMass = total;
   body.particles.pinCount = pins;
 }

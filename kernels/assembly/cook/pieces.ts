@@ -1,12 +1,13 @@
 /** Finds a body's connected pieces. */
 import { BodyRecord } from '../layout/body';
+import { CookedTopology } from '../layout/cooked-topology';
 import { Piece } from '../layout/topology';
 import { rootOf } from '../math/union-find';
-import { NONE, reserveList, reserveRows } from '../memory';
+import { NONE, reserveList } from '../memory';
 
 /** Union-find in which a parent always comes before its child, so one pass can then number the pieces in place. */
-export function cookPieces(body: BodyRecord): void {
-  const piece = (body.topology.piece = reserveList(body, body.topology.piece, body.particles.count));
+export function cookPieces(body: BodyRecord, cooked: CookedTopology): void {
+  const piece = (cooked.piece = reserveList(cooked, cooked.piece, body.particles.count));
   const cells = body.topology.cells;
   const corners = body.topology.corners;
   piece.fillBytes(0xff, body.particles.count);
@@ -19,12 +20,9 @@ export function cookPieces(body: BodyRecord): void {
       root = min<u32>(root, other);
     }
   }
-  body.topology.pieceCount = 0;
   for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (piece[p] !== NONE) piece[p] = piece[p] === p ? body.topology.pieceCount++ : piece[piece[p]];
+    if (piece[p] !== NONE) piece[p] = piece[p] === p ? cooked.pieceCount++ : piece[piece[p]];
   }
-  body.topology.pieces = reserveRows(body, body.topology.pieces, body.topology.pieceCount);
-  body.contact.pieceBoxes = reserveRows(body, body.contact.pieceBoxes, body.topology.pieceCount);
 }
 
 /** Whether a particle is in any piece. */

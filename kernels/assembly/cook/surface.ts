@@ -1,9 +1,22 @@
 /** Derives a body's surface from its cells: triangles, the fan round each particle, and edges. */
-import { BodyRecord, isRope, isSolid } from '../layout/body';
+import { BodyRecord, cookedOf, isCloth, isRope, isSolid } from '../layout/body';
+import { CookedTopology } from '../layout/cooked-topology';
+import { Edge, SurfaceRecord } from '../layout/topology';
 import { cross, dot, length, sub } from '../math/vector';
-import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
+import {
+  clone,
+  free,
+  List,
+  newList,
+  newRecord,
+  NONE,
+  reserveList,
+  reserveRows,
+  Rows,
+  scratch,
+} from '../memory';
 import { invert } from './adjacency';
-import { cookContactState } from './contact';
+import { cookRadii } from './contact';
 import { cookPieces } from './pieces';
 
 // @inline
@@ -11,16 +24,20 @@ function holds(cells: List<u32>, tetrahedron: u32, particle: u32): bool {
   return v128.any_true(i32x4.eq(v128.load(cells.addressOf(4 * tetrahedron)), i32x4.splat(particle)));
 }
 
-/** The faces that belong to one tetrahedron only, wound outwards. */
-function findOuterFaces(body: BodyRecord): void {
-  const count = body.topology.cellCount;
-  const cells = (body.topology.cells = reserveList(body, body.topology.cells, 4 * count));
-  for (let t: u32 = 0; t < count; t++) {
-    v128.store(
-      cells.addressOf(4 * t),
-      v128.load(body.topology.tetrahedronCorners.addressOf(4 * body.topology.tetrahedronEntities[t])),
-    );
+/** Lists a solid's tetrahedra side by side, as the other bodies' cells are. */
+function gatherCells(body: BodyRecord): void {
+  const topology = body.topology;
+  const cells = (topology.cells = reserveList(body, topology.cells, 4 * topology.cellCount));
+  for (let t: u32 = 0; t < topology.cellCount; t++) {
+    const corners = topology.tetrahedronCorners.addressOf(4 * topology.tetrahedronEntities[t]);
+    v128.store(cells.addressOf(4 * t), v128.load(corners));
   }
+}
+
+/** The faces that belong to one tetrahedron only, wound outwards. */
+function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
+  const count = body.topology.cellCount;
+  const cells = body.topology.cells;
   const starts = scratch<u32>(body.particles.count + 2);
   const members = scratch<u32>(4 * count);
   const outer = scratch<u32>(12 * count);
@@ -43,18 +60,17 @@ function findOuterFaces(body: BodyRecord): void {
       outer[found++] = c;
     }
   }
-  body.surface.triangleCount = found / 3;
-  body.surface.triangles = reserveList(body, body.surface.triangles, found);
-  memory.copy(body.surface.triangles.addressOf(0), outer.addressOf(0), found * sizeof<u32>());
+  surface.triangleCount = found / 3;
+  surface.triangles = clone(surface, outer, found * sizeof<u32>());
   free(outer);
   free(members);
   free(starts);
 }
 
 /** Lists each edge once for every two triangles that follow one another on it, or once if it is a border. */
-function findEdges(body: BodyRecord): void {
-  const triangles = body.surface.triangles;
-  const edges = scratch<u32>(12 * body.surface.triangleCount);
+function findEdges(body: BodyRecord, surface: CookedTopology): void {
+  const triangles = surface.triangles;
+  const edges = scratch<u32>(12 * surface.triangleCount);
   // The latest edge to each particle. It is from the current particle if it is not older than `first`.
   const latest = scratch<u32>(body.particles.count);
   latest.fillBytes(0xff, body.particles.count);
@@ -62,8 +78,8 @@ function findEdges(body: BodyRecord): void {
   let borders: u32 = 0;
   for (let a: u32 = 0; a < body.particles.count; a++) {
     const first = count;
-    for (let i = body.surface.fanStarts[a], end = body.surface.fanStarts[a + 1]; i < end; i++) {
-      const corner = 3 * body.surface.fans[i];
+    for (let i = surface.fanStarts[a], end = surface.fanStarts[a + 1]; i < end; i++) {
+      const corner = 3 * surface.fans[i];
       const total = triangles[corner] + triangles[corner + 1] + triangles[corner + 2];
       for (let k: u32 = 0; k < 3; k++) {
         const b = triangles[corner + k];
@@ -82,21 +98,19 @@ function findEdges(body: BodyRecord): void {
       }
     }
   }
-  body.surface.edgeCount = count;
-  body.surface.closed = borders === 0;
-  body.surface.edges = reserveRows(body, body.surface.edges, count);
-  memory.copy(changetype<usize>(body.surface.edges), edges.addressOf(0), count * sizeof<v128>());
+  surface.edgeCount = count;
+  surface.closed = borders === 0;
+  surface.edges = changetype<Rows<Edge>>(clone(surface, edges, count * offsetof<Edge>()));
   free(latest);
   free(edges);
 }
 
 /** To contact, each segment of a rope is a border edge, and a triangle (a, b, a) with no area. */
-function listSegments(body: BodyRecord): void {
-  const surface = body.surface;
+function listSegments(body: BodyRecord, surface: CookedTopology): void {
   const cells = body.topology.cells;
   surface.edgeCount = body.topology.cellCount;
-  surface.edges = reserveRows(body, surface.edges, surface.edgeCount);
-  surface.triangles = reserveList(body, surface.triangles, 3 * surface.edgeCount + 1);
+  surface.edges = reserveRows(surface, surface.edges, surface.edgeCount);
+  surface.triangles = newList<u32, CookedTopology>(surface, 3 * surface.edgeCount + 1);
   for (let i: u32 = 0; i < surface.edgeCount; i++) {
     const segment = i32x4(cells[2 * i], cells[2 * i + 1], cells[2 * i], NONE);
     v128.store(changetype<usize>(surface.edges[i]), segment);
@@ -104,40 +118,67 @@ function listSegments(body: BodyRecord): void {
   }
 }
 
-export function cookSurface(body: BodyRecord): void {
-  let faces = body.topology.cells;
-  let faceCount = body.topology.cellCount;
-  if (isSolid(body)) {
-    findOuterFaces(body);
-    faces = body.surface.triangles;
-    faceCount = body.surface.triangleCount;
-  } else if (!isRope(body)) {
-    body.surface.triangles = faces;
-    body.surface.triangleCount = faceCount;
-  }
-  const count = body.particles.count;
-  body.surface.fanStarts = reserveList(body, body.surface.fanStarts, count + 2);
-  body.surface.fans = reserveList(body, body.surface.fans, 3 * faceCount);
-  invert(faces, faceCount, isRope(body) ? 2 : 3, count, body.surface.fanStarts, body.surface.fans);
-  if (isRope(body)) listSegments(body);
-  else findEdges(body);
-  cookPieces(body);
-  cookContactState(body);
-
+function measureSurface(rest: List<v128>, surface: CookedTopology): void {
+  const triangles = surface.triangles;
   let area: f64 = 0;
   let volume: f64 = 0;
-  for (let corner: u32 = 0; corner < 3 * body.surface.triangleCount; corner += 3) {
-    const a = body.particles.rest[body.surface.triangles[corner]];
-    const normal = cross(
-      sub(body.particles.rest[body.surface.triangles[corner + 1]], a),
-      sub(body.particles.rest[body.surface.triangles[corner + 2]], a),
-    );
+  for (let corner: u32 = 0; corner < 3 * surface.triangleCount; corner += 3) {
+    const a = rest[triangles[corner]];
+    const normal = cross(sub(rest[triangles[corner + 1]], a), sub(rest[triangles[corner + 2]], a));
     area += length(normal);
     volume += dot(a, normal);
   }
-  body.surface.restArea = f32(area / 2);
-  body.surface.restVolume = f32(volume / 6);
+  surface.restArea = f32(area / 2);
+  surface.restVolume = f32(volume / 6);
+}
 
+function cookSurface(body: BodyRecord): CookedTopology {
+  const surface = newRecord<CookedTopology>(0);
+  if (isSolid(body)) findOuterFaces(body, surface);
+  else if (isCloth(body)) {
+    surface.triangles = body.topology.cells;
+    surface.triangleCount = body.topology.cellCount;
+  }
+  const faces = isRope(body) ? body.topology.cells : surface.triangles;
+  const faceCount = isRope(body) ? body.topology.cellCount : surface.triangleCount;
+  const count = body.particles.count;
+  surface.fanStarts = newList<u32, CookedTopology>(surface, count + 2);
+  surface.fans = newList<u32, CookedTopology>(surface, 3 * faceCount);
+  invert(faces, faceCount, isRope(body) ? 2 : 3, count, surface.fanStarts, surface.fans);
+  if (isRope(body)) listSegments(body, surface);
+  else findEdges(body, surface);
+  cookPieces(body, surface);
+  cookRadii(body, surface);
+  measureSurface(body.particles.rest, surface);
+  return surface;
+}
+
+/**
+ * Gives a body the cooked topology at this address, or for 0 a new one, which the caller frees. It also sizes the body's
+ * own lists for it.
+ */
+export function setTopology(body: BodyRecord, address: usize): void {
+  const topology = body.topology;
+  const contact = body.contact;
+  if (isSolid(body)) gatherCells(body);
+  topology.cooked = address ? address : changetype<usize>(cookSurface(body));
+  const cooked = cookedOf(body);
+  memory.copy(changetype<usize>(body.surface), topology.cooked, offsetof<SurfaceRecord>());
+  // A tear edits the triangles of cloth in place, so each body has its own.
+  if (isCloth(body)) body.surface.triangles = topology.cells;
+  topology.pieceCount = cooked.pieceCount;
+  topology.piece = cooked.piece;
+  contact.revision++;
+  contact.vertexCount = cooked.vertexCount;
+  contact.vertices = cooked.vertices;
+  contact.radius = cooked.radius;
+  contact.leastRadius = cooked.leastRadius;
+  contact.greatestRadius = cooked.greatestRadius;
+  contact.spacing = cooked.spacing;
+
+  const count = body.particles.count;
+  topology.pieces = reserveRows(body, topology.pieces, cooked.pieceCount);
+  contact.pieceBoxes = reserveRows(body, contact.pieceBoxes, cooked.pieceCount);
   body.particles.previous = reserveList(body, body.particles.previous, count);
   body.sleep.positions = reserveList(body, body.sleep.positions, count);
   body.render.positions = reserveList(body, body.render.positions, count);

@@ -2,20 +2,22 @@
 import { Family } from '../../../components/enums';
 import { MIN_THREAD_COSINE } from '../../tolerances/solve';
 import { BodyRecord, isRope } from '../layout/body';
+import { ThreadBatches } from '../layout/cooked-topology';
+import { pop, pushKey } from '../math/queue';
 import { dot, normalize, sub } from '../math/vector';
-import { free, List, NONE, reserveList, scratch } from '../memory';
-import { stiffnessOf } from '../solve/material';
+import { free, List, newRecord, NONE, reserveList, scratch } from '../memory';
 import { invert } from './adjacency';
+import { OVERFLOW } from './colouring';
 
 /** The threads of one family. Freeing it frees its lists. */
 @unmanaged
-export class Threads {
+class Threads {
   count: u32;
   /** Thread t is `particles[starts[t]]` up to `particles[starts[t + 1]]`. */
   starts: List<u32>;
   particles: List<u32>;
-  /** Beside each particle: the entity of the spring to the next, or NONE at the end. */
-  springs: List<u32>;
+  /** Beside each particle: the spring's end at which the link to the next starts, or NONE. See `ThreadBatches.ends`. */
+  ends: List<u32>;
 }
 
 /**
@@ -62,25 +64,26 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
 }
 
 /** The caller frees the result. A thread that comes back to one of its particles, as a ring does, is ended before it. */
-export function findThreads(body: BodyRecord, family: Family): Threads {
+function findThreads(body: BodyRecord, family: Family): Threads {
   const topology = body.topology;
-  const entities = scratch<u32>(topology.springCount);
+  // The index of each of the family's springs in the body's list, until a thread has taken it.
+  const indices = scratch<u32>(topology.springCount);
   const ends = scratch<u32>(2 * topology.springCount);
   let count: u32 = 0;
   for (let i: u32 = 0; i < topology.springCount; i++) {
     const spring = topology.springEntities[i];
-    if (topology.springFamily[spring] !== family || !(stiffnessOf(body, spring) > 0)) continue;
+    if (topology.springFamily[spring] !== family || !(topology.springWeight[spring] > 0)) continue;
     ends[2 * count] = topology.springEnds[2 * spring];
     ends[2 * count + 1] = topology.springEnds[2 * spring + 1];
-    entities[count++] = spring;
+    indices[count++] = i;
   }
   const partners = scratch<u32>(2 * count);
   pairEnds(body, ends, count, partners);
 
-  const threads = changetype<Threads>(scratch<u8>(offsetof<Threads>()));
+  const threads = newRecord<Threads>(0);
   const starts = (threads.starts = reserveList(threads, threads.starts, count + 1));
   const particles = (threads.particles = reserveList(threads, threads.particles, 2 * count));
-  const springs = (threads.springs = reserveList(threads, threads.springs, 2 * count));
+  const linkEnds = (threads.ends = reserveList(threads, threads.ends, 2 * count));
   // The latest thread through each particle, counted from 1.
   const visits = scratch<u32>(body.particles.count);
   let filled: u32 = 0;
@@ -88,18 +91,18 @@ export function findThreads(body: BodyRecord, family: Family): Threads {
   for (let round = 0; round < 2; round++) {
     for (let seed: u32 = 0; seed < 2 * count; seed++) {
       if (round === 0 && partners[seed] !== NONE) continue;
-      for (let end = seed; end !== NONE && entities[end >> 1] !== NONE;) {
+      for (let end = seed; end !== NONE && indices[end >> 1] !== NONE;) {
         const thread = ++threads.count;
         particles[filled] = ends[end];
         visits[ends[end]] = thread;
-        while (end !== NONE && entities[end >> 1] !== NONE && visits[ends[end ^ 1]] !== thread) {
-          springs[filled++] = entities[end >> 1];
-          entities[end >> 1] = NONE;
+        while (end !== NONE && indices[end >> 1] !== NONE && visits[ends[end ^ 1]] !== thread) {
+          linkEnds[filled++] = 2 * indices[end >> 1] + (end & 1);
+          indices[end >> 1] = NONE;
           particles[filled] = ends[end ^ 1];
           visits[ends[end ^ 1]] = thread;
           end = partners[end ^ 1];
         }
-        springs[filled++] = NONE;
+        linkEnds[filled++] = NONE;
         starts[thread] = filled;
       }
     }
@@ -107,6 +110,69 @@ export function findThreads(body: BodyRecord, family: Family): Threads {
   free(visits);
   free(partners);
   free(ends);
-  free(entities);
+  free(indices);
   return threads;
+}
+
+// @inline
+function lengthOf(threads: Threads, thread: u32): u32 {
+  return threads.starts[thread + 1] - threads.starts[thread];
+}
+
+/** Colours the threads greedily, longest first, and queues them: the last colour first, and in each the longest first. */
+function queueByColour(body: BodyRecord, threads: Threads, queue: List<u64>): void {
+  const byLength = scratch<u64>(threads.count + 2);
+  const taken = scratch<u64>(body.particles.count);
+  for (let t: u32 = 0; t < threads.count; t++) {
+    // Threads of equal length are shuffled. Solved in order round a sphere's pole, they would pass the pole's error in
+    // a circle.
+    const shuffle = (t * 0x9e3779b1) >> 24;
+    pushKey(byLength, (u64((~lengthOf(threads, t) << 8) | shuffle) << 32) | t);
+  }
+  while (byLength[0] > 0) {
+    const t = pop(byLength);
+    let used: u64 = 0;
+    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) used |= taken[threads.particles[i]];
+    const lowestFree = ~used & (used + 1);
+    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) taken[threads.particles[i]] |= lowestFree;
+    const stage = u64(OVERFLOW) - ctz<u64>(lowestFree);
+    pushKey(queue, (stage << 56) | (u64(~lengthOf(threads, t) & 0xffffff) << 32) | t);
+  }
+  free(taken);
+  free(byLength);
+}
+
+/** Finds a family's threads, and packs them four to a batch, as a part of the body's cooked topology. */
+export function cookThreads(body: BodyRecord, family: Family): ThreadBatches {
+  const batches = newRecord<ThreadBatches>(body.topology.cooked);
+  const threads = findThreads(body, family);
+  const queue = scratch<u64>(threads.count + 2);
+  const lanes = scratch<u32>(4 * threads.count);
+  queueByColour(body, threads, queue);
+  batches.links = reserveList(batches, batches.links, threads.count);
+  for (; queue[0] > 0; batches.count++) {
+    const stage = queue[1] >> 56;
+    const rows = lengthOf(threads, u32(queue[1]));
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      // Threads that found no colour may share particles, and get a batch each.
+      const fits = lane === 0 || (queue[0] > 0 && stage > 0 && queue[1] >> 56 === stage);
+      lanes[4 * batches.count + lane] = fits ? pop(queue) : NONE;
+    }
+    batches.links[batches.count] = rows - 1;
+    batches.rowCount += rows;
+  }
+  const ends = (batches.ends = reserveList(batches, batches.ends, 4 * batches.rowCount));
+  ends.fillBytes(0xff, 4 * batches.rowCount);
+  for (let batch: u32 = 0, first: u32 = 0; batch < batches.count; first += batches.links[batch++] + 1) {
+    for (let lane: u32 = 0; lane < 4 && lanes[4 * batch + lane] !== NONE; lane++) {
+      const thread = lanes[4 * batch + lane];
+      let to = 4 * first + lane;
+      for (let i = threads.starts[thread], last = threads.starts[thread + 1]; i < last; i++, to += 4)
+        ends[to] = threads.ends[i];
+    }
+  }
+  free(lanes);
+  free(queue);
+  free(threads);
+  return batches;
 }

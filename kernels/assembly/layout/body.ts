@@ -7,6 +7,7 @@ import { ChainsRecord, LinkLawRecord, WinchRecord } from './chains';
 import { CollideState } from './collide-state';
 import { ConstraintsRecord } from './constraints';
 import { ContactRecord } from './contact';
+import { CookedTopology } from './cooked-topology';
 import { ParamsRecord } from './params';
 import { BoundsRecord, FrameRecord, ParticlesRecord, SleepRecord } from './particles';
 import { RenderRecord } from './render';
@@ -39,6 +40,11 @@ export class BodyRecord {
   frame: FrameRecord;
   skin: SkinRecord;
   winch: WinchRecord;
+}
+
+// @inline
+export function cookedOf(body: BodyRecord): CookedTopology {
+  return changetype<CookedTopology>(body.topology.cooked);
 }
 
 // @inline

@@ -79,6 +79,16 @@ export class VolumeBatch {
   mostMove: v128;
 }
 
+/** The kinds of constraint that a sweep can visit. A body lists those that it has: see `listSets` in cook/index.ts. */
+export enum ConstraintSet {
+  chainBending,
+  hinges,
+  springs,
+  volumes,
+  chains,
+  count,
+}
+
 @unmanaged
 export class ConstraintsRecord {
   /** See `hoist`. */
@@ -87,6 +97,10 @@ export class ConstraintsRecord {
   dummy: v128;
   /** Always zero. It stands for a list of forces that the body does not have. */
   noForce: v128;
+  /** The `ConstraintSet`s, in the order of solving. The first `trueMassSetCount` have the true masses cooked into them. */
+  setCount: u32;
+  trueMassSetCount: u32;
+  sets: List<ConstraintSet>;
   springBatchCount: u32;
   springBatches: Rows<SpringBatch>;
   /** For each lane of each batch: its spring's entity, or NONE. */

@@ -50,6 +50,8 @@ export class TopologyRecord {
   pieceCount: u32;
   piece: List<u32>;
   pieces: Rows<Piece>;
+  /** See `cookedOf`. */
+  cooked: usize;
   /** Whether a tear or a cut has split any particle. */
   torn: bool;
 }

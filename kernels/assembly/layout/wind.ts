@@ -52,14 +52,17 @@ export class Face {
   b: u32;
   c: u32;
   d: u32;
-  /** In each lane, the mass behind the face, in kg: the air can do no more than bring that to its own speed. */
-  mass: v128;
+  /** Of the triangles (a, b, c) and (a, c, d), in m². */
+  firstArea: f32;
+  secondArea: f32;
 }
 
 @unmanaged
 export class AirRecord {
   faceCount: u32;
   faces: Rows<Face>;
+  /** The mass behind each face, in kg: the air can do no more than bring that to its own speed. */
+  faceMasses: List<f32>;
   /** The wind at each particle in this tick, in m/s. It counts as zero unless `windy`. */
   velocity: List<v128>;
   /** The same, less the particle's velocity. */

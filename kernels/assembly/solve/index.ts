@@ -4,7 +4,8 @@
  */
 import { beginSpin, cancelSpin } from '../heuristics/spin';
 import { applyFrameAcceleration } from '../integrate/frame';
-import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
+import { BodyRecord, isCloth, isInflated, multiplierCount } from '../layout/body';
+import { ConstraintSet } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
 import { solveChainBending } from './chain-bending';
 import { refineChains, solveChains } from './chains';
@@ -15,27 +16,42 @@ import { beginCookedSweep, endCookedSweep, enterSolve, leaveSolve } from './mass
 import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
 import { loadSpringState } from './spring-state';
-import { hasCookedSprings, solveSprings } from './springs';
+import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
 import { solveVolumes } from './volumes';
 import { isWinding, windSubstep } from './winch';
 
-/** Everything but the chains. Bending, and a solid's constraints, have the true masses cooked into them. */
-function sweep(body: BodyRecord, iteration: u32): void {
-  const constraints = body.constraints;
+function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
   const iterated = body.params.iterations > 1;
-  const hasBending = body.chains.bending || constraints.flatHingeCount + constraints.curvedHingeCount > 0;
-  const bends = hasBending && constraints.bendingHold === 0;
-  const cookedSprings = constraints.springBatchCount > 0 && hasCookedSprings(body);
-  if (bends || cookedSprings || isSolid(body)) {
+  for (let i = from; i < to; i++) {
+    switch (body.constraints.sets[i]) {
+      case ConstraintSet.chainBending:
+        if (iteration === 0) solveChainBending(body);
+        break;
+      case ConstraintSet.hinges:
+        solveHinges(body, iterated);
+        break;
+      case ConstraintSet.springs:
+        solveSprings(body, iteration);
+        break;
+      case ConstraintSet.volumes:
+        solveVolumes(body, body.constraints.multipliers, iterated);
+        break;
+      case ConstraintSet.chains:
+        if (iteration === 0) solveChains(body);
+        else refineChains(body);
+    }
+  }
+}
+
+function sweep(body: BodyRecord, iteration: u32): void {
+  const trueMassSets = body.constraints.trueMassSetCount;
+  if (trueMassSets > 0) {
     beginCookedSweep(body);
-    if (bends && iteration === 0 && body.chains.bending) solveChainBending(body);
-    if (bends) solveHinges(body, iterated);
-    if (cookedSprings) solveSprings(body, iteration);
-    if (isSolid(body)) solveVolumes(body, constraints.multipliers, iterated);
+    solveSets(body, 0, trueMassSets, iteration);
     endCookedSweep(body);
   }
-  if (!hasCookedSprings(body)) solveSprings(body, iteration);
+  solveSets(body, trueMassSets, body.constraints.setCount, iteration);
 }
 
 function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
@@ -53,8 +69,6 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
   for (let iteration: u32 = 0; iteration < iterations; iteration++) {
     sweep(body, iteration);
-    if (iteration > 0) refineChains(body);
-    else solveChains(body);
     if (iteration === 0 && body.solverMass.measuring) collectTravel(body);
   }
   if (spins) cancelSpin(body);

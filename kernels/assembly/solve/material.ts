@@ -28,18 +28,23 @@ function scaleAt(body: BodyRecord, particle: u32, which: u32): f32 {
   return changetype<usize>(scales) ? scales[2 * body.particles.source[particle] + which] : 1;
 }
 
+// @inline
 export function densityScale(body: BodyRecord, particle: u32): f32 {
   return scaleAt(body, particle, 0);
 }
 
+function meanStiffnessScale(body: BodyRecord, a: u32, b: u32): f32 {
+  return 2 / (1 / scaleAt(body, a, 1) + 1 / scaleAt(body, b, 1));
+}
+
 /** Between two particles it is the harmonic mean of theirs, as for two halves in series. */
+// @inline
 export function stiffnessScale(body: BodyRecord, a: u32, b: u32): f32 {
-  return changetype<usize>(body.particles.scales)
-    ? 2 / (1 / scaleAt(body, a, 1) + 1 / scaleAt(body, b, 1))
-    : 1;
+  return changetype<usize>(body.particles.scales) ? meanStiffnessScale(body, a, b) : 1;
 }
 
 /** In N/m. */
+// @inline
 export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
   const families = changetype<List<f32>>(
     changetype<usize>(body.params) + offsetof<ParamsRecord>('familyStiffness'),
@@ -47,7 +52,7 @@ export function stiffnessOf(body: BodyRecord, spring: u32): f32 {
   const stiffness = families[body.topology.springFamily[spring]] * body.topology.springWeight[spring];
   if (!changetype<usize>(body.particles.scales)) return stiffness;
   const ends = body.topology.springEnds;
-  return stiffness * stiffnessScale(body, ends[2 * spring], ends[2 * spring + 1]);
+  return stiffness * meanStiffnessScale(body, ends[2 * spring], ends[2 * spring + 1]);
 }
 
 // @inline

@@ -25,7 +25,7 @@ import {
   vector,
   zero,
 } from '../math/vector';
-import { next } from '../memory';
+import { next, skip } from '../memory';
 import { findRopeForces } from './rope';
 
 /**
@@ -53,7 +53,8 @@ function findForces(body: BodyRecord): void {
   body.air.force.fillBytes(0, count);
   const forces = body.air.force.addressOf(0);
   let face = body.air.faces[0];
-  for (let remaining = body.air.faceCount; remaining > 0; remaining--, face = next(face)) {
+  const end = body.air.faces[body.air.faceCount];
+  for (let mass = body.air.faceMasses; face !== end; face = next(face), mass = skip(mass, 1)) {
     const a = face.a;
     const b = face.b;
     const c = face.c;
@@ -71,7 +72,7 @@ function findForces(body: BodyRecord): void {
     const dots = sums(mul(normal, normal), mul(flow, flow), mul(flow, normal), zero());
     const normalSquared = spread0(dots);
     const swept = f32x4.sqrt(mul(normalSquared, spread1(dots)));
-    const drags = lesser(mul(coefficients, swept), mul(face.mass, inverseTime));
+    const drags = lesser(mul(coefficients, swept), mul(splat(mass[0]), inverseTime));
     const along = spread1(drags);
     const across = mul(sub(spread0(drags), along), div(spread2(dots), greater(normalSquared, tiny)));
     const force = addProduct(mul(flow, along), normal, across);

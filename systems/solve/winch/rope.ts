@@ -110,6 +110,6 @@ export function windRope(state: State, body: BodyState, ticksLeft: number): void
   const first = stepEnd(state, body, 0, ticksLeft, 0);
   const targets = [first, stepEnd(state, body, 1, ticksLeft, Math.max(0, first - winding[0].distance))];
   moveEnds(state, body, targets, splice(state, body, targets));
-  invalidate(state, body, Stale.weights);
+  invalidate(state, body, Stale.masses);
   refresh(state, body);
 }

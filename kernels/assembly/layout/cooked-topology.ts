@@ -1,0 +1,65 @@
+/**
+ * What follows from a body's cells, springs and rest shape alone. It holds indices, and no mass, setting or address of any
+ * body, so the bodies of one mesh share it. Each part is cooked when a body first needs it, and then never changes.
+ */
+import { List, Rows } from '../memory';
+import { SurfaceRecord } from './topology';
+import { Face } from './wind';
+
+/** The threads of one spring family, four to a batch, in the order of solving. Batches of one colour are adjacent. */
+@unmanaged
+export class ThreadBatches {
+  count: u32;
+  /** For each batch: the links of its longest thread. The batch has one row more. */
+  links: List<u32>;
+  rowCount: u32;
+  /** For each lane of each row: the end at which its link starts, or NONE. The body's spring i has the ends 2 i and 2 i + 1. */
+  ends: List<u32>;
+}
+
+/** Where structural threads go straight through particles, and so can bend in place of hinges. */
+@unmanaged
+export class Crossings {
+  /** Whether they replace enough hinges to be worth solving. */
+  used: bool;
+  /** Two for each particle: the thread's lane, counted over the structural rows, and the length of its two links, in m. */
+  lanes: List<u32>;
+  lengths: List<f32>;
+  /** For each edge of the surface: 0, or `CROSSED` plus the crossing (0 or 1) at its end a plus twice that at its end b. */
+  edges: List<u8>;
+}
+
+export const CROSSED: u8 = 4;
+
+/** Edges of the surface that are hinges, in coloured order. */
+@unmanaged
+export class HingeEdges {
+  count: u32;
+  edges: List<u32>;
+}
+
+/** Freeing it frees every part. A body's record keeps a copy of the fields that the substeps read. */
+@unmanaged
+export class CookedTopology extends SurfaceRecord {
+  /** See the fields of the same names in `TopologyRecord` and `ContactRecord`. */
+  pieceCount: u32;
+  piece: List<u32>;
+  vertexCount: u32;
+  vertices: List<u32>;
+  radius: List<f32>;
+  leastRadius: f32;
+  greatestRadius: f32;
+  spacing: f32;
+
+  // These are null until they are needed.
+  faceCount: u32;
+  faces: Rows<Face>;
+  /** With the faces: each particle's part of their area, in m². */
+  exposedAreas: List<f32>;
+  shearThreads: ThreadBatches;
+  structuralThreads: ThreadBatches;
+  crossings: Crossings;
+  allHinges: HingeEdges;
+  /** Those that the crossings do not replace. */
+  uncrossedHinges: HingeEdges;
+}
