@@ -34,6 +34,8 @@ export interface Channel {
   to: Triple;
   /** What Billow's bodies did to it in that tick, in m/s². */
   push: Triple;
+  /** How much of its shift they kept it from making, in m. */
+  blocked: number;
   /** The body's velocity as the last step left it, in m/s. */
   velocity: Triple;
   /** The factor on the mass or the inertia tensor, and for how long a smaller one would have done, in s. */
@@ -98,6 +100,7 @@ export const createChannel = (): Channel => ({
   from: zero(),
   to: zero(),
   push: zero(),
+  blocked: 0,
   velocity: zero(),
   scale: 1,
   idle: 0,

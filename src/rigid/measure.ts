@@ -95,7 +95,9 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const { scale } = channel;
     const weight = weightOf(coupling, timing, k);
     const force = Math.min(norm(channel.held), norm(channel.push));
-    const stretch = coupling.touched * (k ? reach : 1) * force * tick * period;
+    // A gap that will not close is a strain too. It has opened over two steps or more.
+    const stretch = coupling.touched * (k ? reach : 1) * Math.max(force * tick * period, channel.blocked / 2);
+    channel.blocked = 0;
     const strain = Math.max(stretch, k ? 0 : coupling.overload * WANTED_STRAIN);
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
     const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, h));
