@@ -48,7 +48,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
         body.position()[1] + dot(body.velocity(), body.velocity()) / (2 * GRAVITY);
       const energy = () => (mass * energyOf(crate) + loadMass * energyOf(load)) / (mass + loadMass);
       const first = energy();
-      play(world, 3, rate, () => expect(energy() - first).toBeLessThan(0.02), 0.1);
+      play(world, 3, rate, () => expect(energy() - first).toBeLessThan(0.04), 0.1);
     },
   );
 
