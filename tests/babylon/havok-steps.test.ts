@@ -103,4 +103,6 @@ test('disabling the physics engine removes its colliders, and frames run the tic
   world.scene.disablePhysicsEngine();
   play(world, 0.1);
   expect([crate.collider.alive, world.simulation.time]).toEqual([false, expect.closeTo(0.2, 6)]);
+  // Babylon 8 cannot dispose of a body once its world is gone.
+  bodyOf(crate).transformNode.onDisposeObservable.clear();
 });
