@@ -2,7 +2,7 @@
 import type { BodyOptions } from '../../src/index.js';
 import { Deformable, GRAVITY, isEngineBody, Rigid } from './parts.js';
 import { CLEARANCE, Violation, type Scene, type Thing } from './scene.js';
-import { add, distance, mean, overlap, rotate, vectorOf, type Vector } from './vectors.js';
+import { add, distance, mean, overlap, rotate, union, vectorOf, type Vector } from './vectors.js';
 
 /** How far a part that waits may move, in m: by rounding, and no more. */
 const WAITING_RANGE = 0.005;
@@ -25,8 +25,7 @@ function carriedBy(scene: Scene, thing: Thing, before: Vector[]): Thing[] {
 }
 
 /** Moves a thing sideways, and up as far as it takes to be clear of the rest. That puts in m g h. */
-function teleport(scene: Scene, thing: Thing, x: number, z: number): void {
-  const { min, max } = thing.bounds;
+function teleport(scene: Scene, thing: Thing, x: number, z: number, { min, max } = thing.bounds): void {
   const floor = scene.clearHeight({ min: add(min, [x, 0, z]), max: add(max, [x, 0, z]) }, thing);
   const offset: Vector = [x, Math.max(0, floor - min[1]), z];
   const [first] = thing.parts;
@@ -90,7 +89,7 @@ function wait(scene: Scene, thing: Thing, off: BodyOptions, on: BodyOptions): vo
   const crowded = scene.things.some(
     (other) => other !== thing && overlap(other.bounds, thing.bounds, CLEARANCE),
   );
-  if (crowded) teleport(scene, thing, 0, 0);
+  if (crowded) teleport(scene, thing, 0, 0, union([...waiting].map(({ bounds }) => bounds)));
 }
 
 const restLengthOf = ({ body }: Deformable): number =>

@@ -125,3 +125,27 @@ test('a taut bungee that a short tie holds to a crate on the floor comes to rest
   expect(crate.position.y).toBeCloseTo(0.1, 2);
   expect(rope.asleep).toBe(true);
 });
+
+test.each([7, 13, 41])(
+  'a slack string of %i points that is tied to a crate on the floor stops whipping',
+  (points) => {
+    const simulation = createSimulation();
+    simulation.addCollider({ shape: 'plane' });
+    const crate = simulation.addCollider({
+      shape: 'box',
+      size: [0.2, 0.2, 0.2],
+      position: [0, 0.1, 0],
+      mass: 40,
+    });
+    const mesh = line({ from: [0.5, 0.7, 0], to: [0.06, 0.25, 0], points, length: 0.65 });
+    const string = simulation.addRope({ mesh, cord: cords.string, pins: [0] });
+    simulation.attach({
+      a: { to: string, point: [0.06, 0.25, 0] },
+      b: { to: crate, point: [0.1, 0.2, 0] },
+      length: 0.04,
+    });
+    string.applyImpulse([0, 0, 4 * string.mass]);
+    run(simulation, 20);
+    expect(Math.max(...string.velocities().map(Math.abs))).toBeLessThan(0.05);
+  },
+);

@@ -66,6 +66,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   const depth = pair.thickness - distanceOf(plane);
   if (!(depth > (pair.relaxed ? -SPECULATIVE_GAP_FRACTION * pair.thickness : 0))) return 0;
   const normal = xyz(plane);
+  // Past the thickness, a mesh's probe may be only a bound, with no normal.
+  if (!v128.any_true(normal)) return 0;
   const weight = inverseMassOf(pair, p, normal);
   const overlap = depth + dot(normal, motion);
   if (!(weight > 0 || (pair.dynamic && isPresent(body, p)))) return 0;

@@ -4,6 +4,7 @@
  * loans.ts.
  */
 import { FIXED_JOINT_SLOP, JOINT_RECOVERY_SPEED } from '../../../tolerances/solve';
+import { tangentOf } from '../../collide/squeeze';
 import { IslandRecord } from '../../layout/island';
 import { JointRecord } from '../../layout/joint';
 import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../../math/vector';
@@ -40,12 +41,6 @@ function errorOf(island: IslandRecord, joint: JointRecord, span: v128, substep: 
   );
 }
 
-/** How much the error has grown in this substep, in m. */
-// @inline
-function gainOf(island: IslandRecord, joint: JointRecord, span: v128): f32 {
-  return dot(sub(joint.b.motion, joint.a.motion), normalize(span)) - joint.travel / f32(island.substeps);
-}
-
 /** The greatest impulse times the substep, in kg·m: the spring's at this error, or what the joint bears in a tick. */
 // @inline
 function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
@@ -71,7 +66,7 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   // solve.
   const fraction = max<f32>(0, 1 - joint.lent * inverseA);
   const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
-  const gained = gainOf(island, joint, span);
+  const gained = dot(sub(b.motion, a.motion), direction) - joint.travel / f32(island.substeps);
   const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + JOINT_RECOVERY_SPEED * step);
   const size = min<f32>(
     inverse > 0 ? closed / inverse : error > FIXED_JOINT_SLOP ? Infinity : 0,
@@ -85,19 +80,29 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   joint.owed = addProduct(joint.owed, impulse, splat(fraction - 1));
 }
 
+function beginLoan(island: IslandRecord, joint: JointRecord, substep: u32): void {
+  const span = spanOf(island, joint, substep);
+  const motion = sub(joint.b.motion, joint.a.motion);
+  const isRigid = joint.stiffness === Infinity;
+  const before = errorOf(island, joint, sub(span, motion), substep) + joint.travel / f32(island.substeps);
+  let error = errorOf(island, joint, span, substep);
+  // The predicted error counts the last substep's change twice, so a loan in step with it would alternate for ever.
+  if (isRigid && before > 0) error = max<f32>(before, error - before);
+  const last = joint.lent;
+  lend(joint, error, strengthOf(island, joint, error));
+  // A tie's new loan arrives at its lender's velocity. At the particle's, it would be a flywheel, spun up for nothing.
+  // The last tick's loan is not kept, so a tie that was taut then counts as having had this one.
+  if (joint.length > 0 && joint.lent > last && (substep > 0 || before < 0)) {
+    push(joint.a, scale(tangentOf(motion, normalize(span)), joint.lent - last), island.step);
+    locate(island, joint.a, substep);
+  }
+  joint.a.settled = joint.a.position;
+}
+
 /** Before the bodies are solved. */
 export function beginJoints(island: IslandRecord, substep: u32): void {
-  for (let i: u32 = 0; i < island.jointCount; i++) {
-    const joint = island.joints[i];
-    if (!hasLender(joint)) continue;
-    const span = spanOf(island, joint, substep);
-    let error = errorOf(island, joint, span, substep);
-    // The predicted error counts the last substep's change twice, so a loan in step with it would alternate for ever.
-    const before = max<f32>(0, error - gainOf(island, joint, span));
-    if (joint.stiffness === Infinity) error = max<f32>(before, error - before);
-    joint.a.settled = joint.a.position;
-    lend(joint, error, strengthOf(island, joint, error));
-  }
+  for (let i: u32 = 0; i < island.jointCount; i++)
+    if (hasLender(island.joints[i])) beginLoan(island, island.joints[i], substep);
   for (let i: u32 = 0; i < island.jointCount; i++)
     if (!isOnBody(island.joints[i].b)) pullTogether(island, island.joints[i], substep);
 }

@@ -95,10 +95,10 @@ export function lend(joint: JointRecord, error: f32, strength: f32): void {
 
 /**
  * The impulse times the substep that gravity has given the lent mass in the prediction, where that must be undone. A
- * rigid joint carries that weight itself.
+ * ball joint carries that weight itself. On a tie it would slide down sideways, and pump the rope each time it went taut.
  */
 export function lentWeight(joint: JointRecord, step: f32): v128 {
-  return joint.stiffness < Infinity && joint.lent > 0
+  return (joint.stiffness < Infinity || joint.length > 0) && joint.lent > 0
     ? scale(joint.a.body.params.gravity, joint.lent * step * step)
     : zero();
 }
