@@ -27,6 +27,8 @@ const TAGS = {
   Skinned: {},
   /** An anchor or collider that moves, or has changed since the last tick. A tick visits no others. */
   Active: {},
+  /** A sleeping body that the tick does not visit: see `systems/prepare/dormancy.ts`. */
+  Dormant: {},
   /** During a tick only: a collider with a mass that waits with a faded or disabled body, and so is not `Dynamic`. */
   Waiting: {},
 } satisfies Record<string, Tag>;

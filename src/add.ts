@@ -11,7 +11,7 @@ import { addAnchorEntity, teleportAnchor } from '../systems/prepare/kinematics/a
 import { deferNotifications } from '../systems/runtime/host-world.js';
 import { ATTACHMENTS, BODIES, COLLIDERS, PLAIN_ANCHORS, WIND_ZONES } from '../systems/runtime/queries.js';
 import type { State } from '../systems/runtime/state.js';
-import { addAttachmentEntity } from '../systems/solve/joints/attachments.js';
+import { addAttachmentEntity, linkAttachment } from '../systems/solve/joints/attachments.js';
 import { addWindZone } from '../systems/wind/zones.js';
 import { readAttachmentDef, writeAttachmentEnds, writeAttachmentSettings } from './definitions/attachment.js';
 import {
@@ -43,10 +43,7 @@ type BodyCall = keyof typeof BODY_DEFS;
 
 function checkRoom(state: State, particles: number, others: number, call: string): void {
   checkLimit('bodies', state.entities.query(BODIES).length + 1, call, 'the number of bodies');
-  const total = state.entities
-    .query(BODIES)
-    .reduce((sum, { topology }) => sum + topology.particleCount, particles);
-  checkLimit('particles', total, call, 'the number of particles');
+  checkLimit('particles', state.elements.particles.count + particles, call, 'the number of particles');
   checkLimit('elements', state.elements.count + particles + others, call, 'the number of elements');
 }
 
@@ -169,6 +166,7 @@ export function addAttachmentOf(state: State, def: unknown): AttachmentHandle {
   return deferNotifications(state, () => {
     const attachment = addAttachmentEntity(state);
     writeAttachmentEnds(state.tables, attachment.slot, ends);
+    linkAttachment(state, attachment);
     writeAttachmentSettings(state.tables, attachment.slot, settings);
     return new AttachmentHandle(state, attachment, 'attachment');
   });

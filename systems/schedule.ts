@@ -26,6 +26,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   prepare.before.sweepSkins,
   prepare.before.moveFadedBodies,
   prepare.before.moveWaiting,
+  prepare.before.watchDormantBodies,
   integrate.before.applyInertiaScale,
   prepare.before.prepareBodies,
   // What may touch, what is awake, and how many substeps each island takes.
@@ -47,6 +48,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   selfCollide.before.addContactPairs,
   wind.before.sampleWind,
   wind.before.addFrameAirVelocity,
+  prepare.before.retireSleepers,
 ];
 
 /** One substep of one island, in stages. A game's system added `after` a stage runs after all that stage's passes. */

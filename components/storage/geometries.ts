@@ -1,5 +1,6 @@
 /** The large meshes and height fields that colliders have been given. A snapshot holds only their hashes. */
 import type { ColliderGeometry } from '../collider.js';
+import { WeakValues } from './weak-values.js';
 
 /** Geometry of more bytes than this is large. */
 const LARGE = 256 * 1024;
@@ -31,7 +32,9 @@ function hashOf(geometry: ColliderGeometry): Uint32Array {
 export class Geometries {
   /** Each is hashed once, when it is first needed. */
   private readonly hashes = new WeakMap<object, Uint32Array>();
-  private readonly kept = new Map<string, ColliderGeometry>();
+  /** What snapshots have named, by hash. Only the snapshots hold it, each by its buffer. */
+  private readonly kept = new WeakValues<string, ColliderGeometry>();
+  private readonly holders = new WeakMap<ArrayBufferLike, ColliderGeometry[]>();
   private readonly retired: ColliderGeometry[] = [];
 
   /** Call it when a collider loses this geometry. */
@@ -42,11 +45,17 @@ export class Geometries {
     while (retired.reduce((sum, geometry) => sum + bytesOf(geometry), 0) > RETIRED) retired.shift();
   }
 
-  /** The hash of geometry that is large. It is then kept for good, because a snapshot may be. */
-  keep({ mesh, heights }: ColliderGeometry): Uint32Array | undefined {
-    const hash = this.hashIfLarge({ mesh, heights });
-    if (hash) this.kept.set(hash.join(), { mesh, heights });
-    return hash;
+  /** Keeps those of these geometries that are large for as long as the game keeps a snapshot. */
+  keep(snapshot: Uint8Array, geometries: readonly ColliderGeometry[]): void {
+    const held: ColliderGeometry[] = [];
+    for (const geometry of geometries) {
+      const key = this.hashIfLarge(geometry)?.join();
+      if (!key) continue;
+      const kept = this.kept.get(key) ?? { mesh: geometry.mesh, heights: geometry.heights };
+      this.kept.set(key, kept);
+      held.push(kept);
+    }
+    this.holders.set(snapshot.buffer, held);
   }
 
   /** The first of the `candidates` that has this hash, or else any geometry that does. */
@@ -56,7 +65,7 @@ export class Geometries {
     return candidates.find(matches) ?? this.kept.get(key) ?? this.retired.find(matches);
   }
 
-  private hashIfLarge(geometry: ColliderGeometry): Uint32Array | undefined {
+  hashIfLarge(geometry: ColliderGeometry): Uint32Array | undefined {
     if (bytesOf(geometry) <= LARGE) return undefined;
     const [first] = partsOf(geometry);
     if (!this.hashes.has(first)) this.hashes.set(first, hashOf(geometry));

@@ -1,24 +1,7 @@
 /** What a snapshot cannot store, and a restore must look up in the simulation: handles, functions and large geometry. */
 import type { WindScript } from '../wind-zone.js';
 import { Geometries } from './geometries.js';
-
-/** Holds values only for as long as something else does. */
-class WeakValues<Key, Value extends object> {
-  private readonly references = new Map<Key, WeakRef<Value>>();
-  private sweepAt = 64;
-
-  get(key: Key): Value | undefined {
-    return this.references.get(key)?.deref();
-  }
-
-  set(key: Key, value: Value): void {
-    const { references } = this;
-    references.set(key, new WeakRef(value));
-    if (references.size < this.sweepAt) return;
-    for (const [other, reference] of references) if (!reference.deref()) references.delete(other);
-    this.sweepAt = 2 * references.size + 64;
-  }
-}
+import { WeakValues } from './weak-values.js';
 
 type WindFunction = NonNullable<WindScript['velocity']>;
 

@@ -20,7 +20,7 @@ export function storeGeometry(
   standalone: boolean,
 ): Lists {
   const lists: Lists = new Map();
-  const hash = standalone ? undefined : restoreRegistry.geometries.keep(geometry);
+  const hash = standalone ? undefined : restoreRegistry.geometries.hashIfLarge(geometry);
   if (hash) return lists.set('geometry', hash);
   listsOf(geometry).forEach((list, i) => list && lists.set(NAMES[i], list));
   return lists;

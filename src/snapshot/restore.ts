@@ -2,15 +2,17 @@
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has, updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
+import { rouseAll } from '../../systems/bodies/dormancy.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
 import { setDeformation } from '../../systems/collide/deformation.js';
 import { writePastContacts } from '../../systems/collide/past-contacts.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/runtime/lifecycle.js';
+import { ATTACHMENTS } from '../../systems/runtime/queries.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import { addAttachmentEntity } from '../../systems/solve/joints/attachments.js';
+import { addAttachmentEntity, linkAttachment } from '../../systems/solve/joints/attachments.js';
 import { addWindZone } from '../../systems/wind/zones.js';
 import { writeColliderSettings } from '../definitions/collider.js';
 import { giveHandle } from '../handles/of-entity.js';
@@ -57,6 +59,7 @@ function matchEntities(state: State, plan: Plan): EntityRecord[] {
 
 export function restorePlan(state: State, plan: Plan): void {
   deferNotifications(state, () => {
+    rouseAll(state);
     state.settings = plan.settings;
     Object.assign(state.clock, plan.clock);
     state.scheduling.pushed.length = 0;
@@ -81,6 +84,8 @@ export function restorePlan(state: State, plan: Plan): void {
       }
       entity.revision = saved.revision;
     });
+    state.joints.byTarget.clear();
+    for (const attachment of state.entities.query(ATTACHMENTS)) linkAttachment(state, attachment);
     state.elements.touch();
     state.air.blasts = plan.blasts;
     restoreStrokes(state, plan.strokes, entities);

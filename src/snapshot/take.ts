@@ -4,7 +4,7 @@ import { KIND_NAMES } from '../../components/registry.js';
 import { SAVED_SETTINGS } from '../../components/settings.js';
 import { checkBody } from '../../systems/finalize/faults.js';
 import { refresh } from '../../systems/prepare/cook.js';
-import { ALL_ENTITIES, BODIES } from '../../systems/runtime/queries.js';
+import { ALL_ENTITIES, BODIES, COLLIDERS } from '../../systems/runtime/queries.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { fields, flag, optionals } from '../validate.js';
@@ -62,5 +62,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
     return kind === 'wind' ? storeWind(state, entity as WindState) : new Map();
   });
   storeStrokes(state, lists, (body) => owners[placeOf(body)]);
-  return encode(state, [lists, ...owners]);
+  const snapshot = encode(state, [lists, ...owners]);
+  if (!standalone) state.restoreRegistry.geometries.keep(snapshot, state.entities.query(COLLIDERS));
+  return snapshot;
 }

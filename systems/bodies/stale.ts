@@ -2,11 +2,13 @@
 import { Stale } from '../../components/schema.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { rouse } from './dormancy.js';
 
 export function wake(state: State, body: BodyState): void {
   state.tables.Body.asleep[body.slot] = 0;
   state.tables.Body.stillTime[body.slot] = 0;
   body.drawing.dirty = true;
+  rouse(state, body);
 }
 
 /** Wakes a body whose components have changed, and has its record cooked again before it is next used. */

@@ -1,7 +1,7 @@
 /** Adds what each collider has received in this tick to its `impulse` and `angularImpulse`. */
 import { COMPONENTS } from '../../components/registry.js';
 import { PairRecord } from '../../kernels/generated/records.js';
-import { BODIES } from '../runtime/queries.js';
+import { BODIES, VISITED_BODIES } from '../runtime/queries.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -78,9 +78,32 @@ function readSupport(
   for (let k = 1; k < SUPPORT_WIDTH; k++) if (!Number.isFinite(support[k])) support[k] = 0;
 }
 
+/** For each support of each sleeping body, the collider's slot and the support's place. */
+function sleepersSupports({ dormancy, entities, tables }: State): readonly number[] {
+  const { asleep, supports } = tables.Body;
+  let lasts = true;
+  for (const { slot } of entities.query(VISITED_BODIES)) lasts &&= !asleep[slot];
+  if (lasts && dormancy.supportsLast) return dormancy.supports;
+  const list = dormancy.supports;
+  let count = 0;
+  for (const { slot, nearColliders } of entities.query(BODIES)) {
+    if (!asleep[slot]) continue;
+    for (const collider of nearColliders) {
+      for (let at = ROW * slot; at < ROW * (slot + 1); at += SUPPORT_WIDTH) {
+        if (supports[at] !== collider.serial) continue;
+        list[count++] = collider.slot;
+        list[count++] = at;
+      }
+    }
+  }
+  list.length = count;
+  dormancy.supportsLast = lasts;
+  return list;
+}
+
 /** A sleeping body keeps reporting the impulses of its last awake tick. */
 export function reportImpulses(state: State): void {
-  const { asleep, stillTime, supports } = state.tables.Body;
+  const { stillTime, supports } = state.tables.Body;
   const { pair } = state.scratch;
   const support = new Float64Array(SUPPORT_WIDTH);
   for (const island of state.islands.awake) {
@@ -95,12 +118,6 @@ export function reportImpulses(state: State): void {
       }
     }
   }
-  for (const { slot, nearColliders } of state.entities.query(BODIES)) {
-    if (!asleep[slot]) continue;
-    for (const collider of nearColliders) {
-      for (let at = ROW * slot; at < ROW * (slot + 1); at += SUPPORT_WIDTH) {
-        if (supports[at] === collider.serial) accumulate(state, collider.slot, supports, at);
-      }
-    }
-  }
+  const sleepers = sleepersSupports(state);
+  for (let i = 0; i < sleepers.length; i += 2) accumulate(state, sleepers[i], supports, sleepers[i + 1]);
 }

@@ -5,7 +5,7 @@
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has, hasMass } from '../../components/tags.js';
 import { refresh } from '../prepare/cook.js';
-import { BODIES } from '../runtime/queries.js';
+import { VISITED_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -65,7 +65,7 @@ export function moveWithFrame(state: State, body: BodyState): void {
 /** Adds to each body (1 − inertia scale) of the change in its frame's velocity since the last tick. */
 export function applyInertiaScale(state: State): void {
   const { Anchor, Body } = state.tables;
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     const { record, slot } = body;
     const anchor = frameAnchorOf(body);
     if (!anchor) {

@@ -3,7 +3,7 @@ import { saveStartPositions } from '../bodies/origin.js';
 import { updatePinnedFlags } from '../bodies/pins.js';
 import { wake } from '../bodies/stale.js';
 import { checkBody, checkQueued } from '../finalize/faults.js';
-import { ENABLED_BODIES } from '../runtime/queries.js';
+import { TICKING_BODIES } from '../runtime/queries.js';
 import type { State } from '../runtime/state.js';
 import { Program } from '../runtime/threads/pool.js';
 import { refresh } from './cook.js';
@@ -11,7 +11,7 @@ import { setPinVelocities } from './kinematics/attached-pins.js';
 
 export function prepareBodies(state: State): void {
   const { Body } = state.tables;
-  const bodies = state.entities.query(ENABLED_BODIES);
+  const bodies = state.entities.query(TICKING_BODIES);
   for (const body of bodies) {
     updatePinnedFlags(state, body);
     refresh(state, body);

@@ -6,7 +6,7 @@ import { normAt } from '../../components/math/vector.js';
 import { isDynamic } from '../../components/tags.js';
 import { BROAD_PHASE_SPEED_FACTOR, BROAD_PHASE_SPEED_MARGIN } from '../../kernels/tolerances/prepare.js';
 import { extentOf, spinSpeed, topSpeed } from '../collide/bounds.js';
-import { BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import { VISITED_BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { hasMoved } from './kinematics/anchors.js';
@@ -104,7 +104,7 @@ export function widenForHits(state: State, scratch: number[]): boolean {
 export function widenForBodies(state: State, scratch: number[]): boolean {
   const { Collider, Material } = state.tables;
   let widened = false;
-  for (const { nearColliders, slot, record } of state.entities.query(BODIES)) {
+  for (const { nearColliders, slot, record } of state.entities.query(VISITED_BODIES)) {
     const squeeze = nearColliders.length > 1 ? Material.thickness[slot] * state.settings.tickRate : 0;
     for (const collider of nearColliders) {
       if (!isDynamic(collider)) continue;
@@ -122,7 +122,7 @@ export function widenForBodies(state: State, scratch: number[]): boolean {
 /** Widens the boxes of bodies near a fast collider or body, which can push them farther than their own speed would take them. */
 export function widenForFastNeighbours(state: State): boolean {
   let widened = false;
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     let speed = 0;
     for (const { slot, hitSpeed } of body.nearColliders)
       speed = Math.max(speed, topSpeed(state.tables, slot), hitSpeed);

@@ -1,10 +1,11 @@
-/** The broad phase: finds what each body may touch in this tick, by sweep and prune along x and in a tree of static colliders. */
+/** The broad phase: finds what each body may touch in this tick, by sweep and prune along x and in trees of what stands still. */
 import { Mirror } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import { rotate } from '../../components/math/quaternion.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { MAX_CHAINED_HITS } from '../../kernels/tolerances/prepare.js';
-import { ACTIVE_COLLIDERS, BODIES, DYNAMIC_COLLIDERS } from '../runtime/queries.js';
+import { rouse } from '../bodies/dormancy.js';
+import { ACTIVE_COLLIDERS, DORMANT_BODIES, DYNAMIC_COLLIDERS, VISITED_BODIES } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Proxy } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { boxBody, boxCollider, widenForBodies, widenForFastNeighbours, widenForHits } from './boxes.js';
@@ -42,13 +43,16 @@ function areMirrors({ tables }: State, dynamic: Proxy, other: Proxy): boolean {
   return isDynamic(other) && mirror[dynamic.slot] !== Mirror.nothing && mirror[other.slot] !== Mirror.nothing;
 }
 
+function passFilters({ tables: { Filter } }: State, a: Proxy, b: Proxy): boolean {
+  return (
+    (Filter.layer[a.slot] & Filter.mask[b.slot]) !== 0 && (Filter.layer[b.slot] & Filter.mask[a.slot]) !== 0
+  );
+}
+
 /** Where `other` is a body, so is `body`. */
 function addPair(state: State, body: BodyState | ColliderState, other: Proxy, scratch: number[]): void {
-  const { Filter, Collider } = state.tables;
-  if (!(
-    Filter.layer[body.slot] & Filter.mask[other.slot] && Filter.layer[other.slot] & Filter.mask[body.slot]
-  ))
-    return;
+  const { Collider } = state.tables;
+  if (!passFilters(state, body, other)) return;
   if (isBody(other) && isBody(body)) {
     body.nearBodies.push(other);
     other.nearBodies.push(body);
@@ -84,7 +88,7 @@ function pairWithStatics(state: State, proxy: BodyState | ColliderState, scratch
 
 function sweep(state: State, scratch: number[]): void {
   const { broadPhase, entities } = state;
-  const bodies = entities.query(BODIES);
+  const bodies = entities.query(VISITED_BODIES);
   const colliders = entities.query(ACTIVE_COLLIDERS);
   for (const body of bodies) {
     while (body.nearBodies.length > 0) body.nearBodies.pop();
@@ -129,10 +133,27 @@ function sweep(state: State, scratch: number[]): void {
       pairWithStatics(state, proxy as BodyState | ColliderState, scratch);
 }
 
+/** Rouses the dormant bodies that anything in the sweep may touch. Returns whether there were any. */
+function rouseNeighbours(state: State): boolean {
+  const { tree, found } = state.dormancy;
+  const dormant = state.entities.query(DORMANT_BODIES);
+  const count = dormant.length;
+  if (count === 0) return false;
+  for (const proxy of state.broadPhase.sorted) {
+    let kept = found.length;
+    tree.query(proxy.box, found);
+    for (let i = kept; i < found.length; i++)
+      if (passFilters(state, proxy, found[i])) found[kept++] = found[i];
+    while (found.length > kept) found.pop();
+  }
+  for (let body = found.pop(); body; body = found.pop()) rouse(state, body);
+  return dormant.length < count;
+}
+
 /** Fills every enabled body's `nearColliders` and `nearBodies`, and every dynamic collider's `nearColliders`. */
 export function findNeighbours(state: State): void {
   const scratch = [0, 0, 0];
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     if (has(body, Has.Enabled)) boxBody(state, body, body.record.bounds.speed);
     else body.box.fill(Infinity, 0, 3).fill(-Infinity, 3);
   }
@@ -144,9 +165,10 @@ export function findNeighbours(state: State): void {
   if (widenForBodies(state, scratch)) sweep(state, scratch);
   for (let hits = 0; hits < MAX_CHAINED_HITS && widenForHits(state, scratch); hits++) sweep(state, scratch);
   if (widenForFastNeighbours(state)) sweep(state, scratch);
+  if (rouseNeighbours(state)) return findNeighbours(state);
   for (const { nearColliders } of state.entities.query(DYNAMIC_COLLIDERS))
     if (nearColliders.length > 1) nearColliders.sort(bySerial);
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     if (body.nearBodies.length > 1) body.nearBodies.sort(bySerial);
     if (body.nearColliders.length > 1) body.nearColliders.sort(bySerial);
   }

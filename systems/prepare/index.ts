@@ -2,6 +2,7 @@
 import { defineSystem } from '../runtime/system.js';
 import { prepareBodies, prepareWokenBodies } from './bodies.js';
 import { findNeighbours } from './broad-phase.js';
+import { retireSleepers, watchDormantBodies } from './dormancy.js';
 import { applyElementEdits } from './edits.js';
 import { formIslands, joinNeighbours } from './islands.js';
 import { moveAnchors, predictColliders } from './kinematics/anchors.js';
@@ -24,6 +25,7 @@ export const prepare = defineSystem('prepare', {
     sweepSkins,
     moveFadedBodies,
     moveWaiting,
+    watchDormantBodies,
     prepareBodies,
     findNeighbours,
     joinNeighbours,
@@ -31,6 +33,7 @@ export const prepare = defineSystem('prepare', {
     formIslands,
     prepareWokenBodies,
     setSubstepCounts,
+    retireSleepers,
   },
   after: { endWaiting },
 });

@@ -6,7 +6,7 @@ import { findRoot, resetSets, union } from '../../components/math/union-find.js'
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { IslandRecord } from '../../kernels/generated/records.js';
 import { maySleep, putToSleep } from '../finalize/sleep.js';
-import { DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../runtime/queries.js';
+import { DYNAMIC_COLLIDERS, TICKING_BODIES } from '../runtime/queries.js';
 import type { BodyState, ColliderState, Island, Joint } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { baseSubsteps } from './substeps.js';
@@ -43,7 +43,7 @@ function groupColliders(parents: Uint32Array, dynamics: readonly ColliderState[]
  * if it has one, whatever the order of the unions.
  */
 export function joinNeighbours({ islands, entities, joints }: State): void {
-  const bodies = entities.query(ENABLED_BODIES);
+  const bodies = entities.query(TICKING_BODIES);
   const dynamics = entities.query(DYNAMIC_COLLIDERS);
   const count = bodies.length + joints.list.length + dynamics.length;
   if (islands.parents.length < count) islands.parents = new Uint32Array(2 * count);
@@ -68,7 +68,7 @@ export function hostOf(
   { islands, entities, joints }: State,
   { node }: ColliderState,
 ): BodyState | Joint | undefined {
-  const bodies = entities.query(ENABLED_BODIES);
+  const bodies = entities.query(TICKING_BODIES);
   const root = findRoot(islands.parents, node);
   if (root < bodies.length) return bodies[root];
   return root - bodies.length < joints.list.length ? joints.list[root - bodies.length] : undefined;
@@ -101,7 +101,7 @@ export function formIslands(state: State): void {
   const { awake, awakeBodies } = state.islands;
   const { Body } = state.tables;
   const { settling } = state.scheduling;
-  const bodies = state.entities.query(ENABLED_BODIES);
+  const bodies = state.entities.query(TICKING_BODIES);
   for (let island = awake.pop(); island; island = awake.pop()) recycle(state, island);
   const { parents } = state.islands;
   // Only a body that is not ready to sleep starts an island, so sleeping bodies cost almost nothing.

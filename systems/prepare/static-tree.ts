@@ -1,5 +1,5 @@
 /**
- * A bounding volume hierarchy over the colliders that stand still. It is a treap (Seidel and Aragon 1996) in the Morton
+ * A bounding volume hierarchy over colliders, or bodies, that stand still. It is a treap (Seidel and Aragon 1996) in the Morton
  * order of their centres, so that adding or removing one takes O(log n), and it is never rebuilt.
  */
 import type { EntityRecord } from '../../components/entity.js';

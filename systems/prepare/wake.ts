@@ -6,7 +6,7 @@ import { has, Has, isDynamic } from '../../components/tags.js';
 import { COUPLED_STILL_TIME, STILL_RANGE, TIME_TO_SLEEP } from '../../kernels/tolerances/finalize.js';
 import { wake } from '../bodies/stale.js';
 import { topSpeed } from '../collide/bounds.js';
-import { DYNAMIC_COLLIDERS, ENABLED_BODIES, WIND_ZONES } from '../runtime/queries.js';
+import { DYNAMIC_COLLIDERS, TICKING_BODIES, WIND_ZONES } from '../runtime/queries.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { reaches } from '../wind/regions.js';
@@ -80,28 +80,29 @@ function hashJoints(state: State, bodies: readonly BodyState[]): void {
   }
 }
 
+/** Mixes into a hash all that is near a body: bodies, colliders, and the wind zones that do not fill the world. */
+export function surroundingsOf(state: State, body: BodyState, seed: number): number {
+  const { region } = state.tables.WindZone;
+  let hash = seed;
+  for (const other of body.nearBodies) hash = mix(hash, other);
+  for (const collider of body.nearColliders) hash = mixCollider(hash, collider);
+  for (const wind of state.entities.query(WIND_ZONES))
+    if (region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body)) hash = mix(hash, wind);
+  for (const shelter of state.air.shelters) if (reaches(state, shelter, body.box)) hash = mix(hash, shelter);
+  return hash;
+}
+
 /** Wakes a body if anything near it or joined to it has been added, removed, moved or changed since the last tick, or if the wind stirs it. */
 export function wakeOnChanges(state: State): void {
-  const { Body, WindZone } = state.tables;
-  const zones = state.entities.query(WIND_ZONES);
-  const bodies = state.entities.query(ENABLED_BODIES);
+  const { surroundings } = state.tables.Body;
+  const bodies = state.entities.query(TICKING_BODIES);
   watchGroups(state);
   hashJoints(state, bodies);
   for (const body of bodies) {
-    let hash = body.jointHash;
+    const hash = surroundingsOf(state, body, body.jointHash);
     body.jointHash = 0;
-    let mustWake = isStirred(state, body);
-    for (const other of body.nearBodies) hash = mix(hash, other);
-    for (const collider of body.nearColliders) {
-      hash = mixCollider(hash, collider);
-      mustWake ||= isMoving(collider);
-    }
-    for (const wind of zones)
-      if (WindZone.region[wind.slot] !== Region.everywhere && blowsOn(state, wind, body))
-        hash = mix(hash, wind);
-    for (const shelter of state.air.shelters)
-      if (reaches(state, shelter, body.box)) hash = mix(hash, shelter);
-    if (mustWake || hash !== Body.surroundings[body.slot]) wake(state, body);
-    Body.surroundings[body.slot] = hash;
+    if (isStirred(state, body) || body.nearColliders.some(isMoving) || hash !== surroundings[body.slot])
+      wake(state, body);
+    surroundings[body.slot] = hash;
   }
 }

@@ -6,7 +6,7 @@ import type { AttachedPin } from '../../components/topology.js';
 import { refresh } from '../prepare/cook.js';
 import { allPinsAttached } from '../prepare/kinematics/attached-pins.js';
 import { writePose, writePoses } from '../prepare/kinematics/skin.js';
-import { ACTIVE_ANCHORS, BODIES } from '../runtime/queries.js';
+import { ACTIVE_ANCHORS, VISITED_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { Program } from '../runtime/threads/pool.js';
@@ -123,7 +123,7 @@ export function drawBodies(state: State): void {
   const { asleep } = state.tables.Body;
   const { moving } = state.tables.Anchor;
   const anyMoving = state.entities.query(ACTIVE_ANCHORS).some(({ slot }) => moving[slot] === 1);
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     const resting = asleep[body.slot] === 1 && !(anyMoving && followsAnchor(body));
     // A faded body is drawn only if the game asks for it.
     if (has(body, Has.Faded)) body.drawing.dirty ||= !resting;

@@ -56,8 +56,22 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },
+    dormancy: {
+      tree: new StaticTree(),
+      found: [],
+      blocked: new Uint8Array(0),
+      windy: false,
+      supports: [],
+      supportsLast: false,
+    },
     islands: { awake: [], awakeBodies: [], spare: [], parents: new Uint32Array(0) },
-    joints: { list: [], spare: [], record: new JointRecord(heap, 0), end: new JointEndRecord(heap, 0) },
+    joints: {
+      list: [],
+      spare: [],
+      byTarget: new Map(),
+      record: new JointRecord(heap, 0),
+      end: new JointEndRecord(heap, 0),
+    },
     waiting: NOTHING_WAITS,
     scratch: {
       vector: new Float64Array(3),

@@ -3,13 +3,14 @@ import { observe, onRemove } from 'bitecs';
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has } from '../../components/tags.js';
 import { releaseTopology } from '../bodies/cooked-topology.js';
+import { rouse, rouseWithin } from '../bodies/dormancy.js';
 import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
 import { touchingPairs } from '../finalize/contact-reports.js';
 import { dropSkin } from '../prepare/kinematics/skin.js';
 import { deferNotifications } from './host-world.js';
-import { ATTACHMENTS, BODIES } from './queries.js';
-import type { BodyState, ColliderState, WindState } from './records.js';
+import { BODIES } from './queries.js';
+import type { AttachmentState, BodyState, ColliderState, WindState } from './records.js';
 import type { State } from './state.js';
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the function that undoes it. */
@@ -64,7 +65,10 @@ function removePending(state: State): void {
   for (const contact of touchingPairs(state, removed)) state.events.severed.push(contact);
   let lostAnchor = false;
   for (const entity of removed) {
+    rouse(state, entity as BodyState);
+    if (has(entity, Has.Collider)) rouseWithin(state, (entity as ColliderState).box);
     state.entities.remove(entity);
+    state.dormancy.tree.delete(entity as BodyState);
     state.broadPhase.statics.delete(entity as ColliderState);
     lostAnchor ||= has(entity, Has.Anchor);
     if (has(entity, Has.Collider)) state.restoreRegistry.geometries.retire(entity as ColliderState);
@@ -73,11 +77,19 @@ function removePending(state: State): void {
       state.heap.free((entity as ColliderState | WindState).record.address);
   }
   if (lostAnchor) for (const body of state.entities.query(BODIES)) detach(state, body, removed);
-  const { targets } = state.tables.Attachment;
-  const { bySerial } = state.entities;
-  const isLoose = ({ slot }: EntityRecord): boolean =>
-    !bySerial.has(targets[2 * slot]) || !bySerial.has(targets[2 * slot + 1]);
-  markForRemoval(state, state.entities.query(ATTACHMENTS).filter(isLoose));
+  for (const entity of removed) unlink(state, entity);
+}
+
+/** Takes a removed attachment off its ends, and removes the attachments that end on a removed entity. */
+function unlink(state: State, entity: EntityRecord): void {
+  const { byTarget } = state.joints;
+  for (let side = 0; side < 2 && has(entity, Has.Attachment); side++)
+    byTarget.get(state.tables.Attachment.targets[2 * entity.slot + side])?.delete(entity as AttachmentState);
+  markForRemoval(
+    state,
+    [...(byTarget.get(entity.serial) ?? [])].filter((attachment) => isLive(state, attachment)),
+  );
+  byTarget.delete(entity.serial);
 }
 
 /** Releases a body's skin and pins from anchors that have been removed. */

@@ -8,6 +8,10 @@ export const ALL_ENTITIES = defineQuery<EntityRecord>(0);
 
 export const BODIES = defineQuery<BodyState>(Has.Body);
 export const ENABLED_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled);
+export const DORMANT_BODIES = defineQuery<BodyState>(Has.Dormant);
+/** Those that a tick visits, and the enabled ones among them. */
+export const VISITED_BODIES = defineQuery<BodyState>(Has.Body, Has.Dormant);
+export const TICKING_BODIES = defineQuery<BodyState>(Has.Body | Has.Enabled, Has.Dormant);
 export const ROPES = defineQuery<BodyState>(Has.Rope);
 export const FADED_BODIES = defineQuery<BodyState>(Has.Faded);
 /** Those that are simulated, and those that are faded out. */

@@ -84,6 +84,20 @@ export interface BroadPhase {
   readonly found: ColliderState[];
 }
 
+/** It belongs to `prepare/dormancy.ts`. */
+export interface Dormancy {
+  /** The dormant bodies. One that has been roused stays, out of date, until it is dormant again. */
+  readonly tree: StaticTree<BodyState>;
+  readonly found: BodyState[];
+  /** By the root of each set of bodies that touch: whether it must stay in the tick. */
+  blocked: Uint8Array;
+  /** Whether the last tick had a wind zone or a blast. */
+  windy: boolean;
+  /** The sleeping bodies' supports, and whether that list lasts, as it does while the same bodies are dormant and no other sleeps. */
+  readonly supports: number[];
+  supportsLast: boolean;
+}
+
 /** It belongs to `prepare/islands.ts`, which rebuilds it in every tick. */
 export interface Islands {
   readonly awake: Island[];
@@ -100,6 +114,8 @@ export interface Joints {
   readonly list: Joint[];
   /** Kept for reuse. */
   readonly spare: Joint[];
+  /** The attachments that end on each entity, by its serial. This alone lasts from tick to tick. */
+  readonly byTarget: Map<number, Set<AttachmentState>>;
   /** Cursors over the kernels' records: set the address before use. */
   readonly record: JointRecord;
   readonly end: JointEndRecord;
@@ -190,6 +206,7 @@ export interface State {
 
   // Rebuilt in every tick.
   readonly broadPhase: BroadPhase;
+  readonly dormancy: Dormancy;
   readonly islands: Islands;
   readonly joints: Joints;
   waiting: Waiting;

@@ -41,8 +41,8 @@ function sumWinds(state: State, body: BodyState): Float64Array {
   return sums;
 }
 
-/** Whether eddies, or the change in the wind since the body became still, would move it. Updates `Body.stillWind`. */
-export function isStirred(state: State, body: BodyState): boolean {
+/** Whether eddies, or the change in the wind since the body became still, would move it. */
+export function isStirred(state: State, body: BodyState, updatesStillWind: boolean = true): boolean {
   const { stillTime, stillWind, gravityScale } = state.tables.Body;
   const { gravity } = state.settings;
   const { bounds, params, particles, surface } = body.record;
@@ -63,6 +63,7 @@ export function isStirred(state: State, body: BodyState): boolean {
   const push =
     slope * surface.restArea * Math.max(eddies * height, change * Math.max(height, MIN_STIRRED_HEIGHT));
   const stirred = push > stillRange(body) * particles.totalMass * g * Math.abs(gravityScale[body.slot]);
-  if (stirred || stillTime[body.slot] <= 0) for (let k = 0; k < 4; k++) stillWind[at + k] = now[k];
+  if (updatesStillWind && (stirred || stillTime[body.slot] <= 0))
+    for (let k = 0; k < 4; k++) stillWind[at + k] = now[k];
   return stirred;
 }

@@ -1,4 +1,6 @@
 /** A snapshot names a collider's large mesh or heights, and copies small ones. */
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { createSimulation, grid } from '../../src/index.js';
 import type { ColliderShape, Simulation } from '../../src/index.js';
@@ -61,4 +63,19 @@ describe.each(Object.entries(SHAPES))('a %s', (_, shapeAt) => {
     expect(replay(createSimulation(), standalone)).toEqual(landed);
     expect(replay(createSimulation(), level(shapeAt(0, 20)).simulation.snapshot())[1]).toBeCloseTo(0.005, 3);
   });
+});
+
+test('large geometry lasts as long as a snapshot that names it, and no longer', async () => {
+  setFlagsFromString('--expose-gc');
+  const { simulation, ground } = level(SHAPES.heightfield(1));
+  const kept = simulation.snapshot();
+  ground.set(SHAPES.heightfield(2) as any);
+  const copy = simulation.snapshot().slice();
+  // More than the 64 MiB that are kept in any case.
+  for (let y = 3; y < 13; y++) ground.set(SHAPES.heightfield(y, 1000) as any);
+  await new Promise((resolve) => setTimeout(resolve));
+  runInNewContext('gc')();
+  expect(() => simulation.restore(copy)).toThrow('that this simulation does not have');
+  simulation.restore(kept);
+  expect((ground.settings as any).heights[0]).toBe(1);
 });

@@ -4,8 +4,10 @@ import { blendRotations, turnBetween } from '../../../components/math/quaternion
 import { copyRow, sameRow } from '../../../components/storage/tables.js';
 import { has, Has, hasMass, isDynamic } from '../../../components/tags.js';
 import { POSE_ROUNDING } from '../../../kernels/tolerances/prepare.js';
+import { rouseWithin } from '../../bodies/dormancy.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import { ACTIVE_ANCHORS, DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
+import type { ColliderState } from '../../runtime/records.js';
 import { ticksToFrame, type State } from '../../runtime/state.js';
 
 /** Adds an anchor with a zeroed pose. */
@@ -14,10 +16,12 @@ export function addAnchorEntity(state: State): EntityRecord {
 }
 
 /** Has the next tick look at an anchor or collider. Call it after any change to its rows. */
-export function activate({ entities, broadPhase }: State, anchor: EntityRecord): void {
+export function activate(state: State, anchor: EntityRecord): void {
   if (has(anchor, Has.Active)) return;
-  entities.setTag(anchor, Has.Active, true);
-  if (has(anchor, Has.Collider)) broadPhase.sorted.length = 0;
+  state.entities.setTag(anchor, Has.Active, true);
+  if (!has(anchor, Has.Collider)) return;
+  state.broadPhase.sorted.length = 0;
+  rouseWithin(state, (anchor as ColliderState).box);
 }
 
 /** Sets an anchor's kinematic target. With no rotation, the previous target rotation stays. */

@@ -17,8 +17,9 @@ import {
   STEEPEST_SLOPE_COSINE,
 } from '../../../kernels/tolerances/prepare.js';
 import { originOf, vectorsOf } from '../../bodies/columns.js';
+import { rouse } from '../../bodies/dormancy.js';
 import { contactsOf } from '../../finalize/contact-reports.js';
-import { BODIES } from '../../runtime/queries.js';
+import { VISITED_BODIES } from '../../runtime/queries.js';
 import type { BodyState, ColliderState, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
@@ -84,6 +85,7 @@ function noteRest(state: State, body: BodyState, load: EntityRecord, contact: Ev
       -1,
     );
   const gap = isBody ? norm(minus(positionOf(state, particleEnd(load, loadParticle)), point)) : 0;
+  rouse(state, body);
   (body.topology.rests ??= []).push({
     serial: load.serial,
     particle,
@@ -109,7 +111,7 @@ const gapOf = (state: State, { own, other }: Link): number =>
   norm(minus(positionOf(state, own), positionOf(state, other)));
 
 function keepRests(state: State, keeps: (link: RestLink) => boolean): void {
-  for (const body of state.entities.query(BODIES)) {
+  for (const body of state.entities.query(VISITED_BODIES)) {
     const { topology } = body;
     if (!topology.rests) continue;
     topology.rests = topology.rests.filter((rest) => {

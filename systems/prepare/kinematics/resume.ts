@@ -5,7 +5,7 @@ import { has, Has, hasMass } from '../../../components/tags.js';
 import { ABANDONED_JOINT_GAP, CLOSED_JOINT_GAP } from '../../../kernels/tolerances/prepare.js';
 import { originOf, vectorsOf } from '../../bodies/columns.js';
 import { frameAnchorOf, moveWithFrame } from '../../integrate/inertia.js';
-import { ENABLED_BODIES } from '../../runtime/queries.js';
+import { TICKING_BODIES } from '../../runtime/queries.js';
 import type { BodyState, Group } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { positionOf } from '../../solve/joints/attachments.js';
@@ -112,7 +112,7 @@ function resumedWith(state: State, body: BodyState): [EntityRecord | undefined, 
  */
 export function matchResumedBodies(state: State): void {
   const { Anchor, Body } = state.tables;
-  for (const body of state.entities.query(ENABLED_BODIES)) {
+  for (const body of state.entities.query(TICKING_BODIES)) {
     if (!body.topology.resuming) continue;
     body.topology.resuming = false;
     const [frame, things] = resumedWith(state, body);

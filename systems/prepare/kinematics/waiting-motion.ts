@@ -5,6 +5,7 @@ import { turnBetween } from '../../../components/math/quaternion.js';
 import type { Quadruple } from '../../../components/math/quaternion.js';
 import { minus, norm, tripleAt } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
+import { rouse } from '../../bodies/dormancy.js';
 import { blend, vectorsOf } from '../../bodies/columns.js';
 import { saveStartPositions } from '../../bodies/origin.js';
 import { checkBody } from '../../finalize/faults.js';
@@ -107,10 +108,12 @@ function moveGroups(state: State, rides: boolean): void {
 }
 
 /** For the rest of the tick, a waiting body is not `Enabled`, and a waiting collider is not `Dynamic`. */
-function setWaiting({ entities, waiting }: State, waits: boolean): void {
+function setWaiting(state: State, waits: boolean): void {
+  const { entities, waiting } = state;
   for (const { members } of waiting.groups) {
     for (const member of members) {
       if (isPaused(member)) continue;
+      rouse(state, member as BodyState);
       entities.setTag(member, has(member, Has.Body) ? Has.Enabled : Has.Dynamic, !waits);
       if (!has(member, Has.Collider)) continue;
       entities.setTag(member, Has.Waiting, waits);

@@ -4,6 +4,7 @@ import { rotate } from '../../../components/math/quaternion.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
+import { rouse } from '../../bodies/dormancy.js';
 import { cornerOf, locatePlace } from '../../bodies/places.js';
 import { addWorldEntity } from '../../runtime/host-world.js';
 import type { AttachmentState, BodyState, JointEnd } from '../../runtime/records.js';
@@ -20,6 +21,16 @@ export function createEnd(entity: EntityRecord): JointEnd {
 
 export function targetOf({ entities, tables }: State, { slot }: AttachmentState, side: number): EntityRecord {
   return entities.bySerial.get(tables.Attachment.targets[2 * slot + side]) as EntityRecord;
+}
+
+/** Call it once an attachment's ends are written, so that the removal of either finds it. */
+export function linkAttachment(state: State, attachment: AttachmentState): void {
+  const { byTarget } = state.joints;
+  for (let side = 0; side < 2; side++) {
+    const target = targetOf(state, attachment, side);
+    byTarget.set(target.serial, (byTarget.get(target.serial) ?? new Set()).add(attachment));
+    rouse(state, target as BodyState);
+  }
 }
 
 /** Lists the particles of a body's cell. The body's record must be current. */

@@ -7,7 +7,7 @@ import { has, Has, isDynamic } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
 import { pausedFrameOf } from '../../prepare/kinematics/waiting-motion.js';
 import { removeEntities } from '../../runtime/lifecycle.js';
-import { ATTACHMENTS, DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../../runtime/queries.js';
+import { ATTACHMENTS, DYNAMIC_COLLIDERS, TICKING_BODIES } from '../../runtime/queries.js';
 import type { AttachmentState, BodyState, ColliderState, Joint, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { createEnd, positionOf, readEnd, targetOf, writePinEnds } from './attachments.js';
@@ -22,7 +22,7 @@ function addJoint({ joints, entities }: State, owner: EntityRecord, attachment?:
   };
   joint.attachment = attachment;
   joint.island = undefined;
-  joint.node = entities.query(ENABLED_BODIES).length + joints.list.length;
+  joint.node = entities.query(TICKING_BODIES).length + joints.list.length;
   joints.list.push(joint);
   return joint;
 }
@@ -72,7 +72,7 @@ export function listJoints(state: State): void {
   const dynamics = entities.query(DYNAMIC_COLLIDERS);
   for (const collider of dynamics) collider.jointCount = 0;
   if (dynamics.length > 0)
-    for (const body of entities.query(ENABLED_BODIES))
+    for (const body of entities.query(TICKING_BODIES))
       if (body.topology.attachedPins.size > 0) listPins(state, body);
   for (const { ends } of joints.list) {
     for (const { entity } of ends) {

@@ -3,18 +3,15 @@ import { CrackRecord, SeamRecord } from '../../../kernels/generated/records.js';
 import { addSpring, copyParticle } from '../../bodies/elements.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { MAX_ELEMENTS, MAX_PARTICLES } from '../../runtime/limits.js';
-import { BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 
 /** A generous allowance for a copy of a particle and the seam springs that come with it. */
 const ELEMENTS_A_COPY = 32;
 
-export function roomForCopies({ entities, elements }: State): number {
-  let particles = 0;
-  for (const { topology } of entities.query(BODIES)) particles += topology.particleCount;
+export function roomForCopies({ elements }: State): number {
   const byElements = Math.floor((MAX_ELEMENTS - elements.count) / ELEMENTS_A_COPY);
-  return Math.max(0, Math.min(MAX_PARTICLES - particles, byElements));
+  return Math.max(0, Math.min(MAX_PARTICLES - elements.particles.count, byElements));
 }
 
 /**
