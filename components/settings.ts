@@ -44,4 +44,21 @@ export interface Clock {
   buffer: number;
   /** How far drawing is behind the last tick, from 0 to 1 tick. */
   lag: number;
+  pace: Pace;
 }
+
+/** How a game's frames relate to the steps of its rigid-body engine, before any of either. Times are in s. */
+export const FIRST_PACE = {
+  /** The steps since the last frame, and the length of the last. */
+  steps: 0,
+  step: 0,
+  /** The frames so far, their mean length, and the mean distance of a length from that. */
+  frames: 0,
+  mean: 0,
+  spread: 0,
+  /** How far the frames are ahead of the steps. */
+  leftover: 0,
+  /** 1 if some frame has had no step or several, so that the game must be keeping a fixed step of its own. */
+  accumulates: 0,
+};
+export type Pace = typeof FIRST_PACE;

@@ -30,6 +30,7 @@ interface Connection {
   readonly plugin: HavokPlugin;
   readonly engine: HavokEngine;
   readonly link: Link;
+  readonly simulation: Context['simulation'];
   disconnect(): void;
 }
 
@@ -66,10 +67,14 @@ export class PhysicsBodies {
       this.#connection!.link.expectTeleport(id);
   }
 
-  /** Frames run the ticks while the scene's physics is switched off, and again once it has been replaced. */
+  /**
+   * Frames run the ticks while the scene's physics is switched off, and again once it has been replaced. So they do under a
+   * `timeScale`, unless there is a dynamic body to keep in step with.
+   */
   beforeFrame(): void {
     if (!this.#connection) return;
-    this.#connection.link.running = this.#scene.physicsEnabled;
+    const { link, engine, simulation } = this.#connection;
+    link.running = this.#scene.physicsEnabled && (simulation.settings.timeScale === 1 || engine.hasDynamic());
     if (this.#scene.getPhysicsEngine()?.getPhysicsPlugin() !== this.#connection.plugin) this.dispose();
   }
 
@@ -87,7 +92,9 @@ export class PhysicsBodies {
     link.blend = 1;
     const { executeStep } = plugin;
     const wrapper: HavokPlugin['executeStep'] = (seconds, bodies) => {
-      const isLinked = link.alive && !this.#isPaused() && simulation.settings.timeScale > 0;
+      this.beforeFrame();
+      const isLive = link.alive && !this.#isPaused() && simulation.settings.timeScale > 0;
+      const isLinked = isLive && link.running;
       engine.step = stepOf(plugin, seconds);
       if (isLinked) link.beforeStep();
       engine.step = 0;
@@ -96,6 +103,7 @@ export class PhysicsBodies {
         executeStep.call(plugin, seconds, bodies);
       } finally {
         if (isLinked) link.afterStep();
+        else if (isLive) link.follow();
       }
     };
     plugin.executeStep = wrapper;
@@ -104,7 +112,7 @@ export class PhysicsBodies {
       engine.release();
       if (plugin.executeStep === wrapper) plugin.executeStep = executeStep;
     };
-    return { plugin, engine, link, disconnect };
+    return { plugin, engine, link, simulation, disconnect };
   }
 }
 

@@ -73,6 +73,12 @@ export class HavokEngine implements RigidEngine {
     return id;
   }
 
+  hasDynamic(): boolean {
+    return [...this.#entries.values()].some(
+      ({ body }) => !body.isDisposed && body.getMotionType() === PhysicsMotionType.DYNAMIC,
+    );
+  }
+
   /** Takes the next move of a node's body, and of those under it, for a teleport. Returns their ids. */
   expectTeleports(root: TransformNode): number[] {
     return [...this.#entries].flatMap(([id, entry]) => {

@@ -212,7 +212,7 @@ export class RapierEngine implements RigidEngine {
     return () => {
       // The game may have removed it after the step.
       if (this.body(id) !== body) return;
-      body.setGravityScale(own, false);
+      if (body.gravityScale() === Math.fround(gravityScale)) body.setGravityScale(own, false);
       undoMass?.();
       undoPush?.();
     };

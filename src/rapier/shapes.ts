@@ -49,11 +49,13 @@ interface Shape extends Record<'radius' | 'halfHeight' | 'nrows' | 'ncols', numb
 
 /** In m: the least half size of a shape, which is also the radius of a line. */
 const THINNEST = 5e-4;
+/** In m: the greatest. Games give a ground any size that seems endless. */
+const WIDEST = 4e5;
 /** A box or a cylinder whose edges are rounded by less is taken as sharp, in m. Its corners are then under 4 mm off. */
 const SHARP_BORDER = 0.005;
 
 const meshOf = (mesh: SurfaceMesh): ColliderShape => ({ shape: 'mesh', mesh });
-const least = (size: number): number => Math.max(size, THINNEST);
+const least = (size: number): number => Math.max(THINNEST, Math.min(size, WIDEST));
 
 /** A thin capsule from a to b. */
 function rod(a: Triple, b: Triple): [ColliderShape, Pose] {
@@ -113,11 +115,18 @@ function voxelSurface({ data, voxelSize }: Shape): SurfaceMesh {
   return { positions, indices };
 }
 
-/** Rapier lists the heights with z running fastest. */
-function heightField({ nrows, ncols, heights, scale }: Shape): ColliderShape {
-  const at = (i: number): number => (i % (ncols + 1)) * (nrows + 1) + Math.floor(i / (ncols + 1));
-  const turned = Float64Array.from(heights, (_, i) => scale.y * heights[at(i)]);
-  return { shape: 'heightfield', heights: turned, points: [ncols + 1, nrows + 1], size: [scale.x, scale.z] };
+/** Rapier lists the heights with z running fastest. A negative scale mirrors them. */
+function heightField({ nrows, ncols, heights, scale: { x, y, z } }: Shape): ColliderShape {
+  const turned = Float64Array.from(heights, (_, i) => {
+    const [column, row] = [i % (ncols + 1), Math.floor(i / (ncols + 1))];
+    return y * heights[(x < 0 ? ncols - column : column) * (nrows + 1) + (z < 0 ? nrows - row : row)];
+  });
+  return {
+    shape: 'heightfield',
+    heights: turned,
+    points: [ncols + 1, nrows + 1],
+    size: [Math.abs(x), Math.abs(z)],
+  };
 }
 
 function triangle({ a, b, c }: Shape, border: number): SurfaceMesh {

@@ -1,4 +1,5 @@
 /** Joins a simulation to a rigid-body engine, whose steps then run the ticks. */
+import { FIRST_PACE } from '../../components/settings.js';
 import { LONGEST_FRAME } from '../../kernels/tolerances/prepare.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { isLive } from '../../systems/runtime/lifecycle.js';
@@ -11,8 +12,8 @@ import type { Collider } from '../types/collider.js';
 import type { RigidEngine, RigidLink } from '../types/rigid.js';
 import type { Simulation } from '../types/simulation.js';
 import { number, parse, refusal, vec3 } from '../validate.js';
-import { Frames } from './frames.js';
-import { catchUp } from './mirror.js';
+import { addFrame, addStep, drawnLag, timeToPoses } from './frames.js';
+import { catchUp, readMotion } from './mirror.js';
 import { Mirrors } from './mirrors.js';
 import { Step } from './step.js';
 import { LONGEST_STEP, SEARCH_MARGIN, SETTLING_MARGIN, STEP_ROUNDING } from './tolerances.js';
@@ -49,7 +50,6 @@ export class Link implements RigidLink {
   /** Between `beforeStep` and `afterStep`: the step, and what the game's callbacks threw in its ticks. */
   #step: Step | undefined;
   #errors: unknown[] = [];
-  readonly #frames = new Frames();
   readonly #driver: Driver;
 
   constructor(simulation: Simulation, engine: WatchingEngine, call: string) {
@@ -66,7 +66,7 @@ export class Link implements RigidLink {
     this.#engine = engine;
     this.#mirrors = new Mirrors(engine);
     this.#mirrors.adopt(state);
-    if (this.#mirrors.byId.size === 0) state.clock.buffer = 0;
+    if (this.#mirrors.byId.size === 0) Object.assign(state.clock, { buffer: 0, pace: { ...FIRST_PACE } });
     state.driver = this.#driver = this.#driverOf(state);
     engine.watch?.();
   }
@@ -114,16 +114,16 @@ export class Link implements RigidLink {
         step.carryBodies();
       }
       // Impulses add up over a frame's steps. With no frames, each step is one.
-      const frames = this.#frames;
-      if (frames.steps === 0 || !frames.mean || frames.steps * h > LONGEST_FRAME) beginFrame(state);
-      frames.addStep(h);
+      const { pace } = state.clock;
+      if (pace.steps === 0 || !pace.mean || pace.steps * h > LONGEST_FRAME) beginFrame(state);
+      addStep(pace, h);
       const { lead } = timing;
       const ticks = Math.max(0, Math.ceil((h - lead) / tick - STEP_ROUNDING));
       const leadAfter = lead + ticks * tick - h;
       state.clock.buffer = leadAfter > STEP_ROUNDING * tick ? tick - leadAfter : 0;
       // Where ticks do not line up with steps, they may run up to a tick ahead, so poses are due that much later.
       const spare = lead === 0 && state.clock.buffer === 0 ? 0 : tick - leadAfter;
-      this.#driver.ticksToPoses = Math.max(0, (frames.timeToPoses() + spare) / tick);
+      this.#driver.ticksToPoses = Math.max(0, (timeToPoses(pace) + spare) / tick);
       for (let i = 0; i < ticks && this.alive; i++) {
         step.pass(timing.lead);
         step.tick(lead + (i + 1) * tick, () => runTick(state, ticks - i, false));
@@ -135,7 +135,23 @@ export class Link implements RigidLink {
       if (!this.alive) return;
       step.pass(timing.lead - leadOf(state));
       state.clock.lag = timing.lead / tick;
-      step.aim();
+      try {
+        step.aim();
+      } catch (error) {
+        this.#step = undefined;
+        step.undo();
+        throw error;
+      }
+    });
+  }
+
+  /** In place of a step, while frames run the ticks: has the colliders follow their bodies. */
+  follow(): void {
+    const state = this.#idle('link.follow');
+    this.#mirrors.update(state, 0, (mirror, def) => {
+      const motion = this.#engine.motionOf(mirror.coupling.id);
+      const pose = motion && readMotion(motion, def, mirror.coupling.frame)?.pose;
+      if (pose) (mirror.handle as Collider).track((mirror.coupling.pose = pose).position, pose.rotation);
     });
   }
 
@@ -196,9 +212,10 @@ export class Link implements RigidLink {
 
   /** Sets the clock's lag to the time at which the game draws its bodies. */
   #beginDrawing(state: State, seconds: number): void {
-    if (this.#frames.steps === 0) beginFrame(state);
-    this.#frames.addFrame(seconds);
-    state.clock.lag = (leadOf(state) + this.#frames.drawnLag(this.#blend)) * state.settings.tickRate;
+    const { pace } = state.clock;
+    if (pace.steps === 0) beginFrame(state);
+    addFrame(pace, seconds);
+    state.clock.lag = (leadOf(state) + drawnLag(pace, this.#blend)) * state.settings.tickRate;
   }
 }
 

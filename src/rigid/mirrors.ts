@@ -12,6 +12,7 @@ import type { State } from '../../systems/runtime/state.js';
 import { Mirror } from '../../components/collider.js';
 import type { Point } from '../types/geometry.js';
 import type { RigidBodyDef, RigidEngine } from '../types/rigid.js';
+import { refusal } from '../validate.js';
 import { addMirror, updateMirror, type MirrorState } from './mirror.js';
 import { LIFETIME, TRIANGLES_PER_LIFETIME } from './tolerances.js';
 
@@ -72,7 +73,7 @@ export class Mirrors {
     const known = this.byId.get(id);
     if (known && isLive(state, known)) return known;
     this.byId.delete(id);
-    const def = this.#engine.describe(id);
+    const def = this.#describe(id);
     const motion = def && this.#engine.motionOf(id);
     const mirror = motion && addMirror(state, id, def, motion);
     if (mirror) this.byId.set(id, mirror);
@@ -104,7 +105,7 @@ export class Mirrors {
       const { coupling } = mirror;
       const isOld = coupling.lifetime >= 0 && (coupling.lifetime -= seconds) < 0;
       const isThere = isLive(state, mirror);
-      const def = isThere && !isOld && this.#engine.describe(id);
+      const def = isThere && !isOld && this.#describe(id);
       if (def) {
         updateMirror(state, mirror, def);
         visit(mirror, def);
@@ -127,6 +128,18 @@ export class Mirrors {
       state,
       mirrors.filter((mirror) => isLive(state, mirror)),
     );
+  }
+
+  #describe(id: number): RigidBodyDef | undefined {
+    const def = this.#engine.describe(id);
+    if (!def) return def;
+    const { mass, inertia, gravityScale = 1 } = def;
+    const call = 'engine.describe';
+    if (!(mass >= 0)) throw refusal(call, `the mass of body ${id}`, 'a number from 0', mass);
+    if (mass > 0 && !inertia) throw refusal(call, `the inertia of body ${id}`, 'given with a mass', inertia);
+    if (!Number.isFinite(gravityScale))
+      throw refusal(call, `the gravityScale of body ${id}`, 'a finite number', gravityScale);
+    return def;
   }
 
   /** Wakes a body that Billow was holding, or it would sleep on in the air. */

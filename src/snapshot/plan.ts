@@ -5,7 +5,7 @@ import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
 import { Stale } from '../../components/schema.js';
 import { SAVED_SETTINGS, SETTINGS, staleBetween } from '../../components/settings.js';
-import type { Clock, Settings } from '../../components/settings.js';
+import { FIRST_PACE, type Clock, type Settings } from '../../components/settings.js';
 import type { Blast } from '../../components/wind-zone.js';
 import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
@@ -60,12 +60,17 @@ function readSettings({ settings }: State, lists: Lists): Settings {
 function readClock(lists: Lists): Clock {
   const read = (name: string, least: number, most: number): number =>
     checkRange(doublesOf(lists, name, 1), name, least, most)[0];
+  const names = Object.keys(FIRST_PACE);
+  const pace = lists.has('clock.pace')
+    ? checkRange(doublesOf(lists, 'clock.pace', names.length), 'clock.pace', -LARGEST_COUNT, LARGEST_COUNT)
+    : [];
   // The remainder of a frame is under a tick, and so under a second, give or take rounding.
   return {
     base: read('clock.base', 0, LARGEST_COUNT),
     ticks: read('clock.ticks', 0, LARGEST_COUNT),
     buffer: read('clock.buffer', -1e-3, 1.001),
     lag: read('clock.lag', -1e-3, MAX_LAG),
+    pace: { ...FIRST_PACE, ...Object.fromEntries(Array.from(pace, (value, i) => [names[i], value])) },
   };
 }
 

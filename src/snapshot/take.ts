@@ -36,6 +36,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
   const put = (name: string, values: number[]): unknown => lists.set(name, new Float64Array(values));
   for (const name of SAVED_SETTINGS) put(`settings.${name}`, [state.settings[name]].flat().map(Number));
   for (const name of CLOCK) put(`clock.${name}`, [state.clock[name]]);
+  put('clock.pace', Object.values(state.clock.pace));
   for (const name of EVENTS)
     put(
       name,

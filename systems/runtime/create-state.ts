@@ -1,3 +1,4 @@
+import { FIRST_PACE } from '../../components/settings.js';
 import type { World } from 'bitecs';
 import { WORLD } from '../../components/entity.js';
 import { KINDS } from '../../components/registry.js';
@@ -27,7 +28,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     tables: createTables(),
     elements: new Elements(heap, status),
     settings,
-    clock: { base: 0, ticks: 0, buffer: 0, lag: 0 },
+    clock: { base: 0, ticks: 0, buffer: 0, lag: 0, pace: { ...FIRST_PACE } },
     events: { tears: new Map(), faults: new Map(), breaks: new Map(), severed: [], queued: [] },
     strokes: [],
     air: { blasts: [], shelters: [] },
