@@ -10,9 +10,8 @@ import type { SurfaceMesh, TetMesh } from '../types/geometry.js';
 import type { Simulation } from '../types/simulation.js';
 import { describe, flag, parse } from '../validate.js';
 import { meshError, type Named } from './checks.js';
-import { Cage } from './embedding/cage.js';
 import { embeddedLayout } from './embedding/embedded-layout.js';
-import { windAlike } from './embedding/winding.js';
+import { filledMeshFor } from './embedding/filled-mesh.js';
 import { layOutCloth } from './layout/cloth-layout.js';
 import { meshClothMapping } from './layout/cloth-mapping.js';
 import type { LayoutBuilder, MeshData } from './layout/types.js';
@@ -82,9 +81,8 @@ export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def:
   const { mesh, meshData, surface, toRest, position } = rest;
   const { cells, subdivide, pins, ...settings } = def;
   parse(v.optional(flag), subdivide, 'addSoftBody', 'subdivide');
-  const solid = fill(mesh, surface, cells);
-  const cage = new Cage(solid, toRest);
-  const embedding = cage.embed(meshData.positions);
+  const filled = filledMeshFor(simulation, { meshData, toRest, cells }, () => fill(mesh, surface, cells));
+  const { solid, cage, embedding } = filled;
   const select = cageSelector(meshData, cage, embedding);
   const body = simulation.addSoftBody({
     ...settings,
@@ -94,14 +92,5 @@ export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def:
     pins: pins === undefined ? undefined : select(pins, 'addSoftBody', 'pins'),
   });
   overridePinning(body, select);
-  return {
-    body,
-    buildLayout: embeddedLayout(
-      body,
-      cage,
-      windAlike(meshData),
-      embedding,
-      subdivide ?? Boolean(def.tearing),
-    ),
-  };
+  return { body, buildLayout: embeddedLayout(body, filled, subdivide ?? Boolean(def.tearing)) };
 }

@@ -12,7 +12,7 @@ type Mesh = LineMesh | SurfaceMesh | TetMesh;
 const RECENT_MESHES = 16;
 const RECENT_SPRINGS = 500_000;
 
-function sameNumbers(kept: ArrayLike<number> = [], given: ArrayLike<number> = []): boolean {
+export function sameNumbers(kept: ArrayLike<number> = [], given: ArrayLike<number> = []): boolean {
   if (kept.length !== given.length) return false;
   const rounded = kept instanceof Float32Array;
   for (let i = 0; i < kept.length; i++)

@@ -6,6 +6,7 @@ import type { Cage, Embedding } from './cage.js';
 import { CageState } from './cage-state.js';
 import { embeddedPlacer } from './embedded-placer.js';
 import { nextCorner, prepareSurface, type EmbeddedSurface } from './embedded-surface.js';
+import type { FilledMesh } from './filled-mesh.js';
 import { splitSurface } from './split-surface.js';
 import { buildFractureCaps, type CapVertex } from './fracture-caps.js';
 
@@ -20,18 +21,14 @@ interface Placed {
   normals: Float32Array | undefined;
 }
 
-export function embeddedLayout(
-  body: Body,
-  cage: Cage,
-  meshData: MeshData,
-  embedding: Embedding,
-  subdivided: boolean,
-): LayoutBuilder {
+export function embeddedLayout(body: Body, filled: FilledMesh, subdivided: boolean): LayoutBuilder {
+  const { cage, drawn: meshData, embedding } = filled;
   let surface: EmbeddedSurface | undefined;
   return () => {
     const state = new CageState(body, cage);
     if (!subdivided && !state.torn) return layOut(body, cage, state, intactSurface(meshData, embedding));
-    surface ??= prepareSurface(meshData, cage);
+    // Each body has its own `capSourceVertex`.
+    surface ??= { ...(filled.tearable ??= prepareSurface(meshData, cage)) };
     return layOut(
       body,
       cage,
