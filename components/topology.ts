@@ -118,6 +118,9 @@ export interface Topology {
   winding?: Winding;
 }
 
+/** Whether a body still has the elements that it was built with. Its springs are then consecutive entities. */
+export const isAsBuilt = ({ revision, builtRevision }: Topology): boolean => revision === builtRevision;
+
 /** Whether a tear or a cut has split any particle. */
 export function isTorn({ particleCount, mesh, winding, sources }: Topology): boolean {
   return particleCount > (winding ? sources.length + 1 : mesh.vertexOfParticle.length);

@@ -1,6 +1,7 @@
 /** Adds entities to a simulation. Each function checks everything first, so that a refusal changes nothing. */
 import type { EntityRecord } from '../components/entity.js';
 import { BodyKind } from '../components/enums.js';
+import { sequence } from '../components/math/points.js';
 import type { Quadruple } from '../components/math/quaternion.js';
 import type { Triple } from '../components/math/vector.js';
 import type { RestMesh } from '../components/topology.js';
@@ -78,7 +79,7 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
   const pinned = select(
     pins === undefined ? [] : pins,
     mesh,
-    mesh.vertexOfParticle.map((_, particle) => particle),
+    sequence(mesh.vertexOfParticle.length),
     call,
     'pins',
   );

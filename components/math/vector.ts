@@ -28,7 +28,8 @@ export const norm = (a: Triple): number => normAt(a, 0);
 export const unit = (a: Triple): Triple => times(a, 1 / (norm(a) || 1));
 
 /** (b − a) × (c − a): a triangle's normal, twice as long as its area. */
-export const areaVector = ([a, b, c]: readonly Triple[]): Triple => cross(minus(b, a), minus(c, a));
+export const areaVector = (corners: readonly Triple[]): Triple =>
+  cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
 
 /** The weights of a triangle's corners that give the point of its plane nearest to `point`. */
 export function barycentric(corners: readonly Triple[], point: Triple): Triple {

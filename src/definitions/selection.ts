@@ -37,14 +37,13 @@ export function select(
   field: string,
 ): Uint32Array {
   if (typeof selection === 'function' || isList(selection)) {
-    const wanted = new Set(
-      chosenVertices(selection as Selection, mesh, call, field).map(
-        (vertex) => mesh.particleOfVertex[vertex],
-      ),
-    );
-    return new Uint32Array(sources.length)
-      .map((_, particle) => particle)
-      .filter((particle) => wanted.has(sources[particle]));
+    const wanted = new Uint8Array(mesh.vertexOfParticle.length);
+    for (const vertex of chosenVertices(selection as Selection, mesh, call, field))
+      wanted[mesh.particleOfVertex[vertex]] = 1;
+    const particles: number[] = [];
+    for (let particle = 0; particle < sources.length; particle++)
+      if (wanted[sources[particle]]) particles.push(particle);
+    return new Uint32Array(particles);
   }
   if (typeof selection !== 'object' || selection === null) {
     throw refusal(call, field, 'a list of vertices, { particles } or a predicate', selection);

@@ -36,16 +36,21 @@ export function grid(def: GridDef): SurfaceMesh {
   const positions = new Float64Array(3 * columns * rows);
   const uvs = new Float32Array(2 * columns * rows);
   const indices = new Uint32Array(6 * (columns - 1) * (rows - 1));
+  // A cell's two triangles, from its first vertex, for each direction of the diagonal.
+  const cells = [
+    [0, 1, columns + 1, 0, columns + 1, columns],
+    [0, 1, columns, 1, columns + 1, columns],
+  ];
   for (let j = 0, corner = 0; j < rows; j++) {
     for (let i = 0; i < columns; i++) {
       const a = j * columns + i;
-      const [s, t] = [i / (columns - 1), j / (rows - 1)];
+      const s = i / (columns - 1);
+      const t = j / (rows - 1);
       for (let k = 0; k < 3; k++) positions[3 * a + k] = origin[k] + s * u[k] + t * w[k];
-      uvs.set([s, t], 2 * a);
-      if (i === columns - 1 || j === rows - 1) continue;
-      const [b, c, d] = [a + 1, a + columns + 1, a + columns];
-      indices.set((i + j) % 2 === 0 ? [a, b, c, a, c, d] : [a, b, d, b, c, d], corner);
-      corner += 6;
+      uvs[2 * a] = s;
+      uvs[2 * a + 1] = t;
+      if (i < columns - 1 && j < rows - 1)
+        for (const offset of cells[(i + j) % 2]) indices[corner++] = a + offset;
     }
   }
   return { positions, indices, uvs, points: [columns, rows] };

@@ -69,16 +69,18 @@ export function isUnit(values: ArrayLike<number>, at: number, width: number): bo
   return Math.abs(squared - 1) < 1e-4;
 }
 
+const wordsOf = (list: List): Int32Array => new Int32Array(list.buffer, list.byteOffset, list.byteLength / 4);
+
 /** Whether two lists hold the same bits. An absent list equals an empty one. */
 export function sameLists(a: List | undefined, b: List | undefined): boolean {
   if (!a?.length || !b?.length) return !a?.length && !b?.length;
   if (a.constructor !== b.constructor || a.length !== b.length) return false;
-  const Word = a instanceof Uint8Array ? Uint8Array : Uint32Array;
-  const [first, second] = [a, b].map(
-    (list) => new Word(list.buffer as ArrayBuffer, list.byteOffset, list.byteLength / Word.BYTES_PER_ELEMENT),
-  );
-  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
-  return true;
+  if (a instanceof Uint8Array) return a.every((byte, i) => byte === b[i]);
+  const first = wordsOf(a);
+  const second = wordsOf(b);
+  let differences = 0;
+  for (let i = 0; i < first.length; i++) differences |= first[i] ^ second[i];
+  return differences === 0;
 }
 
 /** Runs an input check, and reports a failure as a corrupt snapshot. */

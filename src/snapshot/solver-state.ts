@@ -1,5 +1,6 @@
 /** Stores, checks and restores what the solver remembers of a body. */
 import { HUGE } from '../../components/schema.js';
+import { isAsBuilt } from '../../components/topology.js';
 import { storeSpringState } from '../../systems/bodies/solver-state.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -25,15 +26,24 @@ function offsetsOf({ heap }: State, { record }: BodyState): Float32Array {
   return heap.f32.subarray(first, first + 4 * record.solverMass.offsetCount);
 }
 
+function gather(column: Float32Array, entities: Uint32Array): Float32Array {
+  const values = new Float32Array(entities.length);
+  for (let i = 0; i < entities.length; i++) values[i] = column[entities[i]];
+  return values;
+}
+
 export function storeSolverState(lists: Lists, state: State, body: BodyState): void {
   storeSpringState(state, body);
   if (body.record.solverMass.offsetCount > 0) lists.set('offsets', offsetsOf(state, body));
   const springs = body.topology.springs.view();
   for (const name of SPRING_FIELDS) {
     const column = state.elements.Spring[name];
-    const values = new Float32Array(springs.length);
-    for (let i = 0; i < springs.length; i++) values[i] = column[springs[i]];
-    lists.set(`Spring.${name}`, values);
+    lists.set(
+      `Spring.${name}`,
+      isAsBuilt(body.topology)
+        ? column.subarray(springs[0], springs[0] + springs.length)
+        : gather(column, springs),
+    );
   }
   lists.set('Particle.addedInertia', addedMassOf(state, body));
   lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
@@ -60,7 +70,8 @@ export function restoreSolverState(state: State, body: BodyState, saved: SolverS
   for (const name of SPRING_FIELDS) {
     const column = state.elements.Spring[name];
     const values = saved[name];
-    for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
+    if (isAsBuilt(body.topology)) column.set(values, springs[0]);
+    else for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
   }
   addedMassOf(state, body).set(saved.addedMass);
   body.record.solverMass.offsetCount = 0;

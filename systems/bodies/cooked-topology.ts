@@ -1,6 +1,6 @@
 /** Lets the bodies of one mesh share a cooked topology, for as long as they keep the elements that they were built with. */
 import { has, Has } from '../../components/tags.js';
-import type { RestMesh } from '../../components/topology.js';
+import { isAsBuilt, type RestMesh } from '../../components/topology.js';
 import type { BodyState, CookedTopology } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -25,7 +25,7 @@ export function chooseTopology(state: State, body: BodyState): void {
   const { record, cooking, topology } = body;
   releaseTopology(state, body);
   // A winch changes a rope's rest shape and leaves its elements as they are.
-  const shares = topology.revision === topology.builtRevision && !has(body, Has.Rope);
+  const shares = isAsBuilt(topology) && !has(body, Has.Rope);
   const known = shares ? cookedTopologies.get(topology.mesh) : undefined;
   if (shares && !known) cookedTopologies.forEach((cooked, mesh) => freeIfUnused(state, mesh, cooked));
   kernels.setTopology(record.address, known?.address ?? 0);

@@ -1,5 +1,6 @@
 /** Puts a body back as it was made. */
 import { Stale } from '../../components/schema.js';
+import { isAsBuilt } from '../../components/topology.js';
 import { snapToSkin } from '../prepare/kinematics/skin.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -11,7 +12,7 @@ export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
   state.elements.touch();
-  if (topology.revision !== topology.builtRevision || topology.winding) {
+  if (!isAsBuilt(topology) || topology.winding) {
     topology.winding = undefined;
     keepingComponents(state, body, () => buildElements(state, body));
     record.contact.pairCount = 0;

@@ -1,5 +1,24 @@
 /** Adjacency lists in compressed sparse row form. */
-import { List } from '../memory';
+import { Family } from '../../../components/enums';
+import { BodyRecord } from '../layout/body';
+import { exists, List } from '../memory';
+
+/** Lists the ends of a family's springs, and if `indices` exists, their places in the body's list. Returns their count. */
+export function listFamily(body: BodyRecord, family: Family, ends: List<u32>, indices: List<u32>): u32 {
+  const topology = body.topology;
+  const entities = topology.springEntities;
+  const families = topology.springFamily;
+  const weights = topology.springWeight;
+  const pairs = changetype<List<u64>>(topology.springEnds);
+  let count: u32 = 0;
+  for (let i: u32 = 0, total = topology.springCount; i < total; i++) {
+    const spring = entities[i];
+    if (families[spring] !== family || !(weights[spring] > 0)) continue;
+    if (exists(indices)) indices[count] = i;
+    changetype<List<u64>>(ends)[count++] = pairs[spring];
+  }
+  return count;
+}
 
 /**
  * Inverts a list of groups of `stride` particles: particle p is in the groups `members[starts[p]]` up to
@@ -15,7 +34,7 @@ export function invert(
 ): void {
   starts.fillBytes(0, particleCount + 2);
   for (let i: u32 = 0; i < groupCount * stride; i++) starts[groups[i] + 2] += 1;
-  for (let p: u32 = 2; p < particleCount + 2; p++) starts[p] += starts[p - 1];
+  for (let p: u32 = 2, sum: u32 = 0; p < particleCount + 2; p++) starts[p] = sum += starts[p];
   for (let group: u32 = 0; group < groupCount; group++) {
     for (let k: u32 = 0; k < stride; k++) {
       const cursor = groups[group * stride + k] + 1;

@@ -10,10 +10,9 @@ import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { rootOf } from '../math/union-find';
-import { dot, length, sub } from '../math/vector';
+import { dot, lane0, length, sub } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
-import { stiffnessOf } from '../solve/material';
-import { invert } from './adjacency';
+import { invert, listFamily } from './adjacency';
 import { isChained } from './chains';
 
 /** The distance to c from the point that is `toA` from a and `toB` from b, if the straight path crosses ab. */
@@ -53,20 +52,6 @@ function findPinPairs(body: BodyRecord, ends: List<u32>, count: u32): void {
       length(sub(body.particles.rest[a], body.particles.rest[b])) +
       body.tethers.distances[b];
   }
-}
-
-/** Lists the ends of the structural springs, and returns how many springs that is. */
-// @inline
-function listStructuralSprings(body: BodyRecord, ends: List<u32>): u32 {
-  let springs: u32 = 0;
-  for (let i: u32 = 0; i < body.topology.springCount; i++) {
-    const spring = body.topology.springEntities[i];
-    if (body.topology.springFamily[spring] !== Family.structural || !(stiffnessOf(body, spring) > 0))
-      continue;
-    ends[2 * springs] = body.topology.springEnds[2 * spring];
-    ends[2 * springs++ + 1] = body.topology.springEnds[2 * spring + 1];
-  }
-  return springs;
 }
 
 /** Gives each pin the root of its group. */
@@ -180,7 +165,10 @@ export function cookGeodesics(body: BodyRecord): void {
   const count = body.particles.count;
   const search = changetype<Search>(scratch<u8>(offsetof<Search>()));
   const ends = (search.ends = reserveList(search, search.ends, 2 * body.topology.springCount));
-  const springs = listStructuralSprings(body, ends);
+  const springs =
+    lane0(body.params.familyStiffness) > 0
+      ? listFamily(body, Family.structural, ends, changetype<List<u32>>(0))
+      : 0;
   search.starts = reserveList(search, search.starts, count + 2);
   search.members = reserveList(search, search.members, 2 * springs);
   search.queue = reserveList(search, search.queue, count + 4 * springs + 1);

@@ -6,7 +6,7 @@ import { ThreadBatches } from '../layout/cooked-topology';
 import { pop, pushKey } from '../math/queue';
 import { dot, normalize, sub } from '../math/vector';
 import { free, List, newRecord, NONE, reserveList, scratch } from '../memory';
-import { invert } from './adjacency';
+import { invert, listFamily } from './adjacency';
 import { OVERFLOW } from './colouring';
 
 /** The threads of one family. Freeing it frees its lists. */
@@ -69,14 +69,7 @@ function findThreads(body: BodyRecord, family: Family): Threads {
   // The index of each of the family's springs in the body's list, until a thread has taken it.
   const indices = scratch<u32>(topology.springCount);
   const ends = scratch<u32>(2 * topology.springCount);
-  let count: u32 = 0;
-  for (let i: u32 = 0; i < topology.springCount; i++) {
-    const spring = topology.springEntities[i];
-    if (topology.springFamily[spring] !== family || !(topology.springWeight[spring] > 0)) continue;
-    ends[2 * count] = topology.springEnds[2 * spring];
-    ends[2 * count + 1] = topology.springEnds[2 * spring + 1];
-    indices[count++] = i;
-  }
+  const count = listFamily(body, family, ends, indices);
   const partners = scratch<u32>(2 * count);
   pairEnds(body, ends, count, partners);
 

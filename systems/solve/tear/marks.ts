@@ -6,25 +6,42 @@ import { CutMark } from '../../../components/enums.js';
 import { edgeKey, edgeOf } from '../../../components/stroke.js';
 import { PIN_ON_CUT_FRACTION } from '../../../kernels/tolerances/solve.js';
 
-/** `pinned` has a flag for each of the cell's corners. */
-function markCell(crossings: ReadonlyMap<number, number>, cell: number, pinned: number[]): number {
-  // Which corners are across from the first, and the least fraction of an edge from each corner to the cut.
-  const across = pinned.map((_, k) => crossings.has(edgeKey(cell, 0, k)));
-  const distances = pinned.map(() => 1);
-  for (let i = 0; i < pinned.length; i++) {
-    for (let j = i + 1; j < pinned.length; j++) {
+/** The least fraction of an edge from each corner of one cell to the cut. */
+const distances = new Float64Array(4);
+
+/** `pinned` has a bit for each of the cell's `stride` corners. */
+function markCell(
+  crossings: ReadonlyMap<number, number>,
+  cell: number,
+  stride: number,
+  pinned: number,
+): number {
+  // A bit for each corner that is across the cut from the first.
+  let across = 0;
+  distances.fill(1);
+  for (let i = 0; i < stride; i++) {
+    for (let j = i + 1; j < stride; j++) {
       const fraction = crossings.get(edgeKey(cell, i, j));
-      if ((fraction !== undefined) !== (across[i] !== across[j])) return CutMark.unfinished;
+      const crossed = Number(fraction !== undefined);
+      if (i === 0) across |= crossed << j;
+      if (crossed !== (((across >> i) ^ (across >> j)) & 1)) return CutMark.unfinished;
       if (fraction === undefined) continue;
       distances[i] = Math.min(distances[i], fraction);
       distances[j] = Math.min(distances[j], 1 - fraction);
     }
   }
+  let nearest = 0;
+  let farthest = 0;
+  let held = 0;
+  for (let k = 0; k < stride; k++) {
+    if (distances[k] < distances[nearest]) nearest = k;
+    if (distances[k] > distances[farthest]) farthest = k;
+    if (distances[k] > PIN_ON_CUT_FRACTION) held |= pinned & (1 << k);
+  }
   // A cell with pins on one side goes with them, so that what is cut off falls.
-  const held = across.filter((_, k) => pinned[k] && distances[k] > PIN_ON_CUT_FRACTION);
-  const side = new Set(held).size === 1 ? held[0] : across[distances.indexOf(Math.max(...distances))];
-  const nearest = distances.indexOf(Math.min(...distances));
-  return across.reduce((mark, its, k) => mark | (Number(its !== side) << k), nearest * CutMark.nearest);
+  const isHeldOnOneSide = !(held & across) !== !(held & ~across);
+  const goesAcross = across & (isHeldOnOneSide ? held : 1 << farthest);
+  return (nearest * CutMark.nearest) | (goesAcross ? across ^ ((1 << stride) - 1) : across);
 }
 
 /** A copy of the particles' pins, less those in a row that the cut goes through: they hold both sides anyway. */
@@ -35,8 +52,11 @@ export function pinsOnOneSide(
   stride: number,
 ): Uint8Array {
   const kept = pinned.slice();
-  for (const [cell, i, j] of Array.from(edges, edgeOf)) {
-    const [a, b] = [cells[stride * cell + i], cells[stride * cell + j]];
+  if (!pinned.includes(1)) return kept;
+  for (const key of edges) {
+    const [cell, i, j] = edgeOf(key);
+    const a = cells[stride * cell + i];
+    const b = cells[stride * cell + j];
     if (pinned[a] && pinned[b]) kept[a] = kept[b] = 0;
   }
   return kept;
@@ -53,8 +73,9 @@ export function markCells(
   for (const key of crossings.keys()) {
     const [cell] = edgeOf(key);
     if (marks.has(cell)) continue;
-    const pins = Array.from(cells.subarray(stride * cell, stride * (cell + 1)), (corner) => pinned[corner]);
-    marks.set(cell, markCell(crossings, cell, pins));
+    let pins = 0;
+    for (let k = 0; k < stride; k++) pins |= pinned[cells[stride * cell + k]] << k;
+    marks.set(cell, markCell(crossings, cell, stride, pins));
   }
   return marks;
 }

@@ -193,9 +193,16 @@ function slide(state: State, body: BodyState, particle: number, place: Triple): 
   if (pin) pinParticles(state, body, [particle], pin.anchor);
 }
 
+function measureSpringsAt(state: State, body: BodyState, moved: Uint8Array): void {
+  const { ends } = state.elements.Spring;
+  const springs = body.topology.springs.view();
+  for (let i = 0; i < springs.length; i++)
+    if (moved[ends[2 * springs[i]]] | moved[ends[2 * springs[i] + 1]]) measureSpring(state, body, springs[i]);
+}
+
 /** The body's record must be current. */
 export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
-  const moved = new Set<number>();
+  const moved = new Uint8Array(body.topology.particleCount);
   const onCut = new Set<number>();
   let areaGain = 0;
   for (const [particle, distance] of particlesAlong(state, body, cut)) {
@@ -205,14 +212,12 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
     onCut.add(particle);
     if (!move) continue;
     slide(state, body, particle, move.place);
-    moved.add(particle);
+    moved[particle] = 1;
     areaGain += move.areaGain;
   }
-  if (moved.size === 0) return;
+  if (!moved.includes(1)) return;
   storeSpringState(state, body);
-  const { ends } = state.elements.Spring;
-  for (const spring of body.topology.springs.view())
-    if (moved.has(ends[2 * spring]) || moved.has(ends[2 * spring + 1])) measureSpring(state, body, spring);
+  measureSpringsAt(state, body, moved);
   let gain = areaGain / body.record.surface.restArea;
   // Where density differs by vertex, even a slide that keeps the area changes the mass.
   if (body.topology.placement.scales.length > 0) {
