@@ -85,7 +85,7 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   }
 }
 
-/** Updates the record as far as it is stale, but for the batches, which wait until the substep is known. */
+/** Updates the record as far as it is stale, but for what only the substeps read: see `solve/batches.ts`. */
 export function refresh(state: State, body: BodyState): void {
   const { cooking, record } = body;
   const { stale } = cooking;
@@ -97,7 +97,7 @@ export function refresh(state: State, body: BodyState): void {
   if (stale >= Stale.surface) chooseTopology(state, body);
   if (stale >= Stale.masses) state.kernels.weighBody(record.address);
   if (stale >= Stale.pins) state.kernels.cookPins(record.address);
-  cooking.staleBatches ||= moved || stale >= Stale.batches;
+  cooking.deferred = Math.max(cooking.deferred, stale, moved ? Stale.batches : Stale.nothing);
   cooking.columnMoves = state.elements.moves;
   cooking.stale = Stale.nothing;
 }

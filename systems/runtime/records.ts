@@ -30,7 +30,8 @@ export interface CookedTopology {
 export interface BodyCooking {
   /** A `Stale` level. */
   stale: number;
-  staleBatches: boolean;
+  /** The same, for what only the substeps read. That waits until the body is awake and its substep is known. */
+  deferred: number;
   topology: CookedTopology | undefined;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;

@@ -1,12 +1,16 @@
-/** Keeps the awake bodies' constraint batches up to date. They depend on the length of a substep. */
+/** Cooks what only the substeps read, for the awake bodies. The batches depend on the length of a substep. */
+import { Stale } from '../../components/schema.js';
 import type { State } from '../runtime/state.js';
 
 export function cookBatches({ islands, kernels }: State): void {
   for (const island of islands.awake) {
     for (const { record, cooking } of island.bodies) {
-      if (!cooking.staleBatches && record.params.step === island.record.step) continue;
-      kernels.cookBatches(record.address, island.record.step);
-      cooking.staleBatches = false;
+      const { deferred } = cooking;
+      if (deferred >= Stale.masses) kernels.weighFaces(record.address);
+      if (deferred >= Stale.pins) kernels.cookGeodesics(record.address);
+      if (deferred >= Stale.batches || record.params.step !== island.record.step)
+        kernels.cookBatches(record.address, island.record.step);
+      cooking.deferred = Stale.nothing;
     }
   }
 }

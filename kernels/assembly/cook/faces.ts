@@ -1,6 +1,6 @@
 /** The surface as the wind sees it. */
 import { COPLANAR_FACE_COSINE } from '../../tolerances/wind';
-import { BodyRecord, cookedOf } from '../layout/body';
+import { BodyRecord, cookedOf, meetsAir } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
 import { Face } from '../layout/wind';
 import {
@@ -117,6 +117,7 @@ function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
 
 /** After the masses. Finds the mass behind each face. */
 export function weighFaces(body: BodyRecord): void {
+  if (!meetsAir(body)) return;
   const air = body.air;
   const cooked = cookedOf(body);
   const count = body.particles.count;
@@ -124,9 +125,6 @@ export function weighFaces(body: BodyRecord): void {
   air.faceCount = cooked.faceCount;
   air.faces = cooked.faces;
   air.faceMasses = reserveList(body, air.faceMasses, air.faceCount);
-  air.velocity = reserveList(body, air.velocity, count);
-  air.relativeVelocity = reserveList(body, air.relativeVelocity, count);
-  air.force = reserveList(body, air.force, count);
   const densities = scratch<f32>(count);
   for (let p: u32 = 0; p < count; p++)
     densities[p] = body.particles.mass[p] / (cooked.exposedAreas[p] + TINY);

@@ -6,8 +6,6 @@ import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { hasCookedSprings } from '../solve/springs';
 import { cookChains } from './chains';
-import { weighFaces } from './faces';
-import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
 import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
@@ -19,7 +17,11 @@ import { cookVolumes } from './volumes';
 export function weighBody(body: BodyRecord): void {
   cookMasses(body);
   if (isRope(body)) cookRope(body);
-  if (meetsAir(body)) weighFaces(body);
+  if (!meetsAir(body)) return;
+  const air = body.air;
+  air.velocity = reserveList(body, air.velocity, body.particles.count);
+  air.relativeVelocity = reserveList(body, air.relativeVelocity, body.particles.count);
+  air.force = reserveList(body, air.force, body.particles.count);
 }
 
 /** After a change of pins or of stiffness. */
@@ -27,7 +29,6 @@ export function cookPins(body: BodyRecord): void {
   cookInverseMasses(body);
   if (body.solverMass.offsetCount > 0) cookOffsets(body);
   cookFrequency(body);
-  cookGeodesics(body);
 }
 
 function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {

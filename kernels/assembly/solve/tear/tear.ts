@@ -14,9 +14,10 @@ import {
   YANK_LOAD,
 } from '../../../tolerances/solve';
 import { BodyRecord, isCloth } from '../../layout/body';
+import { dots } from '../../math/lanes';
 import { pop, push } from '../../math/queue';
-import { clamp, dot, sub } from '../../math/vector';
-import { List } from '../../memory';
+import { clamp, lane0, lesser, splat, spread0, spread1, spread2, spread3, sub } from '../../math/vector';
+import { List, skip } from '../../memory';
 import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
 import { Stretch, stretchAround, stretchAt } from './direction';
 import { findLoads, isUnloading } from './loads';
@@ -38,8 +39,9 @@ class Tear {
   tips: List<u64>;
   queued: List<u8>;
   found: List<u32>;
+  /** The pins' places at rest, four at a time: their x, their y and their z. */
   pinCount: u32;
-  pins: List<u32>;
+  pins: List<v128>;
   runningLoad: f32;
   splitsLeft: u32;
   triesLeft: u32;
@@ -66,15 +68,32 @@ function isTip(crack: CrackRecord, particle: u32): bool {
   return false;
 }
 
+/** The last pin also fills the lanes after its own. */
+function listPins(tear: Tear): void {
+  const particles = tear.crack.body.particles;
+  tear.pins = listOf<v128>(tear.crack, 3 * (particles.count / 4 + 1));
+  for (let p: u32 = 0; p < particles.count; p++) {
+    if (!particles.pinned[p]) continue;
+    const place = changetype<List<f32>>(particles.rest.addressOf(p));
+    const lanes = changetype<List<f32>>(skip(tear.pins, 3 * (tear.pinCount / 4)));
+    for (let lane = tear.pinCount++ % 4; lane < 4; lane++)
+      for (let axis: u32 = 0; axis < 3; axis++) lanes[4 * axis + lane] = place[axis];
+  }
+}
+
 /** The load that a particle bears before it splits, over that of one far from any pin. */
 function toughness(tear: Tear, particle: u32): f32 {
   const body = tear.crack.body;
   const reach = HEM_WIDTH_FRACTION * sqrt<f32>(body.surface.restArea);
-  let nearest = reach * reach;
-  for (let i: u32 = 0; i < tear.pinCount; i++) {
-    const gap = sub(body.particles.rest[tear.pins[i]], body.particles.rest[particle]);
-    if (dot(gap, gap) < nearest) nearest = dot(gap, gap);
+  const place = body.particles.rest[particle];
+  let least = splat(reach * reach);
+  for (let i: u32 = 0, pins = tear.pins; i < tear.pinCount; i += 4, pins = skip(pins, 3)) {
+    const x = sub(pins[0], spread0(place));
+    const y = sub(pins[1], spread1(place));
+    const z = sub(pins[2], spread2(place));
+    least = lesser(least, dots(x, y, z, x, y, z));
   }
+  const nearest = lane0(lesser(lesser(least, spread1(least)), lesser(spread2(least), spread3(least))));
   return HEM_TOUGHNESS - ((HEM_TOUGHNESS - 1) * sqrt<f32>(nearest)) / reach;
 }
 
@@ -173,8 +192,7 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
   tear.tips = listOf<u64>(crack, count + 2);
   tear.queued = listOf<u8>(crack, count);
   tear.found = listOf<u32>(crack, MIN_PIECE_CELLS);
-  tear.pins = listOf<u32>(crack, count);
-  for (let p: u32 = 0; p < count; p++) if (body.particles.pinned[p]) tear.pins[tear.pinCount++] = p;
+  listPins(tear);
   tear.runningLoad = isCloth(body) ? CRACK_RUNNING_LOAD : CRACK_RUNNING_LOAD / 2;
   tear.splitsLeft = splitsPerTick(body, findLoads(body, tear.runningLoad, tear.loads, true));
   tear.triesLeft = TRIES_PER_SPLIT * tear.splitsLeft;
