@@ -85,4 +85,6 @@ export const Body = {
   mayBeTangled: stateField(1, { saved: 'flag' }),
   /** How long particles of its cloth have been jammed deep in one another, in s. */
   jamTime: stateField(1),
+  /** Whether it tore in its last tick. */
+  justTore: stateField(1, { saved: 'flag' }),
 } satisfies Component;

@@ -9,9 +9,9 @@ export function dampRecoil({ kernels }: State, { record }: BodyState): void {
 }
 
 /**
- * Makes up for the cost of cooking: the tick of a tear cooks the surface again, and the next tick the batches. Torn
- * cloth tears further only in every other tick, so that no tick pays for both, unless it is yanked.
+ * Makes up for the cost of cooking: the tick of a tear cooks the surface again, and the next tick the batches. Cloth does
+ * not tear in two ticks running, so that no tick pays for both, unless it is yanked.
  */
-export function isTearPaused({ clock }: State, body: BodyState): boolean {
-  return clock.ticks % 2 === 1 && has(body, Has.Cloth) && body.record.topology.torn;
+export function isTearPaused({ tables }: State, body: BodyState): boolean {
+  return tables.Body.justTore[body.slot] === 1 && has(body, Has.Cloth) && body.record.topology.torn;
 }

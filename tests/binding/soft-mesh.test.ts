@@ -101,3 +101,32 @@ test('a shown block is closed, with crisp edges', () => {
   const points = worldVertices(mesh);
   worldNormals(mesh).forEach((normal, i) => expect(normal.dot(points[i].divide(half))).toBeCloseTo(1, 4));
 });
+
+test('soft bodies of one geometry are each drawn where they are, and another size or cell count is filled anew', () => {
+  const { meshOf, billow, frames } = stage(WEIGHTLESS);
+  const kinds = [
+    [1, 4],
+    [1, 4],
+    [2, 4],
+    [1, 6],
+  ];
+  const added = kinds.map(([height, cells], i) => {
+    const mesh = meshOf(CreateSphereVertexData({ segments: 6 }));
+    scaleOf(mesh).set(1, height, 1);
+    mesh.position.set(3 * i, 0, 0);
+    return { mesh, points: worldVertices(mesh), body: billow.addSoftBody(mesh, { cells }) };
+  });
+  billow.paused = true;
+  reshape(added[0].body, (point) => point.scale(0.5));
+  frames();
+  const [first, ...others] = added;
+  expect(
+    farthest(
+      worldVertices(first.mesh),
+      first.points.map((point) => point.scale(0.5)),
+    ),
+  ).toBeLessThan(1e-4);
+  for (const { mesh, points } of others) expect(farthest(worldVertices(mesh), points)).toBeLessThan(1e-4);
+  expect(others[0].body.tetrahedra()).toEqual(first.body.tetrahedra());
+  expect(others[2].body.particleCount).toBeGreaterThan(first.body.particleCount);
+});

@@ -19,8 +19,10 @@ export function tearBodies(state: State): void {
     if (!body.island) continue;
     refresh(state, body);
     dampRecoil(state, body);
+    const { particleCount } = body.topology;
     if (has(body, Has.Rope)) tearRope(state, body);
     else if (kernels.isOverloaded(body.record.address, +isTearPaused(state, body))) tear(state, body);
+    state.tables.Body.justTore[body.slot] = Number(body.topology.particleCount > particleCount);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.
   for (const body of state.islands.awakeBodies) refresh(state, body);
