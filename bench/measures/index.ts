@@ -11,6 +11,7 @@ export const measures = {
   garbage: () => import('./garbage.js'),
   adding: () => import('./adding.js'),
   resetting: () => import('./resetting.js'),
+  events: () => import('./events.js'),
   memory: () => import('./memory.js'),
   sleeping: () => import('./sleeping.js'),
   snapshot: () => import('./snapshot.js'),

@@ -2,8 +2,13 @@
 import { type Figure, figure } from '../figure.js';
 import { memoryOfSheet } from './shared.js';
 
-const POINTS = 64;
+const perParticle = (points: number, count: number): number =>
+  memoryOfSheet(points, count) / (count * points ** 2) / 1000;
 
 export function measure(): Figure[] {
-  return [figure('Memory a cloth particle', memoryOfSheet(POINTS) / POINTS ** 2 / 1000, ' kB', { most: 3 })];
+  return [
+    figure('Memory a cloth particle', perParticle(64, 1), ' kB', { most: 3 }),
+    figure('The same, in one cloth of 160 × 160', perParticle(160, 1), ' kB', { most: 1.2 }),
+    figure('The same, in 100 cloths of one mesh of 24 × 24', perParticle(24, 100), ' kB', { most: 0.75 }),
+  ];
 }

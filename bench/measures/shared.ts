@@ -38,8 +38,8 @@ export async function startJolt(workload: WorkloadName, switches: Variant = {}):
   return (await loadEngine('Jolt')).start(scene, { substeps, variant: { ...variant, ...switches } });
 }
 
-/** The bytes that a cotton sheet adds once it has run: JavaScript heap, array buffers and WebAssembly memory. */
-export function memoryOfSheet(points: number): number {
+/** The bytes that cotton sheets of one mesh add once they have run: JavaScript heap, array buffers and WebAssembly memory. */
+export function memoryOfSheet(points: number, count = 1): number {
   const held = (simulation: Simulation): number => {
     // The second pass frees the buffers whose owners the first one collected.
     for (let pass = 0; pass < 2; pass++) gc?.();
@@ -47,7 +47,8 @@ export function memoryOfSheet(points: number): number {
     return heapUsed + arrayBuffers + simulation.stats.memory;
   };
   const fill = (simulation: Simulation, size: number): Simulation => {
-    simulation.addCloth(cottonSheet(size));
+    const sheet = cottonSheet(size);
+    for (let i = 0; i < count; i++) simulation.addCloth({ ...sheet, position: [3 * i, 0, 0] });
     for (let tick = 0; tick < 10; tick++) simulation.step();
     return simulation;
   };
