@@ -87,7 +87,10 @@ export default defineConfig(
   forbid('src/rapier', upwards('src'), noBabylon, noThree, noRapier, noBitecsInternals),
   forbid('src/three', upwards('src'), noBabylon, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
-  { ...forbid('bench', noBabylon), ignores: ['bench/against/{parade,characters}.ts'] },
+  {
+    ...forbid('bench', noBabylon),
+    ignores: ['bench/against/{parade,characters}.ts', 'bench/measures/events.ts'],
+  },
   forbid('tests', noBarrel),
 
   {
