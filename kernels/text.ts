@@ -24,19 +24,25 @@ const lettersOf = (byte: number): string =>
 /**
  * Copies of one piece of code differ mostly in the indices of their locals. So those go into a stream of their own, as
  * move-to-front ranks, which saves a seventh of the download. A data byte that looks like such an opcode does no harm.
+ * The other bytes are written as their ranks by frequency, so that the common ones take one character.
  */
 export function bytesToText(bytes: Uint8Array): string {
   const recent = allBytes();
-  let code = '';
-  let locals = '';
+  const counts = new Uint32Array(256);
+  const code: number[] = [];
+  const locals: number[] = [];
   for (let i = 0; i < bytes.length; i++) {
-    code += lettersOf(bytes[i]);
+    code.push(bytes[i]);
+    counts[bytes[i]]++;
     if (!takesLocal(bytes[i]) || ++i === bytes.length) continue;
     const rank = recent.indexOf(bytes[i]);
     moveToFront(recent, rank);
-    locals += lettersOf(rank);
+    locals.push(rank);
   }
-  return code + SEPARATOR + locals;
+  const byFrequency = allBytes().sort((a, b) => counts[b] - counts[a]);
+  return [[...byFrequency, ...code.map((byte) => byFrequency.indexOf(byte))], locals]
+    .map((stream) => stream.map(lettersOf).join(''))
+    .join(SEPARATOR);
 }
 
 export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
@@ -48,9 +54,10 @@ export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
     const letter = text.charCodeAt(cursors[stream]++);
     return letter >= DIGIT ? letter - DIGIT : (letter - PREFIX) * BASE + read(stream);
   };
+  const byFrequency = allBytes().map(() => read(0));
   let count = 0;
   while (cursors[0] < end) {
-    const byte = (bytes[count++] = read(0));
+    const byte = (bytes[count++] = byFrequency[read(0)]);
     if (takesLocal(byte) && cursors[1] < text.length) bytes[count++] = moveToFront(recent, read(1));
   }
   return bytes.subarray(0, count);
