@@ -20,11 +20,12 @@ function derive<T extends Uint32Array | Float32Array>(
   let revision = -1;
   const get = (): T => {
     const { state } = reference;
-    const current = state?.elements.exposed?.revision;
-    if (current === undefined || current === revision) return values;
+    if (!state) return values;
+    const current = state.elements.changes + state.elements.exposed!.revision;
+    if (current === revision) return values;
     revision = current;
-    if (values.length < lengthOf(state!)) values = new Type(lengthOf(state!));
-    for (const body of state!.entities.query(BODIES)) write(state!, body, values);
+    if (values.length < lengthOf(state)) values = new Type(lengthOf(state));
+    for (const body of state.entities.query(BODIES)) write(state, body, values);
     return values;
   };
   Object.defineProperty(component, name, { get });

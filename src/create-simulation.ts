@@ -1,7 +1,7 @@
 import { createWorld } from 'bitecs';
 import { Heap } from '../components/storage/heap.js';
 import { compileKernels } from '../kernels/load.js';
-import { createState } from '../systems/runtime/create-state.js';
+import { createState } from '../systems/loop/create-state.js';
 import { obstacleToThreads } from '../systems/runtime/threads/spawn.js';
 import { defaultSettings, simulationDef } from './definitions/simulation.js';
 import { BillowError } from './errors.js';

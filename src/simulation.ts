@@ -1,16 +1,15 @@
 /** The simulation's handle. */
 import type { World } from 'bitecs';
 import type { Query } from '../components/storage/entities.js';
-import { deferDroppedWinding } from '../systems/solve/winch/index.js';
 import { applyElementEdits } from '../systems/prepare/edits.js';
-import { skipDroppedTime } from '../systems/prepare/kinematics/dropped-time.js';
-import { keptTime, maxTicksOf, ticksIn } from '../systems/runtime/frame-time.js';
-import { flushRemovals, removeEntities, watchRemovals } from '../systems/runtime/lifecycle.js';
+import { keptTime, maxTicksOf, ticksIn } from '../systems/loop/frame-time.js';
+import { flushRemovals, removeEntities, watchRemovals } from '../systems/loop/lifecycle.js';
 import { ATTACHMENTS, BODIES, COLLIDERS, WIND_ZONES } from '../systems/runtime/queries.js';
-import { settle } from '../systems/runtime/settle.js';
+import { settle } from '../systems/loop/settle.js';
 import { guardCallback, timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
-import { beginFrame, drawFrame, finishFrame, tick } from '../systems/runtime/tick.js';
+import { beginFrame, drawFrame, finishFrame, tick } from '../systems/loop/tick.js';
+import { dropTime } from '../systems/schedule.js';
 import { addAnchorOf, addAttachmentOf, addBodyOf, addColliderOf, addWindOf } from './add.js';
 import { changeSettings } from './change-settings.js';
 import { componentsOf, exposeElements } from './components.js';
@@ -145,10 +144,7 @@ export class SimulationHandle implements Simulation {
     const ticks = Math.min(ticksIn(settings, clock.buffer + frame), maxTicksOf(settings));
     clock.buffer += frame - ticks / settings.tickRate;
     clock.lag = Math.min(1, 1 - clock.buffer * settings.tickRate);
-    if (given > frame) {
-      skipDroppedTime(state, ticks, (given - frame) * settings.tickRate);
-      deferDroppedWinding(state, 1 - frame / given);
-    }
+    if (given > frame) dropTime(state, ticks, given, frame);
     this.#run(state, ticks, frame);
   }
 

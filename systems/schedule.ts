@@ -5,11 +5,20 @@ import { forces } from './forces/index.js';
 import { heuristics } from './heuristics/index.js';
 import { integrate } from './integrate/index.js';
 import { prepare } from './prepare/index.js';
+import { skipDroppedTime } from './prepare/kinematics/dropped-time.js';
 import { renderSync } from './render-sync/index.js';
+import type { State } from './runtime/state.js';
 import type { Pass, Step } from './runtime/system.js';
 import { selfCollide } from './self-collide/index.js';
 import { solve } from './solve/index.js';
+import { deferDroppedWinding } from './solve/winch/index.js';
 import { wind } from './wind/index.js';
+
+/** Before the `ticks` of an `advance()` that was `given` more seconds than it has `kept`. */
+export function dropTime(state: State, ticks: number, given: number, kept: number): void {
+  skipDroppedTime(state, ticks, (given - kept) * state.settings.tickRate);
+  deferDroppedWinding(state, 1 - kept / given);
+}
 
 export const BEFORE_SUBSTEPS: readonly Step[] = [
   // What the game has changed or moved.
@@ -62,10 +71,14 @@ export const SUBSTEP: Readonly<Record<string, readonly Pass[]>> = {
     selfCollide.substep.selfCollide,
     collide.substep.collideAfterSelfCollide,
     selfCollide.substep.propagateSupport,
+    // Every correction has now been made. This is no stage of its own, since the seven stages' names are public.
     integrate.substep.updateVelocities,
     selfCollide.substep.clampSeparationVelocities,
   ],
 };
+
+/** After an island's last substep, on the same thread: measures and draws its bodies while they are in the cache. */
+export const END_OF_ISLAND = 'finishIsland';
 
 export const AFTER_SUBSTEPS: readonly Step[] = [
   finalize.after.wakePushedBodies,

@@ -43,7 +43,7 @@ function copyOf(value: unknown): unknown {
 
 export class ElementWorld {
   readonly world = createWorld();
-  /** Counts up whenever what a game may read of the elements has changed. */
+  /** Counts up whenever entities come or go. */
   revision = 0;
 
   private readonly owner: Owner;

@@ -24,6 +24,8 @@ export class Elements {
   readonly Tetrahedron: Views<typeof Tetrahedron>;
   /** The bodies, by entity, from which the game has removed an element since this was last cleared. */
   readonly edited = new Set<number>();
+  /** Count it up when their values may have changed, so that what has been worked out from them is dropped. */
+  changes = 0;
   /** None until `expose()`. */
   exposed: ElementWorld | undefined;
 
@@ -75,10 +77,5 @@ export class Elements {
   /** Does bitECS's bookkeeping for all reserved ids in advance, so that the first tear does not stall. */
   prepareToAdd(): void {
     if (this.exposed) preallocateIds(this.exposed.world, this.particles.ids.end);
-  }
-
-  /** Call it when the elements' values have changed, so that what a game reads of them is worked out again. */
-  touch(): void {
-    if (this.exposed) this.exposed.revision++;
   }
 }

@@ -31,19 +31,27 @@ function indexOfSerial(list: readonly EntityRecord[], serial: number): number {
   return low;
 }
 
+/** From this many, it is quicker to filter each list than to take them out one by one. */
+const MANY_REMOVALS = 64;
+
 export class Entities {
   readonly bySerial = new Map<number, EntityRecord>();
   readonly byId = new Map<number, EntityRecord>();
   nextSerial = 1;
 
   private readonly results = new Map<Query, EntityRecord[]>();
+  /** Those that have been removed and are still in the results, so that removing many shifts each list only once. */
+  private readonly removed: EntityRecord[] = [];
 
-  /** The matches, oldest first. The list is live, and only a query's first use allocates. */
+  /** The matches, oldest first. The list is live, but for removals, and only a query's first use allocates. */
   query<T extends EntityRecord>(query: Query<T>): readonly T[] {
+    if (this.removed.length > 0) this.dropRemoved();
     return (this.results.get(query) ?? this.register(query)) as T[];
   }
 
   add(entity: EntityRecord): void {
+    // A restore may bring back a serial that has just been removed.
+    this.dropRemoved();
     this.bySerial.set(entity.serial, entity);
     this.byId.set(entity.id, entity);
     this.updateResults(entity, undefined, entity.components);
@@ -54,14 +62,28 @@ export class Entities {
     this.bySerial.delete(entity.serial);
     // A newer entity may have been given the id already.
     if (this.byId.get(entity.id) === entity) this.byId.delete(entity.id);
-    this.updateResults(entity, entity.components, undefined);
+    this.removed.push(entity);
   }
 
   setTag(entity: EntityRecord, tag: number, present: boolean): void {
+    if (this.removed.length > 0) this.dropRemoved();
     const before = entity.components;
     entity.components = present ? before | tag : before & ~tag;
     if (entity.components !== before && this.bySerial.get(entity.serial) === entity)
       this.updateResults(entity, before, entity.components);
+  }
+
+  private dropRemoved(): void {
+    const removed = this.removed.splice(0);
+    if (removed.length < MANY_REMOVALS) {
+      for (const entity of removed) this.updateResults(entity, entity.components, undefined);
+      return;
+    }
+    for (const list of this.results.values()) {
+      let kept = 0;
+      for (const entity of list) if (this.bySerial.has(entity.serial)) list[kept++] = entity;
+      list.length = kept;
+    }
   }
 
   private register(query: Query): EntityRecord[] {

@@ -13,7 +13,7 @@ import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
 import { draw } from '../../systems/render-sync/draw.js';
 import { packVectors } from '../../systems/render-sync/pack.js';
-import { isLive } from '../../systems/runtime/lifecycle.js';
+import { isLive } from '../../systems/loop/lifecycle.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { lengthToCome } from '../../systems/solve/winch/rope.js';

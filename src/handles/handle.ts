@@ -1,6 +1,6 @@
 /** What the public handles share: they name an entity by its serial, and look it up on each use. */
 import type { EntityRecord } from '../../components/entity.js';
-import { isLive, removeEntities } from '../../systems/runtime/lifecycle.js';
+import { isLive, removeEntities } from '../../systems/loop/lifecycle.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import type { Point } from '../types/geometry.js';

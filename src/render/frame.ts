@@ -1,5 +1,5 @@
 /** The timing of one rendered frame, relative to the simulation's fixed ticks. */
-import { keptTime, ticksIn } from '../../systems/runtime/frame-time.js';
+import { keptTime, ticksIn } from '../../systems/loop/frame-time.js';
 import { inside } from '../handles/handle.js';
 import type { SimulationHandle } from '../simulation.js';
 import type { Simulation } from '../types/simulation.js';

@@ -2,9 +2,9 @@
 import { FIRST_PACE } from '../../components/settings.js';
 import { LONGEST_FRAME } from '../../kernels/tolerances/prepare.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
-import { isLive } from '../../systems/runtime/lifecycle.js';
+import { isLive } from '../../systems/loop/lifecycle.js';
 import { guardCallback, type Driver, type State } from '../../systems/runtime/state.js';
-import { beginFrame, tick as runTick } from '../../systems/runtime/tick.js';
+import { beginFrame, tick as runTick } from '../../systems/loop/tick.js';
 import { BillowError } from '../errors.js';
 import { checkIdle, inside } from '../handles/handle.js';
 import { exclusively, SimulationHandle } from '../simulation.js';

@@ -6,7 +6,7 @@ import { normAt } from '../../components/math/vector.js';
 import { extentOf } from '../../systems/collide/bounds.js';
 import { checkBody } from '../../systems/finalize/faults.js';
 import { refresh } from '../../systems/prepare/cook.js';
-import { isLive, removeEntities } from '../../systems/runtime/lifecycle.js';
+import { isLive, removeEntities } from '../../systems/loop/lifecycle.js';
 import { COLLIDERS, DYNAMIC_COLLIDERS, ENABLED_BODIES } from '../../systems/runtime/queries.js';
 import type { State } from '../../systems/runtime/state.js';
 import { Mirror } from '../../components/collider.js';

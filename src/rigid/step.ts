@@ -5,7 +5,7 @@ import { rotated } from '../../components/math/quaternion.js';
 import { cross, minus, norm, times, tripleAt } from '../../components/math/vector.js';
 import { extentOf } from '../../systems/collide/bounds.js';
 import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
-import { isLive } from '../../systems/runtime/lifecycle.js';
+import { isLive } from '../../systems/loop/lifecycle.js';
 import type { State } from '../../systems/runtime/state.js';
 import { pointAt } from '../handles/handle.js';
 import type { RigidBodyDef, RigidEngine } from '../types/rigid.js';

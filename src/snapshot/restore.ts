@@ -8,7 +8,7 @@ import { setDeformation } from '../../systems/collide/deformation.js';
 import { writePastContacts } from '../../systems/collide/past-contacts.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
-import { removeEntities } from '../../systems/runtime/lifecycle.js';
+import { removeEntities } from '../../systems/loop/lifecycle.js';
 import { ATTACHMENTS } from '../../systems/runtime/queries.js';
 import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -86,7 +86,7 @@ export function restorePlan(state: State, plan: Plan): void {
     });
     state.joints.byTarget.clear();
     for (const attachment of state.entities.query(ATTACHMENTS)) linkAttachment(state, attachment);
-    state.elements.touch();
+    state.elements.changes++;
     state.air.blasts = plan.blasts;
     restoreStrokes(state, plan.strokes, entities);
     state.events.queued = plan.queued;

@@ -6,6 +6,8 @@ import { SIDES } from '../../components/winch.js';
 import { MIN_CORNER_WEIGHT } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { wordsAt } from './columns.js';
+import { cellsNear, searchCells } from './surface-tree.js';
 import { distanceAt, endCell, knotAt, segmentAt, segmentLength } from './winding.js';
 
 export interface Place {
@@ -26,8 +28,10 @@ export function cornerOf({ heap }: State, { record }: BodyState, cell: number, c
  * The current index of the cell that came from a cell of the input mesh, or −1. `hint` is the cell's last known index.
  */
 function findCell({ topology: { sources } }: BodyState, source: number, hint: number): number {
-  const isThere = hint >= 0 && hint < sources.length && sources.at(hint) === source >>> 0;
-  return isThere ? hint : sources.view().indexOf(source >>> 0);
+  // Until a cell has been removed, each is where it was in the mesh.
+  const guess = hint < 0 ? source : hint;
+  const isThere = guess >= 0 && guess < sources.length && sources.at(guess) === source >>> 0;
+  return isThere ? guess : sources.view().indexOf(source >>> 0);
 }
 
 /**
@@ -96,7 +100,9 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   if (topology.sources.length === 0) return undefined;
   const out = heap.allocate(32);
   const local = minus(point, tripleAt(tables.Transform.position, 3 * body.slot));
-  let cell = kernels.findNearest(record.address, ...local, out);
+  let cell = searchCells(state, cellsNear(state, body, local), (list, count) =>
+    kernels.findNearest(record.address, list, count, ...local, out),
+  );
   const particles = tripleAt(heap.u32, out >>> 2);
   const fractions = tripleAt(heap.f32, (out >>> 2) + 4).map((fraction) =>
     fraction > MIN_CORNER_WEIGHT ? fraction : 0,
@@ -104,8 +110,12 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   heap.free(out);
   const cornersOf = (index: number): number[] =>
     Array.from({ length: topology.mesh.cellStride }, (_, k) => cornerOf(state, body, index, k));
-  if (has(body, Has.SoftBody))
-    cell = topology.sources.view().findIndex((_, i) => particles.every((p) => cornersOf(i).includes(p)));
+  if (has(body, Has.SoftBody)) {
+    const all = wordsAt(state, record.topology.cells, 4 * topology.sources.length);
+    let at = -1;
+    do cell = (at = all.indexOf(particles[0], at + 1)) >> 2;
+    while (at >= 0 && !particles.every((p) => cornersOf(cell).includes(p)));
+  }
   const weights = [0, 0, 0, 0];
   const total = fractions[0] + fractions[1] + fractions[2];
   particles.forEach(

@@ -16,6 +16,7 @@ import { PRESENT_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { originOf, vectorsOf, wordsAt } from './columns.js';
+import { cellsAlong, searchCells } from './surface-tree.js';
 
 export interface RayHit {
   body: BodyState;
@@ -29,7 +30,9 @@ export interface RayHit {
 /** `from` is in the body's frame, here and below. */
 function hitSurface(state: State, body: BodyState, from: Triple, direction: Triple): RayHit | undefined {
   const { record } = body;
-  const triangle = state.kernels.castRay(record.address, ...from, ...direction);
+  const triangle = searchCells(state, cellsAlong(state, body, from, direction, 0), (list, count) =>
+    state.kernels.castRay(record.address, list, count, ...from, ...direction),
+  );
   if (triangle < 0) return undefined;
   // The kernel picks the triangle; the point is worked out again in doubles, since the ray may come from far away.
   const particles = [...wordsAt(state, record.surface.triangles + 12 * triangle, 3)];
@@ -61,7 +64,9 @@ function hitRope(state: State, body: BodyState, from: Triple, direction: Triple)
   /** Half the chord that the ray cuts from a ball round a point, or NaN. */
   const halfChord = (point: Triple): number => Math.sqrt(radius * radius - dot(across(point), across(point)));
   let nearest: RayHit | undefined;
-  for (let i = 0; i < segments.length; i += 2) {
+  const cells = cellsAlong(state, body, from, direction, radius);
+  for (let n = 0; n < (cells?.length ?? segments.length / 2); n++) {
+    const i = 2 * (cells?.[n] ?? n);
     const start = minus(tripleAt(positions, 4 * segments[i]), from);
     const span = minus(tripleAt(positions, 4 * segments[i + 1]), tripleAt(positions, 4 * segments[i]));
     const squared = dot(across(span), across(span)) + 1e-30;

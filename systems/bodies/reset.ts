@@ -11,7 +11,6 @@ import { forgetIncisions, keepingComponents } from './elements.js';
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
-  state.elements.touch();
   if (!isAsBuilt(topology) || topology.winding) {
     topology.winding = undefined;
     keepingComponents(state, body, () => buildElements(state, body));

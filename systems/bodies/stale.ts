@@ -8,6 +8,7 @@ export function wake(state: State, body: BodyState): void {
   state.tables.Body.asleep[body.slot] = 0;
   state.tables.Body.stillTime[body.slot] = 0;
   body.drawing.dirty = true;
+  state.elements.changes++;
   rouse(state, body);
 }
 

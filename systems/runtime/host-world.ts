@@ -48,6 +48,16 @@ function notifyWorld(state: State): void {
   if (errors.length > 0) throw errors[0];
 }
 
+/** `flushRemovals` completes the removal, as every tick does at its end. */
+export function markForRemoval(state: State, entities: readonly EntityRecord[]): void {
+  const { toDestroy, toAnnounce, pendingRemoval } = state.host;
+  for (const entity of entities) {
+    pendingRemoval.add(entity);
+    toDestroy.add(entity.id);
+    toAnnounce.delete(entity.id);
+  }
+}
+
 /** Makes a change that the game's code must not see half made, and notifies its observers afterwards. */
 export function deferNotifications<T>(state: State, change: () => T): T {
   const { host } = state;

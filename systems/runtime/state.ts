@@ -2,6 +2,7 @@
 import type { World } from 'bitecs';
 import type { EntityRecord } from '../../components/entity.js';
 import type { EventRecord } from '../../components/event.js';
+import type { BoxTree } from '../../components/math/box-tree.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Clock, Settings } from '../../components/settings.js';
 import type { Elements } from '../../components/storage/elements.js';
@@ -15,7 +16,7 @@ import type { RestMesh } from '../../components/topology.js';
 import type { Blast } from '../../components/wind-zone.js';
 import type { Kernels } from '../../kernels/generated/exports.js';
 import type { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
-import type { StaticTree } from '../prepare/static-tree.js';
+import type { StaticTree } from '../../components/storage/static-tree.js';
 import type {
   AttachmentState,
   BodyState,
@@ -201,6 +202,8 @@ export interface State {
   readonly recentMeshes: RestMesh[];
   /** What the unchanged bodies of each mesh share. */
   readonly cookedTopologies: Map<RestMesh, CookedTopology>;
+  /** It belongs to `bodies/surface-tree.ts`. `changes` is that of the elements when the searches began. */
+  readonly surfaceTrees: WeakMap<BodyState, { changes: number; searches: number; tree?: BoxTree }>;
   /** How handles reach this state. Disposal clears it, so that a handle which is kept does not keep the memory. */
   readonly reference: { state: State | undefined };
 

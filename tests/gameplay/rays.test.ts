@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createSimulation, line } from '../../src/index.js';
+import { box, createSimulation, grid, line } from '../../src/index.js';
 import { randomFrom } from '../support/deformation.js';
 import { at, level, steps } from '../support/sheets.js';
 import { ADDERS, expectNear } from './shapes.js';
@@ -49,4 +49,45 @@ test('a ray meets a rope at its radius: square on, at a slant, and end on', () =
   expect(simulation.raycast([0.3, 1, 0.051], [0, -1, 0])).toBeUndefined();
   expect(simulation.raycast([1.051, 1, 0], [0, -1, 0])).toBeUndefined();
   expect(simulation.raycast([0.3, 1, 0], [0, 1, 0])).toBeUndefined();
+});
+
+test.each([
+  [
+    'cloth',
+    (simulation) =>
+      simulation.addCloth({ mesh: grid({ u: [1, 0, 0], v: [0, 0, 1], points: [15, 15] }), pins: [0, 14] }),
+  ],
+  [
+    'soft body',
+    (simulation) => simulation.addSoftBody({ mesh: box({ size: [1, 1, 1], points: [5, 5, 5] }), pins: [0] }),
+  ],
+  [
+    'rope',
+    (simulation) =>
+      simulation.addRope({ mesh: line({ from: [0, 0, 0], to: [1, 0, 0], points: 300 }), pins: [0] }),
+  ],
+])('many rays and attachments in a row find on a %s what each would alone', (_, add) => {
+  const simulation = createSimulation();
+  const body = add(simulation);
+  const anchor = simulation.addAnchor();
+  for (const move of [() => simulation.step(), () => body.teleport([3, 1, 0], [0.3, 0.2, 0, 1])]) {
+    move();
+    const positions = body.positions();
+    const [together, alone] = [false, true].map((isAlone) =>
+      Array.from({ length: 80 }, (_, i) => {
+        // A change to the body starts the count of searches again.
+        if (isAlone) body.set({});
+        const at = 3 * ((i * 7) % body.particleCount);
+        const away = [Math.sin(i), i % 2, Math.cos(i)];
+        const point = away.map((part, k) => positions[at + k] + part * (i % 5) + 0.002) as any;
+        const hit = simulation.raycast(point, away.map((part) => -part) as any);
+        const attachment = simulation.attach({ a: { to: body, point }, b: { to: anchor, point } });
+        const { length } = attachment.settings;
+        attachment.remove();
+        return [hit?.distance, hit?.particle, length];
+      }),
+    );
+    expect(together).toEqual(alone);
+    expect(together.filter(([distance]) => distance).length).toBeGreaterThan(30);
+  }
 });

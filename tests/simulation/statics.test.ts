@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inside } from '../../src/handles/handle.js';
 import { createSimulation } from '../../src/index.js';
-import { StaticTree } from '../../systems/prepare/static-tree.js';
+import { StaticTree } from '../../components/storage/static-tree.js';
 import { ACTIVE_ANCHORS } from '../../systems/runtime/queries.js';
 import { level, lowest, steps } from '../support/sheets.js';
 

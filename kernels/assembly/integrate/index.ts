@@ -1,6 +1,6 @@
 /**
- * Verlet integration in its velocity form: predict with the forces, and afterwards take velocity from the
- * corrections.
+ * Predicts with the forces, v ← v + a h and x ← x + v h, and afterwards adds the corrections to the velocity. That is
+ * symplectic Euler. Since v = (x − x′) / h, it is also position Verlet, x ← 2x − x′ + a h²: the two are one update here.
  */
 import { integrateRigidBody } from '../collide/dynamic';
 import { resistRolling } from '../collide/rolling';

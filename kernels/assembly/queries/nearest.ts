@@ -6,20 +6,27 @@ import { List } from '../memory';
 
 /**
  * Returns the triangle or segment that is nearest to (x, y, z), in the body's frame. `out` gets three particles, and then
- * their weights. A segment counts as a triangle with its second end twice.
+ * their weights. A segment counts as a triangle with its second end twice. It tries the `count` in a list, or with no list all.
  */
-export function findNearest(body: BodyRecord, x: f32, y: f32, z: f32, out: List<v128>): u32 {
+export function findNearest(
+  body: BodyRecord,
+  list: List<u32>,
+  count: u32,
+  x: f32,
+  y: f32,
+  z: f32,
+  out: List<v128>,
+): u32 {
   const point = vector(x, y, z);
   const position = body.particles.position;
   const stride: u32 = isRope(body) ? 2 : 3;
   const cells = isRope(body) ? body.topology.cells : body.surface.triangles;
   let least: f32 = 0;
   let found: u32 = 0;
-  for (
-    let i: u32 = 0, count = isRope(body) ? body.topology.cellCount : body.surface.triangleCount;
-    i < count;
-    i++
-  ) {
+  const listed = changetype<usize>(list) !== 0;
+  const all = isRope(body) ? body.topology.cellCount : body.surface.triangleCount;
+  for (let n: u32 = 0, end = listed ? count : all; n < end; n++) {
+    const i = listed ? list[n] : n;
     const a = cells[stride * i];
     const b = cells[stride * i + 1];
     const c = cells[stride * i + stride - 1];
@@ -28,7 +35,7 @@ export function findNearest(body: BodyRecord, x: f32, y: f32, z: f32, out: List<
     const toC = sub(position[c], point);
     const weights = nearestOnTriangle(toA, toB, toC);
     const gap = transform(toA, toB, toC, weights);
-    if (i > 0 && !(dot(gap, gap) < least)) continue;
+    if (n > 0 && !(dot(gap, gap) < least)) continue;
     least = dot(gap, gap);
     found = i;
     out[0] = i32x4(a, b, c, 0);

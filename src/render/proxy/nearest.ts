@@ -1,4 +1,5 @@
 /** Finds the places on a cloth's triangles that are nearest to given points. */
+import { BoxTree, squaredDistanceToBox } from '../../../components/math/box-tree.js';
 import {
   barycentric,
   dot,
@@ -34,31 +35,30 @@ export function nearestWeights(corners: Triple[], point: Triple): Triple {
   return onEdges.reduce((a, b) => (squaredGap(corners, b, point) < squaredGap(corners, a, point) ? b : a));
 }
 
-/** Returns a search for the nearest triangle. It is fastest when each point is near the last. */
+/** Returns a search for the nearest triangle. In a tie it keeps the last point's. */
 export function triangleFinder(
   positions: ArrayLike<number>,
   triangles: Uint32Array,
 ): (point: Triple) => number {
-  const all = Array.from({ length: triangles.length / 3 }, (_, i) => cornersOf(positions, triangles, i));
-  const boxes = Float64Array.from(
-    all.flatMap(([a, b, c]) =>
-      [Math.min, Math.max].flatMap((pick) => a.map((_, k) => pick(a[k], b[k], c[k]))),
-    ),
-  );
-  const measure = (i: number, point: Triple): number =>
-    squaredGap(all[i], nearestWeights(all[i], point), point);
+  const tree = new BoxTree(positions, 3, triangles, 3);
   let nearest = 0;
   return (point) => {
-    let least = measure(nearest, point);
-    for (let i = 0; i < all.length; i++) {
-      let toBox = 0;
-      for (let k = 0; k < 3 && toBox < least; k++) {
-        const gap = Math.max(boxes[6 * i + k] - point[k], 0, point[k] - boxes[6 * i + 3 + k]);
-        toBox += gap * gap;
-      }
-      const squared = toBox < least ? measure(i, point) : Infinity;
-      if (squared < least) [nearest, least] = [i, squared];
-    }
+    const measure = (i: number): number => {
+      const corners = cornersOf(positions, triangles, i);
+      return squaredGap(corners, nearestWeights(corners, point), point);
+    };
+    let least = measure(nearest);
+    tree.search(
+      (boxes, at) => {
+        const squared = squaredDistanceToBox(point, boxes, at);
+        return squared < least ? squared : Infinity;
+      },
+      (i) => {
+        const squared = measure(i);
+        if (squared < least) [nearest, least] = [i, squared];
+        return least;
+      },
+    );
     return nearest;
   };
 }

@@ -3,6 +3,7 @@
  * side of the cloth, so that a hand beside a skirt lends it nothing. The weights are then smoothed along the cloth, and
  * more so where it is far from the body, so that a skirt spans both legs while a sleeve keeps to its arm.
  */
+import { BoxTree, squaredDistanceToBox, type Bound } from '../../../components/math/box-tree.js';
 import { squaredDistance } from '../../../components/math/points.js';
 import type { Body } from '../../types/body.js';
 import { emptyWeights, heaviestJoints, INFLUENCES, type SkinWeights } from './weights.js';
@@ -26,24 +27,32 @@ interface Match {
   squared: number;
 }
 
-/** The nearest donor vertex behind a point, and the nearest in front of it. One in its plane counts as both. */
-function nearestOnEachSide(donors: Donor[], point: Float64Array, normal: Float32Array): Match[] {
-  const [back, front] = [0, 1].map((): Match => ({ donor: undefined, vertex: 0, squared: Infinity }));
-  const [x, y, z] = point;
-  const [nx, ny, nz] = normal;
-  for (const donor of donors) {
-    const { positions } = donor;
-    for (let i = 0; i < positions.length; i += 3) {
-      const dx = positions[i] - x;
-      const dy = positions[i + 1] - y;
-      const dz = positions[i + 2] - z;
-      const squared = dx * dx + dy * dy + dz * dz;
-      const height = dx * nx + dy * ny + dz * nz;
-      if (squared < back.squared && height < 1e-4) Object.assign(back, { donor, vertex: i / 3, squared });
-      if (squared < front.squared && height > -1e-4) Object.assign(front, { donor, vertex: i / 3, squared });
-    }
+/** A vertex this near to a particle's plane, in m, is on both sides of it. */
+const IN_PLANE = 1e-4;
+
+/** The nearest donor vertex on one side of a point: −1 for behind it, and 1 for in front. */
+function nearestOnSide(
+  trees: Map<Donor, BoxTree>,
+  point: Float64Array,
+  normal: Float32Array,
+  side: number,
+): Match {
+  const match: Match = { donor: undefined, vertex: 0, squared: Infinity };
+  const bound: Bound = (boxes, at) => {
+    let height = 0;
+    for (let k = 0; k < 3; k++)
+      height += side * normal[k] * (boxes[at + k + (side * normal[k] > 0 ? 3 : 0)] - point[k]);
+    return height > -IN_PLANE ? squaredDistanceToBox(point, boxes, at) : Infinity;
+  };
+  for (const [donor, tree] of trees) {
+    tree.search(bound, (vertex) => {
+      const squared = squaredDistance(donor.positions, vertex, point, 0);
+      const isFirstInTie = squared === match.squared && donor === match.donor && vertex < match.vertex;
+      if (squared < match.squared || isFirstInTie) Object.assign(match, { donor, vertex, squared });
+      return match.squared;
+    });
   }
-  return [back, front];
+  return match;
 }
 
 /** A skeleton's tree, by the indices in its weights. */
@@ -58,10 +67,12 @@ function matchPiece(
   piece: Uint32Array,
   places: Float64Array,
   normals: Float32Array,
-  donors: Donor[],
+  trees: Map<Donor, BoxTree>,
 ): Match[] {
   const sides = Array.from(piece, (p) =>
-    nearestOnEachSide(donors, places.subarray(3 * p, 3 * p + 3), normals.subarray(3 * p, 3 * p + 3)),
+    [-1, 1].map((side) =>
+      nearestOnSide(trees, places.subarray(3 * p, 3 * p + 3), normals.subarray(3 * p, 3 * p + 3), side),
+    ),
   );
   const inner = +(2 * sides.filter(([back, front]) => front.squared < back.squared).length > piece.length);
   return sides.map((both) => (both[inner].donor ? both[inner] : both[1 - inner]));
@@ -102,16 +113,19 @@ function matchesOf<Bone>(
 ): (Match | undefined)[] {
   const normals = body.drawnNormals();
   const heaviest = new Map(donors.map((donor) => [donor, heaviestJoints(donor)]));
+  const treesOf = (list: Donor[]): Map<Donor, BoxTree> =>
+    new Map(list.map((donor) => [donor, new BoxTree(donor.positions, 3)]));
+  const trees = treesOf(donors);
   const matches: (Match | undefined)[] = [];
   for (const piece of body.pieces()) {
-    let found = matchPiece(piece, places, normals, donors);
+    let found = matchPiece(piece, places, normals, trees);
     const strays = straysOf(found, heaviest, tree);
     if (strays.size > 0) {
       const others = [...heaviest].map(([donor, joints]) => ({
         ...donor,
         positions: donor.positions.map((part, i) => (strays.has(joints[Math.floor(i / 3)]) ? NaN : part)),
       }));
-      found = matchPiece(piece, places, normals, others);
+      found = matchPiece(piece, places, normals, treesOf(others));
     }
     found.forEach((match, i) => (matches[piece[i]] = match));
   }

@@ -6,7 +6,7 @@ import { minus, tripleAt } from '../../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../../components/tags.js';
 import type { AttachedPin } from '../../../components/topology.js';
 import { pausedFrameOf } from '../../prepare/kinematics/waiting-motion.js';
-import { removeEntities } from '../../runtime/lifecycle.js';
+import { markForRemoval } from '../../runtime/host-world.js';
 import { ATTACHMENTS, DYNAMIC_COLLIDERS, TICKING_BODIES } from '../../runtime/queries.js';
 import type { AttachmentState, BodyState, ColliderState, Joint, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
@@ -36,7 +36,7 @@ function listAttachment(state: State, attachment: AttachmentState): void {
   const { ends } = addJoint(state, attachment, attachment);
   if (readEnd(state, attachment, 0, ends[0]) && readEnd(state, attachment, 1, ends[1])) return;
   state.joints.list.pop();
-  removeEntities(state, [attachment]);
+  markForRemoval(state, [attachment]);
 }
 
 function listPins(state: State, body: BodyState): void {

@@ -2,7 +2,7 @@
 import { normAt } from '../../../components/math/vector.js';
 import { has, Has } from '../../../components/tags.js';
 import { accumulate } from '../../collide/impulses.js';
-import { removeEntities } from '../../runtime/lifecycle.js';
+import { markForRemoval } from '../../runtime/host-world.js';
 import type { BodyState, Joint, JointEnd } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { adaptColliderMasses, addLoad } from './added-mass.js';
@@ -46,7 +46,7 @@ function report(state: State, { ends, attachment, island, address }: Joint): voi
   reportToCollider(state, ends[1], -1);
   if (!island || !attachment || !record.broken) return;
   state.events.breaks.set(attachment, positionOf(state, ends[0]));
-  removeEntities(state, [attachment]);
+  markForRemoval(state, [attachment]);
 }
 
 /** A sleeping attachment keeps reporting the force of its last awake tick. */

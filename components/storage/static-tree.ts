@@ -2,7 +2,7 @@
  * A bounding volume hierarchy over colliders, or bodies, that stand still. It is a treap (Seidel and Aragon 1996) in the Morton
  * order of their centres, so that adding or removing one takes O(log n), and it is never rebuilt.
  */
-import type { EntityRecord } from '../../components/entity.js';
+import type { EntityRecord } from '../entity.js';
 
 /** Boxes are lower x, y, z, then upper. */
 type Box = ArrayLike<number>;

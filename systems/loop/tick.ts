@@ -3,12 +3,12 @@ import { finishEarly } from '../render-sync/draw.js';
 import { renderSync } from '../render-sync/index.js';
 import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME, SKIPPED_WHILE_SETTLING } from '../schedule.js';
 import { flushRemovals } from './lifecycle.js';
-import type { Island } from './records.js';
+import type { Island } from '../runtime/records.js';
 import { OWNERS } from './stages.js';
-import { guardCallback } from './state.js';
-import type { Stage, State } from './state.js';
-import type { Step } from './system.js';
-import { Program } from './threads/pool.js';
+import { guardCallback } from '../runtime/state.js';
+import type { Stage, State } from '../runtime/state.js';
+import type { Step } from '../runtime/system.js';
+import { Program } from '../runtime/threads/pool.js';
 
 function now(state: State): number {
   return state.settings.profiling ? performance.now() : 0;
@@ -25,7 +25,7 @@ function runSteps(state: State, steps: readonly Step[], ticksLeft: number): void
     run(state, ticksLeft);
     charge(state, owner, since);
   }
-  state.elements.touch();
+  state.elements.changes++;
 }
 
 function runKernels(state: State, { kernels }: Stage, island: Island, substep: number): void {
@@ -39,7 +39,7 @@ function runKernels(state: State, { kernels }: Stage, island: Island, substep: n
 function runGameSystem(state: State, { name, run }: Stage, dt: number): void {
   if (!run) return;
   const since = now(state);
-  state.elements.touch();
+  state.elements.changes++;
   guardCallback(state, () => run(dt));
   charge(state, name, since);
 }

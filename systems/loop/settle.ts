@@ -18,9 +18,9 @@ import { groupsOf, linksOf } from '../prepare/kinematics/groups.js';
 import { isPaused, isStandIn } from '../prepare/kinematics/waiting.js';
 import { positionOf } from '../solve/joints/attachments.js';
 import { ticksIn } from './frame-time.js';
-import { ACTIVE_ANCHORS, BODIES } from './queries.js';
-import type { BodyState, ColliderState } from './records.js';
-import type { State } from './state.js';
+import { ACTIVE_ANCHORS, BODIES } from '../runtime/queries.js';
+import type { BodyState, ColliderState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 import { settlingTick } from './tick.js';
 
 /** The fraction of its velocity that a pendulum of this size, in m, keeps in a tick if it is almost critically damped. */

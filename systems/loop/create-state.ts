@@ -14,10 +14,10 @@ import { clearRow, createTables } from '../../components/storage/tables.js';
 import { JointEndRecord, JointRecord, PairRecord } from '../../kernels/generated/records.js';
 import { bindKernels } from '../../kernels/load.js';
 import { NOTHING_WAITS } from '../prepare/kinematics/waiting.js';
-import { StaticTree } from '../prepare/static-tree.js';
+import { StaticTree } from '../../components/storage/static-tree.js';
 import { builtInStages, PROGRAMS } from './stages.js';
-import type { State, Status } from './state.js';
-import { Pool } from './threads/pool.js';
+import type { State, Status } from '../runtime/state.js';
+import { Pool } from '../runtime/threads/pool.js';
 
 /** An empty simulation. */
 export function createState(module: WebAssembly.Module, heap: Heap, world: World, settings: Settings): State {
@@ -54,6 +54,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     driver: undefined,
     recentMeshes: [],
     cookedTopologies: new Map(),
+    surfaceTrees: new WeakMap(),
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },

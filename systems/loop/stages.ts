@@ -1,10 +1,10 @@
 /** Turns the schedule into what runs it: stages of bound kernels, the pool's programs and the profile's keys. */
 import type { Kernels } from '../../kernels/generated/exports.js';
 import { renderSync } from '../render-sync/index.js';
-import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME, SUBSTEP } from '../schedule.js';
-import type { Stage } from './state.js';
-import type { Pass } from './system.js';
-import type { Programs, SubstepKernel } from './threads/pool.js';
+import { AFTER_SUBSTEPS, BEFORE_SUBSTEPS, END_OF_FRAME, END_OF_ISLAND, SUBSTEP } from '../schedule.js';
+import type { Stage } from '../runtime/state.js';
+import type { Pass } from '../runtime/system.js';
+import type { Programs, SubstepKernel } from '../runtime/threads/pool.js';
 
 const PASSES = Object.values(SUBSTEP).flat();
 
@@ -15,7 +15,7 @@ export const OWNERS = [
 
 /** The kernels that threads can share out, in the order of `Program`. */
 export const PROGRAMS: Programs = [
-  [...PASSES.map(({ kernel }) => kernel), 'finishIsland'],
+  [...PASSES.map(({ kernel }) => kernel), END_OF_ISLAND],
   ['measure', 'saveFiniteStart'],
   ['measure'],
   ['interpolatePositions', 'computeNormalsAndBounds'],

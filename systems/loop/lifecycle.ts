@@ -8,10 +8,10 @@ import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
 import { touchingPairs } from '../finalize/contact-reports.js';
 import { dropSkin } from '../prepare/kinematics/skin.js';
-import { deferNotifications } from './host-world.js';
-import { BODIES } from './queries.js';
-import type { AttachmentState, BodyState, ColliderState, WindState } from './records.js';
-import type { State } from './state.js';
+import { deferNotifications, markForRemoval } from '../runtime/host-world.js';
+import { BODIES } from '../runtime/queries.js';
+import type { AttachmentState, BodyState, ColliderState, WindState } from '../runtime/records.js';
+import type { State } from '../runtime/state.js';
 
 /** Call once, so that the game's `removeEntity` does what `remove()` does. Returns the function that undoes it. */
 export function watchRemovals(state: State): () => void {
@@ -34,15 +34,6 @@ export function watchRemovals(state: State): () => void {
 /** Whether an entity exists and is not pending removal. */
 export function isLive({ entities, host }: State, entity: EntityRecord): boolean {
   return entities.bySerial.get(entity.serial) === entity && !host.pendingRemoval.has(entity);
-}
-
-function markForRemoval(state: State, entities: readonly EntityRecord[]): void {
-  const { toDestroy, toAnnounce, pendingRemoval } = state.host;
-  for (const entity of entities) {
-    pendingRemoval.add(entity);
-    toDestroy.add(entity.id);
-    toAnnounce.delete(entity.id);
-  }
 }
 
 /** During a tick, the removal is deferred until the tick ends. */
