@@ -10,10 +10,11 @@ import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { rootOf } from '../math/union-find';
-import { dot, lane0, length, sub } from '../math/vector';
+import { dot, lane0, length, sub, TINY } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
 import { invert, listFamily } from './adjacency';
 import { isChained } from './chains';
+import { inPiece } from './pieces';
 
 /** The distance to c from the point that is `toA` from a and `toB` from b, if the straight path crosses ab. */
 // @inline
@@ -158,10 +159,9 @@ export function usesTethers(body: BodyRecord): bool {
   return body.params.useTethers && !isChained(body, Family.structural);
 }
 
-export function cookGeodesics(body: BodyRecord): void {
-  body.tethers.pinPairCount = body.tethers.perParticle = 0;
-  // Without tethers, the distances serve only to tell how far the pins stretch the cloth.
-  if (!isCloth(body) || body.particles.pinCount < (usesTethers(body) ? 1 : 2)) return;
+export function searchGeodesics(body: BodyRecord): void {
+  body.tethers.pinPairCount = 0;
+  body.tethers.hasStraightPaths = false;
   const count = body.particles.count;
   const search = changetype<Search>(scratch<u8>(offsetof<Search>()));
   const ends = (search.ends = reserveList(search, search.ends, 2 * body.topology.springCount));
@@ -183,4 +183,39 @@ export function cookGeodesics(body: BodyRecord): void {
     findTethers(body, search);
   }
   free(search);
+}
+
+/** Lists every pair of pins, with the straight line between them at rest. No path through the cloth is shorter. */
+function listStraightPaths(body: BodyRecord, pairCount: u32): void {
+  const tethers = body.tethers;
+  const rest = body.particles.rest;
+  const pins = scratch<u32>(body.particles.pinCount);
+  tethers.hasStraightPaths = true;
+  tethers.pinPairs = reserveRows(body, tethers.pinPairs, pairCount);
+  for (let p: u32 = 0, found: u32 = 0; p < body.particles.count; p++) {
+    if (!body.particles.pinned[p] || !inPiece(body, p)) continue;
+    for (let i: u32 = 0; i < found; i++) {
+      const pair = tethers.pinPairs[tethers.pinPairCount++];
+      pair.a = pins[i];
+      pair.b = p;
+      pair.path = length(sub(rest[pins[i]], rest[p])) + TINY;
+    }
+    pins[found++] = p;
+  }
+  free(pins);
+}
+
+/**
+ * Without tethers, the distances serve only to tell how far the pins stretch the cloth. Cloth with no `maxStretch`, which
+ * is all that can tear, needs that only once it may yield. So its search waits until then: see heuristics/yielding.ts.
+ */
+export function cookGeodesics(body: BodyRecord): void {
+  const pins = body.particles.pinCount;
+  body.tethers.pinPairCount = body.tethers.perParticle = 0;
+  body.tethers.hasStraightPaths = false;
+  if (!isCloth(body) || pins < (usesTethers(body) ? 1 : 2)) return;
+  const pairs = (u64(pins) * u64(pins - 1)) / 2;
+  if (usesTethers(body) || isFinite(body.params.maxStretch) || pairs > u64(body.particles.count))
+    searchGeodesics(body);
+  else listStraightPaths(body, u32(pairs));
 }

@@ -8,6 +8,7 @@ import {
   YIELD_RECOVERY_RATE,
   YIELD_STRAIN,
 } from '../../tolerances/heuristics';
+import { searchGeodesics } from '../cook/geodesics';
 import { BodyRecord } from '../layout/body';
 import { add, length, scale, sub, TINY } from '../math/vector';
 import { NONE } from '../memory';
@@ -46,7 +47,12 @@ function easeTethers(body: BodyRecord): void {
 
 /** Before a tick. Tethers lengthen to match the stretch, or one row of springs would take all of it. */
 export function updateYield(body: BodyRecord): void {
-  const stretch = pinStretch(body);
+  let stretch = pinStretch(body);
+  // Half of the strain that yields leaves room for rounding.
+  if (body.tethers.hasStraightPaths && (stretch > 1 + YIELD_STRAIN / 2 || isFinite(body.params.maxStretch))) {
+    searchGeodesics(body);
+    stretch = pinStretch(body);
+  }
   const recovered: f32 = (1 + body.constraints.yielded) / (1 + YIELD_RECOVERY_RATE * body.params.tick);
   body.constraints.pinStretch = stretch;
   body.constraints.yielded = max<f32>(1, max<f32>((stretch - 1) / YIELD_STRAIN, recovered)) - 1;

@@ -31,6 +31,8 @@ export class TethersRecord {
   distances: List<f32>;
   pinPairCount: u32;
   pinPairs: Rows<PinPair>;
+  /** Whether those are all the pairs, with straight lines for paths. They then give only an upper bound on the stretch. */
+  hasStraightPaths: bool;
   /** How many batches one tether a particle takes. */
   batchCount: u32;
   batches: Rows<TetherBatch>;
