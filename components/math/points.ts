@@ -79,3 +79,11 @@ export function sequence(count: number): Uint32Array {
   for (let i = 0; i < count; i++) numbers[i] = i;
   return numbers;
 }
+
+/** Whether two equally long arrays of 32-bit or 64-bit numbers hold the same bits. */
+export function sameBits(a: ArrayBufferView, b: ArrayBufferView): boolean {
+  const first = new Int32Array(a.buffer, a.byteOffset, a.byteLength / 4);
+  const second = new Int32Array(b.buffer, b.byteOffset, first.length);
+  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
+  return true;
+}

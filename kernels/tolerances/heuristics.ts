@@ -5,6 +5,8 @@ import type { f32, u32 } from './types.js';
 
 /** Past this strain between its pins, the tension in cloth rises no further. Real cloth would rip. */
 export const YIELD_STRAIN: f32 = 0.1;
+/** A path between two pins that is this many times as long as another is longer by more than rounding. */
+export const LONGER_PATH_RATIO: f32 = 1.001;
 /**
  * Tearable cloth that is pulled apart stretches evenly by this fraction of the strain that tears it. Past that, the
  * stretch gathers in one place, so that the cloth tears once.

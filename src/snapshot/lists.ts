@@ -1,4 +1,5 @@
 /** Reads a snapshot's lists with their types, lengths and ranges checked. */
+import { sameBits } from '../../components/math/points.js';
 import { ABSURD } from '../../components/enums.js';
 import { HUGE } from '../../components/schema.js';
 import { BillowError } from '../errors.js';
@@ -69,18 +70,11 @@ export function isUnit(values: ArrayLike<number>, at: number, width: number): bo
   return Math.abs(squared - 1) < 1e-4;
 }
 
-const wordsOf = (list: List): Int32Array => new Int32Array(list.buffer, list.byteOffset, list.byteLength / 4);
-
 /** Whether two lists hold the same bits. An absent list equals an empty one. */
 export function sameLists(a: List | undefined, b: List | undefined): boolean {
   if (!a?.length || !b?.length) return !a?.length && !b?.length;
   if (a.constructor !== b.constructor || a.length !== b.length) return false;
-  if (a instanceof Uint8Array) return a.every((byte, i) => byte === b[i]);
-  const first = wordsOf(a);
-  const second = wordsOf(b);
-  let differences = 0;
-  for (let i = 0; i < first.length; i++) differences |= first[i] ^ second[i];
-  return differences === 0;
+  return a instanceof Uint8Array ? a.every((byte, i) => byte === b[i]) : sameBits(a, b);
 }
 
 /** Runs an input check, and reports a failure as a corrupt snapshot. */

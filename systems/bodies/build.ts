@@ -10,8 +10,8 @@ import { BodyRecord } from '../../kernels/generated/records.js';
 import { addWorldEntity } from '../runtime/host-world.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { releaseElements, reserveParticles, writeSpring } from './elements.js';
-import { isLeftOut, leaveOutFamilies } from './families.js';
+import { releaseElements, reserveParticles } from './elements.js';
+import { leaveOutFamilies } from './families.js';
 import { saveStartPositions, setOrigin } from './origin.js';
 import { pinParticles } from './pins.js';
 
@@ -121,16 +121,35 @@ function reserveRun(store: Store, list: IndexList, count: number): number {
   return first;
 }
 
+/** The distance between each pair of `ends`. */
+function writeLengths(lengths: Float32Array, rest: Float32Array, ends: Uint32Array): void {
+  for (let i = 0; 2 * i < ends.length; i++) {
+    const a = 4 * ends[2 * i];
+    const b = 4 * ends[2 * i + 1];
+    const x = rest[a] - rest[b];
+    const y = rest[a + 1] - rest[b + 1];
+    const z = rest[a + 2] - rest[b + 2];
+    lengths[i] = Math.sqrt(x * x + y * y + z * z);
+  }
+}
+
 function buildSprings(state: State, body: BodyState): void {
   const { elements } = state;
-  const { ends, families, weights } = body.topology.mesh.springs;
-  const first = reserveRun(elements.springs, body.topology.springs, families.length);
-  for (let i = 0; i < families.length; i++)
-    writeSpring(state, body, first + i, ends[2 * i], ends[2 * i + 1], families[i], weights[i]);
-  for (let start = first, end = first + families.length, spring = first; spring <= end; spring++) {
-    if (spring < end && !isLeftOut(state, body, spring)) continue;
-    if (spring > start) elements.springs.add(start, body.id, spring - start);
-    start = spring + 1;
+  const { springs, leftOut, mesh } = body.topology;
+  const { ends, families, weights } = mesh.springs;
+  const count = families.length;
+  const first = reserveRun(elements.springs, springs, count);
+  const { Spring } = elements;
+  Spring.ends.set(ends, 2 * first);
+  Spring.family.set(families, first);
+  Spring.weight.set(weights, first);
+  writeLengths(Spring.restLength.subarray(first), mesh.rest, ends);
+  Spring.tension.fill(0, first, first + count);
+  Spring.extension.fill(0, first, first + count);
+  for (let start = 0, i = 0; i <= count; i++) {
+    if (i < count && !((leftOut >> families[i]) & 1)) continue;
+    if (i > start) elements.springs.add(first + start, body.id, i - start);
+    start = i + 1;
   }
 }
 

@@ -6,12 +6,13 @@
  * of springs where the nearest pin changes.
  */
 import { Family } from '../../../components/enums';
+import { LONGER_PATH_RATIO } from '../../tolerances/heuristics';
 import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { rootOf } from '../math/union-find';
 import { dot, lane0, length, sub, TINY } from '../math/vector';
-import { free, List, NONE, reserveList, reserveRows, scratch, skip } from '../memory';
+import { free, growRows, List, NONE, reserveList, scratch, skip } from '../memory';
 import { invert, listFamily } from './adjacency';
 import { isChained } from './chains';
 import { inPiece } from './pieces';
@@ -32,27 +33,37 @@ function distanceAcross(a: v128, b: v128, c: v128, toA: f32, toB: f32): f32 {
     : f32.POSITIVE_INFINITY;
 }
 
-/**
- * Lists the pairs of pins that are the nearest pins of neighbouring particles, with the length of cloth between the
- * pins.
- */
+function addPinPair(body: BodyRecord, a: u32, b: u32, path: f32): void {
+  const tethers = body.tethers;
+  tethers.pinPairs = growRows(body, tethers.pinPairs, tethers.pinPairCount + 1);
+  const pair = tethers.pinPairs[tethers.pinPairCount++];
+  pair.a = a;
+  pair.b = b;
+  pair.path = path;
+}
+
+/** Lists the pairs of pins that are the nearest pins of neighbouring particles, with the length of cloth between the pins. */
 function findPinPairs(body: BodyRecord, ends: List<u32>, count: u32): void {
-  let pairs: u32 = 0;
-  for (let i: u32 = 0; i < count; i++)
-    pairs += u32(body.tethers.pins[ends[2 * i]] !== body.tethers.pins[ends[2 * i + 1]]);
-  body.tethers.pinPairs = reserveRows(body, body.tethers.pinPairs, pairs);
+  const tethers = body.tethers;
+  const pins = tethers.pins;
+  // The latest pair that starts at each pin, counted from 1.
+  const latest = scratch<u32>(body.particles.count);
   for (let i: u32 = 0; i < count; i++) {
     const a = ends[2 * i];
     const b = ends[2 * i + 1];
-    if (body.tethers.pins[a] === body.tethers.pins[b]) continue;
-    const pair = body.tethers.pinPairs[body.tethers.pinPairCount++];
-    pair.a = body.tethers.pins[a];
-    pair.b = body.tethers.pins[b];
-    pair.path =
-      body.tethers.distances[a] +
+    if (pins[a] === pins[b]) continue;
+    const path =
+      tethers.distances[a] +
       length(sub(body.particles.rest[a], body.particles.rest[b])) +
-      body.tethers.distances[b];
+      tethers.distances[b];
+    // The shortest path between two pins is the one that they stretch most.
+    const known = tethers.pinPairs[latest[pins[a]] - 1];
+    if (latest[pins[a]] > 0 && known.b === pins[b] && known.path > 0 && path > LONGER_PATH_RATIO * known.path)
+      continue;
+    addPinPair(body, pins[a], pins[b], path);
+    latest[pins[a]] = tethers.pinPairCount;
   }
+  free(latest);
 }
 
 /** Gives each pin the root of its group. */
@@ -183,23 +194,22 @@ export function searchGeodesics(body: BodyRecord): void {
     findTethers(body, search);
   }
   free(search);
+  if (usesTethers(body)) return;
+  free(body.tethers.pins);
+  free(body.tethers.distances);
+  body.tethers.pins = changetype<List<u32>>(0);
+  body.tethers.distances = changetype<List<f32>>(0);
 }
 
 /** Lists every pair of pins, with the straight line between them at rest. No path through the cloth is shorter. */
-function listStraightPaths(body: BodyRecord, pairCount: u32): void {
-  const tethers = body.tethers;
+function listStraightPaths(body: BodyRecord): void {
   const rest = body.particles.rest;
   const pins = scratch<u32>(body.particles.pinCount);
-  tethers.hasStraightPaths = true;
-  tethers.pinPairs = reserveRows(body, tethers.pinPairs, pairCount);
+  body.tethers.hasStraightPaths = true;
   for (let p: u32 = 0, found: u32 = 0; p < body.particles.count; p++) {
     if (!body.particles.pinned[p] || !inPiece(body, p)) continue;
-    for (let i: u32 = 0; i < found; i++) {
-      const pair = tethers.pinPairs[tethers.pinPairCount++];
-      pair.a = pins[i];
-      pair.b = p;
-      pair.path = length(sub(rest[pins[i]], rest[p])) + TINY;
-    }
+    for (let i: u32 = 0; i < found; i++)
+      addPinPair(body, pins[i], p, length(sub(rest[pins[i]], rest[p])) + TINY);
     pins[found++] = p;
   }
   free(pins);
@@ -217,5 +227,5 @@ export function cookGeodesics(body: BodyRecord): void {
   const pairs = (u64(pins) * u64(pins - 1)) / 2;
   if (usesTethers(body) || isFinite(body.params.maxStretch) || pairs > u64(body.particles.count))
     searchGeodesics(body);
-  else listStraightPaths(body, u32(pairs));
+  else listStraightPaths(body);
 }

@@ -19,7 +19,6 @@ export function weighBody(body: BodyRecord): void {
   if (isRope(body)) cookRope(body);
   if (!meetsAir(body)) return;
   const air = body.air;
-  air.velocity = reserveList(body, air.velocity, body.particles.count);
   air.relativeVelocity = reserveList(body, air.relativeVelocity, body.particles.count);
   air.force = reserveList(body, air.force, body.particles.count);
 }

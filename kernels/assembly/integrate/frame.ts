@@ -5,6 +5,7 @@
  */
 import { BodyRecord } from '../layout/body';
 import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
+import { beginSampling } from '../wind/field';
 
 function frameVelocityAt(body: BodyRecord, p: u32): v128 {
   return scale(
@@ -25,8 +26,7 @@ export function addFrameVelocity(body: BodyRecord): void {
 
 /** The air moves with the frame too. */
 export function addFrameAirVelocity(body: BodyRecord): void {
-  if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
-  body.air.windy = true;
+  beginSampling(body);
   for (let p: u32 = 0; p < body.particles.count; p++)
     body.air.velocity[p] = add(body.air.velocity[p], frameVelocityAt(body, p));
 }

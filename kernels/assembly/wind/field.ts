@@ -23,7 +23,7 @@ import {
   vector,
   zero,
 } from '../math/vector';
-import { List } from '../memory';
+import { List, reserveList } from '../memory';
 
 /** Close to sin(2π t), within 0.001, and the same on every machine. */
 // @inline
@@ -171,10 +171,12 @@ function turbulenceRound(body: BodyRecord, wind: WindRecord): f32 {
   return raised > wind.turbulence ? raised : wind.turbulence;
 }
 
-/** The systems clear `windy` at the start of a tick. */
-function beginSampling(body: BodyRecord): void {
-  if (!body.air.windy) body.air.velocity.fillBytes(0, body.particles.count);
+/** The systems clear `windy` at the start of a tick. A body that no wind ever reaches has no list for it. */
+export function beginSampling(body: BodyRecord): void {
+  if (body.air.windy) return;
   body.air.windy = true;
+  body.air.velocity = reserveList(body, body.air.velocity, body.particles.count);
+  body.air.velocity.fillBytes(0, body.particles.count);
 }
 
 /** Adds air that rushes out from (x, y, z), in the body's frame, at a speed that falls evenly to 0 at the radius. */

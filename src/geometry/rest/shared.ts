@@ -1,5 +1,6 @@
 /** Lets bodies that are made from the same mesh share one rest mesh. */
 import { BodyKind } from '../../../components/enums.js';
+import { sameBits } from '../../../components/math/points.js';
 import type { RestMesh } from '../../../components/topology.js';
 import { BODIES } from '../../../systems/runtime/queries.js';
 import type { State } from '../../../systems/runtime/state.js';
@@ -14,6 +15,8 @@ const RECENT_SPRINGS = 500_000;
 
 export function sameNumbers(kept: ArrayLike<number> = [], given: ArrayLike<number> = []): boolean {
   if (kept.length !== given.length) return false;
+  if (ArrayBuffer.isView(kept) && kept.constructor === given.constructor)
+    return sameBits(kept, given as unknown as ArrayBufferView);
   const rounded = kept instanceof Float32Array;
   for (let i = 0; i < kept.length; i++)
     if (!Object.is(kept[i], rounded ? Math.fround(given[i]) : given[i])) return false;
