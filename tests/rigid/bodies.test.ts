@@ -213,6 +213,25 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     expect(rope.drawnBounds().max.y).toBeCloseTo(0.8, 1.5);
   });
 
+  test.each(RATES)('a platform carries a crate on a rug, at %i frames a second ± %d', (rate, uneven) => {
+    const world = start(engine);
+    const platform = world.add({
+      shapes: cuboid(3, 0.2, 3),
+      mass: 0,
+      kinematic: true,
+      position: [0, -0.1, 0],
+    });
+    world.simulation.addCloth({ mesh: sheet(0.006, 1, 7) });
+    const crate = world.add({ shapes: cuboid(0.4, 0.4, 0.4), mass: 10, position: [0, 0.212, 0] });
+    for (let time = 0, k = 0; time < 1.5; k++) {
+      const seconds = (1 + uneven * Math.sin(7 * k)) / rate;
+      const x = 1 - Math.cos((time += seconds));
+      platform.moveTo([x, x / 2 - 0.1, 0]);
+      world.frame(seconds);
+    }
+    expect(distance(crate.position(), add(platform.position(), [0, 0.31, 0]))).toBeLessThan(0.02);
+  });
+
   test('a teleported body sweeps through nothing, and a crate goes along with the anchor that it hangs from', () => {
     const world = start(engine);
     const net = addNet(world.simulation);

@@ -132,7 +132,9 @@ export function moveAnchors(state: State, ticksLeft: number): void {
     // Its velocity is its own, and is kept while it waits.
     if (hasMass(anchor) && !Anchor.moving[slot]) continue;
     if (Anchor.moving[slot]) {
-      const away = hasArrived(state, anchor) ? ticksLeft : ticksToTarget(state, anchor, ticksLeft);
+      let away = hasArrived(state, anchor) ? ticksLeft : ticksToTarget(state, anchor, ticksLeft);
+      // An engine's body gets a target for each tick.
+      if ((anchor as ColliderState).coupling) away = 1;
       for (let k = 3 * slot; k < 3 * slot + 3; k++) {
         const target = Anchor.targetPosition[k];
         Transform.position[k] = target + (Transform.position[k] - target) * (1 - 1 / away);
