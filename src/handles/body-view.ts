@@ -16,7 +16,7 @@ import { packVectors } from '../../systems/render-sync/pack.js';
 import { isLive } from '../../systems/loop/lifecycle.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import { lengthToCome } from '../../systems/solve/winch/rope.js';
+import { lengthToCome, woundMassOf } from '../../systems/solve/winch/rope.js';
 import { readBodySettings } from '../definitions/body.js';
 import { BillowError } from '../errors.js';
 import type { Body, BodySettings, Contact, Marker, Motion, SpringList } from '../types/body.js';
@@ -70,10 +70,7 @@ export abstract class BodyView extends Handle<BodyState> {
 
   get mass(): number {
     const [, body] = this.current('mass');
-    const toCome = lengthToCome(body);
-    return (
-      body.record.particles.totalMass * (toCome ? Math.max(0, 1 + toCome / restLengthOf(body.topology)) : 1)
-    );
+    return body.topology.winding ? woundMassOf(body) : body.record.particles.totalMass;
   }
 
   get length(): number {

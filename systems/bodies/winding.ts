@@ -21,6 +21,10 @@ const spanOf = ({ rest }: RestMesh, segment: number): Triple =>
 export const meshSegment = ({ sources }: RestMesh, segment: number): number =>
   Math.max(0, Math.min(sources.length - 1, segment));
 
+/** The mesh's own point that is nearest to a knot. */
+export const meshPoint = ({ sources }: RestMesh, knot: number): number =>
+  Math.max(0, Math.min(sources.length, knot));
+
 /** How far along the line a knot is, in m. */
 export function knotAt(mesh: RestMesh, knot: number): number {
   const count = mesh.sources.length;
@@ -42,6 +46,17 @@ export function segmentAt(mesh: RestMesh, distance: number, near: number): numbe
   while (knotAt(mesh, segment) > distance) segment--;
   while (knotAt(mesh, segment + 1) <= distance) segment++;
   return segment;
+}
+
+/** The integral of `densityScale` between two distances along the line, in m. They are looked for from the segment `near`. */
+export function scaledLength({ mesh, placement }: Topology, from: number, to: number, near: number): number {
+  const scaleOf = (knot: number): number => placement.scales[2 * meshPoint(mesh, knot)] ?? 1;
+  const [low, high] = [Math.min(from, to), Math.max(from, to)];
+  let sum = 0;
+  for (let n = segmentAt(mesh, low, near); knotAt(mesh, n) < high; n++)
+    sum +=
+      (Math.min(high, knotAt(mesh, n + 1)) - Math.max(low, knotAt(mesh, n))) * (scaleOf(n) + scaleOf(n + 1));
+  return (Math.sign(to - from) * sum) / 2;
 }
 
 /** The rest position of a distance along the line, on the straight line through one segment. */

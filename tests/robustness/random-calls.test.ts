@@ -9,12 +9,6 @@ import { calls, Game, runs } from './calls.js';
 /** The calls that are meant to change a body's mass. */
 const WEIGHING = ['setBody', 'setLength', 'reset', 'removePiece', 'removeElement', 'load'];
 
-/** What a winch has still to wind counts at the rope's mean density. */
-function windsUnevenly(body): boolean {
-  const { winding, placement } = body[inside]('mass')[1].topology;
-  return winding && placement.scales.length > 0;
-}
-
 function playChecked(game: Game, list) {
   const { simulation } = game;
   for (const call of list) {
@@ -29,8 +23,7 @@ function playChecked(game: Game, list) {
     for (const { position, drawnRotation } of game.markers.filter(({ alive }) => alive))
       expect([position, drawnRotation].flatMap(Object.values).every(Number.isFinite)).toBe(true);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
-      if (body.alive && !windsUnevenly(body))
-        expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
+      if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
   }
   for (const body of simulation.bodies) checkTopology(body);
 }

@@ -7,7 +7,8 @@ import { MIN_ROPE_LENGTH } from '../../../kernels/tolerances/prepare.js';
 import { restLengthOf as springLengthOf } from '../../bodies/elements.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate, wake } from '../../bodies/stale.js';
-import { distanceAt, endCell, restAt, restLengthOf, windingOf } from '../../bodies/winding.js';
+import { distanceAt, endCell, meshPoint, restAt, restLengthOf } from '../../bodies/winding.js';
+import { scaledLength, windingOf } from '../../bodies/winding.js';
 import { refresh } from '../../prepare/cook.js';
 import { planWaiting } from '../../prepare/kinematics/waiting.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -34,6 +35,19 @@ export function lengthToCome({ topology }: BodyState): number {
   for (const side of SIDES)
     if (topology.winding && endCell(topology, side) >= 0) length += remainderOf(topology.winding[side].reel);
   return length;
+}
+
+/** The mass of a rope with winches once they have finished, in kg. Winding does not change it. */
+export function woundMassOf({ topology, record }: BodyState): number {
+  let length = 0;
+  for (let cell = 0; cell < topology.sources.length; cell++) {
+    const [from, to] = SIDES.map((side) => {
+      const toCome = endCell(topology, side) === cell ? remainderOf(topology.winding![side].reel) : 0;
+      return distanceAt(topology, cell, side) + outward(side) * toCome;
+    });
+    length += scaledLength(topology, from, to, topology.sources.at(cell) | 0);
+  }
+  return record.params.density * Math.max(0, length);
 }
 
 /** Has an end wind until the rope has this length, or as near to that as the end can get. The rope must have that end. */
@@ -72,6 +86,11 @@ function moveEnds(state: State, body: BodyState, targets: number[], isSpliced: b
     const particle = topology.triangles.at(2 * endCell(topology, side) + side);
     const rest = restAt(topology.mesh, winding[side].segment, (winding[side].distance = targets[side]));
     Particle.rest.set(rest, 4 * (topology.firstParticle + particle));
+    // It has the density and the stiffness of the rope that is at the winch now.
+    Particle.source[topology.firstParticle + particle] = meshPoint(
+      topology.mesh,
+      winding[side].segment + side,
+    );
   }
   const springs = isSpliced
     ? topology.springs.view()

@@ -8,7 +8,7 @@ import type { Side, Winding } from '../../../components/winch.js';
 import { MAX_END_SEGMENT, MIN_END_SEGMENT } from '../../../kernels/tolerances/prepare.js';
 import { copyParticle, writeSpring } from '../../bodies/elements.js';
 import { invalidate } from '../../bodies/stale.js';
-import { endCell, knotAt, restAt, segmentAt, segmentLength } from '../../bodies/winding.js';
+import { endCell, knotAt, meshPoint, restAt, segmentAt, segmentLength } from '../../bodies/winding.js';
 import { BODIES } from '../../runtime/queries.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
@@ -59,7 +59,7 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   Particle.velocity.set(plus(tripleAt(Particle.velocity, at(from)), times(across, fraction)), 4 * entity);
   Particle.rest.set(restAt(mesh, segment.number, knot), 4 * entity);
   Particle.force.fill(0, 4 * entity, 4 * entity + 4);
-  Particle.source[entity] = Math.max(0, Math.min(mesh.sources.length, segment.number + side));
+  Particle.source[entity] = meshPoint(mesh, segment.number + side);
   Particle.addedMass[entity] = Particle.pinned[entity] = 0;
   topology.attachedPins.delete(added);
   writeSpring(state, body, spring, added, to, Family.structural, 0);
