@@ -11,6 +11,7 @@ import { dot, minus, plus, times, type Triple } from '../../components/math/vect
 import { addScaled } from './channel.js';
 import { ZERO } from './read.js';
 import {
+  LOAD_GYRATION,
   LOAD_TIME,
   LOAN_DELAY,
   LOAN_MARGIN,
@@ -65,6 +66,16 @@ export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, 
   const room = power > 0 ? 1 + (1 - channel.loanWork / energy) / LOAN_MARGIN : 1;
   const trust = Math.max(0, Math.min(1, room)) * Math.min(1, channel.loadTime / LOAN_DELAY);
   channel.loan = trust * Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
+}
+
+/**
+ * The least factor on the inertia tensor. A load that lies on a body turns with it, and a body with much less rotational
+ * inertia than its load rocks for ever. The load is the weight that the engine lays on the body and that Billow bears.
+ */
+export function leastAngularScale({ held, owed, push, scale }: Channel, gravity: Triple): number {
+  const weight = Math.min(dot(plus(held, owed), gravity), -dot(push, gravity));
+  // Whole numbers seldom change, and each change costs the engine new mass properties.
+  return Math.max(scale, Math.round((LOAD_GYRATION * scale * weight) / (dot(gravity, gravity) || 1)));
 }
 
 /**

@@ -3,7 +3,7 @@ import { dot, minus, norm, plus, times, type Triple } from '../../components/mat
 import { addScaled, learn, pathAt, velocityAt } from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
-import { accelerationOf, borrowed, fitScale, updateLoan } from './inertia.js';
+import { accelerationOf, borrowed, fitScale, leastAngularScale, updateLoan } from './inertia.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
@@ -100,7 +100,10 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     channel.blocked = 0;
     const strain = Math.max(stretch, k ? 0 : coupling.overload * WANTED_STRAIN);
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
-    const rate = times(whole, fitScale(channel, strain, k ? linear.scale : 1, h));
+    const rate = times(
+      whole,
+      fitScale(channel, strain, k ? leastAngularScale(linear, timing.gravity) : 1, h),
+    );
     if (!k) updateLoan(channel, rate, weight, h);
     if (!k) coupling.overload *= scale / channel.scale;
     channel.boost = minus(rate, paths[k]);

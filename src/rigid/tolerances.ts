@@ -33,6 +33,8 @@ export const MAX_INERTIA_SCALE = 1000;
 export const SCALE_HOLD_TIME = 0.5;
 /** It then falls by 1/e in this time, in s. With a strain under the second, in m, the load is gone, and it waits only that long. */
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
+/** A load is taken to have this many times the body's moment of inertia for each kg: it is twice as far from the axis. */
+export const LOAD_GYRATION = 4;
 /** At most this fraction of a load's inertia is borrowed. The rest keeps a load that slides from running away with the body. */
 export const MOST_BORROWED = 0.7;
 /** A loan grows over this time after the inertia was last raised, in s: until then, the load's weight is not known. */

@@ -84,6 +84,16 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     expect((2.1 - lowest.position()[1]) / (2.1 - one.position.y)).toBeCloseTo(1, 1);
   });
 
+  test('a stack in a net does not rock while the ticks run most of a step ahead', () => {
+    const world = start(engine);
+    addNet(world.simulation);
+    const shapes = cuboid(0.5, 0.2, 0.5);
+    const [lowest] = [0, 1, 2].map((k) => world.add({ shapes, mass: 10, position: [0, 2.12 + 0.21 * k, 0] }));
+    world.frame(0.1 / 60);
+    play(world, 5);
+    play(world, 0.5, 60, () => expect(Math.hypot(...lowest.spin())).toBeLessThan(0.03));
+  });
+
   test("a light seat under 80 kg swings with a pendulum's period, and keeps its own mass", () => {
     const world = start(engine);
     const { simulation } = world;
