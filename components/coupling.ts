@@ -34,7 +34,7 @@ export interface Channel {
   to: Triple;
   /** What Billow's bodies did to it in that tick, in m/s². */
   push: Triple;
-  /** How much of its shift they kept it from making, in m. */
+  /** How much of its shift they kept it from making, in m: the most in any tick of this step. */
   blocked: number;
   /** The body's velocity as the last step left it, in m/s. */
   velocity: Triple;

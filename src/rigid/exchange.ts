@@ -152,7 +152,7 @@ export function endTick({ coupling, reach }: Exchange, end: Pose, velocity: Twis
     const hard = times(kick, Math.max(0, 1 - HIT_SPEED / (norm(kick) * (k ? reach : 1))));
     const stopped = lasting(hard, times(minus(channel.push, push), tick));
     channel.push = push;
-    channel.blocked = norm(stopped) * tick;
+    channel.blocked = Math.max(channel.blocked, norm(stopped) * tick);
     channel.to = minus(velocity[k], minus(kick, stopped));
     channel.shift = channel.boost = ZERO;
     return channel.to;
