@@ -1,7 +1,6 @@
 /** Every kernel that the systems can call, folder by folder. */
 export { cookBatches, cookPins, weighBody } from './cook/index';
 export { weighFaces } from './cook/faces';
-export { cookGeodesics } from './cook/geodesics';
 export { setTopology } from './cook/surface';
 
 export { applyForces } from './forces/index';

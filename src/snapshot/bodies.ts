@@ -7,6 +7,7 @@ import type { Fade, Placement, RestMesh } from '../../components/topology.js';
 import { SKIN_FLOATS } from '../../kernels/skin-layout.js';
 import { reserveForTears } from '../../systems/bodies/build.js';
 import { setOrigin } from '../../systems/bodies/origin.js';
+import { reserveRested } from '../../systems/finalize/sleep.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { setSkinAnchor, skinRows } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
@@ -43,7 +44,7 @@ function cachedStructure(state: State, structures: StructureCache, body: BodySta
 }
 
 /** Views of the heap. The body's record must be current. */
-function motionOf({ heap }: State, { record }: BodyState): Record<keyof SavedBody['motion'], Float32Array> {
+function motionOf({ heap, tables }: State, { record, slot }: BodyState): Partial<SavedBody['motion']> {
   const at = (address: number): Float32Array =>
     heap.f32.subarray(address >>> 2, (address >>> 2) + 4 * record.particles.count);
   return {
@@ -51,7 +52,7 @@ function motionOf({ heap }: State, { record }: BodyState): Record<keyof SavedBod
     velocity: at(record.particles.velocity),
     force: at(record.particles.force),
     start: at(record.particles.start),
-    rested: at(record.sleep.positions),
+    ...(tables.Body.stillTime[slot] > 0 && { rested: at(record.sleep.positions) }),
   };
 }
 
@@ -73,7 +74,6 @@ export function storeBody(
   storeStructure(lists, cachedStructure(state, structures, body));
   for (const [name, vectors] of Object.entries(motionOf(state, body))) lists.set(`Particle.${name}`, vectors);
   if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
-  if (!(state.tables.Body.stillTime[body.slot] > 0)) lists.delete('Particle.rested');
   storeSolverState(lists, state, body);
   storeContacts(lists, state, body);
   storeMarkers(lists, body);
@@ -225,6 +225,7 @@ export function restoreBody(
   const { position } = state.tables.Transform;
   setOrigin(state, body, position[3 * body.slot], position[3 * body.slot + 1], position[3 * body.slot + 2]);
   refresh(state, body);
+  if (state.tables.Body.stillTime[body.slot] > 0) reserveRested(state, body);
   for (const [name, vectors] of Object.entries(motionOf(state, body))) {
     const values = saved.motion[name as keyof SavedBody['motion']];
     if (values) vectors.set(values);

@@ -49,14 +49,22 @@ export function storeSolverState(lists: Lists, state: State, body: BodyState): v
   lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
 }
 
+/** These are a snapshot's longest lists, so they get a loop of their own. */
+function readFinite(lists: Lists, name: string, count: number): Float32Array {
+  const list = listOf(lists, name, Float32Array, count);
+  let sum = 0;
+  for (let i = 0; i < list.length; i++) sum += list[i];
+  return Number.isFinite(sum) ? list : checkRange(list, name, -FINITE, FINITE);
+}
+
 /** A snapshot of version 1 has none. */
 export function readSolverState(lists: Lists, particles: number, springs: number): SolverState | undefined {
   if (!lists.has('Spring.extension')) return undefined;
   const read = (name: string, count: number, least: number, most: number): Float32Array =>
     checkRange(listOf(lists, name, Float32Array, count), name, least, most);
   return {
-    tension: read('Spring.tension', springs, -FINITE, FINITE),
-    extension: read('Spring.extension', springs, -FINITE, FINITE),
+    tension: readFinite(lists, 'Spring.tension', springs),
+    extension: readFinite(lists, 'Spring.extension', springs),
     addedMass: read('Particle.addedInertia', particles, 0, FINITE),
     yielded: read('yielded', 1, 0, HUGE),
     offsets: lists.has('offsets') ? readVectors(lists, 'offsets', particles) : undefined,

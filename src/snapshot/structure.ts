@@ -228,4 +228,7 @@ export function buildStructure(state: State, body: BodyState, structure: Structu
   }
   topology.sources.assign(cellSources);
   invalidate(state, body, Stale.surface);
+  // A body that is as it was made shares its mesh's cooked topology again.
+  const isRun = topology.springs.view().every((spring, i, springs) => spring === springs[0] + i);
+  if (cells === topology.mesh.cells && isRun) topology.builtRevision = topology.revision;
 }

@@ -1,5 +1,6 @@
 /** A spring family of no stiffness is left out of the world, and comes back when it is given some. */
 import { has, Has } from '../../components/tags.js';
+import { isAsBuilt } from '../../components/topology.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -21,7 +22,8 @@ export function leaveOutFamilies(state: State, body: BodyState): void {
   if (!has(body, Has.Cloth) || leftOut === topology.leftOut) return;
   const changed = leftOut ^ topology.leftOut;
   topology.leftOut = leftOut;
-  body.topology.revision++;
+  if (isAsBuilt(topology)) topology.builtRevision++;
+  topology.revision++;
   for (const spring of topology.springs.view().slice()) {
     if ((changed >> state.elements.Spring.family[spring]) & 1) syncSpringEntity(state, body, spring);
   }

@@ -7,6 +7,11 @@ import { BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
+/** Makes room for the positions at which a body became still. Its record must be current. */
+export function reserveRested({ heap }: State, { record }: BodyState): void {
+  record.sleep.positions = heap.reserve(record.sleep.positions, 16 * record.particles.count, record.address);
+}
+
 /** Whether it is a soft body or a balloon. */
 function isBulky(body: BodyState): boolean {
   return has(body, Has.SoftBody) || (body.record.params.pressure > 0 && body.record.surface.closed);
@@ -41,12 +46,14 @@ export function updateSleepTimers(state: State): void {
     if (isBulky(body)) record.sleep.range = BULKY_STILL_RANGE;
     else record.sleep.range = STILL_RANGE;
     const isStill = kernels.isStill(record.address, +(stillTime[slot] > 0)) === 1;
-    if (isStill && stillTime[slot] === 0)
+    if (isStill && stillTime[slot] === 0) {
+      reserveRested(state, body);
       heap.u8.copyWithin(
         record.sleep.positions,
         record.particles.position,
         record.particles.position + 16 * record.particles.count,
       );
+    }
     stillTime[slot] = isStill ? stillTime[slot] + tick : Math.min(0, stillTime[slot]);
   }
 }

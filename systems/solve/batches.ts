@@ -7,7 +7,6 @@ export function cookBatches({ islands, kernels }: State): void {
     for (const { record, cooking } of island.bodies) {
       const { deferred } = cooking;
       if (deferred >= Stale.masses) kernels.weighFaces(record.address);
-      if (deferred >= Stale.pins) kernels.cookGeodesics(record.address);
       if (deferred >= Stale.batches || record.params.step !== island.record.step)
         kernels.cookBatches(record.address, island.record.step);
       cooking.deferred = Stale.nothing;

@@ -93,6 +93,34 @@ test.each(Object.entries(FATES))('cloth moves as it does alone when another of i
   expect(play(together)).toEqual(play(alone));
 });
 
+test('cloths of one mesh take less memory than cloths of many, also after a restore', () => {
+  const [one, many] = [0, 0.01].map((growth) => {
+    const [simulation, restored] = [createSimulation(), createSimulation()];
+    for (let i = 0; i < 12; i++)
+      simulation.addCloth({ mesh: sheet(1 + growth * i, 24), position: [3 * i, 0, 0] });
+    restored.restore(simulation.snapshot());
+    return [simulation, restored].map((each) => {
+      each.step();
+      return each.stats.memory;
+    });
+  });
+  expect(one[0]).toBeLessThan(0.9 * many[0]);
+  expect(one[1]).toBeLessThan(0.9 * many[1]);
+});
+
+test('cloth with no stretch limit yields to its pins exactly as cloth does whose limit is out of reach', () => {
+  const [unlimited, limited] = [Infinity, 1e6].map((maxStretch) => {
+    const simulation = createSimulation();
+    const anchor = simulation.addAnchor();
+    simulation.addCloth({ mesh: sheet(), pins: [0, 1], fabric: { maxStretch } }).pin([80], anchor);
+    return Array.from({ length: 30 }, (_, tick) => {
+      anchor.moveTo([0.02 * tick, 0, 0.02 * tick]);
+      return play(simulation, 1);
+    });
+  });
+  expect(unlimited).toEqual(limited);
+});
+
 test('what was cooked for meshes that are no longer used is freed', () => {
   const simulation = createSimulation();
   const memory = Array.from({ length: 60 }, (_, i) => {

@@ -6,6 +6,7 @@ import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { hasCookedSprings } from '../solve/springs';
 import { cookChains } from './chains';
+import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
 import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
@@ -28,6 +29,7 @@ export function cookPins(body: BodyRecord): void {
   cookInverseMasses(body);
   if (body.solverMass.offsetCount > 0) cookOffsets(body);
   cookFrequency(body);
+  cookGeodesics(body);
 }
 
 function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {

@@ -5,6 +5,7 @@ import { Edge, SurfaceRecord } from '../layout/topology';
 import { cross, dot, length, sub } from '../math/vector';
 import {
   clone,
+  exists,
   free,
   List,
   newList,
@@ -180,7 +181,7 @@ export function setTopology(body: BodyRecord, address: usize): void {
   topology.pieces = reserveRows(body, topology.pieces, cooked.pieceCount);
   contact.pieceBoxes = reserveRows(body, contact.pieceBoxes, cooked.pieceCount);
   body.particles.previous = reserveList(body, body.particles.previous, count);
-  body.sleep.positions = reserveList(body, body.sleep.positions, count);
+  if (exists(body.sleep.positions)) body.sleep.positions = reserveList(body, body.sleep.positions, count);
   body.render.positions = reserveList(body, body.render.positions, count);
   body.render.normals = reserveList(body, body.render.normals, count);
 }

@@ -50,7 +50,7 @@ export class BoundsRecord {
 
 @unmanaged
 export class SleepRecord {
-  /** Where the particles were when the body became still. Snapshots store them while it is still. */
+  /** Where the particles were when the body became still, or null if it never has. Snapshots store them while it is still. */
   positions: List<v128>;
   /** How far a still particle may be from there, in m. */
   range: f32;
