@@ -42,7 +42,8 @@ export interface RestMesh {
   cells: Uint32Array;
   /** Each cell's index in the input. */
   sources: Uint32Array;
-  springs: { ends: Uint32Array; families: Uint8Array; weights: Float32Array };
+  /** The rest lengths, in m, are worked out for the first body. */
+  springs: { ends: Uint32Array; families: Uint8Array; weights: Float32Array; restLengths?: Float32Array };
   /** Whether the surface encloses a volume. */
   closed: boolean;
   /** Whether it is a grid, a mesh of quads or a rope, whose springs line up as threads. */

@@ -84,6 +84,12 @@ export function sequence(count: number): Uint32Array {
 export function sameBits(a: ArrayBufferView, b: ArrayBufferView): boolean {
   const first = new Int32Array(a.buffer, a.byteOffset, a.byteLength / 4);
   const second = new Int32Array(b.buffer, b.byteOffset, first.length);
-  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
-  return true;
+  // Four words at a time, which halves the cost of the loop.
+  let i = 0;
+  for (const end = first.length - 3; i < end; i += 4) {
+    const low = (first[i] ^ second[i]) | (first[i + 1] ^ second[i + 1]);
+    if (low | (first[i + 2] ^ second[i + 2]) | (first[i + 3] ^ second[i + 3])) return false;
+  }
+  while (i < first.length && first[i] === second[i]) i++;
+  return i === first.length;
 }

@@ -52,9 +52,11 @@ export function storeSolverState(lists: Lists, state: State, body: BodyState): v
 /** These are a snapshot's longest lists, so they get a loop of their own. */
 function readFinite(lists: Lists, name: string, count: number): Float32Array {
   const list = listOf(lists, name, Float32Array, count);
-  let sum = 0;
-  for (let i = 0; i < list.length; i++) sum += list[i];
-  return Number.isFinite(sum) ? list : checkRange(list, name, -FINITE, FINITE);
+  const words = new Int32Array(list.buffer, list.byteOffset, list.length);
+  // Infinity and NaN have an exponent of all ones, which carries into the sign bit.
+  let carries = 0;
+  for (let i = 0; i < words.length; i++) carries |= (words[i] & 0x7f800000) + 0x800000;
+  return carries >= 0 ? list : checkRange(list, name, -FINITE, FINITE);
 }
 
 /** A snapshot of version 1 has none. */

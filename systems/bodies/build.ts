@@ -122,8 +122,9 @@ function reserveRun(store: Store, list: IndexList, count: number): number {
 }
 
 /** The distance between each pair of `ends`. */
-function writeLengths(lengths: Float32Array, rest: Float32Array, ends: Uint32Array): void {
-  for (let i = 0; 2 * i < ends.length; i++) {
+function lengthsOf(rest: Float32Array, ends: Uint32Array): Float32Array {
+  const lengths = new Float32Array(ends.length / 2);
+  for (let i = 0; i < lengths.length; i++) {
     const a = 4 * ends[2 * i];
     const b = 4 * ends[2 * i + 1];
     const x = rest[a] - rest[b];
@@ -131,6 +132,7 @@ function writeLengths(lengths: Float32Array, rest: Float32Array, ends: Uint32Arr
     const z = rest[a + 2] - rest[b + 2];
     lengths[i] = Math.sqrt(x * x + y * y + z * z);
   }
+  return lengths;
 }
 
 function buildSprings(state: State, body: BodyState): void {
@@ -143,7 +145,7 @@ function buildSprings(state: State, body: BodyState): void {
   Spring.ends.set(ends, 2 * first);
   Spring.family.set(families, first);
   Spring.weight.set(weights, first);
-  writeLengths(Spring.restLength.subarray(first), mesh.rest, ends);
+  Spring.restLength.set((mesh.springs.restLengths ??= lengthsOf(mesh.rest, ends)), first);
   Spring.tension.fill(0, first, first + count);
   Spring.extension.fill(0, first, first + count);
   for (let start = 0, i = 0; i <= count; i++) {
