@@ -13,6 +13,7 @@ export const measures = {
   resetting: () => import('./resetting.js'),
   events: () => import('./events.js'),
   memory: () => import('./memory.js'),
+  growth: () => import('./growth.js'),
   sleeping: () => import('./sleeping.js'),
   snapshot: () => import('./snapshot.js'),
   'soft-body': () => import('./soft-body.js'),

@@ -102,7 +102,11 @@ function checkHeader(state: State, bytes: Uint8Array, view: DataView): void {
 }
 
 /** The lists by owner, as views of the bytes. */
-export function decode(state: State, given: Uint8Array): Map<number, Lists> {
+export function decode(
+  state: State,
+  given: Uint8Array,
+  rename: (name: string) => string,
+): Map<number, Lists> {
   // Views of doubles need alignment, and memory that is shared could change between the check and the use.
   const inPlace = given.byteOffset % 8 === 0 && given.buffer instanceof ArrayBuffer;
   const bytes = inPlace || given.length === 0 ? given : new Uint8Array(given);
@@ -121,7 +125,7 @@ export function decode(state: State, given: Uint8Array): Map<number, Lists> {
     const data = at + padded(ENTRY.name + nameLength);
     const end = data + padded(count * Type.BYTES_PER_ELEMENT);
     requireValid(end <= bytes.length, 'an entry runs past the end');
-    const name = readText(bytes, at + ENTRY.name, nameLength);
+    const name = rename(readText(bytes, at + ENTRY.name, nameLength));
     const lists = owners.get(owner) ?? new Map<string, List>();
     requireValid(!lists.has(name), 'an entry appears twice');
     owners.set(owner, lists.set(name, new Type(buffer, bytes.byteOffset + data, count)));

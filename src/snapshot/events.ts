@@ -1,42 +1,52 @@
-/** Stores and checks the lists of event records. */
+/** The events that are still to fire. */
 import { EVENT_NAMES } from '../../components/event.js';
-import type { EventRecord } from '../../components/event.js';
-import { tripleAt } from '../../components/math/vector.js';
-import type { State } from '../../systems/runtime/state.js';
+import type { BodyState } from '../../systems/runtime/records.js';
 import { requireValid } from './container.js';
-import type { Lists } from './container.js';
-import { rowsOf } from './lists.js';
+import { isIndex, records } from './records.js';
+import type { SimulationPart } from './saved.js';
 
-/** An event's name, its two serials, whether the second is a body's, its point, its normal and its force. */
-const WIDTH = 11;
-
-export function storeEventRecords({ events }: State, lists: Lists): void {
-  for (const list of ['queued', 'severed'] as const) {
-    const numbers = events[list].flatMap(({ name, serial, other, otherIsBody, point, normal, force }) => [
-      ...[EVENT_NAMES.indexOf(name), serial, other, Number(otherIsBody)],
-      ...[...point, ...normal, force],
-    ]);
-    if (numbers.length > 0) lists.set(`events.${list}`, new Float64Array(numbers));
-  }
+function pending(name: 'tears' | 'faults'): SimulationPart {
+  const list = records(name, { place: 1, point: 3 });
+  return {
+    store: (lists, { state, placeOf }) =>
+      list.store(
+        lists,
+        [...state.events[name]].map(([body, point]) => ({ place: placeOf(body), point })),
+      ),
+    read(lists, { state, kinds }) {
+      const rows = list.read(lists);
+      requireValid(
+        rows.every(({ place }) => kinds[place] === 'body'),
+        `${name} names something that is no body`,
+      );
+      return (_, entities) => {
+        state.events[name].clear();
+        for (const { place, point } of rows) state.events[name].set(entities[place] as BodyState, point);
+      };
+    },
+  };
 }
 
-export function readEventRecords(lists: Lists, list: string, nextSerial: number): EventRecord[] {
-  return rowsOf(lists, `events.${list}`, WIDTH, Number.MAX_VALUE).map((row) => {
-    const [name, serial, other, otherIsBody] = row;
-    const isSerial = (value: number): boolean => Number.isInteger(value) && value >= 0 && value < nextSerial;
-    requireValid(
-      EVENT_NAMES[name] && isSerial(serial) && isSerial(other),
-      `events.${list} has an unknown event`,
-    );
-    const [point, normal] = [tripleAt(row, 4), tripleAt(row, 7)];
-    return {
-      name: EVENT_NAMES[name],
-      serial,
-      other,
-      otherIsBody: otherIsBody === 1,
-      point,
-      normal,
-      force: row[10],
-    };
-  });
+function queue(name: 'queued' | 'severed'): SimulationPart {
+  const layout = { name: 1, serial: 1, other: 1, otherIsBody: 1, point: 3, normal: 3, force: 1 } as const;
+  const list = records(`events.${name}`, layout, Number.MAX_VALUE);
+  return {
+    store: (lists, { state }) =>
+      list.store(
+        lists,
+        state.events[name].map((event) => ({ ...event, name: EVENT_NAMES.indexOf(event.name) })),
+      ),
+    read(lists, { state, nextSerial }) {
+      const events = list.read(lists).map((row) => {
+        requireValid(
+          EVENT_NAMES[row.name] && isIndex(row.serial, nextSerial) && isIndex(row.other, nextSerial),
+          `events.${name} has an unknown event`,
+        );
+        return { ...row, name: EVENT_NAMES[row.name], otherIsBody: row.otherIsBody === 1 };
+      });
+      return () => void (state.events[name] = events);
+    },
+  };
 }
+
+export const EVENTS = [pending('tears'), pending('faults'), queue('queued'), queue('severed')];

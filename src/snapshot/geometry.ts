@@ -15,15 +15,14 @@ const listsOf = ({ mesh, heights }: ColliderGeometry): (List | undefined)[] => [
 ];
 
 export function storeGeometry(
-  { restoreRegistry }: State,
+  lists: Lists,
+  state: State,
   geometry: ColliderGeometry,
   standalone: boolean,
-): Lists {
-  const lists: Lists = new Map();
-  const hash = standalone ? undefined : restoreRegistry.geometries.hashIfLarge(geometry);
-  if (hash) return lists.set('geometry', hash);
-  listsOf(geometry).forEach((list, i) => list && lists.set(NAMES[i], list));
-  return lists;
+): void {
+  const hash = !standalone && state.restoreRegistry.geometries.hashIfLarge(geometry);
+  if (hash) lists.set('geometry', hash);
+  else listsOf(geometry).forEach((list, i) => list && lists.set(NAMES[i], list));
 }
 
 /** The geometry, and whether it is one that the simulation already has, which needs no check. */

@@ -40,13 +40,6 @@ export function countsOf(lists: Lists, name: string, length: number): Float64Arr
   return counts;
 }
 
-/** A list of doubles, in rows of `width`. */
-export function rowsOf(lists: Lists, name: string, width: number, most: number = HUGE): Float64Array[] {
-  const length = Math.floor(listOf(lists, name, Float64Array).length / width);
-  const numbers = doublesOf(lists, name, width * length, most);
-  return Array.from({ length }, (_, i) => numbers.subarray(width * i, width * (i + 1)));
-}
-
 /** Indices below `count`. */
 export function indicesOf(lists: Lists, name: string, count: number, length?: number): Uint32Array {
   return checkRange(listOf(lists, name, Uint32Array, length), name, 0, count - 1);

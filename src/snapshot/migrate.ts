@@ -1,9 +1,20 @@
-/** Brings the settings and tables of an older snapshot up to the current version. */
+/** Brings the names, settings and tables of an older snapshot up to the current version. */
 import { BodyKind } from '../../components/enums.js';
 import { SETTINGS } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
 import { fabrics } from '../presets.js';
 import type { Lists } from './container.js';
+
+/** How the names of some lists began up to version 2, and how they do now. */
+const RENAMED: Record<string, string> = {
+  things: 'entities',
+  today: 'structure',
+  riders: 'pins',
+  'Particle.addedInertia': 'Particle.addedMass',
+};
+const OLD_NAME = new RegExp(`^(${Object.keys(RENAMED).join('|')})`);
+
+export const currentName = (name: string): string => name.replace(OLD_NAME, (old) => RENAMED[old] ?? old);
 
 /** Adds the defaults of the settings that came with version 2. */
 export function migrateSettings(lists: Lists): void {

@@ -1,43 +1,26 @@
 /** Reads a snapshot and checks all of it, changing nothing. What comes out can be restored without fail. */
-import type { EventRecord } from '../../components/event.js';
-import type { Triple } from '../../components/math/vector.js';
 import { KIND_NAMES } from '../../components/registry.js';
 import type { Kind } from '../../components/registry.js';
 import { Stale } from '../../components/schema.js';
 import { SAVED_SETTINGS, SETTINGS, staleBetween } from '../../components/settings.js';
-import { FIRST_PACE, type Clock, type Settings } from '../../components/settings.js';
-import type { Blast } from '../../components/wind-zone.js';
+import type { Settings } from '../../components/settings.js';
 import type { State } from '../../systems/runtime/state.js';
 import { simulationOptions } from '../definitions/simulation.js';
 import { checkLimit, limits } from '../limits.js';
 import { merge, parse } from '../validate.js';
 import { checkAttachments } from './attachments.js';
-import { readBody } from './bodies.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { readEventRecords } from './events.js';
-import { asInput, checkRange, countsOf, doublesOf, LARGEST_COUNT, listOf, rowsOf } from './lists.js';
-import { migrate, migrateSettings } from './migrate.js';
-import { readBlasts, readCollider, readWind } from './others.js';
+import { asInput, checkRange, countsOf, doublesOf, listOf } from './lists.js';
+import { currentName, migrate, migrateSettings } from './migrate.js';
+import { BY_KIND, SIMULATION } from './parts.js';
 import { checkPose, readRows } from './rows.js';
-import type { Reading, Saved, StructureCache } from './saved.js';
-import { readStrokes } from './strokes.js';
-import type { SavedStroke } from './strokes.js';
-
-/** In ticks. It passes 1 only where a game interpolates the long steps of a rigid-body engine. */
-const MAX_LAG = 1e4;
-export const CLOCK = ['base', 'ticks', 'buffer', 'lag'] as const;
-export const EVENTS = ['tears', 'faults'] as const;
+import type { Reading, Restore, Saved, StructureCache } from './saved.js';
 
 export interface Plan extends Reading {
-  readonly clock: Clock;
-  readonly nextSerial: number;
   readonly entities: readonly Saved[];
-  readonly blasts: Blast[];
-  readonly strokes: readonly SavedStroke[];
-  readonly events: Record<(typeof EVENTS)[number], [place: number, point: Triple][]>;
-  readonly queued: EventRecord[];
-  readonly severed: EventRecord[];
+  /** What belongs to no entity. */
+  readonly restore: Restore<void>;
 }
 
 function readSettings({ settings }: State, lists: Lists): Settings {
@@ -57,29 +40,17 @@ function readSettings({ settings }: State, lists: Lists): Settings {
   );
 }
 
-function readClock(lists: Lists): Clock {
-  const read = (name: string, least: number, most: number): number =>
-    checkRange(doublesOf(lists, name, 1), name, least, most)[0];
-  const names = Object.keys(FIRST_PACE);
-  const pace = lists.has('clock.pace')
-    ? checkRange(doublesOf(lists, 'clock.pace', names.length), 'clock.pace', -LARGEST_COUNT, LARGEST_COUNT)
-    : [];
-  // The remainder of a frame is under a tick, and so under a second, give or take rounding.
-  return {
-    base: read('clock.base', 0, LARGEST_COUNT),
-    ticks: read('clock.ticks', 0, LARGEST_COUNT),
-    buffer: read('clock.buffer', -1e-3, 1.001),
-    lag: read('clock.lag', -1e-3, MAX_LAG),
-    pace: { ...FIRST_PACE, ...Object.fromEntries(Array.from(pace, (value, i) => [names[i], value])) },
-  };
-}
-
 function readKinds(lists: Lists): Kind[] {
-  const codes = checkRange(listOf(lists, 'things.kind', Uint8Array), 'things.kind', 0, KIND_NAMES.length - 1);
+  const codes = checkRange(
+    listOf(lists, 'entities.kind', Uint8Array),
+    'entities.kind',
+    0,
+    KIND_NAMES.length - 1,
+  );
   // Every entity has a serial, so the size of the snapshot bounds what is allocated for them.
   requireValid(
-    lists.get('things.serial')?.length === codes.length,
-    'things.serial does not match things.kind',
+    lists.get('entities.serial')?.length === codes.length,
+    'entities.serial does not match entities.kind',
   );
   const kinds = Array.from(codes, (code) => KIND_NAMES[code]);
   const limited = {
@@ -96,24 +67,17 @@ function readKinds(lists: Lists): Kind[] {
   return kinds;
 }
 
-function readEvents(lists: Lists, name: string, kinds: readonly Kind[]): [number, Triple][] {
-  return rowsOf(lists, name, 4).map(([place, ...point]) => {
-    requireValid(kinds[place] === 'body', `${name} names something that is no body`);
-    return [place, point as Triple];
-  });
-}
-
 export function readPlan(state: State, structures: StructureCache, bytes: Uint8Array): Plan {
-  const owners = decode(state, bytes);
+  const owners = decode(state, bytes, currentName);
   const lists: Lists = owners.get(0) ?? new Map();
   const settings = readSettings(state, lists);
   const kinds = readKinds(lists);
   const [nextSerial] = countsOf(lists, 'nextSerial', 1);
-  const serials = countsOf(lists, 'things.serial', kinds.length);
-  const revisions = countsOf(lists, 'things.revision', kinds.length);
+  const serials = countsOf(lists, 'entities.serial', kinds.length);
+  const revisions = countsOf(lists, 'entities.revision', kinds.length);
   requireValid(
     serials.every((serial, i) => serial < (serials[i + 1] ?? nextSerial)),
-    'things.serial does not ascend',
+    'entities.serial does not ascend',
   );
   const sameSettings = staleBetween(settings, state.settings) === Stale.nothing;
   const reading: Reading = {
@@ -123,6 +87,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     tables: migrate(lists, readRows(lists, kinds)),
     settings,
     sameSettings,
+    nextSerial,
   };
 
   let elements = 0;
@@ -137,28 +102,14 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
       existing: entity?.kind === kind ? entity : undefined,
     };
     if (kind === 'anchor' || kind === 'collider') checkPose(reading.tables, slot);
-    if (kind === 'collider') saved.collider = readCollider(reading, saved);
-    if (kind === 'wind') saved.wind = readWind(reading, saved);
-    if (kind === 'body') {
-      saved.body = readBody(reading, saved);
-      saved.existing = saved.body.kept;
+    saved.restore = BY_KIND[kind]?.read(saved.lists, reading, saved);
+    if (saved.body) {
       // Tears may take a simulation past the limits that adding entities is held to, but never this far.
-      elements += saved.body.structure.particleSources.length + saved.body.structure.springFamilies.length;
+      elements += saved.body.count + saved.body.structure.springFamilies.length;
       requireValid(elements <= 4 * limits.elements, 'it holds more than a simulation can');
     }
     return saved;
   });
   checkAttachments(reading, entities);
-  const events = { tears: readEvents(lists, 'tears', kinds), faults: readEvents(lists, 'faults', kinds) };
-  return {
-    ...reading,
-    clock: readClock(lists),
-    nextSerial,
-    entities,
-    events,
-    queued: readEventRecords(lists, 'queued', nextSerial),
-    severed: readEventRecords(lists, 'severed', nextSerial),
-    blasts: readBlasts(lists),
-    strokes: readStrokes(lists, entities),
-  };
+  return { ...reading, entities, restore: SIMULATION.read(lists, reading, entities) };
 }

@@ -4,25 +4,18 @@ import { has, Has, updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
 import { rouseAll } from '../../systems/bodies/dormancy.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
-import { setDeformation } from '../../systems/collide/deformation.js';
-import { writePastContacts } from '../../systems/collide/past-contacts.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/loop/lifecycle.js';
 import { ATTACHMENTS } from '../../systems/runtime/queries.js';
-import type { BodyState, ColliderState, WindState } from '../../systems/runtime/records.js';
+import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { addAttachmentEntity, linkAttachment } from '../../systems/solve/joints/attachments.js';
 import { addWindZone } from '../../systems/wind/zones.js';
-import { writeColliderSettings } from '../definitions/collider.js';
 import { giveHandle } from '../handles/of-entity.js';
-import { restoreBody } from './bodies.js';
-import { restoreWind } from './others.js';
-import { EVENTS } from './plan.js';
 import type { Plan } from './plan.js';
 import { copyRows } from './rows.js';
 import type { Saved } from './saved.js';
-import { restoreStrokes } from './strokes.js';
 
 const ADDERS = {
   anchor: addAnchorEntity,
@@ -61,24 +54,18 @@ export function restorePlan(state: State, plan: Plan): void {
   deferNotifications(state, () => {
     rouseAll(state);
     state.settings = plan.settings;
-    Object.assign(state.clock, plan.clock);
     state.scheduling.pushed.length = 0;
     const entities = matchEntities(state, plan);
     plan.entities.forEach((saved, place) => {
       const entity = entities[place];
-      if (saved.collider) writeColliderSettings(state, entity as ColliderState, saved.collider);
-      if (saved.kind === 'collider') {
-        setDeformation(state, entity as ColliderState, saved.deformation);
-        writePastContacts(state, entity as ColliderState, saved.pastContacts);
-        (entity as ColliderState).coupling = saved.coupling;
-      }
-      if (saved.wind) restoreWind(entity as WindState, saved.wind);
+      // A body is built from its rows, and a collider compares its new settings with its old rows.
+      if (!saved.body) saved.restore?.(entity, entities);
       copyRows(state.tables, entity.slot, plan.tables, saved);
       updateTags(state.entities, state.tables, entity);
       if (has(entity, Has.Anchor)) activate(state, entity);
       if (has(entity, Has.Collider)) state.scheduling.pushed.push(entity.slot);
       if (saved.body) {
-        restoreBody(state, entity as BodyState, saved.body, entities);
+        saved.restore?.(entity, entities);
         // Building a body's elements wakes it.
         copyRows(state.tables, entity.slot, plan.tables, saved);
       }
@@ -87,14 +74,6 @@ export function restorePlan(state: State, plan: Plan): void {
     state.joints.byTarget.clear();
     for (const attachment of state.entities.query(ATTACHMENTS)) linkAttachment(state, attachment);
     state.elements.changes++;
-    state.air.blasts = plan.blasts;
-    restoreStrokes(state, plan.strokes, entities);
-    state.events.queued = plan.queued;
-    state.events.severed = plan.severed;
-    for (const name of EVENTS) {
-      state.events[name].clear();
-      for (const [place, point] of plan.events[name])
-        state.events[name].set(entities[place] as BodyState, point);
-    }
+    plan.restore(undefined, entities);
   });
 }

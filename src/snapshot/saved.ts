@@ -1,47 +1,56 @@
-/** What a snapshot holds for each entity once it has been checked, and what those checks share. */
-import type { Coupling } from '../../components/coupling.js';
-import type { Deformation } from '../../components/collider.js';
+/** How a part of the state is declared, and what the parts share while a snapshot is taken or checked. */
 import type { EntityRecord } from '../../components/entity.js';
-import type { Triple } from '../../components/math/vector.js';
 import type { Kind } from '../../components/registry.js';
 import type { Settings } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
-import type { Fade, Placement, Rest, RestMesh } from '../../components/topology.js';
-import type { Winding } from '../../components/winch.js';
-import type { WindScript } from '../../components/wind-zone.js';
+import type { Placement, RestMesh } from '../../components/topology.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import type { ColliderSettings } from '../definitions/collider.js';
-import type { SavedContacts } from './contacts.js';
 import type { Lists } from './container.js';
-import type { SavedMarkers } from './markers.js';
-import type { SolverState } from './solver-state.js';
 import type { StoredStructure, Structure } from './structure.js';
 
 /** Each body's structure, as of a `topology.revision`. */
 export type StructureCache = WeakMap<BodyState, StoredStructure & { revision: number }>;
 
 export interface SavedBody {
-  /** The existing body, if it was made from the same mesh in the same place. */
-  kept: BodyState | undefined;
   mesh: RestMesh;
   placement: Placement;
   structure: Structure;
-  sameStructure: boolean;
-  sameSettings: boolean;
-  motion: Record<'position' | 'velocity' | 'force' | 'start' | 'rested', Float32Array | undefined>;
-  solver: SolverState | undefined;
-  contacts: SavedContacts | undefined;
-  reports: Float64Array;
-  rests: Rest[];
-  pinned: Uint8Array;
-  attachedPins: { particles: Uint32Array; anchors: Uint32Array; offsets: Float64Array };
-  skin: { anchor: number; rows: Float32Array } | undefined;
-  markers: SavedMarkers;
-  fade: Fade | undefined;
-  winding: Winding | undefined;
-  resuming: boolean;
-  pinPull: Triple;
+  /** Of its particles. */
+  count: number;
+}
+
+export interface Taking {
+  readonly state: State;
+  readonly structures: StructureCache;
+  readonly standalone: boolean;
+  /** An entity's index in the snapshot, and its lists. */
+  placeOf(entity: EntityRecord): number;
+  listsOf(entity: EntityRecord): Lists;
+}
+
+/** It cannot fail. `entities` are the restored ones, in the snapshot's order. */
+export type Restore<Owner> = (owner: Owner, entities: readonly EntityRecord[]) => void;
+
+/** Some lists of one owner. `read` checks them, changes nothing, and returns what restores them. */
+export interface Part<Owner, Known> {
+  /** A list may be a view of the heap, so it must not allocate there. */
+  store(lists: Lists, taking: Taking, owner: Owner): void;
+  read(lists: Lists, reading: Reading, known: Known): Restore<Owner>;
+}
+
+export type BodyPart = Part<BodyState, SavedBody>;
+export type SimulationPart = Part<void, readonly Saved[]>;
+
+/** Several parts as one. They are restored in order. */
+export function inOrder<Owner, Known>(...parts: Part<Owner, Known>[]): Part<Owner, Known> {
+  return {
+    store: (lists, taking, owner) => parts.forEach((part) => part.store(lists, taking, owner)),
+    read(lists, reading, known) {
+      const restores = parts.map((part) => part.read(lists, reading, known));
+      return (owner, entities) => restores.forEach((restore) => restore(owner, entities));
+    },
+  };
 }
 
 /** What the checks of each entity share. */
@@ -53,6 +62,7 @@ export interface Reading {
   readonly tables: Tables;
   readonly settings: Settings;
   readonly sameSettings: boolean;
+  readonly nextSerial: number;
 }
 
 export interface Saved {
@@ -61,12 +71,9 @@ export interface Saved {
   readonly serial: number;
   readonly revision: number;
   readonly lists: Lists;
-  /** The existing entity with this serial and kind. */
+  /** The existing entity with this serial and kind. A body must also have been made from the same mesh in the same place. */
   existing: EntityRecord | undefined;
   body?: SavedBody;
-  deformation?: Deformation;
-  pastContacts?: Float32Array;
-  coupling?: Coupling;
-  collider?: ColliderSettings;
-  wind?: WindScript;
+  /** What it has besides its rows. */
+  restore?: Restore<EntityRecord>;
 }

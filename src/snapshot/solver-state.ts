@@ -1,4 +1,4 @@
-/** Stores, checks and restores what the solver remembers of a body. */
+/** What the solver remembers of a body. */
 import { HUGE } from '../../components/schema.js';
 import { isAsBuilt } from '../../components/topology.js';
 import { storeSpringState } from '../../systems/bodies/solver-state.js';
@@ -6,11 +6,7 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { Lists } from './container.js';
 import { checkRange, listOf, readVectors } from './lists.js';
-
-/** The springs' values are in the order of the body's list. */
-export type SolverState = Record<'tension' | 'extension' | 'addedMass' | 'yielded', Float32Array> & {
-  offsets: Float32Array | undefined;
-};
+import type { BodyPart } from './saved.js';
 
 const SPRING_FIELDS = ['tension', 'extension'] as const;
 /** The largest 32-bit float. */
@@ -32,23 +28,6 @@ function gather(column: Float32Array, entities: Uint32Array): Float32Array {
   return values;
 }
 
-export function storeSolverState(lists: Lists, state: State, body: BodyState): void {
-  storeSpringState(state, body);
-  if (body.record.solverMass.offsetCount > 0) lists.set('offsets', offsetsOf(state, body));
-  const springs = body.topology.springs.view();
-  for (const name of SPRING_FIELDS) {
-    const column = state.elements.Spring[name];
-    lists.set(
-      `Spring.${name}`,
-      isAsBuilt(body.topology)
-        ? column.subarray(springs[0], springs[0] + springs.length)
-        : gather(column, springs),
-    );
-  }
-  lists.set('Particle.addedInertia', addedMassOf(state, body));
-  lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
-}
-
 /** These are a snapshot's longest lists, so they get a loop of their own. */
 function readFinite(lists: Lists, name: string, count: number): Float32Array {
   const list = listOf(lists, name, Float32Array, count);
@@ -59,35 +38,49 @@ function readFinite(lists: Lists, name: string, count: number): Float32Array {
   return carries >= 0 ? list : checkRange(list, name, -FINITE, FINITE);
 }
 
-/** A snapshot of version 1 has none. */
-export function readSolverState(lists: Lists, particles: number, springs: number): SolverState | undefined {
-  if (!lists.has('Spring.extension')) return undefined;
-  const read = (name: string, count: number, least: number, most: number): Float32Array =>
-    checkRange(listOf(lists, name, Float32Array, count), name, least, most);
-  return {
-    tension: readFinite(lists, 'Spring.tension', springs),
-    extension: readFinite(lists, 'Spring.extension', springs),
-    addedMass: read('Particle.addedInertia', particles, 0, FINITE),
-    yielded: read('yielded', 1, 0, HUGE),
-    offsets: lists.has('offsets') ? readVectors(lists, 'offsets', particles) : undefined,
-  };
-}
-
-/** The body's record and positions must be current. */
-export function restoreSolverState(state: State, body: BodyState, saved: SolverState | undefined): void {
-  if (!saved) return state.kernels.resetSolverState(body.record.address);
-  const springs = body.topology.springs.view();
-  for (const name of SPRING_FIELDS) {
-    const column = state.elements.Spring[name];
-    const values = saved[name];
-    if (isAsBuilt(body.topology)) column.set(values, springs[0]);
-    else for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
-  }
-  addedMassOf(state, body).set(saved.addedMass);
-  body.record.solverMass.offsetCount = 0;
-  body.record.constraints.yielded = saved.yielded[0];
-  body.record.constraints.holdsState = false;
-  if (!saved.offsets) return;
-  state.kernels.reserveOffsets(body.record.address);
-  offsetsOf(state, body).set(saved.offsets);
-}
+/** The springs' values are in the order of the body's list. The body's record and positions must be restored before it. */
+export const SOLVER_STATE: BodyPart = {
+  store(lists, { state }, body) {
+    storeSpringState(state, body);
+    if (body.record.solverMass.offsetCount > 0) lists.set('offsets', offsetsOf(state, body));
+    const springs = body.topology.springs.view();
+    for (const name of SPRING_FIELDS) {
+      const column = state.elements.Spring[name];
+      lists.set(
+        `Spring.${name}`,
+        isAsBuilt(body.topology)
+          ? column.subarray(springs[0], springs[0] + springs.length)
+          : gather(column, springs),
+      );
+    }
+    lists.set('Particle.addedMass', addedMassOf(state, body));
+    lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
+  },
+  read(lists, { state }, { count, structure }) {
+    // A snapshot of version 1 has none.
+    if (!lists.has('Spring.extension')) return (body) => state.kernels.resetSolverState(body.record.address);
+    const read = (name: string, length: number, most: number): Float32Array =>
+      checkRange(listOf(lists, name, Float32Array, length), name, 0, most);
+    const fields = SPRING_FIELDS.map((name) =>
+      readFinite(lists, `Spring.${name}`, structure.springFamilies.length),
+    );
+    const addedMass = read('Particle.addedMass', count, FINITE);
+    const [yielded] = read('yielded', 1, HUGE);
+    const offsets = lists.has('offsets') && readVectors(lists, 'offsets', count);
+    return (body) => {
+      const springs = body.topology.springs.view();
+      fields.forEach((values, field) => {
+        const column = state.elements.Spring[SPRING_FIELDS[field]];
+        if (isAsBuilt(body.topology)) column.set(values, springs[0]);
+        else for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
+      });
+      addedMassOf(state, body).set(addedMass);
+      body.record.solverMass.offsetCount = 0;
+      body.record.constraints.yielded = yielded;
+      body.record.constraints.holdsState = false;
+      if (!offsets) return;
+      state.kernels.reserveOffsets(body.record.address);
+      offsetsOf(state, body).set(offsets);
+    };
+  },
+};

@@ -16,7 +16,7 @@ import { requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { checkRange, indicesOf, listOf, readVectors, sameLists } from './lists.js';
 
-/** Each is stored under its name, after the prefix `today.`. */
+/** Each is stored under its name, after the prefix `structure.`. */
 export interface Structure {
   /** For each particle, the one of the rest mesh that it is or was torn from. */
   particleSources: Uint32Array;
@@ -83,12 +83,12 @@ export function structureOf(state: State, body: BodyState): StoredStructure {
 }
 
 export function storeStructure(lists: Lists, { structure, untouched }: StoredStructure): void {
-  if (!untouched) for (const name of namesOf(structure)) lists.set(`today.${name}`, structure[name]);
+  if (!untouched) for (const name of namesOf(structure)) lists.set(`structure.${name}`, structure[name]);
 }
 
 export function holdsStructure(lists: Lists, { structure, untouched }: StoredStructure): boolean {
-  if (untouched) return !lists.has('today.particleSources');
-  return namesOf(structure).every((name) => sameLists(lists.get(`today.${name}`), structure[name]));
+  if (untouched) return !lists.has('structure.particleSources');
+  return namesOf(structure).every((name) => sameLists(lists.get(`structure.${name}`), structure[name]));
 }
 
 /** Each cell must be a different one of the rest mesh's, with each corner that cell's own or torn from it. */
@@ -102,7 +102,7 @@ function checkCells({ cells, cellSources, particleSources }: Structure, mesh: Re
     let fits = place >= 0;
     for (let k = 0; k < corners; k++)
       fits &&= particleSources[cells[cell * corners + k]] === mesh.cells[place * corners + k];
-    requireValid(fits, 'today.cells has a cell that the mesh lacks');
+    requireValid(fits, 'structure.cells has a cell that the mesh lacks');
   });
 }
 
@@ -112,19 +112,19 @@ function checkSegments({ cells, cellSources, springEnds, rest }: Structure): voi
     const [from, to] = [0, 1].map((side) => tripleAt(rest, 4 * cells[2 * cell + side]));
     return (cell === 0 || (source | 0) > (cellSources[cell - 1] | 0)) && norm(minus(from, to)) > 0;
   });
-  requireValid(fits && sameLists(cells, springEnds), 'today.cells is no rope');
+  requireValid(fits && sameLists(cells, springEnds), 'structure.cells is no rope');
 }
 
 /** In version 1, every particle is at its vertex. */
 function readRest(lists: Lists, mesh: RestMesh, sources: Uint32Array): Float32Array {
-  if (lists.has('today.rest')) return readVectors(lists, 'today.rest', sources.length);
+  if (lists.has('structure.rest')) return readVectors(lists, 'structure.rest', sources.length);
   return new Float32Array(4 * sources.length).map((_, i) => mesh.rest[4 * sources[i >> 2] + (i & 3)]);
 }
 
 export function readStructure(lists: Lists, mesh: RestMesh): Structure {
-  if (!lists.has('today.particleSources')) return restStructure(mesh);
+  if (!lists.has('structure.particleSources')) return restStructure(mesh);
   const originals = mesh.vertexOfParticle.length;
-  const particleSources = indicesOf(lists, 'today.particleSources', originals);
+  const particleSources = indicesOf(lists, 'structure.particleSources', originals);
   const count = particleSources.length;
   const isWound = lists.has('winding');
   requireValid(
@@ -134,25 +134,25 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   );
   const cellSources = indicesOf(
     lists,
-    'today.cellSources',
+    'structure.cellSources',
     isWound ? Infinity : mesh.inputCells.length / mesh.cellStride,
   );
-  const families = listOf(lists, 'today.springFamilies', Uint8Array);
-  const weights = listOf(lists, 'today.springWeights', Float32Array, families.length);
+  const families = listOf(lists, 'structure.springFamilies', Uint8Array);
+  const weights = listOf(lists, 'structure.springWeights', Float32Array, families.length);
   const structure: Structure = {
     particleSources,
     rest: readRest(lists, mesh, particleSources),
-    removedParticles: indicesOf(lists, 'today.removedParticles', count),
-    cells: indicesOf(lists, 'today.cells', count, cellSources.length * mesh.cellStride),
+    removedParticles: indicesOf(lists, 'structure.removedParticles', count),
+    cells: indicesOf(lists, 'structure.cells', count, cellSources.length * mesh.cellStride),
     cellSources,
-    springEnds: indicesOf(lists, 'today.springEnds', count, 2 * families.length),
+    springEnds: indicesOf(lists, 'structure.springEnds', count, 2 * families.length),
     springFamilies: checkRange(
       families,
-      'today.springFamilies',
+      'structure.springFamilies',
       0,
       mesh.kind === BodyKind.cloth ? Family.bending : Family.structural,
     ),
-    springWeights: checkRange(weights, 'today.springWeights', 0, HUGE),
+    springWeights: checkRange(weights, 'structure.springWeights', 0, HUGE),
   };
   if (isWound) checkSegments(structure);
   else checkCells(structure, mesh);
@@ -166,7 +166,7 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
     structure.springEnds.every(
       (end, i, ends) => used[end] && (isWound || particleSources[end] !== particleSources[ends[i ^ 1]]),
     ),
-    'today.springEnds has a spring that joins nothing',
+    'structure.springEnds has a spring that joins nothing',
   );
   return structure;
 }
