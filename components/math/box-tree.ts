@@ -68,7 +68,8 @@ export class BoxTree {
     const descend = (node: number, least: number): void => {
       if (!(least <= limit)) return;
       if (node >= order.length) return void (limit = Math.min(limit, visit(order[node - order.length])));
-      const [first, second] = [bound(boxes, 12 * node), bound(boxes, 12 * node + 6)];
+      const first = bound(boxes, 12 * node);
+      const second = bound(boxes, 12 * node + 6);
       const nearer = Number(second < first);
       descend(2 * node + nearer, nearer ? second : first);
       descend(2 * node + 1 - nearer, nearer ? first : second);

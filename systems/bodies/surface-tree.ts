@@ -4,7 +4,7 @@
  */
 import { BoxTree, squaredDistanceToBox } from '../../components/math/box-tree.js';
 import type { Bound } from '../../components/math/box-tree.js';
-import { norm } from '../../components/math/vector.js';
+import { norm, normAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
@@ -40,7 +40,7 @@ function treeOf(state: State, body: BodyState): BoxTree | undefined {
 
 /** In m. */
 const slackOf = ({ boxes }: BoxTree, point: Triple): number =>
-  SLACK * (norm(point) + Math.max(...boxes.subarray(0, 6).map(Math.abs)));
+  SLACK * (norm(point) + normAt(boxes, 0) + normAt(boxes, 3));
 
 function collect(tree: BoxTree, bound: Bound, limitAfter: (cell: number) => number): number[] {
   const found: number[] = [];
@@ -58,7 +58,12 @@ export function cellsNear(state: State, body: BodyState, point: Triple): Candida
   return collect(
     tree,
     (boxes, at) => Math.sqrt(squaredDistanceToBox(point, boxes, at)),
-    (cell) => norm(point.map((part, k) => positions[4 * cells[corners * cell] + k] - part) as Triple) + slack,
+    (cell) => {
+      const at = 4 * cells[corners * cell];
+      return (
+        norm([positions[at] - point[0], positions[at + 1] - point[1], positions[at + 2] - point[2]]) + slack
+      );
+    },
   );
 }
 
