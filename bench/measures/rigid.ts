@@ -63,21 +63,26 @@ function cratesInNets(): Figure {
   return ratio(`${CRATES} of Rapier's crates in nets over Billow's own`, time, base, { most: 1.25 });
 }
 
-function stillLevel(): Figure {
-  const [linked, alone] = [0, 1].map(() => library.createSimulation({ sleeping: false }));
+/** Four nets over a floor of tiles: the whole level, or only the tiles round the nets. */
+function tiledLevel(isWhole: boolean): ReturnType<typeof coupled> {
+  const simulation = library.createSimulation({ sleeping: false });
   const world = new rapier.World(GRAVITY);
   for (let i = 0; i < LEVEL; i++) {
-    const position = [(i % 100) - 50, 0.4, Math.floor(i / 100) - 25] as const;
-    world.createCollider(rapier.ColliderDesc.cuboid(0.5, 0.4, 0.5).setTranslation(...position));
-    alone.addCollider({ shape: 'box', size: [1, 0.8, 1], position });
+    const [x, z] = [(i % 100) - 50, Math.floor(i / 100) - 25];
+    if (isWhole || (Math.abs(x - 5) < 9 && Math.abs(z) < 4))
+      world.createCollider(rapier.ColliderDesc.cuboid(0.5, 0.4, 0.5).setTranslation(x, 0.4, z));
   }
-  for (const simulation of [linked, alone]) for (let i = 0; i < 4; i++) addNet(simulation, 3 * i, 0);
-  const [time, base] = race(linked, world, alone);
-  return ratio(
-    `Four nets over ${LEVEL.toLocaleString('en')} of Rapier's still colliders, over Billow's own`,
-    time,
-    base,
-  );
+  for (let i = 0; i < 4; i++) addNet(simulation, 3 * i, 0);
+  return coupled(simulation, world);
+}
+
+function stillLevel(): Figure {
+  const levels = [true, false].map(tiledLevel);
+  repeat(WARM_UP, () => levels.map(({ frame, step }) => [frame(), step()]));
+  const frames = levels.map(({ frame }) => frame);
+  const [time, base] = interleave(frames, 200, (index) => levels[index].step());
+  const name = `Four nets among ${LEVEL.toLocaleString('en')} of Rapier's still colliders, over among 119`;
+  return ratio(name, time, base, { most: 1.25 });
 }
 
 export const measure = (): Figure[] => [cratesInNets(), stillLevel()];
