@@ -1,4 +1,4 @@
-/** A bounding volume hierarchy over things that do not move: a complete binary tree, with its leaves in Morton order. */
+/** A bounding volume hierarchy over things that do not move: they are sorted by Morton code, and split at its bits (Lauterbach et al. 2009). */
 
 /** Of each coordinate. Thirty bits of key and 23 of index fit in a double. */
 const KEY_BITS = 10;
@@ -31,15 +31,16 @@ function include(
 }
 
 export class BoxTree {
-  /** Node 1 is the root, node n has the children 2n and 2n + 1, and the leaves start at `order.length`. */
+  /** Node 0 is the root. */
   readonly boxes: Float64Array;
-  private readonly order: Float64Array;
+  /** For each node, the first of its two children, or for a leaf, the complement of its item. */
+  private readonly links: Int32Array;
 
   /** Over cells of `corners` points each, or else over the points. A point has `stride` numbers. */
   constructor(points: ArrayLike<number>, stride: number, cells?: Uint32Array, corners: number = 1) {
     const count = cells ? cells.length / corners : points.length / stride;
     const pointAt = (item: number, k: number): number => stride * (cells ? cells[corners * item + k] : item);
-    const boxes = (this.boxes = new Float64Array(12 * count + 12).map((_, i) =>
+    const boxes = (this.boxes = new Float64Array(12 * count + 6).map((_, i) =>
       i % 6 < 3 ? Infinity : -Infinity,
     ));
     for (let at = 0; at < points.length; at += stride) include(boxes, 0, points, at, at);
@@ -52,28 +53,45 @@ export class BoxTree {
       }
       return key * INDEX_RANGE + item;
     });
-    this.order = keys.sort().map((key) => key % INDEX_RANGE);
-    this.order.forEach((item, leaf) => {
-      for (let k = 0; k < corners; k++)
-        include(boxes, 6 * (count + leaf), points, pointAt(item, k), pointAt(item, k));
-    });
-    for (let node = 2 * count - 1; node > 1; node--)
-      include(boxes, 6 * (node >> 1), boxes, 6 * node, 6 * node + 3);
+    const links = (this.links = new Int32Array(2 * count));
+    let nodes = 1;
+    /** The keys from `first` to `last` agree in every bit above `bit`, which is a power of two. */
+    const build = (node: number, first: number, last: number, bit: number): void => {
+      if (first === last) {
+        const item = keys[first] % INDEX_RANGE;
+        links[node] = ~item;
+        for (let k = 0; k < corners; k++)
+          include(boxes, 6 * node, points, pointAt(item, k), pointAt(item, k));
+        return;
+      }
+      const boundary = Math.floor(keys[last] / bit) * bit;
+      if (keys[first] >= boundary) return build(node, first, last, bit / 2);
+      let middle = first;
+      while (keys[middle] < boundary) middle++;
+      const child = (links[node] = nodes);
+      nodes += 2;
+      build(child, first, middle - 1, bit / 2);
+      build(child + 1, middle, last, bit / 2);
+      for (let at = 6 * child; at < 6 * child + 12; at += 6) include(boxes, 6 * node, boxes, at, at + 3);
+    };
+    keys.sort();
+    if (count > 0) build(0, 0, count - 1, INDEX_RANGE * (1 << (3 * KEY_BITS - 1)));
   }
 
   /** Visits the items whose bound is within the limit, the likeliest first. `visit` returns the limit from then on. */
   search(bound: Bound, visit: (item: number) => number): void {
-    const { boxes, order } = this;
+    const { boxes, links } = this;
     let limit = Number.MAX_VALUE;
     const descend = (node: number, least: number): void => {
       if (!(least <= limit)) return;
-      if (node >= order.length) return void (limit = Math.min(limit, visit(order[node - order.length])));
-      const first = bound(boxes, 12 * node);
-      const second = bound(boxes, 12 * node + 6);
+      const child = links[node];
+      if (child < 0) return void (limit = Math.min(limit, visit(~child)));
+      const first = bound(boxes, 6 * child);
+      const second = bound(boxes, 6 * child + 6);
       const nearer = Number(second < first);
-      descend(2 * node + nearer, nearer ? second : first);
-      descend(2 * node + 1 - nearer, nearer ? first : second);
+      descend(child + nearer, nearer ? second : first);
+      descend(child + 1 - nearer, nearer ? first : second);
     };
-    if (order.length > 0) descend(1, bound(boxes, 6));
+    if (links.length > 0) descend(0, bound(boxes, 0));
   }
 }
