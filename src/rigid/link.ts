@@ -16,7 +16,8 @@ import { addFrame, addStep, drawnLag, timeToPoses } from './frames.js';
 import { catchUp, readMotion } from './mirror.js';
 import { Mirrors } from './mirrors.js';
 import { Step } from './step.js';
-import { LONGEST_STEP, SEARCH_MARGIN, SETTLING_MARGIN, STEP_ROUNDING } from './tolerances.js';
+import { LOCK_GAIN, LOCK_RANGE, LONGEST_STEP, SEARCH_MARGIN } from './tolerances.js';
+import { SETTLING_MARGIN, STEP_ROUNDING, WANTED_LEAD } from './tolerances.js';
 
 const METHODS = 'timeStep gravity findBodies describe motionOf setVelocity setPose adjust'.split(' ');
 const stepLength = number(0, LONGEST_STEP);
@@ -27,6 +28,18 @@ function leadOf({ clock, settings }: State): number {
   return clock.buffer * settings.tickRate > STEP_ROUNDING
     ? Math.max(0, 1 / settings.tickRate - clock.buffer)
     : 0;
+}
+
+/**
+ * The lead to start a step h with. Steps of about a whole number of ticks keep their lead for seconds on end. With a long one,
+ * Billow answers the engine a step late, and stiff ropes and loaded bodies shake each other. So such steps draw the lead
+ * towards a short one, as a phase-locked loop does. Steps that end exactly on ticks have none, and keep that.
+ */
+function lockedLead(lead: number, h: number, tick: number): number {
+  const ticks = Math.round(h / tick);
+  if (lead === 0 || Math.abs(h / tick - ticks) > LOCK_RANGE) return lead;
+  const error = lead / tick - WANTED_LEAD;
+  return lead - LOCK_GAIN * ticks * tick * (error - Math.round(error));
 }
 
 /** An adapter of Billow's own may ask to be told when it is connected, has stepped, and is let go. */
@@ -104,7 +117,8 @@ export class Link implements RigidLink {
       const h = parse(stepLength, this.#engine.timeStep(), call, 'the time step');
       const gravity = parse(vec3, this.#engine.gravity(), call, 'gravity');
       const tick = 1 / state.settings.tickRate;
-      const timing = { h, tick, lead: leadOf(state), gravity, stiction: this.#engine.stiction ?? 0 };
+      const lead = this.#mirrors.someAreLed() ? lockedLead(leadOf(state), h, tick) : leadOf(state);
+      const timing = { h, tick, lead, gravity, stiction: this.#engine.stiction ?? 0 };
       const step = new Step(state, this.#engine, timing);
       if (h > 0) {
         followTeleports(state);
@@ -117,7 +131,6 @@ export class Link implements RigidLink {
       const { pace } = state.clock;
       if (pace.steps === 0 || !pace.mean || pace.steps * h > LONGEST_FRAME) beginFrame(state);
       addStep(pace, h);
-      const { lead } = timing;
       const ticks = Math.max(0, Math.ceil((h - lead) / tick - STEP_ROUNDING));
       const leadAfter = lead + ticks * tick - h;
       state.clock.buffer = leadAfter > STEP_ROUNDING * tick ? tick - leadAfter : 0;

@@ -119,6 +119,12 @@ export class Mirrors {
     if (over.length > 0) removeEntities(state, over);
   }
 
+  /** Whether any body followed its collider in the last step. */
+  someAreLed(): boolean {
+    for (const { coupling } of this.byId.values()) if (coupling.led) return true;
+    return false;
+  }
+
   /** Removes them all. */
   clear(state: State): void {
     const mirrors = [...this.byId.values()];

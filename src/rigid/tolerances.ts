@@ -6,6 +6,12 @@ export const STEP_ROUNDING = 1e-4;
 export const LONGEST_STEP = 1;
 /** The length of the steps is averaged over this time, in s, so that uneven frames do not shake what rests. */
 export const STEP_AVERAGING_TIME = 1;
+/** The ticks are kept this fraction of a tick ahead of the engine: enough that a frame which is a little long needs no extra one. */
+export const WANTED_LEAD = 0.25;
+/** That holds for steps within this fraction of a tick of a whole number of ticks. Others do not stay at one lead. */
+export const LOCK_RANGE = 0.2;
+/** The fraction of the lead's error that goes in each tick. Billow's time then runs at most 2.5% fast or slow, for a moment. */
+export const LOCK_GAIN = 0.05;
 /** Nearly every frame is within this many mean deviations of the mean length. */
 export const FRAME_SPREADS = 3;
 
