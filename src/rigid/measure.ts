@@ -9,9 +9,11 @@ import {
   FALL_FRACTION,
   FREE_ACCELERATION,
   HIT_SPEED,
+  LIFTING_STEPS,
   MOST_BORROWED_SPEED,
   QUIET_SPEED,
   SLACK_STEPS,
+  SMALL_GAP,
   STEP_AVERAGING_TIME,
   TUMBLE_MATCH,
   WANTED_STRAIN,
@@ -80,7 +82,10 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
     if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
     const stretch = led ? times(channel.held, step * step) : ZERO;
-    channel.slack = addScaled(channel.slack, minus(stretch, channel.slack), h / (h + SLACK_STEPS * period));
+    const gap = minus(stretch, channel.slack);
+    const lifts =
+      led && dot(gap, channel.held) < 0 && norm(gap) * (k ? reach : 1) * tick < SMALL_GAP * period;
+    channel.slack = addScaled(channel.slack, gap, h / (h + (lifts ? LIFTING_STEPS : SLACK_STEPS) * period));
     channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
     // The miss of one long step, made up within a tick, would be a hard kick.
     const left = led ? Math.max(0, 1 - period / h) : 0;

@@ -31,12 +31,17 @@ export const HIT_SPEED = 0.2;
 
 /** A gap between a body and its collider closes over this many ticks or steps: slowly enough to add no speed that shows. */
 export const SLACK_STEPS = 15;
+/**
+ * Closing a gap against a load lifts the load, which would keep a ball rolling to and fro over planks. So that takes this many
+ * ticks or steps, if the gap is under the second, in m for each tick in a step.
+ */
+export const [LIFTING_STEPS, SMALL_GAP] = [300, 0.02];
 /** A load that pulls a body this far from its collider raises the inertia of both, until it pulls the second far. In m. */
 export const [MOST_STRAIN, WANTED_STRAIN] = [0.01, 0.007];
 /** The greatest factor on the inertia. */
 export const MAX_INERTIA_SCALE = 1000;
 /** The factor falls once the strain has been under half of the wanted one for this long, in s. Any sooner, and planks rock. */
-export const SCALE_HOLD_TIME = 0.5;
+export const SCALE_HOLD_TIME = 3;
 /** It then falls by 1/e in this time, in s. With a strain under the second, in m, the load is gone, and it waits only that long. */
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 /** A load is taken to have this many times the body's moment of inertia for each kg: it is twice as far from the axis. */

@@ -28,15 +28,11 @@ export interface Rigging {
 }
 
 /** In m and kg. */
-
 const BALL = { radius: 0.36, mass: 80 };
 /** Of a crate, in kg/m³. */
 const CRATE_DENSITY = 130;
 /** The side of one tile of masonry, in m. */
 const TILE = 1.35;
-
-/** In ms. A slow frame is split into steps, in which a heavy ball can rest on light planks. A longer one drops time. */
-const [LONGEST_STEP, LONGEST_FRAME] = [20, 100];
 
 let havok: ReturnType<typeof HavokPhysics> | undefined;
 
@@ -59,14 +55,7 @@ function enableHavok(
   sceneView.onFrame(() => {
     if (physics.gravity.y !== gravity().y) physics.setGravity(gravity());
   });
-  const splitting = scene.onBeforeAnimationsObservable.add(() => {
-    const frame = scene.getEngine().getDeltaTime();
-    const steps = Math.ceil(frame / LONGEST_STEP);
-    // Babylon takes a substep only once more than its length is due. It cuts a frame short if it takes none.
-    physics.setSubTimeStep(steps > 1 && frame <= LONGEST_FRAME ? (0.9999 * frame) / steps : 0);
-  });
   sceneView.onClose(() => {
-    scene.onBeforeAnimationsObservable.remove(splitting);
     for (const aggregate of aggregates) aggregate.dispose();
     scene.disablePhysicsEngine();
   });
