@@ -74,7 +74,8 @@ export class PhysicsBodies {
   beforeFrame(): void {
     if (!this.#connection) return;
     const { link, engine, simulation } = this.#connection;
-    link.running = this.#scene.physicsEnabled && (simulation.settings.timeScale === 1 || engine.hasDynamic());
+    if (link.alive)
+      link.running = this.#scene.physicsEnabled && (simulation.settings.timeScale === 1 || engine.hasDynamic());
     if (this.#scene.getPhysicsEngine()?.getPhysicsPlugin() !== this.#connection.plugin) this.dispose();
   }
 
