@@ -75,7 +75,8 @@ export class PhysicsBodies {
     if (!this.#connection) return;
     const { link, engine, simulation } = this.#connection;
     if (link.alive)
-      link.running = this.#scene.physicsEnabled && (simulation.settings.timeScale === 1 || engine.hasDynamic());
+      link.running =
+        this.#scene.physicsEnabled && (simulation.settings.timeScale === 1 || engine.hasDynamic());
     if (this.#scene.getPhysicsEngine()?.getPhysicsPlugin() !== this.#connection.plugin) this.dispose();
   }
 

@@ -41,7 +41,7 @@ export const [MOST_STRAIN, WANTED_STRAIN] = [0.01, 0.007];
 /** The greatest factor on the inertia. */
 export const MAX_INERTIA_SCALE = 1000;
 /** The factor falls once the strain has been under half of the wanted one for this long, in s. Any sooner, and planks rock. */
-export const SCALE_HOLD_TIME = 3;
+export const SCALE_HOLD_TIME = 1.5;
 /** It then falls by 1/e in this time, in s. With a strain under the second, in m, the load is gone, and it waits only that long. */
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 /** A load is taken to have this many times the body's moment of inertia for each kg: it is twice as far from the axis. */
@@ -52,12 +52,15 @@ export const MOST_BORROWED = 0.7;
 export const LOAN_DELAY = 0.6;
 /** A greater surprise in a step is a hit and no change of the load's force, and none of it is borrowed. In m/s. */
 export const MOST_BORROWED_SPEED = 0.05;
-/** A loan ends when its work is this fraction over the added mass's kinetic energy. */
-export const LOAN_MARGIN = 0.1;
+/**
+ * A loan ends when its work is over the added mass's kinetic energy by this many times that. A body that wobbles above its load
+ * is slow for moments, and each cut in the loan then takes energy from the swing.
+ */
+export const LOAN_MARGIN = 4;
 /** The load's mass is its weight averaged for up to this time, in s. One that varied with a swing would pump it. */
 export const LOAD_TIME = 20;
-/** A force that lasts this long is steady, in s. It is longer than half of a swing. */
-export const STEADY_TIME = 2;
+/** A force that lasts this long is steady, in s. It is longer than a swing, which would lose what counts as steady. */
+export const STEADY_TIME = 4;
 
 /** A smaller change of speed wakes neither side, in m/s, and nor does a smaller change of the engine's force, in m/s². */
 export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];

@@ -80,11 +80,12 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     const shapes = cuboid(0.5, 0.2, 0.5);
     const [lowest] = [0, 1, 2].map((k) => world.add({ shapes, mass: 10, position: [0, 2.12 + 0.21 * k, 0] }));
     const one = alone.addCollider({ ...shapes[0], mass: 30, position: [0, 2.12, 0] });
-    play(world, 3, 60, () => alone.step());
+    // The stack bounces for longer than the one crate.
+    play(world, 5, 60, () => alone.step());
     expect((2.1 - lowest.position()[1]) / (2.1 - one.position.y)).toBeCloseTo(1, 1);
   });
 
-  test('a stack in a net does not rock while the ticks run most of a step ahead', () => {
+  test('a stack in a net does not rock after a short frame has put the ticks out of phase', () => {
     const world = start(engine);
     addNet(world.simulation);
     const shapes = cuboid(0.5, 0.2, 0.5);
@@ -92,6 +93,18 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     world.frame(0.1 / 60);
     play(world, 5);
     play(world, 0.5, 60, () => expect(Math.hypot(...lowest.spin())).toBeLessThan(0.03));
+  });
+
+  test('uneven steps of about a tick come to take one tick each', () => {
+    const world = start(engine);
+    hang(world, 0.5);
+    play(world, 1.5, 60, undefined, 0.05);
+    let last = world.simulation.time;
+    const expectOneTick = () => {
+      expect(60 * (world.simulation.time - last)).toBeCloseTo(1);
+      last = world.simulation.time;
+    };
+    play(world, 1, 60, expectOneTick, 0.05);
   });
 
   test("a light seat under 80 kg swings with a pendulum's period, and keeps its own mass", () => {
