@@ -1,0 +1,56 @@
+/** Engines whose steps do not line up with the ticks. */
+import { describe, expect, test } from 'vitest';
+import { add, distance } from '../gauntlet/vectors.js';
+import { havok } from './havok.js';
+import { rapier } from './rapier.js';
+import { addNet, hang, sheet, start } from './scenes.js';
+import { cuboid, play, type Engine } from './world.js';
+
+/** Frames a second, and how uneven they are. */
+const RATES = [
+  [30, 0],
+  [60, 0.2],
+];
+
+describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) => {
+  test('a stack in a net does not rock after a short frame has put the ticks out of phase', () => {
+    const world = start(engine);
+    addNet(world.simulation);
+    const shapes = cuboid(0.5, 0.2, 0.5);
+    const [lowest] = [0, 1, 2].map((k) => world.add({ shapes, mass: 10, position: [0, 2.12 + 0.21 * k, 0] }));
+    world.frame(0.1 / 60);
+    play(world, 5);
+    play(world, 0.5, 60, () => expect(Math.hypot(...lowest.spin())).toBeLessThan(0.03));
+  });
+
+  test('uneven steps of about a tick come to take one tick each', () => {
+    const world = start(engine);
+    hang(world, 0.5);
+    play(world, 1.5, 60, undefined, 0.05);
+    let last = world.simulation.time;
+    const expectOneTick = () => {
+      expect(60 * (world.simulation.time - last)).toBeCloseTo(1);
+      last = world.simulation.time;
+    };
+    play(world, 1, 60, expectOneTick, 0.05);
+  });
+
+  test.each(RATES)('a platform carries a crate on a rug, at %i frames a second ± %d', (rate, uneven) => {
+    const world = start(engine);
+    const platform = world.add({
+      shapes: cuboid(3, 0.2, 3),
+      mass: 0,
+      kinematic: true,
+      position: [0, -0.1, 0],
+    });
+    world.simulation.addCloth({ mesh: sheet(0.006, 1, 7) });
+    const crate = world.add({ shapes: cuboid(0.4, 0.4, 0.4), mass: 10, position: [0, 0.212, 0] });
+    for (let time = 0, k = 0; time < 1.5; k++) {
+      const seconds = (1 + uneven * Math.sin(7 * k)) / rate;
+      const x = 1 - Math.cos((time += seconds));
+      platform.moveTo([x, x / 2 - 0.1, 0]);
+      world.frame(seconds);
+    }
+    expect(distance(crate.position(), add(platform.position(), [0, 0.31, 0]))).toBeLessThan(0.02);
+  });
+});
