@@ -1,4 +1,4 @@
-/** Limits on tearing. `solve/tear/tear.ts` applies them to each body just before it looks for overloaded springs. */
+/** Limits on tearing. `solve/tear/tear.ts` applies them before it looks for overloaded springs. */
 import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';

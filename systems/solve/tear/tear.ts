@@ -15,10 +15,12 @@ function tear(state: State, body: BodyState): void {
 
 export function tearBodies(state: State): void {
   const { kernels } = state;
-  for (const body of state.entities.query(TEARABLE_BODIES)) {
+  const bodies = state.entities.query(TEARABLE_BODIES);
+  // This reads the batches, whose addresses a tear in any body may make stale.
+  for (const body of bodies) if (body.island) dampRecoil(state, body);
+  for (const body of bodies) {
     if (!body.island) continue;
     refresh(state, body);
-    dampRecoil(state, body);
     const { particleCount } = body.topology;
     if (has(body, Has.Rope)) tearRope(state, body);
     else if (kernels.isOverloaded(body.record.address, +isTearPaused(state, body))) tear(state, body);
