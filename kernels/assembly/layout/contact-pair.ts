@@ -44,8 +44,10 @@ export class Contact {
   link: u32;
   /** The impulse of a push, over that push, in kg. */
   mass: f32;
+  /** Whether one side has made way for the other's support in this substep. */
+  hasYielded: u32;
   /** Rows stay a whole number of vectors long. */
-  unused: u64;
+  unused: u32;
 }
 
 /** One kind of contact between two bodies, or between a body and itself. */

@@ -50,6 +50,7 @@ export function hasRoomForContact(pair: ContactPair): bool {
 export function addUnresolved(pair: ContactPair, index: u32): void {
   pair.unresolved = growList(pair.owner, pair.unresolved, pair.unresolvedCount + 1);
   pair.unresolved[pair.unresolvedCount++] = index;
+  pair.contacts[index].hasYielded = 0;
   pair.owner.contact.unresolved = true;
 }
 

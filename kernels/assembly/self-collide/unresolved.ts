@@ -189,7 +189,8 @@ function slideApart(pair: ContactPair, contact: Contact, depth: f32): void {
 
 /**
  * Restores the core gaps that the colliders have closed: the side with the weaker support makes way. Returns whether
- * a layer rose by more than recovery makes up for, since that may close the gap above it.
+ * a layer rose by more than recovery makes up for, since that may close the gap above it. A contact yields once in a
+ * substep: crossed layers would lift each other in turn, and take any momentum from the support.
  */
 export function enforceSupportedGaps(pair: ContactPair): bool {
   if (pair.kind === ContactKind.particles) return false;
@@ -197,12 +198,13 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
   for (let i: u32 = 0; i < pair.unresolvedCount; i++) {
     const contact = pair.contacts[pair.unresolved[i]];
     const depth = contact.core - separationOf(pair, contact);
-    if (!(depth > 0)) continue;
+    if (!(depth > 0) || contact.hasYielded) continue;
     const first = supportOf(pair, contact, true);
     const second = supportOf(pair, contact, false);
     const advantage = firmnessOf(first) - firmnessOf(second);
     if (!first && !second) slideApart(pair, contact, depth);
     if (advantage === 0) continue;
+    contact.hasYielded = 1;
     if (depth > pair.recovery) closed = true;
     const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
     const moves = movesOf(contact.weights, fractions);
