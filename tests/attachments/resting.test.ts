@@ -1,6 +1,6 @@
 /** What lies on a faded or disabled body. */
 import { describe, expect, test } from 'vitest';
-import { box, createSimulation, grid } from '../../src/index.js';
+import { box, createSimulation, grid, line } from '../../src/index.js';
 import { tripleOf } from '../../src/render/pose.js';
 import { largestGap, steps } from '../support/sheets.js';
 import { moved, yaw } from './chain.js';
@@ -178,4 +178,41 @@ test('a faded jelly that teleports leaves behind the loose sheet that it lay on'
   jelly.teleport([0, 5, 0]);
   steps(simulation, 2);
   expect(Math.abs(sheet.motion().position.y - before)).toBeLessThan(0.1);
+});
+
+/** Ties a load to a pinned rope above it, with slack. */
+function tie(simulation, load, point) {
+  const rope = simulation.addRope({ mesh: line({ from: [0, 3, 0], to: [0, 2.5, 0], points: 4 }), pins: [0] });
+  simulation.attach({ a: { to: rope, point: [0, 2.5, 0] }, b: { to: load, point }, length: 2 });
+  return rope;
+}
+
+test('a sheet that hangs from a faded body waits, although a tied load lies on it', () => {
+  const simulation = createSimulation({ airDensity: 0, sleeping: false });
+  const frame = simulation.addCloth({ mesh: sheetAt(1, 1, 3), pins: () => true, mask: 0 });
+  const net = simulation.addCloth({ mesh: sheetAt(1, 1, 9) });
+  for (const x of [-0.5, 0.5])
+    for (const z of [-0.5, 0.5])
+      simulation.attach({ a: { to: frame, point: [x, 1, z] }, b: { to: net, point: [x, 1, z] } });
+  const ball = ballAt(simulation, 1);
+  tie(simulation, ball, tripleOf(ball.position));
+  steps(simulation, 90);
+  expect(ball.position.y).toBeGreaterThan(0.9);
+  frame.set({ blend: 0 });
+  const before = [...net.positions()];
+  steps(simulation, 20);
+  expect([...net.positions()]).toEqual(before);
+});
+
+test('a load that has waited on an awning teleports with the rope that it is tied to', () => {
+  const { simulation, loads, places } = awning('jelly');
+  const rope = tie(simulation, loads[0], [0, 1.2, 0]);
+  steps(simulation, 30);
+  rope.set({ blend: 0 });
+  steps(simulation, 10);
+  rope.set({ blend: 1 });
+  const before = places();
+  const { x, y, z } = rope.motion().position;
+  rope.teleport([x + 5, y, z]);
+  expect(largestGap(places(), moved(before, [5, 0, 0], yaw(0)))).toBeLessThan(0.001);
 });

@@ -128,8 +128,11 @@ function takeAlong(
   motion: Motion,
   moved: (holder: EntityRecord) => boolean,
 ): boolean {
+  // What a joint takes along is lifted off whatever else it lies on.
+  const isPulled = group.links.some(({ rest, other }) => !rest && moved(other.entity));
   let total = 0;
   for (const link of group.links) {
+    if (isPulled && link.rest && !moved(link.other.entity)) continue;
     const growth = openingOf(state, link, motion) - openingOf(state, link) - CLOSED_JOINT_GAP;
     if (growth > 0 && !moved(link.other.entity)) return false;
     total += growth;

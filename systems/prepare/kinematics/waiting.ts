@@ -21,7 +21,7 @@ import type { BodyState, Group, JointEnd, Link, Waiting, WaitingGroup } from '..
 import type { State } from '../../runtime/state.js';
 import { createEnd, positionOf, targetOf } from '../../solve/joints/attachments.js';
 import { groupsOf, isLoose, linksOf, massOf, restLinksOf } from './groups.js';
-import type { Links } from './groups.js';
+import type { Links, RestLink } from './groups.js';
 
 export const NOTHING_WAITS: Waiting = { groups: [], holds: [], released: [] };
 
@@ -153,10 +153,21 @@ function planFor(state: State, links: Links): Waiting {
   return { groups, holds, released };
 }
 
+/** The rests of loads that can wait. One that is tied to something that moves on would keep the body under it from waiting. */
+function restsOfFreeLoads(state: State): RestLink[] {
+  const rests = restLinksOf(state);
+  if (rests.length === 0) return rests;
+  const joints = linksOf(state, []);
+  const tied = new Set([...joints.keys()].filter((entity) => !isPaused(entity)));
+  for (const { members, links } of groupsOf(joints, (entity) => canHang(state, joints, entity)))
+    if (links.every(({ other }) => isPaused(other.entity))) for (const member of members) tied.delete(member);
+  return rests.filter(({ own }) => !tied.has(own.entity));
+}
+
 /** Call it between ticks or at the start of one, while every entity has its usual tags. */
 export function planWaiting(state: State): Waiting {
   if (!pausesAny(state)) return NOTHING_WAITS;
-  const rests = restLinksOf(state);
+  const rests = restsOfFreeLoads(state);
   let counted = rests.filter(({ other }) => isPaused(other.entity));
   if (counted.length === 0 && !hasPausedJoint(state)) return NOTHING_WAITS;
   // A rest counts only once the body under it is known to wait, so a pile is found from the bottom up.
