@@ -203,6 +203,7 @@ test('snapshots of both replay bit for bit, in a new world and a new link', () =
   for (let step = 0; step < 50; step++) set.step();
   const positions = (target: Simulation) => target.bodies.map((body) => body.positions());
   const original = positions(simulation);
+  const mirrors = simulation.colliders.length;
   set.link.dispose();
   for (const target of [simulation, createSimulation()]) {
     target.restore(saved[0]);
@@ -213,7 +214,7 @@ test('snapshots of both replay bit for bit, in a new world and a new link', () =
       world.step();
       link.afterStep();
     }
-    expect([target.colliders.length, target.attachments.length]).toEqual([3, 1]);
+    expect([target.colliders.length, target.attachments.length]).toEqual([mirrors, 1]);
     expect(positions(target)).toEqual(original);
   }
 });
