@@ -64,6 +64,19 @@ test('a reset forgets a body’s contacts with itself, whether or not a restore 
   expect(play()).toEqual(expected);
 });
 
+test('cloth that has lost its last piece steps on after a restore', () => {
+  const [plain, saved] = [[], [['save'], ['load', 0]]].map((between) =>
+    playAll(new Game({}), [
+      ['addCloth', { mesh: { kind: 'grid', size: 0.3, points: [2, 2, 2] }, pins: [0] }],
+      ['step', 1],
+      ['removePiece', 0, 0],
+      ...between,
+      ['step', 2],
+    ]),
+  );
+  expect(saved).toEqual(plain);
+});
+
 describe.each([
   ['the sizes that games use', false],
   ['the whole range of every parameter', true],

@@ -117,6 +117,8 @@ export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollisio
   contact.knownCount = contact.pairCount;
   contact.pairCount = 0;
   contact.hasPairs = contact.hasSurfacePairs = contact.isTangled = contact.hasNormals = false;
+  // Its last piece has been removed.
+  if (contact.vertexCount === 0) return false;
   const broken = body.topology.pieceCount > 1;
   if (mode === SelfCollision.surface || (isRope(body) && mode !== SelfCollision.off)) {
     addSurfacePairs(body, body, ContactScope.all);
