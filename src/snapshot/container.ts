@@ -6,7 +6,7 @@ import { BillowError } from '../errors.js';
 const VERSION = 3;
 
 const MAGIC = 'BILLOW\r\n';
-const HEADER = { version: 8, length: 12, checksum: 16, bytes: 24 } as const;
+const HEADER = { version: 8, length: 12, checksum: 16, versionCopy: 20, bytes: 24 } as const;
 const ENTRY = { owner: 0, count: 4, type: 8, nameLength: 9, name: 10 } as const;
 const TYPES = [Uint8Array, Uint32Array, Float32Array, Float64Array] as const;
 /** The checksum takes this many bytes at a step, and a snapshot passes through the heap in this many at a time. */
@@ -78,6 +78,7 @@ export function encode(state: State, owners: readonly Lists[]): Uint8Array {
   });
   writeText(bytes, 0, MAGIC);
   view.setUint32(HEADER.version, VERSION, true);
+  view.setUint32(HEADER.versionCopy, VERSION, true);
   view.setUint32(HEADER.length, length, true);
   view.setUint32(HEADER.checksum, checksum(state, bytes), true);
   return bytes;
@@ -94,7 +95,8 @@ function checkHeader(state: State, bytes: Uint8Array, view: DataView): void {
   if (bytes.length < length)
     refuse(`the snapshot is truncated: it has ${bytes.length} of its ${length} bytes`);
   requireValid(bytes.length === length, `it has ${bytes.length} bytes, and says that it has ${length}`);
-  requireValid(version > 0 && view.getUint32(HEADER.checksum + 4, true) === 0, 'its header is damaged');
+  const copy = view.getUint32(HEADER.versionCopy, true);
+  requireValid(version > 0 && copy === (version < 3 ? 0 : version), 'its header is damaged');
   requireValid(
     view.getUint32(HEADER.checksum, true) === checksum(state, bytes),
     'its checksum does not match',

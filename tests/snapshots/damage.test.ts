@@ -61,6 +61,10 @@ test('any one flipped bit is refused', () => {
   fc.assert(flip, runs(100));
 });
 
+test('a version that has turned into an earlier one is refused', () => {
+  for (const version of [1, 2]) expect(refusalOf(bytes.with(8, version))).toMatch(/header is damaged/);
+});
+
 test('an absent field takes its default, and one that this release does not know is passed over', () => {
   const extra = { owner: 0, name: 'Material.colour', values: Float64Array.of(1, 2, 3) };
   simulation.restore(snapshotOf([extra, ...entries.filter(({ name }) => name !== 'Material.damping')]));

@@ -47,6 +47,7 @@ export function snapshotOf(entries: Entry[], version: number = 3): Uint8Array {
   const header = Buffer.alloc(24);
   header.write('BILLOW\r\n');
   header.writeUint32LE(version, 8);
+  header.writeUint32LE(version, 20);
   const parts = entries.flatMap(({ owner, name, values }) => {
     const head = Buffer.alloc(padded(10 + name.length));
     head.writeUint32LE(owner, 0);
