@@ -18,7 +18,7 @@ function start(points: number): { adding: number; tick: () => void } {
 }
 
 export function measure(): Figure[] {
-  const bytes = SIZES.map(memoryOfSheet);
+  const bytes = SIZES.map((points) => memoryOfSheet(points));
   const [large, usual] = SIZES.map(start);
   const [largeTick, usualTick] = interleave([large.tick, usual.tick], 60);
   const megabytes = bytes.map((size) => `${short(size / 1e6)} MB`).join(' against ');
