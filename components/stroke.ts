@@ -39,8 +39,6 @@ export const MAX_STROKES = 16;
 
 /** Names the edge from a cell's corner i to its corner j, where i < j. */
 export const edgeKey = (cell: number, i: number, j: number): number => 16 * cell + 4 * i + j;
-export const edgeOf = (key: number): [cell: number, i: number, j: number] => [
-  key >> 4,
-  (key >> 2) & 3,
-  key & 3,
-];
+export const cellOf = (key: number): number => key >> 4;
+/** The corner i for the end 0, and j for the end 1. */
+export const cornerOf = (key: number, end: number): number => (end ? key : key >> 2) & 3;

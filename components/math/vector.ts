@@ -19,6 +19,8 @@ export const tripleAt = (values: ArrayLike<number>, at: number): Triple => [
   values[at + 1],
   values[at + 2],
 ];
+export const isSameAt = (a: ArrayLike<number>, at: number, b: ArrayLike<number>, from: number): boolean =>
+  a[at] === b[from] && a[at + 1] === b[from + 1] && a[at + 2] === b[from + 2];
 /** The length of the vector that starts at index `at`. */
 export const normAt = (values: ArrayLike<number>, at: number): number =>
   Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2]);

@@ -2,7 +2,7 @@
 import type { Quadruple } from '../../components/math/quaternion.js';
 import { tripleAt } from '../../components/math/vector.js';
 import { HUGE } from '../../components/schema.js';
-import { edgeOf, MAX_STROKES } from '../../components/stroke.js';
+import { cornerOf, MAX_STROKES } from '../../components/stroke.js';
 import type { Incision } from '../../components/stroke.js';
 import { requireValid } from './container.js';
 import type { Lists } from './container.js';
@@ -22,7 +22,7 @@ function readIncision(lists: Lists, stroke: string, { structure, mesh }: SavedBo
   requireValid(
     count <= structure.particleSources.length &&
       isUnit(blade, 3, 4) &&
-      Array.from(edges, edgeOf).every(([, i, j]) => i < j && j < mesh.cellStride),
+      edges.every((key) => cornerOf(key, 0) < cornerOf(key, 1) && cornerOf(key, 1) < mesh.cellStride),
     `${stroke} does not fit its body`,
   );
   return {

@@ -3,6 +3,12 @@ import { Family } from '../../../components/enums';
 import { BodyRecord } from '../layout/body';
 import { exists, List } from '../memory';
 
+/** A bit for each of the four corners from `cells[first]` on that is this particle. */
+// @inline
+export function cornersIn(cells: List<u32>, first: u32, particle: u32): u32 {
+  return i32x4.bitmask(i32x4.eq(v128.load(cells.addressOf(first)), i32x4.splat(particle)));
+}
+
 /** Lists the ends of a family's springs, and if `indices` exists, their places in the body's list. Returns their count. */
 export function listFamily(body: BodyRecord, family: Family, ends: List<u32>, indices: List<u32>): u32 {
   const topology = body.topology;
@@ -35,12 +41,14 @@ export function invert(
   starts.fillBytes(0, particleCount + 2);
   for (let i: u32 = 0; i < groupCount * stride; i++) starts[groups[i] + 2] += 1;
   for (let p: u32 = 2, sum: u32 = 0; p < particleCount + 2; p++) starts[p] = sum += starts[p];
-  for (let group: u32 = 0; group < groupCount; group++) {
-    for (let k: u32 = 0; k < stride; k++) {
-      const cursor = groups[group * stride + k] + 1;
-      const place = starts[cursor];
-      members[place] = group;
-      starts[cursor] = place + 1;
+  for (let i: u32 = 0, group: u32 = 0, end = stride; i < groupCount * stride; i++) {
+    if (i === end) {
+      group++;
+      end += stride;
     }
+    const cursor = groups[i] + 1;
+    const place = starts[cursor];
+    members[place] = group;
+    starts[cursor] = place + 1;
   }
 }

@@ -12,6 +12,7 @@ import {
 import { BodyRecord, cookedOf } from '../layout/body';
 import { BendRow, ChainBatch, ChainRow } from '../layout/chains';
 import { CROSSED, Crossings } from '../layout/cooked-topology';
+import { Edge } from '../layout/topology';
 import {
   add,
   addProduct,
@@ -24,6 +25,7 @@ import {
   scale,
   splat,
   sub,
+  sums,
   zero,
 } from '../math/vector';
 import {
@@ -75,19 +77,20 @@ function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, direct
   }
 }
 
-/** Which of a particle's two crossings is square to an edge, or NONE. */
+/** A bit for each of the two crossings at an edge's end a, and then at its end b, that is square to the edge. */
 // @inline
-function crossingAt(slots: List<u32>, directions: List<v128>, particle: u32, edge: v128): u32 {
-  let found = NONE;
-  for (let i = 2 * particle; i < 2 * particle + 2 && slots[i] !== NONE; i++) {
-    const along = dot(directions[i], edge);
-    if (
-      along * along <
-      CROSSING_THREAD_COSINE * CROSSING_THREAD_COSINE * dot(edge, edge) * dot(directions[i], directions[i])
-    )
-      found = i;
-  }
-  return found;
+function squareCrossings(directions: List<v128>, lengths: List<f32>, edge: Edge, span: v128): u32 {
+  const a = 2 * edge.a;
+  const b = 2 * edge.b;
+  const along = sums(
+    mul(directions[a], span),
+    mul(directions[a + 1], span),
+    mul(directions[b], span),
+    mul(directions[b + 1], span),
+  );
+  const sizes = f32x4(lengths[a], lengths[a + 1], lengths[b], lengths[b + 1]);
+  const most = scale(mul(sizes, sizes), CROSSING_THREAD_COSINE * CROSSING_THREAD_COSINE * dot(span, span));
+  return i32x4.bitmask(f32x4.lt(mul(along, along), most));
 }
 
 /** The chains must be filled. `firstRow` is the first of the structural ones. */
@@ -108,11 +111,9 @@ function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
     if (edge.right === NONE) continue;
     inner++;
     const span = sub(body.particles.rest[edge.b], body.particles.rest[edge.a]);
-    const a = crossingAt(slots, directions, edge.a, span);
-    if (a === NONE) continue;
-    const b = crossingAt(slots, directions, edge.b, span);
-    if (b === NONE) continue;
-    crossed[i] = CROSSED + u8(a & 1) + 2 * u8(b & 1);
+    const square = squareCrossings(directions, lengths, edge, span);
+    if (!(square & 3) || !(square & 12)) continue;
+    crossed[i] = CROSSED + u8((square >> 1) & 1) + 2 * u8(square >> 3);
     replaced++;
   }
   crossings.used = replaced > 0 && f32(replaced) >= MIN_REPLACED_HINGE_FRACTION * f32(inner);

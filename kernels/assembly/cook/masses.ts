@@ -1,25 +1,24 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
 import { HUB_MASS_FRACTION, MIN_MASS_FRACTION } from '../../tolerances/solve';
 import { Family } from '../../../components/enums';
-import { BodyRecord, isCloth, isRope } from '../layout/body';
+import { BodyRecord, cookedOf, isCloth, isRope } from '../layout/body';
 import {
   div,
   dot,
   lane0,
   lane1,
   lane2,
+  lane3,
   length,
   mix,
   scale,
   sixVolumes,
   sub,
   sum,
-  triangleArea,
   zero,
 } from '../math/vector';
 import { densityScale } from '../solve/material';
 import { isChained } from './chains';
-import { cornerFractions } from './faces';
 import { inPiece } from './pieces';
 
 /** The most triangles that meet at a point of a grid. A point of woven cloth with more is a hub. */
@@ -35,11 +34,9 @@ function isHub(body: BodyRecord, p: u32): bool {
  * are solved one after another. Each would move a light hub and undo the one before, and the cloth round it would
  * flutter. So a hub takes most of the mass of its triangles.
  */
-function massFractions(body: BodyRecord, a: u32, b: u32, c: u32): v128 {
-  const rest = body.particles.rest;
-  const byArea = cornerFractions(rest[a], rest[b], rest[c]);
+function hubFractions(body: BodyRecord, a: u32, b: u32, c: u32, byArea: v128): v128 {
   const hubs = f32x4(f32(isHub(body, a)), f32(isHub(body, b)), f32(isHub(body, c)), 0);
-  if (!isChained(body, Family.structural) || !v128.any_true(hubs)) return byArea;
+  if (!v128.any_true(hubs)) return byArea;
   // Each corner's `densityScale` is applied afterwards, and the triangle's whole mass must stay the same.
   const scales = f32x4(densityScale(body, a), densityScale(body, b), densityScale(body, c), 1);
   return mix(byArea, div(scale(hubs, dot(byArea, scales) / sum(hubs)), scales), HUB_MASS_FRACTION);
@@ -51,7 +48,10 @@ export function cookMasses(body: BodyRecord): void {
   const mass = body.particles.mass;
   const corners = body.topology.corners;
   mass.fillBytes(0, body.particles.count);
-  for (let i: u32 = 0; i < body.topology.cellCount * corners; i += corners) {
+  let hasHubs = false;
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    if (isHub(body, p)) hasHubs = isChained(body, Family.structural);
+  for (let cell: u32 = 0, i: u32 = 0; cell < body.topology.cellCount; cell++, i += corners) {
     const a = cells[i];
     const b = cells[i + 1];
     if (isRope(body)) {
@@ -60,10 +60,9 @@ export function cookMasses(body: BodyRecord): void {
       mass[b] += half;
     } else if (isCloth(body)) {
       const c = cells[i + 2];
-      const masses = scale(
-        massFractions(body, a, b, c),
-        body.params.density * triangleArea(rest[a], rest[b], rest[c]),
-      );
+      const measures = cookedOf(body).measures[cell];
+      const fractions = hasHubs ? hubFractions(body, a, b, c, measures) : measures;
+      const masses = scale(fractions, body.params.density * lane3(measures));
       mass[a] += lane0(masses);
       mass[b] += lane1(masses);
       mass[c] += lane2(masses);

@@ -10,11 +10,13 @@ export function cookPieces(body: BodyRecord, cooked: CookedTopology): void {
   const piece = (cooked.piece = reserveList(cooked, cooked.piece, body.particles.count));
   const cells = body.topology.cells;
   const corners = body.topology.corners;
+  const count = corners * body.topology.cellCount;
   piece.fillBytes(0xff, body.particles.count);
-  for (let i: u32 = 0; i < corners * body.topology.cellCount; i++) piece[cells[i]] = cells[i];
-  for (let i: u32 = 0; i < corners * body.topology.cellCount; i += corners) {
-    let root = rootOf(piece, cells[i]);
+  for (let i: u32 = 0; i < count; i++) piece[cells[i]] = cells[i];
+  for (let i: u32 = 0; i < count; i += corners) {
+    let root = rootOf(piece, piece[cells[i]]);
     for (let k: u32 = 1; k < corners; k++) {
+      if (piece[cells[i + k]] === root) continue;
       const other = rootOf(piece, cells[i + k]);
       piece[max<u32>(root, other)] = min<u32>(root, other);
       root = min<u32>(root, other);

@@ -4,7 +4,7 @@ import { MAX_FORCE_SPRING_PHASE_SQUARED } from '../../tolerances/forces';
 import { EQUAL_MASS_TOLERANCE, SWEEP_COMPLIANCE } from '../../tolerances/solve';
 import { BodyRecord, dummyParticle, isCloth, isSolid } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
-import { splat, TINY, zero } from '../math/vector';
+import { lane2, splat, TINY, zero } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { dampingMemory, stiffnessOf } from '../solve/material';
 import { isChained } from './chains';
@@ -114,6 +114,8 @@ function softenUnstable(body: BodyRecord): void {
 }
 
 export function cookSpringBatches(body: BodyRecord): void {
+  body.constraints.springBatchCount = 0;
+  if (isChained(body, Family.structural) && !(lane2(body.params.familyStiffness) > 0)) return;
   const chosen = scratch<u32>(body.topology.springCount);
   const ends = scratch<u32>(2 * body.topology.springCount);
   const order = scratch<u32>(body.topology.springCount);

@@ -2,7 +2,6 @@
 import { BodyRecord, cookedOf, isCloth, isRope, isSolid } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
 import { Edge, SurfaceRecord } from '../layout/topology';
-import { cross, dot, length, sub } from '../math/vector';
 import {
   clone,
   exists,
@@ -15,15 +14,11 @@ import {
   reserveRows,
   Rows,
   scratch,
+  skip,
 } from '../memory';
-import { invert } from './adjacency';
-import { cookRadii } from './contact';
+import { cornersIn, invert } from './adjacency';
 import { cookPieces } from './pieces';
-
-// @inline
-function holds(cells: List<u32>, tetrahedron: u32, particle: u32): bool {
-  return v128.any_true(i32x4.eq(v128.load(cells.addressOf(4 * tetrahedron)), i32x4.splat(particle)));
-}
+import { measureTriangles } from './triangles';
 
 /** Lists a solid's tetrahedra side by side, as the other bodies' cells are. */
 function gatherCells(body: BodyRecord): void {
@@ -35,67 +30,82 @@ function gatherCells(body: BodyRecord): void {
   }
 }
 
-/** The faces that belong to one tetrahedron only, wound outwards. */
+/** The same for any order of a face's corners. */
+// @inline
+function faceHash(cells: List<u32>, face: u32): u32 {
+  const a = cells[face ^ 1];
+  const b = cells[face ^ 2];
+  const c = cells[face ^ 3];
+  return (a * (a + 0x3779b1) + b * (b + 0x3779b1) + c * (c + 0x3779b1)) * 0x9e3779b1;
+}
+
+/** The faces that belong to one tetrahedron only, wound outwards. Face f is the one opposite the corner `cells[f]`. */
 function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
-  const count = body.topology.cellCount;
+  const count: u32 = 4 * body.topology.cellCount;
   const cells = body.topology.cells;
-  const starts = scratch<u32>(body.particles.count + 2);
-  const members = scratch<u32>(4 * count);
-  const outer = scratch<u32>(12 * count);
-  invert(cells, count, 4, body.particles.count, starts, members);
-  let found: u32 = 0;
-  for (let t: u32 = 0; t < count; t++) {
-    for (let apex: u32 = 0; apex < 4; apex++) {
-      // Seen from outside, the corners opposite the apex run counter-clockwise in this order.
-      const a = cells[4 * t + (apex ^ 1)];
-      const b = cells[4 * t + (apex ^ 2)];
-      const c = cells[4 * t + (apex ^ 3)];
-      let shared = false;
-      for (let i = starts[a], end = starts[a + 1]; i < end && !shared; i++) {
-        const other = members[i];
-        shared = holds(cells, other, b) && holds(cells, other, c) && other !== t;
-      }
-      if (shared) continue;
-      outer[found++] = a;
-      outer[found++] = b;
-      outer[found++] = c;
+  const shift = clz<u32>(count | 1) - 1;
+  const last = NONE >> shift;
+  // An open hash table of faces, counted from 1.
+  const table = scratch<u32>(last + 1);
+  const shared = scratch<bool>(count);
+  const outer = scratch<u32>(3 * count);
+  for (let face: u32 = 0; face < count; face++) {
+    let slot = faceHash(cells, face) >> shift;
+    for (; table[slot] > 0; slot = (slot + 1) & last) {
+      const other = table[slot] - 1;
+      const inOther =
+        cornersIn(cells, other & ~3, cells[face ^ 1]) |
+        cornersIn(cells, other & ~3, cells[face ^ 2]) |
+        cornersIn(cells, other & ~3, cells[face ^ 3]);
+      if (inOther !== (15 ^ (1 << (other & 3)))) continue;
+      shared[face] = shared[other] = true;
+      break;
     }
+    table[slot] = face + 1;
   }
+  let found: u32 = 0;
+  // Seen from outside, a face's corners run counter-clockwise in this order.
+  for (let face: u32 = 0; face < count; face++)
+    for (let k: u32 = 1; k < 4 && !shared[face]; k++) outer[found++] = cells[face ^ k];
   surface.triangleCount = found / 3;
   surface.triangles = clone(surface, outer, found * sizeof<u32>());
   free(outer);
-  free(members);
-  free(starts);
+  free(shared);
+  free(table);
 }
 
 /** Lists each edge once for every two triangles that follow one another on it, or once if it is a border. */
 function findEdges(body: BodyRecord, surface: CookedTopology): void {
   const triangles = surface.triangles;
   const edges = scratch<u32>(12 * surface.triangleCount);
-  // The latest edge to each particle. It is from the current particle if it is not older than `first`.
+  const fanStarts = surface.fanStarts;
+  const fans = surface.fans;
+  // The latest edge to each particle, counted from 1. It is from the current particle if it is past `first`.
   const latest = scratch<u32>(body.particles.count);
-  latest.fillBytes(0xff, body.particles.count);
   let count: u32 = 0;
   let borders: u32 = 0;
-  for (let a: u32 = 0; a < body.particles.count; a++) {
+  for (let a: u32 = 0, particles = body.particles.count; a < particles; a++) {
     const first = count;
-    for (let i = surface.fanStarts[a], end = surface.fanStarts[a + 1]; i < end; i++) {
-      const corner = 3 * surface.fans[i];
-      const total = triangles[corner] + triangles[corner + 1] + triangles[corner + 2];
-      for (let k: u32 = 0; k < 3; k++) {
-        const b = triangles[corner + k];
+    for (let i = fanStarts[a], end = fanStarts[a + 1]; i < end; i++) {
+      const corners = skip(triangles, 3 * fans[i]);
+      const both = corners[0] + corners[1] + corners[2] - a;
+      let b = corners[0] === a ? corners[1] : corners[0];
+      for (let k = 0; k < 2; k++, b = both - b) {
         if (b <= a) continue;
-        const wing = total - a - b;
         const known = latest[b];
-        const isKnown = known !== NONE && known >= first;
-        if (isKnown && edges[4 * known + 3] === NONE) {
-          edges[4 * known + 3] = wing;
+        const right = known > first ? edges[4 * known - 1] : NONE;
+        if (known > first && right === NONE) {
+          edges[4 * known - 1] = both - b;
           borders--;
           continue;
         }
-        v128.store(edges.addressOf(4 * count), i32x4(a, b, wing, isKnown ? edges[4 * known + 3] : NONE));
-        if (!isKnown) borders++;
-        latest[b] = count++;
+        const edge = changetype<Rows<Edge>>(edges)[count];
+        edge.a = a;
+        edge.b = b;
+        edge.left = both - b;
+        edge.right = right;
+        borders += u32(known <= first);
+        latest[b] = ++count;
       }
     }
   }
@@ -119,20 +129,6 @@ function listSegments(body: BodyRecord, surface: CookedTopology): void {
   }
 }
 
-function measureSurface(rest: List<v128>, surface: CookedTopology): void {
-  const triangles = surface.triangles;
-  let area: f64 = 0;
-  let volume: f64 = 0;
-  for (let corner: u32 = 0; corner < 3 * surface.triangleCount; corner += 3) {
-    const a = rest[triangles[corner]];
-    const normal = cross(sub(rest[triangles[corner + 1]], a), sub(rest[triangles[corner + 2]], a));
-    area += length(normal);
-    volume += dot(a, normal);
-  }
-  surface.restArea = f32(area / 2);
-  surface.restVolume = f32(volume / 6);
-}
-
 function cookSurface(body: BodyRecord): CookedTopology {
   const surface = newRecord<CookedTopology>(0);
   if (isSolid(body)) findOuterFaces(body, surface);
@@ -149,8 +145,7 @@ function cookSurface(body: BodyRecord): CookedTopology {
   if (isRope(body)) listSegments(body, surface);
   else findEdges(body, surface);
   cookPieces(body, surface);
-  cookRadii(body, surface);
-  measureSurface(body.particles.rest, surface);
+  measureTriangles(body, surface);
   return surface;
 }
 

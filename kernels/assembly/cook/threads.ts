@@ -4,8 +4,8 @@ import { MIN_THREAD_COSINE } from '../../tolerances/solve';
 import { BodyRecord, isRope } from '../layout/body';
 import { ThreadBatches } from '../layout/cooked-topology';
 import { pop, pushKey } from '../math/queue';
-import { dot, normalize, sub } from '../math/vector';
-import { free, List, newRecord, NONE, reserveList, scratch } from '../memory';
+import { dot, mul, normalize, splat, sub, sums, zero } from '../math/vector';
+import { free, List, newRecord, NONE, reserveList, scratch, skip } from '../memory';
 import { invert, listFamily } from './adjacency';
 import { OVERFLOW } from './colouring';
 
@@ -18,6 +18,31 @@ class Threads {
   particles: List<u32>;
   /** Beside each particle: the spring's end at which the link to the next starts, or NONE. See `ThreadBatches.ends`. */
   ends: List<u32>;
+}
+
+/** The direction in which a spring leaves the particle at one of its ends. */
+// @inline
+function leaving(directions: List<v128>, end: u32): v128 {
+  return v128.xor(directions[end >> 1], i32x4.splat(end << 31));
+}
+
+/**
+ * The usual particle has four springs, each of which only one other continues. Pairs those, and returns whether it is
+ * such a particle. The general search gives the same pairs, in three times as long.
+ */
+// @inline
+function pairFour(directions: List<v128>, star: List<u32>, partners: List<u32>): bool {
+  const a = leaving(directions, star[0]);
+  const b = leaving(directions, star[1]);
+  const c = leaving(directions, star[2]);
+  const d = leaving(directions, star[3]);
+  const straight = splat(-MIN_THREAD_COSINE);
+  const opposed =
+    i32x4.bitmask(f32x4.lt(sums(mul(a, b), mul(c, d), mul(a, c), mul(b, d)), straight)) |
+    (i32x4.bitmask(f32x4.lt(sums(mul(a, d), mul(b, c), zero(), zero()), straight)) << 4);
+  const flip: u32 = opposed === 0b11 ? 1 : opposed === 0b1100 ? 2 : opposed === 0b110000 ? 3 : 0;
+  for (let i: u32 = 0; i < 4 && flip > 0; i++) partners[star[i]] = star[i ^ flip];
+  return flip > 0;
 }
 
 /**
@@ -35,6 +60,7 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
   partners.fillBytes(0xff, 2 * count);
   for (let p: u32 = 0; p < body.particles.count; p++) {
     const last = starts[p + 1];
+    if (last - starts[p] === 4 && pairFour(directions, skip(members, starts[p]), partners)) continue;
     for (let unpaired = last - starts[p]; unpaired >= 2; unpaired -= 2) {
       // A rope is one thread, however sharply it turns.
       let best: f32 = isRope(body) ? -2 : MIN_THREAD_COSINE;
@@ -45,8 +71,7 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
         for (let j = i + 1; j < last && partners[a] === NONE; j++) {
           const b = members[j];
           if (partners[b] !== NONE) continue;
-          const along = dot(directions[a >> 1], directions[b >> 1]);
-          const cosine = (a ^ b) & 1 ? along : -along;
+          const cosine = -dot(leaving(directions, a), leaving(directions, b));
           if (!(cosine > best)) continue;
           best = cosine;
           first = a;
@@ -81,7 +106,7 @@ function findThreads(body: BodyRecord, family: Family): Threads {
   const visits = scratch<u32>(body.particles.count);
   let filled: u32 = 0;
   // The first round starts from loose ends. Only rings are left for the second.
-  for (let round = 0; round < 2; round++) {
+  for (let round = 0; round < 2 && filled - threads.count < count; round++) {
     for (let seed: u32 = 0; seed < 2 * count; seed++) {
       if (round === 0 && partners[seed] !== NONE) continue;
       for (let end = seed; end !== NONE && indices[end >> 1] !== NONE;) {

@@ -50,6 +50,8 @@ export class CookedTopology extends SurfaceRecord {
   leastRadius: f32;
   greatestRadius: f32;
   spacing: f32;
+  /** For each triangle of the surface: each corner's fraction of it, and then its area, in m². */
+  measures: List<v128>;
 
   // These are null until they are needed.
   faceCount: u32;

@@ -6,10 +6,10 @@ import type { Incision } from '../../../components/stroke.js';
 
 /** Where a blade's plane goes through the cells. */
 export interface Section {
-  /** By `edgeKey`, for each edge that the plane crosses: the fraction of the distance along it. Empty if no cell is met. */
-  readonly crossings: Map<number, number>;
-  /** The keys of the edges that the blade itself crosses. */
-  readonly severed: number[];
+  /** The `edgeKey` of each edge that the plane crosses, and the fraction of the distance along it. */
+  readonly crossings: [key: number, fraction: number][];
+  /** Those that the blade itself crosses. */
+  readonly severed: [key: number, fraction: number][];
   /** The cells whose section overlaps the blade. */
   readonly met: Set<number>;
 }
@@ -20,14 +20,28 @@ export function hasArea(blade: readonly Triple[]): boolean {
   return dot(normal, normal) > 1e-24 * dot(ab, ab) * dot(ac, ac);
 }
 
-/** gradient · (x − origin) at each point x. */
-function linearField(positions: Float32Array, gradient: Triple, origin: Triple): Float64Array {
-  const [x, y, z] = gradient;
-  const level = dot(gradient, origin);
-  const values = new Float64Array(positions.length / 4);
-  for (let p = 0; p < values.length; p++)
-    values[p] = positions[4 * p] * x + positions[4 * p + 1] * y + positions[4 * p + 2] * z - level;
-  return values;
+/** The function gradient · (x − origin), as the gradient and its level at the origin. */
+const linear = (gradient: Triple, origin: Triple): Float64Array =>
+  Float64Array.of(...gradient, dot(gradient, origin));
+
+const valueAt = (field: Float64Array, positions: Float32Array, p: number): number =>
+  positions[4 * p] * field[0] + positions[4 * p + 1] * field[1] + positions[4 * p + 2] * field[2] - field[3];
+
+/** The cells that have corners on both sides of a plane. */
+function cellsAcross(
+  plane: Float64Array,
+  positions: Float32Array,
+  cells: Uint32Array,
+  stride: number,
+): number[] {
+  const below = new Uint8Array(positions.length / 4);
+  for (let p = 0; p < below.length; p++) if (valueAt(plane, positions, p) < 0) below[p] = 1;
+  const across: number[] = [];
+  for (let first = 0; first < cells.length; first += stride) {
+    const count = below[cells[first]] + below[cells[first + 1]] + below[cells[first + 2]];
+    if (count !== 3 * below[cells[first + stride - 1]]) across.push(first / stride);
+  }
+  return across;
 }
 
 /** Two bits for each of the blade's corners: that some point has a weight of at least 0 for it, and that some has at most 1. */
@@ -40,42 +54,38 @@ export function sectionBy(
   { positions, cells }: Pick<Incision, 'positions' | 'cells'>,
   stride: number,
 ): Section {
-  const section: Section = { crossings: new Map(), severed: [], met: new Set() };
+  const section: Section = { crossings: [], severed: [], met: new Set() };
   const normal = areaVector(blade);
-  const heights = linearField(positions, normal, blade[0]);
+  const plane = linear(normal, blade[0]);
   // A point's barycentric weights in the blade are linear in its position.
   const weights = AXES.map((k) => {
     const [from, to] = [blade[(k + 1) % 3], blade[(k + 2) % 3]];
-    return linearField(positions, times(cross(normal, minus(to, from)), 1 / dot(normal, normal)), from);
+    return linear(times(cross(normal, minus(to, from)), 1 / dot(normal, normal)), from);
   });
-  const keys: number[] = [];
-  const fractions: number[] = [];
-  for (let cell = 0, first = 0; first < cells.length; cell++, first += stride) {
-    let below = 0;
-    for (let k = first; k < first + stride; k++) if (heights[cells[k]] < 0) below++;
-    if (below === 0 || below === stride) continue;
+  for (const cell of cellsAcross(plane, positions, cells, stride)) {
     let seen = 0;
     for (let i = 0; i < stride; i++) {
+      const a = cells[stride * cell + i];
+      const height = valueAt(plane, positions, a);
       for (let j = i + 1; j < stride; j++) {
-        const a = cells[first + i];
-        const b = cells[first + j];
-        if (heights[a] < 0 === heights[b] < 0) continue;
-        const fraction = heights[a] / (heights[a] - heights[b]);
+        const b = cells[stride * cell + j];
+        const other = valueAt(plane, positions, b);
+        if (height < 0 === other < 0) continue;
+        const fraction = height / (height - other);
         let bits = 0;
         for (let k = 0; k < 3; k++) {
-          const weight = weights[k][a] + fraction * (weights[k][b] - weights[k][a]);
+          const atA = valueAt(weights[k], positions, a);
+          const weight = atA + fraction * (valueAt(weights[k], positions, b) - atA);
           bits |= (Number(weight >= 0) + 2 * Number(weight <= 1)) << (2 * k);
         }
         seen |= bits;
-        keys.push(edgeKey(cell, i, j));
-        fractions.push(fraction);
-        if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE) section.severed.push(edgeKey(cell, i, j));
+        const crossing: [number, number] = [edgeKey(cell, i, j), fraction];
+        section.crossings.push(crossing);
+        if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE) section.severed.push(crossing);
       }
     }
     // It misses if it lies wholly outside one of the blade's edges, or beyond one of its corners.
     if (seen === OVERLAPS) section.met.add(cell);
   }
-  if (section.met.size + section.severed.length > 0)
-    keys.forEach((key, i) => section.crossings.set(key, fractions[i]));
   return section;
 }

@@ -3,12 +3,20 @@
  * traced in the shape that the body had when the blade met it, which moves on rigidly with the body, or with its pins.
  */
 import { CutMark } from '../../../components/enums.js';
-import { sequence } from '../../../components/math/points.js';
 import { rotated } from '../../../components/math/quaternion.js';
 import { fitRigidly } from '../../../components/math/rigid-fit.js';
-import { dot, minus, norm, normAt, plus, times, tripleAt } from '../../../components/math/vector.js';
+import {
+  dot,
+  isSameAt,
+  minus,
+  norm,
+  normAt,
+  plus,
+  times,
+  tripleAt,
+} from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
-import { edgeOf } from '../../../components/stroke.js';
+import { cellOf } from '../../../components/stroke.js';
 import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
 import { BLADE_FOLLOW_THROUGH, MAX_CUT_INTERVAL } from '../../../kernels/tolerances/solve.js';
@@ -45,12 +53,11 @@ function inFrame({ topology: { mesh } }: BodyState, pose: Pose, points: readonly
 }
 
 function poseOf(state: State, body: BodyState, { positions, rest, carriers }: Incision): Pose {
-  const weights = new Uint8Array(positions.length / 4);
   const restNow = vectorsOf(state, body, 'rest');
-  for (const p of carriers) weights[p] = 1;
   // One that has slid onto the cut is other material now.
-  const slid = carriers.filter((p) => tripleAt(rest, 4 * p).some((x, k) => x !== restNow[4 * p + k]));
-  if (slid.length < carriers.length) for (const p of slid) weights[p] = 0;
+  const unmoved = carriers.filter((p) => isSameAt(rest, 4 * p, restNow, 4 * p));
+  const weights = new Uint8Array(positions.length / 4);
+  for (const p of unmoved.length > 0 ? unmoved : carriers) weights[p] = 1;
   const { position, rotation } = fitRigidly(positions, vectorsOf(state, body, 'position'), weights);
   return { position: plus(position, originOf(state, body)), rotation };
 }
@@ -58,9 +65,11 @@ function poseOf(state: State, body: BodyState, { positions, rest, carriers }: In
 /** The pins of a particle's piece, or all of the piece if it has none. */
 function carriersOf(state: State, { record, topology }: BodyState, particle: number): Uint32Array {
   const pieces = wordsAt(state, record.topology.piece, topology.particleCount);
-  const piece = sequence(pieces.length).filter((p) => pieces[p] === pieces[particle]);
-  const pins = piece.filter((p) => state.elements.Particle.pinned[topology.firstParticle + p]);
-  return pins.length > 0 ? pins : piece;
+  const pinned = state.elements.Particle.pinned.subarray(topology.firstParticle);
+  const piece: number[] = [];
+  for (let p = 0; p < pieces.length; p++) if (pieces[p] === pieces[particle]) piece.push(p);
+  const pins = piece.filter((p) => pinned[p]);
+  return new Uint32Array(pins.length > 0 ? pins : piece);
 }
 
 /** Starts an incision, if the blade meets the body as it is now. */
@@ -117,10 +126,10 @@ function trace(
   const sections = [[a, b, c], ...gap].map((blade) =>
     sectionBy(blade, incision, body.topology.mesh.cellStride),
   );
-  for (const { severed, crossings } of sections) {
+  for (const { severed } of sections) {
     // An edge that is crossed twice has both ends on one side again.
-    for (const key of severed)
-      if (!incision.crossings.delete(key)) incision.crossings.set(key, crossings.get(key)!);
+    for (const [key, fraction] of severed)
+      if (!incision.crossings.delete(key)) incision.crossings.set(key, fraction);
   }
   return sections.find(({ met }) => met.size > 0);
 }
@@ -132,7 +141,7 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
   const { firstParticle, particleCount, mesh } = topology;
   const pins = pinsOnOneSide(
     elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount),
-    [...section.crossings.keys(), ...incision.crossings.keys()],
+    [...section.crossings.map((crossing) => crossing[0]), ...incision.crossings.keys()],
     incision.cells,
     mesh.cellStride,
   );
@@ -140,7 +149,7 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
     markCells(crossings, incision.cells, mesh.cellStride, pins);
   const address = heap.allocate(topology.sources.length);
   const passed = new Set<number>();
-  for (const [cell, mark] of marksOf((isFirst ? section : incision).crossings)) {
+  for (const [cell, mark] of marksOf(isFirst ? new Map(section.crossings) : incision.crossings)) {
     heap.u8[address + cell] = isFirst
       ? mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished)
       : mark;
@@ -149,8 +158,8 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
   // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
   // stable for the cells that they were made with.
   if (has(body, Has.Cloth) && !topology.skinAnchor && !record.params.forceSprings) {
-    const ahead = [...section.crossings].filter(([key]) => isFirst || !passed.has(edgeOf(key)[0]));
-    const crossings = new Map([...ahead, ...incision.crossings]);
+    const crossings = new Map(section.crossings.filter((ahead) => isFirst || !passed.has(cellOf(ahead[0]))));
+    incision.crossings.forEach((fraction, key) => crossings.set(key, fraction));
     snapToCut(state, body, { incision, passed, crossings, marks: marksOf(crossings) });
   }
   crackBody(state, body, (source, room) => kernels.cutBody(record.address, address, source, room));

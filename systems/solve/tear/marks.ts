@@ -3,7 +3,7 @@
  * on whether a corner that they share is beyond the cut. So no side needs a name, and a stroke may turn any way.
  */
 import { CutMark } from '../../../components/enums.js';
-import { edgeKey, edgeOf } from '../../../components/stroke.js';
+import { cellOf, cornerOf, edgeKey } from '../../../components/stroke.js';
 import { PIN_ON_CUT_FRACTION } from '../../../kernels/tolerances/solve.js';
 
 /** The least fraction of an edge from each corner of one cell to the cut. */
@@ -54,9 +54,8 @@ export function pinsOnOneSide(
   const kept = pinned.slice();
   if (!pinned.includes(1)) return kept;
   for (const key of edges) {
-    const [cell, i, j] = edgeOf(key);
-    const a = cells[stride * cell + i];
-    const b = cells[stride * cell + j];
+    const a = cells[stride * cellOf(key) + cornerOf(key, 0)];
+    const b = cells[stride * cellOf(key) + cornerOf(key, 1)];
     if (pinned[a] && pinned[b]) kept[a] = kept[b] = 0;
   }
   return kept;
@@ -71,7 +70,7 @@ export function markCells(
 ): Map<number, number> {
   const marks = new Map<number, number>();
   for (const key of crossings.keys()) {
-    const [cell] = edgeOf(key);
+    const cell = cellOf(key);
     if (marks.has(cell)) continue;
     let pins = 0;
     for (let k = 0; k < stride; k++) pins |= pinned[cells[stride * cell + k]] << k;

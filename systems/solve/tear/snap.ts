@@ -8,6 +8,7 @@ import {
   AXES,
   barycentric,
   dot,
+  isSameAt,
   minus,
   norm,
   plus,
@@ -17,7 +18,7 @@ import {
 } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { Stale } from '../../../components/schema.js';
-import { edgeKey, edgeOf } from '../../../components/stroke.js';
+import { cellOf, cornerOf, edgeKey } from '../../../components/stroke.js';
 import type { Incision } from '../../../components/stroke.js';
 import {
   ON_CUT_FRACTION,
@@ -28,7 +29,7 @@ import {
   SNAP_MAX_TOTAL_AREA_CHANGE,
   SNAP_MIN_AREA,
 } from '../../../kernels/tolerances/solve.js';
-import { blend, vectorsOf, wordsAt } from '../../bodies/columns.js';
+import { blend, vectorsOf } from '../../bodies/columns.js';
 import { measureSpring } from '../../bodies/elements.js';
 import { pinParticles } from '../../bodies/pins.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
@@ -56,64 +57,78 @@ interface Move {
 
 /** The triangles round a particle. */
 function starOf(
-  state: State,
-  { record: { surface }, topology }: BodyState,
+  { heap: { u32 } }: State,
+  { record: { surface } }: BodyState,
   particle: number,
 ): { cell: number; corners: Triple }[] {
-  const [first, end] = wordsAt(state, surface.fanStarts + 4 * particle, 2);
-  return Array.from(wordsAt(state, surface.fans + 4 * first, end - first), (cell) => ({
-    cell,
-    corners: tripleAt(topology.triangles.view(), 3 * cell),
-  }));
+  const star = [];
+  const at = (surface.fanStarts >>> 2) + particle;
+  for (let i = u32[at]; i < u32[at + 1]; i++) {
+    const cell = u32[(surface.fans >>> 2) + i];
+    star.push({ cell, corners: tripleAt(u32, (surface.triangles >>> 2) + 3 * cell) });
+  }
+  return star;
 }
+
+const restOf = ({ elements }: State, { topology }: BodyState, particle: number): Triple =>
+  tripleAt(elements.Particle.rest, 4 * (topology.firstParticle + particle));
 
 /** Whether a cell's corner has slid since the stroke met the body. */
 function hasSlid(state: State, body: BodyState, { rest, cells }: Incision, corner: number): boolean {
-  const now = tripleAt(vectorsOf(state, body, 'rest'), 4 * body.topology.triangles.view()[corner]);
-  return now.some((x, k) => x !== rest[4 * cells[corner] + k]);
+  return !isSameAt(restOf(state, body, body.topology.triangles.at(corner)), 0, rest, 4 * cells[corner]);
 }
 
-/** The move towards a place at rest, as far as the triangles round the particle allow. */
+/** The cheapest of the moves towards some places at rest, each as far as the triangles round the particle allow. */
 function planMove(
   state: State,
   body: BodyState,
   cut: CutPath,
   particle: number,
-  target: Triple,
+  targets: Triple[],
 ): Move | undefined {
+  if (targets.length === 0) return undefined;
   const { mesh, firstParticle } = body.topology;
   const { source } = state.elements.Particle;
-  const rest = vectorsOf(state, body, 'rest');
-  const from = tripleAt(rest, 4 * particle);
-  const areaWith = (corners: number[], place: Triple): Triple =>
-    areaVector(corners.map((corner) => (corner === particle ? place : tripleAt(rest, 4 * corner))));
-  const star = starOf(state, body, particle);
-  const areaAt = (place: Triple): number =>
-    star.reduce((sum, { corners }) => sum + norm(areaWith(corners, place)) / 2, 0);
-  const before = areaAt(from);
-  const cells = norm(minus(target, from)) / Math.sqrt((2 * before) / star.length);
-  let reach = 1;
-  for (const { cell, corners } of star) {
+  const from = restOf(state, body, particle);
+  const star = starOf(state, body, particle).map(({ cell, corners }) => {
     const made = areaVector(corners.map((corner) => tripleAt(mesh.rest, 4 * source[firstParticle + corner])));
-    const [now, then] = [from, target].map((place) => dot(areaWith(corners, place), unit(made)));
+    const places = corners.map((corner) => restOf(state, body, corner));
+    const own = corners.indexOf(particle);
     // The cut may pass through all three corners. Of two on the cell's own side, the first leaves the second its half.
     const mark = cut.marks.get(cell) ?? CutMark.beyond;
     const waiting = AXES.filter(
       (k) => !((mark >> k) & 1) && !hasSlid(state, body, cut.incision, 3 * cell + k),
     );
-    const fraction = waiting.length === 2 && waiting.some((k) => corners[k] === particle) ? 0.5 : 1;
-    const limit = (area: number): number => (fraction * (now - area * norm(made))) / (now - then);
-    if (then < now)
-      reach = Math.min(
-        reach,
-        limit(SNAP_MIN_AREA),
-        Math.max(limit(SNAP_KEPT_AREA), 1 - SNAP_MAX_STRAY / cells),
-      );
+    const fraction = waiting.length === 2 && waiting.includes(own) ? 0.5 : 1;
+    const normal = unit(made);
+    return { places, own, fraction, normal, size: norm(made), now: dot(areaVector(places), normal) };
+  });
+  const areaWith = ({ places, own }: (typeof star)[0], place: Triple): Triple => {
+    places[own] = place;
+    return areaVector(places);
+  };
+  const areaAt = (place: Triple): number =>
+    star.reduce((sum, triangle) => sum + norm(areaWith(triangle, place)) / 2, 0);
+  const before = areaAt(from);
+  let best: Move | undefined;
+  for (const target of targets) {
+    const cells = norm(minus(target, from)) / Math.sqrt((2 * before) / star.length);
+    let reach = 1;
+    for (const triangle of star) {
+      const { fraction, normal, size, now } = triangle;
+      const lost = now - dot(areaWith(triangle, target), normal);
+      if (!(lost > 0)) continue;
+      const least = (fraction * (now - SNAP_MIN_AREA * size)) / lost;
+      const kept = (fraction * (now - SNAP_KEPT_AREA * size)) / lost;
+      reach = Math.min(reach, least, Math.max(kept, 1 - SNAP_MAX_STRAY / cells));
+    }
+    const cost = 1 - reach + SNAP_LENGTH_COST * cells;
+    if (!(reach > ON_CUT_FRACTION) || (best && best.cost <= cost)) continue;
+    const place = plus(from, times(minus(target, from), reach));
+    const areaGain = areaAt(place) - before;
+    if (Math.abs(areaGain) <= SNAP_MAX_AREA_CHANGE * before) best = { place, cost, areaGain };
   }
-  const place = plus(from, times(minus(target, from), reach));
-  const areaGain = areaAt(place) - before;
-  if (!(reach > ON_CUT_FRACTION && Math.abs(areaGain) <= SNAP_MAX_AREA_CHANGE * before)) return undefined;
-  return { place, cost: 1 - reach + SNAP_LENGTH_COST * cells, areaGain };
+  return best;
 }
 
 /** The particles to slide, nearest first, each with the least fraction of an edge from it to the cut. */
@@ -125,20 +140,21 @@ function particlesAlong(
   const corners = body.topology.triangles.view();
   const distances = new Map<number, number>();
   const due = new Set<number>();
-  for (const [key, fraction] of crossings) {
-    const [cell, ...ends] = edgeOf(key);
-    ends.forEach((k, i) => {
-      const particle = corners[3 * cell + k];
-      if (!((marks.get(cell)! >> k) & 1)) return;
-      distances.set(particle, Math.min(i ? 1 - fraction : fraction, distances.get(particle) ?? 1));
+  crossings.forEach((fraction, key) => {
+    const cell = cellOf(key);
+    for (let end = 0; end < 2; end++) {
+      if (!((marks.get(cell)! >> cornerOf(key, end)) & 1)) continue;
+      const particle = corners[3 * cell + cornerOf(key, end)];
+      distances.set(particle, Math.min(end ? 1 - fraction : fraction, distances.get(particle) ?? 1));
       if (passed.has(cell)) due.add(particle);
-    });
-  }
+    }
+  });
   // A nearer neighbour goes first, even if the blade has yet to reach it.
   for (const particle of [...due])
-    for (const other of starOf(state, body, particle).flatMap((triangle) => triangle.corners))
-      if ((distances.get(other) ?? 1) < distances.get(particle)!) due.add(other);
-  return [...distances].filter(([particle]) => due.has(particle)).sort((a, b) => a[1] - b[1]);
+    for (const triangle of starOf(state, body, particle))
+      for (const other of triangle.corners)
+        if ((distances.get(other) ?? 1) < distances.get(particle)!) due.add(other);
+  return [...distances].filter((entry) => due.has(entry[0])).sort((a, b) => a[1] - b[1]);
 }
 
 /** Where a particle's edges meet the cut, at rest. None if it has slid already. */
@@ -167,7 +183,7 @@ function targetsOf(
       const fraction = crossings.get(edgeKey(cell, i, j));
       const ends = [incision.cells[3 * cell + i], incision.cells[3 * cell + j]];
       if (fraction !== undefined) targets.push(blend(incision.rest, ends, [1 - fraction, fraction]));
-      else if (onCut.has(other)) targets.push(tripleAt(vectorsOf(state, body, 'rest'), 4 * other));
+      else if (onCut.has(other)) targets.push(restOf(state, body, other));
     });
   }
   return targets;
@@ -206,9 +222,8 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
   const onCut = new Set<number>();
   let areaGain = 0;
   for (const [particle, distance] of particlesAlong(state, body, cut)) {
-    const [move] = (distance > ON_CUT_FRACTION ? targetsOf(state, body, cut, particle, onCut) : [])
-      .flatMap((target) => planMove(state, body, cut, particle, target) ?? [])
-      .sort((a, b) => a.cost - b.cost);
+    const targets = distance > ON_CUT_FRACTION ? targetsOf(state, body, cut, particle, onCut) : [];
+    const move = planMove(state, body, cut, particle, targets);
     onCut.add(particle);
     if (!move) continue;
     slide(state, body, particle, move.place);

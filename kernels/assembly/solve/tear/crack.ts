@@ -2,7 +2,7 @@
  * One round of splitting in one body. The kernels give cells new corners in place, and list here the particles and
  * springs that the systems must then add and remove. Cells keep their order, so no mass or surface is lost.
  */
-import { invert } from '../../cook/adjacency';
+import { cornersIn, invert } from '../../cook/adjacency';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { List, reserveList, Rows, scratch } from '../../memory';
 
@@ -103,17 +103,24 @@ export function cornerOf(body: BodyRecord, cell: u32, k: u32): u32 {
   return body.topology.cells[cell * body.topology.corners + k];
 }
 
+/** The bit of the corner of a cell that is this particle, or 0. */
+// @inline
+export function cornerBit(body: BodyRecord, cell: u32, particle: u32): u32 {
+  const corners = body.topology.corners;
+  return cornersIn(body.topology.cells, cell * corners, particle) & ((1 << corners) - 1);
+}
+
+// @inline
 export function hasCorner(body: BodyRecord, cell: u32, particle: u32): bool {
-  for (let k: u32 = 0; k < body.topology.corners; k++) if (cornerOf(body, cell, k) === particle) return true;
-  return false;
+  return cornerBit(body, cell, particle) !== 0;
 }
 
 /** Whether two cells share an edge, in cloth, or a face, in a solid. */
 export function areJoined(body: BodyRecord, first: u32, second: u32): bool {
   let shared: u32 = 0;
   for (let k: u32 = 0; k < body.topology.corners; k++)
-    shared += u32(hasCorner(body, second, cornerOf(body, first, k)));
-  return shared + 1 >= body.topology.corners;
+    shared |= cornerBit(body, second, cornerOf(body, first, k));
+  return popcnt(shared) + 1 >= body.topology.corners;
 }
 
 /** Makes a particle the current one: lists its star, the cells that have it as a corner. */

@@ -31,7 +31,7 @@ export function cutBody(body: BodyRecord, marks: List<u8>, source: List<u32>, ma
   const tried = listOf<u8>(crack, body.particles.count);
   for (let cell: u32 = 0; cell < body.topology.cellCount; cell++) {
     const mark = u32(marks[cell]);
-    for (let k: u32 = 0; !(mark & CutMark.unfinished) && k < body.topology.corners; k++) {
+    for (let k: u32 = 0; mark > 0 && !(mark & CutMark.unfinished) && k < body.topology.corners; k++) {
       const corner = cornerOf(body, cell, k);
       if (!((mark >> k) & 1) || corner >= body.particles.count || tried[corner]) continue;
       tried[corner] = 1;

@@ -1,17 +1,15 @@
 /** Splits a particle: each group of the cells round it that still hang together gets a copy of its own. */
 import { isSolid } from '../../layout/body';
 import { NONE, reserveList } from '../../memory';
-import { areJoined, BESIDE, cornerOf, CrackRecord, gatherStar, originalOf, SPLIT } from './crack';
+import { areJoined, BESIDE, cornerBit, cornerOf, CrackRecord, gatherStar, originalOf, SPLIT } from './crack';
 
 /** Which cells on opposite sides part: none, or all. */
 const PART_NONE: u32 = 0;
 export const PART_ALL: u32 = 1;
 
-/** 1 if the current particle is beyond the crack, as seen from this cell. */
-function sideOf(crack: CrackRecord, cell: u32): u32 {
-  let k: u32 = 0;
-  while (cornerOf(crack.body, cell, k) !== crack.current) k++;
-  return (u32(crack.marks[cell]) >> k) & 1;
+/** Whether the current particle is beyond the crack, as seen from this cell. */
+function sideOf(crack: CrackRecord, cell: u32): bool {
+  return (u32(crack.marks[cell]) & cornerBit(crack.body, cell, crack.current)) !== 0;
 }
 
 // @inline
