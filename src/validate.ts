@@ -12,6 +12,8 @@ export function describe(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return String(value);
   const flat = (item: unknown): string => (typeof item === 'object' && item !== null ? '…' : describe(item));
+  // A handle or a promise has no fields to show.
+  if (Symbol.toStringTag in value && !ArrayBuffer.isView(value)) return `the ${value[Symbol.toStringTag]}`;
   if (isList(value)) {
     return value.length > 6 ? `a list of ${value.length}` : `[${Array.from(value, flat).join(', ')}]`;
   }
@@ -93,8 +95,14 @@ const within = (value: unknown, least: number, most: number): value is number =>
 
 const figure = (value: number): string => (Math.abs(value) >= 1e6 ? value.toExponential() : String(value));
 
+/** Where Infinity is taken, so is the `null` that JSON makes of it. */
 export function number(least: number = -LARGEST, most: number = LARGEST): v.GenericSchema<number> {
-  return such(`a number from ${figure(least)} to ${figure(most)}`, (value) => within(value, least, most));
+  return v.pipe(
+    such<number>(`a number from ${figure(least)} to ${figure(most)}`, (value) =>
+      within(value === null ? Infinity : value, least, most),
+    ),
+    v.transform((value: number) => value ?? Infinity),
+  );
 }
 
 export function integer(least: number, most: number): v.GenericSchema<number> {

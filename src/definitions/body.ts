@@ -11,14 +11,19 @@ import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { BillowError } from '../errors.js';
 import { cords, fabrics, solids } from '../presets.js';
-import type { BodyOptions, BodySettings, ClothOptions, RopeOptions, SoftBodyOptions } from '../types/body.js';
+import type { BodyOptions, BodySettings, ClothOptions } from '../types/body.js';
 import type { Cord, Fabric, Solid } from '../types/materials.js';
-import { fields, merge, optionals, quat, vec3, velocity } from '../validate.js';
+import { fields, merge, oneOf, optionals, quat, vec3, velocity } from '../validate.js';
 import { checksOf, defaultsOf, readFields, settingsOf, staleAfter, writeFields } from './fields.js';
 import type { Checks } from './fields.js';
 import { checkStable } from './stability.js';
 
-type BodyChanges = BodyOptions & ClothOptions & SoftBodyOptions & RopeOptions;
+/** Once checked, a preset's name has become its fields. */
+type BodyChanges = Omit<BodyOptions & ClothOptions, 'fabric'> & {
+  fabric?: Partial<Fabric>;
+  solid?: Partial<Solid>;
+  cord?: Partial<Cord>;
+};
 
 /** The settings of one kind of body. Those of its material are grouped under the option named `group`. */
 function declare(
@@ -44,9 +49,15 @@ const DECLARED = {
 
 function bodyChecks(kind: BodyKind): Checks<BodyChanges> {
   const { general, group, material } = DECLARED[kind];
+  const presets: Record<string, object> = { fabric: fabrics, solid: solids, cord: cords }[group];
+  const byName = v.pipe(
+    oneOf(...Object.keys(presets)),
+    v.transform((name: string) => presets[name]),
+  );
+  const byFields = fields(optionals(checksOf<Fabric & Solid>(material)));
   return {
     ...checksOf<BodyChanges>(general),
-    [group]: fields(optionals(checksOf<Fabric & Solid>(material))),
+    [group]: v.lazy((given) => (typeof given === 'string' ? byName : byFields)),
   };
 }
 

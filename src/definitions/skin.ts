@@ -32,12 +32,14 @@ export function readLimit(
     throw refusal(call, field, `${particleOfVertex.length} numbers, one a vertex`, limit);
   const limits = new Float32Array(mesh.vertexOfParticle.length).fill(LARGEST);
   particleOfVertex.forEach((particle, i) => {
-    const value =
+    const read =
       typeof limit === 'function'
         ? limit({ x: vertices[3 * i], y: vertices[3 * i + 1], z: vertices[3 * i + 2] }, i)
         : isList(limit)
           ? limit[i]
           : limit;
+    // JSON writes Infinity as null.
+    const value = read === null && typeof limit !== 'function' ? Infinity : read;
     if (typeof value !== 'number' || !(value >= (typeof limit === 'function' ? -Infinity : 0)))
       throw refusal(call, value === limit ? field : `${field}[${i}]`, 'a number from 0 to Infinity', value);
     limits[particle] = Math.min(limits[particle], Math.max(0, value));

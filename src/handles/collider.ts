@@ -20,6 +20,9 @@ export class ColliderHandle extends AnchorHandle<ColliderState> implements Colli
     const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider));
     const { length } = settings.mesh?.positions ?? [];
     settings.mesh?.positions.set(collider.deformation?.vertices.subarray(length, 2 * length) ?? []);
+    for (const list of [settings.mesh?.positions, settings.mesh?.indices, settings.heights])
+      // JSON would write a typed array as an object.
+      if (list) Object.defineProperty(list, 'toJSON', { value: () => Array.from(list) });
     settings.restitution = restitutionOf(state.tables.Collider, collider.slot);
     const motion = settings.mass ? { velocity: this.velocity, angularVelocity: this.angularVelocity } : {};
     return { ...settings, ...motion, position: this.position, rotation: this.rotation } as ColliderDef;

@@ -52,6 +52,10 @@ export abstract class Handle<T extends EntityRecord> {
     return [state, entity, call];
   }
 
+  get [Symbol.toStringTag](): string {
+    return this.#noun;
+  }
+
   get alive(): boolean {
     return this.#find() !== undefined;
   }

@@ -1,3 +1,4 @@
+import type { cords, fabrics, solids } from '../presets.js';
 import type { Anchor, Collider } from './collider.js';
 import type { LineMesh, Point, Quat, Rotation, SurfaceMesh, TetMesh, Vec3 } from './geometry.js';
 import type { Cord, Fabric, Solid } from './materials.js';
@@ -76,8 +77,8 @@ export interface BodyDef extends BodyOptions {
 
 /** The settings of cloth alone, at creation and in `set()`. */
 export interface ClothOptions {
-  /** Default: `fabrics.cotton`, field by field. */
-  fabric?: Partial<Fabric>;
+  /** Its fields, or the name of one of `fabrics`. Default: `fabrics.cotton`, field by field. */
+  fabric?: Partial<Fabric> | keyof typeof fabrics;
   /** XPBD constraints, or Hooke's law in the forces system. Default: 'constraint'. */
   springs?: 'constraint' | 'force';
   /**
@@ -91,14 +92,14 @@ export interface ClothOptions {
 
 /** The settings of soft bodies alone, at creation and in `set()`. */
 export interface SoftBodyOptions {
-  /** Default: `solids.jelly`, field by field. */
-  solid?: Partial<Solid>;
+  /** Its fields, or the name of one of `solids`. Default: `solids.jelly`, field by field. */
+  solid?: Partial<Solid> | keyof typeof solids;
 }
 
 /** The settings of ropes alone, at creation and in `set()`. */
 export interface RopeOptions {
-  /** Default: `cords.rope`, field by field. */
-  cord?: Partial<Cord>;
+  /** Its fields, or the name of one of `cords`. Default: `cords.rope`, field by field. */
+  cord?: Partial<Cord> | keyof typeof cords;
 }
 
 /** What `addCloth` takes. */

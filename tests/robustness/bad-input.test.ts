@@ -140,13 +140,16 @@ const CALLS: [any, string, object][] = [
   [simulation, 'blast', { def: { center: point, radius: 1, speed: 5, duration: 1 } }],
   [breeze, 'velocityAt', { point }],
 ];
+/** These take Infinity, and so the null that JSON makes of it. */
+const UNLIMITED =
+  /^(structural|shear|bending|maxStretch|(volumeS|s)tiffness|breakForce|length|maxDistance|backstop|frontSpeed)$/;
 const NONSENSE = [NaN, -Infinity, 'seven', Symbol('odd'), 1n];
 const INDICES = /^(indices|tetrahedra|pins|selection|particles|vertex|particle)$/;
 
 /** Each way of making a value invalid, with the name that the refusal must give. */
 function* invalidVariants(value, name: string): Generator<[unknown, string]> {
   for (const nonsense of NONSENSE) yield [nonsense, name];
-  if (name !== 'region' && !value?.maxDistance) yield [null, name];
+  if (name !== 'region' && !value?.maxDistance && !UNLIMITED.test(name)) yield [null, name];
   if (typeof value === 'number' && INDICES.test(name))
     for (const index of [-1, 0.5, 1e6]) yield [index, name];
   if (Array.isArray(value)) {
