@@ -38,7 +38,8 @@ function cellsAcross(
   for (let p = 0; p < below.length; p++) if (valueAt(plane, positions, p) < 0) below[p] = 1;
   const across: number[] = [];
   for (let first = 0; first < cells.length; first += stride) {
-    const count = below[cells[first]] + below[cells[first + 1]] + below[cells[first + 2]];
+    // With 2, 3 or 4 corners, these three take in all but the last.
+    const count = below[cells[first]] + below[cells[first + 1]] + below[cells[first + stride - 2]];
     if (count !== 3 * below[cells[first + stride - 1]]) across.push(first / stride);
   }
   return across;

@@ -45,3 +45,12 @@ export function crackBody(
   }
   heap.free(crack.address);
 }
+
+/** Splits a body, whose record must be current, by the `CutMark` of some of its cells. */
+export function cutCells(state: State, body: BodyState, marks: ReadonlyMap<number, number>): void {
+  const { heap, kernels } = state;
+  const address = heap.allocate(body.topology.sources.length);
+  marks.forEach((mark, cell) => (heap.u8[address + cell] = mark));
+  crackBody(state, body, (source, room) => kernels.cutBody(body.record.address, address, source, room));
+  heap.free(address);
+}

@@ -60,7 +60,7 @@ function sweepRope(state: State, body: BodyState, stroke: Stroke, { corners, hea
     [lastA, lastB, b],
     [lastA, b, a],
   ].filter(hasArea))
-    cutRope(state, body, blade, areaVector(blade));
+    cutRope(state, body, blade);
 }
 
 /** Cuts the bodies whose layer is in `mask`, and returns those in which something came apart. */

@@ -26,7 +26,7 @@ import { timeOf } from '../../runtime/state.js';
 import type { State } from '../../runtime/state.js';
 import { hasArea, sectionBy } from './blade.js';
 import type { Section } from './blade.js';
-import { crackBody } from './crack.js';
+import { cutCells } from './crack.js';
 import { markCells, pinsOnOneSide } from './marks.js';
 import { snapToCut } from './snap.js';
 
@@ -136,24 +136,21 @@ function trace(
 
 /** A stroke's first cut may be the whole stroke, so the first cut goes right through each cell that it meets. */
 function sever(state: State, body: BodyState, incision: Incision, section: Section, isFirst: boolean): void {
-  const { heap, kernels, elements } = state;
   const { topology, record } = body;
   const { firstParticle, particleCount, mesh } = topology;
   const pins = pinsOnOneSide(
-    elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount),
+    state.elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount),
     [...section.crossings.map((crossing) => crossing[0]), ...incision.crossings.keys()],
     incision.cells,
     mesh.cellStride,
   );
   const marksOf = (crossings: Map<number, number>): Map<number, number> =>
     markCells(crossings, incision.cells, mesh.cellStride, pins);
-  const address = heap.allocate(topology.sources.length);
+  const marks = marksOf(isFirst ? new Map(section.crossings) : incision.crossings);
   const passed = new Set<number>();
-  for (const [cell, mark] of marksOf(isFirst ? new Map(section.crossings) : incision.crossings)) {
-    heap.u8[address + cell] = isFirst
-      ? mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished)
-      : mark;
-    if (!(heap.u8[address + cell] & CutMark.unfinished)) passed.add(cell);
+  for (const [cell, mark] of marks) {
+    if (isFirst) marks.set(cell, mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished));
+    if (!(marks.get(cell)! & CutMark.unfinished)) passed.add(cell);
   }
   // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
   // stable for the cells that they were made with.
@@ -162,8 +159,7 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
     incision.crossings.forEach((fraction, key) => crossings.set(key, fraction));
     snapToCut(state, body, { incision, passed, crossings, marks: marksOf(crossings) });
   }
-  crackBody(state, body, (source, room) => kernels.cutBody(record.address, address, source, room));
-  heap.free(address);
+  cutCells(state, body, marks);
 }
 
 /** The body's record must be current. */

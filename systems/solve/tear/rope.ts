@@ -1,17 +1,14 @@
-/** Parts a rope, by giving a segment its own copy of the particle that it shares with the next. */
-import { cross, dot, minus, plus, times, tripleAt } from '../../../components/math/vector.js';
+/** Chooses where a rope parts. The kernels split it there, as they do cloth and solids. */
+import { minus } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
-import { copyParticle } from '../../bodies/elements.js';
-import { storeSpringState } from '../../bodies/solver-state.js';
+import { cellOf } from '../../../components/stroke.js';
+import { originOf, vectorsOf } from '../../bodies/columns.js';
 import { endCell } from '../../bodies/winding.js';
+import { refresh } from '../../prepare/cook.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
-import { roomForCopies } from './crack.js';
-
-function worldPosition({ elements, tables }: State, { topology, slot }: BodyState, particle: number): Triple {
-  const local = tripleAt(elements.Particle.position, 4 * (topology.firstParticle + particle));
-  return plus(local, tripleAt(tables.Transform.position, 3 * slot));
-}
+import { sectionBy } from './blade.js';
+import { cutCells } from './crack.js';
 
 /** `end` is one end of a segment, as an index into the rope's cells. */
 function goesOn({ topology }: BodyState, end: number): boolean {
@@ -28,24 +25,18 @@ function isCutEnd({ elements }: State, body: BodyState, end: number): boolean {
 
 /** Parts the rope at one end of a segment. Returns false where the rope ends there. */
 function partAt(state: State, body: BodyState, end: number): boolean {
-  const { triangles: segments, springs } = body.topology;
-  const particle = segments.view()[end];
-  if (!goesOn(body, end) || roomForCopies(state) === 0) return false;
-  storeSpringState(state, body);
-  const copy = copyParticle(state, body, particle);
-  // The segment after the particle gets the copy.
-  segments.view()[end + (end % 2)] = copy;
-  const { ends } = state.elements.Spring;
-  for (const spring of springs.view()) if (ends[2 * spring] === particle) ends[2 * spring] = copy;
-  if (!state.events.tears.has(body)) state.events.tears.set(body, worldPosition(state, body, particle));
-  return true;
+  const { particleCount } = body.topology;
+  if (!goesOn(body, end)) return false;
+  refresh(state, body);
+  cutCells(state, body, new Map([[end >> 1, 1 << (end & 1)]]));
+  return body.topology.particleCount > particleCount;
 }
 
 /** Parts a rope at the nearer end of a segment, or at the other end if the nearer one is pinned. */
-function partNear(state: State, body: BodyState, near: number): boolean {
+function partNear(state: State, body: BodyState, near: number): void {
   const { triangles: segments, firstParticle } = body.topology;
   const first = state.elements.Particle.pinned[firstParticle + segments.view()[near]] ? near ^ 1 : near;
-  return partAt(state, body, first) || partAt(state, body, first ^ 1);
+  if (!partAt(state, body, first)) partAt(state, body, first ^ 1);
 }
 
 /**
@@ -83,22 +74,14 @@ export function tearRope(state: State, body: BodyState): void {
   if (found >= 0) partNear(state, body, found);
 }
 
-/** Parts it wherever a segment passes through the triangle, whose normal is given. Returns whether it parted. */
-export function cutRope(state: State, body: BodyState, corners: Triple[], normal: Triple): boolean {
-  let parted = false;
-  const segments = body.topology.triangles.view().slice();
-  for (let i = 0; i < segments.length; i += 2) {
-    const [from, to] = [i, i + 1].map((end) => worldPosition(state, body, segments[end]));
-    const [above, below] = [from, to].map((point) => dot(minus(point, corners[0]), normal));
-    if (above < 0 === below < 0) continue;
-    const fraction = above / (above - below);
-    const point = plus(from, times(minus(to, from), fraction));
-    const inside = corners.every(
-      (corner, k) => dot(cross(minus(corners[(k + 1) % 3], corner), minus(point, corner)), normal) >= 0,
-    );
+/** Parts it wherever a segment passes through a triangle of the world. */
+export function cutRope(state: State, body: BodyState, corners: Triple[]): void {
+  const blade = corners.map((corner) => minus(corner, originOf(state, body)));
+  const shape = { positions: vectorsOf(state, body, 'position'), cells: body.topology.triangles.view() };
+  for (const [key, fraction] of sectionBy(blade, shape, 2).severed) {
+    const first = 2 * cellOf(key);
     // A blade that is still on the end that it has just cut must not shave off more.
-    if (!inside || isCutEnd(state, body, i) || isCutEnd(state, body, i + 1)) continue;
-    parted = partNear(state, body, fraction < 0.5 ? i : i + 1) || parted;
+    if (!isCutEnd(state, body, first) && !isCutEnd(state, body, first + 1))
+      partNear(state, body, fraction < 0.5 ? first : first + 1);
   }
-  return parted;
 }

@@ -3,7 +3,7 @@
  * springs that the systems must then add and remove. Cells keep their order, so no mass or surface is lost.
  */
 import { cornersIn, invert } from '../../cook/adjacency';
-import { BodyRecord, isCloth } from '../../layout/body';
+import { BodyRecord, isSolid } from '../../layout/body';
 import { List, reserveList, Rows, scratch } from '../../memory';
 
 /** A new spring along a crack: the copy for the side that has lost the old spring. */
@@ -67,7 +67,7 @@ export function beginCrack(body: BodyRecord, source: List<u32>, maxCopies: u32):
   crack.maxCopies = maxCopies;
   crack.touched = listOf<u8>(crack, body.particles.count);
   crack.marks = listOf<u8>(crack, body.topology.cellCount);
-  if (isCloth(body)) {
+  if (!isSolid(body)) {
     crack.starStarts = body.surface.fanStarts;
     crack.stars = body.surface.fans;
   } else {

@@ -1,6 +1,6 @@
 /** Brings the springs into line with the split cells: each follows its cells, is shared along a seam, or breaks. */
 import { Family } from '../../../../components/enums';
-import { BodyRecord, isCloth } from '../../layout/body';
+import { BodyRecord, isSolid } from '../../layout/body';
 import { dot, sixVolumes, sub } from '../../math/vector';
 import { NONE, reserveList, reserveRows } from '../../memory';
 import { areJoined, cornerOf, CrackRecord, hasCorner, originalOf } from './crack';
@@ -15,10 +15,10 @@ function successorIn(crack: CrackRecord, cell: u32, original: u32): u32 {
   return NONE;
 }
 
-/** A cell's part in the springs on its edges: equal for triangles, and in proportion to V / Σ L² for tetrahedra. */
+/** A cell's part in the springs on its edges: equal for segments and triangles, and in proportion to V / Σ L² for tetrahedra. */
 function partOf(crack: CrackRecord, cell: u32): f32 {
   const body = crack.body;
-  if (isCloth(body)) return 1;
+  if (!isSolid(body)) return 1;
   let squares: f32 = 0;
   for (let i: u32 = 0; i < 3; i++) {
     for (let j = i + 1; j < 4; j++) {
