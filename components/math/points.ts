@@ -80,8 +80,15 @@ export function sequence(count: number): Uint32Array {
   return numbers;
 }
 
-/** Whether two equally long arrays of 32-bit or 64-bit numbers hold the same bits. */
+function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  return i === a.length;
+}
+
+/** Whether two equally long arrays of one type, of 8, 32 or 64 bits, hold the same bits. */
 export function sameBits(a: ArrayBufferView, b: ArrayBufferView): boolean {
+  if (a instanceof Uint8Array) return sameBytes(a, b as Uint8Array);
   const first = new Int32Array(a.buffer, a.byteOffset, a.byteLength / 4);
   const second = new Int32Array(b.buffer, b.byteOffset, first.length);
   // Four words at a time, which halves the cost of the loop.

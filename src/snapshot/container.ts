@@ -49,9 +49,7 @@ function writeText(bytes: Uint8Array, at: number, text: string): void {
 }
 
 function readText(bytes: Uint8Array, at: number, length: number): string {
-  let text = '';
-  for (let i = at; i < at + length; i++) text += String.fromCharCode(bytes[i]);
-  return text;
+  return String.fromCharCode.apply(null, bytes.subarray(at, at + length) as unknown as number[]);
 }
 
 /** `owners[0]` is the simulation, and the rest are its entities. The lists may be views of the heap. */
@@ -103,7 +101,7 @@ function checkHeader(state: State, bytes: Uint8Array, view: DataView): void {
   );
 }
 
-/** The lists by owner, as views of the bytes. */
+/** The lists by owner, as views of the bytes. `rename` gives the present name of a list of an older version. */
 export function decode(
   state: State,
   given: Uint8Array,
@@ -116,6 +114,7 @@ export function decode(
   const view = new DataView(buffer, bytes.length && bytes.byteOffset, bytes.length);
   checkHeader(state, bytes, view);
 
+  const isOld = view.getUint32(HEADER.version, true) < VERSION;
   const owners = new Map<number, Lists>();
   for (let at: number = HEADER.bytes; at < bytes.length;) {
     requireValid(at + ENTRY.name <= bytes.length, 'an entry runs past the end');
@@ -127,7 +126,8 @@ export function decode(
     const data = at + padded(ENTRY.name + nameLength);
     const end = data + padded(count * Type.BYTES_PER_ELEMENT);
     requireValid(end <= bytes.length, 'an entry runs past the end');
-    const name = rename(readText(bytes, at + ENTRY.name, nameLength));
+    const stored = readText(bytes, at + ENTRY.name, nameLength);
+    const name = isOld ? rename(stored) : stored;
     const lists = owners.get(owner) ?? new Map<string, List>();
     requireValid(!lists.has(name), 'an entry appears twice');
     owners.set(owner, lists.set(name, new Type(buffer, bytes.byteOffset + data, count)));

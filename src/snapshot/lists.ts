@@ -12,17 +12,15 @@ export type ListType<T extends List> = new (length: number) => T;
 export function listOf<T extends List>(lists: Lists, name: string, Type: ListType<T>, length?: number): T {
   const list = lists.get(name) ?? new Type(length ?? 0);
   requireValid(list instanceof Type, `${name} is of the wrong type`);
-  requireValid(
-    length === undefined || list.length === length,
-    `${name} has ${list.length} numbers, not ${length}`,
-  );
+  if (list.length !== (length ?? list.length))
+    requireValid(false, `${name} has ${list.length} numbers, not ${length}`);
   return list;
 }
 
 export function checkRange<T extends List>(list: T, name: string, least: number, most: number): T {
   let i = 0;
   while (i < list.length && list[i] >= least && list[i] <= most) i++;
-  requireValid(i === list.length, `${name} holds ${list[i]}`);
+  if (i < list.length) requireValid(false, `${name} holds ${list[i]}`);
   return list;
 }
 
@@ -45,15 +43,18 @@ export function indicesOf(lists: Lists, name: string, count: number, length?: nu
   return checkRange(listOf(lists, name, Uint32Array, length), name, 0, count - 1);
 }
 
+function areVectors(vectors: Float32Array): boolean {
+  for (let i = 0; i < vectors.length; i += 4) {
+    const size = Math.abs(vectors[i]) + Math.abs(vectors[i + 1]) + Math.abs(vectors[i + 2]);
+    if (!(size < 3 * ABSURD && vectors[i + 3] === 0)) return false;
+  }
+  return true;
+}
+
 /** x, y, z, 0 of `count` vectors. */
 export function readVectors(lists: Lists, name: string, count: number): Float32Array {
   const vectors = listOf(lists, name, Float32Array, 4 * count);
-  let valid = lists.has(name);
-  for (let i = 0; i < vectors.length && valid; i += 4) {
-    const size = Math.abs(vectors[i]) + Math.abs(vectors[i + 1]) + Math.abs(vectors[i + 2]);
-    valid = size < 3 * ABSURD && vectors[i + 3] === 0;
-  }
-  requireValid(valid, `${name} is missing or out of range`);
+  requireValid(lists.has(name) && areVectors(vectors), `${name} is missing or out of range`);
   return vectors;
 }
 
@@ -67,7 +68,7 @@ export function isUnit(values: ArrayLike<number>, at: number, width: number): bo
 export function sameLists(a: List | undefined, b: List | undefined): boolean {
   if (!a?.length || !b?.length) return !a?.length && !b?.length;
   if (a.constructor !== b.constructor || a.length !== b.length) return false;
-  return a instanceof Uint8Array ? a.every((byte, i) => byte === b[i]) : sameBits(a, b);
+  return sameBits(a, b);
 }
 
 /** Runs an input check, and reports a failure as a corrupt snapshot. */

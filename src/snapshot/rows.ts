@@ -20,6 +20,8 @@ const FIELDS = fieldsOf(...(Object.keys(COMPONENTS) as ComponentName[])).map((fi
   key: `${field.component}.${field.name}`,
 }));
 
+const NO_ROWS = new Float64Array(0);
+
 const includes = (kind: Kind, component: ComponentName): boolean =>
   (KINDS[kind] as readonly ComponentName[]).includes(component);
 
@@ -62,11 +64,14 @@ export function readRows(lists: Lists, kinds: readonly Kind[]): Tables {
     const slots = (slotsOf[component] ??= kinds.flatMap((kind, slot) =>
       includes(kind, component) ? [slot] : [],
     ));
+    const columns = (tables[component] ??= {});
+    columns[name] = NO_ROWS;
+    if (slots.length === 0 && !lists.has(key)) continue;
     const list = listOf(lists, key, Float64Array, slots.length * width);
     checkSaved(list, key, saved);
     const values = new Float64Array(((slots.at(-1) ?? -1) + 1) * width);
     slots.forEach((slot, row) => copy(values, slot, list, row, width));
-    (tables[component] ??= {})[name] = values;
+    columns[name] = values;
   }
   return tables as Tables;
 }
