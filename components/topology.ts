@@ -42,8 +42,14 @@ export interface RestMesh {
   cells: Uint32Array;
   /** Each cell's index in the input. */
   sources: Uint32Array;
-  /** The rest lengths, in m, are worked out for the first body. */
-  springs: { ends: Uint32Array; families: Uint8Array; weights: Float32Array; restLengths?: Float32Array };
+  /** Worked out for the first body: the rest lengths, in m, and where each run of one family starts, and the last ends. */
+  springs: {
+    ends: Uint32Array;
+    families: Uint8Array;
+    weights: Float32Array;
+    restLengths?: Float32Array;
+    runs?: number[];
+  };
   /** Whether the surface encloses a volume. */
   closed: boolean;
   /** Whether it is a grid, a mesh of quads or a rope, whose springs line up as threads. */

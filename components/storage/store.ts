@@ -160,10 +160,10 @@ export class Store<C extends Columns = Columns> {
 
   private setBody(first: number, count: number, body: number): void {
     const column = this.rows.body;
-    for (let row = first; row < first + count; row++) {
-      this.present += Number(body !== 0) - Number(column[row] !== 0);
-      column[row] = body;
-    }
+    let had = 0;
+    for (let row = first; row < first + count; row++) if (column[row] !== 0) had++;
+    this.present += (body === 0 ? 0 : count) - had;
+    column.fill(body, first, first + count);
   }
 
   private zero(first: number, count: number): void {

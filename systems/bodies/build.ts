@@ -99,11 +99,16 @@ export function placeAtStart(state: State, body: BodyState): void {
   const turned = [0, 0, 0];
   rotate(turned, placement.rotation, 0, ...mesh.center);
   setOrigin(state, body, ...(placement.position.map((part, k) => part + turned[k]) as Triple));
-  for (let at = 0; at < 4 * particleCount; at += 4) {
+  const start = 4 * firstParticle;
+  position.set(rest, start);
+  velocity.fill(0, start, start + 4 * particleCount);
+  const isPlain =
+    placement.rotation[3] === 1 && ![...placement.rotation.slice(0, 3), ...placement.velocity].some(Boolean);
+  for (let at = 0; at < 4 * particleCount && !isPlain; at += 4) {
     rotate(turned, placement.rotation, 0, rest[at], rest[at + 1], rest[at + 2]);
-    for (let k = 0; k < 4; k++) {
-      position[4 * firstParticle + at + k] = k < 3 ? turned[k] : 0;
-      velocity[4 * firstParticle + at + k] = k < 3 ? placement.velocity[k] : 0;
+    for (let k = 0; k < 3; k++) {
+      position[start + at + k] = turned[k];
+      velocity[start + at + k] = placement.velocity[k];
     }
   }
   saveStartPositions(state, body);
@@ -135,6 +140,12 @@ function lengthsOf(rest: Float32Array, ends: Uint32Array): Float32Array {
   return lengths;
 }
 
+function runsOf(families: Uint8Array): number[] {
+  const starts = [];
+  for (let i = 0; i < families.length; i++) if (i === 0 || families[i] !== families[i - 1]) starts.push(i);
+  return [...starts, families.length];
+}
+
 function buildSprings(state: State, body: BodyState): void {
   const { elements } = state;
   const { springs, leftOut, mesh } = body.topology;
@@ -148,11 +159,10 @@ function buildSprings(state: State, body: BodyState): void {
   Spring.restLength.set((mesh.springs.restLengths ??= lengthsOf(mesh.rest, ends)), first);
   Spring.tension.fill(0, first, first + count);
   Spring.extension.fill(0, first, first + count);
-  for (let start = 0, i = 0; i <= count; i++) {
-    if (i < count && !((leftOut >> families[i]) & 1)) continue;
-    if (i > start) elements.springs.add(first + start, body.id, i - start);
-    start = i + 1;
-  }
+  const runs = (mesh.springs.runs ??= runsOf(families));
+  for (let i = 1; i < runs.length; i++)
+    if (!((leftOut >> families[runs[i - 1]]) & 1))
+      elements.springs.add(first + runs[i - 1], body.id, runs[i] - runs[i - 1]);
 }
 
 /** Gives a body the elements it was created with, in place of any that it has. */

@@ -108,20 +108,21 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
     fraction > MIN_CORNER_WEIGHT ? fraction : 0,
   );
   heap.free(out);
-  const cornersOf = (index: number): number[] =>
-    Array.from({ length: topology.mesh.cellStride }, (_, k) => cornerOf(state, body, index, k));
+  const cornerAt = (particle: number): number => {
+    let k = topology.mesh.cellStride - 1;
+    while (k >= 0 && cornerOf(state, body, cell, k) !== particle) k--;
+    return k;
+  };
   if (has(body, Has.SoftBody)) {
     const all = wordsAt(state, record.topology.cells, 4 * topology.sources.length);
     let at = -1;
     do cell = (at = all.indexOf(particles[0], at + 1)) >> 2;
-    while (at >= 0 && !particles.every((p) => cornersOf(cell).includes(p)));
+    while (at >= 0 && particles.some((p) => cornerAt(p) < 0));
   }
   const weights = [0, 0, 0, 0];
   const total = fractions[0] + fractions[1] + fractions[2];
-  particles.forEach(
-    (p, k) => (weights[cornersOf(cell).indexOf(p)] += total > 0 ? fractions[k] / total : 1 / 3),
-  );
+  particles.forEach((p, k) => (weights[cornerAt(p)] += total > 0 ? fractions[k] / total : 1 / 3));
   if (has(body, Has.Rope)) return placeOnRope(state, body, cell, weights[1]);
-  const corners = [...new Set(particles)].map((p) => cornersOf(cell).indexOf(p));
-  return { source: topology.sources.view()[cell], weights, corners };
+  const corners = [...new Set(particles)].map(cornerAt);
+  return { source: topology.sources.at(cell), weights, corners };
 }

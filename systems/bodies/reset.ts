@@ -1,4 +1,5 @@
 /** Puts a body back as it was made. */
+import { sameBits } from '../../components/math/points.js';
 import { Stale } from '../../components/schema.js';
 import { isAsBuilt } from '../../components/topology.js';
 import { snapToSkin } from '../prepare/kinematics/skin.js';
@@ -31,6 +32,6 @@ export function resetBody(state: State, body: BodyState): void {
   snapToSkin(state, body, true);
   // Cooking the pins also stops the particles that are in no cell.
   const same =
-    record.particles.absentCount === 0 && pinned.every((pin, p) => pin === Particle.pinned[first + p]);
+    record.particles.absentCount === 0 && sameBits(pinned, Particle.pinned.subarray(first, first + count));
   cooking.stale = same ? stale : Math.max(stale, Stale.pins);
 }
