@@ -2,6 +2,7 @@
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has, updateTags } from '../../components/tags.js';
 import { addBody } from '../../systems/bodies/build.js';
+import { forgetDependents } from '../../systems/bodies/dependents.js';
 import { rouseAll } from '../../systems/bodies/dormancy.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
@@ -71,6 +72,7 @@ export function restorePlan(state: State, plan: Plan): void {
       }
       entity.revision = saved.revision;
     });
+    forgetDependents(state);
     state.joints.byTarget.clear();
     for (const attachment of state.entities.query(ATTACHMENTS)) linkAttachment(state, attachment);
     state.elements.changes++;

@@ -7,6 +7,7 @@ import { isDynamic } from '../../components/tags.js';
 import type { AttachedPin } from '../../components/topology.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { forgetDependents } from './dependents.js';
 import { invalidate } from './stale.js';
 
 /** Holds particles where they are: in the world, or in the anchor's frame. */
@@ -19,6 +20,7 @@ export function pinParticles(
   const { Particle } = state.elements;
   const { position, rotation } = state.tables.Transform;
   const { firstParticle, attachedPins } = body.topology;
+  if (anchor) forgetDependents(state);
   for (const particle of particles) {
     const entity = firstParticle + particle;
     Particle.pinned[entity] = Number(!anchor || !isDynamic(anchor));

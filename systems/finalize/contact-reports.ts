@@ -4,11 +4,14 @@ import { REPORT_WIDTH } from '../../components/enums.js';
 import type { EventRecord } from '../../components/event.js';
 import { tripleAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
+import { forgetDependents } from '../bodies/dependents.js';
 import { BODIES, VISITED_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-export function reportContacts({ entities, islands, kernels }: State): void {
+export function reportContacts(state: State): void {
+  const { entities, islands, kernels } = state;
+  forgetDependents(state);
   for (const { record } of islands.awake) kernels.reportContacts(record.address);
   for (const body of entities.query(VISITED_BODIES))
     if (!has(body, Has.Enabled)) body.record.contact.reportCount = 0;
@@ -46,12 +49,18 @@ export function contactsOf(
   return found.sort((a, b) => a.other - b.other);
 }
 
-/** The bodies that may report a contact with these entities, oldest first. Two bodies that touch both report it. */
-function reportersOf(state: State, among: ReadonlySet<EntityRecord>): readonly BodyState[] {
+/**
+ * The bodies that may report a contact with these entities, oldest first. Two bodies that touch both report it.
+ * `dependents` are those of the colliders among them.
+ */
+function reportersOf(
+  state: State,
+  among: ReadonlySet<EntityRecord>,
+  dependents: readonly BodyState[],
+): BodyState[] {
   const { entities } = state;
-  const found = new Set<BodyState>();
+  const found = new Set(dependents.filter(({ record }) => record.contact.reportCount > 0));
   for (const entity of among) {
-    if (has(entity, Has.Collider)) return entities.query(BODIES);
     if (!has(entity, Has.Body)) continue;
     found.add(entity as BodyState);
     for (const { other } of contactsOf(state, entity as BodyState, (other) => has(other, Has.Body)))
@@ -63,9 +72,13 @@ function reportersOf(state: State, among: ReadonlySet<EntityRecord>): readonly B
 /**
  * Every pair that touches, or those with a side `among` some entities. The older of two bodies reports their contact.
  */
-export function touchingPairs(state: State, among?: ReadonlySet<EntityRecord>): EventRecord[] {
+export function touchingPairs(
+  state: State,
+  among?: ReadonlySet<EntityRecord>,
+  dependents: readonly BodyState[] = [],
+): EventRecord[] {
   const pairs: EventRecord[] = [];
-  for (const body of among ? reportersOf(state, among) : state.entities.query(BODIES)) {
+  for (const body of among ? reportersOf(state, among, dependents) : state.entities.query(BODIES)) {
     if (body.record.contact.reportCount === 0) continue;
     const wanted = (other: EntityRecord): boolean =>
       (!has(other, Has.Body) || other.serial > body.serial) &&

@@ -58,11 +58,12 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
     restoreRegistry: new RestoreRegistry(),
     reference: { state: undefined },
     broadPhase: { sorted: [], simulated: [], statics: new StaticTree(), found: [] },
+    dependents: { searches: 0, bySerial: undefined },
     dormancy: {
       tree: new StaticTree(),
       found: [],
       blocked: new Uint8Array(0),
-      windy: false,
+      air: [0],
       supports: [],
       supportsLast: false,
     },

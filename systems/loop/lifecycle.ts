@@ -3,13 +3,13 @@ import { observe, onRemove } from 'bitecs';
 import type { EntityRecord } from '../../components/entity.js';
 import { has, Has } from '../../components/tags.js';
 import { releaseTopology } from '../bodies/cooked-topology.js';
+import { dependentsOf } from '../bodies/dependents.js';
 import { rouse, rouseWithin } from '../bodies/dormancy.js';
 import { releaseElements } from '../bodies/elements.js';
 import { unpinParticles } from '../bodies/pins.js';
 import { touchingPairs } from '../finalize/contact-reports.js';
 import { dropSkin } from '../prepare/kinematics/skin.js';
 import { deferNotifications, markForRemoval } from '../runtime/host-world.js';
-import { BODIES } from '../runtime/queries.js';
 import type { AttachmentState, BodyState, ColliderState, WindState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -53,21 +53,23 @@ function removePending(state: State): void {
   const removed = new Set([...pendingRemoval].sort((a, b) => b.serial - a.serial));
   pendingRemoval.clear();
   state.broadPhase.sorted = [];
-  for (const contact of touchingPairs(state, removed)) state.events.severed.push(contact);
-  let lostAnchor = false;
+  const dependents = dependentsOf(
+    state,
+    [...removed].filter((entity) => has(entity, Has.Anchor)),
+  );
+  for (const contact of touchingPairs(state, removed, dependents)) state.events.severed.push(contact);
   for (const entity of removed) {
     rouse(state, entity as BodyState);
     if (has(entity, Has.Collider)) rouseWithin(state, (entity as ColliderState).box);
     state.entities.remove(entity);
     state.dormancy.tree.delete(entity as BodyState);
     state.broadPhase.statics.delete(entity as ColliderState);
-    lostAnchor ||= has(entity, Has.Anchor);
     if (has(entity, Has.Collider)) state.restoreRegistry.geometries.retire(entity as ColliderState);
     if (has(entity, Has.Body)) releaseBody(state, entity as BodyState);
     else if (has(entity, Has.Collider | Has.WindZone))
       state.heap.free((entity as ColliderState | WindState).record.address);
   }
-  if (lostAnchor) for (const body of state.entities.query(BODIES)) detach(state, body, removed);
+  for (const body of dependents) if (!removed.has(body)) detach(state, body, removed);
   for (const entity of removed) unlink(state, entity);
 }
 

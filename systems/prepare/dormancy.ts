@@ -12,13 +12,39 @@ import { isStirred } from '../wind/stirring.js';
 import { refresh } from './cook.js';
 import { surroundingsOf } from './wake.js';
 
+/** Writes a number of the air's description. Returns whether it differs from the last tick's. */
+function note(air: number[], at: number, values: ArrayLike<number>, from: number): boolean {
+  const differs = air[at] !== values[from];
+  air[at] = values[from];
+  return differs;
+}
+
+/** Whether a body that stands still may feel another wind than in the last tick. Gusts and blasts never hold still. */
+function hasAirChanged({ air, dormancy, entities, tables }: State): boolean {
+  const { blowing, turbulence } = tables.WindZone;
+  const last = dormancy.air;
+  let changed = false;
+  let gusty = air.blasts.length > 0;
+  let at = 1;
+  for (const { serial, revision, slot, script } of entities.query(WIND_ZONES)) {
+    gusty ||= script.gusts.length > 0;
+    changed ||= last[at] !== serial || last[at + 1] !== revision;
+    last[at++] = serial;
+    last[at++] = revision;
+    for (let k = 0; k < 3; k++) changed = note(last, at++, blowing, 3 * slot + k) || changed;
+    changed = note(last, at++, turbulence, slot) || changed;
+  }
+  // The first number is the length of the list, or 0 after gusts.
+  changed ||= gusty || last[0] !== at;
+  last[0] = gusty ? 0 : at;
+  return changed;
+}
+
 /** Looks for the changes that nothing announces: in the wind, and in the forces that a game writes. */
 export function watchDormantBodies(state: State): void {
-  const { air, dormancy, elements, entities, kernels, tables } = state;
-  const wasWindy = dormancy.windy;
-  dormancy.windy = entities.query(WIND_ZONES).length + air.blasts.length > 0;
+  const { dormancy, elements, entities, kernels, tables } = state;
+  const windy = hasAirChanged(state);
   if (!state.settings.sleeping || state.scheduling.settling) return rouseAll(state);
-  const windy = dormancy.windy || wasWindy;
   if (!windy && !elements.exposed) return;
   const { found } = dormancy;
   for (const body of entities.query(DORMANT_BODIES)) {

@@ -92,8 +92,8 @@ export interface Dormancy {
   readonly found: BodyState[];
   /** By the root of each set of bodies that touch: whether it must stay in the tick. */
   blocked: Uint8Array;
-  /** Whether the last tick had a wind zone or a blast. */
-  windy: boolean;
+  /** What the dormant bodies last felt of the wind. */
+  readonly air: number[];
   /** The sleeping bodies' supports, and whether that list lasts, as it does while the same bodies are dormant and no other sleeps. */
   readonly supports: number[];
   supportsLast: boolean;
@@ -210,6 +210,8 @@ export interface State {
   // Rebuilt in every tick.
   readonly broadPhase: BroadPhase;
   readonly dormancy: Dormancy;
+  /** It belongs to `bodies/dependents.ts`. */
+  readonly dependents: { searches: number; bySerial: Map<number, Set<BodyState>> | undefined };
   readonly islands: Islands;
   readonly joints: Joints;
   waiting: Waiting;

@@ -18,8 +18,9 @@ function stage() {
     [3, 0.01, 0],
     [9, 0.01, 0],
   ].map((position: any) => simulation.addCloth({ mesh: level(3), position }));
+  const breeze = simulation.addWind({ velocity: [0.05, 0, 0], turbulence: 0 });
   const state = (simulation as any)[inside]('test');
-  return { simulation, state, floor, table, under, over, near, far, awake: simulation.snapshot() };
+  return { simulation, state, floor, table, breeze, under, over, near, far, awake: simulation.snapshot() };
 }
 
 const CHANGES: Record<string, (scene: ReturnType<typeof stage>) => unknown> = {
@@ -39,6 +40,11 @@ const CHANGES: Record<string, (scene: ReturnType<typeof stage>) => unknown> = {
   'two are joined': ({ simulation, near, far }) =>
     simulation.attach({ a: { to: near, point: [3, 0, 0] }, b: { to: far, point: [9, 0, 0] }, length: 5 }),
   'a gale blows': ({ simulation }) => simulation.addWind({ velocity: [30, 9, 0] }),
+  'the breeze freshens': ({ breeze }) => breeze.set({ velocity: [30, 9, 0] }),
+  'the breeze rises by itself': ({ breeze, simulation: { time } }) =>
+    breeze.set({ velocity: (now) => [now > time + 0.1 ? 30 : 0.05, 0, 0] }),
+  'the breeze gets a region': ({ breeze }) => breeze.set({ region: { center: [3, 0, 0], radius: 2 } }),
+  'a gust comes later': ({ breeze }) => breeze.gust({ velocity: [30, 9, 0], duration: 0.2, delay: 0.1 }),
   'a blast goes off': ({ simulation }) => simulation.blast({ center: [3, 0, 0], radius: 2, speed: 40 }),
   'the game pushes': ({ simulation: { elements, components } }) =>
     query(elements, [components.Particle]).forEach(

@@ -2,6 +2,7 @@
 import type { EntityRecord } from '../../../components/entity.js';
 import { Has } from '../../../components/tags.js';
 import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
+import { forgetDependents } from '../../bodies/dependents.js';
 import { pinParticles, unpinParticles } from '../../bodies/pins.js';
 import { wake } from '../../bodies/stale.js';
 import { SKINNED_BODIES } from '../../runtime/queries.js';
@@ -20,9 +21,10 @@ export function skinRows({ heap }: State, body: BodyState): Float32Array {
   return heap.f32.subarray(first, first + floats);
 }
 
-export function setSkinAnchor({ entities }: State, body: BodyState, anchor: EntityRecord | undefined): void {
+export function setSkinAnchor(state: State, body: BodyState, anchor: EntityRecord | undefined): void {
   const { topology, record } = body;
-  entities.setTag(body, Has.Skinned, anchor !== undefined);
+  if (anchor) forgetDependents(state);
+  state.entities.setTag(body, Has.Skinned, anchor !== undefined);
   topology.skinAnchor = anchor;
   record.skin.enabled = anchor !== undefined;
 }
