@@ -4,6 +4,7 @@
  */
 export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from '../render/bound-mesh.js';
+export { customAttributes } from './custom-attributes.js';
 export { createEnvironment } from './materials/environment.js';
 export { createMaterial, materialKinds } from './materials/material.js';
 export { clothPatterns, createClothTexture, createHeightMap } from './materials/textures.js';
@@ -27,6 +28,9 @@ export type {
   DebugDef,
   LodDef,
   MeshSoftBodyDef,
+  Model,
+  Painted,
+  PaintedBodyFields,
   PaintedDistance,
   ProxyDef,
 } from '../render/types.js';

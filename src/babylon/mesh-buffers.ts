@@ -79,11 +79,19 @@ export class BabylonBuffers implements MeshBuffers {
     }
   }
 
+  isReplaced(): boolean {
+    return this.mesh.geometry !== this.geometry;
+  }
+
   release(): void {
     const { mesh, original } = this;
     const owner = original.geometry;
     Reflect.deleteProperty(mesh, 'getLOD');
     if (mesh.isDisposed()) return owner?.meshes.length === 0 ? owner.dispose() : undefined;
+    if (this.isReplaced()) {
+      for (const unused of [owner, this.geometry]) if (unused?.meshes.length === 0) unused.dispose();
+      return;
+    }
     for (const [subMesh, range] of this.ranges)
       this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
     owner?.applyToMesh(mesh);

@@ -6,6 +6,7 @@ import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { meshError } from '../render/checks.js';
 import type { MeshData, Attribute } from '../render/layout/types.js';
+import { collapseOutside } from '../render/vertex-arrays.js';
 import { sequence } from '../../components/math/points.js';
 
 /** Bone weights, which would skin the simulated vertices again, and the buffers of morph targets. */
@@ -50,6 +51,20 @@ export function posedPositions(mesh: AbstractMesh): Float32Array {
   return withAuthoredVertices(mesh, () => positionsOf(mesh));
 }
 
+/** The triangles that no submesh draws are collapsed, and so keep their places. */
+export function drawnIndices(mesh: AbstractMesh): Uint32Array {
+  const given = mesh.getIndices();
+  const indices = given?.length ? Uint32Array.from(given) : sequence(mesh.getTotalVertices());
+  const ranges = (mesh.subMeshes ?? []).map(({ indexStart, indexCount }) => ({
+    start: indexStart,
+    count: indexCount,
+  }));
+  return (given?.length ? collapseOutside(indices, ranges) : indices).subarray(
+    0,
+    indices.length - (indices.length % 3),
+  );
+}
+
 export function readMesh(mesh: AbstractMesh, call: string): MeshData {
   const { geometry } = sourceOf(mesh);
   if (!geometry || mesh.getTotalVertices() < 3 || !mesh.getVerticesData('position')) {
@@ -73,13 +88,11 @@ function readVertices(mesh: AbstractMesh, geometry: Geometry): MeshData {
   }
 
   const normals = attributes.has('normal') ? mesh.getNormalsData(true, true) : null;
-  const given = mesh.getIndices();
-  const indices = given?.length ? Uint32Array.from(given) : sequence(count);
   return {
     attributes,
     positions: positionsOf(mesh),
     normals: normals ? new Float32Array(normals) : undefined,
-    indices: indices.subarray(0, indices.length - (indices.length % 3)),
+    indices: drawnIndices(mesh),
     front: frontOf(mesh),
   };
 }

@@ -1,7 +1,6 @@
 /** Babylon.js as a `Renderer`. */
 import type { Bone } from '@babylonjs/core/Bones/bone.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
-import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
@@ -13,11 +12,11 @@ import { setShape } from './collider-view.js';
 import { readJoint } from './joints.js';
 import { createLines } from './lines.js';
 import { BabylonBuffers } from './mesh-buffers.js';
-import { frontOf, posedPositions, readMesh } from './read-mesh.js';
+import { drawnIndices, frontOf, posedPositions, readMesh } from './read-mesh.js';
 import { skeletonsOf } from './skeletons.js';
-import { worldMatrixOf } from './transforms.js';
+import { moveTo, setPose, worldMatrixOf } from './transforms.js';
 import { makeTwoSided, materialsOf } from './two-sided.js';
-import { hide, isHidden, viewpointsOf } from './visibility.js';
+import { isHidden, viewpointsOf, withdraw } from './visibility.js';
 
 function createMesh(scene: Scene, name: string): Mesh {
   const mesh = new Mesh(name, scene);
@@ -38,8 +37,20 @@ function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Arr
     if (data && !buffer.getIsInstanced())
       part.setVerticesData(kind, pickVertices(data, size, vertices), false, size);
   }
+  Object.assign(part, { isVisible: false, isPickable: false });
   const { skeleton, numBoneInfluencers, sideOrientation } = mesh;
   return Object.assign(part.setIndices(indices) as Mesh, { skeleton, numBoneInfluencers, sideOrientation });
+}
+
+/** The glTF loader leaves an empty node where a skinned mesh was, and copies its properties to the mesh, which has its name. */
+function extrasOf(node: TransformNode): unknown {
+  const extras = node.metadata?.gltf?.extras ?? node.metadata;
+  const isSkin = ({ skeleton, name, parent }: AbstractMesh): boolean =>
+    Boolean(skeleton) &&
+    (name === node.name || (parent?.name === node.name && name.startsWith(`${node.name}_primitive`)));
+  const isEmpty = (): boolean =>
+    [node as AbstractMesh, ...node.getChildMeshes(true)].every(({ skeleton }) => !skeleton);
+  return node.metadata?.gltf?.extras && isEmpty() && node.getScene().meshes.some(isSkin) ? undefined : extras;
 }
 
 export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
@@ -52,28 +63,26 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     dispose: (node) => node.dispose(),
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent as TransformNode | null,
+    nodesUnder: (node) => node.getChildTransformNodes(),
+    extrasOf,
     meshesUnder: (node) => node.getChildMeshes(),
     worldMatrix: worldMatrixOf,
     readJoint: (root, call) => readJoint(root, scene, call),
     createLines: () => createLines(scene),
     viewpoints: () => viewpointsOf(scene),
-    moveTo: (node, position) =>
-      node.setAbsolutePosition(Vector3.FromArray(position)).computeWorldMatrix(true),
-    setPose(node, { position, rotation }) {
-      node.position.fromArray(position);
-      node.rotationQuaternion = Quaternion.FromArray(rotation);
-      node.computeWorldMatrix(true);
-    },
+    moveTo,
+    setPose,
 
     checkMesh: (mesh: AbstractMesh, call) => checkMesh(mesh, scene, call),
     checkDeformable,
-    vertexCount: (mesh: AbstractMesh) => mesh.getTotalVertices(),
+    vertexCount: (mesh: AbstractMesh) => mesh.getTotalVertices?.() ?? 0,
+    drawnIndices,
     readMesh,
     posedPositions,
     frontOf,
     isHidden,
-    hide,
-    levelsOf: (mesh: Mesh) => mesh.getLODLevels().flatMap((level) => level.mesh ?? []),
+    withdraw,
+    levelsOf: (mesh: Mesh) => mesh.getLODLevels?.().flatMap((level) => level.mesh ?? []) ?? [],
     extractMesh,
     createMesh: (name) => createMesh(scene, name),
     setShape,

@@ -14,6 +14,7 @@ export function skeletonsOf(scene: Scene): Skeletons<TransformNode, Bone> {
   return {
     isBone: (value) => hasMethod(value, 'getSkeleton') && (value as Bone).getScene() === scene,
     bonesOf: (mesh: AbstractMesh) => mesh.skeleton?.bones ?? [],
+    identityOf: (bone) => (bone as Bone).getTransformNode?.() ?? bone,
     parentBone: (bone) => bone.getParent(),
     childBones: (bone) => bone.children,
     jointOf: (mesh: AbstractMesh, bone) => (mesh.skeleton === bone.getSkeleton() ? bone.getIndex() : -1),

@@ -1,10 +1,19 @@
-/** Reads the world transforms of nodes and bones, and makes Babylon's vectors from Billow's. */
+/** Reads and writes the transforms of nodes and bones, and makes Babylon's vectors from Billow's. */
 import type { Bone } from '@babylonjs/core/Bones/bone.js';
 import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { multiply, type Mat4 } from '../../components/math/matrix.js';
+import {
+  invert,
+  multiply,
+  transformDirection,
+  transformPoint,
+  translationOf,
+  type Mat4,
+} from '../../components/math/matrix.js';
+import { minus, type Triple } from '../../components/math/vector.js';
 import type { Frame } from '../render/frame.js';
+import type { Pose } from '../render/pose.js';
 import type { Point, Rotation } from '../types/geometry.js';
 
 export const vectorOf = ({ x, y, z }: Point): Vector3 => new Vector3(x, y, z);
@@ -24,4 +33,20 @@ export function worldMatrixOf(node: TransformNode, bone?: Bone, frame?: Frame): 
   if (!bone) return world;
   updateSkeleton(bone.getSkeleton(), frame);
   return multiply(bone.getFinalMatrix().m, world);
+}
+
+/** With a pivot, a node's origin is not where its `position` is, so the position is moved by what is missing. */
+export function moveTo(node: TransformNode, position: Triple): void {
+  const gap = minus(position, translationOf(worldMatrixOf(node)));
+  const parent = node.parent?.getWorldMatrix().m;
+  node.position.addInPlaceFromFloats(...(parent ? transformDirection(gap, invert(parent)) : gap));
+  node.computeWorldMatrix(true);
+}
+
+export function setPose(node: TransformNode, { position, rotation }: Pose): void {
+  node.position.fromArray(position);
+  node.rotationQuaternion = Quaternion.FromArray(rotation);
+  node.computeWorldMatrix(true);
+  if (!node.isUsingPivotMatrix()) return;
+  moveTo(node, node.parent ? transformPoint(position, node.parent.getWorldMatrix().m) : position);
 }

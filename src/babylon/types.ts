@@ -17,7 +17,6 @@ import type { Collider } from '../types/collider.js';
 export interface BabylonObjects {
   node: TransformNode;
   mesh: Mesh;
-  anyMesh: AbstractMesh;
   bone: Bone;
 }
 

@@ -1,7 +1,8 @@
-/** Turns a game's own mesh into cloth or a soft body. */
+/** Turns a game's own mesh, or the meshes under a node, into cloth or a soft body. */
 import * as v from 'valibot';
 import type { Body } from '../types/body.js';
 import { flag, parse, refusal } from '../validate.js';
+import type { NodeSync } from './bindings.js';
 import { followTeleports } from './body-teleport.js';
 import { bodyOf } from './bound-mesh.js';
 import { checkDef, meshError, type Named } from './checks.js';
@@ -10,25 +11,48 @@ import { addLevelOfDetail, readLod } from './lod.js';
 import { createMeshCloth, createMeshSoftBody, restShapeOf, type RestShape } from './mesh-bodies.js';
 import { meshView } from './mesh-view.js';
 import { carriedLayout } from './proxy/carried-layout.js';
+import { currentSettings, keepRecipe, recipeOf } from './recipes.js';
 import { planGarment } from './skinning/plan.js';
 import type { MeshClothDefOf, MeshSoftBodyDef, SceneObjects } from './types.js';
+import { meshesOf, readWhole } from './whole/read-whole.js';
 
-function readRestShape({ renderer }: Context, mesh: Named, def: unknown, call: string): RestShape {
-  renderer.checkMesh(mesh, call);
+function readRestShape({ renderer, isApart }: Context, mesh: Named, def: unknown, call: string): RestShape {
+  const meshes = meshesOf(renderer, mesh, call, isApart);
   checkDef(def, call, ['mesh', 'position', 'rotation']);
-  renderer.checkDeformable(mesh, call);
-  if (bodyOf(mesh)) throw meshError(call, mesh, 'already draws a body: remove() that one first');
-  return restShapeOf(mesh, renderer.worldMatrix(mesh), () => renderer.readMesh(mesh, call), call);
+  for (const part of meshes) {
+    renderer.checkDeformable(part, call);
+    if (bodyOf(part)) throw meshError(call, part, 'already draws a body: remove() that one first');
+  }
+  return restShapeOf(mesh, renderer.worldMatrix(mesh), () => readWhole(renderer, mesh, meshes, call), call);
 }
 
-/** Distinguishes the binding that hides a proxy from the others of the mesh that it carries. */
-const PROXY = Object.freeze({});
+/** These distinguish a mesh's bindings: the one that hides its proxy, and the one that marks it as simulated. */
+const [PROXY, CLAIM] = [{}, {}];
 
 function readProxy(context: Context, mesh: Named, proxy: Named): RestShape {
   context.renderer.checkNode(proxy, 'addCloth', 'proxy');
   if (proxy === mesh) throw refusal('addCloth', 'proxy', 'another, coarser mesh', proxy.name);
   return readRestShape(context, proxy, {}, 'addCloth');
 }
+
+type Add = (context: Context, mesh: Named, def: object) => Body;
+
+/** Makes the body anew from the geometry that its mesh has now. */
+function remake(context: Context, mesh: Named, body: Body, add: Add): void {
+  const def = { ...recipeOf(body)!.options, ...currentSettings(body) };
+  body.remove();
+  add(context, mesh, def);
+}
+
+/** The body goes when any of its meshes does. */
+function claimMeshes({ bindings, simulated }: Context, body: Body, shapes: RestShape[]): void {
+  const meshes = [...new Set(shapes.flatMap(({ parts }) => parts.map(({ mesh }) => mesh)))];
+  bindings.add({ handle: body, node: shapes[0].mesh, part: CLAIM, sync: () => simulated.claim(meshes) });
+  for (const { mesh } of shapes[0].parts)
+    if (mesh !== shapes[0].mesh) bindings.add({ handle: body, node: mesh, sync: () => ({}) });
+}
+
+const verticesOf = ({ meshData }: RestShape): Float32Array => meshData.attributes.get('position')!.data;
 
 export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<SceneObjects>): Body {
   const { renderer, bindings } = context;
@@ -41,45 +65,54 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
     .levelsOf(mesh)
     .filter((level) => !bodyOf(level))
     .map((level) =>
-      restShapeOf(level, renderer.worldMatrix(mesh), () => renderer.readMesh(level, 'addCloth'), 'addCloth'),
+      restShapeOf(
+        level,
+        renderer.worldMatrix(mesh),
+        () => readWhole(renderer, level, [level], 'addCloth'),
+        'addCloth',
+      ),
     );
-  const { pins } = def;
   const attachSkin = planGarment(
     context,
-    mesh,
+    rest,
     simulated,
     { maxDistance, backstop, wearer, bone },
-    pins !== undefined,
+    def.pins !== undefined,
   );
-  const { body, buildLayout, doubleSided } = createMeshCloth(context.simulation, simulated, {
-    ...settings,
-    pins,
-  });
+  const { body, buildLayout, doubleSided } = createMeshCloth(context.simulation, simulated, settings);
   if (lod) addLevelOfDetail(context, mesh, body, lod);
   attachSkin?.(body);
+  const onReplaced = (): void => remake(context, mesh, body, addMeshCloth);
   for (const drawn of [rest, ...levels]) {
     const layout = drawn === simulated ? buildLayout : carriedLayout(body, simulated, drawn);
-    const options = { twoSided: twoSided ?? !doubleSided, placedBy: mesh };
+    const options = { twoSided: twoSided ?? !doubleSided, placedBy: mesh, parts: drawn.parts, onReplaced };
     bindings.add({
       handle: body,
       node: drawn.mesh,
       sync: () => meshView(renderer, drawn.mesh, body, layout, options),
     });
   }
-  if (proxy && !levels.some((level) => level.mesh === proxy))
-    bindings.add({ handle: body, node: mesh, part: PROXY, sync: () => ({ release: renderer.hide(proxy) }) });
+  if (proxy && !levels.some((level) => level.mesh === proxy)) {
+    const sync = (): NodeSync => ({ release: renderer.withdraw(proxy, rest.parts[0].mesh) });
+    bindings.add({ handle: body, node: mesh, part: PROXY, sync });
+  }
   followTeleports(context, mesh, body);
+  claimMeshes(context, body, [rest, simulated, ...levels]);
+  keepRecipe(body, 'cloth', def, verticesOf(simulated));
   return body;
 }
 
 export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBodyDef): Body {
   const rest = readRestShape(context, mesh, def, 'addSoftBody');
   const { body, buildLayout } = createMeshSoftBody(context.simulation, rest, def);
+  const options = { parts: rest.parts, onReplaced: () => remake(context, mesh, body, addMeshSoftBody) };
   context.bindings.add({
     handle: body,
     node: mesh,
-    sync: () => meshView(context.renderer, mesh, body, buildLayout),
+    sync: () => meshView(context.renderer, mesh, body, buildLayout, options),
   });
   followTeleports(context, mesh, body);
+  claimMeshes(context, body, [rest]);
+  keepRecipe(body, 'softBody', def, verticesOf(rest));
   return body;
 }

@@ -1,6 +1,5 @@
 /** Adds anchors and colliders that follow the game's nodes and bones. */
-import { transformPoint, translationOf } from '../../components/math/matrix.js';
-import { tripleAt } from '../../components/math/vector.js';
+import { translationOf } from '../../components/math/matrix.js';
 import type { Anchor, Collider, ColliderDef } from '../types/collider.js';
 import { refusal } from '../validate.js';
 import type { NodeSync } from './bindings.js';
@@ -9,12 +8,15 @@ import { readBone } from './bones.js';
 import { checkDef, type Named } from './checks.js';
 import { fitToMesh, type FitSource } from './collider-fit.js';
 import type { Context } from './context.js';
-import { anchorFollower, ColliderFollower, movableOf } from './followers.js';
+import { anchorFollower, ColliderFollower, markFollower, movableOf } from './followers.js';
 import { poseOf } from './pose.js';
 import type { Renderer } from './renderer.js';
+import { cloudsOf } from './skinning/capsules.js';
 import { addSkinnedCollider } from './skinning/colliders.js';
-import { heaviestJoints } from './skinning/weights.js';
+import { skinnedMeshesOf } from './skinning/flesh.js';
+import { Skeleton } from './skinning/skeleton.js';
 import type { MeshColliderDefOf, SceneObjects } from './types.js';
+import { meshesOf, readWhole } from './whole/read-whole.js';
 
 export function addNodeAnchor(
   { renderer, simulation, bindings }: Context,
@@ -32,69 +34,77 @@ export function addNodeAnchor(
 }
 
 export function addMeshCollider(
-  { renderer, simulation, bindings }: Context,
+  context: Context,
   node: Named,
   def: MeshColliderDefOf<SceneObjects>,
 ): Collider {
-  const mesh = def?.bone === undefined ? node : meshOfBone(renderer, node, def.bone);
-  renderer.checkMesh(mesh, 'addCollider');
+  const { renderer, simulation, bindings, simulated } = context;
+  const meshes = meshesOf(
+    renderer,
+    node,
+    'addCollider',
+    (part) => simulated.has(part) || Boolean(context.isApart?.(part)),
+  );
+  for (const mesh of meshes) renderer.checkMesh(mesh, 'addCollider');
   checkDef(def, 'addCollider', ['position', 'rotation', 'velocity', 'angularVelocity', 'gravityScale']);
   const { bone: named, to, ...given } = def;
-  const bone = readBone(renderer, named, [mesh], 'addCollider', 'bone');
-  if (!bone && to !== undefined) throw refusal('addCollider', 'bone', 'given along with to', bone);
-  if (def.shape === 'mesh' && !def.mesh && !def.mass && !bone && renderer.isSkinned(mesh))
-    return addSkinnedCollider({ renderer, simulation, bindings }, mesh, given);
-  const fit = bone
-    ? fitToBone(boneSourceOf(renderer, mesh, bone, to), def)
-    : fitToMesh(fitSourceOf(renderer, mesh), given);
+  if (named === undefined && to !== undefined)
+    throw refusal('addCollider', 'bone', 'given along with to', named);
+  const isSkinned = meshes.some((mesh) => renderer.isSkinned(mesh));
+  if (def.shape === 'mesh' && !def.mesh && !def.mass && named === undefined && isSkinned)
+    return addSkinnedCollider(context, node, meshes, given);
+  const onBone = named === undefined ? undefined : boneSourceOf(context, node, named, to);
+  const fit = onBone ? fitToBone(onBone, def) : fitToMesh(fitSourceOf(renderer, node, meshes), given);
   const start = { ...given, ...fit.sizes(), ...fit.pose(), gravityScale: 0 };
   const collider = simulation.addCollider(start as ColliderDef);
+  const { mesh = node, bone } = onBone ?? {};
   const sync = (): NodeSync =>
     new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined);
   bindings.add({ handle: collider, node: mesh, part: bone, sync });
+  markFollower(collider, mesh, bone);
   return collider;
 }
 
-/** A character's root stands for the largest of its meshes that the bone may move. */
-function meshOfBone(renderer: Renderer, node: Named, given: Named | string): Named {
-  renderer.checkNode(node, 'addCollider', 'mesh');
-  if (renderer.isSkinned(node)) return node;
-  const meshes = renderer.meshesUnder(node);
-  const bone = readBone(renderer, given, [node, ...meshes], 'addCollider', 'bone')!;
-  const moved = meshes.filter((mesh) => renderer.isSkinned(mesh) && renderer.bonesOf(mesh).includes(bone));
-  return moved.sort((a, b) => renderer.vertexCount(b) - renderer.vertexCount(a)).at(0) ?? node;
-}
-
-function fitSourceOf(renderer: Renderer, mesh: Named): FitSource {
-  let world = renderer.worldMatrix(mesh);
+function fitSourceOf(renderer: Renderer, node: Named, meshes: Named[]): FitSource {
+  let world = renderer.worldMatrix(node);
   return {
-    name: mesh.name,
-    hasVertices: renderer.vertexCount(mesh) > 0,
-    read: () => renderer.readMesh(mesh, 'addCollider'),
-    updateWorldMatrix: () => (world = renderer.worldMatrix(mesh)),
+    name: node.name,
+    hasVertices: meshes.length > 0,
+    read: () => readWhole(renderer, node, meshes, 'addCollider').meshData,
+    updateWorldMatrix: () => (world = renderer.worldMatrix(node)),
     worldMatrix: () => world,
   };
 }
 
+/** A character's root stands for all its meshes but its garments. */
 function boneSourceOf(
-  renderer: Renderer,
-  mesh: Named,
-  bone: Named,
+  { renderer, simulated }: Context,
+  node: Named,
+  named: Named | string,
   to: Named | string | undefined,
-): BoneSource {
-  const end = readBone(renderer, to, [mesh], 'addCollider', 'to') ?? renderer.childBones(bone).at(0);
+): BoneSource & { bone: Named } {
+  const owners = [node, ...renderer.meshesUnder(node)];
+  const given = readBone(renderer, named, owners, 'addCollider', 'bone')!;
+  const meshes = skinnedMeshesOf(renderer, node);
+  const skeleton = new Skeleton(renderer, meshes.length > 0 ? meshes : [node], true);
+  const bone = skeleton.find(given) ?? given;
+  const copies = [
+    bone,
+    ...meshes.flatMap((mesh) => renderer.bonesOf(mesh).filter((each) => skeleton.find(each) === bone)),
+  ];
+  const end =
+    readBone(renderer, to, owners, 'addCollider', 'to') ?? copies.flatMap(renderer.childBones).at(0);
   return {
     name: bone.name,
-    mesh,
-    worldMatrix: (frame) => renderer.worldMatrix(mesh, bone, frame),
-    end: () => end && translationOf(renderer.worldMatrix(mesh, end)),
-    vertices() {
-      const joint = renderer.jointOf(mesh, bone);
-      if (joint < 0 || !renderer.isSkinned(mesh)) return [];
-      const [positions, world] = [renderer.posedPositions(mesh), renderer.worldMatrix(mesh)];
-      return heaviestJoints(renderer.skinWeights(mesh)).flatMap((heaviest, vertex) =>
-        heaviest === joint ? [transformPoint(tripleAt(positions, 3 * vertex), world)] : [],
-      );
-    },
+    bone,
+    mesh: skeleton.meshOf(bone),
+    worldMatrix: (frame) => skeleton.worldMatrix(bone, frame),
+    end: () => end && translationOf(skeleton.worldMatrix(skeleton.find(end) ?? end)),
+    vertices: () =>
+      cloudsOf(
+        renderer,
+        skeleton,
+        meshes.filter((mesh) => mesh === node || !simulated.has(mesh)),
+      ).get(bone) ?? [],
   };
 }

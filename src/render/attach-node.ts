@@ -12,7 +12,7 @@ import type { Renderer } from './renderer.js';
 
 const RIDDEN = new WeakMap<Named, Marker>();
 
-function relativeToParent(renderer: Renderer, node: Named, world: Mat4): Mat4 {
+export function relativeToParent(renderer: Renderer, node: Named, world: Mat4): Mat4 {
   const parent = renderer.parentOf(node);
   return parent ? multiply(world, invert(Float64Array.from(renderer.worldMatrix(parent)))) : world;
 }

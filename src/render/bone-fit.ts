@@ -7,7 +7,7 @@ import { describe, oneOf, parse } from '../validate.js';
 import type { Named } from './checks.js';
 import { missingFields, type Fit } from './collider-fit.js';
 import type { Frame } from './frame.js';
-import { rotationOf, shortestArc } from './pose.js';
+import { evenScaleOf, isRescaled, rotationOf, shortestArc } from './pose.js';
 import type { FittedColliderDef } from './types.js';
 
 /** A renderer's bone, as fitting needs it. */
@@ -58,7 +58,7 @@ export function fitToBone(bone: BoneSource, def: FittedColliderDef): Fit {
   );
 }
 
-/** A shape that follows a bone, from this centre and with its y along this unit axis, both in the world now. */
+/** A shape that follows a bone, from this centre and with its y along this unit axis, both in the world now. It scales with the bone. */
 export function fitAlong(
   worldMatrix: BoneSource['worldMatrix'],
   center: Triple,
@@ -68,15 +68,21 @@ export function fitAlong(
   const world = worldMatrix();
   const localCenter = transformPoint(center, invert(world));
   const tilt = shortestArc([0, 1, 0], rotated(axis, rotationOf(world), -1));
+  const fitted = evenScaleOf(world);
+  let [scale, sized] = [1, 1];
   return {
     pose: (frame) => {
       const now = worldMatrix(frame);
+      scale = evenScaleOf(now) / fitted;
       return {
         position: transformPoint(localCenter, now),
         rotation: multiplyRotations(rotationOf(now), tilt),
       };
     },
-    sizes: () => sizes,
-    resized: () => false,
+    sizes: () => {
+      sized = scale;
+      return Object.fromEntries(Object.entries(sizes).map(([field, size]) => [field, sized * size]));
+    },
+    resized: () => isRescaled(sized, scale),
   };
 }

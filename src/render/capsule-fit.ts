@@ -7,9 +7,9 @@ export interface FittedCapsule {
   sizes: { radius: number; topRadius: number; height: number };
 }
 
-/** The share of the points at each end that lie inside its radius, and the share of the length that is an end. */
+/** The fraction of the points at each end that lie inside its radius, and the fraction of the length that is an end. */
 const [COVERED, END] = [0.75, 0.35];
-/** A cap reaches at most this share of the length past the points. */
+/** A cap reaches at most this fraction of the length past the points. */
 const OVERHANG = 0.2;
 /** A part is flat if it is this many times as wide as it is deep. */
 const FLAT = 1.3;
@@ -76,4 +76,32 @@ function fitAlongAxis(points: Triple[], axis: Triple): FittedCapsule {
   const height = Math.max(top - bottom + radius + topRadius, 2 * radius, 2 * topRadius);
   const center = plus(mean, times(axis, (top + topRadius + bottom - radius) / 2));
   return { center, axis, sizes: { radius, topRadius, height } };
+}
+
+/** The end that is nearer to a point: its sign along the axis, its radius, and how far the point is past its cap's centre. */
+function endNear(
+  { center, axis, sizes }: FittedCapsule,
+  point: Triple,
+): { sign: number; radius: number; past: number } {
+  const along = dot(minus(point, center), axis);
+  const radius = along < 0 ? sizes.radius : sizes.topRadius;
+  return { sign: along < 0 ? -1 : 1, radius, past: Math.abs(along) - (sizes.height / 2 - radius) };
+}
+
+/**
+ * Lengthens the capsules of two bones until they overlap at the joint between them, where a model often has no vertices.
+ * Equal capsules get their caps' centres on the joint, so that a bent limb has no gap. A chest only reaches past a neck's
+ * joint by r² / R, and so does not swallow the neck.
+ */
+export function overlapAt(joint: Triple, first: FittedCapsule[], second: FittedCapsule[]): void {
+  const thinner = Math.min(...[...first, ...second].map((capsule) => endNear(capsule, joint).radius));
+  for (const capsule of [...first, ...second]) {
+    const { sign, radius, past } = endNear(capsule, joint);
+    const growth = past - radius + (thinner * thinner) / radius;
+    const pointsAtJoint = norm(cross(minus(joint, capsule.center), capsule.axis)) < radius;
+    // A prop may be skinned to a bone that is far from it.
+    if (!pointsAtJoint || growth <= 0 || growth > capsule.sizes.height) continue;
+    capsule.sizes.height += growth;
+    capsule.center = plus(capsule.center, times(capsule.axis, (sign * growth) / 2));
+  }
 }

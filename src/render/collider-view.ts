@@ -1,13 +1,15 @@
 /** Draws a collider: a mesh of its shape, at the collider's drawn pose. */
+import { compose } from '../../components/math/matrix.js';
 import { cross, dot, minus, type Triple } from '../../components/math/vector.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import type { SurfaceMesh, Vec3 } from '../types/geometry.js';
 import { parse, vec3 } from '../validate.js';
+import { relativeToParent } from './attach-node.js';
 import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import { ColliderDriver } from './collider-driver.js';
 import type { Frame } from './frame.js';
-import { quadrupleOf, tripleOf } from './pose.js';
+import { poseOf, quadrupleOf, tripleOf } from './pose.js';
 import type { Renderer } from './renderer.js';
 
 /** The side of the square that stands for an endless plane, in m. */
@@ -43,16 +45,16 @@ function keyOf(def: ColliderDef): unknown {
 
 export function colliderView(renderer: Renderer, mesh: Named, collider: Collider): NodeSync {
   const driver = new ColliderDriver(collider);
+  const matrix = new Float64Array(16);
   let key: unknown;
   let target: Triple | undefined;
 
   function draw(): void {
     const settings = driver.settings();
     if (key !== (key = keyOf(settings))) renderer.setShape(mesh, settings);
-    renderer.setPose(mesh, {
-      position: tripleOf(collider.drawnPosition),
-      rotation: quadrupleOf(collider.drawnRotation),
-    });
+    const [position, rotation] = [tripleOf(collider.drawnPosition), quadrupleOf(collider.drawnRotation)];
+    // The scene itself may have been moved.
+    renderer.setPose(mesh, poseOf(relativeToParent(renderer, mesh, compose(rotation, position, matrix))));
   }
 
   function drive(frame: Frame): void {

@@ -3,9 +3,13 @@ import type { Simulation } from '../types/simulation.js';
 import type { Bindings } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Renderer } from './renderer.js';
+import type { Simulated } from './simulated.js';
 
 export interface Context {
   readonly renderer: Renderer;
   readonly simulation: Simulation;
   readonly bindings: Bindings<Named>;
+  readonly simulated: Simulated;
+  /** Whether a node is an object of its own, and no part of the one above it. Default: none is. */
+  isApart?(node: Named): boolean;
 }

@@ -26,6 +26,14 @@ export function movableOf(renderer: Renderer, mesh: Named): Movable {
   };
 }
 
+const followed = new WeakMap<Collider, { node: Named; bone: Named | undefined }>();
+
+export const markFollower = (collider: Collider, node: Named, bone: Named | undefined): void =>
+  void followed.set(collider, { node, bone });
+
+/** The node, and the bone of it, that a binding's collider follows. */
+export const followedBy = (collider: Collider): ReturnType<typeof followed.get> => followed.get(collider);
+
 export function anchorFollower(
   anchor: Anchor,
   worldMatrix: (frame: Frame) => Mat4,

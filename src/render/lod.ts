@@ -5,7 +5,7 @@ import type { Triple } from '../../components/math/vector.js';
 import type { Fade } from '../../components/topology.js';
 import { blendOf, fadeOf } from '../body-source.js';
 import type { Body } from '../types/body.js';
-import { fields, flag, parse, such } from '../validate.js';
+import { fields, flag, number, parse } from '../validate.js';
 import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Context } from './context.js';
@@ -18,10 +18,7 @@ const LOD = Object.freeze({});
 /** How long a fade takes, in s. */
 const FADE_TIME = 0.5;
 
-export const distance = such<number>(
-  'a number from 0 to Infinity',
-  (value) => typeof value === 'number' && value >= 0,
-);
+export const distance = number(0, Infinity);
 const lodDef = v.optional(fields({ distance, offScreen: v.optional(flag) }));
 
 export function readLod(given: unknown, call: string): LodDef | undefined {
@@ -78,8 +75,8 @@ export function addLevelOfDetail(
     if (renderer.isHidden(mesh)) return false;
     const viewpoints = frame.once(LOD, renderer.viewpoints);
     const box = body.drawnBounds();
-    for (const { position, viewProjection } of viewpoints) {
-      if (isWithin(box, position, lod.distance) && (!lod.offScreen || isInView(box, viewProjection)))
+    for (const { position, viewProjection, zoom } of viewpoints) {
+      if (isWithin(box, position, zoom * lod.distance) && (!lod.offScreen || isInView(box, viewProjection)))
         return true;
     }
     return viewpoints.length === 0;

@@ -14,14 +14,15 @@ import { embeddedLayout } from './embedding/embedded-layout.js';
 import { filledMeshFor } from './embedding/filled-mesh.js';
 import { layOutCloth } from './layout/cloth-layout.js';
 import { meshClothMapping } from './layout/cloth-mapping.js';
-import type { LayoutBuilder, MeshData } from './layout/types.js';
+import type { LayoutBuilder } from './layout/types.js';
 import { cageSelector, clothSelector, overridePinning } from './pins.js';
 import { clothScales, resampledScales } from './scales.js';
 import type { MeshClothOptions, MeshSoftBodyDef } from './types.js';
+import type { Whole } from './whole/read-whole.js';
 
-export interface RestShape {
+export interface RestShape extends Whole {
+  /** A mesh, or the node above `parts`. */
   mesh: Named;
-  meshData: MeshData;
   /** Rotated and scaled as in the world, but not translated, which keeps distant meshes precise. */
   surface: SurfaceMesh;
   /** From the mesh's local space to that of `surface`. */
@@ -35,26 +36,28 @@ export interface MeshBody {
 }
 
 /** `read` is called only once the world matrix has passed its check. */
-export function restShapeOf(mesh: Named, world: Mat4, read: () => MeshData, call: string): RestShape {
+export function restShapeOf(mesh: Named, world: Mat4, read: () => Whole, call: string): RestShape {
   if (!(Math.abs(determinant(world)) > 0)) {
     throw meshError(call, mesh, 'has a scaling of 0 or NaN, on itself or a parent: use 1 along a flat side');
   }
   const [position, toRest] = [translationOf(world), withoutTranslation(world)];
-  const meshData = read();
+  const whole = read();
+  const { meshData } = whole;
   const positions = transformPoints(meshData.positions, toRest, new Float64Array(meshData.positions.length));
-  return { mesh, meshData, surface: { positions, indices: meshData.indices }, toRest, position };
+  return { ...whole, mesh, surface: { positions, indices: meshData.indices }, toRest, position };
 }
 
 /** `doubleSided` tells whether the mesh has triangles of its own for its back. */
 export function createMeshCloth(
   simulation: Simulation,
-  { meshData, surface, position }: RestShape,
+  rest: RestShape,
   { pins, ...settings }: MeshClothOptions,
 ): MeshBody & { doubleSided: boolean } {
-  const select = clothSelector(meshData);
+  const { meshData, surface, position } = rest;
+  const select = clothSelector(rest);
   const body = simulation.addCloth({
     ...settings,
-    ...clothScales(settings, meshData),
+    ...clothScales(settings, rest),
     mesh: { ...surface, uvs: meshData.attributes.get('uv')?.data },
     position,
     pins: pins === undefined ? undefined : select(pins, 'addCloth', 'pins'),
@@ -83,10 +86,10 @@ export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def:
   parse(v.optional(flag), subdivide, 'addSoftBody', 'subdivide');
   const filled = filledMeshFor(simulation, { meshData, toRest, cells }, () => fill(mesh, surface, cells));
   const { solid, cage, embedding } = filled;
-  const select = cageSelector(meshData, cage, embedding);
+  const select = cageSelector(rest, cage, embedding);
   const body = simulation.addSoftBody({
     ...settings,
-    ...resampledScales(settings, meshData, cage.rest, 'addSoftBody'),
+    ...resampledScales(settings, rest, cage.rest, 'addSoftBody'),
     mesh: solid,
     position,
     pins: pins === undefined ? undefined : select(pins, 'addSoftBody', 'pins'),

@@ -6,10 +6,13 @@ import type { NodeSync } from './bindings.js';
 import { BodyView, type MeshTarget } from './body-view.js';
 import { markBound } from './bound-mesh.js';
 import type { Named } from './checks.js';
-import type { LayoutBuilder } from './layout/types.js';
-import type { Renderer } from './renderer.js';
+import type { Layout, LayoutBuilder } from './layout/types.js';
+import type { MeshBuffers, Renderer } from './renderer.js';
+import { keepSkin } from './skinning/flesh.js';
 import { TwoSided } from './two-sided.js';
 import { VertexArrays } from './vertex-arrays.js';
+import { partsTarget } from './whole/parts-target.js';
+import type { Part } from './whole/read-whole.js';
 
 /** How far a body may get from a mesh that was made for it, in m. Beyond, floats lose a tenth of a millimetre. */
 const NEAR = 1000;
@@ -20,6 +23,43 @@ export interface ViewOptions {
   owned?: boolean;
   /** The mesh whose transform and visibility it is drawn with. Default: itself. */
   placedBy?: Named;
+  /** The meshes that it is drawn into, where the mesh is only a node above them. */
+  parts?: Part[];
+  /** Called before a frame, if the game has given a mesh another geometry. */
+  onReplaced?(): void;
+}
+
+/** `capacity` counts spare vertices too. */
+function markLayout(mesh: Named, body: Body, layout: Layout, capacity: number): void {
+  const particleOfVertex = new Uint32Array(capacity).fill(layout.particleOfVertex.at(-1) ?? 0);
+  particleOfVertex.set(layout.particleOfVertex);
+  markBound(mesh, { body, particleOfVertex });
+}
+
+function targetOf(
+  renderer: Renderer,
+  mesh: Named,
+  body: Body,
+  placedBy: Named,
+): MeshTarget & Pick<MeshBuffers, 'isReplaced'> {
+  keepSkin(renderer, mesh);
+  const arrays = new VertexArrays();
+  const buffers = renderer.createBuffers(mesh, arrays);
+  return {
+    attributes: arrays.attributes,
+    worldMatrix: () => renderer.worldMatrix(placedBy),
+    load(layout) {
+      buffers.load(arrays.load(layout));
+      markLayout(mesh, body, layout, arrays.capacity);
+    },
+    upload: (box, withUvs) => buffers.upload(arrays.finish(box), withUvs),
+    isHidden: () => renderer.isHidden(placedBy),
+    isReplaced: () => buffers.isReplaced(),
+    release() {
+      markBound(mesh, undefined);
+      buffers.release();
+    },
+  };
 }
 
 export function meshView(
@@ -27,32 +67,25 @@ export function meshView(
   mesh: Named,
   body: Body,
   buildLayout: LayoutBuilder,
-  { twoSided, owned, placedBy = mesh }: ViewOptions = {},
+  { twoSided, owned, placedBy = mesh, parts, onReplaced }: ViewOptions = {},
 ): NodeSync {
-  const arrays = new VertexArrays();
-  const buffers = renderer.createBuffers(mesh, arrays);
-  const sides = twoSided ? new TwoSided(renderer) : undefined;
-  const target: MeshTarget = {
-    attributes: arrays.attributes,
-    worldMatrix: () => renderer.worldMatrix(placedBy),
-    load(layout) {
-      buffers.load(arrays.load(layout));
-      const particleOfVertex = new Uint32Array(arrays.capacity).fill(layout.particleOfVertex.at(-1) ?? 0);
-      particleOfVertex.set(layout.particleOfVertex);
-      markBound(mesh, { body, particleOfVertex });
-    },
-    upload: (box, withUvs) => buffers.upload(arrays.finish(box), withUvs),
-    isHidden: () => renderer.isHidden(placedBy),
-    release() {
-      markBound(mesh, undefined);
-      sides?.use([]);
-      buffers.release();
-    },
+  const meshes = parts?.map((part) => part.mesh) ?? [mesh];
+  const targets = meshes.map((each) => targetOf(renderer, each, body, each === mesh ? placedBy : each));
+  const node = {
+    worldMatrix: () => renderer.worldMatrix(mesh),
+    load: (layout: Layout) => markLayout(mesh, body, layout, layout.particleOfVertex.length),
+    isHidden: () => targets.every((target) => target.isHidden()),
+    release: () => markBound(mesh, undefined),
   };
-  const view = new BodyView(target, body, buildLayout);
+  const view = new BodyView(
+    meshes[0] === mesh ? targets[0] : partsTarget(node, parts!, targets),
+    body,
+    buildLayout,
+  );
+  const sides = twoSided ? new TwoSided(renderer) : undefined;
   function finish(): void {
     // The game may have given the mesh another material.
-    sides?.use(renderer.materialsOf(mesh));
+    sides?.use(meshes.length === 1 ? renderer.materialsOf(meshes[0]) : meshes.flatMap(renderer.materialsOf));
     if (!owned || !(normAt(view.box, 0) > NEAR)) return;
     const corner = transformPoint(tripleAt(view.box, 0), renderer.worldMatrix(mesh));
     if (!corner.every(Number.isFinite)) return;
@@ -61,10 +94,16 @@ export function meshView(
   }
   finish();
   return {
+    drive() {
+      for (const target of targets) if (target.isReplaced()) return onReplaced?.();
+    },
     draw() {
       view.draw();
       finish();
     },
-    release: () => view.release(),
+    release() {
+      sides?.use([]);
+      view.release();
+    },
   };
 }

@@ -4,14 +4,15 @@ import type { Point } from '../types/geometry.js';
 import { BillowError } from '../errors.js';
 import { checkIndices, isList } from '../validate.js';
 import { override } from './override.js';
-import type { MeshData } from './layout/types.js';
+import { readPaintedPins, type Canvas } from './painted.js';
+import type { Painted } from './types.js';
 import { boundsOf } from '../../components/math/points.js';
 import type { Cage, Embedding } from './embedding/cage.js';
 
 type Predicate = (position: Point, vertex: number) => boolean;
 
 /** Restates a selection in the simulation's terms. Other forms are passed on unchanged, to be checked there. */
-export type Selector = (selection: Selection, call: string, field: string) => Selection;
+export type Selector = (selection: Selection | Painted, call: string, field: string) => Selection;
 
 /** A tetrahedron's corner with a smaller weight than this hardly moves the vertex, and is not pinned. */
 const MIN_WEIGHT = 0.02;
@@ -34,23 +35,21 @@ function requireMatches(found: number[], authored: ArrayLike<number>, call: stri
   );
 }
 
-export function clothSelector({ attributes }: MeshData): Selector {
-  const authored = attributes.get('position')!.data;
+export function clothSelector(rest: Canvas): Selector {
+  const authored = rest.meshData.attributes.get('position')!.data;
   return (selection, call, field) =>
     typeof selection === 'function'
       ? requireMatches(matches(authored, selection), authored, call, field)
-      : selection;
+      : (readPaintedPins(rest, selection, call, field) as Selection);
 }
 
 /** Pinning a vertex pins the corners of the tetrahedron that it is embedded in. */
-export function cageSelector(
-  { attributes, positions }: MeshData,
-  cage: Cage,
-  embedding: Embedding,
-): Selector {
+export function cageSelector(rest: Canvas, cage: Cage, embedding: Embedding): Selector {
+  const { attributes, positions } = rest.meshData;
   const authored = attributes.get('position')!.data;
   const unposed = authored.every((value, i) => value === positions[i]);
-  return (selection, call, field) => {
+  return (given, call, field) => {
+    const selection = readPaintedPins(rest, given, call, field) as Selection;
     const isPredicate = typeof selection === 'function';
     if (!isPredicate && !isList(selection)) return selection;
     const vertices = isPredicate ? matches(authored, selection) : (selection as ArrayLike<number>);

@@ -1,6 +1,7 @@
 /** The rigid part of a world transform: a position and a rotation. */
 import {
   compose,
+  determinant,
   invert,
   matrixLike,
   multiply,
@@ -67,4 +68,17 @@ export function shortestArc(from: Triple, to: Triple): Quadruple {
 /** Whether the simulation would accept it. */
 export function isFinitePose({ position, rotation }: Pose): boolean {
   return norm(position) <= LARGEST && Number.isFinite(normAt(rotation, 0) + rotation[3]);
+}
+
+/** The scale that, along all three axes, would change volumes as this matrix does. */
+export const evenScaleOf = (matrix: Mat4): number => Math.cbrt(Math.abs(determinant(matrix)));
+
+/** A smaller change of scale, as a fraction, is not worth cooking for. */
+const SCALE_STEP = 1e-3;
+/** A game hides a node by scaling it to nothing, so a scale is followed only between this and its inverse. */
+const LEAST_SCALE = 0.01;
+
+/** Whether what was sized for one scale must be sized again for another. Both are relative to the first that it had. */
+export function isRescaled(before: number, now: number): boolean {
+  return Math.abs(now - before) > SCALE_STEP * before && now >= LEAST_SCALE && now <= 1 / LEAST_SCALE;
 }

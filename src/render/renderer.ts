@@ -20,6 +20,8 @@ export interface Viewpoint {
   position: Triple;
   /** From the world to clip space. */
   viewProjection: Mat4;
+  /** How many times nearer it makes things look. */
+  zoom: number;
 }
 
 /** Relative to the parent. */
@@ -49,6 +51,10 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   /** Throws unless this is a live node of the scene. */
   checkNode(node: Node, call: string, field: string): void;
   parentOf(node: Node): Node | null;
+  /** The nodes below a node, at any depth, parents first. */
+  nodesUnder(node: Node): Node[];
+  /** The custom properties that a file gave a node, if any. */
+  extrasOf(node: Node): unknown;
   /** The meshes below a node, at any depth. */
   meshesUnder(node: Node): Node[];
   /** Of a node, or of a bone that moves it, brought up to date. It may be the renderer's own array. */
@@ -70,6 +76,8 @@ export interface MeshBuffers {
   load(replaced: boolean): void;
   /** Positions, normals and tangents have changed, and perhaps UVs. `box` is the least x, y, z of the positions, then the greatest. */
   upload(box: number[], withUvs: boolean): void;
+  /** Whether the game has given the mesh another geometry. */
+  isReplaced(): boolean;
   /** Gives the mesh back its own geometry. */
   release(): void;
 }
@@ -79,7 +87,10 @@ export interface Meshes<Mesh, Material> {
   checkMesh(mesh: Mesh, call: string): void;
   /** Throws unless the mesh has vertices of its own. */
   checkDeformable(mesh: Mesh, call: string): void;
+  /** 0 for a node that is no mesh. */
   vertexCount(mesh: Mesh): number;
+  /** Of the triangles that it draws. */
+  drawnIndices(mesh: Mesh): Uint32Array;
   readMesh(mesh: Mesh, call: string): MeshData;
   /** The vertices in the mesh's own space, as its skeleton and morph targets stand now. */
   posedPositions(mesh: Mesh): Float32Array;
@@ -87,11 +98,11 @@ export interface Meshes<Mesh, Material> {
   frontOf(mesh: Mesh): number;
   /** Whether the game has hidden it, or a node above it. */
   isHidden(mesh: Mesh): boolean;
-  /** Returns the undo. */
-  hide(mesh: Mesh): () => void;
+  /** Hides a proxy, and keeps it out of rays and of the bounds of the nodes above it. Returns the undo. */
+  withdraw(proxy: Mesh, carried: Mesh): () => void;
   /** The meshes that are drawn in its place from afar, with its transform. */
   levelsOf(mesh: Mesh): Mesh[];
-  /** Adds a child of the mesh that has some of its vertices, with all their attributes and its skeleton. */
+  /** Adds a hidden child of the mesh that has some of its vertices, with all their attributes and its skeleton. */
   extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh;
   /** Adds an empty mesh with a plain material to the scene. */
   createMesh(name: string): Mesh;
@@ -108,6 +119,9 @@ export interface Skeletons<Node, Bone> {
   isBone(value: unknown): boolean;
   /** Those of the node's skeleton, if it has one. */
   bonesOf(node: Node): readonly Bone[];
+  /** The same object for all the copies of a bone that a loader has made, and for the node that they follow. */
+  identityOf(bone: Bone | Node): object;
+  /** This and `childBones` pass over such copies. */
   parentBone(bone: Bone): Bone | null;
   childBones(bone: Bone): readonly Bone[];
   /** The number by which the node's vertices name this bone, or -1. */

@@ -1,10 +1,11 @@
 /** Restates `densityScale` and `stiffnessScale`, which are given for a render mesh, for the simulation's vertices. */
 import { sequence, squaredDistance } from '../../components/math/points.js';
 import { readLimit } from '../definitions/skin.js';
-import type { BodyDef, PerVertex } from '../types/body.js';
-import type { MeshData } from './layout/types.js';
+import type { PerVertex } from '../types/body.js';
+import { readPainted, type Canvas } from './painted.js';
+import type { PaintedBodyFields } from './types.js';
 
-type Scales = Pick<BodyDef, 'densityScale' | 'stiffnessScale'>;
+type Scales = Record<'densityScale' | 'stiffnessScale', PerVertex | undefined>;
 
 /** The scale at each point. A function sees the points as they are, with their indices. */
 function read(
@@ -18,16 +19,25 @@ function read(
 }
 
 const mapScales = (
-  def: Scales,
+  def: PaintedBodyFields,
+  rest: Canvas,
+  call: string,
   convert: (scale: PerVertex | undefined, field: string) => PerVertex | undefined,
 ): Scales => ({
-  densityScale: convert(def.densityScale, 'densityScale'),
-  stiffnessScale: convert(def.stiffnessScale, 'stiffnessScale'),
+  densityScale: convert(
+    readPainted(rest, def.densityScale, call, 'densityScale') as PerVertex,
+    'densityScale',
+  ),
+  stiffnessScale: convert(
+    readPainted(rest, def.stiffnessScale, call, 'stiffnessScale') as PerVertex,
+    'stiffnessScale',
+  ),
 });
 
 /** For a simulation mesh with the render mesh's own vertices. */
-export function clothScales(def: Scales, { attributes }: MeshData): Scales {
-  return mapScales(def, (scale, field) => read(scale, attributes.get('position')!.data, 'addCloth', field));
+export function clothScales(def: PaintedBodyFields, rest: Canvas): Scales {
+  const authored = rest.meshData.attributes.get('position')!.data;
+  return mapScales(def, rest, 'addCloth', (scale, field) => read(scale, authored, 'addCloth', field));
 }
 
 /**
@@ -35,15 +45,16 @@ export function clothScales(def: Scales, { attributes }: MeshData): Scales {
  * called at each. Otherwise each takes the value of the nearest vertex of the render mesh.
  */
 export function resampledScales(
-  def: Scales,
-  { attributes, positions }: MeshData,
+  def: PaintedBodyFields,
+  rest: Canvas,
   nodes: ArrayLike<number>,
   call: string,
 ): Scales {
+  const { attributes, positions } = rest.meshData;
   const authored = attributes.get('position')!.data;
   const unposed = authored.every((value, i) => value === positions[i]);
   let nearest: Uint32Array | undefined;
-  return mapScales(def, (scale, field) => {
+  return mapScales(def, rest, call, (scale, field) => {
     if (scale === undefined || typeof scale === 'number') return scale;
     if (typeof scale === 'function' && scale.length < 2 && unposed) return read(scale, nodes, call, field);
     const values = read(scale, authored, call, field)!;

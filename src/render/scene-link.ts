@@ -14,10 +14,13 @@ import type { Context } from './context.js';
 import { DebugView } from './debug/debug-view.js';
 import { Draggables } from './draggables.js';
 import { Frame } from './frame.js';
+import { addModel } from './model/add-model.js';
+import { describeBody } from './model/describe.js';
 import { createProxy } from './proxy/create-proxy.js';
 import type { Renderer } from './renderer.js';
 import { showHandle } from './show.js';
-import { addCapsules } from './skinning/colliders.js';
+import { Simulated } from './simulated.js';
+import { addCapsules } from './skinning/capsules.js';
 import type { SceneBinding, SceneObjects } from './types.js';
 
 /** What a renderer's entry builds its `enableBillow` from. */
@@ -44,7 +47,7 @@ export function linkScene<Of extends SceneObjects>(
   if (!simulation.alive) throw new BillowError('removed', 'enableBillow: simulation is disposed');
 
   const bindings = new Bindings(renderer);
-  const context: Context = { renderer, simulation, bindings };
+  const context: Context = { renderer, simulation, bindings, simulated: new Simulated() };
   const draggables = new Draggables(context);
   const { drags } = draggables;
   const debugView = new DebugView(context);
@@ -117,6 +120,8 @@ export function linkScene<Of extends SceneObjects>(
     addCollider: (mesh, def) => addMeshCollider(live('addCollider'), mesh, def),
     addCapsules: (character, def = {}) => addCapsules(live('addCapsules'), character, def),
     addBoneChain: (root, def = {}) => addBoneChain(live('addBoneChain'), root, def),
+    addModel: (root) => addModel(live('addModel'), root),
+    describe: (body) => describeBody(live('describe'), body),
     createProxy: async (mesh, def = {}) => createProxy(live('createProxy').renderer, mesh, def),
     debug(def = {}) {
       live('debug');

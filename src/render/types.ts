@@ -1,25 +1,55 @@
 /** The public types that every renderer's entry shares. */
-import type { Body, ClothDef, PerVertex, RopeDef, SoftBodyDef } from '../types/body.js';
+import type { Body, ClothDef, PerVertex, RopeDef, Selection, SoftBodyDef } from '../types/body.js';
 import type { Anchor, Collider, ColliderOptions, ColliderShape } from '../types/collider.js';
 import type { Simulation } from '../types/simulation.js';
 
 /** The fields that come from the render mesh. */
 type FromMesh = 'mesh' | 'position' | 'rotation';
 
-/** A distance that is painted in the mesh's vertex colours. */
-export interface PaintedDistance {
-  /** The channel that holds it. Required. */
-  channel: 'r' | 'g' | 'b' | 'a';
-  /** The distance where that channel is 1, in m. Required. */
-  scale: number;
+/** Values that are painted on the mesh. A pin is a value over a half. */
+export type Painted =
+  | {
+      /** The channel of the vertex colours that holds them. Required. */
+      channel: 'r' | 'g' | 'b' | 'a';
+      /** What they are multiplied by. Default: 1. */
+      scale?: number;
+    }
+  | {
+      /** A custom attribute's name in the file, in any letter case, with or without its first underscores. Required. */
+      attribute: string;
+      /** What they are multiplied by. Default: 1. */
+      scale?: number;
+    };
+
+/** A painted `maxDistance` or `backstop`. Its `scale` is in m. */
+export type PaintedDistance = Painted;
+
+/** The fields of any body that may be painted. */
+export interface PaintedBodyFields {
+  /** Held in place. A predicate or a paint that matches nothing is an error. Default: none. */
+  pins?: Selection | Painted;
+  /** Multiplies the density round each vertex, by 0.001 to 10⁶. Welded vertices take their least. Default: 1. */
+  densityScale?: PerVertex | Painted;
+  /** Likewise, every stiffness. Default: 1. */
+  stiffnessScale?: PerVertex | Painted;
+}
+
+/** What a file has set up. */
+export interface Model {
+  /** In the order of their nodes. */
+  bodies: Body[];
+  /** In the order of their nodes. */
+  colliders: Collider[];
+  /** Removes them all. It may be called twice. */
+  remove(): void;
 }
 
 /** The limits of a garment. Distances are in world m. */
 export interface GarmentLimits {
   /** How far a vertex may move from where skinning puts it, in m. 0, or a pin, skins it exactly. Default: Infinity. */
-  maxDistance?: PerVertex | PaintedDistance;
+  maxDistance?: PerVertex | Painted;
   /** How far a vertex may go from there towards the body, in m. Default: Infinity. */
-  backstop?: PerVertex | PaintedDistance;
+  backstop?: PerVertex | Painted;
 }
 
 /** When cloth fades to its skin, or with no skin stands still. It also does while its mesh is hidden. */
@@ -65,10 +95,11 @@ export interface DebugDef {
 }
 
 /** The options of cloth that every binding takes. */
-export type MeshClothOptions = Omit<ClothDef, FromMesh>;
+export type MeshClothOptions = Omit<ClothDef, FromMesh | keyof PaintedBodyFields> & PaintedBodyFields;
 
 /** What `billow.addSoftBody` takes. Pins name the mesh's own vertices, and see them in its own space. */
-export interface MeshSoftBodyDef extends Omit<SoftBodyDef, FromMesh> {
+export interface MeshSoftBodyDef
+  extends Omit<SoftBodyDef, FromMesh | keyof PaintedBodyFields>, PaintedBodyFields {
   /** Cells of tetrahedra along the mesh's longest side. Default: 10, and up to 20 for a slender shape. */
   cells?: number;
   /** Whether large triangles are split so that they can bend, as a tear also does. Default: whether it can tear. */
@@ -93,8 +124,6 @@ export interface SceneObjects {
   node: { readonly name: string };
   /** A mesh with vertices of its own. */
   mesh: { readonly name: string };
-  /** A mesh, or an instance of one. */
-  anyMesh: { readonly name: string };
   /** A bone of a skeleton. */
   bone: { readonly name: string };
 }
@@ -142,21 +171,30 @@ export interface SceneBinding<Of extends SceneObjects> {
   readonly simulation: Simulation;
   /** While true the simulation does not advance. Manual steps are still drawn. Default: false. */
   paused: boolean;
-  /** Makes this mesh cloth, in place. Its current shape in the world is the rest shape. */
-  addCloth(mesh: Of['mesh'], def?: MeshClothDefOf<Of>): Body;
-  /** Fills this mesh with tetrahedra, which then deform it in place. */
-  addSoftBody(mesh: Of['mesh'], def?: MeshSoftBodyDef): Body;
+  /** Makes a mesh, or all those under any other node, one cloth, in place. Its shape in the world now is the rest shape. */
+  addCloth(mesh: Of['node'], def?: MeshClothDefOf<Of>): Body;
+  /** Fills a mesh, or all those under any other node, with tetrahedra, which then deform it in place. */
+  addSoftBody(mesh: Of['node'], def?: MeshSoftBodyDef): Body;
   /** Adds a rope, which has no mesh until `show()` makes it a tube. */
   addRope(def: RopeDef): Body;
   /**
-   * Adds a collider that is sized from the mesh, and follows it. A skinned `'mesh'` follows its animation too.
+   * Adds a collider that is sized from a mesh, or from all those under any other node, and follows it.
+   * A skinned `'mesh'` follows its animation too.
    * With a `bone`, the character's root will do.
    */
-  addCollider(mesh: Of['anyMesh'], def: MeshColliderDefOf<Of>): Collider;
-  /** Fits a tapered capsule, or two for a flat chest, to each bone of a skinned mesh, or of those under a node. */
+  addCollider(mesh: Of['node'], def: MeshColliderDefOf<Of>): Collider;
+  /** Fits a tapered capsule, or two for a flat chest, to each bone of a skinned mesh, or of those under a node.
+   * They overlap at the joints, and leave out the meshes and bones that are simulated, now or later. */
   addCapsules(character: Of['node'], def?: CapsulesDefOf<Of>): Collider[];
   /** Adds a rope that turns the root and the longest chain of bones below it: for hair, a tail or a strap. */
   addBoneChain(root: Of['bone'] | Of['node'], def?: BoneChainDef): Body;
+  /**
+   * Sets up each node at or under the root that has the custom property `billow`. Its `type` is 'cloth', 'softBody',
+   * 'collider', 'capsules' or 'boneChains', and the rest is that call's options, with nodes and bones by name.
+   */
+  addModel(root: Of['node']): Model;
+  /** A body's options as they now stand, as JSON can hold them, in the form that the custom property `billow` takes. */
+  describe(body: Body): Record<string, unknown>;
   /** Makes a coarse copy of a mesh without its small loose parts, as a hidden child of it, for `addCloth`'s `proxy`. */
   createProxy(mesh: Of['mesh'], def?: ProxyDef): Promise<Of['mesh']>;
   /** Draws what the simulation sees over the scene, until it is given `false`. Default: all of it. */

@@ -8,6 +8,21 @@ export interface IndexRange {
   count: number;
 }
 
+/** Collapses the triangles that no range draws, onto a vertex that is drawn. */
+export function collapseOutside(indices: Uint32Array, ranges: readonly IndexRange[]): Uint32Array {
+  const drawn = ranges
+    .filter(({ start, count }) => count > 0 && start < indices.length)
+    .sort((a, b) => a.start - b.start);
+  if (drawn.length === 0) return indices;
+  const vertex = indices[drawn[0].start];
+  let end = 0;
+  for (const { start, count } of drawn) {
+    indices.fill(vertex, end, start);
+    end = Math.max(end, start + count);
+  }
+  return indices.fill(vertex, end);
+}
+
 const SPARE = 1.25;
 
 export class VertexArrays {
@@ -16,6 +31,8 @@ export class VertexArrays {
   indices: Uint32Array = new Uint32Array();
   /** Vertices in the arrays, spare ones included. */
   capacity: number = 0;
+  /** For each vertex, the one that it copies: as in `Layout`. */
+  sources: Uint32Array = new Uint32Array();
 
   private vertexCount: number = 0;
   private fewest: number = Infinity;
@@ -39,6 +56,7 @@ export class VertexArrays {
       }
     }
     this.indices.fill(0).set(layout.indices);
+    this.sources = layout.vertexSources;
     this.triangleStarts = layout.triangleStarts;
     return replaced;
   }

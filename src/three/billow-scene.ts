@@ -10,7 +10,8 @@ import { Departures } from './departures.js';
 import { threeRenderer } from './renderer.js';
 import type { BillowScene, ThreeObjects } from './types.js';
 
-const duration = number(0);
+/** A timer may run backwards for a frame, which then takes no time. */
+const duration = number();
 
 /**
  * Adds cloth and soft bodies to a scene.

@@ -3,6 +3,7 @@ import { Raycaster, Vector2, Vector3, type Camera, type Mesh, type Object3D } fr
 import type { Draggables, Pick, PointerInput } from '../render/draggables.js';
 import { tripleOf } from '../render/pose.js';
 import { is } from './checks.js';
+import { worldMatrixOf } from './transforms.js';
 
 const TYPES: Record<string, PointerInput['type']> = {
   pointerdown: 'down',
@@ -19,7 +20,7 @@ function raycasterOf(event: PointerEvent, canvas: HTMLElement, camera: Camera): 
   );
   const raycaster = new Raycaster();
   raycaster.layers.mask = camera.layers.mask;
-  camera.updateWorldMatrix(true, false);
+  worldMatrixOf(camera);
   raycaster.setFromCamera(place, camera);
   return raycaster;
 }
@@ -28,7 +29,11 @@ function pickOf(scene: Object3D, raycaster: Raycaster, camera: Camera): Pick | u
   const meshes: Object3D[] = [];
   scene.updateMatrixWorld();
   scene.traverseVisible((node) => is(node, 'Mesh') && meshes.push(node));
-  const hit = raycaster.intersectObjects(meshes, false).at(0);
+  // Controls catch the pointer with a plane whose material is invisible.
+  const hit = raycaster.intersectObjects(meshes, false).find(({ object, face }) => {
+    const { material } = object as Mesh;
+    return (Array.isArray(material) ? material[face?.materialIndex ?? 0] : material)?.visible;
+  });
   if (!hit?.face) return undefined;
   const mesh = hit.object as Mesh;
   const distanceTo = (vertex: number): number =>
@@ -66,18 +71,15 @@ export class Pointers {
   }
 
   private start(canvas: HTMLElement): () => void {
-    const { touchAction } = canvas.style;
-    // Or the browser would take a finger's drag for a scroll.
+    // Or the browser would take a finger's drag for a scroll. It is never undone: camera controls that came later
+    // have set the same, and rely on it.
     canvas.style.touchAction = 'none';
     const listening = new AbortController();
     // The capture phase comes before the listeners of camera controls, whenever those were added.
     const options = { capture: true, signal: listening.signal };
     for (const name in TYPES)
       canvas.addEventListener(name, (event) => this.handle(event as PointerEvent, canvas), options);
-    return () => {
-      listening.abort();
-      if (touchAction !== 'none') canvas.style.touchAction = touchAction;
-    };
+    return () => listening.abort();
   }
 
   private handle(event: PointerEvent, canvas: HTMLElement): void {

@@ -11,6 +11,9 @@ export type {
   DebugDef,
   LodDef,
   MeshSoftBodyDef,
+  Model,
+  Painted,
+  PaintedBodyFields,
   PaintedDistance,
   ProxyDef,
 } from '../render/types.js';

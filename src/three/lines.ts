@@ -10,6 +10,8 @@ export function createLines(scene: Object3D): Lines {
     fog: false,
   });
   const lines = new LineSegments(new BufferGeometry(), material);
+  // The points are in the world, wherever the scene has been moved to.
+  Object.assign(lines, { updateMatrixWorld() {}, updateWorldMatrix() {} });
   scene.add(
     Object.assign(lines, { name: 'billow debug', frustumCulled: false, renderOrder: 1e9, raycast() {} }),
   );

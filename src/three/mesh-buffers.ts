@@ -1,11 +1,23 @@
 /** The geometry that replaces a mesh's own while a body deforms it. The mesh's own is never written to. */
-import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, Sphere } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, IntType, Sphere } from 'three';
 import type { Material, Mesh, SkinnedMesh, Vector3 } from 'three';
 import type { MeshBuffers } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
 import { is } from './checks.js';
+import { rootOf } from './transforms.js';
 
 const MOVING = ['position', 'normal', 'tangent'];
+
+const originals = new WeakMap<BufferGeometry, BufferGeometry>();
+
+/** The geometry that the game gave a mesh, whether or not a body draws the mesh now. */
+export const ownGeometryOf = ({ geometry }: Mesh): BufferGeometry => originals.get(geometry) ?? geometry;
+
+/** Whether shaders read an attribute as integers, which floats cannot stand in for. */
+function isInteger(attribute: BufferAttribute | undefined): attribute is BufferAttribute {
+  const array = attribute?.array;
+  return attribute?.gpuType === IntType || array instanceof Int32Array || array instanceof Uint32Array;
+}
 
 export const materialsOf = (mesh: Mesh): Material[] => [mesh.material].flat().filter(Boolean);
 
@@ -35,8 +47,8 @@ export class ThreeBuffers implements MeshBuffers {
     this.mesh = mesh;
     this.arrays = arrays;
     this.original = mesh.geometry;
-    // The game can no longer reach it to free its buffers. Another mesh that draws it only uploads it again.
-    this.original.dispose();
+    // The game can no longer reach it to free its buffers, unless another mesh draws it.
+    if (rootOf(mesh).getObjectsByProperty('geometry', this.original).length === 1) this.original.dispose();
     if (is(mesh, 'SkinnedMesh')) this.resumeSkinning = suspendSkinning(mesh as SkinnedMesh, this.bounds);
     this.refreshShaders();
   }
@@ -47,7 +59,12 @@ export class ThreeBuffers implements MeshBuffers {
     const geometry = this.geometry!;
     for (const attribute of [geometry.index!, ...Object.values(geometry.attributes)])
       attribute.needsUpdate = true;
+    this.fillIntegers(geometry);
     this.fitGroups(geometry);
+  }
+
+  isReplaced(): boolean {
+    return this.mesh.geometry !== this.geometry;
   }
 
   upload(box: number[], withUvs: boolean): void {
@@ -71,11 +88,29 @@ export class ThreeBuffers implements MeshBuffers {
     const { name, userData } = this.original;
     const geometry = Object.assign(new BufferGeometry(), this.bounds, { name, userData });
     for (const [kind, { data, size }] of this.arrays.attributes) {
-      const attribute = new BufferAttribute(data, size);
+      const own = this.original.attributes[kind] as BufferAttribute | undefined;
+      const List =
+        isInteger(own) && !MOVING.includes(kind) && (own.array.constructor as Int32ArrayConstructor);
+      const attribute = new BufferAttribute(List ? new List(data.length) : data, size);
+      if (List) attribute.gpuType = own!.gpuType;
       geometry.setAttribute(kind, MOVING.includes(kind) ? attribute.setUsage(DynamicDrawUsage) : attribute);
     }
+    originals.set(geometry, this.original);
     this.geometry?.dispose();
     this.mesh.geometry = this.geometry = geometry.setIndex(new BufferAttribute(this.arrays.indices, 1));
+  }
+
+  /** A float holds only 24 bits, so a vertex that copies one of the mesh's own takes its value from there. */
+  private fillIntegers(geometry: BufferGeometry): void {
+    for (const [kind, { data, size }] of this.arrays.attributes) {
+      const { array } = geometry.attributes[kind];
+      if (array === data) continue;
+      const own = this.original.attributes[kind];
+      data.forEach((value, at) => {
+        const exact = own.getComponent(this.arrays.sources[Math.floor(at / size)], at % size);
+        array[at] = Math.fround(exact) === value ? exact : Math.round(value);
+      });
+    }
   }
 
   /** Groups count from the start of the index, and the layout from the start of the draw range. */

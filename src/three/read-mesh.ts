@@ -9,6 +9,7 @@ import {
 import { sequence } from '../../components/math/points.js';
 import { meshError } from '../render/checks.js';
 import type { Attribute, MeshData } from '../render/layout/types.js';
+import { collapseOutside } from '../render/vertex-arrays.js';
 import { is } from './checks.js';
 import { worldMatrixOf } from './transforms.js';
 
@@ -16,7 +17,8 @@ import { worldMatrixOf } from './transforms.js';
 const SKINNING = ['skinIndex', 'skinWeight'];
 const GETTERS = ['getX', 'getY', 'getZ', 'getW'] as const;
 
-export const vertexCount = (mesh: Mesh): number => mesh.geometry?.getAttribute('position')?.count ?? 0;
+export const vertexCount = (mesh: Mesh): number =>
+  (is(mesh, 'Mesh') && mesh.geometry?.getAttribute('position')?.count) || 0;
 
 export function isSkinned(mesh: Mesh): mesh is SkinnedMesh {
   return (
@@ -68,10 +70,18 @@ function posedNormals(mesh: Mesh, authored: Float32Array): Float32Array {
   return normals;
 }
 
-export function readMesh(mesh: Mesh, call: string): MeshData {
-  const { index, drawRange, attributes: given } = mesh.geometry;
+/** A list of materials draws only the groups. The triangles outside those are collapsed, and so keep their places. */
+export function drawnIndices(mesh: Mesh): Uint32Array {
+  const { index, drawRange, groups } = mesh.geometry;
   const all = index ? Uint32Array.from(index.array) : sequence(vertexCount(mesh));
+  if (Array.isArray(mesh.material)) collapseOutside(all, groups);
   const drawn = all.subarray(drawRange.start, Math.min(all.length, drawRange.start + drawRange.count));
+  return drawn.subarray(0, drawn.length - (drawn.length % 3));
+}
+
+export function readMesh(mesh: Mesh, call: string): MeshData {
+  const { attributes: given } = mesh.geometry;
+  const drawn = drawnIndices(mesh);
   if (vertexCount(mesh) < 3 || drawn.length < 3) throw meshError(call, mesh, 'has no triangles');
   if (is(mesh, 'SkinnedMesh') && !isSkinned(mesh))
     throw meshError(call, mesh, 'is a SkinnedMesh with no skeleton or no weights: bind() it first');
@@ -84,7 +94,7 @@ export function readMesh(mesh: Mesh, call: string): MeshData {
     attributes,
     positions: posedPositions(mesh),
     normals: normals && posedNormals(mesh, normals),
-    indices: drawn.subarray(0, drawn.length - (drawn.length % 3)),
+    indices: drawn,
     front: 1,
   };
 }

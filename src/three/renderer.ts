@@ -18,7 +18,7 @@ import type { Departures } from './departures.js';
 import { readJoint } from './joints.js';
 import { createLines } from './lines.js';
 import { materialsOf, ThreeBuffers } from './mesh-buffers.js';
-import { posedPositions, readMesh, unpack, vertexCount } from './read-mesh.js';
+import { drawnIndices, posedPositions, readMesh, unpack, vertexCount } from './read-mesh.js';
 import { skeletons } from './skeletons.js';
 import { meshesUnder, moveTo, setPose, worldMatrixOf } from './transforms.js';
 import { isHidden, viewpointsOf } from './visibility.js';
@@ -47,14 +47,22 @@ function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Arr
   const { skeleton, bindMatrix, bindMode } = mesh as SkinnedMesh;
   const part = skeleton ? new SkinnedMesh(geometry, mesh.material) : new Mesh(geometry, mesh.material);
   if (skeleton) Object.assign(part as SkinnedMesh, { bindMode }).bind(skeleton, bindMatrix);
-  mesh.add(Object.assign(part, { name: `${mesh.name} proxy` }));
+  // A raycaster meets hidden meshes too.
+  mesh.add(Object.assign(part, { name: `${mesh.name} proxy`, visible: false, raycast() {} }));
   return part;
 }
 
-function hide(mesh: Object3D): () => void {
-  const { visible } = mesh;
-  mesh.visible = false;
-  return () => (mesh.visible = visible);
+/** Rays and `Box3` take no notice of `visible`, so the proxy leaves its parent's list. It still has that parent. */
+function withdraw(proxy: Object3D): () => void {
+  const { visible, parent } = proxy;
+  const place = proxy.children.length === 0 ? (parent?.children.indexOf(proxy) ?? -1) : -1;
+  proxy.visible = false;
+  if (place >= 0) parent!.children.splice(place, 1);
+  return () => {
+    proxy.visible = visible;
+    if (place >= 0 && proxy.parent === parent && !parent!.children.includes(proxy))
+      parent!.children.splice(place, 0, proxy);
+  };
 }
 
 function makeTwoSided(material: Material): () => void {
@@ -76,6 +84,8 @@ export function threeRenderer(
     dispose: disposeMesh,
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent,
+    nodesUnder: (node) => node.getObjectsByProperty('isObject3D', true).slice(1),
+    extrasOf: (node) => node.userData,
     meshesUnder,
     worldMatrix: (node, bone) => worldMatrixOf(bone ?? node),
     moveTo,
@@ -90,11 +100,12 @@ export function threeRenderer(
     checkMesh: (mesh: Mesh, call) => checkMesh(mesh, scene, call),
     checkDeformable() {},
     vertexCount,
+    drawnIndices,
     readMesh,
     posedPositions,
     frontOf: () => 1,
     isHidden,
-    hide,
+    withdraw,
     levelsOf: () => [],
     extractMesh,
     createMesh: (name) => createMesh(scene, name),

@@ -10,6 +10,18 @@ import { worldMatrixOf } from './transforms.js';
 
 const isBone = (value: unknown): boolean => is(value, 'Bone');
 
+/** `FBXLoader` gives each mesh its own copy of a shared bone, as a child of the same name in the same place. */
+const isCopy = (bone: Object3D): boolean =>
+  isBone(bone.parent) &&
+  bone.name !== '' &&
+  bone.name === bone.parent!.name &&
+  bone.position.lengthSq() === 0;
+
+const originalOf = (bone: Object3D): Object3D => (isCopy(bone) ? originalOf(bone.parent!) : bone);
+
+const bonesBelow = (bone: Object3D): Object3D[] =>
+  bone.children.filter(isBone).flatMap((child) => (isCopy(child) ? bonesBelow(child) : [child]));
+
 /** A model's root has no skeleton, and stands for the bones under it. */
 function bonesOf(node: Object3D): Object3D[] {
   return (node as SkinnedMesh).skeleton?.bones ?? node.getObjectsByProperty('isBone', true);
@@ -35,8 +47,12 @@ function skeletonPose(mesh: SkinnedMesh, root: Object3D | undefined, frame?: Fra
 export const skeletons: Skeletons<Object3D, Object3D> = {
   isBone,
   bonesOf,
-  parentBone: (bone) => (isBone(bone.parent) ? bone.parent : null),
-  childBones: (bone) => bone.children.filter(isBone),
+  identityOf: originalOf,
+  parentBone(bone) {
+    const { parent } = originalOf(bone);
+    return isBone(parent) ? originalOf(parent!) : null;
+  },
+  childBones: (bone) => bonesBelow(originalOf(bone)),
   jointOf: (mesh: SkinnedMesh, bone: Bone) => mesh.skeleton?.bones.indexOf(bone) ?? -1,
   isSkinned: (mesh: Mesh) => isSkinned(mesh),
   skinWeights(mesh: SkinnedMesh) {

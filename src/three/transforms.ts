@@ -1,7 +1,7 @@
 /** Reads and writes the transforms of three.js's scene graph. */
 import { Vector3, type Mesh, type Object3D } from 'three';
-import type { Mat4 } from '../../components/math/matrix.js';
-import type { Triple } from '../../components/math/vector.js';
+import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
+import { minus, type Triple } from '../../components/math/vector.js';
 import type { Pose } from '../render/pose.js';
 
 export const rootOf = (node: Object3D): Object3D => (node.parent ? rootOf(node.parent) : node);
@@ -10,24 +10,39 @@ export function meshesUnder(node: Object3D): Mesh[] {
   return node.getObjectsByProperty('isMesh', true).filter((mesh) => mesh !== node) as Mesh[];
 }
 
-/** The node's own array, brought up to date. */
+/**
+ * The node's own array, brought up to date. Unlike `updateWorldMatrix`, it leaves `matrixWorldNeedsUpdate` set on the nodes
+ * above, whose other children are still to be updated by the renderer.
+ */
 export function worldMatrixOf(node: Object3D): Mat4 {
-  // Without `matrixAutoUpdate`, the game may have written `matrix` and told nobody.
+  const { parent, matrix, matrixWorld } = node;
+  if (parent) worldMatrixOf(parent);
+  if (node.matrixAutoUpdate) node.updateMatrix();
+  if (node.matrixWorldAutoUpdate) {
+    if (parent) matrixWorld.multiplyMatrices(parent.matrixWorld, matrix);
+    else matrixWorld.copy(matrix);
+  }
+  return matrixWorld.elements;
+}
+
+/** Puts a node's origin at a point of its parent's space. With a `pivot`, that is not where its `position` is. */
+function placeOrigin(node: Object3D, point: Triple): void {
+  if (node.matrixAutoUpdate) node.updateMatrix();
+  node.position.add(new Vector3(...minus(point, translationOf(node.matrix.elements))));
+  node.matrix.setPosition(...point);
   node.matrixWorldNeedsUpdate = true;
-  node.updateWorldMatrix(true, false);
-  return node.matrixWorld.elements;
+  worldMatrixOf(node);
 }
 
 export function moveTo(node: Object3D, position: Triple): void {
-  const point = new Vector3(...position);
-  node.position.copy(node.parent?.worldToLocal(point) ?? point);
-  node.updateMatrix();
-  worldMatrixOf(node);
+  placeOrigin(node, node.parent ? transformPoint(position, invert(worldMatrixOf(node.parent))) : position);
 }
 
 export function setPose(node: Object3D, { position, rotation }: Pose): void {
+  // Without `matrixAutoUpdate`, the game may have written its scale to `matrix` alone.
+  if (!node.matrixAutoUpdate) node.matrix.decompose(node.position, node.quaternion, node.scale);
   node.position.fromArray(position);
   node.quaternion.fromArray(rotation);
   node.updateMatrix();
-  worldMatrixOf(node);
+  placeOrigin(node, position);
 }

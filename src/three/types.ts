@@ -11,7 +11,6 @@ import type {
 export interface ThreeObjects {
   node: Object3D;
   mesh: Mesh;
-  anyMesh: Object3D;
   bone: Object3D;
 }
 
@@ -42,7 +41,7 @@ export interface BillowScene extends SceneBinding<ThreeObjects> {
   /**
    * Advances the simulation and moves the meshes. Call it each frame, after animations and before rendering.
    * After `dispose()` it does nothing.
-   * @param seconds The time since the last frame, in s.
+   * @param seconds The time since the last frame, in s. Less than 0 counts as 0.
    * @param camera What levels of detail are measured from. Default: none, and all cloth is simulated.
    */
   update(seconds: number, camera?: Camera): void;

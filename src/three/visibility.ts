@@ -12,8 +12,11 @@ export function viewpointsOf(camera: Camera | undefined): Viewpoint[] {
   if (!camera) return [];
   const { cameras } = camera as ArrayCamera;
   if (!cameras?.length) worldMatrixOf(camera);
-  return (cameras?.length ? cameras : [camera]).map(({ matrixWorld, projectionMatrix }) => ({
-    position: translationOf(matrixWorld.elements),
-    viewProjection: multiply(invert(matrixWorld.elements), projectionMatrix.elements),
-  }));
+  return (cameras?.length ? cameras : [camera]).map(
+    ({ matrixWorld, projectionMatrix, zoom = 1 }: Camera & { zoom?: number }) => ({
+      zoom,
+      position: translationOf(matrixWorld.elements),
+      viewProjection: multiply(invert(matrixWorld.elements), projectionMatrix.elements),
+    }),
+  );
 }

@@ -5,7 +5,7 @@ import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { Ray } from '@babylonjs/core/Culling/ray.js';
 import { PointerEventTypes, PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
-import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
@@ -131,4 +131,62 @@ export function pointerIn(scene: Scene) {
     };
   const { POINTERDOWN, POINTERMOVE, POINTERUP } = PointerEventTypes;
   return { down: sender(POINTERDOWN), move: sender(POINTERMOVE), up: sender(POINTERUP) };
+}
+
+export const setExtras = (node: TransformNode, extras: object) => (node.metadata = { gltf: { extras } });
+export const setAttribute = (mesh: Mesh, name: string, values: number[]) =>
+  mesh.setVerticesData(name, values, false, 1);
+export const drawOnly = (mesh: Mesh, indexStart: number, indexCount: number) =>
+  Object.assign(mesh.subMeshes[0], { indexStart, indexCount });
+export function takeGeometry(mesh: Mesh, from: Mesh) {
+  from.geometry!.applyToMesh(mesh);
+  drawOnly(mesh, 0, from.getTotalIndices());
+}
+export const setPivot = (node: TransformNode, ...point: number[]) =>
+  node.setPivotPoint(Vector3.FromArray(point));
+
+/** A joint, as a glTF file's are: a node, which the bones of any skeletons follow. */
+export function joint(name: string, parent: TransformNode, ...position: number[]) {
+  const node = new TransformNode(name, parent.getScene());
+  return Object.assign(node, {
+    parent,
+    position: Vector3.FromArray(position),
+    rotationQuaternion: Quaternion.Identity(),
+  });
+}
+export const turnJoint = (node: TransformNode, x: number, z: number) =>
+  (node.rotationQuaternion = Quaternion.FromEulerAngles(x, 0, z));
+export const rotationOf = (node: TransformNode) => node.rotationQuaternion!.clone();
+
+/** Skins a mesh that stands in the world by a skeleton of its own. `owners` has an index in `joints` for each vertex. */
+export function bindTo(mesh: Mesh, joints: TransformNode[], owners: number[]) {
+  mesh.getEngine().getCaps().maxVertexUniformVectors = 1024;
+  const skeleton = new Skeleton(mesh.name, mesh.name, mesh.getScene());
+  const bones = new Map<unknown, Bone>();
+  function boneOf(node: TransformNode | null): Bone | undefined {
+    if (!node?.rotationQuaternion) return undefined;
+    if (bones.has(node)) return bones.get(node);
+    const local = Matrix.Compose(node.scaling, node.rotationQuaternion, node.position);
+    const bone = new Bone(
+      node.name,
+      skeleton,
+      boneOf(node.parent as TransformNode),
+      local,
+      null,
+      null,
+      joints.indexOf(node),
+    );
+    bone.linkTransformNode(node);
+    return bones.set(node, bone).get(node);
+  }
+  joints.forEach(boneOf);
+  mesh.setVerticesData(
+    'matricesIndices',
+    owners.flatMap((owner) => [owner, 0, 0, 0]),
+  );
+  mesh.setVerticesData(
+    'matricesWeights',
+    owners.flatMap(() => [1, 0, 0, 0]),
+  );
+  return Object.assign(mesh, { skeleton });
 }

@@ -98,7 +98,7 @@ test('bad input names the field and the fix, and changes nothing', () => {
   const loose = billow as any;
   const cases: [() => unknown, RegExp][] = [
     [() => enableBillow({} as any), /scene must be a Babylon Scene/],
-    [() => loose.addCloth(undefined), /mesh must be a Babylon mesh, got undefined/],
+    [() => loose.addCloth(undefined), /mesh must be a Babylon mesh or TransformNode, got undefined/],
     [() => loose.addCloth(mesh.createInstance('copy')), /is an instance.*sourceMesh\.clone/],
     [() => loose.addCloth(root), /"root" has no triangles.*"sheet"/],
     [() => loose.addCloth(flat), /scaling of 0/],

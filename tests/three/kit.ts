@@ -1,5 +1,5 @@
 /** A three.js scene with no GPU, as a kit for tests/binding. `../babylon/kit.ts` says what each member does. */
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGroundVertexData } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import type { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import * as THREE from 'three';
@@ -142,4 +142,45 @@ export function pointerIn(scene: THREE.Scene) {
       return kept;
     };
   return { down: sender('pointerdown'), move: sender('pointermove'), up: sender('pointerup') };
+}
+
+export const setExtras = (node: THREE.Object3D, extras: object) => Object.assign(node.userData, extras);
+export const setAttribute = (mesh: THREE.Mesh, name: string, values: number[]) =>
+  mesh.geometry.setAttribute(name.toLowerCase(), new THREE.Float32BufferAttribute(values, 1));
+export const drawOnly = (mesh: THREE.Mesh, start: number, count: number) =>
+  mesh.geometry.setDrawRange(start, count);
+export const takeGeometry = (mesh: THREE.Mesh, from: THREE.Mesh) => (mesh.geometry = from.geometry);
+export const setPivot = (node: THREE.Object3D, ...point: number[]) =>
+  (node.pivot = new THREE.Vector3(...point));
+
+export function joint(name: string, parent: THREE.Object3D, ...position: number[]) {
+  const bone = Object.assign(new THREE.Bone(), { name });
+  bone.position.fromArray(position);
+  parent.add(bone);
+  return bone;
+}
+export const turnJoint = turnBone;
+export const rotationOf = (node: THREE.Object3D) => Quaternion.FromArray(node.quaternion.toArray());
+
+export function bindTo({ geometry, name, parent }: THREE.Mesh, joints: THREE.Bone[], owners: number[]) {
+  parent!.remove(parent!.getObjectByProperty('geometry', geometry)!);
+  geometry
+    .setAttribute(
+      'skinIndex',
+      new THREE.Uint16BufferAttribute(
+        owners.flatMap((owner) => [owner, 0, 0, 0]),
+        4,
+      ),
+    )
+    .setAttribute(
+      'skinWeight',
+      new THREE.Float32BufferAttribute(
+        owners.flatMap(() => [1, 0, 0, 0]),
+        4,
+      ),
+    );
+  const mesh = Object.assign(new THREE.SkinnedMesh(geometry), { name });
+  parent!.add(mesh).updateMatrixWorld();
+  mesh.bind(new THREE.Skeleton(joints), new THREE.Matrix4());
+  return mesh;
 }

@@ -153,7 +153,7 @@ test('bad input names the field and the fix, and changes nothing', () => {
   const { geometry } = mesh;
   const cases: [() => unknown, RegExp][] = [
     [() => enableBillow({} as any), /scene must be a three.js Scene/],
-    [() => loose.addCloth(group().add(mesh)), /Mesh, such as getObjectByName\("sheet"\).*got the Group/],
+    [() => loose.addCloth(group()), /must be a three.js Mesh, got the Group/],
     [() => loose.addCloth(new THREE.Mesh()), /has no triangles/],
     [() => loose.addCloth(new THREE.SkinnedMesh(geometry)), /bind\(\) it first/],
     [() => loose.addCloth(stage().sheet()), /must be in the scene/],

@@ -8,7 +8,7 @@ import type { Renderer } from '../renderer.js';
 import type { ProxyDef } from '../types.js';
 import { findParts } from './parts.js';
 
-/** A part with less than this share of the largest one's area is carried, and not simulated. */
+/** A part with less than this fraction of the largest one's area is carried, and not simulated. */
 const SMALL_PART = 0.1;
 /** How much even triangles count, against the shape. */
 const EVENNESS = 30;
@@ -19,6 +19,11 @@ const pointCount = such<number>(
   (value) => Number.isInteger(value) && (value as number) >= 4,
 );
 const proxyDef = fields({ points: v.optional(pointCount) });
+
+const proxies = new WeakSet<Named>();
+
+/** Whether `createProxy` made this mesh. */
+export const isProxy = (mesh: Named): boolean => proxies.has(mesh);
 
 export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef): Promise<Named> {
   const { points = DEFAULT_POINTS } = parse(proxyDef, def, 'createProxy');
@@ -72,7 +77,7 @@ export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef
     vertices,
     indices.map((vertex) => numbers.get(vertex)!),
   );
-  renderer.hide(proxy);
+  proxies.add(proxy);
   return proxy;
 }
 

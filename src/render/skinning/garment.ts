@@ -1,26 +1,27 @@
 /** Makes cloth a garment: gives its body a skinned pose to follow, and updates that from a skeleton each frame. */
-import { withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
+import { translationOf, withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
-import { dot, minus, plus, times, tripleAt, unit, type Triple } from '../../../components/math/vector.js';
+import { dot, minus, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
 import { blendOf, poseSkin, skinAnchorOf } from '../../body-source.js';
 import { readLimit } from '../../definitions/skin.js';
 import type { Body, PerVertex } from '../../types/body.js';
 import type { Anchor } from '../../types/collider.js';
-import { fields, isList, number, oneOf, parse } from '../../validate.js';
+import { isList } from '../../validate.js';
 import type { NodeSync } from '../bindings.js';
-import { meshError, type Named } from '../checks.js';
+import type { Named } from '../checks.js';
 import type { Frame } from '../frame.js';
-import type { MeshData } from '../layout/types.js';
 import { override } from '../override.js';
+import { readPainted, type Canvas } from '../painted.js';
 import type { GarmentLimits } from '../types.js';
-import { Skinner, type SkeletonPose } from './skinner.js';
-import { transferWeights, type Donor, type Hierarchy } from './transfer.js';
-import { commonAncestor, heaviestJoints, type SkinWeights } from './weights.js';
+import type { Rig } from './rig.js';
+import type { Skeleton } from './skeleton.js';
+import { Skinner } from './skinner.js';
+import { transferWeights } from './transfer.js';
+import { commonAncestor, heaviestJoints } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
-  mesh: Named;
-  meshData: MeshData;
+  canvas: Canvas;
   maxDistance: Float32Array | undefined;
   backstop: Float32Array | undefined;
   /** The vertices and their authored normals, in the world. */
@@ -28,64 +29,35 @@ export interface Garment {
   front: Float32Array | undefined;
 }
 
-/** A renderer's skeleton, as a garment needs it. Where a bone is undefined, the skeleton's node takes its place. */
-export interface SkeletonSource<Bone> extends Hierarchy<Bone> {
-  /** The garment's own weights, or the meshes that lend it theirs. */
-  weights: SkinWeights | Donor[];
-  /** In the world. */
-  positionOf(bone: Bone | undefined): Triple;
-  pose(root: Bone | undefined, frame?: Frame): SkeletonPose;
-  /** Adds an anchor that follows the bone. */
-  addAnchor(root: Bone | undefined): Anchor;
-}
-
-const painted = fields({ channel: oneOf('r', 'g', 'b', 'a'), scale: number(0) });
-
 /** A limit for each vertex. A function sees the mesh's own space, as pins do. */
-function limitsOf(
-  mesh: Named,
-  { attributes }: MeshData,
-  given: unknown,
-  call: string,
-  field: string,
-): Float32Array | undefined {
-  const vertices = attributes.get('position')!.data;
+function limitsOf(canvas: Canvas, given: unknown, call: string, field: string): Float32Array | undefined {
+  const vertices = canvas.meshData.attributes.get('position')!.data;
   const each = sequence(vertices.length / 3);
-  let limit = given;
-  if (typeof given === 'object' && given !== null && !isList(given)) {
-    const { channel, scale } = parse(painted, given, call, field);
-    const [colors, part] = [attributes.get('color'), 'rgba'.indexOf(channel)];
-    if (!colors || part >= colors.size)
-      throw meshError(
-        call,
-        mesh,
-        `has no vertex colours with a channel "${channel}", which ${field} asks for`,
-      );
-    limit = Array.from(each, (vertex) => scale * colors.data[colors.size * vertex + part]);
-  }
+  const limit = readPainted(canvas, given, call, field);
   return readLimit(limit, { vertices, particleOfVertex: each, vertexOfParticle: each }, call, field);
 }
 
-export function readGarment(mesh: Named, meshData: MeshData, world: Mat4, limits: GarmentLimits): Garment {
-  const { positions, normals } = meshData;
+export function readGarment(canvas: Canvas, world: Mat4, limits: GarmentLimits, call: string): Garment {
+  const { positions, normals } = canvas.meshData;
   return {
-    mesh,
-    meshData,
-    maxDistance: limitsOf(mesh, meshData, limits.maxDistance, 'addCloth', 'maxDistance'),
-    backstop: limitsOf(mesh, meshData, limits.backstop, 'addCloth', 'backstop'),
+    canvas,
+    maxDistance: limitsOf(canvas, limits.maxDistance, call, 'maxDistance'),
+    backstop: limitsOf(canvas, limits.backstop, call, 'backstop'),
     points: transformPoints(positions, world, new Float64Array(positions.length)),
     front: normals && transformPoints(normals, withoutTranslation(world), new Float32Array(positions.length)),
   };
 }
 
 /** Each vertex's world normal. Each piece of cloth is made to face away from its bones; its authored normals break a tie. */
-function outwardNormals<Bone>(
+function outwardNormals(
   body: Body,
   { points, front }: Garment,
-  skeleton: SkeletonSource<Bone>,
-  bones: (Bone | undefined)[],
+  skeleton: Skeleton,
+  bones: (Named | undefined)[],
 ): Float32Array {
-  const joints = new Map([...new Set(bones)].map((bone) => [bone, skeleton.positionOf(bone)]));
+  const joints = new Map(
+    [...new Set(bones)].map((bone) => [bone, translationOf(skeleton.worldMatrix(bone))]),
+  );
   const normals = body.drawnNormals();
   for (const piece of body.pieces()) {
     let outwards = 0;
@@ -104,12 +76,12 @@ function outwardNormals<Bone>(
 }
 
 /** The garment's root: the common ancestor of the bones that move its most tightly held vertices. */
-function rootBoneOf<Bone>(
+function rootBoneOf(
   body: Body,
   { maxDistance }: Garment,
-  skeleton: SkeletonSource<Bone>,
-  bones: (Bone | undefined)[],
-): Bone | undefined {
+  skeleton: Skeleton,
+  bones: (Named | undefined)[],
+): Named | undefined {
   const pins = new Set(body.pinned());
   const slack = bones.map((_, vertex) =>
     pins.has(body.particleOf(vertex)) ? 0 : (maxDistance?.[vertex] ?? 1),
@@ -121,9 +93,14 @@ function rootBoneOf<Bone>(
   );
 }
 
-export function attachGarment<Bone>(body: Body, garment: Garment, skeleton: SkeletonSource<Bone>): NodeSync {
-  const { mesh, meshData, maxDistance, backstop, points } = garment;
-  const given = skeleton.weights;
+/** @param addAnchor Adds one that follows a bone, or with none the skeleton's node. */
+export function attachGarment(
+  body: Body,
+  garment: Garment,
+  { skeleton, weights: given }: Rig,
+  addAnchor: (root: Named | undefined) => Anchor,
+): NodeSync {
+  const { canvas, maxDistance, backstop, points } = garment;
   const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
   const root = rootBoneOf(body, garment, skeleton, bones);
@@ -131,12 +108,12 @@ export function attachGarment<Bone>(body: Body, garment: Garment, skeleton: Skel
   const skinner = new Skinner(weights, skeleton.pose(root), points, normals);
   /** Only a backstop needs the skin's normals. */
   let hasBackstop = backstop !== undefined;
-  const anchor = skeleton.addAnchor(root);
+  const anchor = addAnchor(root);
   body.setSkin({ anchor, maxDistance, backstop });
 
   const setSkin = body.setSkin.bind(body);
   const restate = (limit: PerVertex | undefined, field: string): PerVertex | undefined =>
-    typeof limit === 'function' ? limitsOf(mesh, meshData, limit, 'body.setSkin', field) : limit;
+    limitsOf(canvas, limit, 'body.setSkin', field);
   override(body, 'setSkin', (def) => {
     if (typeof def !== 'object' || def === null || isList(def)) return setSkin(def);
     setSkin({

@@ -1,50 +1,49 @@
 /** Binds cloth to the skeleton that it is to follow. */
-import { translationOf } from '../../../components/math/matrix.js';
 import type { Body } from '../../types/body.js';
 import { addNodeAnchor } from '../add-followers.js';
 import { readBone } from '../bones.js';
-import type { Named } from '../checks.js';
 import type { Context } from '../context.js';
 import type { RestShape } from '../mesh-bodies.js';
 import type { GarmentOptionsOf, SceneObjects } from '../types.js';
 import { attachGarment, readGarment } from './garment.js';
-import { bonesByJoint, rigOf } from './rig.js';
+import { hasWeights } from './flesh.js';
+import { lentRig, ownRig } from './rig.js';
 
 /** Distinguishes a garment's binding from the others of its mesh. */
 const GARMENT = Object.freeze({});
 
 /**
  * Checks the options, and reads what it needs of the mesh. For a garment, returns a function that skins the new body.
+ * @param simulated What is drawn, or its proxy.
  * @param pinned Whether the game gave pins, which on a skinned mesh follow the skinned pose.
  */
 export function planGarment(
   context: Context,
-  mesh: Named,
-  { mesh: simulated, meshData }: RestShape,
+  drawn: RestShape,
+  simulated: RestShape,
   options: GarmentOptionsOf<SceneObjects>,
   pinned: boolean,
+  call: string = 'addCloth',
 ): ((body: Body) => void) | undefined {
   const { renderer } = context;
+  const isSkinned = ({ parts }: RestShape): boolean => parts.some(({ mesh }) => hasWeights(renderer, mesh));
   const asked = Object.values(options).some((value) => value !== undefined);
-  if (!asked && !(pinned && renderer.isSkinned(mesh))) return undefined;
+  if (!asked && !(pinned && isSkinned(drawn))) return undefined;
   // A proxy with no weights of its own wears the mesh that it carries.
-  const { wearer = simulated === mesh || renderer.isSkinned(simulated) ? undefined : mesh } = options;
-  if (wearer !== undefined) renderer.checkNode(wearer, 'addCloth', 'wearer');
-  const owners = wearer ? [wearer, ...renderer.meshesUnder(wearer)] : [mesh];
-  const bone = readBone(renderer, options.bone, owners, 'addCloth', 'bone');
-  const garment = readGarment(simulated, meshData, renderer.worldMatrix(simulated), options);
-  const rig = rigOf(renderer, simulated, garment.points.length / 3, wearer, bone);
-  const bones = bonesByJoint(renderer, rig.node);
+  const { wearer = simulated === drawn || isSkinned(simulated) ? undefined : drawn.mesh } = options;
+  if (wearer !== undefined) renderer.checkNode(wearer, call, 'wearer');
+  const owner = wearer ?? drawn.mesh;
+  const bone = readBone(renderer, options.bone, [owner, ...renderer.meshesUnder(owner)], call, 'bone');
+  const garment = readGarment(simulated, renderer.worldMatrix(simulated.mesh), options, call);
+  const rig =
+    wearer || bone
+      ? lentRig(context, simulated.standIns.length, owner, bone, call)
+      : ownRig(renderer, simulated.mesh, simulated);
 
   return (body) => {
-    const sync = attachGarment<Named>(body, garment, {
-      weights: rig.weights,
-      boneOf: (joint) => bones.get(joint),
-      parentOf: (child) => renderer.parentBone(child),
-      positionOf: (joint) => translationOf(renderer.worldMatrix(rig.node, joint)),
-      pose: (root, frame) => renderer.skeletonPose(rig.node, root, frame),
-      addAnchor: (root) => addNodeAnchor(context, rig.node, root),
-    });
-    context.bindings.add({ handle: body, node: mesh, part: GARMENT, sync: () => sync });
+    const sync = attachGarment(body, garment, rig, (root) =>
+      addNodeAnchor(context, rig.skeleton.meshOf(root), root),
+    );
+    context.bindings.add({ handle: body, node: drawn.mesh, part: GARMENT, sync: () => sync });
   };
 }

@@ -1,61 +1,74 @@
 /** Finds which bones move each vertex of a garment: by its own weights, one named bone, or its wearer's. */
-import { transformPoints } from '../../../components/math/points.js';
 import { refusal } from '../../validate.js';
 import type { Named } from '../checks.js';
+import type { Context } from '../context.js';
 import type { Renderer } from '../renderer.js';
+import { copyStandIns, type Whole } from '../whole/read-whole.js';
+import { fleshOf, hasWeights, skinnedMeshesOf, weightsOf } from './flesh.js';
+import { Skeleton } from './skeleton.js';
 import type { Donor } from './transfer.js';
-import { emptyWeights, rigidWeights, type SkinWeights } from './weights.js';
+import { emptyWeights, INFLUENCES, rigidWeights, type SkinWeights } from './weights.js';
 
-export interface Rig {
-  /** The node whose skeleton it is, and in whose space the bones move. */
-  node: Named;
-  weights: SkinWeights | Donor[];
+export interface Rig<Weights = SkinWeights | Donor[]> {
+  skeleton: Skeleton;
+  weights: Weights;
 }
 
-function donorOf(renderer: Renderer, mesh: Named): Donor {
-  const posed = renderer.posedPositions(mesh);
-  return {
-    ...renderer.skinWeights(mesh),
-    positions: transformPoints(posed, renderer.worldMatrix(mesh), new Float64Array(posed.length)),
-  };
-}
-
-function sharesBones(renderer: Renderer, first: Named, second: Named): boolean {
-  const [own, other] = [renderer.bonesOf(first), renderer.bonesOf(second)];
-  return own.length === other.length && own.every((bone, i) => bone === other[i]);
-}
-
-export function rigOf(
-  renderer: Renderer,
-  garment: Named,
-  count: number,
-  wearer: Named | undefined,
-  bone: Named | undefined,
-): Rig {
-  if (!wearer && !bone)
-    return {
-      node: garment,
-      weights: renderer.isSkinned(garment) ? renderer.skinWeights(garment) : emptyWeights(count),
-    };
-  const nodes = wearer ? [wearer, ...renderer.meshesUnder(wearer)] : [garment];
-  const parts = nodes.filter((node) => renderer.isSkinned(node));
-  const largest = parts
-    .filter((part) => !bone || renderer.bonesOf(part).includes(bone))
-    .sort((a, b) => renderer.vertexCount(b) - renderer.vertexCount(a))
-    .at(0);
-  if (bone && !largest) throw refusal('addCloth', 'bone', 'a bone of a skinned mesh in wearer', bone.name);
-  if (!largest) return { node: wearer!, weights: emptyWeights(count) };
-  if (!bone) {
-    const donors = parts.filter((part) => sharesBones(renderer, part, largest));
-    return { node: largest, weights: donors.map((part) => donorOf(renderer, part)) };
+/** The weights that an object's meshes have themselves. One with none follows the skeleton's node. */
+export function ownRig(renderer: Renderer, node: Named, { parts, standIns }: Whole): Rig<SkinWeights> {
+  const skinned = parts.filter(({ mesh }) => hasWeights(renderer, mesh));
+  const skeleton = new Skeleton(
+    renderer,
+    skinned.length > 0 ? skinned.map(({ mesh }) => mesh) : [node],
+    false,
+  );
+  const all = emptyWeights(standIns.length);
+  for (const { mesh, vertices } of skinned) {
+    const [{ joints, weights }, first] = [weightsOf(renderer, mesh), skeleton.firstJointOf(mesh)];
+    all.joints.set(
+      joints.map((joint) => first + joint),
+      INFLUENCES * vertices.start,
+    );
+    all.weights.set(weights, INFLUENCES * vertices.start);
   }
-  const joint = renderer.jointOf(largest, bone);
-  // A glTF skeleton also has bones for the nodes between its joints, and those have no matrix to skin by.
-  if (joint < 0) throw refusal('addCloth', 'bone', 'a joint of the skin', bone.name);
-  return { node: largest, weights: rigidWeights(count, joint) };
+  for (const values of [all.joints, all.weights]) copyStandIns(values, standIns);
+  return { skeleton, weights: all };
 }
 
-/** A mesh's bones, by their indices in its weights. */
-export function bonesByJoint(renderer: Renderer, mesh: Named): Map<number, Named> {
-  return new Map(renderer.bonesOf(mesh).map((bone) => [renderer.jointOf(mesh, bone), bone]));
+/** A mesh's flesh, with each joint by the one number that its bone has in the skeleton. */
+export function donorOf(renderer: Renderer, skeleton: Skeleton, mesh: Named): Donor {
+  const [flesh, first] = [fleshOf(renderer, mesh), skeleton.firstJointOf(mesh)];
+  const numbers = renderer.bonesOf(mesh).map((_, joint) => {
+    const bone = skeleton.boneOf(first + joint);
+    return bone ? skeleton.jointOf(bone) : first + joint;
+  });
+  return { ...flesh, joints: flesh.joints.map((joint) => numbers[joint]) };
+}
+
+/** The wearer's other garments lend weights only if it has no other meshes. */
+export function lentRig(
+  { renderer, simulated }: Context,
+  count: number,
+  wearer: Named,
+  bone: Named | undefined,
+  call: string,
+): Rig {
+  const meshes = skinnedMeshesOf(renderer, wearer);
+  if (bone) {
+    const identity = renderer.identityOf(bone);
+    const skeletons = meshes
+      .filter((mesh) => renderer.bonesOf(mesh).some((each) => renderer.identityOf(each) === identity))
+      .map((mesh) => new Skeleton(renderer, [mesh], true));
+    if (skeletons.length === 0) throw refusal(call, 'bone', 'a bone of a skinned mesh in wearer', bone.name);
+    const skeleton = skeletons.find((each) => each.jointOf(bone) >= 0);
+    // A glTF skeleton also has bones for the nodes between its joints, and those have no matrix to skin by.
+    if (!skeleton) throw refusal(call, 'bone', 'a joint of the skin', bone.name);
+    return { skeleton, weights: rigidWeights(count, skeleton.jointOf(bone)) };
+  }
+  if (meshes.length === 0)
+    return { skeleton: new Skeleton(renderer, [wearer], true), weights: emptyWeights(count) };
+  const bare = meshes.filter((mesh) => !simulated.has(mesh));
+  const donors = bare.length > 0 ? bare : meshes;
+  const skeleton = new Skeleton(renderer, donors, true);
+  return { skeleton, weights: donors.map((mesh) => donorOf(renderer, skeleton, mesh)) };
 }
