@@ -1,31 +1,42 @@
 /**
- * The kernels' binary as plain ASCII, for inlining, laid out so that it compresses well. Copies of one piece of code differ
- * mostly in their operands, so each kind of those has a stream of its own. A data byte that looks like an opcode does no harm.
+ * The kernels' binary as plain ASCII, for inlining, laid out so that it compresses well. Each instruction is a symbol from a
+ * table. Copies of one piece of code differ mostly in their operands, so each kind of those has a stream of its own. A data
+ * byte that looks like an opcode does no harm.
  */
 
 const BASE = 80;
-const DIGIT = 40;
+const DIGIT = 45;
 const PREFIX = 35;
 const SEPARATOR = ' ';
 
-/** A symbol is a byte, or from `VECTOR` up, a SIMD opcode with its prefix. One from 128 up has a 1 after it in the binary. */
-const VECTOR = 256;
+/** Those of operands start with the locals. A symbol with `TABLE` for its stream has no operand. */
+const [GETS, SETS, INTEGER_OFFSETS, FLOAT_OFFSETS, VECTOR_OFFSETS, CALLS, CONSTANTS, CODE, TABLE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+/** No stream: the operand is the local that was named last. */
+const LAST_LOCAL = 9;
 const SIMD_PREFIX = 0xfd;
 
-const [CODE, GETS, SETS, OFFSETS, CONSTANTS, TABLE] = [0, 1, 2, 3, 4, 5];
-
-/** The stream of a symbol's operands. */
-function streamOf(symbol: number): number {
+/** The length in bytes of the part of an instruction that is its symbol, and the stream of the LEB128 number after that. */
+function shapeOf(bytes: Uint8Array, at: number): [length: number, stream: number] {
+  const [opcode, next] = [bytes[at], bytes[at + 1]];
+  const access = (length: number, stream: number): [number, number] =>
+    bytes[at + length] === 0 ? [length + 1, TABLE] : [length, stream];
+  if (opcode === SIMD_PREFIX) {
+    // Loads and stores; `v128.const` and `i8x16.shuffle`; then those that name a lane, or whose code takes two bytes.
+    if (next < 12) return access(3, VECTOR_OFFSETS);
+    return [next < 14 ? 18 : (next >= 21 && next <= 34) || next >= 128 ? 3 : 2, TABLE];
+  }
   // `local.get`, and then `local.set` and `local.tee`.
-  if (symbol >= 0x20 && symbol <= 0x22) return symbol === 0x20 ? GETS : SETS;
-  // `v128.const` and `i8x16.shuffle`.
-  if (symbol === VECTOR + 12 || symbol === VECTOR + 13) return CONSTANTS;
-  // Loads and stores of vectors.
-  return symbol >= VECTOR && symbol < VECTOR + 12 ? OFFSETS : CODE;
+  if (opcode >= 0x20 && opcode <= 0x22) return [1, opcode === 0x20 ? GETS : SETS];
+  // Loads and stores, of which two are of an i32.
+  if (opcode >= 0x28 && opcode <= 0x3e)
+    return access(2, opcode === 0x28 || opcode === 0x36 ? INTEGER_OFFSETS : FLOAT_OFFSETS);
+  if (opcode === 0x10) return [1, CALLS];
+  // `i32.const`, `f32.const` and `f64.const`.
+  if (opcode === 0x41) return next < 128 ? [2, TABLE] : [1, CONSTANTS];
+  if (opcode === 0x43 || opcode === 0x44) return [opcode === 0x43 ? 5 : 9, TABLE];
+  // `block`, `loop`, `if`, `br` and `br_if` have one more byte.
+  return [[0x02, 0x03, 0x04, 0x0c, 0x0d].includes(opcode) ? 2 : 1, TABLE];
 }
-
-/** How many bytes of operands a symbol has, by their stream. */
-const OPERAND_BYTES = [0, 1, 1, 2, 16];
 
 function moveToFront(recent: number[], rank: number): number {
   const value = recent[rank];
@@ -42,33 +53,36 @@ function lettersOf(value: number): string {
   return String.fromCharCode(PREFIX + multiple) + lettersOf(value - multiple * BASE);
 }
 
-/** Symbols are written as their ranks by frequency, with a table of them, and locals as their move-to-front ranks. */
+/** Symbols are written as their ranks by frequency, and locals as their move-to-front ranks. */
 export function bytesToText(bytes: Uint8Array): string {
   const recent = upTo(256);
-  const counts = new Map<number, number>();
-  const streams = OPERAND_BYTES.map((): number[] => []);
-  for (let i = 0; i < bytes.length;) {
-    let symbol = bytes[i++];
-    if (symbol === SIMD_PREFIX && (bytes[i] < 128 || bytes[i + 1] === 1)) {
-      symbol = VECTOR + bytes[i];
-      i += bytes[i] < 128 ? 1 : 2;
-    }
-    streams[CODE].push(symbol);
-    counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
-    const stream = streamOf(symbol);
-    for (const byte of bytes.subarray(i, (i += OPERAND_BYTES[stream]))) {
+  const streams = upTo(TABLE + 1).map((): number[] => []);
+  /** Each as its entry in the table: its operand's stream, its length and its bytes. */
+  const symbols: string[] = [];
+  const counts = new Map<string, number>();
+  for (let at = 0; at < bytes.length;) {
+    const [length, wanted] = shapeOf(bytes, at);
+    const head = bytes.subarray(at, (at += length));
+    const end = wanted === TABLE ? -1 : bytes.subarray(at).findIndex((byte) => byte < 128);
+    const isLast = wanted === GETS && end === 0 && bytes[at] === recent[0];
+    const stream = end < 0 ? TABLE : isLast ? LAST_LOCAL : wanted;
+    for (const byte of bytes.subarray(at, (at += end + 1))) {
       const rank = recent.indexOf(byte);
       if (stream <= SETS) moveToFront(recent, rank);
-      streams[stream].push(stream <= SETS ? rank : byte);
+      if (!isLast) streams[stream].push(stream <= SETS ? rank : byte);
     }
+    const symbol = [stream, head.length, ...head].join();
+    symbols.push(symbol);
+    counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
   }
-  const table = [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)!);
-  streams[CODE] = streams[CODE].map((symbol) => table.indexOf(symbol));
-  return [...streams, table].map((stream) => stream.map(lettersOf).join('')).join(SEPARATOR);
+  const table = [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)! || (a < b ? -1 : 1));
+  const ranks = new Map(table.map((symbol, rank) => [symbol, rank]));
+  streams[CODE] = symbols.map((symbol) => ranks.get(symbol)!);
+  streams[TABLE] = [bytes.length >> 12, ...table.flatMap((symbol) => symbol.split(',').map(Number))];
+  return streams.map((stream) => stream.map(lettersOf).join('')).join(SEPARATOR);
 }
 
 export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(3 * text.length);
   const recent = upTo(256);
   let end = -1;
   const ends = text.split(SEPARATOR).map(({ length }) => (end += length + 1));
@@ -77,19 +91,23 @@ export function textToBytes(text: string): Uint8Array<ArrayBuffer> {
     const letter = text.charCodeAt(cursors[stream]++);
     return letter >= DIGIT ? letter - DIGIT : (letter - PREFIX) * BASE + read(stream);
   };
-  const table: number[] = [];
-  while (cursors[TABLE] < end) table.push(read(TABLE));
-  const streams = table.map(streamOf);
+  // The table starts with the binary's size, in whole units of 4096 bytes.
+  const bytes = new Uint8Array((read(TABLE) + 1) << 12);
+  const streams: number[] = [];
+  const heads: number[][] = [];
+  while (cursors[TABLE] < end) {
+    streams.push(read(TABLE));
+    heads.push(upTo(read(TABLE)).map(() => read(TABLE)));
+  }
   let count = 0;
   while (cursors[CODE] < ends[CODE]) {
     const rank = read(CODE);
-    const symbol = table[rank];
     const stream = streams[rank];
-    if (symbol >= VECTOR) bytes[count++] = SIMD_PREFIX;
-    bytes[count++] = symbol;
-    if (symbol >= VECTOR + 128) bytes[count++] = 1;
-    for (let left = OPERAND_BYTES[stream]; left > 0 && cursors[stream] < ends[stream]; left--)
-      bytes[count++] = stream <= SETS ? moveToFront(recent, read(stream)) : read(stream);
+    const head = heads[rank];
+    for (let i = 0; i < head.length; i++) bytes[count++] = head[i];
+    if (stream === LAST_LOCAL) bytes[count++] = recent[0];
+    for (let byte = 128; stream < CODE && byte >= 128;)
+      bytes[count++] = byte = stream <= SETS ? moveToFront(recent, read(stream)) : read(stream);
   }
   return bytes.subarray(0, count);
 }
