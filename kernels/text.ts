@@ -10,7 +10,9 @@ const PREFIX = 35;
 const SEPARATOR = ' ';
 
 /** Those of operands start with the locals. A symbol with `TABLE` for its stream has no operand. */
-const [GETS, SETS, INTEGER_OFFSETS, FLOAT_OFFSETS, VECTOR_OFFSETS, CALLS, CONSTANTS, CODE, TABLE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [GETS, SETS, INTEGER_OFFSETS, FLOAT_OFFSETS, VECTOR_OFFSETS, CALLS, CONSTANTS, CODE, TABLE] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8,
+];
 /** No stream: the operand is the local that was named last. */
 const LAST_LOCAL = 9;
 const SIMD_PREFIX = 0xfd;

@@ -4,6 +4,7 @@ import { Stale } from '../../components/schema.js';
 import type { IndexList } from '../../components/storage/index-list.js';
 import type { Store } from '../../components/storage/store.js';
 import { has, Has } from '../../components/tags.js';
+import { isAsBuilt } from '../../components/topology.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { syncSpringEntity } from './families.js';
@@ -213,6 +214,12 @@ export function releaseElements(state: State, body: BodyState): void {
   forgetIncisions(state, body);
   record.constraints.holdsState = false;
   record.constraints.yielded = 0;
+  // The springs that it was built with are one run.
+  if (isAsBuilt(topology) && !topology.winding && topology.springs.length > 0) {
+    const { length } = topology.springs;
+    topology.springs.length = 0;
+    state.elements.springs.release(topology.springs.at(0), length);
+  }
   for (const kind of ['springs', 'tetrahedra'] as const) {
     const ids = topology[kind].view().slice();
     topology[kind].length = 0;

@@ -121,6 +121,21 @@ test('cloth with no stretch limit yields to its pins exactly as cloth does whose
   expect(unlimited).toEqual(limited);
 });
 
+test.each([
+  ['the same', [0, 80]],
+  ['other', [0, 8]],
+])('cloth yields to its pins as it does alone after another of its mesh with %s pins', (_, pins) => {
+  const [alone, second] = [false, true].map((isSecond) => {
+    const simulation = createSimulation();
+    if (isSecond) simulation.addCloth({ mesh: sheet(), pins, position: [5, 0, 0] });
+    const anchor = simulation.addAnchor();
+    simulation.addCloth({ mesh: sheet(), pins: [0] }).pin([80], anchor);
+    anchor.moveTo([0.6, 0, 0.6]);
+    return play(simulation);
+  });
+  expect(second).toEqual(alone);
+});
+
 test('what was cooked for meshes that are no longer used is freed', () => {
   const simulation = createSimulation();
   const memory = Array.from({ length: 60 }, (_, i) => {

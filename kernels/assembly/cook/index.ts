@@ -6,9 +6,9 @@ import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { hasCookedSprings } from '../solve/springs';
 import { cookChains } from './chains';
-import { cookGeodesics } from './geodesics';
 import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
+import { cookPinPaths } from './pin-paths';
 import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
 import { cookFrequency, cookSpringBatches } from './spring-batches';
 import { cookTetherBatches } from './tether-batches';
@@ -29,7 +29,7 @@ export function cookPins(body: BodyRecord): void {
   cookInverseMasses(body);
   if (body.solverMass.offsetCount > 0) cookOffsets(body);
   cookFrequency(body);
-  cookGeodesics(body);
+  cookPinPaths(body);
 }
 
 function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {

@@ -3,6 +3,7 @@
  * body, so the bodies of one mesh share it. Each part is cooked when a body first needs it, and then never changes.
  */
 import { List, Rows } from '../memory';
+import { PinPair } from './tethers';
 import { SurfaceRecord } from './topology';
 import { Face } from './wind';
 
@@ -38,6 +39,14 @@ export class HingeEdges {
   edges: List<u32>;
 }
 
+/** The paths through the cloth between pins, for one choice of pins. */
+@unmanaged
+export class PinPaths {
+  pinned: List<u8>;
+  count: u32;
+  pairs: Rows<PinPair>;
+}
+
 /** Freeing it frees every part. A body's record keeps a copy of the fields that the substeps read. */
 @unmanaged
 export class CookedTopology extends SurfaceRecord {
@@ -58,6 +67,7 @@ export class CookedTopology extends SurfaceRecord {
   faces: Rows<Face>;
   /** With the faces: each particle's part of their area, in m². */
   exposedAreas: List<f32>;
+  pinPaths: PinPaths;
   shearThreads: ThreadBatches;
   structuralThreads: ThreadBatches;
   crossings: Crossings;
