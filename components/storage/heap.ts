@@ -14,9 +14,14 @@ const ALIGNMENT = 64;
 /** The owner of a block that belongs to no other block. */
 export const NO_OWNER = 0;
 
+/** The blocks that one block owns are a linked list, so that a block costs one small object. */
 interface Allocation {
-  bytes: number;
-  owner: number;
+  readonly address: number;
+  readonly bytes: number;
+  readonly owner: Allocation | undefined;
+  firstOwned: Allocation | undefined;
+  next: Allocation | undefined;
+  previous: Allocation | undefined;
 }
 
 export class Heap {
@@ -35,7 +40,6 @@ export class Heap {
 
   private readonly ranges = new Ranges(HEAP_START);
   private readonly allocations = new Map<number, Allocation>();
-  private readonly owned = new Map<number, Set<number>>();
 
   private readonly refusal: (bytes: number) => Error;
 
@@ -71,8 +75,12 @@ export class Heap {
       }
     }
     this.u8.fill(0, address, address + bytes);
-    this.allocations.set(address, { bytes, owner });
-    if (owner !== NO_OWNER) this.owned.set(owner, (this.owned.get(owner) ?? new Set<number>()).add(address));
+    const parent = this.allocations.get(owner);
+    const next = parent?.firstOwned;
+    const allocation = { address, bytes, owner: parent, firstOwned: undefined, next, previous: undefined };
+    if (parent) parent.firstOwned = allocation;
+    if (next) next.previous = allocation;
+    this.allocations.set(address, allocation);
     return address;
   }
 
@@ -91,9 +99,11 @@ export class Heap {
   free(address: number): void {
     const allocation = this.allocations.get(address);
     if (!allocation) return;
-    for (const child of this.owned.get(address) ?? []) this.free(child);
-    this.owned.delete(address);
-    this.owned.get(allocation.owner)?.delete(address);
+    while (allocation.firstOwned) this.free(allocation.firstOwned.address);
+    const { owner, next, previous } = allocation;
+    if (next) next.previous = previous;
+    if (previous) previous.next = next;
+    else if (owner) owner.firstOwned = next;
     this.allocations.delete(address);
     this.ranges.release(address, allocation.bytes);
   }
