@@ -11,7 +11,7 @@ import {
 } from '../../tolerances/solve';
 import { BodyRecord, cookedOf } from '../layout/body';
 import { BendRow, ChainBatch, ChainRow } from '../layout/chains';
-import { CROSSED, Crossings } from '../layout/cooked-topology';
+import { Crossings } from '../layout/cooked-topology';
 import { Edge } from '../layout/topology';
 import {
   add,
@@ -20,12 +20,18 @@ import {
   div,
   dot,
   greater,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
   length,
   mul,
   scale,
   splat,
   sub,
+  sum,
   sums,
+  TINY,
   zero,
 } from '../math/vector';
 import {
@@ -38,6 +44,7 @@ import {
   previous,
   reserveList,
   reserveRows,
+  Rows,
   scratch,
 } from '../memory';
 import { stiffnessScale } from '../solve/material';
@@ -93,6 +100,11 @@ function squareCrossings(directions: List<v128>, lengths: List<f32>, edge: Edge,
   return i32x4.bitmask(f32x4.lt(mul(along, along), most));
 }
 
+// @inline
+function addWidth(widths: List<f32>, crossing: u32, width: f32): void {
+  widths[2 * crossing + u32(widths[2 * crossing] > 0)] += width;
+}
+
 /** The chains must be filled. `firstRow` is the first of the structural ones. */
 function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
   const crossings = newRecord<Crossings>(body.topology.cooked);
@@ -101,6 +113,8 @@ function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
   const slots = (crossings.lanes = reserveList(crossings, crossings.lanes, count));
   const lengths = (crossings.lengths = reserveList(crossings, crossings.lengths, count));
   const crossed = (crossings.edges = reserveList(crossings, crossings.edges, surface.edgeCount));
+  crossings.widths = reserveList(crossings, crossings.widths, body.particles.count);
+  const widths = changetype<List<f32>>(crossings.widths);
   const directions = scratch<v128>(count);
   findCrossings(body, firstRow, slots, directions);
   for (let i: u32 = 0; i < count; i++) lengths[i] = length(directions[i]);
@@ -113,7 +127,9 @@ function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
     const span = sub(body.particles.rest[edge.b], body.particles.rest[edge.a]);
     const square = squareCrossings(directions, lengths, edge, span);
     if (!(square & 3) || !(square & 12)) continue;
-    crossed[i] = CROSSED + u8((square >> 1) & 1) + 2 * u8(square >> 3);
+    crossed[i] = true;
+    addWidth(widths, 2 * edge.a + ((square >> 1) & 1), length(span));
+    addWidth(widths, 2 * edge.b + (square >> 3), length(span));
     replaced++;
   }
   crossings.used = replaced > 0 && f32(replaced) >= MIN_REPLACED_HINGE_FRACTION * f32(inner);
@@ -168,6 +184,16 @@ export function factorChainBending(body: BodyRecord): void {
   }
 }
 
+// @inline
+function setStiffness(bends: Rows<BendRow>, slot: u32, stiffness: f32): void {
+  if (slot === NONE) return;
+  store<f32>(
+    changetype<usize>(bends[slot >> 2]) + (slot & 3) * sizeof<f32>(),
+    stiffness,
+    offsetof<BendRow>('inversePivot'),
+  );
+}
+
 /** Sets `chains.bending`. If that is true, `rates` has each particle's (ω h)² in a zigzag along its threads. */
 export function cookChainBending(body: BodyRecord, rates: List<f32>): void {
   const chains = body.chains;
@@ -181,23 +207,17 @@ export function cookChainBending(body: BodyRecord, rates: List<f32>): void {
   chains.bends = reserveRows(body, chains.bends, rows + 1);
   memory.fill(changetype<usize>(chains.bends), 0, (rows + 1) * offsetof<BendRow>());
   const squaredStep = body.params.step * body.params.step;
-  for (let i: u32 = 0; i < body.surface.edgeCount; i++) {
-    const choice = u32(crossings.edges[i]);
-    if (choice === 0) continue;
-    const edge = body.surface.edges[i];
-    const width = length(sub(body.particles.rest[edge.b], body.particles.rest[edge.a]));
-    for (let end: u32 = 0; end < 2; end++) {
-      const p = end === 0 ? edge.a : edge.b;
-      const crossing = 2 * p + ((choice >> end) & 1);
-      const slot = crossings.lanes[crossing];
-      const lanes = changetype<List<f32>>(
-        changetype<usize>(chains.bends[slot >> 2]) + offsetof<BendRow>('inversePivot'),
-      );
-      const twoLinks = crossings.lengths[crossing];
-      const stiffness = (body.params.flexuralRigidity * stiffnessScale(body, p, p) * width) / twoLinks;
-      lanes[slot & 3] += stiffness;
-      rates[p] += 64 * stiffness * body.particles.inverseMass[p] * (squaredStep / (twoLinks * twoLinks));
-    }
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    const lengths = v128.load64_zero(crossings.lengths.addressOf(2 * p));
+    const twoLinks = greater(v128.shuffle<f32>(lengths, lengths, 0, 0, 1, 1), splat(TINY));
+    const stiffness = div(
+      scale(crossings.widths[p], body.params.flexuralRigidity * stiffnessScale(body, p, p)),
+      twoLinks,
+    );
+    setStiffness(chains.bends, crossings.lanes[2 * p], lane0(stiffness) + lane1(stiffness));
+    setStiffness(chains.bends, crossings.lanes[2 * p + 1], lane2(stiffness) + lane3(stiffness));
+    const rate = div(div(stiffness, twoLinks), twoLinks);
+    rates[p] += 64 * squaredStep * body.particles.inverseMass[p] * (sum(rate) + lane3(rate));
   }
   factorChainBending(body);
 }

@@ -26,11 +26,11 @@ export class Crossings {
   /** Two for each particle: the thread's lane, counted over the structural rows, and the length of its two links, in m. */
   lanes: List<u32>;
   lengths: List<f32>;
-  /** For each edge of the surface: 0, or `CROSSED` plus the crossing (0 or 1) at its end a plus twice that at its end b. */
-  edges: List<u8>;
+  /** For each particle: the lengths of the edges on either side that its first crossing is square to, and then its second, in m. */
+  widths: List<v128>;
+  /** For each edge of the surface: whether threads cross it at both ends. */
+  edges: List<bool>;
 }
-
-export const CROSSED: u8 = 4;
 
 /** Edges of the surface that are hinges, in coloured order. */
 @unmanaged
