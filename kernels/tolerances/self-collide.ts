@@ -165,6 +165,8 @@ export const FRICTION_ANCHOR_SLACK: f32 = 3;
 export const WARM_START_FRACTION: f32 = 0.5;
 /** A push longer than this fraction of the gap is from an impact, which will not come again. */
 export const IMPACT_PUSH_FRACTION: f32 = 0.5;
+/** The fraction of such a push that is kept: too little to move anything, but its direction tells the two sides apart. */
+export const IMPACT_WARM_START_FRACTION: f32 = 1e-6;
 /** Sides that close by this many times their two thicknesses in a substep are in an impact. */
 export const IMPACT_CLOSING_FACTOR: f32 = 2;
 /** The most times that an impact searches and solves again in a substep. It bounds the cost. */

@@ -145,13 +145,23 @@ export function solveSurfaceContact(
   const coincident = before <= COINCIDENT_GAP_FRACTION * pair.gap;
   let normal = scale(line, 1 / before);
 
-  if (edges) {
-    if (before === 0) return;
-    // A rope has no inside to tell its sides apart, so the contact remembers them.
-    if (pair.hasRope && before < pair.gap && hasCrossed(pair, particlesOf(row), normal)) {
-      normal = f32x4.neg(normal);
-      before = -before;
+  // Ropes that cross at one height, as on a floor, have only rounding between them. One must climb over the other.
+  if (edges && coincident && isRope(first) && isRope(second)) {
+    const previous = second.particles.previous;
+    const across = normalize(
+      cross(spanU(first.particles.previous, previous, row, true), spanV(previous, row)),
+    );
+    if (!(abs(dot(across, normal)) > FACE_ON_COSINE)) {
+      normal = dot(across, first.params.gravity) > 0 ? f32x4.neg(across) : across;
+      before = COINCIDENT_GAP_FRACTION * pair.gap;
     }
+  }
+  // A load can force two features through each other. Their contact then remembers the sides.
+  if (before < pair.gap && (edges || !isRope(second)) && hasCrossed(pair, particlesOf(row), normal)) {
+    normal = f32x4.neg(normal);
+    before = -before;
+  } else if (edges) {
+    if (before === 0) return;
     // The edges along a fresh crack start out in one place, and the line between them would hook the pieces together.
     if (first === second && isSolid(first) && before < 2 * CORE_GAP_FRACTION * pair.gap) return;
     if (isSolid(first) && facing(first, row.a, row.b, s, normal) > -SOLID_FACING_COSINE) return;

@@ -1,5 +1,10 @@
 /** Carries a contact's push and friction anchor from one substep, one list and one tick to the next. */
-import { BLOWN_UP_DISTANCE, IMPACT_PUSH_FRACTION, WARM_START_FRACTION } from '../../tolerances/self-collide';
+import {
+  BLOWN_UP_DISTANCE,
+  IMPACT_PUSH_FRACTION,
+  IMPACT_WARM_START_FRACTION,
+  WARM_START_FRACTION,
+} from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { Candidate } from '../layout/search';
@@ -45,11 +50,17 @@ export function warmStart(pair: ContactPair, isFirst: bool): void {
     // Masses change between ticks, and while added mass is being adapted.
     if (isFirst ? bearsLoad(contact) : isMeasuring) weigh(pair, contact, edges);
     if (!bearsLoad(contact)) continue;
-    if (dot(contact.push, contact.push) > impact * impact) {
-      contact.push = zero();
-      continue;
-    }
-    moveApart(pair, contact, (contact.push = scale(contact.push, WARM_START_FRACTION)), edges);
+    const isImpact = dot(contact.push, contact.push) > impact * impact;
+    if (isImpact)
+      contact.anchor = separationIn(
+        pair,
+        pair.first.particles.previous,
+        pair.second.particles.previous,
+        contact,
+        edges,
+      );
+    contact.push = scale(contact.push, isImpact ? IMPACT_WARM_START_FRACTION : WARM_START_FRACTION);
+    moveApart(pair, contact, contact.push, edges);
   }
 }
 
