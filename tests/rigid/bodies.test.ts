@@ -272,8 +272,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       60,
       () => (farthest = Math.max(farthest, distance(crate.position(), vectorOf(crate.collider.position)))),
     );
-    // The weight travels 83 mm in a tick.
-    expect(farthest).toBeLessThan(0.083);
+    expect(farthest).toBeLessThan(0.03);
     expect(crate.position()[1]).toBeCloseTo(0.1, 1.7);
   });
 });

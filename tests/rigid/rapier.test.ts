@@ -69,8 +69,8 @@ test.each<[string, (collider: RAPIER.Collider, world: RAPIER.World) => void]>([
   play(set, 1.2);
   expect([cloth.asleep, set.simulation.colliders[0].settings.friction]).toEqual([true, 0.25]);
   change(table, set.world);
-  play(set, 0.4);
-  expect(cloth.drawnBounds().max.y).toBeLessThan(0.7);
+  play(set, 0.5);
+  expect(cloth.drawnBounds().max.y).toBeLessThan(0.5);
 });
 
 test('only what is near has a collider, in a level of 5,000, and a new bullet is met in its first step', () => {
@@ -144,7 +144,7 @@ test.each([30, 60, 120])(
       farthest = Math.max(farthest, distance(end, mix(before, top(), due * rate)));
     }
     // It moves 60 mm in a tick.
-    expect(farthest).toBeLessThan(0.01);
+    expect(farthest).toBeLessThan(0.006);
   },
 );
 
