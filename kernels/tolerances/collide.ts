@@ -73,9 +73,7 @@ export const CREEP_ACCELERATION = 2;
 export const SQUEEZE_ACCELERATION = 2000;
 /** A particle that overlaps a collider by more than this many thicknesses is inside it, and must be free to leave. */
 export const MAX_SQUEEZE_DEPTH: f32 = 2.5;
-/**
- * The most supported particles that one collider is solved with. It bounds the cost of a wide collider on fine cloth.
- */
+/** The most supported particles that one collider is solved with. It bounds the cost of a wide collider on fine cloth. */
 export const MAX_SUPPORTED_POINTS: u32 = 1024;
 /** A contact is pinched when its push is undone by this fraction of a substep's recovery. Less builds up no overlap. */
 export const PINCH_RECOVERY_FRACTION: f32 = 0.25;
@@ -120,9 +118,7 @@ export const FLAT_EDGE_ANGLE: f32 = 1e-3;
 export const MAX_RIM_ERROR = 5e-4;
 /** The most sides of that polygon. It bounds the cost of a huge cylinder. */
 export const MAX_RIM_SIDES = 256;
-/**
- * Edges are measured, and candidates found, at least once in so many substeps. Doing so in each would cost too much.
- */
+/** Edges are measured, and candidates found, at least once in so many substeps. Doing so in each would cost too much. */
 export const EDGE_MEASURE_PERIOD: u32 = 10;
 /** Edges are assumed to grow by at most this factor between two measurements. */
 export const EDGE_GROWTH_FACTOR: f32 = 1.25;
@@ -156,6 +152,8 @@ export const MAX_TRIANGLE_ROUNDS = 3;
  * next to a pin would otherwise fling the free corner.
  */
 export const MAX_CONTACT_LEVERAGE: f32 = 4;
+/** The deepest point of a rope's segment in a collider is found to 1/2ⁿ of its length: well within a thickness. */
+export const SUNK_SEGMENT_BISECTIONS = 10;
 
 // A body's contacts with one dynamic collider, solved together
 

@@ -45,7 +45,7 @@ export const COLLIDER_TRAVEL_FRACTION = 0.11;
 export const MIN_COLLIDER_TRAVEL = 0.002;
 
 /**
- * Billow may accelerate an engine's body into scenery by this much, in m/s². It is enough for the engine to feel a load, and
- * for a body to fall through what the engine does not stop it at.
+ * Billow may accelerate an engine's body into another by this much, in m/s², so that it can be pulled through one that the engine
+ * does not stop it at. The engine bears that much of a load, a step late: with all of it, a crate under its own weight would hop.
  */
-export const BACKSTOP_ACCELERATION = 15;
+export const BACKSTOP_ACCELERATION = 3;

@@ -83,9 +83,10 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
     const stretch = led ? times(channel.held, step * step) : ZERO;
     const gap = minus(stretch, channel.slack);
-    const lifts =
-      led && dot(gap, channel.held) < 0 && norm(gap) * (k ? reach : 1) * tick < SMALL_GAP * period;
-    channel.slack = addScaled(channel.slack, gap, h / (h + (lifts ? LIFTING_STEPS : SLACK_STEPS) * period));
+    const width = (norm(gap) * (k ? reach : 1) * tick) / (SMALL_GAP * period);
+    const lifts = led && dot(gap, channel.held) < 0 && width < 1;
+    const steps = lifts ? LIFTING_STEPS : Math.max(1, SLACK_STEPS / Math.max(1, width * width * width));
+    channel.slack = addScaled(channel.slack, gap, h / (h + steps * period));
     channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));
     // The miss of one long step, made up within a tick, would be a hard kick.
     const left = led ? Math.max(0, 1 - period / h) : 0;

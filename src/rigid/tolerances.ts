@@ -33,7 +33,8 @@ export const HIT_SPEED = 0.2;
 export const SLACK_STEPS = 15;
 /**
  * Closing a gap against a load lifts the load, which would keep a ball rolling to and fro over planks. So that takes this many
- * ticks or steps, if the gap is under the second, in m for each tick in a step.
+ * ticks or steps, if the gap is under the second, in m for each tick in a step. A wider gap shows, so it closes faster with the cube
+ * of its width.
  */
 export const [LIFTING_STEPS, SMALL_GAP] = [300, 0.02];
 /** A load that pulls a body this far from its collider raises the inertia of both, until it pulls the second far. In m. */

@@ -1,4 +1,5 @@
 /** Copies dynamic colliders to the kernels before the substeps, and reads their poses back afterwards. */
+import type { Channel } from '../../components/coupling.js';
 import { ABSURD } from '../../components/enums.js';
 import { copyRow } from '../../components/storage/tables.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
@@ -11,6 +12,10 @@ import type { State } from '../runtime/state.js';
 import { reportRigidImpulse } from './impulses.js';
 import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
+/** Along axis k, at the end of a tick in which nothing of Billow's pushed the body. */
+const engineVelocity = ({ from, applied }: Channel, k: number, tickRate: number): number =>
+  from[k] + applied[k] / tickRate;
+
 function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
   const { Anchor, Collider } = tables;
   const { record, slot, steered, island, coupling } = collider;
@@ -20,10 +25,14 @@ function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: Coll
   const mass = Collider.mass[slot] * (coupling?.linear.scale ?? 1);
   const gravityScale = steered ? 0 : Collider.gravityScale[slot];
   record.inverseMass = 1 / mass;
-  record.recovery = OVERLAP_RECOVERY_SPEED / (settings.tickRate * (island?.substeps ?? settings.substeps));
+  const rate = settings.tickRate * (island ?? settings).substeps;
+  record.recovery = OVERLAP_RECOVERY_SPEED / rate;
   for (let k = 0; k < 3; k++) {
-    if (coupling)
+    if (coupling) {
       f32[record.gyrationAt + k] = (coupling.gyration[k] * coupling.angular.scale) / coupling.linear.scale;
+      f32[record.engineShiftAt + k] = engineVelocity(coupling.linear, k, settings.tickRate) / rate;
+      f32[record.engineTurnAt + k] = engineVelocity(coupling.angular, k, settings.tickRate) / rate;
+    }
     f32[record.inverseInertiaAt + k] = 1 / (mass * f32[record.gyrationAt + k]);
     f32[record.gravityAt + k] = coupling ? coupling.linear.applied[k] : gravityScale * settings.gravity[k];
     f32[record.angularAccelerationAt + k] = coupling ? coupling.angular.applied[k] : 0;

@@ -1,4 +1,5 @@
 /** Lists, for each island, the bodies and colliders that may touch. */
+import { restitutionOf } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import { sameRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
@@ -60,6 +61,7 @@ function writeBodyPair(
   pair.serial = collider.serial;
   pair.dynamic = Number(isDynamic(collider));
   pair.friction = Math.sqrt(Material.friction[body.slot] * Collider.friction[collider.slot]);
+  pair.restitution = restitutionOf(Collider, collider.slot);
   pair.recovery = OVERLAP_RECOVERY_SPEED / (state.settings.tickRate * substeps);
   pair.setImpulse(0, 0, 0);
   pair.setAngularImpulse(0, 0, 0);

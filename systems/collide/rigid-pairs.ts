@@ -1,7 +1,6 @@
 /** Writes the pairs of a dynamic collider and the colliders that it may touch. */
 import { Shape } from '../../components/enums.js';
 import { restitutionOf } from '../../components/collider.js';
-import { norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
 import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
@@ -9,7 +8,6 @@ import { BACKSTOP_ACCELERATION } from '../../kernels/tolerances/heuristics.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { extentOf, topSpeed } from './bounds.js';
 import { placePair } from './pair.js';
 
 function distanceOf({ kernels }: State, { entity, place }: JointEnd): number {
@@ -41,19 +39,13 @@ export function listLinks(state: State): void {
 
 /**
  * What stops an engine's body is the engine's to decide, and Billow learns of it a step late. In that step a heavy soft body
- * would drive a light crate through the floor. So scenery is a _backstop_: it lets the collider in at the speed
- * that it has and a little more, and resists only what Billow adds beyond that.
+ * would drive a light crate through the floor, and a heavy crate a light one through a net. So scenery and the engine's other
+ * bodies are a _backstop_: each contact point closes at the speed that the engine gave it and a little more, and resists only
+ * what Billow adds beyond that.
  */
-function makeBackstop(
-  { tables, settings }: State,
-  { slot, island, coupling }: ColliderState,
-  other: ColliderState,
-  pair: RigidPairRecord,
-): void {
-  const { linear, angular } = coupling!;
-  const own = norm(linear.from) + norm(angular.from) * extentOf(tables, slot);
-  const speed = own + topSpeed(tables, other.slot) + BACKSTOP_ACCELERATION / settings.tickRate;
-  pair.allowance = speed / (settings.tickRate * (island ?? settings).substeps);
+function makeBackstop({ settings }: State, { island }: ColliderState, pair: RigidPairRecord): void {
+  pair.allowance =
+    BACKSTOP_ACCELERATION / (settings.tickRate * settings.tickRate * (island ?? settings).substeps);
   pair.restitution = 0;
 }
 
@@ -68,7 +60,7 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
   pair.address = record.rigidPairs = state.heap.reserve(record.rigidPairs, bytes, record.address);
   for (const other of nearColliders) {
     if (isDynamic(other) && other.serial < serial) continue;
-    const isBackstop = collider.coupling !== undefined && !isDynamic(other);
+    const isBackstop = collider.coupling !== undefined && (!isDynamic(other) || other.coupling !== undefined);
     if (isBackstop && !collider.island && collider.first!.groupSize === 1) continue;
     // Contact would fight a joint that holds two colliders inside one another. A collider hinged on the ground still
     // collides.
@@ -88,7 +80,7 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
     pair.friction = Math.sqrt(Collider.friction[slot] * Collider.friction[other.slot]);
     pair.restitution = Math.max(restitutionOf(Collider, slot), restitutionOf(Collider, other.slot));
     pair.isBackstop = isBackstop;
-    if (isBackstop) makeBackstop(state, collider, other, pair);
+    if (isBackstop) makeBackstop(state, collider, pair);
     pair.address += RigidPairRecord.BYTES;
     record.rigidPairCount++;
   }

@@ -37,9 +37,14 @@ function reachesPlane(
 const isBody = (proxy: Proxy): proxy is BodyState => has(proxy, Has.Body);
 const bySerial = (a: Proxy, b: Proxy): number => a.serial - b.serial;
 
-/** Contact between two mirrors with a mass is for the game or its engine to resolve. */
-function areMirrors({ tables }: State, dynamic: Proxy, other: Proxy): boolean {
+/**
+ * Contact between two mirrors with a mass is for the game or its engine to resolve. An engine's bodies only back one another up,
+ * where Billow pushes one of them: see `collide/rigid-pairs.ts`.
+ */
+function areMirrors({ tables }: State, dynamic: ColliderState, other: ColliderState): boolean {
   const { mirror } = tables.Collider;
+  if (dynamic.coupling && other.coupling && (dynamic.coupling.touched || other.coupling.touched))
+    return false;
   return isDynamic(other) && mirror[dynamic.slot] !== Mirror.nothing && mirror[other.slot] !== Mirror.nothing;
 }
 
@@ -58,7 +63,7 @@ function addPair(state: State, body: BodyState | ColliderState, other: Proxy, sc
     other.nearBodies.push(body);
     return;
   }
-  if (!isBody(body) && areMirrors(state, body, other)) return;
+  if (!isBody(body) && areMirrors(state, body, other as ColliderState)) return;
   if (
     Collider.shape[other.slot] !== Shape.plane ||
     reachesPlane(state, body.box, other.slot, false, scratch) ||

@@ -1,6 +1,6 @@
 /** Dynamic colliders in flight and in impacts: what is conserved, and how they bounce. */
 import { describe, expect, test } from 'vitest';
-import { createSimulation } from '../../src/index.js';
+import { createSimulation, grid } from '../../src/index.js';
 import type { ColliderDef } from '../../src/index.js';
 import { energyOfBox, SLABS, speedOf, spinOfBox } from './rigid.js';
 import { G, run } from './scenes.js';
@@ -158,4 +158,15 @@ describe('restitution', () => {
       expect(other.colliders[0].settings.restitution).toBe(restitution);
     }
   });
+});
+
+test('a ball bounces on a rug as it does on the floor under it', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  simulation.addCloth({
+    mesh: grid({ origin: [-0.5, 0.005, -0.5], u: [1, 0, 0], v: [0, 0, 1], points: [12, 12] }),
+  });
+  const dropped = simulation.addCollider({ ...ball, restitution: 0.8, position: [0.02, 1.11, 0.01] });
+  run(simulation, 0.8);
+  expect(dropped.position.y - 0.11 + dropped.velocity.y ** 2 / (2 * G)).toBeCloseTo(0.8 ** 2, 1);
 });

@@ -224,3 +224,35 @@ test('a tent over a sloping ridge rope does not flutter, even in substeps too sh
   expect(tent.asleep).toBe(true);
   expect(tent.drawnBounds().max.y).toBeGreaterThan(1.9);
 });
+
+test.each<ColliderDef>([
+  { shape: 'box', size: [0.1, 0.1, 2], rotation: [0, 0, Math.sin(Math.PI / 8), Math.cos(Math.PI / 8)] },
+  { shape: 'cylinder', radius: 0.07, height: 2, rotation: ALONG_Z },
+  { shape: 'capsule', radius: 0.07, height: 2, rotation: ALONG_Z },
+])('a segment that starts 30 mm inside a $shape comes out, and hangs on it', (bar) => {
+  const simulation = createSimulation();
+  simulation.addCollider(bar);
+  const rope = simulation.addRope({ mesh: coarse(0.04), cord: { damping: 4 } });
+  run(simulation, 2);
+  const [a, b] = pointsOf(rope.positions()).slice(3, 5);
+  const distanceFromAxis = Math.abs(a[0] * b[1] - a[1] * b[0]) / Math.hypot(a[0] - b[0], a[1] - b[1]);
+  expect(middleOf(rope)).toBeGreaterThan(0);
+  expect(distanceFromAxis).toBeCloseTo(0.07 + RADIUS, 2);
+});
+
+test.each([0.3, 1, 1.5])(
+  'of two ropes that cross on the floor at %d rad, one climbs over the other',
+  (angle) => {
+    const simulation = createSimulation();
+    simulation.addCollider({ shape: 'plane' });
+    const ropes = [0.1, 0.1 + angle].map((turn) => {
+      const [x, z] = [Math.cos(turn), Math.sin(turn)];
+      return simulation.addRope({
+        mesh: line({ from: [-0.7 * x, RADIUS, -0.7 * z], to: [0.66 * x, RADIUS, 0.66 * z], points: 8 }),
+      });
+    });
+    run(simulation, 3);
+    expect(Math.abs(middleOf(ropes[0]) - middleOf(ropes[1])) / RADIUS).toBeCloseTo(2, 0);
+    expect(ropes.map(({ asleep }) => asleep)).toEqual([true, true]);
+  },
+);

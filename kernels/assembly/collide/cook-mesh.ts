@@ -15,6 +15,7 @@ import {
   length,
   normalize,
   scale,
+  sixVolumes,
   splat,
   sub,
   xyz,
@@ -135,11 +136,13 @@ function writeFacets(
 ): void {
   collider.facets = reserveRows(collider, collider.facets, indexCount / 3);
   let count: u32 = 0;
+  collider.sixVolumes = 0;
   for (let at: u32 = 0; at < indexCount; at += 3) {
     if (indices[at] === indices[at + 1]) continue;
     const corners = changetype<List<v128>>(collider.facets[count++]);
     for (let k: u32 = 0; k < 3; k++)
       corners[k] = f32x4.replace_lane(pointAt(positions, indices[at + k]), 3, f32(given[at + k]));
+    collider.sixVolumes += sixVolumes(collider.facets[0].a, corners[0], corners[1], corners[2]);
   }
   cookHierarchy(collider, true, count);
 }

@@ -11,6 +11,7 @@ import {
   SNAG_STRETCH_FACTOR,
 } from '../../tolerances/collide';
 import { BodyRecord, isRope } from '../layout/body';
+import { PairRecord } from '../layout/collider';
 import { clamp, dot, sub } from '../math/vector';
 import { List } from '../memory';
 
@@ -22,6 +23,12 @@ function slipStretch(body: BodyRecord): f32 {
   return body.params.tearRatio > 0
     ? SLIP_PAST_TEAR * body.params.tearRatio
     : clamp(SLIP_PAST_MAX_STRETCH * body.params.maxStretch, MIN_SLIP_STRETCH, MAX_SLIP_STRETCH);
+}
+
+/** Whether the body is stretched so far that the collider must let it slip off. A collider that yields to the body holds on. */
+// @inline
+export function letsSlip(pair: PairRecord): bool {
+  return pair.body.collide.slipping && pair.snagDepth < Infinity;
 }
 
 /** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */

@@ -29,6 +29,8 @@ import { collideParticles } from './particles';
 import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundParticles, collideRoundTriangles } from './round';
+import { isConvex } from './shapes';
+import { freeSunkSegments } from './sunk-segments';
 
 /** A body has room for full lists of candidates with this many colliders. More share that room, down to MIN_ROWS each. */
 const FULL_LISTS: u32 = 6;
@@ -54,6 +56,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
     else if (isLimb) collideRoundTriangles(pair);
     else collideTriangles(pair, EDGE_MEASURE_PERIOD - 1 - (substep % EDGE_MEASURE_PERIOD));
   }
+  if (isRope(pair.body) && !pair.notesSupports && isConvex(pair.collider) && hasPenetratingFeatures(pair))
+    freeSunkSegments(pair);
   if (isLimb) collideRoundParticles(pair);
   else collideParticles(pair);
   if (pair.relaxed) relaxContacts(pair);

@@ -2,6 +2,7 @@
 import { ENCLOSED_FRACTION, INSIDE_TEST_PERIOD } from '../../tolerances/collide';
 import { isPresent } from '../layout/body';
 import { ColliderRecord, PairRecord } from '../layout/collider';
+import { FacetRecord } from '../layout/shape';
 import { boxesApart } from '../math/box';
 import { conjugate, rotate } from '../math/quaternion';
 import { cross, dot, lane0, lane2, normalize, scale, sub, vector } from '../math/vector';
@@ -64,24 +65,42 @@ function fractionInside(pair: PairRecord, first: u32, stride: u32): f32 {
   return count > 0 ? f32(inside) / f32(count) : 0;
 }
 
-/** Gives each particle on the wrong side an exit for this tick: the plane of the nearest facet. */
-export function findExits(pair: PairRecord, tick: u32): void {
-  const body = pair.body;
+/** If a particle at `local` is on the wrong side, gives it an exit for the rest of the tick: the plane of the nearest facet. */
+function findExit(pair: PairRecord, particle: u32, local: v128): bool {
   const collider = pair.collider;
-  const stride = body.particles.count > INSIDE_TEST_PERIOD * INSIDE_TEST_PERIOD ? INSIDE_TEST_PERIOD + 1 : 1;
+  if (!(pair.body.particles.inverseMass[particle] > 0) || isInside(collider, local) === pair.encloses)
+    return false;
+  const cache = pair.proximityCaches[particle];
+  cache.count = 0;
+  for (let range = pair.thickness; cache.count === 0 && range < 1e9; range *= 4)
+    fillCache(collider, cache, local, range, 0);
+  if (cache.count === 0) return false;
+  const away = fromCachedFacets(collider, cache, local, 0);
+  const normal = scale(normalize(away), -1);
+  cache.exit = probeOf(normal, dot(normal, sub(local, away)));
+  return true;
+}
+
+/** Before a tick: decides on which side the body belongs, and gives an exit to each particle on the other. */
+export function findExits(pair: PairRecord, tick: u32): void {
+  const count = pair.body.particles.count;
+  const stride = count > INSIDE_TEST_PERIOD * INSIDE_TEST_PERIOD ? INSIDE_TEST_PERIOD + 1 : 1;
   const sampled = fractionInside(pair, tick % stride, stride);
+  pair.encloses = sampled === 1;
   if (sampled === 0 || sampled === 1) return;
-  const belongsInside = fractionInside(pair, 0, 1) > ENCLOSED_FRACTION;
-  for (let p: u32 = 0; p < body.particles.count; p++) {
-    const local = startOf(pair, p);
-    if (!(body.particles.inverseMass[p] > 0) || isInside(collider, local) === belongsInside) continue;
-    const cache = pair.proximityCaches[p];
-    cache.count = 0;
-    for (let range = pair.thickness; cache.count === 0 && range < 1e9; range *= 4)
-      fillCache(collider, cache, local, range, 0);
-    if (cache.count === 0) continue;
-    const away = fromCachedFacets(collider, cache, local, 0);
-    const normal = scale(normalize(away), -1);
-    cache.exit = probeOf(normal, dot(normal, sub(local, away)));
-  }
+  pair.encloses = fractionInside(pair, 0, 1) > ENCLOSED_FRACTION;
+  for (let p: u32 = 0; p < count; p++) findExit(pair, p, startOf(pair, p));
+}
+
+/**
+ * Another contact may push a particle through the shell during the tick. Its probe, with this `normal`, then comes from the back
+ * of a facet. Returns whether that is so for a particle that began the substep at `start`, and it has now been given an exit.
+ */
+export function findLateExit(pair: PairRecord, particle: u32, start: v128, normal: v128): bool {
+  const cache = pair.proximityCaches[particle];
+  if (pair.collider.facetMotions || !cache.nearest || v128.any_true(cache.exit)) return false;
+  const facet = changetype<FacetRecord>(cache.nearest);
+  const outwards =
+    pair.collider.sixVolumes * dot(normal, cross(sub(facet.b, facet.a), sub(facet.c, facet.a)));
+  return (pair.encloses ? outwards > 0 : outwards < 0) && findExit(pair, particle, start);
 }

@@ -124,6 +124,7 @@ export function fromCachedFacets(
       found = facet;
     }
   }
+  cache.nearest = changetype<usize>(found);
   if (collider.facetMotions) {
     const motion = motionOf(collider, found);
     const time = splat(cache.time);

@@ -29,6 +29,7 @@ import {
 import { addSupport } from '../solve/mass/support';
 import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
 import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
+import { findLateExit } from './inside-mesh';
 import { keepSupported, keepContact } from './relax';
 import { applyReaction, inverseMassOf, solveContact } from './response';
 import { distanceOf, isConvex, probeShape } from './shapes';
@@ -60,6 +61,8 @@ export function collideParticle(pair: PairRecord, p: u32): f32 {
   const span: f32 = pair.collider.facetMotions ? pair.span : 0;
   if (span) cache.time = pair.time;
   const plane = sweepPoint(pair.collider, cache, local, motion, pair.thickness, span);
+  if (pair.collider.closed && findLateExit(pair, p, sub(local, motion), plane))
+    return collideParticle(pair, p);
   if (span) motion = addProduct(motion, cache.surfaceMotion, splat(-span));
   if (pair.notesSupports && distanceOf(plane) < SUPPORT_RANGE * pair.thickness)
     addSupport(body, p, pair, toBody(pair, plane));

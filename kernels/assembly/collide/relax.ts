@@ -32,6 +32,7 @@ import {
   zero,
 } from '../math/vector';
 import { growRows } from '../memory';
+import { letsSlip } from './edges';
 import { dynamicDisplacement, particleMotion, toBody, toCollider } from './frame';
 import { applyReactions, inverseEffectiveMass } from './response';
 import { addSoftPoint } from './rigid/soft-points';
@@ -84,7 +85,7 @@ export function keepContact(
   contact.impulse = toCollider(pair, pair.reaction);
   contact.leastMotion = min<f32>(overlap, 0);
   contact.weight = dot(pair.weights, mul(pair.weights, inverseMasses));
-  const isFinal = overlap > pair.thickness || state.slipping;
+  const isFinal = overlap > pair.thickness || letsSlip(pair);
   contact.normalMass = isFinal ? 0 : 1 / (contact.weight + inverseEffectiveMass(pair, point, normal));
 }
 

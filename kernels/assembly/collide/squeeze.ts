@@ -4,6 +4,7 @@
  */
 import { MAX_SQUEEZE_DEPTH, MAX_SUPPORTED_POINTS } from '../../tolerances/collide';
 import { INTO_SUPPORT_COSINE } from '../../tolerances/solve';
+import { isCloth } from '../layout/body';
 import { ColliderRecord, ContactPoint, PairRecord } from '../layout/collider';
 import { ON_BODY } from '../layout/rigid-pair';
 import { addLoad, loadOf } from '../layout/load';
@@ -93,6 +94,7 @@ export function addSupportedPoint(
   point.normal = scale(toBody(pair, normal), -1);
   point.separation = -overlap;
   point.friction = pair.friction;
+  if (isCloth(pair.body)) point.restitution = max(pair.restitution, point.support.restitution);
   return true;
 }
 

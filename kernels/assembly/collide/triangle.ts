@@ -163,10 +163,23 @@ function markGripped(pair: PairRecord): void {
   }
 }
 
-/** Pushes the point at `weights` out by `depth`. Returns whether it did: the triangle must then be loaded again. */
+/** As `pushTriangle`, unless the push is not the feature's to make. */
 export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
   if (dot(normal, feature.inward0) > MAX_PUSH_LEAN_SINE || dot(normal, feature.inward1) > MAX_PUSH_LEAN_SINE)
     return false;
+  const pinned = pair.body.particles.pinned;
+  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can remove. An overlap with a
+  // large sphere is removed by the particles' own contacts.
+  const isOld =
+    depth + dot(normal, transform(pair.motion0, pair.motion1, pair.motion2, pair.weights)) > pair.thickness &&
+    (!feature.isCorner ||
+      feature.radius > pair.body.collide.longestEdge ||
+      (pinned[particleAt(pair, 0)] | pinned[particleAt(pair, 1)] | pinned[particleAt(pair, 2)]) !== 0);
+  return !isOld && pushTriangle(pair, normal, depth);
+}
+
+/** Pushes the point at `weights` out by `depth`. Returns whether it did: the triangle must then be loaded again. */
+export function pushTriangle(pair: PairRecord, normal: v128, depth: f32): bool {
   const body = pair.body;
   const fractions = pair.weights;
   if (pair.filterBit && isPointFiltered(body.filters, pair.filterBit, pair.particles, fractions))
@@ -175,17 +188,7 @@ export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128
   const b = particleAt(pair, 1);
   const c = particleAt(pair, 2);
   let motion = transform(pair.motion0, pair.motion1, pair.motion2, fractions);
-  // A pole through the cloth, or a pin inside the collider, is an overlap that no push can remove. An overlap with a
-  // large sphere is removed by the particles' own contacts.
   const overlap = depth + dot(normal, motion);
-  if (
-    overlap > pair.thickness &&
-    (!feature.isCorner ||
-      feature.radius > body.collide.longestEdge ||
-      body.particles.pinned[a] | body.particles.pinned[b] | body.particles.pinned[c])
-  )
-    return false;
-
   const weights = vector(
     inverseMassOf(pair, a, normal),
     inverseMassOf(pair, b, normal),

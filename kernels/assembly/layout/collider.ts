@@ -103,6 +103,9 @@ export class ColliderRecord {
   angularAcceleration: v128;
   velocity: v128;
   angularVelocity: v128;
+  /** For an engine's body: how far it would go in the tick's last substep if nothing of Billow's pushed it, in m and rad. */
+  engineShift: v128;
+  engineTurn: v128;
   /** So far in the tick, and in the substep, in m. */
   displacement: v128;
   stepDisplacement: v128;
@@ -176,6 +179,8 @@ export class ColliderRecord {
   heightfield: HeightfieldRecord;
   /** Whether the mesh has an inside. */
   closed: bool;
+  /** Six times a closed mesh's volume, in m³. It is negative if the facets face inwards. */
+  sixVolumes: f32;
 }
 
 /** A collider with a body. Contact is solved in the collider's frame, where it stands still. */
@@ -239,7 +244,11 @@ export class PairRecord {
   serial: u32;
   /** For a mesh: one for each particle. */
   proximityCaches: Rows<ProximityCacheRecord>;
+  /** For a closed mesh: whether the body belongs inside it, as in a room. */
+  encloses: bool;
   friction: f32;
+  /** The collider's. It counts where it squeezes cloth against another collider. */
+  restitution: f32;
   /** The distances that particles and triangles keep from the surface, in m. */
   thickness: f32;
   clearance: f32;

@@ -15,6 +15,8 @@ export class ProximityCacheRecord {
   /** For a mesh that deforms: how far the point that was last probed moves in the tick, in m. */
   surfaceMotion: v128;
   count: u32;
+  /** The address of the facet that was nearest at the last probe. */
+  nearest: usize;
   /** The fraction of the tick that has passed at the probe, and when the facets were listed. */
   time: f32;
   listedAt: f32;

@@ -21,7 +21,7 @@ export class RigidPairRecord {
   restitution: f32;
   /** The overlap that is allowed, in m, where a joint holds the two flush. */
   allowance: f32;
-  /** Whether overlap is left as it is, and may grow by `allowance` in each substep. */
+  /** Whether overlap is left as it is, and may grow in each substep by the engine's own approach and `allowance`. */
   isBackstop: bool;
   /** At how many places the two squeeze a body in this substep, and the normal impulse at each, in kg·m. */
   squeezeCount: u32;

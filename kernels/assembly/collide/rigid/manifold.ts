@@ -1,8 +1,9 @@
 /** Turns the nearest points of two pieces into contact points, by clipping the face of one to that of the other. */
 import { Shape } from '../../../../components/enums';
 import { MIN_CONTACT_FACE_COSINE, RIGID_GAP, RIGID_SLOP } from '../../../tolerances/collide';
+import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { Piece, RigidSearch } from '../../layout/rigid';
-import { addProduct, cross, dot, mix, normalize, splat, sub } from '../../math/vector';
+import { add, addProduct, cross, dot, mix, normalize, splat, sub } from '../../math/vector';
 import { addContactPoint } from '../dynamic';
 import { axisOf, findFace, MAX_CORNERS, motionAt, normalOf } from './piece';
 
@@ -16,6 +17,18 @@ function isCurved(piece: Piece, normal: v128): bool {
   return (
     piece.radius > 0 || (piece.shape === Shape.cylinder && abs(dot(axisOf(piece, 1), normal)) < Mathf.SQRT1_2)
   );
+}
+
+// @inline
+function engineMotionAt(rigid: ColliderRecord, lever: v128): v128 {
+  return add(rigid.engineShift, cross(rigid.engineTurn, lever));
+}
+
+/** How far the point would close in a substep at the velocities that a rigid-body engine gave its bodies, in m. */
+function engineApproach(search: RigidSearch, point: ContactPoint, place: v128): f32 {
+  const b = search.b;
+  const other = search.pair.dynamic ? engineMotionAt(b.collider, point.otherLever) : motionAt(b, place);
+  return dot(point.normal, sub(other, engineMotionAt(search.a.collider, point.lever)));
 }
 
 /** Adds the contact at a point of a's core that is `distance` from b's, when `left` of the substep is still to come. */
@@ -32,7 +45,10 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   point.motion = sub(motionAt(a, place), motionAt(b, place));
   point.time = 1 - left;
   const separation = distance - clearanceOf(search) - point.time * dot(normal, point.motion);
-  point.separation = (search.pair.isBackstop ? max<f32>(0, separation) : separation) + search.pair.allowance;
+  const allowance = search.pair.allowance;
+  point.separation = search.pair.isBackstop
+    ? max<f32>(0, separation) + max<f32>(0, engineApproach(search, point, place) + allowance)
+    : separation + allowance;
   point.friction = search.pair.friction;
   point.restitution = search.pair.restitution;
   point.source = search.pair.source;

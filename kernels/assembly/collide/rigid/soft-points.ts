@@ -9,6 +9,7 @@ import { ON_BODY, RigidPairRecord } from '../../layout/rigid-pair';
 import { add, cross, dot, lane0, lane1, lane2, scale, sub, transform, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { addContactPoint, isAlone } from '../dynamic';
+import { letsSlip } from '../edges';
 import { toBody } from '../frame';
 import { applyReactions } from '../response';
 import { reducePoints } from './reduce';
@@ -24,7 +25,7 @@ export function addSoftPoint(
   const rigid = pair.collider;
   const isLight = LIGHT_PARTICLE_FRACTION * dot(pair.weights, inverseMasses) > rigid.inverseMass;
   if (isAlone(rigid) && (isLight || rigid.rigidPairCount === 0)) return;
-  if (overlap > MAX_SOFT_POINT_DEPTH * pair.thickness || pair.body.collide.slipping) return;
+  if (overlap > MAX_SOFT_POINT_DEPTH * pair.thickness || letsSlip(pair)) return;
   const point = addContactPoint(rigid);
   const fractions = (point.fractions = pair.weights);
   point.source = ON_BODY;
