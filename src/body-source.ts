@@ -50,6 +50,18 @@ export function drawnDistancesOf(body: Body, out: Float64Array): void {
   out[out.length - 1] -= clock.lag * travelOf(winding[1].reel);
 }
 
+/** For each current particle, the one that it was before any tear. */
+export function originsOf(body: Body): Uint32Array {
+  const [{ elements }, { topology }] = (body as BodyHandle)[inside]('mesh');
+  return elements.Particle.source.slice(
+    topology.firstParticle,
+    topology.firstParticle + topology.particleCount,
+  );
+}
+
+/** The particle that each input vertex had before any tear. */
+export const particlesOf = (body: Body): Uint32Array => restMeshOf(body).particleOfVertex;
+
 /** x, y, z, 0 of each untorn particle at rest, as it was made; and where each particle that a cut has slid is now. */
 export function slidParticlesOf(body: Body): { made: Float32Array; slid: Map<number, Triple> } {
   const [{ elements }, { topology }] = (body as BodyHandle)[inside]('mesh');

@@ -17,7 +17,8 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
   const origins = originsOf(body);
   const inUse = new Uint8Array(origins.length);
   for (let i = 0; i < triangles.length; i++) inUse[triangles[i]] = 1;
-  const whole = origins.every((origin, particle) => origin === particle);
+  // Copies come last.
+  const whole = origins.at(-1) === origins.length - 1;
 
   const copies = new Map<number, number>();
   const copied: number[] = [];
@@ -61,7 +62,8 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
   vertexSources.set(copied, particles.length);
   const particleOfVertex = new Uint32Array(count);
   // A vertex with no triangle left is put on a particle that is in use, or it would enlarge the bounds.
-  particleOfVertex.set(particles.map((particle) => (inUse[particle] ? particle : (triangles[0] ?? 0))));
+  for (let vertex = 0; vertex < particles.length; vertex++)
+    particleOfVertex[vertex] = inUse[particles[vertex]] ? particles[vertex] : (triangles[0] ?? 0);
   particleOfVertex.set(copiedParticles, particles.length);
 
   const sides = new Int8Array(count);

@@ -1,4 +1,5 @@
 /** Works out, once, how the vertices and triangles of a render mesh relate to the cloth made from them. */
+import { particlesOf } from '../../body-source.js';
 import type { Body } from '../../types/body.js';
 import { slotsOf } from './tear-history.js';
 import type { MeshData, Attribute } from './types.js';
@@ -24,9 +25,6 @@ export interface ClothMapping {
 /** The cosine past which two authored normals count as one: 2.5°. */
 const SAME_NORMAL = 0.999;
 
-const particlesOf = (body: Body, count: number): Uint32Array =>
-  sequence(count).map((vertex) => body.particleOf(vertex));
-
 /** The mapping for cloth that has no render mesh: smooth all over, with its normals as the simulation gives them. */
 export function defaultClothMapping(
   body: Body,
@@ -39,7 +37,7 @@ export function defaultClothMapping(
     attributes: new Map(uvs ? [['uv', { data: uvs, size: 2 }]] : []),
     indices,
     front,
-    particles: particlesOf(body, count),
+    particles: particlesOf(body).subarray(0, count),
     representatives: sequence(indices.length / 3),
     windings: new Int8Array(count).fill(front),
     creases: new Int32Array(count).fill(-1),
@@ -50,7 +48,7 @@ export function defaultClothMapping(
 /** The mapping for untorn cloth that was made from this render mesh. */
 export function meshClothMapping(body: Body, meshData: MeshData): ClothMapping {
   const { attributes, indices, front } = meshData;
-  const particles = particlesOf(body, meshData.positions.length / 3);
+  const particles = particlesOf(body).subarray(0, meshData.positions.length / 3);
   const slots = slotsOf(body, indices.length / 3);
   const representatives = findRepresentatives(indices, particles, slots);
   const windings = voteOnWindings(
@@ -59,7 +57,8 @@ export function meshClothMapping(body: Body, meshData: MeshData): ClothMapping {
     body.triangles(),
     (triangle) => slots[representatives[triangle]],
   );
-  const repeats = representatives.filter((representative, triangle) => representative !== triangle).length;
+  let repeats = 0;
+  for (let i = 0; i < representatives.length; i++) if (representatives[i] !== i) repeats++;
   const creases = findCreases(meshData, particles, windings);
   return {
     attributes,
@@ -106,16 +105,20 @@ function voteOnWindings(
   for (let i = 0; i < indices.length; i += 3) {
     const slot = slotOf(i / 3);
     if (slot < 0) continue;
-    const [a, b, c] = indices.subarray(i, i + 3);
-    const first = triangles.indexOf(particles[a], 3 * slot);
+    const a = indices[i];
+    const b = indices[i + 1];
+    const c = indices[i + 2];
+    const first = triangles[3 * slot] === particles[a] ? 0 : triangles[3 * slot + 1] === particles[a] ? 1 : 2;
     const agrees = triangles[3 * slot + ((first + 1) % 3)] === particles[b] ? 1 : -1;
-    triangleCross(positions, a, b, c, face);
+    if (normals) triangleCross(positions, a, b, c, face);
     const facing = normals
       ? dotAt(face, 0, normals, a) + dotAt(face, 0, normals, b) + dotAt(face, 0, normals, c)
       : 0;
     votes[patches[a]] += agrees * (front * Math.sign(facing) || 1);
   }
-  return Int8Array.from(patches, (patch) => (votes[patch] < 0 ? -1 : 1));
+  const windings = new Int8Array(patches.length);
+  for (let i = 0; i < patches.length; i++) windings[i] = votes[patches[i]] < 0 ? -1 : 1;
+  return windings;
 }
 
 function findCreases(
@@ -125,8 +128,13 @@ function findCreases(
 ): Int32Array {
   const creases = new Int32Array(particles.length).fill(-1);
   if (!normals) return creases;
+  // Only vertices that share a particle can be on a hard edge.
+  const sharers = new Uint32Array(particles.length);
+  for (let i = 0; i < particles.length; i++) sharers[particles[i]]++;
+  const shared = new Set<number>();
+  for (let i = 0; i < indices.length; i++) if (sharers[particles[indices[i]]] > 1) shared.add(indices[i]);
   const leaders = new Map<number, number[]>();
-  for (const vertex of new Set(indices)) {
+  for (const vertex of shared) {
     const known = leaders.get(particles[vertex]) ?? [];
     const leader = known.find(
       (other) =>
@@ -137,5 +145,6 @@ function findCreases(
     if (leader === undefined) leaders.set(particles[vertex], [...known, vertex]);
     creases[vertex] = leader ?? vertex;
   }
-  return creases.map((leader, vertex) => ((leaders.get(particles[vertex])?.length ?? 0) > 1 ? leader : -1));
+  for (const vertex of shared) if (leaders.get(particles[vertex])!.length < 2) creases[vertex] = -1;
+  return creases;
 }

@@ -20,25 +20,35 @@ export function slidAttributes(
 ): Sources {
   const { made, slid } = slidParticlesOf(body);
   if (slid.size === 0) return { attributes, vertexSources };
-  const copies: number[][] = [];
-  particleOfVertex.forEach((p, vertex) => slid.has(p) && (copies[vertexSources[vertex]] ??= []).push(vertex));
+  // The vertices on slid particles, by the vertex that each is a copy of.
+  const copies = new Array<number[] | undefined>(particles.length).fill(undefined);
+  for (let vertex = 0; vertex < particleOfVertex.length; vertex++)
+    if (slid.has(particleOfVertex[vertex])) (copies[vertexSources[vertex]] ??= []).push(vertex);
 
   // Among the triangles that its source was made with, the one that each such vertex is deepest in.
-  const homes = new Map<number, { corners: Triple; weights: Triple }>();
-  indices.forEach((source, i) =>
-    copies[source]?.forEach((vertex) => {
-      const corners = tripleAt(indices, i - (i % 3));
-      const places = corners.map((corner) => tripleAt(made, 4 * particles[corner]));
+  const homes = new Map<number, { corners: Triple; weights: Triple; depth: number }>();
+  for (let i = 0; i < indices.length; i++) {
+    const vertices = copies[indices[i]];
+    if (!vertices) continue;
+    const corners = tripleAt(indices, i - (i % 3));
+    const places = [
+      tripleAt(made, 4 * particles[corners[0]]),
+      tripleAt(made, 4 * particles[corners[1]]),
+      tripleAt(made, 4 * particles[corners[2]]),
+    ];
+    for (const vertex of vertices) {
       const weights = barycentric(places, slid.get(particleOfVertex[vertex])!);
-      if (Math.min(...weights) > Math.min(...(homes.get(vertex)?.weights ?? [-Infinity])))
-        homes.set(vertex, { corners, weights });
-    }),
-  );
+      const depth = Math.min(weights[0], weights[1], weights[2]);
+      if (depth > (homes.get(vertex)?.depth ?? -Infinity)) homes.set(vertex, { corners, weights, depth });
+    }
+  }
 
   const result: Sources = { attributes: new Map(), vertexSources: sequence(vertexSources.length) };
   for (const [name, { data, size }] of attributes) {
     const own = new Float32Array(size * vertexSources.length);
-    for (let i = 0; i < own.length; i++)
+    // The mesh's own vertices come first, and then the copies.
+    own.set(data.subarray(0, size * particles.length));
+    for (let i = size * particles.length; i < own.length; i++)
       own[i] = data[size * vertexSources[Math.floor(i / size)] + (i % size)];
     for (const [vertex, { corners, weights }] of BLENDED.test(name) ? homes : [])
       for (let k = 0; k < size; k++)
