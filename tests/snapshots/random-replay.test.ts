@@ -77,6 +77,23 @@ test('cloth that has lost its last piece steps on after a restore', () => {
   expect(saved).toEqual(plain);
 });
 
+test('cloth that is tied to a needle of 1 mg has no fault', () => {
+  const simulation = createSimulation();
+  const needle = simulation.addCollider({ shape: 'cylinder', radius: 1e-6, height: 0.05, mass: 1e-6 });
+  const cloth = simulation.addCloth({
+    mesh: grid({ u: [0.3, 0, 0], v: [0, 0, 0.3], points: [2, 2] }),
+    pins: [0],
+  });
+  simulation.attach({
+    a: { to: cloth, point: [0, 0, 0] },
+    b: { to: needle, point: [0, 0, -1000] },
+    length: 0,
+  });
+  simulation.on('fault', () => expect.fail('a fault'));
+  run(simulation, 10);
+  expect(cloth.motion().position.y).toBeLessThan(-0.01);
+});
+
 describe.each([
   ['the sizes that games use', false],
   ['the whole range of every parameter', true],

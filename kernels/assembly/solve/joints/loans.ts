@@ -15,7 +15,7 @@ import {
 } from '../../../tolerances/solve';
 import { IslandRecord } from '../../layout/island';
 import { JointEndRecord, JointRecord } from '../../layout/joint';
-import { clamp, dot, length, mul, scale, sub, sum, turn, zero } from '../../math/vector';
+import { clamp, dot, length, mul, scale, sub, sum, TINY, turn, zero } from '../../math/vector';
 import { growList } from '../../memory';
 import { cornersOf, isOnBody, isOnCollider, particleAt, weightAt } from './ends';
 
@@ -36,11 +36,13 @@ function spreadOf(end: JointEndRecord): f32 {
 
 /** The least mass that a point of a dynamic collider shows in any direction: 1 over the greatest eigenvalue of 1/m − r× I⁻¹ r×. */
 function leastEffectiveMass(end: JointEndRecord): f32 {
-  const inverse = end.collider.inverseInertia;
+  // The squares of a needle's inverse moments would overflow, so they are taken as fractions of their sum.
+  const total = sum(end.collider.inverseInertia) + TINY;
+  const inverse = scale(end.collider.inverseInertia, 1 / total);
   const squares = mul(end.place, end.place);
   const half: f32 = 0.5 * (sum(inverse) * sum(squares) - dot(inverse, squares));
   const product = sum(squares) * dot(squares, mul(turn(inverse), turn(turn(inverse))));
-  return 1 / (end.collider.inverseMass + half + sqrt<f32>(max<f32>(0, half * half - product)));
+  return 1 / (end.collider.inverseMass + total * (half + sqrt<f32>(max<f32>(0, half * half - product))));
 }
 
 function markBorrowers(end: JointEndRecord): void {
