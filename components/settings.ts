@@ -52,6 +52,8 @@ export const FIRST_PACE = {
   /** The steps since the last frame, and the length of the last. */
   steps: 0,
   step: 0,
+  /** By how many ticks a step is shorter than a whole number of them, on average. */
+  drift: 0,
   /** The frames so far, their mean length, and the mean distance of a length from that. */
   frames: 0,
   mean: 0,

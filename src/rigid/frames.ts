@@ -1,11 +1,35 @@
 /** Relates a game's frames to the engine's steps, from the lengths of both. All times are in s. */
 import type { Pace } from '../../components/settings.js';
-import { FRAME_SPREADS, STEP_AVERAGING_TIME } from './tolerances.js';
+import {
+  FRAME_SPREADS,
+  LOCK_GAIN,
+  LOCK_RANGE,
+  MOST_LOCKED_DRIFT,
+  STEP_AVERAGING_TIME,
+  WANTED_LEAD,
+} from './tolerances.js';
 
 export function addStep(pace: Pace, h: number): void {
   pace.step = h;
   pace.leftover -= h;
   pace.steps++;
+}
+
+/**
+ * The lead to start a step h with. Steps of about a whole number of ticks keep their lead for seconds on end. With a long one,
+ * Billow answers the engine a step late, and stiff ropes and loaded bodies shake each other. So such steps draw the lead
+ * towards a short one, as a phase-locked loop does. Steps that end exactly on ticks have none, and keep that. Steps that drift
+ * faster than the loop may follow are left alone, since they soon pass a long lead.
+ */
+export function lockedLead(pace: Pace, lead: number, h: number, tick: number): number {
+  const ticks = Math.round(h / tick);
+  if (lead === 0 || Math.abs(h / tick - ticks) > LOCK_RANGE) return lead;
+  pace.drift += (ticks - h / tick - pace.drift) * Math.min(1, h / STEP_AVERAGING_TIME);
+  const most = MOST_LOCKED_DRIFT * ticks;
+  if (Math.abs(pace.drift) > most) return lead;
+  const error = lead / tick - WANTED_LEAD;
+  const correction = pace.drift + LOCK_GAIN * ticks * (error - Math.round(error));
+  return lead - tick * Math.max(-most, Math.min(correction, most));
 }
 
 export function addFrame(pace: Pace, seconds: number): void {

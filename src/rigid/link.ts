@@ -12,12 +12,11 @@ import type { Collider } from '../types/collider.js';
 import type { RigidEngine, RigidLink } from '../types/rigid.js';
 import type { Simulation } from '../types/simulation.js';
 import { number, parse, refusal, vec3 } from '../validate.js';
-import { addFrame, addStep, drawnLag, timeToPoses } from './frames.js';
+import { addFrame, addStep, drawnLag, lockedLead, timeToPoses } from './frames.js';
 import { catchUp, readMotion } from './mirror.js';
 import { Mirrors } from './mirrors.js';
 import { Step } from './step.js';
-import { LOCK_GAIN, LOCK_RANGE, LONGEST_STEP, SEARCH_MARGIN } from './tolerances.js';
-import { SETTLING_MARGIN, STEP_ROUNDING, WANTED_LEAD } from './tolerances.js';
+import { LONGEST_STEP, SEARCH_MARGIN, SETTLING_MARGIN, STEP_ROUNDING } from './tolerances.js';
 
 const METHODS = 'timeStep gravity findBodies describe motionOf setVelocity setPose adjust'.split(' ');
 const stepLength = number(0, LONGEST_STEP);
@@ -28,18 +27,6 @@ function leadOf({ clock, settings }: State): number {
   return clock.buffer * settings.tickRate > STEP_ROUNDING
     ? Math.max(0, 1 / settings.tickRate - clock.buffer)
     : 0;
-}
-
-/**
- * The lead to start a step h with. Steps of about a whole number of ticks keep their lead for seconds on end. With a long one,
- * Billow answers the engine a step late, and stiff ropes and loaded bodies shake each other. So such steps draw the lead
- * towards a short one, as a phase-locked loop does. Steps that end exactly on ticks have none, and keep that.
- */
-function lockedLead(lead: number, h: number, tick: number): number {
-  const ticks = Math.round(h / tick);
-  if (lead === 0 || Math.abs(h / tick - ticks) > LOCK_RANGE) return lead;
-  const error = lead / tick - WANTED_LEAD;
-  return lead - LOCK_GAIN * ticks * tick * (error - Math.round(error));
 }
 
 /** An adapter of Billow's own may ask to be told when it is connected, has stepped, and is let go. */
@@ -117,7 +104,9 @@ export class Link implements RigidLink {
       const h = parse(stepLength, this.#engine.timeStep(), call, 'the time step');
       const gravity = parse(vec3, this.#engine.gravity(), call, 'gravity');
       const tick = 1 / state.settings.tickRate;
-      const lead = this.#mirrors.someAreLed() ? lockedLead(leadOf(state), h, tick) : leadOf(state);
+      const lead = this.#mirrors.someAreLed()
+        ? lockedLead(state.clock.pace, leadOf(state), h, tick)
+        : leadOf(state);
       const timing = { h, tick, lead, gravity, stiction: this.#engine.stiction ?? 0 };
       const step = new Step(state, this.#engine, timing);
       if (h > 0) {

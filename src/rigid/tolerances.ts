@@ -10,8 +10,10 @@ export const STEP_AVERAGING_TIME = 1;
 export const WANTED_LEAD = 0.25;
 /** That holds for steps within this fraction of a tick of a whole number of ticks. Others do not stay at one lead. */
 export const LOCK_RANGE = 0.2;
-/** The fraction of the lead's error that goes in each tick. Billow's time then runs at most 2.5% fast or slow, for a moment. */
+/** The fraction of the lead's error that goes in each tick. */
 export const LOCK_GAIN = 0.05;
+/** For that, Billow's time runs at most this much fast or slow. */
+export const MOST_LOCKED_DRIFT = 0.025;
 /** Nearly every frame is within this many mean deviations of the mean length. */
 export const FRAME_SPREADS = 3;
 

@@ -1,5 +1,6 @@
 /** Engines whose steps do not line up with the ticks. */
 import { describe, expect, test } from 'vitest';
+import { line } from '../../src/index.js';
 import { add, distance } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { rapier } from './rapier.js';
@@ -21,6 +22,27 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     world.frame(0.1 / 60);
     play(world, 5);
     play(world, 0.5, 60, () => expect(Math.hypot(...lowest.spin())).toBeLessThan(0.03));
+  });
+
+  test('light planks under 80 kg do not tremble at a steady 59 frames a second', () => {
+    const world = start(engine);
+    const ropes = [-0.45, 0.45].map((z) =>
+      world.simulation.addRope({
+        mesh: line({ from: [-3, 3, z], to: [3, 3, z], points: 49, length: 6.1 }),
+        pins: [0, 48],
+      }),
+    );
+    world.simulation.settle();
+    const planks = Array.from({ length: 12 }, (_, i) => {
+      const [x, y] = ropes[0].positions().subarray(3 * (4 * i + 2));
+      const plank = world.add({ shapes: cuboid(0.4, 0.04, 0.86), mass: 3, position: [x, y, 0] });
+      for (const rope of ropes) rope.pin([4 * i + 1, 4 * i + 3], plank.collider);
+      return plank;
+    });
+    play(world, 1, 59);
+    world.add({ shapes: cuboid(0.3, 0.2, 0.5), mass: 80, position: add(planks[6].position(), [0, 0.14, 0]) });
+    play(world, 6, 59);
+    play(world, 0.5, 59, () => expect(Math.hypot(...planks[6].velocity())).toBeLessThan(0.1));
   });
 
   test('uneven steps of about a tick come to take one tick each', () => {
