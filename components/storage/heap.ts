@@ -99,13 +99,17 @@ export class Heap {
   free(address: number): void {
     const allocation = this.allocations.get(address);
     if (!allocation) return;
-    while (allocation.firstOwned) this.free(allocation.firstOwned.address);
     const { owner, next, previous } = allocation;
     if (next) next.previous = previous;
     if (previous) previous.next = next;
     else if (owner) owner.firstOwned = next;
+    this.release(allocation);
+  }
+
+  private release({ address, bytes, firstOwned }: Allocation): void {
+    for (let owned = firstOwned; owned; owned = owned.next) this.release(owned);
     this.allocations.delete(address);
-    this.ranges.release(address, allocation.bytes);
+    this.ranges.release(address, bytes);
   }
 
   private grow(needed: number): void {

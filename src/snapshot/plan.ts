@@ -32,6 +32,12 @@ function readSettings({ settings }: State, lists: Lists): Settings {
     return [name, width > 1 ? values : input?.type === 'flag' ? values[0] !== 0 : values[0]];
   });
   const given = Object.fromEntries(stored);
+  // A rollback seldom changes them, and the present ones have been checked.
+  const isPresent = (name: keyof Settings): boolean => {
+    const values = [settings[name]].flat();
+    return [given[name]].flat().every((value, k) => Object.is(value, values[k]));
+  };
+  if (SAVED_SETTINGS.every(isPresent)) return settings;
   // The default, which is no value that a game can give.
   if (given.maxTicks === 0) delete given.maxTicks;
   return merge(

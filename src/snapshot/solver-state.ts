@@ -28,13 +28,18 @@ function gather(column: Float32Array, entities: Uint32Array): Float32Array {
   return values;
 }
 
+/** Infinity and NaN have an exponent of all ones, which carries into the sign bit. */
+const carry = (word: number): number => ((word & 0x7f800000) + 0x800000) | 0;
+
 /** These are a snapshot's longest lists, so they get a loop of their own. */
 function readFinite(lists: Lists, name: string, count: number): Float32Array {
   const list = listOf(lists, name, Float32Array, count);
   const words = new Int32Array(list.buffer, list.byteOffset, list.length);
-  // Infinity and NaN have an exponent of all ones, which carries into the sign bit.
   let carries = 0;
-  for (let i = 0; i < words.length; i++) carries |= (words[i] & 0x7f800000) + 0x800000;
+  let i = 0;
+  for (const end = words.length - 3; i < end; i += 4)
+    carries |= carry(words[i]) | carry(words[i + 1]) | carry(words[i + 2]) | carry(words[i + 3]);
+  while (i < words.length) carries |= carry(words[i++]);
   return carries >= 0 ? list : checkRange(list, name, -FINITE, FINITE);
 }
 
