@@ -23,10 +23,12 @@ export const Material = {
   bending: setting(Accept.number(0, Infinity), fabric),
   flexuralRigidity: setting(Accept.number(0), { ...fabric, kernel: true }),
   maxStretch: setting(Accept.number(1, Infinity), { ...fabric, stale: Stale.params }),
-  stiffness: setting(Accept.number(0, 1e12), solid),
+  stiffness: setting(Accept.number(0, 1e12), { ...solid, kernel: true }),
   volumeStiffness: setting(Accept.number(0, Infinity), { ...solid, kernel: true }),
   viscosity: setting(Accept.number(0), solid),
   internalDamping: setting(Accept.number(0, 1e3), fabric),
   axialRigidity: setting(Accept.number(1e-6, Infinity), { ...cord, option: 'stiffness' }),
   cordRigidity: setting(Accept.number(0), { ...cord, option: 'flexuralRigidity' }),
+  yieldStrain: setting(Accept.number(0, Infinity), { ...solid, kernel: true }),
+  creep: setting(Accept.number(0), { ...solid, kernel: true, stale: Stale.params }),
 } satisfies Component;

@@ -9,7 +9,7 @@ function fabric(
 }
 
 function solid(fields: Omit<Solid, keyof Surface> & Partial<Surface>): Readonly<Solid> {
-  return Object.freeze({ ...surface, damping: 0.05, ...fields });
+  return Object.freeze({ ...surface, damping: 0.05, yieldStrain: Infinity, creep: 200, ...fields });
 }
 
 function cord(fields: Omit<Cord, keyof Surface> & Partial<Surface>): Readonly<Cord> {
@@ -66,10 +66,18 @@ export const fabrics: Readonly<
 });
 
 /** Ready-made solids. */
-export const solids: Readonly<Record<'jelly' | 'rubber' | 'foam', Readonly<Solid>>> = Object.freeze({
+export const solids: Readonly<Record<'jelly' | 'rubber' | 'foam' | 'clay', Readonly<Solid>>> = Object.freeze({
   jelly: solid({ density: 1000, stiffness: 8e4, volumeStiffness: 4e5, viscosity: 600 }),
   rubber: solid({ density: 1100, stiffness: 1e6, volumeStiffness: 2e7, viscosity: 2000, friction: 1 }),
   foam: solid({ density: 40, stiffness: 2.5e4, volumeStiffness: 1.5e4, viscosity: 400, friction: 0.8 }),
+  clay: solid({
+    density: 1600,
+    stiffness: 5e5,
+    volumeStiffness: 5e6,
+    viscosity: 4000,
+    friction: 0.9,
+    yieldStrain: 0.03,
+  }),
 });
 
 /** Ready-made cords: 4 mm cotton string, 12 mm polyester rope, 6 mm steel chain and 10 mm shock cord. */

@@ -8,10 +8,8 @@
 export const LONGEST_FRAME = 0.1;
 /** The rounding allowed in a sum of frame times, in ticks. A tick that is this close to due is run. */
 export const TICK_DUE_ROUNDING = 1e-6;
-/** The phase by which a solid's springs may swing in a substep, in rad. Past it, they soften and lose their damping. */
-export const MAX_SOLID_SPRING_PHASE = 0.5;
-/** The most by which a solid's stiffness multiplies the `substeps` setting. It bounds the cost. */
-export const MAX_STIFFNESS_SUBSTEP_FACTOR = 4;
+/** The fraction of the `substeps` setting that a solid takes at least, while only still colliders are near. Contact needs that. */
+export const LONE_SOLID_SUBSTEP_FRACTION = 0.4;
 
 // The broad phase
 

@@ -19,11 +19,6 @@ export const EQUAL_MASS_TOLERANCE: f32 = 1e-4;
 // Springs
 
 /**
- * In one sweep, later constraints stretch a spring again, as if its compliance were greater by this fraction of h²
- * (1/m₁ + 1/m₂): a half for the other springs, and a little for the volumes.
- */
-export const SWEEP_COMPLIANCE: f32 = 0.65;
-/**
  * The greatest stiffness of a thread's spring, in N/m. With no bound, a change of substep makes taut cloth leap. It is
  * absolute so that light cloth can still bear a load.
  */
@@ -118,20 +113,8 @@ export const GEODESIC_HALF_SPAN: f32 = 0.501;
 /** The damping ratio of `springBack`. It is under 1, so that flesh jiggles before it settles. */
 export const SKIN_DAMPING_RATIO: f32 = 0.3;
 
-// Volumes and pressure
+// Pressure
 
-/**
- * How fast a crushed body may spring back, in m/s. Unchecked, a flattened cube jumps tens of metres. It is absolute
- * because the height of the jump, v² / 2g, does not depend on the body.
- */
-export const VOLUME_RECOVERY_SPEED: f32 = 1;
-/** Below this fraction of its rest volume, a tetrahedron is rigid. Springs alone would let it turn inside out. */
-export const MIN_VOLUME_FRACTION: f32 = 0.25;
-/**
- * A body is crushed while this fraction of it is under half its rest volume. A few slivers flat on the floor do not
- * count.
- */
-export const CRUSHED_CELL_FRACTION: f32 = 0.01;
 /** The most by which compression multiplies a gas's pressure. The factor would be infinite at no volume. */
 export const MAX_PRESSURE_FACTOR: f32 = 20;
 

@@ -22,6 +22,7 @@ import { records } from './records.js';
 import { sameSettings } from './rows.js';
 import { inOrder } from './saved.js';
 import type { BodyPart, Part, Reading, Saved, StructureCache } from './saved.js';
+import { SOLID } from './solid.js';
 import { SOLVER_STATE } from './solver-state.js';
 import { buildStructure, holdsStructure, readStructure, storeStructure, structureOf } from './structure.js';
 import type { StoredStructure } from './structure.js';
@@ -90,7 +91,19 @@ const FADING: BodyPart = {
 };
 
 /** `MOTION` cooks the body, from the parts before it and for those after it. */
-const PARTS = inOrder(WINDING, PINS, SKIN, MOTION, SOLVER_STATE, CONTACTS, REPORTS, RESTS, MARKERS, FADING);
+const PARTS = inOrder(
+  WINDING,
+  PINS,
+  SKIN,
+  MOTION,
+  SOLVER_STATE,
+  SOLID,
+  CONTACTS,
+  REPORTS,
+  RESTS,
+  MARKERS,
+  FADING,
+);
 
 function checkSettings(
   { tables, settings }: Reading,

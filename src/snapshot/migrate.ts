@@ -2,7 +2,7 @@
 import { BodyKind } from '../../components/enums.js';
 import { SETTINGS } from '../../components/settings.js';
 import type { Tables } from '../../components/storage/tables.js';
-import { fabrics } from '../presets.js';
+import { fabrics, solids } from '../presets.js';
 import type { Lists } from './container.js';
 
 /** How the names of some lists began up to version 2, and how they do now. */
@@ -33,5 +33,10 @@ export function migrate(lists: Lists, tables: Tables): Tables {
   }
   if (!lists.has('Body.gravityScale')) Body.gravityScale.fill(1);
   if (!lists.has('Body.blend')) Body.blend.fill(1);
+  // Since version 3.
+  for (const name of ['yieldStrain', 'creep'] as const) {
+    if (!lists.has(`Material.${name}`))
+      Material[name].set(Body.kind.map((kind) => (kind === BodyKind.softBody ? solids.jelly[name]! : 0)));
+  }
   return tables;
 }

@@ -40,12 +40,16 @@ export interface Fabric extends Surface {
 export interface Solid extends Surface {
   /** In kg/m³. */
   density: number;
-  /** Nominal Young's modulus, in Pa. A coarse mesh is up to twice as stiff in bending. */
+  /** Young's modulus, in Pa. */
   stiffness: number;
-  /** Added resistance to a change of volume, in Pa. Infinity keeps the volume. */
+  /** Added to a bulk modulus of ⅔ `stiffness`, in Pa. 0 gives a Poisson's ratio of 1/4, and Infinity keeps the volume. */
   volumeStiffness: number;
   /** Damps wobbling without slowing a fall or a spin, in Pa·s. */
   viscosity: number;
+  /** The strain past which its shape changes for good, at the same volume, with no unit. Infinity never dents. */
+  yieldStrain?: number;
+  /** How fast the strain past `yieldStrain` becomes a dent, in 1/s. */
+  creep?: number;
 }
 
 /** What a rope is made of. Its `thickness` is its radius. Each field's default is that of `cords.rope`. */

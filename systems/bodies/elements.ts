@@ -220,6 +220,7 @@ export function releaseElements(state: State, body: BodyState): void {
     topology.springs.length = 0;
     state.elements.springs.release(topology.springs.at(0), length);
   }
+  record.solid.hasHistory = false;
   for (const kind of ['springs', 'tetrahedra'] as const) {
     const ids = topology[kind].view().slice();
     topology[kind].length = 0;

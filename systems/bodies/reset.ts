@@ -18,13 +18,17 @@ export function resetBody(state: State, body: BodyState): void {
     record.contact.pairCount = 0;
     return snapToSkin(state, body, true);
   }
-  const { firstParticle: first, particleCount: count, springs } = topology;
-  const { Particle, Spring } = state.elements;
+  const { firstParticle: first, particleCount: count, springs, tetrahedra } = topology;
+  const { Particle, Spring, Tetrahedron } = state.elements;
   const { stale } = cooking;
   const pinned = Particle.pinned.slice(first, first + count);
   state.kernels.resetSolverState(record.address);
   // A new body's springs start at exactly their rest length. They are consecutive entities.
   Spring.extension.fill(0, springs.view()[0], springs.view()[0] + springs.length);
+  if (tetrahedra.length > 0) {
+    for (const row of tetrahedra.view()) Tetrahedron.dent.fill(0, 6 * row, 6 * row + 6);
+    cooking.deferred = Math.max(cooking.deferred, Stale.batches);
+  }
   Particle.force.fill(0, 4 * first, 4 * (first + count));
   Particle.pinned.fill(0, first, first + count);
   topology.attachedPins.clear();

@@ -1,6 +1,7 @@
 /** What the solver remembers of a body between substeps: see kernels/assembly/solve/spring-state.ts. */
 import { Family } from '../../components/enums.js';
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
+import { has, Has } from '../../components/tags.js';
 import { MAX_THREAD_STIFFNESS } from '../../kernels/tolerances/solve.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -22,7 +23,8 @@ export function readTensions(state: State, body: BodyState, tensions: Float32Arr
   storeSpringState(state, body);
   constraints.holdsState = holdsState;
   const { scales } = topology.placement;
-  const isKept = !params.forceSprings && (params.relaxationTime > 0 || params.iterations > 1);
+  const isKept =
+    !has(body, Has.SoftBody) && !params.forceSprings && (params.relaxationTime > 0 || params.iterations > 1);
   const isWoven = topology.mesh.woven && !params.forceSprings;
   for (const spring of topology.springs.view()) {
     const family = Spring.family[spring];

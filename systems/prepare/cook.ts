@@ -21,16 +21,9 @@ const BODY_PARAMS = kernelFields(COMPONENTS.Body);
 const MATERIAL_PARAMS = kernelFields(COMPONENTS.Material);
 const SIMULATION_PARAMS = kernelFields(SETTINGS);
 
-/**
- * Springs of shear modulus μ, spread evenly over all directions, also give Lamé's λ = μ. With the volume stiffness K
- * added to λ, Young's modulus is E = μ (5μ + 3K) / (2μ + K). This is that equation's root.
- */
+/** μ = 3 K E / (9 K − E), where the bulk modulus K is ⅔ E plus the volume stiffness. */
 function shearModulus(young: number, volume: number): number {
-  if (young === 0) return 0;
-  if (volume === Infinity) return young / 3;
-  const linear = 3 * volume - 2 * young;
-  const root = Math.sqrt(linear * linear + 20 * young * volume);
-  return linear > 0 ? (2 * young * volume) / (root + linear) : (root - linear) / 10;
+  return young && young / (3 - young / (2 * young + 3 * volume));
 }
 
 function writeAddresses({ elements }: State, body: BodyState): void {
@@ -48,6 +41,7 @@ function writeAddresses({ elements }: State, body: BodyState): void {
   record.topology.springFamily = elements.addressOf('family');
   record.topology.tetrahedronEntities = topology.tetrahedra.address;
   record.topology.tetrahedronCorners = elements.addressOf('corners');
+  record.topology.tetrahedronDents = elements.addressOf('dent');
   record.topology.torn = isTorn(topology);
   record.topology.corners = topology.mesh.cellStride;
   record.topology.cellCount = topology.sources.length;
@@ -63,6 +57,7 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   // The rest are computed from several fields.
   record.params.setGravity(...times(settings.gravity, Body.gravityScale[slot]));
   record.params.density = Material.density[slot] / (1 + Body.areaChange[slot]);
+  record.params.setRestScale(1, 1, 1, 1);
   record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 

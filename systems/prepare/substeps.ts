@@ -1,6 +1,8 @@
 /** Fixes each island's substep count for the tick, once the heuristics have asked for more. */
+import { normAt } from '../../components/math/vector.js';
 import { SETTINGS } from '../../components/settings.js';
-import { MAX_SOLID_SPRING_PHASE, MAX_STIFFNESS_SUBSTEP_FACTOR } from '../../kernels/tolerances/prepare.js';
+import { has, Has } from '../../components/tags.js';
+import { LONE_SOLID_SUBSTEP_FRACTION } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -9,13 +11,32 @@ export function baseSubsteps({ tables, settings }: State, { slot }: BodyState): 
   return tables.Body.substeps[slot] || settings.substeps;
 }
 
-/** The setting, or more for a solid that is stiff and fine. A setting below the default scales those down too. */
+/** What a solid needs to keep its stiffness. A setting below the default scales that down too, and the solid is then softer. */
 function substepsForStiffness(state: State, body: BodyState): number {
-  const substeps = baseSubsteps(state, body);
-  const needed = body.record.constraints.frequency / (MAX_SOLID_SPRING_PHASE * state.settings.tickRate);
-  if (!(needed > substeps)) return substeps;
-  const scaled = Math.ceil(needed * Math.min(1, substeps / SETTINGS.substeps.default));
-  return Math.min(scaled, MAX_STIFFNESS_SUBSTEP_FACTOR * substeps);
+  const fraction = Math.min(1, baseSubsteps(state, body) / SETTINGS.substeps.default);
+  return Math.ceil((fraction * body.record.solid.rate) / state.settings.tickRate);
+}
+
+/** Whether a body is a solid in one piece, with no `substeps` of its own, that meets nothing but colliders which stand still. */
+function isLoneSolid({ tables, joints }: State, body: BodyState): boolean {
+  if (!has(body, Has.SoftBody) || tables.Body.substeps[body.slot]) return false;
+  if (
+    joints.byTarget.get(body.serial)?.size ||
+    body.topology.attachedPins.size > 0 ||
+    body.record.topology.pieceCount > 1
+  )
+    return false;
+  const { velocity, angularVelocity } = tables.Anchor;
+  for (const collider of body.nearColliders) {
+    const at = 3 * collider.slot;
+    if (
+      has(collider, Has.Dynamic) ||
+      collider.record.facetMotions ||
+      normAt(velocity, at) + normAt(angularVelocity, at) > 0
+    )
+      return false;
+  }
+  return true;
 }
 
 export function setSubstepCounts(state: State): void {
@@ -24,10 +45,10 @@ export function setSubstepCounts(state: State): void {
   for (const island of islands.awake) {
     let base = 0;
     let wanted = island.substeps;
-    for (const body of island.bodies) {
-      base = Math.max(base, baseSubsteps(state, body));
-      wanted = Math.max(wanted, substepsForStiffness(state, body));
-    }
+    if (island.bodies.length === 1 && isLoneSolid(state, island.bodies[0]))
+      base = wanted = Math.ceil(LONE_SOLID_SUBSTEP_FRACTION * settings.substeps);
+    else for (const body of island.bodies) base = Math.max(base, baseSubsteps(state, body));
+    for (const body of island.bodies) wanted = Math.max(wanted, substepsForStiffness(state, body));
     island.substeps = Math.max(base, Math.min(wanted, settings.maxSubsteps));
     island.record.lockstep = scheduling.lockstep;
     island.record.substeps = island.substeps;

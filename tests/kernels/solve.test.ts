@@ -31,19 +31,12 @@ const HINGE = [
   [0.5, 0.8, 0],
   [0.4, -0.9, 0],
 ];
-const TETRAHEDRON = [
-  [0, 0, 0],
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 const dihedral = (a, b, c, d) => {
   const edge = sub(b, a);
   const [left, right] = [unit(cross(edge, sub(c, a))), unit(cross(sub(d, a), edge))];
   return Math.atan2(dot(cross(right, left), unit(edge)), dot(left, right));
 };
-const volume = (a, b, c, d) => dot(sub(b, a), cross(sub(c, a), sub(d, a))) / 6;
 const area = (a, b, c) => norm(cross(sub(b, a), sub(c, a))) / 2;
 
 /** Runs one substep from `start`, and checks it against the scalar version to within a fraction of the move. */
@@ -132,30 +125,6 @@ describe.each([1, 4])('with %i iterations, the kernels match scalar XPBD for', (
       },
       curve ? 2e-3 : 0.04,
     );
-  });
-
-  test.each([1e6, Infinity])('volumes of %d Pa', (volumeStiffness) => {
-    const random = noise(37);
-    const simulation = weightless({ substeps: 1, iterations });
-    const { positions, indices } = copies(TETRAHEDRON, [0, 1, 2, 3], COUNT, random);
-    const body = simulation.addSoftBody({
-      mesh: { positions, tetrahedra: indices },
-      solid: { stiffness: 0, volumeStiffness, damping: 0 },
-    });
-    const rest = points(positions);
-    compare(simulation, body, jiggled(positions, 0.08, random), (x, masses) => {
-      for (const particles of groups(4)) {
-        const size = volume(...(particles.map((p) => rest[p]) as [any, any, any, any]));
-        sweeps(
-          iterations,
-          x,
-          masses,
-          particles,
-          (a, b, c, d) => volume(a, b, c, d) - size,
-          size / volumeStiffness,
-        );
-      }
-    });
   });
 });
 

@@ -10,13 +10,15 @@ import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
 import { cookPinPaths } from './pin-paths';
 import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
-import { cookFrequency, cookSpringBatches } from './spring-batches';
+import { cookSolidRate, fitCells } from './solid/fit';
+import { weighSolid } from './solid/index';
+import { cookSpringBatches } from './spring-batches';
 import { cookTetherBatches } from './tether-batches';
-import { cookVolumes } from './volumes';
 
 /** After a change of density or of the rest shape. */
 export function weighBody(body: BodyRecord): void {
-  cookMasses(body);
+  if (isSolid(body)) weighSolid(body);
+  else cookMasses(body);
   if (isRope(body)) cookRope(body);
   if (!meetsAir(body)) return;
   const air = body.air;
@@ -28,8 +30,8 @@ export function weighBody(body: BodyRecord): void {
 export function cookPins(body: BodyRecord): void {
   cookInverseMasses(body);
   if (body.solverMass.offsetCount > 0) cookOffsets(body);
-  cookFrequency(body);
   cookPinPaths(body);
+  if (isSolid(body)) cookSolidRate(body);
 }
 
 function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {
@@ -46,7 +48,6 @@ function listSets(body: BodyRecord): void {
   addSet(body, ConstraintSet.chainBending, bends && body.chains.bending);
   addSet(body, ConstraintSet.hinges, bends && constraints.flatHingeCount + constraints.curvedHingeCount > 0);
   addSet(body, ConstraintSet.springs, hasSprings && hasCookedSprings(body));
-  addSet(body, ConstraintSet.volumes, isSolid(body));
   constraints.trueMassSetCount = constraints.setCount;
   addSet(body, ConstraintSet.springs, hasSprings && !hasCookedSprings(body));
   addSet(body, ConstraintSet.chains, body.chains.batchCount > 0);
@@ -56,12 +57,15 @@ function listSets(body: BodyRecord): void {
 export function cookBatches(body: BodyRecord, step: f32): void {
   storeSpringState(body, body.topology.springTension, body.topology.springExtension);
   body.params.step = step;
+  if (isSolid(body)) {
+    fitCells(body);
+    return;
+  }
   if (isRope(body)) cookRopeDamping(body);
   cookSpringBatches(body);
   cookChains(body);
   if (isRope(body)) cookRopeBending(body);
   else cookHinges(body);
-  cookVolumes(body);
   cookTetherBatches(body);
   listSets(body);
   if (body.params.iterations > 1)

@@ -1,10 +1,10 @@
 /** Packs a body's springs four to a batch, family by family and colour by colour. */
 import { Family } from '../../../components/enums';
 import { MAX_FORCE_SPRING_PHASE_SQUARED } from '../../tolerances/forces';
-import { EQUAL_MASS_TOLERANCE, SWEEP_COMPLIANCE } from '../../tolerances/solve';
-import { BodyRecord, dummyParticle, isCloth, isSolid } from '../layout/body';
+import { EQUAL_MASS_TOLERANCE } from '../../tolerances/solve';
+import { BodyRecord, dummyParticle, isCloth } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
-import { lane2, splat, TINY, zero } from '../math/vector';
+import { lane2, splat, zero } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { dampingMemory, stiffnessOf } from '../solve/material';
 import { isChained } from './chains';
@@ -16,15 +16,11 @@ export function saturate(k: f32): f32 {
   return k < 1e9 ? k / (k + 1) : 1;
 }
 
-/**
- * W / (W + α̃) for a spring and its damper. The sweep adds compliance of its own. In a solid that compliance is
- * subtracted beforehand, and in cloth the tethers make up for it.
- */
+/** W / (W + α̃) for a spring and its damper. The sweep adds compliance of its own, which the tethers make up for. */
 // @inline
 function stiffnessFactor(body: BodyRecord, stiffness: f32, inverseEffectiveMass: f32): f32 {
   const scaled = stiffness * inverseEffectiveMass * body.params.step * body.params.step;
-  const lost: f32 = isSolid(body) ? (SWEEP_COMPLIANCE * scaled) / f32(body.params.iterations) : 0;
-  return lost < 1 ? saturate(scaled / ((1 - lost) * (1 - dampingMemory(body)))) : 1;
+  return saturate(scaled / (1 - dampingMemory(body)));
 }
 
 /** Whether two particles weigh the same but for rounding. */
@@ -174,20 +170,4 @@ export function cookSpringBatches(body: BodyRecord): void {
   free(order);
   free(ends);
   free(chosen);
-}
-
-export function cookFrequency(body: BodyRecord): void {
-  const topology = body.topology;
-  const inverseMass = body.particles.inverseMass;
-  let stiffness: f64 = 0;
-  let mass: f64 = TINY;
-  for (let i: u32 = 0; isSolid(body) && i < topology.springCount; i++) {
-    const spring = topology.springEntities[i];
-    const both =
-      inverseMass[topology.springEnds[2 * spring]] + inverseMass[topology.springEnds[2 * spring + 1]];
-    if (both === 0) continue;
-    stiffness += stiffnessOf(body, spring);
-    mass += 1 / both;
-  }
-  body.constraints.frequency = f32(sqrt<f64>(stiffness / mass));
 }

@@ -1,5 +1,5 @@
-/** Lets a crushed soft body regain its shape without the speed that would fling it away. */
-import { VOLUME_RECOVERY_SPEED } from '../../tolerances/solve';
+/** Lets a crushed or overstretched soft body regain its shape without the speed that would fling it away. */
+import { CALMED_SPEED_FRACTION, VOLUME_RECOVERY_SPEED, WILD_STRETCH_SQUARED } from '../../tolerances/solids';
 import { meanVelocity } from '../integrate/body-motion';
 import { BodyRecord } from '../layout/body';
 import { IslandRecord } from '../layout/island';
@@ -50,16 +50,24 @@ function clampFactor(before: f32, after: f32, free: f32): f32 {
 
 /**
  * Keeps a crushed body from gaining speed past VOLUME_RECOVERY_SPEED: within itself, and by kicking off what it lies on.
- * Something that moves can still bat it away at twice its own speed. `before` is its motion ahead of the solve.
+ * Something that moves can still bat it away at twice its own speed. An overstretched body is damped within itself.
  */
-export function clampRecoveryVelocity(island: IslandRecord, body: BodyRecord, before: v128): void {
+export function calmSolid(island: IslandRecord, body: BodyRecord): void {
+  const isWild = body.solid.stretch > WILD_STRETCH_SQUARED;
+  if (!(isWild || body.solid.crushed)) return;
+  const before = body.solid.motion;
   const mean = meanVelocity(body);
-  const within = clampFactor(lane3(before), velocityVariance(body, mean), VOLUME_RECOVERY_SPEED);
-  const overall = clampFactor(
-    dot(before, before),
-    dot(mean, mean),
-    VOLUME_RECOVERY_SPEED + 2 * fastestPusher(island, body),
+  const within = max(
+    CALMED_SPEED_FRACTION,
+    isWild ? 0 : clampFactor(lane3(before), velocityVariance(body, mean), VOLUME_RECOVERY_SPEED),
   );
+  const overall: f32 = body.solid.crushed
+    ? clampFactor(
+        dot(before, before),
+        dot(mean, mean),
+        VOLUME_RECOVERY_SPEED + 2 * fastestPusher(island, body),
+      )
+    : 1;
   if (within === 1 && overall === 1) return;
   const held = scale(mean, overall);
   for (let p: u32 = 0; p < body.particles.count; p++) {

@@ -12,6 +12,7 @@ import { ParamsRecord } from './params';
 import { BoundsRecord, FrameRecord, ParticlesRecord, SleepRecord } from './particles';
 import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
+import { SolidRecord } from './solid';
 import { SolverMassRecord } from './solver-mass';
 import { TethersRecord } from './tethers';
 import { CollisionFilters } from './filters';
@@ -26,6 +27,7 @@ export class BodyRecord {
   topology: TopologyRecord;
   surface: SurfaceRecord;
   constraints: ConstraintsRecord;
+  solid: SolidRecord;
   chains: ChainsRecord;
   linkLaw: LinkLawRecord;
   solverMass: SolverMassRecord;
@@ -80,9 +82,7 @@ export function isPresent(body: BodyRecord, particle: u32): bool {
 
 /** The length of `constraints.multipliers`. */
 export function multiplierCount(body: BodyRecord): u32 {
-  return (
-    body.constraints.flatHingeCount + body.constraints.curvedHingeCount + body.constraints.volumeBatchCount
-  );
+  return body.constraints.flatHingeCount + body.constraints.curvedHingeCount;
 }
 
 /** The address of the position that the unused lanes of a batch point at. */

@@ -59,32 +59,11 @@ export class CurvedHinge {
   leastHeight: f32;
 }
 
-/** Four tetrahedra that share no particle, one in each lane. */
-@unmanaged
-export class VolumeBatch {
-  /** The addresses of each corner's positions. */
-  a: v128;
-  b: v128;
-  c: v128;
-  d: v128;
-  inverseMassA: v128;
-  inverseMassB: v128;
-  inverseMassC: v128;
-  inverseMassD: v128;
-  /** Six times the rest volume, in m³. */
-  restSize: v128;
-  /** α/h², for the constraint on that size. */
-  compliance: v128;
-  /** The farthest that a corner moves in one go while it is crushed, in m. */
-  mostMove: v128;
-}
-
 /** The kinds of constraint that a sweep can visit. A body lists those that it has: see `listSets` in cook/index.ts. */
 export enum ConstraintSet {
   chainBending,
   hinges,
   springs,
-  volumes,
   chains,
   count,
 }
@@ -118,18 +97,12 @@ export class ConstraintsRecord {
   /** The most substeps for which bending may be held as a force, or 0 if it is solved in each. See forces/bending.ts. */
   bendingHold: u32;
   bendingForce: List<v128>;
-  volumeBatchCount: u32;
-  volumeBatches: Rows<VolumeBatch>;
-  /** With several iterations: each hinge's and tetrahedron's Lagrange multiplier so far in this substep, as −α̃λ. */
+  /** With several iterations: each hinge's Lagrange multiplier so far in this substep, as −α̃λ. */
   multipliers: List<v128>;
-  /** In a solid: √(Σ k / Σ m) over the springs, m being the reduced mass of a spring's ends, in rad/s. Otherwise 0. */
-  frequency: f32;
   /** State: the springs are 1 + this many times softer than the material. See heuristics/yielding.ts. */
   yielded: f32;
   /** How far the pins stretch the cloth between them, as a ratio. At least 1. */
   pinStretch: f32;
   /** Whether the springs' state is in the batches and chains. Otherwise it is in the Spring component. */
   holdsState: bool;
-  /** Whether much of a solid was under half its volume in this substep. */
-  crushed: bool;
 }

@@ -4,6 +4,7 @@
  */
 import { List, Rows } from '../memory';
 import { PinPair } from './tethers';
+import { CookedCells } from './solid';
 import { SurfaceRecord } from './topology';
 import { Face } from './wind';
 
@@ -74,4 +75,5 @@ export class CookedTopology extends SurfaceRecord {
   allHinges: HingeEdges;
   /** Those that the crossings do not replace. */
   uncrossedHinges: HingeEdges;
+  cells: CookedCells;
 }

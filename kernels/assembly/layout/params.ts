@@ -4,8 +4,9 @@ import { BodyKind } from '../../../components/enums';
 @unmanaged
 export class ParamsRecord {
   gravity: v128;
-  /** Of each spring family, in N/m for a weight of 1. */
+  /** Of each spring family, in N/m for a weight of 1. A solid's first is its shear modulus. */
   familyStiffness: v128;
+  restScale: v128;
   kind: BodyKind;
   density: f32;
   damping: f32;
@@ -16,7 +17,10 @@ export class ParamsRecord {
   skinDrag: f32;
   flexuralRigidity: f32;
   maxStretch: f32;
+  stiffness: f32;
   volumeStiffness: f32;
+  yieldStrain: f32;
+  creep: f32;
   /** Of the dampers beside the springs: their viscosity over the springs' stiffness, in s. */
   relaxationTime: f32;
   pressure: f32;

@@ -42,6 +42,7 @@ export class TopologyRecord {
   springExtension: List<f32>;
   tetrahedronEntities: List<u32>;
   tetrahedronCorners: List<u32>;
+  tetrahedronDents: List<f32>;
   /** The segments of a rope, the triangles of cloth or the tetrahedra of a solid, each as `corners` particles. */
   corners: u32;
   cellCount: u32;

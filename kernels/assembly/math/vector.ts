@@ -120,6 +120,12 @@ export function sum(a: v128): f32 {
   return lane0(add(add(a, spread1(a)), spread2(a)));
 }
 
+/** The sum of the four lanes. */
+// @inline
+export function total(a: v128): f32 {
+  return sum(a) + lane3(a);
+}
+
 // @inline
 export function dot(a: v128, b: v128): f32 {
   return sum(mul(a, b));

@@ -4,7 +4,7 @@
  */
 import { beginSpin, cancelSpin } from '../heuristics/spin';
 import { applyFrameAcceleration } from '../integrate/frame';
-import { BodyRecord, isCloth, isInflated, multiplierCount } from '../layout/body';
+import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
 import { ConstraintSet } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
 import { solveChainBending } from './chain-bending';
@@ -15,10 +15,10 @@ import { collectTravel, keepSolvedPositions } from './mass/adapt';
 import { beginCookedSweep, endCookedSweep, enterSolve, leaveSolve } from './mass/index';
 import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
+import { solveSolid } from './solid/index';
 import { loadSpringState } from './spring-state';
 import { solveSprings } from './springs';
 import { solveTethers } from './tethers';
-import { solveVolumes } from './volumes';
 import { isWinding, windSubstep } from './winch';
 
 function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
@@ -33,9 +33,6 @@ function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
         break;
       case ConstraintSet.springs:
         solveSprings(body, iteration);
-        break;
-      case ConstraintSet.volumes:
-        solveVolumes(body, body.constraints.multipliers, iterated);
         break;
       case ConstraintSet.chains:
         if (iteration === 0) solveChains(body);
@@ -57,12 +54,12 @@ function sweep(body: BodyRecord, iteration: u32): void {
 function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   if (isWinding(body)) windSubstep(body, substep, island.substeps);
-  body.constraints.crushed = false;
   const spins = isInflated(body) || (isCloth(body) && body.particles.pinCount === 1);
   enterSolve(body);
   if (spins) beginSpin(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
   if (isInflated(body)) solvePressure(body);
+  if (isSolid(body)) solveSolid(body, substep + 1 === island.substeps);
   if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
   solveTethers(body);
   const iterations = body.params.iterations;

@@ -58,6 +58,7 @@ export function resetSolverState(body: BodyRecord): void {
   body.particles.addedMass.fillBytes(0, body.particles.count);
   body.solverMass.offsetCount = 0;
   body.constraints.yielded = 0;
+  body.solid.hasHistory = false;
   body.contact.pairCount = 0;
   body.constraints.holdsState = false;
 }

@@ -28,7 +28,7 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
   v128.store(b, sub(v128.load(b), move));
 }
 
-/** Whether the springs keep the true masses that they were cooked for: in a solid, and where they only resist bending. */
+/** Whether the springs keep the true masses that they were cooked for, as where they only resist bending. */
 // @inline
 export function hasCookedSprings(body: BodyRecord): bool {
   return !isCloth(body) || (body.params.woven && !body.params.forceSprings);

@@ -1,0 +1,209 @@
+/** Cooks a solid's cells, its masses, and the bounds on its vibration that decide its substeps. */
+import { BOX_TOLERANCE, REFINEMENTS, SLIVER_MASS_FRACTION } from '../../../tolerances/solids';
+import { BodyRecord, cookedOf } from '../../layout/body';
+import { Cell, CookedCells, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
+import { div, dot, scale, sixVolumes, splat, sub, TINY, xyz } from '../../math/vector';
+import {
+  clone,
+  exists,
+  free,
+  List,
+  newRecord,
+  NONE,
+  reserveList,
+  reserveRows,
+  Rows,
+  scratch,
+} from '../../memory';
+import { densityScale } from '../../solve/material';
+import { invert } from '../adjacency';
+import { groupTetrahedra } from './group';
+import {
+  boundShear,
+  cornersOf,
+  findBox,
+  findHourglassModes,
+  SHAPE_WORK_ROWS,
+  shareMass,
+  sumGradients,
+} from './shapes';
+
+/** The least T for which raising each of `haves` to its need over T adds no more than this fraction to their sum. */
+export function levelOf(needs: List<f32>, haves: List<f32>, count: u32, fraction: f32): f32 {
+  let spare: f32 = TINY;
+  let level: f32 = 0;
+  for (let i: u32 = 0; i < count; i++) spare += fraction * haves[i];
+  for (let round: u32 = 0; round < 2 * REFINEMENTS; round++) {
+    let need: f32 = 0;
+    let have = spare;
+    for (let i: u32 = 0; i < count; i++) {
+      const lacks = needs[i] > level * haves[i];
+      need += lacks ? needs[i] : 0;
+      have += lacks ? haves[i] : 0;
+    }
+    level = max(level, need / have);
+  }
+  return level;
+}
+
+function isSameBox(a: Cell, b: Cell): bool {
+  const ratios = xyz(sub(f32x4.abs(div(a.axisScale, b.axisScale)), splat(1)));
+  return a.isBox && b.isBox && dot(ratios, ratios) < BOX_TOLERANCE * BOX_TOLERANCE;
+}
+
+/** Finishes each cell, and gives its corners their parts of its volume and its stiffness. */
+function shapeCells(body: BodyRecord, cooked: CookedCells): void {
+  const rest = body.particles.rest;
+  const work = scratch<v128>(SHAPE_WORK_ROWS);
+  const fractions = scratch<f32>(MAX_CORNERS);
+  let model = cooked.cells[0];
+  let bound: f32 = 0;
+  for (let c: u32 = 0; c < cooked.count; c++) {
+    const cell = cooked.cells[c];
+    const corners = cornersOf(cooked, c);
+    const count: u32 = cell.cornerCount;
+    for (let k: u32 = 0; k < count; k++) corners[k].gradient = scale(corners[k].gradient, 1 / cell.volume);
+    cell.axisScale = splat(1);
+    if (count === MAX_CORNERS) findBox(rest, cell, corners, work);
+    shareMass(cell, corners, fractions);
+    // A box needs no modes of its own, and one like the last has its bound.
+    if (c > 0 && isSameBox(cell, model)) cell.hourglass = model.hourglass;
+    else {
+      findHourglassModes(rest, (model = cell), corners, work);
+      bound = boundShear(cell, corners, fractions, work);
+    }
+    for (let k: u32 = 0; k < count; k++) {
+      cooked.volumes[cell.corners[k]] += cell.volume * fractions[k];
+      cooked.stiffnesses[cell.corners[k]] += cell.volume * fractions[k] * bound;
+    }
+    cooked.pieceVolumes[body.topology.piece[cell.corners[0]]] += cell.volume;
+  }
+  free(fractions);
+  free(work);
+}
+
+/** Selective mass scaling: gives more mass to the particles that would vibrate fastest. */
+function weighSlivers(stiffnesses: List<f32>, volumes: List<f32>, count: u32): void {
+  const level = levelOf(stiffnesses, volumes, count, SLIVER_MASS_FRACTION);
+  for (let p: u32 = 0; p < count; p++) volumes[p] = max(volumes[p], stiffnesses[p] / (level + TINY));
+}
+
+function cookCells(body: BodyRecord): CookedCells {
+  const cooked = newRecord<CookedCells>(body.topology.cooked);
+  const owner = cookedOf(body);
+  const ample = changetype<Rows<Cell>>(scratch<u8>((body.topology.cellCount + 3) * offsetof<Cell>()));
+  cooked.cells = ample;
+  cooked.cellOfTetrahedron = reserveList(owner, cooked.cellOfTetrahedron, body.topology.cellCount);
+  groupTetrahedra(body, cooked);
+  cooked.cells = clone(owner, ample, (cooked.count + 3) * offsetof<Cell>());
+  free(ample);
+  cooked.corners = reserveRows(owner, cooked.corners, MAX_CORNERS * (cooked.count + 3));
+  cooked.volumes = reserveList(owner, cooked.volumes, body.particles.count);
+  cooked.stiffnesses = reserveList(owner, cooked.stiffnesses, body.particles.count);
+  cooked.pieceVolumes = reserveList(owner, cooked.pieceVolumes, body.topology.pieceCount);
+  sumGradients(body, cooked);
+  shapeCells(body, cooked);
+  weighSlivers(cooked.stiffnesses, cooked.volumes, body.particles.count);
+  return cooked;
+}
+
+/**
+ * Bounds each cell's ω² over the moduli. That of λ is by Gershgorin's theorem: Σ |√(V V′) Σ bᵢ · b′ᵢ / mᵢ| over the cells
+ * that share a corner with it. A pin only lowers these, so they hold whatever is pinned. `masses` are at unit density.
+ */
+function boundCells(body: BodyRecord, cooked: CookedCells, masses: List<f32>): void {
+  const count = body.particles.count;
+  const rows = MAX_CORNERS * cooked.count;
+  // Each corner's particle, or one past the last for a corner that a cell lacks, and then its √(V / m) b.
+  const particles = scratch<u32>(rows);
+  const gradients = scratch<v128>(rows);
+  for (let row: u32 = 0; row < rows; row++) {
+    const cell = cooked.cells[row / MAX_CORNERS];
+    const p = (particles[row] = min(cell.corners[row % MAX_CORNERS], count));
+    if (p < count) gradients[row] = scale(cooked.corners[row].gradient, sqrt<f32>(cell.volume / masses[p]));
+  }
+  const starts = scratch<u32>(count + 3);
+  const members = scratch<u32>(rows);
+  const sums = scratch<f32>(cooked.count);
+  invert(particles, rows, 1, count + 1, starts, members);
+  for (let c: u32 = 0; c < cooked.count; c++) {
+    const first = MAX_CORNERS * c;
+    const end = first + cooked.cells[c].cornerCount;
+    let shear: f32 = TINY;
+    let bulk: f32 = TINY;
+    for (let row = first; row < end; row++) {
+      const p = particles[row];
+      shear = max(shear, cooked.stiffnesses[p] / masses[p]);
+      for (let i = starts[p], last = starts[p + 1]; i < last; i++)
+        sums[members[i] / MAX_CORNERS] += dot(gradients[row], gradients[members[i]]);
+    }
+    for (let row = first; row < end; row++) {
+      for (let i = starts[particles[row]], last = starts[particles[row] + 1]; i < last; i++) {
+        bulk += abs(sums[members[i] / MAX_CORNERS]);
+        sums[members[i] / MAX_CORNERS] = 0;
+      }
+    }
+    body.solid.shearBounds[c] = shear;
+    body.solid.bulkBounds[c] = bulk;
+  }
+  free(sums);
+  free(members);
+  free(starts);
+  free(gradients);
+  free(particles);
+}
+
+/** Sizes the body's lists for its cells. The history stays if the cells have: a tear adds particles, and a removal takes tetrahedra. */
+function reserveSolid(body: BodyRecord, cooked: CookedCells): void {
+  const solid = body.solid;
+  const count = body.particles.count;
+  if (solid.particleCount !== count || solid.tetrahedronCount !== body.topology.cellCount)
+    solid.hasHistory = false;
+  solid.particleCount = count;
+  solid.tetrahedronCount = body.topology.cellCount;
+  solid.batchCount = (cooked.count + 3) / 4;
+  solid.historyLength = 4 * HISTORY_ROWS * solid.batchCount + body.topology.pieceCount;
+  solid.history = reserveList(body, solid.history, solid.historyLength);
+  solid.shearBounds = reserveList(body, solid.shearBounds, cooked.count);
+  solid.bulkBounds = reserveList(body, solid.bulkBounds, cooked.count);
+  solid.forces = reserveList(body, solid.forces, count);
+  solid.gradients = reserveList(body, solid.gradients, count);
+  solid.work = reserveList(body, solid.work, WORK_ROWS);
+}
+
+/** The masses at unit density. Each piece gets exactly that of its tetrahedra, so no tear or cut changes the sum. */
+function shareMasses(body: BodyRecord, volumes: List<f32>): void {
+  const mass = body.particles.mass;
+  const rest = body.particles.rest;
+  const cells = body.topology.cells;
+  const piece = body.topology.piece;
+  const wanted = scratch<f64>(body.topology.pieceCount);
+  const shared = scratch<f64>(body.topology.pieceCount);
+  for (let i: u32 = 0; i < 4 * body.topology.cellCount; i += 4) {
+    const size = abs(sixVolumes(rest[cells[i]], rest[cells[i + 1]], rest[cells[i + 2]], rest[cells[i + 3]]));
+    let scales: f32 = 0;
+    for (let k = i; k < i + 4; k++) scales += densityScale(body, cells[k]);
+    wanted[piece[cells[i]]] += (size * scales) / 24;
+  }
+  for (let p: u32 = 0; p < body.particles.count; p++) {
+    mass[p] = volumes[p] * densityScale(body, p);
+    if (piece[p] !== NONE) shared[piece[p]] += mass[p];
+  }
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    if (piece[p] !== NONE) mass[p] *= f32(wanted[piece[p]] / shared[piece[p]]);
+  free(shared);
+  free(wanted);
+}
+
+/** After a change of density or of the tetrahedra. */
+export function weighSolid(body: BodyRecord): void {
+  if (!exists(cookedOf(body).cells)) cookedOf(body).cells = cookCells(body);
+  const cooked = cookedOf(body).cells;
+  const mass = body.particles.mass;
+  reserveSolid(body, cooked);
+  shareMasses(body, cooked.volumes);
+  boundCells(body, cooked, mass);
+  body.particles.totalMass = 0;
+  for (let p: u32 = 0; p < body.particles.count; p++)
+    body.particles.totalMass += mass[p] *= body.params.density;
+}

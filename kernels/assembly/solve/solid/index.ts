@@ -1,0 +1,101 @@
+/**
+ * A solid is finite elements with explicit forces: Neo-Hookean cells, and one constraint on each piece's whole volume. The
+ * cells read the positions at the start of the substep, so their order does not matter, and they keep momentum and spin.
+ * They push with the solver masses, which are never less than those that they were fitted for.
+ */
+import { CRUSHED_CELL_FRACTION } from '../../../tolerances/solids';
+import { cornersOf } from '../../cook/solid/shapes';
+import { velocityMoments } from '../../heuristics/crush-recovery';
+import { BodyRecord, cookedOf, hoist } from '../../layout/body';
+import { CellBatch, HISTORY_ROWS } from '../../layout/solid';
+import {
+  add,
+  addProduct,
+  greater,
+  lane0,
+  mul,
+  splat,
+  spread1,
+  spread2,
+  spread3,
+  sub,
+  total,
+  zero,
+} from '../../math/vector';
+import { List, skip } from '../../memory';
+import { yieldCells } from './dents';
+import { measureCell, MODES, pushCorners } from './modes';
+import { CRUSHED, findStress, FOLLOWING, STRETCH } from './stress';
+import { holdVolumes, lastSizes } from './volume';
+
+/** Sums the cells' forces. If `forgets`, their history becomes their present shape. */
+function sweepCells(body: BodyRecord, forgets: bool): void {
+  const solid = body.solid;
+  const cooked = cookedOf(body).cells;
+  const cells = cooked.cells;
+  const previous = body.particles.previous;
+  const forces = solid.forces;
+  const work = solid.work;
+  work[CRUSHED] = zero();
+  work[STRETCH] = splat(1);
+  work[FOLLOWING] = splat(f32(forgets));
+  for (let i: u32 = 0, count = solid.batchCount; i < count; i++) {
+    const batch = solid.batches[i];
+    const history = skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * i);
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      const at = changetype<usize>(batch) + lane * sizeof<f32>();
+      measureCell(
+        cells[4 * i + lane],
+        cornersOf(cooked, 4 * i + lane),
+        previous,
+        skip(work, MODES * lane),
+        skip(history, 6 + 4 * lane),
+        v128.load32_splat(at, offsetof<CellBatch>('hourglass')),
+        v128.load32_splat(at, offsetof<CellBatch>('pastHourglass')),
+      );
+    }
+    findStress(work, batch, history);
+    for (let lane: u32 = 0; lane < 4; lane++)
+      pushCorners(cells[4 * i + lane], cornersOf(cooked, 4 * i + lane), forces, skip(work, MODES * lane));
+  }
+  const most = work[STRETCH];
+  solid.stretch = lane0(greater(greater(most, spread1(most)), greater(spread2(most), spread3(most))));
+  solid.crushed = total(work[CRUSHED]) > CRUSHED_CELL_FRACTION;
+}
+
+/** The forces go into the velocities, so what rounding takes from a position is not taken from them. */
+function applyCellForces(body: BodyRecord): void {
+  const step = hoist(body, splat(body.params.step));
+  const forces = body.solid.forces;
+  const position = body.particles.position;
+  const previous = body.particles.previous;
+  const velocity = body.particles.velocity;
+  const inverseMass = body.particles.inverseMass;
+  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
+    const force = forces[p];
+    const w = inverseMass[p];
+    forces[p] = zero();
+    if (!reinterpret<u32>(w)) continue;
+    const moved = sub(position[p], addProduct(previous[p], velocity[p], step));
+    const v = sub(velocity[p], mul(force, mul(splat(w), step)));
+    velocity[p] = v;
+    position[p] = add(addProduct(previous[p], v, step), moved);
+  }
+}
+
+export function solveSolid(body: BodyRecord, isLast: bool): void {
+  const solid = body.solid;
+  if (!solid.hasHistory) {
+    solid.history.fillBytes(0, solid.historyLength);
+    sweepCells(body, true);
+    solid.forces.fillBytes(0, body.particles.count);
+    solid.hasHistory = true;
+  }
+  sweepCells(body, false);
+  if (solid.crushed) solid.motion = velocityMoments(body);
+  applyCellForces(body);
+  // A crushed body's surface may be folded through itself.
+  if (solid.holdsVolume && !solid.crushed) holdVolumes(body);
+  else lastSizes(body).fillBytes(0, body.topology.pieceCount);
+  if (isFinite(body.params.yieldStrain)) yieldCells(body, isLast);
+}

@@ -1,0 +1,73 @@
+/**
+ * Holds the volume of each whole piece, with the part of the bulk modulus that is too stiff for the cells. It is one XPBD
+ * constraint, whose gradient Nᵢ is the sum of the cross products of a particle's surface triangles.
+ */
+import { TAUT_STRETCH_SQUARED, VOLUME_FORESIGHT } from '../../../tolerances/solids';
+import { BodyRecord } from '../../layout/body';
+import { HISTORY_ROWS } from '../../layout/solid';
+import { addAt, addProduct, clamp, cross, mul, scale, splat, sub, sum, zero } from '../../math/vector';
+import { List, skip } from '../../memory';
+
+/** For each piece: the size that the last substep's solve left it, or 0. */
+// @inline
+export function lastSizes(body: BodyRecord): List<f32> {
+  return skip(body.solid.history, 4 * HISTORY_ROWS * body.solid.batchCount);
+}
+
+export function holdVolumes(body: BodyRecord): void {
+  const solid = body.solid;
+  const volumes = solid.volumes;
+  const gradients = solid.gradients;
+  const previous = body.particles.previous;
+  const position = body.particles.position;
+  const inverseMass = body.particles.inverseMass;
+  const triangles = body.surface.triangles;
+  const vertices = body.contact.vertices;
+  const vertexCount = body.contact.vertexCount;
+  const piece = body.topology.piece;
+  for (let corner: u32 = 0, end: u32 = 3 * body.surface.triangleCount; corner < end; corner += 3) {
+    const a = triangles[corner];
+    const b = triangles[corner + 1];
+    const c = triangles[corner + 2];
+    const normal = cross(sub(previous[b], previous[a]), sub(previous[c], previous[a]));
+    addAt(gradients.addressOf(a), normal);
+    addAt(gradients.addressOf(b), normal);
+    addAt(gradients.addressOf(c), normal);
+  }
+  for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
+    const volume = volumes[i];
+    volume.origin = previous[volume.particle];
+    volume.size = volume.change = volume.mobility = zero();
+  }
+  for (let i: u32 = 0; i < vertexCount; i++) {
+    const p = vertices[i];
+    const volume = volumes[piece[p]];
+    const gradient = gradients[p];
+    const move = scale(gradient, inverseMass[p]);
+    volume.size = addProduct(volume.size, gradient, sub(previous[p], volume.origin));
+    volume.change = addProduct(volume.change, gradient, sub(position[p], previous[p]));
+    volume.mobility = addProduct(volume.mobility, gradient, move);
+    gradients[p] = move;
+  }
+  const most = solid.maxPressure * min<f32>(1, TAUT_STRETCH_SQUARED / solid.stretch);
+  const last = lastSizes(body);
+  for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
+    const volume = volumes[i];
+    const size = sum(volume.size) / 3;
+    const predicted = size + sum(volume.change);
+    // Contact undoes some of the solve in each substep. Unforeseen, that would soften a body that lies on something.
+    const foreseen: f32 = last[i] > 0 ? VOLUME_FORESIGHT * (size - last[i]) : 0;
+    const mobility = sum(volume.mobility);
+    volume.pressure = clamp(
+      (predicted + foreseen - volume.restSize) / (mobility + volume.compliance),
+      -most,
+      most,
+    );
+    last[i] = predicted - mobility * volume.pressure;
+  }
+  for (let i: u32 = 0; i < vertexCount; i++) {
+    const p = vertices[i];
+    position[p] = sub(position[p], mul(gradients[p], splat(volumes[piece[p]].pressure)));
+    gradients[p] = zero();
+  }
+}
