@@ -15,8 +15,8 @@ function onFloor(settings, def) {
 const record = (simulation, ticks, read) =>
   Array.from({ length: Math.round(ticks) }, () => (simulation.step(), read()));
 
-test('rubber sinks as far under its weight with 6 points a side as with 12', () => {
-  const [coarse, fine] = [6, 12].map((n) => {
+test('rubber sinks as far under its weight with 5 points a side as with 10', () => {
+  const [coarse, fine] = [5, 10].map((n) => {
     const { simulation, body } = onFloor(
       {},
       {
@@ -27,7 +27,7 @@ test('rubber sinks as far under its weight with 6 points a side as with 12', () 
     steps(simulation, 90);
     return 0.5 - centerOf(body, 1);
   });
-  expect(Math.abs(fine / coarse - 1)).toBeLessThan(0.15);
+  expect(Math.abs(fine / coarse - 1)).toBeLessThan(0.12);
 });
 
 test('a post sways as far whether or not it may sleep', () => {
