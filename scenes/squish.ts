@@ -85,7 +85,7 @@ export const squish: SceneDef<Player> = {
   build(stage) {
     const def = jellyBlock(
       [SIDE, SIDE, SIDE],
-      { position: START, solid: { stiffness: 2.5e4, viscosity: 150, friction: 0.15 } },
+      { position: START, solid: { stiffness: 2.5e4, viscosity: 400, friction: 0.15 } },
       7,
     );
     const body = stage.softBody('jelly', def, { color: LIME, glossy: true });

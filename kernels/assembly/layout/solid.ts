@@ -73,8 +73,8 @@ export class CellBatch {
   }
 }
 
-/** The vectors of `SolidRecord.history` for each batch: C̄, then the four q̄ of each of its cells. */
-export const HISTORY_ROWS: u32 = 22;
+/** The vectors of `SolidRecord.history` for each batch: C̄, the offset of J, then the four q̄ of each of its cells. */
+export const HISTORY_ROWS: u32 = 23;
 
 /** The volume of one connected piece. Volumes here are six times the true ones, in m³. */
 @unmanaged
@@ -123,7 +123,7 @@ export class SolidRecord {
   maxPressure: f32;
   volumes: Rows<PieceVolume>;
   /**
-   * State, while `hasHistory`: `HISTORY_ROWS` vectors for each batch, then the size that each piece was last given.
+   * State, while `hasHistory`: `HISTORY_ROWS` vectors for each batch, then two numbers for each piece: see volume.ts.
    * It is of cells that were cooked from this many particles and tetrahedra.
    */
   history: List<f32>;

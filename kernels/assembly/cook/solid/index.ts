@@ -162,7 +162,7 @@ function reserveSolid(body: BodyRecord, cooked: CookedCells): void {
   solid.particleCount = count;
   solid.tetrahedronCount = body.topology.cellCount;
   solid.batchCount = (cooked.count + 3) / 4;
-  solid.historyLength = 4 * HISTORY_ROWS * solid.batchCount + body.topology.pieceCount;
+  solid.historyLength = 4 * HISTORY_ROWS * solid.batchCount + 2 * body.topology.pieceCount;
   solid.history = reserveList(body, solid.history, solid.historyLength);
   solid.shearBounds = reserveList(body, solid.shearBounds, cooked.count);
   solid.bulkBounds = reserveList(body, solid.bulkBounds, cooked.count);

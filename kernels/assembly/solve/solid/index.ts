@@ -3,7 +3,7 @@
  * cells read the positions at the start of the substep, so their order does not matter, and they keep momentum and spin.
  * They push with the solver masses, which are never less than those that they were fitted for.
  */
-import { CRUSHED_CELL_FRACTION } from '../../../tolerances/solids';
+import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { cornersOf } from '../../cook/solid/shapes';
 import { velocityMoments } from '../../heuristics/crush-recovery';
 import { BodyRecord, cookedOf, hoist } from '../../layout/body';
@@ -25,11 +25,11 @@ import {
 import { List, skip } from '../../memory';
 import { yieldCells } from './dents';
 import { measureCell, MODES, pushCorners } from './modes';
-import { CRUSHED, findStress, FOLLOWING, STRETCH } from './stress';
-import { holdVolumes, lastSizes } from './volume';
+import { CRUSHED, findStress, RELEASE, STRETCH } from './stress';
+import { holdVolumes, volumeHistory } from './volume';
 
-/** Sums the cells' forces. If `forgets`, their history becomes their present shape. */
-function sweepCells(body: BodyRecord, forgets: bool): void {
+/** Sums the cells' forces. If `restarts`, their history becomes their present shape. */
+function sweepCells(body: BodyRecord, restarts: bool): void {
   const solid = body.solid;
   const cooked = cookedOf(body).cells;
   const cells = cooked.cells;
@@ -38,7 +38,7 @@ function sweepCells(body: BodyRecord, forgets: bool): void {
   const work = solid.work;
   work[CRUSHED] = zero();
   work[STRETCH] = splat(1);
-  work[FOLLOWING] = splat(f32(forgets));
+  work[RELEASE] = splat(VOLUME_RELEASE_RATE * body.params.step);
   for (let i: u32 = 0, count = solid.batchCount; i < count; i++) {
     const batch = solid.batches[i];
     const history = skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * i);
@@ -49,12 +49,12 @@ function sweepCells(body: BodyRecord, forgets: bool): void {
         cornersOf(cooked, 4 * i + lane),
         previous,
         skip(work, MODES * lane),
-        skip(history, 6 + 4 * lane),
+        skip(history, 7 + 4 * lane),
         v128.load32_splat(at, offsetof<CellBatch>('hourglass')),
         v128.load32_splat(at, offsetof<CellBatch>('pastHourglass')),
       );
     }
-    findStress(work, batch, history);
+    findStress(work, batch, history, restarts);
     for (let lane: u32 = 0; lane < 4; lane++)
       pushCorners(cells[4 * i + lane], cornersOf(cooked, 4 * i + lane), forces, skip(work, MODES * lane));
   }
@@ -96,6 +96,6 @@ export function solveSolid(body: BodyRecord, isLast: bool): void {
   applyCellForces(body);
   // A crushed body's surface may be folded through itself.
   if (solid.holdsVolume && !solid.crushed) holdVolumes(body);
-  else lastSizes(body).fillBytes(0, body.topology.pieceCount);
+  else volumeHistory(body).fillBytes(0, 2 * body.topology.pieceCount);
   if (isFinite(body.params.yieldStrain)) yieldCells(body, isLast);
 }

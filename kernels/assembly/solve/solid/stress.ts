@@ -6,12 +6,16 @@
  *
  * C̄ follows C with a lag, so the damper sees no rotation. Below J = 1, 1 / J is replaced by its tangent, which lets a cell
  * turn inside out and back (Smith et al. 2018). Whatever grows with the stretch is bounded by what the substep allows.
+ *
+ * A cell holds only the sum of its tetrahedra's volumes, so the smaller cells that a tear makes of it can start far from
+ * J = 1, with energy that nothing put in. A new cell therefore starts with λ (J − 1) within ±μ, as it is in any free solid.
+ * The rest is an offset of J, which shrinks slowly.
  */
 import { TAUT_STRETCH_SQUARED } from '../../../tolerances/solids';
 import { CellBatch } from '../../layout/solid';
 import { determinant, dots, ws, xs, ys, zs } from '../../math/lanes';
 import { normOf, traceOfProduct } from '../../math/symmetric';
-import { add, addProduct, div, greater, lesser, mul, scale, splat, sub, zero } from '../../math/vector';
+import { add, addProduct, div, greater, lesser, mul, scale, splat, sub, TINY, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 import { MODES } from './modes';
 
@@ -95,12 +99,18 @@ function writeColumn(
 /** The rows of the work list in which `findStress` sums the crushed fraction, and keeps the greatest squared stretch. */
 export const CRUSHED = TENSOR + 6;
 export const STRETCH = CRUSHED + 1;
-/** Its row for the least fraction by which C̄ follows C. */
-export const FOLLOWING = STRETCH + 1;
+/** Its row for the volume that a cell's offset loses in a substep, as a fraction of the cell's. */
+export const RELEASE = STRETCH + 1;
 
-/** Turns the columns of F in the work list into those of V P. `past` is C̄. */
+/** What is left of each lane after taking up to `most` off its magnitude. */
 // @inline
-export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>): void {
+function beyond(value: v128, most: v128): v128 {
+  return sub(value, greater(lesser(value, most), f32x4.neg(most)));
+}
+
+/** Turns the columns of F in the work list into those of V P. `past` is C̄, and then the offset of J. */
+// @inline
+export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>, restarts: bool): void {
   readColumn(work, 0, batch.scaleX);
   readColumn(work, 1, batch.scaleY);
   readColumn(work, 2, batch.scaleZ);
@@ -133,8 +143,10 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>)
   const easing = div(one, greater(one, sub(areas, two)));
   let shear = batch.shear;
   const gain = sub(volume, one);
+  const offset = restarts ? beyond(gain, div(shear, add(batch.lambda, splat(TINY)))) : beyond(past[6], work[RELEASE]);
+  past[6] = offset;
   const inverse = sub(div(one, greater(one, volume)), lesser(zero(), gain));
-  const unbounded = sub(mul(lesser(batch.lambda, mul(batch.maxLambda, easing)), gain), mul(shear, inverse));
+  const unbounded = sub(mul(lesser(batch.lambda, mul(batch.maxLambda, easing)), sub(gain, offset)), mul(shear, inverse));
   const most = mul(add(batch.maxLambda, add(shear, shear)), f32x4.sqrt(easing));
   const pressure = greater(lesser(unbounded, most), f32x4.neg(most));
 
@@ -148,7 +160,7 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>)
       flattened,
     );
   }
-  const following = greater(batch.following, work[FOLLOWING]);
+  const following = restarts ? one : batch.following;
   relax(c, past, batch, 0, shear, viscosity, following);
   relax(c, past, batch, 1, shear, viscosity, following);
   relax(c, past, batch, 2, shear, viscosity, following);

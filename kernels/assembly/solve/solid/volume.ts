@@ -2,15 +2,15 @@
  * Holds the volume of each whole piece, with the part of the bulk modulus that is too stiff for the cells. It is one XPBD
  * constraint, whose gradient Nᵢ is the sum of the cross products of a particle's surface triangles.
  */
-import { TAUT_STRETCH_SQUARED, VOLUME_FORESIGHT } from '../../../tolerances/solids';
+import { TAUT_STRETCH_SQUARED, VOLUME_FORESIGHT, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { BodyRecord } from '../../layout/body';
 import { HISTORY_ROWS } from '../../layout/solid';
-import { addAt, addProduct, clamp, cross, mul, scale, splat, sub, sum, zero } from '../../math/vector';
+import { addAt, addProduct, clamp, cross, lane0, mul, scale, splat, sub, sum, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 
-/** For each piece: the size that the last substep's solve left it, or 0. */
+/** For each piece: the size that the last substep's solve left it, or 0, and an offset of its size, as a cell has. */
 // @inline
-export function lastSizes(body: BodyRecord): List<f32> {
+export function volumeHistory(body: BodyRecord): List<f32> {
   return skip(body.solid.history, 4 * HISTORY_ROWS * body.solid.batchCount);
 }
 
@@ -50,20 +50,22 @@ export function holdVolumes(body: BodyRecord): void {
     gradients[p] = move;
   }
   const most = solid.maxPressure * min<f32>(1, TAUT_STRETCH_SQUARED / solid.stretch);
-  const last = lastSizes(body);
+  const startingPressure = (lane0(body.params.familyStiffness) * body.params.step * body.params.step) / 6;
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const volume = volumes[i];
     const size = sum(volume.size) / 3;
     const predicted = size + sum(volume.change);
+    const past = skip(volumeHistory(body), 2 * i);
+    const restarts = !(past[0] > 0);
+    const offset = restarts ? size - volume.restSize : past[1];
+    const released = restarts ? startingPressure * volume.compliance : VOLUME_RELEASE_RATE * body.params.step * volume.restSize;
+    past[1] = offset - clamp(offset, -released, released);
     // Contact undoes some of the solve in each substep. Unforeseen, that would soften a body that lies on something.
-    const foreseen: f32 = last[i] > 0 ? VOLUME_FORESIGHT * (size - last[i]) : 0;
+    const foreseen: f32 = restarts ? 0 : VOLUME_FORESIGHT * (size - past[0]);
     const mobility = sum(volume.mobility);
-    volume.pressure = clamp(
-      (predicted + foreseen - volume.restSize) / (mobility + volume.compliance),
-      -most,
-      most,
-    );
-    last[i] = predicted - mobility * volume.pressure;
+    const error = predicted + foreseen - volume.restSize - past[1];
+    volume.pressure = clamp(error / (mobility + volume.compliance), -most, most);
+    past[0] = predicted - mobility * volume.pressure;
   }
   for (let i: u32 = 0; i < vertexCount; i++) {
     const p = vertices[i];
