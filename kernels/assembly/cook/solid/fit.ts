@@ -15,6 +15,7 @@ import {
   MAX_RELAXATION_PHASE,
   MIN_BULK_DEFICIT,
   MIN_RELAXATION,
+  MOST_LAMBDA,
   PAID_LAMBDA,
   REFINEMENTS,
   SLIVER_STIFFNESS_FRACTION,
@@ -150,6 +151,7 @@ export function fitCells(body: BodyRecord): void {
   const lengthScale = Mathf.cbrt(growth);
   const toPhase = (boundScale(body) * step * step) / MAX_CELL_PHASE_SQUARED;
   const leastLambda = LEAST_LAMBDA * young;
+  const mostLambda = min(trueLambda(body), MOST_LAMBDA * young);
   solid.batches = reserveRows(body, solid.batches, solid.batchCount);
   memory.fill(changetype<usize>(solid.batches), 0, solid.batchCount * offsetof<CellBatch>());
   // Means over the volume.
@@ -167,7 +169,7 @@ export function fitCells(body: BodyRecord): void {
     let lambda: f32 = 0;
     for (let round = 0; round < 2; round++) {
       const room: f32 = (1 - shear * mu * (paidDent(body) + wantedDamping)) / bulk;
-      lambda = clamp(room, leastLambda, trueLambda(body));
+      lambda = clamp(room, leastLambda, mostLambda);
       mu = shearOf(young, lambda);
     }
     const damping = clamp(
@@ -182,7 +184,7 @@ export function fitCells(body: BodyRecord): void {
     const maxLambda = clamp(
       (1 - shearing * softening) / bulk,
       lambda,
-      MAX_CRUSH_STIFFENING * (lambda + mu) - mu,
+      MAX_CRUSH_STIFFENING * bulkModulus(body),
     );
     const following = min<f32>(1, (2 * damping * step) / (2 * relaxation + damping * step));
 
