@@ -1,7 +1,8 @@
 /**
  * Solves a body's contacts with a dynamic collider together, by sequential impulses (Catto 2005). Solved once each,
  * contacts that share a particle undo one another's friction, and what is left over rocks and spins the collider.
- * It would also walk a loaded rope round a thin pole, so a rope's contacts with any collider's edges are solved here too.
+ * It would also walk a loaded rope round a thin pole, and keep a jelly shivering on a ball, so the contacts of ropes and
+ * solids with any collider's edges and bulges are solved here too.
  */
 import {
   MAX_CONTACT_LEVERAGE,
