@@ -8,7 +8,7 @@
 export const LONGEST_FRAME = 0.1;
 /** The rounding allowed in a sum of frame times, in ticks. A tick that is this close to due is run. */
 export const TICK_DUE_ROUNDING = 1e-6;
-/** The fraction of the `substeps` setting that a solid takes at least, while only still colliders are near. Contact needs that. */
+/** The fraction of the `substeps` setting that a solid takes at least, while only flat, still colliders are near. Contact needs that. */
 export const LONE_SOLID_SUBSTEP_FRACTION = 0.4;
 
 // The broad phase

@@ -1,4 +1,5 @@
 /** Fixes each island's substep count for the tick, once the heuristics have asked for more. */
+import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
 import { SETTINGS } from '../../components/settings.js';
 import { has, Has } from '../../components/tags.js';
@@ -17,24 +18,17 @@ function substepsForStiffness(state: State, body: BodyState): number {
   return Math.ceil((fraction * body.record.solid.rate) / state.settings.tickRate);
 }
 
-/** Whether a body is a solid in one piece, with no `substeps` of its own, that meets nothing but colliders which stand still. */
+/** Whether a body is a solid in one piece, with no `substeps` of its own, that meets nothing but planes and boxes which stand still. */
 function isLoneSolid({ tables, joints }: State, body: BodyState): boolean {
-  if (!has(body, Has.SoftBody) || tables.Body.substeps[body.slot]) return false;
-  if (
-    joints.byTarget.get(body.serial)?.size ||
-    body.topology.attachedPins.size > 0 ||
-    body.record.topology.pieceCount > 1
-  )
+  if (!has(body, Has.SoftBody) || tables.Body.substeps[body.slot] || body.record.topology.pieceCount > 1)
     return false;
+  if (joints.byTarget.get(body.serial)?.size || body.topology.attachedPins.size > 0) return false;
   const { velocity, angularVelocity } = tables.Anchor;
   for (const collider of body.nearColliders) {
-    const at = 3 * collider.slot;
-    if (
-      has(collider, Has.Dynamic) ||
-      collider.record.facetMotions ||
-      normAt(velocity, at) + normAt(angularVelocity, at) > 0
-    )
+    const { slot, record } = collider;
+    if (has(collider, Has.Dynamic) || (record.shape !== Shape.plane && record.shape !== Shape.box))
       return false;
+    if (normAt(velocity, 3 * slot) + normAt(angularVelocity, 3 * slot) > 0) return false;
   }
   return true;
 }

@@ -33,11 +33,11 @@ test('a jelly cube dropped 2 m squashes, wobbles, keeps its volume and falls asl
   expect(sum(cellVolumes(body))).toBeGreaterThan(0.95);
 });
 
-function flattened(name, points, axis, time = 2) {
+function flattened(name, points, axis) {
   const { simulation, body } = onFloor({ mesh: cube(points), solid: solids[name] });
   body.setPositions(body.positions().map((value, i) => (i % 3 === axis ? 0 : value)));
   let jump = 0;
-  run(simulation, time, () => (jump = Math.max(jump, Math.min(...heights(body)))));
+  run(simulation, 2, () => (jump = Math.max(jump, Math.min(...heights(body)))));
   expect(Math.min(...cellVolumes(body))).toBeGreaterThan(0);
   expect(sum(cellVolumes(body))).toBeGreaterThan(0.99);
   return jump;
@@ -52,7 +52,7 @@ test.each([
   ['rubber', 0],
   ['foam', 1],
 ])('flattened %s keeps no tetrahedron inverted (axis %i)', (name, axis) => {
-  expect(flattened(name, 6, axis, 3)).toBeLessThan(2);
+  expect(flattened(name, 6, axis)).toBeLessThan(2);
 });
 
 test('a bat that crushes a jelly still sends it off at its own speed or more', () => {

@@ -42,7 +42,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   pair.sampled = u32(isSampled(loadOf(pair), substep, island.substeps));
   pair.filterBit = filterBitOf(pair.body.filters, changetype<usize>(pair.collider));
   if (pair.filterBit && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
-  pair.relaxed = pair.dynamic | u32(!isCloth(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
+  pair.relaxed =
+    pair.dynamic | u32(!isCloth(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
   // A sphere that is too smooth to penetrate a triangle takes the faster path, for particles alone.
   const isLimb =
     !(pair.dynamic | pair.notesSupports) &&

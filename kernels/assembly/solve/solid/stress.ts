@@ -143,10 +143,15 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>,
   const easing = div(one, greater(one, sub(areas, two)));
   let shear = batch.shear;
   const gain = sub(volume, one);
-  const offset = restarts ? beyond(gain, div(shear, add(batch.lambda, splat(TINY)))) : beyond(past[6], work[RELEASE]);
+  const offset = restarts
+    ? beyond(gain, div(shear, add(batch.lambda, splat(TINY))))
+    : beyond(past[6], work[RELEASE]);
   past[6] = offset;
   const inverse = sub(div(one, greater(one, volume)), lesser(zero(), gain));
-  const unbounded = sub(mul(lesser(batch.lambda, mul(batch.maxLambda, easing)), sub(gain, offset)), mul(shear, inverse));
+  const unbounded = sub(
+    mul(lesser(batch.lambda, mul(batch.maxLambda, easing)), sub(gain, offset)),
+    mul(shear, inverse),
+  );
   const most = mul(add(batch.maxLambda, add(shear, shear)), f32x4.sqrt(easing));
   const pressure = greater(lesser(unbounded, most), f32x4.neg(most));
 
