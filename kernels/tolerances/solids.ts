@@ -32,8 +32,8 @@ export const MAX_DAMPER_STIFFNESS: f32 = 3;
 export const PAID_LAMBDA: f32 = 0.75;
 /** The same at a ratio of 0.2, below which a cell is softened instead. */
 export const LEAST_LAMBDA: f32 = 0.2778;
-/** The same at a ratio of 0.43, the most that a cell gets. Its dampers go with μ, and a greater λ would ring for ever. */
-export const MOST_LAMBDA: f32 = 2;
+/** The same at a ratio of 0.45, the most that a cell gets. Its dampers go with μ, and a greater λ would ring for ever. */
+export const MOST_LAMBDA: f32 = 3;
 /** The greatest Λ of a cell, as a multiple of the bulk modulus. It bounds the pressure in a crushed cell. */
 export const MAX_CRUSH_STIFFENING: f32 = 20;
 /** The whole volume is left to the cells where they lack less than this fraction of their bulk modulus. */

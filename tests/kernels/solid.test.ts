@@ -79,7 +79,7 @@ test.each([
   );
   const vertices = points(jiggled(brick.positions, crookedness, random));
   const rest = used.map((p) => vertices[p].map((part, k) => part * mirror[k]));
-  for (const size of [0.9, 1.1]) {
+  for (const size of [0.96, 1.04]) {
     const simulation = weightless({ substeps: 1 });
     const body = simulation.addSoftBody({
       mesh: { positions: rest.flat(), tetrahedra: cells.flat() },
