@@ -113,7 +113,7 @@ test('a coarse cloth rests on a pole by a triangle alone, and a rope on a bar', 
 
 test('a landing starts one contact, a jump ends it, and the forces between add up to the momentum', () => {
   const { simulation, floor } = floored();
-  const jelly = cube(simulation, [0, 0.2, 0], { solid: { viscosity: 4000, damping: 0 } });
+  const jelly = cube(simulation, [0, 0.16, 0], { solid: { viscosity: 4000, damping: 0 } });
   const log = record(
     simulation,
     new Map<object, string>([
