@@ -19,7 +19,7 @@ const noBabylon = {
 };
 const noThree = {
   regex: '^three($|/)|(^|/)three/',
-  message: 'Only src/three and tests import three.js.',
+  message: 'Only src/three, src/react and tests import three.js.',
 };
 const noRapier = {
   regex: '^@dimforge/',
@@ -85,7 +85,7 @@ export default defineConfig(
   forbid('scenes', upwards('scenes'), noBabylon, noThree, publicOnly),
   forbid('src/babylon', upwards('src'), noBarrel, noThree, noBitecsInternals),
   forbid('src/rapier', upwards('src'), noBabylon, noThree, noRapier, noBitecsInternals),
-  forbid('src/three', upwards('src'), noBabylon, noBitecsInternals),
+  forbid('src/{three,react}', upwards('src'), noBabylon, noBitecsInternals),
   forbid('playground', upwards('playground'), noBarrel),
   {
     ...forbid('bench', noBabylon),

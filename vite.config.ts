@@ -39,7 +39,7 @@ export default defineConfig(({ mode }) => ({
     // The binding's tests run in each renderer.
     projects: [
       project('main', ['tests/**/*.test.ts', '!tests/three/**']),
-      project('three', ['tests/{binding,three}/*.test.ts']),
+      project('three', ['tests/{binding,three}/*.test.{ts,tsx}']),
     ],
     // The default leaves a core idle, which on two doubles the wait.
     maxWorkers: '100%',

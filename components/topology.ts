@@ -85,6 +85,17 @@ export interface Fade {
   presence: number;
 }
 
+/** What a rope has when it stands for bones. */
+export interface Strands {
+  /** A `StrandJointRecord` for each particle. */
+  joints: Float32Array;
+  /** Strands with the same number are of one character. They overlap as they were modelled, and never meet. */
+  character: number;
+  /** The serials of the character's own colliders, and their rows of `StrandsRecord.radii`. */
+  colliders: Float64Array;
+  radii: Float32Array;
+}
+
 export interface Topology {
   /** Counts the changes of topology. */
   revision: number;
@@ -121,6 +132,8 @@ export interface Topology {
   resuming?: boolean;
   /** If a binding's `lod` drives its `blend`. */
   fade?: Fade;
+  /** If it is a rope that stands for bones. */
+  strands?: Strands;
   /** The ends of a rope whose length has been set. */
   winding?: Winding;
 }

@@ -10,8 +10,8 @@ const modules = new Map<string, string>();
 for (const page of ['README.md', ...manual.map((name) => `docs/${name}`)].map((name) =>
   resolve(root, name),
 )) {
-  readExamples(page).forEach(({ code, linesBefore }, index) => {
-    modules.set(`${page}.${index + 1}.ts`, '\n'.repeat(linesBefore) + code);
+  readExamples(page).forEach(({ code, extension, linesBefore }, index) => {
+    modules.set(`${page}.${index + 1}.${extension}`, '\n'.repeat(linesBefore) + code);
   });
 }
 if (modules.size === 0) throw new Error('No examples were found.');
@@ -19,6 +19,7 @@ if (modules.size === 0) throw new Error('No examples were found.');
 const options: ts.CompilerOptions = {
   ...projectOptions(),
   moduleDetection: ts.ModuleDetectionKind.Force,
+  jsx: ts.JsxEmit.ReactJSX,
   noUnusedLocals: false,
   noUnusedParameters: false,
   paths: Object.fromEntries(Object.entries(ENTRIES).map(([name, file]) => [name, [file]])),

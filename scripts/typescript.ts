@@ -9,6 +9,7 @@ export const ENTRIES: Readonly<Record<string, string>> = {
   'billow-physics': resolve(root, 'src/index.ts'),
   'billow-physics/babylon': resolve(root, 'src/babylon/index.ts'),
   'billow-physics/three': resolve(root, 'src/three/index.ts'),
+  'billow-physics/react': resolve(root, 'src/react/index.ts'),
   'billow-physics/rapier': resolve(root, 'src/rapier/index.ts'),
 };
 

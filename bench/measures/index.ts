@@ -19,6 +19,7 @@ export const measures = {
   'soft-body': () => import('./soft-body.js'),
   ropes: () => import('./ropes.js'),
   characters: () => import('./characters.js'),
+  hair: () => import('./hair.js'),
   rigid: () => import('./rigid.js'),
   threads: () => import('./threads.js'),
 } satisfies Record<string, () => Promise<{ measure(): Figure[] | Promise<Figure[]> }>>;

@@ -8,12 +8,19 @@ import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js';
 import '@babylonjs/loaders/glTF/2.0/glTFLoader.js';
+import '@babylonjs/loaders/glTF/2.0/Extensions/ExtrasAsMetadata.js';
+import { registerGLTFExtension } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
+import { customAttributes } from '../../src/babylon/index.js';
+
+registerGLTFExtension('billow', false, customAttributes);
 
 /** Plain data, which outlives the scenes that show it. */
 export interface Model {
   data: VertexData;
   /** Its colour texture, where all its parts share one. */
   picture?: { pixels: ArrayBufferView; width: number; height: number };
+  /** The whole file, if it sets itself up by custom properties. */
+  glb?: Uint8Array;
 }
 
 /** One part as it stands in the world, with the same attributes as every other part. */
@@ -42,14 +49,16 @@ async function pictureOf(mesh: AbstractMesh): Promise<Model['picture']> {
   return pixels ? { pixels, ...texture!.getSize() } : undefined;
 }
 
-async function load(glb: Uint8Array, scene: Scene): Promise<AssetContainer> {
+export async function load(glb: Uint8Array, scene: Scene): Promise<AssetContainer> {
   let reason = 'it is not a .glb, or is damaged, or is compressed with Draco, meshopt or KTX2';
   const preprocessUrlAsync = (): Promise<string> =>
     Promise.reject(new Error((reason = 'it refers to other files, and none is fetched')));
   try {
     return await LoadAssetContainerAsync(glb, scene, {
       pluginExtension: '.glb',
-      pluginOptions: { gltf: { animationStartMode: 0, useSRGBBuffers: false, preprocessUrlAsync } },
+      pluginOptions: {
+        gltf: { animationStartMode: 0, createInstances: false, useSRGBBuffers: false, preprocessUrlAsync },
+      },
     });
   } catch (cause) {
     throw new Error(reason, { cause });
@@ -69,7 +78,14 @@ export async function readModel(file: File, scene: Scene): Promise<Model> {
     const withUvs = parts.some((part) => part.isVerticesDataPresent('uv'));
     const [first, ...others] = parts.map((part) => bake(part, withUvs));
     const oneMaterial = parts.every(({ material }) => material === parts[0].material);
-    return { data: first.merge(others, true), picture: oneMaterial ? await pictureOf(parts[0]) : undefined };
+    const isAuthored = [...container.meshes, ...container.transformNodes].some(({ metadata }) =>
+      Object.keys(metadata?.gltf?.extras ?? {}).some((key) => key.toLowerCase() === 'billow'),
+    );
+    return {
+      data: first.merge(others, true),
+      picture: oneMaterial ? await pictureOf(parts[0]) : undefined,
+      glb: isAuthored ? glb : undefined,
+    };
   } finally {
     container.dispose();
   }

@@ -5,10 +5,12 @@ import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilde
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { rail } from '../../scenes/props.js';
 import { TEAL } from '../../scenes/palette.js';
+import type { View } from '../../scenes/types.js';
 import type { Body } from '../../src/index.js';
 import type { SceneView, PlaygroundScene } from '../scene-view.js';
 import { element, textOf } from '../page.js';
 import { createPictureMaterial } from '../material-cache.js';
+import { showAuthored, viewOf } from './model-authored.js';
 import type { Model } from './model-file.js';
 
 /** A model is scaled to this longest side, with its top at this height, in m. */
@@ -42,15 +44,22 @@ function addBody({ billow }: SceneView, mesh: Mesh, form: string): Body {
   return billow.addCloth(mesh, { pins: ({ y }) => y >= lowestPin });
 }
 
+const VIEW: View = { center: [0, 0.72, 0], size: [2.3, 2.2], azimuth: 15, elevation: 14 };
+
 export const modelScene: PlaygroundScene = {
   name: 'model',
   title: 'Your model',
-  hint: 'Drop a .glb or an .obj here, and it becomes jelly or cloth.',
-  view: { center: [0, 0.72, 0], size: [2.3, 2.2], azimuth: 15, elevation: 14 },
+  hint: 'Drop a .glb or an .obj here, and it becomes jelly, cloth, or what its custom properties say.',
+  view: VIEW,
   weather: { speed: 1.5, heading: 30, pattern: 'shifting' },
-  build: (stage) => rail(stage, [-0.95, TOP, 0], [0.95, TOP, 0]),
+  build() {},
   setUpView(sceneView) {
     const { playground, stage } = sceneView;
+    stage.actions.push({ label: 'Open a .glb or an .obj…', run: () => element('#file').click() });
+    const authored = playground.model?.glb && playground.model;
+    modelScene.view = authored ? viewOf(authored) : VIEW;
+    if (authored) return sceneView.waitFor(showAuthored(sceneView, authored));
+    rail(stage, [-0.95, TOP, 0], [0.95, TOP, 0]);
     let shown: { form: string; mesh: Mesh } | undefined;
     /** The new body is added before the old one is removed, so that a mesh that is refused changes nothing. */
     function rebuildBody(form: string, model: Model | undefined): void {
@@ -82,6 +91,5 @@ export const modelScene: PlaygroundScene = {
       get: () => shown!.form,
       set: (form) => rebuildBody(form, playground.model),
     });
-    stage.actions.push({ label: 'Open a .glb or an .obj…', run: () => element('#file').click() });
   },
 };

@@ -24,6 +24,7 @@ export { createShadows, type ShadowsDef } from './shadows.js';
 export type { BillowScene, CapsulesDef, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
 export type {
   BoneChainDef,
+  BoneChainsDef,
   ContactOptions,
   DebugDef,
   LodDef,

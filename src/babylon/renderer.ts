@@ -4,6 +4,7 @@ import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js'
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { pickVertices } from '../render/proxy/create-proxy.js';
 import type { Renderer } from '../render/renderer.js';
@@ -53,6 +54,8 @@ function extrasOf(node: TransformNode): unknown {
   return node.metadata?.gltf?.extras && isEmpty() && node.getScene().meshes.some(isSkin) ? undefined : extras;
 }
 
+const modelOf = (node: Node): Node => (node.parent ? modelOf(node.parent) : node);
+
 export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
   return {
     onDispose(node, listener) {
@@ -63,6 +66,7 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     dispose: (node) => node.dispose(),
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent as TransformNode | null,
+    modelOf,
     nodesUnder: (node) => node.getChildTransformNodes(),
     extrasOf,
     meshesUnder: (node) => node.getChildMeshes(),

@@ -18,7 +18,7 @@ const surfaceMesh = fields({
   uvs: v.optional(list),
   points: v.optional(gridPoints),
 });
-const lineMesh = fields({ positions: list });
+const lineMesh = fields({ positions: list, segments: v.optional(list) });
 const tetMesh = fields({ positions: list, tetrahedra: list });
 
 function checkGroups(values: ArrayLike<number>, size: number, call: string, field: string): void {
@@ -76,6 +76,7 @@ export function checkLineMesh(input: unknown, call: string, name: string): LineM
   checkGroups(mesh.positions, 3, call, `${name}.positions`);
   checkLimit('particles', mesh.positions.length / 3, call, `${name}.positions`);
   checkNumbers(mesh.positions, call, `${name}.positions`);
+  if (mesh.segments) checkCells(mesh.positions, mesh.segments, `${name}.segments`, 2, call, name);
   if (mesh.positions.length >= 6) return mesh;
   throw new BillowError('invalid-mesh', `${call}: ${name}.positions must hold at least 2 points, got 1`);
 }

@@ -61,7 +61,7 @@ export function addMeshCollider(
   const sync = (): NodeSync =>
     new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined);
   bindings.add({ handle: collider, node: mesh, part: bone, sync });
-  markFollower(collider, mesh, bone);
+  markFollower(collider, mesh, bone, fit);
   return collider;
 }
 

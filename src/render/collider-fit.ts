@@ -5,7 +5,6 @@ import {
   transformDirection,
   transformPoint,
   transpose,
-  withoutTranslation,
   type Mat4,
   type MutableMat4,
 } from '../../components/math/matrix.js';
@@ -44,6 +43,8 @@ export interface Fit {
 type Shape = ColliderShape['shape'];
 
 const shapeName = oneOf(...(Object.keys(DIMENSIONS) as Shape[]));
+/** For the stretch that is only compared, in each frame. */
+const STRETCH = new Float64Array(16);
 /** The thickness that a flat mesh is given, in m. */
 export const MIN_SIZE = 1e-4;
 
@@ -103,7 +104,7 @@ export function fitToMesh(mesh: FitSource, def: FittedColliderDef): Fit {
       stretch = stretchOf(mesh.updateWorldMatrix());
       return Object.fromEntries(missing.map((field) => [field, measure(field)]));
     },
-    resized: () => missing.length > 0 && isResized(stretch, stretchOf(mesh.worldMatrix())),
+    resized: () => missing.length > 0 && isResized(stretch, stretchOf(mesh.worldMatrix(), STRETCH)),
   };
 }
 
@@ -138,8 +139,8 @@ function fitToGround(mesh: FitSource, missing: string[]): Fit {
 }
 
 /** What is left of a world matrix without its pose: scale, shear and mirror. */
-function stretchOf(world: Mat4): MutableMat4 {
-  return intoPose(withoutTranslation(world), { position: [0, 0, 0], rotation: rotationOf(world) });
+function stretchOf(world: Mat4, out?: MutableMat4): MutableMat4 {
+  return intoPose(world, { position: [0, 0, 0], rotation: rotationOf(world) }, out).fill(0, 12, 15);
 }
 
 /** Whether the stretch has changed by more than 0.1%. A change to a scale of zero is ignored. */

@@ -26,13 +26,20 @@ export function movableOf(renderer: Renderer, mesh: Named): Movable {
   };
 }
 
-const followed = new WeakMap<Collider, { node: Named; bone: Named | undefined }>();
+/** What a binding's collider follows. */
+export interface Followed {
+  node: Named;
+  bone: Named | undefined;
+  /** Where that would put it now, which may be ahead of where it is. */
+  pose(): Pose;
+}
 
-export const markFollower = (collider: Collider, node: Named, bone: Named | undefined): void =>
-  void followed.set(collider, { node, bone });
+const followed = new WeakMap<Collider, Followed>();
 
-/** The node, and the bone of it, that a binding's collider follows. */
-export const followedBy = (collider: Collider): ReturnType<typeof followed.get> => followed.get(collider);
+export const markFollower = (collider: Collider, node: Named, bone: Named | undefined, fit: Fit): void =>
+  void followed.set(collider, { node, bone, pose: () => fit.pose() });
+
+export const followedBy = (collider: Collider): Followed | undefined => followed.get(collider);
 
 export function anchorFollower(
   anchor: Anchor,

@@ -1,6 +1,7 @@
 /** Reads a height field from a ground mesh. */
 import { determinant, type Mat4 } from '../../components/math/matrix.js';
 import { boundsOf } from '../../components/math/points.js';
+import { normAt } from '../../components/math/vector.js';
 
 export interface Ground {
   heights: Float64Array;
@@ -37,25 +38,44 @@ export function groundOf(positions: Float32Array): Ground | undefined {
   return { heights, points: [columns, rows], size: [side(0), side(2)] };
 }
 
+/** Another frame for a mesh: its axis k is the mesh's `axes[k]`, times `signs[k]`. */
+interface Axes {
+  axes: number[];
+  signs: number[];
+}
+
+const positionsIn = (positions: Float32Array, { axes, signs }: Axes): Float32Array =>
+  positions.map((_, at) => signs[at % 3] * positions[at - (at % 3) + axes[at % 3]]);
+
+const matrixIn = (matrix: Mat4, { axes, signs }: Axes): Mat4 =>
+  Array.from(matrix, (part, at) => (at < 12 ? signs[at >> 2] * matrix[4 * axes[at >> 2] + (at & 3)] : part));
+
 /**
- * A height field cuts its cells from (+x, −z) to (−x, +z), and cannot be mirrored. Other ground is seen in a frame whose
- * x and z are swapped or reversed to make it so. Returns the positions in that frame, and what gives its world matrix.
+ * A height field rises along y, cuts its cells from (+x, −z) to (−x, +z), and cannot be mirrored. Other ground is seen in a
+ * frame whose axes are swapped or reversed to make it so: a plane that was laid flat by its rotation rises along its own z.
+ * Returns the positions in that frame, and what gives its world matrix.
  */
 export function alignGround(
   positions: Float32Array,
   indices: Uint32Array,
   world: Mat4,
 ): [positions: Float32Array, frameOf: (world: Mat4) => Mat4] {
+  const risesAlong = (up: number, sign: number = 1): Axes => ({
+    axes: [(up + 2) % 3, up, (up + 1) % 3],
+    signs: [1, sign, 1],
+  });
+  const heightOf = (axis: number): number => world[4 * axis + 1] / normAt(world, 4 * axis);
+  const byHeight = [1, 2, 0].sort((a, b) => Math.abs(heightOf(b)) - Math.abs(heightOf(a)));
+  const up = byHeight.find((axis) => groundOf(positionsIn(positions, risesAlong(axis)))) ?? 1;
+  // Ground that was modelled along y keeps its sides, even as a ceiling.
+  const frame = risesAlong(up, up !== 1 && heightOf(up) < -0.5 ? -1 : 1);
+  const [x, , z] = frame.axes;
   let lean = 0;
   for (let k = 0; k < 3; k++) {
     const [a, b] = [3 * indices[k], 3 * indices[(k + 1) % 3]];
-    lean += (positions[a] - positions[b]) * (positions[a + 2] - positions[b + 2]);
+    lean += (positions[a + x] - positions[b + x]) * (positions[a + z] - positions[b + z]);
   }
-  const sign = lean > 0 ? -1 : 1;
-  const swap = lean > 0 !== determinant(world) < 0;
-  const source = (axis: number): number => (swap && axis % 2 === 0 ? 2 - axis : axis);
-  return [
-    positions.map((_, at) => positions[at - (at % 3) + source(at % 3)] * (at % 3 === 0 ? sign : 1)),
-    (matrix) => Array.from(matrix, (_, at) => matrix[4 * source(at >> 2) + (at & 3)] * (at < 4 ? sign : 1)),
-  ];
+  if (lean > 0) frame.signs[0] = -1;
+  if (determinant(matrixIn(world, frame)) < 0) frame.axes.reverse();
+  return [positionsIn(positions, frame), (matrix) => matrixIn(matrix, frame)];
 }

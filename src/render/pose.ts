@@ -30,13 +30,16 @@ export type { Pose };
 export const tripleOf = ({ x, y, z }: Point): Triple => [x, y, z];
 export const quadrupleOf = ({ x, y, z, w }: Rotation): Quadruple => [x, y, z, w];
 
+/** A typed array costs more to make than a pose does to find, so one of each precision is kept. */
+const [FLOATS, DOUBLES] = [new Float32Array(16), new Float64Array(16)];
+
 /** The rotation that keeps a matrix's y axis and, as nearly as shear allows, its x axis. A mirror is assigned to z. */
 export function rotationOf(matrix: Mat4): Quadruple {
   const y = unit(tripleAt(matrix, 4));
   const z = unit(cross(tripleAt(matrix, 0), y));
   const x = cross(y, z);
   if (!(dot(x, x) > 0.5)) return [0, 0, 0, 1];
-  const basis = matrixLike(matrix);
+  const basis = matrix instanceof Float32Array ? FLOATS : DOUBLES;
   const scale = 1 / norm(x);
   for (let k = 0; k < 3; k++) {
     basis[k] = x[k] * scale;
@@ -51,9 +54,13 @@ export function poseOf(matrix: Mat4): Pose {
 }
 
 /** Turns a local-to-world matrix into one from the same local space to the pose's space, whose unit is the metre. */
-export function intoPose(matrix: Mat4, { position, rotation }: Pose): MutableMat4 {
-  const out = compose(rotation, position, matrixLike(matrix));
-  return multiply(matrix, invert(out), out);
+export function intoPose(
+  matrix: Mat4,
+  { position, rotation }: Pose,
+  out: MutableMat4 = matrixLike(matrix),
+): MutableMat4 {
+  compose(rotation, position, out);
+  return multiply(matrix, invert(out, out instanceof Float32Array ? FLOATS : DOUBLES), out);
 }
 
 /** The least rotation from one unit vector to another. Between opposites, a half turn. */

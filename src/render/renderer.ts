@@ -3,7 +3,6 @@
  * folder sees their objects only as `Named`, and hands them back.
  */
 import type { Mat4 } from '../../components/math/matrix.js';
-import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { ColliderDef } from '../types/collider.js';
 import type { NodeLifecycle } from './bindings.js';
@@ -24,20 +23,22 @@ export interface Viewpoint {
   zoom: number;
 }
 
-/** Relative to the parent. */
-export interface LocalPose extends Pose {
-  scale: Triple;
-}
-
 /** A bone or a node that a bone chain turns. */
 export interface Joint<Node = Named> {
+  /** The bone or node itself. */
+  target: Named;
   /** The node with which it is teleported and disposed: for a bone, the mesh that it skins. */
   node: Node;
+  /** What it hangs from. */
+  parent: object | null;
+  /** Below a bone these are only bones, so that what it carries is no part of a chain. */
   children(): Joint<Node>[];
   /** The world matrix of its parent, brought up to date. */
   parentMatrix(frame?: Frame): Mat4;
-  read(): LocalPose;
-  setRotation(rotation: Quadruple): void;
+  /** Writes ten numbers from `at` on: its position, rotation and scale, relative to its parent. */
+  read(out: Float64Array, at: number): void;
+  /** Sets its rotation to the quaternion at `at`, and leaves there what `read` will now give. */
+  turn(rotation: Float64Array, at: number): void;
 }
 
 /** Segments that are drawn over the scene, unlit. */
@@ -51,6 +52,8 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   /** Throws unless this is a live node of the scene. */
   checkNode(node: Node, call: string, field: string): void;
   parentOf(node: Node): Node | null;
+  /** The highest node or bone above this one, short of the scene: its character, or whatever else it is part of. */
+  modelOf(node: Node | Bone): object;
   /** The nodes below a node, at any depth, parents first. */
   nodesUnder(node: Node): Node[];
   /** The custom properties that a file gave a node, if any. */

@@ -8,12 +8,12 @@ import { addMeshCloth, addMeshSoftBody } from './add-bodies.js';
 import { addMeshCollider, addNodeAnchor } from './add-followers.js';
 import { attachNode } from './attach-node.js';
 import { Bindings } from './bindings.js';
-import { addBoneChain } from './bone-chain.js';
 import { hasMethod, type Named } from './checks.js';
 import type { Context } from './context.js';
 import { DebugView } from './debug/debug-view.js';
 import { Draggables } from './draggables.js';
 import { Frame } from './frame.js';
+import { addBoneChain, addBoneChains } from './hair/add-chains.js';
 import { addModel } from './model/add-model.js';
 import { describeBody } from './model/describe.js';
 import { createProxy } from './proxy/create-proxy.js';
@@ -120,6 +120,7 @@ export function linkScene<Of extends SceneObjects>(
     addCollider: (mesh, def) => addMeshCollider(live('addCollider'), mesh, def),
     addCapsules: (character, def = {}) => addCapsules(live('addCapsules'), character, def),
     addBoneChain: (root, def = {}) => addBoneChain(live('addBoneChain'), root, def),
+    addBoneChains: (roots, def = {}) => addBoneChains(live('addBoneChains'), roots, def),
     addModel: (root) => addModel(live('addModel'), root),
     describe: (body) => describeBody(live('describe'), body),
     createProxy: async (mesh, def = {}) => createProxy(live('createProxy').renderer, mesh, def),

@@ -74,8 +74,25 @@ export interface BoneChainDef extends Omit<RopeDef, FromMesh> {
   maxDistance?: number;
   /** The length of the last bone, in m. Default: 0, for a chain that ends at its last joint. */
   tip?: number;
+  /** How far each bone may turn from its animated pose, in rad: against the bone above it, and in all. Default: Infinity. */
+  maxAngle?: number;
+  /**
+   * How far the end of each bone keeps from its character's colliders, in m: one for all; a list from the root down, whose
+   * last goes on; or by bones' names, each for the bones below it too. Default: the cord's `thickness`.
+   */
+  radius?: number | readonly number[] | Readonly<Record<string, number>>;
   /** Level of detail. Default: none. */
   lod?: LodDef;
+}
+
+/** What `billow.addBoneChains` takes. Its vertices are the joints, root by root and longest branch first. */
+export interface BoneChainsDef extends BoneChainDef {
+  /** Joins each chain to its neighbours, joint by joint, as for a skirt. Default: false. */
+  linked?: boolean;
+  /** Whether side branches are simulated too, or only ride on each root's longest chain. Default: true. */
+  branches?: boolean;
+  /** As for any body. Default: 1. */
+  substeps?: number | null;
 }
 
 /** What `billow.debug` draws: those that are true, or if none is, all that are not false. */
@@ -188,6 +205,8 @@ export interface SceneBinding<Of extends SceneObjects> {
   addCapsules(character: Of['node'], def?: CapsulesDefOf<Of>): Collider[];
   /** Adds a rope that turns the root and the longest chain of bones below it: for hair, a tail or a strap. */
   addBoneChain(root: Of['bone'] | Of['node'], def?: BoneChainDef): Body;
+  /** Makes every branch below these roots one body: a head of hair, or a skirt. */
+  addBoneChains(roots: readonly (Of['bone'] | Of['node'])[], def?: BoneChainsDef): Body;
   /**
    * Sets up each node at or under the root that has the custom property `billow`. Its `type` is 'cloth', 'softBody',
    * 'collider', 'capsules' or 'boneChains', and the rest is that call's options, with nodes and bones by name.

@@ -24,6 +24,7 @@ import { inOrder } from './saved.js';
 import type { BodyPart, Part, Reading, Saved, StructureCache } from './saved.js';
 import { SOLID } from './solid.js';
 import { SOLVER_STATE } from './solver-state.js';
+import { STRANDS } from './strands.js';
 import { buildStructure, holdsStructure, readStructure, storeStructure, structureOf } from './structure.js';
 import type { StoredStructure } from './structure.js';
 import { WINDING } from './winding.js';
@@ -95,6 +96,7 @@ const PARTS = inOrder(
   WINDING,
   PINS,
   SKIN,
+  STRANDS,
   MOTION,
   SOLVER_STATE,
   SOLID,

@@ -29,9 +29,9 @@ export function originals({ topology: { mesh, placement } }: BodyState): [string
 /** Cooks the mesh again, as the call that added the body did. */
 export function readMesh(state: State, lists: Lists, kind: BodyKind): RestMesh {
   const positions = listOf(lists, 'mesh.positions', Float64Array);
-  if (kind === BodyKind.rope)
-    return restMeshFor(state, checkLineMesh({ positions }, 'restore', 'mesh'), 'restore');
   const cells = listOf(lists, 'mesh.cells', Uint32Array);
+  if (kind === BodyKind.rope)
+    return restMeshFor(state, checkLineMesh({ positions, segments: cells }, 'restore', 'mesh'), 'restore');
   if (kind === BodyKind.softBody)
     return restMeshFor(state, checkTetMesh({ positions, tetrahedra: cells }, 'restore', 'mesh'), 'restore');
   const uvs = listOf(lists, 'mesh.uvs', Float32Array);

@@ -8,7 +8,8 @@ import { checkCamera, is } from './checks.js';
 import { Pointers } from './dragging.js';
 import { Departures } from './departures.js';
 import { threeRenderer } from './renderer.js';
-import type { BillowScene, ThreeObjects } from './types.js';
+import type { BillowScene, ThreeObjects, Vrm, VrmDef } from './types.js';
+import { addVrm } from './vrm.js';
 
 /** A timer may run backwards for a frame, which then takes no time. */
 const duration = number();
@@ -34,6 +35,7 @@ export function enableBillow(scene: Object3D, given?: Simulation | SimulationDef
       link.advance(seconds);
       link.draw();
     },
+    addVrm: (vrm: Vrm, def: VrmDef = {}) => addVrm(link.live('addVrm'), vrm, def),
     makeDraggable(mesh: Mesh, camera: Camera, canvas: HTMLElement) {
       link.live('makeDraggable');
       renderer.checkMesh(mesh, 'makeDraggable');

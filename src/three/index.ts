@@ -4,9 +4,18 @@
  */
 export { enableBillow } from './billow-scene.js';
 export { bodyOf, type BoundMesh } from '../render/bound-mesh.js';
-export type { BillowScene, CapsulesDef, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
+export type {
+  BillowScene,
+  CapsulesDef,
+  GarmentOptions,
+  MeshClothDef,
+  MeshColliderDef,
+  Vrm,
+  VrmDef,
+} from './types.js';
 export type {
   BoneChainDef,
+  BoneChainsDef,
   ContactOptions,
   DebugDef,
   LodDef,

@@ -20,7 +20,7 @@ import { createLines } from './lines.js';
 import { materialsOf, ThreeBuffers } from './mesh-buffers.js';
 import { drawnIndices, posedPositions, readMesh, unpack, vertexCount } from './read-mesh.js';
 import { skeletons } from './skeletons.js';
-import { meshesUnder, moveTo, setPose, worldMatrixOf } from './transforms.js';
+import { meshesUnder, modelOf, moveTo, setPose, worldMatrixOf } from './transforms.js';
 import { isHidden, viewpointsOf } from './visibility.js';
 
 /** The material that each mesh from `createMesh` began with. One that the game gives it later is the game's. */
@@ -84,6 +84,7 @@ export function threeRenderer(
     dispose: disposeMesh,
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent,
+    modelOf,
     nodesUnder: (node) => node.getObjectsByProperty('isObject3D', true).slice(1),
     extrasOf: (node) => node.userData,
     meshesUnder,

@@ -1,10 +1,14 @@
 /** Reads and writes the transforms of three.js's scene graph. */
-import { Vector3, type Mesh, type Object3D } from 'three';
+import { Vector3, type Mesh, type Object3D, type Scene } from 'three';
 import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { minus, type Triple } from '../../components/math/vector.js';
 import type { Pose } from '../render/pose.js';
 
 export const rootOf = (node: Object3D): Object3D => (node.parent ? rootOf(node.parent) : node);
+
+export function modelOf(node: Object3D): Object3D {
+  return node.parent && !(node.parent as Scene).isScene ? modelOf(node.parent) : node;
+}
 
 export function meshesUnder(node: Object3D): Mesh[] {
   return node.getObjectsByProperty('isMesh', true).filter((mesh) => mesh !== node) as Mesh[];

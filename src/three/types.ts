@@ -1,9 +1,11 @@
 import type { Camera, Mesh, Object3D } from 'three';
 import type {
+  BoneChainDef,
   CapsulesDefOf,
   GarmentOptionsOf,
   MeshClothDefOf,
   MeshColliderDefOf,
+  Model,
   SceneBinding,
 } from '../render/types.js';
 
@@ -36,6 +38,20 @@ export type CapsulesDef = CapsulesDefOf<ThreeObjects>;
  */
 export type MeshColliderDef = MeshColliderDefOf<ThreeObjects>;
 
+/** What `billow.addVrm` needs of three-vrm's `VRM`. */
+export interface Vrm {
+  /** The avatar. */
+  scene: Object3D;
+  /** Its spring bones, if it has any. */
+  springBoneManager?: object | null;
+}
+
+/** What `billow.addVrm` takes, for each of its bodies. The file gives the rest. */
+export type VrmDef = Pick<
+  BoneChainDef,
+  'lod' | 'cord' | 'substeps' | 'gravityScale' | 'inertia' | 'mask' | 'maxDistance'
+>;
+
 /** A simulation that is bound to a three.js scene. The game advances it with `update()`. */
 export interface BillowScene extends SceneBinding<ThreeObjects> {
   /**
@@ -45,6 +61,8 @@ export interface BillowScene extends SceneBinding<ThreeObjects> {
    * @param camera What levels of detail are measured from. Default: none, and all cloth is simulated.
    */
   update(seconds: number, camera?: Camera): void;
+  /** Takes over the spring bones and colliders of a VRM 0.x or 1.0 avatar. Go on calling `vrm.update()`, before `update()`. */
+  addVrm(vrm: Vrm, def?: VrmDef): Model;
   /** Lets the pointer drag a collider's mesh, or grab a body's. Returns the undo. */
   makeDraggable(mesh: Mesh, camera: Camera, canvas: HTMLElement): () => void;
 }

@@ -32,6 +32,8 @@ export interface SurfaceMesh {
 export interface LineMesh {
   /** x, y, z of each point in order, in m. */
   positions: ArrayLike<number>;
+  /** @internal Two points a segment, for the branches of bone chains. Default: each point and the next. */
+  segments?: ArrayLike<number>;
 }
 
 /** A tetrahedral mesh. */

@@ -3,6 +3,7 @@ import { restitutionOf } from '../../components/collider.js';
 import { Shape } from '../../components/enums.js';
 import { sameRow } from '../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
+import type { Strands } from '../../components/topology.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import {
   CREEP_ACCELERATION,
@@ -29,11 +30,24 @@ function rankOf(state: State, collider: ColliderState): number {
   return collider.mesh || collider.heights ? Rank.mesh : Rank.still;
 }
 
+/** Whether the collider is of the character whose bones the body stands for. See `solve/strands.ts` in the kernels. */
+function isOwn({ topology: { strands } }: BodyState, collider: ColliderState): boolean {
+  return (
+    strands !== undefined &&
+    !collider.mesh &&
+    !collider.heights &&
+    !isDynamic(collider) &&
+    strands.colliders.includes(collider.serial)
+  );
+}
+
 function makeRoom({ heap }: State, { record, bodies }: Island): void {
   let pairs = 0;
   let caches = 0;
   for (const body of bodies) {
     pairs += body.nearColliders.length;
+    if (body.topology.strands)
+      for (const collider of body.nearColliders) pairs -= Number(isOwn(body, collider));
     for (const { mesh } of body.nearColliders) if (mesh) caches += body.record.particles.count;
   }
   record.pairCount = pairs;
@@ -90,6 +104,22 @@ export function mayHit(state: State, { record }: Island, body: BodyState, collid
   return Boolean(state.kernels.mayHit(pair.address));
 }
 
+function pairOwnColliders(state: State, body: BodyState, { colliders }: Strands, substeps: number): void {
+  const { strands, address } = body.record;
+  const { pair } = state.scratch;
+  const next = pair.address;
+  strands.pairCount = 0;
+  strands.pairs = state.heap.reserve(strands.pairs, (colliders.length + 1) * PairRecord.BYTES, address);
+  for (const collider of body.nearColliders) {
+    if (!isOwn(body, collider)) continue;
+    pair.address = strands.pairs + strands.pairCount++ * PairRecord.BYTES;
+    writeBodyPair(state, pair, body, collider, substeps);
+    placePair(state, pair, collider, state.tables.Transform.position, 3 * body.slot);
+    pair.slot = colliders.indexOf(collider.serial);
+  }
+  pair.address = next;
+}
+
 export function pairColliders(state: State): void {
   const { kernels, tables } = state;
   const { pair } = state.scratch;
@@ -98,11 +128,12 @@ export function pairColliders(state: State): void {
     pair.address = island.record.pairs;
     let caches = island.record.proximityCaches;
     for (const body of island.bodies) {
+      if (body.topology.strands) pairOwnColliders(state, body, body.topology.strands, island.substeps);
       if (body.nearColliders.length === 0) continue;
       kernels.reserveCollideState(body.record.address, body.nearColliders.length);
       for (let rank: number = Rank.dynamic; rank <= Rank.plane; rank++) {
         for (const collider of body.nearColliders) {
-          if (rankOf(state, collider) !== rank) continue;
+          if (rankOf(state, collider) !== rank || isOwn(body, collider)) continue;
           writeBodyPair(state, pair, body, collider, island.substeps);
           placePair(state, pair, collider, tables.Transform.position, 3 * body.slot);
           pair.proximityCaches = caches;

@@ -23,15 +23,18 @@ export function addContactPairs(state: State): void {
   const { mayBeTangled } = state.tables.Body;
   for (const body of islands.awakeBodies) {
     const { record, serial, slot } = body;
-    mayBeTangled[slot] = kernels.addPairsWithin(
-      record.address,
-      serial,
-      selfCollisionOf(state, body),
-      mayBeTangled[slot],
-    );
+    const mode = selfCollisionOf(state, body);
+    mayBeTangled[slot] = kernels.addPairsWithin(record.address, serial, mode, mayBeTangled[slot]);
+    // Separate pieces always meet, but strands of hair were modelled to overlap.
+    if (body.topology.strands && mode === SelfCollision.off) {
+      record.contact.pairCount = 0;
+      record.contact.hasPairs = record.contact.hasSurfacePairs = false;
+    }
   }
   for (const body of islands.awakeBodies) {
     for (const other of body.nearBodies) {
+      const { strands } = body.topology;
+      if (strands && strands.character === other.topology.strands?.character) continue;
       if (body.serial < other.serial) kernels.addPairsBetween(body.record.address, other.record.address);
     }
   }

@@ -118,3 +118,36 @@ it('capsules scale with their character', () => {
   frames(2);
   sizesOf().forEach((size, i) => expect(size).toBeCloseTo(2 * before[i], 4));
 });
+
+it.each([{ pins: ({ y }: any) => y > 1.29 }, {}])(
+  'a piece that is cut off a garment is left on the ground: %#',
+  (options) => {
+    const { billow, simulation, root, hips, flesh, frames } = figure();
+    simulation.addCollider({ shape: 'plane' });
+    const coat = flesh('Coat', [tube(0.2, 0.6, 0, 1, 0), hips]);
+    const body = billow.addCloth(coat, {
+      ...options,
+      maxDistance: 0.05,
+      springBack: 2,
+      inertia: 0.2,
+      tearing: 20,
+    });
+    simulation.cut([-9, 0.85, -9], [9, 0.85, -9], [0, 0.85, 9]);
+    const middles = () =>
+      body
+        .pieces()
+        .map((piece: Uint32Array) =>
+          [0, 1].map(
+            (k) => piece.reduce((sum, p) => sum + body.drawnPositions()[3 * p + k], 0) / piece.length,
+          ),
+        );
+    frames(90);
+    frames(30, 1 / 60, (frame) => (root.position.x = frame / 10));
+    body.set({ blend: 0 });
+    frames(10, 1 / 60, (frame) => (root.position.x = 3 + frame / 9));
+    expect(middles()).toEqual([
+      [expect.closeTo(4, 0.5), expect.closeTo(1.1, 0.5)],
+      [expect.closeTo(0, 0), expect.closeTo(0.05, 0.8)],
+    ]);
+  },
+);

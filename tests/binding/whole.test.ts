@@ -1,6 +1,7 @@
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateGroundVertexData } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { describe, expect, it } from 'vitest';
 import { fabrics } from '../../src/index.js';
 import { bodyOf } from '../../src/render/bound-mesh.js';
@@ -180,4 +181,38 @@ it('a node with a pivot rides a body from where it is', () => {
   billow.attachNode(node, body);
   frames(2);
   kit.worldMatrix(node).m.forEach((part: number, i: number) => expect(part).toBeCloseTo(before.m[i], 4));
+});
+
+it.each(['no index', 'a back'])(
+  'a mesh with %s gets a proxy of no more points than were asked for',
+  async (kind) => {
+    const { billow, meshOf }: any = stage();
+    const data = CreateGroundVertexData({ width: 1, height: 1, subdivisions: 16 });
+    const corners = Array.from(data.indices!);
+    if (kind === 'a back') corners.push(...corners.toReversed());
+    const points = vectors(data.positions!);
+    const loose = Object.assign(new VertexData(), {
+      positions: corners.flatMap((i) => points[i].asArray()),
+      indices: [...corners.keys()],
+    });
+    const count = attribute(await billow.createProxy(meshOf(loose), { points: 50 }), 'position').length / 3;
+    expect(count).toBeLessThanOrEqual(50);
+    expect(count).toBeGreaterThan(40);
+  },
+);
+
+it.each([1, -1])('terrain that is laid flat by its rotation is a height field: turned by %i', (sign) => {
+  const { billow, meshOf, simulation, frames }: any = stage();
+  const data = CreateGroundVertexData({ width: 8, height: 6, subdivisionsX: 8, subdivisionsY: 4 });
+  data.positions = vectors(data.positions!).flatMap(({ x, z }) => [
+    x,
+    sign * z,
+    -sign * (0.3 + 0.05 * z + 0.02 * x),
+  ]);
+  const ground = meshOf(data);
+  ground.rotation.x = (sign * Math.PI) / 2;
+  billow.addCollider(ground, { shape: 'heightfield' });
+  const rope = simulation.addRope({ mesh: { positions: [0.9, 0.5, 2, 1.1, 0.5, 2] } });
+  frames(40);
+  expect(rope.motion().position.y).toBeCloseTo(0.42 + rope.settings.cord.thickness, 2);
 });

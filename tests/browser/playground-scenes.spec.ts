@@ -1,4 +1,5 @@
 /** The playground's scenes: they open, draw, cast shadows, answer the mouse, and leave nothing behind. */
+import { bannerGlb } from '../support/glb.js';
 import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures.js';
 import { drag, onScreen, open, placeOf, runFrames, shoot, step, visit, type Triple } from './playground.js';
@@ -156,4 +157,21 @@ test('Havok loads only for the bridge, where the keys work the winch and the mou
   await drag(page, ball, [0.5, ball[1] + 0.1, 0], 20);
   await runFrames(page, 10);
   expect((await at('ball'))[0]).toBeCloseTo(0.5, 0);
+});
+
+test("a dropped file's custom properties set it up", async ({ page }) => {
+  await page.setViewportSize({ width: 400, height: 300 });
+  await visit(page, 'scene=model');
+  const choose = (billow: object) =>
+    page.setInputFiles('#file', {
+      name: 'banner.glb',
+      mimeType: 'model/gltf-binary',
+      buffer: bannerGlb({ billow }),
+    });
+  await choose({ type: 'cloth', pins: { attribute: '_PIN' } });
+  const bodies = () =>
+    page.evaluate(() => playground.sceneView.bodies.map(({ body }) => [body.kind, body.pinned().length]));
+  await expect.poll(bodies).toEqual([['cloth', 2]]);
+  await choose({ type: 'cloth', fabric: 'satin' });
+  await expect(page.getByRole('alert')).toContainText('on "Banner.001", fabric must be one of');
 });

@@ -3,17 +3,17 @@
  * in a moving frame of velocity u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so
  * contact is unaffected.
  */
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isLoose } from '../layout/body';
 import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
 import { beginSampling } from '../wind/field';
 
-function frameVelocityAt(body: BodyRecord, p: u32): v128 {
+export function frameVelocityAt(body: BodyRecord, p: u32): v128 {
   return scale(
     add(
       body.frame.velocity,
       cross(body.frame.angularVelocity, sub(body.particles.position[p], body.frame.center)),
     ),
-    body.frame.fraction,
+    isLoose(body, p) ? 0 : body.frame.fraction,
   );
 }
 
@@ -38,7 +38,7 @@ export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
   const frameVelocity = body.frame.velocity;
   body.frame.center = addProduct(body.frame.center, frameVelocity, splat(h));
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    if (!(body.particles.inverseMass[p] > 0)) continue;
+    if (!(body.particles.inverseMass[p] > 0) || isLoose(body, p)) continue;
     const flow = frameVelocityAt(body, p);
     const swerve = cross(spin, sub(scale(body.particles.velocity[p], 2), add(flow, frameVelocity)));
     body.particles.position[p] = add(body.particles.position[p], addProduct(swerve, flow, damping));

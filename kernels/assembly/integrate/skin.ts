@@ -2,7 +2,7 @@
  * A body's skin: where an animation would put each particle, in the frame of an anchor. These run once a tick or a
  * drawing; solve/skin.ts holds the particles to it in the substeps.
  */
-import { BodyRecord, isPresent } from '../layout/body';
+import { BodyRecord, isLoose, isPresent } from '../layout/body';
 import { rotate } from '../math/quaternion';
 import { add, mix, normalize, scale, splat, sub, transform, vector } from '../math/vector';
 import { List, reserveList, reserveRows } from '../memory';
@@ -45,7 +45,7 @@ export function sweepSkin(body: BodyRecord, points: u32, left: f32, rate: f32): 
   skin.substep = 0;
   let moved = false;
   for (let p: u32 = 0; p < padded; p++) {
-    const free = p < count && body.particles.inverseMass[p] > 0;
+    const free = p < count && body.particles.inverseMass[p] > 0 && !isLoose(body, p);
     const point = body.skin.points[p < count ? body.particles.source[p] : 0];
     const sweep = skin.sweeps[p];
     const to = add(skin.toPosition, rotate(skin.toRotation, point.point));
@@ -103,5 +103,7 @@ export function placeTargets(body: BodyRecord, position: v128, rotation: v128, o
   const points = body.skin.points;
   const source = body.particles.source;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++)
-    out[p] = add(position, transform(x, y, z, points[source[p]].target));
+    out[p] = isLoose(body, p)
+      ? body.particles.position[p]
+      : add(position, transform(x, y, z, points[source[p]].target));
 }

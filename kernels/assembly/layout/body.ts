@@ -14,6 +14,7 @@ import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
 import { SolidRecord } from './solid';
 import { SolverMassRecord } from './solver-mass';
+import { StrandsRecord } from './strands';
 import { TethersRecord } from './tethers';
 import { CollisionFilters } from './filters';
 import { SurfaceRecord, TopologyRecord } from './topology';
@@ -42,6 +43,7 @@ export class BodyRecord {
   frame: FrameRecord;
   skin: SkinRecord;
   winch: WinchRecord;
+  strands: StrandsRecord;
 }
 
 // @inline
@@ -78,6 +80,12 @@ export function isInflated(body: BodyRecord): bool {
 // @inline
 export function isPresent(body: BodyRecord, particle: u32): bool {
   return body.particles.inverseMass[particle] > 0 || body.particles.mass[particle] > 0;
+}
+
+/** Whether a particle is in a piece that has come off a garment, and so no longer follows the skin. */
+// @inline
+export function isLoose(body: BodyRecord, particle: u32): bool {
+  return body.skin.hasLoose && body.skin.loose[particle] !== 0;
 }
 
 /** The length of `constraints.multipliers`. */

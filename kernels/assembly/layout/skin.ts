@@ -38,10 +38,13 @@ export class SkinRecord {
   sweeps: Rows<SkinSweep>;
   maxDistances: List<f32>;
   backstops: List<f32>;
+  /** 1 for each particle of a piece that has come off. */
+  loose: List<u8>;
   /** How many of this tick's substeps are done. */
   substep: u32;
   /** The `blend` setting, for drawing. */
   blend: f32;
   /** Whether the body has a skin. */
   enabled: bool;
+  hasLoose: bool;
 }

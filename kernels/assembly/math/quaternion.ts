@@ -16,3 +16,9 @@ export function conjugate(q: v128): v128 {
 export function unitQuaternion(q: v128): v128 {
   return div(q, splat(sqrt<f32>(dot(q, q) + lane3(q) * lane3(q))));
 }
+
+/** The rotation b, and then a. */
+export function multiplyRotations(a: v128, b: v128): v128 {
+  const axis = addProduct(addProduct(cross(a, b), a, spread3(b)), b, spread3(a));
+  return f32x4.replace_lane(axis, 3, lane3(a) * lane3(b) - dot(a, b));
+}

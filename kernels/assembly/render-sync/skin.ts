@@ -1,7 +1,7 @@
 /** Interpolates a skinned body for rendering. */
 import { LOOSE_SKIN_DISTANCE } from '../../tolerances/render-sync';
 import { placeTargets } from '../integrate/skin';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isLoose } from '../layout/body';
 import { conjugate, rotate } from '../math/quaternion';
 import { add, addProduct, mix, splat, sub } from '../math/vector';
 
@@ -15,6 +15,10 @@ export function interpolateSkinned(body: BodyRecord): void {
   if (skin.blend === 0)
     return placeTargets(body, skin.drawnPosition, skin.drawnRotation, body.render.positions);
   for (let p: u32 = 0; p < body.particles.count; p++) {
+    if (isLoose(body, p)) {
+      body.render.positions[p] = mix(body.particles.position[p], body.particles.start[p], body.render.lag);
+      continue;
+    }
     const point = body.skin.points[body.particles.source[p]];
     let place = point.target;
     if (!body.particles.pinned[p]) {

@@ -18,15 +18,21 @@ import { solveSkin, springToSkin } from './skin';
 import { solveSolid } from './solid/index';
 import { loadSpringState } from './spring-state';
 import { solveSprings } from './springs';
+import { bendStrands, collideStrands, guideStrands } from './strands';
 import { solveTethers } from './tethers';
 import { isWinding, windSubstep } from './winch';
+
+// @inline
+function hasStrands(body: BodyRecord): bool {
+  return body.skin.enabled && body.strands.jointCount > 0;
+}
 
 function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
   const iterated = body.params.iterations > 1;
   for (let i = from; i < to; i++) {
     switch (body.constraints.sets[i]) {
       case ConstraintSet.chainBending:
-        if (iteration === 0) solveChainBending(body);
+        if (iteration === 0 && !hasStrands(body)) solveChainBending(body);
         break;
       case ConstraintSet.hinges:
         solveHinges(body, iterated);
@@ -61,6 +67,14 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (isInflated(body)) solvePressure(body);
   if (isSolid(body)) solveSolid(body, substep + 1 === island.substeps);
   if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
+  if (hasStrands(body)) {
+    if (body.chains.bending) {
+      beginCookedSweep(body);
+      bendStrands(body, island.substeps);
+      endCookedSweep(body);
+    }
+    guideStrands(body, island.substeps);
+  }
   solveTethers(body);
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
@@ -71,6 +85,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (spins) cancelSpin(body);
   leaveSolve(body);
   if (body.skin.enabled) solveSkin(body, island.substeps);
+  if (body.strands.pairCount > 0) collideStrands(body, substep, island.substeps);
   if (island.hasLoad && body.solverMass.measuring) keepSolvedPositions(body);
 }
 

@@ -3,7 +3,7 @@
  * Chentanez 2010).
  */
 import { SKIN_DAMPING_RATIO } from '../../tolerances/solve';
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isLoose } from '../layout/body';
 import { SkinSweep } from '../layout/skin';
 import {
   add,
@@ -82,7 +82,7 @@ export function springToSkin(body: BodyRecord, substeps: u32): void {
   const left = f32(substeps - body.skin.substep) / f32(substeps);
   const position = body.particles.position;
   for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (!(body.particles.inverseMass[p] > 0)) continue;
+    if (!(body.particles.inverseMass[p] > 0) || isLoose(body, p)) continue;
     const sweep = body.skin.sweeps[p];
     const offset = offsetOf(position[p], sweep, splat(left - 1 / f32(substeps)));
     const change = sub(offset, offsetOf(body.particles.previous[p], sweep, splat(left)));

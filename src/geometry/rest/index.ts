@@ -144,17 +144,23 @@ export function restSolid(mesh: TetMesh, call: string): RestMesh {
 /** A segment shorter than this share of the rope's size would be lost in the rounding of 32-bit floats. */
 const SHORTEST_SEGMENT = 1e-5;
 
+export function segmentsOf({ positions, segments }: LineMesh): Uint32Array {
+  return segments
+    ? Uint32Array.from(segments)
+    : new Uint32Array((2 * positions.length) / 3 - 2).map((_, i) => (i + 1) >> 1);
+}
+
 /** Each segment is a cell and a spring, whose stiffness is the cord's over its length. */
 export function restRope(mesh: LineMesh, call: string): RestMesh {
   const vertices = new Float64Array(mesh.positions);
   const welding = noWelding(vertices.length / 3);
-  const sources = sequence(vertices.length / 3 - 1);
-  const cells = new Uint32Array(2 * sources.length).map((_, i) => (i + 1) >> 1);
+  const cells = segmentsOf(mesh);
+  const sources = sequence(cells.length / 2);
   const { center, size } = boundsOf(vertices, cells);
   checkSize(size, call);
   const rest = restPositions(vertices, welding.vertexOfParticle, center);
   const weights = Float32Array.from(sources, (i) => {
-    const length = Math.sqrt(squaredDistance(rest, i, i + 1));
+    const length = Math.sqrt(squaredDistance(rest, cells[2 * i], cells[2 * i + 1]));
     if (length >= SHORTEST_SEGMENT * size) return 1 / length;
     throw new BillowError('invalid-mesh', `${call}: mesh has points ${i} and ${i + 1} at the same place`);
   });

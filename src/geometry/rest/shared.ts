@@ -5,7 +5,7 @@ import type { RestMesh } from '../../../components/topology.js';
 import { BODIES } from '../../../systems/runtime/queries.js';
 import type { State } from '../../../systems/runtime/state.js';
 import type { LineMesh, SurfaceMesh, TetMesh } from '../../types/geometry.js';
-import { restCloth, restRope, restSolid } from './index.js';
+import { restCloth, restRope, restSolid, segmentsOf } from './index.js';
 
 type Mesh = LineMesh | SurfaceMesh | TetMesh;
 
@@ -28,7 +28,8 @@ function isCookedFrom(rest: RestMesh, mesh: Mesh): boolean {
   if (!sameNumbers(rest.vertices, mesh.positions)) return false;
   if ('tetrahedra' in mesh)
     return rest.kind === BodyKind.softBody && sameNumbers(rest.inputCells, mesh.tetrahedra);
-  if (!('indices' in mesh)) return rest.kind === BodyKind.rope;
+  if (!('indices' in mesh))
+    return rest.kind === BodyKind.rope && sameNumbers(rest.inputCells, segmentsOf(mesh));
   return (
     rest.kind === BodyKind.cloth &&
     rest.inputColumns === mesh.points?.[0] &&

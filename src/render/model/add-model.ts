@@ -83,14 +83,13 @@ function addEntry(
 }
 
 /** `remove` takes them away in the reverse of the order in which they came. */
-export function modelOf(bodies: Body[], colliders: Collider[], onRemove?: () => void): Model {
+export function modelOf(bodies: Body[], colliders: Collider[]): Model {
   const handles = [...bodies, ...colliders].reverse();
   return {
     bodies,
     colliders,
     remove() {
       for (const handle of handles) handle.remove();
-      onRemove?.();
     },
   };
 }

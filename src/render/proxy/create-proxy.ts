@@ -46,19 +46,22 @@ export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef
     const isKept = new Set(corners).size === 3 && areas[partOf[corners[0]]] >= SMALL_PART * largest;
     if (isKept && !triangles.has(key)) triangles.set(key, corners);
   }
-  let indices: Uint32Array = Uint32Array.from([...triangles.values()].flat());
+  // The simplifier takes two vertices in one place for a seam, and keeps it, even if no triangle has one of them.
+  const used = [...new Set([...triangles.values()].flat())].sort((a, b) => a - b);
+  const places = pickVertices(positions, 3, used);
+  let indices = renumber([...triangles.values()].flat(), used);
   // On a paraboloid a triangle's error grows with its size alone, so flat cloth gets even triangles too.
-  const size = MeshoptSimplifier.getScale(positions, 3);
+  const size = MeshoptSimplifier.getScale(places, 3);
   const heights = Float32Array.from(
-    welded,
-    (vertex) => squaredDistance(positions, vertex, positions, 0) / (size * size),
+    used,
+    (_, vertex) => squaredDistance(places, vertex, places, 0) / (size * size),
   );
   // The simplifier counts triangles, and a surface has one to two for each point.
   for (let target = 2 * points; target >= points / 2 && new Set(indices).size > points;) {
     target = Math.min(target, indices.length / 3);
     [indices] = MeshoptSimplifier.simplifyWithAttributes(
       indices,
-      positions,
+      places,
       3,
       heights,
       1,
@@ -71,14 +74,19 @@ export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef
     target -= Math.max(1, new Set(indices).size - points);
   }
   const vertices = [...new Set(indices)].sort((a, b) => a - b);
-  const numbers = new Map(vertices.map((vertex, i) => [vertex, i]));
   const proxy = renderer.extractMesh(
     mesh,
-    vertices,
-    indices.map((vertex) => numbers.get(vertex)!),
+    vertices.map((vertex) => used[vertex]),
+    renumber(indices, vertices),
   );
   proxies.add(proxy);
   return proxy;
+}
+
+/** Each vertex's place in a list. */
+function renumber(indices: ArrayLike<number>, vertices: number[]): Uint32Array {
+  const numbers = new Map(vertices.map((vertex, i) => [vertex, i]));
+  return Uint32Array.from(indices, (vertex) => numbers.get(vertex)!);
 }
 
 /** The values of some vertices, from an attribute of `size` numbers a vertex. */

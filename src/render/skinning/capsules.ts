@@ -161,7 +161,7 @@ export function addCapsules(
       const { collider } = capsule;
       const sync = (): NodeSync => new ColliderFollower(movableOf(renderer, mesh), collider, capsule, true);
       bindings.add({ handle: collider, node: mesh, part: bone, sync });
-      markFollower(collider, mesh, bone);
+      markFollower(collider, mesh, bone, capsule);
       return capsule;
     });
     if (own.length > 0) capsules.set(bone, own);

@@ -6,6 +6,7 @@ import { FADED_BODIES } from '../../runtime/queries.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { hasMoved } from './anchors.js';
+import { findLoosePieces } from './loose.js';
 import { pointCount, writePoses } from './skin.js';
 import { carrierOf } from './waiting-motion.js';
 
@@ -19,6 +20,13 @@ export function moveFadedBodies(state: State): void {
     const { position, rotation } = Transform;
     const at = 3 * (anchor?.slot ?? 0);
     if (anchor && body.topology.skinAnchor) {
+      findLoosePieces(state, body);
+      // The origin goes with the anchor, and what has come off stays behind.
+      const { skin, particles } = body.record;
+      for (let i = 0; skin.hasLoose && i < 4 * particles.count; i++)
+        if (i % 4 < 3 && state.heap.u8[skin.loose + (i >> 2)])
+          state.heap.f32[(particles.position >>> 2) + i] +=
+            position[3 * body.slot + (i % 4)] - position[at + (i % 4)];
       setOrigin(state, body, position[at], position[at + 1], position[at + 2]);
       writePoses(state, body, anchor);
       state.kernels.placeOnSkin(body.record.address, pointCount(body));

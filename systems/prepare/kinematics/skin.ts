@@ -10,6 +10,7 @@ import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { refresh } from '../cook.js';
 import { ticksToTarget } from './anchors.js';
+import { findLoosePieces } from './loose.js';
 
 export const pointCount = ({ topology }: BodyState): number => topology.mesh.vertexOfParticle.length;
 
@@ -27,6 +28,7 @@ export function setSkinAnchor(state: State, body: BodyState, anchor: EntityRecor
   state.entities.setTag(body, Has.Skinned, anchor !== undefined);
   topology.skinAnchor = anchor;
   record.skin.enabled = anchor !== undefined;
+  record.skin.hasLoose = false;
 }
 
 /** The particles whose `maxDistance` is 0, except those attached to an anchor of their own. */
@@ -84,6 +86,7 @@ export function writePoses(state: State, body: BodyState, { slot }: EntityRecord
 
 function sweep(state: State, body: BodyState, anchor: EntityRecord, left: number): boolean {
   refresh(state, body);
+  findLoosePieces(state, body);
   writePoses(state, body, anchor);
   return state.kernels.sweepSkin(body.record.address, pointCount(body), left, state.settings.tickRate) > 0;
 }

@@ -1,0 +1,40 @@
+/** What a rope has when it stands for bones, as hair does. Its skin is their animated pose. */
+import { List, Rows } from '../memory';
+import { PairRecord } from './collider';
+
+/** One for each particle, which is a joint. Snapshots store these rows as they are. */
+@unmanaged
+export class StrandJointRecord {
+  /** Besides the body's, in m/s². */
+  gravity: v128;
+  /** The joint that it hangs from, or -1. Like `guide`, it comes before this one. */
+  parent: f32;
+  /** The joint at the end of the bone that carries its own bone, or -1 where the animation carries that. */
+  guide: f32;
+  /** 1 for the root of a side branch, which is fixed to the bone that ends at `guide`. */
+  rides: f32;
+  /** 1 if its bone's length is left to the chains, so that it pulls on the bones above. With 0 it only follows them. */
+  pulls: f32;
+  /** Of the greatest angle from the pose. */
+  cosine: f32;
+  /** The squared angular frequency at which its bone turns back to the pose, in 1/s². */
+  stiffness: f32;
+  /** Besides the body's, in 1/s. */
+  damping: f32;
+}
+
+@unmanaged
+export class StrandsRecord {
+  joints: Rows<StrandJointRecord>;
+  /** For each joint, the rotation of the bone that ends there, from the pose. */
+  turns: List<v128>;
+  /** 0 for a body that has no strands. */
+  jointCount: u32;
+  segmentCount: u32;
+  /** With the character's own colliders that are near. Each one's `slot` is its row in `radii`. */
+  pairs: Rows<PairRecord>;
+  pairCount: u32;
+  /** A row for each of those colliders, with two distances to keep for each segment: at its second end, and along it. */
+  radii: List<f32>;
+  greatestRadius: f32;
+}

@@ -1,0 +1,7 @@
+/** The tolerances of ropes that stand for bones. */
+import type { f32 } from './types.js';
+
+/** A bone meets its character's colliders at its joints, and along all but this fraction at each end, which the joints cover. */
+export const STRAND_MIDDLE: f32 = 0.25;
+/** The least real part of a bone's turn before it is made a unit quaternion. A turn of exactly π has no axis. */
+export const MIN_TURN_SCALAR: f32 = 1e-6;

@@ -1,0 +1,138 @@
+/** The component that provides one binding, and runs it. */
+import { useFrame, useThree, type RootState } from '@react-three/fiber';
+import {
+  createContext,
+  createElement,
+  useContext,
+  useEffect,
+  useReducer,
+  useRef,
+  type ReactNode,
+  type Ref,
+} from 'react';
+import { createSimulation } from '../create-simulation.js';
+import { BillowError } from '../errors.js';
+import type { DebugDef } from '../render/types.js';
+import { enableBillow } from '../three/billow-scene.js';
+import type { BillowScene } from '../three/types.js';
+import type { SimulationDef, SimulationOptions } from '../types/simulation.js';
+import { isSame, setRef } from './props.js';
+
+/** What `<Billow>` takes: the simulation's settings, and these. `threads` and `world` are read once. */
+export interface BillowProps extends SimulationDef {
+  /** Default: false. */
+  paused?: boolean;
+  /** What `billow.debug` draws. Default: false. */
+  debug?: boolean | DebugDef;
+  /** Gets the binding. */
+  ref?: Ref<BillowScene>;
+  children?: ReactNode;
+}
+
+interface Provided {
+  billow: BillowScene;
+  /** Each is called before every frame. */
+  checks: Set<() => void>;
+}
+
+const Context = /* @__PURE__ */ createContext<Provided | undefined>(undefined);
+
+export function useProvided(user: string): Provided {
+  const provided = useContext(Context);
+  if (!provided) throw new BillowError('invalid-value', `${user} must be inside <Billow>`);
+  return provided;
+}
+
+/** The binding of the nearest `<Billow>` above. */
+export function useBillow(): BillowScene {
+  return useProvided('useBillow').billow;
+}
+
+/** The callbacks of every `Frame`. */
+const runners = /* @__PURE__ */ new WeakSet<object>();
+
+/** Callbacks of one priority run in the order in which they came. This one comes again until it follows every animation. */
+function Frame({
+  provided: { billow, checks },
+  onOvertaken,
+}: {
+  provided: Provided;
+  onOvertaken(): void;
+}): null {
+  function run({ camera, internal, invalidate }: RootState, seconds: number): void {
+    if (!billow.simulation.alive) return;
+    for (const check of checks) check();
+    billow.update(seconds, camera);
+    // With `frameloop="demand"`, frames go on until everything sleeps.
+    if (!billow.paused && billow.simulation.alive && billow.simulation.stats.awakeBodies > 0) invalidate();
+    const last = internal.subscribers.findLast(({ priority }) => priority <= 0)?.ref.current;
+    if (last && !runners.has(last)) onOvertaken();
+  }
+  runners.add(run);
+  useFrame(run);
+  return null;
+}
+
+let defaults: SimulationOptions | undefined;
+
+function defaultSettings(): SimulationOptions {
+  if (defaults) return defaults;
+  const simulation = createSimulation();
+  defaults = simulation.settings;
+  simulation.dispose();
+  return defaults;
+}
+
+/** Provides one binding for the scene to everything inside it, and advances it in each frame, after the animations. */
+export function Billow({
+  children,
+  ref,
+  paused = false,
+  debug = false,
+  threads,
+  world,
+  ...options
+}: BillowProps): ReactNode {
+  const scene = useThree((state) => state.scene);
+  const invalidate = useThree((state) => state.invalidate);
+  const [turn, renderAgain] = useReducer((count: number) => count + 1, 0);
+  const own = useRef<Provided & { scene: object; options: SimulationOptions; mounts: number }>(null);
+  if (own.current?.scene !== scene || !own.current.billow.simulation.alive)
+    own.current = {
+      billow: enableBillow(scene, { ...options, threads, world }),
+      checks: new Set(),
+      scene,
+      options,
+      mounts: 0,
+    };
+  const provided = own.current;
+  const { billow } = provided;
+
+  useEffect(() => {
+    provided.mounts++;
+    // It was disposed while a hidden tree kept its state.
+    if (!billow.simulation.alive) renderAgain();
+    // StrictMode runs every effect again at once, with the binding that was rendered.
+    return () => {
+      provided.mounts--;
+      queueMicrotask(() => provided.mounts === 0 && billow.dispose());
+    };
+  }, [provided]);
+  useEffect(() => {
+    if (!billow.simulation.alive) return;
+    billow.paused = paused;
+    billow.debug(debug === true ? {} : debug);
+    const names = Object.keys({ ...provided.options, ...options }) as (keyof SimulationOptions)[];
+    for (const name of names.filter((each) => !isSame(provided.options[each], options[each])))
+      billow.simulation.set({ [name]: options[name] ?? defaultSettings()[name] });
+    provided.options = options;
+    invalidate();
+  });
+  useEffect(() => setRef(ref, billow), [ref, billow]);
+  return createElement(
+    Context,
+    { value: provided },
+    children,
+    createElement(Frame, { key: turn, provided, onOvertaken: renderAgain }),
+  );
+}
