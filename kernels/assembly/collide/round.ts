@@ -3,6 +3,7 @@
  * much, that finding its contacts in every substep costs less than keeping candidates. All is in the body's frame.
  */
 import {
+  SPECULATIVE_GAP_FRACTION,
   SQUARED_DISTANCE_ROUNDING,
   SWEEP_HIT_FRACTION,
   UNSWEPT_TRAVEL_FRACTION,
@@ -11,6 +12,7 @@ import { ColliderRecord, PairRecord } from '../layout/collider';
 import {
   add,
   addProduct,
+  div,
   dot,
   greater,
   lane1,
@@ -23,6 +25,8 @@ import {
   squaredLengths,
   sub,
   sums,
+  TINY,
+  turn,
   vector,
   zero,
 } from '../math/vector';
@@ -43,8 +47,8 @@ function findClose(pair: PairRecord, range: f32): void {
   const shift = pair.stepDisplacement;
   // A tapered capsule counts as the straight one round it.
   const half = splat(max<f32>(0, lane1(pair.collider.upper) - pair.collider.radius));
-  const turn = pair.sweep - length(shift);
-  const cover = splat(pair.collider.radius + turn);
+  const swing = pair.sweep - length(shift);
+  const cover = splat(pair.collider.radius + swing);
   let farthest = zero();
   let count: u32 = 0;
   for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
@@ -80,7 +84,7 @@ function findClose(pair: PairRecord, range: f32): void {
   }
   state.closeCount = count;
   state.isFast = v128.any_true(
-    f32x4.gt(farthest, splat(UNSWEPT_TRAVEL_FRACTION * pair.collider.leastRadius - turn)),
+    f32x4.gt(farthest, splat(UNSWEPT_TRAVEL_FRACTION * pair.collider.leastRadius - swing)),
   );
 }
 
@@ -117,6 +121,43 @@ function isClear(pair: PairRecord, a: u32, b: u32, c: u32): bool {
     mul(up, sub(axis, vector(lane1(pair.driftX), lane1(pair.driftY), lane1(pair.driftZ)))),
   );
   return areAbove(collider, before, unit, SWEEP_HIT_FRACTION * pair.clearance);
+}
+
+/** In the bits of `nearParts`, after those of the edges ab, bc and ca. */
+const NEAR_FACE = 8;
+const ALL_PARTS = 15;
+
+/**
+ * Which parts of a slow triangle may touch a capsule, with one edge in each lane. Seen along the axis, the capsule is a disc, and
+ * an edge is a segment in the plane. The face can touch only an end, and so not while it lies between the two.
+ */
+// @inline
+function nearParts(pair: PairRecord, a: u32, b: u32, c: u32): i32 {
+  const position = pair.body.particles.position;
+  const p = sub(position[a], pair.center);
+  const q = sub(position[b], pair.center);
+  const r = sub(position[c], pair.center);
+  const x = sums(mul(p, pair.axisX), mul(q, pair.axisX), mul(r, pair.axisX), zero());
+  const y = sums(mul(p, pair.axisY), mul(q, pair.axisY), mul(r, pair.axisY), zero());
+  const z = sums(mul(p, pair.axisZ), mul(q, pair.axisZ), mul(r, pair.axisZ), zero());
+  const backX = sub(x, turn(x));
+  const backZ = sub(z, turn(z));
+  const along = div(
+    addProduct(mul(x, backX), z, backZ),
+    addProduct(addProduct(splat(TINY), backX, backX), backZ, backZ),
+  );
+  const t = lesser(greater(along, zero()), splat(1));
+  const nearestX = sub(x, mul(backX, t));
+  const nearestZ = sub(z, mul(backZ, t));
+  const reach = splat(pair.collider.radius + pair.clearance * (1 + SPECULATIVE_GAP_FRACTION));
+  const edges = i32x4.bitmask(
+    f32x4.le(addProduct(mul(nearestX, nearestX), nearestZ, nearestZ), mul(reach, reach)),
+  );
+  const isBetween = v128.and(
+    f32x4.gt(y, add(splat(pair.collider.bottom), reach)),
+    f32x4.lt(y, sub(splat(pair.collider.top), reach)),
+  );
+  return (edges & 7) | ((i32x4.bitmask(isBetween) & 7) === 7 ? 0 : NEAR_FACE);
 }
 
 /** Keeps a face off the ends, or an edge, where c is b, off the side. */
@@ -159,13 +200,16 @@ export function collideRoundTriangles(pair: PairRecord): void {
       const a = surface.triangles[at];
       const b = surface.triangles[at + 1];
       const c = surface.triangles[at + 2];
-      if (done[a] | done[b] | done[c] || isClear(pair, a, b, c)) continue;
-      collideWith(pair, a, b, c, reach);
-      if (!hasSide) continue;
-      if (!isClear(pair, a, b, b)) collideWith(pair, a, b, b, reach);
+      if (done[a] | done[b] | done[c]) continue;
+      const parts = !hasSide ? NEAR_FACE : state.isFast ? ALL_PARTS : nearParts(pair, a, b, c);
+      if (parts & NEAR_FACE) {
+        if (isClear(pair, a, b, c)) continue;
+        collideWith(pair, a, b, c, reach);
+      }
+      if (parts & 1 && !isClear(pair, a, b, b)) collideWith(pair, a, b, b, reach);
       if (a === c) continue;
-      if (!isClear(pair, b, c, c)) collideWith(pair, b, c, c, reach);
-      if (!isClear(pair, c, a, a)) collideWith(pair, c, a, a, reach);
+      if (parts & 2 && !isClear(pair, b, c, c)) collideWith(pair, b, c, c, reach);
+      if (parts & 4 && !isClear(pair, c, a, a)) collideWith(pair, c, a, a, reach);
     }
     done[p] = 1;
   }

@@ -3,8 +3,8 @@
  * in a moving frame of velocity u = s (V + ω × (x − c)), for an anchor at c. Velocities stay those of the world, so
  * contact is unaffected.
  */
-import { BodyRecord, isLoose } from '../layout/body';
-import { add, addProduct, cross, scale, splat, sub } from '../math/vector';
+import { BodyRecord, hoist, isLoose } from '../layout/body';
+import { add, addProduct, cross, mul, scale, splat, sub, zero } from '../math/vector';
 import { beginSampling } from '../wind/field';
 
 export function frameVelocityAt(body: BodyRecord, p: u32): v128 {
@@ -33,14 +33,25 @@ export function addFrameAirVelocity(body: BodyRecord): void {
 
 /** a = s ω × (2v − u − V) + damping u: the Coriolis and centrifugal terms, and damping relative to the frame. */
 export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
-  const spin = scale(body.frame.angularVelocity, body.frame.fraction * h * h);
-  const damping = splat(min<f32>(1, body.params.damping * h) * h);
-  const frameVelocity = body.frame.velocity;
-  body.frame.center = addProduct(body.frame.center, frameVelocity, splat(h));
+  const frame = body.frame;
+  const frameVelocity = frame.velocity;
+  const center = (frame.center = addProduct(frame.center, frameVelocity, splat(h)));
+  const drift = scale(frameVelocity, frame.fraction);
+  const turning = scale(frame.angularVelocity, frame.fraction);
+  const spin = scale(turning, h * h);
+  const damping = hoist(body, splat(min<f32>(1, body.params.damping * h) * h));
+  const turns = v128.any_true(f32x4.ne(turning, zero()));
+  const position = body.particles.position;
+  const velocity = body.particles.velocity;
+  const inverseMass = body.particles.inverseMass;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    if (!(body.particles.inverseMass[p] > 0) || isLoose(body, p)) continue;
-    const flow = frameVelocityAt(body, p);
-    const swerve = cross(spin, sub(scale(body.particles.velocity[p], 2), add(flow, frameVelocity)));
-    body.particles.position[p] = add(body.particles.position[p], addProduct(swerve, flow, damping));
+    if (!(inverseMass[p] > 0) || isLoose(body, p)) continue;
+    let move = mul(drift, damping);
+    if (turns) {
+      const flow = add(drift, cross(turning, sub(position[p], center)));
+      const swerve = cross(spin, sub(add(velocity[p], velocity[p]), add(flow, frameVelocity)));
+      move = addProduct(swerve, flow, damping);
+    }
+    position[p] = add(position[p], move);
   }
 }
