@@ -157,11 +157,21 @@ function substitute(body: BodyRecord, batch: ChainBatch): bool {
   let scratch = body.chains.scratch[0];
   let carried = zero();
   let excessive = zero();
-  for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
+  let links = batch.links;
+  // Two links at a time, so that each pair waits only for one product and one sum of the pair before.
+  for (; links > 1; links -= 2, row = next(next(row)), scratch = next(next(scratch))) {
+    const after = next(scratch);
     const q = add(scratch.value, carried);
+    const own = addProduct(after.value, scratch.value, scratch.ratio);
+    const nextQ = addProduct(own, carried, scratch.ratio);
+    carried = addProduct(mul(own, after.ratio), carried, mul(scratch.ratio, after.ratio));
     scratch.value = q;
-    carried = mul(q, scratch.ratio);
-    excessive = v128.or(excessive, f32x4.gt(q, row.limit));
+    after.value = nextQ;
+    excessive = v128.or(excessive, v128.or(f32x4.gt(q, row.limit), f32x4.gt(nextQ, next(row).limit)));
+  }
+  if (links > 0) {
+    scratch.value = add(scratch.value, carried);
+    excessive = v128.or(excessive, f32x4.gt(scratch.value, row.limit));
   }
   return !v128.any_true(excessive);
 }
