@@ -49,3 +49,7 @@ export const MIN_COLLIDER_TRAVEL = 0.002;
  * does not stop it at. The engine bears that much of a load, a step late: with all of it, a crate under its own weight would hop.
  */
 export const BACKSTOP_ACCELERATION = 3;
+/** An engine's body that closes on another by more than this in a tick hits it, in m. To sink in by less does not show. */
+export const LEAST_HIT_TRAVEL = 0.01;
+/** Two of an engine's bodies that already overlap by more than this do not hit, in m: the engine must be letting them through. */
+export const MAX_HIT_OVERLAP: f32 = 0.015;

@@ -139,22 +139,33 @@ export function beginTick(
   });
 }
 
-/** After a tick, from where it took the collider and its velocities: returns those to keep. */
-export function endTick({ coupling, reach }: Exchange, end: Pose, velocity: Twist, { tick }: Timing): Twist {
+/**
+ * After a tick, from where it took the collider and its velocities: returns those to keep. `withheld` is what Billow's own guess at
+ * the engine's hits has added to both. The body is to meet those itself, so it goes on as if they had not been.
+ */
+export function endTick(
+  { coupling, reach }: Exchange,
+  end: Pose,
+  actual: Twist,
+  withheld: { shift: Twist; velocity: Twist },
+  { tick }: Timing,
+): Twist {
   const travel = between(coupling.end, end);
   coupling.end = end;
   return each(coupling, (channel, k) => {
     if (coupling.resting) channel.from = channel.shift = ZERO;
-    channel.travel = minus(travel[k], channel.shift);
+    const velocity = minus(actual[k], withheld.velocity[k]);
+    channel.travel = minus(travel[k], plus(channel.shift, withheld.shift[k]));
     const kick = times(channel.shift, 1 / tick);
-    const push = minus(times(minus(velocity[k], plus(channel.from, kick)), 1 / tick), channel.applied);
+    const push = minus(times(minus(velocity, plus(channel.from, kick)), 1 / tick), channel.applied);
     // What a rope has already stopped of a hard kick must not be taken off again: that would be a bounce.
     const hard = times(kick, Math.max(0, 1 - HIT_SPEED / (norm(kick) * (k ? reach : 1))));
     const stopped = lasting(hard, times(minus(channel.push, push), tick));
     channel.push = push;
     channel.blocked = Math.max(channel.blocked, norm(stopped) * tick);
-    channel.to = minus(velocity[k], minus(kick, stopped));
-    channel.shift = channel.boost = ZERO;
+    channel.to = minus(velocity, minus(kick, stopped));
+    channel.shift = times(withheld.shift[k], -1);
+    channel.boost = ZERO;
     return channel.to;
   });
 }

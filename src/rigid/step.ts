@@ -2,7 +2,7 @@
 import type { Coupling } from '../../components/coupling.js';
 import { composePoses, movedBy, relativePose, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
-import { cross, minus, norm, times, tripleAt } from '../../components/math/vector.js';
+import { cross, minus, norm, times, tripleAt, type Triple } from '../../components/math/vector.js';
 import { extentOf } from '../../systems/collide/bounds.js';
 import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import { isLive } from '../../systems/loop/lifecycle.js';
@@ -24,7 +24,7 @@ import {
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { measure } from './measure.js';
 import { poseOf, readMotion, type MirrorState } from './mirror.js';
-import { readPose, writeRotation } from './read.js';
+import { readPose, writeRotation, ZERO } from './read.js';
 import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT, QUIET_SPEED } from './tolerances.js';
 
 interface Member extends Exchange {
@@ -126,7 +126,10 @@ export class Step {
       coupling.resting = Number(!mirror.used);
       if (!coupling.resting) coupling.touched = Number(this.#impulseOn(mirror) !== member.impulse);
       const end = poseOf(this.#state, mirror);
-      this.#setVelocity(mirror, endTick(member, end, this.#velocityOf(mirror), this.#timing));
+      this.#setVelocity(
+        mirror,
+        endTick(member, end, this.#velocityOf(mirror), this.#withheldFrom(mirror), this.#timing),
+      );
     }
     this.#timing.lead = this.#timing.tick;
   }
@@ -192,6 +195,14 @@ export class Step {
       Anchor.velocity[3 * slot + k] = linear[k];
       Anchor.angularVelocity[3 * slot + k] = angular[k];
     }
+  }
+
+  #withheldFrom({ record, used }: MirrorState): { shift: Twist; velocity: Twist } {
+    const read = (at: number): Triple => (used ? tripleAt(this.#state.heap.f32, at) : ZERO);
+    return {
+      shift: [read(record.withheldShiftAt), read(record.withheldTurnAt)],
+      velocity: [read(record.withheldVelocityAt), read(record.withheldSpinAt)],
+    };
   }
 
   #impulseOn({ slot }: MirrorState): number {

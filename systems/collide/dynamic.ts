@@ -13,8 +13,8 @@ import { reportRigidImpulse } from './impulses.js';
 import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
 /** Along axis k, at the end of a tick in which nothing of Billow's pushed the body. */
-const engineVelocity = ({ from, applied }: Channel, k: number, tickRate: number): number =>
-  from[k] + applied[k] / tickRate;
+const engineVelocity = ({ from, applied, shift }: Channel, k: number, tickRate: number): number =>
+  from[k] + shift[k] * tickRate + applied[k] / tickRate;
 
 function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
   const { Anchor, Collider } = tables;
@@ -44,6 +44,7 @@ function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: Coll
       f32[record.rigidAngularImpulseAt + k] =
         0;
   }
+  f32.fill(0, record.withheldShiftAt, record.withheldSpinAt + 4);
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
   record.isFirst = collider === first;
   record.next = record.isFirst ? 0 : first.record.next;

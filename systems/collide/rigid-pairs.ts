@@ -1,10 +1,11 @@
 /** Writes the pairs of a dynamic collider and the colliders that it may touch. */
 import { Shape } from '../../components/enums.js';
 import { restitutionOf } from '../../components/collider.js';
+import { dot, norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
 import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
-import { BACKSTOP_ACCELERATION } from '../../kernels/tolerances/heuristics.js';
+import { BACKSTOP_ACCELERATION, LEAST_HIT_TRAVEL } from '../../kernels/tolerances/heuristics.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -37,15 +38,32 @@ export function listLinks(state: State): void {
   }
 }
 
+/** Whether the body is more than a step ahead of its collider: so the engine has not stopped it where Billow expected a hit. */
+function isPassingThrough({ coupling }: ColliderState, tickRate: number): boolean {
+  if (!coupling) return false;
+  const { shift, from } = coupling.linear;
+  return (
+    dot(shift, from) > dot(from, from) * Math.max(coupling.step, 1 / tickRate) + LEAST_HIT_TRAVEL * norm(from)
+  );
+}
+
 /**
  * What stops an engine's body is the engine's to decide, and Billow learns of it a step late. In that step a heavy soft body
  * would drive a light crate through the floor, and a heavy crate a light one through a net. So scenery and the engine's other
  * bodies are a _backstop_: each contact point closes at the speed that the engine gave it and a little more, and resists only
  * what Billow adds beyond that.
  */
-function makeBackstop({ settings }: State, { island }: ColliderState, pair: RigidPairRecord): void {
-  pair.allowance =
-    BACKSTOP_ACCELERATION / (settings.tickRate * settings.tickRate * (island ?? settings).substeps);
+function makeBackstop(
+  { settings }: State,
+  collider: ColliderState,
+  other: ColliderState,
+  pair: RigidPairRecord,
+): void {
+  const { tickRate } = settings;
+  const { substeps } = collider.island ?? settings;
+  pair.allowance = BACKSTOP_ACCELERATION / (tickRate * tickRate * substeps);
+  const passes = isPassingThrough(collider, tickRate) || isPassingThrough(other, tickRate);
+  pair.leastHit = passes ? Infinity : LEAST_HIT_TRAVEL / substeps;
   pair.restitution = 0;
 }
 
@@ -80,7 +98,7 @@ export function writeRigidPairs(state: State, collider: ColliderState, pair: Rig
     pair.friction = Math.sqrt(Collider.friction[slot] * Collider.friction[other.slot]);
     pair.restitution = Math.max(restitutionOf(Collider, slot), restitutionOf(Collider, other.slot));
     pair.isBackstop = isBackstop;
-    if (isBackstop) makeBackstop(state, collider, pair);
+    if (isBackstop) makeBackstop(state, collider, other, pair);
     pair.address += RigidPairRecord.BYTES;
     record.rigidPairCount++;
   }

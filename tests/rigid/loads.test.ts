@@ -1,9 +1,11 @@
-/** What lies on an engine's body, or between two of them. */
+/** What lies on an engine's body or between two of them, and how they land. */
 import { describe, expect, test } from 'vitest';
+import { line } from '../../src/index.js';
+import { distance, vectorOf } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
-import { rapier } from './rapier.js';
-import { addFloor, GRAVITY, sheet, start } from './scenes.js';
-import { ball, cuboid, play, type Engine, type World } from './world.js';
+import { RAPIER, rapier } from './rapier.js';
+import { addFloor, addNet, GRAVITY, sheet, start } from './scenes.js';
+import { ball, cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
 /** Of a crate on the floor and of its load, in kg. */
 const MASSES = [
@@ -16,6 +18,40 @@ function addCrate(world: World, mass: number) {
   addFloor(world);
   return world.add({ shapes: cuboid(0.6, 0.2, 0.6), mass, position: [0, 0.1, 0] });
 }
+
+/** With a slack string on its top. */
+function addTiedCrate(world: World, y: number) {
+  const crate = world.add({ shapes: cuboid(0.2, 0.2, 0.2), mass: 5, position: [0, y, 0] });
+  const point = [0, y + 0.1, 0] as const;
+  const rope = world.simulation.addRope({
+    mesh: line({ from: point, to: [0, y + 0.6, 0], points: 6 }),
+    cord: 'string',
+  });
+  world.simulation.attach({ a: { to: rope, point }, b: { to: crate.collider, point } });
+  return crate;
+}
+
+test("a tied crate falls freely through a platform that the game's hook lets it through", () => {
+  const set = start(rapier);
+  set.world.createCollider(
+    RAPIER.ColliderDesc.cuboid(1, 0.3, 1).setActiveHooks(RAPIER.ActiveHooks.FILTER_CONTACT_PAIRS),
+  );
+  const crate = addTiedCrate(set, 1.2);
+  // The hook does not know of the string.
+  set.simulation.bodies[0].set({ mask: 0 });
+  const [events, hooks] = [
+    new RAPIER.EventQueue(true),
+    { filterContactPair: () => null, filterIntersectionPair: () => false },
+  ];
+  for (let step = 0; step < 48; step++) {
+    set.link.beforeStep();
+    set.world.step(events, hooks);
+    set.link.afterStep();
+  }
+  expect(set.simulation.colliders.length).toBe(2);
+  expect(crate.position()[1]).toBeCloseTo(1.2 - (GRAVITY * 0.8 ** 2) / 2, 0.7);
+  expect(distance(crate.position(), vectorOf(crate.collider.position))).toBeLessThan(0.02);
+});
 
 describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) => {
   test.each(MASSES)("a crate of %i kg under %i kg of Billow's does not hop", (mass, loadMass) => {
@@ -43,6 +79,37 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       2,
     );
     expect(Math.hypot(...load.velocity())).toBeLessThan(0.01);
+  });
+
+  /** The farthest that a body and its collider are apart in so many seconds, in m. */
+  function widestGap(world: World, body: EngineBody, seconds: number): number {
+    let widest = 0;
+    play(
+      world,
+      seconds,
+      60,
+      () => (widest = Math.max(widest, distance(body.position(), vectorOf(body.collider.position)))),
+    );
+    return widest;
+  }
+
+  test('the collider of a crate that lands at 7 m/s stops on the floor with it', () => {
+    const world = start(engine);
+    addFloor(world);
+    const crate = addTiedCrate(world, 0.93);
+    crate.setVelocity([0, -6, 0]);
+    // It travels 0.12 m in a step.
+    expect(widestGap(world, crate, 0.5)).toBeLessThan(0.02);
+    expect(crate.position()[1]).toBeCloseTo(0.1, 1.7);
+  });
+
+  test('a net gives way at once under a light crate that a heavy one strikes', () => {
+    const world = start(engine);
+    addNet(world.simulation);
+    const light = world.add({ shapes: cuboid(0.4, 0.2, 0.4), mass: 1, position: [0, 2.11, 0] });
+    play(world, 0.5);
+    world.add({ shapes: ball(0.15), mass: 30, position: [0, 2.8, 0] }).setVelocity([0, -3, 0]);
+    expect(widestGap(world, light, 0.5)).toBeLessThan(0.03);
   });
 
   test('a ball bounces on a rug as it does on the floor under it', () => {

@@ -206,7 +206,7 @@ export function addContactPoint(collider: ColliderRecord): ContactPoint {
   point.squeezer = changetype<RigidPairRecord>(0);
   point.pair = 0;
   point.isSoft = false;
-  point.restitution = 0;
+  point.restitution = point.hitDepth = 0;
   return point;
 }
 

@@ -30,6 +30,7 @@ import { findContactPoints } from './rigid/search';
 import { displacementAt, impulseOf, preparePoint, solvePoints } from './rigid/solver';
 import { addSqueezedPoints, prepareSoftPoint, shareSqueezeLoads } from './rigid/soft-points';
 import { keepImpulses, warmStart } from './rigid/warm-start';
+import { withholdHits } from './rigid/withhold';
 import { rollingLimit } from './rolling';
 import { finishBodyPoint, prepareSupportedPoint } from './squeeze';
 
@@ -252,7 +253,9 @@ export function solveRigidContacts(first: ColliderRecord, substep: u32, substeps
   }
   // A body that has gone non-finite must not take the colliders with it.
   if (reach < Infinity) {
-    if ((touches && finishContacts(first, step)) || isNudged) depenetrate(first);
+    const overlaps = touches && finishContacts(first, step);
+    if (touches) withholdHits(first, substeps - substep, step);
+    if (overlaps || isNudged) depenetrate(first);
     for (let rigid = first; rigid && touches; rigid = rigid.next) keepSpinEnergy(rigid);
   }
   for (let rigid = first; rigid; rigid = rigid.next) solveRollingResistance(rigid, step);

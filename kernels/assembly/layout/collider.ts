@@ -35,6 +35,8 @@ export class ContactPoint {
   restitution: f32;
   /** The distance at the start of the substep, in m. It is negative for an overlap. */
   separation: f32;
+  /** The part of `separation` that only lets an engine's hit through, in m. */
+  hitDepth: f32;
   /** The least displacement along the normal that the solver must give it, in m. */
   depth: f32;
   /** Inverse effective masses, in 1/kg: along the normal, and the greatest across it. */
@@ -106,6 +108,11 @@ export class ColliderRecord {
   /** For an engine's body: how far it would go in the tick's last substep if nothing of Billow's pushed it, in m and rad. */
   engineShift: v128;
   engineTurn: v128;
+  /** What withheld hits have added to its pose at the tick's end, in m and rad, and to its velocities. See collide/rigid/withhold.ts. */
+  withheldShift: v128;
+  withheldTurn: v128;
+  withheldVelocity: v128;
+  withheldSpin: v128;
   /** So far in the tick, and in the substep, in m. */
   displacement: v128;
   stepDisplacement: v128;

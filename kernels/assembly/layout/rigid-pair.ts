@@ -23,6 +23,8 @@ export class RigidPairRecord {
   allowance: f32;
   /** Whether overlap is left as it is, and may grow in each substep by the engine's own approach and `allowance`. */
   isBackstop: bool;
+  /** For a backstop: an approach of more than this in a substep is a hit, in m. */
+  leastHit: f32;
   /** At how many places the two squeeze a body in this substep, and the normal impulse at each, in kg·m. */
   squeezeCount: u32;
   squeezeLoad: f32;

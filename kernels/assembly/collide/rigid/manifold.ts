@@ -2,6 +2,7 @@
 import { Shape } from '../../../../components/enums';
 import { MIN_CONTACT_FACE_COSINE, RIGID_GAP, RIGID_SLOP } from '../../../tolerances/collide';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
+import { MAX_HIT_OVERLAP } from '../../../tolerances/heuristics';
 import { Piece, RigidSearch } from '../../layout/rigid';
 import { add, addProduct, cross, dot, mix, normalize, splat, sub } from '../../math/vector';
 import { addContactPoint } from '../dynamic';
@@ -45,10 +46,13 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   point.motion = sub(motionAt(a, place), motionAt(b, place));
   point.time = 1 - left;
   const separation = distance - clearanceOf(search) - point.time * dot(normal, point.motion);
-  const allowance = search.pair.allowance;
-  point.separation = search.pair.isBackstop
-    ? max<f32>(0, separation) + max<f32>(0, engineApproach(search, point, place) + allowance)
-    : separation + allowance;
+  point.separation = separation + search.pair.allowance;
+  if (search.pair.isBackstop) {
+    const approach = engineApproach(search, point, place);
+    const allowed = max<f32>(0, approach + search.pair.allowance);
+    point.separation = max<f32>(0, separation) + allowed;
+    if (approach > search.pair.leastHit && separation > -MAX_HIT_OVERLAP) point.hitDepth = allowed;
+  }
   point.friction = search.pair.friction;
   point.restitution = search.pair.restitution;
   point.source = search.pair.source;
