@@ -5,3 +5,5 @@ import type { f32 } from './types.js';
 export const STRAND_MIDDLE: f32 = 0.25;
 /** The least real part of a bone's turn before it is made a unit quaternion. A turn of exactly π has no axis. */
 export const MIN_TURN_SCALAR: f32 = 1e-6;
+/** A sphere counts as a capsule whose axis is this long, in m, since `nearestAlong` needs a direction. */
+export const MIN_AXIS_LENGTH: f32 = 1e-4;

@@ -91,7 +91,7 @@ export interface BoneChainsDef extends BoneChainDef {
   linked?: boolean;
   /** Whether side branches are simulated too, or only ride on each root's longest chain. Default: true. */
   branches?: boolean;
-  /** As for any body. Default: 1. */
+  /** As for any body. Default: 1, or 4 if it is `linked`. */
   substeps?: number | null;
 }
 

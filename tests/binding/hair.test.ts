@@ -200,3 +200,16 @@ it('a rotation that an animation saved and puts back is not taken for the pose',
   set.frames(150);
   expect(Vector3.Distance(placeOf(tail[2]), before)).toBeLessThan(1e-3);
 });
+
+it('a long bone lies on a small ball, by its end or by its middle', () => {
+  for (const x of [0.4, 0.2]) {
+    const set = figure();
+    const tail = strand(set.head, [0, 0, 0], [0.4, 0, 0], 2);
+    const knob = set.meshOf(ball(0.05, x, 1.53, 0));
+    setParent(knob, set.root);
+    set.billow.addCollider(knob, { shape: 'sphere' });
+    set.billow.addBoneChains([tail[0]], { springBack: 0, radius: 0.01 });
+    set.frames(30);
+    expect(placeOf(tail[1]).y).toBeCloseTo(1.6 - (0.01 * 0.4) / x, 2);
+  }
+});

@@ -2,7 +2,7 @@
  * A rope that stands for bones. Its chains keep the bones' lengths, as any rope's do. Before them, one pass from the roots to
  * the tips does what a bone does and a link does not. After them, the joints are kept out of their own character.
  */
-import { MIN_TURN_SCALAR, STRAND_MIDDLE } from '../../tolerances/strands';
+import { MIN_AXIS_LENGTH, MIN_TURN_SCALAR, STRAND_MIDDLE } from '../../tolerances/strands';
 import { localMotion, localPosition, setFrame, toBody } from '../collide/frame';
 import { distanceOf, isRound, probeShape } from '../collide/shapes';
 import { frameVelocityAt } from '../integrate/frame';
@@ -140,7 +140,7 @@ export function collideStrands(body: BodyRecord, substep: u32, substeps: u32): v
     const upper = add(pair.upper, margin);
     const reach: f32 = isRound(pair.collider) ? pair.collider.radius + strands.greatestRadius : Infinity;
     const bottom = addProduct(pair.center, pair.axisY, splat(pair.collider.bottom));
-    const axis = scale(pair.axisY, pair.collider.top - pair.collider.bottom);
+    const axis = scale(pair.axisY, max<f32>(pair.collider.top - pair.collider.bottom, MIN_AXIS_LENGTH));
     for (let cell: u32 = 0; cell < count; cell++) {
       const a = cells[2 * cell];
       const b = cells[2 * cell + 1];

@@ -17,6 +17,8 @@ import { crossLinks, growTree, longestFirst, type Link, type Tree } from './tree
 const SPRING_BACK = 2;
 /** Bones are few and long, and are drawn at their own lengths however the rope stretches, so one substep will do. */
 export const HAIR_SUBSTEPS = 1;
+/** A leg that has passed through a ring of links stays outside it. A sprinter's knee moves its own radius in a quarter of a tick. */
+const LINKED_SUBSTEPS = 4;
 
 const radiusCheck = number(0, 100);
 
@@ -135,6 +137,6 @@ export function addBoneChains(context: Context, roots: readonly Named[], def: Bo
   return addChains(context, roots, def, 'addBoneChains', {
     springBack: SPRING_BACK,
     branches: true,
-    substeps: HAIR_SUBSTEPS,
+    substeps: def?.linked ? LINKED_SUBSTEPS : HAIR_SUBSTEPS,
   });
 }
