@@ -35,8 +35,7 @@ export async function showAuthored(sceneView: SceneView, model: Model): Promise<
   const meshes = container.meshes as Mesh[];
   meshes[0].position.y += liftOf(model);
   // With no environment to mirror, metal is black, and glTF's materials are metal by default.
-  for (const material of container.materials)
-    Object.assign(material, { metallic: 0, directIntensity: Math.PI });
+  for (const material of container.materials) Object.assign(material, { metallic: 0, directIntensity: 1.3 });
   for (const mesh of meshes) sceneView.shadows.addShadowCaster(Object.assign(mesh, { receiveShadows: true }));
   const { bodies } = billow.addModel(meshes[0]);
   bodies.forEach((body, i) => {

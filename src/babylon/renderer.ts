@@ -6,6 +6,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import type { Attribute } from '../render/layout/types.js';
 import { pickVertices } from '../render/proxy/create-proxy.js';
 import type { Renderer } from '../render/renderer.js';
 import { checkDeformable, checkMesh, checkNode } from './checks.js';
@@ -30,17 +31,32 @@ function createMesh(scene: Scene, name: string): Mesh {
   return mesh;
 }
 
+function createChild(
+  node: TransformNode,
+  attributes: Map<string, Attribute>,
+  indices: Uint32Array,
+  { sideOrientation }: Mesh,
+): Mesh {
+  const child = new Mesh(`${node.name} proxy`, node.getScene(), node);
+  for (const [kind, { data, size }] of attributes) child.setVerticesData(kind, data, false, size);
+  const { skeleton, numBoneInfluencers } = node as Mesh;
+  if (skeleton) Object.assign(child, { skeleton, numBoneInfluencers });
+  return Object.assign(child.setIndices(indices) as Mesh, {
+    sideOrientation,
+    isVisible: false,
+    isPickable: false,
+  });
+}
+
 function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh {
-  const part = new Mesh(`${mesh.name} proxy`, mesh.getScene(), mesh);
+  const attributes = new Map<string, Attribute>();
   for (const kind of mesh.getVerticesDataKinds()) {
     const buffer = mesh.getVertexBuffer(kind)!;
     const [data, size] = [mesh.getVerticesData(kind), buffer.getSize()];
     if (data && !buffer.getIsInstanced())
-      part.setVerticesData(kind, pickVertices(data, size, vertices), false, size);
+      attributes.set(kind, { data: pickVertices(data, size, vertices), size });
   }
-  Object.assign(part, { isVisible: false, isPickable: false });
-  const { skeleton, numBoneInfluencers, sideOrientation } = mesh;
-  return Object.assign(part.setIndices(indices) as Mesh, { skeleton, numBoneInfluencers, sideOrientation });
+  return createChild(mesh, attributes, indices, mesh);
 }
 
 /** The glTF loader leaves an empty node where a skinned mesh was, and copies its properties to the mesh, which has its name. */
@@ -88,6 +104,7 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     withdraw,
     levelsOf: (mesh: Mesh) => mesh.getLODLevels?.().flatMap((level) => level.mesh ?? []) ?? [],
     extractMesh,
+    createChild,
     createMesh: (name) => createMesh(scene, name),
     setShape,
     createBuffers: (mesh: Mesh, arrays) => new BabylonBuffers(mesh, arrays),

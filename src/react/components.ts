@@ -1,7 +1,7 @@
 /** The components that add things to the simulation. */
 import { createElement, useCallback, useRef, useState, type ReactNode, type Ref } from 'react';
 import type { Mesh, Object3D } from 'three';
-import { isProxy } from '../render/proxy/create-proxy.js';
+import { proxies } from '../render/proxy/proxies.js';
 import type { MeshSoftBodyDef } from '../render/types.js';
 import { ownGeometryOf } from '../three/mesh-buffers.js';
 import { vertexCount } from '../three/read-mesh.js';
@@ -37,7 +37,7 @@ function sourcesIn(group: Object3D | null): unknown[] {
   const sources: unknown[] = [];
   function visit(node: Object3D): void {
     if (vertexCount(node as Mesh) === 0) node.children.forEach(visit);
-    else if (!isProxy(node)) sources.push(node, ownGeometryOf(node as Mesh));
+    else if (!proxies.has(node)) sources.push(node, ownGeometryOf(node as Mesh));
   }
   if (group) visit(group);
   return sources.length > 0 ? [objectIn(group!), ...sources] : [];

@@ -62,6 +62,7 @@ export function addMeshCollider(
     new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined);
   bindings.add({ handle: collider, node: mesh, part: bone, sync });
   markFollower(collider, mesh, bone, fit);
+  simulated.announce();
   return collider;
 }
 

@@ -8,7 +8,7 @@ import type { ColliderDef } from '../types/collider.js';
 import type { NodeLifecycle } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Frame } from './frame.js';
-import type { MeshData } from './layout/types.js';
+import type { Attribute, MeshData } from './layout/types.js';
 import type { Pose } from './pose.js';
 import type { SkeletonPose } from './skinning/skinner.js';
 import type { SkinWeights } from './skinning/weights.js';
@@ -107,6 +107,8 @@ export interface Meshes<Mesh, Material> {
   levelsOf(mesh: Mesh): Mesh[];
   /** Adds a hidden child of the mesh that has some of its vertices, with all their attributes and its skeleton. */
   extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh;
+  /** Adds a hidden child of any node, with that node's skeleton if it has one, that faces as `like` does. */
+  createChild(node: Mesh, attributes: Map<string, Attribute>, indices: Uint32Array, like: Mesh): Mesh;
   /** Adds an empty mesh with a plain material to the scene. */
   createMesh(name: string): Mesh;
   /** Gives a mesh from `createMesh` the shape of a collider. */

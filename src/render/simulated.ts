@@ -4,7 +4,6 @@ import type { NodeSync } from './bindings.js';
 export class Simulated {
   /** Counts the changes. */
   revision: number = 0;
-  /** Each is called when something has been claimed. */
   private readonly listeners: Set<() => void> = new Set();
   private readonly claims: WeakMap<object, number> = new WeakMap();
 
@@ -20,11 +19,17 @@ export class Simulated {
       this.revision++;
     };
     count(1);
-    for (const listener of this.listeners) listener();
+    this.announce();
     return { release: () => count(-1) };
   }
 
-  /** Calls `refit` as soon as something is claimed, and in the frame after something is released. */
+  /** Says that something has been claimed, or that a collider has been fitted. */
+  announce(): void {
+    this.revision++;
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Calls `refit` at each announcement, and in the frame after something is released. */
   watch(refit: () => void): NodeSync {
     let seen = -1;
     const check = (): void => {

@@ -214,8 +214,8 @@ export interface SceneBinding<Of extends SceneObjects> {
   addModel(root: Of['node']): Model;
   /** A body's options as they now stand, as JSON can hold them, in the form that the custom property `billow` takes. */
   describe(body: Body): Record<string, unknown>;
-  /** Makes a coarse copy of a mesh without its small loose parts, as a hidden child of it, for `addCloth`'s `proxy`. */
-  createProxy(mesh: Of['mesh'], def?: ProxyDef): Promise<Of['mesh']>;
+  /** Makes a coarse copy of a mesh, or of those under a node, without its small loose parts, as a hidden child of it, for `addCloth`'s `proxy`. */
+  createProxy(mesh: Of['node'], def?: ProxyDef): Promise<Of['mesh']>;
   /** Draws what the simulation sees over the scene, until it is given `false`. Default: all of it. */
   debug(def?: DebugDef | false): void;
   /** Adds an anchor that follows the node, or a bone of the skeleton that moves it, which may be given by name. */

@@ -10,6 +10,7 @@ import {
   type Material,
   type Object3D,
 } from 'three';
+import type { Attribute } from '../render/layout/types.js';
 import { pickVertices } from '../render/proxy/create-proxy.js';
 import type { Renderer } from '../render/renderer.js';
 import { checkMesh, checkNode } from './checks.js';
@@ -38,18 +39,30 @@ function disposeMesh(mesh: Mesh): void {
   ownMaterials.get(mesh)?.dispose();
 }
 
-function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh {
+function createChild(
+  node: Object3D,
+  attributes: Map<string, Attribute>,
+  indices: Uint32Array,
+  { material }: Mesh,
+): Mesh {
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(indices, 1));
+  for (const [name, { data, size }] of attributes)
+    geometry.setAttribute(name, new BufferAttribute(data, size));
+  const { skeleton, bindMatrix, bindMode } = node as SkinnedMesh;
+  const child = skeleton ? new SkinnedMesh(geometry, material) : new Mesh(geometry, material);
+  if (skeleton) Object.assign(child as SkinnedMesh, { bindMode }).bind(skeleton, bindMatrix);
+  // A raycaster meets hidden meshes too.
+  node.add(Object.assign(child, { name: `${node.name} proxy`, visible: false, raycast() {} }));
+  return child;
+}
+
+function extractMesh(mesh: Mesh, vertices: readonly number[], indices: Uint32Array): Mesh {
+  const attributes = new Map<string, Attribute>();
   for (const [name, attribute] of Object.entries(mesh.geometry.attributes)) {
     const { data, size } = unpack(attribute);
-    geometry.setAttribute(name, new BufferAttribute(pickVertices(data, size, vertices), size));
+    attributes.set(name, { data: pickVertices(data, size, vertices), size });
   }
-  const { skeleton, bindMatrix, bindMode } = mesh as SkinnedMesh;
-  const part = skeleton ? new SkinnedMesh(geometry, mesh.material) : new Mesh(geometry, mesh.material);
-  if (skeleton) Object.assign(part as SkinnedMesh, { bindMode }).bind(skeleton, bindMatrix);
-  // A raycaster meets hidden meshes too.
-  mesh.add(Object.assign(part, { name: `${mesh.name} proxy`, visible: false, raycast() {} }));
-  return part;
+  return createChild(mesh, attributes, indices, mesh);
 }
 
 /** Rays and `Box3` take no notice of `visible`, so the proxy leaves its parent's list. It still has that parent. */
@@ -109,6 +122,7 @@ export function threeRenderer(
     withdraw,
     levelsOf: () => [],
     extractMesh,
+    createChild,
     createMesh: (name) => createMesh(scene, name),
     setShape,
     createBuffers: (mesh: Mesh, arrays) => new ThreeBuffers(mesh, arrays),

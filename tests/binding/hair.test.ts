@@ -213,3 +213,18 @@ it('a long bone lies on a small ball, by its end or by its middle', () => {
     expect(placeOf(tail[1]).y).toBeCloseTo(1.6 - (0.01 * 0.4) / x, 2);
   }
 });
+
+it('a leg that is in mid-kick in the first frame, or when other things are added, still pushes a skirt', () => {
+  const set = figure();
+  const [pleat] = skirtOf(set.hips, 1);
+  const thigh = kit.joint('Thigh', set.hips, 0, 0, 0);
+  set.flesh('Leg', [tube(0.07, 0.6, 0, 0.7, 0), thigh]);
+  set.billow.addBoneChains([pleat[0]]);
+  set.billow.addCapsules(set.root);
+  kit.turnJoint(thigh, -0.33, 0);
+  set.frames(30);
+  set.billow.addCloth(set.meshOf(tube(0.1, 0.1, 5, 5, 5)));
+  set.frames(90);
+  const axis = new Vector3(0, -Math.cos(0.33), Math.sin(0.33));
+  expect(placeOf(pleat[3]).subtractFromFloats(0, 1, 0).cross(axis).length()).toBeGreaterThan(0.07);
+});

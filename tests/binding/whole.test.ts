@@ -77,6 +77,19 @@ describe('an object of several meshes', () => {
     expect(farthest(worldVertices(parts[0]), before[0])).toBeLessThan(1e-6);
   });
 
+  it('is carried by one proxy, which has its paint', async () => {
+    const set: any = stage();
+    const { node, parts } = banner(set);
+    const proxy = await set.billow.createProxy(node, { points: 20 });
+    const body = set.billow.addCloth(node, { proxy, pins: { channel: 'r' }, fabric: { damping: 5 } });
+    set.frames(120);
+    expect([body.particleCount <= 20, body.pieces().length]).toEqual([true, 1]);
+    expect(parts.map((mesh) => Math.min(...worldVertices(mesh).map(({ y }) => y)))).toEqual([
+      expect.closeTo(-1, 0.7),
+      expect.closeTo(-2, 0.5),
+    ]);
+  });
+
   it('is one soft body, or one collider', () => {
     const { billow, group, meshOf, frames, simulation }: any = stage();
     const node = group();

@@ -1,6 +1,5 @@
 /** What a rope has when it stands for bones, as hair does. Its skin is their animated pose. */
 import { List, Rows } from '../memory';
-import { PairRecord } from './collider';
 
 /** One for each particle, which is a joint. Snapshots store these rows as they are. */
 @unmanaged
@@ -31,8 +30,8 @@ export class StrandsRecord {
   /** 0 for a body that has no strands. */
   jointCount: u32;
   segmentCount: u32;
-  /** With the character's own colliders that are near. Each one's `slot` is its row in `radii`. */
-  pairs: Rows<PairRecord>;
+  /** The address of its `PairRecord`s with the character's own colliders. Each one's `slot` is its row in `radii`. */
+  pairs: usize;
   pairCount: u32;
   /** A row for each of those colliders, with two distances to keep for each segment: at its second end, and along it. */
   radii: List<f32>;

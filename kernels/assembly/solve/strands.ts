@@ -28,7 +28,7 @@ import {
   TINY,
   xyz,
 } from '../math/vector';
-import { skip } from '../memory';
+import { Rows, skip } from '../memory';
 import { solveChainBending } from './chain-bending';
 
 /** Where the animation has a joint at the end of this substep. */
@@ -132,7 +132,7 @@ export function collideStrands(body: BodyRecord, substep: u32, substeps: u32): v
   const cells = body.topology.cells;
   const count = min(strands.segmentCount, body.topology.cellCount);
   for (let i: u32 = 0; i < strands.pairCount; i++) {
-    const pair = strands.pairs[i];
+    const pair = changetype<Rows<PairRecord>>(strands.pairs)[i];
     setFrame(pair, substep, substeps);
     const radii = skip(strands.radii, 2 * strands.segmentCount * pair.slot);
     const margin = splat(strands.greatestRadius - pair.sweep);

@@ -6,19 +6,18 @@ import { StrandJointRecordOffsets } from '../../../kernels/generated/records.js'
 import { wake } from '../../../systems/bodies/stale.js';
 import { JOINT_FLOATS, setStrands } from '../../../systems/bodies/strands.js';
 import { COLLIDERS } from '../../../systems/runtime/queries.js';
-import { blendOf, poseSkin, skinAnchorOf, thicknessOf, trackPose } from '../../body-source.js';
+import { blendOf, poseSkin, skinAnchorOf, trackPose } from '../../body-source.js';
 import type { BodyHandle } from '../../handles/body.js';
 import { inside } from '../../handles/handle.js';
 import { sameNumbers } from '../../geometry/rest/shared.js';
 import type { Body } from '../../types/body.js';
-import type { Collider } from '../../types/collider.js';
 import type { NodeSync } from '../bindings.js';
 import type { Context } from '../context.js';
 import { drawnPositionsIn } from '../drawn.js';
 import type { Frame } from '../frame.js';
 import { evenScaleOf, intoPose, isFinitePose, poseOf, type Pose } from '../pose.js';
 import { scaleFollower } from '../rescale.js';
-import { clearancesFor, type Hair } from './own-colliders.js';
+import { OwnColliders, type Hair } from './own-colliders.js';
 import { Poser } from './poser.js';
 import type { Link } from './tree.js';
 
@@ -100,9 +99,9 @@ export function bindChains(
   const [toOrigin, box] = [Float64Array.from(IDENTITY), [] as number[]];
   const scratch = new Float64Array(16);
   let posed = -1;
-  /** What the clearances were measured for. */
-  let [colliderCount, newestCollider, claims, thickness, scale] = [-1, 0, 0, 0, 1];
-  const clearances = new Map<Collider, number[] | undefined>();
+  const ownColliders = new OwnColliders(context, chains);
+  /** What the colliders were last measured for. */
+  const measured: unknown[] = [];
 
   function poseSkinIn(pose: Pose, world: Mat4, frame?: Frame): void {
     poser.read();
@@ -123,46 +122,28 @@ export function bindChains(
     if (skin.every((part) => Math.abs(part) < LARGEST)) poseSkin(body, skin, undefined);
   }
 
-  /** Each collider is measured once, in the first frame that has both it and the chains, and again if either is fitted anew. */
-  function measure({ position, rotation }: Pose, now: number): void {
+  function measure({ position, rotation }: Pose, scale: number): void {
     const all = state.entities.query(COLLIDERS);
-    const newest = all.at(-1)?.serial ?? 0;
-    const isStale = claims !== simulated.revision || thickness !== thicknessOf(body) || scale !== now;
-    if (!isStale && colliderCount === all.length && newestCollider === newest) return;
-    [colliderCount, newestCollider, claims, thickness, scale] = [
-      all.length,
-      newest,
-      simulated.revision,
-      thicknessOf(body),
-      now,
-    ];
+    const [, found] = (body as BodyHandle)[inside]('skin');
+    const { strands: before } = found.topology;
+    const thickness = state.tables.Material.thickness[found.slot];
+    const now = [before, all.length, all.at(-1), simulated.revision, thickness, scale];
+    if (now.every((value, i) => value === measured[i])) return;
     const toWorld = compose(rotation, position, new Float64Array(16));
     const places = tree.particles.map((_, p) => transformPoint(tripleAt(skin, 3 * p), toWorld));
     const radii = tree.particles.map(
       (link) => scale * (chains.settingsOf(link.carrier ?? link).radius ?? thickness),
     );
-    for (const collider of clearances.keys()) if (isStale || !collider.alive) clearances.delete(collider);
-    const [serials, rows]: [number[], number[][]] = [[], []];
-    for (const { handle, serial } of all) {
-      const collider = handle as Collider;
-      if (!clearances.has(collider))
-        clearances.set(collider, clearancesFor(context, chains, collider, places, radii));
-      if (clearances.get(collider) && serials.push(serial)) rows.push(clearances.get(collider)!);
-    }
-    const [, found] = (body as BodyHandle)[inside]('skin');
-    const strands = {
-      joints,
-      character,
-      colliders: Float64Array.from(serials),
-      radii: Float32Array.from(rows.flat()),
-    };
+    const strands = { joints, character, ...ownColliders.measure(all, places, radii, scale) };
     if (
-      sameNumbers(found.topology.strands?.radii ?? [NaN], strands.radii) &&
-      sameNumbers(found.topology.strands!.colliders, serials)
-    )
-      return;
-    setStrands(state, found, strands);
-    wake(state, found);
+      !before ||
+      !sameNumbers(before.radii, strands.radii) ||
+      !sameNumbers(before.colliders, strands.colliders)
+    ) {
+      setStrands(state, found, strands);
+      wake(state, found);
+    }
+    Object.assign(measured, now, [found.topology.strands]);
   }
 
   function drive(frame?: Frame, teleported: boolean = false): void {
@@ -194,7 +175,10 @@ export function bindChains(
   drive();
   return () => {
     const claim = simulated.claim([...chains.moved]);
+    // A collider is measured as it is added, before an animation has moved the character from his plain pose.
+    const watch = simulated.watch(() => body.alive && drive());
     function release(): void {
+      watch.release!();
       anchor.remove();
       poser.read();
       poser.restore();

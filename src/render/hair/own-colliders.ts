@@ -2,8 +2,10 @@
  * Finds the colliders of a chain's own character, and how near each joint and bone may come to each. That is its radius, or
  * as near as it lies in its pose, if that is nearer: hair is modelled into the head, and a capsule is only roughly a head.
  */
+import type { EntityRecord } from '../../../components/entity.js';
 import { rotated } from '../../../components/math/quaternion.js';
 import { minus, norm, plus, times, type Triple } from '../../../components/math/vector.js';
+import type { Strands } from '../../../components/topology.js';
 import { STRAND_MIDDLE } from '../../../kernels/tolerances/strands.js';
 import { hasMass } from '../../body-source.js';
 import type { ColliderHandle } from '../../handles/collider.js';
@@ -48,23 +50,26 @@ export interface Hair {
 /** So many points of a bone are measured. */
 const SAMPLES = 5;
 
+/** Two distances for each segment: from its second end, and from its middle. */
+type Row = number[];
+
 /**
- * @param places x, y, z of each particle in the animated pose, in the world.
+ * How far the hair is from a collider, or nothing for a collider of the world. −∞ is for one that it ignores.
+ * @param places Of each particle in the animated pose, in the world.
  * @param radii Of each particle, in m.
- * @returns A row of `StrandsRecord.radii`, or nothing for a collider of the world.
  */
-export function clearancesFor(
+function distancesFrom(
   { renderer }: Context,
   { tree, segments, models, moved, authored }: Hair,
   collider: Collider,
   places: Triple[],
   radii: number[],
-): number[] | undefined {
-  const rowOf = (measure: (a: number, b: number) => number[]): number[] =>
+): Row | undefined {
+  const rowOf = (measure: (a: number, b: number) => number[]): Row =>
     segments.flatMap((a, i) => (i % 2 ? [] : measure(a, segments[i + 1])));
   if (authored?.colliders.includes(collider))
     return rowOf((_, b) => [
-      authored.meets(tree.particles[b].carrier!, collider) ? radii[b] : -Infinity,
+      authored.meets(tree.particles[b].carrier!, collider) ? Infinity : -Infinity,
       -Infinity,
     ]);
   const { mesh, heights } = (collider as ColliderHandle)[inside]('mesh')[1];
@@ -87,13 +92,69 @@ export function clearancesFor(
     followed &&
     (isRound || followed.bone) &&
     [part!, followed.node].some((each) => models.has(renderer.modelOf(each)));
-  const holdsRoot = tree.particles.some(({ carrier }, p) => !carrier && distanceAt(places[p]) < radii[p]);
-  if (!isWorn && !holdsRoot) return undefined;
+  const holdsRoot = (): boolean =>
+    tree.particles.some(({ carrier }, p) => !carrier && distanceAt(places[p]) < radii[p]);
+  if (!isWorn && !holdsRoot()) return undefined;
   return rowOf((a, b) => {
     const along = Array.from({ length: SAMPLES }, (_, i) => {
       const t = STRAND_MIDDLE + ((1 - 2 * STRAND_MIDDLE) * i) / (SAMPLES - 1);
       return distanceAt(plus(times(places[a], 1 - t), times(places[b], t)));
     });
-    return [Math.min(radii[b], distanceAt(places[b])), Math.min(radii[a], radii[b], ...along)];
+    return [distanceAt(places[b]), Math.min(...along)];
   });
+}
+
+/** A collider is measured once, and again only if it is fitted anew: later, a leg may be in the middle of a kick. */
+export class OwnColliders {
+  private readonly context: Context;
+  private readonly hair: Hair;
+  private readonly seen: WeakSet<object> = new WeakSet();
+  /** With what each followed, and its distances at the hair's first size. A removed one is kept, for a restore. */
+  private readonly own: Map<Collider, { serial: number; followed: unknown; distances: Row }> = new Map();
+
+  constructor(context: Context, hair: Hair) {
+    this.context = context;
+    this.hair = hair;
+  }
+
+  /**
+   * Returns the fields of `Strands`.
+   * @param all The simulation's colliders, oldest first.
+   * @param scale How many times its first size the hair is.
+   */
+  measure(
+    all: readonly EntityRecord[],
+    places: Triple[],
+    radii: number[],
+    scale: number,
+  ): Pick<Strands, 'colliders' | 'radii'> {
+    const { own, seen, hair } = this;
+    const due = [...own]
+      .filter(([collider, { followed }]) => collider.alive && followed !== followedBy(collider))
+      .map(([handle, { serial }]) => ({ handle, serial }));
+    for (const { handle, serial } of [
+      ...due,
+      ...all.slice(all.findLastIndex(({ handle }) => seen.has(handle!)) + 1),
+    ]) {
+      const collider = handle as Collider;
+      const distances = distancesFrom(this.context, hair, collider, places, radii)?.map(
+        (distance) => distance / scale,
+      );
+      seen.add(collider);
+      if (distances) own.set(collider, { serial, followed: followedBy(collider), distances });
+    }
+    const live = [...own].flatMap(([{ alive }, entry]) => (alive ? [entry] : []));
+    const limitOf = (at: number): number =>
+      at % 2
+        ? Math.min(radii[hair.segments[at - 1]], radii[hair.segments[at]])
+        : radii[hair.segments[at + 1]];
+    return {
+      colliders: Float64Array.from(live, ({ serial }) => serial),
+      radii: Float32Array.from(
+        live.flatMap(({ distances }) =>
+          distances.map((distance, at) => Math.min(limitOf(at), scale * distance)),
+        ),
+      ),
+    };
+  }
 }

@@ -4,9 +4,12 @@ import { withoutTranslation } from '../../../components/math/matrix.js';
 import { squaredDistance, transformPoints } from '../../../components/math/points.js';
 import { fields, parse, such } from '../../validate.js';
 import { meshError, type Named } from '../checks.js';
+import type { Attribute, MeshData } from '../layout/types.js';
 import type { Renderer } from '../renderer.js';
 import type { ProxyDef } from '../types.js';
+import { meshesOf, readWhole } from '../whole/read-whole.js';
 import { findParts } from './parts.js';
+import { proxies } from './proxies.js';
 
 /** A part with less than this fraction of the largest one's area is carried, and not simulated. */
 const SMALL_PART = 0.1;
@@ -20,18 +23,13 @@ const pointCount = such<number>(
 );
 const proxyDef = fields({ points: v.optional(pointCount) });
 
-const proxies = new WeakSet<Named>();
-
-/** Whether `createProxy` made this mesh. */
-export const isProxy = (mesh: Named): boolean => proxies.has(mesh);
-
 export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef): Promise<Named> {
   const { points = DEFAULT_POINTS } = parse(proxyDef, def, 'createProxy');
   const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
   await MeshoptSimplifier.ready;
-  renderer.checkMesh(mesh, 'createProxy');
-  renderer.checkDeformable(mesh, 'createProxy');
-  const data = renderer.readMesh(mesh, 'createProxy');
+  const meshes = meshesOf(renderer, mesh, 'createProxy');
+  for (const part of meshes) renderer.checkDeformable(part, 'createProxy');
+  const data = readWhole(renderer, mesh, meshes, 'createProxy').meshData;
   const scale = withoutTranslation(renderer.worldMatrix(mesh));
   const positions = transformPoints(data.positions, scale, new Float32Array(data.positions.length));
   const { welded, partOf, areas } = findParts(positions, data.indices);
@@ -74,13 +72,25 @@ export async function createProxy(renderer: Renderer, mesh: Named, def: ProxyDef
     target -= Math.max(1, new Set(indices).size - points);
   }
   const vertices = [...new Set(indices)].sort((a, b) => a - b);
-  const proxy = renderer.extractMesh(
-    mesh,
-    vertices.map((vertex) => used[vertex]),
-    renumber(indices, vertices),
-  );
+  const [kept, corners] = [vertices.map((vertex) => used[vertex]), renumber(indices, vertices)];
+  const proxy =
+    meshes[0] === mesh
+      ? renderer.extractMesh(mesh, kept, corners)
+      : renderer.createChild(mesh, posedAttributes(data, kept), corners, meshes[0]);
   proxies.add(proxy);
   return proxy;
+}
+
+/** The meshes of an object may each have their own skeleton, so its proxy has none, and takes their weights as a wearer's. */
+function posedAttributes(
+  { attributes, positions, normals }: MeshData,
+  vertices: number[],
+): Map<string, Attribute> {
+  const posed = new Map(attributes).set('position', { data: positions, size: 3 });
+  if (normals) posed.set('normal', { data: normals, size: 3 });
+  return new Map(
+    Array.from(posed, ([kind, { data, size }]) => [kind, { data: pickVertices(data, size, vertices), size }]),
+  );
 }
 
 /** Each vertex's place in a list. */

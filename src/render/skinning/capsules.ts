@@ -148,8 +148,12 @@ export function addCapsules(
     const fitsOf = fitAll();
     for (const [bone, own] of capsules) {
       const fits = fitsOf(bone);
-      own.forEach((capsule, i) => capsule.refit(fits[i]));
+      own.forEach((capsule, i) => {
+        capsule.refit(fits[i]);
+        markFollower(capsule.collider, skeleton.meshOf(bone), bone, capsule);
+      });
     }
+    simulated.announce();
   }
 
   const fitsOf = fitAll();
@@ -174,5 +178,6 @@ export function addCapsules(
     remove() {},
   };
   bindings.add({ handle: set, node: character, part: CAPSULES, sync: () => simulated.watch(refit) });
+  simulated.announce();
   return [...colliders];
 }

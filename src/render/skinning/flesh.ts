@@ -2,7 +2,7 @@
 import { transformPoints } from '../../../components/math/points.js';
 import { bodyOf } from '../bound-mesh.js';
 import type { Named } from '../checks.js';
-import { isProxy } from '../proxy/create-proxy.js';
+import { proxies } from '../proxy/proxies.js';
 import type { Renderer } from '../renderer.js';
 import type { Donor } from './transfer.js';
 import { INFLUENCES, type SkinWeights } from './weights.js';
@@ -24,7 +24,7 @@ export function weightsOf(renderer: Renderer, mesh: Named): SkinWeights {
 
 /** The skinned meshes at and under a node, largest first. */
 export function skinnedMeshesOf(renderer: Renderer, node: Named): Named[] {
-  return [node, ...renderer.meshesUnder(node).filter((mesh) => !isProxy(mesh))]
+  return [node, ...renderer.meshesUnder(node).filter((mesh) => !proxies.has(mesh))]
     .filter((mesh) => hasWeights(renderer, mesh))
     .sort((a, b) => renderer.vertexCount(b) - renderer.vertexCount(a));
 }

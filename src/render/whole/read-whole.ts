@@ -10,7 +10,7 @@ import {
 import { sequence, transformPoints, writeUnit } from '../../../components/math/points.js';
 import type { Named } from '../checks.js';
 import type { Attribute, MeshData } from '../layout/types.js';
-import { isProxy } from '../proxy/create-proxy.js';
+import { proxies } from '../proxy/proxies.js';
 import type { Renderer } from '../renderer.js';
 
 /** One mesh of an object, and its place in the object's data. */
@@ -48,7 +48,7 @@ export function meshesOf(
   renderer.checkNode(node, call, 'mesh');
   if (renderer.vertexCount(node) > 0) return [node];
   const belongs = (part: Named): boolean =>
-    part === node || (!isProxy(part) && !isApart?.(part) && belongs(renderer.parentOf(part)!));
+    part === node || (!proxies.has(part) && !isApart?.(part) && belongs(renderer.parentOf(part)!));
   return renderer.meshesUnder(node).filter((mesh) => renderer.vertexCount(mesh) > 0 && belongs(mesh));
 }
 
