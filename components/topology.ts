@@ -4,6 +4,7 @@ import type { BodyKind } from './enums.js';
 import type { Quadruple } from './math/quaternion.js';
 import type { Triple } from './math/vector.js';
 import type { IndexList } from './storage/index-list.js';
+import type { TracedThreads } from './traced-threads.js';
 import type { Winding } from './winch.js';
 
 /** A load that lies on a body: another body, or a collider with a mass. */
@@ -54,6 +55,8 @@ export interface RestMesh {
   closed: boolean;
   /** Whether it is a grid, a mesh of quads or a rope, whose springs line up as threads. */
   woven: boolean;
+  /** Cloth that is not `woven` has these. */
+  threads?: TracedThreads;
 }
 
 /** The range of `densityScale` and `stiffnessScale`. */

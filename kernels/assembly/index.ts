@@ -2,6 +2,7 @@
 export { cookBatches, cookPins, weighBody } from './cook/index';
 export { weighFaces } from './cook/faces';
 export { setTopology } from './cook/surface';
+export { reserveTraced } from './cook/traced';
 
 export { applyForces } from './forces/index';
 export { beginHeldForces, holdForces, releaseForces } from './forces/held';

@@ -8,16 +8,9 @@ export const YIELD_STRAIN: f32 = 0.1;
 /** A path between two pins that is this many times as long as another is longer by more than rounding. */
 export const LONGER_PATH_RATIO: f32 = 1.001;
 /**
- * Tearable cloth that is pulled apart stretches evenly by this fraction of the strain that tears it. Past that, the
- * stretch gathers in one place, so that the cloth tears once.
- */
-export const EVEN_STRETCH_FRACTION: f32 = 1 / 3;
-/**
  * How fast cloth gets its stiffness back once the pins let go, in 1/s. All at once, the cloth would crack like a whip.
  */
 export const YIELD_RECOVERY_RATE: f32 = 6;
-/** The strain by which the tethers of torn cloth shorten in a tick. It is small for the same reason. */
-export const TORN_TETHER_RECOIL: f32 = 0.05;
 /**
  * The sweeps a tick that damp torn force springs. With fewer, the recoil tears the pieces again. With more, the pieces
  * stay taut for long enough to tear too.

@@ -2,6 +2,7 @@
 import { HUGE } from '../../components/schema.js';
 import { isAsBuilt } from '../../components/topology.js';
 import { storeSpringState } from '../../systems/bodies/solver-state.js';
+import { linkStatesOf } from '../../systems/bodies/traced-threads.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import type { Lists } from './container.js';
@@ -58,10 +59,11 @@ export const SOLVER_STATE: BodyPart = {
           : gather(column, springs),
       );
     }
+    if (body.topology.mesh.threads) lists.set('links', linkStatesOf(state, body));
     lists.set('Particle.addedMass', addedMassOf(state, body));
     lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
   },
-  read(lists, { state }, { count, structure }) {
+  read(lists, { state }, { count, structure, mesh }) {
     // A snapshot of version 1 has none.
     if (!lists.has('Spring.extension')) return (body) => state.kernels.resetSolverState(body.record.address);
     const read = (name: string, length: number, most: number): Float32Array =>
@@ -72,7 +74,10 @@ export const SOLVER_STATE: BodyPart = {
     const addedMass = read('Particle.addedMass', count, FINITE);
     const [yielded] = read('yielded', 1, HUGE);
     const offsets = lists.has('offsets') && readVectors(lists, 'offsets', count);
+    const links = lists.has('links') && readFinite(lists, 'links', 2 * (mesh.threads?.nodes.length ?? 0));
     return (body) => {
+      if (links) linkStatesOf(state, body).set(links);
+      else linkStatesOf(state, body).fill(0);
       const springs = body.topology.springs.view();
       fields.forEach((values, field) => {
         const column = state.elements.Spring[SPRING_FIELDS[field]];

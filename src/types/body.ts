@@ -82,8 +82,8 @@ export interface ClothOptions {
   /** XPBD constraints, or Hooke's law in the forces system. Default: 'constraint'. */
   springs?: 'constraint' | 'force';
   /**
-   * Long-range attachments to the nearest pins, for meshes of irregular triangles and for force springs. Grids and
-   * meshes of quads need none, and ignore this. Default: true.
+   * With force springs, keeps each particle within `maxStretch` times its rest distance from its nearest pin.
+   * Constraints need no tethers, and ignore this. Default: true.
    */
   tethers?: boolean;
   /** For closed meshes, in Pa above the air outside. A tear lets it out. Default: 0. */

@@ -25,8 +25,8 @@ export interface Fabric extends Surface {
   /** Resistance to bending, by hinges between triangles, in N·m. 0 leaves them out. */
   flexuralRigidity: number;
   /**
-   * The ratio of its rest length past which a spring stiffens. A heavy load in one spot, a fast collider or irregular
-   * triangles still stretch it farther. Infinity is no cap. It never prevents a tear.
+   * The ratio of its rest length past which a spring stiffens. A heavy load in one spot or a fast collider
+   * still stretches it farther. Infinity is no cap. It never prevents a tear.
    */
   maxStretch: number;
   /**

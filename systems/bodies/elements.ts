@@ -11,6 +11,7 @@ import { syncSpringEntity } from './families.js';
 import { springSupportTest } from './spans.js';
 import { storeSpringState } from './solver-state.js';
 import { invalidate } from './stale.js';
+import { linkStatesOf } from './traced-threads.js';
 
 const VECTOR_BYTES = 16;
 
@@ -214,6 +215,7 @@ export function releaseElements(state: State, body: BodyState): void {
   forgetIncisions(state, body);
   record.constraints.holdsState = false;
   record.constraints.yielded = 0;
+  linkStatesOf(state, body).fill(0);
   // The springs that it was built with are one run.
   if (isAsBuilt(topology) && !topology.winding && topology.springs.length > 0) {
     const { length } = topology.springs;

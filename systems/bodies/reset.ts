@@ -7,6 +7,7 @@ import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { buildElements, placeAtStart } from './build.js';
 import { forgetIncisions, keepingComponents } from './elements.js';
+import { linkStatesOf } from './traced-threads.js';
 
 /** A body that still has the elements it was built with keeps them, and what was cooked from them. Its record must be current. */
 export function resetBody(state: State, body: BodyState): void {
@@ -25,6 +26,7 @@ export function resetBody(state: State, body: BodyState): void {
   state.kernels.resetSolverState(record.address);
   // A new body's springs start at exactly their rest length. They are consecutive entities.
   Spring.extension.fill(0, springs.view()[0], springs.view()[0] + springs.length);
+  linkStatesOf(state, body).fill(0);
   if (tetrahedra.length > 0) {
     for (const row of tetrahedra.view()) Tetrahedron.dent.fill(0, 6 * row, 6 * row + 6);
     cooking.deferred = Math.max(cooking.deferred, Stale.batches);

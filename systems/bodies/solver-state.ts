@@ -3,8 +3,10 @@ import { Family } from '../../components/enums.js';
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import { MAX_THREAD_STIFFNESS } from '../../kernels/tolerances/solve.js';
+import { EDGE_STIFFNESS_PER_MODULUS } from '../../kernels/tolerances/traced.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { addThreadTensions } from './traced-threads.js';
 
 /** Brings `Spring.tension` and `Spring.extension` up to date. Call it before using them, and before a spring's id is freed. */
 export function storeSpringState({ kernels, elements }: State, { record }: BodyState): void {
@@ -13,7 +15,8 @@ export function storeSpringState({ kernels, elements }: State, { record }: BodyS
 
 /**
  * Writes the tension of each of a body's springs, in N, at its entity. A chain solves for it. Any other spring's is its
- * stiffness times its extension: as the solver left that, where the solver keeps it. It changes no result.
+ * stiffness times its extension: as the solver left that, where the solver keeps it. Traced threads add theirs to the edges
+ * that they pass. It changes no result.
  */
 export function readTensions(state: State, body: BodyState, tensions: Float32Array): void {
   const { Particle, Spring, springs } = state.elements;
@@ -23,8 +26,12 @@ export function readTensions(state: State, body: BodyState, tensions: Float32Arr
   storeSpringState(state, body);
   constraints.holdsState = holdsState;
   const { scales } = topology.placement;
+  const isTraced = !!topology.mesh.threads && !params.forceSprings;
   const isKept =
-    !has(body, Has.SoftBody) && !params.forceSprings && (params.relaxationTime > 0 || params.iterations > 1);
+    !has(body, Has.SoftBody) &&
+    !isTraced &&
+    !params.forceSprings &&
+    (params.relaxationTime > 0 || params.iterations > 1);
   const isWoven = topology.mesh.woven && !params.forceSprings;
   for (const spring of topology.springs.view()) {
     const family = Spring.family[spring];
@@ -39,9 +46,13 @@ export function readTensions(state: State, body: BodyState, tensions: Float32Arr
         ? Spring.extension[spring]
         : norm(minus(tripleAt(Particle.position, 4 * a), tripleAt(Particle.position, 4 * b))) -
           Spring.restLength[spring];
-      const stiffness = params.familyStiffness(family) * Spring.weight[spring] * scale;
+      const modulus = isTraced
+        ? record.traced.carriedModulus * (family === Family.structural ? EDGE_STIFFNESS_PER_MODULUS : 1)
+        : params.familyStiffness(family);
+      const stiffness = modulus * Spring.weight[spring] * scale;
       tension = (isFinite(stiffness) ? stiffness : MAX_THREAD_STIFFNESS) * extension;
     }
     tensions[springs.offset + spring] = tension;
   }
+  if (isTraced) addThreadTensions(state, body, tensions.subarray(springs.offset));
 }

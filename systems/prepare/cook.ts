@@ -9,6 +9,7 @@ import { has, Has } from '../../components/tags.js';
 import { isTorn } from '../../components/topology.js';
 import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
+import { layThreads } from '../bodies/traced-threads.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -90,6 +91,7 @@ export function refresh(state: State, body: BodyState): void {
   writeAddresses(state, body);
   writeSettings(state, body);
   if (stale >= Stale.surface) chooseTopology(state, body);
+  if (stale >= Stale.pins) layThreads(state, body);
   if (stale >= Stale.masses) state.kernels.weighBody(record.address);
   if (stale >= Stale.pins) state.kernels.cookPins(record.address);
   cooking.deferred = Math.max(cooking.deferred, stale, moved ? Stale.batches : Stale.nothing);

@@ -66,35 +66,19 @@ test('the wind kernel matches ½ρA|v|(C vₙ + Cₛ vₜ) on crumpled quads, sh
   expect(largestGap(body.velocities(), expected)).toBeLessThan(1e-5);
 });
 
-test('a hard tether brings each particle back to its straight rest distance from the pin', () => {
+test('a tether brings each particle back to its straight rest distance from the pin', () => {
   const simulation = weightless({ substeps: 1 });
   const body = simulation.addCloth({
     mesh: triangular(9),
     pins: [0],
-    fabric: { ...PLAIN, structural: Infinity },
+    springs: 'force',
+    fabric: { ...PLAIN, structural: 1e-6, maxStretch: 1 },
   });
   const rest = body.positions();
   // Blown up evenly about the pin, the sheet is put back exactly by its tethers, which leaves the springs nothing to do.
   body.setPositions(rest.map((part) => 1.5 * part));
   simulation.step();
   expect(largestGap(body.positions(), rest)).toBeLessThan(1e-4);
-});
-
-test('a particle between two pins is held within its rest distance of each', () => {
-  const simulation = weightless({ substeps: 1 });
-  const fabric = { ...PLAIN, structural: Infinity };
-  const body = simulation.addCloth({ mesh: triangular(9), pins: [0, 8], fabric });
-  const rest = body.positions();
-  simulation.step();
-  expect(largestGap(body.positions(), rest)).toBeLessThan(1e-6);
-  // Each half swings 60° down about its own pin. No tether to the nearest pin is stretched, and the seam is 50 cm wide.
-  const swung = points(rest).flatMap(([x, , z]) =>
-    x < 0.5 ? [0.5 * x, -Math.sqrt(0.75) * x, z] : [1 - 0.5 * (1 - x), -Math.sqrt(0.75) * (1 - x), z],
-  );
-  body.setPositions(swung);
-  simulation.step();
-  const [left, right] = [0, 8].map((pin) => norm(sub(at(body.positions(), 4), at(rest, pin))));
-  expect(Math.max(left, right)).toBeLessThan(0.6);
 });
 
 test('drawn normals and bounds match the scalar sums over the triangles', () => {

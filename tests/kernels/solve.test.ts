@@ -1,5 +1,6 @@
 import { query, removeEntity } from 'bitecs';
 import { describe, expect, test } from 'vitest';
+import { grid } from '../../src/index.js';
 import { largestGap, PLAIN, weightless } from '../support/sheets.js';
 import {
   add,
@@ -82,13 +83,28 @@ function loneSprings(simulation, def, random) {
   return { body, list, start: jiggled(mesh.positions, 0.2, random) };
 }
 
+/** A grid of three columns that keeps only its bending spring along each row. Those are solved one by one. */
+function rowSprings(simulation, fabric, random) {
+  const mesh = grid({ u: [1, 0, 0], v: [0, 0, 3], points: [3, COUNT] });
+  const body = simulation.addCloth({
+    mesh,
+    selfCollision: false,
+    fabric: { ...PLAIN, structural: 0, ...fabric },
+  });
+  const { Spring } = simulation.components;
+  for (const spring of [...query(simulation.elements, [Spring])])
+    if (Spring.ends[2 * spring + 1] - Spring.ends[2 * spring] !== 2)
+      removeEntity(simulation.elements, spring);
+  return { body, pairs: groups(3).map(([a, , b]) => [a, b]), start: jiggled(mesh.positions, 0.2, random) };
+}
+
 describe.each([1, 4])('with %i iterations, the kernels match scalar XPBD for', (iterations) => {
-  test.each([300, Infinity])('springs of %d N/m', (structural) => {
+  test.each([300, Infinity])('springs of %d N/m', (bending) => {
     const simulation = weightless({ substeps: 1, iterations });
-    const { body, list, start } = loneSprings(simulation, { fabric: { ...PLAIN, structural } }, noise(11));
+    const { body, pairs, start } = rowSprings(simulation, { bending }, noise(11));
     compare(simulation, body, start, (x, masses) => {
-      for (const { pair, length, stiffness } of list)
-        sweeps(iterations, x, masses, pair, (a, b) => norm(sub(a, b)) - length, 1 / stiffness);
+      for (const pair of pairs)
+        sweeps(iterations, x, masses, pair, (a, b) => norm(sub(a, b)) - 1, 1 / bending);
     });
   });
 
@@ -150,13 +166,8 @@ test("force springs match Hooke's law, stepped by hand", () => {
 
 test('the cap brings a weak spring straight back to it', () => {
   const simulation = weightless({ substeps: 1 });
-  const { body, list, start } = loneSprings(
-    simulation,
-    { fabric: { ...PLAIN, structural: 1e-6, maxStretch: 1.02 } },
-    noise(7),
-  );
+  const { body, pairs, start } = rowSprings(simulation, { bending: 1e-6, maxStretch: 1.02 }, noise(7));
   compare(simulation, body, start, (x, masses) => {
-    for (const { pair, length } of list)
-      project(x, masses, pair, (a, b) => Math.max(0, norm(sub(a, b)) - 1.02 * length), 1e-12);
+    for (const pair of pairs) project(x, masses, pair, (a, b) => Math.max(0, norm(sub(a, b)) - 1.02), 1e-12);
   });
 });

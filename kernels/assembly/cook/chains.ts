@@ -11,7 +11,7 @@ import { dampingMemory, maxStiffness, minCompliance, stiffnessOf } from '../solv
 import { cookThreads } from './threads';
 
 /** In m. A lane past the end of its chain has this rest length, so that it is never in tension. */
-const NO_LENGTH: f32 = 1e4;
+export const NO_LENGTH: f32 = 1e4;
 
 /** Whether the springs of a family are solved as chains, and not one by one. */
 // @inline
@@ -50,7 +50,7 @@ function fillLane(body: BodyRecord, batch: ChainBatch, lane: u32, ends: List<u32
 }
 
 /** Turns what `fillLane` left into the values for this length of substep. */
-function weighBatch(body: BodyRecord, batch: ChainBatch, springs: List<u32>): void {
+export function weighBatch(body: BodyRecord, batch: ChainBatch): void {
   const squaredStep = splat(body.params.step * body.params.step);
   const fraction = splat(1 - dampingMemory(body));
   const stiffest = splat(maxStiffness(body));
@@ -58,7 +58,7 @@ function weighBatch(body: BodyRecord, batch: ChainBatch, springs: List<u32>): vo
   const least = minCompliance(body);
   let row = batch.first;
   for (let i: u32 = 0; i <= batch.links; i++, row = next(row)) {
-    const unlinked = i32x4.eq(v128.load(springs.addressOf(4 * i)), i32x4.splat(NONE));
+    const unlinked = f32x4.eq(row.restLength, splat(NO_LENGTH));
     const compliance = lesser(div(fraction, lesser(row.compliance, stiffest)), noLink);
     row.compliance = v128.bitselect(noLink, compliance, unlinked);
     row.inverseMass = mul(row.inverseMass, squaredStep);
@@ -81,7 +81,7 @@ function addChains(body: BodyRecord, threads: ThreadBatches, pushFraction: f32):
     batch.links = threads.links[i];
     batch.pushFraction = pushFraction;
     for (let lane: u32 = 0; lane < 4; lane++) fillLane(body, batch, lane, ends, springs);
-    weighBatch(body, batch, springs);
+    weighBatch(body, batch);
     chains.rowCount += batch.links + 1;
     ends = skip(ends, 4 * (batch.links + 1));
     longest = max(longest, batch.links);

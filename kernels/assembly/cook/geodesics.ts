@@ -1,20 +1,15 @@
 /**
- * Finds the pins that each particle is tethered to, and its rest distance from them along the cloth: Dijkstra's search
- * over the springs, which also cuts straight across triangles by laying them flat (Novotni and Klein 2002), and so is
- * exact on a sheet. The first tether goes to the nearest pin. The second goes to the nearest pin of another group, a
- * group being pins that springs join. Without the second tether, the whole weight of a span would stretch the one row
- * of springs where the nearest pin changes.
+ * Finds each particle's nearest pin, and its rest distance from it along the cloth: Dijkstra's search over the springs, which
+ * also cuts straight across triangles by laying them flat (Novotni and Klein 2002), and so is exact on a sheet.
  */
 import { Family } from '../../../components/enums';
 import { LONGER_PATH_RATIO } from '../../tolerances/heuristics';
 import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
-import { rootOf } from '../math/union-find';
 import { dot, lane0, length, sub, TINY } from '../math/vector';
 import { free, growRows, List, NONE, reserveList, scratch, skip } from '../memory';
 import { invert, listFamily } from './adjacency';
-import { isChained } from './chains';
 import { inPiece } from './pieces';
 
 /** The distance to c from the point that is `toA` from a and `toB` from b, if the straight path crosses ab. */
@@ -66,23 +61,11 @@ function findPinPairs(body: BodyRecord, ends: List<u32>, count: u32): void {
   free(latest);
 }
 
-/** Gives each pin the root of its group. */
-// @inline
-function groupPins(body: BodyRecord, ends: List<u32>, springs: u32, groups: List<u32>): void {
-  for (let p: u32 = 0; p < body.particles.count; p++) groups[p] = p;
-  for (let i: u32 = 0; i < 2 * springs; i += 2) {
-    if (body.particles.pinned[ends[i]] && body.particles.pinned[ends[i + 1]])
-      groups[rootOf(groups, ends[i])] = rootOf(groups, ends[i + 1]);
-  }
-  for (let p: u32 = 0; p < body.particles.count; p++) groups[p] = rootOf(groups, p);
-}
-
-/** How far a particle is known to be from a pin, by either of its tethers. Infinite if by neither. */
+/** How far a particle is known to be from a pin. Infinite unless that is its nearest. */
 // @inline
 function knownDistance(body: BodyRecord, visited: List<u8>, particle: u32, pin: u32): f32 {
-  const tether = body.tethers.pins[particle] === pin ? particle : particle + body.particles.count;
-  return visited[tether] && body.tethers.pins[tether] === pin
-    ? body.tethers.distances[tether]
+  return visited[particle] && body.tethers.pins[particle] === pin
+    ? body.tethers.distances[particle]
     : f32.POSITIVE_INFINITY;
 }
 
@@ -108,97 +91,67 @@ function straighten(body: BodyRecord, visited: List<u8>, p: u32, pin: u32, along
   return max<f32>(shortest, length(sub(rest[p], rest[pin])));
 }
 
-/** What the search works with. Spring i joins `ends[2 i]` and `ends[2 i + 1]`; `starts` and `members` invert that. */
-@unmanaged
-class Search {
-  ends: List<u32>;
-  starts: List<u32>;
-  members: List<u32>;
-  groups: List<u32>;
-  queue: List<u64>;
-  visited: List<u8>;
-}
-
-/**
- * Offers the pin of p's tether to p's neighbours. `base` is 0 for their first tethers, or the particle count for their
- * second.
- */
-function relax(body: BodyRecord, search: Search, p: u32, tether: u32, base: u32): void {
-  const nearest = body.tethers.pins;
-  const distance = body.tethers.distances;
-  const pin = nearest[tether];
-  for (let i = search.starts[p], end = search.starts[p + 1]; i < end; i++) {
-    const ends = skip(search.ends, 2 * search.members[i]);
-    const other = ends[0] + ends[1] - p;
-    if (search.visited[base + other]) continue;
-    if (base > 0 && search.groups[pin] === search.groups[nearest[other]]) continue;
-    const through = distance[tether] + length(sub(body.particles.rest[other], body.particles.rest[p]));
-    if (!(through < distance[base + other])) continue;
-    distance[base + other] = through;
-    nearest[base + other] = pin;
-    push(search.queue, through, other);
-  }
-}
-
-/** Adds a tether to every particle, unless none can have another. */
-function findTethers(body: BodyRecord, search: Search): void {
+/** Spring i joins `ends[2 i]` and `ends[2 i + 1]`. */
+function findNearestPins(body: BodyRecord, ends: List<u32>, springs: u32): void {
   const count = body.particles.count;
-  const base = body.tethers.perParticle * count;
-  const nearest = (body.tethers.pins = reserveList(body, body.tethers.pins, base + count));
-  const distance = (body.tethers.distances = reserveList(body, body.tethers.distances, base + count));
+  const rest = body.particles.rest;
+  const nearest = (body.tethers.pins = reserveList(body, body.tethers.pins, count));
+  const distance = (body.tethers.distances = reserveList(body, body.tethers.distances, count));
+  const starts = scratch<u32>(count + 2);
+  const members = scratch<u32>(2 * springs + 1);
+  const queue = scratch<u64>(count + 2 * springs + 2);
+  const visited = scratch<u8>(count);
+  invert(ends, springs, 2, count, starts, members);
   for (let p: u32 = 0; p < count; p++) {
-    const isSource = base === 0 && body.particles.pinned[p] !== 0;
-    nearest[base + p] = isSource ? p : NONE;
-    distance[base + p] = isSource ? 0 : f32.POSITIVE_INFINITY;
-    if (isSource) push(search.queue, 0, p);
+    const isPin = body.particles.pinned[p] !== 0;
+    nearest[p] = isPin ? p : NONE;
+    distance[p] = isPin ? 0 : f32.POSITIVE_INFINITY;
+    if (isPin) push(queue, 0, p);
   }
-  for (let p: u32 = 0; p < base; p++) if (nearest[p] !== NONE) relax(body, search, p, p, base);
-  if (search.queue[0] > 0) body.tethers.perParticle++;
-  while (search.queue[0] > 0) {
-    const p = pop(search.queue);
-    const tether = base + p;
-    if (search.visited[tether]) continue;
-    distance[tether] = straighten(body, search.visited, p, nearest[tether], distance[tether]);
-    search.visited[tether] = 1;
-    relax(body, search, p, tether, base);
+  while (queue[0] > 0) {
+    const p = pop(queue);
+    if (visited[p]) continue;
+    distance[p] = straighten(body, visited, p, nearest[p], distance[p]);
+    visited[p] = 1;
+    for (let i = starts[p], end = starts[p + 1]; i < end; i++) {
+      const other = ends[2 * members[i]] + ends[2 * members[i] + 1] - p;
+      if (visited[other]) continue;
+      const through = distance[p] + length(sub(rest[other], rest[p]));
+      if (!(through < distance[other])) continue;
+      distance[other] = through;
+      nearest[other] = nearest[p];
+      push(queue, through, other);
+    }
   }
+  free(visited);
+  free(queue);
+  free(members);
+  free(starts);
 }
 
-/** Chains need no tethers: their direct solve carries a pull from end to end. */
 // @inline
 export function usesTethers(body: BodyRecord): bool {
-  return body.params.useTethers && !isChained(body, Family.structural);
+  return body.params.useTethers && body.params.forceSprings;
 }
 
 export function searchGeodesics(body: BodyRecord): void {
-  body.tethers.pinPairCount = 0;
-  body.tethers.hasStraightPaths = false;
-  const count = body.particles.count;
-  const search = changetype<Search>(scratch<u8>(offsetof<Search>()));
-  const ends = (search.ends = reserveList(search, search.ends, 2 * body.topology.springCount));
+  const tethers = body.tethers;
+  tethers.pinPairCount = 0;
+  tethers.hasStraightPaths = false;
+  const ends = scratch<u32>(2 * body.topology.springCount + 1);
   const springs =
     lane0(body.params.familyStiffness) > 0
       ? listFamily(body, Family.structural, ends, changetype<List<u32>>(0))
       : 0;
-  search.starts = reserveList(search, search.starts, count + 2);
-  search.members = reserveList(search, search.members, 2 * springs);
-  search.queue = reserveList(search, search.queue, count + 4 * springs + 1);
-  search.visited = reserveList(search, search.visited, 2 * count);
-  invert(ends, springs, 2, count, search.starts, search.members);
-  findTethers(body, search);
+  findNearestPins(body, ends, springs);
   findPinPairs(body, ends, springs);
-  // Torn cloth is cooked again in every other tick, and cannot afford a second search.
-  if (usesTethers(body) && !body.topology.torn && body.tethers.pinPairCount > 0) {
-    search.groups = reserveList(search, search.groups, count);
-    groupPins(body, ends, springs, search.groups);
-    findTethers(body, search);
-  }
-  free(search);
-  if (usesTethers(body)) return;
-  free(body.tethers.pins);
-  free(body.tethers.distances);
-  body.tethers.pins = changetype<List<u32>>(0);
-  body.tethers.distances = changetype<List<f32>>(0);
+  free(ends);
+  tethers.used = usesTethers(body);
+  if (tethers.used) return;
+  free(tethers.pins);
+  free(tethers.distances);
+  tethers.pins = changetype<List<u32>>(0);
+  tethers.distances = changetype<List<f32>>(0);
 }
 
 /** Lists every pair of pins, with the straight line between them at rest. No path through the cloth is shorter. */
@@ -221,8 +174,8 @@ function listStraightPaths(body: BodyRecord): void {
  */
 export function cookGeodesics(body: BodyRecord): void {
   const pins = body.particles.pinCount;
-  body.tethers.pinPairCount = body.tethers.perParticle = 0;
-  body.tethers.hasStraightPaths = false;
+  body.tethers.pinPairCount = 0;
+  body.tethers.used = body.tethers.hasStraightPaths = false;
   if (!isCloth(body) || pins < (usesTethers(body) ? 1 : 2)) return;
   const pairs = (u64(pins) * u64(pins - 1)) / 2;
   if (usesTethers(body) || isFinite(body.params.maxStretch) || pairs > u64(body.particles.count))

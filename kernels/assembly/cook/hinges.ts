@@ -2,7 +2,6 @@
  * Turns each inner edge into a hinge of energy ½ k (θ − θ₀)², with k = B |e|² / (A₁ + A₂). On a grid and on
  * equilateral triangles alike, that sums to a plate's ½ B κ² for each m² (Grinspun et al. 2003, "Discrete Shells").
  */
-import { MAX_HELD_BENDING_PHASE } from '../../tolerances/forces';
 import {
   FLAT_HINGE_ANGLE,
   MIN_HINGE_HEIGHT_FRACTION,
@@ -32,6 +31,7 @@ import { exists, free, List, newRecord, NONE, reserveList, reserveRows, scratch 
 import { stiffnessScale } from '../solve/material';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
+import { chooseHold } from './held-bending';
 
 /** The edges that are hinges: the inner ones, less those that the threads cross if those bend. */
 function cookHingeEdges(body: BodyRecord): HingeEdges {
@@ -81,18 +81,9 @@ function addRates(rates: List<f32>, corners: List<u32>, weights: v128, complianc
   rates[corners[3]] += lane3(added);
 }
 
-/** Bending is held as a force if the bound on ω H allows two substeps or more. */
-function chooseHold(body: BodyRecord, rates: List<f32>): void {
-  let fastest: f32 = 1e-6;
-  for (let p: u32 = 0; p < body.particles.count; p++) if (rates[p] > fastest) fastest = rates[p];
-  const hold = u32(MAX_HELD_BENDING_PHASE / sqrt<f32>(fastest));
-  if (hold < 2) return;
-  body.constraints.bendingHold = hold;
-  body.constraints.bendingForce = reserveList(body, body.constraints.bendingForce, body.particles.count);
-}
-
 export function cookHinges(body: BodyRecord): void {
   body.constraints.flatHingeCount = body.constraints.curvedHingeCount = 0;
+  body.constraints.solvedFlatHinges = body.constraints.solvedCurvedHinges = 0;
   body.constraints.bendingHold = 0;
   body.chains.bending = false;
   if (body.params.flexuralRigidity === 0) return;

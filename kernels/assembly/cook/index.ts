@@ -5,6 +5,7 @@ import { reserveList } from '../memory';
 import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { hasCookedSprings } from '../solve/springs';
+import { isTraced } from '../solve/traced';
 import { cookChains } from './chains';
 import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
@@ -13,7 +14,7 @@ import { cookRope, cookRopeBending, cookRopeDamping } from './rope';
 import { cookSolidRate, fitCells } from './solid/fit';
 import { weighSolid } from './solid/index';
 import { cookSpringBatches } from './spring-batches';
-import { cookTetherBatches } from './tether-batches';
+import { cookTracedChains } from './traced';
 
 /** After a change of density or of the rest shape. */
 export function weighBody(body: BodyRecord): void {
@@ -46,7 +47,7 @@ function listSets(body: BodyRecord): void {
   constraints.sets = reserveList(body, constraints.sets, ConstraintSet.count);
   constraints.setCount = 0;
   addSet(body, ConstraintSet.chainBending, bends && body.chains.bending);
-  addSet(body, ConstraintSet.hinges, bends && constraints.flatHingeCount + constraints.curvedHingeCount > 0);
+  addSet(body, ConstraintSet.hinges, constraints.solvedFlatHinges + constraints.solvedCurvedHinges > 0);
   addSet(body, ConstraintSet.springs, hasSprings && hasCookedSprings(body));
   constraints.trueMassSetCount = constraints.setCount;
   addSet(body, ConstraintSet.springs, hasSprings && !hasCookedSprings(body));
@@ -62,11 +63,11 @@ export function cookBatches(body: BodyRecord, step: f32): void {
     return;
   }
   if (isRope(body)) cookRopeDamping(body);
-  cookSpringBatches(body);
   cookChains(body);
+  if (isTraced(body)) cookTracedChains(body);
+  cookSpringBatches(body);
   if (isRope(body)) cookRopeBending(body);
   else cookHinges(body);
-  cookTetherBatches(body);
   listSets(body);
   if (body.params.iterations > 1)
     body.constraints.multipliers = reserveList(body, body.constraints.multipliers, multiplierCount(body));

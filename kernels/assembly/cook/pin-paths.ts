@@ -20,8 +20,7 @@ export function cookPinPaths(body: BodyRecord): void {
     exists(paths) &&
     memory.compare(paths.pinned.addressOf(0), pinned.addressOf(0), count) === 0
   ) {
-    tethers.perParticle = 0;
-    tethers.hasStraightPaths = false;
+    tethers.used = tethers.hasStraightPaths = false;
     tethers.pinPairCount = paths.count;
     tethers.pinPairs = growRows(body, tethers.pinPairs, paths.count);
     memory.copy(

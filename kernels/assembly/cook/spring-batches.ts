@@ -2,25 +2,32 @@
 import { Family } from '../../../components/enums';
 import { MAX_FORCE_SPRING_PHASE_SQUARED } from '../../tolerances/forces';
 import { EQUAL_MASS_TOLERANCE } from '../../tolerances/solve';
+import { SWEEP_COMPLIANCE } from '../../tolerances/traced';
 import { BodyRecord, dummyParticle, isCloth } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
 import { lane2, splat, zero } from '../math/vector';
 import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
 import { dampingMemory, stiffnessOf } from '../solve/material';
+import { isTraced } from '../solve/traced';
 import { isChained } from './chains';
 import { OVERFLOW, sortByColour } from './colouring';
+import { edgeStiffnessOf } from './traced';
 
 /** k / (k + 1), which is 1 for a rigid constraint. */
 // @inline
-export function saturate(k: f32): f32 {
+function saturate(k: f32): f32 {
   return k < 1e9 ? k / (k + 1) : 1;
 }
 
-/** W / (W + α̃) for a spring and its damper. The sweep adds compliance of its own, which the tethers make up for. */
+/**
+ * W / (W + α̃) for a spring and its damper. The sweep adds compliance of its own. On the edges between traced
+ * threads, that compliance is subtracted beforehand.
+ */
 // @inline
 function stiffnessFactor(body: BodyRecord, stiffness: f32, inverseEffectiveMass: f32): f32 {
   const scaled = stiffness * inverseEffectiveMass * body.params.step * body.params.step;
-  return saturate(scaled / (1 - dampingMemory(body)));
+  const lost: f32 = isTraced(body) ? (SWEEP_COMPLIANCE * scaled) / f32(body.params.iterations) : 0;
+  return lost < 1 ? saturate(scaled / ((1 - lost) * (1 - dampingMemory(body)))) : 1;
 }
 
 /** Whether two particles weigh the same but for rounding. */
@@ -60,7 +67,7 @@ function fillLane(body: BodyRecord, index: u32, lane: u32, spring: u32): void {
   const a = body.topology.springEnds[2 * spring];
   const b = body.topology.springEnds[2 * spring + 1];
   const inverseEffectiveMass = body.particles.inverseMass[a] + body.particles.inverseMass[b];
-  const stiffness = stiffnessOf(body, spring);
+  const stiffness = isTraced(body) ? edgeStiffnessOf(body, spring) : stiffnessOf(body, spring);
   const at = changetype<usize>(body.constraints.springBatches[index]) + lane * sizeof<f32>();
   store<usize>(at, body.particles.position.addressOf(a), offsetof<SpringBatch>('a0'));
   store<usize>(at, body.particles.position.addressOf(b), offsetof<SpringBatch>('b0'));

@@ -6,7 +6,7 @@
 import { BodyRecord, hoist } from '../layout/body';
 import { addProduct, mul, splat, sub } from '../math/vector';
 import { solveChainBending } from '../solve/chain-bending';
-import { solveHinges } from '../solve/hinges';
+import { solveHeldHinges } from '../solve/hinges';
 
 /** The constraints move each particle by h² F / m, so one solve from the predicted positions gives the forces. */
 function findBendingForces(body: BodyRecord, held: u32): void {
@@ -22,7 +22,7 @@ function findBendingForces(body: BodyRecord, held: u32): void {
     force[p] = position[p] = addProduct(position[p], velocity[p], lead);
   }
   if (body.chains.bending) solveChainBending(body);
-  solveHinges(body, false);
+  solveHeldHinges(body);
   const inverseSquare = hoist(body, splat(1 / (h * h)));
   const mass = body.particles.mass;
   for (let p: u32 = 0; p < count; p++) {

@@ -16,6 +16,7 @@ import { SolidRecord } from './solid';
 import { SolverMassRecord } from './solver-mass';
 import { StrandsRecord } from './strands';
 import { TethersRecord } from './tethers';
+import { TracedRecord } from './traced';
 import { CollisionFilters } from './filters';
 import { SurfaceRecord, TopologyRecord } from './topology';
 import { AirRecord } from './wind';
@@ -30,6 +31,7 @@ export class BodyRecord {
   constraints: ConstraintsRecord;
   solid: SolidRecord;
   chains: ChainsRecord;
+  traced: TracedRecord;
   linkLaw: LinkLawRecord;
   solverMass: SolverMassRecord;
   filters: CollisionFilters;

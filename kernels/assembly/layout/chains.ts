@@ -1,5 +1,6 @@
 /** The threads of woven cloth, each cooked into a chain of springs that is solved directly. */
 import { List, Rows } from '../memory';
+import { NodeRowRecord } from './traced';
 
 /** One particle of each of four chains, and the link from it to the next. The last row of a batch has no link. */
 @unmanaged
@@ -22,6 +23,8 @@ export class ChainRow {
 @unmanaged
 export class ChainBatch {
   first: ChainRow;
+  /** Of traced threads: the first row's nodes. */
+  nodes: NodeRowRecord;
   /** The links of the longest. */
   links: u32;
   /**

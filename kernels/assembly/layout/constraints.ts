@@ -94,7 +94,10 @@ export class ConstraintsRecord {
   flatHinges: Rows<FlatHinge>;
   curvedHingeCount: u32;
   curvedHinges: Rows<CurvedHinge>;
-  /** The most substeps for which bending may be held as a force, or 0 if it is solved in each. See forces/bending.ts. */
+  /** The first so many of each kind are solved in each substep, and the others are held. */
+  solvedFlatHinges: u32;
+  solvedCurvedHinges: u32;
+  /** The most substeps for which bending may be held as a force, or 0 if all is solved in each. See forces/bending.ts. */
   bendingHold: u32;
   bendingForce: List<v128>;
   /** With several iterations: each hinge's Lagrange multiplier so far in this substep, as −α̃λ. */

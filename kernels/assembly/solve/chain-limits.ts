@@ -2,9 +2,10 @@
 import { EXPLICIT_TENSION_FRACTION } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
-import { div, greater, mul, splat, TINY, zero } from '../math/vector';
+import { div, greater, lesser, mul, splat, TINY, zero } from '../math/vector';
 import { next } from '../memory';
 import { inverseMassesAt } from './mass/index';
+import { isTraced, weighNodes } from './traced';
 
 /** In m/N: the compliance of a lane past the end of its chain. */
 export const NO_LINK: f32 = 1e20;
@@ -37,12 +38,21 @@ function weighRows(body: BodyRecord, batch: ChainBatch, reweighs: bool): void {
   let linked = f32x4.lt(row.compliance, noLink);
   let w = reweighs ? reweigh(body, row, linked, squared) : row.inverseMass;
   let high = zero();
+  const isUneven = !reweighs && isTraced(body);
+  let lastLength = row.restLength;
   for (let links = batch.links; links > 0; links--, row = next(row)) {
     const nextLinked = f32x4.lt(next(row).compliance, noLink);
     const nextW = reweighs
       ? reweigh(body, next(row), v128.or(linked, nextLinked), squared)
       : next(row).inverseMass;
-    row.limit = v128.and(div(half, greater(greater(w, nextW), tiny)), linked);
+    let limit = v128.and(div(half, greater(greater(w, nextW), tiny)), linked);
+    if (isUneven) {
+      // A long link must not move its particles past those of a short link beside it either.
+      const length = row.restLength;
+      limit = mul(limit, div(lesser(length, lesser(lastLength, next(row).restLength)), length));
+      lastLength = length;
+    }
+    row.limit = limit;
     linked = nextLinked;
     high = v128.or(high, isLoaded(row, explicit));
     w = nextW;
@@ -56,5 +66,7 @@ export function setLimits(body: BodyRecord, batch: ChainBatch): void {
 
 /** Called right before the batch's solve, so the rows stay in cache. */
 export function reweighBatch(body: BodyRecord, batch: ChainBatch): void {
-  weighRows(body, batch, true);
+  if (!isTraced(body)) return weighRows(body, batch, true);
+  weighNodes(body, batch, body.params.step * body.params.step);
+  setLimits(body, batch);
 }

@@ -31,6 +31,7 @@ import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } fr
 import { next, previous, Rows } from '../memory';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
 import { isLoaded, reweighBatch } from './chain-limits';
+import { copyNodes, followNodes, isTraced } from './traced';
 
 // @inline
 function addressesOf(row: ChainRow): usize {
@@ -89,6 +90,7 @@ function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void 
 function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): void {
   const one = hoist(body, splat(1));
   const tiny = hoist(body, splat(TINY));
+  const hasGaps = isTraced(body);
   let row = changetype<Rows<ChainRow>>(batch.first)[batch.links];
   let scratch = body.chains.scratch[batch.links];
   // The next particle's position, unless `loaded`.
@@ -125,7 +127,9 @@ function eliminateTensions(body: BodyRecord, batch: ChainBatch, loaded: bool): v
       z = hereZ;
     }
     const nextW = next(row).inverseMass;
-    const along = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
+    let along = mul(nextW, dots(spanX, spanY, spanZ, after.x, after.y, after.z));
+    // Traced threads lie end to end in a lane, and the gap between two is no fold.
+    if (hasGaps) along = v128.and(along, f32x4.gt(lesser(row.limit, next(row).limit), zero()));
     const coupling = greater(zero(), along);
     const fold = sub(coupling, along);
     const inversePivot = div(one, sub(add(diagonal, fold), reduction));
@@ -242,11 +246,14 @@ function solveSlack(body: BodyRecord, batch: ChainBatch): bool {
 export function solveChains(body: BodyRecord): void {
   if (body.chains.batchCount === 0) return;
   setLinkLaw(body, false);
+  const traced = isTraced(body);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
     const batch = body.chains.batches[i];
+    if (traced) copyNodes(body, batch);
     if (body.solverMass.stale) reweighBatch(body, batch);
     if (!batch.loaded && solveSlack(body, batch)) applyTensions(body, batch, false, false);
     else solveLoaded(body, batch);
+    if (traced) followNodes(body, batch);
   }
   body.solverMass.stale = false;
 }
@@ -255,7 +262,10 @@ export function solveChains(body: BodyRecord): void {
 export function refineChains(body: BodyRecord): void {
   setLinkLaw(body, true);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) {
-    solveSlack(body, body.chains.batches[i]);
-    applyTensions(body, body.chains.batches[i], false, true);
+    const batch = body.chains.batches[i];
+    if (isTraced(body)) copyNodes(body, batch);
+    solveSlack(body, batch);
+    applyTensions(body, batch, false, true);
+    if (isTraced(body)) followNodes(body, batch);
   }
 }

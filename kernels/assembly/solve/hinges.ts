@@ -29,9 +29,15 @@ import { List, next, skip } from '../memory';
  * For cloth that does not stretch, the bend is the vector Σ gᵢ xᵢ, whose length is 2 sin(θ/2) (Bergou et al. 2006,
  * "A Quadratic Bending Model"). That is linear in the positions, so XPBD on it needs no root and no division.
  */
-function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
-  let hinge = body.constraints.flatHinges[0];
-  for (let i: u32 = 0, count = body.constraints.flatHingeCount; i < count; i++, hinge = next(hinge)) {
+function solveFlatHinges(
+  body: BodyRecord,
+  from: u32,
+  to: u32,
+  multipliers: List<v128>,
+  iterated: bool,
+): void {
+  let hinge = body.constraints.flatHinges[from];
+  for (let i = from; i < to; i++, hinge = next(hinge)) {
     const a = hinge.a;
     const b = hinge.b;
     const c = hinge.c;
@@ -58,9 +64,15 @@ function solveFlatHinges(body: BodyRecord, multipliers: List<v128>, iterated: bo
 }
 
 /** XPBD on the dihedral angle, with C = 2 sin((θ − θ₀) / 2) and the gradients of Bridson et al. 2003. */
-function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: bool): void {
-  let hinge = body.constraints.curvedHinges[0];
-  for (let i: u32 = 0, count = body.constraints.curvedHingeCount; i < count; i++, hinge = next(hinge)) {
+function solveCurvedHinges(
+  body: BodyRecord,
+  from: u32,
+  to: u32,
+  multipliers: List<v128>,
+  iterated: bool,
+): void {
+  let hinge = body.constraints.curvedHinges[from];
+  for (let i = from; i < to; i++, hinge = next(hinge)) {
     const a = v128.load(hinge.a);
     const edge = sub(v128.load(hinge.b), a);
     const left = sub(v128.load(hinge.c), a);
@@ -105,9 +117,23 @@ function solveCurvedHinges(body: BodyRecord, multipliers: List<v128>, iterated: 
   }
 }
 
-/** With `iterated`, each hinge keeps its multiplier for the next iteration. */
+/** Those that are solved in each substep. With `iterated`, each keeps its multiplier for the next iteration. */
 export function solveHinges(body: BodyRecord, iterated: bool): void {
-  const multipliers = body.constraints.multipliers;
-  solveFlatHinges(body, multipliers, iterated);
-  solveCurvedHinges(body, skip(multipliers, body.constraints.flatHingeCount), iterated);
+  const constraints = body.constraints;
+  const multipliers = constraints.multipliers;
+  solveFlatHinges(body, 0, constraints.solvedFlatHinges, multipliers, iterated);
+  solveCurvedHinges(
+    body,
+    0,
+    constraints.solvedCurvedHinges,
+    skip(multipliers, constraints.flatHingeCount),
+    iterated,
+  );
+}
+
+export function solveHeldHinges(body: BodyRecord): void {
+  const constraints = body.constraints;
+  const unused = constraints.multipliers;
+  solveFlatHinges(body, constraints.solvedFlatHinges, constraints.flatHingeCount, unused, false);
+  solveCurvedHinges(body, constraints.solvedCurvedHinges, constraints.curvedHingeCount, unused, false);
 }

@@ -4,13 +4,36 @@
  */
 import { BodyRecord } from '../layout/body';
 import { ChainRow } from '../layout/chains';
-import { length, sub } from '../math/vector';
-import { List, NONE } from '../memory';
-import { setLimits } from './chain-limits';
+import { length, splat, sub } from '../math/vector';
+import { List, next, NONE } from '../memory';
+import { NO_LINK, setLimits } from './chain-limits';
+import { linkLength } from './traced';
+
+/** Copies the state of traced threads to `traced.states`, or if `loading`, from there. A link that is gone has none. */
+function copyLinkStates(body: BodyRecord, loading: bool): void {
+  const chains = body.chains;
+  const states = body.traced.states;
+  if (!loading) states.fillBytes(0, 2 * body.traced.rowCount);
+  for (let i: u32 = 0; body.traced.rowCount > 0 && i < chains.batchCount; i++) {
+    let row = chains.batches[i].first;
+    let at = 2 * u32((changetype<usize>(row) - changetype<usize>(chains.rows)) / offsetof<ChainRow>());
+    for (let links = chains.batches[i].links; links > 0; links--, row = next(row), at += 2) {
+      const linked = f32x4.lt(row.compliance, splat(NO_LINK));
+      if (loading) {
+        row.tension = v128.and(states[at], linked);
+        row.extension = v128.and(states[at + 1], linked);
+      } else {
+        states[at] = row.tension;
+        states[at + 1] = row.extension;
+      }
+    }
+  }
+}
 
 /** Copies the state to the component's columns, or if `loading`, from them. */
 function copyState(body: BodyRecord, tensions: List<f32>, extensions: List<f32>, loading: bool): void {
   const chains = body.chains;
+  copyLinkStates(body, loading);
   for (let i: u32 = 0, count: u32 = 4 * chains.rowCount; i < count; i++) {
     const spring = chains.springs[i];
     const lane = changetype<usize>(chains.rows[i >> 2]) + (i & 3) * sizeof<f32>();
@@ -54,6 +77,14 @@ export function resetSolverState(body: BodyRecord): void {
     );
     topology.springTension[spring] = 0;
     topology.springExtension[spring] = length(span) - topology.springRestLength[spring];
+  }
+  const states = changetype<List<f32>>(body.traced.states);
+  for (let slot: u32 = 0; slot < 4 * body.traced.rowCount; slot++) {
+    const node = body.traced.nodes[slot >> 2];
+    const lane = slot & 3;
+    const extension = linkLength(position, node, lane) - linkLength(body.particles.rest, node, lane);
+    states[2 * slot - lane] = 0;
+    states[2 * slot - lane + 4] = max<f32>(0, extension);
   }
   body.particles.addedMass.fillBytes(0, body.particles.count);
   body.solverMass.offsetCount = 0;

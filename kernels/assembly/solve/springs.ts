@@ -28,10 +28,10 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
   v128.store(b, sub(v128.load(b), move));
 }
 
-/** Whether the springs keep the true masses that they were cooked for, as where they only resist bending. */
+/** Whether the springs keep the true masses that they were cooked for, as where threads bear the load. */
 // @inline
 export function hasCookedSprings(body: BodyRecord): bool {
-  return !isCloth(body) || (body.params.woven && !body.params.forceSprings);
+  return !isCloth(body) || ((body.params.woven || body.traced.bearsLoad) && !body.params.forceSprings);
 }
 
 /** Adds `direction` × `amount` to a position. The fourth lane, which sums the travel, passes through `mask`. */

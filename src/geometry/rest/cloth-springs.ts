@@ -89,12 +89,13 @@ export function gridSprings(sheet: Sheet, columns: number, count: number): RestM
  * A quad of the weave is a cell of woven cloth, with shear springs on both diagonals. With no weave, so are two triangles
  * that make a rough rectangle.
  * Any other triangle gives each of its edges a weight in proportion to A / Σ L², which does not depend on its size.
+ * `isRectangle` tells whether an edge is the diagonal of a cell that is a rough rectangle.
  */
 export function meshSprings(
   sheet: Sheet,
   rest: Float32Array,
   weave: Uint8Array | undefined,
-): RestMesh['springs'] {
+): { springs: RestMesh['springs']; isRectangle: (edge: number) => boolean } {
   const { triangles, edges, edgeOfSide } = sheet;
   const squares = Float64Array.from(triangles, (_, side) =>
     squaredDistance(rest, triangles[cornerAfter(side, 1)], triangles[cornerAfter(side, 2)]),
@@ -106,10 +107,10 @@ export function meshSprings(
       Math.abs(first + second - squares[side]) < 2 * SQUARE * Math.sqrt(first * second)
     );
   };
+  const halvesRectangle = (side: number): boolean =>
+    facesSquareCorner(side) && sideAcross(sheet, side) >= 0 && facesSquareCorner(sideAcross(sheet, side));
   const isDiagonal = (side: number): boolean =>
-    weave
-      ? weave[edgeOfSide[side]] === 1
-      : facesSquareCorner(side) && sideAcross(sheet, side) >= 0 && facesSquareCorner(sideAcross(sheet, side));
+    weave ? weave[edgeOfSide[side]] === 1 : halvesRectangle(side);
 
   const springs = new SpringList();
   const weights = new Float64Array(edges.count);
@@ -133,5 +134,7 @@ export function meshSprings(
     if (diagonals[edge]) springs.add(a, b, Family.shear, 1);
     else springs.add(a, b, Family.structural, weights[edge] > MIN_WEIGHT ? weights[edge] : MIN_WEIGHT);
   }
-  return springs.finish();
+  const isRectangle = (edge: number): boolean =>
+    diagonals[edge] === 1 && halvesRectangle(sheet.firstSide[edge]);
+  return { springs: springs.finish(), isRectangle };
 }

@@ -7,7 +7,8 @@ import type { LineMesh, SurfaceMesh, TetMesh } from '../../types/geometry.js';
 import { fitsGrid, gridSprings, meshSprings } from './cloth-springs.js';
 import { EdgeTable } from './edge-table.js';
 import { signedVolume, squaredDistance, triangleArea } from './measures.js';
-import { findWeave } from './quads.js';
+import { findWeave, hasIrregularPatch } from './quads.js';
+import { traceThreads } from './traced-threads.js';
 import { isClosed, linkTriangles, windConsistently } from './triangles.js';
 import { boundsOf, noWelding, weldParticles } from './weld.js';
 
@@ -53,6 +54,12 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
   const columns =
     mesh.points && count === vertices.length / 3 && fitsGrid(sheet, mesh.points[0]) ? mesh.points[0] : 0;
   const weave = columns > 0 ? undefined : findWeave(sheet, rest);
+  const { springs, isRectangle } =
+    columns > 0 ? { springs: gridSprings(sheet, columns, count) } : meshSprings(sheet, rest, weave);
+  const threads =
+    isRectangle && (!weave || hasIrregularPatch(sheet, weave, count))
+      ? traceThreads(sheet, cells, rest, isRectangle)
+      : undefined;
   return {
     kind: BodyKind.cloth,
     cellStride: 3,
@@ -66,9 +73,10 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
     ...welding,
     uvs: mesh.uvs && new Float32Array(mesh.uvs),
     sources: sheet.sources,
-    springs: columns > 0 ? gridSprings(sheet, columns, count) : meshSprings(sheet, rest, weave),
+    springs,
     closed: isClosed(sheet),
-    woven: columns > 0 || weave !== undefined,
+    woven: !threads,
+    threads,
   };
 }
 

@@ -11,6 +11,9 @@ const MAX_MEAN_SKEW = 0.45;
 const MIN_PAIRED = 0.8;
 const MIN_REGULAR = 0.9;
 
+/** Quads with more knots than this are a patch of irregular triangles. A sphere has two, at its poles. */
+const MAX_KNOTS = 4;
+
 /** The largest |cosine| at the corners of a quad. */
 function skewOf(rest: Float32Array, corners: number[]): number {
   const cosines = corners.map((corner, i) => {
@@ -21,7 +24,8 @@ function skewOf(rest: Float32Array, corners: number[]): number {
   return Math.max(...cosines);
 }
 
-function isRegular(sheet: Sheet, diagonals: Uint8Array, count: number): boolean {
+/** The edges at each inner vertex that are no diagonals. It is 0 for the other vertices. */
+function countThreads(sheet: Sheet, diagonals: Uint8Array, count: number): Uint32Array {
   const { edges, firstSide } = sheet;
   const threads = new Uint32Array(count);
   const onBorder = new Uint8Array(count);
@@ -29,8 +33,24 @@ function isRegular(sheet: Sheet, diagonals: Uint8Array, count: number): boolean 
     threads[edges.ends[end]] += 1 - diagonals[end >> 1];
     if (sideAcross(sheet, firstSide[end >> 1]) < 0) onBorder[edges.ends[end]] = 1;
   }
-  const inner = threads.filter((threadCount, p) => threadCount > 0 && !onBorder[p]);
+  return threads.map((threadCount, p) => (onBorder[p] ? 0 : threadCount));
+}
+
+function isRegular(sheet: Sheet, diagonals: Uint8Array, count: number): boolean {
+  const inner = countThreads(sheet, diagonals, count).filter((threadCount) => threadCount > 0);
   return inner.filter((threadCount) => threadCount === 4).length >= MIN_REGULAR * inner.length;
+}
+
+/** Whether a weave's edges fail to run on as threads somewhere. A knot is a vertex of a lone triangle that has not four. */
+export function hasIrregularPatch(sheet: Sheet, diagonals: Uint8Array, count: number): boolean {
+  const { triangles, edgeOfSide } = sheet;
+  const threads = countThreads(sheet, diagonals, count);
+  const knots = new Set<number>();
+  for (let c = 0; c < triangles.length; c += 3) {
+    if (diagonals[edgeOfSide[c]] | diagonals[edgeOfSide[c + 1]] | diagonals[edgeOfSide[c + 2]]) continue;
+    for (const p of triangles.subarray(c, c + 3)) if (threads[p] > 0 && threads[p] !== 4) knots.add(p);
+  }
+  return knots.size > MAX_KNOTS;
 }
 
 /** Pairs the triangles, squarest first. Returns a 1 for each edge that is a quad's diagonal, or nothing if they make no weave. */

@@ -1,10 +1,12 @@
 /** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
 import { Family } from '../../../../components/enums';
 import { MIN_TEAR_EDGE_FRACTION } from '../../../tolerances/solve';
+import { TRACED_TEAR_RADII } from '../../../tolerances/traced';
 import { BodyRecord } from '../../layout/body';
 import { dot, length, sub, TINY } from '../../math/vector';
 import { List } from '../../memory';
 import { stiffnessOf } from '../material';
+import { isTraced } from '../traced';
 
 /**
  * Returns the worst load if that is over `least`, and else `least`. If `loads` is given, it gets each particle's worst
@@ -20,6 +22,8 @@ export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed
   const restLengths = body.topology.springRestLength;
   const ends = body.topology.springEnds;
   const position = body.particles.position;
+  const traced = isTraced(body);
+  const radius = body.contact.radius;
   let worst = least;
   for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
     const spring = entities[i];
@@ -31,7 +35,8 @@ export function findLoads(body: BodyRecord, least: f32, loads: List<f32>, listed
     const rest = restLengths[spring];
     if (!(squared > rest * stretch * (rest * stretch))) continue;
     if (!(stiffnessOf(body, spring) > 0) || (body.particles.pinned[a] && body.particles.pinned[b])) continue;
-    const load = (sqrt<f32>(squared) - rest) / (strain * max<f32>(rest, shortest));
+    const cell: f32 = traced ? TRACED_TEAR_RADII * (radius[a] + radius[b]) : shortest;
+    const load = (sqrt<f32>(squared) - rest) / (strain * max<f32>(rest, cell));
     if (load > worst) worst = load;
     if (listed && load > loads[a]) loads[a] = load;
     if (listed && load > loads[b]) loads[b] = load;

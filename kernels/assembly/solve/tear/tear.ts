@@ -13,11 +13,13 @@ import {
   YANK_GAIN,
   YANK_LOAD,
 } from '../../../tolerances/solve';
+import { TRACED_CRACK_SPEED_FACTOR, TRACED_TIP_LOAD_FACTOR } from '../../../tolerances/traced';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { dots } from '../../math/lanes';
 import { pop, push } from '../../math/queue';
 import { clamp, lane0, lesser, splat, spread0, spread1, spread2, spread3, sub } from '../../math/vector';
 import { List, skip } from '../../memory';
+import { isTraced } from '../traced';
 import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
 import { Stretch, stretchAround, stretchAt } from './direction';
 import { findLoads, isUnloading } from './loads';
@@ -43,6 +45,7 @@ class Tear {
   pinCount: u32;
   pins: List<v128>;
   runningLoad: f32;
+  forcedLoad: f32;
   splitsLeft: u32;
   triesLeft: u32;
 }
@@ -134,7 +137,7 @@ function trySplit(tear: Tear, particle: u32): bool {
   tear.triesLeft--;
   gatherStar(crack, particle);
   choosePlane(tear, particle);
-  const forced = load > FORCED_SPLIT_LOAD && (isCloth(body) || crack.copyCount === 0);
+  const forced = load > tear.forcedLoad && (isCloth(body) || crack.copyCount === 0);
   const parted =
     chooseSides(crack, tear.point, tear.normal, false) ||
     (forced && chooseSides(crack, tear.point, tear.normal, true));
@@ -172,7 +175,8 @@ function splitsPerTick(body: BodyRecord, worstLoad: f32): u32 {
   const urgency =
     min<f32>(worstLoad, MAX_STEADY_CRACK_LOAD) + YANK_GAIN * clamp(worstLoad - YANK_LOAD, 0, YANK_LOAD);
   const isSlow = isCloth(body) && !body.params.forceSprings && body.params.relaxationTime > 0;
-  return u32(isSlow ? (side / 12 + 2) * urgency : side * 8);
+  const speed: f32 = isTraced(body) ? TRACED_CRACK_SPEED_FACTOR : 1;
+  return u32(isSlow ? (side / 12 + 2) * urgency * speed : side * 8);
 }
 
 /** Whether any spring is past the tear ratio. While tearing is `paused`, it must be too far past to wait. */
@@ -194,6 +198,7 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
   tear.found = listOf<u32>(crack, MIN_PIECE_CELLS);
   listPins(tear);
   tear.runningLoad = isCloth(body) ? CRACK_RUNNING_LOAD : CRACK_RUNNING_LOAD / 2;
+  tear.forcedLoad = FORCED_SPLIT_LOAD * (isTraced(body) ? TRACED_TIP_LOAD_FACTOR : 1);
   tear.splitsLeft = splitsPerTick(body, findLoads(body, tear.runningLoad, tear.loads, true));
   tear.triesLeft = TRIES_PER_SPLIT * tear.splitsLeft;
 
@@ -214,7 +219,7 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
   const relieved = isTorn && crack.copyCount === 0 && starts[0] > 0 && isUnloading(body);
   while (starts[0] > 0 && hasBudget(tear) && crack.copyCount === 0) {
     const particle = pop(starts);
-    if (relieved && tear.loads[particle] <= FORCED_SPLIT_LOAD) continue;
+    if (relieved && tear.loads[particle] <= tear.forcedLoad) continue;
     if (trySplit(tear, particle)) runCracks(tear);
   }
   return finishCrack(crack);
