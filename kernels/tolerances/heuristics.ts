@@ -38,10 +38,14 @@ export const COLLIDER_TRAVEL_FRACTION = 0.11;
 export const MIN_COLLIDER_TRAVEL = 0.002;
 
 /**
- * Billow may accelerate an engine's body into another by this much, in m/s², so that it can be pulled through one that the engine
- * does not stop it at. The engine bears that much of a load, a step late: with all of it, a crate under its own weight would hop.
+ * Billow may accelerate an engine's body into another by this much, in m/s². It is enough for the engine to feel a load within a
+ * few steps, and for a body to fall through what the engine does not stop it at.
  */
-export const BACKSTOP_ACCELERATION = 3;
+export const BACKSTOP_ACCELERATION = 15;
+/** That never takes a collider farther than this from its body, in m: the engine is then plainly holding the body back. */
+export const MAX_BACKSTOP_GAP = 0.018;
+/** The fraction of its speed into scenery that such a collider loses in a tick. The engine answers late, so a loaded crate would hop. */
+export const BACKSTOP_DAMPING = 1;
 /** An engine's body that closes on another by more than this in a tick hits it, in m. To sink in by less does not show. */
 export const LEAST_HIT_TRAVEL = 0.01;
 /** Two of an engine's bodies that already overlap by more than this do not hit, in m: the engine must be letting them through. */

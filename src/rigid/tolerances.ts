@@ -35,7 +35,7 @@ export const HIT_SPEED = 0.2;
 export const SLACK_STEPS = 15;
 /**
  * Closing a gap against a load lifts the load, which would keep a ball rolling to and fro over planks. So that takes this many
- * ticks or steps, if the gap is under the second, in m for each tick in a step. A wider gap shows, so it closes faster with the cube
+ * ticks or steps, if the gap is under `SMALL_GAP`, in m for each tick in a step. A wider gap shows, so it closes faster with the cube
  * of its width.
  */
 export const [LIFTING_STEPS, SMALL_GAP] = [300, 0.02];

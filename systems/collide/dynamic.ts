@@ -12,9 +12,9 @@ import type { State } from '../runtime/state.js';
 import { reportRigidImpulse } from './impulses.js';
 import { listLinks, writeRigidPairs } from './rigid-pairs.js';
 
-/** Along axis k, at the end of a tick in which nothing of Billow's pushed the body. */
-const engineVelocity = ({ from, applied, shift }: Channel, k: number, tickRate: number): number =>
-  from[k] + shift[k] * tickRate + applied[k] / tickRate;
+/** Along axis k, at the start of the tick. */
+const engineVelocity = ({ from, shift }: Channel, k: number, tickRate: number): number =>
+  from[k] + shift[k] * tickRate;
 
 function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: ColliderState): void {
   const { Anchor, Collider } = tables;

@@ -5,7 +5,12 @@ import { dot, norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
 import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
-import { BACKSTOP_ACCELERATION, LEAST_HIT_TRAVEL } from '../../kernels/tolerances/heuristics.js';
+import {
+  BACKSTOP_ACCELERATION,
+  BACKSTOP_DAMPING,
+  LEAST_HIT_TRAVEL,
+  MAX_BACKSTOP_GAP,
+} from '../../kernels/tolerances/heuristics.js';
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -38,6 +43,8 @@ export function listLinks(state: State): void {
   }
 }
 
+const slackOf = ({ coupling }: ColliderState): number => (coupling ? norm(coupling.linear.slack) : 0);
+
 /** Whether the body is more than a step ahead of its collider: so the engine has not stopped it where Billow expected a hit. */
 function isPassingThrough({ coupling }: ColliderState, tickRate: number): boolean {
   if (!coupling) return false;
@@ -51,7 +58,7 @@ function isPassingThrough({ coupling }: ColliderState, tickRate: number): boolea
  * What stops an engine's body is the engine's to decide, and Billow learns of it a step late. In that step a heavy soft body
  * would drive a light crate through the floor, and a heavy crate a light one through a net. So scenery and the engine's other
  * bodies are a _backstop_: each contact point closes at the speed that the engine gave it and a little more, and resists only
- * what Billow adds beyond that.
+ * what Billow adds beyond that. So the engine comes to bear a steady load, with its own friction.
  */
 function makeBackstop(
   { settings }: State,
@@ -61,9 +68,11 @@ function makeBackstop(
 ): void {
   const { tickRate } = settings;
   const { substeps } = collider.island ?? settings;
-  pair.allowance = BACKSTOP_ACCELERATION / (tickRate * tickRate * substeps);
+  const room = Math.max(0, MAX_BACKSTOP_GAP - slackOf(collider) - slackOf(other));
   const passes = isPassingThrough(collider, tickRate) || isPassingThrough(other, tickRate);
+  pair.allowance = Math.min(room, BACKSTOP_ACCELERATION / (tickRate * tickRate)) / substeps;
   pair.leastHit = passes ? Infinity : LEAST_HIT_TRAVEL / substeps;
+  pair.undamped = passes || isDynamic(other) ? Infinity : substeps / (substeps + BACKSTOP_DAMPING);
   pair.restitution = 0;
 }
 

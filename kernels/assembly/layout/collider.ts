@@ -105,7 +105,7 @@ export class ColliderRecord {
   angularAcceleration: v128;
   velocity: v128;
   angularVelocity: v128;
-  /** For an engine's body: how far it would go in the tick's last substep if nothing of Billow's pushed it, in m and rad. */
+  /** For an engine's body: how far the velocities that it began the tick with take it in a substep, in m and rad. */
   engineShift: v128;
   engineTurn: v128;
   /** What withheld hits have added to its pose at the tick's end, in m and rad, and to its velocities. See collide/rigid/withhold.ts. */

@@ -25,6 +25,8 @@ export class RigidPairRecord {
   isBackstop: bool;
   /** For a backstop: an approach of more than this in a substep is a hit, in m. */
   leastHit: f32;
+  /** The fraction of a slower approach that is left after a substep's damping, or Infinity for no damping. */
+  undamped: f32;
   /** At how many places the two squeeze a body in this substep, and the normal impulse at each, in kg·m. */
   squeezeCount: u32;
   squeezeLoad: f32;

@@ -32,6 +32,19 @@ function engineApproach(search: RigidSearch, point: ContactPoint, place: v128): 
   return dot(point.normal, sub(other, engineMotionAt(search.a.collider, point.lever)));
 }
 
+/** Widens a point's separation by what a backstop lets it close in this substep: see systems/collide/rigid-pairs.ts. */
+function openBackstop(search: RigidSearch, point: ContactPoint, place: v128, separation: f32): void {
+  const pair = search.pair;
+  const approach = engineApproach(search, point, place);
+  let allowed = max<f32>(0, approach) + pair.allowance;
+  if (separation > -MAX_HIT_OVERLAP) {
+    const damped = -pair.undamped * dot(point.normal, point.motion);
+    if (approach > pair.leastHit) point.hitDepth = allowed;
+    else if (damped > 0 && damped < allowed) allowed = damped;
+  }
+  point.separation = max<f32>(0, separation) + allowed;
+}
+
 /** Adds the contact at a point of a's core that is `distance` from b's, when `left` of the substep is still to come. */
 function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): void {
   const a = search.a;
@@ -47,12 +60,7 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   point.time = 1 - left;
   const separation = distance - clearanceOf(search) - point.time * dot(normal, point.motion);
   point.separation = separation + search.pair.allowance;
-  if (search.pair.isBackstop) {
-    const approach = engineApproach(search, point, place);
-    const allowed = max<f32>(0, approach + search.pair.allowance);
-    point.separation = max<f32>(0, separation) + allowed;
-    if (approach > search.pair.leastHit && separation > -MAX_HIT_OVERLAP) point.hitDepth = allowed;
-  }
+  if (search.pair.isBackstop) openBackstop(search, point, place, separation);
   point.friction = search.pair.friction;
   point.restitution = search.pair.restitution;
   point.source = search.pair.source;
