@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { line } from '../../src/index.js';
 import { distance, vectorOf } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
-import { RAPIER, rapier } from './rapier.js';
+import { point, RAPIER, rapier } from './rapier.js';
 import { addFloor, addNet, GRAVITY, sheet, start } from './scenes.js';
 import { ball, cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
@@ -22,12 +22,12 @@ function addCrate(world: World, mass: number) {
 /** With a slack string on its top. */
 function addTiedCrate(world: World, y: number) {
   const crate = world.add({ shapes: cuboid(0.2, 0.2, 0.2), mass: 5, position: [0, y, 0] });
-  const point = [0, y + 0.1, 0] as const;
+  const top = [0, y + 0.1, 0] as const;
   const rope = world.simulation.addRope({
-    mesh: line({ from: point, to: [0, y + 0.6, 0], points: 6 }),
+    mesh: line({ from: top, to: [0, y + 0.6, 0], points: 6 }),
     cord: 'string',
   });
-  world.simulation.attach({ a: { to: rope, point }, b: { to: crate.collider, point } });
+  world.simulation.attach({ a: { to: rope, point: top }, b: { to: crate.collider, point: top } });
   return crate;
 }
 
@@ -51,6 +51,42 @@ test("a tied crate falls freely through a platform that the game's hook lets it 
   expect(set.simulation.colliders.length).toBe(2);
   expect(crate.position()[1]).toBeCloseTo(1.2 - (GRAVITY * 0.8 ** 2) / 2, 0.7);
   expect(distance(crate.position(), vectorOf(crate.collider.position))).toBeLessThan(0.02);
+});
+
+test.each([0.1, 2])('a gate is winched at %d m/s into the wall that it is jointed to', (speed) => {
+  const set = start(rapier);
+  const wall = set.add({ shapes: cuboid(3, 2, 0.6), mass: 0, position: [0, 3.02, 0] });
+  const gate = set.add({ shapes: cuboid(2, 2, 0.1), mass: 50, position: [0, 1, 0] });
+  const slider = RAPIER.JointData.prismatic(point([0, -2.02, 0]), point([0, 0, 0]), point([0, 1, 0]));
+  set.world.createImpulseJoint(slider, wall.body, gate.body, true).setContactsEnabled(false);
+  const top = [0, 2, 0] as const;
+  const rope = set.simulation.addRope({
+    mesh: line({ from: [0, 7, 0], to: top, points: 9 }),
+    pins: [0],
+    mask: 0,
+  });
+  set.simulation.attach({ a: { to: rope, point: top }, b: { to: gate.collider, point: top } });
+  play(set, 0.2 / speed, 60, () => rope.setLength(rope.length - speed / 60));
+  play(set, 1);
+  expect(gate.position()[1]).toBeCloseTo(1.2, 1.4);
+});
+
+test("Rapier's floor feels the weight of Billow's load on a tray", () => {
+  const set = start(rapier, { sleeping: false });
+  const floor = set.add({ shapes: cuboid(9, 1, 9), mass: 0, position: [0, -0.5, 0] });
+  const tray = set.add({ shapes: cuboid(0.6, 0.2, 0.6), mass: 5, position: [0, 0.1, 0] });
+  set.simulation.addCollider({ shape: 'box', size: [0.4, 0.2, 0.4], mass: 50, position: [0, 0.301, 0] });
+  floor.body.collider(0).setActiveEvents(RAPIER.ActiveEvents.CONTACT_FORCE_EVENTS);
+  const events = new RAPIER.EventQueue(true);
+  let force = 0;
+  for (let step = 0; step < 150; step++) {
+    set.link.beforeStep();
+    set.world.step(events);
+    set.link.afterStep();
+    events.drainContactForceEvents((event) => (force = event.totalForceMagnitude()));
+  }
+  expect(force / (55 * GRAVITY)).toBeCloseTo(1, 0.7);
+  expect(tray.position()[1]).toBeCloseTo(0.1, 2);
 });
 
 describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) => {
