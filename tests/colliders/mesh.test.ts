@@ -84,3 +84,20 @@ test('loose, doubled, flipped and empty triangles make a floor like any other', 
   expect(meanOf(pointsOf(cloth)).x).toBeCloseTo(0.5, 2);
   for (const { y } of pointsOf(cloth)) expect(y).toBeCloseTo(0.005, 3);
 });
+
+test('a particle that is pushed just inside a closed mesh comes out within the same tick', () => {
+  const simulation = createSimulation({ gravity: [0, 0, 0] });
+  const mesh = {
+    positions: [-2, 0, -2, 2, 0, -2, 0, 0, 2, 0, -2, 0],
+    indices: [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3],
+  };
+  simulation.addCollider({ shape: 'mesh', mesh });
+  const cloth = addSheet(simulation, 0.5, 2, 0.005);
+  const { Body, Particle } = simulation.components;
+  let substep = 0;
+  const push = () =>
+    substep++ === 0 && (Particle.position[4 * Body.firstParticle[cloth.entity] + 1] -= 0.008);
+  simulation.addSystem({ name: 'push', run: push }, { after: 'selfCollide' });
+  simulation.step();
+  expect(pointsOf(cloth)[0].y).toBeGreaterThan(0.002);
+});
