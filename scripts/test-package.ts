@@ -75,7 +75,7 @@ function checkTypes(file: string, options: ts.CompilerOptions): void {
 }
 
 function checkHeadless(app: string): void {
-  for (const name of ['@babylonjs', '@dimforge', 'three'])
+  for (const name of ['@babylonjs', '@dimforge', '@pixiv', '@react-three', 'react', 'three'])
     assert(!existsSync(join(app, 'node_modules', name)), `${name} was installed unasked`);
   cpSync(join(root, 'tests/package/headless'), app, { recursive: true });
   const fallen = Number(run(app, process.execPath, 'fall.js'));

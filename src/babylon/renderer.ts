@@ -96,6 +96,7 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     checkMesh: (mesh: AbstractMesh, call) => checkMesh(mesh, scene, call),
     checkDeformable,
     vertexCount: (mesh: AbstractMesh) => mesh.getTotalVertices?.() ?? 0,
+    geometryOf: (mesh: AbstractMesh) => mesh.geometry,
     drawnIndices,
     readMesh,
     posedPositions,

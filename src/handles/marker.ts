@@ -69,6 +69,10 @@ export class MarkerHandle implements Marker {
     state.restoreRegistry.handles.set(markerKey(entity, number), this);
   }
 
+  get [Symbol.toStringTag](): string {
+    return 'marker';
+  }
+
   get alive(): boolean {
     if (!this.#body.alive || !markersOf(this.#body).live.has(this.#number)) return false;
     const [, body] = this.#body[look]('alive', false);

@@ -5,6 +5,7 @@ import {
   createElement,
   useContext,
   useEffect,
+  useInsertionEffect,
   useReducer,
   useRef,
   type ReactNode,
@@ -96,28 +97,29 @@ export function Billow({
   const scene = useThree((state) => state.scene);
   const invalidate = useThree((state) => state.invalidate);
   const [turn, renderAgain] = useReducer((count: number) => count + 1, 0);
-  const own = useRef<Provided & { scene: object; options: SimulationOptions; mounts: number }>(null);
+  const own = useRef<Provided & { scene: object; options: SimulationOptions; holds: number }>(null);
   if (own.current?.scene !== scene || !own.current.billow.simulation.alive)
     own.current = {
       billow: enableBillow(scene, { ...options, threads, world }),
       checks: new Set(),
       scene,
       options,
-      mounts: 0,
+      holds: 0,
     };
   const provided = own.current;
   const { billow } = provided;
 
-  useEffect(() => {
-    provided.mounts++;
-    // It was disposed while a hidden tree kept its state.
-    if (!billow.simulation.alive) renderAgain();
-    // StrictMode runs every effect again at once, with the binding that was rendered.
+  // StrictMode and `<Activity>` end a passive effect while the component stays, and an insertion effect ends before the
+  // children's effects do. So the binding lasts until both have ended.
+  function hold(): () => void {
+    provided.holds++;
     return () => {
-      provided.mounts--;
-      queueMicrotask(() => provided.mounts === 0 && billow.dispose());
+      provided.holds--;
+      queueMicrotask(() => provided.holds === 0 && billow.dispose());
     };
-  }, [provided]);
+  }
+  useInsertionEffect(hold, [provided]);
+  useEffect(hold, [provided]);
   useEffect(() => {
     if (!billow.simulation.alive) return;
     billow.paused = paused;

@@ -5,8 +5,9 @@ import { refusal } from '../validate.js';
 import type { NodeSync } from './bindings.js';
 import { fitToBone, type BoneSource } from './bone-fit.js';
 import { readBone } from './bones.js';
+import { bodyOf } from './bound-mesh.js';
 import { checkDef, type Named } from './checks.js';
-import { fitToMesh, type FitSource } from './collider-fit.js';
+import { fitToMesh, type Fit, type FitSource } from './collider-fit.js';
 import type { Context } from './context.js';
 import { anchorFollower, ColliderFollower, markFollower, movableOf } from './followers.js';
 import { poseOf } from './pose.js';
@@ -15,7 +16,7 @@ import { cloudsOf } from './skinning/capsules.js';
 import { addSkinnedCollider } from './skinning/colliders.js';
 import { skinnedMeshesOf } from './skinning/flesh.js';
 import { Skeleton } from './skinning/skeleton.js';
-import type { MeshColliderDefOf, SceneObjects } from './types.js';
+import type { FittedColliderDef, MeshColliderDefOf, SceneObjects } from './types.js';
 import { meshesOf, readWhole } from './whole/read-whole.js';
 
 export function addNodeAnchor(
@@ -54,7 +55,7 @@ export function addMeshCollider(
   if (def.shape === 'mesh' && !def.mesh && !def.mass && named === undefined && isSkinned)
     return addSkinnedCollider(context, node, meshes, given);
   const onBone = named === undefined ? undefined : boneSourceOf(context, node, named, to);
-  const fit = onBone ? fitToBone(onBone, def) : fitToMesh(fitSourceOf(renderer, node, meshes), given);
+  const fit = onBone ? fitToBone(onBone, def) : fitToGeometry(renderer, node, meshes, given);
   const start = { ...given, ...fit.sizes(), ...fit.pose(), gravityScale: 0 };
   const collider = simulation.addCollider(start as ColliderDef);
   const { mesh = node, bone } = onBone ?? {};
@@ -64,6 +65,28 @@ export function addMeshCollider(
   markFollower(collider, mesh, bone, fit);
   simulated.announce();
   return collider;
+}
+
+/** A fit that is made again when the game gives one of the meshes another geometry. */
+function fitToGeometry(renderer: Renderer, node: Named, meshes: Named[], def: FittedColliderDef): Fit {
+  const fitNow = (): Fit => fitToMesh(fitSourceOf(renderer, node, meshes), def);
+  let [fit, geometries, isNew] = [fitNow(), meshes.map(renderer.geometryOf), false];
+  const isReplaced = (mesh: Named, i: number): boolean =>
+    renderer.geometryOf(mesh) !== geometries[i] && renderer.vertexCount(mesh) > 0 && !bodyOf(mesh);
+  return {
+    pose(frame) {
+      if (meshes.some(isReplaced)) {
+        geometries = meshes.map(renderer.geometryOf);
+        [fit, isNew] = [fitNow(), true];
+      }
+      return fit.pose(frame);
+    },
+    sizes() {
+      isNew = false;
+      return fit.sizes();
+    },
+    resized: () => isNew || fit.resized(),
+  };
 }
 
 function fitSourceOf(renderer: Renderer, node: Named, meshes: Named[]): FitSource {

@@ -92,6 +92,8 @@ export interface Meshes<Mesh, Material> {
   checkDeformable(mesh: Mesh, call: string): void;
   /** 0 for a node that is no mesh. */
   vertexCount(mesh: Mesh): number;
+  /** An object that is the same until the game gives the mesh another geometry. */
+  geometryOf(mesh: Mesh): object | null;
   /** Of the triangles that it draws. */
   drawnIndices(mesh: Mesh): Uint32Array;
   readMesh(mesh: Mesh, call: string): MeshData;

@@ -18,7 +18,7 @@ import { setShape } from './collider-view.js';
 import type { Departures } from './departures.js';
 import { readJoint } from './joints.js';
 import { createLines } from './lines.js';
-import { materialsOf, ThreeBuffers } from './mesh-buffers.js';
+import { materialsOf, ownGeometryOf, ThreeBuffers } from './mesh-buffers.js';
 import { drawnIndices, posedPositions, readMesh, unpack, vertexCount } from './read-mesh.js';
 import { skeletons } from './skeletons.js';
 import { meshesUnder, modelOf, moveTo, setPose, worldMatrixOf } from './transforms.js';
@@ -114,6 +114,7 @@ export function threeRenderer(
     checkMesh: (mesh: Mesh, call) => checkMesh(mesh, scene, call),
     checkDeformable() {},
     vertexCount,
+    geometryOf: ownGeometryOf,
     drawnIndices,
     readMesh,
     posedPositions,

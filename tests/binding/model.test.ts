@@ -20,7 +20,9 @@ describe('addModel', () => {
   it('sets up every kind of thing, with nodes and bones by name, and removes them all', () => {
     const { billow, simulation, root, head, skirt, prop, body, frames } = dressed();
     kit.setExtras(root, { billow: { type: 'capsules', bones: 'head' } });
-    kit.setExtras(head, { billow: { type: 'boneChains', roots: ['Hair 0'], springBack: 3 } });
+    kit.setExtras(head, {
+      billow: { type: 'boneChains', roots: ['Hair 0'], springBack: 3, radius: { 'hair 1': '0.02' } },
+    });
     kit.setExtras(skirt, { billow: { type: 'cloth', wearer: 'Body', bone: 'Hips', maxDistance: 0.1 } });
     kit.setExtras(prop, { billow: { type: 'softBody', solid: 'foam', cells: 3 } });
     kit.setExtras(body, { billow: [{ type: 'collider', shape: 'capsule', bone: 'Hips', friction: 0.1 }] });
@@ -93,6 +95,19 @@ describe('addModel', () => {
 });
 
 describe('describe', () => {
+  it('does so for hair and for a soft body', () => {
+    const made = [0, 1].map(dressed);
+    const { billow, hair, prop } = made[0];
+    const bodies = [
+      billow.addBoneChain(hair[0], { tip: 0.05, maxAngle: 0.5, cord: 'chain' }),
+      billow.addSoftBody(prop, { cells: 3, pins: ({ y }, _: number) => y > 1.19 }),
+    ];
+    kit.setExtras(made[1].root, { billow: billow.describe(bodies[0]) });
+    kit.setExtras(made[1].prop, { billow: billow.describe(bodies[1]) });
+    const factsOf = (body: any) => [body.settings, body.particleCount, body.pinned()];
+    expect(made[1].billow.addModel(made[1].root).bodies.map(factsOf)).toEqual(bodies.map(factsOf));
+  });
+
   it('gives tuned values back as JSON, from which addModel makes the same body', () => {
     const made = [0, 1].map(dressed);
     const { billow, skirt, body: wearer, frames } = made[0];

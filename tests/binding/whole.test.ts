@@ -229,3 +229,12 @@ it.each([1, -1])('terrain that is laid flat by its rotation is a height field: t
   frames(40);
   expect(rope.motion().position.y).toBeCloseTo(0.42 + rope.settings.cord.thickness, 2);
 });
+
+it('a collider is fitted again to a new geometry', () => {
+  const { billow, meshOf, frames }: any = stage();
+  const mesh = meshOf(CreateBoxVertexData({ size: 1 }));
+  const collider = billow.addCollider(mesh, { shape: 'sphere' });
+  kit.takeGeometry(mesh, meshOf(CreateBoxVertexData({ size: 3 })));
+  frames();
+  expect(collider.settings.radius).toBe(1.5);
+});

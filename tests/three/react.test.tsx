@@ -10,6 +10,7 @@ import {
 } from '@react-three/rapier';
 import {
   act,
+  Activity,
   Component,
   createRef,
   StrictMode,
@@ -213,6 +214,30 @@ it('a mesh that arrives late, or changes by itself, becomes cloth, and a fallbac
   await frames();
   expect([body.alive, early.current]).toEqual([true, body]);
   await act(async () => arrive());
+});
+
+it('the binding outlasts being hidden by Activity', async () => {
+  const { render, frames } = await canvas();
+  const [billow, flag] = [createRef<BillowScene>(), createRef<Body>()];
+  const show = (mode: 'hidden' | 'visible') =>
+    render(
+      <Activity mode={mode}>
+        <Billow ref={billow}>
+          <Cloth ref={flag}>
+            <Sheet />
+          </Cloth>
+        </Billow>
+      </Activity>,
+    );
+  await show('visible');
+  const { simulation } = billow.current!;
+  await show('hidden');
+  await show('visible');
+  await frames();
+  expect(simulation.bodies).toEqual([flag.current]);
+  await show('hidden');
+  await render(null);
+  expect(simulation.alive).toBe(false);
 });
 
 it('it runs after a callback that came later, and an error reaches a boundary', async () => {

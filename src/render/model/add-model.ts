@@ -10,7 +10,7 @@ import type { Context } from '../context.js';
 import { addBoneChains } from '../hair/add-chains.js';
 import { addCapsules } from '../skinning/capsules.js';
 import type { Model } from '../types.js';
-import { propertyIn, readProperty, TYPES, type Options } from './extras.js';
+import { isObject, propertyIn, readProperty, TYPES, type Options } from './extras.js';
 
 const CALL = 'addModel';
 
@@ -76,6 +76,13 @@ function addEntry(
     const near = [...renderer.nodesUnder(node), ...nodes, ...bonesIn(character)];
     const found =
       roots === undefined ? [node] : [roots].flat().map((name) => findNamed(near, name, 'roots', 'bone'));
+    if (isObject(def.radius))
+      def.radius = Object.fromEntries(
+        Object.entries(def.radius).map(([name, radius]) => [
+          findNamed(near, name, 'radius', 'bone').name,
+          radius,
+        ]),
+      );
     return addBoneChains(context, found, def);
   }
   if (options.bone) options.wearer ??= character;

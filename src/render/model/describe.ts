@@ -2,8 +2,10 @@
 import { tripleAt } from '../../../components/math/vector.js';
 import { BillowError } from '../../errors.js';
 import type { Body } from '../../types/body.js';
+import type { Vec3 } from '../../types/geometry.js';
 import { isList, refusal } from '../../validate.js';
 import type { Named } from '../checks.js';
+import { readVector } from '../collider-view.js';
 import type { Context } from '../context.js';
 import { currentSettings, recipeOf, type Recipe } from '../recipes.js';
 import type { Options } from './extras.js';
@@ -24,6 +26,7 @@ function tabulate(field: string, rule: (...args: unknown[]) => unknown, { vertic
 
 function plainValue(field: string, value: unknown, recipe: Recipe): unknown {
   if (NODES.includes(field)) return Array.isArray(value) ? value.map(nameOf) : nameOf(value);
+  if (field === 'velocity') return readVector(value as Vec3);
   return typeof value === 'function' ? tabulate(field, value as never, recipe) : value;
 }
 

@@ -74,9 +74,10 @@ function readValue(value: unknown, field: string, path: string): unknown {
   if (!isObject(value)) return value;
   const read = new Map<string, unknown>();
   for (const [typed, item] of Object.entries(value)) {
-    const key = known!.fields.get(simplify(typed)) ?? typed;
+    // The keys of a radius are the names of bones.
+    const key = (field !== 'radius' && known!.fields.get(simplify(typed))) || typed;
     if (read.has(key)) throw new BillowError('invalid-value', `${path} has ${key} twice`);
-    read.set(key, readValue(item, key, `${path}.${key}`));
+    read.set(key, readValue(item, field === 'radius' ? field : key, `${path}.${key}`));
   }
   return Object.fromEntries(read);
 }
