@@ -76,7 +76,7 @@ export const Body = {
   stillWind: stateField(4),
   /** 0 for the simulation's. */
   substeps: setting(substeps, { default: null, stale: Stale.nothing }),
-  /** The fraction by which cuts have changed the area of cloth, weighted by `densityScale`. Its density makes up for that. */
+  /** The fraction by which cuts have changed the area of cloth or the volume of a solid, weighted by `densityScale`. Its density makes up for that. */
   areaChange: derived(1, { saved: 0.99 }),
   gravityScale: setting(Accept.number(-1e3, 1e3), { ...params, default: 1 }),
   blend: setting(Accept.number(0, 1), { default: 1, stale: Stale.nothing }),
@@ -87,4 +87,6 @@ export const Body = {
   jamTime: stateField(1),
   /** Whether it tore in its last tick. */
   justTore: stateField(1, { saved: 'flag' }),
+  /** `bodies/rest-scale.ts` decides what else a change makes stale. */
+  restScale: setting(Accept.scale(0.1, 10), { ...params, default: 1 }),
 } satisfies Component;

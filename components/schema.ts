@@ -27,7 +27,7 @@ export const HUGE = 1e18;
 /** What a game may give for a setting. `src/definitions/fields.ts` turns it into an input check. */
 export type Input = (
   | {
-      readonly type: 'number' | 'integer' | 'vector' | 'fourPoints';
+      readonly type: 'number' | 'integer' | 'vector' | 'scale' | 'fourPoints';
       readonly min: number;
       readonly max: number;
     }
@@ -68,6 +68,7 @@ type Options = Omit<Field, 'width' | 'role' | 'input'>;
 const WIDTHS: Partial<Record<Input['type'], number>> = {
   gridPoints: 2,
   vector: 3,
+  scale: 3,
   direction: 3,
   fourPoints: 12,
 };
@@ -94,6 +95,8 @@ export const Accept = {
   number: (min: number, max: number = LARGEST): Input => ({ type: 'number', min, max }),
   integer: (min: number, max: number): Input => ({ type: 'integer', min, max }),
   vector: (min: number, max: number): Input => ({ type: 'vector', min, max }),
+  /** A vector, or one number for all three axes. */
+  scale: (min: number, max: number): Input => ({ type: 'scale', min, max }),
   /** Stored as its index in the list. */
   choice: (...choices: unknown[]): Input => ({
     type: 'choice',

@@ -40,7 +40,8 @@ export const MAX_CRUSH_STIFFENING: f32 = 20;
 export const MIN_BULK_DEFICIT: f32 = 0.05;
 /** The fraction of the last substep's change of volume by others that the whole volume expects again. */
 export const VOLUME_FORESIGHT: f32 = 0.8;
-/** How fast a new cell or piece goes to its rest volume, as a fraction of that in a second: far slower than it vibrates. */
+/** How fast a new cell or piece goes to its rest volume, as a fraction of that in a second: far slower than it vibrates.
+ * One that is over by more than half goes as much faster. */
 export const VOLUME_RELEASE_RATE: f32 = 2;
 /** The square of the stretch past which the volume's pressure is lowered: it would buckle the surface. */
 export const TAUT_STRETCH_SQUARED: f32 = 4;

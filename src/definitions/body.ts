@@ -13,7 +13,7 @@ import { BillowError } from '../errors.js';
 import { cords, fabrics, solids } from '../presets.js';
 import type { BodyOptions, BodySettings, ClothOptions } from '../types/body.js';
 import type { Cord, Fabric, Solid } from '../types/materials.js';
-import { fields, merge, oneOf, optionals, quat, vec3, velocity } from '../validate.js';
+import { fields, merge, oneOf, optionals, quat, refusal, vec3, velocity } from '../validate.js';
 import { checksOf, defaultsOf, readFields, settingsOf, staleAfter, writeFields } from './fields.js';
 import type { Checks } from './fields.js';
 import { checkStable } from './stability.js';
@@ -109,6 +109,13 @@ export function mergeBodySettings(
       `${call}: pressure needs a closed mesh, got ${settings.pressure} for one with open edges`,
     );
   }
+  if (Array.isArray(settings.restScale) && !settings.solid)
+    throw refusal(
+      call,
+      'restScale',
+      'one number, since only a soft body has one for each axis',
+      settings.restScale,
+    );
   checkStable(settings, mesh, scales, simulation, call);
   return settings;
 }

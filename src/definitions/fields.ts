@@ -31,6 +31,8 @@ function checkOf(input: Input): v.GenericSchema {
       return integer(input.min, input.max);
     case 'vector':
       return vector(input.min, input.max);
+    case 'scale':
+      return v.lazy((value) => (typeof value === 'object' ? vector : number)(input.min, input.max));
     case 'fourPoints':
       return v.pipe(
         such<Triple[]>('four points', (value) => Array.isArray(value) && value.length === 4),
@@ -85,7 +87,12 @@ export function writeFields(
     if (value === undefined) continue;
     const column = columnOf(tables, field);
     if (Array.isArray(value)) column.set(value.flat(), field.width * slot);
-    else column[slot] = field.input?.encode?.(value) ?? (value as number);
+    else
+      column.fill(
+        field.input?.encode?.(value) ?? (value as number),
+        field.width * slot,
+        field.width * (slot + 1),
+      );
   }
 }
 
@@ -99,6 +106,9 @@ export function readFields<T>(tables: Tables, slot: number, settings: readonly N
 function readField(column: Float64Array, slot: number, { width, input }: Field): unknown {
   if (width === 1) return input?.decode ? input.decode(column[slot]) : column[slot];
   if (width === 2) return [column[2 * slot], column[2 * slot + 1]];
-  if (width === 3) return tripleAt(column, 3 * slot);
+  if (width === 3) {
+    const [x, y, z] = tripleAt(column, 3 * slot);
+    return input?.type === 'scale' && x === y && x === z ? x : [x, y, z];
+  }
   return Array.from({ length: width / 3 }, (_, i) => tripleAt(column, width * slot + 3 * i));
 }

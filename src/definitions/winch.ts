@@ -2,6 +2,7 @@
 import { BodyKind } from '../../components/enums.js';
 import type { Side } from '../../components/winch.js';
 import { MAX_ROPE_LENGTH, MIN_ROPE_LENGTH } from '../../kernels/tolerances/prepare.js';
+import { uniformScaleOf } from '../../systems/bodies/rest-scale.js';
 import { endCell, restLengthOf, segmentLength } from '../../systems/bodies/winding.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -13,14 +14,9 @@ const ropeLength = number(MIN_ROPE_LENGTH, MAX_ROPE_LENGTH);
 const ropeEnd = oneOf('first', 'last');
 
 /** Returns the end. */
-export function checkWinch(
-  state: State,
-  { topology }: BodyState,
-  length: number,
-  end: unknown,
-  call: string,
-): Side {
+export function checkWinch(state: State, body: BodyState, length: number, end: unknown, call: string): Side {
   const refuse = (reason: string): BillowError => new BillowError('invalid-value', `${call}: ${reason}`);
+  const { topology } = body;
   const { mesh } = topology;
   if (mesh.kind !== BodyKind.rope)
     throw refuse(`only a rope has a length, and this is a ${BodyKind[mesh.kind]}`);
@@ -29,7 +25,9 @@ export function checkWinch(
   if (topology.skinAnchor)
     throw refuse('this rope follows a skin, which fixes its length; call setSkin(null) first');
   if (endCell(topology, side) < 0) throw refuse(`the piece with the ${String(end)} end has been removed`);
-  const added = Math.floor((length - restLengthOf(topology)) / segmentLength(mesh, -1));
+  const added = Math.floor(
+    (length / uniformScaleOf(state, body) - restLengthOf(topology)) / segmentLength(mesh, -1),
+  );
   if (added > 0 && added > roomForCopies(state))
     throw new BillowError(
       'limit',

@@ -7,6 +7,7 @@ import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
+import { uniformScaleOf } from '../../systems/bodies/rest-scale.js';
 import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/winding.js';
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';
@@ -69,13 +70,15 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   get mass(): number {
-    const [, body] = this.current('mass');
-    return body.topology.winding ? woundMassOf(body) : body.record.particles.totalMass;
+    const [state, body] = this.current('mass');
+    return body.topology.winding ? woundMassOf(state, body) : body.record.particles.totalMass;
   }
 
   get length(): number {
-    const [, body] = this.current('length');
-    return has(body, Has.Rope) ? restLengthOf(body.topology) + lengthToCome(body) : 0;
+    const [state, body] = this.current('length');
+    return has(body, Has.Rope)
+      ? uniformScaleOf(state, body) * (restLengthOf(body.topology) + lengthToCome(body))
+      : 0;
   }
 
   get asleep(): boolean {

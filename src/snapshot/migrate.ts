@@ -34,6 +34,7 @@ export function migrate(lists: Lists, tables: Tables): Tables {
   if (!lists.has('Body.gravityScale')) Body.gravityScale.fill(1);
   if (!lists.has('Body.blend')) Body.blend.fill(1);
   // Since version 3.
+  if (!lists.has('Body.restScale')) Body.restScale.fill(1);
   for (const name of ['yieldStrain', 'creep'] as const) {
     if (!lists.has(`Material.${name}`))
       Material[name].set(Body.kind.map((kind) => (kind === BodyKind.softBody ? solids.jelly[name]! : 0)));

@@ -41,6 +41,11 @@ export interface BodyOptions {
   blend?: number;
   /** With a skin: the natural frequency of a damped spring that pulls each particle to it, in Hz. Default: 0. */
   springBack?: number;
+  /**
+   * Scales the rest shape as it runs, at the same mass, by 0.1 to 10. A soft body may have a factor for each of its mesh's
+   * axes. Default: 1.
+   */
+  restScale?: number | Vec3;
 }
 
 /**

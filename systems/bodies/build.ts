@@ -53,7 +53,14 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       },
 
       record,
-      cooking: { stale: Stale.surface, deferred: Stale.nothing, columnMoves: 0, topology: undefined },
+      cooking: {
+        stale: Stale.surface,
+        deferred: Stale.nothing,
+        columnMoves: 0,
+        restScale: [1, 1, 1],
+        scaledRest: 0,
+        topology: undefined,
+      },
       drawing: { dirty: true, packed: new Float32Array(0) },
       checked: false,
       box: new Float64Array(6),

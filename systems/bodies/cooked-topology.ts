@@ -3,6 +3,7 @@ import { has, Has } from '../../components/tags.js';
 import { isAsBuilt, type RestMesh } from '../../components/topology.js';
 import type { BodyState, CookedTopology } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { uniformScaleOf } from './rest-scale.js';
 
 /** A shared topology outlives its bodies while its mesh is a recent one, so that the next body finds it. */
 function freeIfUnused(state: State, mesh: RestMesh, cooked: CookedTopology): void {
@@ -25,7 +26,7 @@ export function chooseTopology(state: State, body: BodyState): void {
   const { record, cooking, topology } = body;
   releaseTopology(state, body);
   // A winch changes a rope's rest shape and leaves its elements as they are.
-  const shares = isAsBuilt(topology) && !has(body, Has.Rope);
+  const shares = isAsBuilt(topology) && !has(body, Has.Rope) && uniformScaleOf(state, body) === 1;
   const known = shares ? cookedTopologies.get(topology.mesh) : undefined;
   if (shares && !known) cookedTopologies.forEach((cooked, mesh) => freeIfUnused(state, mesh, cooked));
   kernels.setTopology(record.address, known?.address ?? 0);

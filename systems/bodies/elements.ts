@@ -72,12 +72,19 @@ export function copyParticle(state: State, body: BodyState, original: number): n
   return copy;
 }
 
-export function restLengthOf({ elements }: State, { topology }: BodyState, a: number, b: number): number {
+/** The distance between two particles at rest, with `restScale`, in m. */
+export function restLengthOf(
+  { elements, tables }: State,
+  { topology, slot }: BodyState,
+  a: number,
+  b: number,
+): number {
   const { rest } = elements.Particle;
   let squared = 0;
   for (let k = 0; k < 3; k++) {
     const gap = rest[4 * (topology.firstParticle + a) + k] - rest[4 * (topology.firstParticle + b) + k];
-    squared += gap * gap;
+    const scaled = gap * tables.Body.restScale[3 * slot + k];
+    squared += scaled * scaled;
   }
   return Math.sqrt(squared);
 }

@@ -10,6 +10,7 @@ import { isTorn } from '../../components/topology.js';
 import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
 import { layThreads } from '../bodies/traced-threads.js';
+import { applyRestScale, uniformScaleOf } from '../bodies/rest-scale.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -49,7 +50,8 @@ function writeAddresses({ elements }: State, body: BodyState): void {
   if (!has(body, Has.SoftBody)) record.topology.cells = topology.triangles.address;
 }
 
-function writeSettings({ tables, settings }: State, body: BodyState): void {
+function writeSettings(state: State, body: BodyState): void {
+  const { tables, settings } = state;
   const { record, slot } = body;
   const { Body, Material } = tables;
   copyToKernel(record.params, BODY_PARAMS, Body, slot);
@@ -57,8 +59,9 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
   for (const [to, from] of SIMULATION_PARAMS) record.params[to] = Number(settings[from]);
   // The rest are computed from several fields.
   record.params.setGravity(...times(settings.gravity, Body.gravityScale[slot]));
-  record.params.density = Material.density[slot] / (1 + Body.areaChange[slot]);
-  record.params.setRestScale(1, 1, 1, 1);
+  const scale = uniformScaleOf(state, body);
+  const growth = (1 + Body.areaChange[slot]) * scale * (has(body, Has.Cloth) ? scale : 1);
+  record.params.density = Material.density[slot] / growth;
   record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 
@@ -84,12 +87,12 @@ function writeSettings({ tables, settings }: State, body: BodyState): void {
 /** Updates the record as far as it is stale, but for what only the substeps read: see `solve/batches.ts`. */
 export function refresh(state: State, body: BodyState): void {
   const { cooking, record } = body;
-  const { stale } = cooking;
   const moved = cooking.columnMoves !== state.elements.moves;
-  if (stale === Stale.nothing && !moved) return;
+  if (cooking.stale === Stale.nothing && !moved) return;
   leaveOutFamilies(state, body);
   writeAddresses(state, body);
   writeSettings(state, body);
+  const stale = Math.max(cooking.stale, applyRestScale(state, body));
   if (stale >= Stale.surface) chooseTopology(state, body);
   if (stale >= Stale.pins) layThreads(state, body);
   if (stale >= Stale.masses) state.kernels.weighBody(record.address);

@@ -35,6 +35,9 @@ export interface BodyCooking {
   topology: CookedTopology | undefined;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;
+  /** The `restScale` that was last applied, and the address of the scaled places at rest, or 0. */
+  restScale: number[];
+  scaledRest: number;
 }
 
 /** It belongs to `render-sync/`. */

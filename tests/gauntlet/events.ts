@@ -176,6 +176,21 @@ export const events: Record<string, Event> = {
       wind(scene, thing, [scene.dice.between(1.1, 2) * body.length, shortest * body.length]);
     },
   },
+  grow: {
+    suits: (thing) => hasBody(thing) && thing.parts.length === 1 && !thing.energyOnSkin,
+    happen(scene, thing) {
+      const { body, name, bounds } = thing.parts[0] as Deformable;
+      const [from, growth] = [body.settings.restScale as number, scene.dice.between(0.1, 0.4)];
+      scene.tell(`the ${name} grows by ${growth.toFixed(2)} in a second`);
+      // It may lift all that there is by as much as it grows, and at that speed.
+      const lift = growth * distance(bounds.min, bounds.max);
+      for (const { mass } of scene.things) scene.energyPutIn += mass * (GRAVITY * lift + lift ** 2 / 2);
+      for (let tick = 1; tick <= scene.tickRate; tick++) {
+        body.set({ restScale: from * (1 + (growth * tick) / scene.tickRate) });
+        scene.tick();
+      }
+    },
+  },
   cut: {
     suits: hasBody,
     happen(scene, thing) {

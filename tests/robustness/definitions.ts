@@ -59,6 +59,7 @@ export function definitions(wild: boolean) {
     springBack: number([0, 20], [0, 1e3]),
     substeps: fc.constantFrom(null, null, 1, 3, 14),
     gravityScale: number([-1, 2], [0, 1e3], true),
+    restScale: fc.oneof({ arbitrary: fc.constant(1), weight: 3 }, number([0.8, 1.3], [0.1, 10])),
     ...filter,
   };
   const fabric = some({
@@ -77,6 +78,8 @@ export function definitions(wild: boolean) {
     stiffness: number([1e3, 1e6], [0, 1e12]),
     volumeStiffness: number([1e3, 1e7], [0, Infinity]),
     viscosity: number([0, 2000], [0, 1e9]),
+    yieldStrain: number([0.01, 0.5], [0, Infinity]),
+    creep: number([1, 500], [0, 1e9]),
   });
   const rarely = (usual, rare) => fc.oneof({ arbitrary: fc.constant(usual), weight: 4 }, rare);
   const cloth = some({

@@ -12,7 +12,7 @@ import {
 } from '../../tolerances/collide';
 import { BodyRecord, isRope } from '../layout/body';
 import { PairRecord } from '../layout/collider';
-import { clamp, dot, sub } from '../math/vector';
+import { clamp, dot, mul, sub } from '../math/vector';
 import { List } from '../memory';
 
 /**
@@ -51,7 +51,7 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
     const squared = dot(span, span);
     if (squared > longest) longest = squared;
     if (!(squared > least)) continue;
-    const atRest = sub(rest[edge.a], rest[edge.b]);
+    const atRest = mul(sub(rest[edge.a], rest[edge.b]), body.params.restScale);
     const slipping = limit * dot(atRest, atRest);
     if (!(squared > slipping)) continue;
     body.collide.slipping = true;

@@ -6,6 +6,7 @@ export class ParamsRecord {
   gravity: v128;
   /** Of each spring family, in N/m for a weight of 1. A solid's first is its shear modulus. */
   familyStiffness: v128;
+  /** A solid's. Cloth and ropes have 1, and a scaled `particles.rest`. */
   restScale: v128;
   kind: BodyKind;
   density: f32;

@@ -5,6 +5,7 @@ import { Reel, SIDES } from '../../../components/winch.js';
 import type { Side, Winding } from '../../../components/winch.js';
 import { MIN_ROPE_LENGTH } from '../../../kernels/tolerances/prepare.js';
 import { restLengthOf as springLengthOf } from '../../bodies/elements.js';
+import { uniformScaleOf } from '../../bodies/rest-scale.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate, wake } from '../../bodies/stale.js';
 import { distanceAt, endCell, meshPoint, restAt, restLengthOf } from '../../bodies/winding.js';
@@ -38,7 +39,7 @@ export function lengthToCome({ topology }: BodyState): number {
 }
 
 /** The mass of a rope with winches once they have finished, in kg. Winding does not change it. */
-export function woundMassOf({ topology, record }: BodyState): number {
+export function woundMassOf({ tables }: State, { topology, slot }: BodyState): number {
   let length = 0;
   for (let cell = 0; cell < topology.sources.length; cell++) {
     const [from, to] = SIDES.map((side) => {
@@ -47,10 +48,10 @@ export function woundMassOf({ topology, record }: BodyState): number {
     });
     length += scaledLength(topology, from, to, topology.sources.at(cell) | 0);
   }
-  return record.params.density * Math.max(0, length);
+  return Math.fround(tables.Material.density[slot]) * Math.max(0, length);
 }
 
-/** Has an end wind until the rope has this length, or as near to that as the end can get. The rope must have that end. */
+/** Has an end wind until the rope has this length before its `restScale`, or as near to that as the end can get. The rope must have that end. */
 export function askForLength(state: State, body: BodyState, length: number, side: Side): void {
   const { topology } = body;
   const winding = windingOf(topology);
@@ -92,6 +93,7 @@ function moveEnds(state: State, body: BodyState, targets: number[], isSpliced: b
       winding[side].segment + side,
     );
   }
+  const scale = uniformScaleOf(state, body);
   const springs = isSpliced
     ? topology.springs.view()
     : sides.map((side) => topology.springs.at(endCell(topology, side)));
@@ -102,10 +104,10 @@ function moveEnds(state: State, body: BodyState, targets: number[], isSpliced: b
       Spring.ends[2 * spring],
       Spring.ends[2 * spring + 1],
     );
-    Spring.weight[spring] = 1 / Spring.restLength[spring];
+    Spring.weight[spring] = scale / Spring.restLength[spring];
   }
-  record.winch.firstTravel = travelOf(winding[0].reel);
-  record.winch.lastTravel = travelOf(winding[1].reel);
+  record.winch.firstTravel = scale * travelOf(winding[0].reel);
+  record.winch.lastTravel = scale * travelOf(winding[1].reel);
 }
 
 /** A rope that is not simulated cannot pull, so its winches wait with it. What they have missed is then a jump. */

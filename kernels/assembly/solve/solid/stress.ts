@@ -145,7 +145,7 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>,
   const gain = sub(volume, one);
   const offset = restarts
     ? beyond(gain, div(shear, add(batch.lambda, splat(TINY))))
-    : beyond(past[6], work[RELEASE]);
+    : beyond(past[6], mul(work[RELEASE], greater(one, add(past[6], past[6]))));
   past[6] = offset;
   const inverse = sub(div(one, greater(one, volume)), lesser(zero(), gain));
   const unbounded = sub(

@@ -60,7 +60,7 @@ export function holdVolumes(body: BodyRecord): void {
     const offset = restarts ? size - volume.restSize : past[1];
     const released = restarts
       ? startingPressure * volume.compliance
-      : VOLUME_RELEASE_RATE * body.params.step * volume.restSize;
+      : VOLUME_RELEASE_RATE * body.params.step * max(volume.restSize, offset + offset);
     past[1] = offset - clamp(offset, -released, released);
     // Contact undoes some of the solve in each substep. Unforeseen, that would soften a body that lies on something.
     const foreseen: f32 = restarts ? 0 : VOLUME_FORESIGHT * (size - past[0]);
