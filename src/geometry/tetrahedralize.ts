@@ -4,6 +4,7 @@ import { checkLimit } from '../limits.js';
 import type { SurfaceMesh, TetMesh } from '../types/geometry.js';
 import { fields, optionals, parse, such } from '../validate.js';
 import { checkSurfaceMesh } from './check-mesh.js';
+import { bridgeShells } from './fill/bridge.js';
 import { carve } from './fill/carve.js';
 import { Complex } from './fill/complex.js';
 import { fit } from './fill/fit.js';
@@ -60,7 +61,8 @@ function interiorByDefault(surface: SurfaceMesh): Interior | undefined {
 
 /**
  * Fills a closed surface with tetrahedra of positive volume and similar size. Winding, split seams, small gaps
- * and overlaps do not matter. Parts thinner than a cell come out thicker, and hollows inside are filled.
+ * and overlaps do not matter. Parts thinner than a cell come out thicker, hollows inside are filled, and separate
+ * shells are joined.
  */
 export function tetrahedralize(surface: SurfaceMesh, def: TetrahedralizeDef = {}): Filled {
   const { cells } = parse(tetrahedralizeDef, def, 'tetrahedralize');
@@ -77,6 +79,7 @@ export function tetrahedralize(surface: SurfaceMesh, def: TetrahedralizeDef = {}
   const samples = sampleSurface(interior);
   const complex = new Complex(interior.frame.cells);
   const carving = carve(complex, interior, samples);
+  bridgeShells(complex, carving);
   const places = fit(complex, carving, samples);
   return gather(interior.frame, complex, carving.kept, places);
 }

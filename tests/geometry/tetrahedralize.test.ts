@@ -65,10 +65,6 @@ test('`cells` is the count along the longest side', () => {
   expectSound(tetrahedralize(ball, { cells: 1 }));
 });
 
-test('separate parts stay separate', () => {
-  expect(pieceCount(tetrahedralize(join(ball, sphere(1, [4, 0, 0]))))).toBe(2);
-});
-
 describe('parts thinner than a cell', () => {
   const rabbit = join(
     sphere(0.5),
@@ -108,4 +104,11 @@ test.each([
   [{ positions: [0, 0, NaN], indices: [0, 0, 0] }, {}, /surface\.positions\[2\]/],
 ])('bad input is refused by name: case %#', (surface, def, message) => {
   expect(() => tetrahedralize(surface, def as never)).toThrow(message);
+});
+
+test('the separate shells of one prop are one solid, with little between them', () => {
+  const shells = [sphere(0.5), sphere(0.4, [0, 1.6, 0]), sphere(0.3, [1.3, 0.2, 0.4])];
+  const mesh = tetrahedralize(join(...shells), { cells: 14 });
+  expectSound(mesh);
+  expect(sum(volumes(mesh)) / (BALL * (0.5 ** 3 + 0.4 ** 3 + 0.3 ** 3))).toBeCloseTo(1, 1);
 });
