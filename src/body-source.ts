@@ -29,11 +29,6 @@ export function inputCellsOf(body: Body): Uint32Array {
   return restMeshOf(body).inputCells.slice();
 }
 
-/** x, y, z of each input vertex, in the mesh's own space. */
-export function restPositionsOf(body: Body): Float64Array {
-  return restMeshOf(body).vertices.slice();
-}
-
 /** A rope's radius, in m. Unlike `body.settings`, it makes no garbage. */
 export function thicknessOf(body: Body): number {
   const [state, { slot }] = (body as BodyHandle)[inside]('thickness');

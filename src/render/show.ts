@@ -1,5 +1,5 @@
 /** Makes meshes for the bodies and colliders that a game made through the simulation. */
-import { inputCellsOf, restPositionsOf, uvsOf } from '../body-source.js';
+import { inputCellsOf, uvsOf } from '../body-source.js';
 import { BillowError } from '../errors.js';
 import type { Body } from '../types/body.js';
 import type { Collider } from '../types/collider.js';
@@ -21,10 +21,8 @@ function bodyView(renderer: Renderer, mesh: Named, body: Body): NodeSync {
     const firstNormals: number[] = [];
     return meshView(renderer, mesh, body, () => layOutRope(body, front, firstNormals), { owned: true });
   }
-  if (body.kind === 'softBody') {
-    const rest = restPositionsOf(body);
-    return meshView(renderer, mesh, body, () => layOutSolid(body, rest, front), { owned: true });
-  }
+  if (body.kind === 'softBody')
+    return meshView(renderer, mesh, body, () => layOutSolid(body, front), { owned: true });
   const mapping = defaultClothMapping(body, inputCellsOf(body), uvsOf(body), front);
   return meshView(renderer, mesh, body, () => layOutCloth(body, mapping), { owned: true, twoSided: true });
 }

@@ -1,9 +1,13 @@
 /** The cage after tears: the current particle at each corner, and which tetrahedra are still connected. */
 import type { Body } from '../../types/body.js';
 import { originsOf } from '../layout/tear-history.js';
-import { sequence } from '../../../components/math/points.js';
+import { invert } from '../../../components/math/matrix.js';
+import { sequence, squaredDistance, transformPoints } from '../../../components/math/points.js';
 import { connectedComponents } from '../../../components/math/union-find.js';
 import type { Cage } from './cage.js';
+
+/** A node that rests within this fraction of the cage's spacing from its first place has not moved. */
+const ROUNDING = 1e-3;
 
 export class CageState {
   /** The current particle at each corner of the cage's tetrahedra, and -1 in one that has been removed. */
@@ -13,6 +17,9 @@ export class CageState {
   /** For each tetrahedron, whether any of its nodes is split. */
   readonly touched: Uint8Array;
   readonly torn: boolean;
+  /** For each node, whether a cut has moved it onto the blade, and the cage with the nodes where they now rest. */
+  readonly slid: Uint8Array;
+  readonly shape: Cage;
 
   private readonly cage: Cage;
   /** For each tetrahedron, a number for its piece, or -1. */
@@ -37,6 +44,18 @@ export class CageState {
     for (let i = 0; i < nodes.length; i++) if (particles[i] !== first[nodes[i]]) this.split[nodes[i]] = 1;
     for (let i = 0; i < nodes.length; i++) this.touched[i >> 2] |= this.split[nodes[i]];
     this.torn = this.split.includes(1);
+    const places = body.restPositions();
+    const rest = Float64Array.from(cage.positions);
+    this.slid = new Uint8Array(first.length);
+    for (let particle = 0; particle < origins.length; particle++) {
+      const node = body.vertexOf(particle);
+      if (squaredDistance(places, particle, cage.positions, node) < (ROUNDING * cage.spacing) ** 2) continue;
+      this.slid[node] = 1;
+      rest.set(places.subarray(3 * particle, 3 * particle + 3), 3 * node);
+    }
+    this.shape = this.slid.includes(1)
+      ? cage.moved(transformPoints(rest, invert(cage.toRest), new Float64Array(rest.length)), this.slid)
+      : cage;
     const pieces = connectedComponents(origins.length, tetrahedra, 4);
     this.pieces = new Int32Array(cage.count).map((_, cell) =>
       this.has(cell) ? pieces[particles[4 * cell]] : -1,
@@ -45,6 +64,11 @@ export class CageState {
 
   has(cell: number): boolean {
     return this.particles[4 * cell] >= 0;
+  }
+
+  /** Whether a cut has moved any corner of a tetrahedron. */
+  isCut(cell: number): boolean {
+    return this.cage.nodes.subarray(4 * cell, 4 * cell + 4).some((node) => this.slid[node]);
   }
 
   /** Whether two tetrahedra are of one piece, with no tear through any node that they shared. */

@@ -32,6 +32,8 @@ export class Cage {
   /** Four nodes a tetrahedron, each of positive volume. */
   readonly nodes: Uint32Array;
   readonly count: number;
+  /** x, y, z of each node in the body's own space. */
+  readonly positions: ArrayLike<number>;
   /** For each tetrahedron, the gradients of the barycentric weights of its corners 1, 2 and 3. */
   readonly gradients: Float64Array;
   readonly volumes: Float64Array;
@@ -47,6 +49,7 @@ export class Cage {
 
   constructor({ positions, tetrahedra }: TetMesh, toRest: Mat4) {
     this.toRest = toRest;
+    this.positions = positions;
     const rest = (this.rest = transformPoints(positions, invert(toRest), new Float64Array(positions.length)));
     const nodes = (this.nodes = Uint32Array.from(tetrahedra));
     this.count = nodes.length / 4;
@@ -133,6 +136,15 @@ export class Cage {
       this.barycentric(cells[point], points, point, weights, 4 * point);
     }
     return { cells, weights };
+  }
+
+  /** The same tetrahedra with some nodes at other places. It measures, and does not locate points. */
+  moved(rest: Float64Array, nodes: Uint8Array): Cage {
+    const own = { rest, gradients: this.gradients.slice(), volumes: this.volumes.slice() };
+    const cage: Cage = Object.assign(Object.create(this), own);
+    for (let cell = 0; cell < this.count; cell++)
+      if (this.nodes.subarray(4 * cell, 4 * cell + 4).some((node) => nodes[node])) cage.measure(cell);
+    return cage;
   }
 
   private cellsAround(bin: number[]): number[] {

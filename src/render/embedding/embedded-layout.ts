@@ -13,6 +13,9 @@ import { buildFractureCaps, type CapVertex } from './fracture-caps.js';
 /** The cosine of the angle from a cap's mean normal past which a face is shaded on its own: 60°. */
 const SHARP_FOLD = 0.5;
 
+/** What a corner on the blade weighs at least in a point of the rim. */
+const LEAST_RIM_WEIGHT = 1e-3;
+
 interface Placed {
   meshData: MeshData & Pick<Layout, 'triangleStarts'>;
   embedding: Embedding;
@@ -26,12 +29,11 @@ export function embeddedLayout(body: Body, filled: FilledMesh, subdivided: boole
   let surface: EmbeddedSurface | undefined;
   return () => {
     const state = new CageState(body, cage);
-    if (!subdivided && !state.torn) return layOut(body, cage, state, intactSurface(meshData, embedding));
+    if (!subdivided && !state.torn) return layOut(body, state, intactSurface(meshData, embedding));
     // Each body has its own `capSourceVertex`.
     surface ??= { ...(filled.tearable ??= prepareSurface(meshData, cage)) };
     return layOut(
       body,
-      cage,
       state,
       state.torn ? torn(cage, state, surface) : intactSurface(surface.meshData, surface.embedding),
     );
@@ -70,11 +72,20 @@ function torn(cage: Cage, state: CageState, surface: EmbeddedSurface): Placed {
   // Every cap takes its UVs and colour from one vertex, since any two may lie far apart in the texture.
   surface.capSourceVertex ??= split.openEdges[0]?.from.vertex;
   vertexSources.fill(surface.capSourceVertex ?? 0, firstCapVertex);
-  normals.set(capNormals(capVertices, surface.outward), 3 * firstCapVertex);
-  capVertices.forEach(({ cell, position }, i) => {
+  const rim = new Set(split.openEdges.flatMap(({ from, to }) => [from, to]).map(({ vertex }) => vertex));
+  for (let vertex = 0; vertex < firstCapVertex; vertex++)
+    if (rim.has(surface.welded[vertexSources[vertex]]))
+      flatten(cage, state, surface, cells[vertex], weights, 4 * vertex);
+  const places = new Float64Array(3 * capVertices.length);
+  capVertices.forEach(({ cell, position, isOnRim }, i) => {
     const vertex = (indices[split.indices.length + i] = firstCapVertex + i);
     cage.barycentric((cells[vertex] = cell), position, 0, weights, 4 * vertex);
+    if (isOnRim) flatten(cage, state, surface, cell, weights, 4 * vertex);
+    for (let k = 0; k < 12; k++)
+      places[3 * i + (k % 3)] +=
+        weights[4 * vertex + (k & 3)] * state.shape.rest[3 * cage.nodes[4 * cell + (k & 3)] + (k % 3)];
   });
+  normals.set(capNormals(capVertices, places, surface.outward), 3 * firstCapVertex);
   return {
     meshData,
     embedding: { cells, weights },
@@ -84,13 +95,33 @@ function torn(cage: Cage, state: CageState, surface: EmbeddedSurface): Placed {
   };
 }
 
+/** Puts a point of a cut's rim on the blade: it keeps only its weights for the corners that are there, and on the outside. */
+function flatten(
+  cage: Cage,
+  state: CageState,
+  { outer }: EmbeddedSurface,
+  cell: number,
+  weights: Float32Array,
+  at: number,
+): void {
+  if (!state.isCut(cell)) return;
+  const kept = Array.from(
+    cage.nodes.subarray(4 * cell, 4 * cell + 4),
+    (node, k) => state.split[node] * outer[node] * Math.max(weights[at + k], LEAST_RIM_WEIGHT),
+  );
+  const sum = kept.reduce((a, b) => a + b);
+  if (sum > 0)
+    weights.set(
+      kept.map((weight) => weight / sum),
+      at,
+    );
+}
+
 /** A normal for each corner: that of all the faces at its cap vertex, or its own face's where the cap folds sharply. */
-function capNormals(capVertices: CapVertex[], outward: number): Float32Array {
-  const points = new Float64Array(3 * capVertices.length);
+function capNormals(capVertices: CapVertex[], points: Float64Array, outward: number): Float32Array {
   const shared = new Uint32Array(capVertices.length);
   const firstCorners = new Map<CapVertex, number>();
   capVertices.forEach((capVertex, i) => {
-    for (let axis = 0; axis < 3; axis++) points[3 * i + axis] = capVertex.position[axis];
     if (!firstCorners.has(capVertex)) firstCorners.set(capVertex, i);
     shared[i] = 3 * firstCorners.get(capVertex)!;
   });
@@ -110,7 +141,7 @@ function capNormals(capVertices: CapVertex[], outward: number): Float32Array {
   return normals;
 }
 
-function layOut(body: Body, cage: Cage, state: CageState, placed: Placed): Layout {
+function layOut(body: Body, state: CageState, placed: Placed): Layout {
   const { meshData, embedding, vertexSources, indices, normals } = placed;
   const { cells, weights } = embedding;
   const corners = new Uint32Array(weights.length);
@@ -133,6 +164,6 @@ function layOut(body: Body, cage: Cage, state: CageState, placed: Placed): Layou
     indices,
     triangleStarts: meshData.triangleStarts,
     hasNormals: normals !== undefined,
-    place: embeddedPlacer(cage, state, body.particleCount, { corners, weights, normals }),
+    place: embeddedPlacer(state.shape, state, body.particleCount, { corners, weights, normals }),
   };
 }

@@ -16,6 +16,8 @@ export interface CapVertex {
   cell: number;
   /** Whether it is inside the body and on one side of the tear, so that it can move without opening a gap. */
   movable: boolean;
+  /** Whether it is a point of the mesh's own surface. */
+  isOnRim?: boolean;
 }
 
 /** Taubin's smoothing: each step towards the neighbours' mean has one back, so that corners do not shrink. */
@@ -34,7 +36,7 @@ export function buildFractureCaps(
   function onSurfacePoint(point: SurfacePoint): CapVertex {
     const { vertex, cell } = point;
     const position = surface.meshData.positions.subarray(3 * vertex, 3 * vertex + 3);
-    if (!capVertices.has(point)) capVertices.set(point, { position, cell, movable: false });
+    if (!capVertices.has(point)) capVertices.set(point, { position, cell, movable: false, isOnRim: true });
     return capVertices.get(point)!;
   }
   const rim = matchRim(cage, state, surface, openEdges);
@@ -43,7 +45,7 @@ export function buildFractureCaps(
     if (rim.has(particle)) return onSurfacePoint(rim.get(particle)!);
     const node = cage.nodes[corner];
     const position = cage.rest.subarray(3 * node, 3 * node + 3);
-    const movable = state.split[node] > 0 && !surface.outer[node];
+    const movable = state.split[node] > 0 && !surface.outer[node] && !state.isCut(corner >> 2);
     if (!capVertices.has(particle)) capVertices.set(particle, { position, cell: corner >> 2, movable });
     return capVertices.get(particle)!;
   }

@@ -8,24 +8,32 @@ import { connectedComponents } from '../../../components/math/union-find.js';
 /** The cosine of the sharpest angle between faces that is still drawn smooth: 40°. */
 const SMOOTH = 0.766;
 
-/** `rest` has x, y, z of each input vertex. */
-export function layOutSolid(body: Body, rest: ArrayLike<number>, front: number): Layout {
+/** The same between two faces that a tear has laid open, which follow the lattice in steps: 84°. */
+const SMOOTH_TORN = 0.1;
+
+export function layOutSolid(body: Body, front: number): Layout {
+  const rest = body.restPositions();
   const triangles = body.triangles();
   const vertices = sequence(body.particleCount).map((particle) => body.vertexOf(particle));
   const faces = new Float32Array(triangles.length);
   const face = new Float64Array(3);
   const cornersAt = Array.from(vertices, (): number[] => []);
   for (let i = 0; i < triangles.length; i += 3) {
-    triangleCross(rest, vertices[triangles[i]], vertices[triangles[i + 1]], vertices[triangles[i + 2]], face);
+    triangleCross(rest, triangles[i], triangles[i + 1], triangles[i + 2], face);
     writeUnit(faces, i, face[0], face[1], face[2]);
     for (let corner = i; corner < i + 3; corner++) cornersAt[triangles[corner]].push(corner);
   }
 
+  const split = new Set(vertices.filter((vertex, particle) => body.particleOf(vertex) !== particle));
+  const isTorn = (face: number): boolean =>
+    [0, 1, 2].every((k) => split.has(vertices[triangles[3 * face + k]]));
   const smoothPairs: number[] = [];
   for (const corners of cornersAt) {
     for (const a of corners) {
       for (const b of corners) {
-        if (a < b && dotAt(faces, Math.floor(a / 3), faces, Math.floor(b / 3)) > SMOOTH)
+        const [first, second] = [Math.floor(a / 3), Math.floor(b / 3)];
+        const cosine = a < b ? dotAt(faces, first, faces, second) : 0;
+        if (cosine > SMOOTH || (cosine > SMOOTH_TORN && isTorn(first) && isTorn(second)))
           smoothPairs.push(a, b);
       }
     }

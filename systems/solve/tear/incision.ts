@@ -18,7 +18,6 @@ import {
 import type { Triple } from '../../../components/math/vector.js';
 import { cellOf } from '../../../components/stroke.js';
 import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
-import { has, Has } from '../../../components/tags.js';
 import { BLADE_FOLLOW_THROUGH, MAX_CUT_INTERVAL } from '../../../kernels/tolerances/solve.js';
 import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -27,6 +26,7 @@ import type { State } from '../../runtime/state.js';
 import { hasArea, sectionBy } from './blade.js';
 import type { Section } from './blade.js';
 import { cutCells } from './crack.js';
+import { findCrumbs } from './crumbs.js';
 import { markCells, pinsOnOneSide } from './marks.js';
 import { snapToCut } from './snap.js';
 
@@ -152,13 +152,17 @@ function sever(state: State, body: BodyState, incision: Incision, section: Secti
     if (isFirst) marks.set(cell, mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished));
     if (!(marks.get(cell)! & CutMark.unfinished)) passed.add(cell);
   }
+  const crossings = new Map(section.crossings.filter((ahead) => isFirst || !passed.has(cellOf(ahead[0]))));
+  incision.crossings.forEach((fraction, key) => crossings.set(key, fraction));
+  const foreseen = marksOf(crossings);
+  for (const cell of mesh.cellStride === 4 ? findCrumbs(foreseen, incision.cells, particleCount) : []) {
+    foreseen.set(cell, foreseen.get(cell)! ^ CutMark.beyond);
+    if (passed.has(cell)) marks.set(cell, marks.get(cell)! ^ CutMark.beyond);
+  }
   // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
   // stable for the cells that they were made with.
-  if (has(body, Has.Cloth) && !topology.skinAnchor && !record.params.forceSprings) {
-    const crossings = new Map(section.crossings.filter((ahead) => isFirst || !passed.has(cellOf(ahead[0]))));
-    incision.crossings.forEach((fraction, key) => crossings.set(key, fraction));
-    snapToCut(state, body, { incision, passed, crossings, marks: marksOf(crossings) });
-  }
+  if (!topology.skinAnchor && !record.params.forceSprings)
+    snapToCut(state, body, { incision, passed, crossings, marks: foreseen });
   cutCells(state, body, marks);
 }
 

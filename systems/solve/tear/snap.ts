@@ -1,12 +1,10 @@
 /**
- * Slides the particles along a cut in cloth onto it, so that its edge is no staircase (node snapping: Nienhuys and van
+ * Slides the particles along a cut onto it, so that an edge in cloth or a face in a solid is no staircase (node snapping: Nienhuys and van
  * der Stappen 2001). They move through the material: their places at rest change with their positions.
  */
 import { CutMark } from '../../../components/enums.js';
 import {
   areaVector,
-  AXES,
-  barycentric,
   dot,
   isSameAt,
   minus,
@@ -20,6 +18,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import { Stale } from '../../../components/schema.js';
 import { cellOf, cornerOf, edgeKey } from '../../../components/stroke.js';
 import type { Incision } from '../../../components/stroke.js';
+import { has, Has } from '../../../components/tags.js';
 import {
   ON_CUT_FRACTION,
   SNAP_KEPT_AREA,
@@ -27,11 +26,14 @@ import {
   SNAP_MAX_AREA_CHANGE,
   SNAP_MAX_STRAY,
   SNAP_MAX_TOTAL_AREA_CHANGE,
+  SNAP_MAX_VOLUME_CHANGE,
   SNAP_MIN_AREA,
+  SNAP_VOLUME_COST,
 } from '../../../kernels/tolerances/solve.js';
-import { blend, vectorsOf } from '../../bodies/columns.js';
+import { blend, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import { measureSpring } from '../../bodies/elements.js';
 import { pinParticles } from '../../bodies/pins.js';
+import { uniformScaleOf } from '../../bodies/rest-scale.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate } from '../../bodies/stale.js';
 import { refresh } from '../../prepare/cook.js';
@@ -51,23 +53,39 @@ interface Move {
   /** The new place at rest. */
   readonly place: Triple;
   readonly cost: number;
-  /** In m². */
+  /** In the unit of `sizeOf`. */
   readonly areaGain: number;
 }
 
-/** The triangles round a particle. */
-function starOf(
-  { heap: { u32 } }: State,
-  { record: { surface } }: BodyState,
-  particle: number,
-): { cell: number; corners: Triple }[] {
-  const star = [];
-  const at = (surface.fanStarts >>> 2) + particle;
-  for (let i = u32[at]; i < u32[at + 1]; i++) {
-    const cell = u32[(surface.fans >>> 2) + i];
-    star.push({ cell, corners: tripleAt(u32, (surface.triangles >>> 2) + 3 * cell) });
+/** Twice a triangle's area, along its normal, or six times a tetrahedron's volume, along x. */
+function sizeOf(places: readonly Triple[]): Triple {
+  const area = areaVector(places);
+  return places.length === 3 ? area : [dot(area, minus(places[3], places[0])), 0, 0];
+}
+
+function cornersOf(state: State, { record, topology }: BodyState): Uint32Array {
+  return wordsAt(state, record.topology.cells, topology.mesh.cellStride * topology.sources.length);
+}
+
+/** The cells round a particle. */
+function starOf(state: State, body: BodyState, particle: number): { cell: number; corners: number[] }[] {
+  const { u32 } = state.heap;
+  const { surface, topology } = body.record;
+  const stride = body.topology.mesh.cellStride;
+  const cells: number[] = [];
+  if (stride === 3) {
+    const at = (surface.fanStarts >>> 2) + particle;
+    for (let i = u32[at]; i < u32[at + 1]; i++) cells.push(u32[(surface.fans >>> 2) + i]);
+  } else {
+    const all = cornersOf(state, body);
+    for (let i = -1; (i = all.indexOf(particle, i + 1)) >= 0;) cells.push(i >> 2);
   }
-  return star;
+  return cells.map((cell) => {
+    const at = (topology.cells >>> 2) + stride * cell;
+    const corners = [u32[at], u32[at + 1], u32[at + 2]];
+    if (stride === 4) corners.push(u32[at + 3]);
+    return { cell, corners };
+  });
 }
 
 const restOf = ({ elements }: State, { topology }: BodyState, particle: number): Triple =>
@@ -75,10 +93,11 @@ const restOf = ({ elements }: State, { topology }: BodyState, particle: number):
 
 /** Whether a cell's corner has slid since the stroke met the body. */
 function hasSlid(state: State, body: BodyState, { rest, cells }: Incision, corner: number): boolean {
-  return !isSameAt(restOf(state, body, body.topology.triangles.at(corner)), 0, rest, 4 * cells[corner]);
+  const particle = state.heap.u32[(body.record.topology.cells >>> 2) + corner];
+  return !isSameAt(restOf(state, body, particle), 0, rest, 4 * cells[corner]);
 }
 
-/** The cheapest of the moves towards some places at rest, each as far as the triangles round the particle allow. */
+/** The cheapest of the moves towards some places at rest, each as far as the cells round the particle allow. */
 function planMove(
   state: State,
   body: BodyState,
@@ -90,29 +109,30 @@ function planMove(
   const { mesh, firstParticle } = body.topology;
   const { source } = state.elements.Particle;
   const from = restOf(state, body, particle);
+  const isSolid = has(body, Has.SoftBody);
   const star = starOf(state, body, particle).map(({ cell, corners }) => {
-    const made = areaVector(corners.map((corner) => tripleAt(mesh.rest, 4 * source[firstParticle + corner])));
+    const made = sizeOf(corners.map((corner) => tripleAt(mesh.rest, 4 * source[firstParticle + corner])));
     const places = corners.map((corner) => restOf(state, body, corner));
     const own = corners.indexOf(particle);
-    // The cut may pass through all three corners. Of two on the cell's own side, the first leaves the second its half.
+    // The cut may pass through all its corners. Of two on the cell's own side, the first leaves the second its half.
     const mark = cut.marks.get(cell) ?? CutMark.beyond;
-    const waiting = AXES.filter(
-      (k) => !((mark >> k) & 1) && !hasSlid(state, body, cut.incision, 3 * cell + k),
+    const waiting = corners.filter(
+      (_, k) => !((mark >> k) & 1) && !hasSlid(state, body, cut.incision, corners.length * cell + k),
     );
-    const fraction = waiting.length === 2 && waiting.includes(own) ? 0.5 : 1;
+    const fraction = waiting.length === 2 && waiting.includes(particle) && !isSolid ? 0.5 : 1;
     const normal = unit(made);
-    return { places, own, fraction, normal, size: norm(made), now: dot(areaVector(places), normal) };
+    return { places, own, fraction, normal, size: norm(made), now: dot(sizeOf(places), normal) };
   });
   const areaWith = ({ places, own }: (typeof star)[0], place: Triple): Triple => {
     places[own] = place;
-    return areaVector(places);
+    return sizeOf(places);
   };
-  const areaAt = (place: Triple): number =>
-    star.reduce((sum, triangle) => sum + norm(areaWith(triangle, place)) / 2, 0);
+  const areaAt = (place: Triple): number => star.reduce((sum, cell) => sum + norm(areaWith(cell, place)), 0);
   const before = areaAt(from);
+  const edge = isSolid ? body.record.contact.spacing : Math.sqrt(before / star.length);
   let best: Move | undefined;
   for (const target of targets) {
-    const cells = norm(minus(target, from)) / Math.sqrt((2 * before) / star.length);
+    const cells = norm(minus(target, from)) / edge;
     let reach = 1;
     for (const triangle of star) {
       const { fraction, normal, size, now } = triangle;
@@ -120,13 +140,16 @@ function planMove(
       if (!(lost > 0)) continue;
       const least = (fraction * (now - SNAP_MIN_AREA * size)) / lost;
       const kept = (fraction * (now - SNAP_KEPT_AREA * size)) / lost;
-      reach = Math.min(reach, least, Math.max(kept, 1 - SNAP_MAX_STRAY / cells));
+      // A sliver in a solid joins a larger cell, and does no harm.
+      reach = Math.min(reach, least, isSolid ? 1 : Math.max(kept, 1 - SNAP_MAX_STRAY / cells));
     }
-    const cost = 1 - reach + SNAP_LENGTH_COST * cells;
+    let cost = 1 - reach + SNAP_LENGTH_COST * cells;
     if (!(reach > ON_CUT_FRACTION) || (best && best.cost <= cost)) continue;
     const place = plus(from, times(minus(target, from), reach));
     const areaGain = areaAt(place) - before;
-    if (Math.abs(areaGain) <= SNAP_MAX_AREA_CHANGE * before) best = { place, cost, areaGain };
+    if (Math.abs(areaGain) > (isSolid ? SNAP_MAX_VOLUME_CHANGE : SNAP_MAX_AREA_CHANGE) * before) continue;
+    if (isSolid) cost += (SNAP_VOLUME_COST * Math.abs(areaGain)) / before;
+    if (!best || cost < best.cost) best = { place, cost, areaGain };
   }
   return best;
 }
@@ -137,22 +160,22 @@ function particlesAlong(
   body: BodyState,
   { crossings, marks, passed }: CutPath,
 ): [number, number][] {
-  const corners = body.topology.triangles.view();
+  const corners = cornersOf(state, body);
   const distances = new Map<number, number>();
   const due = new Set<number>();
   crossings.forEach((fraction, key) => {
     const cell = cellOf(key);
     for (let end = 0; end < 2; end++) {
       if (!((marks.get(cell)! >> cornerOf(key, end)) & 1)) continue;
-      const particle = corners[3 * cell + cornerOf(key, end)];
+      const particle = corners[body.topology.mesh.cellStride * cell + cornerOf(key, end)];
       distances.set(particle, Math.min(end ? 1 - fraction : fraction, distances.get(particle) ?? 1));
       if (passed.has(cell)) due.add(particle);
     }
   });
   // A nearer neighbour goes first, even if the blade has yet to reach it.
   for (const particle of [...due])
-    for (const triangle of starOf(state, body, particle))
-      for (const other of triangle.corners)
+    for (const cell of starOf(state, body, particle))
+      for (const other of cell.corners)
         if ((distances.get(other) ?? 1) < distances.get(particle)!) due.add(other);
   return [...distances].filter((entry) => due.has(entry[0])).sort((a, b) => a[1] - b[1]);
 }
@@ -168,10 +191,11 @@ function targetsOf(
   const { incision, crossings } = cut;
   const { firstParticle, attachedPins } = body.topology;
   const pinned = state.elements.Particle.pinned.subarray(firstParticle);
-  const targets: Triple[] = [];
+  const targets = new Map<number, Triple>();
   for (const { cell, corners } of starOf(state, body, particle)) {
     const own = corners.indexOf(particle);
-    if (hasSlid(state, body, incision, 3 * cell + own)) return [];
+    const first = corners.length * cell;
+    if (hasSlid(state, body, incision, first + own)) return [];
     corners.forEach((other, k) => {
       // A pin slides only along a row of pins.
       if (
@@ -181,25 +205,25 @@ function targetsOf(
         return;
       const [i, j] = [Math.min(own, k), Math.max(own, k)];
       const fraction = crossings.get(edgeKey(cell, i, j));
-      const ends = [incision.cells[3 * cell + i], incision.cells[3 * cell + j]];
-      if (fraction !== undefined) targets.push(blend(incision.rest, ends, [1 - fraction, fraction]));
-      else if (onCut.has(other)) targets.push(restOf(state, body, other));
+      const ends = [incision.cells[first + i], incision.cells[first + j]];
+      if (fraction !== undefined) targets.set(other, blend(incision.rest, ends, [1 - fraction, fraction]));
+      else if (onCut.has(other)) targets.set(~other, restOf(state, body, other));
     });
   }
-  return targets;
+  return [...targets.values()];
 }
 
 /** Gives a particle a new place at rest, and the motion of the material there. */
 function slide(state: State, body: BodyState, particle: number, place: Triple): void {
   const rest = vectorsOf(state, body, 'rest');
   const [corners, weights] = starOf(state, body, particle)
-    .map(({ corners: triangle }) => [
-      triangle,
-      barycentric(
-        triangle.map((corner) => tripleAt(rest, 4 * corner)),
-        place,
-      ),
-    ])
+    .map(({ corners: cell }) => {
+      const places = cell.map((corner) => tripleAt(rest, 4 * corner));
+      const size = sizeOf(places);
+      const weightOf = (own: Triple): number =>
+        dot(sizeOf(places.map((other) => (other === own ? place : other))), size) / dot(size, size);
+      return [cell, places.map(weightOf)];
+    })
     .reduce((best, next) => (Math.min(...best[1]) > Math.min(...next[1]) ? best : next));
   const start = state.heap.f32.subarray(body.record.particles.start >>> 2);
   for (const vectors of [vectorsOf(state, body, 'position'), vectorsOf(state, body, 'velocity'), start])
@@ -233,7 +257,12 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
   if (!moved.includes(1)) return;
   storeSpringState(state, body);
   measureSpringsAt(state, body, moved);
-  let gain = areaGain / body.record.surface.restArea;
+  const { surface, solid } = body.record;
+  const scale = uniformScaleOf(state, body);
+  let gain = has(body, Has.SoftBody)
+    ? areaGain / (6 * surface.restVolume)
+    : (areaGain * scale * scale) / (2 * surface.restArea);
+  solid.hasHistory = false;
   // Where density differs by vertex, even a slide that keeps the area changes the mass.
   if (body.topology.placement.scales.length > 0) {
     const before = body.record.particles.totalMass;
