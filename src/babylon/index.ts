@@ -21,14 +21,20 @@ export type {
   MaterialOptions,
 } from './materials/types.js';
 export { createShadows, type ShadowsDef } from './shadows.js';
-export type { BillowScene, CapsulesDef, GarmentOptions, MeshClothDef, MeshColliderDef } from './types.js';
+export type {
+  BillowScene,
+  CapsulesDef,
+  GarmentOptions,
+  MeshClothDef,
+  MeshSoftBodyDef,
+  MeshColliderDef,
+} from './types.js';
 export type {
   BoneChainDef,
   BoneChainsDef,
   ContactOptions,
   DebugDef,
   LodDef,
-  MeshSoftBodyDef,
   Model,
   Painted,
   PaintedBodyFields,

@@ -8,6 +8,7 @@ import type {
   CapsulesDefOf,
   GarmentOptionsOf,
   MeshClothDefOf,
+  MeshSoftBodyDefOf,
   MeshColliderDefOf,
   SceneBinding,
 } from '../render/types.js';
@@ -30,6 +31,8 @@ export type GarmentOptions = GarmentOptionsOf<BabylonObjects>;
  * @interface
  */
 export type MeshClothDef = MeshClothDefOf<BabylonObjects>;
+/** What `billow.addSoftBody` takes. */
+export type MeshSoftBodyDef = MeshSoftBodyDefOf<BabylonObjects>;
 /**
  * What `billow.addCapsules` takes.
  * @interface

@@ -2,10 +2,9 @@
 import { createElement, useCallback, useRef, useState, type ReactNode, type Ref } from 'react';
 import type { Mesh, Object3D } from 'three';
 import { proxies } from '../render/proxy/proxies.js';
-import type { MeshSoftBodyDef } from '../render/types.js';
 import { ownGeometryOf } from '../three/mesh-buffers.js';
 import { vertexCount } from '../three/read-mesh.js';
-import type { BillowScene, MeshClothDef, MeshColliderDef } from '../three/types.js';
+import type { BillowScene, MeshClothDef, MeshColliderDef, MeshSoftBodyDef } from '../three/types.js';
 import type { Body, RopeDef } from '../types/body.js';
 import type { Collider as ColliderHandle } from '../types/collider.js';
 import type { Wind as WindHandle, WindDef } from '../types/wind.js';

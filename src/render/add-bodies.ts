@@ -8,12 +8,12 @@ import { bodyOf } from './bound-mesh.js';
 import { checkDef, meshError, type Named } from './checks.js';
 import type { Context } from './context.js';
 import { addLevelOfDetail, readLod } from './lod.js';
-import { createMeshCloth, createMeshSoftBody, restShapeOf, type RestShape } from './mesh-bodies.js';
+import { createMeshCloth, createMeshSoftBody, fillMesh, restShapeOf, type RestShape } from './mesh-bodies.js';
 import { meshView } from './mesh-view.js';
 import { carriedLayout } from './proxy/carried-layout.js';
 import { currentSettings, keepRecipe, recipeOf } from './recipes.js';
 import { planGarment } from './skinning/plan.js';
-import type { MeshClothDefOf, MeshSoftBodyDef, SceneObjects } from './types.js';
+import type { MeshClothDefOf, MeshSoftBodyDefOf, SceneObjects } from './types.js';
 import { meshesOf, readWhole } from './whole/read-whole.js';
 
 function readRestShape({ renderer, isApart }: Context, mesh: Named, def: unknown, call: string): RestShape {
@@ -102,9 +102,24 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
   return body;
 }
 
-export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBodyDef): Body {
+export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBodyDefOf<SceneObjects>): Body {
   const rest = readRestShape(context, mesh, def, 'addSoftBody');
-  const { body, buildLayout } = createMeshSoftBody(context.simulation, rest, def);
+  const { maxDistance, backstop, wearer, bone, cells, lod: givenLod, ...settings } = def;
+  const lod = readLod(givenLod, 'addSoftBody');
+  const filled = fillMesh(context.simulation, rest, cells);
+  const garment = { maxDistance, backstop, wearer, bone };
+  const attachSkin = planGarment(
+    context,
+    rest,
+    rest,
+    garment,
+    def.pins !== undefined,
+    'addSoftBody',
+    filled.cage.rest,
+  );
+  const { body, buildLayout } = createMeshSoftBody(context.simulation, rest, filled, settings);
+  if (lod) addLevelOfDetail(context, mesh, body, lod);
+  attachSkin?.(body);
   const options = { parts: rest.parts, onReplaced: () => remake(context, mesh, body, addMeshSoftBody) };
   context.bindings.add({
     handle: body,

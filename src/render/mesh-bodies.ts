@@ -11,13 +11,13 @@ import type { Simulation } from '../types/simulation.js';
 import { describe, flag, parse } from '../validate.js';
 import { meshError, type Named } from './checks.js';
 import { embeddedLayout } from './embedding/embedded-layout.js';
-import { filledMeshFor } from './embedding/filled-mesh.js';
+import { filledMeshFor, type FilledMesh } from './embedding/filled-mesh.js';
 import { layOutCloth } from './layout/cloth-layout.js';
 import { meshClothMapping } from './layout/cloth-mapping.js';
 import type { LayoutBuilder } from './layout/types.js';
 import { cageSelector, clothSelector, overridePinning } from './pins.js';
 import { clothScales, resampledScales } from './scales.js';
-import type { MeshClothOptions, MeshSoftBodyDef } from './types.js';
+import type { MeshClothOptions, MeshSoftBodyOptions } from './types.js';
 import type { Whole } from './whole/read-whole.js';
 
 export interface RestShape extends Whole {
@@ -80,11 +80,20 @@ function fill(mesh: Named, surface: SurfaceMesh, cells: number | undefined): Tet
   }
 }
 
-export function createMeshSoftBody(simulation: Simulation, rest: RestShape, def: MeshSoftBodyDef): MeshBody {
-  const { mesh, meshData, surface, toRest, position } = rest;
-  const { cells, subdivide, pins, ...settings } = def;
+export function fillMesh(simulation: Simulation, rest: RestShape, cells: number | undefined): FilledMesh {
+  const { mesh, meshData, surface, toRest } = rest;
+  return filledMeshFor(simulation, { meshData, toRest, cells }, () => fill(mesh, surface, cells));
+}
+
+export function createMeshSoftBody(
+  simulation: Simulation,
+  rest: RestShape,
+  filled: FilledMesh,
+  def: MeshSoftBodyOptions,
+): MeshBody {
+  const { position } = rest;
+  const { subdivide, pins, ...settings } = def;
   parse(v.optional(flag), subdivide, 'addSoftBody', 'subdivide');
-  const filled = filledMeshFor(simulation, { meshData, toRest, cells }, () => fill(mesh, surface, cells));
   const { solid, cage, embedding } = filled;
   const select = cageSelector(rest, cage, embedding);
   const body = simulation.addSoftBody({

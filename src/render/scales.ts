@@ -40,31 +40,52 @@ export function clothScales(def: PaintedBodyFields, rest: Canvas): Scales {
   return mapScales(def, rest, 'addCloth', (scale, field) => read(scale, authored, 'addCloth', field));
 }
 
-/**
- * For a simulation mesh with vertices of its own, `nodes`, in the render mesh's space. A function of position alone is
- * called at each. Otherwise each takes the value of the nearest vertex of the render mesh.
- */
+/** Restates values for `nodes`, the vertices that a simulation mesh has of its own, in the render mesh's space. */
+export interface Resampler {
+  readonly nodes: ArrayLike<number>;
+  /** For each node, the nearest vertex of the render mesh. */
+  nearest(): Uint32Array;
+  /** A function of position alone is called at each node. Otherwise each takes the value of its nearest vertex. */
+  read(values: PerVertex | undefined, call: string, field: string): Float32Array | undefined;
+}
+
+export function resampler(
+  { meshData: { attributes, positions } }: Canvas,
+  nodes: ArrayLike<number>,
+): Resampler {
+  const authored = attributes.get('position')!.data;
+  const unposed = authored.every((value, i) => value === positions[i]);
+  let found: Uint32Array | undefined;
+  const nearest = (): Uint32Array =>
+    (found ??= sequence(nodes.length / 3).map((node) => {
+      let [best, least] = [0, Infinity];
+      for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+        const squared = squaredDistance(positions, vertex, nodes, node);
+        if (squared < least) [best, least] = [vertex, squared];
+      }
+      return best;
+    }));
+  return {
+    nodes,
+    nearest,
+    read(given, call, field) {
+      const isLocal = typeof given === 'function' && given.length < 2 && unposed;
+      if (given === undefined || typeof given === 'number' || isLocal) return read(given, nodes, call, field);
+      const values = read(given, authored, call, field)!;
+      return Float32Array.from(nearest(), (vertex) => values[vertex]);
+    },
+  };
+}
+
+/** For a simulation mesh with vertices of its own. */
 export function resampledScales(
   def: PaintedBodyFields,
   rest: Canvas,
   nodes: ArrayLike<number>,
   call: string,
 ): Scales {
-  const { attributes, positions } = rest.meshData;
-  const authored = attributes.get('position')!.data;
-  const unposed = authored.every((value, i) => value === positions[i]);
-  let nearest: Uint32Array | undefined;
-  return mapScales(def, rest, call, (scale, field) => {
-    if (scale === undefined || typeof scale === 'number') return scale;
-    if (typeof scale === 'function' && scale.length < 2 && unposed) return read(scale, nodes, call, field);
-    const values = read(scale, authored, call, field)!;
-    nearest ??= sequence(nodes.length / 3).map((node) => {
-      let found = 0;
-      for (let vertex = 1; vertex < values.length; vertex++)
-        if (squaredDistance(positions, vertex, nodes, node) < squaredDistance(positions, found, nodes, node))
-          found = vertex;
-      return found;
-    });
-    return Float32Array.from(nearest, (vertex) => values[vertex]);
-  });
+  const { read: resample } = resampler(rest, nodes);
+  return mapScales(def, rest, call, (scale, field) =>
+    typeof scale === 'number' ? scale : resample(scale, call, field),
+  );
 }

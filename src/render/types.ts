@@ -114,11 +114,9 @@ export interface DebugDef {
 /** The options of cloth that every binding takes. */
 export type MeshClothOptions = Omit<ClothDef, FromMesh | keyof PaintedBodyFields> & PaintedBodyFields;
 
-/** What `billow.addSoftBody` takes. Pins name the mesh's own vertices, and see them in its own space. */
-export interface MeshSoftBodyDef
+/** The options of a soft body that every binding takes. */
+export interface MeshSoftBodyOptions
   extends Omit<SoftBodyDef, FromMesh | keyof PaintedBodyFields>, PaintedBodyFields {
-  /** Cells of tetrahedra along the mesh's longest side. Default: 10, and up to 20 for a slender shape. */
-  cells?: number;
   /** Whether large triangles are split so that they can bend, as a tear also does. Default: whether it can tear. */
   subdivide?: boolean;
 }
@@ -166,6 +164,15 @@ export interface MeshClothDefOf<Of extends SceneObjects> extends MeshClothOption
   proxy?: Of['mesh'];
 }
 
+/** What `billow.addSoftBody` takes. Pins and limits name the mesh's own vertices, and see them in its own space. */
+export interface MeshSoftBodyDefOf<Of extends SceneObjects>
+  extends MeshSoftBodyOptions, GarmentOptionsOf<Of> {
+  /** Cells of tetrahedra along the mesh's longest side. Default: 10, and up to 20 for a slender shape. */
+  cells?: number;
+  /** Level of detail. It scales `blend`, over half a second. Default: none. */
+  lod?: LodDef;
+}
+
 /** What `billow.addCapsules` takes. */
 export interface CapsulesDefOf<Of extends SceneObjects> extends ContactOptions {
   /** The bones that get one, or their names. Default: all. */
@@ -191,7 +198,7 @@ export interface SceneBinding<Of extends SceneObjects> {
   /** Makes a mesh, or all those under any other node, one cloth, in place. Its shape in the world now is the rest shape. */
   addCloth(mesh: Of['node'], def?: MeshClothDefOf<Of>): Body;
   /** Fills a mesh, or all those under any other node, with tetrahedra, which then deform it in place. */
-  addSoftBody(mesh: Of['node'], def?: MeshSoftBodyDef): Body;
+  addSoftBody(mesh: Of['node'], def?: MeshSoftBodyDefOf<Of>): Body;
   /** Adds a rope, which has no mesh until `show()` makes it a tube. */
   addRope(def: RopeDef): Body;
   /**

@@ -4,6 +4,7 @@ import type {
   CapsulesDefOf,
   GarmentOptionsOf,
   MeshClothDefOf,
+  MeshSoftBodyDefOf,
   MeshColliderDefOf,
   Model,
   SceneBinding,
@@ -26,6 +27,8 @@ export type GarmentOptions = GarmentOptionsOf<ThreeObjects>;
  * @interface
  */
 export type MeshClothDef = MeshClothDefOf<ThreeObjects>;
+/** What `billow.addSoftBody` takes. */
+export type MeshSoftBodyDef = MeshSoftBodyDefOf<ThreeObjects>;
 /**
  * What `billow.addCapsules` takes.
  * @interface

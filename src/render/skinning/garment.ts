@@ -1,4 +1,4 @@
-/** Makes cloth a garment: gives its body a skinned pose to follow, and updates that from a skeleton each frame. */
+/** Makes cloth or a soft body a garment: gives its body a skinned pose to follow, and updates that from a skeleton each frame. */
 import { translationOf, withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
 import { dot, minus, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
@@ -12,6 +12,7 @@ import type { Named } from '../checks.js';
 import type { Frame } from '../frame.js';
 import { override } from '../override.js';
 import { readPainted, type Canvas } from '../painted.js';
+import type { Resampler } from '../scales.js';
 import type { GarmentLimits } from '../types.js';
 import type { Rig } from './rig.js';
 import type { Skeleton } from './skeleton.js';
@@ -22,6 +23,8 @@ import { commonAncestor, heaviestJoints } from './weights.js';
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
   canvas: Canvas;
+  /** For a soft body, whose vertices are those of its tetrahedra. */
+  cage: Resampler | undefined;
   maxDistance: Float32Array | undefined;
   backstop: Float32Array | undefined;
   /** The vertices and their authored normals, in the world. */
@@ -30,19 +33,32 @@ export interface Garment {
 }
 
 /** A limit for each vertex. A function sees the mesh's own space, as pins do. */
-function limitsOf(canvas: Canvas, given: unknown, call: string, field: string): Float32Array | undefined {
+function limitsOf(
+  { canvas, cage }: Pick<Garment, 'canvas' | 'cage'>,
+  given: unknown,
+  call: string,
+  field: string,
+): Float32Array | undefined {
   const vertices = canvas.meshData.attributes.get('position')!.data;
   const each = sequence(vertices.length / 3);
   const limit = readPainted(canvas, given, call, field);
+  if (cage) return cage.read(limit as PerVertex, call, field);
   return readLimit(limit, { vertices, particleOfVertex: each, vertexOfParticle: each }, call, field);
 }
 
-export function readGarment(canvas: Canvas, world: Mat4, limits: GarmentLimits, call: string): Garment {
-  const { positions, normals } = canvas.meshData;
+export function readGarment(
+  canvas: Canvas,
+  world: Mat4,
+  limits: GarmentLimits,
+  call: string,
+  cage?: Resampler,
+): Garment {
+  const { positions, normals } = cage ? { positions: cage.nodes, normals: undefined } : canvas.meshData;
   return {
     canvas,
-    maxDistance: limitsOf(canvas, limits.maxDistance, call, 'maxDistance'),
-    backstop: limitsOf(canvas, limits.backstop, call, 'backstop'),
+    cage,
+    maxDistance: limitsOf({ canvas, cage }, limits.maxDistance, call, 'maxDistance'),
+    backstop: limitsOf({ canvas, cage }, limits.backstop, call, 'backstop'),
     points: transformPoints(positions, world, new Float64Array(positions.length)),
     front: normals && transformPoints(normals, withoutTranslation(world), new Float32Array(positions.length)),
   };
@@ -100,7 +116,7 @@ export function attachGarment(
   { skeleton, weights: given }: Rig,
   addAnchor: (root: Named | undefined) => Anchor,
 ): NodeSync {
-  const { canvas, maxDistance, backstop, points } = garment;
+  const { maxDistance, backstop, points } = garment;
   const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
   const root = rootBoneOf(body, garment, skeleton, bones);
@@ -113,7 +129,7 @@ export function attachGarment(
 
   const setSkin = body.setSkin.bind(body);
   const restate = (limit: PerVertex | undefined, field: string): PerVertex | undefined =>
-    limitsOf(canvas, limit, 'body.setSkin', field);
+    limitsOf(garment, limit, 'body.setSkin', field);
   override(body, 'setSkin', (def) => {
     if (typeof def !== 'object' || def === null || isList(def)) return setSkin(def);
     setSkin({

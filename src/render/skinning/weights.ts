@@ -45,6 +45,16 @@ export function rigidWeights(count: number, joint: number): SkinWeights {
   return { joints: joints.fill(joint), weights: weights.map((_, at) => +(at % INFLUENCES === 0)) };
 }
 
+/** The weights of some of the vertices. */
+export function weightsAt({ joints, weights }: SkinWeights, vertices: Uint32Array): SkinWeights {
+  const picked = emptyWeights(vertices.length);
+  vertices.forEach((vertex, i) => {
+    picked.joints.set(joints.subarray(INFLUENCES * vertex, INFLUENCES * (vertex + 1)), INFLUENCES * i);
+    picked.weights.set(weights.subarray(INFLUENCES * vertex, INFLUENCES * (vertex + 1)), INFLUENCES * i);
+  });
+  return picked;
+}
+
 /** For each vertex, the joint with the largest weight, or -1. */
 export function heaviestJoints({ joints, weights }: SkinWeights): number[] {
   return Array.from({ length: joints.length / INFLUENCES }, (_, vertex) => {
