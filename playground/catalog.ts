@@ -19,6 +19,7 @@ export const catalog: readonly PlaygroundScene[] = [
   scenes.fabrics,
   scenes.rip,
   scenes.jelly,
+  scenes.clay,
   squishScene,
   scenes.pull,
   scenes.balloon,

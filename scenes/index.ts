@@ -3,6 +3,7 @@ import { audio } from './audio.js';
 import { balloon } from './balloon.js';
 import { camp } from './camp.js';
 import { pinned2, pinned4, plane, selfCollision, sphere } from './classroom.js';
+import { clay } from './clay.js';
 import { pile, shapes } from './contact.js';
 import { crowd } from './crowd.js';
 import { fabrics } from './fabrics.js';
@@ -25,6 +26,7 @@ const list = [
   fabrics,
   rip,
   jelly,
+  clay,
   squish,
   pull,
   balloon,

@@ -34,6 +34,7 @@ const PICTURES: Record<string, Picture> = {
     ],
   },
   jelly: { seconds: 0.44 },
+  clay: { seconds: 2.6 },
   pull: { seconds: 4.2 },
   camp: { seconds: 3 },
   squish: { seconds: 1.5 },

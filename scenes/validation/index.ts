@@ -2,6 +2,12 @@
 import { drapeCases } from './drape.js';
 import { motionCases } from './motion.js';
 import type { Case } from './rig.js';
+import { solidCases } from './solids.js';
 import { staticCases } from './statics.js';
 
-export const validationCases: readonly Case[] = [...motionCases, ...staticCases, ...drapeCases];
+export const validationCases: readonly Case[] = [
+  ...motionCases,
+  ...staticCases,
+  ...solidCases,
+  ...drapeCases,
+];
