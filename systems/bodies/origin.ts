@@ -30,17 +30,13 @@ export function moveRigidly(
   turn: ArrayLike<number>,
 ): void {
   const { record, topology } = body;
+  const { originX: x, originY: y, originZ: z } = record.particles;
+  // This form leaves no rounding where there is no motion.
+  if (turn[0] === 0 && turn[1] === 0 && turn[2] === 0)
+    return setOrigin(state, body, x + (to[0] - from[0]), y + (to[1] - from[1]), z + (to[2] - from[2]));
   const turned = [0, 0, 0];
-  rotate(
-    turned,
-    turn,
-    0,
-    record.particles.originX - from[0],
-    record.particles.originY - from[1],
-    record.particles.originZ - from[2],
-  );
+  rotate(turned, turn, 0, x - from[0], y - from[1], z - from[2]);
   setOrigin(state, body, to[0] + turned[0], to[1] + turned[1], to[2] + turned[2]);
-  if (turn[0] === 0 && turn[1] === 0 && turn[2] === 0) return;
   const motion = state.tables.Body.frameMotion;
   for (const at of [6 * body.slot, 6 * body.slot + 3]) {
     rotate(turned, turn, 0, motion[at], motion[at + 1], motion[at + 2]);
