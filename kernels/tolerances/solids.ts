@@ -5,6 +5,14 @@ import type { f32, u32 } from './types.js';
 
 /** A cell's hourglass stiffness is this times μ V / r², for a mean square radius r². A beam of cubes then bends as it should. */
 export const HOURGLASS_STIFFNESS: f32 = 0.3125;
+/**
+ * Past an amplitude of this fraction of the cell's radius, hourglass modes are `HOURGLASS_STIFFENING` times as stiff. F does
+ * not see them, so nothing else keeps a squashed cell's tetrahedra from turning inside out.
+ */
+export const LINEAR_HOURGLASS_RANGE: f32 = 0.14;
+export const HOURGLASS_STIFFENING: f32 = 3;
+/** How much of that the bound on ω allows for. The room that it keeps for dampers and λ has the rest. */
+export const BOUND_HOURGLASS_STIFFENING: f32 = 2;
 /** A cell whose corners are within this fraction of its edges from those of a box is a box, but for rounding. */
 export const BOX_TOLERANCE: f32 = 3e-5;
 /** Five tetrahedra are a cube, perhaps a distorted one, if the outer four have half the middle one's volume to within this. */

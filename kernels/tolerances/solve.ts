@@ -274,7 +274,7 @@ export const SNAP_MAX_STRAY = 0.18;
 /** A move that changes the area round a particle by more than this fraction would dent a border or a crease. */
 export const SNAP_MAX_AREA_CHANGE = 0.03;
 /** The same for the volume round a particle of a solid, whose surface is coarse, and the cost of each unit of that fraction. */
-export const SNAP_MAX_VOLUME_CHANGE = 0.15;
+export const SNAP_MAX_VOLUME_CHANGE = 0.35;
 export const SNAP_VOLUME_COST = 2;
 /** The greatest fraction of area that `Body.areaChange` makes up for. It keeps the density positive and finite. */
 export const SNAP_MAX_TOTAL_AREA_CHANGE = 0.5;

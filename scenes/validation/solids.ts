@@ -84,7 +84,7 @@ function rebound(name: string, bar: Bar): Case {
     measure(substeps) {
       const simulation = vacuum(substeps, { gravity: [0, 0, 0] });
       simulation.addCollider({ shape: 'plane', friction: 0, position: [0, -LENGTH / 2 - 0.02, 0] });
-      const solid = { viscosity: 0, damping: 0 };
+      const solid = { volumeStiffness: 0, viscosity: 0, damping: 0 };
       const body = simulation.addSoftBody({ mesh: bar(1), solid, velocity: [0, -speed, 0] });
       run(simulation, 0.3);
       return body.motion().velocity.y / speed;

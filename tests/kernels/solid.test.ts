@@ -58,7 +58,9 @@ function energyOf(x, rest, tetrahedra: number[][]): number {
     misfit += dot(residual, residual);
   }
   const spread = dot(basis.slice(1).flat(), basis.slice(1).flat()) / rest.length;
-  return volume * density + (MU / 2) * ((0.3125 * volume) / spread) * misfit;
+  // Past 0.14 of the cell's radius, the spring is three times as stiff.
+  const excess = Math.max(0, Math.sqrt(misfit) - 0.14 * Math.sqrt(spread));
+  return volume * density + (MU / 2) * ((0.3125 * volume) / spread) * (misfit + 2 * excess ** 2);
 }
 
 const brick = box({ size: [1, 0.8, 1.3], points: [2, 2, 2] });

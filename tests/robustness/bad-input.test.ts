@@ -142,7 +142,7 @@ const CALLS: [any, string, object][] = [
 ];
 /** These take Infinity, and so the null that JSON makes of it. */
 const UNLIMITED =
-  /^(structural|shear|bending|maxStretch|(volumeS|s)tiffness|breakForce|length|maxDistance|backstop|frontSpeed)$/;
+  /^(structural|shear|bending|maxStretch|(volumeS|s)tiffness|breakForce|length|maxDistance|backstop|frontSpeed|yieldStrain)$/;
 const NONSENSE = [NaN, -Infinity, 'seven', Symbol('odd'), 1n];
 const INDICES = /^(indices|tetrahedra|pins|selection|particles|vertex|particle)$/;
 

@@ -55,6 +55,8 @@ export class CellBatch {
   /** The hourglass force for a unit of q, and that against a unit of the last substep's q, in N/m. */
   hourglass: v128;
   pastHourglass: v128;
+  /** The Σ q² past which they stiffen, in m². */
+  hourglassRange: v128;
   /** Its fraction of the body's volume, and 1 unless it is a sliver. */
   fraction: v128;
   significance: v128;

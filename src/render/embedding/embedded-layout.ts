@@ -13,6 +13,8 @@ import { buildFractureCaps, type CapVertex } from './fracture-caps.js';
 /** The cosine of the angle from a cap's mean normal past which a face is shaded on its own: 60°. */
 const SHARP_FOLD = 0.5;
 
+/** A face with less than this fraction of the area round its corner is no fold: it is a step that a cut could not flatten. */
+const SLIVER = 0.03;
 /** What a corner on the blade weighs at least in a point of the rim. */
 const LEAST_RIM_WEIGHT = 1e-3;
 
@@ -127,16 +129,20 @@ function capNormals(capVertices: CapVertex[], points: Float64Array, outward: num
   });
   const normals = new Float32Array(points.length);
   const sums = new Float64Array(points.length);
+  const areas = new Float64Array(shared.length);
   const face = new Float64Array(3);
   for (let i = 0; i < shared.length; i++) {
     triangleCross(points, i, nextCorner(i), nextCorner(nextCorner(i)), face);
+    areas[i] = Math.hypot(...face);
     writeUnit(normals, 3 * i, outward * face[0], outward * face[1], outward * face[2]);
     for (let axis = 0; axis < 3; axis++) sums[shared[i] + axis] += outward * face[axis];
   }
   for (let i = 0; i < shared.length; i++) {
     const at = shared[i];
     writeUnit(face, 0, sums[at], sums[at + 1], sums[at + 2]);
-    if (dotAt(face, 0, normals, i) > SHARP_FOLD) writeUnit(normals, 3 * i, face[0], face[1], face[2]);
+    const isSliver = areas[i] < SLIVER * Math.hypot(sums[at], sums[at + 1], sums[at + 2]);
+    if (isSliver || dotAt(face, 0, normals, i) > SHARP_FOLD)
+      writeUnit(normals, 3 * i, face[0], face[1], face[2]);
   }
   return normals;
 }

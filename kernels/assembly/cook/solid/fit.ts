@@ -8,7 +8,9 @@
  * which the whole volume makes up for; damping; and stiffness. So no setting can make it unstable.
  */
 import {
+  HOURGLASS_STIFFNESS,
   LEAST_LAMBDA,
+  LINEAR_HOURGLASS_RANGE,
   MAX_CELL_PHASE_SQUARED,
   MAX_CRUSH_STIFFENING,
   MAX_DAMPER_STIFFNESS,
@@ -193,6 +195,8 @@ export function fitCells(body: BodyRecord): void {
     const axes = div(cell.axisScale, body.params.restScale);
     // A box's modes have a length of √8.
     const hourglass = mu * stiffening * lengthScale * cell.hourglass * (cell.isBox ? 0.125 : 1);
+    const range =
+      LINEAR_HOURGLASS_RANGE * lengthScale * sqrt<f32>((HOURGLASS_STIFFNESS * cell.volume) / cell.hourglass);
     const fraction = cell.volume / restVolumeOf(body);
     set(lane, offsetof<CellBatch>('scaleX'), lane0(axes));
     set(lane, offsetof<CellBatch>('scaleY'), lane1(axes));
@@ -204,6 +208,7 @@ export function fitCells(body: BodyRecord): void {
     set(lane, offsetof<CellBatch>('following'), following);
     set(lane, offsetof<CellBatch>('hourglass'), hourglass * (1 + damping / 2));
     set(lane, offsetof<CellBatch>('pastHourglass'), (hourglass * damping) / 2);
+    set(lane, offsetof<CellBatch>('hourglassRange'), range * range * (cell.isBox ? 8 : 1));
     set(lane, offsetof<CellBatch>('fraction'), fraction);
     set(
       lane,

@@ -2,7 +2,12 @@
  * What a cell's rest shape gives: its gradients, its hourglass modes (Flanagan and Belytschko 1981), and a bound on how
  * fast it can vibrate. An 8 × 8 matrix here is 16 vectors, two for each row, with a row and a column for each corner.
  */
-import { BOX_TOLERANCE, HOURGLASS_STIFFNESS, MIN_GRADIENT_FRACTION } from '../../../tolerances/solids';
+import {
+  BOUND_HOURGLASS_STIFFENING,
+  BOX_TOLERANCE,
+  HOURGLASS_STIFFNESS,
+  MIN_GRADIENT_FRACTION,
+} from '../../../tolerances/solids';
 import { BodyRecord } from '../../layout/body';
 import { Cell, CookedCells, Corner, MAX_CORNERS } from '../../layout/solid';
 import {
@@ -181,7 +186,7 @@ export function boundShear(cell: Cell, corners: Rows<Corner>, fractions: List<f3
       const products = addProduct(
         scale(mul(corners[i].gradient, corners[j].gradient), 2),
         mul(corners[i].hourglass, corners[j].hourglass),
-        splat(cell.hourglass / cell.volume),
+        splat((BOUND_HOURGLASS_STIFFENING * cell.hourglass) / cell.volume),
       );
       entries[MAX_CORNERS * i + j] = entries[MAX_CORNERS * j + i] =
         total(products) / sqrt<f32>(fractions[i] * fractions[j]);

@@ -7,7 +7,7 @@ import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/
 import { cornersOf } from '../../cook/solid/shapes';
 import { velocityMoments } from '../../heuristics/crush-recovery';
 import { BodyRecord, cookedOf, hoist } from '../../layout/body';
-import { CellBatch, HISTORY_ROWS } from '../../layout/solid';
+import { HISTORY_ROWS } from '../../layout/solid';
 import {
   add,
   addProduct,
@@ -43,15 +43,13 @@ function sweepCells(body: BodyRecord, restarts: bool): void {
     const batch = solid.batches[i];
     const history = skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * i);
     for (let lane: u32 = 0; lane < 4; lane++) {
-      const at = changetype<usize>(batch) + lane * sizeof<f32>();
       measureCell(
         cells[4 * i + lane],
         cornersOf(cooked, 4 * i + lane),
         previous,
         skip(work, MODES * lane),
         skip(history, 7 + 4 * lane),
-        v128.load32_splat(at, offsetof<CellBatch>('hourglass')),
-        v128.load32_splat(at, offsetof<CellBatch>('pastHourglass')),
+        changetype<usize>(batch) + lane * sizeof<f32>(),
       );
     }
     findStress(work, batch, history, restarts);

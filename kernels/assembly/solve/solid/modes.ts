@@ -4,8 +4,9 @@
  *
  * A cell's part of the work list has the three columns, and then the hourglass forces.
  */
-import { Cell, Corner } from '../../layout/solid';
-import { add, addAt, addProduct, mul, splat, sub, zero } from '../../math/vector';
+import { HOURGLASS_STIFFENING } from '../../../tolerances/solids';
+import { Cell, CellBatch, Corner } from '../../layout/solid';
+import { add, addAt, addProduct, mul, splat, sub, sum, zero } from '../../math/vector';
 import { List, Rows } from '../../memory';
 
 /** The vectors of a cell's part of the work list. */
@@ -31,7 +32,7 @@ function resist(
   past[k] = q;
 }
 
-/** `stiffness` and `pastStiffness` are those of the hourglass modes, in all four lanes. */
+/** `lane` is the address of the cell's batch, plus that of its lane in a vector. */
 // @inline
 export function measureCell(
   cell: Cell,
@@ -39,8 +40,7 @@ export function measureCell(
   position: List<v128>,
   modes: List<v128>,
   past: List<v128>,
-  stiffness: v128,
-  pastStiffness: v128,
+  lane: usize,
 ): void {
   const particles = cell.corners;
   const origin = position[particles[0]];
@@ -91,6 +91,14 @@ export function measureCell(
   modes[0] = x;
   modes[1] = y;
   modes[2] = z;
+  let stiffness = v128.load32_splat(lane, offsetof<CellBatch>('hourglass'));
+  const pastStiffness = v128.load32_splat(lane, offsetof<CellBatch>('pastHourglass'));
+  const range = load<f32>(lane, offsetof<CellBatch>('hourglassRange'));
+  const squared = sum(add(addProduct(mul(q0, q0), q1, q1), addProduct(mul(q2, q2), q3, q3)));
+  if (squared > range) {
+    const stiffening: f32 = (HOURGLASS_STIFFENING - 1) * (1 - sqrt<f32>(range / squared));
+    stiffness = addProduct(stiffness, sub(stiffness, pastStiffness), splat(stiffening));
+  }
   resist(modes, past, 0, q0, stiffness, pastStiffness);
   resist(modes, past, 1, q1, stiffness, pastStiffness);
   resist(modes, past, 2, q2, stiffness, pastStiffness);
