@@ -13,7 +13,8 @@ export interface BodyOptions {
   tearing?: boolean | number;
   /**
    * `true` is by particles; `'surface'` is slower and lets layers lie thin. `'auto'` is `true` for cloth while it has no
-   * pins and no skin, and otherwise `false`. Separate pieces always collide. Default: 'auto'.
+   * pins and no skin, and otherwise `false`. Separate pieces always collide, as does the whole surface of a
+   * torn soft body. Default: 'auto'.
    */
   selfCollision?: boolean | 'surface' | 'auto';
   /** Bits. Two entities collide when each one's layer is in the other's mask. Default: 1. */

@@ -6,6 +6,7 @@ import { NodeRowRecord } from '../../kernels/generated/records.js';
 import { PIN_SNAP_FRACTION } from '../../kernels/tolerances/traced.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { uniformScaleOf } from './rest-scale.js';
 
 /** The particle that is now at each corner of the rest mesh's cells, or `NO_NODE` where the cell is gone. */
 function particlesAtCorners({ topology }: BodyState): Uint32Array {
@@ -94,6 +95,7 @@ export function layThreads(state: State, body: BodyState): void {
   const particles = particlesAtCorners(body);
   const open = isAsBuilt(topology) ? undefined : findOpenSides(state, body, particles);
   const first = record.traced.nodes >>> 2;
+  const scale = uniformScaleOf(state, body);
   u32.fill(0, first, first + (nodes.length * NodeRowRecord.BYTES) / 16);
   for (let slot = 0; slot < nodes.length; slot++) {
     const point = nodes[slot];
@@ -103,7 +105,7 @@ export function layThreads(state: State, body: BodyState): void {
     const far = (u32[at + 4] = particles[corners[2 * point + 1]]);
     if (!(pinned[near] > pinned[far] && fractions[point] < PIN_SNAP_FRACTION)) f32[at + 8] = fractions[point];
     if (widths[slot] > 0 && (!open || isWhole(corners, particles, open, point, nodes[slot + 4])))
-      f32[at + 12] = widths[slot];
+      f32[at + 12] = scale * widths[slot];
   }
 }
 

@@ -18,9 +18,14 @@ function substepsForStiffness(state: State, body: BodyState): number {
   return Math.ceil((fraction * body.record.solid.rate) / state.settings.tickRate);
 }
 
-/** Whether a body is a solid in one piece, with no `substeps` of its own, that meets nothing but planes and boxes which stand still. */
+/** Whether a body is an untorn solid in one piece, with no `substeps` of its own, that meets nothing but planes and boxes which stand still. */
 function isLoneSolid({ tables, joints }: State, body: BodyState): boolean {
-  if (!has(body, Has.SoftBody) || tables.Body.substeps[body.slot] || body.record.topology.pieceCount > 1)
+  if (
+    !has(body, Has.SoftBody) ||
+    tables.Body.substeps[body.slot] ||
+    body.record.topology.torn ||
+    body.record.topology.pieceCount > 1
+  )
     return false;
   if (joints.byTarget.get(body.serial)?.size || body.topology.attachedPins.size > 0) return false;
   const { velocity, angularVelocity } = tables.Anchor;

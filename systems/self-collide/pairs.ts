@@ -13,6 +13,8 @@ function isLooseCloth(body: BodyState): boolean {
 
 /** The body's setting, with `auto` resolved for this tick. */
 function selfCollisionOf({ tables }: State, body: BodyState): SelfCollision {
+  // The lips of a cut would sink into one another while the piece still hangs on.
+  if (has(body, Has.SoftBody) && body.record.topology.torn) return SelfCollision.surface;
   const setting: SelfCollision = tables.Body.selfCollision[body.slot];
   if (setting !== SelfCollision.auto) return setting;
   return isLooseCloth(body) ? SelfCollision.particles : SelfCollision.off;

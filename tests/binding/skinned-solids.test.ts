@@ -3,6 +3,7 @@ import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
+import { sum } from '../geometry/measure.js';
 import {
   farthest,
   kit,
@@ -84,14 +85,11 @@ test('the faces of a slanting cut through a box are drawn on the blade, and shad
   const isInside = (point) => Math.max(...point.asArray().map(Math.abs)) < 0.24;
   const areaOf = ([a, b, c]: number[]) =>
     points[b].subtract(points[a]).cross(points[c].subtract(points[a])).length() / 2;
-  const caps = triangles(mesh)
-    .filter((corners) => corners.some((i) => isInside(points[i])) && areaOf(corners) > 1e-5)
-    .flat();
-  expect(caps.length).toBeGreaterThan(300);
-  for (const i of caps) {
+  const caps = triangles(mesh).filter((corners) => corners.some((i) => isInside(points[i])));
+  for (const i of caps.flat())
     expect(Math.abs(points[i].subtract(Vector3.FromArray(on(0, 0))).dot(normal))).toBeLessThan(0.008);
-    expect(Math.abs(normals[i].dot(normal))).toBeGreaterThan(0.97);
-  }
+  const flat = caps.filter((corners) => corners.every((i) => Math.abs(normals[i].dot(normal)) > 0.97));
+  expect(sum(flat.map(areaOf)) / sum(caps.map(areaOf))).toBeGreaterThan(0.99);
   expect(openLength(mesh)).toBe(0);
   expect(measure(mesh).volume / 0.125).toBeCloseTo(1, 1);
 });

@@ -61,6 +61,8 @@ test('a body that swings, falls, tears and lands gains no energy', () => {
       const { simulation } = game;
       fc.pre(game.play(call as any));
       const [added] = simulation.bodies;
+      // Growing is work too.
+      added.set({ restScale: 1 });
       // Clear of the body, since pushing it out of an overlap would be work done on it.
       if (shape)
         game.play([

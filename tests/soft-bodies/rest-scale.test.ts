@@ -1,7 +1,7 @@
 /** `restScale` changes the size that a body rests at, and not its mass. */
 import { expect, test } from 'vitest';
 import { box, createSimulation, grid, line } from '../../src/index.js';
-import { along, run } from '../support/deformation.js';
+import { along, run, unevenSquare } from '../support/deformation.js';
 
 const sizeOf = (body) =>
   [0, 1, 2].map((k) => Math.max(...along(body.positions(), k)) - Math.min(...along(body.positions(), k)));
@@ -40,35 +40,36 @@ test('a jelly that has grown is as stiff as before', () => {
   expect(sag(2) / sag(1)).toBeCloseTo(0.5, 1);
 });
 
-test.each([0.5, 1.5])(
-  'cloth and a rope hang %f times as long, at the same mass, and replay exactly',
-  (scale) => {
-    const simulation = createSimulation();
-    const bodies = [
-      simulation.addCloth({ mesh: sheet, pins: [3], fabric: { damping: 5 } }),
-      simulation.addRope({ mesh: string, pins: [0], position: [5, 0, 0], cord: { damping: 5 } }),
-    ];
-    const twin = simulation.addCloth({
-      mesh: sheet,
-      pins: [3],
-      position: [-5, 0, 0],
-      fabric: { damping: 5 },
-    });
-    const masses = bodies.map(({ mass }) => mass);
-    run(simulation, 0.5, (time) =>
-      bodies.forEach((body) => body.set({ restScale: 1 + 2 * time * (scale - 1) })),
-    );
-    const copy = createSimulation();
-    copy.restore(simulation.snapshot());
-    for (const each of [simulation, copy]) run(each, 1.5);
-    expect(sizeOf(bodies[0])[1] / sizeOf(twin)[1] / scale).toBeCloseTo(1, 1);
-    expect(sizeOf(bodies[1])[1]).toBeCloseTo(scale, 2);
-    bodies.forEach((body, i) => {
-      expect(body.mass / masses[i]).toBeCloseTo(1, 5);
-      expect(copy.bodies[i].positions()).toEqual(body.positions());
-    });
-  },
-);
+test.each([
+  [0.5, sheet],
+  [1.5, sheet],
+  [0.6, unevenSquare(12)],
+])('cloth and a rope hang %f times as long, at the same mass, and replay exactly', (scale, mesh) => {
+  const simulation = createSimulation();
+  const bodies = [
+    simulation.addCloth({ mesh, pins: [3], fabric: { damping: 5 } }),
+    simulation.addRope({ mesh: string, pins: [0], position: [5, 0, 0], cord: { damping: 5 } }),
+  ];
+  const twin = simulation.addCloth({
+    mesh,
+    pins: [3],
+    position: [-5, 0, 0],
+    fabric: { damping: 5 },
+  });
+  const masses = bodies.map(({ mass }) => mass);
+  run(simulation, 0.5, (time) =>
+    bodies.forEach((body) => body.set({ restScale: 1 + 2 * time * (scale - 1) })),
+  );
+  const copy = createSimulation();
+  copy.restore(simulation.snapshot());
+  for (const each of [simulation, copy]) run(each, 1.5);
+  expect(sizeOf(bodies[0])[1] / sizeOf(twin)[1] / scale).toBeCloseTo(1, 1);
+  expect(sizeOf(bodies[1])[1]).toBeCloseTo(scale, 2);
+  bodies.forEach((body, i) => {
+    expect(body.mass / masses[i]).toBeCloseTo(1, 5);
+    expect(copy.bodies[i].positions()).toEqual(body.positions());
+  });
+});
 
 test('a scaled rope is wound to a length in metres of the world', () => {
   const simulation = createSimulation();

@@ -57,3 +57,16 @@ test.each(['block', 'ball'])(
     expect(body.particleCount).toBe(count);
   },
 );
+
+test('the top of a jelly that is sliced slowly rests on the bottom, a thickness of each above it', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  const body = simulation.addSoftBody({ mesh: MESHES.block, position: [0, 0.255, 0], tearing: 100 });
+  const top = () => Math.max(...along(body.positions(), 1));
+  run(simulation, 1);
+  const before = top();
+  const tip = (time) => [2 * time - 1, 0.22, -4] as const;
+  run(simulation, 1, (time) => simulation.cut([0, 0.22, 4], tip(time - 1 / 60), tip(time)));
+  run(simulation, 1);
+  expect([body.pieces().length, top() - before]).toEqual([2, expect.closeTo(0.01, 2)]);
+});
