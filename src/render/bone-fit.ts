@@ -7,7 +7,7 @@ import { describe, oneOf, parse } from '../validate.js';
 import type { Named } from './checks.js';
 import { missingFields, type Fit } from './collider-fit.js';
 import type { Frame } from './frame.js';
-import { evenScaleOf, isRescaled, rotationOf, shortestArc } from './pose.js';
+import { evenScaleOf, isJump, isRescaled, rotationOf, shortestArc } from './pose.js';
 import type { FittedColliderDef } from './types.js';
 
 /** A renderer's bone, as fitting needs it. */
@@ -84,5 +84,6 @@ export function fitAlong(
       return Object.fromEntries(Object.entries(sizes).map(([field, size]) => [field, sized * size]));
     },
     resized: () => isRescaled(sized, scale),
+    jumped: () => isJump(sized, scale),
   };
 }

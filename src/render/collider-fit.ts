@@ -38,6 +38,8 @@ export interface Fit {
   sizes(): Partial<ColliderShape>;
   /** Whether the node's scale has changed since `sizes()` was last called. */
   resized(): boolean;
+  /** Whether that change is so sudden that the collider jumps with it. Default: no. */
+  jumped?(): boolean;
 }
 
 type Shape = ColliderShape['shape'];

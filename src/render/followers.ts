@@ -84,7 +84,10 @@ export class ColliderFollower implements NodeSync {
   drive(frame: Frame, teleported: boolean): void {
     const pose = this.fit.pose(frame);
     if (!isFinitePose(pose)) return;
-    if (this.fit.resized()) this.collider.set(this.fit.sizes());
+    if (this.fit.resized()) {
+      teleported ||= Boolean(this.fit.jumped?.());
+      this.collider.set(this.fit.sizes());
+    }
     if (this.target) {
       const offset = minus(pose.position, this.mesh.position());
       this.driver.chase(frame, { ...pose, position: plus(this.target, offset) });

@@ -89,3 +89,8 @@ const LEAST_SCALE = 0.01;
 export function isRescaled(before: number, now: number): boolean {
   return Math.abs(now - before) > SCALE_STEP * before && now >= LEAST_SCALE && now <= 1 / LEAST_SCALE;
 }
+
+/** A change of scale by more than this fraction in one frame is no growth, which would fling things, but a jump. */
+const SCALE_JUMP = 0.1;
+
+export const isJump = (before: number, now: number): boolean => Math.abs(now - before) > SCALE_JUMP * before;

@@ -3,6 +3,7 @@ import type { BodyHandle } from '../handles/body.js';
 import { inside } from '../handles/handle.js';
 import type { Body, BodySettings } from '../types/body.js';
 import { override } from './override.js';
+import { ownRestScale } from './rescale.js';
 
 export interface Recipe {
   type: 'cloth' | 'softBody' | 'boneChains';
@@ -34,8 +35,8 @@ export function keepRecipe(
   });
 }
 
-/** The settings that `set` takes, as they stand. A level of detail's fade is no part of them. */
+/** The settings that `set` takes, as they stand. A level of detail's fade and a character's scale are no part of them. */
 export function currentSettings(body: Body): BodySettings {
   const { fade } = (body as BodyHandle)[inside]('settings')[1].topology;
-  return { ...body.settings, ...(fade && { blend: fade.full }) };
+  return { ...body.settings, ...ownRestScale(body), ...(fade && { blend: fade.full }) };
 }

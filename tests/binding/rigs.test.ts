@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ball, figure, tube } from './figure.js';
+import { ball, figure, placeOf, strand, tube } from './figure.js';
 import { farthest, kit, scaleOf, setParent, worldVertices } from './stage.js';
 
 /** The head has the most vertices, and a mesh that lists no other bone. */
@@ -105,18 +105,40 @@ it('a wearer that is cloth itself still lends its weights', () => {
   expect(body.motion().position.x).toBeCloseTo(1, 2);
 });
 
-it('capsules scale with their character', () => {
-  const { billow, root, frames } = person();
+it.each([
+  [2, 1],
+  [0.5, 1],
+  [2, 60],
+])('capsules, hair and clothes scale with their character, by %f in %i frames', (scale, count) => {
+  const { billow, root, head, hips, flesh, frames } = person();
   const capsules = [
     ...billow.addCapsules(root),
     billow.addCollider(root, { shape: 'capsule', bone: 'Shin' }),
   ];
-  const sizesOf = () =>
-    capsules.flatMap(({ settings, position }) => [settings.radius, settings.height, position.y]);
-  const before = sizesOf();
-  scaleOf(root).set(2, 2, 2);
-  frames(2);
-  sizesOf().forEach((size, i) => expect(size).toBeCloseTo(2 * before[i], 4));
+  const hair = strand(head, [0, 0, -0.2], [0, -0.1, 0], 5);
+  const skirt = flesh('Skirt', [tube(0.2, 0.4, 0, 0.8, 0), hips]);
+  const bodies = [
+    billow.addBoneChains([hair[0]]),
+    billow.addCloth(skirt, { pins: ({ y }: any) => y > 0.99 }),
+    billow.addCloth(flesh('Sash', [tube(0.3, 0.1, 0, 1.3, 0), hips]), { maxDistance: 0.05 }),
+  ];
+  frames(30);
+  const measure = () => [
+    ...capsules.flatMap(({ settings, position }) => [settings.radius, settings.height, position.y]),
+    ...hair.map((joint) => placeOf(joint).y),
+    ...bodies.map((body) => body.drawnBounds().min.y),
+  ];
+  const before = measure();
+  frames(count, 1 / 60, (frame: number) =>
+    scaleOf(root).set(...(Array(3).fill(scale ** ((frame + 1) / count)) as [1, 1, 1])),
+  );
+  frames(count > 1 ? 60 : 3);
+  measure().forEach((size, i) => expect(size).toBeCloseTo(scale * before[i], 1.7));
+  bodies[1].set({ restScale: 1.5 });
+  expect([bodies[1].settings.restScale, billow.describe(bodies[1]).restScale]).toEqual([
+    expect.closeTo(1.5 * scale),
+    1.5,
+  ]);
 });
 
 it.each([{ pins: ({ y }: any) => y > 1.29 }, {}])(

@@ -91,7 +91,7 @@ export function bindChains(
   const character = numbers.get(model) ?? serial;
   characters.set(simulation, numbers.set(model, character));
   const joints = jointRows(chains);
-  const rescale = scaleFollower(body, evenScaleOf(poser.bases[0].parentMatrix()));
+  const rescale = scaleFollower(body, anchor, evenScaleOf(poser.bases[0].parentMatrix()));
 
   const skin = new Float32Array(3 * tree.particles.length);
   let points = skin.slice();
@@ -154,7 +154,10 @@ export function bindChains(
     if (teleported) anchor.teleport(pose.position, pose.rotation);
     else if (frame) trackPose(anchor, pose.position, pose.rotation);
     poseSkinIn(pose, world, frame);
-    measure(pose, rescale(evenScaleOf(inAnchor[0])));
+    measure(
+      pose,
+      rescale(evenScaleOf(inAnchor[0]), () => pose),
+    );
   }
 
   function draw(frame: Frame): void {

@@ -92,6 +92,7 @@ class Capsule implements Fit {
   readonly pose: Fit['pose'] = (frame) => this.fit.pose(frame);
   readonly sizes: Fit['sizes'] = () => this.fit.sizes();
   readonly resized: Fit['resized'] = () => this.fit.resized();
+  readonly jumped: Fit['resized'] = () => this.fit.jumped!();
 
   refit(fit: Fit | undefined): void {
     const { collider, mask } = this;

@@ -12,11 +12,13 @@ import type { Named } from '../checks.js';
 import type { Frame } from '../frame.js';
 import { override } from '../override.js';
 import { readPainted, type Canvas } from '../painted.js';
+import { evenScaleOf, poseOf } from '../pose.js';
+import { scaleFollower } from '../rescale.js';
 import type { Resampler } from '../scales.js';
 import type { GarmentLimits } from '../types.js';
 import type { Rig } from './rig.js';
 import type { Skeleton } from './skeleton.js';
-import { Skinner } from './skinner.js';
+import { Skinner, type SkeletonPose } from './skinner.js';
 import { transferWeights } from './transfer.js';
 import { commonAncestor, heaviestJoints } from './weights.js';
 
@@ -140,11 +142,18 @@ export function attachGarment(
     });
     hasBackstop ||= def.backstop !== undefined;
   });
+  const scaleOf = ({ world, root }: SkeletonPose): number =>
+    evenScaleOf(world) * (root ? evenScaleOf(root) : 1);
+  const rescale = scaleFollower(body, anchor, scaleOf(skeleton.pose(root)));
   const drive = (frame?: Frame): void => {
     if (skinAnchorOf(body) !== anchor) return;
     const withNormals = !frame || (hasBackstop && blendOf(body) > 0);
-    if (skinner.pose(skeleton.pose(root, frame), withNormals))
+    const pose = skeleton.pose(root, frame);
+    const scale = scaleOf(pose);
+    if (skinner.pose(pose, withNormals)) {
       poseSkin(body, skinner.positions, withNormals ? skinner.normals : undefined);
+      rescale(scale, () => poseOf(skeleton.worldMatrix(root, frame)));
+    }
   };
   drive();
   return { drive, release: () => anchor.remove() };
