@@ -20,6 +20,12 @@ function selfCollisionOf({ tables }: State, body: BodyState): SelfCollision {
   return isLooseCloth(body) ? SelfCollision.particles : SelfCollision.off;
 }
 
+/** Strands do not meet the others of their character, nor a soft body that they grow from. */
+function ignores({ topology: { strands } }: BodyState, other: BodyState): boolean {
+  if (!strands) return false;
+  return strands.character === other.topology.strands?.character || strands.colliders.includes(other.serial);
+}
+
 export function addContactPairs(state: State): void {
   const { islands, kernels } = state;
   const { mayBeTangled } = state.tables.Body;
@@ -35,9 +41,8 @@ export function addContactPairs(state: State): void {
   }
   for (const body of islands.awakeBodies) {
     for (const other of body.nearBodies) {
-      const { strands } = body.topology;
-      if (strands && strands.character === other.topology.strands?.character) continue;
-      if (body.serial < other.serial) kernels.addPairsBetween(body.record.address, other.record.address);
+      if (body.serial < other.serial && !ignores(body, other) && !ignores(other, body))
+        kernels.addPairsBetween(body.record.address, other.record.address);
     }
   }
 }

@@ -228,3 +228,14 @@ it('a leg that is in mid-kick in the first frame, or when other things are added
   const axis = new Vector3(0, -Math.cos(0.33), Math.sin(0.33));
   expect(placeOf(pleat[3]).subtractFromFloats(0, 1, 0).cross(axis).length()).toBeGreaterThan(0.07);
 });
+
+it('hair that grows out of a soft body rests', () => {
+  const set = figure();
+  const hair = strand(set.head, [0, 0, -0.05], [0, -0.06, -0.02], 5);
+  set.billow.addBoneChains([hair[0]]);
+  set.billow.addSoftBody(set.flesh('Slime', [ball(0.12, 0, 1.6, 0), set.head]), {
+    maxDistance: 0.02,
+    cells: 3,
+  });
+  expect(restlessness(set, hair, 90)).toBeLessThan(1e-4);
+});

@@ -5,7 +5,7 @@ import { LARGEST } from '../../../components/schema.js';
 import { StrandJointRecordOffsets } from '../../../kernels/generated/records.js';
 import { wake } from '../../../systems/bodies/stale.js';
 import { JOINT_FLOATS, setStrands } from '../../../systems/bodies/strands.js';
-import { COLLIDERS } from '../../../systems/runtime/queries.js';
+import { BODIES, COLLIDERS } from '../../../systems/runtime/queries.js';
 import { blendOf, poseSkin, skinAnchorOf, trackPose } from '../../body-source.js';
 import type { BodyHandle } from '../../handles/body.js';
 import { inside } from '../../handles/handle.js';
@@ -134,7 +134,11 @@ export function bindChains(
     const radii = tree.particles.map(
       (link) => scale * (chains.settingsOf(link.carrier ?? link).radius ?? thickness),
     );
-    const strands = { joints, character, ...ownColliders.measure(all, places, radii, scale) };
+    const strands = {
+      joints,
+      character,
+      ...ownColliders.measure(all, state.entities.query(BODIES), places, radii, scale),
+    };
     if (
       !before ||
       !sameNumbers(before.radii, strands.radii) ||

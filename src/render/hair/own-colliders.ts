@@ -10,6 +10,7 @@ import { STRAND_MIDDLE } from '../../../kernels/tolerances/strands.js';
 import { hasMass } from '../../body-source.js';
 import type { ColliderHandle } from '../../handles/collider.js';
 import { inside } from '../../handles/handle.js';
+import type { Body } from '../../types/body.js';
 import type { Collider, ColliderDef } from '../../types/collider.js';
 import type { Named } from '../checks.js';
 import { readVector } from '../collider-view.js';
@@ -104,13 +105,23 @@ function distancesFrom(
   });
 }
 
+/** A soft body that hair grows out of would push it out for ever, so the two do not meet. */
+function growsFrom(body: Body, { tree }: Hair, places: Triple[]): boolean {
+  if (body.kind !== 'softBody') return false;
+  const { min, max } = body.drawnBounds();
+  const [least, most] = [tripleOf(min), tripleOf(max)];
+  const isInside = (place: Triple): boolean => place.every((part, k) => part >= least[k] && part <= most[k]);
+  return tree.particles.some(({ carrier }, p) => !carrier && isInside(places[p]));
+}
+
 /** A collider is measured once, and again only if it is fitted anew: later, a leg may be in the middle of a kick. */
 export class OwnColliders {
   private readonly context: Context;
   private readonly hair: Hair;
   private readonly seen: WeakSet<object> = new WeakSet();
   /** With what each followed, and its distances at the hair's first size. A removed one is kept, for a restore. */
-  private readonly own: Map<Collider, { serial: number; followed: unknown; distances: Row }> = new Map();
+  private readonly own: Map<Collider | Body, { serial: number; followed: unknown; distances: Row }> =
+    new Map();
 
   constructor(context: Context, hair: Hair) {
     this.context = context;
@@ -119,23 +130,32 @@ export class OwnColliders {
 
   /**
    * Returns the fields of `Strands`.
-   * @param all The simulation's colliders, oldest first.
+   * @param all The simulation's colliders, oldest first, and `bodies` its bodies.
    * @param scale How many times its first size the hair is.
    */
   measure(
     all: readonly EntityRecord[],
+    bodies: readonly EntityRecord[],
     places: Triple[],
     radii: number[],
     scale: number,
   ): Pick<Strands, 'colliders' | 'radii'> {
     const { own, seen, hair } = this;
     const due = [...own]
-      .filter(([collider, { followed }]) => collider.alive && followed !== followedBy(collider))
+      .filter(([collider, { followed }]) => collider.alive && followed !== followedBy(collider as Collider))
       .map(([handle, { serial }]) => ({ handle, serial }));
-    for (const { handle, serial } of [
-      ...due,
-      ...all.slice(all.findLastIndex(({ handle }) => seen.has(handle!)) + 1),
-    ]) {
+    const unseen = (list: readonly EntityRecord[]): EntityRecord[] =>
+      list.slice(list.findLastIndex(({ handle }) => seen.has(handle!)) + 1);
+    for (const { handle, serial } of unseen(bodies)) {
+      seen.add(handle!);
+      if (growsFrom(handle as Body, hair, places))
+        own.set(handle as Body, {
+          serial,
+          followed: undefined,
+          distances: hair.segments.map(() => -Infinity),
+        });
+    }
+    for (const { handle, serial } of [...due, ...unseen(all)]) {
       const collider = handle as Collider;
       const distances = distancesFrom(this.context, hair, collider, places, radii)?.map(
         (distance) => distance / scale,
