@@ -50,8 +50,8 @@ const CALL = 'addVrm';
 /** VRM gives its forces as moves in a frame, and avatars are tuned at this many frames a second. */
 const FRAME_RATE = 60;
 /**
- * A lock of hair, 2 cm thick to the air and to the world. It is so light that a wind bends it visibly, but the still air adds little to the drag that VRM gives it
- * as the avatar runs. The joints have their own damping and stiffness.
+ * A lock of hair, 2 cm thick to the air and to the world. It is light enough for a breeze to bend, and heavy enough that still
+ * air adds little to VRM's own drag. The joints have their own damping and stiffness.
  */
 const CORD = { density: 0.02, thickness: 0.01, damping: 0, flexuralRigidity: 0, friction: 0.2 };
 /** An avatar's colliders are shaped for its hair alone, so they meet only what has this layer. Avatars take turns with eight. */
