@@ -25,6 +25,9 @@ function bonesFrom(parent: Object3D, first: Vector3, step: Vector3, count: numbe
   });
 }
 
+/** three-vrm's types are those of an older three.js. */
+const asNode = (collider: VRMSpringBoneCollider): Object3D => collider as unknown as Object3D;
+
 interface Character {
   scene: Scene;
   root: Group;
@@ -50,7 +53,7 @@ function createCharacter(): Character {
   ];
   const colliders = balls.map(([bone, x, radius]) => {
     const collider = new VRMSpringBoneCollider(new VRMSpringBoneColliderShapeSphere({ radius }));
-    bone.add(collider.translateX(x));
+    bone.add(asNode(collider).translateX(x));
     return collider;
   });
   scene.add(root).updateMatrixWorld();
@@ -98,7 +101,7 @@ export function measure(): Figure[] {
     running(({ scene, strands, colliders }) => {
       const billow = enableBillow(scene);
       for (const node of colliders)
-        billow.addCollider(node, {
+        billow.addCollider(asNode(node), {
           shape: 'sphere',
           radius: (node.shape as VRMSpringBoneColliderShapeSphere).radius,
         });

@@ -1,5 +1,4 @@
-/** The components, in React Three Fiber's own reconciler under StrictMode, with no GPU. */
-import { advance, createRoot, extend, useFrame, type RootState } from '@react-three/fiber';
+import { useFrame } from '@react-three/fiber';
 import {
   Physics,
   RigidBody,
@@ -13,7 +12,6 @@ import {
   Activity,
   Component,
   createRef,
-  StrictMode,
   Suspense,
   use,
   useEffect,
@@ -21,8 +19,8 @@ import {
   useState,
   type ReactNode,
 } from 'react';
-import * as THREE from 'three';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import type * as THREE from 'three';
+import { expect, it, vi } from 'vitest';
 import {
   fabrics,
   line,
@@ -41,39 +39,10 @@ import {
   Wind,
 } from '../../src/react/index.js';
 import type { BillowScene } from '../../src/three/index.js';
+import { canvas, Sheet } from './canvas.js';
 
-Object.assign(globalThis, { IS_REACT_ACT_ENVIRONMENT: true });
-extend(THREE as any);
 // React Three Fiber reports the errors that a boundary has caught, too.
 vi.hoisted(() => Object.assign(globalThis, { reportError() {} }));
-
-async function canvas() {
-  const root = createRoot({} as HTMLCanvasElement);
-  const gl = { render() {}, setSize() {}, setPixelRatio() {} };
-  await root.configure({
-    gl: gl as any,
-    frameloop: 'never',
-    dpr: 1,
-    size: { width: 9, height: 9, top: 0, left: 0 },
-  });
-  let state: RootState;
-  let time = 0;
-  const render = (tree: ReactNode) =>
-    act(async () => void (state = root.render(<StrictMode>{tree}</StrictMode>).getState()));
-  const frames = (count = 1) =>
-    act(async () => {
-      for (let i = 0; i < count; i++) advance((time += 1 / 60), false, state);
-    });
-  onTestFinished(() => render(null));
-  return { render, frames, scene: () => state.scene };
-}
-
-const Sheet = ({ cells = 4, ...props }: any) => (
-  <mesh {...props}>
-    <planeGeometry args={[1, 1, cells, cells]} />
-    <meshStandardMaterial />
-  </mesh>
-);
 
 it('each component makes one handle, which runs, and goes when it does', async () => {
   const { render, frames, scene } = await canvas();
