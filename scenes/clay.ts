@@ -97,7 +97,7 @@ function addCreature(stage: Stage): void {
   const trunk = egg([0, 0.36, 0], [0.21, 0.18, 0.3]);
   const [head, tail] = [egg([0, 0.54, 0.32], [0.13, 0.13, 0.15]), egg([0, 0.48, -0.38], [0.05, 0.05, 0.16])];
   const mesh = tetrahedralize(joined([trunk, head, tail, ...legs]), { cells: 18 });
-  const poseAt = (time: number) => {
+  const poseAt = (time: number): { position: Triple; rotation: ReturnType<typeof turn> } => {
     const angle = 200 + WALK.turning * time;
     return { position: along(WALK.center, level(angle, WALK.radius)), rotation: turn([0, 1, 0], -angle) };
   };

@@ -1,22 +1,8 @@
 /** Shares each cell's mass among its corners, so that a body's mass depends on neither its resolution nor its tears. */
 import { HUB_MASS_FRACTION, MIN_MASS_FRACTION } from '../../tolerances/solve';
 import { Family } from '../../../components/enums';
-import { BodyRecord, cookedOf, isCloth, isRope } from '../layout/body';
-import {
-  div,
-  dot,
-  lane0,
-  lane1,
-  lane2,
-  lane3,
-  length,
-  mix,
-  scale,
-  sixVolumes,
-  sub,
-  sum,
-  zero,
-} from '../math/vector';
+import { BodyRecord, cookedOf, isRope } from '../layout/body';
+import { div, dot, lane0, lane1, lane2, lane3, length, mix, scale, sub, sum, zero } from '../math/vector';
 import { densityScale } from '../solve/material';
 import { isChained } from './chains';
 import { inPiece } from './pieces';
@@ -58,7 +44,7 @@ export function cookMasses(body: BodyRecord): void {
       const half: f32 = 0.5 * body.params.density * length(sub(rest[a], rest[b]));
       mass[a] += half;
       mass[b] += half;
-    } else if (isCloth(body)) {
+    } else {
       const c = cells[i + 2];
       const measures = cookedOf(body).measures[cell];
       const fractions = hasHubs ? hubFractions(body, a, b, c, measures) : measures;
@@ -66,12 +52,6 @@ export function cookMasses(body: BodyRecord): void {
       mass[a] += lane0(masses);
       mass[b] += lane1(masses);
       mass[c] += lane2(masses);
-    } else {
-      const quarter =
-        (body.params.density *
-          abs<f32>(sixVolumes(rest[a], rest[b], rest[cells[i + 2]], rest[cells[i + 3]]))) /
-        24;
-      for (let k: u32 = 0; k < 4; k++) mass[cells[i + k]] += quarter;
     }
   }
   let total: f64 = 0;

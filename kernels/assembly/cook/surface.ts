@@ -47,7 +47,8 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
   const last = NONE >> shift;
   // An open hash table of faces, counted from 1.
   const table = scratch<u32>(last + 1);
-  const shared = scratch<bool>(count);
+  const across = (surface.across = newList<u32, CookedTopology>(surface, count));
+  across.fillBytes(0xff, count);
   const outer = scratch<u32>(3 * count);
   for (let face: u32 = 0; face < count; face++) {
     let slot = faceHash(cells, face) >> shift;
@@ -58,7 +59,8 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
         cornersIn(cells, other & ~3, cells[face ^ 2]) |
         cornersIn(cells, other & ~3, cells[face ^ 3]);
       if (inOther !== (15 ^ (1 << (other & 3)))) continue;
-      shared[face] = shared[other] = true;
+      across[face] = other;
+      across[other] = face;
       break;
     }
     table[slot] = face + 1;
@@ -66,11 +68,10 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
   let found: u32 = 0;
   // Seen from outside, a face's corners run counter-clockwise in this order.
   for (let face: u32 = 0; face < count; face++)
-    for (let k: u32 = 1; k < 4 && !shared[face]; k++) outer[found++] = cells[face ^ k];
+    for (let k: u32 = 1; k < 4 && across[face] === NONE; k++) outer[found++] = cells[face ^ k];
   surface.triangleCount = found / 3;
   surface.triangles = clone(surface, outer, found * sizeof<u32>());
   free(outer);
-  free(shared);
   free(table);
 }
 

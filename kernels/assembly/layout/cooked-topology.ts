@@ -63,6 +63,9 @@ export class CookedTopology extends SurfaceRecord {
   /** For each triangle of the surface: each corner's fraction of it, and then its area, in m². */
   measures: List<v128>;
 
+  /** In a solid, for the face opposite each corner of each tetrahedron: the corner opposite it on its other side, or NONE. */
+  across: List<u32>;
+
   // These are null until they are needed.
   faceCount: u32;
   faces: Rows<Face>;

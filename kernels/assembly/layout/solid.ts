@@ -107,6 +107,8 @@ export class CookedCells {
   stiffnesses: List<f32>;
   /** For each piece, in m³. */
   pieceVolumes: List<f32>;
+  /** Those of `SolidRecord` for the bodies that have no `densityScale`. Null until there is one. */
+  bounds: List<f32>;
 }
 
 @unmanaged
@@ -115,9 +117,8 @@ export class SolidRecord {
   motion: v128;
   batchCount: u32;
   batches: Rows<CellBatch>;
-  /** For each cell, at unit density: ω² over the shear modulus, and over λ, in 1/m². */
-  shearBounds: List<f32>;
-  bulkBounds: List<f32>;
+  /** Two for each cell, at unit density: ω² over the shear modulus, and over λ, in 1/m². */
+  bounds: List<f32>;
   /** The substeps that it needs in a second. */
   rate: f32;
   /** Whether the pieces' whole volumes are held, and the greatest pressure that does so, times h² / 6. */

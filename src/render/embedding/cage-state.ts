@@ -47,7 +47,7 @@ export class CageState {
     const places = body.restPositions();
     const rest = Float64Array.from(cage.positions);
     this.slid = new Uint8Array(first.length);
-    for (let particle = 0; particle < origins.length; particle++) {
+    for (let particle = 0; this.torn && particle < origins.length; particle++) {
       const node = body.vertexOf(particle);
       if (squaredDistance(places, particle, cage.positions, node) < (ROUNDING * cage.spacing) ** 2) continue;
       this.slid[node] = 1;

@@ -47,6 +47,8 @@ export interface CutPath {
   readonly incision: Incision;
   readonly crossings: ReadonlyMap<number, number>;
   readonly marks: ReadonlyMap<number, number>;
+  /** In a solid: see `chainCorners`. */
+  chains?: Int32Array[];
 }
 
 interface Move {
@@ -67,8 +69,23 @@ function cornersOf(state: State, { record, topology }: BodyState): Uint32Array {
   return wordsAt(state, record.topology.cells, topology.mesh.cellStride * topology.sources.length);
 }
 
+/** Each particle's first corner among the cells, and each corner's next of the same particle, or −1. */
+function chainCorners(corners: Uint32Array, particleCount: number): Int32Array[] {
+  const [firsts, nexts] = [new Int32Array(particleCount).fill(-1), new Int32Array(corners.length)];
+  for (let corner = corners.length - 1; corner >= 0; corner--) {
+    nexts[corner] = firsts[corners[corner]];
+    firsts[corners[corner]] = corner;
+  }
+  return [firsts, nexts];
+}
+
 /** The cells round a particle. */
-function starOf(state: State, body: BodyState, particle: number): { cell: number; corners: number[] }[] {
+function starOf(
+  state: State,
+  body: BodyState,
+  cut: CutPath,
+  particle: number,
+): { cell: number; corners: number[] }[] {
   const { u32 } = state.heap;
   const { surface, topology } = body.record;
   const stride = body.topology.mesh.cellStride;
@@ -77,8 +94,11 @@ function starOf(state: State, body: BodyState, particle: number): { cell: number
     const at = (surface.fanStarts >>> 2) + particle;
     for (let i = u32[at]; i < u32[at + 1]; i++) cells.push(u32[(surface.fans >>> 2) + i]);
   } else {
-    const all = cornersOf(state, body);
-    for (let i = -1; (i = all.indexOf(particle, i + 1)) >= 0;) cells.push(i >> 2);
+    const [firsts, nexts] = (cut.chains ??= chainCorners(
+      cornersOf(state, body),
+      body.topology.particleCount,
+    ));
+    for (let corner = firsts[particle]; corner >= 0; corner = nexts[corner]) cells.push(corner >> 2);
   }
   return cells.map((cell) => {
     const at = (topology.cells >>> 2) + stride * cell;
@@ -110,7 +130,7 @@ function planMove(
   const { source } = state.elements.Particle;
   const from = restOf(state, body, particle);
   const isSolid = has(body, Has.SoftBody);
-  const star = starOf(state, body, particle).map(({ cell, corners }) => {
+  const star = starOf(state, body, cut, particle).map(({ cell, corners }) => {
     const made = sizeOf(corners.map((corner) => tripleAt(mesh.rest, 4 * source[firstParticle + corner])));
     const places = corners.map((corner) => restOf(state, body, corner));
     const own = corners.indexOf(particle);
@@ -155,11 +175,8 @@ function planMove(
 }
 
 /** The particles to slide, nearest first, each with the least fraction of an edge from it to the cut. */
-function particlesAlong(
-  state: State,
-  body: BodyState,
-  { crossings, marks, passed }: CutPath,
-): [number, number][] {
+function particlesAlong(state: State, body: BodyState, cut: CutPath): [number, number][] {
+  const { crossings, marks, passed } = cut;
   const corners = cornersOf(state, body);
   const distances = new Map<number, number>();
   const due = new Set<number>();
@@ -174,7 +191,7 @@ function particlesAlong(
   });
   // A nearer neighbour goes first, even if the blade has yet to reach it.
   for (const particle of [...due])
-    for (const cell of starOf(state, body, particle))
+    for (const cell of starOf(state, body, cut, particle))
       for (const other of cell.corners)
         if ((distances.get(other) ?? 1) < distances.get(particle)!) due.add(other);
   return [...distances].filter((entry) => due.has(entry[0])).sort((a, b) => a[1] - b[1]);
@@ -192,7 +209,7 @@ function targetsOf(
   const { firstParticle, attachedPins } = body.topology;
   const pinned = state.elements.Particle.pinned.subarray(firstParticle);
   const targets = new Map<number, Triple>();
-  for (const { cell, corners } of starOf(state, body, particle)) {
+  for (const { cell, corners } of starOf(state, body, cut, particle)) {
     const own = corners.indexOf(particle);
     const first = corners.length * cell;
     if (hasSlid(state, body, incision, first + own)) return [];
@@ -214,9 +231,9 @@ function targetsOf(
 }
 
 /** Gives a particle a new place at rest, and the motion of the material there. */
-function slide(state: State, body: BodyState, particle: number, place: Triple): void {
+function slide(state: State, body: BodyState, cut: CutPath, particle: number, place: Triple): void {
   const rest = vectorsOf(state, body, 'rest');
-  const [corners, weights] = starOf(state, body, particle)
+  const [corners, weights] = starOf(state, body, cut, particle)
     .map(({ corners: cell }) => {
       const places = cell.map((corner) => tripleAt(rest, 4 * corner));
       const size = sizeOf(places);
@@ -250,7 +267,7 @@ export function snapToCut(state: State, body: BodyState, cut: CutPath): void {
     const move = planMove(state, body, cut, particle, targets);
     onCut.add(particle);
     if (!move) continue;
-    slide(state, body, particle, move.place);
+    slide(state, body, cut, particle, move.place);
     moved[particle] = 1;
     areaGain += move.areaGain;
   }

@@ -103,8 +103,8 @@ export function cookSolidRate(body: BodyRecord): void {
   for (let c: u32 = 0; c < cooked.count; c++) {
     const weight =
       (fractions[c] = cooked.cells[c].volume / restVolumeOf(body)) * stiffnessScaleOf(body, cooked.cells[c]);
-    needs[c] = weight * solid.shearBounds[c];
-    bulk += weight * solid.bulkBounds[c];
+    needs[c] = weight * solid.bounds[2 * c];
+    bulk += weight * solid.bounds[2 * c + 1];
   }
   const shear: f32 =
     (1 + SLIVER_STIFFNESS_FRACTION) * levelOf(needs, fractions, cooked.count, SLIVER_STIFFNESS_FRACTION);
@@ -165,8 +165,8 @@ export function fitCells(body: BodyRecord): void {
     const cell = cooked.cells[c];
     const stiffening = stiffnessScaleOf(body, cell);
     // The cell's limit is now shear μ (g + a) + bulk λ ≤ 1.
-    const shear = solid.shearBounds[c] * stiffening * toPhase;
-    const bulk = solid.bulkBounds[c] * stiffening * toPhase + TINY;
+    const shear = solid.bounds[2 * c] * stiffening * toPhase;
+    const bulk = solid.bounds[2 * c + 1] * stiffening * toPhase + TINY;
     let mu = young / 3;
     let lambda: f32 = 0;
     for (let round = 0; round < 2; round++) {

@@ -3,7 +3,7 @@
  * volume, and bends too little. The groups are the cubes of a `box()`, and about as large in any other mesh.
  */
 import { CUBE_VOLUME_TOLERANCE } from '../../../tolerances/solids';
-import { BodyRecord } from '../../layout/body';
+import { BodyRecord, cookedOf } from '../../layout/body';
 import { Cell, CookedCells, MAX_CORNERS } from '../../layout/solid';
 import { add, dot, scale, sixVolumes, sub, zero } from '../../math/vector';
 import { free, List, NONE, scratch } from '../../memory';
@@ -14,42 +14,6 @@ const VOLUME_BITS: u32 = 1;
 const VOLUME_CLASSES: u32 = 256 << VOLUME_BITS;
 /** The most tetrahedra in a cell. */
 const MAX_MEMBERS: u32 = 16;
-
-/** For the face opposite each corner of each tetrahedron: the corner opposite it on the other side, or NONE. The caller frees it. */
-export function findNeighbours(body: BodyRecord): List<u32> {
-  const cells = body.topology.cells;
-  const count: u32 = 4 * body.topology.cellCount;
-  const across = scratch<u32>(count);
-  // The faces that have no partner yet are chained from their least particle, with the other two as their key.
-  const heads = scratch<u32>(body.particles.count);
-  const links = scratch<u32>(count);
-  const keys = scratch<u64>(count);
-  across.fillBytes(0xff, count);
-  heads.fillBytes(0xff, body.particles.count);
-  for (let face: u32 = 0; face < count; face++) {
-    const a = cells[face ^ 1];
-    const b = cells[face ^ 2];
-    const c = cells[face ^ 3];
-    const least = min(a, min(b, c));
-    const key = (u64(max(a, max(b, c))) << 32) | u64(a + b + c);
-    let link = heads.addressOf(least);
-    let other = load<u32>(link);
-    while (other !== NONE && keys[other] !== key) other = load<u32>((link = links.addressOf(other)));
-    if (other === NONE) {
-      keys[face] = key;
-      links[face] = heads[least];
-      heads[least] = face;
-    } else {
-      across[face] = other;
-      across[other] = face;
-      store<u32>(link, links[other]);
-    }
-  }
-  free(keys);
-  free(links);
-  free(heads);
-  return across;
-}
 
 /**
  * Sorts the tetrahedra into classes, in the order in which they seed cells. Class 0 is the middles of five that fill a
@@ -141,7 +105,7 @@ function grow(
 
 /** Fills in the cells' corners and seeds, and `cellOfTetrahedron`. There must be room for a cell for each tetrahedron. */
 export function groupTetrahedra(body: BodyRecord, cooked: CookedCells): void {
-  const across = findNeighbours(body);
+  const across = cookedOf(body).across;
   const count = body.topology.cellCount;
   const classes = scratch<u32>(count);
   const starts = scratch<u32>(VOLUME_CLASSES + 2);
@@ -157,5 +121,4 @@ export function groupTetrahedra(body: BodyRecord, cooked: CookedCells): void {
   free(order);
   free(starts);
   free(classes);
-  free(across);
 }

@@ -143,8 +143,8 @@ function boundCells(body: BodyRecord, cooked: CookedCells, masses: List<f32>): v
         sums[members[i] / MAX_CORNERS] = 0;
       }
     }
-    body.solid.shearBounds[c] = shear;
-    body.solid.bulkBounds[c] = bulk;
+    body.solid.bounds[2 * c] = shear;
+    body.solid.bounds[2 * c + 1] = bulk;
   }
   free(sums);
   free(members);
@@ -164,8 +164,7 @@ function reserveSolid(body: BodyRecord, cooked: CookedCells): void {
   solid.batchCount = (cooked.count + 3) / 4;
   solid.historyLength = 4 * HISTORY_ROWS * solid.batchCount + 2 * body.topology.pieceCount;
   solid.history = reserveList(body, solid.history, solid.historyLength);
-  solid.shearBounds = reserveList(body, solid.shearBounds, cooked.count);
-  solid.bulkBounds = reserveList(body, solid.bulkBounds, cooked.count);
+  solid.bounds = reserveList(body, solid.bounds, 2 * cooked.count);
   solid.forces = reserveList(body, solid.forces, count);
   solid.gradients = reserveList(body, solid.gradients, count);
   solid.work = reserveList(body, solid.work, WORK_ROWS);
@@ -202,7 +201,12 @@ export function weighSolid(body: BodyRecord): void {
   const mass = body.particles.mass;
   reserveSolid(body, cooked);
   shareMasses(body, cooked.volumes);
-  boundCells(body, cooked, mass);
+  const bytes: usize = 2 * cooked.count * sizeof<f32>();
+  const shares = !exists(body.particles.scales);
+  if (shares && exists(cooked.bounds))
+    memory.copy(body.solid.bounds.addressOf(0), cooked.bounds.addressOf(0), bytes);
+  else boundCells(body, cooked, mass);
+  if (shares && !exists(cooked.bounds)) cooked.bounds = clone(cooked, body.solid.bounds, bytes);
   body.particles.totalMass = 0;
   for (let p: u32 = 0; p < body.particles.count; p++)
     body.particles.totalMass += mass[p] *= body.params.density;

@@ -31,7 +31,6 @@ import {
   clamp,
   div,
   greater,
-  lane3,
   length,
   lesser,
   mul,
@@ -39,8 +38,8 @@ import {
   splat,
   squaredLengths,
   sub,
-  sum,
   TINY,
+  total,
   xyz,
   zero,
 } from '../../math/vector';
@@ -123,12 +122,6 @@ function limitViolation(body: BodyRecord, p: u32): void {
   const violation = length(sub(body.solverMass.solved[p], body.particles.position[p]));
   const most = MAX_RELEASE_SPEED * body.params.step;
   if (violation > most) relieve(body, p, 1 - most / violation);
-}
-
-/** The sum of the four lanes. */
-// @inline
-function total(lanes: v128): f32 {
-  return sum(lanes) + lane3(lanes);
 }
 
 /**
