@@ -1,6 +1,5 @@
 /** A body's pieces as if they were rigid, for telling a motion of the whole from a change of shape. */
 import { MIN_INERTIA_DETERMINANT } from '../../tolerances/integrate';
-import { inPiece, pieceOf } from '../cook/pieces';
 import { BodyRecord } from '../layout/body';
 import {
   add,
@@ -21,6 +20,7 @@ import {
   vector,
   zero,
 } from '../math/vector';
+import { NONE } from '../memory';
 
 /** I⁻¹ `twist`, given the rows of Σ m r rᵀ. Zero for a body that lies along a line. */
 export function inverseInertiaTimes(twist: v128, x: v128, y: v128, z: v128): v128 {
@@ -36,11 +36,6 @@ export function inverseInertiaTimes(twist: v128, x: v128, y: v128, z: v128): v12
     vector(dot(twist, cross(y, z)), dot(twist, cross(z, x)), dot(twist, cross(x, y))),
     1 / (determinant * trace),
   );
-}
-
-// @inline
-function weightOf(body: BodyRecord, p: u32): f32 {
-  return body.particles.mass[p] / f32(body.particles.totalMass);
 }
 
 /** Finds the rigid motion that fits each piece's velocities best. */
@@ -59,32 +54,60 @@ export function fitRigidMotion(body: BodyRecord): void {
     piece.weight = TINY;
     piece.pinned = false;
   }
-  for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (!inPiece(body, p)) continue;
-    const piece = pieceOf(body, p);
-    const weight = weightOf(body, p);
-    piece.weight += weight;
-    piece.center = addProduct(piece.center, body.particles.position[p], splat(weight));
-    piece.velocity = addProduct(piece.velocity, body.particles.velocity[p], splat(weight));
-    if (body.particles.pinned[p]) piece.pinned = true;
+  const count = body.particles.count;
+  const pieceOf = body.topology.piece;
+  const position = body.particles.position;
+  const velocity = body.particles.velocity;
+  const mass = body.particles.mass;
+  const pinned = body.particles.pinned;
+  const perMass = splat(f32(1 / body.particles.totalMass));
+  // Each run of one piece's particles is summed in registers.
+  for (let p: u32 = 0; p < count;) {
+    const index = pieceOf[p];
+    let weights = zero();
+    let center = zero();
+    let momentum = zero();
+    let pins: u32 = 0;
+    for (; p < count && pieceOf[p] === index; p++) {
+      const weight = mul(splat(mass[p]), perMass);
+      weights = add(weights, weight);
+      center = addProduct(center, position[p], weight);
+      momentum = addProduct(momentum, velocity[p], weight);
+      pins |= pinned[p];
+    }
+    if (index === NONE) continue;
+    const piece = pieces[index];
+    piece.weight += lane0(weights);
+    piece.center = add(piece.center, center);
+    piece.velocity = add(piece.velocity, momentum);
+    if (pins) piece.pinned = true;
   }
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const piece = pieces[i];
     piece.center = scale(piece.center, 1 / piece.weight);
     piece.velocity = scale(piece.velocity, 1 / piece.weight);
   }
-  for (let p: u32 = 0; p < body.particles.count; p++) {
-    if (!inPiece(body, p)) continue;
-    const piece = pieceOf(body, p);
-    const arm = sub(body.particles.position[p], piece.center);
-    const weighted = scale(arm, weightOf(body, p));
-    piece.angularVelocity = add(
-      piece.angularVelocity,
-      cross(weighted, sub(body.particles.velocity[p], piece.velocity)),
-    );
-    piece.x = addProduct(piece.x, weighted, spread0(arm));
-    piece.y = addProduct(piece.y, weighted, spread1(arm));
-    piece.z = addProduct(piece.z, weighted, spread2(arm));
+  for (let p: u32 = 0; p < count; p++) {
+    const index = pieceOf[p];
+    if (index === NONE) continue;
+    const piece = pieces[index];
+    let twist = piece.angularVelocity;
+    let x = piece.x;
+    let y = piece.y;
+    let z = piece.z;
+    for (; ; p++) {
+      const arm = sub(position[p], piece.center);
+      const weighted = mul(arm, mul(splat(mass[p]), perMass));
+      twist = add(twist, cross(weighted, sub(velocity[p], piece.velocity)));
+      x = addProduct(x, weighted, spread0(arm));
+      y = addProduct(y, weighted, spread1(arm));
+      z = addProduct(z, weighted, spread2(arm));
+      if (p + 1 === count || pieceOf[p + 1] !== index) break;
+    }
+    piece.angularVelocity = twist;
+    piece.x = x;
+    piece.y = y;
+    piece.z = z;
   }
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const piece = pieces[i];

@@ -60,7 +60,7 @@ function shapeCells(body: BodyRecord, cooked: CookedCells): void {
   let bound: f32 = 0;
   for (let c: u32 = 0; c < cooked.count; c++) {
     const cell = cooked.cells[c];
-    const corners = cornersOf(cooked, c);
+    const corners = cornersOf(cooked.corners, c);
     const count: u32 = cell.cornerCount;
     for (let k: u32 = 0; k < count; k++) corners[k].gradient = scale(corners[k].gradient, 1 / cell.volume);
     cell.axisScale = splat(1);

@@ -36,8 +36,8 @@ import { cornersAt } from './group';
 export const SHAPE_WORK_ROWS: u32 = 32;
 
 // @inline
-export function cornersOf(cooked: CookedCells, cell: u32): Rows<Corner> {
-  return changetype<Rows<Corner>>(cooked.corners[MAX_CORNERS * cell]);
+export function cornersOf(corners: Rows<Corner>, cell: u32): Rows<Corner> {
+  return changetype<Rows<Corner>>(corners[MAX_CORNERS * cell]);
 }
 
 /** Sums each cell's volume, and V b = Σ Vₜ ∇N over its tetrahedra. */
@@ -50,7 +50,7 @@ export function sumGradients(body: BodyRecord, cooked: CookedCells): void {
     // Seen from outside, the corners opposite this one run counter-clockwise in this order.
     const a = rest[tetrahedra[i ^ 1]];
     const gradient = scale(cross(sub(rest[tetrahedra[i ^ 3]], a), sub(rest[tetrahedra[i ^ 2]], a)), 1 / 6);
-    const corner = cornersOf(cooked, index)[ctz(cornersAt(cell, tetrahedra[i]))];
+    const corner = cornersOf(cooked.corners, index)[ctz(cornersAt(cell, tetrahedra[i]))];
     corner.gradient = add(corner.gradient, gradient);
     if (!(i & 3)) cell.volume += max<f32>(dot(gradient, sub(rest[tetrahedra[i]], a)), TINY);
   }

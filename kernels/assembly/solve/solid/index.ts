@@ -31,8 +31,8 @@ import { holdVolumes, volumeHistory } from './volume';
 /** Sums the cells' forces. If `restarts`, their history becomes their present shape. */
 function sweepCells(body: BodyRecord, restarts: bool): void {
   const solid = body.solid;
-  const cooked = cookedOf(body).cells;
-  const cells = cooked.cells;
+  const cells = cookedOf(body).cells.cells;
+  const corners = cookedOf(body).cells.corners;
   const previous = body.particles.previous;
   const forces = solid.forces;
   const work = solid.work;
@@ -45,7 +45,7 @@ function sweepCells(body: BodyRecord, restarts: bool): void {
     for (let lane: u32 = 0; lane < 4; lane++) {
       measureCell(
         cells[4 * i + lane],
-        cornersOf(cooked, 4 * i + lane),
+        cornersOf(corners, 4 * i + lane),
         previous,
         skip(work, MODES * lane),
         skip(history, 7 + 4 * lane),
@@ -54,7 +54,7 @@ function sweepCells(body: BodyRecord, restarts: bool): void {
     }
     findStress(work, batch, history, restarts);
     for (let lane: u32 = 0; lane < 4; lane++)
-      pushCorners(cells[4 * i + lane], cornersOf(cooked, 4 * i + lane), forces, skip(work, MODES * lane));
+      pushCorners(cells[4 * i + lane], cornersOf(corners, 4 * i + lane), forces, skip(work, MODES * lane));
   }
   const most = work[STRETCH];
   solid.stretch = lane0(greater(greater(most, spread1(most)), greater(spread2(most), spread3(most))));

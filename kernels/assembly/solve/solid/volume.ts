@@ -29,7 +29,8 @@ export function holdVolumes(body: BodyRecord): void {
     const a = triangles[corner];
     const b = triangles[corner + 1];
     const c = triangles[corner + 2];
-    const normal = cross(sub(previous[b], previous[a]), sub(previous[c], previous[a]));
+    const origin = previous[a];
+    const normal = cross(sub(previous[b], origin), sub(previous[c], origin));
     addAt(gradients.addressOf(a), normal);
     addAt(gradients.addressOf(b), normal);
     addAt(gradients.addressOf(c), normal);
