@@ -51,11 +51,11 @@ function clampFactor(before: f32, after: f32, free: f32): f32 {
 /**
  * Keeps a crushed body from gaining speed past VOLUME_RECOVERY_SPEED: within itself, and by kicking off what it lies on.
  * Something that moves can still bat it away at twice its own speed. An overstretched body is damped within itself.
+ * `before` is a crushed body's `velocityMoments` ahead of the solve.
  */
-export function calmSolid(island: IslandRecord, body: BodyRecord): void {
+export function calmSolid(island: IslandRecord, body: BodyRecord, before: v128): void {
   const isWild = body.solid.stretch > WILD_STRETCH_SQUARED;
   if (!(isWild || body.solid.crushed)) return;
-  const before = body.solid.motion;
   const mean = meanVelocity(body);
   const within = max(
     CALMED_SPEED_FRACTION,

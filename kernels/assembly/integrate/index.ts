@@ -4,7 +4,7 @@
  */
 import { integrateRigidBody } from '../collide/dynamic';
 import { resistRolling } from '../collide/rolling';
-import { calmSolid } from '../heuristics/crush-recovery';
+import { calmSolid, velocityMoments } from '../heuristics/crush-recovery';
 import { BodyRecord, hoist, isInflated, isSolid, meetsAir } from '../layout/body';
 import { ConstraintsRecord } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
@@ -87,6 +87,7 @@ export function updateVelocities(island: IslandRecord, substep: u32): void {
     const body = island.bodies[i];
     endSolverMass(island, body, substep);
     if (substep + 1 === island.substeps && rolls(island, body)) resistRolling(body, island.substeps);
+    const before = body.solid.crushed ? velocityMoments(body) : zero();
     const step = hoist(body, splat(island.step));
     const inverseStep = hoist(body, splat(1 / island.step));
     const position = body.particles.position;
@@ -96,7 +97,7 @@ export function updateVelocities(island: IslandRecord, substep: u32): void {
       const v = velocity[p];
       velocity[p] = addProduct(v, sub(position[p], addProduct(previous[p], v, step)), inverseStep);
     }
-    if (isSolid(body)) calmSolid(island, body);
+    if (isSolid(body)) calmSolid(island, body, before);
   }
   if (substep + 1 < island.substeps) return;
   if (!island.isPinned) returnMomentum(island);

@@ -113,8 +113,6 @@ export class CookedCells {
 
 @unmanaged
 export class SolidRecord {
-  /** While it is crushed: its mean velocity ahead of the solve. The fourth lane is the mean square speed about that. */
-  motion: v128;
   batchCount: u32;
   batches: Rows<CellBatch>;
   /** Two for each cell, at unit density: ω² over the shear modulus, and over λ, in 1/m². */

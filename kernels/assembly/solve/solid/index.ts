@@ -5,23 +5,9 @@
  */
 import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { cornersOf } from '../../cook/solid/shapes';
-import { velocityMoments } from '../../heuristics/crush-recovery';
 import { BodyRecord, cookedOf, hoist } from '../../layout/body';
 import { HISTORY_ROWS } from '../../layout/solid';
-import {
-  add,
-  addProduct,
-  greater,
-  lane0,
-  mul,
-  splat,
-  spread1,
-  spread2,
-  spread3,
-  sub,
-  total,
-  zero,
-} from '../../math/vector';
+import { greater, lane0, mul, splat, spread1, spread2, spread3, sub, total, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 import { yieldCells } from './dents';
 import { measureCell, MODES, pushCorners } from './modes';
@@ -61,23 +47,17 @@ function sweepCells(body: BodyRecord, restarts: bool): void {
   solid.crushed = total(work[CRUSHED]) > CRUSHED_CELL_FRACTION;
 }
 
-/** The forces go into the velocities, so what rounding takes from a position is not taken from them. */
+/** The forces move the particles as a constraint would. Contact needs the velocities without them: at rest, it undoes them. */
 function applyCellForces(body: BodyRecord): void {
-  const step = hoist(body, splat(body.params.step));
+  const squaredStep = hoist(body, splat(body.params.step * body.params.step));
   const forces = body.solid.forces;
   const position = body.particles.position;
-  const previous = body.particles.previous;
-  const velocity = body.particles.velocity;
   const inverseMass = body.particles.inverseMass;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    const force = forces[p];
-    const w = inverseMass[p];
+    const w = v128.load32_splat(inverseMass.addressOf(p));
+    // A pin stays finite, whatever pulls on it.
+    position[p] = sub(position[p], v128.and(mul(forces[p], mul(w, squaredStep)), f32x4.gt(w, zero())));
     forces[p] = zero();
-    if (!reinterpret<u32>(w)) continue;
-    const moved = sub(position[p], addProduct(previous[p], velocity[p], step));
-    const v = sub(velocity[p], mul(force, mul(splat(w), step)));
-    velocity[p] = v;
-    position[p] = add(addProduct(previous[p], v, step), moved);
   }
 }
 
@@ -90,7 +70,6 @@ export function solveSolid(body: BodyRecord, isLast: bool): void {
     solid.hasHistory = true;
   }
   sweepCells(body, false);
-  if (solid.crushed) solid.motion = velocityMoments(body);
   applyCellForces(body);
   // A crushed body's surface may be folded through itself.
   if (solid.holdsVolume && !solid.crushed) holdVolumes(body);
