@@ -43,12 +43,14 @@ export function setSubstepCounts(state: State): void {
   const tick = 1 / settings.tickRate;
   for (const island of islands.awake) {
     let base = 0;
-    let wanted = island.substeps;
-    if (island.bodies.length === 1 && isLoneSolid(state, island.bodies[0]))
-      base = wanted = Math.ceil(LONE_SOLID_SUBSTEP_FRACTION * settings.substeps);
-    else for (const body of island.bodies) base = Math.max(base, baseSubsteps(state, body));
-    for (const body of island.bodies) wanted = Math.max(wanted, substepsForStiffness(state, body));
-    island.substeps = Math.max(base, Math.min(wanted, settings.maxSubsteps));
+    let wanted = 0;
+    for (const body of island.bodies) {
+      base = Math.max(base, baseSubsteps(state, body));
+      wanted = Math.max(wanted, substepsForStiffness(state, body));
+    }
+    const isLone = island.bodies.length === 1 && isLoneSolid(state, island.bodies[0]);
+    const least = isLone ? Math.ceil(LONE_SOLID_SUBSTEP_FRACTION * base) : Math.max(base, island.substeps);
+    island.substeps = Math.min(Math.max(least, wanted), Math.max(base, settings.maxSubsteps));
     island.record.lockstep = scheduling.lockstep;
     island.record.substeps = island.substeps;
     island.record.step = tick / island.substeps;

@@ -42,8 +42,8 @@ const DRIVEN: Record<string, { always?: number; tearing?: number }> = {
   cape: { always: whipped(2 * 7 + 1.4 * 1.4) },
   parade: { always: whipped(2 * 3 + 1.4 * 1.4) },
   rip: { always: whipped(2.5 * 1.75), tearing: recoil(2000, 0.2) },
-  // The creature's feet go forward at 1.3 m/s.
-  clay: { always: struck(1.3) },
+  // The creature's feet go forward at 1.3 m/s, and the slice falls from the loaf.
+  clay: { always: struck(1.3), tearing: fall(0.4) },
   pull: { tearing: recoil(6e4, 1000) },
   balloon: { always: whipped(0.7 * 1.75) },
   // The longest kick goes 3.4 m in 0.22 s, and the net has no free edge.

@@ -67,7 +67,8 @@ export function holdVolumes(body: BodyRecord): void {
     const foreseen: f32 = restarts ? 0 : VOLUME_FORESIGHT * (size - past[0]);
     const mobility = sum(volume.mobility);
     const error = predicted + foreseen - volume.restSize - past[1];
-    volume.pressure = clamp(error / (mobility + volume.compliance), -most, most);
+    // `clamp` would turn a NaN into the greatest pressure, and the body would hit what lies on it before its fault is found.
+    volume.pressure = max(-most, min(error / (mobility + volume.compliance), most));
     past[0] = predicted - mobility * volume.pressure;
   }
   for (let i: u32 = 0; i < vertexCount; i++) {
