@@ -1,5 +1,5 @@
 /** Surfaces for the scenes, all bent from `grid()`. */
-import { grid, type GridDef, type SurfaceMesh } from '../src/index.js';
+import { grid, type SurfaceMesh } from '../src/index.js';
 import { cosine, seeded, sine } from './maths.js';
 import type { Triple } from './types.js';
 
@@ -12,35 +12,6 @@ export function patch(points: Points, place: (s: number, t: number) => Triple): 
   for (let i = 0; i < positions.length; i += 3)
     positions.set(place(flat.positions[i], flat.positions[i + 1]), i);
   return { ...flat, positions };
-}
-
-/**
- * What `grid()` makes, as irregular triangles. Every other row is staggered by half a cell, and each point is then moved at
- * random by up to `jitter` of a cell. The points keep their numbers, and those on a border or in a `straight` row stay on it.
- */
-export function irregular(def: GridDef, jitter: number = 0.22, straight: number[] = []): SurfaceMesh {
-  const { positions: regular, uvs } = grid(def);
-  const [columns, rows] = def.points;
-  const random = seeded(columns * rows);
-  const positions = Float64Array.from(regular);
-  for (let p = 0; p < columns * rows; p++) {
-    const [column, row] = [p % columns, Math.floor(p / columns)];
-    const across = column % (columns - 1) && (row % 2) / 2 - 0.25 + jitter * (2 * random() - 1);
-    const along = row % (rows - 1) && !straight.includes(row) ? jitter * (2 * random() - 1) : 0;
-    for (let k = 0; k < 3; k++)
-      positions[3 * p + k] +=
-        across * (regular[3 + k] - regular[k]) + along * (regular[3 * columns + k] - regular[k]);
-  }
-  const gap = (p: number, q: number, k: number): number => positions[3 * p + k] - positions[3 * q + k];
-  const square = (p: number, q: number): number =>
-    [0, 1, 2].reduce((sum, k) => sum + gap(p, q, k) * gap(p, q, k), 0);
-  const indices: number[] = [];
-  for (let a = 0; a < columns * (rows - 1); a++) {
-    const [b, c, d] = [a + 1, a + columns + 1, a + columns];
-    if (b % columns === 0) continue;
-    indices.push(...(square(a, c) < square(b, d) ? [a, b, c, a, c, d] : [a, b, d, b, c, d]));
-  }
-  return { positions, indices, uvs };
 }
 
 /** A level square about the origin. */

@@ -12,18 +12,17 @@ export const TYPICAL_EDGE_WEIGHT: f32 = 1.08;
  * and the spacing. A particle's weight on Earth then moves it by under 2% of a cell, even in cloth with no shear stiffness.
  */
 export const MIN_EDGE_MODULUS_ACCELERATION: f32 = 100;
-/**
- * Bias threads that would add less than this fraction of the fabric's stiffness are left out. Threads along the grain get at
- * least this fraction, since they are the stop at `maxStretch`.
- */
-export const MIN_THREAD_FRACTION: f32 = 0.02;
-/** Edges whose modulus is under this fraction of `structural` bear so little of a load that they ask for no added mass. */
+/** Bias threads have at least this fraction of `shear`. Even where the edges give all of it, they are the stop at `maxStretch`. */
+export const MIN_BIAS_FRACTION: f32 = 0.1;
+/** `ChainBatch.pushFraction` of bias threads. It is less than a grid's since their links are longer, and is fitted to a grid's drape. */
+export const BIAS_PUSH_FRACTION: f32 = 0.006;
+/** Edges whose modulus is under this fraction of `structural` bear next to nothing of the cloth's own weight and wind. */
 export const MAX_SOFT_EDGE_FRACTION: f32 = 0.1;
 /**
  * Bias threads are this many times as stiff as the shear that the edges lose, since they are few, and a sweep loses some of
  * their stiffness too. It is fitted to the sag of a grid.
  */
-export const BIAS_STIFFNESS_FACTOR: f32 = 1.4;
+export const BIAS_STIFFNESS_FACTOR: f32 = 1.5;
 /** A node within this fraction of its edge from a pin is moved onto the pin. It would be a lever on the edge's other end. */
 export const PIN_SNAP_FRACTION: f32 = 0.25;
 /**

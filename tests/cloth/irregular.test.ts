@@ -1,7 +1,7 @@
 /** Irregular triangles are the same fabric as a grid, which gives the right value where theory does not. */
 import { query, removeEntity } from 'bitecs';
 import { describe, expect, test } from 'vitest';
-import { irregular } from '../../scenes/meshes.js';
+import * as meshes from '../../scenes/irregular.js';
 import { createSimulation, fabrics, grid } from '../../src/index.js';
 import {
   at,
@@ -22,6 +22,8 @@ const UPRIGHT = { ...LEVEL, v: [0, -1, 0] };
 const CORNERS = [0, N - 1, N * N - N, N * N - 1];
 /** σ g L² / 2k, for a metre of cotton. */
 const EXTENSION = (0.2 * G) / 4000;
+
+const irregular = (def) => meshes.irregular(grid(def));
 
 /** Quads in the left half, and irregular triangles in the right. */
 function mixed(def) {
@@ -93,6 +95,17 @@ test('a 5 kg ball sinks as far into a net of irregular triangles as into a grid'
     return 0.15 - ball.position.y;
   });
   expect(Math.abs(depth / right - 1)).toBeLessThan(0.1);
+});
+
+test('5 kg on one particle between the threads does not pull it out of the cloth', () => {
+  const simulation = createSimulation();
+  const body = simulation.addCloth({ mesh: irregular(UPRIGHT), pins: topEdge });
+  for (const particle of [12 * N + 5, 13 * N + 14]) {
+    const position = at(body.positions(), particle) as any;
+    body.pin([particle], simulation.addCollider({ shape: 'sphere', radius: 0.01, mass: 5, position }));
+  }
+  steps(simulation, 120);
+  expect(Math.max(...strains(body))).toBeLessThan(0.4);
 });
 
 test.each(['cotton', 'knit'])(

@@ -39,7 +39,10 @@ function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {
   if (isPresent) body.constraints.sets[body.constraints.setCount++] = set;
 }
 
-/** What is solved last is met best, so the stiffest sets come last. Bending that is held as a force is no set. */
+/**
+ * What is solved last is met best, so the stiffest sets come last. Bending that is held as a force is no set. The edges
+ * between traced threads are listed in both places, and solved in one.
+ */
 function listSets(body: BodyRecord): void {
   const constraints = body.constraints;
   const bends = constraints.bendingHold === 0;
@@ -48,9 +51,9 @@ function listSets(body: BodyRecord): void {
   constraints.setCount = 0;
   addSet(body, ConstraintSet.chainBending, bends && body.chains.bending);
   addSet(body, ConstraintSet.hinges, constraints.solvedFlatHinges + constraints.solvedCurvedHinges > 0);
-  addSet(body, ConstraintSet.springs, hasSprings && hasCookedSprings(body));
+  addSet(body, ConstraintSet.springs, hasSprings && (isTraced(body) || hasCookedSprings(body)));
   constraints.trueMassSetCount = constraints.setCount;
-  addSet(body, ConstraintSet.springs, hasSprings && !hasCookedSprings(body));
+  addSet(body, ConstraintSet.springs, hasSprings && (isTraced(body) || !hasCookedSprings(body)));
   addSet(body, ConstraintSet.chains, body.chains.batchCount > 0);
 }
 

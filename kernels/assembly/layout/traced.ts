@@ -10,7 +10,10 @@ export class NodeRowRecord {
   fraction: v128;
   /** Of the cloth that the link to the next node stands for, in m. It is 0 where there is no link. */
   width: v128;
-  /** How far each particle moves when the node moves by 1. */
+  /** The addresses of those particles' positions. */
+  nearAddress: v128;
+  farAddress: v128;
+  /** How far a force on the node moves each of them in a substep, in m/N. */
   nearMove: v128;
   farMove: v128;
 }
@@ -25,12 +28,17 @@ export class TracedRecord {
   biasBatches: u32;
   /** State, unless the chains hold it: each row's tensions, in N, and then its extensions, in m. */
   states: List<v128>;
-  /** For each row of the batch that is being solved: its four nodes' positions, and then those before the solve. */
+  /** For each row of the batch that is being solved: its four nodes' positions. */
   positions: List<v128>;
   /** The shear modulus that the springs on the edges give the cloth, in N/m. */
   edgeModulus: f32;
   /** The part of that which one sweep carries, in N/m. */
   carriedModulus: f32;
-  /** Whether the threads are so much stiffer than the edges that only they need added mass. */
-  bearsLoad: bool;
+  /** Whether the threads are far stiffer than the edges. */
+  hasSoftEdges: bool;
+  /**
+   * Whether the edges are solved with the true masses in this substep, and ask for no added mass. Soft edges are, unless an
+   * outside load may pull one particle from between the threads.
+   */
+  edgesAreCooked: bool;
 }

@@ -26,12 +26,13 @@
 import { EXPLICIT_TENSION_FRACTION, MAX_TENSION_TRIES } from '../../tolerances/solve';
 import { BodyRecord, hoist } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
+import { NodeRowRecord } from '../layout/traced';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
 import { add, addProduct, div, greater, lesser, mul, splat, sub, TINY, zero } from '../math/vector';
 import { next, previous, Rows } from '../memory';
 import { applyLinkLaw, setLinkLaw } from './chain-law';
 import { isLoaded, reweighBatch } from './chain-limits';
-import { copyNodes, followNodes, isTraced } from './traced';
+import { copyNodes, isTraced, pushNodes } from './traced';
 
 // @inline
 function addressesOf(row: ChainRow): usize {
@@ -191,9 +192,16 @@ function move(row: ChainRow, forceX: v128, forceY: v128, forceZ: v128, w: v128, 
   scatterFour(addressesOf(row), x, y, z, travel);
 }
 
+// @inline
+function moveNodes(node: NodeRowRecord, x: v128, y: v128, z: v128, measuring: bool): void {
+  let size = zero();
+  if (measuring) size = f32x4.sqrt(dots(x, y, z, x, y, z));
+  pushNodes(node, x, y, z, size);
+}
+
 /** Moves the particles, and keeps each link's state. With `again`, the tension adds to that of an earlier iteration. */
 // @inline
-function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
+function pullRows(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool, traced: bool): void {
   const pushing = hoist(body, splat(-batch.pushFraction));
   const least = hoist(body, splat(-body.chains.mostPush));
   const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
@@ -204,6 +212,7 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
   let y = zero();
   let z = zero();
   let high = zero();
+  let node = batch.nodes;
   for (let links = batch.links; links > 0; links--, row = next(row), scratch = next(scratch)) {
     const limit = row.limit;
     const remainder = loaded || again ? lesser(scratch.value, limit) : scratch.value;
@@ -218,13 +227,26 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
     const pullX = mul(scratch.x, q);
     const pullY = mul(scratch.y, q);
     const pullZ = mul(scratch.z, q);
-    move(row, sub(pullX, x), sub(pullY, y), sub(pullZ, z), row.inverseMass, measuring);
+    if (traced) moveNodes(node, sub(pullX, x), sub(pullY, y), sub(pullZ, z), measuring);
+    else move(row, sub(pullX, x), sub(pullY, y), sub(pullZ, z), row.inverseMass, measuring);
+    node = next(node);
     x = pullX;
     y = pullY;
     z = pullZ;
   }
-  move(row, x, y, z, f32x4.neg(row.inverseMass), measuring);
+  if (traced) moveNodes(node, f32x4.neg(x), f32x4.neg(y), f32x4.neg(z), measuring);
+  else move(row, x, y, z, f32x4.neg(row.inverseMass), measuring);
   batch.loaded = v128.any_true(high);
+}
+
+function pullNodes(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
+  pullRows(body, batch, loaded, again, true);
+}
+
+// @inline
+function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool): void {
+  if (isTraced(body)) pullNodes(body, batch, loaded, again);
+  else pullRows(body, batch, loaded, again, false);
 }
 
 function solveLoaded(body: BodyRecord, batch: ChainBatch): void {
@@ -253,7 +275,6 @@ export function solveChains(body: BodyRecord): void {
     if (body.solverMass.stale) reweighBatch(body, batch);
     if (!batch.loaded && solveSlack(body, batch)) applyTensions(body, batch, false, false);
     else solveLoaded(body, batch);
-    if (traced) followNodes(body, batch);
   }
   body.solverMass.stale = false;
 }
@@ -266,6 +287,5 @@ export function refineChains(body: BodyRecord): void {
     if (isTraced(body)) copyNodes(body, batch);
     solveSlack(body, batch);
     applyTensions(body, batch, false, true);
-    if (isTraced(body)) followNodes(body, batch);
   }
 }

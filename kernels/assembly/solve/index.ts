@@ -17,7 +17,7 @@ import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
 import { solveSolid } from './solid/index';
 import { loadSpringState } from './spring-state';
-import { solveSprings } from './springs';
+import { hasCookedSprings, solveSprings } from './springs';
 import { bendStrands, collideStrands, guideStrands } from './strands';
 import { solveTethers } from './tethers';
 import { isWinding, windSubstep } from './winch';
@@ -38,7 +38,7 @@ function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
         solveHinges(body, iterated);
         break;
       case ConstraintSet.springs:
-        solveSprings(body, iteration);
+        if (hasCookedSprings(body) === i < body.constraints.trueMassSetCount) solveSprings(body, iteration);
         break;
       case ConstraintSet.chains:
         if (iteration === 0) solveChains(body);
@@ -61,6 +61,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   if (isWinding(body)) windSubstep(body, substep, island.substeps);
   const spins = isInflated(body) || (isCloth(body) && body.particles.pinCount === 1);
+  body.traced.edgesAreCooked = body.traced.hasSoftEdges && !island.hasLoad;
   enterSolve(body);
   if (spins) beginSpin(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);

@@ -31,7 +31,7 @@ function closeEvenly(a: usize, b: usize, move: v128): void {
 /** Whether the springs keep the true masses that they were cooked for, as where threads bear the load. */
 // @inline
 export function hasCookedSprings(body: BodyRecord): bool {
-  return !isCloth(body) || ((body.params.woven || body.traced.bearsLoad) && !body.params.forceSprings);
+  return !isCloth(body) || ((body.params.woven || body.traced.edgesAreCooked) && !body.params.forceSprings);
 }
 
 /** Adds `direction` × `amount` to a position. The fourth lane, which sums the travel, passes through `mask`. */

@@ -11,8 +11,10 @@ const MAX_MEAN_SKEW = 0.45;
 const MIN_PAIRED = 0.8;
 const MIN_REGULAR = 0.9;
 
-/** Quads with more knots than this are a patch of irregular triangles. A sphere has two, at its poles. */
+/** A mesh has a patch of irregular triangles if it has more knots than this. A sphere of quads has two, at its poles. */
 const MAX_KNOTS = 4;
+/** They must also be this fraction of its vertices. A garment of quads has a few, where its triangles were paired wrongly. */
+const MAX_KNOT_FRACTION = 0.04;
 
 /** The largest |cosine| at the corners of a quad. */
 function skewOf(rest: Float32Array, corners: number[]): number {
@@ -50,7 +52,7 @@ export function hasIrregularPatch(sheet: Sheet, diagonals: Uint8Array, count: nu
     if (diagonals[edgeOfSide[c]] | diagonals[edgeOfSide[c + 1]] | diagonals[edgeOfSide[c + 2]]) continue;
     for (const p of triangles.subarray(c, c + 3)) if (threads[p] > 0 && threads[p] !== 4) knots.add(p);
   }
-  return knots.size > MAX_KNOTS;
+  return knots.size > Math.max(MAX_KNOTS, MAX_KNOT_FRACTION * count);
 }
 
 /** Pairs the triangles, squarest first. Returns a 1 for each edge that is a quad's diagonal, or nothing if they make no weave. */

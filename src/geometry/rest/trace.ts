@@ -8,6 +8,8 @@ const SNAP_FRACTION = 0.05;
 const MERGE_FRACTION = 0.2;
 /** A thread follows an edge whose cosine with the grain is over this: within 20°. */
 const FOLLOW_COSINE = 0.94;
+/** At a corner of the cloth, 1 − cos θ adds up to less than this over the angles. A straight border has more, as a rule. */
+const MAX_CORNER_VERSINES = 1.1;
 /** How good a way across a triangle is. An edge scores its cosine with the grain, and a guide 1 more. */
 const CROSSING_SCORE = 1.5;
 
@@ -108,6 +110,11 @@ export class Tracer {
           seed(corner, direction);
       }
     }
+    // Cloth is mostly held by its corners, where it shears most.
+    for (const corner of bias ? this.fans.filter((first) => this.isClothCorner(first)) : []) {
+      for (let direction = 1; direction < 4; direction += 2)
+        if (this.covered[this.laneOf(corner, direction)] < 1) seed(corner, direction);
+    }
     for (const corner of this.fans) {
       for (let direction = bias; direction < 4; direction += 2)
         if (!this.covered[this.laneOf(corner, direction)] && (!bias || this.isClear(corner, direction)))
@@ -135,6 +142,20 @@ export class Tracer {
       }
     }
     return end;
+  }
+
+  /** Whether the angles at a vertex add up to little more than a right angle. */
+  private isClothCorner(first: number): boolean {
+    const { x, y } = this.grain;
+    const end = this.listFan(first, 0);
+    let sum = 0;
+    for (let i = 0; i < end; i += 2) {
+      const corner = this.fan[i];
+      const [ax, ay] = [x[cornerAfter(corner, 1)] - x[corner], y[cornerAfter(corner, 1)] - y[corner]];
+      const [bx, by] = [x[cornerAfter(corner, 2)] - x[corner], y[cornerAfter(corner, 2)] - y[corner]];
+      sum += 1 - (ax * bx + ay * by) / Math.sqrt((ax * ax + ay * ay) * (bx * bx + by * by));
+    }
+    return sum < MAX_CORNER_VERSINES;
   }
 
   /** Whether no thread passes the vertex's neighbours in this direction. */
