@@ -13,24 +13,25 @@ function figure(value: number): string {
   return Math.abs(value) < 1e-5 ? '0' : String(Number(value.toPrecision(4)));
 }
 
-function cell(entry: Case, substeps: number): string {
-  const value = entry.measure(substeps);
+function cell(entry: Case, substeps: number, irregular: boolean = false): string {
+  const value = entry.measure(substeps, irregular);
   const { right } = entry;
   const error =
     typeof right === 'number' && right !== 0
       ? ` (${(100 * (value / right - 1)).toFixed(1).replace(/^(?=\d)/, '+')}%)`
       : '';
   const text = figure(value) + error;
-  if (passes(entry, value)) return text;
-  process.exitCode = 1;
+  if (passes(entry, value, irregular)) return text;
+  if (!(irregular && entry.isTooStiff)) process.exitCode = 1;
   return `**${text}**`;
 }
 
 const rows = validationCases.map((entry) => {
   const right = [entry.right].flat().map(figure).join(' to ');
-  return `| ${entry.name} | ${right} | ${cell(entry, defaultSubsteps)} | ${cell(entry, entry.substeps)} | ${entry.substeps} |\n`;
+  const irregular = entry.hasIrregular ? cell(entry, defaultSubsteps, true) : '';
+  return `| ${entry.name} | ${right} | ${cell(entry, defaultSubsteps)} | ${irregular} | ${cell(entry, entry.substeps)} | ${entry.substeps} |\n`;
 });
-const table = `| Case | Right answer | Default | Raised | Substeps |\n|---|---|---|---|---|\n${rows.join('')}`;
+const table = `| Case | Right answer | Default | Irregular | Raised | Substeps |\n|---|---|---|---|---|---|\n${rows.join('')}`;
 const text = readFileSync(page, 'utf8').replace(/^\| Case .*\n(\|.*\n)*/m, () => table);
 writeFileSync(page, await format(text, { parser: 'markdown' }));
 console.log(table);

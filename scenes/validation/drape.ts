@@ -1,21 +1,24 @@
 /** Cusick's drape test: a 30 cm disc on an 18 cm support, and the share of the ring that its shadow still covers. */
-import { createSimulation, fabrics, grid } from '../../src/index.js';
+import { createSimulation, fabrics } from '../../src/index.js';
 import type { Body, Fabric, SurfaceMesh } from '../../src/index.js';
-import { run } from './rig.js';
+import { run, sheetOf } from './rig.js';
 import type { Case } from './rig.js';
 
 const [RADIUS, SUPPORT] = [0.15, 0.09];
 const POINTS = 25;
 const CELL = (2 * RADIUS) / (POINTS - 1);
 
-/** A woven disc: a grid with the outer triangles left out, and the points near either circle moved onto it. */
-function disc(): SurfaceMesh {
-  const sheet = grid({
-    origin: [-RADIUS, 0, -RADIUS],
-    u: [2 * RADIUS, 0, 0],
-    v: [0, 0, 2 * RADIUS],
-    points: [POINTS, POINTS],
-  });
+/** A disc: a square sheet with the outer triangles left out, and the points near either circle moved onto it. */
+function disc(irregular: boolean): SurfaceMesh {
+  const sheet = sheetOf(
+    {
+      origin: [-RADIUS, 0, -RADIUS],
+      u: [2 * RADIUS, 0, 0],
+      v: [0, 0, 2 * RADIUS],
+      points: [POINTS, POINTS],
+    },
+    irregular,
+  );
   const positions = Array.from(sheet.positions);
   const inside: boolean[] = [];
   for (let i = 0; i < positions.length; i += 3) {
@@ -49,10 +52,10 @@ function shadowArea(body: Body): number {
 }
 
 /** In per cent. */
-function drapeCoefficient(fabric: Partial<Fabric>, substeps: number): number {
+function drapeCoefficient(fabric: Partial<Fabric>, substeps: number, irregular: boolean): number {
   const simulation = createSimulation({ substeps });
   const body = simulation.addCloth({
-    mesh: disc(),
+    mesh: disc(irregular),
     pins: (p) => Math.hypot(p.x, p.z) < SUPPORT * 1.001,
     // Damping only shortens the wait: the shape at rest does not depend on it.
     fabric: { ...fabric, damping: 15 },
@@ -69,5 +72,7 @@ export const drapeCases: Case[] = Object.entries(BANDS).map(([name, right]) => (
   right,
   substeps: 40,
   tolerance: 0,
-  measure: (substeps) => drapeCoefficient(fabrics[name as keyof typeof BANDS], substeps),
+  hasIrregular: true,
+  measure: (substeps, irregular) =>
+    drapeCoefficient(fabrics[name as keyof typeof BANDS], substeps, irregular),
 }));

@@ -1,19 +1,21 @@
 /** Things that fall, bounce on a spring, blow away and slide. */
 import { grid } from '../../src/index.js';
-import type { Body, Simulation } from '../../src/index.js';
-import { G, heightOf, meanOf, PLAIN, run, vacuum } from './rig.js';
+import type { Body, Simulation, SurfaceMesh } from '../../src/index.js';
+import { G, heightOf, meanOf, PLAIN, run, sheetOf, vacuum } from './rig.js';
 import type { Case } from './rig.js';
 
-const level = (): ReturnType<typeof grid> => grid({ u: [1, 0, 0], v: [0, 0, 1], points: [8, 8] });
+const level = (irregular: boolean): SurfaceMesh =>
+  sheetOf({ u: [1, 0, 0], v: [0, 0, 1], points: [8, 8] }, irregular);
 
 const freeFall: Case = {
   name: 'Free fall for 1 s in a vacuum (m)',
   right: G / 2,
   substeps: 40,
   tolerance: 0.02,
-  measure(substeps) {
+  hasIrregular: true,
+  measure(substeps, irregular) {
     const simulation = vacuum(substeps);
-    const sheet = simulation.addCloth({ mesh: level(), fabric: { damping: 0 } });
+    const sheet = simulation.addCloth({ mesh: level(irregular), fabric: { damping: 0 } });
     run(simulation, 1);
     return -heightOf(sheet);
   },
@@ -71,9 +73,13 @@ const terminalSpeed: Case = {
   right: Math.sqrt((2 * 0.2 * G) / (AIR * DRAG)),
   substeps: 40,
   tolerance: 0.02,
-  measure(substeps) {
+  hasIrregular: true,
+  measure(substeps, irregular) {
     const simulation = vacuum(substeps, { airDensity: AIR });
-    const sheet = simulation.addCloth({ mesh: level(), fabric: { density: 0.2, drag: DRAG, damping: 0 } });
+    const sheet = simulation.addCloth({
+      mesh: level(irregular),
+      fabric: { density: 0.2, drag: DRAG, damping: 0 },
+    });
     run(simulation, 1);
     return -meanOf(sheet.velocities(), 1);
   },
@@ -84,11 +90,12 @@ const windForce: Case = {
   right: 0.5 * AIR * DRAG * 10 * 5,
   substeps: 40,
   tolerance: 0.02,
-  measure(substeps) {
+  hasIrregular: true,
+  measure(substeps, irregular) {
     const simulation = vacuum(substeps, { airDensity: AIR, gravity: [0, 0, 0] });
     // So heavy that it has hardly moved off with the wind by the time its momentum is read.
     const sheet = simulation.addCloth({
-      mesh: level(),
+      mesh: level(irregular),
       fabric: { density: 1000, drag: DRAG, skinDrag: 0, damping: 0 },
     });
     simulation.addWind({ velocity: [Math.sqrt(75), 5, 0], turbulence: 0 });
@@ -106,16 +113,20 @@ function slope(name: string, friction: number, tolerance: number): Case {
     substeps: 40,
     tolerance,
     right: Math.max(0, G * (sin - friction * cos)),
-    measure(substeps) {
+    hasIrregular: true,
+    measure(substeps, irregular) {
       const simulation = vacuum(substeps);
       const thickness = 0.005;
       simulation.addCollider({ shape: 'plane', normal: [sin, cos, 0], friction });
-      const mesh = grid({
-        origin: [thickness * sin, thickness * cos, 0],
-        u: [cos, -sin, 0],
-        v: [0, 0, 1],
-        points: [8, 8],
-      });
+      const mesh = sheetOf(
+        {
+          origin: [thickness * sin, thickness * cos, 0],
+          u: [cos, -sin, 0],
+          v: [0, 0, 1],
+          points: [8, 8],
+        },
+        irregular,
+      );
       const sheet = simulation.addCloth({ mesh, fabric: { friction, thickness, damping: 0 } });
       const before = heightOf(sheet);
       run(simulation, 1);

@@ -1,6 +1,7 @@
 /** What the validation cases share. A case sets up an experiment whose answer is known from physics. */
-import { createSimulation } from '../../src/index.js';
-import type { Body, Fabric, Simulation, SimulationDef } from '../../src/index.js';
+import { createSimulation, grid } from '../../src/index.js';
+import type { Body, Fabric, GridDef, Simulation, SimulationDef, SurfaceMesh } from '../../src/index.js';
+import { irregular } from '../irregular.js';
 
 export const G = 9.81;
 
@@ -12,7 +13,13 @@ export interface Case {
   substeps: number;
   /** The error allowed, as a share of the right answer. */
   tolerance: number;
-  measure(substeps: number): number;
+  /** With `irregular`, the cloth is of irregular triangles. Only a case that `hasIrregular` is asked for that. */
+  measure(substeps: number, irregular: boolean): number;
+  hasIrregular?: boolean;
+  /** The error allowed on irregular triangles, where it is more than `tolerance`. */
+  irregularTolerance?: number;
+  /** Whether irregular triangles are known to miss that at the default substeps, by bending too softly. */
+  isTooStiff?: boolean;
 }
 
 /** Springs alone: no shear, bending, cap or damping. */
@@ -23,6 +30,11 @@ export const PLAIN: Readonly<Partial<Fabric>> = {
   damping: 0,
   internalDamping: 0,
 };
+
+/** A grid, or the same sheet as irregular triangles. The `straight` rows of those stay straight. */
+export function sheetOf(def: GridDef, isIrregular: boolean, straight?: number[]): SurfaceMesh {
+  return isIrregular ? irregular(grid(def), straight) : grid(def);
+}
 
 export function vacuum(substeps: number, def: SimulationDef = {}): Simulation {
   return createSimulation({ substeps, airDensity: 0, ...def });
@@ -49,7 +61,9 @@ export function heightOf(body: Body, first?: number, count?: number): number {
 }
 
 /** Whether a measurement is within the case's tolerance, or its band. */
-export function passes({ right, tolerance }: Case, value: number): boolean {
+export function passes(entry: Case, value: number, irregular: boolean = false): boolean {
+  const { right } = entry;
+  const tolerance = (irregular && entry.irregularTolerance) || entry.tolerance;
   return typeof right === 'number'
     ? Math.abs(value - right) <= tolerance * (Math.abs(right) || 1)
     : value >= right[0] && value <= right[1];

@@ -1,6 +1,6 @@
 /** Things that hang, bend and settle under their own weight. */
-import { box, grid } from '../../src/index.js';
-import { G, heightOf, meanOf, PLAIN, run, vacuum } from './rig.js';
+import { box } from '../../src/index.js';
+import { G, heightOf, meanOf, PLAIN, run, sheetOf, vacuum } from './rig.js';
 import type { Case } from './rig.js';
 
 const hangingStrip: Case = {
@@ -8,12 +8,14 @@ const hangingStrip: Case = {
   right: (0.2 * G) / (2 * 25),
   substeps: 40,
   tolerance: 0.02,
-  measure(substeps) {
+  irregularTolerance: 0.05,
+  hasIrregular: true,
+  measure(substeps, irregular) {
     // Wide, because n columns of springs carry only n − 1 columns of cells.
     const [columns, rows] = [101, 11];
     const simulation = vacuum(substeps);
     const strip = simulation.addCloth({
-      mesh: grid({ u: [10, 0, 0], v: [0, -1, 0], points: [columns, rows] }),
+      mesh: sheetOf({ u: [10, 0, 0], v: [0, -1, 0], points: [columns, rows] }, irregular),
       pins: (p) => p.y === 0,
       fabric: { ...PLAIN, density: 0.2, structural: 25, damping: 20 },
     });
@@ -28,22 +30,28 @@ function catenary(length: number, sag: number): Case {
     right: sag,
     substeps: 60,
     tolerance: 0.02,
-    measure(substeps) {
-      const rows = 41;
+    hasIrregular: true,
+    measure(substeps, irregular) {
+      // Only inner points can be irregular.
+      const [columns, rows] = [irregular ? 5 : 2, 41];
       const simulation = vacuum(substeps);
       const strip = simulation.addCloth({
-        mesh: grid({ u: [0, 0, 0.05], v: [length, 0, 0], points: [2, rows] }),
-        pins: [0, 1],
+        mesh: sheetOf(
+          { u: [0, 0, 0.05 * (columns - 1)], v: [length, 0, 0], points: [columns, rows] },
+          irregular,
+          [(rows - 1) / 2],
+        ),
+        pins: (_, vertex) => vertex < columns,
         fabric: { ...PLAIN, structural: Infinity, damping: 5 },
       });
       const end = simulation.addAnchor({ position: [length, 0, 0] });
-      strip.pin([2 * rows - 2, 2 * rows - 1], end);
+      strip.pin((_, vertex) => vertex >= columns * (rows - 1), end);
       for (let tick = 1; tick <= 60; tick++) {
         end.moveTo([length - ((length - 1) * tick) / 60, 0, 0]);
         simulation.step();
       }
       run(simulation, 3);
-      return -heightOf(strip, rows - 1, 2);
+      return -heightOf(strip, (columns * (rows - 1)) / 2, columns);
     },
   };
 }
@@ -55,18 +63,25 @@ function cantilever(load: number, droop: number): Case {
     right: droop,
     substeps: 100,
     tolerance: 0.1,
-    measure(substeps) {
+    irregularTolerance: 0.15,
+    isTooStiff: load < 2,
+    hasIrregular: true,
+    measure(substeps, irregular) {
       const [columns, rows, density] = [4, 12, 0.2];
       // Two pinned rows make the clamp, and its edge lies midway between them, at x = 0.
       const cell = 1 / (rows - 1.5);
       const simulation = vacuum(substeps);
       const strip = simulation.addCloth({
-        mesh: grid({
-          origin: [-cell / 2, 0, 0],
-          u: [0, 0, (columns - 1) * cell],
-          v: [1 + cell / 2, 0, 0],
-          points: [columns, rows],
-        }),
+        mesh: sheetOf(
+          {
+            origin: [-cell / 2, 0, 0],
+            u: [0, 0, (columns - 1) * cell],
+            v: [1 + cell / 2, 0, 0],
+            points: [columns, rows],
+          },
+          irregular,
+          [1],
+        ),
         pins: (p) => p.x < cell,
         fabric: {
           density,

@@ -8,7 +8,15 @@ const { substeps } = createSimulation().settings;
 test.each(validationCases.map((entry) => [entry.name, entry] as const))(
   '%s is right at default settings',
   (_, entry) => {
-    const value = entry.measure(substeps);
+    const value = entry.measure(substeps, false);
     expect(passes(entry, value), `got ${value}, wanted ${entry.right}`).toBe(true);
+  },
+);
+
+test.each(validationCases.filter((entry) => entry.hasIrregular).map((entry) => [entry.name, entry] as const))(
+  '%s is right on irregular triangles',
+  (_, entry) => {
+    const value = entry.measure(entry.isTooStiff ? entry.substeps : substeps, true);
+    expect(passes(entry, value, true), `got ${value}, wanted ${entry.right}`).toBe(true);
   },
 );
