@@ -17,6 +17,7 @@ export const catalog: readonly PlaygroundScene[] = [
   capeScene,
   paradeScene,
   scenes.fabrics,
+  scenes.weave,
   scenes.rip,
   scenes.jelly,
   scenes.clay,

@@ -15,6 +15,7 @@ import { showcase } from './showcase.js';
 import { jelly, pull } from './soft-bodies.js';
 import { squish } from './squish.js';
 import type { SceneDef } from './stage.js';
+import { weave } from './weave.js';
 
 export { openScene } from './stage.js';
 
@@ -24,6 +25,7 @@ const list = [
   gusts,
   audio,
   fabrics,
+  weave,
   rip,
   jelly,
   clay,

@@ -25,6 +25,7 @@ const PICTURES: Record<string, Picture> = {
   showcase: { seconds: 3.2, push: [1, -0.1, 0.15] },
   bridge: { seconds: 9.2 },
   fabrics: { seconds: 3 },
+  weave: { seconds: 4 },
   rip: {
     seconds: 3.2,
     slash: [
@@ -72,7 +73,7 @@ async function play([name, { seconds, push, slash = [] }]: readonly [string, Pic
 async function take(page: Page, name: string): Promise<void> {
   if (!(name in PICTURES))
     throw new Error(`The pictures are ${Object.keys(PICTURES).join(', ')}, not ${name}.`);
-  await page.setViewportSize(['showcase', 'bridge'].includes(name) ? HEADLINE : TILE);
+  await page.setViewportSize(['showcase', 'bridge', 'weave'].includes(name) ? HEADLINE : TILE);
   await page.evaluate(play, [name, PICTURES[name]] as const);
   const path = `docs/images/${name}.jpg`;
   const { length } = await page.screenshot({ path, quality: 82, scale: 'css', timeout: 0 });
