@@ -18,6 +18,8 @@ const CAPTIONS: Record<WorkloadName, string> = {
   jelly: '12 × 12 × 12, dropped',
   pile: '48 × 48, self-colliding',
   crowd: '100 sheets of 16 × 16',
+  'hang-irregular': 'The hanging sheet, as irregular triangles',
+  'drape-irregular': 'The draped sheet, as irregular triangles',
 };
 
 function text(x: number, y: number, content: string, style = ''): string {

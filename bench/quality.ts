@@ -29,8 +29,9 @@ export interface Quality {
 
 const atRest = (tick: number): boolean => tick > TICKS - LAST_TICKS;
 
-/** How far each structural spring is from its rest length, in %. */
-function strainsOf({ bodies }: Scene, positions: Positions): number[] {
+/** How far each structural spring is from its rest length, or each gauge is stretched, in %. */
+function strainsOf({ bodies, readGauges }: Scene, positions: Positions): number[] {
+  if (readGauges) return readGauges(positions[0]);
   return bodies.flatMap((body, index) =>
     body.springs
       .filter(({ family }) => family === 'structural')
@@ -109,6 +110,8 @@ const bars: Record<WorkloadName, Criterion[]> = {
   jelly: [volumeError],
   pile: [crossings],
   crowd: [meanStrain(1), worstStrain],
+  'hang-irregular': [meanStrain(1), worstStrain],
+  'drape-irregular': [meanStrain(1), worstStrain, penetration],
 };
 
 /** Watches one run. A value that is not a number misses the bar. */

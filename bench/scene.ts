@@ -1,5 +1,6 @@
 /** Expands a workload into particles and constraints, so that every engine gets the same ones. */
 import type { Workload, WorkloadCloth, WorkloadSolid } from '../scenes/workloads.js';
+import { placeGauges } from './gauges.js';
 import { distance, groupsOf, massesOf, signedVolume } from './geometry.js';
 
 export type Triangle = [number, number, number];
@@ -26,6 +27,8 @@ export interface Scene {
   workload: Workload;
   bodies: SceneBody[];
   selfCollision: boolean;
+  /** Of irregular triangles: see gauges.ts. */
+  readGauges?: (positions: Float32Array) => number[];
 }
 
 /** In s. */
@@ -53,6 +56,16 @@ function clothBody({ mesh, fabric, pins = [] }: WorkloadCloth): SceneBody {
     }
   }
   const triangles = groupsOf(3, mesh.indices) as Triangle[];
+  // Irregular triangles have a structural spring on every edge. An inner edge is in two of them.
+  const edges = mesh.points
+    ? []
+    : triangles.flatMap(([a, b, c]) => [
+        [a, b],
+        [b, c],
+        [c, a],
+      ]);
+  for (const [a, b] of new Map(edges.map((ends) => [ends.toSorted().join(), ends])).values())
+    join('structural', a, b);
   const masses = massesOf(mesh.positions, triangles, fabric.density);
   return { positions: Float32Array.from(mesh.positions), masses, pins, springs, triangles, tetrahedra: [] };
 }
@@ -98,9 +111,11 @@ function solidBody({ mesh, solid }: WorkloadSolid): SceneBody {
 
 export function sceneOf(workload: Workload): Scene {
   const { cloths = [], solids = [] } = workload;
+  const bodies = [...cloths.map(clothBody), ...solids.map(solidBody)];
   return {
     workload,
-    bodies: [...cloths.map(clothBody), ...solids.map(solidBody)],
+    bodies,
+    readGauges: workload.grain && placeGauges(workload.grain, bodies[0].positions, bodies[0].triangles),
     selfCollision: cloths.some((cloth) => cloth.selfCollision),
   };
 }

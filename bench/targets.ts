@@ -14,6 +14,8 @@ const LEAST_LEAD: Record<WorkloadName, number> = {
   jelly: 3,
   pile: 60,
   crowd: 3,
+  'hang-irregular': 3,
+  'drape-irregular': 3,
 };
 const IN_MEAN: readonly WorkloadName[] = ['hang', 'drape', 'jelly', 'crowd'];
 const LEAST_MEAN_LEAD = 4;

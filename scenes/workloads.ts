@@ -3,6 +3,7 @@
  * so that the benchmark can pass the shipped build where a test passes the source.
  */
 import type * as Billow from '../src/index.js';
+import { irregular } from './irregular.js';
 
 type Library = Pick<typeof Billow, 'box' | 'createSimulation' | 'grid'>;
 
@@ -16,6 +17,8 @@ export type WorkloadSolid = Billow.SoftBodyDef & { solid: Pick<Billow.Solid, 'de
 export interface Workload {
   cloths?: WorkloadCloth[];
   solids?: WorkloadSolid[];
+  /** If the one cloth is of irregular triangles: the grid that it was made from, whose lines are the fabric's grain. */
+  grain?: Billow.SurfaceMesh;
   /** Whether there is a floor at y = 0. */
   floor?: boolean;
   /** In m. */
@@ -90,8 +93,23 @@ function crowd(library: Library, count = 100): Workload {
   return { cloths: Array.from({ length: count }, (_, index) => sheet(index)) };
 }
 
+/** The same sheet as irregular triangles, which have no bending springs. */
+function withIrregularMesh(workload: Workload): Workload {
+  const [cloth] = workload.cloths ?? [];
+  return { ...workload, cloths: [{ ...cloth, mesh: irregular(cloth.mesh) }], grain: cloth.mesh };
+}
+
 /** `hang-strict` is the same scene as `hang`. The benchmark holds it to a tenth of the strain. */
-export const workloads = Object.freeze({ hang, 'hang-strict': hang, drape, jelly, pile, crowd });
+export const workloads = Object.freeze({
+  hang,
+  'hang-strict': hang,
+  drape,
+  jelly,
+  pile,
+  crowd,
+  'hang-irregular': (library: Library) => withIrregularMesh(hang(library)),
+  'drape-irregular': (library: Library) => withIrregularMesh(drape(library)),
+});
 export type WorkloadName = keyof typeof workloads;
 
 /** A simulation of the workload, with no air, sleeping or self-collision unless it or `tuning` asks for them. */
