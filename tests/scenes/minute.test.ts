@@ -35,6 +35,7 @@ const DRIVEN: Record<string, { always?: number; tearing?: number }> = {
   // The winch runs at 0.9 m/s, and the boom's tip at 0.8.
   bridge: { always: whipped(0.9) },
   flag: { always: whipped(8 * 1.25) },
+  weave: { always: whipped(5 * 1.15) },
   gusts: { always: whipped(0.6 + 6) },
   // A corner closes 0.42 m at 11 a second.
   audio: { always: whipped(0.42 * 11) },

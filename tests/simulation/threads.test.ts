@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { afterEach, expect, test, vi } from 'vitest';
+import { irregular } from '../../scenes/irregular.js';
 import { box, createSimulation } from '../../src/index.js';
 import { Pool } from '../../systems/runtime/threads/pool.js';
 import { Control } from '../../systems/runtime/threads/worker-source.js';
@@ -20,7 +21,7 @@ async function run(threads) {
     for (let i = 0; i < 8; i++) {
       const [x, z] = [4 * i, 20 * round];
       simulation.addCloth({
-        mesh: level(14, [x, 0.6, z]),
+        mesh: i % 2 ? irregular(level(14, [x, 0.6, z])) : level(14, [x, 0.6, z]),
         pins: [0, 13],
         tearing: 1.05,
         selfCollision: i === 3,
