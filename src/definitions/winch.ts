@@ -2,7 +2,7 @@
 import { BodyKind } from '../../components/enums.js';
 import type { Side } from '../../components/winch.js';
 import { MAX_ROPE_LENGTH, MIN_ROPE_LENGTH } from '../../kernels/tolerances/prepare.js';
-import { uniformScaleOf } from '../../systems/bodies/rest-scale.js';
+import { uniformScaleOf } from '../../systems/bodies/columns.js';
 import { endCell, restLengthOf, segmentLength } from '../../systems/bodies/winding.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';

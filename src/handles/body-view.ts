@@ -1,13 +1,12 @@
 /** The half of a body's handle that only reads. */
 import { BodyKind } from '../../components/enums.js';
 import { has, Has } from '../../components/tags.js';
-import { vectorsOf } from '../../systems/bodies/columns.js';
+import { uniformScaleOf, vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
-import { uniformScaleOf } from '../../systems/bodies/rest-scale.js';
 import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/winding.js';
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';

@@ -17,7 +17,7 @@ import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
 import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
-import { uniformScaleOf } from '../../systems/bodies/rest-scale.js';
+import { uniformScaleOf } from '../../systems/bodies/columns.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { askForLength } from '../../systems/solve/winch/rope.js';

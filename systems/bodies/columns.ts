@@ -1,6 +1,7 @@
 /** A body's particles as plain views and vectors. A view lasts only until the heap next grows. */
 import { tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
+import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -16,6 +17,11 @@ export function vectorsOf(
 /** In world m. */
 export function originOf({ tables }: State, { slot }: BodyState): Triple {
   return tripleAt(tables.Transform.position, 3 * slot);
+}
+
+/** The one number by which cloth or a rope is scaled. It is 1 for a solid, whose kernels have the three. */
+export function uniformScaleOf({ tables }: State, body: BodyState): number {
+  return has(body, Has.SoftBody) ? 1 : tables.Body.restScale[3 * body.slot];
 }
 
 /** `count` 32-bit words of the heap. */

@@ -3,7 +3,7 @@ import { has, Has } from '../../components/tags.js';
 import { isAsBuilt, type RestMesh } from '../../components/topology.js';
 import type { BodyState, CookedTopology } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { uniformScaleOf } from './rest-scale.js';
+import { uniformScaleOf } from './columns.js';
 
 /** A shared topology outlives its bodies while its mesh is a recent one, so that the next body finds it. */
 function freeIfUnused(state: State, mesh: RestMesh, cooked: CookedTopology): void {

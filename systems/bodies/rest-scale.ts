@@ -7,14 +7,9 @@ import { Stale } from '../../components/schema.js';
 import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { vectorsOf } from './columns.js';
+import { uniformScaleOf, vectorsOf } from './columns.js';
 import { restLengthOf } from './elements.js';
 import { storeSpringState } from './solver-state.js';
-
-/** The one number by which cloth or a rope is scaled. It is 1 for a solid, whose kernels have the three. */
-export function uniformScaleOf({ tables }: State, body: BodyState): number {
-  return has(body, Has.SoftBody) ? 1 : tables.Body.restScale[3 * body.slot];
-}
 
 /** Call it once the record has its addresses. Returns the `Stale` level that a change of scale brings the body to. */
 export function applyRestScale(state: State, body: BodyState): number {

@@ -6,7 +6,7 @@ import { NodeRowRecord } from '../../kernels/generated/records.js';
 import { PIN_SNAP_FRACTION } from '../../kernels/tolerances/traced.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { uniformScaleOf } from './rest-scale.js';
+import { uniformScaleOf } from './columns.js';
 
 /** The particle that is now at each corner of the rest mesh's cells, or `NO_NODE` where the cell is gone. */
 function particlesAtCorners({ topology }: BodyState): Uint32Array {

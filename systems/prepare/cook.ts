@@ -10,7 +10,8 @@ import { isTorn } from '../../components/topology.js';
 import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
 import { layThreads } from '../bodies/traced-threads.js';
-import { applyRestScale, uniformScaleOf } from '../bodies/rest-scale.js';
+import { uniformScaleOf } from '../bodies/columns.js';
+import { applyRestScale } from '../bodies/rest-scale.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 

@@ -30,10 +30,9 @@ import {
   SNAP_MIN_AREA,
   SNAP_VOLUME_COST,
 } from '../../../kernels/tolerances/solve.js';
-import { blend, vectorsOf, wordsAt } from '../../bodies/columns.js';
+import { blend, uniformScaleOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import { measureSpring } from '../../bodies/elements.js';
 import { pinParticles } from '../../bodies/pins.js';
-import { uniformScaleOf } from '../../bodies/rest-scale.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate } from '../../bodies/stale.js';
 import { refresh } from '../../prepare/cook.js';

@@ -5,7 +5,7 @@ import { Reel, SIDES } from '../../../components/winch.js';
 import type { Side, Winding } from '../../../components/winch.js';
 import { MIN_ROPE_LENGTH } from '../../../kernels/tolerances/prepare.js';
 import { restLengthOf as springLengthOf } from '../../bodies/elements.js';
-import { uniformScaleOf } from '../../bodies/rest-scale.js';
+import { uniformScaleOf } from '../../bodies/columns.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
 import { invalidate, wake } from '../../bodies/stale.js';
 import { distanceAt, endCell, meshPoint, restAt, restLengthOf } from '../../bodies/winding.js';
