@@ -163,3 +163,22 @@ test.each([undefined, { point: [0.5, 1, 0.5], radius: 0.6 } as const])(
     expect(Math.abs(momentum - 100)).toBeLessThan(1);
   },
 );
+
+test.each([
+  ['jelly', 5],
+  ['foam', 0.3],
+  ['rubber', 5],
+])('%s with a box of %f kg pinned under it comes to rest', (name, mass) => {
+  const simulation = createSimulation();
+  const mesh = box({ size: [0.3, 0.3, 0.3], points: [4, 4, 4] });
+  const body = simulation.addSoftBody({ mesh, solid: solids[name], pins: ({ y }) => y > 0.14 });
+  const weight = simulation.addCollider({
+    shape: 'box',
+    size: [0.25, 0.1, 0.25],
+    mass,
+    position: [0.02, -0.21, 0],
+  });
+  body.pin(({ y }) => y < -0.14, weight);
+  run(simulation, 3);
+  expect(topSpeed(body)).toBeLessThan(0.02);
+});

@@ -66,7 +66,6 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (spins) beginSpin(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
   if (isInflated(body)) solvePressure(body);
-  if (isSolid(body)) solveSolid(body, substep + 1 === island.substeps);
   if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
   if (hasStrands(body)) {
     if (body.chains.bending) {
@@ -91,6 +90,9 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
 }
 
 export function solve(island: IslandRecord, substep: u32): void {
+  // Cells go before the joints. An error that they left in a joint would come back to them a substep late, and ring.
+  for (let i: u32 = 0; i < island.bodyCount; i++)
+    if (isSolid(island.bodies[i])) solveSolid(island.bodies[i], substep + 1 === island.substeps);
   if (island.jointCount > 0) beginJoints(island, substep);
   for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island, island.bodies[i], substep);
   if (island.jointCount > 0) solveJoints(island, substep);

@@ -1,7 +1,7 @@
 /**
  * A solid is finite elements with explicit forces: Neo-Hookean cells, and one constraint on each piece's whole volume. The
  * cells read the positions at the start of the substep, so their order does not matter, and they keep momentum and spin.
- * They push with the solver masses, which are never less than those that they were fitted for.
+ * They push with the true masses: a solid gets no added mass, and joints lend theirs afterwards.
  */
 import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { cornersOf } from '../../cook/solid/shapes';
