@@ -165,7 +165,8 @@ test.each([undefined, { point: [0.5, 1, 0.5], radius: 0.6 } as const])(
 );
 
 test.each([
-  ['jelly', 5],
+  ['jelly', 0.3],
+  ['jelly', 1.5],
   ['foam', 0.3],
   ['rubber', 5],
 ])('%s with a box of %f kg pinned under it comes to rest', (name, mass) => {

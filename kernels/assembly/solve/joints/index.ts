@@ -5,11 +5,12 @@
  */
 import { FIXED_JOINT_SLOP, JOINT_RECOVERY_SPEED } from '../../../tolerances/solve';
 import { tangentOf } from '../../collide/squeeze';
+import { isSolid } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
 import { JointRecord } from '../../layout/joint';
 import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../../math/vector';
 import { removeLoans, weighIsland } from '../mass/index';
-import { inverseEffectiveMass, isOnBody, locate, push } from './ends';
+import { inverseEffectiveMass, isOnBody, isOnCollider, locate, push } from './ends';
 import { hasLender, lend, lentWeight, planLoan } from './loans';
 import { filterEnds } from './filters';
 
@@ -53,8 +54,6 @@ function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): v
   const a = joint.a;
   const b = joint.b;
   const step = island.step;
-  if (joint.lent > 0) push(a, f32x4.neg(lentWeight(joint, step)), step);
-  joint.owed = lentWeight(joint, step);
   const span = spanOf(island, joint, substep);
   const error = errorOf(island, joint, span, substep);
   // Lent mass moves with its lender. If it coasted into the slack, the load would then throw the bare particle back out.
@@ -103,8 +102,20 @@ function beginLoan(island: IslandRecord, joint: JointRecord, substep: u32): void
 export function beginJoints(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.jointCount; i++)
     if (hasLender(island.joints[i])) beginLoan(island, island.joints[i], substep);
-  for (let i: u32 = 0; i < island.jointCount; i++)
-    if (!isOnBody(island.joints[i].b)) pullTogether(island, island.joints[i], substep);
+  for (let i: u32 = 0; i < island.jointCount; i++) {
+    const joint = island.joints[i];
+    if (isOnBody(joint.b)) continue;
+    joint.owed = lentWeight(joint, island.step);
+    if (joint.lent > 0) push(joint.a, f32x4.neg(joint.owed), island.step);
+    pullTogether(island, joint, substep);
+  }
+  // A sweep in one direction does not converge on a light collider between a solid's heavy particles, and what it leaves
+  // feeds their vibration. With a sweep back it is symmetric, and can only take energy.
+  for (let i = island.jointCount; i-- > 0;) {
+    const joint = island.joints[i];
+    const isShared = isOnCollider(joint.b) && joint.b.jointCount > 1 && joint.stiffness === Infinity;
+    if (isShared && isOnBody(joint.a) && isSolid(joint.a.body)) pullTogether(island, joint, substep);
+  }
 }
 
 /** Counts an impulse on the first end, times the substep, towards the joint's force. */
