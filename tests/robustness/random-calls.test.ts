@@ -9,6 +9,11 @@ import { calls, Game, runs } from './calls.js';
 /** The calls that are meant to change a body's mass. */
 const WEIGHING = ['setBody', 'setLength', 'reset', 'removePiece', 'removeElement', 'load'];
 
+/** A rope's mass counts what its winch has yet to wind, and a winch that reels in stops at a cut. */
+function isCutWhileWound(body): boolean {
+  return !!body[inside]('winding')[1].topology.winding && body.pieces().length > 1;
+}
+
 function playChecked(game: Game, list) {
   const { simulation } = game;
   for (const call of list) {
@@ -23,7 +28,8 @@ function playChecked(game: Game, list) {
     for (const { position, drawnRotation } of game.markers.filter(({ alive }) => alive))
       expect([position, drawnRotation].flatMap(Object.values).every(Number.isFinite)).toBe(true);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
-      if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
+      if (body.alive && !isCutWhileWound(body))
+        expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
   }
   for (const body of simulation.bodies) checkTopology(body);
 }
