@@ -277,7 +277,7 @@ export const SNAP_MAX_AREA_CHANGE = 0.03;
 export const SNAP_MAX_VOLUME_CHANGE = 0.35;
 export const SNAP_VOLUME_COST = 2;
 /** The greatest fraction of area that `Body.areaChange` makes up for. It keeps the density positive and finite. */
-export const SNAP_MAX_TOTAL_AREA_CHANGE = 0.5;
+export const SNAP_MAX_TOTAL_AREA_CHANGE = 0.95;
 /**
  * The cost of a move for each cell of its length, where falling short by the whole distance costs 1. Short moves
  * distort less.
