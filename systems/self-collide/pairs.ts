@@ -33,11 +33,6 @@ export function addContactPairs(state: State): void {
     const { record, serial, slot } = body;
     const mode = selfCollisionOf(state, body);
     mayBeTangled[slot] = kernels.addPairsWithin(record.address, serial, mode, mayBeTangled[slot]);
-    // Separate pieces always meet, but strands of hair were modelled to overlap.
-    if (body.topology.strands && mode === SelfCollision.off) {
-      record.contact.pairCount = 0;
-      record.contact.hasPairs = record.contact.hasSurfacePairs = false;
-    }
   }
   for (const body of islands.awakeBodies) {
     for (const other of body.nearBodies) {

@@ -119,7 +119,8 @@ export function addPairsWithin(body: BodyRecord, serial: u32, mode: SelfCollisio
   contact.hasPairs = contact.hasSurfacePairs = contact.isTangled = contact.hasNormals = false;
   // Its last piece has been removed.
   if (contact.vertexCount === 0) return false;
-  const broken = body.topology.pieceCount > 1;
+  // Strands of hair are separate pieces too, but were modelled to overlap.
+  const broken = body.topology.pieceCount > 1 && body.strands.jointCount === 0;
   if (mode === SelfCollision.surface || (isRope(body) && mode !== SelfCollision.off)) {
     addSurfacePairs(body, body, ContactScope.all);
   } else if (broken && !isCloth(body)) {
