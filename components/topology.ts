@@ -94,9 +94,11 @@ export interface Strands {
   joints: Float32Array;
   /** Strands with the same number are of one character. They overlap as they were modelled, and never meet. */
   character: number;
-  /** The serials of the character's own colliders, and of any soft body that it grows from, and their rows of `StrandsRecord.radii`. */
+  /** The serials of the character's own colliders, and of any soft body that it grows from, and their rows of the lists in `StrandsRecord`. */
   colliders: Float64Array;
   radii: Float32Array;
+  sides: Float32Array;
+  normals: Float32Array;
 }
 
 export interface Topology {

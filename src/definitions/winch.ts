@@ -22,6 +22,7 @@ export function checkWinch(state: State, body: BodyState, length: number, end: u
     throw refuse(`only a rope has a length, and this is a ${BodyKind[mesh.kind]}`);
   parse(ropeLength, length, call, 'length');
   const side = parse(ropeEnd, end, call, 'end') === 'first' ? 0 : 1;
+  if (topology.strands) throw refuse('this rope stands for bones, which fix its length');
   if (topology.skinAnchor)
     throw refuse('this rope follows a skin, which fixes its length; call setSkin(null) first');
   if (endCell(topology, side) < 0) throw refuse(`the piece with the ${String(end)} end has been removed`);

@@ -71,7 +71,7 @@ export interface BoneChainDef extends Omit<RopeDef, FromMesh> {
   /** As for any body, in Hz. Default: 2. */
   springBack?: number;
   /** How far a joint may move from its animated place, in m. Default: Infinity. */
-  maxDistance?: number;
+  maxDistance?: PerVertex;
   /** The length of the last bone, in m. Default: 0, for a chain that ends at its last joint. */
   tip?: number;
   /** How far each bone may turn from its animated pose, in rad: against the bone above it, and in all. Default: Infinity. */

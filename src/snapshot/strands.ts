@@ -10,7 +10,11 @@ import type { BodyPart } from './saved.js';
 export const STRANDS: BodyPart = {
   store(lists, _, { topology: { strands } }) {
     if (!strands) return;
-    lists.set('strands.joints', strands.joints).set('strands.radii', strands.radii);
+    lists
+      .set('strands.joints', strands.joints)
+      .set('strands.radii', strands.radii)
+      .set('strands.sides', strands.sides);
+    lists.set('strands.normals', strands.normals);
     lists.set('strands.serials', Float64Array.of(strands.character, ...strands.colliders));
   },
   read(lists, { state }, { mesh, count }) {
@@ -31,6 +35,10 @@ export const STRANDS: BodyPart = {
       mesh.cells.length * (serials.length - 1),
     ).slice();
     checkRange(radii, 'strands.radii', -Infinity, 100);
+    const sides = listOf(lists, 'strands.sides', Float32Array, serials.length - 1).slice();
+    checkRange(sides, 'strands.sides', -1, 1);
+    const normals = listOf(lists, 'strands.normals', Float32Array).slice();
+    checkRange(normals, 'strands.normals', -1, 1);
     const { parent, guide } = StrandJointRecordOffsets.f32;
     const isEarlier = (value: number, at: number): boolean =>
       ![parent, guide].includes(4 * (at % JOINT_FLOATS)) || value < Math.floor(at / JOINT_FLOATS);
@@ -38,10 +46,12 @@ export const STRANDS: BodyPart = {
       mesh.kind === BodyKind.rope &&
         !lists.has('winding') &&
         JOINT_FLOATS * count >= joints.length &&
+        normals.length <= 2 * radii.length &&
+        normals.length % (4 * sides.length || 1) === 0 &&
         joints.every(isEarlier),
       'strands do not fit their body',
     );
     const colliders = serials.slice(1);
-    return (body) => setStrands(state, body, { joints, character, colliders, radii });
+    return (body) => setStrands(state, body, { joints, character, colliders, radii, sides, normals });
   },
 };

@@ -69,15 +69,13 @@ function settingsOf({ settings }: Spring, { place, aim }: Link): BoneSettings {
   };
 }
 
-/** A collider that keeps hair inside it is left out. */
 function addCollider(
   { renderer, simulation, bindings }: Context,
   node: SpringCollider,
   layer: number,
-): Collider | undefined {
-  const { type, offset, tail, normal, inside } = node.shape;
+): Collider {
+  const { type, offset, tail, normal } = node.shape;
   const radius = Math.max(1e-4, node.shape.radius);
-  if (inside) return undefined;
   const world = worldMatrixOf(node);
   const [from, to] = [offset, tail ?? offset].map((point) => transformPoint(tripleOf(point), world));
   const reach = type === 'plane' ? transformDirection(tripleOf(normal), world) : minus(to, from);
@@ -164,8 +162,10 @@ export function addVrm(context: Context, vrm: Vrm, def: VrmDef): Model {
   try {
     for (const node of new Set([...springs.values()].flatMap(collidersOf))) {
       const collider = addCollider(context, node, layerOf(avatar));
-      if (collider && colliders.push(collider)) nodes.set(collider, node);
+      colliders.push(collider);
+      nodes.set(collider, node);
     }
+    const hollow = colliders.filter((collider) => nodes.get(collider)!.shape.inside);
     const meets = (link: Link, collider: Collider): boolean =>
       collidersOf(springOf(link)).includes(nodes.get(collider)!);
     // Springs that have a centre do not feel its motion, so each centre has a body.
@@ -180,7 +180,6 @@ export function addVrm(context: Context, vrm: Vrm, def: VrmDef): Model {
         gravityScale: 0,
         inertia: center ? 0 : 1,
         substeps: HAIR_SUBSTEPS,
-        layer: 1 | layerOf(avatar),
         cord: CORD,
       };
       const chains = {
@@ -188,12 +187,14 @@ export function addVrm(context: Context, vrm: Vrm, def: VrmDef): Model {
         segments: tree.segments,
         settingsOf: (link: Link) => (link.aim ? settingsOf(springOf(link), link) : { maxAngle: Infinity }),
         frameOf: center ? () => worldMatrixOf(center) : undefined,
-        authored: { colliders: [...colliders], meets },
+        authored: { colliders: [...colliders], hollow, meets },
       };
       const { cord, ...settings } = def;
       const body = addTree(context, chains, merge(defaults, settings), CALL);
       bodies.push(body);
-      body.set({ cord });
+      // A mask picks among the world's things, and not among the avatar's own.
+      const { layer, mask } = body.settings;
+      body.set({ cord, layer: (layer | layerOf(avatar)) >>> 0, mask: (mask | layerOf(avatar)) >>> 0 });
       bindings.add({ handle: body, node: vrm.scene, sync });
     }
   } catch (error) {

@@ -17,9 +17,10 @@ export function setStrands(
   if (!strands) return;
   kernel.jointCount = strands.joints.length / JOINT_FLOATS;
   kernel.segmentCount = topology.mesh.sources.length;
+  kernel.linkCount = strands.normals.length / 4 / (strands.colliders.length || 1);
   kernel.greatestRadius = strands.radii.reduce((a, b) => Math.max(a, b), 0);
   kernel.turns = heap.reserve(kernel.turns, 16 * kernel.jointCount, record.address);
-  for (const name of ['joints', 'radii'] as const) {
+  for (const name of ['joints', 'radii', 'sides', 'normals'] as const) {
     kernel[name] = heap.reserve(kernel[name], strands[name].byteLength + 4, record.address);
     heap.f32.set(strands[name], kernel[name] >>> 2);
   }

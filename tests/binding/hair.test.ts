@@ -83,7 +83,6 @@ describe('a head of hair', () => {
       expect(() => set.billow.addBoneChains([set.head], { radius: { hare: 1 } })).toThrow(
         'each name in radius must be one of',
       );
-      expect(() => set.billow.addBoneChains([tail[1]])).toThrow('bone "hair1" is in a chain already');
     },
   );
 

@@ -1,12 +1,14 @@
 import {
   VRMSpringBoneCollider,
   VRMSpringBoneColliderShapeCapsule,
+  VRMSpringBoneColliderShapePlane,
   VRMSpringBoneColliderShapeSphere,
   VRMSpringBoneJoint,
   VRMSpringBoneManager,
 } from '@pixiv/three-vrm';
 import * as THREE from 'three';
 import { expect, it } from 'vitest';
+import { createSimulation } from '../../src/index.js';
 import { placeOf, strand } from '../binding/figure.js';
 import { farthest } from '../binding/stage.js';
 import { joint, stage } from './kit.js';
@@ -78,6 +80,53 @@ it.each([false, true])('an avatar moves much as it did in three-vrm, with a cent
   expect(farthest(taken.places(), own.places())).toBeLessThan(0.005);
   walk(60, 1.5);
   expect(farthest(taken.places(), own.places())).toBeLessThan(0.005);
+});
+
+const vector = (...parts: number[]) => new THREE.Vector3(...parts);
+const offset = vector(0.1, 0, 0);
+
+it.each([
+  [
+    'the inside of a sphere',
+    new VRMSpringBoneColliderShapeSphere({ radius: 0.22, offset: vector(0.2, 0.1, 0), inside: true }),
+  ],
+  [
+    'the inside of a capsule',
+    new VRMSpringBoneColliderShapeCapsule({ radius: 0.08, offset, tail: vector(0.5, 0, 0), inside: true }),
+  ],
+  ['a plane', new VRMSpringBoneColliderShapePlane({ offset: vector(0, -0.06, 0), normal: vector(0, 1, 0) })],
+])('%s holds a braid of version 1.0 up as in three-vrm, whatever its mask', (_, shape) => {
+  const { scene, billow, simulation, frames } = stage();
+  const [free, own, taken] = [new THREE.Scene(), new THREE.Scene(), scene].map((parent, i) => {
+    const root = new THREE.Group();
+    const head = joint('Head', root, 0, 0, 0);
+    const collider = new VRMSpringBoneCollider(shape);
+    head.add(collider);
+    // In 1.0, the last joint only ends the chain.
+    const bones = strand(head, [0.1, 0, 0], [0.07, 0, 0], 4);
+    const springBoneManager = new VRMSpringBoneManager();
+    const settings = { stiffness: 0.2, gravityPower: 0.5, hitRadius: 0.02 };
+    for (const k of [0, 1, 2])
+      springBoneManager.addJoint(
+        new VRMSpringBoneJoint(bones[k], bones[k + 1], settings, i ? [{ colliders: [collider] }] : []),
+      );
+    parent.add(root).updateMatrixWorld();
+    springBoneManager.setInitState();
+    const update = (seconds: number) => springBoneManager.update(seconds);
+    return { scene: root, springBoneManager, update, places: () => bones.map(placeOf) };
+  });
+  const [body] = billow.addVrm(taken, { mask: 0 }).bodies;
+  frames(180, 1 / 60, () => [free, own, taken].forEach((vrm) => vrm.update(1 / 60)));
+  expect(farthest(own.places(), free.places())).toBeGreaterThan(0.05);
+  expect(farthest(taken.places(), own.places())).toBeLessThan(0.01);
+
+  const other = createSimulation();
+  for (const each of [other, simulation]) each.restore(simulation.snapshot());
+  for (const each of [other, simulation]) {
+    each.addWind({ velocity: [0, -5, 0] });
+    for (let tick = 0; tick < 20; tick++) each.step();
+  }
+  expect(other.bodies[0].positions()).toEqual(body.positions());
 });
 
 it('it takes wind and meets the world, and three-vrm has it back afterwards', () => {

@@ -35,5 +35,11 @@ export class StrandsRecord {
   pairCount: u32;
   /** A row for each of those colliders, with two distances to keep for each segment: at its second end, and along it. */
   radii: List<f32>;
+  /** For each of those colliders: 1 if the joints keep outside it, and -1 if inside. */
+  sides: List<f32>;
+  /** A row for each of those colliders: its normal towards each link between chains, in its own frame, in the pose. */
+  normals: List<v128>;
+  /** The links are the last segments. */
+  linkCount: u32;
   greatestRadius: f32;
 }

@@ -2,7 +2,7 @@
  * A rope that stands for bones. Its chains keep the bones' lengths, as any rope's do. Before them, one pass from the roots to
  * the tips does what a bone does and a link does not. After them, the joints are kept out of their own character.
  */
-import { MIN_AXIS_LENGTH, MIN_TURN_SCALAR, STRAND_MIDDLE } from '../../tolerances/strands';
+import { MIN_AXIS_LENGTH, MIN_LINK_FACING, MIN_TURN_SCALAR, STRAND_MIDDLE } from '../../tolerances/strands';
 import { localMotion, localPosition, setFrame, toBody } from '../collide/frame';
 import { distanceOf, isRound, probeShape } from '../collide/shapes';
 import { frameVelocityAt } from '../integrate/frame';
@@ -57,7 +57,7 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
     const joint = body.strands.joints[p];
     const carried = (turns[p] = joint.guide < 0 ? f32x4(0, 0, 0, 1) : turns[u32(joint.guide)]);
     if (joint.parent < 0 || !(body.particles.inverseMass[p] > 0)) continue;
-    const from = position[u32(joint.parent)];
+    let from = position[u32(joint.parent)];
     const posed = sub(posedAt(body, p, substeps), posedAt(body, u32(joint.parent), substeps));
     let offset = rotate(carried, posed);
     if (joint.rides === 0) {
@@ -82,6 +82,12 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
       );
       turns[p] = multiplyRotations(unitQuaternion(arc), carried);
       offset = scale(direction, max<f32>(reach * joint.pulls, rest));
+      // A crushed bone pushes both its ends. Moving one alone would give it energy for nothing.
+      if (joint.pulls > 0 && reach < rest) {
+        const above = body.particles.inverseMass[u32(joint.parent)];
+        const recoil = ((reach - rest) * above) / (above + body.particles.inverseMass[p]);
+        position[u32(joint.parent)] = from = addProduct(from, direction, splat(recoil));
+      }
     }
     position[p] = add(from, offset);
   }
@@ -100,14 +106,14 @@ export function bendStrands(body: BodyRecord, substeps: u32): void {
   shiftByPose(body, substeps, 1);
 }
 
-/** Keeps the point at `t` from a to b a radius off the collider. An overlap that it did not move into gives it no speed. */
-function keepOut(pair: PairRecord, a: u32, b: u32, t: f32, radius: f32): void {
+/** Keeps the point at `t` from a to b a radius off the collider's surface. An overlap that it did not move into gives it no speed. */
+function keepOff(pair: PairRecord, a: u32, b: u32, t: f32, radius: f32, side: f32): void {
   const particles = pair.body.particles;
   const point = mix(particles.position[a], particles.position[b], t);
   const probe = probeShape(pair.collider, localPosition(pair, point));
-  const depth = radius - distanceOf(probe);
+  const depth = radius - side * distanceOf(probe);
   if (!(depth > 0)) return;
-  const normal = xyz(probe);
+  const normal = scale(xyz(probe), side);
   const motion = localMotion(pair, mix(particles.previous[a], particles.previous[b], t), point);
   const sinking = -dot(motion, normal);
   const reaction = clamp(sinking, 0, depth);
@@ -131,10 +137,17 @@ export function collideStrands(body: BodyRecord, substep: u32, substeps: u32): v
   const position = body.particles.position;
   const cells = body.topology.cells;
   const count = min(strands.segmentCount, body.topology.cellCount);
+  const firstLink = strands.segmentCount - strands.linkCount;
   for (let i: u32 = 0; i < strands.pairCount; i++) {
     const pair = changetype<Rows<PairRecord>>(strands.pairs)[i];
     setFrame(pair, substep, substeps);
     const radii = skip(strands.radii, 2 * strands.segmentCount * pair.slot);
+    if (strands.sides[pair.slot] < 0) {
+      // The shape is convex, so a bone is inside it if its ends are.
+      for (let cell: u32 = 0; cell < count; cell++)
+        keepOff(pair, cells[2 * cell], cells[2 * cell + 1], 1, radii[2 * cell], -1);
+      continue;
+    }
     const margin = splat(strands.greatestRadius - pair.sweep);
     const lower = sub(pair.lower, margin);
     const upper = add(pair.upper, margin);
@@ -151,10 +164,16 @@ export function collideStrands(body: BodyRecord, substep: u32, substeps: u32): v
       const t = nearestAlong(sub(from, bottom), sub(to, from), axis);
       const near = fromSegment(sub(mix(from, to, t), bottom), axis);
       if (dot(near, near) > reach * reach) continue;
+      // A leg that has got out between two chains would otherwise keep their link behind it for ever.
+      if (cell >= firstLink) {
+        const normal = xyz(probeShape(pair.collider, localPosition(pair, mix(from, to, t))));
+        if (dot(normal, strands.normals[strands.linkCount * pair.slot + cell - firstLink]) < MIN_LINK_FACING)
+          continue;
+      }
       // Next to a pin, a push would be levered into a far greater move of the other end.
       const least: f32 = body.particles.inverseMass[a] > 0 ? STRAND_MIDDLE : 0.5;
-      if (t > 0 && t < 1) keepOut(pair, a, b, clamp(t, least, 1 - STRAND_MIDDLE), radii[2 * cell + 1]);
-      keepOut(pair, a, b, 1, radii[2 * cell]);
+      if (t > 0 && t < 1) keepOff(pair, a, b, clamp(t, least, 1 - STRAND_MIDDLE), radii[2 * cell + 1], 1);
+      keepOff(pair, a, b, 1, radii[2 * cell], 1);
     }
   }
 }

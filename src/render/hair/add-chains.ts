@@ -1,7 +1,8 @@
 /** Makes bones into a rope: one chain, or all the branches below some roots. */
 import * as v from 'valibot';
+import { sequence } from '../../../components/math/points.js';
 import { minus } from '../../../components/math/vector.js';
-import { BillowError } from '../../errors.js';
+import { readLimit } from '../../definitions/skin.js';
 import type { Body } from '../../types/body.js';
 import { describe, flag, isList, merge, number, parse, refusal } from '../../validate.js';
 import { checkDef, type Named } from '../checks.js';
@@ -12,6 +13,7 @@ import type { Joint } from '../renderer.js';
 import type { BoneChainDef, BoneChainsDef } from '../types.js';
 import { bindChains, type Chains } from './bind.js';
 import { crossLinks, growTree, longestFirst, type Link, type Tree } from './tree.js';
+import { unturn } from './turners.js';
 
 /** In Hz. Gravity then holds a free end about 6 cm from its pose, at most. */
 const SPRING_BACK = 2;
@@ -21,9 +23,6 @@ export const HAIR_SUBSTEPS = 1;
 const LINKED_SUBSTEPS = 4;
 
 const radiusCheck = number(0, 100);
-
-/** The body that turns each bone. */
-const turners = new WeakMap<object, Body>();
 
 /** Returns the radius at the end of the bone that starts at a link. */
 function readRadii(given: unknown, { links }: Tree, call: string): (link: Link) => number | undefined {
@@ -56,30 +55,25 @@ export function addTree(
 ): Body {
   const { renderer, simulation, bindings } = context;
   const { tree, segments } = chains;
-  const limit = parse(distance, maxDistance, call, 'maxDistance');
-  const lod = readLod(givenLod, call);
-  const turned = tree.links.flatMap(({ joint, aim }) => (aim ? [joint!] : []));
-  const taken = turned.find(({ target }) => turners.get(renderer.identityOf(target))?.alive);
-  if (taken)
-    throw new BillowError(
-      'invalid-value',
-      `${call}: bone ${describe(taken.target.name)} is in a chain already: remove() that one first`,
-    );
-
   const { place: position } = tree.particles[0];
+  const vertices = tree.particles.flatMap(({ place }) => minus(place, position));
+  const all = sequence(tree.particles.length);
+  const mesh = { vertices, particleOfVertex: all, vertexOfParticle: all };
+  const limits = readLimit(maxDistance, mesh, call, 'maxDistance')!;
+  const lod = readLod(givenLod, call);
+
   const body = simulation.addRope({
     ...settings,
-    mesh: { positions: tree.particles.flatMap(({ place }) => minus(place, position)), segments },
+    mesh: { positions: vertices, segments },
     position,
     pins: settings.pins ?? tree.particles.flatMap(({ carrier }, p) => (carrier ? [] : [p])),
   });
   const below = (joint: Joint): Joint[] => [joint, ...joint.children().flatMap(below)];
   const tops = tree.links.flatMap(({ joint, aim, carrier }) => (aim && !carrier ? [joint!] : []));
   const moved = new Set(tops.flatMap(below).map(({ target }) => renderer.identityOf(target)));
-  const [{ node, target }] = turned;
+  const [{ node, target }] = tops;
   const models = new Set([renderer.identityOf(target) as Named, node].map(renderer.modelOf));
-  for (const joint of turned) turners.set(renderer.identityOf(joint.target), body);
-  const sync = bindChains(context, body, { ...chains, models, moved }, limit);
+  const sync = bindChains(context, body, { ...chains, models, moved }, limits);
   if (lod) addLevelOfDetail(context, node, body, lod);
   bindings.add({ handle: body, node, part: target, sync });
   return body;
@@ -106,6 +100,7 @@ function addChains(
   const angle = parse(distance, maxAngle, call, 'maxAngle');
   parse(flag, linked, call, 'linked');
   const branching = longestFirst(tip, parse(flag, branches, call, 'branches'));
+  for (const joint of joints) unturn(context.renderer, joint);
   // A root that is given twice, or that another's tree has, counts once.
   const trees = joints.map((joint) => growTree([joint], branching).links.map((link) => link.joint?.target));
   const isOwn = ({ target }: Joint, i: number): boolean =>

@@ -20,6 +20,7 @@ import { scaleFollower } from '../rescale.js';
 import { OwnColliders, type Hair } from './own-colliders.js';
 import { Poser } from './poser.js';
 import type { Link } from './tree.js';
+import { claimBones } from './turners.js';
 
 /** How the bone that starts at a link moves. */
 export interface BoneSettings {
@@ -77,7 +78,7 @@ export function bindChains(
   context: Context,
   body: Body,
   chains: Chains,
-  maxDistance: number,
+  maxDistance: Float32Array,
 ): () => NodeSync {
   const { simulation, simulated } = context;
   const { tree } = chains;
@@ -141,8 +142,7 @@ export function bindChains(
     };
     if (
       !before ||
-      !sameNumbers(before.radii, strands.radii) ||
-      !sameNumbers(before.colliders, strands.colliders)
+      (['colliders', 'radii', 'normals'] as const).some((list) => !sameNumbers(before[list], strands[list]))
     ) {
       setStrands(state, found, strands);
       wake(state, found);
@@ -165,8 +165,8 @@ export function bindChains(
   }
 
   function draw(frame: Frame): void {
+    if (blendOf(body) === 0) return poser.restore(0, tree.links.length);
     poser.read();
-    if (blendOf(body) === 0) return poser.restore();
     if (points.length < 3 * body.particleCount) points = new Float32Array(3 * body.particleCount);
     // Far from the world's origin, floats are too coarse to aim a short bone by.
     for (let i = 0; i < nearOrigin.length; i++) {
@@ -181,14 +181,14 @@ export function bindChains(
 
   drive();
   return () => {
+    const turning = claimBones(context.renderer, poser, tree.links);
     const claim = simulated.claim([...chains.moved]);
     // A collider is measured as it is added, before an animation has moved the character from his plain pose.
     const watch = simulated.watch(() => body.alive && drive());
     function release(): void {
       watch.release!();
       anchor.remove();
-      poser.read();
-      poser.restore();
+      turning.release!();
       claim.release!();
     }
     return { drive, draw, release };

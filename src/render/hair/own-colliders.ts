@@ -4,7 +4,7 @@
  */
 import type { EntityRecord } from '../../../components/entity.js';
 import { rotated } from '../../../components/math/quaternion.js';
-import { minus, norm, plus, times, type Triple } from '../../../components/math/vector.js';
+import { minus, norm, plus, times, unit, type Triple } from '../../../components/math/vector.js';
 import type { Strands } from '../../../components/topology.js';
 import { STRAND_MIDDLE } from '../../../kernels/tolerances/strands.js';
 import { hasMass } from '../../body-source.js';
@@ -36,6 +36,15 @@ function distanceTo(def: ColliderDef, [x, y, z]: Triple): number {
   return Math.hypot(across, y - ball) - (radius + slope * (ball - bottom));
 }
 
+/** The step over which a normal is taken, in m: far less than any limb. */
+const NORMAL_STEP = 1e-4;
+
+function normalAt(def: ColliderDef, point: Triple): Triple {
+  const along = (axis: number, step: number): number =>
+    distanceTo(def, point.map((part, k) => (k === axis ? part + step : part)) as Triple);
+  return unit([0, 1, 2].map((axis) => along(axis, NORMAL_STEP) - along(axis, -NORMAL_STEP)) as Triple);
+}
+
 export interface Hair {
   tree: Tree;
   /** The tree's segments, and then the links between its chains. */
@@ -44,15 +53,19 @@ export interface Hair {
   models: Set<object>;
   /** The bones and nodes that it moves, by `Renderer.identityOf`. */
   moved: Set<object>;
-  /** Where a file says which colliders each joint meets: those colliders, and the rule. */
-  authored?: { colliders: Collider[]; meets(link: Link, collider: Collider): boolean };
+  /** Where a file says which colliders each joint meets: those colliders, the ones that keep it inside them, and the rule. */
+  authored?: { colliders: Collider[]; hollow: Collider[]; meets(link: Link, collider: Collider): boolean };
 }
 
 /** So many points of a bone are measured. */
 const SAMPLES = 5;
 
-/** Two distances for each segment: from its second end, and from its middle. */
-type Row = number[];
+interface Row {
+  /** Two for each segment: from its second end, and from its middle. */
+  distances: number[];
+  /** As in `StrandsRecord`. Default: zeros. */
+  normals?: number[];
+}
 
 /**
  * How far the hair is from a collider, or nothing for a collider of the world. −∞ is for one that it ignores.
@@ -66,13 +79,15 @@ function distancesFrom(
   places: Triple[],
   radii: number[],
 ): Row | undefined {
-  const rowOf = (measure: (a: number, b: number) => number[]): Row =>
-    segments.flatMap((a, i) => (i % 2 ? [] : measure(a, segments[i + 1])));
+  const rowOf = (measure: (a: number, b: number) => number[], first: number = 0): number[] =>
+    segments.flatMap((a, i) => (i % 2 || i < first ? [] : measure(a, segments[i + 1])));
   if (authored?.colliders.includes(collider))
-    return rowOf((_, b) => [
-      authored.meets(tree.particles[b].carrier!, collider) ? Infinity : -Infinity,
-      -Infinity,
-    ]);
+    return {
+      distances: rowOf((_, b) => [
+        authored.meets(tree.particles[b].carrier!, collider) ? Infinity : -Infinity,
+        -Infinity,
+      ]),
+    };
   const { mesh, heights } = (collider as ColliderHandle)[inside]('mesh')[1];
   if (mesh || heights || hasMass(collider)) return undefined;
 
@@ -80,14 +95,14 @@ function distancesFrom(
   const part = followed && (renderer.identityOf(followed.bone ?? followed.node) as Named);
   // It would push the bone that moves it.
   for (let node: Named | null | undefined = part; node; node = renderer.parentOf(node))
-    if (moved.has(node)) return rowOf(() => [-Infinity, -Infinity]);
+    if (moved.has(node)) return { distances: segments.map(() => -Infinity) };
   const def = collider.settings;
   const pose = followed?.pose() ?? {
     position: tripleOf(collider.position),
     rotation: quadrupleOf(collider.rotation),
   };
-  const distanceAt = (point: Triple): number =>
-    distanceTo(def, rotated(minus(point, pose.position), pose.rotation, -1));
+  const toLocal = (point: Triple): Triple => rotated(minus(point, pose.position), pose.rotation, -1);
+  const distanceAt = (point: Triple): number => distanceTo(def, toLocal(point));
   const isRound = def.shape === 'sphere' || def.shape === 'capsule';
   const isWorn =
     followed &&
@@ -96,13 +111,18 @@ function distancesFrom(
   const holdsRoot = (): boolean =>
     tree.particles.some(({ carrier }, p) => !carrier && distanceAt(places[p]) < radii[p]);
   if (!isWorn && !holdsRoot()) return undefined;
-  return rowOf((a, b) => {
+  const distances = rowOf((a, b) => {
     const along = Array.from({ length: SAMPLES }, (_, i) => {
       const t = STRAND_MIDDLE + ((1 - 2 * STRAND_MIDDLE) * i) / (SAMPLES - 1);
       return distanceAt(plus(times(places[a], 1 - t), times(places[b], t)));
     });
     return [distanceAt(places[b]), Math.min(...along)];
   });
+  const normals = rowOf(
+    (a, b) => [...normalAt(def, toLocal(times(plus(places[a], places[b]), 0.5))), 0],
+    tree.segments.length,
+  );
+  return { distances, normals };
 }
 
 /** A soft body that hair grows out of would push it out for ever, so the two do not meet. */
@@ -114,14 +134,16 @@ function growsFrom(body: Body, { tree }: Hair, places: Triple[]): boolean {
   return tree.particles.some(({ carrier }, p) => !carrier && isInside(places[p]));
 }
 
+/** How many removed colliders are remembered, in case `restore()` brings them back: a few characters' capsules. */
+const MAX_REMOVED = 256;
+
 /** A collider is measured once, and again only if it is fitted anew: later, a leg may be in the middle of a kick. */
 export class OwnColliders {
   private readonly context: Context;
   private readonly hair: Hair;
   private readonly seen: WeakSet<object> = new WeakSet();
-  /** With what each followed, and its distances at the hair's first size. A removed one is kept, for a restore. */
-  private readonly own: Map<Collider | Body, { serial: number; followed: unknown; distances: Row }> =
-    new Map();
+  /** With what each followed, and its distances at the hair's first size.  */
+  private readonly own: Map<Collider | Body, Row & { serial: number; followed: unknown }> = new Map();
 
   constructor(context: Context, hair: Hair) {
     this.context = context;
@@ -139,7 +161,7 @@ export class OwnColliders {
     places: Triple[],
     radii: number[],
     scale: number,
-  ): Pick<Strands, 'colliders' | 'radii'> {
+  ): Pick<Strands, 'colliders' | 'radii' | 'sides' | 'normals'> {
     const { own, seen, hair } = this;
     const due = [...own]
       .filter(([collider, { followed }]) => collider.alive && followed !== followedBy(collider as Collider))
@@ -157,19 +179,26 @@ export class OwnColliders {
     }
     for (const { handle, serial } of [...due, ...unseen(all)]) {
       const collider = handle as Collider;
-      const distances = distancesFrom(this.context, hair, collider, places, radii)?.map(
-        (distance) => distance / scale,
-      );
+      const row = distancesFrom(this.context, hair, collider, places, radii);
       seen.add(collider);
-      if (distances) own.set(collider, { serial, followed: followedBy(collider), distances });
+      if (!row) continue;
+      const distances = row.distances.map((distance) => distance / scale);
+      own.set(collider, { ...row, serial, followed: followedBy(collider), distances });
     }
-    const live = [...own].flatMap(([{ alive }, entry]) => (alive ? [entry] : []));
+    const removed = [...own.keys()].filter(({ alive }) => !alive);
+    for (const handle of removed.slice(0, -MAX_REMOVED)) own.delete(handle);
+    const noNormals: number[] = Array(2 * (hair.segments.length - hair.tree.segments.length)).fill(0);
+    const live = [...own].flatMap(([handle, entry]) => (handle.alive ? [{ handle, ...entry }] : []));
     const limitOf = (at: number): number =>
       at % 2
         ? Math.min(radii[hair.segments[at - 1]], radii[hair.segments[at]])
         : radii[hair.segments[at + 1]];
     return {
       colliders: Float64Array.from(live, ({ serial }) => serial),
+      sides: Float32Array.from(live, ({ handle }) =>
+        hair.authored?.hollow.includes(handle as Collider) ? -1 : 1,
+      ),
+      normals: Float32Array.from(live.flatMap(({ normals }) => normals ?? noNormals)),
       radii: Float32Array.from(
         live.flatMap(({ distances }) =>
           distances.map((distance, at) => Math.min(limitOf(at), scale * distance)),

@@ -49,6 +49,8 @@ export class Poser {
   readonly bases: Joint[] = [];
   /** Counts the changes of the animated pose. */
   revision: number = 0;
+  /** For each link, 1 while another chain turns its bone. Its pose stays as it was last read. */
+  readonly yielded: Uint8Array;
   private readonly links: Link[];
   /** For each link: its parent's index, or for a root ~ its base's; and the index of the link that it aims at, or -1. */
   private readonly parents: Int32Array;
@@ -67,6 +69,7 @@ export class Poser {
 
   constructor(links: Link[]) {
     this.links = links;
+    this.yielded = new Uint8Array(links.length);
     const numbers = new Map(links.map((link, i) => [link, i]));
     this.parents = Int32Array.from(links, ({ parent, joint }) => {
       if (parent) return numbers.get(parent)!;
@@ -88,9 +91,9 @@ export class Poser {
   }
 
   /** Takes in what has posed the joints since. A rotation that this gave stays where nothing animates it, and is no pose. */
-  read(): void {
-    const { links, poses, now, seen, quiet } = this;
-    for (let i = 0, at = 0; i < links.length; i++, at += POSE) {
+  read(from: number = 0, to: number = this.links.length): void {
+    const { links, poses, now, seen, quiet, yielded } = this;
+    for (let i = from, at = POSE * from; i < to; i++, at += POSE) {
       const { joint } = links[i];
       if (!joint) continue;
       joint.read(now, 0);
@@ -100,6 +103,7 @@ export class Poser {
         poses[at + SCALE + k] = now[SCALE + k];
       }
       if (isSame(now, ROTATION, seen, 4 * i)) quiet[i]++;
+      else if (yielded[i]) for (let k = 0; k < 4; k++) seen[4 * i + k] = now[ROTATION + k];
       else this.takeRotation(i);
     }
   }
@@ -116,23 +120,25 @@ export class Poser {
 
   /** Turns each bone from its animated pose, by the least that points it at its particle. `points` are in the space of `bases`. */
   aim(bases: Mat4[], points: Float32Array): void {
-    const { links, aims, matrices, poses, seen } = this;
+    const { links, aims, matrices, poses, seen, yielded } = this;
     for (let i = 0; i < links.length; i++) {
       const parent = this.parentMatrix(i, bases);
-      if (aims[i] >= 0 && this.findRotation(i, parent, points, 3 * links[aims[i]].particle))
+      if (aims[i] >= 0 && !yielded[i] && this.findRotation(i, parent, points, 3 * links[aims[i]].particle))
         links[i].joint!.turn(seen, 4 * i);
       place(matrices[i], parent, poses, POSE * i, seen, 4 * i);
     }
   }
 
-  /** Gives the bones their animated rotations back. */
-  restore(): void {
-    const { poses, seen } = this;
-    this.links.forEach(({ joint, aim }, i) => {
-      if (!aim || isSame(seen, 4 * i, poses, POSE * i + ROTATION)) return;
+  /** Gives the bones of these links their animated rotations back. */
+  restore(from: number, to: number): void {
+    const { links, poses, seen, yielded } = this;
+    this.read(from, to);
+    for (let i = from; i < to; i++) {
+      const { joint, aim } = links[i];
+      if (!aim || yielded[i] || isSame(seen, 4 * i, poses, POSE * i + ROTATION)) continue;
       for (let k = 0; k < 4; k++) seen[4 * i + k] = poses[POSE * i + ROTATION + k];
       joint!.turn(seen, 4 * i);
-    });
+    }
   }
 
   private parentMatrix(i: number, bases: Mat4[]): Mat4 {

@@ -91,11 +91,14 @@ export function growTree(roots: Joint[], branching: Branching): Tree {
   return tree;
 }
 
-const hasOffset = (joint: Joint): boolean => norm(tripleAt(localPoseOf(joint), 0)) > 0;
+const offsetOf = (joint: Joint): number => norm(tripleAt(localPoseOf(joint), 0));
+
+/** A side branch starts at most this many times as far from a joint as the child that the bone points at. */
+const MAX_LEVER = 2;
 
 /** The most bones of any length from this joint's parent down through it. */
 function heightOf(joint: Joint): number {
-  return Number(hasOffset(joint)) + Math.max(0, ...joint.children().map(heightOf));
+  return Number(offsetOf(joint) > 0) + Math.max(0, ...joint.children().map(heightOf));
 }
 
 /**
@@ -108,12 +111,12 @@ export function longestFirst(tip: number, branches: boolean): Branching {
     const ranked = joint.children().map((child) => ({ child, height: heightOf(child) }));
     const all = ranked.filter(({ height }) => height > 0).sort((a, b) => b.height - a.height);
     const children = all.slice(0, branches ? undefined : 1).map(({ child }) => child);
-    const isHub =
-      !parent?.aim &&
-      !parent?.carrier &&
-      branches &&
-      all.filter(({ height }) => height > 1 || tip > 0).length > 1;
-    if (children.length > 0) return { aim: isHub ? undefined : children[0], children };
+    const strands = branches ? all.filter(({ height }) => height > 1 || tip > 0) : [];
+    const isHub = !parent?.aim && !parent?.carrier && strands.length > 1;
+    // A rider does not pull on its bone, so on a much shorter one it would be whipped about by every small move of that.
+    const reach = Math.max(0, ...strands.map(({ child }) => offsetOf(child)));
+    const aim = children.find((child) => !offsetOf(child) || MAX_LEVER * offsetOf(child) >= reach);
+    if (aim) return { aim: isHub ? undefined : aim, children };
     const place = translationOf(world);
     const along = unit(parent ? minus(place, parent.place) : tripleAt(world, 4));
     return {
