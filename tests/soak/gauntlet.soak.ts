@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onHair } from '../gauntlet/hair.js';
 import { play, report } from '../gauntlet/play.js';
 import { havok } from '../rigid/havok.js';
 import { rapier } from '../rigid/rapier.js';
@@ -6,21 +7,26 @@ import { rapier } from '../rigid/rapier.js';
 /** Each `SOAK_SEED` has a run of this many seeds to itself. The quick run's come before the first. */
 const STRIDE = 1_000_000;
 
-const WEIGHTS = Object.entries({ Billow: undefined, Rapier: rapier, Havok: havok });
+const RUNS = [
+  { name: "Billow's weights" },
+  { name: "Rapier's weights", engine: rapier, file: 'engines' },
+  { name: "Havok's weights", engine: havok, file: 'engines' },
+  { name: 'hair', script: onHair, file: 'hair' },
+];
 
-test.each(WEIGHTS)(
-  "random scenes with %s's weights break no law, for as long as the soak lasts",
-  (name, engine) => {
+test.each(RUNS)(
+  'random scenes with $name break no law, for as long as the soak lasts',
+  ({ name, engine, script, file }) => {
     const first = STRIDE * Number(process.env.SOAK_SEED);
     const end = performance.now() + 1000 * Number(process.env.SOAK_SECONDS);
     const reports: string[] = [];
     let played = 0;
     for (; performance.now() < end; played++) {
-      const failure = play(first + played, undefined, undefined, engine);
-      if (failure) reports.push(report(failure, engine && 'engines'));
+      const failure = play(first + played, script, undefined, engine);
+      if (failure) reports.push(report(failure, file));
     }
     process.stdout.write(
-      `Gauntlet on ${name}: ${reports.length} of ${played} scenes fail, from seed ${first}\n`,
+      `Gauntlet with ${name}: ${reports.length} of ${played} scenes fail, from seed ${first}\n`,
     );
     expect(played).toBeGreaterThan(0);
     if (reports.length) expect.fail(reports.join('\n\n'));
