@@ -41,7 +41,7 @@ type Add = (context: Context, mesh: Named, def: object) => Body;
 function remake(context: Context, mesh: Named, body: Body, add: Add): void {
   const def = { ...recipeOf(body)!.options, ...currentSettings(body) };
   body.remove();
-  add(context, mesh, def);
+  recipeOf(body)!.successor = add(context, mesh, def);
 }
 
 /** The body goes when any of its meshes does. */

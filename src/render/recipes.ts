@@ -13,11 +13,18 @@ export interface Recipe {
   pinned: Uint32Array;
   /** What a function of a vertex sees: x, y, z of each. */
   vertices: ArrayLike<number>;
+  /** The body that has taken its place, when its mesh got another geometry. */
+  successor?: Body;
 }
 
 const recipes = new WeakMap<Body, Recipe>();
 
 export const recipeOf = (body: Body): Recipe | undefined => recipes.get(body);
+
+export function latestOf(body: Body): Body {
+  const successor = body.alive ? undefined : recipeOf(body)?.successor;
+  return successor ? latestOf(successor) : body;
+}
 
 export function keepRecipe(
   body: Body,

@@ -1,3 +1,4 @@
+import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { describe, expect, it } from 'vitest';
 import { fabrics } from '../../src/index.js';
 import { bodyOf } from '../../src/render/bound-mesh.js';
@@ -78,6 +79,50 @@ describe('addModel', () => {
     expect([simulation.bodies, simulation.colliders, bodyOf(skirt)]).toEqual([[], [], undefined]);
   });
 
+  it('takes 1 and 0 for every flag of a chain', () => {
+    const { billow, root, hair } = dressed();
+    strand(hair[1], [0.1, 0, 0], [0.1, 0, 0], 1);
+    kit.setExtras(hair[0], { billow: { type: 'boneChains', branches: 0, linked: '0', tip: 0.1 } });
+    expect(billow.addModel(root).bodies[0].particleCount).toBe(4);
+  });
+
+  it.each(['', '_1'])("finds each character's own parts, where the second's names end in %j", (suffix) => {
+    const { billow, root, group, flesh, meshOf } = dressed();
+    const [file, other] = [group('File'), group('Other')];
+    // As three.js's loader does, where a name is taken.
+    const named = (node: any, name: string) => {
+      kit.setExtras(node, { name });
+      return Object.assign(node, { name: name + suffix });
+    };
+    const hips = named(kit.joint('', other, 5, 1, 0), 'Hips');
+    const tail = strand(hips, [0, 0, -0.3], [0, -0.1, 0], 3).map((joint, i) => named(joint, `Hair_${i}`));
+    const body = named(flesh('', [tube(0.15, 0.5, 5, 1.2, 0), hips]), 'Body');
+    const skirt = meshOf(tube(0.25, 0.4, 5, 0.8, 0));
+    for (const node of [body, skirt]) setParent(node, other);
+    for (const node of [root, other]) setParent(node, file);
+    kit.setExtras(hips, { billow: { type: 'capsules' }, name: 'Hips' });
+    kit.setExtras(tail[0], { billow: { type: 'boneChains', roots: 'Hair_0' }, name: 'Hair_0' });
+    kit.setExtras(skirt, { billow: { type: 'cloth', wearer: 'Body', bone: 'Hips' } });
+    const { bodies, colliders } = billow.addModel(file);
+    for (const { position } of [...bodies.map((each) => each.motion()), ...colliders])
+      expect(position.x).toBeCloseTo(5, 1);
+    expect(bodies.map(billow.describe)).toMatchObject([
+      { roots: ['Hair_0'] },
+      { wearer: 'Body', bone: 'Hips' },
+    ]);
+  });
+
+  it('removes the body that a new geometry has put in the place of its own', () => {
+    const { billow, simulation, root, skirt, meshOf, frames } = dressed();
+    kit.setExtras(skirt, { billow: { type: 'cloth' } });
+    const model = billow.addModel(root);
+    kit.takeGeometry(skirt, meshOf(tube(0.3, 0.4, 0, 0.8, 0)));
+    frames();
+    expect([model.bodies[0].alive, simulation.bodies.length]).toEqual([false, 1]);
+    model.remove();
+    expect(simulation.bodies).toEqual([]);
+  });
+
   it('leaves a child that has a property of its own out of the object above it', () => {
     const { billow, root, skirt, prop, group } = dressed();
     const object = group('Dress');
@@ -97,15 +142,23 @@ describe('addModel', () => {
 describe('describe', () => {
   it('does so for hair and for a soft body', () => {
     const made = [0, 1].map(dressed);
-    const { billow, hair, prop } = made[0];
+    const { billow, hair } = made[0];
+    const [prop, twin] = made.map(({ meshOf, root }) => {
+      const crate = meshOf(CreateBoxVertexData({ size: 0.4 }));
+      setParent(crate, root);
+      return crate;
+    });
     const bodies = [
       billow.addBoneChain(hair[0], { tip: 0.05, maxAngle: 0.5, cord: 'chain' }),
-      billow.addSoftBody(prop, { cells: 3, pins: ({ y }, _: number) => y > 1.19 }),
+      billow.addSoftBody(prop, { cells: 3, pins: ({ y }) => y > 0.19 }),
     ];
+    bodies[0].setSkin({ maxDistance: ({ y }) => -y / 10 });
     kit.setExtras(made[1].root, { billow: billow.describe(bodies[0]) });
-    kit.setExtras(made[1].prop, { billow: billow.describe(bodies[1]) });
+    kit.setExtras(twin, { billow: billow.describe(bodies[1]) });
     const factsOf = (body: any) => [body.settings, body.particleCount, body.pinned()];
-    expect(made[1].billow.addModel(made[1].root).bodies.map(factsOf)).toEqual(bodies.map(factsOf));
+    const copies = made[1].billow.addModel(made[1].root).bodies;
+    expect(copies.map(factsOf)).toEqual(bodies.map(factsOf));
+    expect(made[1].billow.describe(copies[0]).maxDistance[2]).toBeCloseTo(0.02);
   });
 
   it('gives tuned values back as JSON, from which addModel makes the same body', () => {

@@ -8,26 +8,39 @@ import { addMeshCollider } from '../add-followers.js';
 import type { Named } from '../checks.js';
 import type { Context } from '../context.js';
 import { addBoneChains } from '../hair/add-chains.js';
+import { latestOf } from '../recipes.js';
+import type { Renderer } from '../renderer.js';
 import { addCapsules } from '../skinning/capsules.js';
 import type { Model } from '../types.js';
-import { isObject, propertyIn, readProperty, TYPES, type Options } from './extras.js';
+import {
+  authoredName,
+  isObject,
+  propertyIn,
+  readProperty,
+  simplifyName,
+  TYPES,
+  type Options,
+} from './extras.js';
 
 const CALL = 'addModel';
 
-/** three.js's loader drops some marks from a name, and turns spaces into underscores. */
-const simplify = (name: string): string =>
-  name
-    .replace(/[[\].:/]/g, '')
-    .replace(/\s/g, '_')
-    .toLowerCase();
-
-function findNamed(candidates: readonly Named[], name: unknown, field: string, kind: string): Named {
-  const found =
-    typeof name === 'string' &&
-    (candidates.find((each) => each.name === name) ??
-      candidates.find((each) => simplify(each.name) === simplify(name)));
-  if (found) return found;
-  const names = [...new Set(candidates.map((each) => describe(each.name)))].join(', ');
+/**
+ * A file may hold several characters, whose parts have the same names, so the nearest is taken.
+ * @param rings The candidates, in lists from the nearest to the farthest.
+ */
+function findNamed(renderer: Renderer, rings: Named[][], name: unknown, field: string, kind: string): Named {
+  const namesOf = (each: Named): string[] => [authoredName(renderer, each), each.name];
+  for (const ring of typeof name === 'string' ? rings : []) {
+    const found =
+      ring.find((each) => namesOf(each).includes(name as string)) ??
+      ring.find((each) =>
+        namesOf(each)
+          .map(simplifyName)
+          .includes(simplifyName(name as string)),
+      );
+    if (found) return found;
+  }
+  const names = [...new Set(rings.at(-1)!.map((each) => describe(namesOf(each)[0])))].join(', ');
   throw refusal(CALL, field, `the name of a ${kind} of the model (${names || 'it has none'})`, name);
 }
 
@@ -46,23 +59,27 @@ function at<Result>(node: Named, work: () => Result): Result {
 
 function addEntry(
   context: Context,
-  nodes: Named[],
+  root: Named,
   node: Named,
   { type, ...given }: Options,
 ): Body | Collider[] {
   const { renderer } = context;
   const kind = parse(oneOf(...TYPES), type, CALL, 'type');
   const options: Options = { ...given };
-  for (const field of ['wearer', 'proxy'])
-    if (field in given) options[field] = findNamed(nodes, given[field], field, 'node');
-  // A file may hold several characters, whose bones have the same names.
+  const lineOf = (from: Named): Named[] =>
+    from === root ? [root] : [from, ...lineOf(renderer.parentOf(from)!)];
+  const nodesIn = (top: Named): Named[] => [top, ...renderer.nodesUnder(top)];
   const bonesIn = (top: Named): Named[] => [top, ...renderer.meshesUnder(top)].flatMap(renderer.bonesOf);
-  let character = (options.wearer as Named | undefined) ?? node;
-  const ownBone = bonesIn(nodes[0]).find((bone) => renderer.identityOf(bone) === node);
-  if (ownBone) character = nodes[0];
-  while (character !== nodes[0] && bonesIn(character).length === 0) character = renderer.parentOf(character)!;
+  for (const field of ['wearer', 'proxy'])
+    if (field in given)
+      options[field] = findNamed(renderer, lineOf(node).map(nodesIn), given[field], field, 'node');
+  const isNode = (bone: Named): boolean => renderer.identityOf(bone) === node;
+  const ownBone = bonesIn(root).find(isNode);
+  const isCharacter = (top: Named): boolean =>
+    ownBone ? renderer.meshesUnder(top).flatMap(renderer.bonesOf).some(isNode) : bonesIn(top).length > 0;
+  const character = lineOf((options.wearer as Named | undefined) ?? node).find(isCharacter) ?? root;
   const findBone = (name: unknown, field: string): Named =>
-    findNamed(bonesIn(character), name, field, 'bone');
+    findNamed(renderer, [bonesIn(character)], name, field, 'bone');
   for (const field of ['bone', 'to']) if (field in given) options[field] = findBone(given[field], field);
   if ('bones' in given) options.bones = [given.bones].flat().map((name) => findBone(name, 'bones'));
 
@@ -73,13 +90,15 @@ function addEntry(
   }
   if (kind === 'boneChains') {
     const { roots, ...def } = options;
-    const near = [...renderer.nodesUnder(node), ...nodes, ...bonesIn(character)];
+    const near = lineOf(node).map((top) => [...nodesIn(top), ...bonesIn(top)]);
     const found =
-      roots === undefined ? [node] : [roots].flat().map((name) => findNamed(near, name, 'roots', 'bone'));
+      roots === undefined
+        ? [node]
+        : [roots].flat().map((name) => findNamed(renderer, near, name, 'roots', 'bone'));
     if (isObject(def.radius))
       def.radius = Object.fromEntries(
         Object.entries(def.radius).map(([name, radius]) => [
-          findNamed(near, name, 'radius', 'bone').name,
+          findNamed(renderer, near, name, 'radius', 'bone').name,
           radius,
         ]),
       );
@@ -91,12 +110,12 @@ function addEntry(
 
 /** `remove` takes them away in the reverse of the order in which they came. */
 export function modelOf(bodies: Body[], colliders: Collider[]): Model {
-  const handles = [...bodies, ...colliders].reverse();
+  const [ownBodies, ownColliders] = [bodies.toReversed(), colliders.toReversed()];
   return {
     bodies,
     colliders,
     remove() {
-      for (const handle of handles) handle.remove();
+      for (const handle of [...ownColliders, ...ownBodies.map(latestOf)]) handle.remove();
     },
   };
 }
@@ -117,7 +136,7 @@ export function addModel(outer: Context, root: Named): Model {
     Number(options.type === 'collider' || options.type === 'capsules');
   try {
     for (const { node, options } of entries.toSorted((a, b) => isFitted(a) - isFitted(b))) {
-      const added = at(node, () => addEntry(context, nodes, node, options));
+      const added = at(node, () => addEntry(context, root, node, options));
       if (Array.isArray(added)) colliders.push(...added);
       else bodies.push(added);
     }

@@ -7,6 +7,8 @@ import { settingsOf } from '../../definitions/fields.js';
 import { BillowError } from '../../errors.js';
 import { cords, fabrics, solids } from '../../presets.js';
 import { describe } from '../../validate.js';
+import type { Named } from '../checks.js';
+import type { Renderer } from '../renderer.js';
 
 export type Options = Record<string, unknown>;
 
@@ -14,13 +16,19 @@ export const TYPES = ['cloth', 'softBody', 'boneChains', 'collider', 'capsules']
 /** The fields whose text names something in the file. */
 const NAMES = ['bone', 'bones', 'to', 'roots', 'wearer', 'proxy', 'attribute'];
 /** The fields that are true or false, for which Blender before 3.5 has only 1 and 0. */
-const FLAGS = 'enabled tearing selfCollision tethers twoSided subdivide linked offScreen'.split(' ');
+const FLAGS = 'enabled tearing selfCollision tethers twoSided subdivide linked branches offScreen'.split(' ');
 const OTHER_FIELDS =
   `type fabric solid cord pins particles densityScale stiffnessScale velocity maxDistance backstop channel
-  scale lod distance cells tip maxAngle radius branches minRadius shape positions indices x y z`.split(/\s+/);
+  scale lod distance cells tip maxAngle radius minRadius shape positions indices x y z`.split(/\s+/);
 const OTHER_WORDS = 'surface auto constraint force r g b a'.split(' ');
 
 const simplify = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');
+/** three.js's loader drops some marks from a name, and turns spaces into underscores. */
+export const simplifyName = (name: string): string =>
+  name
+    .replace(/[[\].:/]/g, '')
+    .replace(/\s/g, '_')
+    .toLowerCase();
 const spellings = (words: string[]): Map<string, string> =>
   new Map(words.map((word) => [simplify(word), word]));
 
@@ -87,6 +95,15 @@ export function propertyIn(extras: unknown): unknown {
   return isObject(extras)
     ? Object.entries(extras).find(([key]) => simplify(key) === 'billow')?.[1]
     : undefined;
+}
+
+/** The name that the artist typed. three.js's loader keeps it among the custom properties, and makes the node's own unique. */
+export function authoredName(renderer: Renderer, thing: Named): string {
+  const extras = renderer.extrasOf(renderer.identityOf(thing) as Named);
+  const name = isObject(extras) && extras.name;
+  return typeof name === 'string' && simplifyName(thing.name).startsWith(simplifyName(name))
+    ? name
+    : thing.name;
 }
 
 /** A property is one thing's options, or a list of several. */
