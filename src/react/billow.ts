@@ -36,6 +36,14 @@ interface Provided {
   checks: Set<() => void>;
 }
 
+/** What a `<Billow>` keeps, with the props that it last passed on. */
+interface Own extends Provided, Required<Pick<BillowProps, 'paused' | 'debug'>> {
+  scene: object;
+  options: SimulationOptions;
+  /** How many of its effects keep the binding. */
+  holds: number;
+}
+
 const Context = /* @__PURE__ */ createContext<Provided | undefined>(undefined);
 
 export function useProvided(user: string): Provided {
@@ -74,6 +82,9 @@ function Frame({
   return null;
 }
 
+/** React drops a first render that suspends, and runs no effect that could end its binding, whose workers would run on. */
+const dropped = /* @__PURE__ */ new FinalizationRegistry<BillowScene>((billow) => billow.dispose());
+
 let defaults: SimulationOptions | undefined;
 
 function defaultSettings(): SimulationOptions {
@@ -97,15 +108,19 @@ export function Billow({
   const scene = useThree((state) => state.scene);
   const invalidate = useThree((state) => state.invalidate);
   const [turn, renderAgain] = useReducer((count: number) => count + 1, 0);
-  const own = useRef<Provided & { scene: object; options: SimulationOptions; holds: number }>(null);
-  if (own.current?.scene !== scene || !own.current.billow.simulation.alive)
+  const own = useRef<Own>(null);
+  if (own.current?.scene !== scene || !own.current.billow.simulation.alive) {
     own.current = {
       billow: enableBillow(scene, { ...options, threads, world }),
       checks: new Set(),
       scene,
       options,
+      paused: false,
+      debug: false,
       holds: 0,
     };
+    dropped.register(own, own.current.billow);
+  }
   const provided = own.current;
   const { billow } = provided;
 
@@ -122,8 +137,10 @@ export function Billow({
   useEffect(hold, [provided]);
   useEffect(() => {
     if (!billow.simulation.alive) return;
-    billow.paused = paused;
-    billow.debug(debug === true ? {} : debug);
+    // Only a change is passed on, so that a render does not undo what the game has set through the binding.
+    if (paused !== provided.paused) provided.paused = billow.paused = paused;
+    if (!isSame(debug, provided.debug)) billow.debug(debug === true ? {} : debug);
+    provided.debug = debug;
     const names = Object.keys({ ...provided.options, ...options }) as (keyof SimulationOptions)[];
     for (const name of names.filter((each) => !isSame(provided.options[each], options[each])))
       billow.simulation.set({ [name]: options[name] ?? defaultSettings()[name] });
