@@ -24,6 +24,7 @@ import ts from 'typescript';
 import { build, createServer, preview, type Rolldown } from 'vite';
 import { launchOptions } from './chromium.js';
 import { readExamples } from './examples.js';
+import { checkDeepImports, packagesOf } from './package-imports.js';
 import { failOn, root } from './typescript.js';
 import { watchPages } from './watch-page.js';
 
@@ -99,18 +100,6 @@ async function checkSize(app: string): Promise<void> {
   assert(bytes < HEADLESS_LIMIT, `the headless entry must stay under ${HEADLESS_LIMIT} bytes`);
 }
 
-function checkDeepImports(app: string): void {
-  const dist = join(app, 'node_modules/billow-physics/dist');
-  const imports = readdirSync(dist, { recursive: true, encoding: 'utf8' })
-    .filter((file) => /\.[jt]s$/.test(file))
-    .flatMap((file) => ts.preProcessFile(readFileSync(join(dist, file), 'utf8')).importedFiles)
-    .map(({ fileName }) => fileName)
-    .filter((name) => name.startsWith('@babylonjs/'));
-  assert(imports.length > 0, 'no import of Babylon was found');
-  for (const name of imports)
-    assert.match(name, /^@babylonjs\/core\/(?!Legacy\/)(?!(.*\/)?(index|pure)\.js$).+\.js$/);
-}
-
 function versionOf(name: string): string {
   return JSON.parse(readFileSync(join(root, 'node_modules', name, 'package.json'), 'utf8')).version;
 }
@@ -135,11 +124,12 @@ async function play<Seen>(url: string | undefined): Promise<Seen> {
 }
 
 /** The pixels are those of a red flag, and of those, the ones that it has moved into or out of. */
-async function checkFlag(url: string | undefined): Promise<void> {
-  const seen = await play<{ redPixels: number; changedPixels: number; sharesErrors: boolean }>(url);
+async function checkFlag<More>(url: string | undefined): Promise<More> {
+  const seen = await play<{ redPixels: number; changedPixels: number; sharesErrors: boolean } & More>(url);
   assert(seen.redPixels > 300, `the flag covers ${seen.redPixels} pixels`);
   assert(seen.changedPixels > 100, `the flag moved over ${seen.changedPixels} pixels`);
   assert(seen.sharesErrors, 'the two entries have different BillowErrors');
+  return seen;
 }
 
 /** The crate starts at x = 1 and y = −0.2, on a rope that lets it down to y = −0.5. */
@@ -150,7 +140,7 @@ async function checkSwing(url: string | undefined): Promise<void> {
   assert(seen.redPixels > 300 && seen.changedPixels > 300, 'the crate was not drawn moving');
 }
 
-type Check = (url: string | undefined) => Promise<void>;
+type Check = (url: string | undefined) => Promise<unknown>;
 const local = { host: '127.0.0.1', port: 0 };
 
 async function serveFolder(app: string, outDir: string, check: Check): Promise<void> {
@@ -186,7 +176,32 @@ async function checkExample(app: string, game: string, page: string): Promise<vo
   await serveBuilt(app, checkFlag);
 }
 
-async function checkOtherEngines(newApp: (name: string, ...packages: string[]) => string): Promise<void> {
+type NewApp = (name: string, ...packages: string[]) => string;
+
+async function checkReact(newApp: NewApp): Promise<void> {
+  const peers = 'three @types/three react @types/react react-dom @react-three/fiber @react-three/rapier';
+  const app = newApp('react', ...peers.split(' ').map((name) => `${name}@${versionOf(name)}`));
+  const extrasOf = (entry: string): string[] =>
+    packagesOf(app, entry).filter((name) => /react|vrm/.test(name));
+  assert.deepEqual([extrasOf('three'), extrasOf('react')], [[], ['@react-three/fiber', 'react']]);
+  console.log('  the three.js entry imports neither React nor three-vrm');
+
+  copyPage(app, 'react');
+  const [flying, , crate] = readExamples(join(root, 'docs/react.md'));
+  for (const [name, { code }] of Object.entries({ flying, crate })) {
+    const file = join(app, `${name}.tsx`);
+    writeFileSync(file, code);
+    checkTypes(file, { skipLibCheck: true, module: ts.ModuleKind.Preserve, jsx: ts.JsxEmit.ReactJSX });
+  }
+  await serveBuilt(app, async (url) => {
+    // On a flat net it would lie at y = 0.2, and with none it would have fallen 44 m.
+    const { crateHeight } = await checkFlag<{ crateHeight: number }>(url);
+    assert(crateHeight > -1 && crateHeight < 0.2, `the crate ends at y = ${crateHeight}`);
+  });
+  console.log("  the manual's flag flies in React Three Fiber, and its net catches a crate");
+}
+
+async function checkOtherEngines(newApp: NewApp): Promise<void> {
   const three = newApp('three', `three@${versionOf('three')}`, `@types/three@${versionOf('@types/three')}`);
   assert(!existsSync(join(three, 'node_modules/@babylonjs')), 'Babylon was installed unasked');
   await checkExample(three, 'three', 'docs/three.md');
@@ -227,7 +242,7 @@ for (const [name, publish] of Object.entries({ tarball: packTarball, git: commit
     install(app, source, ...packages);
     return app;
   };
-  if (name === 'tarball') await checkOtherEngines(newApp);
+  if (name === 'tarball') for (const check of [checkOtherEngines, checkReact]) await check(newApp);
   const app = newApp('app');
   checkHeadless(app);
   console.log('  the headless entry runs and type-checks with no renderer');
