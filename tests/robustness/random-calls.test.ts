@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inside } from '../../src/handles/handle.js';
+import { lengthToCome } from '../../systems/solve/winch/rope.js';
 import { checkFinite, digest } from '../support/observe.js';
 import { checkTopology } from '../support/topology.js';
 import { calls, Game, runs } from './calls.js';
@@ -9,15 +10,15 @@ import { calls, Game, runs } from './calls.js';
 /** The calls that are meant to change a body's mass. */
 const WEIGHING = ['setBody', 'setLength', 'reset', 'removePiece', 'removeElement', 'load'];
 
-/** A rope's mass counts what its winch has yet to wind, and a winch that reels in stops at a cut. */
-function isCutWhileWound(body): boolean {
-  return !!body[inside]('winding')[1].topology.winding && body.pieces().length > 1;
-}
+/** A rope's mass counts what its winch has yet to wind, and a winch stops short at a pin or a cut. */
+const isWinding = (body): boolean => lengthToCome(body[inside]('winding')[1]) !== 0;
 
 function playChecked(game: Game, list) {
   const { simulation } = game;
   for (const call of list) {
-    const masses = new Map(simulation.bodies.map((body) => [body, body.mass]));
+    const masses = new Map(
+      simulation.bodies.filter((body) => !isWinding(body)).map((body) => [body, body.mass]),
+    );
     const before = simulation.snapshot();
     if (!game.play(call))
       expect(digest(simulation.snapshot()), 'a refusal changes nothing').toBe(digest(before));
@@ -28,8 +29,7 @@ function playChecked(game: Game, list) {
     for (const { position, drawnRotation } of game.markers.filter(({ alive }) => alive))
       expect([position, drawnRotation].flatMap(Object.values).every(Number.isFinite)).toBe(true);
     for (const [body, mass] of WEIGHING.includes(call[0]) ? [] : masses)
-      if (body.alive && !isCutWhileWound(body))
-        expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
+      if (body.alive) expect(Math.abs(body.mass - mass)).toBeLessThanOrEqual(1e-5 * mass);
   }
   for (const body of simulation.bodies) checkTopology(body);
 }
