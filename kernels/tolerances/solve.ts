@@ -142,6 +142,8 @@ export const MAX_ROPE_TRAVEL: f32 = 1e-2;
  * more. It is absolute because it stands for an energy for each kg.
  */
 export const MAX_RELEASE_SPEED: f32 = 10;
+/** Cloth gets added mass once its travel is this over the substep, in m/s. At the speed above, it would stretch for ever first. */
+export const MAX_TRAVEL_SPEED: f32 = 0.6 * MAX_RELEASE_SPEED;
 /** Without a load, the solver mass grows by at most this many times itself at once, so that it does not overshoot. */
 export const MAX_SOLVER_MASS_GROWTH: f32 = 1.5;
 /** The added mass stays constant while the travel is between this fraction of its bound and the bound, so a body can rest. */

@@ -18,6 +18,7 @@ import {
   MAX_RELEASE_SPEED,
   MAX_ROPE_TRAVEL,
   MAX_SOLVER_MASS_GROWTH,
+  MAX_TRAVEL_SPEED,
   MIN_ROPE_TRAVEL,
   ROPE_TRAVEL_ACCELERATION,
 } from '../../../tolerances/solve';
@@ -52,7 +53,10 @@ function travelBounds(body: BodyRecord, p: u32): v128 {
   const h = body.params.step;
   return isRope(body)
     ? splat(clamp(ROPE_TRAVEL_ACCELERATION * h * h, MIN_ROPE_TRAVEL, MAX_ROPE_TRAVEL))
-    : scale(v128.load(body.contact.radius.addressOf(p)), MAX_CLOTH_TRAVEL);
+    : lesser(
+        scale(v128.load(body.contact.radius.addressOf(p)), MAX_CLOTH_TRAVEL),
+        splat(MAX_TRAVEL_SPEED * h),
+      );
 }
 
 /** How far the constraints and contacts have moved a particle in this substep. */
