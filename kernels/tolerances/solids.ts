@@ -21,6 +21,10 @@ export const CUBE_VOLUME_TOLERANCE: f32 = 0.01;
 export const MIN_GRADIENT_FRACTION: f32 = 1 / 16;
 /** The fraction of a piece's mass that may move to the corners of its slivers, which then need no more substeps than the rest. */
 export const SLIVER_MASS_FRACTION: f32 = 0.05;
+/** A piece's centre of mass that is within this fraction of its radius from the true one is there, but for rounding. */
+export const CENTER_TOLERANCE: f32 = 1e-4;
+/** The greatest fraction by which a mass changes to bring it there. Masses stay positive, and the substeps much as they were. */
+export const MAX_CENTERING: f32 = 0.5;
 /** The fraction of a solid's stiffness that it may lose in the cells that are still too stiff for the rest's substep. */
 export const SLIVER_STIFFNESS_FRACTION: f32 = 0.02;
 /** A cell under this fraction of the mean volume counts for less when the body's stretch is judged. */

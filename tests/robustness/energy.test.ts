@@ -108,3 +108,28 @@ test('a solid that its own weight tears to pieces is not thrown apart by them', 
   }
   expect(jelly.pieces().length).toBeGreaterThan(3);
 });
+
+test.each([1, 10])(
+  'tears leave the centre of mass of a solid where it was, with one end %d times as dense',
+  (dense) => {
+    const simulation = createSimulation();
+    const mesh = box({ size: [0.3, 0.3, 0.3], points: [4, 4, 4] });
+    const densityScale = Array.from({ length: 64 }, (_, p) => (p < 32 ? 1 : dense));
+    const jelly = simulation.addSoftBody({ mesh, tearing: 1.05, densityScale, pins: [3] });
+    const { Particle } = simulation.components;
+    const centerAtRest = (): number[] => {
+      const entities = [...query(simulation.elements, [Particle])].sort((a, b) => a - b);
+      const rest = jelly.restPositions();
+      return [0, 1, 2].map(
+        (k) =>
+          entities.reduce((sum, entity, p) => sum + Particle.mass[entity] * rest[3 * p + k], 0) / jelly.mass,
+      );
+    };
+    const before = centerAtRest();
+    for (let tick = 0; tick < 20; tick++) {
+      simulation.step();
+      centerAtRest().forEach((part, k) => expect(Math.abs(part - before[k])).toBeLessThan(1e-4));
+    }
+    expect(jelly.particleCount).toBeGreaterThan(70);
+  },
+);

@@ -2,22 +2,11 @@
 import { BOX_TOLERANCE, REFINEMENTS, SLIVER_MASS_FRACTION } from '../../../tolerances/solids';
 import { BodyRecord, cookedOf } from '../../layout/body';
 import { Cell, CookedCells, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
-import { div, dot, scale, sixVolumes, splat, sub, TINY, xyz } from '../../math/vector';
-import {
-  clone,
-  exists,
-  free,
-  List,
-  newRecord,
-  NONE,
-  reserveList,
-  reserveRows,
-  Rows,
-  scratch,
-} from '../../memory';
-import { densityScale } from '../../solve/material';
+import { div, dot, scale, splat, sub, TINY, xyz } from '../../math/vector';
+import { clone, exists, free, List, newRecord, reserveList, reserveRows, Rows, scratch } from '../../memory';
 import { invert } from '../adjacency';
 import { groupTetrahedra } from './group';
+import { shareMasses } from './masses';
 import {
   boundShear,
   cornersOf,
@@ -168,30 +157,6 @@ function reserveSolid(body: BodyRecord, cooked: CookedCells): void {
   solid.forces = reserveList(body, solid.forces, count);
   solid.gradients = reserveList(body, solid.gradients, count);
   solid.work = reserveList(body, solid.work, WORK_ROWS);
-}
-
-/** The masses at unit density. Each piece gets exactly that of its tetrahedra, so no tear or cut changes the sum. */
-function shareMasses(body: BodyRecord, volumes: List<f32>): void {
-  const mass = body.particles.mass;
-  const rest = body.particles.rest;
-  const cells = body.topology.cells;
-  const piece = body.topology.piece;
-  const wanted = scratch<f64>(body.topology.pieceCount);
-  const shared = scratch<f64>(body.topology.pieceCount);
-  for (let i: u32 = 0; i < 4 * body.topology.cellCount; i += 4) {
-    const size = abs(sixVolumes(rest[cells[i]], rest[cells[i + 1]], rest[cells[i + 2]], rest[cells[i + 3]]));
-    let scales: f32 = 0;
-    for (let k = i; k < i + 4; k++) scales += densityScale(body, cells[k]);
-    wanted[piece[cells[i]]] += (size * scales) / 24;
-  }
-  for (let p: u32 = 0; p < body.particles.count; p++) {
-    mass[p] = volumes[p] * densityScale(body, p);
-    if (piece[p] !== NONE) shared[piece[p]] += mass[p];
-  }
-  for (let p: u32 = 0; p < body.particles.count; p++)
-    if (piece[p] !== NONE) mass[p] *= f32(wanted[piece[p]] / shared[piece[p]]);
-  free(shared);
-  free(wanted);
 }
 
 /** After a change of density or of the tetrahedra. */
