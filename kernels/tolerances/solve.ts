@@ -52,6 +52,8 @@ export const MIN_ROPE_COMPLIANCE: f32 = 1.5e-6;
 export const MIN_STRETCH_LIMIT_DAMPING: f32 = 0.85;
 /** The fraction of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
 export const EXPLICIT_TENSION_FRACTION: f32 = 0.4;
+/** Up to this ratio of their lengths, a link's explicit tension does not turn its shorter neighbour over. A winch stays within it. */
+export const MAX_EVEN_LINK_RATIO: f32 = 2.6;
 /**
  * The most times that a batch is solved again with a better tension, as when a slack thread snaps taut. It bounds the
  * cost.

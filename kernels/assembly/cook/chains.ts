@@ -1,6 +1,6 @@
 /** Fills a body's chains from the threads of its cooked topology. */
 import { Family } from '../../../components/enums';
-import { SHEAR_PUSH_FRACTION, THREAD_PUSH_FRACTION } from '../../tolerances/solve';
+import { MAX_EVEN_LINK_RATIO, SHEAR_PUSH_FRACTION, THREAD_PUSH_FRACTION } from '../../tolerances/solve';
 import { BodyRecord, cookedOf, dummyParticle, isRope } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { ThreadBatches } from '../layout/cooked-topology';
@@ -8,6 +8,7 @@ import { add, div, greater, lane0, lane1, lesser, mul, scale, splat, zero } from
 import { exists, List, next, NONE, reserveList, reserveRows, skip } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
 import { dampingMemory, maxStiffness, minCompliance, stiffnessOf } from '../solve/material';
+import { isTraced } from '../solve/traced';
 import { cookThreads } from './threads';
 
 /** In m. A lane past the end of its chain has this rest length, so that it is never in tension. */
@@ -65,8 +66,14 @@ export function weighBatch(body: BodyRecord, batch: ChainBatch): void {
     row.tension = row.extension = zero();
   }
   row = batch.first;
-  for (let links = batch.links; links > 0; links--, row = next(row))
+  let uneven = zero();
+  for (let links = batch.links; links > 0; links--, row = next(row)) {
     row.compliance = greater(row.compliance, scale(add(row.inverseMass, next(row).inverseMass), least));
+    const longer = greater(row.restLength, next(row).restLength);
+    const isOver = f32x4.gt(longer, scale(lesser(row.restLength, next(row).restLength), MAX_EVEN_LINK_RATIO));
+    uneven = v128.or(uneven, v128.and(isOver, f32x4.lt(longer, splat(NO_LENGTH))));
+  }
+  batch.isUneven = isTraced(body) || v128.any_true(uneven);
 }
 
 /** Appends the batches of a family, for which there must be room. */

@@ -34,6 +34,8 @@ export class ChainBatch {
   pushFraction: f32;
   /** Whether any tension is so high that part of it must be applied implicitly. */
   loaded: bool;
+  /** Whether some link is far shorter than its neighbour, which then has a lower `limit`. */
+  isUneven: bool;
 }
 
 /** Bending at one particle of each of four chains: its row of the factors L D Lᵀ. See solve/chain-bending.ts. */

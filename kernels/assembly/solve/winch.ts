@@ -38,7 +38,11 @@ export function windSubstep(body: BodyRecord, substep: u32, substeps: u32): void
     (first === last ? firstLength : topology.springRestLength[last]) - left * winch.lastTravel;
   if (winch.firstAddress) store<f32>(winch.firstAddress, firstLength);
   if (winch.lastAddress) store<f32>(winch.lastAddress, lastLength);
-  if (left === 0) winch.firstTravel = winch.lastTravel = 0;
+  if (left > 0) return;
+  winch.firstTravel = winch.lastTravel = 0;
+  // The limits of uneven links depend on their lengths, and must end as a restored rope's would begin.
+  for (let i: u32 = 0; i < body.chains.batchCount; i++)
+    if (body.chains.batches[i].isUneven) body.solverMass.stale = true;
 }
 
 /**
