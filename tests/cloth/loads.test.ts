@@ -46,8 +46,10 @@ test.each(
     for (let tick = 0; tick < 2 * tickRate; tick++) {
       simulation.step();
       expect(ball.position.y + ball.velocity.y ** 2 / (2 * G)).toBeLessThanOrEqual(0.4);
+      // It may bounce off the edge, which is 0.43 m from the middle or more, but it does not go through.
+      if (Math.hypot(ball.position.x - x, ball.position.z - z) > 0.43) break;
+      expect(ball.position.y).toBeGreaterThan(lowest(cloth));
     }
-    expect(ball.position.y).toBeGreaterThan(lowest(cloth));
   },
 );
 
