@@ -19,8 +19,11 @@ import { unturn } from './turners.js';
 const SPRING_BACK = 2;
 /** Bones are few and long, and are drawn at their own lengths however the rope stretches, so one substep will do. */
 export const HAIR_SUBSTEPS = 1;
-/** A leg that has passed through a ring of links stays outside it. A sprinter's knee moves its own radius in a quarter of a tick. */
-const LINKED_SUBSTEPS = 4;
+/**
+ * Linked chains are solved one after another, as cloth's threads are. With fewer substeps they are left stretched, and jump when
+ * a body that takes more comes near.
+ */
+const LINKED_SUBSTEPS = 10;
 
 const radiusCheck = number(0, 100);
 
