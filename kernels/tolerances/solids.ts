@@ -69,6 +69,12 @@ export const CRUSHED_CELL_FRACTION: f32 = 0.01;
  */
 export const VOLUME_RECOVERY_SPEED: f32 = 1;
 
+/**
+ * A part of a solid is thin up to this many cells, or contact gaps. A squash can bring its two sides within the gap of one
+ * another, and they are too near at rest to have met from outside.
+ */
+export const THIN_PART_SPAN: f32 = 2;
+
 // Dents
 
 /** The greatest norm of a dent's G. A cell can be dented to half its length, and past that it is elastic. */

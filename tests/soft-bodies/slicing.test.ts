@@ -70,3 +70,17 @@ test('the top of a jelly that is sliced slowly rests on the bottom, a thickness 
   run(simulation, 1);
   expect([body.pieces().length, top() - before]).toEqual([2, expect.closeTo(0.01, 2)]);
 });
+
+test.each([
+  ['is cut', { tearing: true }, 2],
+  ['collides with itself', { selfCollision: 'surface' }, 1],
+] as const)('a plate that is thinner than its contact gap keeps its shape when it %s', (_, def, pieces) => {
+  const simulation = createSimulation({ gravity: [0, 0, 0] });
+  const mesh = box({ size: [0.2, 0.008, 0.2], points: [6, 2, 6] });
+  const plate = simulation.addSoftBody({ mesh, ...def });
+  if (pieces > 1) simulation.cut([0.01, 5, -5], [0.01, -5, -5], [0.01, 0, 9]);
+  for (let tick = 0; tick < 20; tick++) simulation.step();
+  expect(plate.pieces()).toHaveLength(pieces);
+  const heights = plate.positions().filter((_part, i) => i % 3 === 1);
+  expect(Math.max(...heights) - Math.min(...heights)).toBeCloseTo(0.008, 3);
+});

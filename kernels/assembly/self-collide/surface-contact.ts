@@ -8,6 +8,7 @@ import {
   SOLID_FACING_COSINE,
   SURFACE_REST_FRACTION,
 } from '../../tolerances/self-collide';
+import { THIN_PART_SPAN } from '../../tolerances/solids';
 import { BodyRecord, isRope, isSolid } from '../layout/body';
 import { Contact, ContactPair } from '../layout/contact-pair';
 import { Candidate, ClosestPointBatch } from '../layout/search';
@@ -38,6 +39,22 @@ function gapOf(pair: ContactPair, contact: Contact, gap: f32, edges: bool): f32 
 function facing(body: BodyRecord, from: u32, to: u32, along: f32, normal: v128): f32 {
   const normals = body.contact.normals;
   return dot(normal, addProduct(normals[from], sub(normals[to], normals[from]), splat(along)));
+}
+
+/** Whether a solid's vertex is under a triangle at rest too, across a thin part of the mesh. It has not sunk in. */
+function isAcrossItself(pair: ContactPair, row: Candidate, s: f32, t: f32): bool {
+  const body = pair.first;
+  if (body !== pair.second) return false;
+  const rest = body.particles.rest;
+  const u = spanU(rest, rest, row, false);
+  const v = spanV(rest, row);
+  const line = add(sub(rest[row.a], rest[row.c]), addProduct(scale(u, s), v, splat(t)));
+  const distance = length(line);
+  return (
+    distance > COINCIDENT_GAP_FRACTION * pair.gap &&
+    distance < THIN_PART_SPAN * max(pair.gap, body.contact.spacing) &&
+    dot(line, normalize(cross(v, u))) < -SOLID_FACING_COSINE * distance
+  );
 }
 
 /** Adds the contact of the two points at (s, t), and solves it. */
@@ -187,6 +204,7 @@ export function solveSurfaceContact(
       if (side < 0) outwards = f32x4.neg(face);
     }
     const height = dot(line, outwards);
+    if (height < 0 && isSolid(second) && isAcrossItself(pair, row, s, t)) return;
     let leastFacing: f32 = 0;
     if (coincident || (height < 0 && before < pair.gap && -height > FACE_ON_COSINE * before)) {
       normal = outwards;
