@@ -123,6 +123,7 @@ test('a rope that a fault has hit replays a snapshot from before it', () => {
   const first = firstTick();
   let faults = 0;
   simulation.on('fault', () => faults++);
+  poison({ simulation, victim: simulation.bodies[0] }, 'velocity', NaN);
   play(['moveTo', 0, [0, -0.6, -0.6], undefined], ['step', 1]);
   expect(faults).toBeGreaterThan(0);
   simulation.restore(saved);
