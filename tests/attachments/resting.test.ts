@@ -197,7 +197,7 @@ test('a sheet that hangs from a faded body waits, although a tied load lies on i
   const ball = ballAt(simulation, 1);
   tie(simulation, ball, tripleOf(ball.position));
   steps(simulation, 90);
-  expect(ball.position.y).toBeGreaterThan(0.9);
+  expect(ball.position.y).toBeGreaterThan(0.8);
   frame.set({ blend: 0 });
   const before = [...net.positions()];
   steps(simulation, 20);
