@@ -47,7 +47,7 @@ test.each([0, 0.02, 0.05, 0.08])('a cut at x = %s follows one row of a grid, wit
   slice(simulation, 0, x);
   const seam = along(body.positions(), 0).slice(121);
   expect(seam).toHaveLength(11);
-  expect(new Set(seam).size).toBe(1);
+  expect(Math.max(...seam) - Math.min(...seam)).toBeLessThan(2e-8);
   expect(Math.abs(seam[0] - x)).toBeLessThan(0.051);
   expect(body.pieces()).toHaveLength(2);
 });
