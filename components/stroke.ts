@@ -19,8 +19,9 @@ export interface Incision {
   readonly carriers: Uint32Array;
   /** Where the shape was in the world at the last cut. */
   pose: Pose;
-  /** By `edgeKey`: the fraction of the distance along the edge at which the stroke crosses it. */
-  readonly crossings: Map<number, number>;
+  /** The edges that the stroke has crossed, by their keys, and the fraction of the distance along each at which it did. */
+  edges: Uint32Array;
+  shares: Float64Array;
   /** When the blade last met the shape, in simulated s, and which way it was going. */
   time: number;
   heading: Triple;
@@ -37,8 +38,7 @@ export interface Stroke {
 /** The most strokes that are followed at once. */
 export const MAX_STROKES = 16;
 
-/** Names the edge from a cell's corner i to its corner j, where i < j. */
-export const edgeKey = (cell: number, i: number, j: number): number => 16 * cell + 4 * i + j;
+/** The key of the edge from a cell's corner i to its corner j, where i < j, is 16 cell + 4 i + j. */
 export const cellOf = (key: number): number => key >> 4;
 /** The corner i for the end 0, and j for the end 1. */
 export const cornerOf = (key: number, end: number): number => (end ? key : key >> 2) & 3;

@@ -19,7 +19,11 @@ export { solve } from './solve/index';
 export { prepareJoints } from './solve/joints/index';
 export { reserveOffsets } from './solve/mass/index';
 export { resetSolverState, storeSpringState } from './solve/spring-state';
-export { cutBody } from './solve/tear/cut';
+export { beginCut, crossCells, listCrossings } from './solve/cut/blade';
+export { cutBody } from './solve/cut/index';
+export { markCells } from './solve/cut/marks';
+export { slideOntoCut } from './solve/cut/slide';
+export { beginCrack } from './solve/tear/crack';
 export { isOverloaded, tearBody } from './solve/tear/tear';
 export { renumberContacts } from './solve/winch';
 

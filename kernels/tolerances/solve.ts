@@ -266,24 +266,24 @@ export const BLADE_FOLLOW_THROUGH = 0.25;
 /** The longest time between two cuts over which a body is taken to have kept its speed, in s: one slow frame. */
 export const MAX_CUT_INTERVAL = 0.1;
 /** A pin nearer to the cut than this fraction of an edge is on neither side, so that rounding does not choose one. */
-export const PIN_ON_CUT_FRACTION = 1e-3;
+export const PIN_ON_CUT_FRACTION: f32 = 1e-3;
 /** A particle within this fraction of an edge from the cut is on the cut already, and is not moved. */
-export const ON_CUT_FRACTION = 0.01;
+export const ON_CUT_FRACTION: f32 = 0.01;
 /** When particles are moved onto a cut, a triangle keeps this fraction of its first area, so that it is no sliver. */
-export const SNAP_KEPT_AREA = 0.15;
+export const SNAP_KEPT_AREA: f32 = 0.15;
 /** The smaller fraction that a triangle keeps where the cut edge would otherwise stray past `SNAP_MAX_STRAY`. */
-export const SNAP_MIN_AREA = 0.04;
+export const SNAP_MIN_AREA: f32 = 0.04;
 /** How far a cut edge may stay from the blade's path, in cells, before it looks jagged. */
-export const SNAP_MAX_STRAY = 0.18;
+export const SNAP_MAX_STRAY: f32 = 0.18;
 /** A move that changes the area round a particle by more than this fraction would dent a border or a crease. */
-export const SNAP_MAX_AREA_CHANGE = 0.03;
+export const SNAP_MAX_AREA_CHANGE: f32 = 0.03;
 /** The same for the volume round a particle of a solid, whose surface is coarse, and the cost of each unit of that fraction. */
-export const SNAP_MAX_VOLUME_CHANGE = 0.35;
-export const SNAP_VOLUME_COST = 2;
+export const SNAP_MAX_VOLUME_CHANGE: f32 = 0.35;
+export const SNAP_VOLUME_COST: f32 = 2;
 /** The greatest fraction of area that `Body.areaChange` makes up for. It keeps the density positive and finite. */
 export const SNAP_MAX_TOTAL_AREA_CHANGE = 0.95;
 /**
  * The cost of a move for each cell of its length, where falling short by the whole distance costs 1. Short moves
  * distort less.
  */
-export const SNAP_LENGTH_COST = 0.15;
+export const SNAP_LENGTH_COST: f32 = 0.15;

@@ -31,7 +31,8 @@ function readIncision(lists: Lists, stroke: string, { structure, mesh }: SavedBo
     cells: indicesOf(lists, `${stroke}.cells`, count, structure.cells.length).slice(),
     carriers: indicesOf(lists, `${stroke}.carriers`, count).slice(),
     pose: { position: tripleAt(blade, 0), rotation: [...blade.subarray(3, 7)] as Quadruple },
-    crossings: new Map(Array.from(edges, (key, i) => [key, shares[i]])),
+    edges: edges.slice(),
+    shares: shares.slice(),
     time: blade[10],
     heading: tripleAt(blade, 7),
   };
@@ -45,12 +46,10 @@ export const STROKES: SimulationPart = {
       strokes.map(({ corners, time }) => ({ corners: corners.flat(), time })),
     );
     strokes.forEach(({ incisions }, i) =>
-      incisions.forEach(({ pose, heading, time, crossings, ...shape }, body) => {
+      incisions.forEach(({ pose, heading, time, ...shape }, body) => {
         const own = {
           ...shape,
           blade: Float64Array.of(...pose.position, ...pose.rotation, ...heading, time),
-          edges: Uint32Array.from(crossings.keys()),
-          shares: Float64Array.from(crossings.values()),
         };
         for (const [name, list] of Object.entries(own)) listsOf(body).set(`stroke${i}.${name}`, list);
       }),

@@ -92,12 +92,11 @@ export function restLengthOf(
 /** Takes a spring's rest length and extension from its particles, so that its damper sees no sudden stretch. */
 export function measureSpring(state: State, body: BodyState, spring: number): void {
   const { Particle, Spring } = state.elements;
-  const [a, b] = Spring.ends.subarray(2 * spring);
-  const [from, to] = [a, b].map((end) =>
-    tripleAt(Particle.position, 4 * (body.topology.firstParticle + end)),
-  );
+  const [a, b] = [Spring.ends[2 * spring], Spring.ends[2 * spring + 1]];
+  const first = 4 * body.topology.firstParticle;
+  const span = minus(tripleAt(Particle.position, first + 4 * a), tripleAt(Particle.position, first + 4 * b));
   Spring.restLength[spring] = restLengthOf(state, body, a, b);
-  Spring.extension[spring] = norm(minus(from, to)) - Spring.restLength[spring];
+  Spring.extension[spring] = norm(span) - Spring.restLength[spring];
 }
 
 /** Writes a spring between two particles, at rest where the mesh is, at a reserved id. The caller lists it and adds its entity. */

@@ -1,18 +1,11 @@
-/** Finds the edges of a body's cells that a triangular blade crosses. */
+/** Hands a shape and some triangular blades to the kernels that find where they cross: see kernels/assembly/solve/cut/. */
 import { areaVector, AXES, cross, dot, minus, times } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
-import { edgeKey } from '../../../components/stroke.js';
 import type { Incision } from '../../../components/stroke.js';
-
-/** Where a blade's plane goes through the cells. */
-export interface Section {
-  /** The `edgeKey` of each edge that the plane crosses, and the fraction of the distance along it. */
-  readonly crossings: [key: number, fraction: number][];
-  /** Those that the blade itself crosses. */
-  readonly severed: [key: number, fraction: number][];
-  /** The cells whose section overlaps the blade. */
-  readonly met: Set<number>;
-}
+import { CutRecord } from '../../../kernels/generated/records.js';
+import { wordsAt } from '../../bodies/columns.js';
+import type { BodyState } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
 
 /** A triangle with no area, as from a pointer that has not moved, cuts nothing. */
 export function hasArea(blade: readonly Triple[]): boolean {
@@ -20,73 +13,65 @@ export function hasArea(blade: readonly Triple[]): boolean {
   return dot(normal, normal) > 1e-24 * dot(ab, ab) * dot(ac, ac);
 }
 
-/** The function gradient · (x − origin), as the gradient and its level at the origin. */
-const linear = (gradient: Triple, origin: Triple): Float64Array =>
-  Float64Array.of(...gradient, dot(gradient, origin));
-
-const valueAt = (field: Float64Array, positions: Float32Array, p: number): number =>
-  positions[4 * p] * field[0] + positions[4 * p + 1] * field[1] + positions[4 * p + 2] * field[2] - field[3];
-
-/** The cells that have corners on both sides of a plane. */
-function cellsAcross(
-  plane: Float64Array,
-  positions: Float32Array,
-  cells: Uint32Array,
-  stride: number,
-): number[] {
-  const below = new Uint8Array(positions.length / 4);
-  for (let p = 0; p < below.length; p++) if (valueAt(plane, positions, p) < 0) below[p] = 1;
-  const across: number[] = [];
-  for (let first = 0; first < cells.length; first += stride) {
-    // With 2, 3 or 4 corners, these three take in all but the last.
-    const count = below[cells[first]] + below[cells[first + 1]] + below[cells[first + stride - 2]];
-    if (count !== 3 * below[cells[first + stride - 1]]) across.push(first / stride);
+/** See `CutRecord.blade`. */
+function fieldsOf(blade: readonly Triple[]): Float64Array {
+  const normal = areaVector(blade);
+  const fields = [...normal, dot(normal, blade[0])];
+  for (const k of AXES) {
+    const [from, to] = [blade[(k + 1) % 3], blade[(k + 2) % 3]];
+    const gradient = times(cross(normal, minus(to, from)), 1 / dot(normal, normal));
+    fields.push(...gradient, dot(gradient, from));
   }
-  return across;
+  return new Float64Array(fields);
 }
 
-/** Two bits for each of the blade's corners: that some point has a weight of at least 0 for it, and that some has at most 1. */
-const OVERLAPS = 0b111111;
-const NONE_NEGATIVE = 0b010101;
+/** Copies a list into the heap for as long as the cut lasts, and returns its address. The list must be no view of the heap. */
+export function copyIn({ heap, address }: CutRecord, list: ArrayBufferView): number {
+  const copy = heap.allocate(list.byteLength, address);
+  heap.u8.set(new Uint8Array(list.buffer, list.byteOffset, list.byteLength), copy);
+  return copy;
+}
 
-/** `blade` is in the frame of `positions`, and a cell has `stride` corners. */
-export function sectionBy(
-  blade: readonly Triple[],
-  { positions, cells }: Pick<Incision, 'positions' | 'cells'>,
-  stride: number,
-): Section {
-  const section: Section = { crossings: [], severed: [], met: new Set() };
-  const normal = areaVector(blade);
-  const plane = linear(normal, blade[0]);
-  // A point's barycentric weights in the blade are linear in its position.
-  const weights = AXES.map((k) => {
-    const [from, to] = [blade[(k + 1) % 3], blade[(k + 2) % 3]];
-    return linear(times(cross(normal, minus(to, from)), 1 / dot(normal, normal)), from);
-  });
-  for (const cell of cellsAcross(plane, positions, cells, stride)) {
-    let seen = 0;
-    for (let i = 0; i < stride; i++) {
-      const a = cells[stride * cell + i];
-      const height = valueAt(plane, positions, a);
-      for (let j = i + 1; j < stride; j++) {
-        const b = cells[stride * cell + j];
-        const other = valueAt(plane, positions, b);
-        if (height < 0 === other < 0) continue;
-        const fraction = height / (height - other);
-        let bits = 0;
-        for (let k = 0; k < 3; k++) {
-          const atA = valueAt(weights[k], positions, a);
-          const weight = atA + fraction * (valueAt(weights[k], positions, b) - atA);
-          bits |= (Number(weight >= 0) + 2 * Number(weight <= 1)) << (2 * k);
-        }
-        seen |= bits;
-        const crossing: [number, number] = [edgeKey(cell, i, j), fraction];
-        section.crossings.push(crossing);
-        if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE) section.severed.push(crossing);
-      }
-    }
-    // It misses if it lies wholly outside one of the blade's edges, or beyond one of its corners.
-    if (seen === OVERLAPS) section.met.add(cell);
+/** Takes blades through an incision's shape, or through the body as it is now, and gives the cut to `use`. They are in that shape's frame. */
+export function withCut<Result>(
+  state: State,
+  { record, topology }: BodyState,
+  incision: Incision | undefined,
+  blades: readonly (readonly Triple[])[],
+  use: (cut: CutRecord) => Result,
+): Result {
+  const { heap, kernels, elements } = state;
+  const cut = new CutRecord(heap, heap.allocate(CutRecord.BYTES));
+  cut.corners = topology.mesh.cellStride;
+  cut.cellCount = topology.sources.length;
+  if (incision) {
+    cut.particleCount = incision.positions.length / 4;
+    cut.crossingCount = incision.edges.length;
+    cut.positions = copyIn(cut, incision.positions);
+    cut.rest = copyIn(cut, incision.rest);
+    cut.cells = copyIn(cut, incision.cells);
+    cut.edges = copyIn(cut, incision.edges);
+    cut.fractions = copyIn(cut, incision.shares);
+  } else {
+    cut.particleCount = topology.particleCount;
+    cut.positions = elements.addressOf('position', topology.firstParticle);
+    cut.cells = record.topology.cells;
   }
-  return section;
+  kernels.beginCut(cut.address);
+  for (const blade of blades) {
+    cut.blade = copyIn(cut, fieldsOf(blade));
+    kernels.crossCells(cut.address);
+  }
+  const result = use(cut);
+  heap.free(cut.address);
+  return result;
+}
+
+/** The edges that are severed so far. */
+export function crossingsOf(state: State, cut: CutRecord): Pick<Incision, 'edges' | 'shares'> {
+  state.kernels.listCrossings(cut.address);
+  return {
+    edges: wordsAt(state, cut.edges, cut.crossingCount).slice(),
+    shares: state.heap.f64.slice(cut.fractions >>> 3, (cut.fractions >>> 3) + cut.crossingCount),
+  };
 }

@@ -14,21 +14,16 @@ export function roomForCopies({ elements }: State): number {
   return Math.max(0, Math.min(MAX_PARTICLES - elements.particles.count, byElements));
 }
 
-/**
- * Runs a kernel that splits a body, whose record must be current, and returns a CrackRecord. It is given the address of
- * the particles' sources, and the most particles that it may add.
- */
-export function crackBody(
-  state: State,
-  body: BodyState,
-  kernel: (source: number, room: number) => number,
-): void {
+/** Splits a body, whose record must be current. `split` is given the address of a new `CrackRecord`. */
+export function crackBody(state: State, body: BodyState, split: (crack: number) => void): void {
   const { heap, elements } = state;
   const { record, topology } = body;
   const room = roomForCopies(state);
   if (room === 0) return;
   storeSpringState(state, body);
-  const crack = new CrackRecord(heap, kernel(elements.addressOf('source', topology.firstParticle), room));
+  const source = elements.addressOf('source', topology.firstParticle);
+  const crack = new CrackRecord(heap, state.kernels.beginCrack(record.address, source, room));
+  split(crack.address);
   topology.springs.length -= crack.brokenCount;
   for (let i = 0; i < crack.brokenCount; i++) elements.springs.release(heap.u32[(crack.broken >>> 2) + i]);
   for (let i = 0; i < crack.copyCount; i++) copyParticle(state, body, heap.u32[(crack.originals >>> 2) + i]);
@@ -44,13 +39,4 @@ export function crackBody(
     ]);
   }
   heap.free(crack.address);
-}
-
-/** Splits a body, whose record must be current, by the `CutMark` of some of its cells. */
-export function cutCells(state: State, body: BodyState, marks: ReadonlyMap<number, number>): void {
-  const { heap, kernels } = state;
-  const address = heap.allocate(body.topology.sources.length);
-  marks.forEach((mark, cell) => (heap.u8[address + cell] = mark));
-  crackBody(state, body, (source, room) => kernels.cutBody(body.record.address, address, source, room));
-  heap.free(address);
 }

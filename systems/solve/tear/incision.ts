@@ -2,7 +2,6 @@
  * Takes a stroke through one body. What has been cut falls away, and would fall into the blade again. So the stroke is
  * traced in the shape that the body had when the blade met it, which moves on rigidly with the body, or with its pins.
  */
-import { CutMark } from '../../../components/enums.js';
 import { rotated } from '../../../components/math/quaternion.js';
 import { fitRigidly } from '../../../components/math/rigid-fit.js';
 import {
@@ -16,19 +15,14 @@ import {
   tripleAt,
 } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
-import { cellOf } from '../../../components/stroke.js';
 import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
 import { BLADE_FOLLOW_THROUGH, MAX_CUT_INTERVAL } from '../../../kernels/tolerances/solve.js';
 import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import type { BodyState } from '../../runtime/records.js';
 import { timeOf } from '../../runtime/state.js';
 import type { State } from '../../runtime/state.js';
-import { hasArea, sectionBy } from './blade.js';
-import type { Section } from './blade.js';
-import { cutCells } from './crack.js';
-import { findCrumbs } from './crumbs.js';
-import { markCells, pinsOnOneSide } from './marks.js';
-import { snapToCut } from './snap.js';
+import { crossingsOf, hasArea, withCut } from './blade.js';
+import { sever } from './sever.js';
 
 /** One triangle of a stroke, in the world. */
 export interface Cut {
@@ -79,12 +73,12 @@ function begin(
   stroke: Stroke,
   { corners, heading }: Cut,
 ): Incision | undefined {
+  const pose: Pose = { position: originOf(state, body), rotation: [0, 0, 0, 1] };
+  const cell = withCut(state, body, undefined, [inFrame(body, pose, corners)], (cut) => cut.firstMet);
+  if (cell < 0) return undefined;
   const stride = body.topology.mesh.cellStride;
   const positions = vectorsOf(state, body, 'position');
   const cells = wordsAt(state, body.record.topology.cells, stride * body.topology.sources.length);
-  const pose: Pose = { position: originOf(state, body), rotation: [0, 0, 0, 1] };
-  const [cell] = sectionBy(inFrame(body, pose, corners), { positions, cells }, stride).met;
-  if (cell === undefined) return undefined;
   // The body may have come to meet the blade since the last cut, so the stroke starts from farther back.
   const time = timeOf(state);
   const corner = cells[stride * cell];
@@ -99,19 +93,15 @@ function begin(
     cells: cells.slice(),
     carriers: carriersOf(state, body, corner),
     pose,
-    crossings: new Map(),
+    edges: new Uint32Array(),
+    shares: new Float64Array(),
     time,
     heading,
   };
 }
 
-/** Adds a cut to the incision's crossings. Returns its section, or nothing if it misses. */
-function trace(
-  state: State,
-  body: BodyState,
-  incision: Incision,
-  { corners, heading }: Cut,
-): Section | undefined {
+/** Adds a cut to the incision, and parts the body along it. Returns false if it misses. */
+function trace(state: State, body: BodyState, incision: Incision, { corners, heading }: Cut): boolean {
   const [lastA, lastB] = inFrame(body, incision.pose, corners);
   incision.pose = poseOf(state, body, incision);
   const [a, b, c] = inFrame(body, incision.pose, corners);
@@ -123,62 +113,21 @@ function trace(
           [lastA, b, a],
         ].filter(hasArea)
       : [];
-  const sections = [[a, b, c], ...gap].map((blade) =>
-    sectionBy(blade, incision, body.topology.mesh.cellStride),
-  );
-  for (const { severed } of sections) {
-    // An edge that is crossed twice has both ends on one side again.
-    for (const [key, fraction] of severed)
-      if (!incision.crossings.delete(key)) incision.crossings.set(key, fraction);
-  }
-  return sections.find(({ met }) => met.size > 0);
-}
-
-/** A stroke's first cut may be the whole stroke, so the first cut goes right through each cell that it meets. */
-function sever(state: State, body: BodyState, incision: Incision, section: Section, isFirst: boolean): void {
-  const { topology, record } = body;
-  const { firstParticle, particleCount, mesh } = topology;
-  const pins = pinsOnOneSide(
-    state.elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount),
-    [...section.crossings.map((crossing) => crossing[0]), ...incision.crossings.keys()],
-    incision.cells,
-    mesh.cellStride,
-  );
-  const marksOf = (crossings: Map<number, number>): Map<number, number> =>
-    markCells(crossings, incision.cells, mesh.cellStride, pins);
-  const marks = marksOf(isFirst ? new Map(section.crossings) : incision.crossings);
-  const passed = new Set<number>();
-  for (const [cell, mark] of marks) {
-    if (isFirst) marks.set(cell, mark | (section.met.has(cell) ? CutMark.nick : CutMark.unfinished));
-    if (!(marks.get(cell)! & CutMark.unfinished)) passed.add(cell);
-  }
-  const crossings = new Map(section.crossings.filter((ahead) => isFirst || !passed.has(cellOf(ahead[0]))));
-  incision.crossings.forEach((fraction, key) => crossings.set(key, fraction));
-  const foreseen = marksOf(crossings);
-  for (const cell of mesh.cellStride === 4 ? findCrumbs(foreseen, incision.cells, particleCount) : []) {
-    foreseen.set(cell, foreseen.get(cell)! ^ CutMark.beyond);
-    if (passed.has(cell)) marks.set(cell, marks.get(cell)! ^ CutMark.beyond);
-  }
-  // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
-  // stable for the cells that they were made with.
-  if (!topology.skinAnchor && !record.params.forceSprings)
-    snapToCut(state, body, { incision, passed, crossings, marks: foreseen });
-  cutCells(state, body, marks);
+  return withCut(state, body, incision, [[a, b, c], ...gap], (cut) => {
+    Object.assign(incision, crossingsOf(state, cut));
+    if (cut.firstMet < 0) return false;
+    Object.assign(incision, { time: timeOf(state), heading });
+    sever(state, body, cut, norm(heading) === 0);
+    return true;
+  });
 }
 
 /** The body's record must be current. */
 export function incise(state: State, body: BodyState, stroke: Stroke, cut: Cut): void {
-  const time = timeOf(state);
-  let incision = stroke.incisions.get(body);
-  let section = incision && trace(state, body, incision, cut);
-  if (!section) {
-    if (incision && time - incision.time < BLADE_FOLLOW_THROUGH && dot(cut.heading, incision.heading) >= 0)
-      return;
-    stroke.incisions.delete(body);
-    incision = begin(state, body, stroke, cut);
-    section = incision && trace(state, body, incision, cut);
-  }
-  if (!incision || !section) return;
-  stroke.incisions.set(body, Object.assign(incision, { time, heading: cut.heading }));
-  sever(state, body, incision, section, norm(cut.heading) === 0);
+  const last = stroke.incisions.get(body);
+  if (last && trace(state, body, last, cut)) return;
+  if (last && timeOf(state) - last.time < BLADE_FOLLOW_THROUGH && dot(cut.heading, last.heading) >= 0) return;
+  stroke.incisions.delete(body);
+  const incision = begin(state, body, stroke, cut);
+  if (incision && trace(state, body, incision, cut)) stroke.incisions.set(body, incision);
 }

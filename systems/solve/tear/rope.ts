@@ -2,13 +2,14 @@
 import { minus } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { cellOf } from '../../../components/stroke.js';
-import { originOf, vectorsOf } from '../../bodies/columns.js';
+import { CrackRecord } from '../../../kernels/generated/records.js';
+import { originOf } from '../../bodies/columns.js';
 import { endCell } from '../../bodies/winding.js';
 import { refresh } from '../../prepare/cook.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
-import { sectionBy } from './blade.js';
-import { cutCells } from './crack.js';
+import { crossingsOf, withCut } from './blade.js';
+import { crackBody } from './crack.js';
 
 /** `end` is one end of a segment, as an index into the rope's cells. */
 function goesOn({ topology }: BodyState, end: number): boolean {
@@ -28,7 +29,10 @@ function partAt(state: State, body: BodyState, end: number): boolean {
   const { particleCount } = body.topology;
   if (!goesOn(body, end)) return false;
   refresh(state, body);
-  cutCells(state, body, new Map([[end >> 1, 1 << (end & 1)]]));
+  crackBody(state, body, (crack) => {
+    state.heap.u8[new CrackRecord(state.heap, crack).marks + (end >> 1)] = 1 << (end & 1);
+    state.kernels.cutBody(crack);
+  });
   return body.topology.particleCount > particleCount;
 }
 
@@ -77,11 +81,11 @@ export function tearRope(state: State, body: BodyState): void {
 /** Parts it wherever a segment passes through a triangle of the world. */
 export function cutRope(state: State, body: BodyState, corners: Triple[]): void {
   const blade = corners.map((corner) => minus(corner, originOf(state, body)));
-  const shape = { positions: vectorsOf(state, body, 'position'), cells: body.topology.triangles.view() };
-  for (const [key, fraction] of sectionBy(blade, shape, 2).severed) {
+  const { edges, shares } = withCut(state, body, undefined, [blade], (cut) => crossingsOf(state, cut));
+  edges.forEach((key, i) => {
     const first = 2 * cellOf(key);
     // A blade that is still on the end that it has just cut must not shave off more.
     if (!isCutEnd(state, body, first) && !isCutEnd(state, body, first + 1))
-      partNear(state, body, fraction < 0.5 ? first : first + 1);
-  }
+      partNear(state, body, shares[i] < 0.5 ? first : first + 1);
+  });
 }

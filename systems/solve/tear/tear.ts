@@ -3,15 +3,9 @@ import { has, Has } from '../../../components/tags.js';
 import { dampRecoil, isTearPaused } from '../../heuristics/tear-filters.js';
 import { refresh } from '../../prepare/cook.js';
 import { TEARABLE_BODIES } from '../../runtime/queries.js';
-import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
 import { crackBody } from './crack.js';
 import { tearRope } from './rope.js';
-
-/** Kept out of the loop below, where its closure would cost an allocation for every body in every tick. */
-function tear(state: State, body: BodyState): void {
-  crackBody(state, body, (source, room) => state.kernels.tearBody(body.record.address, source, room));
-}
 
 export function tearBodies(state: State): void {
   const { kernels } = state;
@@ -23,7 +17,8 @@ export function tearBodies(state: State): void {
     refresh(state, body);
     const { particleCount } = body.topology;
     if (has(body, Has.Rope)) tearRope(state, body);
-    else if (kernels.isOverloaded(body.record.address, +isTearPaused(state, body))) tear(state, body);
+    else if (kernels.isOverloaded(body.record.address, +isTearPaused(state, body)))
+      crackBody(state, body, kernels.tearBody);
     state.tables.Body.justTore[body.slot] = Number(body.topology.particleCount > particleCount);
   }
   // A tear may move the columns of every body, and listeners and later steps read the records.

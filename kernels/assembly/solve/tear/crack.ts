@@ -4,7 +4,7 @@
  */
 import { cornersIn, invert } from '../../cook/adjacency';
 import { BodyRecord, isSolid } from '../../layout/body';
-import { List, reserveList, Rows, scratch } from '../../memory';
+import { List, reserveList, Rows, scratch, skip } from '../../memory';
 
 /** A new spring along a crack: the copy for the side that has lost the old spring. */
 @unmanaged
@@ -42,6 +42,10 @@ export class CrackRecord {
   touched: List<u8>;
   /** For each cell, a `CutMark`. */
   marks: List<u8>;
+  /** For each cell of a solid: see `partOf`. 0 until it is needed. */
+  parts: List<f32>;
+  /** The most cells round any particle. */
+  widestStar: u32;
   current: u32;
   /** The cells round the current particle, and the group that each is in. */
   starSize: u32;
@@ -60,6 +64,7 @@ export function listOf<T>(crack: CrackRecord, count: u32): List<T> {
   return reserveList(crack, changetype<List<T>>(0), count);
 }
 
+/** `source` is the particles' column, and `maxCopies` the most particles that may be added. The caller frees the result. */
 export function beginCrack(body: BodyRecord, source: List<u32>, maxCopies: u32): CrackRecord {
   const crack = changetype<CrackRecord>(scratch<u8>(offsetof<CrackRecord>()));
   crack.body = body;
@@ -85,6 +90,7 @@ export function beginCrack(body: BodyRecord, source: List<u32>, maxCopies: u32):
   let widest: u32 = 0;
   for (let p: u32 = 0; p < body.particles.count; p++)
     widest = max(widest, crack.starStarts[p + 1] - crack.starStarts[p]);
+  crack.widestStar = widest;
   crack.star = listOf<u32>(crack, widest);
   crack.groups = listOf<u32>(crack, widest);
   crack.pending = listOf<u32>(crack, widest);
@@ -117,10 +123,16 @@ export function hasCorner(body: BodyRecord, cell: u32, particle: u32): bool {
 
 /** Whether two cells share an edge, in cloth, or a face, in a solid. */
 export function areJoined(body: BodyRecord, first: u32, second: u32): bool {
-  let shared: u32 = 0;
-  for (let k: u32 = 0; k < body.topology.corners; k++)
-    shared |= cornerBit(body, second, cornerOf(body, first, k));
-  return popcnt(shared) + 1 >= body.topology.corners;
+  const stride = body.topology.corners;
+  const own = skip(body.topology.cells, stride * first);
+  const cells = body.topology.cells;
+  // With 2, 3 or 4 corners, these four take in all.
+  const shared =
+    cornersIn(cells, stride * second, own[0]) |
+    cornersIn(cells, stride * second, own[1]) |
+    cornersIn(cells, stride * second, own[stride - 2]) |
+    cornersIn(cells, stride * second, own[stride - 1]);
+  return popcnt(shared & ((1 << stride) - 1)) + 1 >= stride;
 }
 
 /** Makes a particle the current one: lists its star, the cells that have it as a corner. */

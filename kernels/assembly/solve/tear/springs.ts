@@ -3,7 +3,7 @@ import { Family } from '../../../../components/enums';
 import { BodyRecord, isSolid } from '../../layout/body';
 import { dot, sixVolumes, sub } from '../../math/vector';
 import { NONE, reserveList, reserveRows } from '../../memory';
-import { areJoined, cornerOf, CrackRecord, hasCorner, originalOf } from './crack';
+import { areJoined, BESIDE, cornerOf, CrackRecord, hasCorner, listOf, originalOf, SPLIT } from './crack';
 import { splitBowTies } from './split';
 
 /** What a cell has in place of an old particle, or NONE. */
@@ -19,6 +19,7 @@ function successorIn(crack: CrackRecord, cell: u32, original: u32): u32 {
 function partOf(crack: CrackRecord, cell: u32): f32 {
   const body = crack.body;
   if (!isSolid(body)) return 1;
+  if (crack.parts[cell] > 0) return crack.parts[cell];
   let squares: f32 = 0;
   for (let i: u32 = 0; i < 3; i++) {
     for (let j = i + 1; j < 4; j++) {
@@ -32,7 +33,7 @@ function partOf(crack: CrackRecord, cell: u32): f32 {
     restAt(crack, cell, 2),
     restAt(crack, cell, 3),
   );
-  return max<f32>(size / squares, 1e-20);
+  return (crack.parts[cell] = max<f32>(size / squares, 1e-20));
 }
 
 function restAt(crack: CrackRecord, cell: u32, k: u32): v128 {
@@ -109,23 +110,28 @@ function reattachSpring(crack: CrackRecord, body: BodyRecord, spring: u32): bool
   return true;
 }
 
-/** Ends a round of splitting, and returns the record for the systems to apply and free. */
-export function finishCrack(crack: CrackRecord): usize {
-  if (crack.copyCount === 0) return changetype<usize>(crack);
+/** Ends a round of splitting. */
+export function finishCrack(crack: CrackRecord): void {
+  if (crack.copyCount === 0) return;
   splitBowTies(crack);
   const body = crack.body;
   const touched = crack.touched;
   const entities = body.topology.springEntities;
   const ends = body.topology.springEnds;
+  // All of a solid's springs are on edges, and stay as they are unless an end is split.
+  const changed: u8 = isSolid(body) ? SPLIT ^ BESIDE : BESIDE;
+  if (isSolid(body)) crack.parts = listOf<f32>(crack, body.topology.cellCount);
   let kept: u32 = 0;
   for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
     const spring = entities[i];
-    if (!(touched[ends[2 * spring]] | touched[ends[2 * spring + 1]]) || reattachSpring(crack, body, spring)) {
+    if (
+      !((touched[ends[2 * spring]] | touched[ends[2 * spring + 1]]) & changed) ||
+      reattachSpring(crack, body, spring)
+    ) {
       entities[kept++] = spring;
     } else {
       crack.broken = reserveList(crack, crack.broken, crack.brokenCount + 1);
       crack.broken[crack.brokenCount++] = spring;
     }
   }
-  return changetype<usize>(crack);
 }

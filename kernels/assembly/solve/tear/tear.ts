@@ -20,7 +20,7 @@ import { pop, push } from '../../math/queue';
 import { clamp, lane0, lesser, splat, spread0, spread1, spread2, spread3, sub } from '../../math/vector';
 import { List, skip } from '../../memory';
 import { isTraced } from '../traced';
-import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
+import { cornerOf, CrackRecord, gatherStar, listOf, originalOf } from './crack';
 import { Stretch, stretchAround, stretchAt } from './direction';
 import { findLoads, isUnloading } from './loads';
 import { chooseSides, leavesFragment } from './sides';
@@ -185,9 +185,9 @@ export function isOverloaded(body: BodyRecord, paused: bool): bool {
   return findLoads(body, limit, changetype<List<f32>>(0), false) > limit;
 }
 
-/** Returns a CrackRecord. `source` is the particles' column, and `maxCopies` the most particles that may be added. */
-export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): usize {
-  const crack = beginCrack(body, source, maxCopies);
+export function tearBody(crack: CrackRecord): void {
+  const body = crack.body;
+  const source = crack.source;
   const count = body.particles.count;
   const tear = changetype<Tear>(listOf<u8>(crack, offsetof<Tear>()));
   tear.crack = crack;
@@ -222,5 +222,5 @@ export function tearBody(body: BodyRecord, source: List<u32>, maxCopies: u32): u
     if (relieved && tear.loads[particle] <= tear.forcedLoad) continue;
     if (trySplit(tear, particle)) runCracks(tear);
   }
-  return finishCrack(crack);
+  finishCrack(crack);
 }

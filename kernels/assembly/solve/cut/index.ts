@@ -1,10 +1,8 @@
-/** Splits a body between the cells that `systems/solve/tear/marks.ts` has put on opposite sides of a cut. */
+/** Splits a body between the cells that `marks.ts` has put on opposite sides of a cut. */
 import { CutMark } from '../../../../components/enums';
-import { BodyRecord } from '../../layout/body';
-import { List } from '../../memory';
-import { beginCrack, cornerOf, CrackRecord, gatherStar, listOf, originalOf, SPLIT } from './crack';
-import { PART_ALL, split } from './split';
-import { finishCrack } from './springs';
+import { cornerOf, CrackRecord, gatherStar, listOf, originalOf, SPLIT } from '../tear/crack';
+import { PART_ALL, split } from '../tear/split';
+import { finishCrack } from '../tear/springs';
 
 /** Whether the blade has gone right through each cell round a particle that it has entered. */
 function isPassed(crack: CrackRecord, particle: u32): bool {
@@ -24,13 +22,14 @@ function splitNearestCorner(crack: CrackRecord, cell: u32): void {
   split(crack, cornerOf(crack.body, cell, u32(crack.marks[cell]) / u32(CutMark.nearest)), PART_ALL);
 }
 
-/** Returns a CrackRecord. `source` is the particles' column, and `maxCopies` the most particles that may be added. */
-export function cutBody(body: BodyRecord, marks: List<u8>, source: List<u32>, maxCopies: u32): usize {
-  const crack = beginCrack(body, source, maxCopies);
-  crack.marks = marks;
+export function cutBody(crack: CrackRecord): void {
+  const body = crack.body;
+  const marks = crack.marks;
   const tried = listOf<u8>(crack, body.particles.count);
-  for (let cell: u32 = 0; cell < body.topology.cellCount; cell++) {
+  let hasNicks: u32 = 0;
+  for (let cell: u32 = 0, count = body.topology.cellCount; cell < count; cell++) {
     const mark = u32(marks[cell]);
+    hasNicks |= mark & CutMark.nick;
     for (let k: u32 = 0; mark > 0 && !(mark & CutMark.unfinished) && k < body.topology.corners; k++) {
       const corner = cornerOf(body, cell, k);
       if (!((mark >> k) & 1) || corner >= body.particles.count || tried[corner]) continue;
@@ -38,7 +37,7 @@ export function cutBody(body: BodyRecord, marks: List<u8>, source: List<u32>, ma
       if (isPassed(crack, corner)) split(crack, corner, PART_ALL);
     }
   }
-  for (let cell: u32 = 0; cell < body.topology.cellCount; cell++)
+  for (let cell: u32 = 0; hasNicks && cell < body.topology.cellCount; cell++)
     if (u32(marks[cell]) & CutMark.nick) splitNearestCorner(crack, cell);
-  return finishCrack(crack);
+  finishCrack(crack);
 }

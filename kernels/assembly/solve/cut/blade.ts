@@ -1,0 +1,102 @@
+/** Finds the edges of a body's cells that a triangular blade crosses. All that a cut does after that visits only those cells. */
+import { CutRecord, CrossedCell, edgeOf } from '../../layout/cut';
+import { free, growRows, List, newList, scratch, skip } from '../../memory';
+
+/** A cell's row, which is added if it has none. */
+function crossedCellOf(cut: CutRecord, cell: u32): CrossedCell {
+  if (cut.rowOf[cell] === 0) {
+    cut.rowOf[cell] = ++cut.lastRow;
+    cut.rows = growRows(cut, cut.rows, cut.lastRow + 1);
+    cut.rows[cut.lastRow].cell = cell;
+  }
+  return cut.rows[cut.rowOf[cell]];
+}
+
+/** An edge that is crossed twice has both ends on one side again. */
+function sever(row: CrossedCell, edge: u32, fraction: f32): void {
+  row.severed ^= 1 << edge;
+  row.severedAt[edge] = fraction;
+}
+
+/** Call it once the record has its shape, and the stroke's crossings so far. */
+export function beginCut(cut: CutRecord): void {
+  cut.rows = growRows(cut, cut.rows, 1);
+  cut.rowOf = newList<u32, CutRecord>(cut, cut.cellCount);
+  cut.firstMet = -1;
+  for (let i: u32 = 0; i < cut.crossingCount; i++)
+    sever(crossedCellOf(cut, cut.edges[i] >> 4), cut.edges[i] & 15, f32(cut.fractions[i]));
+}
+
+/** One of the blade's linear functions at a particle. Doubles keep two blades that share an edge from both taking a crossing. */
+// @inline
+function valueAt(field: List<f64>, positions: List<v128>, particle: u32): f64 {
+  const place = changetype<List<f32>>(positions.addressOf(particle));
+  return place[0] * field[0] + place[1] * field[1] + place[2] * field[2] - field[3];
+}
+
+/** Two bits for each of the blade's corners: that some point has a weight of at least 0 for it, and that some has at most 1. */
+const OVERLAPS: u32 = 0b111111;
+const NONE_NEGATIVE: u32 = 0b010101;
+
+/** Returns whether the cell's section overlaps the blade. */
+function crossCell(cut: CutRecord, cell: u32, heights: List<f64>, looksAhead: bool): bool {
+  const row = crossedCellOf(cut, cell);
+  const corners = skip(cut.cells, cut.corners * cell);
+  let seen: u32 = 0;
+  for (let i: u32 = 0; i < cut.corners; i++) {
+    for (let j = i + 1; j < cut.corners; j++) {
+      const height = heights[corners[i]];
+      if (height < 0 === heights[corners[j]] < 0) continue;
+      const fraction = height / (height - heights[corners[j]]);
+      let bits: u32 = 0;
+      for (let k: u32 = 0; k < 3; k++) {
+        const field = skip(cut.blade, 4 * (k + 1));
+        const first = valueAt(field, cut.positions, corners[i]);
+        const weight = first + fraction * (valueAt(field, cut.positions, corners[j]) - first);
+        bits |= (u32(weight >= 0) + 2 * u32(weight <= 1)) << (2 * k);
+      }
+      seen |= bits;
+      if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE) sever(row, edgeOf(i, j), f32(fraction));
+      if (!looksAhead) continue;
+      row.ahead |= 1 << edgeOf(i, j);
+      row.aheadAt[edgeOf(i, j)] = f32(fraction);
+    }
+  }
+  // It misses if it lies wholly outside one of the blade's edges, or beyond one of its corners.
+  return seen === OVERLAPS;
+}
+
+/** Severs the edges that `cut.blade` crosses. The plane of the first blade that meets a cell is where the cut is taken to go on. */
+export function crossCells(cut: CutRecord): void {
+  const looksAhead = cut.firstMet < 0;
+  for (let r: u32 = 1; looksAhead && r <= cut.lastRow; r++) cut.rows[r].ahead = 0;
+  const heights = scratch<f64>(cut.particleCount);
+  const below = scratch<u8>(cut.particleCount);
+  for (let p: u32 = 0, count = cut.particleCount; p < count; p++)
+    below[p] = u8((heights[p] = valueAt(cut.blade, cut.positions, p)) < 0);
+  for (let cell: u32 = 0, corners = cut.cells, stride = cut.corners; cell < cut.cellCount; cell++) {
+    // With 2, 3 or 4 corners, these three take in all but the last.
+    const count = u32(below[corners[0]]) + below[corners[1]] + below[corners[stride - 2]];
+    const isAcross = count !== 3 * u32(below[corners[stride - 1]]);
+    corners = skip(corners, stride);
+    if (!isAcross || !crossCell(cut, cell, heights, looksAhead) || !looksAhead) continue;
+    cut.rows[cut.rowOf[cell]].isMet = true;
+    if (cut.firstMet < 0) cut.firstMet = cell;
+  }
+  free(below);
+  free(heights);
+}
+
+/** Lists the severed edges in `edges` and `fractions`. */
+export function listCrossings(cut: CutRecord): void {
+  cut.edges = newList<u32, CutRecord>(cut, 6 * cut.lastRow);
+  cut.fractions = newList<f64, CutRecord>(cut, 6 * cut.lastRow);
+  cut.crossingCount = 0;
+  for (let r: u32 = 1; r <= cut.lastRow; r++) {
+    const row = cut.rows[r];
+    for (let edges = row.severed; edges; edges &= edges - 1) {
+      cut.edges[cut.crossingCount] = 16 * row.cell + ctz(edges);
+      cut.fractions[cut.crossingCount++] = row.severedAt[ctz(edges)];
+    }
+  }
+}
