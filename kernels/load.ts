@@ -20,6 +20,7 @@ export function bindKernels(module: WebAssembly.Module, heap: Heap): Kernels {
     host: {
       // Sizes arrive as signed integers.
       reserve: (address: number, size: number, owner: number) => heap.reserve(address, size >>> 0, owner),
+      take: (size: number, owner: number) => heap.take(size >>> 0, size >>> 0, owner),
       free: heap.free.bind(heap),
     },
   };

@@ -63,6 +63,11 @@ export class Heap {
 
   /** Returns the address of zeroed bytes. Freeing `owner`, the address of another block, frees them too. */
   allocate(size: number, owner: number = NO_OWNER): number {
+    return this.take(size, 0, owner);
+  }
+
+  /** As `allocate`, but the first `written` bytes may hold anything, since the caller writes them before it reads them. */
+  take(size: number, written: number, owner: number): number {
     const bytes = Math.max(1, Math.ceil(size / ALIGNMENT)) * ALIGNMENT;
     const address = this.ranges.take(bytes);
     if (this.ranges.end > this.u8.length) {
@@ -74,7 +79,7 @@ export class Heap {
         throw this.refusal(needed);
       }
     }
-    this.u8.fill(0, address, address + bytes);
+    this.u8.fill(0, address + written, address + bytes);
     const parent = this.allocations.get(owner);
     const next = parent?.firstOwned;
     const allocation = { address, bytes, owner: parent, firstOwned: undefined, next, previous: undefined };
@@ -90,7 +95,7 @@ export class Heap {
     if (!old) return this.allocate(size, owner);
     if (old.bytes >= size) return address;
     // A block that grew once will grow again; the slack keeps the copying linear.
-    const moved = this.allocate(Math.max(size, old.bytes * 1.125), owner);
+    const moved = this.take(Math.max(size, old.bytes * 1.125), old.bytes, owner);
     this.u8.copyWithin(moved, address, address + old.bytes);
     this.free(address);
     return moved;

@@ -1,5 +1,5 @@
 /** Typed views of raw memory, and allocation through the host's heap. Kernels create no objects. */
-import { free as hostFree, reserve as hostReserve } from './host';
+import { free as hostFree, reserve as hostReserve, take } from './host';
 
 /** Marks an index that is absent. */
 export const NONE: u32 = 0xffffffff;
@@ -89,7 +89,7 @@ export function newRecord<T>(owner: usize): T {
 
 /** A copy of some bytes, which is freed with `owner`. */
 export function clone<T, Owner>(owner: Owner, from: T, bytes: usize): T {
-  const copy = hostReserve(0, bytes, changetype<usize>(owner));
+  const copy = take(bytes, changetype<usize>(owner));
   memory.copy(copy, changetype<usize>(from), bytes);
   return changetype<T>(copy);
 }
@@ -137,6 +137,12 @@ export function growRows<T, Owner>(owner: Owner, rows: Rows<T>, count: u32): Row
 // @inline
 export function scratch<T>(count: u32): List<T> {
   return changetype<List<T>>(hostReserve(0, count * sizeof<T>(), 0));
+}
+
+/** A list that may hold anything, for what is written before it is read. Zeroing it would cost time, and empty the cache. It is freed with `owner`, or by the caller if that is 0. */
+// @inline
+export function rawList<T>(count: u32, owner: usize = 0): List<T> {
+  return changetype<List<T>>(take(count * sizeof<T>(), owner));
 }
 
 // @inline

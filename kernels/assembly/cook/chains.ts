@@ -25,18 +25,21 @@ function fillLane(body: BodyRecord, batch: ChainBatch, lane: u32, ends: List<u32
   const topology = body.topology;
   const inverseMass = body.particles.inverseMass;
   const position = body.particles.position;
+  const entities = topology.springEntities;
+  const springEnds = topology.springEnds;
+  const restLengths = topology.springRestLength;
   let at = changetype<usize>(batch.first) + lane * sizeof<f32>();
   let i = lane;
   let last = NONE;
   for (; ends[i] !== NONE; i += 4, at += offsetof<ChainRow>()) {
-    const spring = topology.springEntities[ends[i] >> 1];
+    const spring = entities[ends[i] >> 1];
     const end = 2 * spring + (ends[i] & 1);
-    const p = topology.springEnds[end];
-    last = topology.springEnds[end ^ 1];
+    const p = springEnds[end];
+    last = springEnds[end ^ 1];
     springs[i] = spring;
     store<usize>(at, position.addressOf(p), offsetof<ChainRow>('particles'));
     store<f32>(at, inverseMass[p], offsetof<ChainRow>('inverseMass'));
-    store<f32>(at, topology.springRestLength[spring], offsetof<ChainRow>('restLength'));
+    store<f32>(at, restLengths[spring], offsetof<ChainRow>('restLength'));
     store<f32>(at, stiffnessOf(body, spring), offsetof<ChainRow>('compliance'));
   }
   const address = last === NONE ? dummyParticle(body) : position.addressOf(last);

@@ -4,7 +4,7 @@ import { BodyRecord, cookedOf, meetsAir } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
 import { Face } from '../layout/wind';
 import { cross, dot, lane0, lane1, lane2, lane3, mix, sub, TINY, turn, xyz, zero } from '../math/vector';
-import { clone, exists, free, newList, reserveList, Rows, scratch } from '../memory';
+import { clone, exists, free, newList, rawList, reserveList, Rows } from '../memory';
 
 /**
  * Makes a quad of a face and the next triangle, if they share an edge. That halves the work on most meshes. The triangle
@@ -36,7 +36,7 @@ function join(face: Face, corners: v128, measures: v128): bool {
 function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
   const rest = body.particles.rest;
   const triangles = body.surface.triangles;
-  const faces = changetype<Rows<Face>>(scratch<u8>(cooked.triangleCount * offsetof<Face>()));
+  const faces = changetype<Rows<Face>>(rawList<u8>(cooked.triangleCount * offsetof<Face>()));
   const exposed = (cooked.exposedAreas = newList<f32, CookedTopology>(cooked, body.particles.count));
   let count: u32 = 0;
   // The last face's normal, twice as long as its area. It is zero once that face is a quad.
@@ -60,6 +60,7 @@ function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
     v128.store(changetype<usize>(face), corners, offsetof<Face>('a'));
     face.fractions = xyz(measures);
     face.firstArea = openArea = area;
+    face.secondArea = 0;
     open = normal;
   }
   cooked.faceCount = count;
@@ -82,7 +83,7 @@ export function weighFaces(body: BodyRecord): void {
   air.faceCount = cooked.faceCount;
   air.faces = cooked.faces;
   air.faceMasses = reserveList(body, air.faceMasses, air.faceCount);
-  const densities = scratch<f32>(count);
+  const densities = rawList<f32>(count);
   for (let p: u32 = 0; p < count; p++)
     densities[p] = body.particles.mass[p] / (cooked.exposedAreas[p] + TINY);
   // The mass behind each m² can differ from corner to corner. The least of them sets a triangle's limit.

@@ -27,7 +27,7 @@ import {
   sum,
   sums,
 } from '../math/vector';
-import { exists, free, List, newRecord, NONE, reserveList, reserveRows, scratch } from '../memory';
+import { exists, free, List, newRecord, NONE, rawList, reserveList, reserveRows, scratch } from '../memory';
 import { stiffnessScale } from '../solve/material';
 import { cookChainBending } from './chain-bending';
 import { colouredOrder } from './colouring';
@@ -37,8 +37,8 @@ import { chooseHold } from './held-bending';
 function cookHingeEdges(body: BodyRecord): HingeEdges {
   const surface = body.surface;
   const hinges = newRecord<HingeEdges>(body.topology.cooked);
-  const edges = scratch<u32>(surface.edgeCount);
-  const particles = scratch<u32>(4 * surface.edgeCount);
+  const edges = rawList<u32>(surface.edgeCount);
+  const particles = rawList<u32>(4 * surface.edgeCount);
   for (let i: u32 = 0; i < surface.edgeCount; i++) {
     const edge = surface.edges[i];
     if (edge.right === NONE || edge.right === edge.left) continue;

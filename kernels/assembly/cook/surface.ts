@@ -10,6 +10,7 @@ import {
   newList,
   newRecord,
   NONE,
+  rawList,
   reserveList,
   reserveRows,
   Rows,
@@ -49,7 +50,7 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
   const table = scratch<u32>(last + 1);
   const across = (surface.across = newList<u32, CookedTopology>(surface, count));
   across.fillBytes(0xff, count);
-  const outer = scratch<u32>(3 * count);
+  const outer = rawList<u32>(3 * count);
   for (let face: u32 = 0; face < count; face++) {
     let slot = faceHash(cells, face) >> shift;
     for (; table[slot] > 0; slot = (slot + 1) & last) {
@@ -78,7 +79,7 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
 /** Lists each edge once for every two triangles that follow one another on it, or once if it is a border. */
 function findEdges(body: BodyRecord, surface: CookedTopology): void {
   const triangles = surface.triangles;
-  const edges = scratch<u32>(12 * surface.triangleCount);
+  const edges = rawList<u32>(12 * surface.triangleCount);
   const fanStarts = surface.fanStarts;
   const fans = surface.fans;
   // The latest edge to each particle, counted from 1. It is from the current particle if it is past `first`.
@@ -141,7 +142,7 @@ function cookSurface(body: BodyRecord): CookedTopology {
   const faceCount = isRope(body) ? body.topology.cellCount : surface.triangleCount;
   const count = body.particles.count;
   surface.fanStarts = newList<u32, CookedTopology>(surface, count + 2);
-  surface.fans = newList<u32, CookedTopology>(surface, 3 * faceCount);
+  surface.fans = rawList<u32>(3 * faceCount, changetype<usize>(surface));
   invert(faces, faceCount, isRope(body) ? 2 : 3, count, surface.fanStarts, surface.fans);
   if (isRope(body)) listSegments(body, surface);
   else findEdges(body, surface);

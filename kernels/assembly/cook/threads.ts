@@ -5,8 +5,8 @@ import { BodyRecord, isRope } from '../layout/body';
 import { ThreadBatches } from '../layout/cooked-topology';
 import { pop, pushKey } from '../math/queue';
 import { dot, mul, normalize, splat, sub, sums, zero } from '../math/vector';
-import { free, List, newRecord, NONE, reserveList, scratch, skip } from '../memory';
-import { invert, listFamily } from './adjacency';
+import { free, List, newRecord, NONE, rawList, reserveList, scratch, skip } from '../memory';
+import { listFamily } from './adjacency';
 import { OVERFLOW } from './colouring';
 
 /** The threads of one family. Freeing it frees its lists. */
@@ -51,22 +51,33 @@ function pairFour(directions: List<v128>, star: List<u32>, partners: List<u32>):
  */
 function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<u32>): void {
   const rest = body.particles.rest;
-  const starts = scratch<u32>(body.particles.count + 2);
-  const members = scratch<u32>(2 * count);
-  const directions = scratch<v128>(count);
-  invert(ends, 2 * count, 1, body.particles.count, starts, members);
-  for (let i: u32 = 0; i < count; i++)
-    directions[i] = normalize(sub(rest[ends[2 * i + 1]], rest[ends[2 * i]]));
+  // The ends at each particle, as a linked list from the last to the first.
+  const lasts = rawList<u32>(body.particles.count);
+  const befores = rawList<u32>(2 * count);
+  const members = rawList<u32>(2 * count);
+  const directions = rawList<v128>(count);
+  lasts.fillBytes(0xff, body.particles.count);
+  for (let end: u32 = 0; end < 2 * count; end += 2) {
+    const a = ends[end];
+    const b = ends[end + 1];
+    directions[end >> 1] = normalize(sub(rest[b], rest[a]));
+    befores[end] = lasts[a];
+    lasts[a] = end;
+    befores[end + 1] = lasts[b];
+    lasts[b] = end + 1;
+  }
   partners.fillBytes(0xff, 2 * count);
-  for (let p: u32 = 0; p < body.particles.count; p++) {
-    const last = starts[p + 1];
-    if (last - starts[p] === 4 && pairFour(directions, skip(members, starts[p]), partners)) continue;
-    for (let unpaired = last - starts[p]; unpaired >= 2; unpaired -= 2) {
+  const last: u32 = 2 * count;
+  for (let p: u32 = 0, particles = body.particles.count; p < particles; p++) {
+    let start: u32 = last;
+    for (let end = lasts[p]; end !== NONE; end = befores[end]) members[--start] = end;
+    if (last - start === 4 && pairFour(directions, skip(members, start), partners)) continue;
+    for (let unpaired = last - start; unpaired >= 2; unpaired -= 2) {
       // A rope is one thread, however sharply it turns.
       let best: f32 = isRope(body) ? -2 : MIN_THREAD_COSINE;
       let first = NONE;
       let second = NONE;
-      for (let i = starts[p]; i < last; i++) {
+      for (let i = start; i < last; i++) {
         const a = members[i];
         for (let j = i + 1; j < last && partners[a] === NONE; j++) {
           const b = members[j];
@@ -85,26 +96,27 @@ function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners: List<
   }
   free(directions);
   free(members);
-  free(starts);
+  free(befores);
+  free(lasts);
 }
 
 /** The caller frees the result. A thread that comes back to one of its particles, as a ring does, is ended before it. */
 function findThreads(body: BodyRecord, family: Family): Threads {
   const topology = body.topology;
   // The index of each of the family's springs in the body's list, until a thread has taken it.
-  const indices = scratch<u32>(topology.springCount);
-  const ends = scratch<u32>(2 * topology.springCount);
+  const indices = rawList<u32>(topology.springCount);
+  const ends = rawList<u32>(2 * topology.springCount);
   const count = listFamily(body, family, ends, indices);
-  const partners = scratch<u32>(2 * count);
+  const partners = rawList<u32>(2 * count);
   pairEnds(body, ends, count, partners);
 
   const threads = newRecord<Threads>(0);
-  const starts = (threads.starts = reserveList(threads, threads.starts, count + 1));
-  const particles = (threads.particles = reserveList(threads, threads.particles, 2 * count));
-  const linkEnds = (threads.ends = reserveList(threads, threads.ends, 2 * count));
+  const starts = (threads.starts = rawList<u32>(count + 1, changetype<usize>(threads)));
+  const particles = (threads.particles = rawList<u32>(2 * count, changetype<usize>(threads)));
+  const linkEnds = (threads.ends = rawList<u32>(2 * count, changetype<usize>(threads)));
   // The latest thread through each particle, counted from 1.
   const visits = scratch<u32>(body.particles.count);
-  let filled: u32 = 0;
+  let filled: u32 = (starts[0] = 0);
   // The first round starts from loose ends. Only rings are left for the second.
   for (let round = 0; round < 2 && filled - threads.count < count; round++) {
     for (let seed: u32 = 0; seed < 2 * count; seed++) {
@@ -113,13 +125,16 @@ function findThreads(body: BodyRecord, family: Family): Threads {
         const thread = ++threads.count;
         particles[filled] = ends[end];
         visits[ends[end]] = thread;
-        while (end !== NONE && indices[end >> 1] !== NONE && visits[ends[end ^ 1]] !== thread) {
-          linkEnds[filled++] = 2 * indices[end >> 1] + (end & 1);
+        do {
+          const index = indices[end >> 1];
+          const particle = ends[end ^ 1];
+          if (index === NONE || visits[particle] === thread) break;
+          linkEnds[filled++] = 2 * index + (end & 1);
           indices[end >> 1] = NONE;
-          particles[filled] = ends[end ^ 1];
-          visits[ends[end ^ 1]] = thread;
+          particles[filled] = particle;
+          visits[particle] = thread;
           end = partners[end ^ 1];
-        }
+        } while (end !== NONE);
         linkEnds[filled++] = NONE;
         starts[thread] = filled;
       }
@@ -150,11 +165,13 @@ function queueByColour(body: BodyRecord, threads: Threads, queue: List<u64>): vo
   while (byLength[0] > 0) {
     const t = pop(byLength);
     let used: u64 = 0;
-    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) used |= taken[threads.particles[i]];
+    const particles = skip(threads.particles, threads.starts[t]);
+    const length = lengthOf(threads, t);
+    for (let i: u32 = 0; i < length; i++) used |= taken[particles[i]];
     const lowestFree = ~used & (used + 1);
-    for (let i = threads.starts[t]; i < threads.starts[t + 1]; i++) taken[threads.particles[i]] |= lowestFree;
+    for (let i: u32 = 0; i < length; i++) taken[particles[i]] |= lowestFree;
     const stage = u64(OVERFLOW) - ctz<u64>(lowestFree);
-    pushKey(queue, (stage << 56) | (u64(~lengthOf(threads, t) & 0xffffff) << 32) | t);
+    pushKey(queue, (stage << 56) | (u64(~length & 0xffffff) << 32) | t);
   }
   free(taken);
   free(byLength);
@@ -179,14 +196,14 @@ export function cookThreads(body: BodyRecord, family: Family): ThreadBatches {
     batches.links[batches.count] = rows - 1;
     batches.rowCount += rows;
   }
-  const ends = (batches.ends = reserveList(batches, batches.ends, 4 * batches.rowCount));
+  const ends = (batches.ends = rawList<u32>(4 * batches.rowCount, changetype<usize>(batches)));
   ends.fillBytes(0xff, 4 * batches.rowCount);
   for (let batch: u32 = 0, first: u32 = 0; batch < batches.count; first += batches.links[batch++] + 1) {
     for (let lane: u32 = 0; lane < 4 && lanes[4 * batch + lane] !== NONE; lane++) {
       const thread = lanes[4 * batch + lane];
-      let to = 4 * first + lane;
-      for (let i = threads.starts[thread], last = threads.starts[thread + 1]; i < last; i++, to += 4)
-        ends[to] = threads.ends[i];
+      const from = skip(threads.ends, threads.starts[thread]);
+      const to = skip(ends, 4 * first + lane);
+      for (let i: u32 = 0, length = lengthOf(threads, thread); i < length; i++) to[4 * i] = from[i];
     }
   }
   free(lanes);

@@ -2,12 +2,12 @@
 import { PARTICLE_RADIUS_FACTOR } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
-import { cross, dot, lane0, lane1, lane2, length, squaredLengths, sub, zero } from '../math/vector';
-import { List, newList } from '../memory';
+import { cross, dot, greater, lane0, lane1, lane2, length, splat, squaredLengths, sub, zero } from '../math/vector';
+import { List, newList, rawList } from '../memory';
 
 // @inline
 function raise(values: List<f32>, index: u32, least: f32): void {
-  if (least > values[index]) values[index] = least;
+  values[index] = lane0(greater(v128.load32_zero(values.addressOf(index)), splat(least)));
 }
 
 /** Lists the particles that are on the surface, and bounds their radii. */
@@ -35,7 +35,7 @@ export function measureTriangles(body: BodyRecord, cooked: CookedTopology): void
   const rest = body.particles.rest;
   const triangles = cooked.triangles;
   const count = cooked.triangleCount;
-  const measures = (cooked.measures = newList<v128, CookedTopology>(cooked, count));
+  const measures = (cooked.measures = rawList<v128>(count, changetype<usize>(cooked)));
   const radius = (cooked.radius = newList<f32, CookedTopology>(cooked, body.particles.count));
   let areas: f64 = 0;
   let volumes: f64 = 0;

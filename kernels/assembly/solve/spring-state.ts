@@ -30,20 +30,29 @@ function copyLinkStates(body: BodyRecord, loading: bool): void {
   }
 }
 
+// @inline
+function copyLane(spring: u32, lane: usize, tensions: List<f32>, extensions: List<f32>, loading: bool): void {
+  if (loading) {
+    store<f32>(lane, spring === NONE ? 0 : tensions[spring], offsetof<ChainRow>('tension'));
+    store<f32>(lane, spring === NONE ? 0 : extensions[spring], offsetof<ChainRow>('extension'));
+  } else if (spring !== NONE) {
+    tensions[spring] = load<f32>(lane, offsetof<ChainRow>('tension'));
+    extensions[spring] = load<f32>(lane, offsetof<ChainRow>('extension'));
+  }
+}
+
 /** Copies the state to the component's columns, or if `loading`, from them. */
 function copyState(body: BodyRecord, tensions: List<f32>, extensions: List<f32>, loading: bool): void {
   const chains = body.chains;
   copyLinkStates(body, loading);
-  for (let i: u32 = 0, count: u32 = 4 * chains.rowCount; i < count; i++) {
-    const spring = chains.springs[i];
-    const lane = changetype<usize>(chains.rows[i >> 2]) + (i & 3) * sizeof<f32>();
-    if (loading) {
-      store<f32>(lane, spring === NONE ? 0 : tensions[spring], offsetof<ChainRow>('tension'));
-      store<f32>(lane, spring === NONE ? 0 : extensions[spring], offsetof<ChainRow>('extension'));
-    } else if (spring !== NONE) {
-      tensions[spring] = load<f32>(lane, offsetof<ChainRow>('tension'));
-      extensions[spring] = load<f32>(lane, offsetof<ChainRow>('extension'));
-    }
+  const springs = chains.springs;
+  const rows = chains.rows;
+  for (let i: u32 = 0, count: u32 = 4 * chains.rowCount; i < count; i += 4) {
+    const row = changetype<usize>(rows[i >> 2]);
+    copyLane(springs[i], row, tensions, extensions, loading);
+    copyLane(springs[i + 1], row + 4, tensions, extensions, loading);
+    copyLane(springs[i + 2], row + 8, tensions, extensions, loading);
+    copyLane(springs[i + 3], row + 12, tensions, extensions, loading);
   }
   const lanes = changetype<List<f32>>(body.constraints.springExtensions);
   for (let i: u32 = 0, count: u32 = 4 * body.constraints.springBatchCount; i < count; i++) {

@@ -54,7 +54,7 @@ port.addEventListener('message', ({ data: { module, memory, control, request, pr
     memory.grow(0);
     return control[request + ${Request.address}] || refuse();
   };
-  const { exports } = new WebAssembly.Instance(module, { env: { memory }, host: { reserve, free: refuse } });
+  const { exports } = new WebAssembly.Instance(module, { env: { memory }, host: { reserve, take: refuse, free: refuse } });
   const kernels = programs.map((names) => names.map((name) => exports[name]));
   let words = new Uint32Array(0);
   port.postMessage('ready');

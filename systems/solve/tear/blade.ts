@@ -27,7 +27,7 @@ function fieldsOf(blade: readonly Triple[]): Float64Array {
 
 /** Copies a list into the heap for as long as the cut lasts, and returns its address. The list must be no view of the heap. */
 export function copyIn({ heap, address }: CutRecord, list: ArrayBufferView): number {
-  const copy = heap.allocate(list.byteLength, address);
+  const copy = heap.take(list.byteLength, list.byteLength, address);
   heap.u8.set(new Uint8Array(list.buffer, list.byteOffset, list.byteLength), copy);
   return copy;
 }

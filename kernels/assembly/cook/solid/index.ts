@@ -3,7 +3,7 @@ import { BOX_TOLERANCE, REFINEMENTS, SLIVER_MASS_FRACTION } from '../../../toler
 import { BodyRecord, cookedOf } from '../../layout/body';
 import { Cell, CookedCells, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
 import { div, dot, scale, splat, sub, TINY, xyz } from '../../math/vector';
-import { clone, exists, free, List, newRecord, reserveList, reserveRows, Rows, scratch } from '../../memory';
+import { clone, exists, free, List, newRecord, rawList, reserveList, reserveRows, Rows, scratch } from '../../memory';
 import { invert } from '../adjacency';
 import { groupTetrahedra } from './group';
 import { shareMasses } from './masses';
@@ -104,15 +104,15 @@ function boundCells(body: BodyRecord, cooked: CookedCells, masses: List<f32>): v
   const count = body.particles.count;
   const rows = MAX_CORNERS * cooked.count;
   // Each corner's particle, or one past the last for a corner that a cell lacks, and then its √(V / m) b.
-  const particles = scratch<u32>(rows);
-  const gradients = scratch<v128>(rows);
+  const particles = rawList<u32>(rows);
+  const gradients = rawList<v128>(rows);
   for (let row: u32 = 0; row < rows; row++) {
     const cell = cooked.cells[row / MAX_CORNERS];
     const p = (particles[row] = min(cell.corners[row % MAX_CORNERS], count));
     if (p < count) gradients[row] = scale(cooked.corners[row].gradient, sqrt<f32>(cell.volume / masses[p]));
   }
   const starts = scratch<u32>(count + 3);
-  const members = scratch<u32>(rows);
+  const members = rawList<u32>(rows);
   const sums = scratch<f32>(cooked.count);
   invert(particles, rows, 1, count + 1, starts, members);
   for (let c: u32 = 0; c < cooked.count; c++) {

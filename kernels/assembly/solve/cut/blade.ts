@@ -1,6 +1,6 @@
 /** Finds the edges of a body's cells that a triangular blade crosses. All that a cut does after that visits only those cells. */
 import { CutRecord, CrossedCell, edgeOf } from '../../layout/cut';
-import { free, growRows, List, newList, scratch, skip } from '../../memory';
+import { free, growRows, List, newList, rawList, skip } from '../../memory';
 
 /** A cell's row, which is added if it has none. */
 function crossedCellOf(cut: CutRecord, cell: u32): CrossedCell {
@@ -70,10 +70,12 @@ function crossCell(cut: CutRecord, cell: u32, heights: List<f64>, looksAhead: bo
 export function crossCells(cut: CutRecord): void {
   const looksAhead = cut.firstMet < 0;
   for (let r: u32 = 1; looksAhead && r <= cut.lastRow; r++) cut.rows[r].ahead = 0;
-  const heights = scratch<f64>(cut.particleCount);
-  const below = scratch<u8>(cut.particleCount);
+  const heights = rawList<f64>(cut.particleCount);
+  const below = rawList<u8>(cut.particleCount);
+  const plane = cut.blade;
+  const positions = cut.positions;
   for (let p: u32 = 0, count = cut.particleCount; p < count; p++)
-    below[p] = u8((heights[p] = valueAt(cut.blade, cut.positions, p)) < 0);
+    below[p] = u8((heights[p] = valueAt(plane, positions, p)) < 0);
   for (let cell: u32 = 0, corners = cut.cells, stride = cut.corners; cell < cut.cellCount; cell++) {
     // With 2, 3 or 4 corners, these three take in all but the last.
     const count = u32(below[corners[0]]) + below[corners[1]] + below[corners[stride - 2]];
