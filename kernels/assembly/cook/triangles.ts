@@ -2,7 +2,19 @@
 import { PARTICLE_RADIUS_FACTOR } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
-import { cross, dot, greater, lane0, lane1, lane2, length, splat, squaredLengths, sub, zero } from '../math/vector';
+import {
+  cross,
+  dot,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  length,
+  splat,
+  squaredLengths,
+  sub,
+  zero,
+} from '../math/vector';
 import { List, newList, rawList } from '../memory';
 
 // @inline

@@ -3,7 +3,18 @@ import { BOX_TOLERANCE, REFINEMENTS, SLIVER_MASS_FRACTION } from '../../../toler
 import { BodyRecord, cookedOf } from '../../layout/body';
 import { Cell, CookedCells, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
 import { div, dot, scale, splat, sub, TINY, xyz } from '../../math/vector';
-import { clone, exists, free, List, newRecord, rawList, reserveList, reserveRows, Rows, scratch } from '../../memory';
+import {
+  clone,
+  exists,
+  free,
+  List,
+  newRecord,
+  rawList,
+  reserveList,
+  reserveRows,
+  Rows,
+  scratch,
+} from '../../memory';
 import { invert } from '../adjacency';
 import { groupTetrahedra } from './group';
 import { shareMasses } from './masses';
