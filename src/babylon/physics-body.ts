@@ -10,18 +10,20 @@ import { minus, norm } from '../../components/math/vector.js';
 import type { NodeSync } from '../render/bindings.js';
 import { hasMethod } from '../render/checks.js';
 import type { Context } from '../render/context.js';
+import { pulledVelocity } from '../render/hand.js';
+import { tripleOf } from '../render/pose.js';
 import type { ContactOptions } from '../render/types.js';
 import { Link } from '../rigid/link.js';
 import type { Collider } from '../types/collider.js';
 import { bits, fields, number, optionals, parse, refusal } from '../validate.js';
 import { HavokEngine, poseOfNode } from './physics-engine.js';
-import { readPose, stepOf } from './physics-native.js';
+import { readPose, stepOf, writePose } from './physics-native.js';
 
 const CALL = 'addPhysicsBody';
 const contactOptions = fields(
   optionals({ friction: number(0, 1e3), restitution: number(0, 1), layer: bits, mask: bits }),
 );
-/** A dragged body's speed per metre of distance from the pointer, in 1/s. */
+/** A dragged body's greatest speed per metre of distance from the pointer, in 1/s. */
 const DRAG_RATE = 20;
 /** A node that is farther from its body is one that the game interpolates, in m. */
 const DRAWN_APART = 1e-3;
@@ -57,7 +59,11 @@ export class PhysicsBodies {
     const { engine, link } = (this.#connection ??= this.#connect(context));
     const collider = link.colliderOf(engine.add(body, given));
     if (!this.#bound.has(collider))
-      context.bindings.add({ handle: collider, node: body.transformNode, sync: () => syncOf(body, link) });
+      context.bindings.add({
+        handle: collider,
+        node: body.transformNode,
+        sync: () => syncOf(body, link, this.#isPaused),
+      });
     this.#bound.add(collider);
     return collider;
   }
@@ -118,7 +124,7 @@ export class PhysicsBodies {
   }
 }
 
-function syncOf(body: PhysicsBody, link: Link): NodeSync {
+function syncOf(body: PhysicsBody, link: Link, isPaused: () => boolean): NodeSync {
   const node = body.transformNode;
   let target: Vector3 | undefined;
   return {
@@ -129,8 +135,14 @@ function syncOf(body: PhysicsBody, link: Link): NodeSync {
       if (type === PhysicsMotionType.ANIMATED && target)
         body.setTargetTransform(target, node.absoluteRotationQuaternion);
       if (type !== PhysicsMotionType.DYNAMIC) return;
-      const { position } = readPose(body);
-      if (target) body.setLinearVelocity(target.subtractFromFloats(...position).scale(DRAG_RATE));
+      const { position, rotation } = readPose(body);
+      if (target && isPaused()) {
+        writePose(body, { position: tripleOf(target), rotation });
+        body.setLinearVelocity(Vector3.Zero());
+      } else if (target) {
+        const [velocity, gap] = [tripleOf(body.getLinearVelocity()), minus(tripleOf(target), position)];
+        body.setLinearVelocity(Vector3.FromArray(pulledVelocity(velocity, gap, DRAG_RATE, frame.seconds)));
+      }
       const mayBeInterpolated = link.blend === 1 && body.disablePreStep && frame.seconds > 0;
       if (mayBeInterpolated && norm(minus(poseOfNode(node).position, position)) > DRAWN_APART)
         link.blend = undefined;

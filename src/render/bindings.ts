@@ -1,5 +1,6 @@
 /** Binds handles to scene nodes. Disposing a node removes its handles, and removing a handle releases its node. */
 import type { Triple } from '../../components/math/vector.js';
+import type { Collider } from '../types/collider.js';
 import type { Frame } from './frame.js';
 import { override } from './override.js';
 
@@ -15,6 +16,8 @@ export interface NodeSync {
   draw?(frame: Frame): void;
   /** Drags a collider towards a point in the world. `undefined` releases it. */
   hold?(target: Triple | undefined): void;
+  /** The collider that `hold` drags, unless an engine moves it. */
+  readonly collider?: Collider;
   /** How many ticks a hold lasts after its last move. Default: 1. */
   readonly heldTicks?: number;
   /** Undoes any changes to the node. */

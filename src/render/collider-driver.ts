@@ -8,6 +8,7 @@ import { hasMass } from '../body-source.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import { watchSettings } from './collider-settings.js';
 import type { Frame } from './frame.js';
+import { pulledVelocity } from './hand.js';
 import { quadrupleOf, tripleOf, type Pose } from './pose.js';
 
 /** In m/s and rad/s. */
@@ -55,11 +56,19 @@ export class ColliderDriver {
     this.match(frame, to, { velocity, angularVelocity }, -frame.behind - frame.seconds);
   }
 
-  /** Moves to a pose as fast as possible. */
+  /** Drags it to a pose. One with a mass is pulled by a hand, and stays behind if something holds it. */
   chase(frame: Frame, to: Pose): void {
-    if (!this.dynamic || frame.seconds === 0) return this.place(to);
+    const { collider } = this;
+    if (!this.dynamic) return this.place(to);
     this.touching = false;
-    this.match(frame, to, { velocity: [0, 0, 0], angularVelocity: [0, 0, 0] }, 0);
+    if (frame.span === 0) return;
+    const gap = minus(to.position, tripleOf(collider.position));
+    if (norm(gap) < HOLD_RANGE) return this.hold(to);
+    const rate = 1 / frame.span;
+    collider.set({
+      velocity: capped(pulledVelocity(tripleOf(collider.velocity), gap, rate, frame.span)),
+      angularVelocity: capped(times(rotationVector(quadrupleOf(collider.rotation), to.rotation), rate)),
+    });
   }
 
   /** Sets the given velocities, plus a correction towards where `pose` will be in `lead` seconds. */

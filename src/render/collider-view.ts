@@ -62,5 +62,5 @@ export function colliderView(renderer: Renderer, mesh: Named, collider: Collider
   }
 
   draw();
-  return { drive, draw, hold: (point) => (target = point) };
+  return { drive, draw, collider, hold: (point) => (target = point) };
 }

@@ -1,6 +1,6 @@
 /** The meshes that pointers may drag, and what a pointer takes hold of when it picks one. */
 import { transformPoint, translationOf } from '../../components/math/matrix.js';
-import { plus, tripleAt, type Triple } from '../../components/math/vector.js';
+import { minus, plus, times, tripleAt, type Triple } from '../../components/math/vector.js';
 import type { Body } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
 import { bodyOf } from './bound-mesh.js';
@@ -8,6 +8,8 @@ import type { Named } from './checks.js';
 import type { Context } from './context.js';
 import { Drags, holdParticle, type Hold } from './drags.js';
 import { floorsUnder } from './floors.js';
+import { bodiesTiedTo, dragWhilePaused } from './paused-drag.js';
+import { tripleOf } from './pose.js';
 
 /** Where a pointer's ray meets a mesh. */
 export interface Pick {
@@ -31,11 +33,17 @@ export interface PointerInput {
   pick(): Pick | undefined;
 }
 
-/** The particles that must stay above a floor. Cloth folds down onto it, and a solid would be crushed. */
+/** The fraction of a solid's height under the pointer by which a drag may squash it against a floor. */
+const MAX_SQUASH = 0.5;
+
+/** The points that must stay above a floor. Cloth folds down onto it, and a solid would be crushed flat. */
 function heldPoints(body: Body, particle: number): Triple[] {
   const positions = body.drawnPositions();
+  const held = tripleAt(positions, 3 * particle);
   const piece = body.kind === 'softBody' ? body.pieces().find((each) => each.includes(particle)) : undefined;
-  return Array.from(piece ?? [particle], (each) => tripleAt(positions, 3 * each));
+  return Array.from(piece ?? [particle], (each) =>
+    plus(held, times(minus(tripleAt(positions, 3 * each), held), 1 - MAX_SQUASH)),
+  );
 }
 
 export class Draggables {
@@ -102,7 +110,11 @@ export class Draggables {
       : this.holdMesh(target);
     if (!hold) return;
     const points = bound ? heldPoints(bound.body, bound.particleOfVertex[vertex]) : this.verticesOf(mesh);
-    this.drags.begin(pointer, target, hold, point, normal, floorsUnder(this.context.simulation, points));
+    // Dragging down means squashing a solid, and pulling on what hangs. Anything else comes nearer along the floor.
+    const collider = this.syncOf(target)?.collider;
+    const slides = bound ? bound.body.kind !== 'softBody' : !collider || bodiesTiedTo(collider).length === 0;
+    const floors = floorsUnder(this.context.simulation, points, slides);
+    this.drags.begin(pointer, target, hold, point, normal, floors);
   }
 
   private verticesOf(mesh: Named): Triple[] {
@@ -114,20 +126,34 @@ export class Draggables {
     );
   }
 
+  private syncOf(mesh: Named): NodeSync | undefined {
+    let found: NodeSync | undefined;
+    this.context.bindings.forEach((sync, node) => (found ??= node === mesh && sync.hold ? sync : undefined));
+    return found;
+  }
+
   private holdMesh(mesh: Named): Hold {
-    const { renderer, bindings } = this.context;
+    const { renderer, simulation } = this.context;
     const start = translationOf(renderer.worldMatrix(mesh));
-    const currentSync = (): NodeSync | undefined => {
-      let found: NodeSync | undefined;
-      bindings.forEach((sync, node) => (found ??= node === mesh && sync.hold ? sync : undefined));
-      return found;
-    };
+    const currentSync = (): NodeSync | undefined => this.syncOf(mesh);
     const move = (shift: Triple): void => {
       const sync = currentSync();
       if (sync) sync.hold!(plus(start, shift));
       else renderer.moveTo(mesh, plus(start, shift));
     };
+    const { collider } = currentSync() ?? {};
+    const home = collider && tripleOf(collider.position);
+    const place = (shift: Triple, travel: number): void => {
+      if (!home || !collider.alive) return move(shift);
+      dragWhilePaused(simulation, collider, plus(home, shift), travel);
+      if (collider.alive) move(minus(tripleOf(collider.position), home));
+    };
     move([0, 0, 0]);
-    return { move, release: () => currentSync()?.hold!(undefined), ticks: currentSync()?.heldTicks ?? 1 };
+    return {
+      move,
+      place,
+      release: () => currentSync()?.hold!(undefined),
+      ticks: currentSync()?.heldTicks ?? 1,
+    };
   }
 }

@@ -2,16 +2,16 @@
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import type { Body } from '../types/body.js';
 import type { Simulation } from '../types/simulation.js';
-import type { Floor } from './floors.js';
+import { keepAbove, type Floor } from './floors.js';
 import { grab } from './grab.js';
-
-/** How fast a drag makes up for what its pointer did while the simulation was paused, in m/s. */
-const CATCH_UP_SPEED = 2;
+import { dragWhilePaused } from './paused-drag.js';
 
 /** What a pointer is holding. */
 export interface Hold {
   /** `shift` is how far the pointer has moved since the drag began, in the world. */
   move(shift: Triple): void;
+  /** The same while the simulation is paused. `travel` is how far the pointer has just moved, in m. */
+  place(shift: Triple, travel: number): void;
   release(): void;
   /** How many ticks it stays held after the pointer's last move. */
   ticks: number;
@@ -25,9 +25,7 @@ interface Drag<Target> {
   normal: Triple;
   floors: Floor[];
   shift: Triple;
-  /** The part of `shift` that the hold has not been given yet. */
-  lag: Triple;
-  /** The simulated time of the pointer's last move, in s. */
+  /** The simulated time of the pointer's last move, in s, or −Infinity if no tick has to follow it. */
   movedAt: number;
 }
 
@@ -43,6 +41,7 @@ export function holdParticle(
   if (!anchor) return undefined;
   return {
     move: (shift) => anchor.alive && anchor.moveTo(plus(point, shift)),
+    place: (shift, travel) => anchor.alive && dragWhilePaused(simulation, anchor, plus(point, shift), travel),
     release: () => anchor.remove(),
     ticks: 1,
   };
@@ -76,8 +75,7 @@ export class Drags<Target> {
       normal,
       floors,
       shift: [0, 0, 0],
-      lag: [0, 0, 0],
-      movedAt: this.simulation.time,
+      movedAt: this.paused ? -Infinity : this.simulation.time,
     });
   }
 
@@ -87,35 +85,20 @@ export class Drags<Target> {
     const distance = dot(minus(drag.start, origin), drag.normal) / dot(direction, drag.normal);
     if (!(distance > 0 && Number.isFinite(distance))) return;
     const shiftAt = (along: number): Triple => minus(plus(origin, times(direction, along)), drag.start);
-    let shift = shiftAt(distance);
-    for (const { normal, clearance } of drag.floors) {
-      const depth = -dot(shift, normal) - clearance;
-      if (!(depth > 0)) continue;
-      const eyeHeight = dot(shiftAt(0), normal) + clearance;
-      shift =
-        eyeHeight > 0 ? shiftAt(-eyeHeight / dot(direction, normal)) : plus(shift, times(normal, depth));
-    }
-    if (this.paused) drag.lag = plus(drag.lag, minus(shift, drag.shift));
-    if (minus(shift, drag.shift).some((gap) => Math.abs(gap) > 1e-6)) drag.movedAt = this.simulation.time;
-    drag.hold.move(minus((drag.shift = shift), drag.lag));
-  }
-
-  /** Call it before each frame's ticks. A hold that made up its lag in one tick would fling what it touches. */
-  catchUp(seconds: number): void {
-    for (const drag of [...this.byPointer.values(), ...this.ending]) {
-      const lag = norm(drag.lag);
-      if (lag === 0) continue;
-      drag.lag = times(drag.lag, Math.max(0, 1 - (CATCH_UP_SPEED * seconds) / lag));
-      drag.movedAt = this.simulation.time;
-      drag.hold.move(minus(drag.shift, drag.lag));
-    }
+    const shift = keepAbove(drag.floors, shiftAt(0), shiftAt(distance));
+    const travel = norm(minus(shift, drag.shift));
+    if (!(travel > 1e-6)) return;
+    drag.shift = shift;
+    drag.movedAt = this.paused ? -Infinity : this.simulation.time;
+    if (this.paused) drag.hold.place(shift, travel);
+    else drag.hold.move(shift);
   }
 
   end(pointer: number): void {
     this.ending.add(this.byPointer.get(pointer)!);
     this.byPointer.delete(pointer);
     // Release now if possible: holding still for one more tick would take the speed out of a throw.
-    this.releaseFinished();
+    if (!this.paused) this.releaseFinished();
   }
 
   /** Releases the ended drags whose last move the simulation has followed. Call it after each frame is drawn. */
@@ -123,7 +106,7 @@ export class Drags<Target> {
     const { simulation } = this;
     for (const drag of this.ending) {
       const passed = Math.abs(simulation.time - drag.movedAt) * simulation.settings.tickRate;
-      if (passed > drag.hold.ticks - 0.5 && norm(drag.lag) === 0) this.cancel((other) => other === drag);
+      if (passed > drag.hold.ticks - 0.5) this.cancel((other) => other === drag);
     }
   }
 

@@ -61,8 +61,8 @@ export class ColliderFollower implements NodeSync {
   readonly hold?: NodeSync['hold'];
   /** The mesh is drawn a tick behind its collider, and must catch up before the collider follows it again. */
   readonly heldTicks: number = 2;
+  readonly collider: Collider;
   private readonly mesh: Movable;
-  private readonly collider: Collider;
   private readonly fit: Fit;
   /** A bone's collider uses `track`, as the bone's anchors do, and cannot be dragged. */
   private readonly onBone: boolean;

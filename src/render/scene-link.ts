@@ -66,7 +66,6 @@ export function linkScene<Of extends SceneObjects>(
     bindings.refresh();
     if (disposed || !simulation.alive) return;
     frame.begin(drags.paused || !(seconds > 0) ? 0 : seconds);
-    drags.catchUp(frame.seconds);
     if (teleported.size > 0) bindings.forEach((sync, node) => isTeleported(node) && sync.beforeTeleport?.());
     bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
     teleported.clear();

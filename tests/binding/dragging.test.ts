@@ -52,31 +52,86 @@ test('a collider with a mass is thrown', () => {
   expect(collider.velocity.x).toBeCloseTo(3, 1);
 });
 
-test('a drag that is made while paused is followed gently afterwards', () => {
-  const { billow, body, frames, down, move, up } = withCurtain();
+test('while paused, cloth follows the pointer, and lies still afterwards', () => {
+  const { billow, simulation, body, frames, down, move, up } = withCurtain();
   billow.paused = true;
+  const start = body.drawnBounds().min.x;
   down(0.01, 0.02);
   frames(5, 1 / 60, (frame) => move(0.01 + 0.2 * (frame + 1), 0.02));
   up(1.01, 0.02);
-  const [held] = body.pinned();
-  const start = body.positions()[3 * held];
-  billow.paused = false;
-  frames(30, 1 / 60, () => expect(Math.max(...body.velocities())).toBeLessThan(5));
-  expect(body.positions()[3 * held] - start).toBeCloseTo(1, 1);
-  frames(3);
-  expect(body.pinned()).toHaveLength(0);
+  frames(1);
+  expect([body.pinned().length, simulation.time]).toEqual([0, 0]);
+  for (const paused of [true, false]) {
+    billow.paused = paused;
+    frames(10);
+    expect(body.drawnBounds().min.x - start).toBeCloseTo(1, 2);
+  }
 });
 
-test('a grabbed solid stops at the floor, uncrushed', () => {
+test.each([0, 1])("while paused, a mesh's collider of %i kg follows the pointer, and stays", (mass) => {
+  const { meshOf, billow, makeDraggable, frames, down, move, up } = withPointer();
+  const mesh = meshOf(CreateSphereVertexData({ diameter: 0.4 }));
+  const collider = billow.addCollider(mesh, { shape: 'sphere', mass });
+  makeDraggable(mesh);
+  billow.paused = true;
+  down(0.01, 0.01);
+  move(1.01, 0.01);
+  up(1.01, 0.01);
+  for (const paused of [true, false]) {
+    billow.paused = paused;
+    frames(5);
+    for (const { x } of [mesh.position, collider.position]) expect(x).toBeCloseTo(1, 4);
+  }
+});
+
+test.each([
+  [60, false],
+  [15, false],
+  [144, false],
+  [60, true],
+])('at %i frames a second, and with paused %s, a dragged weight stays on its chain', (rate, paused) => {
+  const { billow, simulation, makeDraggable, frames, down, move } = withPointer();
+  const mesh = line({ from: [0, 1, 0], to: [0, 0, 0], points: 9 });
+  const chain = simulation.addRope({ mesh, cord: 'chain', pins: [0] });
+  const weight = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 2, position: [0, -0.1, 0] });
+  simulation.attach({ a: { to: chain, point: [0, 0, 0] }, b: { to: weight, point: [0, 0, 0] } });
+  makeDraggable(billow.show(weight));
+  billow.paused = paused;
+  down(0.01, -0.09);
+  frames(rate, 1 / rate, (frame) => {
+    move(0.01 + Math.min(3, (6 * frame) / rate), -0.09);
+    expect(Math.hypot(weight.position.x, weight.position.y - 1)).toBeLessThan(1.2);
+  });
+  expect(weight.position.x).toBeGreaterThan(0.9);
+});
+
+test('a dragged collider without a mass stays out of a height field', () => {
+  const { billow, simulation, makeDraggable, frames, down, move } = withPointer();
+  // It rises at 45° from x = 0.
+  simulation.addCollider({
+    shape: 'heightfield',
+    heights: [0, 0, 2, 0, 0, 2],
+    points: [3, 2],
+    size: [4, 20],
+  });
+  const ball = simulation.addCollider({ shape: 'sphere', radius: 0.2, position: [-1, 0.5, 0] });
+  makeDraggable(billow.show(ball));
+  down(-0.99, 0.51);
+  move(1.01, 0.51);
+  frames(2);
+  expect(ball.position.y).toBeCloseTo(1 + 0.2 * Math.SQRT2, 2);
+});
+
+test('a grabbed solid is squashed against the floor, by half at most', () => {
   const { billow, simulation, makeDraggable, frames, down, move } = withPointer();
   simulation.addCollider({ shape: 'plane', position: [0, -1, 0] });
   const body = simulation.addSoftBody({ mesh: box({ size: [0.4, 0.4, 0.4], points: [4, 4, 4] }) });
   makeDraggable(billow.show(body));
   down(0.01, 0.19);
+  const top = (held: number[]) => Math.max(...held.map((particle) => body.positions()[3 * particle + 1]));
   frames(90, 1 / 60, (frame) => move(0.01, 0.19 - 0.03 * frame));
-  const { min, max } = body.drawnBounds();
-  expect(min.y).toBeCloseTo(-1, 1);
-  expect(max.y - min.y).toBeGreaterThan(0.37);
+  expect(body.drawnBounds().min.y).toBeCloseTo(-1, 1);
+  expect(top(Array.from(body.pinned()))).toBeCloseTo(-0.8, 2);
 });
 
 test('a grab carries a patch, leaves the pins as they were, and lets go', () => {
