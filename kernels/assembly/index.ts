@@ -43,6 +43,7 @@ export { addPairsBetween, addPairsWithin } from './self-collide/pairs';
 
 export { computeNormalsAndBounds, interpolatePositions, pack, packMapped } from './render-sync/index';
 export { interpolateSkinned } from './render-sync/skin';
+export { findFrames, skinVertices } from './render-sync/skinning';
 
 export { finishIsland } from './finalize/index';
 export { reportContacts, reserveContactReports } from './finalize/contact-reports';

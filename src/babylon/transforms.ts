@@ -5,11 +5,13 @@ import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import {
   invert,
+  matrixLike,
   multiply,
   transformDirection,
   transformPoint,
   translationOf,
   type Mat4,
+  type MutableMat4,
 } from '../../components/math/matrix.js';
 import { minus, type Triple } from '../../components/math/vector.js';
 import type { Frame } from '../render/frame.js';
@@ -24,6 +26,8 @@ export function updateSkeleton(skeleton: Skeleton, frame?: Frame): void {
   if (!frame || frame.isFirstUse(skeleton)) skeleton.prepare(true);
 }
 
+const boneMatrices = new WeakMap<Bone, MutableMat4>();
+
 /**
  * The current world matrix of a node, or of a bone that moves it. A node's is Babylon's own array, not a copy, and is
  * computed once in a frame.
@@ -32,7 +36,8 @@ export function worldMatrixOf(node: TransformNode, bone?: Bone, frame?: Frame): 
   const world = (!frame || frame.isFirstUse(node) ? node.computeWorldMatrix(true) : node.getWorldMatrix()).m;
   if (!bone) return world;
   updateSkeleton(bone.getSkeleton(), frame);
-  return multiply(bone.getFinalMatrix().m, world);
+  const out = frame && (boneMatrices.get(bone) ?? boneMatrices.set(bone, matrixLike(world)).get(bone));
+  return multiply(bone.getFinalMatrix().m, world, out);
 }
 
 /** With a pivot, a node's origin is not where its `position` is, so the position is moved by what is missing. */

@@ -3,7 +3,7 @@ import { determinant, IDENTITY, invert, type Mat4, type MutableMat4 } from '../.
 import { blendOf } from '../body-source.js';
 import type { Body } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
-import { drawnPositionsIn } from './drawn.js';
+import { drawingsOf, drawnPositionsIn } from './drawn.js';
 import { tangentPlacer, type TangentPlacer } from './layout/tangents.js';
 import type { Attribute, Layout, LayoutBuilder } from './layout/types.js';
 
@@ -31,6 +31,7 @@ export class BodyView implements NodeSync {
   private layout!: Layout;
   private placeTangents: TangentPlacer | undefined;
   private revision: number | undefined;
+  private drawings: number = -1;
   private drawn: Float32Array = new Float32Array();
   private previous: Float32Array = new Float32Array();
   readonly box: number[] = [0, 0, 0, 0, 0, 0];
@@ -56,17 +57,18 @@ export class BodyView implements NodeSync {
     }
     const changed = body.revision !== this.revision;
     if (changed) this.rebuild();
+    if (this.drawings === (this.drawings = drawingsOf(body)) && !changed && !moved) return;
     [this.drawn, this.previous] = [this.previous, this.drawn];
-    drawnPositionsIn(body, this.toLocal, this.drawn, this.box);
+    drawnPositionsIn(body, this.toLocal, this.drawn, this.box, this.layout.order);
     if (!changed && !moved && same(this.drawn, this.previous)) return;
 
     const { attributes } = this.target;
     const positions = attributes.get('position')!.data;
     const normals = attributes.get('normal')?.data ?? positions;
     const withUvs = this.layout.mapTexture?.(attributes.get('uv')!.data) ?? false;
-    this.layout.place(this.drawn, positions, normals, toWorld);
+    const isBoxed = this.layout.place(this.drawn, positions, normals, toWorld, this.toLocal, this.box);
     this.placeTangents?.(positions, normals, attributes.get('tangent')!.data);
-    target.upload(this.layout.onParticles && this.box[0] <= this.box[3] ? this.box : undefined, withUvs);
+    target.upload(isBoxed && this.box[0] <= this.box[3] ? this.box : undefined, withUvs);
   }
 
   release(): void {
@@ -78,7 +80,7 @@ export class BodyView implements NodeSync {
     const layout = (this.layout = this.buildLayout());
     this.revision = body.revision;
     this.placeTangents = layout.hasNormals ? tangentPlacer(layout) : undefined;
-    const floats = 3 * body.particleCount;
+    const floats = 3 * (layout.order?.length ?? body.particleCount);
     if (floats !== this.drawn.length) {
       [this.drawn, this.previous] = [new Float32Array(floats), new Float32Array(floats)];
     }

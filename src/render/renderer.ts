@@ -60,7 +60,7 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   extrasOf(node: Node): unknown;
   /** The meshes below a node, at any depth. */
   meshesUnder(node: Node): Node[];
-  /** Of a node, or of a bone that moves it, brought up to date. It may be the renderer's own array. */
+  /** Of a node, or of a bone that moves it, brought up to date: with a frame, once in it. It may be an array that the next call reuses. */
   worldMatrix(node: Node, bone?: Bone, frame?: Frame): Mat4;
   /** Puts a node at a position in the world. */
   moveTo(node: Node, position: Triple): void;
@@ -136,7 +136,8 @@ export interface Skeletons<Node, Bone> {
   /** Whether the node is a mesh with a skeleton and weights. */
   isSkinned(node: Node): boolean;
   skinWeights(mesh: Node): SkinWeights;
-  skeletonPose(node: Node, root: Bone | undefined, frame?: Frame): SkeletonPose;
+  /** With `joints`, the others' matrices may be left out. */
+  skeletonPose(node: Node, root: Bone | undefined, frame?: Frame, joints?: readonly number[]): SkeletonPose;
 }
 
 export interface Renderer<Node extends Named = Named, Bone extends Named = Named>

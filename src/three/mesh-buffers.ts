@@ -19,7 +19,8 @@ function isInteger(attribute: BufferAttribute | undefined): attribute is BufferA
   return attribute?.gpuType === IntType || array instanceof Int32Array || array instanceof Uint32Array;
 }
 
-export const materialsOf = (mesh: Mesh): Material[] => [mesh.material].flat().filter(Boolean);
+export const materialsOf = ({ material }: Mesh): Material[] =>
+  (Array.isArray(material) ? material : [material]).filter(Boolean);
 
 /** Makes a skinned mesh draw and pick its vertices as they are, and keep its skeleton. Returns the undo. */
 function suspendSkinning(

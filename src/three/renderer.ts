@@ -101,7 +101,7 @@ export function threeRenderer(
     nodesUnder: (node) => node.getObjectsByProperty('isObject3D', true).slice(1),
     extrasOf: (node) => node.userData,
     meshesUnder,
-    worldMatrix: (node, bone) => worldMatrixOf(bone ?? node),
+    worldMatrix: (node, bone, frame) => worldMatrixOf(bone ?? node, frame),
     moveTo,
     setPose,
     readJoint(root, call) {

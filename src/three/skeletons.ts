@@ -27,21 +27,35 @@ function bonesOf(node: Object3D): Object3D[] {
   return (node as SkinnedMesh).skeleton?.bones ?? node.getObjectsByProperty('isBone', true);
 }
 
-function skeletonPose(mesh: SkinnedMesh, root: Object3D | undefined, frame?: Frame): SkeletonPose {
-  const world = worldMatrixOf(mesh);
+const [TO_MESH, UNBIND, MATRIX] = [new Matrix4(), new Matrix4(), new Matrix4()];
+/** The skeleton's own `boneMatrices` are floats in the world, and coarse far from its origin. */
+let matrices = new Float64Array();
+
+function skeletonPose(
+  mesh: SkinnedMesh,
+  root?: Object3D,
+  frame?: Frame,
+  joints?: readonly number[],
+): SkeletonPose {
+  const world = worldMatrixOf(mesh, frame);
   const { skeleton, bindMatrix } = mesh;
   if (!skeleton) return { world, root: undefined, bones: undefined };
-  if (!frame || frame.isFirstUse(skeleton)) skeleton.bones.forEach(worldMatrixOf);
-  const toMesh = mesh.matrixWorld.clone().invert();
-  const unbind = mesh.bindMode === AttachedBindMode ? toMesh : bindMatrix.clone().invert();
-  // The skeleton's own `boneMatrices` are floats in the world, and coarse far from its origin.
-  const bones = new Float64Array(16 * skeleton.bones.length);
-  const matrix = new Matrix4();
-  skeleton.bones.forEach((bone, joint) => {
-    matrix.multiplyMatrices(unbind, bone.matrixWorld).multiply(skeleton.boneInverses[joint]);
-    matrix.multiply(bindMatrix).toArray(bones, 16 * joint);
-  });
-  return { world, root: root && matrix.multiplyMatrices(toMesh, root.matrixWorld).elements, bones };
+  const { bones, boneInverses } = skeleton;
+  TO_MESH.copy(mesh.matrixWorld).invert();
+  const unbind = mesh.bindMode === AttachedBindMode ? TO_MESH : UNBIND.copy(bindMatrix).invert();
+  if (matrices.length < 16 * bones.length) matrices = new Float64Array(16 * bones.length);
+  for (const joint of joints ?? bones.keys()) {
+    if (!bones[joint]) continue;
+    worldMatrixOf(bones[joint], frame);
+    MATRIX.multiplyMatrices(unbind, bones[joint].matrixWorld).multiply(boneInverses[joint]);
+    MATRIX.multiply(bindMatrix).toArray(matrices, 16 * joint);
+  }
+  if (root) worldMatrixOf(root, frame);
+  return {
+    world,
+    root: root && MATRIX.multiplyMatrices(TO_MESH, root.matrixWorld).elements,
+    bones: matrices,
+  };
 }
 
 export const skeletons: Skeletons<Object3D, Object3D> = {

@@ -2,6 +2,7 @@
 import { Vector3, type Mesh, type Object3D, type Scene } from 'three';
 import { invert, transformPoint, translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { minus, type Triple } from '../../components/math/vector.js';
+import type { Frame } from '../render/frame.js';
 import type { Pose } from '../render/pose.js';
 
 export const rootOf = (node: Object3D): Object3D => (node.parent ? rootOf(node.parent) : node);
@@ -15,12 +16,13 @@ export function meshesUnder(node: Object3D): Mesh[] {
 }
 
 /**
- * The node's own array, brought up to date. Unlike `updateWorldMatrix`, it leaves `matrixWorldNeedsUpdate` set on the nodes
+ * The node's own array, brought up to date: with a frame, once in it. Unlike `updateWorldMatrix`, it leaves `matrixWorldNeedsUpdate` set on the nodes
  * above, whose other children are still to be updated by the renderer.
  */
-export function worldMatrixOf(node: Object3D): Mat4 {
+export function worldMatrixOf(node: Object3D, frame?: Frame): Mat4 {
   const { parent, matrix, matrixWorld } = node;
-  if (parent) worldMatrixOf(parent);
+  if (frame && !frame.isFirstUse(node)) return matrixWorld.elements;
+  if (parent) worldMatrixOf(parent, frame);
   if (node.matrixAutoUpdate) node.updateMatrix();
   if (node.matrixWorldAutoUpdate) {
     if (parent) matrixWorld.multiplyMatrices(parent.matrixWorld, matrix);

@@ -61,7 +61,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         scaledRest: 0,
         topology: undefined,
       },
-      drawing: { dirty: true, packed: new Float32Array(0) },
+      drawing: { dirty: true, count: 0, packed: new Float32Array(0) },
       checked: false,
       box: new Float64Array(6),
       nearColliders: [],

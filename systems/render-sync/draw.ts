@@ -92,6 +92,7 @@ function startDrawing(state: State, body: BodyState): void {
   record.render.lag = enabled ? state.clock.lag : 0;
   record.render.setShift(0, 0, 0);
   body.drawing.dirty = false;
+  body.drawing.count++;
   if (enabled && followsAnchor(body)) {
     drawAttached(state, body);
     state.kernels.computeNormalsAndBounds(record.address);
@@ -112,6 +113,7 @@ export function finishEarly(state: State, body: BodyState, isLastTick: boolean):
   record.render.lag = state.clock.lag;
   record.render.setShift(0, 0, 0);
   body.drawing.dirty = false;
+  body.drawing.count++;
 }
 
 export function draw(state: State, body: BodyState): void {

@@ -44,6 +44,8 @@ export interface BodyCooking {
 export interface BodyDrawing {
   /** Whether the drawn positions need an update even if the body is asleep. */
   dirty: boolean;
+  /** How many times it has been drawn. */
+  count: number;
   /** Its view of `scratch.packing`. */
   packed: Float32Array;
 }

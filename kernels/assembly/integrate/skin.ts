@@ -3,7 +3,7 @@
  * drawing; solve/skin.ts holds the particles to it in the substeps.
  */
 import { BodyRecord, isLoose, isPresent } from '../layout/body';
-import { rotate } from '../math/quaternion';
+import { axisOf, rotate } from '../math/quaternion';
 import { add, mix, normalize, scale, splat, sub, transform, vector } from '../math/vector';
 import { List, reserveList, reserveRows } from '../memory';
 import { solveSkinLimits } from '../solve/skin';
@@ -43,20 +43,27 @@ export function sweepSkin(body: BodyRecord, points: u32, left: f32, rate: f32): 
   skin.maxDistances = reserveList(body, skin.maxDistances, padded);
   skin.backstops = reserveList(body, skin.backstops, padded);
   skin.substep = 0;
+  const fromX = axisOf(skin.fromRotation, 0);
+  const fromY = axisOf(skin.fromRotation, 1);
+  const fromZ = axisOf(skin.fromRotation, 2);
+  const toX = axisOf(skin.toRotation, 0);
+  const toY = axisOf(skin.toRotation, 1);
+  const toZ = axisOf(skin.toRotation, 2);
   let moved = false;
   for (let p: u32 = 0; p < padded; p++) {
     const free = p < count && body.particles.inverseMass[p] > 0 && !isLoose(body, p);
     const point = body.skin.points[p < count ? body.particles.source[p] : 0];
     const sweep = skin.sweeps[p];
-    const to = add(skin.toPosition, rotate(skin.toRotation, point.point));
+    const to = add(skin.toPosition, transform(toX, toY, toZ, point.point));
     const normal = normalize(point.normal);
     sweep.to = to;
-    sweep.from = add(skin.fromPosition, rotate(skin.fromRotation, point.previous));
-    sweep.toNormal = rotate(skin.toRotation, normal);
-    sweep.fromNormal = rotate(skin.fromRotation, normal);
+    const from = add(skin.fromPosition, transform(fromX, fromY, fromZ, point.previous));
+    sweep.from = from;
+    sweep.toNormal = transform(toX, toY, toZ, normal);
+    sweep.fromNormal = transform(fromX, fromY, fromZ, normal);
     skin.maxDistances[p] = free ? point.maxDistance : f32.POSITIVE_INFINITY;
     skin.backstops[p] = free ? point.backstop : f32.POSITIVE_INFINITY;
-    if (v128.any_true(f32x4.ne(sweep.from, to))) moved = true;
+    if (v128.any_true(f32x4.ne(from, to))) moved = true;
     if (p < count && body.particles.pinned[p] && isPresent(body, p))
       body.particles.velocity[p] = scale(sub(to, body.particles.position[p]), rate);
   }
@@ -97,9 +104,9 @@ export function placeOnSkin(body: BodyRecord, points: u32): void {
 
 /** Writes each particle's target, for an anchor at this pose. */
 export function placeTargets(body: BodyRecord, position: v128, rotation: v128, out: List<v128>): void {
-  const x = rotate(rotation, vector(1, 0, 0));
-  const y = rotate(rotation, vector(0, 1, 0));
-  const z = rotate(rotation, vector(0, 0, 1));
+  const x = axisOf(rotation, 0);
+  const y = axisOf(rotation, 1);
+  const z = axisOf(rotation, 2);
   const points = body.skin.points;
   const source = body.particles.source;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++)

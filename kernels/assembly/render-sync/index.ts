@@ -9,9 +9,9 @@ import {
   cross,
   div,
   greater,
+  length,
   lesser,
   mul,
-  normalize,
   splat,
   spread0,
   spread1,
@@ -19,6 +19,7 @@ import {
   spread3,
   squaredLengths,
   sub,
+  TINY,
   transform,
   vector,
 } from '../math/vector';
@@ -100,9 +101,17 @@ export function pack(body: BodyRecord, vectors: List<v128>, out: usize, inWorld:
   }
 }
 
+// @inline
+function unitOrUp(normal: v128): v128 {
+  const size = length(normal);
+  return size > TINY ? div(normal, splat(size)) : vector(0, 1, 0);
+}
+
 /**
  * As `pack`, but through an affine map: `map` holds its three axes and its translation. With `asUnits` the results are
- * scaled to unit length. The box round them is written after the map.
+ * scaled to unit length. Otherwise the box round them is written after the map.
+ *
+ * With an `order`, it packs `count` vertices and not the particles. Each entry is twice a particle, plus 1 to reverse its unit.
  */
 export function packMapped(
   body: BodyRecord,
@@ -110,6 +119,8 @@ export function packMapped(
   out: usize,
   map: List<v128>,
   asUnits: bool,
+  order: List<u32>,
+  count: u32,
 ): void {
   const x = map[0];
   const y = map[1];
@@ -117,12 +128,13 @@ export function packMapped(
   const shift = map[3];
   let lower = splat(f32.MAX_VALUE);
   let upper = splat(-f32.MAX_VALUE);
-  const whole = body.particles.absentCount === 0;
-  for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    let mapped = add(transform(x, y, z, vectors[p]), shift);
-    if (asUnits) mapped = normalize(mapped);
-    v128.store(out + 3 * sizeof<f32>() * p, mapped);
-    if (!whole && !isPresent(body, p)) continue;
+  // Carried vertices are no particles.
+  const whole = body.particles.absentCount === 0 || vectors !== body.render.positions;
+  for (let i: u32 = 0; i < count; i++, out += 3 * sizeof<f32>()) {
+    const entry = changetype<usize>(order) ? order[i] : 2 * i;
+    const mapped = add(transform(x, y, z, vectors[entry >> 1]), shift);
+    v128.store(out, asUnits ? v128.xor(unitOrUp(mapped), i32x4.splat(entry << 31)) : mapped);
+    if (asUnits || (!whole && !isPresent(body, entry >> 1))) continue;
     lower = lesser(lower, mapped);
     upper = greater(upper, mapped);
   }

@@ -1,10 +1,10 @@
 /** Lays out a mesh embedded in a soft body: its own vertices, then the copies that tears made, then the fracture caps. */
 import type { Body } from '../../types/body.js';
+import { carriedPlacer } from '../layout/carried-placer.js';
 import type { MeshData, Layout, LayoutBuilder } from '../layout/types.js';
 import { triangleCross, dotAt, sequence, writeUnit } from '../../../components/math/points.js';
 import type { Cage, Embedding } from './cage.js';
 import { CageState } from './cage-state.js';
-import { embeddedPlacer } from './embedded-placer.js';
 import { nextCorner, prepareSurface, type EmbeddedSurface } from './embedded-surface.js';
 import type { FilledMesh } from './filled-mesh.js';
 import { splitSurface } from './split-surface.js';
@@ -170,6 +170,11 @@ function layOut(body: Body, state: CageState, placed: Placed): Layout {
     indices,
     triangleStarts: meshData.triangleStarts,
     hasNormals: normals !== undefined,
-    place: embeddedPlacer(state.shape, state, body.particleCount, { corners, weights, normals }),
+    // A position is the barycentric blend of four corners. Normals are blended too, so shading is smooth between cells.
+    ...carriedPlacer(
+      body,
+      { size: 4, particles: state.particles, measures: state.shape.volumes, inverses: state.shape.gradients },
+      { corners, weights, normals },
+    ),
   };
 }

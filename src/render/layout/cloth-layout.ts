@@ -79,13 +79,11 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
     groups[vertex] = numbers.get(key)!;
   }
   const shading = { particleOfVertex, indices, front, sides, groups, groupCount: numbers.size };
-  const place = particlePlacer(body, shading);
   return {
     ...slidAttributes(body, mapping, vertexSources, particleOfVertex),
     particleOfVertex,
     indices,
     hasNormals: true,
-    onParticles: true,
-    place,
+    ...particlePlacer(body, shading),
   };
 }

@@ -2,7 +2,7 @@
 import type { Body } from '../../types/body.js';
 import { drawnNormalsIn } from '../drawn.js';
 import type { Layout } from './types.js';
-import { triangleCross, writeUnit } from '../../../components/math/points.js';
+import { sequence, triangleCross, writeUnit } from '../../../components/math/points.js';
 
 export interface Shading {
   particleOfVertex: Uint32Array;
@@ -16,13 +16,15 @@ export interface Shading {
   groupCount: number;
 }
 
-export function particlePlacer(body: Body, shading: Shading): Layout['place'] {
+export function particlePlacer(body: Body, shading: Shading): Pick<Layout, 'place' | 'order'> {
   const { particleOfVertex, indices, front, sides, groups } = shading;
   const creased: number[] = [];
   for (let i = 0; shading.groupCount > 0 && i < indices.length; i += 3) {
     if (Math.max(groups[indices[i]], groups[indices[i + 1]], groups[indices[i + 2]]) >= 0) creased.push(i);
   }
   const sums = new Float64Array(3 * shading.groupCount);
+  const onCreases = sequence(groups.length).filter((vertex) => groups[vertex] >= 0);
+  const order = particleOfVertex.map((particle, vertex) => 2 * particle + +(sides[vertex] < 0));
   const face = new Float64Array(3);
 
   function sumCreases(positions: Float32Array): void {
@@ -37,23 +39,15 @@ export function particlePlacer(body: Body, shading: Shading): Layout['place'] {
     }
   }
 
-  return (particles, positions, normals, toWorld) => {
-    const drawn = drawnNormalsIn(body, toWorld);
-    for (let vertex = 0, at = 0; vertex < particleOfVertex.length; vertex++, at += 3) {
-      const from = 3 * particleOfVertex[vertex];
-      const side = sides[vertex];
-      positions[at] = particles[from];
-      positions[at + 1] = particles[from + 1];
-      positions[at + 2] = particles[from + 2];
-      normals[at] = side * drawn[from];
-      normals[at + 1] = side * drawn[from + 1];
-      normals[at + 2] = side * drawn[from + 2];
+  const place: Layout['place'] = (vertices, positions, normals, toWorld) => {
+    normals.set(drawnNormalsIn(body, toWorld, order));
+    positions.set(vertices);
+    if (creased.length > 0) sumCreases(positions);
+    for (let i = 0; i < onCreases.length; i++) {
+      const at = 3 * groups[onCreases[i]];
+      writeUnit(normals, 3 * onCreases[i], sums[at], sums[at + 1], sums[at + 2]);
     }
-    if (creased.length === 0) return;
-    sumCreases(positions);
-    for (let vertex = 0; vertex < groups.length; vertex++) {
-      const at = 3 * groups[vertex];
-      if (at >= 0) writeUnit(normals, 3 * vertex, sums[at], sums[at + 1], sums[at + 2]);
-    }
+    return true;
   };
+  return { place, order };
 }

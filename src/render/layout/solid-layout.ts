@@ -53,7 +53,7 @@ export function layOutSolid(body: Body, front: number): Layout {
   );
   const sides = new Int8Array(particles.length).fill(1);
   const shading = { particleOfVertex, indices, front, sides, groups, groupCount: particles.length };
-  const place = particlePlacer(body, shading);
+  const placer = particlePlacer(body, shading);
   const vertexSources = new Uint32Array(particles.length);
-  return { attributes: new Map(), vertexSources, particleOfVertex, indices, hasNormals: true, place };
+  return { attributes: new Map(), vertexSources, particleOfVertex, indices, hasNormals: true, ...placer };
 }

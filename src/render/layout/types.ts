@@ -1,5 +1,6 @@
 /** What the drawing code shares: a mesh's data as plain arrays, and the current vertex layout of a body's mesh. */
 import type { Mat4 } from '../../../components/math/matrix.js';
+import type { VertexOrder } from '../drawn.js';
 
 export interface Attribute {
   data: Float32Array;
@@ -32,12 +33,24 @@ export interface Layout {
   triangleStarts?: Uint32Array;
   /** Whether `place` writes normals. */
   hasNormals: boolean;
-  /** Whether every vertex lies on a particle, so that the particles' box is the mesh's too. */
-  onParticles?: boolean;
+  /** Where every vertex lies on a particle. `place` is then given the particles in this order. */
+  order?: VertexOrder;
   /** For a rope, whose ends a winch moves: writes the UVs that have changed, and returns whether any have. */
   mapTexture?(uvs: Float32Array): boolean;
-  /** Writes positions and normals from the particles. All three are in the mesh's own space. */
-  place(particles: Float32Array, positions: Float32Array, normals: Float32Array, toWorld: Mat4): void;
+  /** The particles that carry a vertex, with their weights. Default: the one of `particleOfVertex`. */
+  carriersOf?(vertex: number): number[][];
+  /**
+   * Writes positions and normals from the particles. All three are in the mesh's own space. `box` is round the particles: it
+   * returns true if it has left that round the vertices.
+   */
+  place(
+    particles: Float32Array,
+    positions: Float32Array,
+    normals: Float32Array,
+    toWorld: Mat4,
+    toLocal: Mat4,
+    box: number[],
+  ): boolean | void;
 }
 
 /** Lays a mesh out for the body's present topology. */

@@ -6,18 +6,20 @@ import { invert, transpose } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
 import {
   areaVector,
+  cross,
   minus,
   norm,
   plus,
   times,
   tripleAt,
+  unit,
   type Triple,
 } from '../../../components/math/vector.js';
 import type { Body } from '../../types/body.js';
+import { carriedPlacer, type Cells } from '../layout/carried-placer.js';
 import { originsOf, slotsOf } from '../layout/tear-history.js';
 import type { LayoutBuilder } from '../layout/types.js';
 import type { RestShape } from '../mesh-bodies.js';
-import { carriedPlacer } from './carried-placer.js';
 import { blend, cornersOf, nearestWeights, triangleFinder } from './nearest.js';
 import { findParts } from './parts.js';
 
@@ -38,6 +40,28 @@ function seatsOf(points: Triple[], indices: Uint32Array, edge: number): Triple[]
       for (const vertex of part) seats[vertex] = middle;
   }
   return seats;
+}
+
+/**
+ * Phong deformation (James 2020), which rounds off the coarse triangles: a particle's pivot is half its place at rest, and a
+ * vertex that is at v at rest, and rides the point q, has the lever v − q / 2.
+ */
+function cellsOf(rest: Float64Array, triangles: Uint32Array): Cells {
+  const [measures, inverses] = [
+    new Float64Array(triangles.length / 3),
+    new Float64Array(3 * triangles.length),
+  ];
+  for (let i = 0; i < measures.length; i++) {
+    const [a, b, c] = cornersOf(rest, triangles, i);
+    const [first, second] = [minus(b, a), minus(c, a)];
+    const [area, normal] = [norm(cross(first, second)), unit(cross(first, second))];
+    measures[i] = area;
+    inverses.set(
+      [...times(cross(second, normal), 1 / area), ...times(cross(normal, first), 1 / area), ...normal],
+      9 * i,
+    );
+  }
+  return { size: 3, particles: triangles, measures, inverses, pivots: rest.map((part) => part / 2) };
 }
 
 /** `body` is untorn, and was made from `cloth`. */
@@ -113,7 +137,12 @@ export function carriedLayout(body: Body, cloth: RestShape, carried: RestShape):
       particleOfVertex,
       indices: laidOut,
       hasNormals: normals !== undefined,
-      place: carriedPlacer(rest, triangles, { corners, weights, levers, normals: normals && restNormals }),
+      ...carriedPlacer(body, cellsOf(rest, triangles), {
+        corners,
+        weights,
+        levers,
+        normals: normals && restNormals,
+      }),
     };
   };
 }

@@ -31,7 +31,8 @@ export function addSkinnedCollider(
   const root = commonAncestor(moving, skeleton.parentOf);
   const points = transformPoints(positions, renderer.worldMatrix(node), new Float64Array(positions.length));
   const skinner = new Skinner(weights, skeleton.pose(root), points);
-  skinner.pose(skeleton.pose(root), false);
+  skinner.pose(skeleton.pose(root));
+  const skinned = skinner.positions(simulation);
 
   /** The triangles that no body moves, or all if that would leave none. */
   function findSolid(): Uint32Array {
@@ -45,7 +46,7 @@ export function addSkinnedCollider(
   const collider = simulation.addCollider({
     ...options,
     shape: 'mesh',
-    mesh: { positions: skinner.positions, indices: solid },
+    mesh: { positions: skinned, indices: solid },
     ...poseOf(skeleton.worldMatrix(root)),
   });
   // The game may have given it another shape, which then only follows the root bone.
@@ -54,13 +55,13 @@ export function addSkinnedCollider(
     (collider as ColliderHandle)[inside]('mesh')[1].mesh?.positions.length === positions.length;
   function refit(): void {
     if (solid.length !== (solid = findSolid()).length && isOwnShape())
-      collider.set({ mesh: { positions: skinner.positions, indices: solid } });
+      collider.set({ mesh: { positions: skinned, indices: solid } });
   }
   const sync: NodeSync = {
     drive(frame, teleported) {
       const pose = poseOf(skeleton.worldMatrix(root, frame));
-      if (!isFinitePose(pose) || !skinner.pose(skeleton.pose(root, frame), false)) return;
-      if (isOwnShape()) collider.moveVerticesTo(skinner.positions);
+      if (!isFinitePose(pose) || !skinner.pose(skeleton.pose(root, frame, skinner.joints))) return;
+      if (isOwnShape()) collider.moveVerticesTo(skinner.positions(simulation, skinned));
       if (teleported) collider.teleport(pose.position, pose.rotation);
       else trackPose(collider, pose.position, pose.rotation);
     },

@@ -2,7 +2,7 @@
 import { translationOf, withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
 import { dot, minus, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
-import { blendOf, poseSkin, skinAnchorOf } from '../../body-source.js';
+import { skinAnchorOf } from '../../body-source.js';
 import { readLimit } from '../../definitions/skin.js';
 import type { Body, PerVertex } from '../../types/body.js';
 import type { Anchor } from '../../types/collider.js';
@@ -20,7 +20,7 @@ import type { Rig } from './rig.js';
 import type { Skeleton } from './skeleton.js';
 import { Skinner, type SkeletonPose } from './skinner.js';
 import { transferWeights } from './transfer.js';
-import { commonAncestor, heaviestJoints } from './weights.js';
+import { commonAncestor, heaviestJoints, weightsAt } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
@@ -66,7 +66,7 @@ export function readGarment(
   };
 }
 
-/** Each vertex's world normal. Each piece of cloth is made to face away from its bones; its authored normals break a tie. */
+/** Each particle's world normal. Each piece of cloth is made to face away from its bones; its authored normals break a tie. */
 function outwardNormals(
   body: Body,
   { points, front }: Garment,
@@ -88,9 +88,7 @@ function outwardNormals(
     if (outwards < 0)
       for (const particle of piece) for (let k = 0; k < 3; k++) normals[3 * particle + k] *= -1;
   }
-  return new Float32Array(points.length).map(
-    (_, i) => normals[3 * body.particleOf(Math.floor(i / 3)) + (i % 3)],
-  );
+  return normals;
 }
 
 /** The garment's root: the common ancestor of the bones that move its most tightly held vertices. */
@@ -123,9 +121,12 @@ export function attachGarment(
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
   const root = rootBoneOf(body, garment, skeleton, bones);
   const normals = outwardNormals(body, garment, skeleton, bones);
-  const skinner = new Skinner(weights, skeleton.pose(root), points, normals);
-  /** Only a backstop needs the skin's normals. */
-  let hasBackstop = backstop !== undefined;
+  const vertices = sequence(body.particleCount).map((particle) => body.vertexOf(particle));
+  const places = new Float64Array(normals.length).map(
+    (_, i) => points[3 * vertices[Math.floor(i / 3)] + (i % 3)],
+  );
+  const ofParticles = weightsAt(weights, vertices);
+  const skinner = new Skinner(ofParticles, skeleton.pose(root), places, normals);
   const anchor = addAnchor(root);
   body.setSkin({ anchor, maxDistance, backstop });
 
@@ -140,18 +141,16 @@ export function attachGarment(
       maxDistance: restate(def.maxDistance, 'maxDistance'),
       backstop: restate(def.backstop, 'backstop'),
     });
-    hasBackstop ||= def.backstop !== undefined;
   });
   const scaleOf = ({ world, root }: SkeletonPose): number =>
     evenScaleOf(world) * (root ? evenScaleOf(root) : 1);
   const rescale = scaleFollower(body, anchor, scaleOf(skeleton.pose(root)));
   const drive = (frame?: Frame): void => {
     if (skinAnchorOf(body) !== anchor) return;
-    const withNormals = !frame || (hasBackstop && blendOf(body) > 0);
-    const pose = skeleton.pose(root, frame);
+    const pose = skeleton.pose(root, frame, skinner.joints);
     const scale = scaleOf(pose);
-    if (skinner.pose(pose, withNormals)) {
-      poseSkin(body, skinner.positions, withNormals ? skinner.normals : undefined);
+    if (skinner.pose(pose)) {
+      skinner.moveSkin(body);
       rescale(scale, () => poseOf(skeleton.worldMatrix(root, frame)));
     }
   };

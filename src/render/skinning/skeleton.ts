@@ -90,12 +90,13 @@ export class Skeleton implements Hierarchy<Named> {
   };
 
   worldMatrix(bone: Named | undefined, frame?: Frame): Mat4 {
-    return this.renderer.worldMatrix(this.meshOf(bone), bone, frame);
+    return this.renderer.worldMatrix(this.lists.length > 1 ? this.meshOf(bone) : this.node, bone, frame);
   }
 
-  pose(root: Named | undefined, frame?: Frame): SkeletonPose {
+  /** With `joints`, the others' matrices may be left out. */
+  pose(root: Named | undefined, frame?: Frame, joints?: readonly number[]): SkeletonPose {
     const { renderer, node, lists } = this;
-    if (lists.length === 1) return renderer.skeletonPose(node, root, frame);
+    if (lists.length === 1) return renderer.skeletonPose(node, root, frame, joints);
     const world = Float64Array.from(renderer.worldMatrix(node, undefined, frame));
     const toLocal = invert(world);
     const toNode = (matrix: Mat4): Mat4 => multiply(Float64Array.from(matrix), toLocal);

@@ -1,16 +1,23 @@
-/** Linear blend skinning of vertices on the CPU, into the space of a root bone. */
+/** Linear blend skinning of vertices, in the kernels, into the space of a root bone. */
 import {
   IDENTITY,
   invert,
   multiply,
   transformDirection,
   transformPoint,
-  withoutTranslation,
   type Mat4,
 } from '../../../components/math/matrix.js';
 import { rotated } from '../../../components/math/quaternion.js';
 import { minus, tripleAt } from '../../../components/math/vector.js';
 import { LARGEST } from '../../../components/schema.js';
+import { SKIN_FLOATS, SkinField } from '../../../kernels/skin-layout.js';
+import { wake } from '../../../systems/bodies/stale.js';
+import type { State } from '../../../systems/runtime/state.js';
+import type { BodyHandle } from '../../handles/body.js';
+import { inside } from '../../handles/handle.js';
+import type { SimulationHandle } from '../../simulation.js';
+import type { Body } from '../../types/body.js';
+import type { Simulation } from '../../types/simulation.js';
 import { intoPose, poseOf } from '../pose.js';
 import { INFLUENCES, type SkinWeights } from './weights.js';
 
@@ -19,7 +26,7 @@ export interface SkeletonPose {
   world: Mat4;
   /** The matrix of the root bone in that space. Without one, the node is the root. */
   root: Mat4 | undefined;
-  /** The skinning matrices, 16 numbers a bone. */
+  /** The skinning matrices, 16 numbers a bone. They are good until the next pose is read. */
   bones: ArrayLike<number> | undefined;
 }
 
@@ -28,122 +35,138 @@ const rootToWorld = ({ world, root }: SkeletonPose): Mat4 => (root ? multiply(ro
 /** A skinning matrix that changes by less than this has not changed: rounding alone does that much. */
 const ROUNDING = 1e-6;
 
+/** The floats of a vertex before its influences, as `skinVertices` reads them. */
+export const VERTEX_FLOATS = 8;
+
+const [LINEAR, TO_WORLD, TO_ROOT] = [0, 1, 2].map(() => new Float64Array(16));
+
 export class Skinner {
-  /** In the root bone's space, as of the last `pose()`. */
-  readonly positions: Float32Array;
-  readonly normals: Float32Array;
-  /** In bind space. */
-  private readonly boundPositions: Float32Array;
-  private readonly boundNormals: Float32Array;
   /** The joints that move any vertex, and -1 for the node itself. */
-  private readonly joints: number[] = [];
-  /** A matrix for each of `joints`: now, and when the vertices were last skinned. */
+  readonly joints: number[] = [];
+  private readonly count: number;
+  /** In bind space. */
+  private readonly vertices: Float32Array;
+  /** The largest coordinate of those, in m. */
+  private extent: number = 0;
+  /** A matrix for each of `joints`: now, and as the vertices are skinned. */
   private readonly palette: Float64Array;
   private readonly applied: Float64Array;
-  /** The influences of vertex i end at `ends[i]`. Each has a weight, and an offset in the palette. */
-  private readonly ends: Uint32Array;
-  private readonly offsets: Uint32Array;
-  private readonly weights: Float32Array;
-  private hasNormals: boolean = false;
-  private inRange: boolean = false;
 
   /** `points` and `normals` are in the world, with the skeleton in `pose`. */
   constructor(rig: SkinWeights, pose: SkeletonPose, points: Float64Array, normals?: Float32Array) {
-    [this.positions, this.normals, this.boundPositions, this.boundNormals] = Array.from(
-      { length: 4 },
-      () => new Float32Array(points.length),
-    );
-    const [offsets, weights]: number[][] = [[], []];
-    const add = (joint: number, weight: number): void => {
-      if (!this.joints.includes(joint)) this.joints.push(joint);
-      offsets.push(16 * this.joints.indexOf(joint));
-      weights.push(weight);
-    };
-    this.ends = new Uint32Array(points.length / 3).map((_, vertex) => {
-      const before = weights.length;
+    const { joints } = this;
+    this.count = points.length / 3;
+    const influences = Array.from({ length: this.count }, (_, vertex) => {
+      const own: number[][] = [];
       for (let at = INFLUENCES * vertex; at < INFLUENCES * (vertex + 1); at++)
-        if (rig.weights[at] > 0) add(rig.joints[at], rig.weights[at]);
-      if (weights.length === before) add(-1, 1);
-      return weights.length;
+        if (rig.weights[at] > 0) own.push([rig.joints[at], rig.weights[at]]);
+      if (own.length === 0) own.push([-1, 1]);
+      for (const [joint] of own) if (!joints.includes(joint)) joints.push(joint);
+      return own;
     });
-    [this.offsets, this.weights] = [Uint32Array.from(offsets), Float32Array.from(weights)];
-    this.palette = new Float64Array(16 * this.joints.length);
+    this.vertices = new Float32Array(
+      influences.reduce((sum, own) => sum + VERTEX_FLOATS + 2 * own.length, 0),
+    );
+    this.palette = new Float64Array(16 * joints.length);
     this.applied = this.palette.map(() => NaN);
-    this.bind(pose, points, normals);
+    this.bind(influences, pose, points, normals);
   }
 
-  /** Returns false if the pose gives numbers that are too large, or not finite. */
-  pose(pose: SkeletonPose, withNormals: boolean): boolean {
-    const { palette, applied } = this;
+  /** Returns false if the pose gives numbers that are too large, or not finite. Nothing may then be skinned. */
+  pose(pose: SkeletonPose): boolean {
+    const { palette, applied, extent } = this;
     this.fillPalette(pose);
-    let same = true;
-    for (let i = 0; same && i < palette.length; i++) same = Math.abs(palette[i] - applied[i]) < ROUNDING;
-    if (!same) {
-      applied.set(palette);
-      this.inRange = this.transform(this.boundPositions, 1, this.positions) < LARGEST;
-      this.hasNormals = false;
+    let [same, size] = [true, 0];
+    for (let i = 0; i < palette.length; i++) {
+      same &&= Math.abs(palette[i] - applied[i]) < ROUNDING;
+      size = Math.max(size, Math.abs(palette[i]) * (i % 16 < 12 ? extent : 1));
     }
-    if (withNormals && !this.hasNormals) {
-      this.inRange &&= this.transform(this.boundNormals, 0, this.normals) < LARGEST;
-      this.hasNormals = true;
-    }
-    return this.inRange;
+    if (!same) applied.set(palette);
+    return 4 * size < LARGEST;
   }
 
-  private bind(pose: SkeletonPose, points: Float64Array, normals: Float32Array | undefined): void {
-    const { palette, ends, offsets, weights } = this;
+  /** Sets the targets of a body's skin, whose points are the vertices. */
+  moveSkin(body: Body): void {
+    const [state, found] = (body as BodyHandle)[inside]('moveSkinTo');
+    const { target, targetNormal } = SkinField;
+    const first = (found.record.skin.points >>> 2) + target;
+    if (this.skin(state, this.load(state, 0), first, targetNormal - target, SKIN_FLOATS)) wake(state, found);
+  }
+
+  /** x, y, z of each vertex, in the root bone's space. */
+  positions(simulation: Simulation, out: Float32Array = new Float32Array(3 * this.count)): Float32Array {
+    const state = (simulation as SimulationHandle)[inside]('skin');
+    const first = this.load(state, out.length + 1);
+    const at = first + this.applied.length + this.vertices.length;
+    // Each normal is written where its position then is.
+    this.skin(state, first, at, 0, 3);
+    out.set(state.heap.f32.subarray(at, at + out.length));
+    return out;
+  }
+
+  /** Copies the palette and then the vertices to the heap, with so many floats after them. Returns the index of the first. */
+  private load({ heap, scratch: { packing } }: State, room: number): number {
+    const { applied, vertices } = this;
+    packing.resize(applied.length + vertices.length + room);
+    const first = packing.address >>> 2;
+    heap.f32.set(applied, first);
+    heap.f32.set(vertices, first + applied.length);
+    return first;
+  }
+
+  private skin({ kernels }: State, first: number, out: number, toNormal: number, stride: number): boolean {
+    const vertices = first + this.applied.length;
+    return kernels.skinVertices(4 * vertices, this.count, 4 * first, 4 * out, 4 * toNormal, 4 * stride) > 0;
+  }
+
+  private bind(
+    influences: number[][][],
+    pose: SkeletonPose,
+    points: Float64Array,
+    normals?: Float32Array,
+  ): void {
+    const { palette, joints, vertices } = this;
+    const words = new Uint32Array(vertices.buffer);
     this.fillPalette(pose);
     const { position, rotation } = poseOf(rootToWorld(pose));
     const [toRoot, toBind] = [new Float64Array(16), new Float64Array(16)];
-    for (let at = 0, i = 0; at < points.length; at += 3) {
-      for (toRoot.fill(0); i < ends[at / 3]; i++)
-        for (let k = 0; k < 16; k++) toRoot[k] += weights[i] * palette[offsets[i] + k];
+    let at = 0;
+    influences.forEach((own, vertex) => {
+      toRoot.fill(0)[15] = 1;
+      own.forEach(([joint, weight], i) => {
+        const number = (words[at + VERTEX_FLOATS + 2 * i] = joints.indexOf(joint));
+        vertices[at + VERTEX_FLOATS + 2 * i + 1] = weight;
+        for (let k = 0; k < 15; k++) toRoot[k] += weight * palette[16 * number + k];
+      });
       invert(toRoot, toBind);
-      const point = rotated(minus(tripleAt(points, at), position), rotation, -1);
-      this.boundPositions.set(transformPoint(point, toBind), at);
+      const point = transformPoint(
+        rotated(minus(tripleAt(points, 3 * vertex), position), rotation, -1),
+        toBind,
+      );
+      vertices.set([...point, own.length], at);
+      this.extent = Math.max(this.extent, ...point.map(Math.abs));
       if (normals)
-        this.boundNormals.set(transformDirection(rotated(tripleAt(normals, at), rotation, -1), toBind), at);
-    }
+        vertices.set(
+          transformDirection(rotated(tripleAt(normals, 3 * vertex), rotation, -1), toBind),
+          at + 4,
+        );
+      at += VERTEX_FLOATS + 2 * own.length;
+    });
   }
 
-  private fillPalette(pose: SkeletonPose): void {
+  private fillPalette({ world, root, bones }: SkeletonPose): void {
     const { palette, joints } = this;
-    const { world, root, bones } = pose;
     // Leaving out the node's translation keeps a distant character precise.
-    const linear = withoutTranslation(world);
-    const toWorld = root ? multiply(root, linear) : linear;
-    const toRoot = intoPose(linear, poseOf(toWorld));
+    for (let k = 0; k < 12; k++) LINEAR[k] = world[k];
+    LINEAR[15] = 1;
+    intoPose(LINEAR, poseOf(root ? multiply(root, LINEAR, TO_WORLD) : LINEAR), TO_ROOT);
     for (let i = 0; i < joints.length; i++) {
       const from = joints[i] < 0 || !bones ? IDENTITY : bones;
       for (let k = 0, at = from === bones ? 16 * joints[i] : 0; k < 16; k++)
         palette[16 * i + k] = from[at + k];
-      multiply(palette, toRoot, palette, 16 * i);
+      multiply(palette, TO_ROOT, palette, 16 * i);
+      // The kernel's points have nothing in their last lane.
+      palette[16 * i + 15] = 0;
     }
-  }
-
-  /** Skins points (`w` = 1) or directions (`w` = 0). Returns the sum of the results' magnitudes. */
-  private transform(input: Float32Array, w: number, out: Float32Array): number {
-    const { applied: m, ends, offsets, weights } = this;
-    let size = 0;
-    for (let vertex = 0, i = 0; vertex < ends.length; vertex++) {
-      const px = input[3 * vertex];
-      const py = input[3 * vertex + 1];
-      const pz = input[3 * vertex + 2];
-      let x = 0;
-      let y = 0;
-      let z = 0;
-      for (const end = ends[vertex]; i < end; i++) {
-        const at = offsets[i];
-        const weight = weights[i];
-        x += weight * (px * m[at] + py * m[at + 4] + pz * m[at + 8] + w * m[at + 12]);
-        y += weight * (px * m[at + 1] + py * m[at + 5] + pz * m[at + 9] + w * m[at + 13]);
-        z += weight * (px * m[at + 2] + py * m[at + 6] + pz * m[at + 10] + w * m[at + 14]);
-      }
-      out[3 * vertex] = x;
-      out[3 * vertex + 1] = y;
-      out[3 * vertex + 2] = z;
-      size += Math.abs(x) + Math.abs(y) + Math.abs(z);
-    }
-    return size;
   }
 }

@@ -29,6 +29,7 @@ function layoutOf(whole: Layout, part: Part, range: IndexRange): [layout: Layout
     attributes: new Map([...whole.attributes].filter(([kind]) => part.kinds.includes(kind))),
     vertexSources: vertices.map((vertex) => whole.vertexSources[vertex]),
     particleOfVertex: vertices.map((vertex) => whole.particleOfVertex[vertex]),
+    carriersOf: whole.carriersOf && ((vertex: number) => whole.carriersOf!(vertices[vertex])),
     indices,
     triangleStarts: whole.triangleStarts
       ?.slice(first, first + part.indices.count / 3 + 1)
