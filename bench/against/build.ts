@@ -77,9 +77,10 @@ export function buildCommit(commit: string): string {
       rmSync(scratch, { recursive: true, force: true });
     }
   }
-  // Both builds' bindings must meet the same Babylon. The link is made anew, since work trees share the cache.
-  const babylon = join(build, 'node_modules/@babylonjs');
-  rmSync(babylon, { force: true });
-  symlinkSync(join(ROOT, 'node_modules/@babylonjs'), babylon, 'junction');
+  // Both builds' bindings must meet the same renderers. The links are made anew, since work trees share the cache.
+  for (const renderer of ['node_modules/@babylonjs', 'node_modules/three']) {
+    rmSync(join(build, renderer), { force: true });
+    symlinkSync(join(ROOT, renderer), join(build, renderer), 'junction');
+  }
   return pathToFileURL(join(build, manifestIn(build).exports['.'].default)).href;
 }

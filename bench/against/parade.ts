@@ -6,11 +6,22 @@ import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { createKnight, type Knight } from '../../playground/extras/knight.js';
 import { animate, LOOP_DURATION } from '../../playground/extras/knight-animation.js';
-import { CAPE } from '../../playground/extras/knight-clothes.js';
+import { CAPE, createCape, createKilt } from '../../playground/extras/knight-clothes.js';
 import type * as Binding from '../../src/babylon/index.js';
 
-export type Babylon = Pick<typeof Binding, 'enableBillow'>;
-export type Dress = (billow: Binding.BillowScene, knight: Knight) => unknown;
+/** A build's entry for Babylon or three.js. The calls that dress a knight are the same in both, and have Babylon's types here. */
+export type Entry = Pick<typeof Binding, 'enableBillow'>;
+
+/** A knight, and what makes his clothes' meshes. */
+export interface Wearer extends Knight {
+  cape(cells?: [number, number]): Knight['mesh'];
+  kilt(): Knight['mesh'];
+}
+
+export type Dress = (billow: Binding.BillowScene, knight: Wearer) => unknown;
+
+/** Returns a function that renders one frame of 1/60 s. The camera sees every knight, or with `looksAway` none. */
+export type Parade = (entry: Entry, count: number, dress: Dress, looksAway?: boolean) => Promise<() => void>;
 
 Logger.LogLevels = Logger.ErrorLogLevel;
 
@@ -26,29 +37,33 @@ export function addElevenCapsules(billow: Binding.BillowScene, knight: Knight): 
   billow.addCollider(mesh, { ...forCape, bone: head, radius: 0.13, height: 0.3 });
 }
 
-/** Returns a function that renders one frame of 1/60 s. The knights are 20 m apart, and evenly out of step. */
-export async function startParade(
-  { enableBillow }: Babylon,
-  count: number,
-  dress: Dress,
-): Promise<() => void> {
+/** Poses knight `i` of `count`: they are 20 m apart, and evenly out of step. Returns whether he has jumped there. */
+export function march(knight: Knight, i: number, count: number, frame: number): boolean {
+  const loop = 60 * LOOP_DURATION;
+  const step = (frame + Math.round((i * loop) / count)) % loop;
+  animate(knight, step / 60);
+  knight.mesh.position.x += 20 * i;
+  return frame === 0 || step === 0;
+}
+
+export const babylonParade: Parade = async ({ enableBillow }, count, dress, looksAway) => {
   const engine = new NullEngine();
   engine.getDeltaTime = () => 1000 / 60;
   const scene = new Scene(engine);
-  new FreeCamera('camera', new Vector3(10 * count, 2, -40 * count), scene).setTarget(new Vector3(10 * count));
+  const camera = new FreeCamera('camera', new Vector3(10 * count, 2, -40 * count), scene);
+  camera.setTarget(new Vector3(10 * count, 0, looksAway ? -80 * count : 0));
   const billow = enableBillow(scene);
   const knights = Array.from({ length: count }, () => createKnight(scene));
-  for (const knight of knights) await dress(billow, knight);
-  const loop = 60 * LOOP_DURATION;
+  for (const knight of knights)
+    await dress(billow, {
+      ...knight,
+      cape: (cells) => createCape(knight, cells),
+      kilt: () => createKilt(knight),
+    });
   let frame = 0;
   return () => {
-    knights.forEach((knight, i) => {
-      const step = (frame + Math.round((i * loop) / count)) % loop;
-      animate(knight, step / 60);
-      knight.mesh.position.x += 20 * i;
-      if (frame === 0 || step === 0) billow.teleport(knight.mesh);
-    });
+    knights.forEach((knight, i) => march(knight, i, count, frame) && billow.teleport(knight.mesh));
     frame++;
     scene.render();
   };
-}
+};

@@ -67,7 +67,7 @@ function contestOf(
   if (characterNames.includes(name)) {
     const round = async (): Promise<Round> => {
       const { raceCharacter } = await import('./characters.js');
-      const [current, earlier] = await raceCharacter(name !== 'character', entry);
+      const [current, earlier] = await raceCharacter(name, entry);
       return { current, earlier, identical: false };
     };
     return { setting: 'default', round };

@@ -90,8 +90,8 @@ function workloadScene(name: WorkloadName): RaceScene {
   };
 }
 
-/** These run through Babylon: see characters.ts. */
-export const characterNames: string[] = ['character', 'faded-character'];
+/** These run through a binding: see characters.ts. */
+export const characterNames: string[] = ['character', 'character-three', 'faded-character'];
 
 export const raceNames: string[] = [
   ...Object.keys(workloads),

@@ -1,24 +1,19 @@
-/** What level of detail and a proxy save, and what a deforming collider costs, through Babylon's NullEngine. */
-import { CAPE_DEF, createCape, createKilt, KILT_DEF } from '../../playground/extras/knight-clothes.js';
-import { binding, costsOf, dressed, undressed } from '../against/characters.js';
+/** What level of detail and a proxy save, and what a deforming collider costs, through the bindings with no GPU. */
+import { CAPE_DEF, KILT_DEF } from '../../playground/extras/knight-clothes.js';
+import { costsOf, dressed, KNIGHTS, RENDERERS, undressed } from '../against/characters.js';
 import { addElevenCapsules, type Dress } from '../against/parade.js';
 import { type Figure, ratio } from '../figure.js';
 
-const hidden: Dress = (billow, knight) => {
-  dressed({ lod: { distance: Infinity } })(billow, knight);
-  for (const garment of knight.mesh.getChildMeshes()) garment.isVisible = false;
-};
-
 const onMesh: Dress = (billow, knight) => {
   billow.addCollider(knight.mesh, { shape: 'mesh', friction: 0.1 });
-  billow.addCloth(createCape(knight), CAPE_DEF);
-  billow.addCloth(createKilt(knight), KILT_DEF);
+  billow.addCloth(knight.cape(), CAPE_DEF);
+  billow.addCloth(knight.kilt(), KILT_DEF);
 };
 
 const fineCape =
   (points?: number): Dress =>
   async (billow, knight) => {
-    const cape = createCape(knight, [99, 99]);
+    const cape = knight.cape([99, 99]);
     addElevenCapsules(billow, knight);
     billow.addCloth(cape, {
       ...CAPE_DEF,
@@ -26,27 +21,38 @@ const fineCape =
     });
   };
 
-export async function measure(): Promise<Figure[]> {
-  const costs = (dresses: Dress[], knights?: number): Promise<number[]> =>
-    costsOf(
-      dresses.map((dress) => [binding, dress]),
-      knights,
-    );
-  const [full, far, unseen, mesh] = await costs([
-    undressed,
-    dressed(),
-    dressed({ lod: { distance: 1 } }),
-    hidden,
-    onMesh,
-  ]);
-  const [whole, carried] = await costs(
-    [(_, knight) => createCape(knight, [99, 99]), fineCape(), fineCape(300)],
-    1,
+function costsIn(
+  renderer: keyof typeof RENDERERS,
+  dresses: Dress[],
+  knights: number,
+  looksAway?: boolean,
+): Promise<number[]> {
+  const [parade, entry] = RENDERERS[renderer];
+  return costsOf(
+    dresses.map((dress) => parade(entry, knights, dress, looksAway)),
+    knights,
   );
+}
+
+async function levelsIn(renderer: keyof typeof RENDERERS, name: string): Promise<Figure[]> {
+  const far = dressed({ lod: { distance: 1 } });
+  const [full, seen] = await costsIn(renderer, [undressed, dressed(), far], KNIGHTS);
+  const away = dressed({ lod: { distance: Infinity, offScreen: true } });
+  const [unseen] = await costsIn(renderer, [undressed, away], KNIGHTS, true);
   return [
-    ratio('A dressed character: faded out, over simulated', far, full),
-    ratio('The same, with its clothes hidden', unseen, full),
-    ratio('The same, simulated on its skinned mesh, over on eleven capsules', mesh, full),
+    ratio(`A dressed character in ${name}: faded out, over simulated`, seen, full, { most: 0.06 }),
+    ratio('The same, out of view', unseen, full, { most: 0.03 }),
+  ];
+}
+
+export async function measure(): Promise<Figure[]> {
+  const levels = [...(await levelsIn('babylon', 'Babylon')), ...(await levelsIn('three', 'three.js'))];
+  const [full, mesh] = await costsIn('babylon', [undressed, dressed(), onMesh], 2);
+  const bare: Dress = (_, knight) => knight.cape([99, 99]);
+  const [whole, carried] = await costsIn('babylon', [bare, fineCape(), fineCape(300)], 1);
+  return [
+    ...levels,
+    ratio('A dressed character: on its skinned mesh, over on eleven capsules', mesh, full),
     ratio('A 10,000-vertex cape: on a 300-point proxy, over whole', carried, whole, { most: 0.25 }),
   ];
 }
