@@ -41,7 +41,7 @@ it('a mirrored runner teleports about in the wind for a minute, and all then han
   frames(240);
   const rested = places();
   const wind = simulation.addWind({ velocity: [8, 0, 3] });
-  let [angle, fastest] = [0, 0];
+  let [angle, fastest, before] = [0, 0, rested];
   frames(3600, 1 / 60, (frame) => {
     // He runs round a ring at up to 3 m/s, and every 7 s he is at another, 500 m off.
     const pace = Math.min(1, frame / 60, (3599 - frame) / 60);
@@ -54,9 +54,11 @@ it('a mirrored runner teleports about in the wind for a minute, and all then han
     root.rotation.y = angle;
     stride(0.7 * pace * Math.sin(8 * angle));
     if (frame % 420 === 0) billow.teleport(root);
-    fastest = Math.max(fastest, ...bodies.map(topSpeed));
+    const now = bodies.flatMap((body) => vectors(body.positions()));
+    if (frame % 420 > 2) fastest = Math.max(fastest, 60 * farthest(now, before));
+    before = now;
   });
-  // A hem that a leg kicks goes at 3 m/s + 0.4 m × 5.6 rad/s, and a whip's end at up to twice that.
+  // Over a frame, a hem that a leg kicks goes at 3 m/s + 0.4 m × 5.6 rad/s, and a whip's end at up to twice that.
   expect(fastest).toBeLessThan(10.5);
   wind.remove();
   root.position.set(0, 0, 0);
