@@ -41,6 +41,8 @@ const hair: Kind = (make) => {
     hub.position.add({ x, y, z });
     billow.teleport(hub);
     billow.update(0);
+    // An anchor's teleport waits for the simulation's next call, and only then can what it lifts be counted.
+    scene.simulation.advance(0);
   };
 };
 
