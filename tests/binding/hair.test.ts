@@ -69,6 +69,15 @@ describe('a head of hair', () => {
     expect(angleOf(tail[0])).toBeCloseTo(0.3, 1.5);
   });
 
+  it('a curl that hangs at its angle limits comes to rest', () => {
+    const set = figure();
+    const curl = strand(set.head, [0, 0, 0], [0.05, 0, 0], 8);
+    for (const joint of curl) kit.turnJoint(joint, 0.4, 0.4);
+    const body = set.billow.addBoneChains([curl[0]], { springBack: 0, maxAngle: 0.4 });
+    set.frames(360);
+    expect(body.asleep).toBe(true);
+  });
+
   it.each([[[0.01, 0.02, 0.05]], [{ hair0: 0.01, hair2: 0.05 }]])(
     "keeps each joint's radius from its character: %j",
     (radius) => {

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
-import { onHair } from './hair.js';
+import { onHair, spokes } from './hair.js';
+import type { Deformable } from './parts.js';
 import { play, report } from './play.js';
+import type { Scene } from './scene.js';
+import { sphere } from './shapes.js';
+import { drop } from './things.js';
+import { add, type Vector } from './vectors.js';
 
 /** In seed 69, a ring of chains swings down until its bones are crushed. */
 const { GAUNTLET_SEED } = process.env;
@@ -10,3 +15,44 @@ test.each(seeds)('what falls on hair in the scene of seed %i breaks no law', (se
   const failure = play(seed, onHair);
   if (failure) expect.fail(report(failure, 'hair'));
 });
+
+function check(script: (scene: Scene) => void): void {
+  const failure = play(0, script);
+  if (failure) expect.fail(`${failure.law}: ${failure.message}`);
+}
+
+function addHair(scene: Scene, head: Parameters<typeof spokes>[1]): Deformable {
+  return drop(scene, 'hair', (make) => spokes(make, head)).parts[0] as Deformable;
+}
+
+function addBall(scene: Scene, mass: number, radius: number, position: Vector) {
+  const place = ({ thing }: { thing: Scene['things'][0] }) =>
+    thing.parts.push(scene.addRigid('ball', sphere(radius), mass, position));
+  return drop(scene, 'ball', place).parts[0];
+}
+
+test('a ring of linked chains that hangs at its angle limits comes to rest', () =>
+  check((scene) => {
+    const def = { linked: true, springBack: 0, maxAngle: 0.6 };
+    const hair = addHair(scene, { count: 10, joints: 5, cord: 'rope', def });
+    scene.run(6);
+    expect(hair.travel * scene.tickRate).toBeLessThan(0.05);
+  }));
+
+test.each([0, 2])(
+  'hair at its angle limit gives way to a 40 kg ball, with a springBack of %i',
+  (springBack) =>
+    check((scene) => {
+      const hair = addHair(scene, {
+        count: 10,
+        joints: 5,
+        cord: 'string',
+        def: { springBack, maxAngle: 0.6 },
+      });
+      scene.run(1);
+      const rested = hair.points;
+      const ball = addBall(scene, 40, 0.08, add(rested[2], [0, 0.4, 0]));
+      scene.run(0.7);
+      expect(ball.bounds.min[1]).toBeLessThan(0.05);
+    }),
+);

@@ -7,6 +7,7 @@ import { applyFrameAcceleration } from '../integrate/frame';
 import { BodyRecord, isCloth, isInflated, isSolid, multiplierCount } from '../layout/body';
 import { ConstraintSet } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
+import { limitToPose } from './bone-limits';
 import { solveChainBending } from './chain-bending';
 import { refineChains, solveChains } from './chains';
 import { solveHinges } from './hinges';
@@ -57,6 +58,19 @@ function sweep(body: BodyRecord, iteration: u32): void {
   solveSets(body, trueMassSets, body.constraints.setCount, iteration);
 }
 
+/** What pulls a body to its pose has the strength of its true masses. Added mass would stiffen what is already bent. */
+function followPose(body: BodyRecord, substeps: u32): void {
+  if (!(body.params.springBack > 0 || hasStrands(body))) return;
+  beginCookedSweep(body);
+  if (body.params.springBack > 0) springToSkin(body, substeps);
+  if (hasStrands(body)) {
+    if (body.chains.bending) bendStrands(body, substeps);
+    limitToPose(body, substeps);
+    guideStrands(body, substeps);
+  }
+  endCookedSweep(body);
+}
+
 function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (!body.constraints.holdsState) loadSpringState(body);
   if (isWinding(body)) windSubstep(body, substep, island.substeps);
@@ -66,15 +80,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (spins) beginSpin(body);
   if (body.frame.fraction > 0) applyFrameAcceleration(body, body.params.step);
   if (isInflated(body)) solvePressure(body);
-  if (body.skin.enabled && body.params.springBack > 0) springToSkin(body, island.substeps);
-  if (hasStrands(body)) {
-    if (body.chains.bending) {
-      beginCookedSweep(body);
-      bendStrands(body, island.substeps);
-      endCookedSweep(body);
-    }
-    guideStrands(body, island.substeps);
-  }
+  if (body.skin.enabled) followPose(body, island.substeps);
   solveTethers(body);
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));

@@ -10,6 +10,7 @@ import {
   addProduct,
   div,
   greater,
+  mix,
   mul,
   splat,
   spread0,
@@ -23,6 +24,11 @@ import {
   zero,
 } from '../math/vector';
 import { next } from '../memory';
+
+/** Where the skin has a particle at the end of this substep. */
+export function posedAt(body: BodyRecord, p: u32, substeps: u32): v128 {
+  return mix(body.skin.sweeps[p].from, body.skin.sweeps[p].to, f32(body.skin.substep + 1) / f32(substeps));
+}
 
 // @inline
 function offsetOf(position: v128, sweep: SkinSweep, left: v128): v128 {

@@ -29,25 +29,14 @@ import {
   xyz,
 } from '../math/vector';
 import { Rows, skip } from '../memory';
+import { isLimited, limitToGuide, trueInverseMass } from './bone-limits';
 import { solveChainBending } from './chain-bending';
-
-/** Where the animation has a joint at the end of this substep. */
-function posedAt(body: BodyRecord, p: u32, substeps: u32): v128 {
-  return mix(body.skin.sweeps[p].from, body.skin.sweeps[p].to, f32(body.skin.substep + 1) / f32(substeps));
-}
-
-/** Turns a unit vector the least that brings it into a cone. */
-function intoCone(direction: v128, axis: v128, cosine: f32): v128 {
-  const along = dot(direction, axis);
-  if (along >= cosine) return direction;
-  const across = normalize(addProduct(direction, axis, splat(-along)));
-  return addProduct(scale(axis, cosine), across, splat(sqrt<f32>(1 - cosine * cosine)));
-}
+import { posedAt } from './skin';
 
 /**
  * A joint's offset d is its posed one, turned as the bone above has turned. With the stiffness k and the damping c, a joint at x
- * moves as VRM's spring bones do: Δx = (g + k d) h² − c h (x − x′). Then its bone is kept within its angle of the offset,
- * turned and unturned, and at no less than its length.
+ * moves as VRM's spring bones do: Δx = (g + k d) h² − c h (x − x′). Before that, its bone is kept within its angle of the
+ * offset, and afterwards at no less than its length. It moves joints as if they had their true masses.
  */
 export function guideStrands(body: BodyRecord, substeps: u32): void {
   const h = body.params.step;
@@ -57,9 +46,10 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
     const joint = body.strands.joints[p];
     const carried = (turns[p] = joint.guide < 0 ? f32x4(0, 0, 0, 1) : turns[u32(joint.guide)]);
     if (joint.parent < 0 || !(body.particles.inverseMass[p] > 0)) continue;
-    let from = position[u32(joint.parent)];
     const posed = sub(posedAt(body, p, substeps), posedAt(body, u32(joint.parent), substeps));
     let offset = rotate(carried, posed);
+    if (joint.guide >= 0 && isLimited(body, p)) limitToGuide(body, p, normalize(offset), substeps);
+    let from = position[u32(joint.parent)];
     if (joint.rides === 0) {
       let moved = sub(position[p], body.particles.previous[p]);
       if (body.frame.fraction > 0) moved = addProduct(moved, frameVelocityAt(body, p), splat(-h));
@@ -72,9 +62,7 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
       const rest = length(posed) + TINY;
       const reach = length(arm) + TINY;
       const axis = scale(offset, 1 / rest);
-      let direction = scale(arm, 1 / reach);
-      if (joint.cosine > -1)
-        direction = intoCone(intoCone(direction, scale(posed, 1 / rest), joint.cosine), axis, joint.cosine);
+      const direction = scale(arm, 1 / reach);
       const arc = f32x4.replace_lane(
         cross(axis, direction),
         3,
@@ -84,8 +72,8 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
       offset = scale(direction, max<f32>(reach * joint.pulls, rest));
       // A crushed bone pushes both its ends. Moving one alone would give it energy for nothing.
       if (joint.pulls > 0 && reach < rest) {
-        const above = body.particles.inverseMass[u32(joint.parent)];
-        const recoil = ((reach - rest) * above) / (above + body.particles.inverseMass[p]);
+        const above = trueInverseMass(body, u32(joint.parent));
+        const recoil = ((reach - rest) * above) / (above + trueInverseMass(body, p));
         position[u32(joint.parent)] = from = addProduct(from, direction, splat(recoil));
       }
     }
