@@ -36,6 +36,11 @@ export const COLLIDER_TRAVEL_FRACTION = 0.11;
  * cells.
  */
 export const MIN_COLLIDER_TRAVEL = 0.002;
+/**
+ * A corner without a mass loads cloth from this speed on, in m/s. It is absolute because a slower one stays on a particle
+ * of any usual cloth for a tick or more, which is as often as added mass adapts without a load.
+ */
+export const CORNER_LOAD_SPEED = 1;
 
 /**
  * Billow may accelerate an engine's body into another by this much, in m/s². It is enough for the engine to feel a load within a

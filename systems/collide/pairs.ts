@@ -14,6 +14,7 @@ import {
 } from '../../kernels/tolerances/collide.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { drivesCorner } from './approach.js';
 import { placePair } from './pair.js';
 
 /**
@@ -74,6 +75,7 @@ function writeBodyPair(
   pair.slot = collider.slot;
   pair.serial = collider.serial;
   pair.dynamic = Number(isDynamic(collider));
+  pair.isLoad = Number(isDynamic(collider) || drivesCorner(state, body, collider));
   pair.friction = Math.sqrt(Material.friction[body.slot] * Collider.friction[collider.slot]);
   pair.restitution = restitutionOf(Collider, collider.slot);
   pair.recovery = OVERLAP_RECOVERY_SPEED / (state.settings.tickRate * substeps);
@@ -82,8 +84,8 @@ function writeBodyPair(
   state.heap.f32.fill(0, pair.loadNormalAt, pair.loadPointAt + 4);
   pair.body = body.record.address;
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_CONTACT_THICKNESS);
-  // A prop must find a level surface, and not a bump at each particle. So must what a rope slides over.
-  pair.clearance = pair.dynamic || has(body, Has.Rope) ? pair.thickness : pair.thickness / 2;
+  // A prop must find a level surface, and not a bump at each particle. So must a corner, and what a rope slides over.
+  pair.clearance = pair.isLoad || has(body, Has.Rope) ? pair.thickness : pair.thickness / 2;
   pair.squeeze = SQUEEZE_ACCELERATION * step * step;
   pair.creep = CREEP_ACCELERATION * step * step;
   // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.

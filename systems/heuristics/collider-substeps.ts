@@ -3,33 +3,11 @@
  * so a collider that crossed a cell in one substep would punch a hole before the threads could bring the rest along.
  */
 import { Shape } from '../../components/enums.js';
-import { normAt } from '../../components/math/vector.js';
 import { COLLIDER_TRAVEL_FRACTION, MIN_COLLIDER_TRAVEL } from '../../kernels/tolerances/heuristics.js';
+import { approachSpeed } from '../collide/approach.js';
 import { mayHit } from '../collide/pairs.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-
-/** How fast a collider's surface approaches the body. A sphere's spin and the body's own speed do not count. */
-function speedOf(
-  { tables, kernels }: State,
-  body: BodyState,
-  collider: ColliderState,
-  slowEnough: number,
-): number {
-  const { velocity, angularVelocity } = tables.Anchor;
-  const { record, slot } = collider;
-  const at = 3 * slot;
-  const turning = record.shape === Shape.sphere ? 0 : normAt(angularVelocity, at) * record.extent;
-  const speed = normAt(velocity, at);
-  if (speed + turning <= slowEnough) return 0;
-  return (
-    turning +
-    Math.min(
-      speed,
-      kernels.relativeSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
-    )
-  );
-}
 
 /** In substeps a second. */
 function rateFor(state: State, body: BodyState, collider: ColliderState, substeps: number): number {
@@ -39,7 +17,7 @@ function rateFor(state: State, body: BodyState, collider: ColliderState, substep
   const cell = Math.sqrt((2 * restArea) / triangleCount);
   const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
   const travel = Math.max(MIN_COLLIDER_TRAVEL, COLLIDER_TRAVEL_FRACTION * Math.sqrt(girth * cell));
-  return speedOf(state, body, collider, travel * settings.tickRate * substeps) / travel;
+  return approachSpeed(state, body, collider, travel * settings.tickRate * substeps) / travel;
 }
 
 /** Each change cooks the island's batches again, so the count goes up in steps: 1, 1.5, 2, 3, 4, 6… times the setting. */

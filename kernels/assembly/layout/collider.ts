@@ -1,7 +1,4 @@
-/**
- * A collider, and its pairs with what may touch it. None of this lasts beyond a tick but the
- * shape and the past contacts.
- */
+/** A collider, and its pairs with what may touch it. Only the shape and the past contacts last beyond a tick. */
 import { Shape } from '../../../components/enums';
 import { List, Rows } from '../memory';
 import { BodyRecord } from './body';
@@ -275,6 +272,8 @@ export class PairRecord {
   /** Whether the collider rotates in the substep, and whether it has a mass. */
   turning: u32;
   dynamic: u32;
+  /** Whether the collider loads the body: it has a mass, or drives a corner into cloth. See solve/mass/. */
+  isLoad: u32;
   /** The collider's bit in the body's `filters`, or 0. */
   filterBit: u32;
   /** Whether this substep adds to its `Load`. */

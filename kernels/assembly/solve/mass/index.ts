@@ -114,17 +114,18 @@ export function weighIsland(island: IslandRecord): void {
     if (body.particles.pinCount > 0) island.isPinned = true;
     if (isRope(body) || (isSolid(body) && island.bodyCount > 1)) island.hasLoad = true;
   }
+  for (let i: u32 = 0; i < island.pairCount; i++) if (island.pairs[i].isLoad) island.hasLoad = true;
   for (let i: u32 = 0; i < 2 * island.jointCount; i++)
     if (isFixed(island.jointEnds[i])) island.isPinned = true;
   for (let i: u32 = 0; i < island.jointCount; i++)
     if (isOnBody(island.joints[i].b)) island.joinsBodies = true;
 }
 
-/** Whether a dynamic collider has pushed the body in this tick, or another body may. */
+/** Whether a collider that is a load has pushed the body in this tick, or another body may. */
 function isPressed(island: IslandRecord, body: BodyRecord): bool {
   for (let i: u32 = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
-    if (pair.body === body && pair.dynamic && v128.any_true(pair.impulse)) return true;
+    if (pair.body === body && pair.isLoad && v128.any_true(pair.impulse)) return true;
   }
   return island.bodyCount > 1 && body.contact.hasPairs;
 }
