@@ -40,8 +40,8 @@ export const fabrics: Readonly<
   leather: fabric({
     density: 0.8,
     structural: 8000,
-    shear: 120,
-    flexuralRigidity: 6e-5,
+    shear: 1000,
+    flexuralRigidity: 1.5e-3,
     friction: 0.7,
     damping: 0.8,
     maxStretch: 1.05,
@@ -49,8 +49,8 @@ export const fabrics: Readonly<
   knit: fabric({
     density: 0.19,
     structural: 25,
-    shear: 12,
-    flexuralRigidity: 6e-6,
+    shear: 6,
+    flexuralRigidity: 1.4e-5,
     friction: 0.6,
     maxStretch: 1.8,
   }),

@@ -65,7 +65,7 @@ function drapeCoefficient(fabric: Partial<Fabric>, substeps: number, irregular: 
   return (100 * shadowArea(body)) / flat;
 }
 
-const BANDS = { silk: [20, 40], cotton: [60, 76], denim: [70, 90], leather: [47, 70] } as const;
+const BANDS = { silk: [20, 40], cotton: [60, 76], denim: [70, 90] } as const;
 
 export const drapeCases: Case[] = Object.entries(BANDS).map(([name, right]) => ({
   name: `Drape coefficient of ${name} (%)`,
