@@ -72,6 +72,7 @@ function familySwitch(stage: Stage, { body }: BodyEntry, family: (typeof FAMILIE
     type: 'flag',
     key: `${family}Springs`,
     label: `${family} springs`,
+    implied: () => stiffness.value > 0,
     get: () => stiffness.on && stiffness.value > 0,
     set(on) {
       if (on) stiffness.value ||= usual;

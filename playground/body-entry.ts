@@ -40,7 +40,7 @@ export class BodyEntry {
     this.texture = texture;
     const patterned =
       texture === OWN ? this.#own : this.#materialCache.get({ pattern: texture as Appearance['pattern'] });
-    const showsTexture = material === OWN || (material === 'texture' && texture !== OWN);
+    const showsTexture = material === OWN || (material === 'texture' && (texture !== OWN || this.image));
     this.mesh.material = showsTexture ? patterned : this.#materialCache.kind(material);
   }
 

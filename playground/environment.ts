@@ -17,9 +17,14 @@ import { createShadows } from '../src/babylon/index.js';
 import { addBackground, HORIZON, SKY_RADIUS } from './background.js';
 
 const SAND = '#e3cca6';
-/** The height that the header and the toolbar hide between them, in CSS pixels. */
-const BARS_HEIGHT = 110;
 const RADIANS = Math.PI / 180;
+
+/** How much of the canvas is covered from each side, in CSS pixels. */
+export interface Margins {
+  top: number;
+  right: number;
+  bottom: number;
+}
 
 /** Throws where the browser cannot give the back end that is asked for. */
 export async function createEngine(canvas: HTMLCanvasElement, renderer: string): Promise<AbstractEngine> {
@@ -60,24 +65,23 @@ export class Environment {
     this.#ground = this.#addFloor();
   }
 
-  /** Points the camera at a scene. The panel hides `covered` CSS pixels on the right, and the timeline `below` at the foot. */
-  frame(def: SceneDef, covered: number, below: number): void {
+  /** Points the camera so that a scene fits in the part of the canvas that the page's controls leave free. */
+  frame(def: SceneDef, { top, right, bottom }: Margins): void {
     const { camera, scene } = this;
     const { clientWidth: width, clientHeight: height } = scene.getEngine().getRenderingCanvas()!;
     const upright = height > width;
-    const bars = document.body.classList.contains('bare') ? 0 : BARS_HEIGHT;
     const { center, size, azimuth, elevation } = { ...def.view, ...(upright ? def.uprightView : {}) };
     camera.fov = upright ? 0.85 : 0.6;
     const metresAPixel = Math.max(
-      size[0] / Math.max(1, width - covered),
-      size[1] / Math.max(height / 2, height - bars - below, 1),
+      size[0] / Math.max(1, width - right),
+      size[1] / Math.max(height / 3, height - top - bottom, 1),
     );
     camera.target = Vector3.FromArray(center);
     camera.alpha = (azimuth - 90) * RADIANS;
     camera.beta = (90 - elevation) * RADIANS;
     camera.radius = (metresAPixel * height) / 2 / Math.tan(camera.fov / 2);
-    camera.targetScreenOffset.x = (-covered / 2) * metresAPixel;
-    camera.targetScreenOffset.y = (below / 2) * metresAPixel;
+    camera.targetScreenOffset.x = (-right / 2) * metresAPixel;
+    camera.targetScreenOffset.y = ((bottom - top) / 2) * metresAPixel;
     camera.inertialAlphaOffset = camera.inertialBetaOffset = camera.inertialRadiusOffset = 0;
     this.#ground.diffuseColor.fromHexString(def.ground ?? SAND);
   }

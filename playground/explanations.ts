@@ -9,13 +9,18 @@ export const MAX_SUBSTEPS = 200;
 const FAINT = 0.02;
 const WIND_KEYS = ['wind', 'windSpeed', 'windHeading', 'windPattern', 'turbulence', 'gusts'];
 
-export function explain(error: unknown): string {
+/** `key` is the setting that was refused. */
+export function explain(error: unknown, key: string): string {
   if (!(error instanceof BillowError && error.code === 'unstable')) return textOf(error);
   const needed = Number(/needs (\d+) substeps/.exec(error.message)?.[1]);
   const substeps = needed <= MAX_SUBSTEPS ? `set “substeps” on the World tab to ${needed} or more, or ` : '';
+  const family = /\.(structural|shear|bending)(Springs)?$/.exec(key)?.[1];
+  const springs = family
+    ? `“${family} N/m”`
+    : 'the greatest of “structural N/m”, “shear N/m” and “bending N/m”';
   return (
-    `Force springs would blow up like that. First ${substeps}raise “density kg/m²” or lower “structural N/m” and ` +
-    '“shear N/m” on the Body tab. The “constraint” spring model is always stable.'
+    `Force springs would blow up like that. First ${substeps}raise “density kg/m²” or lower ${springs} ` +
+    'on the Body tab. The “constraint” spring model is always stable.'
   );
 }
 

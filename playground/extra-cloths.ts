@@ -9,6 +9,11 @@ import type { Body, Collider } from '../src/index.js';
 const PATTERNS: Appearance['pattern'][] = ['tartan', 'argyle', 'gingham', 'chevron'];
 const POINTS = 28;
 
+/** Whether a link's setting counts the added cloths, belongs to one, or makes one the active body. */
+export function isAboutExtraCloths([key, text]: [string, string]): boolean {
+  return /^extra\d*(\.|$)/.test(key === 'body' ? text : key);
+}
+
 export function extraCloths(stage: Stage): Control {
   const { center, size } = stage.def.view;
   const side = Math.min(1.2, 0.5 * size[1]);

@@ -1,5 +1,13 @@
 /** The timeline on which a scene's gusts are scripted. It edits the `gusts` setting, so the link follows. */
-import { GUST_FIELDS, GUST_KEYS, MAX_GUSTS, PERIOD, writeGusts, type Gust } from '../scenes/gust-script.js';
+import {
+  endOf,
+  GUST_FIELDS,
+  GUST_KEYS,
+  MAX_GUSTS,
+  PERIOD,
+  writeGusts,
+  type Gust,
+} from '../scenes/gust-script.js';
 import type { GustPlayer } from '../scenes/gust-player.js';
 import type { Range } from '../scenes/types.js';
 import { formatNumber, readNumber } from './numbers.js';
@@ -13,6 +21,18 @@ const percent = (share: number): string => `${100 * share}%`;
 /** To a tenth, and within a range. */
 const snapped = (value: number, min: number, max: number): number =>
   Math.max(min, Math.min(max, Math.round(10 * value) / 10));
+
+/** The row of each gust on the track, from 0: the first in which it covers no earlier gust. */
+function rowsOf(gusts: Gust[]): number[] {
+  const rows: Gust[][] = [];
+  return gusts.map((gust) => {
+    const isClear = (other: Gust): boolean => endOf([other]) <= gust.start || endOf([gust]) <= other.start;
+    const free = rows.findIndex((row) => row.every(isClear));
+    if (free < 0) return rows.push([gust]) - 1;
+    rows[free].push(gust);
+    return free;
+  });
+}
 
 export class GustEditor {
   readonly #playground: Playground;
@@ -58,10 +78,7 @@ export class GustEditor {
   }
 
   #edit(changes: Partial<Gust>): void {
-    const changed = { ...this.#gust!, ...changes };
-    const end = Math.ceil(changed.start + changed.duration);
-    if (end > this.#player.script.period) this.#playground.change('gustPeriod', Math.min(end, PERIOD.max));
-    this.#write(this.#gusts.with(this.#selected, changed));
+    this.#write(this.#gusts.with(this.#selected, { ...this.#gust!, ...changes }));
   }
 
   /** A new gust blows at the scene from the viewer's side, after the others. */
@@ -69,8 +86,7 @@ export class GustEditor {
     if (this.#gusts.length === MAX_GUSTS)
       return this.#playground.messages.note(`${MAX_GUSTS} gusts is the most.`);
     const { center, azimuth } = this.#playground.sceneView.stage.def.view;
-    const last = Math.max(0, ...this.#gusts.map(({ start, duration }) => start + duration));
-    const start = last + 2.5 <= this.#player.script.period ? snapped(last + 0.5, 0, PERIOD.max) : 0.5;
+    const start = snapped(endOf(this.#gusts) + 0.5, 0, GUST_FIELDS.start.max);
     const heading = ((azimuth + 240) % 360) - 180;
     const [x, , z] = center;
     this.#selected = this.#gusts.length;
@@ -78,6 +94,7 @@ export class GustEditor {
       ...this.#gusts,
       { start, duration: 2, speed: 8, heading, rise: 0, width: 0, x, z, front: 0 },
     ]);
+    this.#bars[this.#selected].scrollIntoView({ block: 'nearest' });
   }
 
   #addField(
@@ -113,9 +130,11 @@ export class GustEditor {
     this.#selected = Math.max(0, Math.min(this.#selected, gusts.length - 1));
     element<HTMLButtonElement>('#remove-gust').disabled = gusts.length === 0;
     for (const bar of this.#bars.splice(gusts.length)) bar.remove();
+    const rows = rowsOf(gusts);
     gusts.forEach((gust, i) => {
       const bar = (this.#bars[i] ??= this.#addBar(i));
       bar.textContent = `${gust.speed} m/s`;
+      bar.style.gridArea = `${rows[i] + 1} / 1`;
       bar.ariaPressed = String(i === this.#selected);
       this.#place(bar, gust);
     });
@@ -128,6 +147,8 @@ export class GustEditor {
   }
 
   #select(index: number): void {
+    // What is being typed belongs to the gust that was chosen until now, and a field hands it over only as it loses the focus.
+    this.#root.querySelector<HTMLElement>('input:focus')?.blur();
     this.#selected = index;
     this.#refresh();
   }
@@ -150,8 +171,14 @@ export class GustEditor {
       const { period } = this.#player.script;
       const shift = (period * (clientX - drag.from)) / this.#track.clientWidth;
       drag.changes = drag.resizing
-        ? { duration: snapped(gust.duration + shift, GUST_FIELDS.duration.min, period - gust.start) }
-        : { start: snapped(gust.start + shift, 0, period - gust.duration) };
+        ? {
+            duration: snapped(
+              gust.duration + shift,
+              GUST_FIELDS.duration.min,
+              Math.min(GUST_FIELDS.duration.max, period - gust.start),
+            ),
+          }
+        : { start: snapped(gust.start + shift, 0, Math.min(GUST_FIELDS.start.max, period - gust.duration)) };
       this.#place(bar, { ...gust, ...drag.changes });
     });
     bar.addEventListener('lostpointercapture', () => {

@@ -9,7 +9,7 @@ import { element, Messages, textOf } from './page.js';
 import { Panel } from './panel.js';
 import { Playground } from './playground.js';
 import { ignored } from './settings.js';
-import { createEngine } from './environment.js';
+import { createEngine, type Margins } from './environment.js';
 import { Tools } from './tools.js';
 
 /** The settings that are read once, at the start, each with its default first. */
@@ -44,6 +44,16 @@ async function startEngine(page: Map<string, string>, problems: string[]): Promi
   }
 }
 
+function marginsOf(panel: Panel): Margins {
+  const shown = (...selectors: string[]): DOMRect[] =>
+    selectors.map((selector) => element(selector).getBoundingClientRect()).filter(({ height }) => height > 0);
+  return {
+    top: Math.max(0, ...shown('.bar', '#hint').map(({ bottom }) => bottom)),
+    right: panel.covered,
+    bottom: Math.max(0, ...shown('#gusts', '#toolbar').map(({ top }) => innerHeight - top)),
+  };
+}
+
 async function start(messages: Messages): Promise<void> {
   const link = new URLSearchParams(location.search);
   const problems: string[] = [];
@@ -65,7 +75,7 @@ async function start(messages: Messages): Promise<void> {
     const { clientWidth, clientHeight } = element('#view');
     const subject = [sceneView, clientWidth, clientHeight > clientWidth, sceneView.showsGusts];
     if (subject.some((part, i) => part !== framed[i]))
-      environment.frame(sceneView.stage.def, panel.covered, element('#gusts').offsetHeight);
+      environment.frame(sceneView.stage.def, marginsOf(panel));
     framed = subject;
   }
   function resize(): void {

@@ -5,17 +5,16 @@ import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Triple, Value } from '../scenes/types.js';
 import { catalog } from './catalog.js';
 import { SceneView } from './scene-view.js';
+import { isAboutExtraCloths } from './extra-cloths.js';
 import type { Model } from './extras/model-file.js';
 import { explain, idleReason } from './explanations.js';
-import type { Messages } from './page.js';
+import { textOf, type Messages } from './page.js';
 import { project, showLabels, showRods } from './props.js';
 import { showWind } from './wind-arrows.js';
-import { ignored, Settings } from './settings.js';
+import { ignored, Settings, type Entries } from './settings.js';
 import { Sound } from './extras/sound.js';
 import { Environment } from './environment.js';
 import { MaterialCache } from './material-cache.js';
-
-type Entries = [key: string, text: string][];
 
 /** The delay before the URL is updated, in ms. Browsers limit how often it may change. */
 const LINK_DELAY = 200;
@@ -68,10 +67,11 @@ export class Playground {
     return problems;
   }
 
-  /** Starts the scene again, with its settings and the images that its bodies wear. */
+  /** Starts the scene again without the cloths that were added, but with its settings and the images that its bodies wear. */
   reset(): void {
     const images = new Map(this.sceneView.bodies.map(({ name, image }) => [name, image]));
-    this.open(this.sceneView.stage.def.name, this.settings.changed());
+    const kept = this.settings.changed().filter((entry) => !isAboutExtraCloths(entry));
+    this.open(this.sceneView.stage.def.name, kept);
     for (const entry of this.sceneView.bodies) {
       const image = images.get(entry.name);
       if (image && entry.hasUvs) entry.wear(image);
@@ -81,24 +81,25 @@ export class Playground {
   /** Changes one setting. One that is refused shows why, and stays as it was. */
   change(key: string, value: Value): void {
     try {
-      this.settings.find(key)?.set(value as never);
+      this.settings.set(key, value);
       const reason = idleReason(this.sceneView.stage, key);
       if (reason) this.messages.advice(reason);
       else this.messages.clear();
     } catch (error) {
-      this.messages.problem(explain(error));
+      this.messages.problem(explain(error, key));
     }
     this.refresh();
   }
 
   /** Says why what was typed into a field cannot be used. */
   refuse(label: string, typed: string, error: unknown): void {
-    this.messages.problem(`“${label}” cannot be “${typed.slice(0, 30)}”: ${explain(error)}.`);
+    this.messages.problem(`“${label}” cannot be “${typed.slice(0, 30)}”: ${textOf(error)}.`);
   }
 
   /** Brings the meshes, the panel and the link up to date. */
   refresh(): void {
     this.sceneView.run(!this.paused);
+    this.sound.pause(this.paused);
     this.sceneView.sync();
     this.onChange.notifyObservers();
     clearTimeout(this.#linkTimer);

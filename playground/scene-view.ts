@@ -90,13 +90,6 @@ export class SceneView {
     this.#active = entry;
   }
 
-  /** The meshes of the colliders that bodies meet, but for the held object. */
-  get obstacles(): Mesh[] {
-    return [...this.#shown].flatMap(([{ name, handle }, mesh]) =>
-      !name && handle.alive && handle !== this.stage.held && handle.settings.mask !== 0 ? [mesh] : [],
-    );
-  }
-
   /** Gives a body that was made through `billow` a shadow, the tools, and a one-word name in the panel. */
   registerBody(name: string, body: Body, mesh: Mesh): void {
     const entry = new BodyEntry(name, body, mesh, this.materialCache);

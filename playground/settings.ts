@@ -7,6 +7,11 @@ import { explain } from './explanations.js';
 import { readNumber } from './numbers.js';
 import { pageControls, worldControls } from './world-controls.js';
 
+export type Entries = [key: string, text: string][];
+
+/** The settings of a body that mean the same for cloth, solids and ropes. */
+const OF_ANY_KIND = /\.(texture|material|tearing|selfCollision)$/;
+
 /** Six digits drop the noise of a 32-bit float. */
 function written(value: Value): string {
   return String(typeof value === 'number' ? Number(value.toPrecision(6)) : value);
@@ -35,6 +40,8 @@ export class Settings {
   readonly #common: Control[];
   /** Made when first asked for, since a scene may have hundreds of bodies. */
   readonly #ofEntry: Map<BodyEntry, Control[]> = new Map();
+  /** The other choices for a body that has been replaced, by its name and kind, in case that kind returns. */
+  readonly #ofKind: Map<string, Entries> = new Map();
   readonly #initial: WeakMap<Control, string> = new WeakMap();
 
   constructor(sceneView: SceneView) {
@@ -56,19 +63,37 @@ export class Settings {
   }
 
   /** Every setting that is not as the scene began. */
-  changed(): [key: string, text: string][] {
+  changed(): Entries {
     const ofBodies = this.#sceneView.bodies.flatMap((entry) => this.#ofEntry.get(entry) ?? []);
-    return [...this.#common, ...ofBodies].flatMap((control): [string, string][] => {
-      const text = written(control.get());
-      return control.derived || text === this.#initial.get(control) ? [] : [[control.key, text]];
-    });
+    return this.#changedOf([...this.#common, ...ofBodies]);
+  }
+
+  /** Sets one control, or throws. If that replaces a body with another of the same name, the user's choices pass to the new one. */
+  set(key: string, value: Value): void {
+    const before = this.#sceneView.bodies.map((entry) => ({
+      entry,
+      kind: entry.body.kind,
+      chosen: this.#changedOf(this.#ofEntry.get(entry) ?? []),
+    }));
+    this.find(key)?.set(value as never);
+    for (const { entry, kind, chosen } of before) {
+      const next = !entry.body.alive && this.#sceneView.bodies.find(({ name }) => name === entry.name);
+      if (!next) continue;
+      if (entry.image && next.hasUvs) next.wear(entry.image);
+      const isShared = ([setting]: Entries[number]): boolean => OF_ANY_KIND.test(setting);
+      this.#ofKind.set(
+        `${entry.name} ${kind}`,
+        chosen.filter((each) => !isShared(each)),
+      );
+      this.apply([...chosen.filter(isShared), ...(this.#ofKind.get(`${next.name} ${next.body.kind}`) ?? [])]);
+    }
   }
 
   /**
    * Applies a link's settings, and returns a message for each that it cannot. One may need another first, as force
    * springs need their substeps, so those that fail are tried again for as long as any succeeds.
    */
-  apply(entries: [key: string, text: string][]): string[] {
+  apply(entries: Entries): string[] {
     const problems: string[] = [];
     const failed = entries.filter(([key, text]) => {
       try {
@@ -78,11 +103,19 @@ export class Settings {
         this.#sceneView.sync();
         return false;
       } catch (error) {
-        problems.push(ignored(key, text, explain(error)));
+        problems.push(ignored(key, text, explain(error, key)));
         return true;
       }
     });
     return failed.length === entries.length ? problems : this.apply(failed);
+  }
+
+  #changedOf(controls: Control[]): Entries {
+    return controls.flatMap((control): Entries => {
+      const text = written(control.get());
+      const usual = control.implied ? written(control.implied()) : this.#initial.get(control);
+      return control.derived || text === usual ? [] : [[control.key, text]];
+    });
   }
 
   #note(controls: Control[]): Control[] {

@@ -2,7 +2,7 @@
 import '@babylonjs/core/Culling/ray.js';
 import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import { PointerEventTypes, type PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
-import { Vector2 } from '@babylonjs/core/Maths/math.vector.js';
+import { Vector2, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { bodyOf } from '../src/babylon/index.js';
 import type { Body, Hit } from '../src/index.js';
 import type { SceneView } from './scene-view.js';
@@ -22,8 +22,10 @@ interface Gesture {
 
 /** How far a cut reaches from the camera, in m. */
 const CUT_REACH = 80;
-/** The shortest piece of a stroke, and the gap between the rays that look for bodies along it, in CSS pixels. */
-const CUT_STEP = 5;
+/** The shortest piece of a stroke, in CSS pixels. */
+const CUT_STEP = 3;
+/** A body's bounds are as last drawn, and it may have moved this far since, in m. */
+const CUT_MARGIN = 0.1;
 /** A tearing ratio that lets a body be cut, and that no pull reaches. */
 const NEVER_TEARS = 100;
 
@@ -39,6 +41,19 @@ export function bodyOn(
   const hit = sceneView.stage.simulation.raycast(origin, direction);
   const entry = hit && sceneView.bodies.find(({ body }) => body === hit.body);
   return entry && { entry, hit };
+}
+
+/** Whether the blade between two rays from the eye comes near a body's bounds. */
+function mayCross(eye: Vector3, first: Vector3, second: Vector3, body: Body): boolean {
+  const { min, max } = body.drawnBounds();
+  const [lower, upper] = [min, max].map(({ x, y, z }) => new Vector3(x, y, z).subtractInPlace(eye));
+  const [a, b] = [first.subtract(eye), second.subtract(eye)];
+  const normal = a.cross(b);
+  // The blade is where four half-spaces meet: the two sides of its plane, and the inner sides of its two rays.
+  return [normal, normal.negate(), normal.cross(a), b.cross(normal)].every((inward) => {
+    const farthest = Vector3.Maximize(lower.multiply(inward), upper.multiply(inward));
+    return farthest.x + farthest.y + farthest.z >= -CUT_MARGIN * inward.length();
+  });
 }
 
 export class Tools {
@@ -70,6 +85,8 @@ export class Tools {
     const at = new Vector2(clientX, clientY);
     const { sceneView } = this.#playground;
     if (this.#current?.sceneView.closed) this.#end();
+    if (info.type === PointerEventTypes.POINTERDOWN) sceneView.stage.isPressed = true;
+    if (info.type === PointerEventTypes.POINTERUP) sceneView.stage.isPressed = false;
     if (info.type === PointerEventTypes.POINTERDOWN && button === 0 && !this.#current) {
       const gesture = this.#begin(sceneView, at);
       this.#current = gesture && { pointer, sceneView, gesture };
@@ -105,25 +122,23 @@ export class Tools {
     return entry && {};
   }
 
-  /** Cuts along the stroke. Only tearable bodies can be cut, so others that it crosses are tearable until it ends. */
+  /** Cuts along the stroke. Only tearable bodies can be cut, so others that it may cross are tearable until it ends. */
   #cut(sceneView: SceneView, start: Vector2): Gesture {
     const line = element('#stroke polyline');
     const stroke = [start];
     const tough: Body[] = [];
     const move = (to: Vector2): void => {
       const from = stroke.at(-1)!;
-      const steps = Math.floor(Vector2.Distance(from, to) / CUT_STEP);
-      if (steps === 0) return;
-      for (let step = 0; step <= steps; step++) {
-        const body = bodyOn(sceneView, rayAt(sceneView, Vector2.Lerp(from, to, step / steps)))?.entry.body;
-        if (!body || body.settings.tearing) continue;
-        body.set({ tearing: NEVER_TEARS });
-        tough.push(body);
-      }
+      if (Vector2.Distance(from, to) < CUT_STEP) return;
       const eye = sceneView.scene.activeCamera!.globalPosition;
       const [first, second] = [from, to].map((end) =>
         eye.add(rayAt(sceneView, end).direction.scale(CUT_REACH)),
       );
+      for (const { body } of sceneView.bodies) {
+        if (!mayCross(eye, first, second, body) || body.settings.tearing) continue;
+        body.set({ tearing: NEVER_TEARS });
+        tough.push(body);
+      }
       sceneView.stage.simulation.cut(eye, first, second);
       stroke.push(to);
       line.setAttribute('points', stroke.map(({ x, y }) => `${x},${y}`).join(' '));

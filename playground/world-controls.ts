@@ -1,5 +1,5 @@
 /** The settings that every scene has: its wind, its air and solver, and what the toolbar switches. */
-import { PERIOD, readGusts, writeGusts } from '../scenes/gust-script.js';
+import { endOf, PERIOD, readGusts, writeGusts } from '../scenes/gust-script.js';
 import type { Control, Range, Tool, WeatherSettings } from '../scenes/types.js';
 import { MAX_SUBSTEPS } from './explanations.js';
 import { extraCloths } from './extra-cloths.js';
@@ -99,7 +99,14 @@ export function pageControls(sceneView: SceneView): Control[] {
       key: 'gusts',
       label: 'gusts',
       get: () => writeGusts(gusts.script.gusts),
-      set: (text) => gusts.set({ gusts: readGusts(text) }),
+      set(text) {
+        const script = readGusts(text);
+        const end = endOf(script);
+        gusts.set({
+          gusts: script,
+          period: end > gusts.script.period ? Math.ceil(end) : gusts.script.period,
+        });
+      },
     },
     {
       type: 'number',
@@ -107,7 +114,12 @@ export function pageControls(sceneView: SceneView): Control[] {
       label: 'repeats every s',
       ...PERIOD,
       get: () => gusts.script.period,
-      set: (period) => gusts.set({ period }),
+      set(period) {
+        const end = endOf(gusts.script.gusts);
+        if (period < end)
+          throw new Error(`The last gust ends at ${end} s. Move or remove it to repeat sooner than that.`);
+        gusts.set({ period });
+      },
     },
     {
       type: 'flag',

@@ -9,6 +9,10 @@ import type { Triple } from './types.js';
 const [RADIUS, TAPER] = [0.3, 0.3];
 /** The buoyancy of a balloon of helium this size, in N. */
 const LIFT = 1.15;
+/** The stretch at which a balloon bursts, as latex does. */
+const BURST = 7;
+/** Its mesh is its size when blown up. This is the size of its rubber once the gas is out, as a fraction of that. */
+const EMPTY = 0.3;
 
 /** A ball that is drawn out towards its bottom by `taper`, from 0 to 1. */
 function balloonMesh(radius: number, taper: number): SurfaceMesh {
@@ -34,15 +38,19 @@ function addBalloon(stage: Stage, name: string, [x, y, z]: Triple, color: string
       pins: (point) => point.y < 1e-4 - neck,
       fabric: { ...fabrics.rubber, density: 0.06 },
       pressure: 60,
-      tearing: true,
+      tearing: BURST,
     },
     { color, glossy: true },
   );
   let full = true;
   let last = 0;
-  stage.simulation.on('tear', (event) => (full &&= event.body !== body));
+  stage.simulation.on('tear', (event) => {
+    if (event.body !== body || !full) return;
+    full = false;
+    body.set({ restScale: EMPTY });
+  });
   stage.script((time) => {
-    if (full && body.settings.pressure) body.applyImpulse([0, LIFT * (time - last), 0]);
+    if (full && body.alive && body.settings.pressure) body.applyImpulse([0, LIFT * (time - last), 0]);
     last = time;
   });
 }
@@ -51,7 +59,7 @@ export const balloon: SceneDef = {
   name: 'balloon',
   title: 'Balloons',
   hint: 'Squeeze a balloon, change its pressure, or pop it with the cut tool.',
-  view: { center: [0, 0.85, 0], size: [3, 2.2], azimuth: 10, elevation: 9 },
+  view: { center: [0, 0.8, 0], size: [3, 2.3], azimuth: 10, elevation: 9 },
   uprightView: { size: [2.5, 2.4] },
   weather: { speed: 0.7, heading: 30, pattern: 'shifting' },
   build(stage) {
@@ -59,11 +67,11 @@ export const balloon: SceneDef = {
       'ball',
       {
         mesh: balloonMesh(0.3, 0),
-        position: [0.35, 1.2, -0.45],
+        position: [0.2, 1.2, -0.2],
         rotation: turn([0.8, 0, 0.6], -50),
         fabric: fabrics.rubber,
         pressure: 120,
-        tearing: true,
+        tearing: BURST,
       },
       { pattern: 'stripes', colors: [CREAM, BLUE, CORAL, GOLD], repeat: [2, 1] },
     );

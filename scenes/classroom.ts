@@ -1,5 +1,6 @@
 /** The teaching cloth: a metre square of 50 × 50 heavy points, on springs that act as forces, with no air. */
 import type { Body, ClothDef, Fabric } from '../src/index.js';
+import { turn } from './maths.js';
 import { clip, post } from './props.js';
 import { square, upright } from './meshes.js';
 import { CREAM, IRON } from './palette.js';
@@ -82,8 +83,9 @@ export const plane: SceneDef = {
   ...classroom,
   name: 'plane',
   title: 'On a plane',
-  view: { center: [0, 0.2, 0], size: [1.7, 1.4], azimuth: 25, elevation: 28 },
-  build: (stage) => addCloth(stage, 0.8, { pattern: 'argyle' }),
+  view: { center: [0.05, 0.14, -0.1], size: [1.4, 1.05], azimuth: 25, elevation: 26 },
+  // Dropped level, it would land without a fold.
+  build: (stage) => addCloth(stage, 0.8, { pattern: 'argyle' }, { rotation: turn([0.8, 0, -0.6], 68) }),
 };
 
 export const selfCollision: SceneDef = {

@@ -1,17 +1,21 @@
 /** A goal whose net stops a ball that has a mass of its own. */
+import type { Collider } from '../src/index.js';
 import { along, seeded } from './maths.js';
 import { border, patch } from './meshes.js';
 import { CORAL } from './palette.js';
 import type { Stage, SceneDef } from './stage.js';
 import type { Triple } from './types.js';
 
-const [WIDTH, HEIGHT, DEPTH] = [3, 1.7, 0.9];
+const [WIDTH, HEIGHT, DEPTH] = [3, 1.7, 1.15];
 const SPOT: Triple = [0.2, 0.13, -3];
 const WHITE = '#ffffff';
 /** The side of one opening in the net, and the distance between its particles, in m. */
 const MESH = 0.075;
 /** From the kick to the goal line, in s. */
 const FLIGHT = 0.22;
+
+/** How fast grass slows a rolling ball, in m/s², and the ball's radius, in m. */
+const [GRASS_DRAG, RADIUS] = [2.2, 0.12];
 
 /** A panel pinned on all its edges. It is cut to bulge by `slack`, and is mostly holes, so air hardly drags it. */
 function addNet(stage: Stage, name: string, corner: Triple, u: Triple, v: Triple, slack: Triple): void {
@@ -37,6 +41,18 @@ function addNet(stage: Stage, name: string, corner: Triple, u: Triple, v: Triple
     { mesh, fabric, pins: border(points), layer: 2, mask: 1 },
     { pattern: 'net', repeat: [across, up] },
   );
+}
+
+/** The floor is hard, and a ball would roll on it for many metres. */
+function rollOnGrass(ball: Collider, dt: number): void {
+  const { position, velocity: v, angularVelocity: w } = ball;
+  const speed = Math.sqrt(v.x * v.x + v.z * v.z);
+  if (position.y > 1.1 * RADIUS || speed === 0) return;
+  const kept = Math.max(0, 1 - (GRASS_DRAG * dt) / speed);
+  ball.set({
+    velocity: [kept * v.x, v.y, kept * v.z],
+    angularVelocity: [kept * w.x, kept * w.y, kept * w.z],
+  });
 }
 
 export const goal: SceneDef = {
@@ -67,13 +83,17 @@ export const goal: SceneDef = {
     stage.rod([left, HEIGHT, 0], [-left, HEIGHT, 0], 0.045, WHITE);
     for (const y of [0.015, HEIGHT]) stage.rod([left, y, DEPTH], [-left, y, DEPTH], 0.015, WHITE);
 
-    const ball = stage.collider({ shape: 'sphere', radius: 0.12, mass: 0.43, position: SPOT }, CORAL, true);
+    const ball = stage.collider({ shape: 'sphere', radius: RADIUS, mass: 0.43, position: SPOT }, CORAL, true);
     const random = seeded(4);
     function kick(): void {
       const aim: Triple = [1.6 * (random() - 0.5), 0.8 + 0.4 * random(), 0];
       const velocity = along([0, 0, 0], along(aim, SPOT, -1), 1 / FLIGHT);
       ball.set({ position: SPOT, velocity, angularVelocity: [0, 0, 0] });
     }
+    stage.simulation.addSystem(
+      { name: 'grass', run: (_, dt) => rollOnGrass(ball, dt) },
+      { after: 'renderSync' },
+    );
     stage.every(3.5, 0.6, kick);
     stage.actions.push({ label: 'Kick', run: kick });
   },

@@ -30,7 +30,12 @@ export interface GustScript {
   gusts: Gust[];
 }
 
-export const PERIOD: Range = { min: 1, max: 60 };
+export const PERIOD: Range = { min: 1, max: GUST_FIELDS.start.max + GUST_FIELDS.duration.max };
+
+/** When the last of them ends, in s. */
+export function endOf(gusts: Gust[]): number {
+  return rounded(Math.max(0, ...gusts.map(({ start, duration }) => start + duration)));
+}
 
 /** The height of a column, in m. */
 const HEIGHT = 40;

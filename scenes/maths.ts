@@ -35,3 +35,8 @@ export function seeded(seed: number): () => number {
   let state = (seed * 1_234_567 + 89) % 2_147_483_647;
   return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
 }
+
+/** Maps a point of the square from −1 to 1 onto the unit disc. */
+export function onDisc(u: number, v: number): [number, number] {
+  return [u * Math.sqrt(1 - (v * v) / 2), v * Math.sqrt(1 - (u * u) / 2)];
+}

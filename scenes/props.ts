@@ -9,7 +9,7 @@ import {
   type SoftBodyDef,
   type TetMesh,
 } from '../src/index.js';
-import { along, level, sine } from './maths.js';
+import { along, level, onDisc, sine } from './maths.js';
 import { patch } from './meshes.js';
 import { CREAM, GOLD, IRON, WOOD } from './palette.js';
 import type { Stage } from './stage.js';
@@ -97,7 +97,7 @@ export function jellyRing(radius: number, tube: number): TetMesh {
     const degrees = Math.round(360 * (x + 0.5)) % 360;
     const key = `${degrees} ${u} ${v}`;
     if (!vertices.has(key)) {
-      const [out, up] = [u * Math.sqrt(1 - (v * v) / 2), v * Math.sqrt(1 - (u * u) / 2)];
+      const [out, up] = onDisc(u, v);
       vertices.set(key, vertices.size);
       positions.push(...along(level(degrees, radius + tube * out), [0, tube * up, 0]));
     }

@@ -19,6 +19,7 @@ export const rip: SceneDef = {
   view: { center: [0, 0.85, -0.15], size: [2.8, 2.25], azimuth: 24, elevation: 10 },
   uprightView: { size: [2.3, 2.25] },
   weather: { speed: 2.5, heading: 70, pattern: 'shifting' },
+  held: { mass: 20 },
   build(stage) {
     const [width, top, bottom] = [1.8, 1.7, 0.35];
     rail(stage, [-width / 2, top, 0], [width / 2, top, 0]);

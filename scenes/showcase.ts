@@ -58,8 +58,8 @@ export const showcase: SceneDef = {
     const jelly = {
       position: [-0.6, 1.1, -0.6],
       rotation: turn([0.6, 0.64, 0.48], 40),
-      solid: { stiffness: 2e4 },
-      tearing: true,
+      // Light and soft, so that a ball which cannot rip the cloth still squashes it.
+      solid: { density: 50, stiffness: 1000, volumeStiffness: 2e4, viscosity: 30 },
     } as const;
     const cube = stage.softBody('jelly', jellyBlock([0.45, 0.45, 0.45], jelly), {
       color: LIME,

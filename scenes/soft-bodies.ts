@@ -1,7 +1,7 @@
 /** Soft bodies: jellies to throw about, and a bar that is pulled apart. */
 import { box, solids, type TetMesh } from '../src/index.js';
 import { jellyBlock, jellyRing, rail } from './props.js';
-import { ease, turn } from './maths.js';
+import { ease, onDisc, turn } from './maths.js';
 import { CORAL, GOLD, IRON, TEAL } from './palette.js';
 import type { SceneDef } from './stage.js';
 import type { Triple } from './types.js';
@@ -42,14 +42,16 @@ export const jelly: SceneDef = {
 /** When the grips start and stop moving apart, in s, and how far each goes, in m. */
 const PULL = { start: 0.8, end: 5, distance: 0.7 };
 
-/** A bar with a waist, as in a tensile test: a uniform bar breaks at the grips, where the stress is concentrated. */
+/** A round bar with a waist, as in a tensile test: a uniform bar breaks at the grips, where the stress is concentrated. */
 function specimen(): TetMesh {
-  const { positions, tetrahedra } = box({ size: [0.8, 0.3, 0.3], points: [15, 5, 5] });
-  const width = (x: number): number => 0.7 + 0.3 * ease(0, 0.35, Math.abs(x));
-  const waisted = Float64Array.from(positions, (part, i) =>
-    i % 3 ? part * width(positions[i - (i % 3)]) : part,
-  );
-  return { positions: waisted, tetrahedra };
+  const { positions: square, tetrahedra } = box({ size: [0.8, 2, 2], points: [21, 6, 6] });
+  const positions: number[] = [];
+  for (let i = 0; i < square.length; i += 3) {
+    const radius = 0.16 * (0.4 + 0.6 * ease(-0.05, 0.35, Math.abs(square[i])));
+    const [y, z] = onDisc(square[i + 1], square[i + 2]);
+    positions.push(square[i], radius * y, radius * z);
+  }
+  return { positions, tetrahedra };
 }
 
 export const pull: SceneDef = {

@@ -22,6 +22,12 @@ export interface SceneDef<Own = unknown> extends SceneInfo {
   build(stage: Stage): Own;
 }
 
+/**
+ * A drag's strength goes with the mass that it holds. So the held object has this fraction of the heaviest body's mass,
+ * which dents a jelly, and at least this many kg, which cloth turns aside before a thread breaks.
+ */
+const [HELD_MASS_FRACTION, MIN_HELD_MASS] = [1 / 30, 0.15];
+
 export class Stage {
   readonly def: SceneDef;
   readonly simulation: Simulation;
@@ -36,6 +42,8 @@ export class Stage {
   readonly actions: { label: string; run(): void }[] = [];
   /** The object that the pointer holds, once `hold()` has made it. */
   held: Collider | undefined;
+  /** Whether a pointer is down. At other times the held object stays where it is. */
+  isPressed: boolean = false;
   readonly #fabrics: WeakMap<Body, Partial<Record<keyof Fabric, Switched>>> = new WeakMap();
   readonly #scripts: ((time: number) => void)[] = [];
 
@@ -113,8 +121,22 @@ export class Stage {
     const position = this.def.held?.position ?? along(center, level(azimuth - 150, 0.35 * size[0]));
     const radius = this.heldRadius;
     const def = shape === 'sphere' ? { shape, radius } : { shape, vertices: tetrahedron(1.5 * radius) };
-    if (this.held) this.held.set(def);
-    return (this.held ??= this.collider({ ...def, position, friction: 0.1 }, CORAL, true));
+    if (this.held) {
+      this.held.set(def);
+      return this.held;
+    }
+    const masses = this.simulation.bodies.map((body) => HELD_MASS_FRACTION * body.mass);
+    const mass = this.def.held?.mass ?? Math.max(MIN_HELD_MASS, ...masses);
+    const held = this.collider(
+      { ...def, position, mass, gravityScale: 0, friction: 0.1, restitution: 0 },
+      CORAL,
+      true,
+    );
+    this.script(() => {
+      const moves = [held.velocity, held.angularVelocity].some(({ x, y, z }) => x || y || z);
+      if (moves && !this.isPressed) held.set({ velocity: [0, 0, 0], angularVelocity: [0, 0, 0] });
+    });
+    return (this.held = held);
   }
 
   /** Runs the ticks of some simulated seconds. */

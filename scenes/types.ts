@@ -46,6 +46,8 @@ interface Setting<Type extends string, Kept extends Value> {
   label: string;
   /** Whether it only restates another control, and so stays out of links. */
   derived?: boolean;
+  /** The value that a link gives it by leaving it out, where other settings change that. Default: its first value. */
+  implied?(): Kept;
   get(): Kept;
   /** It may throw, and then changes nothing. */
   set(value: Kept): void;
@@ -112,8 +114,8 @@ export interface SceneInfo {
   clipsAddedCloth?: boolean;
   /** Default: 'grab'. */
   tool?: Tool;
-  /** Where the held object first appears, and its radius in m. Default: beside what the view frames. */
-  held?: { position: Triple; radius: number };
+  /** Where the held object first appears, its radius in m, and its mass in kg. The defaults suit the view and the bodies. */
+  held?: { position?: Triple; radius?: number; mass?: number };
   /** The keys of common controls to show with the scene's own, at the top of the panel. */
   featured?: string[];
 }

@@ -1,4 +1,5 @@
 /** The arrow keys, for a scene that the visitor steers. */
+import { keepsKeys } from '../keyboard.js';
 import type { SceneView } from '../scene-view.js';
 
 /** Listens until the scene closes. What it returns gives 1, 0 or −1 for two opposite keys. `onKey` hears every other key. */
@@ -13,7 +14,13 @@ export function holdArrowKeys(
     'keydown',
     (event) => {
       if (event.metaKey || event.ctrlKey || event.altKey) return;
-      if ((event.target as Element).closest('input, select, dialog')) return;
+      const target = event.target as HTMLElement;
+      if (keepsKeys(target)) return;
+      // A menu that was opened and closed with no change still has the focus.
+      if (target.matches('select')) {
+        target.blur();
+        event.preventDefault();
+      }
       if (!event.key.startsWith('Arrow')) return onKey?.(event.key.toLowerCase());
       held.add(event.key);
       // The camera would turn by the same keys.

@@ -17,6 +17,13 @@ import type { Model } from './model-file.js';
 const [SIZE, TOP] = [1.1, 1.5];
 /** The top fraction of its height that is pinned when it is cloth. */
 const PINNED_FRACTION = 0.04;
+/** A model that is less high than this fraction of its depth has no top to hang by, and hangs by its far edge. */
+const LEVEL_FRACTION = 0.15;
+
+function isLevel(mesh: Mesh): boolean {
+  const { y, z } = mesh.getBoundingInfo().boundingBox.extendSize;
+  return y < LEVEL_FRACTION * z;
+}
 
 function createMesh({ scene, materialCache }: SceneView, model: Model | undefined): Mesh {
   const mesh = model
@@ -34,17 +41,19 @@ function createMesh({ scene, materialCache }: SceneView, model: Model | undefine
   const scale = SIZE / 2 / Math.max(...extendSize.asArray());
   mesh.scaling.setAll(scale);
   mesh.position.copyFrom(center).scaleInPlace(-scale).y += TOP - scale * extendSize.y;
+  if (isLevel(mesh)) mesh.position.z -= scale * extendSize.z;
   return mesh;
 }
 
 function addBody({ billow }: SceneView, mesh: Mesh, form: string): Body {
   if (form === 'jelly') return billow.addSoftBody(mesh, { solid: { stiffness: 8e4 }, cells: 14 });
   const { maximum, extendSize } = mesh.getBoundingInfo().boundingBox;
-  const lowestPin = maximum.y - 2 * PINNED_FRACTION * extendSize.y;
-  return billow.addCloth(mesh, { pins: ({ y }) => y >= lowestPin });
+  const axis = isLevel(mesh) ? 'z' : 'y';
+  const least = maximum[axis] - 2 * PINNED_FRACTION * extendSize[axis];
+  return billow.addCloth(mesh, { pins: (point) => point[axis] >= least });
 }
 
-const VIEW: View = { center: [0, 0.72, 0], size: [2.3, 2.2], azimuth: 15, elevation: 14 };
+const VIEW: View = { center: [0, 0.58, 0], size: [2.4, 2.45], azimuth: 15, elevation: 14 };
 
 export const modelScene: PlaygroundScene = {
   name: 'model',
@@ -75,11 +84,11 @@ export const modelScene: PlaygroundScene = {
     }
     try {
       rebuildBody('jelly', playground.model);
-    } catch (error) {
-      playground.messages.problem(`This model cannot be jelly. ${textOf(error)}`);
+    } catch {
       try {
         rebuildBody('cloth', playground.model);
-      } catch {
+      } catch (error) {
+        playground.messages.problem(`This model can be neither jelly nor cloth. ${textOf(error)}`);
         rebuildBody('jelly', (playground.model = undefined));
       }
     }

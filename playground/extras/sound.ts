@@ -18,6 +18,7 @@ export class Sound {
   #current: { analyser: AnalyserNode; peaks: number[]; stop(): void } | undefined;
   /** Counts stops, so that a microphone that is granted too late is not left on. */
   #turn: number = 0;
+  #paused: boolean = false;
 
   /** The sound in a file, or nothing if it has none. */
   async decode(file: File): Promise<AudioBuffer | undefined> {
@@ -48,6 +49,13 @@ export class Sound {
     else release();
   }
 
+  /** Silences it, or lets it go on from where it was. */
+  pause(paused: boolean): void {
+    if (paused === this.#paused) return;
+    this.#paused = paused;
+    if (this.#context) this.#open();
+  }
+
   stop(): void {
     this.#turn++;
     this.#current?.stop();
@@ -73,7 +81,7 @@ export class Sound {
 
   #open(): AudioContext {
     this.#context ??= new AudioContext();
-    void this.#context.resume();
+    void (this.#paused ? this.#context.suspend() : this.#context.resume());
     return this.#context;
   }
 

@@ -9,6 +9,9 @@ import type { Triple } from '../../scenes/types.js';
 import type { PlaygroundScene, SceneView } from '../scene-view.js';
 import { holdArrowKeys } from './arrow-keys.js';
 
+/** The view follows the jelly once it is this fraction of the view's width from the middle, at this rate in 1/s. */
+const [FREE_RANGE, FOLLOW_RATE] = [0.3, 8];
+
 function dress({ billow, scene, materialCache, shadows }: SceneView, { body }: Player): void {
   /** With no parent, `at` is from the jelly's centre, and the mesh rides the jelly. */
   const place = (mesh: Mesh, color: string, at: Triple, parent?: Mesh): Mesh => {
@@ -43,10 +46,27 @@ function listen(sceneView: SceneView, player: Player): void {
   });
 }
 
+function follow(sceneView: SceneView, { body }: Player): void {
+  const { camera } = sceneView.playground.environment;
+  const { simulation } = sceneView.stage;
+  let last = simulation.time;
+  sceneView.onFrame(() => {
+    const seconds = simulation.time - last;
+    last = simulation.time;
+    if (!body.alive || body.asleep) return;
+    const { x, z } = body.motion().position;
+    const away = new Vector3(x - camera.target.x, 0, z - camera.target.z);
+    const beyond = Math.max(0, away.length() - FREE_RANGE * squish.view.size[0]);
+    // Assigning a new target would turn the camera instead of moving it.
+    camera.target.addInPlace(away.normalize().scale(beyond * Math.min(1, FOLLOW_RATE * seconds)));
+  });
+}
+
 export const squishScene: PlaygroundScene<Player> = {
   ...squish,
   setUpView(sceneView, player) {
     dress(sceneView, player);
     listen(sceneView, player);
+    follow(sceneView, player);
   },
 };

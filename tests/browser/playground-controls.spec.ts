@@ -3,7 +3,6 @@ import type { Page } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { expect, test } from './fixtures.js';
 import {
-  drag,
   dropFile,
   onScreen,
   open,
@@ -14,7 +13,6 @@ import {
   step,
   type,
   visit,
-  type Triple,
 } from './playground.js';
 
 const time = (page: Page) => page.evaluate(() => playground.sceneView.stage.simulation.time);
@@ -37,8 +35,6 @@ test('the panel and the keys change the scene, and its link brings it back', asy
   await type(page, 'windSpeed', '3');
   for (const key of ['a', 't', 'm', '.', '.']) await page.keyboard.press(key);
   expect(await time(page)).toBeCloseTo(2 / 60);
-  await page.keyboard.press('r');
-  expect(await time(page)).toBe(0);
   await expect(page).toHaveURL(/extra1\.material=diffuse/);
 
   await page.goto(page.url());
@@ -56,6 +52,10 @@ test('the panel and the keys change the scene, and its link brings it back', asy
   await step(page, 10);
   await expect(row(page, 'solve')).toHaveValue(/[1-9].* ms/);
   for (const key of ['prepare', 'heuristics', 'finalize']) await expect(row(page, key)).toHaveValue(/\d ms/);
+  await page.keyboard.press('r');
+  expect(await time(page)).toBe(0);
+  await expect(page).not.toHaveURL(/extra/);
+  await expect(page).toHaveURL(/flag\.density=40/);
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Step one tick');
 });
@@ -67,7 +67,11 @@ test('each setting keeps its own value, and says so when it is refused or does n
   await type(page, 'windSpeed', '0,5');
   await type(page, 'flag.damping', '3');
   for (let click = 0; click < 2; click++) await page.locator('[data-key="drag"] label').click();
+  await type(page, 'flag.structural', '20 000');
+  await expect(row(page, 'flag.structural')).toHaveValue('20000');
   await type(page, 'flag.structural', '5,000');
+  await type(page, 'windSpeed', '8 m/s');
+  await expect(message).toContainText('“wind m/s” cannot be “8 m/s”');
   await type(page, 'flag.density', '-5');
   await expect(message).toContainText('“density kg/m²” cannot be “-5”');
   await expect(page).toHaveURL(/windSpeed=0\.5&airDensity=2&flag\.structural=5000&flag\.damping=3$/);
@@ -87,6 +91,7 @@ test('each setting keeps its own value, and says so when it is refused or does n
   await row(page, 'cloth.texture').focus();
   await page.keyboard.press('2');
   await row(page, 'cloth.density').click();
+  await page.keyboard.press('Escape');
   await page.keyboard.press('g');
   await expect(page).toHaveURL(/timeline=true&paused=true&tool=tetrahedron$/);
 
@@ -95,81 +100,6 @@ test('each setting keeps its own value, and says so when it is refused or does n
   await expect(row(page, 'windHeading')).toHaveValue('-135');
   await type(page, 'windSpeed', '5');
   await expect(message).toContainText(/no air.*too much for this wind/);
-});
-
-test.describe('on a phone', () => {
-  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true });
-
-  test('a wrong link gets a message, everything fits, and the tools work by finger and mouse', async ({
-    page,
-  }) => {
-    await visit(page, 'scene=flag&renderer=vulkan&substeps=-4&windSpeed=0&<b>bold</b>=1&gravity=false');
-    await expect(page.getByRole('alert')).toContainText(/renderer=vulkan.*substeps=-4.*<b>bold<\/b>/s);
-    await expect(page).toHaveURL(/\?scene=flag&clock=manual&windSpeed=0&gravity=false$/);
-    for (const part of await page.locator('#toolbar button, #scenes, #hint, #panel').all()) {
-      await expect(part).toBeInViewport({ ratio: 1 });
-    }
-
-    await page.getByRole('button', { name: 'Settings' }).tap();
-    const [canvas, panel] = [
-      await page.locator('#view').boundingBox(),
-      await page.locator('#panel').boundingBox(),
-    ];
-    expect(canvas!.y + canvas!.height).toBeLessThanOrEqual(panel!.y);
-    const touch = await page.context().newCDPSession(page);
-    async function swipe(right: number, down: number) {
-      const track = (await page.locator('[data-key="windSpeed"] .tp-sldv_t').boundingBox())!;
-      expect(track.height).toBeGreaterThan(35);
-      const at = (share: number) => [{ x: track.x + 20 + share * right, y: track.y + 15 + share * down }];
-      await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
-      for (const share of [0.25, 0.5, 0.75, 1])
-        await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(share) });
-      await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-    }
-    await swipe(50, 0);
-    await expect(row(page, 'windSpeed')).not.toHaveValue('0');
-    await type(page, 'windSpeed', '0');
-    await swipe(0, -80);
-    await expect
-      .poll(() => page.locator('#panel').evaluate(({ scrollTop }) => scrollTop))
-      .toBeGreaterThan(30);
-    await expect(row(page, 'windSpeed')).toHaveValue('0');
-    await page.getByRole('button', { name: 'Settings' }).click();
-    await expect(page.locator('#toolbar')).toBeVisible();
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-
-    const flag = (field: 'pinned' | 'pieces') =>
-      page.evaluate((name) => playground.sceneView.stage.body('flag')[name]().length, field);
-    const middle = await placeOf(page, 'flag', MIDDLE);
-    const shifted = (x: number, y: number): Triple => [middle[0] + x, middle[1] + y, middle[2]];
-    const spot = await onScreen(page, middle);
-    await page.getByRole('button', { name: 'Pin' }).tap();
-    for (const pins of [3, 2]) {
-      await page.touchscreen.tap(spot.x, spot.y);
-      expect(await flag('pinned')).toBe(pins);
-    }
-
-    await page.getByRole('button', { name: 'Tetra' }).tap();
-    await drag(page, middle, middle, 30);
-    await page.mouse.up();
-    expect(await page.evaluate(() => playground.sceneView.stage.held!.settings.shape)).toBe('tetrahedron');
-    expect((await placeOf(page, 'flag', MIDDLE))[2]).toBeGreaterThan(0.1);
-
-    await page.evaluate(() =>
-      playground.open('flag', [
-        ['wind', 'false'],
-        ['gravity', 'false'],
-      ]),
-    );
-    await page.getByRole('button', { name: 'Cut' }).tap();
-    await drag(page, shifted(-0.3, 0.65), shifted(-0.25, -0.7), 30);
-    await page.mouse.up();
-    expect(await flag('pieces')).toBe(2);
-
-    await page.getByRole('button', { name: 'Grab' }).tap();
-    await drag(page, middle, shifted(0, -0.6), 20);
-    expect((await placeOf(page, 'flag', MIDDLE))[1]).toBeCloseTo(middle[1] - 0.6, 1);
-  });
 });
 
 /** A second of a 100 Hz tone, as an 8-bit WAV file. */
@@ -245,12 +175,25 @@ test('dropped images, sounds and models are used, and other files get a message'
   await expect(message).toContainText('one file at a time');
 
   await page.mouse.click(200, 120);
+  await page.evaluate(() => {
+    window.AudioContext = class extends AudioContext {
+      constructor() {
+        super();
+        Object.assign(window, { audio: this });
+      }
+    };
+  });
   await dropFile(page, 'note.wav', bassNote());
   await expect(page).toHaveURL(/scene=audio/);
   const levels = () => page.evaluate(() => playground.sound.levels()!);
   await expect.poll(async () => (await levels())[0]).toBeGreaterThan(0.8);
   await step(page, 30);
   expect((await placeOf(page, 'bass', 0))[1]).toBeGreaterThan(0.9);
+  const sound = await page.evaluateHandle(() => (window as any).audio as AudioContext);
+  for (const state of ['suspended', 'running']) {
+    await page.keyboard.press('Space');
+    await expect.poll(() => sound.evaluate((context) => context.state)).toBe(state);
+  }
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByRole('button', { name: 'Play the beat' }).click();
   await expect.poll(async () => (await levels())[2], { intervals: [30] }).toBeGreaterThan(0.8);

@@ -2,7 +2,18 @@
 import { bannerGlb } from '../support/glb.js';
 import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures.js';
-import { drag, onScreen, open, placeOf, runFrames, shoot, step, visit, type Triple } from './playground.js';
+import {
+  choose,
+  drag,
+  onScreen,
+  open,
+  placeOf,
+  runFrames,
+  shoot,
+  step,
+  visit,
+  type Triple,
+} from './playground.js';
 
 test.use({ viewport: { width: 200, height: 125 } });
 
@@ -114,10 +125,19 @@ test('the flag casts a shadow, and the mouse drags the sphere to push the sheet 
   expect((await ball())[0]).toBeGreaterThan(before[0] + 0.5);
   expect(Math.hypot(after[0] - before[0], after[2] - before[2])).toBeGreaterThan(0.15);
   expect(await camera()).toBe(angle);
+
+  await page.evaluate(() => playground.open('showcase', [['tool', 'tetrahedron']]));
+  await step(page, 20);
+  await drag(page, from, [from[0] + 2.3, from[1] + 0.2, from[2]], 20);
+  await runFrames(page, 15);
+  await page.mouse.up();
+  expect((await ball())[0]).toBeGreaterThan(from[0] + 2);
+  expect(await page.evaluate(() => playground.sceneView.stage.body('sheet').particleCount)).toBe(40 * 40);
 });
 
 test('the keys steer and jump the squish jelly, and its hat goes along', async ({ page }) => {
-  await visit(page, 'scene=squish');
+  await visit(page, 'scene=plane');
+  await choose(page, 'squish');
   await step(page, 20);
   const [x, y] = await placeOf(page, 'jelly');
   await page.keyboard.down('ArrowRight');

@@ -36,7 +36,6 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   const field = (label: string) => page.locator('#gusts').getByLabel(label);
   for (const [label, text] of [
     ['heading °', '-90'],
-    ['speed m/s', '7,5'],
     ['length s', 'alert(1)'],
   ]) {
     await field(label).fill(text);
@@ -44,6 +43,8 @@ test('a gust is added, changed, dragged and removed, blows, and is kept in the l
   }
   await expect(page.getByRole('alert')).toContainText('“length s” cannot be “alert(1)”');
   const track = (await page.locator('.track').boundingBox())!;
+  // The press on the bar is what ends this typing.
+  await field('speed m/s').fill('7,5');
   await page.getByRole('button', { name: 'Gust 1' }).hover();
   await page.mouse.down();
   await page.mouse.move(track.x + 0.2 * track.width, track.y + 5, { steps: 5 });
@@ -111,7 +112,7 @@ test('the tools do what they say', async ({ page }) => {
     (await placeOf(page, 'cape', pin)).forEach((part, k) => expect(bead[k]).toBeCloseTo(part, 1));
   });
 
-  await test.step('the sphere stops at the cloth on a ball', async () => {
+  await test.step('the sphere presses the cloth on a ball, and stops there', async () => {
     await open(page, 'pile', 'tool=sphere');
     await step(page, 60);
     await drag(page, [-0.6, 0.5, -0.2], [-0.65, 0.45, -0.25], 40);

@@ -67,8 +67,15 @@ export async function drag(page: Page, from: Triple, to: Triple, frames: number)
 export const row = (page: Page, key: string) => page.locator(`[data-key="${key}"]`).locator('input, select');
 
 export async function type(page: Page, key: string, text: string) {
-  await row(page, key).fill(text);
+  await row(page, key).clear();
+  await row(page, key).pressSequentially(text);
   await row(page, key).press('Enter');
+}
+
+/** Opens a scene as a visitor does. The menu then has the focus, unless the page takes it away. */
+export async function choose(page: Page, scene: string) {
+  await page.locator('#scenes').focus();
+  await page.locator('#scenes').selectOption(scene);
 }
 
 export const open = (page: Page, scene: string, query = '') =>

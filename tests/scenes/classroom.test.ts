@@ -50,8 +50,9 @@ test('less damping swings longer', () => {
   expect(swing(5.4)).toBeLessThan(0.02);
 });
 
-test('cloth that falls flat on the plane lies its thickness above it', () => {
-  const heights = along(run('plane', {}, 1).cloth.positions(), 1);
+test('cloth that falls on the plane keeps folds, and lies its thickness above it', () => {
+  const heights = along(run('plane', {}, 1.5).cloth.positions(), 1);
   expect(Math.min(...heights)).toBeCloseTo(0.0095, 3);
-  expect(Math.max(...heights)).toBeCloseTo(0.0095, 3);
+  expect(Math.max(...heights)).toBeGreaterThan(0.04);
+  expect(Math.max(...heights)).toBeLessThan(0.2);
 });

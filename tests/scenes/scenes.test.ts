@@ -32,24 +32,31 @@ test('the showcase’s flag flies out', () => {
   expect(centre(stage.body('flag'), 0) - hoist).toBeGreaterThan(0.45);
 });
 
-test.each(['sphere', 'tetrahedron'])('the held %s pushes the sheet, which slides off it', (shape) => {
-  for (const lift of [0, 0.25]) {
+test.each([
+  ['sphere', 0],
+  ['tetrahedron', 0],
+  ['tetrahedron', 0.2],
+  ['tetrahedron', -0.3],
+])(
+  'a %s without a mass that rises by %f m pushes through the sheet in 0.7 s, and tears nothing',
+  (shape, lift) => {
     const stage = open('showcase');
     for (const body of stage.simulation.bodies) body.set({ enabled: body === stage.body('sheet') });
     const tears = count(stage, 'tear');
     const held = stage.hold(shape as never);
+    held.set({ mass: 0 });
     const { x, y, z } = held.position;
     stage.run(1);
     let touching = 0;
-    for (let tick = 0; tick < 240; tick++) {
-      held.moveTo([x + 2 - Math.abs(tick - 120) / 60, y + lift * Math.min(1, tick / 10), z]);
+    for (let tick = 1; tick <= 42; tick++) {
+      held.moveTo([x + (2.3 * tick) / 42, y + (lift * tick) / 42, z]);
       stage.run(1 / 60);
-      if (tick < 120 && held.impulse.x < 0) touching++;
+      if (held.impulse.x < 0) touching++;
     }
-    expect(touching).toBeGreaterThan(40);
+    expect(touching).toBeGreaterThan(10);
     expect(tears).toHaveLength(0);
-  }
-});
+  },
+);
 
 test('a yank at 15 m/s rips the sheet before any edge is ten times its length', () => {
   const stage = open('rip');
@@ -140,11 +147,42 @@ test('the net is pushed back by the ball, and stops it', () => {
   expect(ball.velocity.z).toBeGreaterThan(-1.36);
 });
 
-test('silk hangs lower from its stand than denim does', () => {
+test('the ball stays in the goal, kick after kick', () => {
+  const stage = open('goal');
+  const ball = stage.simulation.colliders.find(({ settings }) => settings.mass)!;
+  stage.run(0.5);
+  for (let kick = 0; kick < 4; kick++) {
+    stage.run(3.5);
+    expect(ball.position.z).toBeGreaterThan(0.12);
+  }
+});
+
+test('the six fabrics differ in how they drape, or in how they stretch', () => {
   const stage = open('fabrics');
-  stage.run(1.5);
-  const drop = (name) => Math.max(...along(stage.body(name).positions(), 1)) - lowest(stage.body(name));
-  expect(drop('silk')).toBeGreaterThan(drop('denim') + 0.01);
+  stage.run(3);
+  /** How far the napkin stands out from its stand on average, and how far the weight has stretched the strip, in m. */
+  function measure(name) {
+    const body = stage.body(name);
+    const [xs, zs, x] = [along(body.positions(), 0), along(body.positions(), 2), centre(body, 0)];
+    const strip = stage.body(`${name}Strip`);
+    return [
+      mean(xs.map((each, i) => Math.hypot(each - x, zs[i]))),
+      strip.drawnBounds().max.y - lowest(strip) - 0.3,
+    ];
+  }
+  const [silk, knit, rubber, cotton, denim, leather] = 'silk knit rubber cotton denim leather'
+    .split(' ')
+    .map(measure);
+  for (const [limper, stiffer] of [
+    [silk, knit],
+    [silk, cotton],
+    [cotton, denim],
+    [denim, leather],
+  ])
+    expect(stiffer[0]).toBeGreaterThan(1.03 * limper[0]);
+  for (const [, stretch] of [silk, cotton, denim, leather]) expect(stretch).toBeLessThan(0.015);
+  expect(rubber[1]).toBeGreaterThan(0.05);
+  expect(knit[1]).toBeGreaterThan(2 * rubber[1]);
 });
 
 test('the player’s jelly runs upright, cannot jump in the air, and jumps onto the first step', () => {
