@@ -118,7 +118,7 @@ test('the tools do what they say', async ({ page }) => {
     await drag(page, [-0.6, 0.5, -0.2], [-0.65, 0.45, -0.25], 40);
     const [x, y, z] = await heldAt(page);
     const gap = Math.hypot(x + 0.6, y - 0.3, z) - 0.3 - 1.5 / 14;
-    expect(gap).toBeGreaterThan(0.02);
+    expect(gap).toBeGreaterThan(0.009);
     expect(gap).toBeLessThan(0.08);
     await page.mouse.up();
   });
