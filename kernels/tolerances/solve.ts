@@ -263,6 +263,8 @@ export const SAME_BLADE_CORNER = 1e-9;
  * A blade that has left a body does not meet it anew for this long, in s, unless it turns back. One swing cuts once.
  */
 export const BLADE_FOLLOW_THROUGH = 0.25;
+/** A slit guides a blade until the solid is this far from it, over the root of its area: about a third of a cube's side. */
+export const BLADE_GUIDE_FRACTION = 0.15;
 /** The longest time between two cuts over which a body is taken to have kept its speed, in s: one slow frame. */
 export const MAX_CUT_INTERVAL = 0.1;
 /** A pin nearer to the cut than this fraction of an edge is on neither side, so that rounding does not choose one. */

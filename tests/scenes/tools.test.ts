@@ -85,7 +85,7 @@ test('a jelly that is dragged down by its top squashes where it stands', () => {
   expect(Math.abs(centre(body)[2] - before[2])).toBeLessThan(0.15);
 });
 
-test.each([0.2])('a stroke of %f s cuts a jelly in two', (seconds) => {
+test.each([0.2, 3])('a stroke of %f s cuts a jelly in two', (seconds) => {
   const { body, frames, mouse, spotOf } = visitBody('jelly', 'jelly', 'cut');
   frames(120);
   mouse.down(spotOf(beside(centre(body), 0.13, 0.7)));

@@ -2,9 +2,11 @@
  * Takes a stroke through one body. What has been cut falls away, and would fall into the blade again. So the stroke is
  * traced in the shape that the body had when the blade met it, which moves on rigidly with the body, or with its pins.
  */
-import { rotated } from '../../../components/math/quaternion.js';
+import { multiplyRotations, rotated } from '../../../components/math/quaternion.js';
 import { fitRigidly } from '../../../components/math/rigid-fit.js';
 import {
+  areaVector,
+  cross,
   dot,
   isSameAt,
   minus,
@@ -13,10 +15,16 @@ import {
   plus,
   times,
   tripleAt,
+  unit,
 } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import type { Incision, Pose, Stroke } from '../../../components/stroke.js';
-import { BLADE_FOLLOW_THROUGH, MAX_CUT_INTERVAL } from '../../../kernels/tolerances/solve.js';
+import { has, Has } from '../../../components/tags.js';
+import {
+  BLADE_FOLLOW_THROUGH,
+  BLADE_GUIDE_FRACTION,
+  MAX_CUT_INTERVAL,
+} from '../../../kernels/tolerances/solve.js';
 import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import type { BodyState } from '../../runtime/records.js';
 import { timeOf } from '../../runtime/state.js';
@@ -54,6 +62,26 @@ function poseOf(state: State, body: BodyState, { positions, rest, carriers }: In
   for (const p of unmoved.length > 0 ? unmoved : carriers) weights[p] = 1;
   const { position, rotation } = fitRigidly(positions, vectorsOf(state, body, 'position'), weights);
   return { position: plus(position, originOf(state, body)), rotation };
+}
+
+/**
+ * A slit in a solid guides the blade. So of the change from the `last` pose, only what lies in the blade's plane counts,
+ * unless the solid has moved right off. Its wobble would otherwise make the cut zigzag, and leave crumbs.
+ */
+function guided(body: BodyState, last: Pose, now: Pose, corners: readonly Triple[]): Pose {
+  if (!has(body, Has.SoftBody)) return now;
+  const normal = unit(areaVector(corners));
+  const turned = rotated(rotated(normal, last.rotation, -1), now.rotation);
+  const offset = dot(minus(last.position, now.position), normal);
+  const cosine = dot(turned, normal);
+  const size = Math.sqrt(body.record.surface.restArea);
+  if (Math.abs(offset) > BLADE_GUIDE_FRACTION * size || !(cosine > 0)) return now;
+  // The shortest rotation from `turned` to `normal`.
+  const length = Math.sqrt(2 + 2 * cosine);
+  return {
+    position: plus(now.position, times(normal, offset)),
+    rotation: multiplyRotations([...times(cross(turned, normal), 1 / length), length / 2], now.rotation),
+  };
 }
 
 /** The pins of a particle's piece, or all of the piece if it has none. */
@@ -103,7 +131,7 @@ function begin(
 /** Adds a cut to the incision, and parts the body along it. Returns false if it misses. */
 function trace(state: State, body: BodyState, incision: Incision, { corners, heading }: Cut): boolean {
   const [lastA, lastB] = inFrame(body, incision.pose, corners);
-  incision.pose = poseOf(state, body, incision);
+  incision.pose = guided(body, incision.pose, poseOf(state, body, incision), corners);
   const [a, b, c] = inFrame(body, incision.pose, corners);
   // The shared edge has moved in the body's frame since the last cut. Two more triangles close that gap.
   const gap =
