@@ -178,6 +178,10 @@ export const INTO_SUPPORT_COSINE: f32 = -0.7;
  * is absolute because the two ends have no common size.
  */
 export const JOINT_RECOVERY_SPEED: f32 = 2;
+/** A joint pulls along its present span unless the pull may turn it by more than this, in radians. Past 2 it would chatter. */
+export const MAX_JOINT_SWING: f32 = 0.5;
+/** A joint counts as at least this fraction of its error long when its turn is foreseen. That leaves as much of the error. */
+export const SHORT_JOINT_FRACTION: f32 = 1e-3;
 /** How far the forces that cancel on a collider may move it in a substep, as a fraction of what a joint recovers in one. */
 export const MAX_COLLIDER_TRAVEL: f32 = 0.5;
 /** A collider gets this many times the mass that it needs, so that the mass stays constant through a swing. */

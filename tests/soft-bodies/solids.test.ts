@@ -183,3 +183,17 @@ test.each([
   run(simulation, 3);
   expect(topSpeed(body)).toBeLessThan(0.02);
 });
+
+test.each([{}, { length: 0.001 }, { stiffness: 1e6 }])(
+  'a ball on a long lever under a jelly, attached with %j, falls asleep',
+  (options) => {
+    const simulation = createSimulation();
+    const mesh = box({ size: [0.3, 0.3, 0.3], points: [4, 4, 4] });
+    const jelly = simulation.addSoftBody({ mesh, pins: ({ y }) => y > 0.14 });
+    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.05, mass: 5, position: [0, -0.5, 0] });
+    const point = [0, -0.15, 0] as const;
+    simulation.attach({ a: { to: jelly, point }, b: { to: ball, point }, ...options });
+    run(simulation, 4);
+    expect(simulation.stats.awakeBodies).toBe(0);
+  },
+);

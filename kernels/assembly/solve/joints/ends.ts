@@ -4,7 +4,7 @@ import { IslandRecord } from '../../layout/island';
 import { JointEndRecord } from '../../layout/joint';
 import { laneAt } from '../../math/lanes';
 import { rotate } from '../../math/quaternion';
-import { add, addProduct, cross, dot, scale, splat, sub, zero } from '../../math/vector';
+import { add, addProduct, cross, dot, scale, splat, sub, sum, zero } from '../../math/vector';
 
 // @inline
 export function isOnBody(end: JointEndRecord): bool {
@@ -69,6 +69,20 @@ export function inverseEffectiveMass(end: JointEndRecord, direction: v128): f32 
     inverse += weight * weight * end.body.particles.inverseMass[particleAt(end, ctz(corners))];
   }
   return inverse;
+}
+
+/** A bound on what turning adds to the end's inverse effective mass in any direction, in 1/kg. Other joints hold a collider from turning. */
+export function leverageOf(end: JointEndRecord): f32 {
+  return isOnCollider(end) && end.jointCount === 1
+    ? dot(end.lever, end.lever) * sum(end.collider.inverseInertia)
+    : 0;
+}
+
+/** How far a unit impulse along a unit direction moves the end. A lever turns that away from the direction. */
+export function responseOf(end: JointEndRecord, direction: v128): v128 {
+  if (!isOnCollider(end)) return scale(direction, inverseEffectiveMass(end, direction));
+  const turn = inverseInertiaWorld(end.collider, cross(end.lever, direction));
+  return addProduct(cross(turn, end.lever), direction, splat(end.collider.inverseMass));
 }
 
 /** Applies an impulse times the substep. */

@@ -3,14 +3,31 @@
  * contact is. Any other joint is solved before the bodies, and lends its body mass during the body's solve: see
  * loans.ts.
  */
-import { FIXED_JOINT_SLOP, JOINT_RECOVERY_SPEED } from '../../../tolerances/solve';
+import {
+  FIXED_JOINT_SLOP,
+  JOINT_RECOVERY_SPEED,
+  MAX_JOINT_SWING,
+  SHORT_JOINT_FRACTION,
+} from '../../../tolerances/solve';
 import { tangentOf } from '../../collide/squeeze';
 import { isSolid } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
 import { JointRecord } from '../../layout/joint';
-import { addProduct, dot, length, normalize, scale, splat, sub, zero } from '../../math/vector';
+import {
+  addProduct,
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  splat,
+  sub,
+  transform,
+  vector,
+  zero,
+} from '../../math/vector';
 import { removeLoans, weighIsland } from '../mass/index';
-import { inverseEffectiveMass, isOnBody, isOnCollider, locate, push } from './ends';
+import { inverseEffectiveMass, isOnBody, isOnCollider, leverageOf, locate, push, responseOf } from './ends';
 import { hasLender, lend, lentWeight, planLoan } from './loans';
 import { filterEnds } from './filters';
 
@@ -50,21 +67,50 @@ function strengthOf(island: IslandRecord, joint: JointRecord, error: f32): f32 {
   );
 }
 
+/** A column of I + `factor` × K. `fraction` of an impulse reaches the second end. */
+function columnOf(joint: JointRecord, axis: v128, fraction: f32, factor: f32): v128 {
+  const response = addProduct(responseOf(joint.a, axis), responseOf(joint.b, axis), splat(fraction));
+  return addProduct(axis, response, splat(factor));
+}
+
+/**
+ * The direction in which the joint will lie after an impulse λ: that of (L I + λ K)⁻¹ span, for a length L and an inverse
+ * effective mass K. A lever gives way sideways far more readily than lengthways, so an impulse along a short joint's
+ * present span would overshoot sideways, by turns for ever. `factor` is λ / L.
+ */
+function directionAfter(joint: JointRecord, direction: v128, fraction: f32, factor: f32): v128 {
+  const x = columnOf(joint, vector(1, 0, 0), fraction, factor);
+  const y = columnOf(joint, vector(0, 1, 0), fraction, factor);
+  const z = columnOf(joint, vector(0, 0, 1), fraction, factor);
+  const after = normalize(transform(cross(y, z), cross(z, x), cross(x, y), direction));
+  // Rounding can spoil the inverse of a needle's K.
+  return dot(after, direction) > 0 ? after : direction;
+}
+
 function pullTogether(island: IslandRecord, joint: JointRecord, substep: u32): void {
   const a = joint.a;
   const b = joint.b;
   const step = island.step;
   const span = spanOf(island, joint, substep);
-  const error = errorOf(island, joint, span, substep);
+  let error = errorOf(island, joint, span, substep);
   // Lent mass moves with its lender. If it coasted into the slack, the load would then throw the bare particle back out.
   const holds = error < 0 && joint.lent > 0;
   if (!(holds || (error > 0 && error < Infinity)) || joint.broken !== 0) return;
-  const direction = normalize(span);
+  let direction = normalize(span);
   const inverseA = inverseEffectiveMass(a, direction);
   // The end that lends mass takes only the reaction on the particles' true mass now, and the rest after the body's
   // solve.
   const fraction = max<f32>(0, 1 - joint.lent * inverseA);
-  const inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
+  let inverse = inverseA + fraction * inverseEffectiveMass(b, direction);
+  if (error > 0 && inverse > 0) {
+    const guess = min<f32>(error / inverse, strengthOf(island, joint, error));
+    const left = max<f32>(length(span) - guess * inverse, SHORT_JOINT_FRACTION * error);
+    if (guess * (leverageOf(a) + fraction * leverageOf(b)) > MAX_JOINT_SWING * left) {
+      direction = directionAfter(joint, direction, fraction, guess / left);
+      inverse = inverseEffectiveMass(a, direction) + fraction * inverseEffectiveMass(b, direction);
+      error = max<f32>(0, error + dot(span, direction) - length(span));
+    }
+  }
   const gained = dot(sub(b.motion, a.motion), direction) - joint.travel / f32(island.substeps);
   const closed = joint.stiffness < Infinity ? error : min<f32>(error, gained + JOINT_RECOVERY_SPEED * step);
   const size = min<f32>(
