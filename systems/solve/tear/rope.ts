@@ -3,7 +3,7 @@ import { minus } from '../../../components/math/vector.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { cellOf } from '../../../components/stroke.js';
 import { CrackRecord } from '../../../kernels/generated/records.js';
-import { originOf } from '../../bodies/columns.js';
+import { originOf, uniformScaleOf } from '../../bodies/columns.js';
 import { endCell } from '../../bodies/winding.js';
 import { refresh } from '../../prepare/cook.js';
 import type { BodyState } from '../../runtime/records.js';
@@ -51,7 +51,7 @@ export function tearRope(state: State, body: BodyState): void {
   const { position, velocity, rest } = state.elements.Particle;
   const { triangles, firstParticle } = body.topology;
   const segments = triangles.view();
-  let worst = state.tables.Body.tearRatio[body.slot];
+  let worst = state.tables.Body.tearRatio[body.slot] * uniformScaleOf(state, body);
   let most = worst;
   let found = -1;
   let candidate = -1;
