@@ -89,4 +89,7 @@ export const Body = {
   justTore: stateField(1, { saved: 'flag' }),
   /** `bodies/rest-scale.ts` decides what else a change makes stale. */
   restScale: setting(Accept.scale(0.1, 10), { ...params, default: 1 }),
+  /** The `restScale` that it has reached, and a solid's two stiffnesses over its density, or 0 before its first tick: see `bodies/easing.ts`. */
+  easedScale: derived(3, { saved: 10 }),
+  easedStiffness: derived(2, { saved: Number.MAX_VALUE }),
 } satisfies Component;

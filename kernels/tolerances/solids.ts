@@ -55,6 +55,10 @@ export const VOLUME_FORESIGHT: f32 = 0.8;
 /** How fast a new cell or piece goes to its rest volume, as a fraction of that in a second: far slower than it vibrates.
  * One that is over by more than half goes as much faster. */
 export const VOLUME_RELEASE_RATE: f32 = 2;
+/** The fraction of its strength that a weakened cell regains in a second once it has relaxed: too fast for a body to be seen to sag. */
+export const STRENGTH_RECOVERY_RATE: f32 = 20;
+/** A cell with an energy under this times μ V has relaxed, and is not weakened. That is a strain of 1%. */
+export const SMALL_STRAIN_SQUARED: f32 = 1e-4;
 /** The square of the stretch past which the volume's pressure is lowered: it would buckle the surface. */
 export const TAUT_STRETCH_SQUARED: f32 = 4;
 /** The square of the stretch past which a body is calmed: the bound on ω is for moderate strains. */
@@ -74,6 +78,20 @@ export const VOLUME_RECOVERY_SPEED: f32 = 1;
  * another, and they are too near at rest to have met from outside.
  */
 export const THIN_PART_SPAN: f32 = 2;
+
+// Changes of settings
+
+/**
+ * A body of size L grows or shrinks by at most √(this / L) of itself in a second, in m/s². It is a quarter of g, so a body on
+ * the floor stops growing at a speed that lifts it by L / 32, whatever its size.
+ */
+export const GROWTH_ACCELERATION: f32 = 2.5;
+/** How fast a solid stiffens, in 1/s. A jelly's wobble dies faster than this feeds it. */
+export const STIFFENING_RATE: f32 = 15;
+/** A solid stiffens from no less than this modulus over density, in m²/s². That bears a millimetre of its own height. */
+export const LEAST_EASED_STIFFNESS: f32 = 0.01;
+/** Past this multiple of `stiffness`, `volumeStiffness` holds too little energy to be eased. */
+export const RIGID_VOLUME_RATIO: f32 = 100;
 
 // Dents
 

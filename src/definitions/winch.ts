@@ -2,7 +2,6 @@
 import { BodyKind } from '../../components/enums.js';
 import type { Side } from '../../components/winch.js';
 import { MAX_ROPE_LENGTH, MIN_ROPE_LENGTH } from '../../kernels/tolerances/prepare.js';
-import { uniformScaleOf } from '../../systems/bodies/columns.js';
 import { endCell, restLengthOf, segmentLength } from '../../systems/bodies/winding.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -27,7 +26,7 @@ export function checkWinch(state: State, body: BodyState, length: number, end: u
     throw refuse('this rope follows a skin, which fixes its length; call setSkin(null) first');
   if (endCell(topology, side) < 0) throw refuse(`the piece with the ${String(end)} end has been removed`);
   const added = Math.floor(
-    (length / uniformScaleOf(state, body) - restLengthOf(topology)) / segmentLength(mesh, -1),
+    (length / state.tables.Body.restScale[3 * body.slot] - restLengthOf(topology)) / segmentLength(mesh, -1),
   );
   if (added > 0 && added > roomForCopies(state))
     throw new BillowError(

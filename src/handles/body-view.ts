@@ -1,7 +1,7 @@
 /** The half of a body's handle that only reads. */
 import { BodyKind } from '../../components/enums.js';
 import { has, Has } from '../../components/tags.js';
-import { uniformScaleOf, vectorsOf } from '../../systems/bodies/columns.js';
+import { vectorsOf } from '../../systems/bodies/columns.js';
 import { cellsOf } from '../../systems/bodies/elements.js';
 import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
@@ -76,7 +76,7 @@ export abstract class BodyView extends Handle<BodyState> {
   get length(): number {
     const [state, body] = this.current('length');
     return has(body, Has.Rope)
-      ? uniformScaleOf(state, body) * (restLengthOf(body.topology) + lengthToCome(body))
+      ? state.tables.Body.restScale[3 * body.slot] * (restLengthOf(body.topology) + lengthToCome(body))
       : 0;
   }
 

@@ -17,7 +17,6 @@ import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
 import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
-import { uniformScaleOf } from '../../systems/bodies/columns.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { askForLength } from '../../systems/solve/winch/rope.js';
@@ -99,7 +98,7 @@ export class BodyHandle extends BodyView implements Body {
   setLength(length: number, end: 'first' | 'last' = 'first'): void {
     const [state, body, call] = this.#idle('setLength');
     const side = checkWinch(state, body, length, end, call);
-    askForLength(state, body, length / uniformScaleOf(state, body), side);
+    askForLength(state, body, length / state.tables.Body.restScale[3 * body.slot], side);
   }
 
   setSkin(def: SkinDef | null): void {

@@ -35,6 +35,7 @@ export function migrate(lists: Lists, tables: Tables): Tables {
   if (!lists.has('Body.blend')) Body.blend.fill(1);
   // Since version 3.
   if (!lists.has('Body.restScale')) Body.restScale.fill(1);
+  Body.easedScale.set(Body.easedScale.map((scale, i) => (scale >= 0.1 ? scale : Body.restScale[i])));
   for (const name of ['yieldStrain', 'creep'] as const) {
     if (!lists.has(`Material.${name}`))
       Material[name].set(Body.kind.map((kind) => (kind === BodyKind.softBody ? solids.jelly[name]! : 0)));

@@ -12,12 +12,13 @@ function historyOf({ heap }: State, { record: { solid } }: BodyState): Float32Ar
   return heap.f32.subarray(solid.history >>> 2, (solid.history >>> 2) + solid.historyLength);
 }
 
-/** The body must be cooked before it is restored. Version 2 has neither list: its solids are undented, and start afresh. */
+/** The body must be cooked before it is restored. Version 2 has none of these lists: its solids are undented, and start afresh. */
 export const SOLID: BodyPart = {
   store(lists, { state }, body) {
     const { dent } = state.elements.Tetrahedron;
     const rows = body.topology.tetrahedra.view();
     if (body.record.solid.hasHistory) lists.set('cells.history', historyOf(state, body));
+    if (body.record.solid.energy > 0) lists.set('cells.energy', Float32Array.of(body.record.solid.energy));
     if (rows.some((row) => SIX.some((k) => dent[6 * row + k])))
       lists.set(
         'Tetrahedron.dent',
@@ -29,6 +30,7 @@ export const SOLID: BodyPart = {
       lists.has(name) ? checkRange(listOf(lists, name, Float32Array, length), name, -most, most) : undefined;
     const dents = read('Tetrahedron.dent', MAX_DENT, 6 * structure.cellSources.length);
     const history = read('cells.history', HUGE * HUGE);
+    const energy = read('cells.energy', HUGE * HUGE, 1);
     return (body) => {
       const { dent } = state.elements.Tetrahedron;
       const { solid } = body.record;
@@ -40,6 +42,7 @@ export const SOLID: BodyPart = {
           dent[6 * row + k] = value;
         }
       });
+      solid.energy = energy?.[0] ?? 0;
       solid.hasHistory = history?.length === solid.historyLength;
       if (solid.hasHistory) historyOf(state, body).set(history!);
     };

@@ -57,6 +57,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         stale: Stale.surface,
         deferred: Stale.nothing,
         columnMoves: 0,
+        eases: true,
         restScale: [1, 1, 1],
         scaledRest: 0,
         topology: undefined,
@@ -72,6 +73,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
       ...identity,
     };
     state.tables.Transform.rotation[4 * body.slot + 3] = 1;
+    state.tables.Body.easedScale.fill(1, 3 * body.slot, 3 * body.slot + 3);
 
     return body;
   });

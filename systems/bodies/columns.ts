@@ -19,9 +19,9 @@ export function originOf({ tables }: State, { slot }: BodyState): Triple {
   return tripleAt(tables.Transform.position, 3 * slot);
 }
 
-/** The one number by which cloth or a rope is scaled. It is 1 for a solid, whose kernels have the three. */
+/** The one number by which cloth or a rope is scaled now. It is 1 for a solid, whose kernels have the three. */
 export function uniformScaleOf({ tables }: State, body: BodyState): number {
-  return has(body, Has.SoftBody) ? 1 : tables.Body.restScale[3 * body.slot];
+  return has(body, Has.SoftBody) ? 1 : tables.Body.easedScale[3 * body.slot];
 }
 
 /** `count` 32-bit words of the heap. */

@@ -83,7 +83,7 @@ export function restLengthOf(
   let squared = 0;
   for (let k = 0; k < 3; k++) {
     const gap = rest[4 * (topology.firstParticle + a) + k] - rest[4 * (topology.firstParticle + b) + k];
-    const scaled = gap * tables.Body.restScale[3 * slot + k];
+    const scaled = gap * tables.Body.easedScale[3 * slot + k];
     squared += scaled * scaled;
   }
   return Math.sqrt(squared);
@@ -229,6 +229,7 @@ export function releaseElements(state: State, body: BodyState): void {
     state.elements.springs.release(topology.springs.at(0), length);
   }
   record.solid.hasHistory = false;
+  record.solid.energy = 0;
   for (const kind of ['springs', 'tetrahedra'] as const) {
     const ids = topology[kind].view().slice();
     topology[kind].length = 0;

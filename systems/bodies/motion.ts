@@ -4,6 +4,7 @@ import type { Triple } from '../../components/math/vector.js';
 import { Stale } from '../../components/schema.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { matchEasedScale } from './easing.js';
 import { saveStartPositions, setOrigin } from './origin.js';
 import { invalidate } from './stale.js';
 
@@ -21,6 +22,7 @@ export function placeParticles(state: State, body: BodyState, xyz: ArrayLike<num
     for (let k = 0; k < 3; k++) position[4 * (firstParticle + p) + k] = xyz[3 * p + k] - origin[k];
   }
   velocity.fill(0, 4 * firstParticle, 4 * (firstParticle + particleCount));
+  matchEasedScale(state, body);
   state.kernels.resetSolverState(body.record.address);
   // A game that has not asked for self-collision may well place cloth through itself.
   const { selfCollision, mayBeTangled } = state.tables.Body;

@@ -13,6 +13,9 @@ import { linkStatesOf } from './traced-threads.js';
 export function resetBody(state: State, body: BodyState): void {
   const { topology, record, cooking } = body;
   forgetIncisions(state, body);
+  // It starts again at the size of its mesh.
+  state.tables.Body.easedScale.fill(1, 3 * body.slot, 3 * body.slot + 3);
+  state.tables.Body.easedStiffness.fill(0, 2 * body.slot, 2 * body.slot + 2);
   if (!isAsBuilt(topology) || topology.winding) {
     topology.winding = undefined;
     keepingComponents(state, body, () => buildElements(state, body));
@@ -21,7 +24,7 @@ export function resetBody(state: State, body: BodyState): void {
   }
   const { firstParticle: first, particleCount: count, springs, tetrahedra } = topology;
   const { Particle, Spring, Tetrahedron } = state.elements;
-  const { stale } = cooking;
+  const stale = Math.max(cooking.stale, Stale.params);
   const pinned = Particle.pinned.slice(first, first + count);
   state.kernels.resetSolverState(record.address);
   // A new body's springs start at exactly their rest length. They are consecutive entities.

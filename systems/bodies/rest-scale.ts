@@ -1,5 +1,5 @@
 /**
- * Applies `restScale`. The particles' places at rest stay those of the mesh, and the springs' rest lengths are scaled. A
+ * Applies the `restScale` that a body has reached. The particles' places at rest stay those of the mesh, and the springs' rest lengths are scaled. A
  * solid's cells take the scale as they are fitted. Cloth and ropes are cooked again, from a scaled copy of those places.
  */
 import { tripleAt } from '../../components/math/vector.js';
@@ -14,7 +14,7 @@ import { storeSpringState } from './solver-state.js';
 /** Call it once the record has its addresses. Returns the `Stale` level that a change of scale brings the body to. */
 export function applyRestScale(state: State, body: BodyState): number {
   const { cooking, record, topology } = body;
-  const scales = tripleAt(state.tables.Body.restScale, 3 * body.slot);
+  const scales = tripleAt(state.tables.Body.easedScale, 3 * body.slot);
   const changed = scales.some((scale, k) => scale !== cooking.restScale[k]);
   const isSolid = has(body, Has.SoftBody);
   const scale = uniformScaleOf(state, body);

@@ -1,4 +1,5 @@
 /** Readies the bodies for a tick: cooks what is stale, checks for faults, and saves the start positions. */
+import { easeBody } from '../bodies/easing.js';
 import { saveStartPositions } from '../bodies/origin.js';
 import { updatePinnedFlags } from '../bodies/pins.js';
 import { wake } from '../bodies/stale.js';
@@ -15,6 +16,10 @@ export function prepareBodies(state: State): void {
   for (const body of bodies) {
     updatePinnedFlags(state, body);
     refresh(state, body);
+    if (body.cooking.eases) {
+      easeBody(state, body);
+      refresh(state, body);
+    }
     setPinVelocities(state, body);
     if (Body.asleep[body.slot] && state.kernels.hasForce(body.record.address)) wake(state, body);
     body.checked = !Body.asleep[body.slot] || body.drawing.dirty;

@@ -1,5 +1,5 @@
 /** Keeps each body's kernel record up to date with its components. */
-import { times } from '../../components/math/vector.js';
+import { times, tripleAt } from '../../components/math/vector.js';
 import { Particle } from '../../components/particle.js';
 import { COMPONENTS } from '../../components/registry.js';
 import { kernelFields, Stale } from '../../components/schema.js';
@@ -11,6 +11,7 @@ import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
 import { layThreads } from '../bodies/traced-threads.js';
 import { uniformScaleOf } from '../bodies/columns.js';
+import { easedStiffnesses } from '../bodies/easing.js';
 import { applyRestScale } from '../bodies/rest-scale.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -78,8 +79,10 @@ function writeSettings(state: State, body: BodyState): void {
     record.params.flexuralRigidity = Material.cordRigidity[slot];
     record.params.maxStretch = Infinity;
   } else {
-    const stiffness = Material.stiffness[slot];
-    record.params.setFamilyStiffness(shearModulus(stiffness, Material.volumeStiffness[slot]), 0, 0);
+    const [stiffness, volumeStiffness] = easedStiffnesses(state, body);
+    record.params.stiffness = stiffness;
+    record.params.volumeStiffness = volumeStiffness;
+    record.params.setFamilyStiffness(shearModulus(stiffness, volumeStiffness), 0, 0);
     record.params.relaxationTime = stiffness > 0 ? Material.viscosity[slot] / stiffness : 0;
     record.params.maxStretch = Infinity;
   }
@@ -90,6 +93,10 @@ export function refresh(state: State, body: BodyState): void {
   const { cooking, record } = body;
   const moved = cooking.columnMoves !== state.elements.moves;
   if (cooking.stale === Stale.nothing && !moved) return;
+  cooking.eases = true;
+  // A skin holds its body in place, and a character that is scaled must take what he wears with him.
+  const { easedScale, restScale } = state.tables.Body;
+  if (body.topology.skinAnchor) easedScale.set(tripleAt(restScale, 3 * body.slot), 3 * body.slot);
   leaveOutFamilies(state, body);
   writeAddresses(state, body);
   writeSettings(state, body);

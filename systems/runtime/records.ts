@@ -35,6 +35,8 @@ export interface BodyCooking {
   topology: CookedTopology | undefined;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;
+  /** Whether its settings may differ from what it has reached: see `bodies/easing.ts`. */
+  eases: boolean;
   /** The `restScale` that was last applied, and the address of the scaled places at rest, or 0. */
   restScale: number[];
   scaledRest: number;

@@ -109,6 +109,52 @@ test('a solid that its own weight tears to pieces is not thrown apart by them', 
   expect(jelly.pieces().length).toBeGreaterThan(3);
 });
 
+const RUBBER = { density: 1100, stiffness: 1e6, volumeStiffness: 2e7, viscosity: 2000 };
+
+test.each([
+  [
+    'strain its new cells more',
+    { tickRate: 30 },
+    { points: [3, 2, 2], size: 0.3 },
+    {
+      tearing: 1.05,
+      substeps: 3,
+      gravityScale: -1,
+      solid: RUBBER,
+      rotation: [-1, -1, -1, 0.1],
+      velocity: [-2.97, -3, -3],
+      densityScale: [3.7712, 0.2],
+      stiffnessScale: [0.2, 2.9216],
+      pins: [1],
+    },
+  ],
+  [
+    'move mass from its pins to where it is fast',
+    { gravity: [-1.1, 0.4, 5.8], tickRate: 190 },
+    { points: [6, 6, 4], size: 0.6735 },
+    {
+      tearing: 1.0656,
+      substeps: 1,
+      rotation: [0.586, -0.356, 0.772, 0.1018],
+      velocity: [1.698, 0.192, 1.626],
+      densityScale: [0.5168, 3.6128],
+      stiffnessScale: [3.872, 0.2384],
+      pins: [0, 3],
+    },
+  ],
+])('a solid gains no energy from tears that %s', (_, settings, mesh, def) => {
+  const game = new Game(settings);
+  game.play(['addSoftBody', { mesh: { kind: 'box', ...mesh }, ...def }]);
+  const { simulation } = game;
+  const [solid] = simulation.bodies;
+  const start = energyOf(simulation, solid);
+  for (let tick = 0; tick < 20; tick++) {
+    simulation.step();
+    expect(energyOf(simulation, solid)).toBeLessThan(start);
+  }
+  expect(solid.pieces().length).toBeGreaterThan(2);
+});
+
 test.each([1, 10])(
   'tears leave the centre of mass of a solid where it was, with one end %d times as dense',
   (dense) => {

@@ -1,5 +1,5 @@
 /** A solid's cells: groups of tetrahedra with up to eight corners, each with one deformation gradient. */
-import { List, Rows } from '../memory';
+import { List, Rows, skip } from '../memory';
 
 export const MAX_CORNERS: u32 = 8;
 
@@ -75,8 +75,18 @@ export class CellBatch {
   }
 }
 
-/** The vectors of `SolidRecord.history` for each batch: C̄, the offset of J, then the four q̄ of each of its cells. */
-export const HISTORY_ROWS: u32 = 23;
+/** The vectors of `SolidRecord.history` for each batch. The first six are C̄, and the last are the four q̄ of each cell. */
+export const enum HistoryRow {
+  offset = 6,
+  weakness,
+  hourglass,
+}
+export const HISTORY_ROWS: u32 = 24;
+
+// @inline
+export function historyOf(solid: SolidRecord, batch: u32): List<v128> {
+  return skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * batch);
+}
 
 /** The volume of one connected piece. Volumes here are six times the true ones, in m³. */
 @unmanaged
@@ -113,6 +123,8 @@ export class CookedCells {
 
 @unmanaged
 export class SolidRecord {
+  /** `restScale` at the start of the tick over that at its end, less 1. The substeps go evenly from one to the other. */
+  scaleLag: v128;
   batchCount: u32;
   batches: Rows<CellBatch>;
   /** Two for each cell, at unit density: ω² over the shear modulus, and over λ, in 1/m². */
@@ -130,6 +142,8 @@ export class SolidRecord {
   history: List<f32>;
   historyLength: u32;
   hasHistory: bool;
+  /** State: the strain energy in the last substep of a solid that can tear, in J, or 0. It outlasts the cells. */
+  energy: f32;
   particleCount: u32;
   tetrahedronCount: u32;
   /** For each particle, and zero between substeps: the cells' force against it, and six times ∂V/∂x. */
@@ -145,4 +159,4 @@ export class SolidRecord {
 }
 
 /** The vectors of `SolidRecord.work`. */
-export const WORK_ROWS: u32 = 55;
+export const WORK_ROWS: u32 = 58;

@@ -98,7 +98,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
 export function solve(island: IslandRecord, substep: u32): void {
   // Cells go before the joints. An error that they left in a joint would come back to them a substep late, and ring.
   for (let i: u32 = 0; i < island.bodyCount; i++)
-    if (isSolid(island.bodies[i])) solveSolid(island.bodies[i], substep + 1 === island.substeps);
+    if (isSolid(island.bodies[i])) solveSolid(island.bodies[i], 1 - f32(substep + 1) / f32(island.substeps));
   if (island.jointCount > 0) beginJoints(island, substep);
   for (let i: u32 = 0; i < island.bodyCount; i++) solveBody(island, island.bodies[i], substep);
   if (island.jointCount > 0) solveJoints(island, substep);

@@ -99,6 +99,7 @@ export function resetSolverState(body: BodyRecord): void {
   body.solverMass.offsetCount = 0;
   body.constraints.yielded = 0;
   body.solid.hasHistory = false;
+  body.solid.energy = 0;
   body.contact.pairCount = 0;
   body.constraints.holdsState = false;
 }

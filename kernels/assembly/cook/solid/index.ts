@@ -18,6 +18,7 @@ import {
 import { invert } from '../adjacency';
 import { groupTetrahedra } from './group';
 import { shareMasses } from './masses';
+import { keepMomentum } from './remap';
 import {
   boundShear,
   cornersOf,
@@ -175,6 +176,10 @@ export function weighSolid(body: BodyRecord): void {
   if (!exists(cookedOf(body).cells)) cookedOf(body).cells = cookCells(body);
   const cooked = cookedOf(body).cells;
   const mass = body.particles.mass;
+  const hasParted = body.solid.energy > 0 && body.particles.count > body.solid.particleCount;
+  const before = scratch<f32>(body.particles.count);
+  if (hasParted)
+    memory.copy(before.addressOf(0), mass.addressOf(0), body.solid.particleCount * sizeof<f32>());
   reserveSolid(body, cooked);
   shareMasses(body, cooked.volumes);
   const bytes: usize = 2 * cooked.count * sizeof<f32>();
@@ -186,4 +191,6 @@ export function weighSolid(body: BodyRecord): void {
   body.particles.totalMass = 0;
   for (let p: u32 = 0; p < body.particles.count; p++)
     body.particles.totalMass += mass[p] *= body.params.density;
+  if (hasParted) keepMomentum(body, before);
+  free(before);
 }

@@ -10,7 +10,7 @@ import {
   REFINEMENTS,
 } from '../../../tolerances/solids';
 import { BodyRecord, cookedOf } from '../../layout/body';
-import { CellBatch, HISTORY_ROWS } from '../../layout/solid';
+import { CellBatch, historyOf } from '../../layout/solid';
 import { laneAt } from '../../math/lanes';
 import { adjugate, normOf, traceOfProduct } from '../../math/symmetric';
 import { add, addProduct, div, greater, lesser, mul, scale, splat, sub, TINY } from '../../math/vector';
@@ -76,7 +76,7 @@ export function yieldCells(body: BodyRecord, isLast: bool): void {
   const solid = body.solid;
   const flowed = body.params.creep * body.params.step;
   for (let i: u32 = 0; i < solid.batchCount; i++) {
-    const shape = skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * i);
+    const shape = historyOf(solid, i);
     if (flow(body, solid.batches[i], shape, min(flowed / (1 + flowed), MAX_FLOW))) solid.hasYielded = true;
   }
   if (!(isLast && solid.hasYielded)) return;

@@ -6,39 +6,71 @@
 import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { cornersOf } from '../../cook/solid/shapes';
 import { BodyRecord, cookedOf, hoist } from '../../layout/body';
-import { HISTORY_ROWS } from '../../layout/solid';
-import { greater, lane0, mul, splat, spread1, spread2, spread3, sub, total, zero } from '../../math/vector';
-import { List, skip } from '../../memory';
+import { historyOf, HistoryRow } from '../../layout/solid';
+import {
+  add,
+  addProduct,
+  div,
+  greater,
+  lane0,
+  lane1,
+  lane2,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  sub,
+  TINY,
+  total,
+  zero,
+} from '../../math/vector';
+import { skip } from '../../memory';
 import { yieldCells } from './dents';
 import { measureCell, MODES, pushCorners } from './modes';
-import { CRUSHED, findStress, RELEASE, STRETCH } from './stress';
+import { beyond, CRUSHED, findShape, findStress, GROWTH, RELEASE, STRETCH } from './stress';
 import { holdVolumes, volumeHistory } from './volume';
+import { applyWeakness, strainEnergy, weakenCells } from './weakening';
 
-/** Sums the cells' forces. If `restarts`, their history becomes their present shape. */
-function sweepCells(body: BodyRecord, restarts: bool): void {
+/** Sums the cells' forces. If `restarts`, their history becomes their present shape. If `measures`, finds their energy. */
+function sweepCells(body: BodyRecord, restarts: bool, measures: bool): void {
   const solid = body.solid;
   const cells = cookedOf(body).cells.cells;
   const corners = cookedOf(body).cells.corners;
   const previous = body.particles.previous;
   const forces = solid.forces;
   const work = solid.work;
+  if (!restarts) solid.energy = 0;
   work[CRUSHED] = zero();
   work[STRETCH] = splat(1);
   work[RELEASE] = splat(VOLUME_RELEASE_RATE * body.params.step);
   for (let i: u32 = 0, count = solid.batchCount; i < count; i++) {
     const batch = solid.batches[i];
-    const history = skip(changetype<List<v128>>(solid.history), HISTORY_ROWS * i);
+    const history = historyOf(solid, i);
     for (let lane: u32 = 0; lane < 4; lane++) {
       measureCell(
         cells[4 * i + lane],
         cornersOf(corners, 4 * i + lane),
         previous,
         skip(work, MODES * lane),
-        skip(history, 7 + 4 * lane),
+        skip(history, HistoryRow.hourglass + 4 * lane),
         changetype<usize>(batch) + lane * sizeof<f32>(),
       );
     }
     findStress(work, batch, history, restarts);
+    const weakness = history[HistoryRow.weakness];
+    if (measures || v128.any_true(weakness)) {
+      const energy = strainEnergy(work, batch, history);
+      if (restarts) history[HistoryRow.weakness] = energy;
+      else if (measures) solid.energy += total(sub(energy, mul(energy, weakness)));
+      if (v128.any_true(weakness)) applyWeakness(work, batch, history, energy, body.params.step);
+    }
+    if (restarts && !measures) {
+      const most = div(batch.shear, add(batch.lambda, splat(TINY)));
+      history[HistoryRow.offset] = beyond(sub(findShape(work), splat(1)), most);
+    }
+    if (restarts) continue;
     for (let lane: u32 = 0; lane < 4; lane++)
       pushCorners(cells[4 * i + lane], cornersOf(corners, 4 * i + lane), forces, skip(work, MODES * lane));
   }
@@ -61,18 +93,25 @@ function applyCellForces(body: BodyRecord): void {
   }
 }
 
-export function solveSolid(body: BodyRecord, isLast: bool): void {
+/** `left` is the fraction of the tick that comes after this substep. */
+export function solveSolid(body: BodyRecord, left: f32): void {
   const solid = body.solid;
+  const isLast = left === 0;
+  const scales = addProduct(splat(1), solid.scaleLag, splat(left));
+  const growth = div(splat(1), scales);
+  solid.work[GROWTH] = spread0(growth);
+  solid.work[GROWTH + 1] = spread1(growth);
+  solid.work[GROWTH + 2] = spread2(growth);
   if (!solid.hasHistory) {
     solid.history.fillBytes(0, solid.historyLength);
-    sweepCells(body, true);
-    solid.forces.fillBytes(0, body.particles.count);
+    sweepCells(body, true, solid.energy > 0);
+    if (solid.energy > 0) weakenCells(solid);
     solid.hasHistory = true;
   }
-  sweepCells(body, false);
+  sweepCells(body, false, isLast && body.params.tearRatio > 0);
   applyCellForces(body);
   // A crushed body's surface may be folded through itself.
-  if (solid.holdsVolume && !solid.crushed) holdVolumes(body);
+  if (solid.holdsVolume && !solid.crushed) holdVolumes(body, lane0(scales) * lane1(scales) * lane2(scales));
   else volumeHistory(body).fillBytes(0, 2 * body.topology.pieceCount);
   if (isFinite(body.params.yieldStrain)) yieldCells(body, isLast);
 }

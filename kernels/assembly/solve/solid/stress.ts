@@ -7,22 +7,21 @@
  * C̄ follows C with a lag, so the damper sees no rotation. Below J = 1, 1 / J is replaced by its tangent, which lets a cell
  * turn inside out and back (Smith et al. 2018). Whatever grows with the stretch is bounded by what the substep allows.
  *
- * A cell holds only the sum of its tetrahedra's volumes, so the smaller cells that a tear makes of it can start far from
- * J = 1, with energy that nothing put in. A new cell therefore starts with λ (J − 1) within ±μ, as it is in any free solid.
- * The rest is an offset of J, which shrinks slowly.
+ * A game may place the particles far from their volume. A cell then starts with λ (J − 1) within ±μ, as it is in any free
+ * solid. The rest is an offset of J, which shrinks slowly.
  */
 import { TAUT_STRETCH_SQUARED } from '../../../tolerances/solids';
-import { CellBatch } from '../../layout/solid';
+import { CellBatch, HistoryRow } from '../../layout/solid';
 import { determinant, dots, ws, xs, ys, zs } from '../../math/lanes';
 import { normOf, traceOfProduct } from '../../math/symmetric';
-import { add, addProduct, div, greater, lesser, mul, scale, splat, sub, TINY, zero } from '../../math/vector';
+import { add, addProduct, div, greater, lesser, mul, scale, splat, sub, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 import { MODES } from './modes';
 
 // The matrices are kept in the work list, after the modes: there are too few registers. Entry 3 k + i is row i of column k.
 const F = 4 * MODES;
 const COFACTOR = F + 9;
-const TENSOR = COFACTOR + 9;
+export const TENSOR = COFACTOR + 9;
 
 // @inline
 function readColumn(work: List<v128>, k: u32, factor: v128): void {
@@ -49,6 +48,15 @@ function multiplyColumns(work: List<v128>, k: u32, i: u32, j: u32): void {
   work[COFACTOR + 3 * k + 2] = determinant(ax, by, ay, bx);
   work[TENSOR + i] = dots(ax, ay, az, ax, ay, az);
   work[TENSOR + 5 - k] = dots(ax, ay, az, bx, by, bz);
+}
+
+/** From F in the work list, writes its cofactor and C there, and returns J. */
+// @inline
+export function findShape(work: List<v128>): v128 {
+  multiplyColumns(work, 0, 1, 2);
+  multiplyColumns(work, 1, 2, 0);
+  multiplyColumns(work, 2, 0, 1);
+  return dots(work[F], work[F + 1], work[F + 2], work[COFACTOR], work[COFACTOR + 1], work[COFACTOR + 2]);
 }
 
 /** Turns an entry of C into that of S = μ G + η (C − C̄), and moves C̄. */
@@ -101,33 +109,25 @@ export const CRUSHED = TENSOR + 6;
 export const STRETCH = CRUSHED + 1;
 /** Its row for the volume that a cell's offset loses in a substep, as a fraction of the cell's. */
 export const RELEASE = STRETCH + 1;
+/** Its three rows for the tick's `restScale` over the substep's, along each axis. */
+export const GROWTH = RELEASE + 1;
 
 /** What is left of each lane after taking up to `most` off its magnitude. */
 // @inline
-function beyond(value: v128, most: v128): v128 {
+export function beyond(value: v128, most: v128): v128 {
   return sub(value, greater(lesser(value, most), f32x4.neg(most)));
 }
 
-/** Turns the columns of F in the work list into those of V P. `past` is C̄, and then the offset of J. */
+/** Turns the columns of F in the work list into those of V P. `past` is the batch's history. */
 // @inline
 export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>, restarts: bool): void {
-  readColumn(work, 0, batch.scaleX);
-  readColumn(work, 1, batch.scaleY);
-  readColumn(work, 2, batch.scaleZ);
-  multiplyColumns(work, 0, 1, 2);
-  multiplyColumns(work, 1, 2, 0);
-  multiplyColumns(work, 2, 0, 1);
+  readColumn(work, 0, mul(batch.scaleX, work[GROWTH + 0]));
+  readColumn(work, 1, mul(batch.scaleY, work[GROWTH + 1]));
+  readColumn(work, 2, mul(batch.scaleZ, work[GROWTH + 2]));
+  const volume = findShape(work);
   const c = skip(work, TENSOR);
   const one = splat(1);
   const two = splat(2);
-  const volume = dots(
-    work[F],
-    work[F + 1],
-    work[F + 2],
-    work[COFACTOR],
-    work[COFACTOR + 1],
-    work[COFACTOR + 2],
-  );
 
   // The damper stiffens with the square of the stretch, and λ with that of the faces' areas, |cof F|².
   const stretch = greater(greater(one, normOf(c)), sub(add(add(past[0], past[1]), past[2]), two));
@@ -143,10 +143,9 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>,
   const easing = div(one, greater(one, sub(areas, two)));
   let shear = batch.shear;
   const gain = sub(volume, one);
-  const offset = restarts
-    ? beyond(gain, div(shear, add(batch.lambda, splat(TINY))))
-    : beyond(past[6], mul(work[RELEASE], greater(one, add(past[6], past[6]))));
-  past[6] = offset;
+  let offset = past[HistoryRow.offset];
+  if (v128.any_true(offset))
+    past[HistoryRow.offset] = offset = beyond(offset, mul(work[RELEASE], greater(one, add(offset, offset))));
   const inverse = sub(div(one, greater(one, volume)), lesser(zero(), gain));
   const unbounded = sub(
     mul(lesser(batch.lambda, mul(batch.maxLambda, easing)), sub(gain, offset)),
@@ -172,7 +171,7 @@ export function findStress(work: List<v128>, batch: CellBatch, past: List<v128>,
   relax(c, past, batch, 3, shear, viscosity, following);
   relax(c, past, batch, 4, shear, viscosity, following);
   relax(c, past, batch, 5, shear, viscosity, following);
-  writeColumn(work, 0, c[0], c[3], c[4], pressure, batch.scaleX);
-  writeColumn(work, 1, c[3], c[1], c[5], pressure, batch.scaleY);
-  writeColumn(work, 2, c[4], c[5], c[2], pressure, batch.scaleZ);
+  writeColumn(work, 0, c[0], c[3], c[4], pressure, mul(batch.scaleX, work[GROWTH + 0]));
+  writeColumn(work, 1, c[3], c[1], c[5], pressure, mul(batch.scaleY, work[GROWTH + 1]));
+  writeColumn(work, 2, c[4], c[5], c[2], pressure, mul(batch.scaleZ, work[GROWTH + 2]));
 }

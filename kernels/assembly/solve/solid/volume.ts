@@ -5,16 +5,20 @@
 import { TAUT_STRETCH_SQUARED, VOLUME_FORESIGHT, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { BodyRecord } from '../../layout/body';
 import { HISTORY_ROWS } from '../../layout/solid';
-import { addAt, addProduct, clamp, cross, lane0, mul, scale, splat, sub, sum, zero } from '../../math/vector';
+import { addAt, addProduct, clamp, cross, mul, scale, splat, sub, sum, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 
-/** For each piece: the size that the last substep's solve left it, or 0, and an offset of its size, as a cell has. */
+/**
+ * For each piece: the size that the last substep's solve left it, or 0, and an offset of its rest size. A piece that
+ * a tear has made need not have its rest volume, so it starts with no pressure, and the offset shrinks slowly.
+ */
 // @inline
 export function volumeHistory(body: BodyRecord): List<f32> {
   return skip(body.solid.history, 4 * HISTORY_ROWS * body.solid.batchCount);
 }
 
-export function holdVolumes(body: BodyRecord): void {
+/** `grown` is the substep's rest volume over the tick's. */
+export function holdVolumes(body: BodyRecord, grown: f32): void {
   const solid = body.solid;
   const volumes = solid.volumes;
   const gradients = solid.gradients;
@@ -51,22 +55,20 @@ export function holdVolumes(body: BodyRecord): void {
     gradients[p] = move;
   }
   const most = solid.maxPressure * min<f32>(1, TAUT_STRETCH_SQUARED / solid.stretch);
-  const startingPressure = (lane0(body.params.familyStiffness) * body.params.step * body.params.step) / 6;
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
     const volume = volumes[i];
     const size = sum(volume.size) / 3;
     const predicted = size + sum(volume.change);
     const past = skip(volumeHistory(body), 2 * i);
+    const restSize = grown * volume.restSize;
     const restarts = !(past[0] > 0);
-    const offset = restarts ? size - volume.restSize : past[1];
-    const released = restarts
-      ? startingPressure * volume.compliance
-      : VOLUME_RELEASE_RATE * body.params.step * max(volume.restSize, offset + offset);
+    const offset = restarts ? size - restSize : past[1];
+    const released = VOLUME_RELEASE_RATE * body.params.step * max(restSize, offset + offset);
     past[1] = offset - clamp(offset, -released, released);
     // Contact undoes some of the solve in each substep. Unforeseen, that would soften a body that lies on something.
     const foreseen: f32 = restarts ? 0 : VOLUME_FORESIGHT * (size - past[0]);
     const mobility = sum(volume.mobility);
-    const error = predicted + foreseen - volume.restSize - past[1];
+    const error = predicted + foreseen - restSize - past[1];
     // `clamp` would turn a NaN into the greatest pressure, and the body would hit what lies on it before its fault is found.
     volume.pressure = max(-most, min(error / (mobility + volume.compliance), most));
     past[0] = predicted - mobility * volume.pressure;
