@@ -9,9 +9,10 @@
  * Both are solved for the true masses, in a cooked sweep. So a limit holds the strand's own weight and swing, and gives way
  * to a load that is much heavier.
  */
-import { LIMIT_RECOVERY_TIME, MIN_LIMIT_IMPULSE } from '../../tolerances/strands';
+import { LIMIT_RECOVERY_TIME, MIN_LIMIT_IMPULSE, MIN_TURN_SCALAR } from '../../tolerances/strands';
 import { BodyRecord, isLoose } from '../layout/body';
 import {
+  add,
   addProduct,
   clamp,
   cross,
@@ -51,6 +52,12 @@ function push(body: BodyRecord, p: u32, direction: v128, impulse: f32): void {
 // @inline
 function boneAt(body: BodyRecord, p: u32): v128 {
   return sub(body.particles.position[p], body.particles.position[u32(body.strands.joints[p].parent)]);
+}
+
+function posedDirection(body: BodyRecord, p: u32, substeps: u32): v128 {
+  return normalize(
+    sub(posedAt(body, p, substeps), posedAt(body, u32(body.strands.joints[p].parent), substeps)),
+  );
 }
 
 /** How far a joint has moved in this substep, less the move of its pose. */
@@ -105,8 +112,7 @@ export function limitToPose(body: BodyRecord, substeps: u32): void {
     rows[p] = zero();
     if (!isLimited(body, p)) continue;
     const start = u32(joints[p].parent);
-    const axis = normalize(sub(posedAt(body, p, substeps), posedAt(body, start, substeps)));
-    const correction = intoCone(boneAt(body, p), axis, joints[p].cosine);
+    const correction = intoCone(boneAt(body, p), posedDirection(body, p, substeps), joints[p].cosine);
     if (!v128.any_true(correction)) continue;
     const normal = normalize(correction);
     const excess = excessOf(body, length(correction), dot(normal, changeOfBone(body, p, substeps)));
@@ -132,20 +138,30 @@ export function limitToPose(body: BodyRecord, substeps: u32): void {
 }
 
 /**
- * The limit of the bone d that ends at p, round an axis that turns with the bone e above it. The gradient is n at the end of d,
- * and e × (d × n) / e² at the end of e, so that the two torques cancel.
+ * The limit of the bone d that ends at p, round its posed direction as the bone e above has turned it: by the shortest arc, from
+ * the unit a to the unit ê. That arc has no twist about m = (a + ê) / (1 + a · ê), so of the torque τ = d × n, the pose takes
+ * (τ · ê) m, and e the rest. The gradient is n at the end of d, and e × (τ − (τ · ê) m) / e² at the end of e.
  */
-export function limitToGuide(body: BodyRecord, p: u32, axis: v128, substeps: u32): void {
+export function limitToGuide(body: BodyRecord, p: u32, substeps: u32): void {
   const joint = body.strands.joints[p];
-  const bone = boneAt(body, p);
-  const correction = intoCone(bone, axis, joint.cosine);
-  if (!v128.any_true(correction)) return;
   const start = u32(joint.parent);
   const guideEnd = u32(joint.guide);
   const guideStart = u32(body.strands.joints[guideEnd].parent);
-  const normal = normalize(correction);
   const guide = boneAt(body, guideEnd);
-  const lever = scale(cross(guide, cross(bone, normal)), 1 / (dot(guide, guide) + TINY));
+  const from = posedDirection(body, guideEnd, substeps);
+  const to = normalize(guide);
+  const middle = scale(add(from, to), 1 / max<f32>(1 + dot(from, to), MIN_TURN_SCALAR));
+  const posed = posedDirection(body, p, substeps);
+  const axis = addProduct(scale(to, 2 * dot(posed, from)), add(from, to), splat(-dot(posed, middle)));
+  const bone = boneAt(body, p);
+  const correction = intoCone(bone, normalize(add(posed, axis)), joint.cosine);
+  if (!v128.any_true(correction)) return;
+  const normal = normalize(correction);
+  const torque = cross(bone, normal);
+  const lever = scale(
+    cross(to, addProduct(torque, middle, splat(-dot(torque, to)))),
+    1 / (length(guide) + TINY),
+  );
   const shrunk =
     dot(normal, changeOfBone(body, p, substeps)) + dot(lever, changeOfBone(body, guideEnd, substeps));
   // The start of d is the end of e, or else a rider.

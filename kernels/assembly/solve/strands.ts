@@ -48,7 +48,7 @@ export function guideStrands(body: BodyRecord, substeps: u32): void {
     if (joint.parent < 0 || !(body.particles.inverseMass[p] > 0)) continue;
     const posed = sub(posedAt(body, p, substeps), posedAt(body, u32(joint.parent), substeps));
     let offset = rotate(carried, posed);
-    if (joint.guide >= 0 && isLimited(body, p)) limitToGuide(body, p, normalize(offset), substeps);
+    if (joint.guide >= 0 && isLimited(body, p)) limitToGuide(body, p, substeps);
     let from = position[u32(joint.parent)];
     if (joint.rides === 0) {
       let moved = sub(position[p], body.particles.previous[p]);
