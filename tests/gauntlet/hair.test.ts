@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { onHair, spokes } from './hair.js';
-import type { Deformable } from './parts.js';
+import { GRAVITY, type Deformable } from './parts.js';
 import { play, report } from './play.js';
 import type { Scene } from './scene.js';
 import { sphere } from './shapes.js';
 import { drop } from './things.js';
-import { add, type Vector } from './vectors.js';
+import { add, distance, type Vector } from './vectors.js';
 
 /** In seed 69, a ring of chains swings down until its bones are crushed. */
 const { GAUNTLET_SEED } = process.env;
@@ -31,12 +31,21 @@ function addBall(scene: Scene, mass: number, radius: number, position: Vector) {
   return drop(scene, 'ball', place).parts[0];
 }
 
-test('a ring of linked chains that hangs at its angle limits comes to rest', () =>
+test('a piece that is cut off hair falls straight down, whatever its angle limit', () =>
   check((scene) => {
-    const def = { linked: true, springBack: 0, maxAngle: 0.6 };
-    const hair = addHair(scene, { count: 10, joints: 5, cord: 'rope', def });
-    scene.run(6);
-    expect(hair.travel * scene.tickRate).toBeLessThan(0.05);
+    const hair = addHair(scene, {
+      count: 1,
+      joints: 5,
+      cord: 'chain',
+      def: { springBack: 0, maxAngle: 0.1 },
+    });
+    scene.run(0.5);
+    hair.body.set({ tearing: 100 });
+    const [x, y, z] = hair.points[2];
+    const tip = hair.points[4];
+    scene.simulation.cut([x - 1, y - 1, z], [x + 1, y - 1, z], [x, y + 1, z]);
+    scene.run(0.2);
+    expect(distance(hair.points[4], add(tip, [0, (-GRAVITY * 0.2 ** 2) / 2, 0]))).toBeLessThan(0.04);
   }));
 
 test.each([0, 2])(
