@@ -155,6 +155,17 @@ export const MAX_CONTACT_LEVERAGE: f32 = 4;
 /** The deepest point of a rope's segment in a collider is found to 1/2ⁿ of its length: well within a thickness. */
 export const SUNK_SEGMENT_BISECTIONS = 10;
 
+/**
+ * A contact with a feature keeps its point and normal until the next search, if that can put it out by no more than this
+ * fraction of the clearance. The cloth then still clears the feature.
+ */
+export const MAX_LINEAR_ERROR_FRACTION: f32 = 0.25;
+/**
+ * Cloth keeps up to this many thicknesses more from a capsule, if its triangles then need no contact of their own. An edge
+ * that lies across the capsule holds its ends as far out in any case.
+ */
+export const MAX_CAPSULE_PADDING = 1.25;
+
 // A body's contacts with one dynamic collider, solved together
 
 /**

@@ -7,11 +7,13 @@ import type { Strands } from '../../components/topology.js';
 import { PairRecord, ProximityCacheRecord } from '../../kernels/generated/records.js';
 import {
   CREEP_ACCELERATION,
+  MAX_CAPSULE_PADDING,
   MIN_CONTACT_THICKNESS,
   OVERLAP_RECOVERY_SPEED,
   SNAG_ACCELERATION,
   SQUEEZE_ACCELERATION,
 } from '../../kernels/tolerances/collide.js';
+import { PARTICLE_RADIUS_FACTOR } from '../../kernels/tolerances/self-collide.js';
 import type { BodyState, ColliderState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { drivesCorner } from './approach.js';
@@ -62,6 +64,29 @@ function makeRoom({ heap }: State, { record, bodies }: Island): void {
   heap.u8.fill(0, record.proximityCaches, record.proximityCaches + caches * ProximityCacheRecord.BYTES);
 }
 
+/**
+ * Keeps the particles of cloth so far from a capsule that the triangles between them clear it too, if that adds little. With
+ * the circumradius ρ, the capsule's radius r and the clearance c, they then stay √((r + c)² + ρ²) from its axis.
+ */
+function padAgainstCapsule(
+  pair: PairRecord,
+  body: BodyState,
+  { record }: ColliderState,
+  isImpact: boolean,
+): void {
+  const radius = record.leastRadius;
+  const circumradius = body.record.contact.greatestRadius / PARTICLE_RADIUS_FACTOR;
+  const reach = Math.sqrt(
+    (radius + pair.clearance) * (radius + pair.clearance) + circumradius * circumradius,
+  );
+  const padding = reach - radius - pair.thickness;
+  // A thinner capsule could pass between the particles.
+  if (!(padding > 0 && padding <= MAX_CAPSULE_PADDING * pair.thickness && circumradius <= radius)) return;
+  pair.thickness += padding;
+  // An impact stretches edges faster than they are measured.
+  if (!isImpact) pair.coveredEdge = 2 * Math.sqrt(reach * reach - radius * radius);
+}
+
 function writeBodyPair(
   state: State,
   pair: PairRecord,
@@ -86,6 +111,7 @@ function writeBodyPair(
   pair.thickness = Math.max(Material.thickness[body.slot], MIN_CONTACT_THICKNESS);
   // A prop must find a level surface, and not a bump at each particle. So must a corner, and what a rope slides over.
   pair.clearance = pair.isLoad || has(body, Has.Rope) ? pair.thickness : pair.thickness / 2;
+  pair.coveredEdge = 0;
   pair.squeeze = SQUEEZE_ACCELERATION * step * step;
   pair.creep = CREEP_ACCELERATION * step * step;
   // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.
@@ -137,6 +163,8 @@ export function pairColliders(state: State): void {
         for (const collider of body.nearColliders) {
           if (rankOf(state, collider) !== rank || isOwn(body, collider)) continue;
           writeBodyPair(state, pair, body, collider, island.substeps);
+          if (collider.record.shape === Shape.capsule && !pair.dynamic && has(body, Has.Cloth))
+            padAgainstCapsule(pair, body, collider, island.record.impact);
           placePair(state, pair, collider, tables.Transform.position, 3 * body.slot);
           pair.proximityCaches = caches;
           if (collider.mesh) caches += body.record.particles.count * ProximityCacheRecord.BYTES;

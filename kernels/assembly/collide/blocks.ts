@@ -3,9 +3,11 @@ import { BodyRecord } from '../layout/body';
 import { CollideState } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
-import { add, dot, greater, lesser, scale, splat, sub } from '../math/vector';
-import { localPosition, toBody } from './frame';
-import { distanceOf, isConvex, probeShape } from './shapes';
+import { dots, xs, ys, zs } from '../math/lanes';
+import { add, greater, lesser, scale, splat, spread0, spread1, spread2, sub, zero } from '../math/vector';
+import { NONE, skip } from '../memory';
+import { beginProbes, probeLanes } from './lane-probe';
+import { isConvex } from './shapes';
 
 export const BLOCK: u32 = 16;
 
@@ -38,18 +40,63 @@ export function growBlock(state: CollideState, particle: u32, position: v128): v
   state.blocks[at + 1] = greater(state.blocks[at + 1], position);
 }
 
-/** Whether the block that starts at `first` stays farther than `range` from the collider all through the substep. */
-export function blockIsFar(pair: PairRecord, first: u32, range: f32): bool {
-  const blocks = pair.body.collide.blocks;
-  const lower = blocks[2 * (first / BLOCK)];
-  const upper = blocks[2 * (first / BLOCK) + 1];
-  if (boxesApart(sub(lower, splat(range)), add(upper, splat(range)), pair.lower, pair.upper)) return true;
-  if (!isConvex(pair.collider)) return false;
-  const probe = probeShape(pair.collider, localPosition(pair, scale(add(lower, upper), 0.5)));
-  return distanceOf(probe) - dot(f32x4.abs(toBody(pair, probe)), sub(upper, lower)) / 2 > range + pair.sweep;
+/**
+ * Lists in the body's `nearBlocks` the blocks that may come within `range` of the collider in the substep, and returns how
+ * many there are. It tests four at a time, against the collider's box and then its shape.
+ */
+export function listNearBlocks(pair: PairRecord, range: f32): u32 {
+  const state = pair.body.collide;
+  const blockCount = (pair.body.particles.count + BLOCK - 1) / BLOCK;
+  const below = sub(pair.lower, splat(range));
+  const above = add(pair.upper, splat(range));
+  beginProbes(pair);
+  let count: u32 = 0;
+  for (let block: u32 = 0; block < blockCount; block += 4) {
+    const boxes = skip(state.blocks, 2 * block);
+    const lowerX = xs(boxes[0], boxes[2], boxes[4], boxes[6]);
+    const lowerY = ys(boxes[0], boxes[2], boxes[4], boxes[6]);
+    const lowerZ = zs(boxes[0], boxes[2], boxes[4], boxes[6]);
+    const upperX = xs(boxes[1], boxes[3], boxes[5], boxes[7]);
+    const upperY = ys(boxes[1], boxes[3], boxes[5], boxes[7]);
+    const upperZ = zs(boxes[1], boxes[3], boxes[5], boxes[7]);
+    const gaps = greater(
+      greater(
+        greater(sub(lowerX, spread0(above)), sub(spread0(below), upperX)),
+        greater(sub(lowerY, spread1(above)), sub(spread1(below), upperY)),
+      ),
+      greater(sub(lowerZ, spread2(above)), sub(spread2(below), upperZ)),
+    );
+    let near = ~i32x4.bitmask(f32x4.gt(gaps, zero())) & ((1 << min<u32>(4, blockCount - block)) - 1);
+    if (near && isConvex(pair.collider)) {
+      const halfX = scale(sub(upperX, lowerX), 0.5);
+      const halfY = scale(sub(upperY, lowerY), 0.5);
+      const halfZ = scale(sub(upperZ, lowerZ), 0.5);
+      const distances = probeLanes(
+        pair,
+        sub(add(lowerX, halfX), spread0(pair.center)),
+        sub(add(lowerY, halfY), spread1(pair.center)),
+        sub(add(lowerZ, halfZ), spread2(pair.center)),
+      );
+      const reaches = dots(
+        halfX,
+        halfY,
+        halfZ,
+        f32x4.abs(pair.normalX),
+        f32x4.abs(pair.normalY),
+        f32x4.abs(pair.normalZ),
+      );
+      near &= ~i32x4.bitmask(f32x4.gt(sub(distances, reaches), splat(range + pair.sweep)));
+    }
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      state.nearBlocks[count] = (block + lane) * BLOCK;
+      count += (near >> lane) & 1;
+    }
+  }
+  state.nearBlocks[count] = NONE;
+  return count;
 }
 
-/** As `blockIsFar`, for one particle, and by the boxes alone. */
+/** Whether a particle stays farther than `range` from the collider's box all through the substep. */
 // @inline
 export function pathIsFar(pair: PairRecord, particle: u32, range: f32): bool {
   const from = pair.body.particles.previous[particle];

@@ -7,9 +7,11 @@ import { Shape } from '../../../components/enums';
 import { CANDIDATE_MARGIN_FACTOR, MAX_CANDIDATE_MARGIN } from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
+import { dots, ws, xs, ys, zs } from '../math/lanes';
 import {
   add,
   addProduct,
+  cross,
   dot,
   greater,
   lane3,
@@ -25,8 +27,8 @@ import {
   xyz,
   zero,
 } from '../math/vector';
-import { NONE, skip } from '../memory';
-import { BLOCK, blockEnd, blockIsFar, pathIsFar } from './blocks';
+import { List, NONE, skip } from '../memory';
+import { BLOCK, blockEnd, listNearBlocks, pathIsFar } from './blocks';
 import {
   canPenetrate,
   distanceToCorners,
@@ -36,9 +38,11 @@ import {
   rangeOf,
   stopCreep,
 } from './features';
-import { currentPosition, localMotion, toBody } from './frame';
+import { currentPosition, dynamicDisplacement, localMotion, toBody } from './frame';
+import { along, spreadOf } from './lane-probe';
+import { solveLinear, staysLinear } from './linear';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
-import { collidePart, FACE, loadTriangle, probePart } from './triangle';
+import { collidePart, FACE, leansInto, loadTriangle, probePart } from './triangle';
 
 /** What a search knows of a particle: its triangles cannot touch; they can; they can even if their other corners are far. */
 const FAR: u8 = 0;
@@ -50,6 +54,10 @@ function solveCandidates(pair: PairRecord): void {
   const position = pair.body.particles.position;
   for (let i: u32 = 0; i < pair.candidateCount; i++) {
     const candidate = pair.candidates[i];
+    if (v128.any_true(candidate.weights)) {
+      solveLinear(pair, candidate);
+      continue;
+    }
     const normal = toBody(pair, candidate.plane);
     const heights = sums(
       mul(normal, sub(position[candidate.a], pair.center)),
@@ -115,14 +123,23 @@ function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
       pair.local1 = xyz(margins[b]);
       pair.local2 = xyz(margins[c]);
       pair.motion0 = pair.motion1 = pair.motion2 = zero();
-      if (!(distanceOf(probePart(pair, feature, b === c ? 0 : FACE, 0)) <= reach)) continue;
+      const probe = probePart(pair, feature, b === c ? 0 : FACE, 0);
+      if (!(distanceOf(probe) <= reach)) continue;
+      const isLinear = staysLinear(pair, probe, lane3(most));
+      if (isLinear && b === c && leansInto(feature, probe)) continue;
+      const weights = pair.weights;
+      const point = transform(pair.local0, pair.local1, pair.local2, weights);
       if (pair.candidateCount === pair.body.collide.candidatesPerPair) {
         // A substep cannot allocate, so a list that does not fit is solved in parts, and not kept.
         solveCandidates(pair);
         pair.candidateCount = pair.listed = 0;
       }
       const candidate = pair.candidates[pair.candidateCount++];
-      candidate.plane = zero();
+      candidate.plane = candidate.weights = zero();
+      if (isLinear && !leansInto(feature, probe)) {
+        candidate.plane = probeOf(probe, dot(probe, point) - distanceOf(probe) + pair.clearance);
+        candidate.weights = weights;
+      }
       candidate.a = a;
       candidate.b = b;
       candidate.c = c;
@@ -183,8 +200,8 @@ function search(pair: PairRecord, substeps: u32): void {
   let blockCount: u32 = 0;
   pair.candidateCount = 0;
   pair.listed = 1;
-  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
-    if (blockIsFar(pair, first, range + maxMargin)) continue;
+  for (let i: u32 = 0, nearCount = listNearBlocks(pair, range + maxMargin); i < nearCount; i++) {
+    const first = state.nearBlocks[i];
     const kept = skip(pair.margins, blockCount * BLOCK);
     pair.keptBlocks[blockCount] = first;
     for (let p = first, end = blockEnd(body, first); p < end; p++) {
@@ -207,6 +224,16 @@ function search(pair: PairRecord, substeps: u32): void {
       }
       kept[p - first] = margin;
     }
+    for (let group: u32 = 0; group < BLOCK; group += 4) {
+      const a = kept[group];
+      const b = kept[group + 1];
+      const c = kept[group + 2];
+      const d = kept[group + 3];
+      kept[group] = xs(a, b, c, d);
+      kept[group + 1] = ys(a, b, c, d);
+      kept[group + 2] = zs(a, b, c, d);
+      kept[group + 3] = mul(ws(a, b, c, d), ws(a, b, c, d));
+    }
     if (blockCount + 1 < state.blocksPerPair) blockCount++;
   }
   pair.keptBlocks[blockCount] = NONE;
@@ -215,30 +242,54 @@ function search(pair: PairRecord, substeps: u32): void {
   for (let i: u32 = 0; i < count; i++) state.close[state.closeParticles[i]] = FAR;
 }
 
+/** Along one axis of the collider: how far four particles are from the centres of their search margins. */
+// @inline
+function offsetAlong(
+  pair: PairRecord,
+  axis: u32,
+  a: v128,
+  b: v128,
+  c: v128,
+  d: v128,
+  margins: List<v128>,
+): v128 {
+  const row = offsetof<PairRecord>('local0') + axis * sizeof<v128>();
+  const local = along(pair, row, xs(a, b, c, d), ys(a, b, c, d), zs(a, b, c, d));
+  return sub(sub(local, spreadOf(pair, offsetof<PairRecord>('motion0'), axis)), margins[axis]);
+}
+
 /** Whether every particle near the collider has a search margin, and is still inside it. */
 function listHolds(pair: PairRecord): bool {
   const range = rangeOf(pair);
   const body = pair.body;
   const position = body.particles.position;
-  const center = pair.center;
-  const x = pair.inverseX;
-  const y = pair.inverseY;
-  const z = pair.inverseZ;
-  const pushed = pair.dynamic && v128.any_true(pair.push);
+  // The rows of `currentPosition`, which is affine, and its value at the collider's centre.
+  const shift = pair.dynamic ? dynamicDisplacement(pair, zero()) : zero();
+  const turn = pair.dynamic ? mul(pair.torque, pair.collider.inverseInertia) : zero();
+  const x = sub(pair.inverseX, cross(turn, pair.inverseX));
+  const y = sub(pair.inverseY, cross(turn, pair.inverseY));
+  const z = sub(pair.inverseZ, cross(turn, pair.inverseZ));
+  pair.local0 = xs(x, y, z, zero());
+  pair.local1 = ys(x, y, z, zero());
+  pair.local2 = zs(x, y, z, zero());
+  pair.motion0 = shift;
   let kept: u32 = 0;
-  for (let first: u32 = 0, count = body.particles.count; first < count; first += BLOCK) {
-    if (pair.keptBlocks[kept] !== first) {
-      if (blockIsFar(pair, first, range)) continue;
-      return false;
-    }
-    const margins = skip(pair.margins, BLOCK * kept++);
-    for (let p = first, end = blockEnd(body, first); p < end; p++) {
-      const margin = margins[p - first];
-      const offset = sub(
-        pushed ? currentPosition(pair, p) : transform(x, y, z, sub(position[p], center)),
-        margin,
-      );
-      if (!(dot(offset, offset) <= lane3(margin) * lane3(margin) || pathIsFar(pair, p, range))) return false;
+  for (let i: u32 = 0, blockCount = listNearBlocks(pair, range); i < blockCount; i++) {
+    const first = body.collide.nearBlocks[i];
+    while (pair.keptBlocks[kept] < first) kept++;
+    if (pair.keptBlocks[kept] !== first) return false;
+    let margins = skip(pair.margins, BLOCK * kept);
+    for (let p = first, last = blockEnd(body, first) - 1; p <= last; p += 4, margins = skip(margins, 4)) {
+      const a = sub(position[p], pair.center);
+      const b = sub(position[min<u32>(p + 1, last)], pair.center);
+      const c = sub(position[min<u32>(p + 2, last)], pair.center);
+      const d = sub(position[min<u32>(p + 3, last)], pair.center);
+      const offsetX = offsetAlong(pair, 0, a, b, c, d, margins);
+      const offsetY = offsetAlong(pair, 1, a, b, c, d, margins);
+      const offsetZ = offsetAlong(pair, 2, a, b, c, d, margins);
+      const inside = f32x4.le(dots(offsetX, offsetY, offsetZ, offsetX, offsetY, offsetZ), margins[3]);
+      for (let lanes = 15 ^ i32x4.bitmask(inside); lanes; lanes &= lanes - 1)
+        if (p + ctz(lanes) <= last && !pathIsFar(pair, p + ctz(lanes), range)) return false;
     }
   }
   return true;

@@ -42,7 +42,11 @@ export function canPenetrate(pair: PairRecord, bend: f32, curvature: f32): bool 
 
 export function hasPenetratingFeatures(pair: PairRecord): bool {
   const root = pair.collider.featureNodes[0];
-  return pair.collider.featureNodeCount > 0 && canPenetrate(pair, root.bend, root.curvature);
+  return (
+    pair.collider.featureNodeCount > 0 &&
+    !(pair.body.collide.longestEdge <= pair.coveredEdge) &&
+    canPenetrate(pair, root.bend, root.curvature)
+  );
 }
 
 /** An edge or a face can touch a feature only if all its corners are within this distance of it, in m. */

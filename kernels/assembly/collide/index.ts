@@ -28,8 +28,8 @@ import { collideHeightfieldTriangles } from './heightfield-features';
 import { collideParticles } from './particles';
 import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
-import { collideRoundParticles, collideRoundTriangles } from './round';
-import { isConvex } from './shapes';
+import { collideRoundTriangles } from './round';
+import { isConvex, isRound } from './shapes';
 import { freeSunkSegments } from './sunk-segments';
 
 /** A body has room for full lists of candidates with this many colliders. More share that room, down to MIN_ROWS each. */
@@ -44,23 +44,18 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   if (pair.filterBit && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
   pair.relaxed =
     pair.dynamic | u32(!isCloth(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
-  // A sphere that is too smooth to penetrate a triangle takes the faster path, for particles alone.
-  const isLimb =
-    !(pair.dynamic | pair.notesSupports) &&
-    (shape === Shape.capsule || (shape === Shape.sphere && hasPenetratingFeatures(pair)));
   pair.firstContact = pair.body.collide.softContactCount;
   pair.contactCount = 0;
   pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.notesSupports);
   for (let round = 0; round < MAX_TRIANGLE_ROUNDS && pair.needsAnotherRound; round++) {
     pair.needsAnotherRound = 0;
     if (shape === Shape.heightfield) collideHeightfieldTriangles(pair);
-    else if (isLimb) collideRoundTriangles(pair);
+    else if (isRound(pair.collider) && !pair.dynamic) collideRoundTriangles(pair);
     else collideTriangles(pair, EDGE_MEASURE_PERIOD - 1 - (substep % EDGE_MEASURE_PERIOD));
   }
   if (isRope(pair.body) && !pair.notesSupports && isConvex(pair.collider) && hasPenetratingFeatures(pair))
     freeSunkSegments(pair);
-  if (isLimb) collideRoundParticles(pair);
-  else collideParticles(pair);
+  collideParticles(pair);
   if (pair.relaxed) relaxContacts(pair);
   accumulateImpulse(pair, island.step);
 }
@@ -200,12 +195,12 @@ export function reserveCollideState(body: BodyRecord, pairs: u32): void {
   }
   if (state.capacity >= count) return;
   state.capacity = count;
-  state.blocks = reserveList(body, state.blocks, 2 * (count / BLOCK + 1));
+  state.blocks = reserveList(body, state.blocks, 2 * (count / BLOCK + 4));
+  state.nearBlocks = reserveList(body, state.nearBlocks, count / BLOCK + 2);
   state.madeFeature = reserveRows(body, state.madeFeature, 1);
   state.snagged = reserveList(body, state.snagged, count);
   state.close = reserveList(body, state.close, count);
   state.closeParticles = reserveList(body, state.closeParticles, count);
-  state.gaps = reserveList(body, state.gaps, count + 3);
   state.grippedParticles = reserveList(body, state.grippedParticles, count);
   state.margins = reserveList(body, state.margins, count);
   state.visitors = reserveList(body, state.visitors, count);

@@ -6,33 +6,19 @@ import {
   PARTICLE_SLOP,
   SPECULATIVE_GAP_FRACTION,
   SUPPORT_RANGE,
-  SWEEP_HIT_FRACTION,
 } from '../../tolerances/collide';
 import { isCloth, isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
-import { addLoad, loadOf } from '../layout/load';
 import { isFiltered } from '../layout/filters';
-import {
-  add,
-  addProduct,
-  cross,
-  div,
-  dot,
-  scale,
-  splat,
-  sub,
-  transform,
-  vector,
-  xyz,
-  zero,
-} from '../math/vector';
+import { addProduct, dot, splat, sub, vector, xyz, zero } from '../math/vector';
 import { addSupport } from '../solve/mass/support';
-import { BLOCK, blockEnd, blockIsFar, growBlock, pathIsFar } from './blocks';
-import { dynamicDisplacement, localMotion, localPosition, toBody, toCollider } from './frame';
+import { blockEnd, listNearBlocks, pathIsFar } from './blocks';
+import { dynamicDisplacement, localMotion, localPosition, toBody } from './frame';
 import { findLateExit } from './inside-mesh';
 import { keepSupported, keepContact } from './relax';
 import { applyReaction, inverseMassOf, solveContact } from './response';
-import { distanceOf, isConvex, probeShape } from './shapes';
+import { collideResting } from './resting';
+import { distanceOf, isConvex } from './shapes';
 import { squeeze } from './squeeze';
 import { sweepPoint } from './sweep';
 
@@ -102,116 +88,16 @@ function collideBlock(pair: PairRecord, first: u32, passes: i32): void {
   }
 }
 
-/** The move that stops a particle which came by `motion`, and holds it by friction, if it was not overlapping before. */
-// @inline
-function restingMove(pair: PairRecord, normal: v128, motion: v128, approach: f32, stop: f32): v128 {
-  const slide = addProduct(motion, normal, splat(approach));
-  const slid = dot(slide, slide);
-  const hold = pair.friction * stop;
-  return sub(scale(normal, stop), slid > hold * hold ? scale(slide, hold / sqrt<f32>(slid)) : slide);
-}
-
-/**
- * The same contact for a convex shape without a mass, with its sums kept in registers. Whatever is fast or overlapping
- * is left to `collideParticle`.
- */
-function collideBlockConvex(pair: PairRecord, first: u32): void {
-  const body = pair.body;
-  const position = body.particles.position;
-  const previous = body.particles.previous;
-  const inverseMass = body.particles.inverseMass;
-  const thickness = pair.thickness;
-  const center = pair.center;
-  const x = pair.inverseX;
-  const y = pair.inverseY;
-  const z = pair.inverseZ;
-  let push = zero();
-  let torque = zero();
-  for (let p = first, end = blockEnd(body, first); p < end; p++) {
-    if (pathIsFar(pair, p, thickness)) continue;
-    const local = transform(x, y, z, sub(position[p], center));
-    const motion = localMotion(pair, previous[p], position[p]);
-    const probe = probeShape(pair.collider, local);
-    const depth = thickness - distanceOf(probe);
-    const approach = -dot(probe, motion);
-    // The shape lies behind the probe's plane, and the whole path before it.
-    if (depth <= 0 && distanceOf(probe) + approach > SWEEP_HIT_FRACTION * thickness) continue;
-    if (!(depth > 0 && depth - approach <= PARTICLE_SLOP && distanceOf(probe) > 0)) {
-      collideParticle(pair, p);
-      continue;
-    }
-    const stop = depth < approach ? depth : approach;
-    if (!(stop > 0 && inverseMass[p] > 0)) continue;
-    const move = restingMove(pair, xyz(probe), motion, approach, stop);
-    position[p] = add(position[p], toBody(pair, move));
-    growBlock(body.collide, p, position[p]);
-    const reaction = div(move, splat(inverseMass[p]));
-    push = sub(push, reaction);
-    torque = sub(torque, cross(local, reaction));
-    if (body.solverMass.needsSupports) addSupport(body, p, pair, toBody(pair, probe));
-    if (pair.sampled) addLoad(loadOf(pair), position[p], toBody(pair, probe), stop / inverseMass[p]);
-  }
-  pair.push = add(pair.push, push);
-  pair.torque = add(pair.torque, torque);
-}
-
-/** The same again for a floor or a ball that does not turn, which needs no change of frame. */
-// @inline
-function collideBlockFast(pair: PairRecord, first: u32, isSphere: bool): void {
-  const body = pair.body;
-  const position = body.particles.position;
-  const previous = body.particles.previous;
-  const inverseMass = body.particles.inverseMass;
-  const center = pair.center;
-  const stepDisplacement = pair.stepDisplacement;
-  const radius = pair.collider.radius;
-  const reach = radius + pair.thickness;
-  const limit = isSphere ? reach * reach : reach;
-  const up = toBody(pair, pair.collider.face0);
-  let push = zero();
-  let torque = zero();
-  for (let p = first, end = blockEnd(body, first); p < end; p++) {
-    const lever = sub(position[p], center);
-    const motion = sub(sub(position[p], previous[p]), stepDisplacement);
-    const fast = isSphere && dot(motion, motion) * 64 > radius * radius;
-    const measure = dot(lever, isSphere ? lever : up);
-    if (!fast && !(limit > measure)) continue;
-    const distance = isSphere ? sqrt<f32>(measure) : measure;
-    const normal = isSphere ? div(lever, splat(distance)) : up;
-    const depth = reach - distance;
-    const approach = -dot(normal, motion);
-    if (fast || !(depth - approach <= PARTICLE_SLOP)) {
-      collideParticle(pair, p);
-      continue;
-    }
-    const stop = depth < approach ? depth : approach;
-    if (!(stop > 0 && dot(motion, motion) < Infinity && inverseMass[p] > 0)) continue;
-    const move = restingMove(pair, normal, motion, approach, stop);
-    position[p] = add(position[p], move);
-    growBlock(body.collide, p, position[p]);
-    const reaction = div(move, splat(inverseMass[p]));
-    push = sub(push, reaction);
-    torque = sub(torque, cross(lever, reaction));
-    if (body.solverMass.needsSupports) addSupport(body, p, pair, normal);
-    if (pair.sampled) addLoad(loadOf(pair), position[p], normal, stop / inverseMass[p]);
-  }
-  pair.push = add(pair.push, toCollider(pair, push));
-  pair.torque = add(pair.torque, toCollider(pair, torque));
-}
-
 export function collideParticles(pair: PairRecord): void {
-  const body = pair.body;
-  const shape = pair.collider.shape;
-  const passes = isConvex(pair.collider) ? 1 : MESH_CONTACT_PASSES;
-  const plain =
-    isConvex(pair.collider) &&
-    !(pair.relaxed | pair.notesSupports | pair.filterBit) &&
-    !body.collide.slipping;
-  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
-    if (blockIsFar(pair, first, SUPPORT_RANGE * pair.thickness)) continue;
-    if (!plain) collideBlock(pair, first, passes);
-    else if (shape === Shape.sphere && !pair.turning) collideBlockFast(pair, first, true);
-    else if (shape === Shape.plane && !pair.turning) collideBlockFast(pair, first, false);
-    else collideBlockConvex(pair, first);
+  const state = pair.body.collide;
+  const blockCount = listNearBlocks(pair, SUPPORT_RANGE * pair.thickness);
+  if (blockCount === 0) return;
+  if (pair.dynamic || !isConvex(pair.collider)) {
+    const passes = isConvex(pair.collider) ? 1 : MESH_CONTACT_PASSES;
+    for (let i: u32 = 0; i < blockCount; i++) collideBlock(pair, state.nearBlocks[i], passes);
+    return;
   }
+  const isPlain = !(pair.relaxed | pair.notesSupports | pair.filterBit) && !state.slipping;
+  for (let i: u32 = 0, left = collideResting(pair, blockCount, isPlain); i < left; i++)
+    collideParticle(pair, state.closeParticles[i]);
 }

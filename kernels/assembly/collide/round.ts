@@ -30,13 +30,12 @@ import {
   vector,
   zero,
 } from '../math/vector';
-import { BLOCK, blockEnd, blockIsFar } from './blocks';
+import { blockEnd, listNearBlocks } from './blocks';
 import { closeRangeOf, hasPenetratingFeatures, rangeOf, stopCreep } from './features';
-import { collideParticle } from './particles';
 import { nearestBall } from './shapes';
 import { collidePart, FACE, loadTriangle } from './triangle';
 
-/** Lists the particles that come within `range` of the surface in the substep, four at a time, and sets their `gaps`. */
+/** Lists the particles that come within `range` of the surface in the substep, four at a time. */
 function findClose(pair: PairRecord, range: f32): void {
   const body = pair.body;
   const state = body.collide;
@@ -51,8 +50,8 @@ function findClose(pair: PairRecord, range: f32): void {
   const cover = splat(pair.collider.radius + swing);
   let farthest = zero();
   let count: u32 = 0;
-  for (let first: u32 = 0; first < body.particles.count; first += BLOCK) {
-    if (blockIsFar(pair, first, range)) continue;
+  for (let i: u32 = 0, blockCount = listNearBlocks(pair, range); i < blockCount; i++) {
+    const first = state.nearBlocks[i];
     for (let p = first, last = blockEnd(body, first) - 1; p <= last; p += 4) {
       const q = min<u32>(p + 1, last);
       const r = min<u32>(p + 2, last);
@@ -77,7 +76,6 @@ function findClose(pair: PairRecord, range: f32): void {
       const moved = f32x4.sqrt(travel);
       const gaps = sub(sub(f32x4.sqrt(greater(squared, zero())), moved), cover);
       farthest = greater(farthest, moved);
-      v128.store(state.gaps.addressOf(p), gaps);
       for (let lanes = i32x4.bitmask(f32x4.le(gaps, splat(range))); lanes; lanes &= lanes - 1)
         if (p + ctz(lanes) <= last) state.closeParticles[count++] = p + ctz(lanes);
     }
@@ -163,7 +161,6 @@ function nearParts(pair: PairRecord, a: u32, b: u32, c: u32): i32 {
 /** Keeps a face off the ends, or an edge, where c is b, off the side. */
 function collideWith(pair: PairRecord, a: u32, b: u32, c: u32, range: f32): void {
   const collider = pair.collider;
-  const state = pair.body.collide;
   for (let i: u32 = 0; i < collider.featureCount; i++) {
     const feature = collider.features[i];
     if ((feature.isCorner !== 0) === (b === c)) continue;
@@ -178,18 +175,15 @@ function collideWith(pair: PairRecord, a: u32, b: u32, c: u32, range: f32): void
     }
     pair.particles = i32x4(a, b, c, 0);
     loadTriangle(pair);
-    if (v128.any_true(collidePart(pair, feature, feature.isCorner ? FACE : 0))) continue;
-    state.gaps[a] = state.gaps[b] = state.gaps[c] = 0;
+    collidePart(pair, feature, feature.isCorner ? FACE : 0);
   }
 }
 
 export function collideRoundTriangles(pair: PairRecord): void {
-  const range = pair.thickness;
+  if (!hasPenetratingFeatures(pair)) return;
   const state = pair.body.collide;
   const surface = pair.body.surface;
-  const penetrates = hasPenetratingFeatures(pair);
-  findClose(pair, penetrates ? max<f32>(range, closeRangeOf(pair)) : range);
-  if (!penetrates) return;
+  findClose(pair, closeRangeOf(pair));
   const done = state.close;
   const reach = rangeOf(pair);
   const hasSide = pair.collider.featureCount > 1;
@@ -215,11 +209,4 @@ export function collideRoundTriangles(pair: PairRecord): void {
   }
   for (let i: u32 = 0; i < state.closeCount; i++) done[state.closeParticles[i]] = 0;
   stopCreep(pair);
-}
-
-/** The particles that `collideRoundTriangles` has found within a thickness, or pushed. */
-export function collideRoundParticles(pair: PairRecord): void {
-  const state = pair.body.collide;
-  for (let i: u32 = 0; i < state.closeCount; i++)
-    if (state.gaps[state.closeParticles[i]] <= pair.thickness) collideParticle(pair, state.closeParticles[i]);
 }

@@ -105,7 +105,7 @@ export function probePart(pair: PairRecord, feature: FeatureRecord, part: i32, l
 }
 
 // @inline
-function greatest(a: v128): f32 {
+export function greatest(a: v128): f32 {
   return lane0(greater(greater(a, spread1(a)), spread2(a)));
 }
 
@@ -154,7 +154,7 @@ function probePierced(pair: PairRecord, feature: FeatureRecord, plane: v128): v1
 }
 
 /** Lists the loaded triangle's corners for `stopCreep`. */
-function markGripped(pair: PairRecord): void {
+export function markGripped(pair: PairRecord): void {
   const state = pair.body.collide;
   for (let corner: u32 = 0; corner < 3; corner++) {
     const p = particleAt(pair, corner);
@@ -163,10 +163,17 @@ function markGripped(pair: PairRecord): void {
   }
 }
 
+/** Whether a push along `normal` belongs to a neighbouring face or feature. */
+// @inline
+export function leansInto(feature: FeatureRecord, normal: v128): bool {
+  return (
+    dot(normal, feature.inward0) > MAX_PUSH_LEAN_SINE || dot(normal, feature.inward1) > MAX_PUSH_LEAN_SINE
+  );
+}
+
 /** As `pushTriangle`, unless the push is not the feature's to make. */
 export function pushPoint(pair: PairRecord, feature: FeatureRecord, normal: v128, depth: f32): bool {
-  if (dot(normal, feature.inward0) > MAX_PUSH_LEAN_SINE || dot(normal, feature.inward1) > MAX_PUSH_LEAN_SINE)
-    return false;
+  if (leansInto(feature, normal)) return false;
   const pinned = pair.body.particles.pinned;
   // A pole through the cloth, or a pin inside the collider, is an overlap that no push can remove. An overlap with a
   // large sphere is removed by the particles' own contacts.

@@ -25,6 +25,8 @@ export class SoftContact {
 export class FeatureCandidate {
   /** A plane that it cannot touch from above, in the collider's frame: (its normal, its distance from the origin). Or zero. */
   plane: v128;
+  /** If it is slow, the barycentric coordinates of the one point that must stay above that plane. Otherwise zero. */
+  weights: v128;
   a: u32;
   b: u32;
   c: u32;
@@ -49,13 +51,14 @@ export class CollideState {
   capacity: u32;
   /** The box round each block of particles over the substep: lower, then upper. */
   blocks: List<v128>;
+  /** The first particle of each block that is near the collider being solved, ended by NONE. */
+  nearBlocks: List<u32>;
   /** For each particle: whether it is snagged, and whether it is close to a feature. */
   snagged: List<u8>;
   close: List<u8>;
   closeParticles: List<u32>;
-  /** For a sphere or a capsule: how many are close, and at most how near each particle comes to it, in m. */
+  /** For a sphere or a capsule: how many are close. */
   closeCount: u32;
-  gaps: List<f32>;
   /** Whether any close particle moves so far that its triangles must be swept. */
   isFast: bool;
   /** For each particle, during a search: its search margin, and the last neighbour that listed an edge to it. */

@@ -230,6 +230,10 @@ export class PairRecord {
   motion0: v128;
   motion1: v128;
   motion2: v128;
+  /** The normals at four points that were probed at once, axis by axis, in the body's frame. */
+  normalX: v128;
+  normalY: v128;
+  normalZ: v128;
   /** The barycentric coordinates of the point that is nearest to a feature. */
   weights: v128;
   /**
@@ -256,6 +260,8 @@ export class PairRecord {
   /** The distances that particles and triangles keep from the surface, in m. */
   thickness: f32;
   clearance: f32;
+  /** If the thickness is padded to keep the triangles off a capsule: the longest edge for which it does, in m. Otherwise 0. */
+  coveredEdge: f32;
   /** The most penetration that one substep removes, in m. */
   recovery: f32;
   /** A particle is being dragged if a substep must push it out by more than this, in m. */
