@@ -108,6 +108,12 @@ export const EDGE_GAP_FRACTION: f32 = 0.4;
  * load.
  */
 export const OWN_EDGE_GAP_FRACTION: f32 = 0.75;
+/**
+ * Between two cloths, an edge is flat if its bend θ times the longest edge L is under this many of the edges' gaps. A ridge
+ * hides Lθ/4 under an edge that crosses it, so at 4 it could just close the core gap that vertices keep. Otherwise the factor
+ * is 1: with more, a heap of solids chatters, as edges that bear a load come and go.
+ */
+export const FLAT_EDGE_GAP_FACTOR: f32 = 3.4;
 /** Points of one surface keep at most this fraction of their distance at rest, so the rest shape is free of contact. */
 export const SURFACE_REST_FRACTION: f32 = 0.5;
 /**

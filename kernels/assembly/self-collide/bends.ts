@@ -1,5 +1,6 @@
 /** Finds where a surface bends. Flat edges need no contact: whatever reaches one meets a vertex or a triangle first. */
-import { BodyRecord } from '../layout/body';
+import { FLAT_EDGE_GAP_FACTOR } from '../../tolerances/self-collide';
+import { BodyRecord, isCloth } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Edge } from '../layout/topology';
 import { cross, greater, lane0, lane1, lane2, mul, splat, sub, sums, zero } from '../math/vector';
@@ -41,7 +42,9 @@ export function updateBends(body: BodyRecord): void {
 // @inline
 export function leastBend(pair: ContactPair): f32 {
   if (pair.hasRope) return -1;
-  const sine = min<f32>(0.5, pair.gap / longestEdge(pair));
+  const areLayers = pair.first !== pair.second && isCloth(pair.first) && isCloth(pair.second);
+  const hidden = areLayers ? FLAT_EDGE_GAP_FACTOR * pair.gap : pair.gap;
+  const sine = min<f32>(0.5, hidden / longestEdge(pair));
   return sine * sine;
 }
 
