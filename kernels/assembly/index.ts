@@ -31,7 +31,7 @@ export { collide, collideAfterSelfCollide, reserveCollideState } from './collide
 export { cookQuadtree } from './collide/cook-heightfield';
 export { cookFeatures } from './collide/cook-hierarchy';
 export { cookTriangles, deformMesh } from './collide/cook-mesh';
-export { mayHit } from './collide/impact';
+export { mayHit, passingSpeed } from './collide/impact';
 export { findExits } from './collide/inside-mesh';
 export { distanceToShape, reserveSearch } from './collide/rigid/piece';
 export { reservePastContacts } from './collide/rigid/warm-start';

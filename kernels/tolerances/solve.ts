@@ -158,6 +158,12 @@ export const ADDED_MASS_DECAY: f32 = 0.1;
 export const MAX_ADDED_MASS_FRACTION: f32 = 0.15;
 /** Under a fast collider, added mass is adapted once in so many substeps. Adapting costs as much as a substep. */
 export const IMPACT_ADAPT_PERIOD: u32 = 4;
+/** Cloth on a fast collider without a mass gets this many times its own. With much less or more, it snags. */
+export const IMPACT_ADDED_MASS: f32 = 25;
+/** That falls to nothing this many mean edge lengths away, which is as far as cloth slides between two adaptations. */
+export const IMPACT_MASS_RANGE: f32 = 2;
+/** The fraction of its added mass that a particle farther away keeps at each of them. Heavy, it would whip the cloth. */
+export const IMPACT_MASS_KEPT: f32 = 0.3;
 /**
  * The rate at which a particle's offset shrinks, in 1/s: over a few ticks, so that the solver damps the energy
  * released.

@@ -26,7 +26,7 @@ export function approachSpeed(
     turning +
     Math.min(
       speed,
-      kernels.relativeSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
+      kernels.passingSpeed(body.record.address, velocity[at], velocity[at + 1], velocity[at + 2]),
     )
   );
 }

@@ -1,8 +1,20 @@
 /** At speed nothing passes through, and nothing snags. */
 import { expect, test } from 'vitest';
-import { createSimulation } from '../../src/index.js';
+import { createSimulation, grid } from '../../src/index.js';
 import type { ColliderDef } from '../../src/index.js';
-import { addCurtain, addNet, addSheet, gapOf, meanOf, pointsOf, run, shoot, strainOf } from './scenes.js';
+import { strains } from '../support/sheets.js';
+import {
+  addCurtain,
+  addNet,
+  addSheet,
+  gapOf,
+  meanOf,
+  pointsOf,
+  run,
+  shoot,
+  strainOf,
+  surfaceGapOf,
+} from './scenes.js';
 
 test.each([5, 20, 50].flatMap((speed) => [[speed, 'free'] as const, [speed, 'hanging'] as const]))(
   'a 10 cm sphere at %i m/s never passes through a %s sheet, and leaves it unstretched',
@@ -14,6 +26,23 @@ test.each([5, 20, 50].flatMap((speed) => [[speed, 'free'] as const, [speed, 'han
     expect(strainOf(sheet)).toBeLessThan(0.05);
   },
 );
+
+test.each([
+  [0.05, 30, 'hanging'],
+  [0.11, 25, 'hanging'],
+  [0.11, 33, 'free'],
+])('a sphere of radius %f m at %i m/s never doubles a thread of a %s curtain', (radius, speed, kind) => {
+  const simulation = createSimulation(kind === 'free' ? { gravity: [0, 0, 0] } : {});
+  const mesh = grid({ origin: [-1, 1, 0], u: [2, 0, 0], v: [0, -2, 0], points: [48, 48] });
+  const curtain = simulation.addCloth({ mesh, pins: ({ y }) => kind === 'hanging' && y > 0.99 });
+  const sphere = simulation.addCollider({ shape: 'sphere', radius, position: [0, -0.05, -0.5] });
+  for (let z = -0.5; z < 3;) {
+    sphere.moveTo([0, -0.05, (z += speed / 60)]);
+    simulation.step();
+    expect(Math.max(...strains(curtain))).toBeLessThan(1);
+  }
+  expect(meanOf(pointsOf(curtain)).z).toBeGreaterThan(0.4);
+});
 
 test.each<[ColliderDef, number]>([
   [{ shape: 'sphere', radius: 0.01 }, 30],
@@ -77,4 +106,18 @@ test.each([1, 5])('a sphere pushed at %i m/s tears a tearable net', (speed) => {
   const sphere = simulation.addCollider({ shape: 'sphere', radius: 0.15, position: [0.02, 0.2, 0.01] });
   for (let y = 0.2; y > -1.5; simulation.step()) sphere.moveTo([0.02, (y -= speed / 60), 0.01]);
   expect(net.particleCount).toBeGreaterThan(16 * 16);
+});
+
+test.each([0.05, 0.1])('cloth with 6 cm cells clears a swinging capsule of radius %f m', (radius) => {
+  const simulation = createSimulation();
+  const curtain = addCurtain(simulation, 18, { fabric: { thickness: 0.01 } });
+  const leg = simulation.addCollider({ shape: 'capsule', radius, height: 0.6, position: [0, -0.1, -0.2] });
+  let nearest = Infinity;
+  for (let tick = 1; tick <= 60; tick++) {
+    leg.moveTo([0, -0.1, -0.2 + 0.4 * Math.sin(tick / 7) ** 2]);
+    simulation.step();
+    if (tick % 3 === 0) nearest = Math.min(nearest, surfaceGapOf(curtain, leg));
+  }
+  expect(nearest).toBeGreaterThan(0);
+  expect(nearest).toBeLessThan(0.01);
 });

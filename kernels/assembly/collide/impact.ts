@@ -5,10 +5,13 @@ import {
   MAX_SWEEP_STEPS,
   TRIANGLE_REACH,
 } from '../../tolerances/collide';
+import { relativeSpeed } from '../integrate/body-motion';
+import { BodyRecord } from '../layout/body';
 import { ColliderRecord, PairRecord } from '../layout/collider';
-import { add, addProduct, dot, length, scale, splat } from '../math/vector';
+import { add, addProduct, dot, length, scale, splat, vector } from '../math/vector';
 import { measureEdges } from './edges';
 import { localMotion, localPosition, setFrame } from './frame';
+import { reserveCollideState } from './index';
 import { distanceOf, isConvex, probeShape } from './shapes';
 
 /** Whether a point comes within `range` of a convex shape on its way, by conservative advancement. */
@@ -21,6 +24,13 @@ function passesWithin(collider: ColliderRecord, end: v128, motion: v128, range: 
     left -= (distanceOf(probe) - IMPACT_AIM_FRACTION * range) / approach;
   }
   return true;
+}
+
+/** As `relativeSpeed`. But a body that is stretched too far is being dragged, and counts as still even if it has caught up. */
+export function passingSpeed(body: BodyRecord, x: f32, y: f32, z: f32): f32 {
+  reserveCollideState(body, body.collide.pairCount);
+  measureEdges(body, body.particles.position, true);
+  return body.collide.slipping ? length(vector(x, y, z)) : relativeSpeed(body, x, y, z);
 }
 
 /** The pair must hold the collider's predicted path, as if it had no mass. */

@@ -23,7 +23,7 @@ import {
   ROPE_TRAVEL_ACCELERATION,
 } from '../../../tolerances/solve';
 import { addVelocity } from '../../integrate/body-motion';
-import { BodyRecord, isRope } from '../../layout/body';
+import { BodyRecord, isCloth, isRope } from '../../layout/body';
 import { IslandRecord } from '../../layout/island';
 import { ws } from '../../math/lanes';
 import {
@@ -46,6 +46,7 @@ import {
 } from '../../math/vector';
 import { growList } from '../../memory';
 import { countLostMomentum, frameVelocityOf } from './frame';
+import { addMassAhead } from './impact';
 import { listHeavyParticles, reserveOffsets, restoreTrueMasses } from './index';
 
 // @inline
@@ -250,8 +251,9 @@ export function endSolverMass(island: IslandRecord, body: BodyRecord, substep: u
   const masses = body.solverMass;
   const isLast = substep + 1 === island.substeps;
   if (!island.isPinned) countLostMomentum(island, body);
-  const adapts = masses.measuring && (masses.exceeded || masses.hasAdded);
+  let adapts = masses.measuring && (masses.exceeded || masses.hasAdded);
   if (adapts) adaptAddedMass(island, body, isLast);
+  if (masses.measuring && island.impact && isCloth(body) && addMassAhead(island, body)) adapts = true;
   if (adapts || isLast) restoreTrueMasses(body);
   if (adapts && !isLast) listHeavyParticles(body);
   if (isLast) masses.borrows = false;
