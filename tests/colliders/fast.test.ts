@@ -34,7 +34,7 @@ test.each([
 ])('a sphere of radius %f m at %i m/s never doubles a thread of a %s curtain', (radius, speed, kind) => {
   const simulation = createSimulation(kind === 'free' ? { gravity: [0, 0, 0] } : {});
   const mesh = grid({ origin: [-1, 1, 0], u: [2, 0, 0], v: [0, -2, 0], points: [48, 48] });
-  const curtain = simulation.addCloth({ mesh, pins: ({ y }) => kind === 'hanging' && y > 0.99 });
+  const curtain = simulation.addCloth({ mesh, pins: kind === 'free' ? [] : ({ y }) => y > 0.99 });
   const sphere = simulation.addCollider({ shape: 'sphere', radius, position: [0, -0.05, -0.5] });
   for (let z = -0.5; z < 3;) {
     sphere.moveTo([0, -0.05, (z += speed / 60)]);

@@ -8,7 +8,7 @@ import {
 import { relativeSpeed } from '../integrate/body-motion';
 import { BodyRecord } from '../layout/body';
 import { ColliderRecord, PairRecord } from '../layout/collider';
-import { add, addProduct, dot, length, scale, splat, vector } from '../math/vector';
+import { add, addProduct, dot, length, scale, splat, sub, vector } from '../math/vector';
 import { measureEdges } from './edges';
 import { localMotion, localPosition, setFrame } from './frame';
 import { reserveCollideState } from './index';
@@ -26,11 +26,20 @@ function passesWithin(collider: ColliderRecord, end: v128, motion: v128, range: 
   return true;
 }
 
-/** As `relativeSpeed`. But a body that is stretched too far is being dragged, and counts as still even if it has caught up. */
+/**
+ * As `relativeSpeed`, but a body that is being dragged has not caught up: it is held back by its first pin, or it is stretched
+ * too far and counts as still.
+ */
 export function passingSpeed(body: BodyRecord, x: f32, y: f32, z: f32): f32 {
+  const particles = body.particles;
   reserveCollideState(body, body.collide.pairCount);
-  measureEdges(body, body.particles.position, true);
-  return body.collide.slipping ? length(vector(x, y, z)) : relativeSpeed(body, x, y, z);
+  measureEdges(body, particles.position, true);
+  if (body.collide.slipping) return length(vector(x, y, z));
+  const speed = relativeSpeed(body, x, y, z);
+  for (let p: u32 = 0; particles.pinCount > 0 && p < particles.count; p++)
+    if (particles.pinned[p] && particles.mass[p] > 0)
+      return max<f32>(speed, length(sub(vector(x, y, z), particles.velocity[p])));
+  return speed;
 }
 
 /** The pair must hold the collider's predicted path, as if it had no mass. */
