@@ -11,6 +11,13 @@ const HEAP_START = 16384;
 /** A cache line: blocks that different threads write never share one. */
 const ALIGNMENT = 64;
 
+/**
+ * The fraction by which the memory grows. V8 collects all garbage at each growth, so the fraction doubles at each that
+ * comes in mid-play, as when contacts pile up. Adding things grows it by the least, which wastes little.
+ */
+const LEAST_GROWTH = 1 / 16;
+const MOST_GROWTH = 1 / 2;
+
 /** The owner of a block that belongs to no other block. */
 export const NO_OWNER = 0;
 
@@ -38,6 +45,10 @@ export class Heap {
   /** Called after growth, to rebind views that are kept elsewhere. */
   onGrow: () => void = () => {};
 
+  /** The ticks that have ended since something was last added. The first of them cooks it. */
+  steadyTicks: number = 0;
+
+  private growth: number = LEAST_GROWTH;
   private readonly ranges = new Ranges(HEAP_START);
   private readonly allocations = new Map<number, Allocation>();
 
@@ -119,8 +130,13 @@ export class Heap {
 
   private grow(needed: number): void {
     const pages = this.u8.length / PAGE;
-    const roomy = Math.min(this.maxPages, Math.ceil(pages * 1.0625));
-    this.memory.grow(Math.max(Math.ceil(needed / PAGE), roomy) - pages);
+    const least = Math.ceil(needed / PAGE) - pages;
+    this.growth = this.steadyTicks > 0 ? Math.min(MOST_GROWTH, 2 * this.growth) : LEAST_GROWTH;
+    try {
+      this.memory.grow(Math.max(least, Math.min(this.maxPages - pages, Math.ceil(pages * this.growth))));
+    } catch {
+      this.memory.grow(least);
+    }
     this.bind();
     this.onGrow();
   }

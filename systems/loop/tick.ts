@@ -141,6 +141,7 @@ export function tick(state: State, ticksLeft: number, isDrawn: boolean = ticksLe
     else runIslands(state, stages, isDrawn);
     runSteps(state, AFTER_SUBSTEPS, ticksLeft);
     state.clock.ticks++;
+    state.heap.steadyTicks++;
   } finally {
     state.status.ticking = false;
   }

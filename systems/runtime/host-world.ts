@@ -76,10 +76,11 @@ export function deferNotifications<T>(state: State, change: () => T): T {
  * spread its argument last: V8 gives each object that starts with a spread a hidden class of its own, which slows loops.
  */
 export function addWorldEntity<T extends EntityRecord>(
-  { host, tables, entities }: State,
+  { host, tables, entities, heap }: State,
   kind: Kind,
   complete: (identity: EntityRecord) => T,
 ): T {
+  heap.steadyTicks = 0;
   const { id, slot } = createEntity(host.world);
   let components = 0;
   for (const name of KINDS[kind]) {
