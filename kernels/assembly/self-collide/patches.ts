@@ -4,28 +4,28 @@ import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { bytesOfPatches, Cluster, clusterOf, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
 import { xs, ys, zs } from '../math/lanes';
+import { indexOf, itemOf, split } from '../math/select';
 import { add, addProduct, greater, lesser, splat, sub, turn, zero } from '../math/vector';
 import { growList, growRows, List, Rows, skip } from '../memory';
 import { widest } from './bounds';
 import { reachOf, radiusOf } from './radii';
-import { split } from './tree';
 
 const CLUSTER_SIZE: u32 = 4;
 const PATCH_SIZE: u32 = 16;
 
-function addPatch(body: BodyRecord, patches: Patches, particles: List<u32>, count: u32): void {
+function addPatch(body: BodyRecord, patches: Patches, particles: List<v128>, count: u32): void {
   patches.rows = growList(body, patches.rows, bytesOfPatches(patches.count + 1));
   const patch = patchAt(patches, patches.count++);
   const reaches = changetype<List<f32>>(changetype<usize>(patch) + offsetof<Patch>('reaches'));
   patch.reaches = zero();
   patch.reach = 0;
-  patch.restLower = patch.restUpper = body.particles.rest[particles[0]];
+  patch.restLower = patch.restUpper = body.particles.rest[indexOf(particles[0])];
   patch.neighbours = 0;
   patch.clusterCount = (count + CLUSTER_SIZE - 1) / CLUSTER_SIZE;
   for (let i: u32 = 0; i < PATCH_SIZE; i++) {
     const cluster = clusterOf(patch, i >> 2);
     const radii = changetype<List<f32>>(changetype<usize>(cluster) + offsetof<Cluster>('radius'));
-    const p = particles[min(i, count - 1)];
+    const p = indexOf(particles[min(i, count - 1)]);
     particlesIn(cluster)[i & 3] = p;
     patch.restLower = lesser(patch.restLower, body.particles.rest[p]);
     patch.restUpper = greater(patch.restUpper, body.particles.rest[p]);
@@ -36,33 +36,32 @@ function addPatch(body: BodyRecord, patches: Patches, particles: List<u32>, coun
 }
 
 /** Halves the particles along their longest axis until each part is a cluster. Only the last cluster is not full. */
-function halve(particles: List<u32>, count: u32, centers: List<v128>): void {
+function halve(particles: List<v128>, count: u32): void {
   if (count <= CLUSTER_SIZE) return;
   const unit = count > PATCH_SIZE ? PATCH_SIZE : CLUSTER_SIZE;
   const cut = ((count + 2 * unit - 1) / (2 * unit)) * unit;
-  split(particles, count, cut, centers);
-  halve(particles, cut, centers);
-  halve(skip(particles, cut), count - cut, centers);
+  split(particles, count, cut);
+  halve(particles, cut);
+  halve(skip(particles, cut), count - cut);
 }
 
 function build(body: BodyRecord, patches: Patches): void {
   const contact = body.contact;
   const piece = body.topology.piece;
   const pieces = body.topology.pieceCount;
-  const sorted = (contact.places = growList(body, contact.places, contact.vertexCount + pieces + 1));
-  const centers = changetype<List<v128>>(
-    (contact.spare = growRows(body, contact.spare, body.particles.count)),
-  );
+  const sorted = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, contact.vertexCount)));
   // A counting sort by piece, after which `ends[i]` is where piece i ends.
-  const ends = skip(sorted, contact.vertexCount);
+  const ends = (contact.places = growList(body, contact.places, pieces + 1));
   ends.fillBytes(0, pieces + 1);
   for (let i: u32 = 0; i < contact.vertexCount; i++) ends[piece[contact.vertices[i]] + 1] += 1;
   for (let i: u32 = 1; i < pieces; i++) ends[i] += ends[i - 1];
   for (let i: u32 = 0; i < contact.vertexCount; i++) {
     const p = contact.vertices[i];
     const rest = body.particles.rest[p];
-    centers[p] = addProduct(rest, add(turn(rest), turn(turn(rest))), splat(PATCH_SPLIT_SLOPE));
-    sorted[ends[piece[p]]] = p;
+    sorted[ends[piece[p]]] = itemOf(
+      addProduct(rest, add(turn(rest), turn(turn(rest))), splat(PATCH_SPLIT_SLOPE)),
+      p,
+    );
     ends[piece[p]] += 1;
   }
   patches.count = patches.neighbourCount = 0;
@@ -71,7 +70,7 @@ function build(body: BodyRecord, patches: Patches): void {
   patches.revision = contact.revision;
   patches.thickness = body.params.thickness;
   for (let i: u32 = 0, start: u32 = 0; i < pieces; start = ends[i++]) {
-    halve(skip(sorted, start), ends[i] - start, centers);
+    halve(skip(sorted, start), ends[i] - start);
     for (let at = start; at < ends[i]; at += PATCH_SIZE)
       addPatch(body, patches, skip(sorted, at), min(PATCH_SIZE, ends[i] - at));
   }

@@ -5,54 +5,25 @@
 import { BodyRecord, isRope } from '../layout/body';
 import { Box, Feature, LEAF, Tree, TreeNode } from '../layout/search';
 import { boxesOverlap } from '../math/box';
-import { laneAt, xs, ys, zs } from '../math/lanes';
-import { add, greater, lane0, lane1, lane2, lesser, mix, splat, sub, zero } from '../math/vector';
-import { growList, growRows, List, NONE, skip } from '../memory';
+import { xs, ys, zs } from '../math/lanes';
+import { indexOf, itemOf, split } from '../math/select';
+import { add, greater, lesser, mix, splat, zero } from '../math/vector';
+import { growRows, List, NONE, skip } from '../memory';
 import { bendOf, isFeatureEdge, updateBends } from './bends';
 
-/** Reorders `count` features so that the first `cut` lie lowest along their longest axis (Hoare's selection). */
-export function split(features: List<u32>, count: u32, cut: u32, centers: List<v128>): void {
-  if (cut >= count) return;
-  let lower = centers[features[0]];
-  let upper = lower;
-  for (let i: u32 = 1; i < count; i++) {
-    lower = lesser(lower, centers[features[i]]);
-    upper = greater(upper, centers[features[i]]);
-  }
-  const size = sub(upper, lower);
-  const axis: u32 =
-    lane0(size) >= max<f32>(lane1(size), lane2(size)) ? 0 : lane1(size) >= lane2(size) ? 1 : 2;
-  for (let left: i32 = 0, right: i32 = count - 1; left < right;) {
-    const pivot = laneAt(centers.addressOf(features[cut]), axis);
-    let i = left;
-    let j = right;
-    while (i <= j) {
-      while (laneAt(centers.addressOf(features[i]), axis) < pivot) i++;
-      while (laneAt(centers.addressOf(features[j]), axis) > pivot) j--;
-      if (i > j) break;
-      const feature = features[i];
-      features[i++] = features[j];
-      features[j--] = feature;
-    }
-    if (j < i32(cut)) left = i;
-    if (i > i32(cut)) right = j;
-  }
-}
-
 /** Adds the nodes over some features, parents first, and returns the top one's index. The lowest nodes are kept full. */
-function addNodes(tree: Tree, features: List<u32>, count: u32, centers: List<v128>): u32 {
+function addNodes(tree: Tree, features: List<v128>, count: u32): u32 {
   const index = tree.nodeCount++;
   const fraction: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
-  if (fraction > 1) split(features, count, 2 * fraction, centers);
+  if (fraction > 1) split(features, count, 2 * fraction);
   for (let k: u32 = 0; k < 4; k++) {
     const start = k * fraction;
     let child = NONE;
     if (start < count && fraction === 1) {
-      child = LEAF | features[start];
+      child = LEAF | indexOf(features[start]);
     } else if (start < count) {
-      if ((k & 1) === 0)
-        split(skip(features, start), min<u32>(2 * fraction, count - start), fraction, centers);
-      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start), centers);
+      if ((k & 1) === 0) split(skip(features, start), min<u32>(2 * fraction, count - start), fraction);
+      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start));
     }
     childrenOf(tree.nodes[index])[k] = child;
   }
@@ -80,19 +51,18 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
     count = body.topology.cellCount;
     tree.particles = body.topology.cells;
   }
-  const features = (contact.places = growList(body, contact.places, count));
-  const centers = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, count)));
+  const features = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, count)));
   for (let i: u32 = 0; i < count; i++) {
-    features[i] = i;
-    centers[i] = zero();
+    let center = zero();
     for (let k: u32 = 0; k < tree.corners; k++)
-      centers[i] = add(centers[i], body.particles.rest[tree.particles[i * tree.stride + k]]);
+      center = add(center, body.particles.rest[tree.particles[i * tree.stride + k]]);
+    features[i] = itemOf(center, i);
   }
   tree.nodes = growRows(body, tree.nodes, count / 2 + 2);
   tree.nodeCount = 0;
   tree.featureCount = count;
   tree.revision = contact.revision;
-  addNodes(tree, features, count, centers);
+  addNodes(tree, features, count);
 }
 
 /** Seen from a frame that moves by this much in the substep, what a body does as a whole sweeps nothing. */
