@@ -190,7 +190,10 @@ export function checkNumbers(values: ArrayLike<unknown>, call: string, field: st
 
 /** Refuses a list that holds anything but integers from 0 up to, and not including, `count`. */
 export function checkIndices(values: ArrayLike<unknown>, count: number, call: string, field: string): void {
-  for (let i = 0; i < values.length; i++) {
+  let first = 0;
+  // A loop that sees one type of array is several times as fast.
+  if (values instanceof Uint32Array) while (first < values.length && values[first] < count) first++;
+  for (let i = first; i < values.length; i++) {
     if (!within(values[i], 0, count - 1) || !Number.isInteger(values[i])) {
       throw refusal(call, `${field}[${i}]`, `an integer from 0 to ${count - 1}`, values[i]);
     }

@@ -4,6 +4,8 @@ import type { Heap } from './heap.js';
 import { Ranges } from './ranges.js';
 import type { ElementWorld } from './element-world.js';
 
+/** In rows. */
+const LONG_RUN = 64;
 type ArrayOf<Type> = Type extends Float32ArrayConstructor
   ? Float32Array
   : Type extends Uint32ArrayConstructor
@@ -160,8 +162,11 @@ export class Store<C extends Columns = Columns> {
 
   private setBody(first: number, count: number, body: number): void {
     const column = this.rows.body;
-    let had = 0;
-    for (let row = first; row < first + count; row++) if (column[row] !== 0) had++;
+    // A long run is one body's, and nearly always all there or all absent. A native search tells that much faster than a loop.
+    const run = count > LONG_RUN ? column.subarray(first, first + count) : undefined;
+    const isEmpty = body !== 0 && run?.includes(body) === false;
+    let had = !isEmpty && run?.includes(0) === false ? count : 0;
+    if (!isEmpty && had === 0) for (let row = first; row < first + count; row++) if (column[row] !== 0) had++;
     this.present += (body === 0 ? 0 : count) - had;
     column.fill(body, first, first + count);
   }

@@ -49,8 +49,8 @@ export function grid(def: GridDef): SurfaceMesh {
       for (let k = 0; k < 3; k++) positions[3 * a + k] = origin[k] + s * u[k] + t * w[k];
       uvs[2 * a] = s;
       uvs[2 * a + 1] = t;
-      if (i < columns - 1 && j < rows - 1)
-        for (const offset of cells[(i + j) % 2]) indices[corner++] = a + offset;
+      const offsets = cells[(i + j) % 2];
+      for (let k = 0; k < 6 && i < columns - 1 && j < rows - 1; k++) indices[corner++] = a + offsets[k];
     }
   }
   return { positions, indices, uvs, points: [columns, rows] };

@@ -29,6 +29,9 @@ export function isSkinned(mesh: Mesh): mesh is SkinnedMesh {
 /** The numbers that an attribute stands for, though it be interleaved, quantised or of half floats. */
 export function unpack(attribute: BufferAttribute | InterleavedBufferAttribute): Attribute {
   const size = attribute.itemSize;
+  const { array, normalized, count } = attribute;
+  if (array instanceof Float32Array && !normalized && !('data' in attribute))
+    return { data: array.slice(0, size * count), size };
   const data = new Float32Array(size * attribute.count).map((_, i) => {
     const [vertex, part] = [Math.floor(i / size), i % size];
     return part < 4 ? attribute[GETTERS[part]](vertex) : attribute.getComponent(vertex, part);
@@ -73,7 +76,7 @@ function posedNormals(mesh: Mesh, authored: Float32Array): Float32Array {
 /** A list of materials draws only the groups. The triangles outside those are collapsed, and so keep their places. */
 export function drawnIndices(mesh: Mesh): Uint32Array {
   const { index, drawRange, groups } = mesh.geometry;
-  const all = index ? Uint32Array.from(index.array) : sequence(vertexCount(mesh));
+  const all = index ? new Uint32Array(index.array) : sequence(vertexCount(mesh));
   if (Array.isArray(mesh.material)) collapseOutside(all, groups);
   const drawn = all.subarray(drawRange.start, Math.min(all.length, drawRange.start + drawRange.count));
   return drawn.subarray(0, drawn.length - (drawn.length % 3));

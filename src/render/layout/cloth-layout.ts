@@ -49,6 +49,15 @@ export function layOutCloth(body: Body, mapping: ClothMapping): Layout {
       if (!stays) indices.fill(a, i, i + 3);
       continue;
     }
+    // Most triangles are as they were made.
+    const at = 3 * slot;
+    if (
+      triangles[at] === particles[a] &&
+      triangles[at + 1] === particles[b] &&
+      triangles[at + 2] === particles[c] &&
+      windings[a] > 0
+    )
+      continue;
     const first = cornerOf(slot, a);
     const second = cornerOf(slot, b);
     const swap = (second === (first + 1) % 3) === windings[a] > 0 ? 0 : 1;

@@ -99,8 +99,7 @@ function voteOnWindings(
   triangles: Uint32Array,
   slotOf: (triangle: number) => number,
 ): Int8Array {
-  const patches = connectedComponents(particles.length, indices, 3);
-  const votes = new Int32Array(particles.length);
+  const ballots = new Int8Array(indices.length / 3);
   const face = new Float64Array(3);
   for (let i = 0; i < indices.length; i += 3) {
     const slot = slotOf(i / 3);
@@ -114,9 +113,13 @@ function voteOnWindings(
     const facing = normals
       ? dotAt(face, 0, normals, a) + dotAt(face, 0, normals, b) + dotAt(face, 0, normals, c)
       : 0;
-    votes[patches[a]] += agrees * (front * Math.sign(facing) || 1);
+    ballots[i / 3] = agrees * (front * Math.sign(facing) || 1);
   }
-  const windings = new Int8Array(patches.length);
+  const windings = new Int8Array(particles.length).fill(1);
+  if (!ballots.includes(-1)) return windings;
+  const patches = connectedComponents(particles.length, indices, 3);
+  const votes = new Int32Array(particles.length);
+  for (let i = 0; i < ballots.length; i++) votes[patches[indices[3 * i]]] += ballots[i];
   for (let i = 0; i < patches.length; i++) windings[i] = votes[patches[i]] < 0 ? -1 : 1;
   return windings;
 }

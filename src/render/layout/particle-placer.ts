@@ -2,7 +2,7 @@
 import type { Body } from '../../types/body.js';
 import { drawnNormalsIn } from '../drawn.js';
 import type { Layout } from './types.js';
-import { sequence, triangleCross, writeUnit } from '../../../components/math/points.js';
+import { triangleCross, writeUnit } from '../../../components/math/points.js';
 
 export interface Shading {
   particleOfVertex: Uint32Array;
@@ -23,8 +23,12 @@ export function particlePlacer(body: Body, shading: Shading): Pick<Layout, 'plac
     if (Math.max(groups[indices[i]], groups[indices[i + 1]], groups[indices[i + 2]]) >= 0) creased.push(i);
   }
   const sums = new Float64Array(3 * shading.groupCount);
-  const onCreases = sequence(groups.length).filter((vertex) => groups[vertex] >= 0);
-  const order = particleOfVertex.map((particle, vertex) => 2 * particle + +(sides[vertex] < 0));
+  const onCreases: number[] = [];
+  const order = new Uint32Array(groups.length);
+  for (let vertex = 0; vertex < order.length; vertex++) {
+    if (groups[vertex] >= 0) onCreases.push(vertex);
+    order[vertex] = 2 * particleOfVertex[vertex] + +(sides[vertex] < 0);
+  }
   const face = new Float64Array(3);
 
   function sumCreases(positions: Float32Array): void {
