@@ -60,6 +60,16 @@ export enum CutMark {
   nearest = 64,
 }
 
+/** What a tear or a cut has done to a particle, as bits. */
+export enum Touch {
+  /** It shares a cell with one that was split, or was split itself. */
+  beside = 1,
+  split = 2,
+  /** It shares a cell with one that has slid onto the cut, or has slid itself. */
+  reshaped = 4,
+  slid = 8,
+}
+
 /** The integers and the floats that a snapshot stores of a contact between surfaces. */
 export const CONTACT_KEYS = 7;
 export const CONTACT_VALUES = 12;

@@ -55,3 +55,7 @@ export const BACKSTOP_DAMPING = 1;
 export const LEAST_HIT_TRAVEL = 0.01;
 /** Two of an engine's bodies that already overlap by more than this do not hit, in m: the engine must be letting them through. */
 export const MAX_HIT_OVERLAP: f32 = 0.015;
+
+/** Just after a crack, this many pairs of pins for each particle stand in for a search of the paths, for this many ticks. Neither changes a result. */
+export const TEARING_PIN_PAIRS: u32 = 4;
+export const TEARING_PIN_PAIR_TICKS: u32 = 15;

@@ -61,6 +61,8 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         restScale: [1, 1, 1],
         scaledRest: 0,
         topology: undefined,
+        past: undefined,
+        crackRevision: -1,
       },
       drawing: { dirty: true, count: 0, packed: new Float32Array(0) },
       checked: false,

@@ -13,18 +13,37 @@ function freeIfUnused(state: State, mesh: RestMesh, cooked: CookedTopology): voi
   if (isShared) state.cookedTopologies.delete(mesh);
 }
 
-export function releaseTopology(state: State, { cooking, topology }: BodyState): void {
-  if (!cooking.topology) return;
-  cooking.topology.users--;
-  freeIfUnused(state, topology.mesh, cooking.topology);
-  cooking.topology = undefined;
+function release(state: State, { topology: { mesh } }: BodyState, cooked: CookedTopology | undefined): void {
+  if (!cooked) return;
+  cooked.users--;
+  freeIfUnused(state, mesh, cooked);
+}
+
+/** Lets go of the topology from before the last crack. */
+export function releasePast(state: State, body: BodyState): void {
+  release(state, body, body.cooking.past);
+  body.cooking.past = undefined;
+  body.record.topology.past = 0;
+}
+
+export function releaseTopology(state: State, body: BodyState): void {
+  releasePast(state, body);
+  release(state, body, body.cooking.topology);
+  body.cooking.topology = undefined;
 }
 
 /** Gives a body its mesh's cooked topology, or else one of its own. Its record must have current addresses. */
 export function chooseTopology(state: State, body: BodyState): void {
   const { cookedTopologies, kernels } = state;
   const { record, cooking, topology } = body;
+  // After one crack and no other change, the kernels copy from the last topology what is far from the crack.
+  const past =
+    cooking.crackRevision === topology.revision && !has(body, Has.Rope) ? cooking.topology : undefined;
+  if (past) past.users++;
   releaseTopology(state, body);
+  cooking.past = past;
+  cooking.crackRevision = -1;
+  record.topology.past = past?.address ?? 0;
   // A winch changes a rope's rest shape and leaves its elements as they are.
   const shares = isAsBuilt(topology) && !has(body, Has.Rope) && uniformScaleOf(state, body) === 1;
   const known = shares ? cookedTopologies.get(topology.mesh) : undefined;

@@ -38,6 +38,7 @@ export function applyRestScale(state: State, body: BodyState): number {
     record.particles.rest = cooking.scaledRest;
   }
   if (!changed) return Stale.nothing;
+  cooking.crackRevision = -1;
   storeSpringState(state, body);
   return isSolid ? Stale.pins : Stale.surface;
 }

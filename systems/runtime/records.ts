@@ -33,6 +33,9 @@ export interface BodyCooking {
   /** The same, for what only the substeps read. That waits until the body is awake and its substep is known. */
   deferred: number;
   topology: CookedTopology | undefined;
+  /** The one from before a crack, until the batches are cooked. The topology's revision after a crack that is not cooked yet, or −1. */
+  past: CookedTopology | undefined;
+  crackRevision: number;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;
   /** Whether its settings may differ from what it has reached: see `bodies/easing.ts`. */

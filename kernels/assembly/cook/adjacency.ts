@@ -9,8 +9,17 @@ export function cornersIn(cells: List<u32>, first: u32, particle: u32): u32 {
   return i32x4.bitmask(i32x4.eq(v128.load(cells.addressOf(first)), i32x4.splat(particle)));
 }
 
-/** Lists the ends of a family's springs, and if `indices` exists, their places in the body's list. Returns their count. */
-export function listFamily(body: BodyRecord, family: Family, ends: List<u32>, indices: List<u32>): u32 {
+/**
+ * Lists the ends of a family's springs, and returns their count. If `indices` exists, it gets their places in the body's
+ * list, and those that are `taken` are left out.
+ */
+export function listFamily(
+  body: BodyRecord,
+  family: Family,
+  ends: List<u32>,
+  indices: List<u32>,
+  taken: List<bool>,
+): u32 {
   const topology = body.topology;
   const entities = topology.springEntities;
   const families = topology.springFamily;
@@ -18,6 +27,7 @@ export function listFamily(body: BodyRecord, family: Family, ends: List<u32>, in
   const pairs = changetype<List<u64>>(topology.springEnds);
   let count: u32 = 0;
   for (let i: u32 = 0, total = topology.springCount; i < total; i++) {
+    if (exists(taken) && taken[i]) continue;
     const spring = entities[i];
     if (families[spring] !== family || !(weights[spring] > 0)) continue;
     if (exists(indices)) indices[count] = i;

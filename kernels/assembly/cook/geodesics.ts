@@ -3,13 +3,14 @@
  * also cuts straight across triangles by laying them flat (Novotni and Klein 2002), and so is exact on a sheet.
  */
 import { Family } from '../../../components/enums';
-import { LONGER_PATH_RATIO } from '../../tolerances/heuristics';
+import { LONGER_PATH_RATIO, TEARING_PIN_PAIRS } from '../../tolerances/heuristics';
 import { GEODESIC_HALF_SPAN } from '../../tolerances/solve';
 import { BodyRecord, isCloth } from '../layout/body';
 import { pop, push } from '../math/queue';
 import { dot, lane0, length, sub, TINY } from '../math/vector';
-import { free, growRows, List, NONE, reserveList, scratch, skip } from '../memory';
+import { exists, free, growRows, List, NONE, reserveList, scratch, skip } from '../memory';
 import { invert, listFamily } from './adjacency';
+import { pastOf } from './past';
 import { inPiece } from './pieces';
 
 /** The distance to c from the point that is `toA` from a and `toB` from b, if the straight path crosses ab. */
@@ -141,7 +142,7 @@ export function searchGeodesics(body: BodyRecord): void {
   const ends = scratch<u32>(2 * body.topology.springCount + 1);
   const springs =
     lane0(body.params.familyStiffness) > 0
-      ? listFamily(body, Family.structural, ends, changetype<List<u32>>(0))
+      ? listFamily(body, Family.structural, ends, changetype<List<u32>>(0), changetype<List<bool>>(0))
       : 0;
   findNearestPins(body, ends, springs);
   findPinPairs(body, ends, springs);
@@ -159,6 +160,7 @@ function listStraightPaths(body: BodyRecord): void {
   const rest = body.particles.rest;
   const pins = scratch<u32>(body.particles.pinCount);
   body.tethers.hasStraightPaths = true;
+  body.tethers.straightTicks = 0;
   for (let p: u32 = 0, found: u32 = 0; p < body.particles.count; p++) {
     if (!body.particles.pinned[p] || !inPiece(body, p)) continue;
     for (let i: u32 = 0; i < found; i++)
@@ -178,7 +180,8 @@ export function cookGeodesics(body: BodyRecord): void {
   body.tethers.used = body.tethers.hasStraightPaths = false;
   if (!isCloth(body) || pins < (usesTethers(body) ? 1 : 2)) return;
   const pairs = (u64(pins) * u64(pins - 1)) / 2;
-  if (usesTethers(body) || isFinite(body.params.maxStretch) || pairs > u64(body.particles.count))
-    searchGeodesics(body);
+  // A body that is tearing is cooked again and again, and a search costs as much as listing many pairs for each particle.
+  const most = u64(body.particles.count) * (exists(pastOf(body)) ? TEARING_PIN_PAIRS : 1);
+  if (usesTethers(body) || isFinite(body.params.maxStretch) || pairs > most) searchGeodesics(body);
   else listStraightPaths(body);
 }

@@ -9,6 +9,7 @@ import {
   List,
   newList,
   newRecord,
+  next,
   NONE,
   rawList,
   reserveList,
@@ -18,6 +19,7 @@ import {
   skip,
 } from '../memory';
 import { cornersIn, invert } from './adjacency';
+import { pastOf } from './past';
 import { cookPieces } from './pieces';
 import { measureTriangles } from './triangles';
 
@@ -40,32 +42,58 @@ function faceHash(cells: List<u32>, face: u32): u32 {
   return (a * (a + 0x3779b1) + b * (b + 0x3779b1) + c * (c + 0x3779b1)) * 0x9e3779b1;
 }
 
-/** The faces that belong to one tetrahedron only, wound outwards. Face f is the one opposite the corner `cells[f]`. */
-function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
+/** Whether two faces have the same three corners. */
+// @inline
+function isSameFace(cells: List<u32>, face: u32, other: u32): bool {
+  const inOther =
+    cornersIn(cells, other & ~3, cells[face ^ 1]) |
+    cornersIn(cells, other & ~3, cells[face ^ 2]) |
+    cornersIn(cells, other & ~3, cells[face ^ 3]);
+  return inOther === (15 ^ (1 << (other & 3)));
+}
+
+/** Fills `across`. Face f is the one opposite the corner `cells[f]`. */
+function matchFaces(body: BodyRecord, surface: CookedTopology): void {
   const count: u32 = 4 * body.topology.cellCount;
   const cells = body.topology.cells;
+  const past = pastOf(body);
+  // A crack parts faces, and joins none.
+  if (exists(past) && !past.hasOverlaps) {
+    const kept = (surface.across = clone(surface, past.across, count * sizeof<u32>()));
+    const unchanged = body.topology.unchanged;
+    for (let face: u32 = 0; face < count; face++)
+      if (!unchanged[cells[face]] && kept[face] !== NONE && !isSameFace(cells, face, kept[face]))
+        kept[face] = NONE;
+    return;
+  }
   const shift = clz<u32>(count | 1) - 1;
   const last = NONE >> shift;
   // An open hash table of faces, counted from 1.
   const table = scratch<u32>(last + 1);
   const across = (surface.across = newList<u32, CookedTopology>(surface, count));
   across.fillBytes(0xff, count);
-  const outer = rawList<u32>(3 * count);
   for (let face: u32 = 0; face < count; face++) {
     let slot = faceHash(cells, face) >> shift;
     for (; table[slot] > 0; slot = (slot + 1) & last) {
       const other = table[slot] - 1;
-      const inOther =
-        cornersIn(cells, other & ~3, cells[face ^ 1]) |
-        cornersIn(cells, other & ~3, cells[face ^ 2]) |
-        cornersIn(cells, other & ~3, cells[face ^ 3]);
-      if (inOther !== (15 ^ (1 << (other & 3)))) continue;
+      if (!isSameFace(cells, face, other)) continue;
+      if (across[other] !== NONE) surface.hasOverlaps = true;
       across[face] = other;
       across[other] = face;
       break;
     }
     table[slot] = face + 1;
   }
+  free(table);
+}
+
+/** The faces that belong to one tetrahedron only, wound outwards. */
+function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
+  matchFaces(body, surface);
+  const count: u32 = 4 * body.topology.cellCount;
+  const cells = body.topology.cells;
+  const across = surface.across;
+  const outer = rawList<u32>(3 * count);
   let found: u32 = 0;
   // Seen from outside, a face's corners run counter-clockwise in this order.
   for (let face: u32 = 0; face < count; face++)
@@ -73,7 +101,6 @@ function findOuterFaces(body: BodyRecord, surface: CookedTopology): void {
   surface.triangleCount = found / 3;
   surface.triangles = clone(surface, outer, found * sizeof<u32>());
   free(outer);
-  free(table);
 }
 
 /** Lists each edge once for every two triangles that follow one another on it, or once if it is a border. */
@@ -86,8 +113,19 @@ function findEdges(body: BodyRecord, surface: CookedTopology): void {
   const latest = scratch<u32>(body.particles.count);
   let count: u32 = 0;
   let borders: u32 = 0;
+  const hasPast = exists(pastOf(body));
+  const unchanged = body.topology.unchanged;
+  let past = hasPast ? pastOf(body).edges[0] : changetype<Edge>(0);
+  const pastEnd = hasPast ? pastOf(body).edges[pastOf(body).edgeCount] : past;
   for (let a: u32 = 0, particles = body.particles.count; a < particles; a++) {
     const first = count;
+    const isKept = hasPast && unchanged[a];
+    for (; past !== pastEnd && past.a === a; past = next(past)) {
+      if (!isKept) continue;
+      v128.store(edges.addressOf(4 * count++), v128.load(changetype<usize>(past)));
+      borders += u32(past.right === NONE);
+    }
+    if (isKept) continue;
     for (let i = fanStarts[a], end = fanStarts[a + 1]; i < end; i++) {
       const corners = skip(triangles, 3 * fans[i]);
       const both = corners[0] + corners[1] + corners[2] - a;

@@ -2,7 +2,7 @@
  * Softens cloth that its pins pull far past its size, where real cloth would rip. The forces would be thousands of times
  * the cloth's weight, and it would flail for good.
  */
-import { YIELD_RECOVERY_RATE, YIELD_STRAIN } from '../../tolerances/heuristics';
+import { TEARING_PIN_PAIR_TICKS, YIELD_RECOVERY_RATE, YIELD_STRAIN } from '../../tolerances/heuristics';
 import { searchGeodesics } from '../cook/geodesics';
 import { BodyRecord } from '../layout/body';
 import { add, length, scale, sub } from '../math/vector';
@@ -27,8 +27,14 @@ function pinStretch(body: BodyRecord): f32 {
 /** Before a tick. */
 export function updateYield(body: BodyRecord): void {
   let stretch = pinStretch(body);
+  const tethers = body.tethers;
+  const isCostly =
+    tethers.pinPairCount > body.particles.count && ++tethers.straightTicks > TEARING_PIN_PAIR_TICKS;
   // Half of the strain that yields leaves room for rounding.
-  if (body.tethers.hasStraightPaths && (stretch > 1 + YIELD_STRAIN / 2 || isFinite(body.params.maxStretch))) {
+  if (
+    tethers.hasStraightPaths &&
+    (isCostly || stretch > 1 + YIELD_STRAIN / 2 || isFinite(body.params.maxStretch))
+  ) {
     searchGeodesics(body);
     stretch = pinStretch(body);
   }

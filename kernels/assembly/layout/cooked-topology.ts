@@ -17,6 +17,8 @@ export class ThreadBatches {
   rowCount: u32;
   /** For each lane of each row: the end at which its link starts, or NONE. The body's spring i has the ends 2 i and 2 i + 1. */
   ends: List<u32>;
+  /** For each lane of each batch: whether no spring continues its thread at either end. One of a ring's threads is not whole. */
+  isWhole: List<bool>;
 }
 
 /** Where structural threads go straight through particles, and so can bend in place of hinges. */
@@ -65,6 +67,8 @@ export class CookedTopology extends SurfaceRecord {
 
   /** In a solid, for the face opposite each corner of each tetrahedron: the corner opposite it on its other side, or NONE. */
   across: List<u32>;
+  /** Whether some face has more than two tetrahedra. */
+  hasOverlaps: bool;
 
   // These are null until they are needed.
   faceCount: u32;

@@ -67,11 +67,6 @@ export class CutRecord {
   restAsMade: List<v128>;
   /** For each particle: 0 if it is free, and else a number that the pins of one anchor share. */
   anchors: List<u32>;
-  /** For each particle: whether it has slid in this cut. Whether any has, and the springs at those, by entity. */
-  slid: List<bool>;
-  hasSlid: bool;
-  springCount: u32;
-  springs: List<u32>;
   /** What the slides have added to the cells: twice their area, in m², or six times their volume, in m³. */
   sizeGain: f32;
 }

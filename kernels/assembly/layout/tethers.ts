@@ -19,4 +19,6 @@ export class TethersRecord {
   pinPairs: Rows<PinPair>;
   /** Whether those are all the pairs, with straight lines for paths. They then give only an upper bound on the stretch. */
   hasStraightPaths: bool;
+  /** For how many ticks it has had those. It changes no result. */
+  straightTicks: u32;
 }

@@ -53,6 +53,11 @@ export class TopologyRecord {
   pieces: Rows<Piece>;
   /** See `cookedOf`. */
   cooked: usize;
+  /** While the body is cooked after one tear or cut, its cooked topology from before; and else 0. See cook/past.ts. */
+  past: usize;
+  /** With `past`: for each particle, whether its cells and springs are as they were; for each old spring, its place in the list now, or NONE. */
+  unchanged: List<bool>;
+  springPlaces: List<u32>;
   /** Whether a tear or a cut has split any particle. */
   torn: bool;
 }

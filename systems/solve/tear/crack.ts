@@ -1,7 +1,9 @@
 /** Adds and removes the entities that a tear or a cut calls for. */
+import { Stale } from '../../../components/schema.js';
 import { CrackRecord, SeamRecord } from '../../../kernels/generated/records.js';
-import { addSpring, copyParticle } from '../../bodies/elements.js';
+import { addSpring, copyParticle, measureSpring } from '../../bodies/elements.js';
 import { storeSpringState } from '../../bodies/solver-state.js';
+import { invalidate } from '../../bodies/stale.js';
 import { MAX_ELEMENTS, MAX_PARTICLES } from '../../runtime/limits.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
@@ -31,12 +33,18 @@ export function crackBody(state: State, body: BodyState, split: (crack: number) 
     const seam = new SeamRecord(heap, crack.seams + i * SeamRecord.BYTES);
     addSpring(state, body, seam.a, seam.b, seam.family, seam.weight);
   }
+  for (let i = 0; i < crack.stretchedCount; i++)
+    measureSpring(state, body, heap.u32[(crack.stretched >>> 2) + i]);
   if (crack.copyCount > 0 && !state.events.tears.has(body)) {
     state.events.tears.set(body, [
       record.particles.originX + crack.point(0),
       record.particles.originY + crack.point(1),
       record.particles.originZ + crack.point(2),
     ]);
+  }
+  if (crack.copyCount > 0 || crack.isReshaped) {
+    invalidate(state, body, Stale.surface);
+    body.cooking.crackRevision = topology.revision;
   }
   heap.free(crack.address);
 }

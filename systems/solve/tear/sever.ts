@@ -1,10 +1,10 @@
-/** Parts a body along a cut, and keeps its springs, pins and mass in step with the particles that slide onto the cut. */
+/** Parts a body along a cut, and keeps its pins and mass in step with the particles that slide onto the cut. */
+import { Touch } from '../../../components/enums.js';
 import { Stale } from '../../../components/schema.js';
 import { has, Has } from '../../../components/tags.js';
-import type { CutRecord } from '../../../kernels/generated/records.js';
+import { CrackRecord, type CutRecord } from '../../../kernels/generated/records.js';
 import { SNAP_MAX_TOTAL_AREA_CHANGE } from '../../../kernels/tolerances/solve.js';
-import { uniformScaleOf, wordsAt } from '../../bodies/columns.js';
-import { measureSpring } from '../../bodies/elements.js';
+import { uniformScaleOf } from '../../bodies/columns.js';
 import { pinParticles } from '../../bodies/pins.js';
 import { invalidate } from '../../bodies/stale.js';
 import { refresh } from '../../prepare/cook.js';
@@ -13,7 +13,8 @@ import type { State } from '../../runtime/state.js';
 import { copyIn } from './blade.js';
 import { crackBody } from './crack.js';
 
-function slide(state: State, body: BodyState, cut: CutRecord, crack: number): void {
+/** Returns whether any particle has slid. */
+function slide(state: State, body: BodyState, cut: CutRecord, crack: number): boolean {
   const { heap, elements } = state;
   const { firstParticle, particleCount, attachedPins, mesh } = body.topology;
   const anchors = new Uint32Array(
@@ -24,9 +25,10 @@ function slide(state: State, body: BodyState, cut: CutRecord, crack: number): vo
   cut.restAsMade = copyIn(cut, mesh.rest);
   cut.restNow = elements.addressOf('rest', firstParticle);
   state.kernels.slideOntoCut(cut.address, crack);
-  for (const spring of wordsAt(state, cut.springs, cut.springCount)) measureSpring(state, body, spring);
+  const { touched, isReshaped } = new CrackRecord(heap, crack);
   for (const [particle, { anchor }] of [...attachedPins])
-    if (heap.u8[cut.slid + particle]) pinParticles(state, body, [particle], anchor);
+    if (heap.u8[touched + particle] & Touch.slid) pinParticles(state, body, [particle], anchor);
+  return isReshaped;
 }
 
 /** Changes the density so that the slides have changed no mass. The record still has the sizes from before them. */
@@ -37,7 +39,6 @@ function keepMass(state: State, body: BodyState, sizeGain: number): void {
     ? sizeGain / (6 * surface.restVolume)
     : (sizeGain * scale * scale) / (2 * surface.restArea);
   solid.hasHistory = false;
-  invalidate(state, body, Stale.surface);
   // Where density differs by vertex, even a slide that keeps the area changes the mass.
   if (body.topology.placement.scales.length > 0) {
     const before = particles.totalMass;
@@ -52,12 +53,14 @@ function keepMass(state: State, body: BodyState, sizeGain: number): void {
 
 /** The body's record must be current. */
 export function sever(state: State, body: BodyState, cut: CutRecord, isFirst: boolean): void {
+  let hasSlid = false;
   crackBody(state, body, (crack) => {
     state.kernels.markCells(cut.address, crack, +isFirst);
     // A skin has a place for each of the mesh's vertices, and none between them. Force springs were accepted as
     // stable for the cells that they were made with.
-    if (!body.topology.skinAnchor && !body.record.params.forceSprings) slide(state, body, cut, crack);
+    if (!body.topology.skinAnchor && !body.record.params.forceSprings)
+      hasSlid = slide(state, body, cut, crack);
     state.kernels.cutBody(crack);
   });
-  if (cut.hasSlid) keepMass(state, body, cut.sizeGain);
+  if (hasSlid) keepMass(state, body, cut.sizeGain);
 }

@@ -38,26 +38,25 @@ function valueAt(field: List<f64>, positions: List<v128>, particle: u32): f64 {
 const OVERLAPS: u32 = 0b111111;
 const NONE_NEGATIVE: u32 = 0b010101;
 
-/** Returns whether the cell's section overlaps the blade. */
-function crossCell(cut: CutRecord, cell: u32, heights: List<f64>, looksAhead: bool): bool {
-  const row = crossedCellOf(cut, cell);
-  const corners = skip(cut.cells, cut.corners * cell);
+/** Returns whether the cell's section overlaps the blade. `values` has the blade's four functions at each of its corners. */
+function crossCell(cut: CutRecord, cell: u32, values: List<f64>, looksAhead: bool): bool {
   let seen: u32 = 0;
   for (let i: u32 = 0; i < cut.corners; i++) {
     for (let j = i + 1; j < cut.corners; j++) {
-      const height = heights[corners[i]];
-      if (height < 0 === heights[corners[j]] < 0) continue;
-      const fraction = height / (height - heights[corners[j]]);
+      const from = skip(values, 4 * i);
+      const to = skip(values, 4 * j);
+      if (from[0] < 0 === to[0] < 0) continue;
+      const fraction = from[0] / (from[0] - to[0]);
       let bits: u32 = 0;
-      for (let k: u32 = 0; k < 3; k++) {
-        const field = skip(cut.blade, 4 * (k + 1));
-        const first = valueAt(field, cut.positions, corners[i]);
-        const weight = first + fraction * (valueAt(field, cut.positions, corners[j]) - first);
-        bits |= (u32(weight >= 0) + 2 * u32(weight <= 1)) << (2 * k);
+      for (let k: u32 = 1; k < 4; k++) {
+        const weight = from[k] + fraction * (to[k] - from[k]);
+        bits = 4 * bits + u32(weight >= 0) + 2 * u32(weight <= 1);
       }
       seen |= bits;
-      if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE) sever(row, edgeOf(i, j), f32(fraction));
+      if ((bits & NONE_NEGATIVE) === NONE_NEGATIVE)
+        sever(crossedCellOf(cut, cell), edgeOf(i, j), f32(fraction));
       if (!looksAhead) continue;
+      const row = crossedCellOf(cut, cell);
       row.ahead |= 1 << edgeOf(i, j);
       row.aheadAt[edgeOf(i, j)] = f32(fraction);
     }
@@ -70,23 +69,29 @@ function crossCell(cut: CutRecord, cell: u32, heights: List<f64>, looksAhead: bo
 export function crossCells(cut: CutRecord): void {
   const looksAhead = cut.firstMet < 0;
   for (let r: u32 = 1; looksAhead && r <= cut.lastRow; r++) cut.rows[r].ahead = 0;
-  const heights = rawList<f64>(cut.particleCount);
+  const values = rawList<f64>(16);
   const below = rawList<u8>(cut.particleCount);
   const plane = cut.blade;
   const positions = cut.positions;
   for (let p: u32 = 0, count = cut.particleCount; p < count; p++)
-    below[p] = u8((heights[p] = valueAt(plane, positions, p)) < 0);
-  for (let cell: u32 = 0, corners = cut.cells, stride = cut.corners; cell < cut.cellCount; cell++) {
+    below[p] = u8(valueAt(plane, positions, p) < 0);
+  const stride = cut.corners;
+  for (
+    let cell: u32 = 0, corners = cut.cells, end = cut.cellCount;
+    cell < end;
+    cell++, corners = skip(corners, stride)
+  ) {
     // With 2, 3 or 4 corners, these three take in all but the last.
     const count = u32(below[corners[0]]) + below[corners[1]] + below[corners[stride - 2]];
-    const isAcross = count !== 3 * u32(below[corners[stride - 1]]);
-    corners = skip(corners, stride);
-    if (!isAcross || !crossCell(cut, cell, heights, looksAhead) || !looksAhead) continue;
+    if (count === 3 * u32(below[corners[stride - 1]])) continue;
+    for (let i: u32 = 0; i < 4 * stride; i++)
+      values[i] = valueAt(skip(plane, 4 * (i & 3)), positions, corners[i >> 2]);
+    if (!crossCell(cut, cell, values, looksAhead) || !looksAhead) continue;
     cut.rows[cut.rowOf[cell]].isMet = true;
     if (cut.firstMet < 0) cut.firstMet = cell;
   }
   free(below);
-  free(heights);
+  free(values);
 }
 
 /** Lists the severed edges in `edges` and `fractions`. */

@@ -1,6 +1,6 @@
 /** Splits a body between the cells that `marks.ts` has put on opposite sides of a cut. */
-import { CutMark } from '../../../../components/enums';
-import { cornerOf, CrackRecord, gatherStar, listOf, originalOf, SPLIT } from '../tear/crack';
+import { CutMark, Touch } from '../../../../components/enums';
+import { cornerOf, CrackRecord, gatherStar, listOf, originalOf } from '../tear/crack';
 import { PART_ALL, split } from '../tear/split';
 import { finishCrack } from '../tear/springs';
 
@@ -18,7 +18,7 @@ function isPassed(crack: CrackRecord, particle: u32): bool {
  */
 function splitNearestCorner(crack: CrackRecord, cell: u32): void {
   for (let k: u32 = 0; k < crack.body.topology.corners; k++)
-    if (crack.touched[originalOf(crack, cornerOf(crack.body, cell, k))] === SPLIT) return;
+    if (u32(crack.touched[originalOf(crack, cornerOf(crack.body, cell, k))]) & Touch.split) return;
   split(crack, cornerOf(crack.body, cell, u32(crack.marks[cell]) / u32(CutMark.nearest)), PART_ALL);
 }
 

@@ -2,6 +2,7 @@
  * Slides the particles along a cut onto it, so that an edge in cloth or a face in a solid is no staircase (node snapping: Nienhuys and van
  * der Stappen 2001). They move through the material: their places at rest change with their positions.
  */
+import { Touch } from '../../../../components/enums';
 import {
   ON_CUT_FRACTION,
   SNAP_KEPT_AREA,
@@ -16,7 +17,7 @@ import { isSolid } from '../../layout/body';
 import { CutRecord, edgeOf } from '../../layout/cut';
 import { pop, push } from '../../math/queue';
 import { addProduct, cross, dot, length, mix, normalize, splat, sub, vector } from '../../math/vector';
-import { growList, List, newList, Rows, skip } from '../../memory';
+import { List, Rows, skip } from '../../memory';
 import { cornerBit, cornerOf, CrackRecord, gatherStar, listOf } from '../tear/crack';
 
 /** A cell round the particle that is sliding. Sizes are those of `sizeOf`. */
@@ -189,6 +190,8 @@ function move(slide: Slide, particle: u32): void {
   let home = slide.wedges[0];
   let deepest = -f32.MAX_VALUE;
   for (let i: u32 = 0; i < slide.crack.starSize; i++) {
+    for (let k: u32 = 0; k < slide.cut.corners; k++)
+      slide.crack.touched[cornerOf(slide.crack.body, slide.wedges[i].cell, k)] |= u8(Touch.reshaped);
     let depth = f32.MAX_VALUE;
     for (let k: u32 = 0; k < slide.cut.corners && depth >= deepest; k++)
       depth = min(depth, weightOf(slide, slide.wedges[i], k));
@@ -201,8 +204,8 @@ function move(slide: Slide, particle: u32): void {
   interpolate(slide, home, particles.velocity);
   interpolate(slide, home, particles.start);
   slide.cut.restNow[particle] = slide.place;
-  slide.cut.slid[particle] = true;
-  slide.cut.hasSlid = true;
+  slide.crack.touched[particle] |= u8(Touch.slid);
+  slide.crack.isReshaped = true;
   slide.cut.sizeGain += slide.gain;
 }
 
@@ -242,20 +245,6 @@ function queueParticles(cut: CutRecord, crack: CrackRecord, distances: List<f32>
   return queue;
 }
 
-/** Lists the springs that have a new rest length. */
-function listSprings(cut: CutRecord, crack: CrackRecord): void {
-  const topology = crack.body.topology;
-  const entities = topology.springEntities;
-  const ends = topology.springEnds;
-  const slid = changetype<List<u8>>(cut.slid);
-  for (let i: u32 = 0, count = topology.springCount; i < count; i++) {
-    const spring = entities[i];
-    if (!(slid[ends[2 * spring]] | slid[ends[2 * spring + 1]])) continue;
-    cut.springs = growList(cut, cut.springs, cut.springCount + 1);
-    cut.springs[cut.springCount++] = spring;
-  }
-}
-
 /** After `markCells`, and before the split. */
 export function slideOntoCut(cut: CutRecord, crack: CrackRecord): void {
   const count = crack.body.particles.count;
@@ -265,7 +254,6 @@ export function slideOntoCut(cut: CutRecord, crack: CrackRecord): void {
   slide.wedges = changetype<Rows<Wedge>>(listOf<u8>(crack, crack.widestStar * offsetof<Wedge>()));
   slide.isOnCut = listOf<bool>(crack, count);
   slide.triedBy = listOf<u32>(crack, count);
-  cut.slid = newList<bool, CutRecord>(cut, count);
   const distances = listOf<f32>(crack, count);
   for (const queue = queueParticles(cut, crack, distances); queue[0] > 0;) {
     const particle = pop(queue);
@@ -274,5 +262,4 @@ export function slideOntoCut(cut: CutRecord, crack: CrackRecord): void {
     slide.isOnCut[particle] = true;
     if (slide.cost < f32.MAX_VALUE) move(slide, particle);
   }
-  if (cut.hasSlid) listSprings(cut, crack);
 }

@@ -28,6 +28,9 @@ export class CrackRecord {
   /** The entities of the springs that spanned the crack. They have left the body's list. */
   brokenCount: u32;
   broken: List<u32>;
+  /** The entities of the springs that have a new rest length, since an end has slid. */
+  stretchedCount: u32;
+  stretched: List<u32>;
 
   body: BodyRecord;
   /** The most copies that may be made. */
@@ -38,8 +41,9 @@ export class CrackRecord {
   /** Old particle p was in the cells `stars[starStarts[p]]` up to `stars[starStarts[p + 1]]`. */
   starStarts: List<u32>;
   stars: List<u32>;
-  /** For each old particle: 0, BESIDE or SPLIT. */
+  /** For each old particle: its bits of `Touch`. Whether any particle has slid. */
   touched: List<u8>;
+  isReshaped: bool;
   /** For each cell, a `CutMark`. */
   marks: List<u8>;
   /** For each cell of a solid: see `partOf`. 0 until it is needed. */
@@ -51,13 +55,9 @@ export class CrackRecord {
   starSize: u32;
   star: List<u32>;
   groups: List<u32>;
-  /** Room for a list of any star's cells. */
+  /** Room for two lists of any star's cells. */
   pending: List<u32>;
 }
-
-/** Marks a particle that shares a cell with one that was split, and one that was split itself. */
-export const BESIDE: u8 = 1;
-export const SPLIT: u8 = 3;
 
 // @inline
 export function listOf<T>(crack: CrackRecord, count: u32): List<T> {
@@ -93,7 +93,7 @@ export function beginCrack(body: BodyRecord, source: List<u32>, maxCopies: u32):
   crack.widestStar = widest;
   crack.star = listOf<u32>(crack, widest);
   crack.groups = listOf<u32>(crack, widest);
-  crack.pending = listOf<u32>(crack, widest);
+  crack.pending = listOf<u32>(crack, 2 * widest);
   return crack;
 }
 

@@ -1,7 +1,8 @@
 /** Splits a particle: each group of the cells round it that still hang together gets a copy of its own. */
+import { Touch } from '../../../../components/enums';
 import { isSolid } from '../../layout/body';
-import { NONE, reserveList } from '../../memory';
-import { areJoined, BESIDE, cornerBit, cornerOf, CrackRecord, gatherStar, originalOf, SPLIT } from './crack';
+import { reserveList, skip } from '../../memory';
+import { areJoined, cornerBit, cornerOf, CrackRecord, gatherStar, originalOf } from './crack';
 
 /** Which cells on opposite sides part: none, or all. */
 const PART_NONE: u32 = 0;
@@ -12,31 +13,32 @@ function sideOf(crack: CrackRecord, cell: u32): bool {
   return (u32(crack.marks[cell]) & cornerBit(crack.body, cell, crack.current)) !== 0;
 }
 
-// @inline
-function areParted(crack: CrackRecord, first: u32, second: u32, parting: u32): bool {
-  return parting === PART_ALL && sideOf(crack, first) !== sideOf(crack, second);
-}
-
 /** Sorts the current star into groups, and returns how many there are. */
 export function groupStar(crack: CrackRecord, parting: u32): u32 {
   const star = crack.star;
   const groups = crack.groups;
-  groups.fillBytes(0xff, crack.starSize);
+  // The cells that are in no group yet, and after them those whose neighbours are still to be found: each as twice its
+  // place in the star, plus its side.
+  const waiting = crack.pending;
+  const found = skip(waiting, crack.starSize);
+  let left = crack.starSize;
+  for (let i: u32 = 0; i < left; i++)
+    waiting[i] = 2 * (left - 1 - i) + u32(parting === PART_ALL && sideOf(crack, star[left - 1 - i]));
   let count: u32 = 0;
-  for (let seed: u32 = 0; seed < crack.starSize; seed++) {
-    if (groups[seed] !== NONE) continue;
-    groups[seed] = count;
-    crack.pending[0] = star[seed];
-    for (let waiting: u32 = 1; waiting > 0;) {
-      const cell = crack.pending[--waiting];
-      for (let i = seed + 1; i < crack.starSize; i++) {
-        if (groups[i] !== NONE || areParted(crack, cell, star[i], parting)) continue;
-        if (!areJoined(crack.body, cell, star[i])) continue;
-        groups[i] = count;
-        crack.pending[waiting++] = star[i];
+  for (; left > 0; count++) {
+    found[0] = waiting[--left];
+    for (let open: u32 = 1; open > 0;) {
+      const own = found[--open];
+      groups[own >> 1] = count;
+      let kept: u32 = 0;
+      for (let i: u32 = 0; i < left; i++) {
+        const other = waiting[i];
+        if (!((own ^ other) & 1) && areJoined(crack.body, star[own >> 1], star[other >> 1]))
+          found[open++] = other;
+        else waiting[kept++] = other;
       }
+      left = kept;
     }
-    count++;
   }
   return count;
 }
@@ -45,7 +47,9 @@ function replaceCorner(crack: CrackRecord, cell: u32, particle: u32, copy: u32):
   const body = crack.body;
   for (let k: u32 = 0; k < body.topology.corners; k++) {
     const corner = cornerOf(body, cell, k);
-    crack.touched[originalOf(crack, corner)] |= corner === particle ? SPLIT : BESIDE;
+    crack.touched[originalOf(crack, corner)] |= u8(
+      corner === particle ? Touch.split | Touch.beside : Touch.beside,
+    );
     if (corner !== particle) continue;
     body.topology.cells[cell * body.topology.corners + k] = copy;
     if (isSolid(body))
@@ -78,6 +82,6 @@ export function split(crack: CrackRecord, particle: u32, parting: u32): bool {
 export function splitBowTies(crack: CrackRecord): void {
   const count = crack.body.particles.count;
   for (let p: u32 = 0, end = count + crack.copyCount; p < end; p++) {
-    if (p >= count || crack.touched[p]) split(crack, p, PART_NONE);
+    if (p >= count || u32(crack.touched[p]) & Touch.beside) split(crack, p, PART_NONE);
   }
 }

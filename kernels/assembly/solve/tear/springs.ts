@@ -1,9 +1,9 @@
 /** Brings the springs into line with the split cells: each follows its cells, is shared along a seam, or breaks. */
-import { Family } from '../../../../components/enums';
+import { Family, Touch } from '../../../../components/enums';
 import { BodyRecord, isSolid } from '../../layout/body';
 import { dot, sixVolumes, sub } from '../../math/vector';
-import { NONE, reserveList, reserveRows } from '../../memory';
-import { areJoined, BESIDE, cornerOf, CrackRecord, hasCorner, listOf, originalOf, SPLIT } from './crack';
+import { growList, NONE, reserveList, reserveRows } from '../../memory';
+import { areJoined, cornerOf, CrackRecord, hasCorner, listOf, originalOf } from './crack';
 import { splitBowTies } from './split';
 
 /** What a cell has in place of an old particle, or NONE. */
@@ -112,26 +112,44 @@ function reattachSpring(crack: CrackRecord, body: BodyRecord, spring: u32): bool
 
 /** Ends a round of splitting. */
 export function finishCrack(crack: CrackRecord): void {
-  if (crack.copyCount === 0) return;
-  splitBowTies(crack);
+  if (crack.copyCount > 0) splitBowTies(crack);
+  else if (!crack.isReshaped) return;
   const body = crack.body;
   const touched = crack.touched;
   const entities = body.topology.springEntities;
   const ends = body.topology.springEnds;
   // All of a solid's springs are on edges, and stay as they are unless an end is split.
-  const changed: u8 = isSolid(body) ? SPLIT ^ BESIDE : BESIDE;
+  const changed: u32 = isSolid(body) ? Touch.split : Touch.beside;
   if (isSolid(body)) crack.parts = listOf<f32>(crack, body.topology.cellCount);
+  const old = body.particles.count;
+  const unchanged = (body.topology.unchanged = reserveList(
+    body,
+    body.topology.unchanged,
+    old + crack.copyCount,
+  ));
+  const places = (body.topology.springPlaces = reserveList(
+    body,
+    body.topology.springPlaces,
+    body.topology.springCount,
+  ));
+  unchanged.fillBytes(0, old + crack.copyCount);
+  for (let p: u32 = 0; p < old; p++) unchanged[p] = !touched[p];
   let kept: u32 = 0;
   for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
     const spring = entities[i];
-    if (
-      !((touched[ends[2 * spring]] | touched[ends[2 * spring + 1]]) & changed) ||
-      reattachSpring(crack, body, spring)
-    ) {
-      entities[kept++] = spring;
-    } else {
-      crack.broken = reserveList(crack, crack.broken, crack.brokenCount + 1);
+    const a = ends[2 * spring];
+    const b = ends[2 * spring + 1];
+    const marks: u32 = touched[a] | touched[b];
+    if (marks) unchanged[a] = unchanged[b] = false;
+    if (marks & changed && !reattachSpring(crack, body, spring)) {
+      places[i] = NONE;
+      crack.broken = growList(crack, crack.broken, crack.brokenCount + 1);
       crack.broken[crack.brokenCount++] = spring;
+      continue;
     }
+    entities[(places[i] = kept++)] = spring;
+    if (!(marks & Touch.slid)) continue;
+    crack.stretched = growList(crack, crack.stretched, crack.stretchedCount + 1);
+    crack.stretched[crack.stretchedCount++] = spring;
   }
 }

@@ -1,0 +1,58 @@
+/** After a crack a body copies much from its last cook. A restored one has no last cook, and must move the same. */
+import { expect, test } from 'vitest';
+import { createSimulation, tetrahedralize } from '../../src/index.js';
+import { sphere, torus } from '../geometry/shapes.js';
+import { cube, randomFrom, square, unevenSquare } from '../support/deformation.js';
+
+/** A grid rolled up, so that half of its threads are rings. */
+function tube() {
+  const mesh = square(13);
+  const positions = Array.from(mesh.positions);
+  for (let at = 0; at < positions.length; at += 3) {
+    const angle = (Math.PI / 6) * (((at / 3) % 13) % 12);
+    [positions[at], positions[at + 2]] = [0.3 * Math.cos(angle), 0.3 * Math.sin(angle)];
+  }
+  return { positions, indices: mesh.indices };
+}
+
+const MESHES = {
+  'a grid': square(14),
+  'an uneven sheet': unevenSquare(10),
+  'a tube': tube(),
+  'a ball of cloth': sphere(0.4, [0, 0, 0], 12),
+  'a block': cube(5),
+  'a filled ring': tetrahedralize(torus(0.4, 0.15), { cells: 6 }),
+};
+
+test.each(Object.entries(MESHES))(
+  '%s that is cut and torn moves as if cooked from nothing',
+  (_, mesh: any) => {
+    const random = randomFrom(1);
+    const [simulation, twin] = [createSimulation({ substeps: 4 }), createSimulation()];
+    const def = { mesh, tearing: 1.15, pins: [0, 1] };
+    const body = mesh.tetrahedra ? simulation.addSoftBody(def) : simulation.addCloth(def);
+    const hand = simulation.addAnchor();
+    body.pin([body.particleCount - 1], hand);
+    const [count, slope] = [body.particleCount, random() - 0.5];
+    const [x, y] = Object.values(body.motion().position);
+    const tip = (step: number): [number, number, number] => [
+      x - 0.5 + step / 12,
+      y + slope * (step / 12 - 0.5),
+      3,
+    ];
+    let cutCount = 0;
+    for (let tick = 0, step = 0; tick < 24; tick++) {
+      // Some ticks have two cuts, and the last ones only tear.
+      for (let cuts = random() < 0.3 ? 2 : 1; cuts > 0 && tick < 10; cuts--) {
+        simulation.cut([x, y, -3], tip(step), tip(++step));
+        cutCount = body.particleCount;
+      }
+      if (tick >= 10) hand.moveTo([0.08 * (tick - 9), 0.08 * (tick - 9), 0]);
+      twin.bodies.forEach((old) => old.remove());
+      twin.restore(simulation.snapshot());
+      for (const each of [simulation, twin]) each.step();
+      expect(twin.bodies[0].positions()).toEqual(body.positions());
+    }
+    expect([cutCount > count, body.particleCount > cutCount]).toEqual([true, true]);
+  },
+);
