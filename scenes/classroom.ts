@@ -93,7 +93,7 @@ export const selfCollision: SceneDef = {
   name: 'self-collision',
   title: 'Folding on itself',
   hint: 'The cloth lands on its edge and folds. Lift it and drop it again.',
-  view: { center: [0, 0.32, 0], size: [1.45, 1.2], azimuth: 38, elevation: 20 },
+  view: { center: [0, 0.28, 0], size: [1.5, 1.35], azimuth: 38, elevation: 20 },
   build: (stage) =>
     addCloth(
       stage,

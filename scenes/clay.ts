@@ -127,7 +127,7 @@ export const clay: SceneDef = {
   name: 'clay',
   title: 'Clay',
   hint: 'Press the ball into the clay, slice things with the cut tool, or pull the creature’s tail.',
-  view: { center: [0, 0.3, 0.1], size: [3, 1.7], azimuth: 14, elevation: 26 },
+  view: { center: [0, 0.3, 0.1], size: [3.4, 1.8], azimuth: 14, elevation: 16 },
   uprightView: { size: [2.7, 2.6], azimuth: 30, elevation: 36 },
   build(stage) {
     for (const add of [addClay, addLoaf, addBall, addCreature]) add(stage);

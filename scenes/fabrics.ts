@@ -64,7 +64,7 @@ export const fabrics: SceneDef = {
   title: 'Fabrics',
   hint: 'Six presets, each draped and under the same weight. Pull them to feel the difference.',
   view: { center: [0, 0.52, 0], size: [3.15, 1.45], azimuth: 0, elevation: 12 },
-  uprightView: { size: [2.3, 1.9], azimuth: 48, elevation: 20 },
+  uprightView: { size: [3.3, 1.9], azimuth: 24, elevation: 16 },
   build(stage) {
     rail(stage, [-3 * SPACING - 0.2, RAIL, 0.3], [3 * SPACING + 0.2, RAIL, 0.3]);
     (Object.keys(LOOKS) as Name[]).forEach((name, i) => {

@@ -10,7 +10,7 @@ const POINTS: [number, number] = [56, 42];
 /** When the ball starts and stops, in s. */
 const PUSH = { start: 0.4, end: 3.4 };
 
-const ballAt = (time: number): Triple => [-0.3, 1.05, -0.5 + 1.7 * ease(PUSH.start, PUSH.end, time)];
+const ballAt = (time: number): Triple => [-0.25, 1.05, 0.5 - 1.7 * ease(PUSH.start, PUSH.end, time)];
 
 export const rip: SceneDef = {
   name: 'rip',
@@ -33,12 +33,13 @@ export const rip: SceneDef = {
         size: [width, top - bottom],
         points: POINTS,
         pins: border(POINTS),
-        tearing: true,
+        // At the default ratio the ball would squeeze through a hole a third of its size.
+        tearing: 1.5,
       },
       { pattern: 'chevron', repeat: [3, 2] },
     );
     const ball = stage.collider(
-      { shape: 'sphere', radius: 0.26, friction: 0.2, position: ballAt(0) },
+      { shape: 'sphere', radius: 0.28, friction: 0.2, position: ballAt(0) },
       BLUE,
       true,
     );

@@ -40,10 +40,12 @@ const PICTURES: Record<string, Picture> = {
   camp: { seconds: 3 },
   squish: { seconds: 1.5 },
   pile: { seconds: 3 },
-  goal: { seconds: 0.92 },
+  goal: { seconds: 0.94 },
   balloon: { seconds: 1.5 },
   gusts: { seconds: 8.2 },
   crowd: { seconds: 1.5 },
+  cape: { seconds: 2.6 },
+  shapes: { seconds: 3 },
   parade: { seconds: 2 },
 };
 

@@ -96,6 +96,21 @@ test('the pointer carries a dynamic body, which falls when let go', () => {
   expect(ball.position.y).toBeLessThan(0);
 });
 
+test('while paused, a dynamic body follows the pointer and gains no speed', () => {
+  const { scene, billow, ball, frames } = ballOverNet(0);
+  billow.makeDraggable(ball);
+  billow.paused = true;
+  scene.physicsEnabled = false;
+  const { down, move, up } = pointerIn(scene);
+  const { x } = ball.position;
+  down(0.04, 1.01);
+  move(1.04, 1.01);
+  up(1.04, 1.01);
+  frames(2);
+  expect(ball.position.x - x).toBeCloseTo(1, 4);
+  expect(ball.physicsBody!.getLinearVelocity().length()).toBe(0);
+});
+
 test("cloth lies on a height field where Havok's own rays meet it", () => {
   const { scene, billow, frames, sheet } = withHavok();
   const node = new TransformNode('ground', scene);
