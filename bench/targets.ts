@@ -11,7 +11,7 @@ const LEAST_LEAD: Record<WorkloadName, number> = {
   hang: 5,
   'hang-strict': 10,
   drape: 5,
-  jelly: 3,
+  jelly: 7,
   pile: 60,
   crowd: 3,
   'hang-irregular': 3,

@@ -8,6 +8,8 @@ import type { f32 } from './types.js';
  * constraints.
  */
 export const MAX_AIR_FORCE_HOLD: f32 = 1 / 119;
+/** The same for a solid: a whole tick. Its faces do not flutter. */
+export const MAX_SOLID_AIR_FORCE_HOLD: f32 = 1 / 59;
 /** The shortest hold, in s, however fast the air is. It bounds the cost. */
 export const MIN_AIR_FORCE_HOLD: f32 = 1 / 250;
 /**

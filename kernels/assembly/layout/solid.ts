@@ -36,6 +36,22 @@ export class Corner {
   hourglass: v128;
 }
 
+/** Where one body's cell finds its corners. */
+@unmanaged
+export class CellLink {
+  /** The addresses of their previous positions. */
+  firstCorners: v128;
+  lastCorners: v128;
+  /** For a cell that is no box: its first row of `Corner`, and the row after its last. For a box, both are 0. */
+  first: Corner;
+  end: Corner;
+
+  @inline
+  get corners(): List<usize> {
+    return changetype<List<usize>>(this);
+  }
+}
+
 /** The material of four cells, one in each lane, as it is fitted to the substep. Moduli are times the volume, in J. */
 @unmanaged
 export class CellBatch {
@@ -127,6 +143,7 @@ export class SolidRecord {
   scaleLag: v128;
   batchCount: u32;
   batches: Rows<CellBatch>;
+  links: Rows<CellLink>;
   /** Two for each cell, at unit density: ω² over the shear modulus, and over λ, in 1/m². */
   bounds: List<f32>;
   /** The substeps that it needs in a second. */

@@ -1,6 +1,11 @@
 /** The force of the air on each face. */
-import { AIR_FORCE_HOLD_FRACTION, MAX_AIR_FORCE_HOLD, MIN_AIR_FORCE_HOLD } from '../../tolerances/wind';
-import { BodyRecord, hoist, isRope, meetsAir } from '../layout/body';
+import {
+  AIR_FORCE_HOLD_FRACTION,
+  MAX_AIR_FORCE_HOLD,
+  MAX_SOLID_AIR_FORCE_HOLD,
+  MIN_AIR_FORCE_HOLD,
+} from '../../tolerances/wind';
+import { BodyRecord, hoist, isRope, isSolid, meetsAir } from '../layout/body';
 import { IslandRecord } from '../layout/island';
 import {
   add,
@@ -91,10 +96,8 @@ function substepsToHold(body: BodyRecord): u32 {
   const speed = length(fastest) + body.bounds.speed;
   const arealDensity = f32(body.particles.totalMass) / body.surface.restArea;
   const rate: f32 = (0.5 * max<f32>(body.params.drag, body.params.skinDrag) * speed) / arealDensity;
-  return max<u32>(
-    1,
-    u32(clamp(AIR_FORCE_HOLD_FRACTION / rate, MIN_AIR_FORCE_HOLD, MAX_AIR_FORCE_HOLD) / body.params.step),
-  );
+  const most = isSolid(body) ? MAX_SOLID_AIR_FORCE_HOLD : MAX_AIR_FORCE_HOLD;
+  return max<u32>(1, u32(clamp(AIR_FORCE_HOLD_FRACTION / rate, MIN_AIR_FORCE_HOLD, most) / body.params.step));
 }
 
 /** Finding the forces costs as much as the constraints, and they change far more slowly than a substep. */

@@ -24,12 +24,13 @@ import {
   SLIVER_VOLUME_FRACTION,
 } from '../../../tolerances/solids';
 import { BodyRecord, cookedOf } from '../../layout/body';
-import { Cell, CellBatch } from '../../layout/solid';
+import { Cell, CellBatch, Corner } from '../../layout/solid';
 import { clamp, div, lane0, lane1, lane2, TINY } from '../../math/vector';
-import { exists, free, NONE, reserveRows, scratch } from '../../memory';
+import { exists, free, NONE, reserveRows, Rows, scratch } from '../../memory';
 import { stiffnessScale } from '../../solve/material';
 import { loadDents, paidDent } from '../../solve/solid/dents';
 import { levelOf } from './index';
+import { cornersOf } from './shapes';
 
 /** The shear modulus that has this Young's modulus with this λ: the root of E = μ (3 λ + 2 μ) / (λ + μ). */
 function shearOf(young: f64, lambda: f64): f32 {
@@ -142,7 +143,25 @@ function fitVolumes(body: BodyRecord, missing: f32): void {
   }
 }
 
+/** A lane that has no cell gets a box whose corners are all the first particle. */
+function linkCells(body: BodyRecord): void {
+  const cooked = cookedOf(body).cells;
+  const links = (body.solid.links = reserveRows(body, body.solid.links, 4 * body.solid.batchCount));
+  const previous = i32x4.splat(i32(body.particles.previous.addressOf(0)));
+  for (let c: u32 = 0; c < 4 * body.solid.batchCount; c++) {
+    const cell = cooked.cells[c];
+    const link = links[c];
+    link.firstCorners = i32x4.add(previous, i32x4.shl(cell.firstCorners, 4));
+    link.lastCorners = i32x4.add(previous, i32x4.shl(cell.lastCorners, 4));
+    const corners =
+      cell.isBox || c >= cooked.count ? changetype<Rows<Corner>>(0) : cornersOf(cooked.corners, c);
+    link.first = corners[0];
+    link.end = corners[exists(corners) ? cell.cornerCount : 0];
+  }
+}
+
 export function fitCells(body: BodyRecord): void {
+  linkCells(body);
   const cooked = cookedOf(body).cells;
   const solid = body.solid;
   const step = body.params.step;

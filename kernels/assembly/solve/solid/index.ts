@@ -4,8 +4,7 @@
  * They push with the true masses: a solid gets no added mass, and joints lend theirs afterwards.
  */
 import { CRUSHED_CELL_FRACTION, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
-import { cornersOf } from '../../cook/solid/shapes';
-import { BodyRecord, cookedOf, hoist } from '../../layout/body';
+import { BodyRecord, hoist } from '../../layout/body';
 import { historyOf, HistoryRow } from '../../layout/solid';
 import {
   add,
@@ -26,7 +25,7 @@ import {
   total,
   zero,
 } from '../../math/vector';
-import { skip } from '../../memory';
+import { next, skip } from '../../memory';
 import { yieldCells } from './dents';
 import { measureCell, MODES, pushCorners } from './modes';
 import { beyond, CRUSHED, findShape, findStress, GROWTH, RELEASE, STRETCH } from './stress';
@@ -36,10 +35,7 @@ import { applyWeakness, strainEnergy, weakenCells } from './weakening';
 /** Sums the cells' forces. If `restarts`, their history becomes their present shape. If `measures`, finds their energy. */
 function sweepCells(body: BodyRecord, restarts: bool, measures: bool): void {
   const solid = body.solid;
-  const cells = cookedOf(body).cells.cells;
-  const corners = cookedOf(body).cells.corners;
-  const previous = body.particles.previous;
-  const forces = solid.forces;
+  const toForces = solid.forces.addressOf(0) - body.particles.previous.addressOf(0);
   const work = solid.work;
   if (!restarts) solid.energy = 0;
   work[CRUSHED] = zero();
@@ -48,16 +44,17 @@ function sweepCells(body: BodyRecord, restarts: bool, measures: bool): void {
   for (let i: u32 = 0, count = solid.batchCount; i < count; i++) {
     const batch = solid.batches[i];
     const history = historyOf(solid, i);
-    for (let lane: u32 = 0; lane < 4; lane++) {
-      measureCell(
-        cells[4 * i + lane],
-        cornersOf(corners, 4 * i + lane),
-        previous,
-        skip(work, MODES * lane),
-        skip(history, HistoryRow.hourglass + 4 * lane),
-        changetype<usize>(batch) + lane * sizeof<f32>(),
-      );
-    }
+    const end = solid.links[4 * i + 4];
+    let link = solid.links[4 * i];
+    let modes = work;
+    let past = skip(history, HistoryRow.hourglass);
+    let lane = changetype<usize>(batch);
+    do {
+      measureCell(link, modes, past, lane);
+      modes = skip(modes, MODES);
+      past = skip(past, 4);
+      lane += sizeof<f32>();
+    } while ((link = next(link)) !== end);
     findStress(work, batch, history, restarts);
     const weakness = history[HistoryRow.weakness];
     if (measures || v128.any_true(weakness)) {
@@ -71,8 +68,12 @@ function sweepCells(body: BodyRecord, restarts: bool, measures: bool): void {
       history[HistoryRow.offset] = beyond(sub(findShape(work), splat(1)), most);
     }
     if (restarts) continue;
-    for (let lane: u32 = 0; lane < 4; lane++)
-      pushCorners(cells[4 * i + lane], cornersOf(corners, 4 * i + lane), forces, skip(work, MODES * lane));
+    link = solid.links[4 * i];
+    modes = work;
+    do {
+      pushCorners(link, toForces, modes);
+      modes = skip(modes, MODES);
+    } while ((link = next(link)) !== end);
   }
   const most = work[STRETCH];
   solid.stretch = lane0(greater(greater(most, spread1(most)), greater(spread2(most), spread3(most))));

@@ -5,18 +5,25 @@
  * A cell's part of the work list has the three columns, and then the hourglass forces.
  */
 import { HOURGLASS_STIFFENING } from '../../../tolerances/solids';
-import { Cell, CellBatch, Corner } from '../../layout/solid';
-import { add, addAt, addProduct, mul, splat, sub, sum, zero } from '../../math/vector';
-import { List, Rows } from '../../memory';
+import { CellBatch, CellLink } from '../../layout/solid';
+import {
+  add,
+  addAt,
+  addProduct,
+  mul,
+  splat,
+  spread0,
+  spread1,
+  spread2,
+  spread3,
+  sub,
+  sum,
+  zero,
+} from '../../math/vector';
+import { exists, List, next, skip } from '../../memory';
 
 /** The vectors of a cell's part of the work list. */
 export const MODES: u32 = 7;
-
-/** A corner's weight in a mode, in all four lanes. */
-// @inline
-function weightOf(corner: Corner, mode: u32): v128 {
-  return v128.load32_splat(changetype<usize>(corner) + (mode < 3 ? mode : mode + 1) * sizeof<f32>());
-}
 
 /** Writes a mode's force, k q − k′ q̄, and remembers q. */
 // @inline
@@ -34,16 +41,9 @@ function resist(
 
 /** `lane` is the address of the cell's batch, plus that of its lane in a vector. */
 // @inline
-export function measureCell(
-  cell: Cell,
-  corners: Rows<Corner>,
-  position: List<v128>,
-  modes: List<v128>,
-  past: List<v128>,
-  lane: usize,
-): void {
-  const particles = cell.corners;
-  const origin = position[particles[0]];
+export function measureCell(link: CellLink, modes: List<v128>, past: List<v128>, lane: usize): void {
+  const corners = link.corners;
+  const origin = v128.load(corners[0]);
   let x = zero();
   let y = zero();
   let z = zero();
@@ -51,18 +51,18 @@ export function measureCell(
   let q1 = zero();
   let q2 = zero();
   let q3 = zero();
-  if (cell.isBox) {
+  if (!exists(link.first)) {
     // Sums and differences along x, then y, then z: a Walsh-Hadamard transform.
-    const x1 = position[particles[1]];
-    const x2 = position[particles[2]];
-    const x3 = position[particles[3]];
+    const x1 = v128.load(corners[1]);
+    const x2 = v128.load(corners[2]);
+    const x3 = v128.load(corners[3]);
     const lowY = add(sub(x3, x1), sub(x2, origin));
     const lowX = add(sub(x3, x2), sub(x1, origin));
     const lowXY = sub(sub(x3, x2), sub(x1, origin));
-    const x4 = position[particles[4]];
-    const x5 = position[particles[5]];
-    const x6 = position[particles[6]];
-    const x7 = position[particles[7]];
+    const x4 = v128.load(corners[4]);
+    const x5 = v128.load(corners[5]);
+    const x6 = v128.load(corners[6]);
+    const x7 = v128.load(corners[7]);
     const highY = add(sub(x7, x5), sub(x6, x4));
     const highX = add(sub(x7, x6), sub(x5, x4));
     const highXY = sub(sub(x7, x6), sub(x5, x4));
@@ -75,18 +75,22 @@ export function measureCell(
     y = addProduct(add(highY, lowY), q1, third);
     z = addProduct(add(add(sub(x7, x3), sub(x6, x2)), add(sub(x5, x1), sub(x4, origin))), q2, third);
   } else {
-    for (let k: u32 = 1, count: u32 = cell.cornerCount; k < count; k++) {
-      const edge = sub(position[particles[k]], origin);
-      const corner = corners[k];
-      x = addProduct(x, edge, weightOf(corner, 0));
-      y = addProduct(y, edge, weightOf(corner, 1));
-      z = addProduct(z, edge, weightOf(corner, 2));
-      if (count === 4) continue;
-      q0 = addProduct(q0, edge, weightOf(corner, 3));
-      q1 = addProduct(q1, edge, weightOf(corner, 4));
-      q2 = addProduct(q2, edge, weightOf(corner, 5));
-      q3 = addProduct(q3, edge, weightOf(corner, 6));
-    }
+    const end = link.end;
+    let corner = next(link.first);
+    let at = skip(corners, 1);
+    do {
+      const edge = sub(v128.load(at[0]), origin);
+      const gradient = corner.gradient;
+      const hourglass = corner.hourglass;
+      x = addProduct(x, edge, spread0(gradient));
+      y = addProduct(y, edge, spread1(gradient));
+      z = addProduct(z, edge, spread2(gradient));
+      q0 = addProduct(q0, edge, spread0(hourglass));
+      q1 = addProduct(q1, edge, spread1(hourglass));
+      q2 = addProduct(q2, edge, spread2(hourglass));
+      q3 = addProduct(q3, edge, spread3(hourglass));
+      at = skip(at, 1);
+    } while ((corner = next(corner)) !== end);
   }
   modes[0] = x;
   modes[1] = y;
@@ -107,40 +111,43 @@ export function measureCell(
 
 /** Adds `mean` ∓ `x` to the two corners of a box's edge along x. */
 // @inline
-function pushEdge(forces: List<v128>, particles: List<u32>, first: u32, mean: v128, x: v128): void {
-  addAt(forces.addressOf(particles[first]), sub(mean, x));
-  addAt(forces.addressOf(particles[first + 1]), add(mean, x));
+function pushEdge(toForces: usize, corners: List<usize>, first: u32, mean: v128, x: v128): void {
+  addAt(corners[first] + toForces, sub(mean, x));
+  addAt(corners[first + 1] + toForces, add(mean, x));
 }
 
 // @inline
 function pushFace(
-  forces: List<v128>,
-  particles: List<u32>,
+  toForces: usize,
+  corners: List<usize>,
   first: u32,
   mean: v128,
   x: v128,
   y: v128,
   xy: v128,
 ): void {
-  pushEdge(forces, particles, first, sub(mean, y), sub(x, xy));
-  pushEdge(forces, particles, first + 2, add(mean, y), add(x, xy));
+  pushEdge(toForces, corners, first, sub(mean, y), sub(x, xy));
+  pushEdge(toForces, corners, first + 2, add(mean, y), add(x, xy));
 }
 
-/** Adds Σ weight × mode to each corner's force. The columns are now those of the stress. */
+/**
+ * Adds Σ weight × mode to each corner's force. The columns are now those of the stress. `toForces` takes the address of a
+ * position to that of its force.
+ */
 // @inline
-export function pushCorners(cell: Cell, corners: Rows<Corner>, forces: List<v128>, modes: List<v128>): void {
-  const particles = cell.corners;
+export function pushCorners(link: CellLink, toForces: usize, modes: List<v128>): void {
+  const corners = link.corners;
   const x = modes[0];
   const y = modes[1];
   const z = modes[2];
-  if (cell.isBox) {
+  if (!exists(link.first)) {
     const third = splat(1 / 3);
     const yz = addProduct(modes[3], x, third);
     const xz = addProduct(modes[4], y, third);
     const xy = addProduct(modes[5], z, third);
     const xyz = modes[6];
-    pushFace(forces, particles, 0, f32x4.neg(z), sub(x, xz), sub(y, yz), sub(xy, xyz));
-    pushFace(forces, particles, 4, z, add(x, xz), add(y, yz), add(xy, xyz));
+    pushFace(toForces, corners, 0, f32x4.neg(z), sub(x, xz), sub(y, yz), sub(xy, xyz));
+    pushFace(toForces, corners, 4, z, add(x, xz), add(y, yz), add(xy, xyz));
     return;
   }
   const g0 = modes[3];
@@ -148,19 +155,22 @@ export function pushCorners(cell: Cell, corners: Rows<Corner>, forces: List<v128
   const g2 = modes[5];
   const g3 = modes[6];
   let balance = zero();
-  for (let k: u32 = 1, count: u32 = cell.cornerCount; k < count; k++) {
-    const corner = corners[k];
-    let force = addProduct(
-      addProduct(mul(x, weightOf(corner, 0)), y, weightOf(corner, 1)),
-      z,
-      weightOf(corner, 2),
+  const end = link.end;
+  let corner = next(link.first);
+  let at = skip(corners, 1);
+  do {
+    const gradient = corner.gradient;
+    const hourglass = corner.hourglass;
+    const force = add(
+      addProduct(addProduct(mul(x, spread0(gradient)), y, spread1(gradient)), z, spread2(gradient)),
+      add(
+        addProduct(mul(g0, spread0(hourglass)), g1, spread1(hourglass)),
+        addProduct(mul(g2, spread2(hourglass)), g3, spread3(hourglass)),
+      ),
     );
-    if (count > 4) {
-      const first = addProduct(mul(g0, weightOf(corner, 3)), g1, weightOf(corner, 4));
-      force = add(force, addProduct(addProduct(first, g2, weightOf(corner, 5)), g3, weightOf(corner, 6)));
-    }
-    addAt(forces.addressOf(particles[k]), force);
+    addAt(at[0] + toForces, force);
     balance = sub(balance, force);
-  }
-  addAt(forces.addressOf(particles[0]), balance);
+    at = skip(at, 1);
+  } while ((corner = next(corner)) !== end);
+  addAt(corners[0] + toForces, balance);
 }

@@ -5,7 +5,7 @@
 import { TAUT_STRETCH_SQUARED, VOLUME_FORESIGHT, VOLUME_RELEASE_RATE } from '../../../tolerances/solids';
 import { BodyRecord } from '../../layout/body';
 import { HISTORY_ROWS } from '../../layout/solid';
-import { addAt, addProduct, clamp, cross, mul, scale, splat, sub, sum, zero } from '../../math/vector';
+import { addAt, addProduct, clamp, cross, mul, splat, sub, sum, zero } from '../../math/vector';
 import { List, skip } from '../../memory';
 
 /**
@@ -44,15 +44,26 @@ export function holdVolumes(body: BodyRecord, grown: f32): void {
     volume.origin = previous[volume.particle];
     volume.size = volume.change = volume.mobility = zero();
   }
-  for (let i: u32 = 0; i < vertexCount; i++) {
-    const p = vertices[i];
-    const volume = volumes[piece[p]];
-    const gradient = gradients[p];
-    const move = scale(gradient, inverseMass[p]);
-    volume.size = addProduct(volume.size, gradient, sub(previous[p], volume.origin));
-    volume.change = addProduct(volume.change, gradient, sub(position[p], previous[p]));
-    volume.mobility = addProduct(volume.mobility, gradient, move);
-    gradients[p] = move;
+  for (let i: u32 = 0; i < vertexCount;) {
+    // The sums stay in registers while the piece is the same.
+    const current = piece[vertices[i]];
+    const volume = volumes[current];
+    const origin = volume.origin;
+    let size = volume.size;
+    let change = volume.change;
+    let mobility = volume.mobility;
+    for (let p = vertices[i]; piece[p] === current; p = vertices[i]) {
+      const gradient = gradients[p];
+      const move = mul(gradient, v128.load32_splat(inverseMass.addressOf(p)));
+      size = addProduct(size, gradient, sub(previous[p], origin));
+      change = addProduct(change, gradient, sub(position[p], previous[p]));
+      mobility = addProduct(mobility, gradient, move);
+      gradients[p] = move;
+      if (++i === vertexCount) break;
+    }
+    volume.size = size;
+    volume.change = change;
+    volume.mobility = mobility;
   }
   const most = solid.maxPressure * min<f32>(1, TAUT_STRETCH_SQUARED / solid.stretch);
   for (let i: u32 = 0; i < body.topology.pieceCount; i++) {
