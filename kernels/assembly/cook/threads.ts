@@ -3,7 +3,19 @@ import { Family } from '../../../components/enums';
 import { BodyRecord } from '../layout/body';
 import { ThreadBatches } from '../layout/cooked-topology';
 import { pop, pushKey } from '../math/queue';
-import { exists, free, List, newList, newRecord, NONE, rawList, reserveList, scratch, skip } from '../memory';
+import {
+  exists,
+  free,
+  growList,
+  List,
+  newList,
+  newRecord,
+  NONE,
+  rawList,
+  reserveList,
+  scratch,
+  skip,
+} from '../memory';
 import { listFamily } from './adjacency';
 import { OVERFLOW } from './colouring';
 import { pairEnds } from './partners';
@@ -28,6 +40,7 @@ class Threads {
 function addThread(threads: Threads, last: u32, seed: u32, isWhole: bool): void {
   threads.ends[last] = NONE;
   threads.isWhole[threads.count] = isWhole;
+  threads.bySeed = growList(threads, threads.bySeed, threads.count + 3);
   pushKey(threads.bySeed, (u64(seed) << 32) | threads.count);
   threads.starts[++threads.count] = last + 1;
 }
@@ -97,18 +110,26 @@ function followSprings(body: BodyRecord, family: Family, threads: Threads, taken
   free(indices);
 }
 
+function countFamily(body: BodyRecord, family: Family): u32 {
+  let count: u32 = 0;
+  for (let i: u32 = 0; i < body.topology.springCount; i++)
+    count += u32(body.topology.springFamily[body.topology.springEntities[i]] === family);
+  return count;
+}
+
 /** The caller frees the result. */
 function findThreads(body: BodyRecord, family: Family): Threads {
   const threads = newRecord<Threads>(0);
   const owner = changetype<usize>(threads);
-  const most = body.topology.springCount;
+  // Room that is never written still raises the memory's peak. After a crack, the time to count matters more.
+  const most = exists(pastOf(body)) ? body.topology.springCount : countFamily(body, family);
   threads.starts = rawList<u32>(most + 1, owner);
   threads.particles = rawList<u32>(2 * most, owner);
   threads.ends = rawList<u32>(2 * most, owner);
   threads.isWhole = rawList<bool>(most, owner);
-  threads.bySeed = rawList<u64>(most + 2, owner);
-  threads.bySeed[0] = threads.starts[0] = 0;
-  const taken = newList<bool, Threads>(threads, most);
+  threads.bySeed = growList(threads, threads.bySeed, 2);
+  threads.starts[0] = 0;
+  const taken = newList<bool, Threads>(threads, body.topology.springCount);
   if (exists(pastOf(body))) {
     const past = family === Family.shear ? pastOf(body).shearThreads : pastOf(body).structuralThreads;
     for (let batch: u32 = 0, row: u32 = 0; exists(past) && batch < past.count; row += past.links[batch++] + 1)
