@@ -8,9 +8,11 @@ export function snapAttachedPins(state: State): void {
   for (const body of state.islands.awakeBodies) {
     const { attachedPins, firstParticle } = body.topology;
     if (attachedPins.size === 0) continue;
-    for (const particle of attachedPins.keys())
-      if (pinned[firstParticle + particle])
-        position.set(pinTarget(state, body, particle), 4 * (firstParticle + particle));
+    for (const particle of attachedPins.keys()) {
+      if (!pinned[firstParticle + particle]) continue;
+      const place = pinTarget(state, body, particle);
+      for (let k = 0; k < 3; k++) position[4 * (firstParticle + particle) + k] = place[k];
+    }
   }
 }
 

@@ -41,11 +41,18 @@ export function drawnPose(
 const followsAnchor = ({ topology }: BodyState): boolean =>
   topology.attachedPins.size > 0 || !!topology.skinAnchor;
 
-/** Where an attached pin is drawn, from the body's origin. The result is `scratch.vector`. */
-function drawnPlace(state: State, body: BodyState, particle: number): Float64Array {
+/**
+ * Where an attached pin is drawn, from the body's origin. The result is `scratch.vector`. Pins in a row mostly share an anchor,
+ * so its pose is left in `scratch.pose`, and `last` is the pin for which that was done.
+ */
+function drawnPlace(
+  state: State,
+  body: BodyState,
+  { anchor, offset }: AttachedPin,
+  last?: AttachedPin,
+): Float64Array {
   const { vector: place, pose } = state.scratch;
-  const { anchor, offset } = body.topology.attachedPins.get(particle) as AttachedPin;
-  drawnPose(pose, state, anchor);
+  if (anchor !== last?.anchor) drawnPose(pose, state, anchor);
   for (let k = 0; k < 3; k++) place[k] = offset[k];
   rotateInPlace(place, pose, 3);
   for (let k = 0; k < 3; k++) place[k] += pose[k] - state.tables.Transform.position[3 * body.slot + k];
@@ -61,8 +68,11 @@ function drawAttached(state: State, body: BodyState): void {
   const { attachedPins, skinAnchor } = body.topology;
   if (allPinsAttached(state, body)) {
     const { f32 } = state.heap;
+    let last: AttachedPin | undefined;
     for (const particle of attachedPins.keys()) {
-      const place = drawnPlace(state, body, particle);
+      const pin = attachedPins.get(particle) as AttachedPin;
+      const place = drawnPlace(state, body, pin, last);
+      last = pin;
       for (let k = 0, at = 4 * particle; k < 3; k++, at++) {
         const now = f32[(record.particles.position >>> 2) + at];
         const blended = now + (f32[(record.particles.start >>> 2) + at] - now) * record.render.lag;
@@ -80,8 +90,13 @@ function drawAttached(state: State, body: BodyState): void {
   } else {
     state.kernels.interpolatePositions(record.address);
   }
-  for (const particle of attachedPins.keys())
-    state.heap.f32.set(drawnPlace(state, body, particle), (record.render.positions >>> 2) + 4 * particle);
+  let last: AttachedPin | undefined;
+  for (const particle of attachedPins.keys()) {
+    const pin = attachedPins.get(particle) as AttachedPin;
+    const place = drawnPlace(state, body, pin, last);
+    last = pin;
+    for (let k = 0; k < 3; k++) state.heap.f32[(record.render.positions >>> 2) + 4 * particle + k] = place[k];
+  }
 }
 
 /** Draws a body, or queues it for the pool. */

@@ -9,7 +9,7 @@ import { NONE, skip } from '../memory';
 import { beginProbes, probeLanes } from './lane-probe';
 import { isConvex } from './shapes';
 
-export const BLOCK: u32 = 16;
+export const BLOCK: u32 = 8;
 
 /** One past the last particle of the block that starts at `first`. */
 // @inline

@@ -7,6 +7,7 @@ import { BodyRecord, hoist, isLoose } from '../layout/body';
 import { add, addProduct, cross, mul, scale, splat, sub, zero } from '../math/vector';
 import { beginSampling } from '../wind/field';
 
+// @inline
 export function frameVelocityAt(body: BodyRecord, p: u32): v128 {
   return scale(
     add(
@@ -44,14 +45,16 @@ export function applyFrameAcceleration(body: BodyRecord, h: f32): void {
   const position = body.particles.position;
   const velocity = body.particles.velocity;
   const inverseMass = body.particles.inverseMass;
+  const steady = hoist(body, mul(drift, damping));
+  const hasLoose = body.skin.hasLoose;
   for (let p: u32 = 0, count = body.particles.count; p < count; p++) {
-    if (!(inverseMass[p] > 0) || isLoose(body, p)) continue;
-    let move = mul(drift, damping);
-    if (turns) {
-      const flow = add(drift, cross(turning, sub(position[p], center)));
-      const swerve = cross(spin, sub(add(velocity[p], velocity[p]), add(flow, frameVelocity)));
-      move = addProduct(swerve, flow, damping);
+    if (!reinterpret<u32>(inverseMass[p]) || (hasLoose && isLoose(body, p))) continue;
+    if (!turns) {
+      position[p] = add(position[p], steady);
+      continue;
     }
-    position[p] = add(position[p], move);
+    const flow = add(drift, cross(turning, sub(position[p], center)));
+    const swerve = cross(spin, sub(add(velocity[p], velocity[p]), add(flow, frameVelocity)));
+    position[p] = add(position[p], addProduct(swerve, flow, damping));
   }
 }

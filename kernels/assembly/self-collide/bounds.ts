@@ -3,7 +3,22 @@ import { BodyRecord } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactPair } from '../layout/contact-pair';
 import { boxesOverlap } from '../math/box';
-import { add, cube, dot, greater, lane0, length, lesser, mix, splat, sub, zero } from '../math/vector';
+import {
+  add,
+  cube,
+  greater,
+  lane0,
+  length,
+  lesser,
+  mix,
+  splat,
+  spread1,
+  spread2,
+  spread3,
+  squaredLengths,
+  sub,
+  zero,
+} from '../math/vector';
 
 /** Finds the box that a body's surface sweeps in this substep. */
 export function updateSweptBounds(body: BodyRecord): void {
@@ -76,10 +91,16 @@ export function updateMotionBounds(body: BodyRecord): ContactRecord {
   contact.mostVelocity = mostVelocity;
   const middle = mix(leastVelocity, mostVelocity, 0.5);
   let squared = zero();
-  for (let i: u32 = 0, count = contact.vertexCount; i < count; i++) {
-    const away = sub(velocity[vertices[i]], middle);
-    squared = greater(squared, splat(dot(away, away)));
+  for (let i: u32 = 0, last = contact.vertexCount - 1; i32(i) <= i32(last); i += 4) {
+    const squares = squaredLengths(
+      sub(velocity[vertices[i]], middle),
+      sub(velocity[vertices[min(i + 1, last)]], middle),
+      sub(velocity[vertices[min(i + 2, last)]], middle),
+      sub(velocity[vertices[min(i + 3, last)]], middle),
+    );
+    squared = greater(squared, squares);
   }
+  squared = greater(greater(squared, spread1(squared)), greater(spread2(squared), spread3(squared)));
   contact.velocityRadius = sqrt<f32>(lane0(squared));
   return contact;
 }
