@@ -37,12 +37,19 @@ export function resultRows(results: Results): string[][] {
 }
 
 export function gameRows(results: GameResult[]): string[][] {
-  const rows = results.map(({ game, engine, time, faults }, index) => {
+  const rows = results.map(({ game, engine, setting, time, faults }, index) => {
     const billow = results.find((other) => other.game === game && other.engine === 'Billow');
     const first = results[index - 1]?.game !== game;
-    return [first ? game : '', engine, inMs(time), billow ? `${short(time / billow.time)}×` : '', faults];
+    return [
+      first ? game : '',
+      engine,
+      inMs(time),
+      billow ? `${short(time / billow.time)}×` : '',
+      faults,
+      setting,
+    ];
   });
-  return [['Game', 'Engine', 'Tick', 'Over Billow', 'Faults'], ...rows];
+  return [['Game', 'Engine', 'Tick', 'Over Billow', 'Faults', 'Setting'], ...rows];
 }
 
 export function figureRows(figures: Figure[]): string[][] {

@@ -13,7 +13,6 @@ import {
 } from '../engines/jolt-world.js';
 import { tripleOf } from '../geometry.js';
 import { TICK } from '../scene.js';
-import { USUAL_SUBSTEPS } from '../search.js';
 import type { Play } from './billow.js';
 import type { GameBody } from './bodies.js';
 import { bindToJoint, facingOut, Skinner } from './jolt-garment.js';
@@ -35,7 +34,7 @@ function shapeOf(def: ColliderDef): Jolt.Shape {
   throw new Error(`Jolt's games have no ${def.shape} but the floor`);
 }
 
-export function playInJolt(game: Game, cloths: GameBody[]): Play {
+export function playInJolt(game: Game, cloths: GameBody[], substeps: number): Play {
   const world = createWorld(0);
   const bodies = world.GetPhysicsSystem().GetBodyInterface();
   const movers = new Map<Path, Jolt.Body>();
@@ -57,7 +56,7 @@ export function playInJolt(game: Game, cloths: GameBody[]): Play {
   });
   for (const shared of cooked) shared.AddRef();
   const add = (index: number): Jolt.Body =>
-    addSoftBody(bodies, cooked[index], USUAL_SUBSTEPS, cloths[index].thickness, game.sleeping);
+    addSoftBody(bodies, cooked[index], substeps, cloths[index].thickness, game.sleeping);
   const added = game.respawns ? [] : cloths.map((_, index) => add(index));
   world.GetPhysicsSystem().OptimizeBroadPhase();
 

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { playInBillow } from '../../bench/games/billow.js';
 import { bodiesOf } from '../../bench/games/bodies.js';
+import { fewestSubsteps } from '../../bench/games/equal-quality.js';
 import { measureFaults } from '../../bench/games/faults.js';
 import { curtain, games } from '../../bench/games/scenes.js';
 import * as library from '../../src/index.js';
@@ -34,4 +35,9 @@ test('the shot passes through a curtain that does not give way, and not through 
   const game = { ...games.shot(library), cloths: [{ def: curtain(library, 16) }], ticks: 30 };
   expect(faultsOf(game).tunnelled).toBe(true);
   expect(measureFaults(game, bodiesOf(library, game), playInBillow(library, game)).tunnelled).toBe(false);
+});
+
+test('the race at equal quality finds the fewest substeps that are enough, if any are', () => {
+  const found = [1, 23, 64, 65].map((needed) => fewestSubsteps((substeps) => substeps >= needed));
+  expect(found).toEqual([1, 23, 64, undefined]);
 });
