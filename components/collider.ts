@@ -76,6 +76,8 @@ export const Collider = {
   addedMass: stateField(1, { saved: 1e12 }),
   /** Whether the load that needed that mass has gone. */
   unloaded: stateField(1, { saved: 'flag' }),
+  /** 0, or while it rests with a faded character and meets nothing, how far his limbs may reach at his first size, in m. */
+  resting: stateField(1),
 } satisfies Component;
 
 /** Its own restitution, or else the default for its shape and mass. */

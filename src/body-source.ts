@@ -2,7 +2,7 @@
 import type { AnchorHandle } from './handles/anchor.js';
 import { tripleAt } from '../components/math/vector.js';
 import type { Triple } from '../components/math/vector.js';
-import type { Fade, RestMesh } from '../components/topology.js';
+import type { RestMesh } from '../components/topology.js';
 import { SkinField } from '../kernels/skin-layout.js';
 import { isDynamic } from '../components/tags.js';
 import { distanceAt } from '../systems/bodies/winding.js';
@@ -90,11 +90,6 @@ export function markDragged(anchor: Anchor): void {
 export function blendOf(body: Body): number {
   const [state, { slot }] = (body as BodyHandle)[inside]('blend');
   return state.tables.Body.blend[slot];
-}
-
-/** A body's own record of its fade, which a restore replaces. If it has none, it takes `fallback`. */
-export function fadeOf(body: Body, fallback: Fade): Fade {
-  return ((body as BodyHandle)[inside]('blend')[1].topology.fade ??= fallback);
 }
 
 /** Whether a collider has a mass. */

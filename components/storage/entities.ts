@@ -38,6 +38,8 @@ export class Entities {
   readonly bySerial = new Map<number, EntityRecord>();
   readonly byId = new Map<number, EntityRecord>();
   nextSerial = 1;
+  /** Counts the entities that have been added and removed, and the restores. */
+  changes = 0;
 
   private readonly results = new Map<Query, EntityRecord[]>();
   /** Those that have been removed and are still in the results, so that removing many shifts each list only once. */
@@ -52,6 +54,7 @@ export class Entities {
   add(entity: EntityRecord): void {
     // A restore may bring back a serial that has just been removed.
     this.dropRemoved();
+    this.changes++;
     this.bySerial.set(entity.serial, entity);
     this.byId.set(entity.id, entity);
     this.updateResults(entity, undefined, entity.components);
@@ -59,6 +62,7 @@ export class Entities {
 
   remove(entity: EntityRecord): void {
     if (this.bySerial.get(entity.serial) !== entity) return;
+    this.changes++;
     this.bySerial.delete(entity.serial);
     // A newer entity may have been given the id already.
     if (this.byId.get(entity.id) === entity) this.byId.delete(entity.id);

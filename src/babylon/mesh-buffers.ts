@@ -6,8 +6,9 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { bodyOf } from '../render/bound-mesh.js';
 import { override } from '../render/override.js';
-import type { MeshBuffers } from '../render/renderer.js';
+import type { MeshBuffers, MeshSkinning } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
+import { createSkinning } from './mesh-skinning.js';
 import { materialsOf } from './two-sided.js';
 
 type Range = Pick<SubMesh, 'verticesStart' | 'verticesCount' | 'indexStart' | 'indexCount'>;
@@ -62,7 +63,7 @@ export class BabylonBuffers implements MeshBuffers {
     if (replaced) this.refreshShaders();
   }
 
-  upload(box: number[], withUvs: boolean): void {
+  upload(withUvs: boolean): void {
     const { attributes } = this.arrays;
     // `updateVerticesData` would do this too, but also have every material look for its shader again.
     this.geometry._resetPointsArrayCache();
@@ -71,12 +72,19 @@ export class BabylonBuffers implements MeshBuffers {
       if (attribute) this.geometry.getVertexBuffer(kind)?.update(attribute.data);
     }
     if (withUvs) this.geometry.getVertexBuffer('uv')?.update(attributes.get('uv')!.data);
+  }
+
+  setBounds(box: number[]): void {
     const [least, greatest] = [Vector3.FromArray(box), Vector3.FromArray(box, 3)];
     for (const mesh of [this.mesh, ...this.mesh.instances]) {
       const bounds = mesh.getBoundingInfo();
       bounds.reConstruct(least, greatest, mesh.getWorldMatrix());
       for (const subMesh of mesh.subMeshes) subMesh.setBoundingInfo(bounds);
     }
+  }
+
+  createSkinning(wearer: Mesh, jointCount: number, onRead: () => void): MeshSkinning {
+    return createSkinning(this.mesh, this.arrays, wearer, jointCount, onRead);
   }
 
   isReplaced(): boolean {

@@ -26,6 +26,21 @@ export function updateSkeleton(skeleton: Skeleton, frame?: Frame): void {
   if (!frame || frame.isFirstUse(skeleton)) skeleton.prepare(true);
 }
 
+/** What `skeleton.prepare` does, for one bone and those above it. A faded character needs no others. */
+function updateBone(bone: Bone, frame: Frame): void {
+  if (frame.hasUsed(bone.getSkeleton()) || !frame.isFirstUse(bone)) return;
+  const [node, parent] = [bone.getTransformNode(), bone.getParent()];
+  if (node) {
+    bone.position = node.position;
+    if (node.rotationQuaternion) bone.rotationQuaternion = node.rotationQuaternion;
+    else bone.rotation = node.rotation;
+    bone.scaling = node.scaling;
+  }
+  if (!parent) return void bone.getFinalMatrix().copyFrom(bone.getLocalMatrix());
+  updateBone(parent, frame);
+  bone.getLocalMatrix().multiplyToRef(parent.getFinalMatrix(), bone.getFinalMatrix());
+}
+
 const boneMatrices = new WeakMap<Bone, MutableMat4>();
 
 /**
@@ -35,7 +50,8 @@ const boneMatrices = new WeakMap<Bone, MutableMat4>();
 export function worldMatrixOf(node: TransformNode, bone?: Bone, frame?: Frame): Mat4 {
   const world = (!frame || frame.isFirstUse(node) ? node.computeWorldMatrix(true) : node.getWorldMatrix()).m;
   if (!bone) return world;
-  updateSkeleton(bone.getSkeleton(), frame);
+  if (frame && !bone.getSkeleton().needInitialSkinMatrix) updateBone(bone, frame);
+  else updateSkeleton(bone.getSkeleton(), frame);
   const out = frame && (boneMatrices.get(bone) ?? boneMatrices.set(bone, matrixLike(world)).get(bone));
   return multiply(bone.getFinalMatrix().m, world, out);
 }

@@ -11,6 +11,7 @@ import { locatePlace, nearestPlace } from '../../systems/bodies/places.js';
 import type { Place } from '../../systems/bodies/places.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import type { BodyState, JointEnd } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { createEnd, listCorners, positionOf } from '../../systems/solve/joints/attachments.js';
@@ -39,6 +40,7 @@ function readTarget(state: State, to: unknown, name: string): EntityRecord {
 }
 
 function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
+  catchUp(state, entity);
   const end: End = { ...createEnd(entity), source: 0 };
   if (has(entity, Has.Anchor)) {
     const { position, rotation } = state.tables.Transform;

@@ -2,7 +2,9 @@ import type { EntityRecord } from '../../components/entity.js';
 import type { Quadruple } from '../../components/math/quaternion.js';
 import type { Triple } from '../../components/math/vector.js';
 import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import { drawnPose } from '../../systems/render-sync/draw.js';
+import type { State } from '../../systems/runtime/state.js';
 import type { Anchor } from '../types/collider.js';
 import type { Point, Quat, Rotation, Vec3 } from '../types/geometry.js';
 import { parse, quat, vec3 } from '../validate.js';
@@ -21,12 +23,12 @@ function rotationAt(values: ArrayLike<number>, at: number): Rotation {
 
 export class AnchorHandle<T extends EntityRecord = EntityRecord> extends Handle<T> implements Anchor {
   get position(): Point {
-    const [state, { slot }] = this[inside]('position');
+    const [state, { slot }] = this.#posed('position');
     return pointAt(state.tables.Transform.position, 3 * slot);
   }
 
   get rotation(): Rotation {
-    const [state, { slot }] = this[inside]('rotation');
+    const [state, { slot }] = this.#posed('rotation');
     return rotationAt(state.tables.Transform.rotation, 4 * slot);
   }
 
@@ -55,8 +57,14 @@ export class AnchorHandle<T extends EntityRecord = EntityRecord> extends Handle<
     teleportAnchor(state, anchor, ...readPose(position, rotation, call));
   }
 
-  #drawn(member: string): number[] {
+  #posed(member: string): [State, T] {
     const [state, anchor] = this[inside](member);
+    catchUp(state, anchor);
+    return [state, anchor];
+  }
+
+  #drawn(member: string): number[] {
+    const [state, anchor] = this.#posed(member);
     const pose = [0, 0, 0, 0, 0, 0, 1];
     drawnPose(pose, state, anchor);
     return pose;

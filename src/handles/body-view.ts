@@ -11,6 +11,7 @@ import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/windin
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { applyElementEdits } from '../../systems/prepare/edits.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import { draw } from '../../systems/render-sync/draw.js';
 import { packVectors } from '../../systems/render-sync/pack.js';
 import { isLive } from '../../systems/loop/lifecycle.js';
@@ -54,8 +55,15 @@ export abstract class BodyView extends Handle<BodyState> {
     return found;
   }
 
-  #drawn(member: string): [state: State, body: BodyState, call: string] {
+  /** As `current`, for what reads or moves the particles. */
+  protected placed(member: string): [state: State, body: BodyState, call: string] {
     const found = this.current(member);
+    catchUp(found[0], found[1]);
+    return found;
+  }
+
+  #drawn(member: string): [state: State, body: BodyState, call: string] {
+    const found = this.placed(member);
     if (found[1].drawing.dirty && !found[0].status.ticking) draw(found[0], found[1]);
     return found;
   }
@@ -111,7 +119,7 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   positions(out?: Float32Array): Float32Array {
-    const [state, body, call] = this.current('positions');
+    const [state, body, call] = this.placed('positions');
     return copyVectors(state, body, body.record.particles.position, true, out, call);
   }
 
@@ -207,7 +215,7 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   addMarker(point: Vec3): Marker {
-    const [state, body, call] = this.current('addMarker');
+    const [state, body, call] = this.placed('addMarker');
     const near = parse(vec3, point, call, 'point');
     checkIdle(state, call);
     const place = nearestPlace(state, body, near);
@@ -221,11 +229,11 @@ export abstract class BodyView extends Handle<BodyState> {
   }
 
   [look](member: string, drawn: boolean): [state: State, body: BodyState, call: string] {
-    return drawn ? this.#drawn(member) : this.current(member);
+    return drawn ? this.#drawn(member) : this.placed(member);
   }
 
   motion(): Motion {
-    const [state, body] = this.current('motion');
+    const [state, body] = this.placed('motion');
     const [position, [x, y, z, w], velocity, spin] = motionOf(state, body);
     return {
       position: pointAt(position),

@@ -15,6 +15,7 @@ import { applyAngularImpulse, applyImpulse } from '../../systems/forces/impulse.
 import { refresh } from '../../systems/prepare/cook.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
 import { carryJoined } from '../../systems/prepare/kinematics/carry.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import { fetchHanging, resume } from '../../systems/prepare/kinematics/resume.js';
 import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
@@ -44,6 +45,7 @@ const ball = fields({ point: vec3, radius: length });
 function anchorIn(state: State, anchor: unknown, call: string, member: string): EntityRecord {
   const found = anchor instanceof AnchorHandle ? anchor[inside](member) : undefined;
   if (found?.[0] !== state) throw refusal(call, 'anchor', 'an anchor or collider of this simulation', anchor);
+  catchUp(state, found[1]);
   return found[1];
 }
 
@@ -161,7 +163,7 @@ export class BodyHandle extends BodyView implements Body {
   }
 
   #idle(member: string): [state: State, body: BodyState, call: string] {
-    const found = this.current(member);
+    const found = this.placed(member);
     checkIdle(found[0], found[2]);
     return found;
   }

@@ -1,6 +1,7 @@
 import { restitutionOf } from '../../components/collider.js';
 import { setVertexTargets, stepVertices } from '../../systems/collide/deformation.js';
 import { activate, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import type { ColliderState } from '../../systems/runtime/records.js';
 import {
   mergeColliderSettings,
@@ -17,6 +18,7 @@ import { checkIdle, inside, pointAt } from './handle.js';
 export class ColliderHandle extends AnchorHandle<ColliderState> implements Collider {
   get settings(): ColliderDef {
     const [state, collider] = this[inside]('settings');
+    catchUp(state, collider);
     const settings = structuredClone(readColliderSettings(state.tables, collider.slot, collider));
     const { length } = settings.mesh?.positions ?? [];
     settings.mesh?.positions.set(collider.deformation?.vertices.subarray(length, 2 * length) ?? []);

@@ -73,6 +73,7 @@ export abstract class Handle<T extends EntityRecord> {
   #find(): T | undefined {
     const { state } = this.#reference;
     const entity = state?.entities.bySerial.get(this.#serial);
-    return state && entity?.handle === this && isLive(state, entity) ? (entity as T) : undefined;
+    if (!state || entity?.handle !== this) return undefined;
+    return state.host.pendingRemoval.size === 0 || isLive(state, entity) ? (entity as T) : undefined;
   }
 }

@@ -7,7 +7,7 @@ import { followTeleports } from './body-teleport.js';
 import { bodyOf } from './bound-mesh.js';
 import { checkDef, meshError, type Named } from './checks.js';
 import type { Context } from './context.js';
-import { addLevelOfDetail, readLod } from './lod.js';
+import { addLevelOfDetail, readLod } from './lod/fade.js';
 import { createMeshCloth, createMeshSoftBody, fillMesh, restShapeOf, type RestShape } from './mesh-bodies.js';
 import { meshView } from './mesh-view.js';
 import { carriedLayout } from './proxy/carried-layout.js';
@@ -80,12 +80,18 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
     def.pins !== undefined,
   );
   const { body, buildLayout, doubleSided } = createMeshCloth(context.simulation, simulated, settings);
+  const worn = attachSkin?.(body);
   if (lod) addLevelOfDetail(context, mesh, body, lod);
-  attachSkin?.(body);
   const onReplaced = (): void => remake(context, mesh, body, addMeshCloth);
   for (const drawn of [rest, ...levels]) {
     const layout = drawn === simulated ? buildLayout : carriedLayout(body, simulated, drawn);
-    const options = { twoSided: twoSided ?? !doubleSided, placedBy: mesh, parts: drawn.parts, onReplaced };
+    const options = {
+      twoSided: twoSided ?? !doubleSided,
+      placedBy: mesh,
+      parts: drawn.parts,
+      onReplaced,
+      worn: lod && drawn === rest ? worn : undefined,
+    };
     bindings.add({
       handle: body,
       node: drawn.mesh,
@@ -118,9 +124,13 @@ export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBody
     filled.cage.rest,
   );
   const { body, buildLayout } = createMeshSoftBody(context.simulation, rest, filled, settings);
+  const worn = attachSkin?.(body);
   if (lod) addLevelOfDetail(context, mesh, body, lod);
-  attachSkin?.(body);
-  const options = { parts: rest.parts, onReplaced: () => remake(context, mesh, body, addMeshSoftBody) };
+  const options = {
+    parts: rest.parts,
+    onReplaced: () => remake(context, mesh, body, addMeshSoftBody),
+    worn: lod && worn,
+  };
   context.bindings.add({
     handle: body,
     node: mesh,

@@ -60,7 +60,11 @@ export function addMeshCollider(
   const collider = simulation.addCollider(start as ColliderDef);
   const { mesh = node, bone } = onBone ?? {};
   const sync = (): NodeSync =>
-    new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined);
+    context.wearers.equip(
+      collider,
+      bone ?? mesh,
+      new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined),
+    );
   bindings.add({ handle: collider, node: mesh, part: bone, sync });
   markFollower(collider, mesh, bone, fit);
   simulated.announce();

@@ -1,5 +1,6 @@
 /** Binds handles to scene nodes. Disposing a node removes its handles, and removing a handle releases its node. */
 import type { Triple } from '../../components/math/vector.js';
+import { Handle } from '../handles/handle.js';
 import type { Collider } from '../types/collider.js';
 import type { Frame } from './frame.js';
 import { override } from './override.js';
@@ -20,6 +21,8 @@ export interface NodeSync {
   readonly collider?: Collider;
   /** How many ticks a hold lasts after its last move. Default: 1. */
   readonly heldTicks?: number;
+  /** While it is true, a frame leaves it out. */
+  isIdle?: boolean;
   /** Undoes any changes to the node. */
   release?(): void;
 }
@@ -43,6 +46,8 @@ export interface BindingDef<Node> {
 
 interface Binding<Node> extends BindingDef<Node> {
   active: NodeSync | undefined;
+  /** Such a handle comes and goes only with its entity. */
+  isEntity: boolean;
   unsubscribe(): void;
 }
 
@@ -59,11 +64,20 @@ export interface NodeLifecycle<Node> {
 
 export class Bindings<Node> {
   private readonly all: Set<Binding<Node>> = new Set();
+  /** Those that are not of entities. */
+  private readonly others: Set<Binding<Node>> = new Set();
   private readonly byHandle: WeakMap<object, Set<Binding<Node>>> = new WeakMap();
   private readonly nodes: NodeLifecycle<Node>;
+  /** Those that have each member, until one is suspended or made active again. */
+  private lists: Partial<Record<keyof NodeSync, Binding<Node>[]>> = {};
+  private readonly changes: () => number;
+  /** What that returned at the last refresh. */
+  private refreshed: number = NaN;
 
-  constructor(nodes: NodeLifecycle<Node>) {
+  /** @param changes Returns another number whenever an entity has come or gone. */
+  constructor(nodes: NodeLifecycle<Node>, changes: () => number) {
     this.nodes = nodes;
+    this.changes = changes;
   }
 
   add(def: BindingDef<Node>): void {
@@ -76,6 +90,7 @@ export class Bindings<Node> {
     const binding: Binding<Node> = {
       ...def,
       active: def.sync(),
+      isEntity: handle instanceof Handle,
       unsubscribe: this.nodes.onDispose(node, () => {
         if (!this.all.has(binding)) return;
         this.drop(binding);
@@ -83,18 +98,32 @@ export class Bindings<Node> {
       }),
     };
     this.all.add(binding);
+    for (const [member, list] of Object.entries(this.lists))
+      if (binding.active![member as keyof NodeSync]) list.push(binding);
+    if (!binding.isEntity) this.others.add(binding);
     this.siblingsOf(handle).add(binding);
   }
 
   /** Catches up with handles that `removeEntity()` or `restore()` removed or brought back. */
   refresh(): void {
+    const due = this.refreshed === (this.refreshed = this.changes()) ? this.others : this.all;
     // Release removed handles first: one of them may hold the mesh that a restored body needs.
-    for (const binding of this.all) this.check(binding);
-    for (const binding of this.all) if (binding.handle.alive) binding.active ??= binding.sync();
+    for (const binding of due) this.check(binding);
+    for (const binding of due) {
+      if (binding.active || !binding.handle.alive) continue;
+      binding.active = binding.sync();
+      this.lists = {};
+    }
   }
 
-  forEach(visit: (sync: NodeSync, node: Node) => void): void {
-    for (const { handle, active, node } of this.all) if (active && handle.alive) visit(active, node);
+  /** Visits those that have this member, and unless it is `hold`, are not idle. One that is added meanwhile is visited too. */
+  forEach(member: keyof NodeSync, visit: (sync: NodeSync, node: Node) => void): void {
+    const list = (this.lists[member] ??= [...this.all].filter(({ active }) => active?.[member]));
+    for (let i = 0; i < list.length; i++) {
+      const { handle, active, node, isEntity } = list[i];
+      if (!active || (active.isIdle && member !== 'hold')) continue;
+      if ((isEntity && this.refreshed === this.changes()) || handle.alive) visit(active, node);
+    }
   }
 
   /** Removes every handle that was bound. */
@@ -128,11 +157,13 @@ export class Bindings<Node> {
   private suspend(binding: Binding<Node>): void {
     const { active } = binding;
     binding.active = undefined;
+    if (active) this.lists = {};
     active?.release?.();
   }
 
   private drop(binding: Binding<Node>): void {
     this.all.delete(binding);
+    this.others.delete(binding);
     this.byHandle.get(binding.handle)?.delete(binding);
     // Removing an observer while its observable is calling them would skip the next one.
     if (!this.nodes.isDisposed(binding.node)) binding.unsubscribe();

@@ -10,6 +10,8 @@ import type { Body, Motion } from '../types/body.js';
 import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import type { Context } from './context.js';
+import { isOnSkin } from './lod/on-skin.js';
+import { Lookup } from './lookup.js';
 import { isFinitePose, poseOf, quadrupleOf, tripleOf, type Pose } from './pose.js';
 
 /** Distinguishes this binding from the others of its mesh. */
@@ -33,10 +35,12 @@ function carry(body: Body, { position, rotation }: Motion, from: Pose, to: Pose)
 export function followTeleports({ renderer, bindings }: Context, mesh: Named, body: Body): void {
   function sync(): NodeSync {
     const last = Float64Array.from(renderer.worldMatrix(mesh));
+    const lookup = new Lookup(body);
     let departure: Motion | undefined;
     return {
       beforeTeleport: () => void (departure = hasAnchors(body) ? undefined : body.motion()),
       drive(frame) {
+        if (isOnSkin(lookup)) return;
         const world = renderer.worldMatrix(mesh, undefined, frame);
         if (departure) {
           const [from, to] = [poseOf(last), poseOf(world)];

@@ -2,7 +2,6 @@
 import { determinant, IDENTITY, invert, type Mat4, type MutableMat4 } from '../../components/math/matrix.js';
 import { blendOf } from '../body-source.js';
 import type { Body } from '../types/body.js';
-import type { NodeSync } from './bindings.js';
 import { drawingsOf, drawnPositionsIn } from './drawn.js';
 import { tangentPlacer, type TangentPlacer } from './layout/tangents.js';
 import type { Attribute, Layout, LayoutBuilder } from './layout/types.js';
@@ -22,7 +21,7 @@ export interface MeshTarget {
   release(): void;
 }
 
-export class BodyView implements NodeSync {
+export class BodyView {
   private readonly target: MeshTarget;
   private readonly body: Body;
   private readonly buildLayout: LayoutBuilder;
@@ -45,9 +44,10 @@ export class BodyView implements NodeSync {
     this.draw();
   }
 
-  draw(): void {
+  /** With `evenHidden`, a body that is faded out is drawn into a hidden mesh too. */
+  draw(evenHidden: boolean = false): void {
     const { target, body, toWorld } = this;
-    if (this.layout && target.isHidden() && blendOf(body) === 0) return;
+    if (this.layout && !evenHidden && target.isHidden() && blendOf(body) === 0) return;
     const world = target.worldMatrix();
     // A matrix with a scale of zero has no inverse, so the last one that had is kept.
     const moved = !sameMatrix(world, toWorld) && Math.abs(determinant(world)) > 0;
@@ -69,6 +69,12 @@ export class BodyView implements NodeSync {
     const isBoxed = this.layout.place(this.drawn, positions, normals, toWorld, this.toLocal, this.box);
     this.placeTangents?.(positions, normals, attributes.get('tangent')!.data);
     target.upload(isBoxed && this.box[0] <= this.box[3] ? this.box : undefined, withUvs);
+  }
+
+  /** Says that something else has written to the mesh's arrays. */
+  forget(): void {
+    this.drawings = -1;
+    this.drawn[0] = NaN;
   }
 
   release(): void {

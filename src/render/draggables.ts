@@ -128,7 +128,7 @@ export class Draggables {
 
   private syncOf(mesh: Named): NodeSync | undefined {
     let found: NodeSync | undefined;
-    this.context.bindings.forEach((sync, node) => (found ??= node === mesh && sync.hold ? sync : undefined));
+    this.context.bindings.forEach('hold', (sync, node) => (found ??= node === mesh ? sync : undefined));
     return found;
   }
 

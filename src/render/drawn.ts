@@ -1,6 +1,7 @@
 /** Reads what a body draws straight into a mesh's own space. */
 import { determinant, IDENTITY, type Mat4 } from '../../components/math/matrix.js';
 import type { Triple } from '../../components/math/vector.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import { draw } from '../../systems/render-sync/draw.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -16,6 +17,7 @@ export type VertexOrder = Uint32Array;
 
 function drawn(body: Body): [State, BodyState] {
   const [state, found] = (body as BodyHandle)[inside]('drawnPositions');
+  catchUp(state, found);
   if (found.drawing.dirty) draw(state, found);
   return [state, found];
 }

@@ -57,6 +57,10 @@ export class Frame {
     return true;
   }
 
+  hasUsed(resource: object): boolean {
+    return this.used.has(resource);
+  }
+
   /** What `read` returned in this frame's first call with this key. */
   once<Value>(key: object, read: () => Value): Value {
     if (!this.used.has(key)) this.used.set(key, read());

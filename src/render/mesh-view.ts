@@ -7,8 +7,11 @@ import { BodyView, type MeshTarget } from './body-view.js';
 import { markBound } from './bound-mesh.js';
 import type { Named } from './checks.js';
 import type { Layout, LayoutBuilder } from './layout/types.js';
+import { HandOver } from './lod/hand-over.js';
+import { RenderedSkin } from './lod/rendered-skin.js';
 import type { MeshBuffers, Renderer } from './renderer.js';
 import { keepSkin } from './skinning/flesh.js';
+import type { Worn } from './skinning/garment.js';
 import { TwoSided } from './two-sided.js';
 import { VertexArrays } from './vertex-arrays.js';
 import { partsTarget } from './whole/parts-target.js';
@@ -27,6 +30,8 @@ export interface ViewOptions {
   parts?: Part[];
   /** Called before a frame, if the game has given a mesh another geometry. */
   onReplaced?(): void;
+  /** For a garment that the renderer is to skin while it is faded out. */
+  worn?: Worn;
 }
 
 /** `capacity` counts spare vertices too. */
@@ -41,22 +46,31 @@ function targetOf(
   mesh: Named,
   body: Body,
   placedBy: Named,
+  handOver: HandOver | undefined,
 ): MeshTarget & Pick<MeshBuffers, 'isReplaced'> {
   keepSkin(renderer, mesh);
   const arrays = new VertexArrays();
   const buffers = renderer.createBuffers(mesh, arrays);
+  const skin =
+    handOver && new RenderedSkin(renderer, mesh, body, handOver.worn, arrays, buffers, handOver.onRead);
+  if (skin) handOver.skins.push(skin);
   return {
     attributes: arrays.attributes,
     worldMatrix: () => renderer.worldMatrix(placedBy),
     load(layout) {
       buffers.load(arrays.load(layout));
+      skin?.load(layout);
       markLayout(mesh, body, layout, arrays.capacity);
     },
-    upload: (box, withUvs) => buffers.upload(arrays.finish(box), withUvs),
+    upload(box, withUvs) {
+      buffers.setBounds(arrays.finish(box));
+      buffers.upload(withUvs);
+    },
     isHidden: () => renderer.isHidden(placedBy),
     isReplaced: () => buffers.isReplaced(),
     release() {
       markBound(mesh, undefined);
+      skin?.release();
       buffers.release();
     },
   };
@@ -67,10 +81,13 @@ export function meshView(
   mesh: Named,
   body: Body,
   buildLayout: LayoutBuilder,
-  { twoSided, owned, placedBy = mesh, parts, onReplaced }: ViewOptions = {},
+  { twoSided, owned, placedBy = mesh, parts, onReplaced, worn }: ViewOptions = {},
 ): NodeSync {
   const meshes = parts?.map((part) => part.mesh) ?? [mesh];
-  const targets = meshes.map((each) => targetOf(renderer, each, body, each === mesh ? placedBy : each));
+  const handOver = worn && new HandOver(body, worn);
+  const targets = meshes.map((each) =>
+    targetOf(renderer, each, body, each === mesh ? placedBy : each, handOver),
+  );
   const node = {
     worldMatrix: () => renderer.worldMatrix(mesh),
     load: (layout: Layout) => markLayout(mesh, body, layout, layout.particleOfVertex.length),
@@ -82,6 +99,7 @@ export function meshView(
     body,
     buildLayout,
   );
+  if (handOver) handOver.view = view;
   const sides = twoSided ? new TwoSided(renderer) : undefined;
   function finish(): void {
     // The game may have given the mesh another material.
@@ -97,8 +115,9 @@ export function meshView(
     drive() {
       for (const target of targets) if (target.isReplaced()) return onReplaced?.();
     },
-    draw() {
-      view.draw();
+    draw(frame) {
+      if (handOver) handOver.draw(frame, node.isHidden());
+      else view.draw();
       finish();
     },
     release() {

@@ -11,7 +11,7 @@ import type { Frame } from './frame.js';
 import type { Attribute, MeshData } from './layout/types.js';
 import type { Pose } from './pose.js';
 import type { SkeletonPose } from './skinning/skinner.js';
-import type { SkinWeights } from './skinning/weights.js';
+import type { Influences, SkinWeights } from './skinning/weights.js';
 import type { VertexArrays } from './vertex-arrays.js';
 
 /** A camera. */
@@ -73,12 +73,34 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   createLines(): Lines;
 }
 
+/** The renderer's own skinning, of the geometry that stands in for a mesh's. */
+export interface MeshSkinning {
+  /** Whether the mesh has no skeleton, and so has its matrices from `pose`. */
+  readonly isLent: boolean;
+  /** The most joints that move a vertex. */
+  readonly influences: number;
+  /** Whether the mesh and its materials, as they now are, would be skinned. */
+  isPossible(): boolean;
+  /** With none, the vertices are drawn as they are. Call that in each such frame, and after each `load` of the buffers. */
+  use(influences: Influences | undefined): void;
+  /** 16 numbers a joint, in the mesh's own space. */
+  pose(matrices: Float64Array): void;
+  release(): void;
+}
+
 /** The geometry that stands in for a mesh's own while a body deforms it. */
 export interface MeshBuffers {
   /** The triangles and every attribute have changed. With `replaced`, so have the arrays that hold them. */
   load(replaced: boolean): void;
-  /** Positions, normals and tangents have changed, and perhaps UVs. `box` is the least x, y, z of the positions, then the greatest. */
-  upload(box: number[], withUvs: boolean): void;
+  /** Positions, normals and tangents have changed, and perhaps UVs. */
+  upload(withUvs: boolean): void;
+  /** The least x, y, z of what is drawn, then the greatest, in the mesh's own space. */
+  setBounds(box: number[]): void;
+  /**
+   * @param wearer The node whose skeleton the body follows, by `jointCount` joints.
+   * @param onRead Called before the renderer reads the vertices on the processor.
+   */
+  createSkinning(wearer: Named, jointCount: number, onRead: () => void): MeshSkinning;
   /** Whether the game has given the mesh another geometry. */
   isReplaced(): boolean;
   /** Gives the mesh back its own geometry. */

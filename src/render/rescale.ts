@@ -7,6 +7,7 @@ import type { BodyHandle } from '../handles/body.js';
 import { inside } from '../handles/handle.js';
 import type { Body, BodySettings } from '../types/body.js';
 import type { Anchor } from '../types/collider.js';
+import { Lookup } from './lookup.js';
 import { override } from './override.js';
 import { isJump, isRescaled, tripleOf, type Pose } from './pose.js';
 
@@ -54,7 +55,8 @@ export function scaleFollower(
   const set = body.set.bind(body);
   let own = restScaleOf(body);
   ownScales.set(body, own);
-  const applied = (): number => restScaleOf(body)[0] / own[0];
+  const lookup = new Lookup(body);
+  const applied = (): number => lookup.state.tables.Body.restScale[3 * lookup.entity.slot] / own[0];
   const inRange = (scale: number): number =>
     Math.min(MOST / Math.max(...own), Math.max(LEAST / Math.min(...own), scale));
   const apply = (scale: number): void =>

@@ -1,6 +1,8 @@
 /** One scene's binding: runs each frame, and passes each API call to the module that implements it. */
 import { createSimulation } from '../create-simulation.js';
 import { BillowError } from '../errors.js';
+import { inside } from '../handles/handle.js';
+import type { SimulationHandle } from '../simulation.js';
 import type { Body } from '../types/body.js';
 import type { Simulation, SimulationDef } from '../types/simulation.js';
 import { flag, parse } from '../validate.js';
@@ -14,6 +16,7 @@ import { DebugView } from './debug/debug-view.js';
 import { Draggables } from './draggables.js';
 import { Frame } from './frame.js';
 import { addBoneChain, addBoneChains } from './hair/add-chains.js';
+import { Wearers } from './lod/wearers.js';
 import { addModel } from './model/add-model.js';
 import { describeBody } from './model/describe.js';
 import { createProxy } from './proxy/create-proxy.js';
@@ -46,8 +49,10 @@ export function linkScene<Of extends SceneObjects>(
   const simulation = borrowed ? (given as Simulation) : createSimulation(given as SimulationDef | undefined);
   if (!simulation.alive) throw new BillowError('removed', 'enableBillow: simulation is disposed');
 
-  const bindings = new Bindings(renderer);
-  const context: Context = { renderer, simulation, bindings, simulated: new Simulated() };
+  const state = (simulation as SimulationHandle)[inside]('enableBillow');
+  const bindings = new Bindings(renderer, () => (state.status.disposed ? NaN : state.entities.changes));
+  const wearers = new Wearers(renderer);
+  const context: Context = { renderer, simulation, bindings, wearers, simulated: new Simulated() };
   const draggables = new Draggables(context);
   const { drags } = draggables;
   const debugView = new DebugView(context);
@@ -66,18 +71,22 @@ export function linkScene<Of extends SceneObjects>(
     bindings.refresh();
     if (disposed || !simulation.alive) return;
     frame.begin(drags.paused || !(seconds > 0) ? 0 : seconds);
-    if (teleported.size > 0) bindings.forEach((sync, node) => isTeleported(node) && sync.beforeTeleport?.());
-    bindings.forEach((sync, node) => sync.drive?.(frame, isTeleported(node)));
+    wearers.begin(state, frame);
+    if (teleported.size > 0)
+      bindings.forEach('beforeTeleport', (sync, node) => isTeleported(node) && sync.beforeTeleport!());
+    bindings.forEach('drive', (sync, node) => sync.drive!(frame, isTeleported(node)));
     teleported.clear();
+    bindings.refresh();
+    wearers.update(state);
     frame.advance();
     // Listeners have run, and may have removed anything.
     bindings.refresh();
-    bindings.forEach((sync) => sync.respond?.(frame));
+    bindings.forEach('respond', (sync) => sync.respond!(frame));
   }
 
   function draw(): void {
     bindings.refresh();
-    bindings.forEach((sync) => sync.draw?.(frame));
+    bindings.forEach('draw', (sync) => sync.draw!(frame));
     if (!simulation.alive) return;
     drags.releaseFinished();
     debugView.draw();

@@ -6,6 +6,7 @@ import { forgetDependents } from '../../systems/bodies/dependents.js';
 import { rouseAll } from '../../systems/bodies/dormancy.js';
 import { addColliderEntity } from '../../systems/collide/colliders.js';
 import { activate, addAnchorEntity } from '../../systems/prepare/kinematics/anchors.js';
+import { deferredPoses } from '../../systems/prepare/kinematics/faded.js';
 import { deferNotifications } from '../../systems/runtime/host-world.js';
 import { removeEntities } from '../../systems/loop/lifecycle.js';
 import { ATTACHMENTS } from '../../systems/runtime/queries.js';
@@ -59,6 +60,7 @@ export function restorePlan(state: State, plan: Plan): void {
     const entities = matchEntities(state, plan);
     plan.entities.forEach((saved, place) => {
       const entity = entities[place];
+      deferredPoses.delete(entity);
       // A body is built from its rows, and a collider compares its new settings with its old rows.
       if (!saved.body) saved.restore?.(entity, entities);
       copyRows(state.tables, entity.slot, plan.tables, saved);
@@ -76,6 +78,7 @@ export function restorePlan(state: State, plan: Plan): void {
     state.joints.byTarget.clear();
     for (const attachment of state.entities.query(ATTACHMENTS)) linkAttachment(state, attachment);
     state.elements.changes++;
+    state.entities.changes++;
     plan.restore(undefined, entities);
   });
 }

@@ -4,6 +4,7 @@ import { KIND_NAMES } from '../../components/registry.js';
 import { SAVED_SETTINGS } from '../../components/settings.js';
 import { checkBody } from '../../systems/finalize/faults.js';
 import { refresh } from '../../systems/prepare/cook.js';
+import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import { ALL_ENTITIES, BODIES, COLLIDERS } from '../../systems/runtime/queries.js';
 import type { State } from '../../systems/runtime/state.js';
 import { fields, flag, optionals } from '../validate.js';
@@ -17,6 +18,7 @@ import type { StructureCache, Taking } from './saved.js';
 export const snapshotDef = fields(optionals({ standalone: flag }));
 
 export function takeSnapshot(state: State, structures: StructureCache, standalone: boolean): Uint8Array {
+  for (const entity of state.entities.query(ALL_ENTITIES)) catchUp(state, entity);
   // Cooking may grow the heap, so it all comes before the first view. A NaN that has just got in is not worth saving.
   for (const body of state.entities.query(BODIES)) {
     refresh(state, body);

@@ -30,9 +30,13 @@ export class Departures {
   /** Calls the listeners of the nodes that have left since the last check. */
   check(): void {
     const root = rootOf(this.scene);
+    // A node's watches mostly come in a row.
+    let present: Object3D | undefined;
     for (const watch of this.watches) {
-      if (rootOf(watch.node) === root) watch.arrived = true;
-      else if (watch.arrived && this.watches.delete(watch)) watch.listener();
+      if (watch.node === present || rootOf(watch.node) === root) {
+        present = watch.node;
+        watch.arrived = true;
+      } else if (watch.arrived && this.watches.delete(watch)) watch.listener();
     }
   }
 }

@@ -1,9 +1,10 @@
 /** The geometry that replaces a mesh's own while a body deforms it. The mesh's own is never written to. */
 import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, IntType, Sphere } from 'three';
 import type { Material, Mesh, SkinnedMesh, Vector3 } from 'three';
-import type { MeshBuffers } from '../render/renderer.js';
+import type { MeshBuffers, MeshSkinning } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
 import { is } from './checks.js';
+import { createSkinning } from './mesh-skinning.js';
 import { rootOf } from './transforms.js';
 
 const MOVING = ['position', 'normal', 'tangent'];
@@ -68,14 +69,21 @@ export class ThreeBuffers implements MeshBuffers {
     return this.mesh.geometry !== this.geometry;
   }
 
-  upload(box: number[], withUvs: boolean): void {
+  upload(withUvs: boolean): void {
     const { attributes } = this.geometry!;
     for (const name of MOVING) if (attributes[name]) attributes[name].needsUpdate = true;
     if (withUvs) attributes.uv.needsUpdate = true;
+  }
+
+  setBounds(box: number[]): void {
     const { boundingBox, boundingSphere } = this.bounds;
     boundingBox.min.fromArray(box);
     boundingBox.max.fromArray(box, 3);
     boundingBox.getBoundingSphere(boundingSphere);
+  }
+
+  createSkinning(_: unknown, jointCount: number, onRead: () => void): MeshSkinning {
+    return createSkinning(this.mesh as SkinnedMesh, jointCount, onRead, () => this.refreshShaders());
   }
 
   release(): void {

@@ -12,6 +12,7 @@ import {
 import type { Triple } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import { refresh } from '../prepare/cook.js';
+import { catchUp } from '../prepare/kinematics/faded.js';
 import { PRESENT_BODIES } from '../runtime/queries.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -103,6 +104,7 @@ export function raycast(
   for (const body of state.entities.query(PRESENT_BODIES)) {
     if (state.host.pendingRemoval.has(body) || !isInMask(state, body, mask) || ignore.includes(body.handle))
       continue;
+    catchUp(state, body);
     if (!state.status.ticking) refresh(state, body);
     const hit = (has(body, Has.Rope) ? hitRope : hitSurface)(
       state,

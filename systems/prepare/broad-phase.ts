@@ -63,7 +63,8 @@ function addPair(state: State, body: BodyState | ColliderState, other: Proxy, sc
     other.nearBodies.push(body);
     return;
   }
-  if (!isBody(body) && areMirrors(state, body, other as ColliderState)) return;
+  if (Collider.resting[other.slot] || (!isBody(body) && areMirrors(state, body, other as ColliderState)))
+    return;
   if (
     Collider.shape[other.slot] !== Shape.plane ||
     reachesPlane(state, body.box, other.slot, false, scratch) ||

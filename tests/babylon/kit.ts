@@ -5,12 +5,15 @@ import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { Ray } from '@babylonjs/core/Culling/ray.js';
 import { PointerEventTypes, PointerInfoPre } from '@babylonjs/core/Events/pointerEvents.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
+import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { onTestFinished } from 'vitest';
 import { enableBillow } from '../../src/babylon/billow-scene.js';
@@ -189,4 +192,37 @@ export function bindTo(mesh: Mesh, joints: TransformNode[], owners: number[]) {
     owners.flatMap(() => [1, 0, 0, 0]),
   );
   return Object.assign(mesh, { skeleton });
+}
+
+/** Whether the renderer moves the vertices after Billow has written them. */
+export function isSkinnedByRenderer(mesh: Mesh) {
+  return mesh.useBones && attribute(mesh, 'matricesIndices')[0] < mesh.skeleton!.bones.length;
+}
+
+/** Positions or normals in the mesh's own space, as its vertex shader gives them. */
+export function shaded(mesh: Mesh, kind: 'position' | 'normal') {
+  mesh.skeleton?.prepare(true);
+  return kind === 'position' ? mesh.getPositionData(true)! : mesh.getNormalsData(true)!;
+}
+
+/** How far the renderer's own picking finds the mesh along a ray. */
+export function pick(mesh: Mesh, from: Vector3, direction: Vector3) {
+  const { hit, distance } = new Ray(from, direction).intersectsMesh(mesh);
+  return hit ? distance : undefined;
+}
+
+/** Gives it a material whose vertex shader does not skin. */
+export const setPlainShader = (mesh: Mesh) =>
+  (mesh.material = new ShaderMaterial('plain', mesh.getScene(), {
+    vertexSource: 'void main(){}',
+    fragmentSource: 'void main(){}',
+  }));
+
+/** Adds a morph target, at full influence, that moves each vertex by its three of these numbers. */
+export function morph(mesh: Mesh, offsets: number[]) {
+  const target = new MorphTarget('morph', 1, mesh.getScene());
+  target.setPositions(offsets.map((offset, i) => offset + attribute(mesh, 'position')[i]));
+  const manager = new MorphTargetManager(mesh.getScene());
+  manager.addTarget(target);
+  mesh.morphTargetManager = manager;
 }

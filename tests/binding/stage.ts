@@ -5,6 +5,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { inject } from 'vitest';
 import type { Simulation } from '../../src/index.js';
+import { bodyOf } from '../../src/render/bound-mesh.js';
 
 export const kit =
   inject('renderer' as never) === 'three'
@@ -21,14 +22,18 @@ export function vectors(data: ArrayLike<number>, size = 3) {
   return Array.from({ length: data.length / size }, (_, i) => Vector3.FromArray(data, size * i));
 }
 
+/** As it is written, unless the renderer skins it for a faded body. */
+const drawn = (mesh: Mesh, kind: 'position' | 'normal') =>
+  bodyOf(mesh) && kit.isSkinnedByRenderer(mesh) ? kit.shaded(mesh, kind) : attribute(mesh, kind);
+
 export function worldVertices(mesh: Mesh) {
   const world = worldMatrix(mesh);
-  return vectors(attribute(mesh, 'position')).map((p) => Vector3.TransformCoordinates(p, world));
+  return vectors(drawn(mesh, 'position')).map((p) => Vector3.TransformCoordinates(p, world));
 }
 
 export function worldNormals(mesh: Mesh) {
   const turn = worldMatrix(mesh).invert().transpose();
-  return vectors(attribute(mesh, 'normal')).map((n) => Vector3.TransformNormal(n, turn).normalize());
+  return vectors(drawn(mesh, 'normal')).map((n) => Vector3.TransformNormal(n, turn).normalize());
 }
 
 /** The largest distance between corresponding points. */

@@ -184,3 +184,41 @@ export function bindTo({ geometry, name, parent }: THREE.Mesh, joints: THREE.Bon
   mesh.bind(new THREE.Skeleton(joints), new THREE.Matrix4());
   return mesh;
 }
+
+export const isSkinnedByRenderer = (mesh: THREE.SkinnedMesh) => Boolean(mesh.isSkinnedMesh);
+
+export function shaded(mesh: THREE.SkinnedMesh, kind: 'position' | 'normal') {
+  const { skinIndex, skinWeight, [kind]: values } = mesh.geometry.attributes;
+  if (!mesh.isSkinnedMesh) return values.array;
+  sceneOf(mesh).updateMatrixWorld();
+  mesh.skeleton.update();
+  return Array.from({ length: values.count }, (_, i) => {
+    const bound = new THREE.Vector4(values.getX(i), values.getY(i), values.getZ(i), +(kind === 'position'));
+    const sum = new THREE.Vector4(0, 0, 0, 0);
+    for (let k = 0; k < 4; k++) {
+      const bone = new THREE.Matrix4().fromArray(
+        mesh.skeleton.boneMatrices!,
+        16 * skinIndex.getComponent(i, k),
+      );
+      sum.addScaledVector(
+        bound.clone().applyMatrix4(bone.multiply(mesh.bindMatrix)),
+        skinWeight.getComponent(i, k),
+      );
+    }
+    return sum.applyMatrix4(mesh.bindMatrixInverse).toArray().slice(0, 3);
+  }).flat();
+}
+
+export function pick(mesh: THREE.Mesh, from: THREE.Vector3, direction: THREE.Vector3) {
+  sceneOf(mesh).updateMatrixWorld();
+  const [origin, along] = [from, direction].map(({ x, y, z }) => new THREE.Vector3(x, y, z));
+  return new THREE.Raycaster(origin, along).intersectObject(mesh, false)[0]?.distance;
+}
+
+export const setPlainShader = (mesh: THREE.Mesh) => (mesh.material = new THREE.ShaderMaterial());
+
+export function morph(mesh: THREE.Mesh, offsets: number[]) {
+  mesh.geometry.morphAttributes.position = [new THREE.Float32BufferAttribute(offsets, 3)];
+  mesh.geometry.morphTargetsRelative = true;
+  mesh.morphTargetInfluences = [1];
+}

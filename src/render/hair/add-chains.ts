@@ -7,7 +7,7 @@ import type { Body } from '../../types/body.js';
 import { describe, flag, isList, merge, number, parse, refusal } from '../../validate.js';
 import { checkDef, type Named } from '../checks.js';
 import type { Context } from '../context.js';
-import { addLevelOfDetail, distance, readLod } from '../lod.js';
+import { addLevelOfDetail, distance, readLod } from '../lod/fade.js';
 import { keepRecipe } from '../recipes.js';
 import type { Joint } from '../renderer.js';
 import type { BoneChainDef, BoneChainsDef } from '../types.js';
@@ -77,8 +77,8 @@ export function addTree(
   const [{ node, target }] = tops;
   const models = new Set([renderer.identityOf(target) as Named, node].map(renderer.modelOf));
   const sync = bindChains(context, body, { ...chains, models, moved }, limits);
-  if (lod) addLevelOfDetail(context, node, body, lod);
   bindings.add({ handle: body, node, part: target, sync });
+  if (lod) addLevelOfDetail(context, node, body, lod);
   return body;
 }
 

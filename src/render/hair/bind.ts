@@ -15,6 +15,7 @@ import type { NodeSync } from '../bindings.js';
 import type { Context } from '../context.js';
 import { drawnPositionsIn } from '../drawn.js';
 import type { Frame } from '../frame.js';
+import { skinDeferrer } from '../lod/on-skin.js';
 import { evenScaleOf, intoPose, isFinitePose, poseOf, type Pose } from '../pose.js';
 import { scaleFollower } from '../rescale.js';
 import { OwnColliders, type Hair } from './own-colliders.js';
@@ -42,6 +43,9 @@ export interface Chains extends Hair {
 
 /** A base's matrix in the anchor's frame that changes by less than this has not changed: rounding alone does that much. */
 const ROUNDING = 1e-6;
+
+/** Faded bones are left alone, but for a look so often: a mixer whose clip stops puts back a rotation that the rope gave. */
+const FRAMES_BETWEEN_RESTORES = 10;
 
 function jointRows({ tree, settingsOf, authored }: Chains): Float32Array {
   const rows = new Float32Array(JOINT_FLOATS * tree.particles.length);
@@ -150,6 +154,12 @@ export function bindChains(
     Object.assign(measured, now, [found.topology.strands]);
   }
 
+  const defer = skinDeferrer(body, () => {
+    const world = frameOf();
+    if (skinAnchorOf(body) === anchor) poseSkinIn(poseOf(world), world);
+  });
+  let fadedFrames = 0;
+
   function drive(frame?: Frame, teleported: boolean = false): void {
     if (skinAnchorOf(body) !== anchor) return;
     const world = frameOf(frame);
@@ -157,6 +167,10 @@ export function bindChains(
     if (!isFinitePose(pose)) return;
     if (teleported) anchor.teleport(pose.position, pose.rotation);
     else if (frame) trackPose(anchor, pose.position, pose.rotation);
+    if (frame && defer()) {
+      rescale(evenScaleOf(chains.frameOf ? poser.bases[0].parentMatrix(frame) : world), () => pose);
+      return;
+    }
     poseSkinIn(pose, world, frame);
     measure(
       pose,
@@ -165,7 +179,11 @@ export function bindChains(
   }
 
   function draw(frame: Frame): void {
-    if (blendOf(body) === 0) return poser.restore(0, tree.links.length);
+    if (blendOf(body) === 0) {
+      if (fadedFrames++ % FRAMES_BETWEEN_RESTORES === 0) poser.restore(0, tree.links.length);
+      return;
+    }
+    fadedFrames = 0;
     poser.read();
     if (points.length < 3 * body.particleCount) points = new Float32Array(3 * body.particleCount);
     // Far from the world's origin, floats are too coarse to aim a short bone by.
@@ -185,7 +203,10 @@ export function bindChains(
     const claim = simulated.claim([...chains.moved]);
     // A collider is measured as it is added, before an animation has moved the character from his plain pose.
     const watch = simulated.watch(() => body.alive && drive());
+    // A frame of its own may stay behind when the character moves.
+    const undress = context.wearers.dress(body, chains.frameOf ? undefined : poser.bases[0].target);
     function release(): void {
+      undress();
       watch.release!();
       anchor.remove();
       turning.release!();

@@ -164,7 +164,12 @@ export function addCapsules(
       const def = { ...options, shape: 'capsule', ...fit.sizes(), ...fit.pose() };
       const capsule = new Capsule(simulation.addCollider(def as ColliderDef), fit);
       const { collider } = capsule;
-      const sync = (): NodeSync => new ColliderFollower(movableOf(renderer, mesh), collider, capsule, true);
+      const sync = (): NodeSync =>
+        context.wearers.equip(
+          collider,
+          bone,
+          new ColliderFollower(movableOf(renderer, mesh), collider, capsule, true),
+        );
       bindings.add({ handle: collider, node: mesh, part: bone, sync });
       markFollower(collider, mesh, bone, capsule);
       return capsule;

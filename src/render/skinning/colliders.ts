@@ -19,7 +19,7 @@ const LEAVING_OUT = Object.freeze({});
 
 /** The collider takes the pose of the root bone, and its vertices the rest of the motion. */
 export function addSkinnedCollider(
-  { renderer, simulation, bindings, simulated }: Context,
+  { renderer, simulation, bindings, simulated, wearers }: Context,
   node: Named,
   meshes: Named[],
   options: ContactOptions,
@@ -66,7 +66,7 @@ export function addSkinnedCollider(
       else trackPose(collider, pose.position, pose.rotation);
     },
   };
-  bindings.add({ handle: collider, node, sync: () => sync });
+  bindings.add({ handle: collider, node, sync: () => wearers.equip(collider, root, { ...sync }) });
   bindings.add({ handle: collider, node, part: LEAVING_OUT, sync: () => simulated.watch(refit) });
   return collider;
 }

@@ -10,17 +10,20 @@ import { isList } from '../../validate.js';
 import type { NodeSync } from '../bindings.js';
 import type { Named } from '../checks.js';
 import type { Frame } from '../frame.js';
+import { skinDeferrer } from '../lod/on-skin.js';
+import { SkinBox } from '../lod/skin-box.js';
+import { Lookup } from '../lookup.js';
 import { override } from '../override.js';
 import { readPainted, type Canvas } from '../painted.js';
-import { evenScaleOf, poseOf } from '../pose.js';
+import { evenScaleOf, poseOf, type Pose } from '../pose.js';
 import { scaleFollower } from '../rescale.js';
 import type { Resampler } from '../scales.js';
 import type { GarmentLimits } from '../types.js';
 import type { Rig } from './rig.js';
 import type { Skeleton } from './skeleton.js';
-import { Skinner, type SkeletonPose } from './skinner.js';
+import { Skinner } from './skinner.js';
 import { transferWeights } from './transfer.js';
-import { commonAncestor, heaviestJoints, weightsAt } from './weights.js';
+import { commonAncestor, heaviestJoints, weightsAt, type SkinWeights } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
@@ -32,6 +35,17 @@ export interface Garment {
   /** The vertices and their authored normals, in the world. */
   points: Float64Array;
   front: Float32Array | undefined;
+}
+
+/** What the renderer needs to skin a garment itself. */
+export interface Worn {
+  skeleton: Skeleton;
+  root: Named | undefined;
+  anchor: Anchor;
+  /** Of each untorn particle, and the joints that they name. */
+  weights: SkinWeights;
+  joints: readonly number[];
+  box: SkinBox;
 }
 
 /** A limit for each vertex. A function sees the mesh's own space, as pins do. */
@@ -115,7 +129,7 @@ export function attachGarment(
   garment: Garment,
   { skeleton, weights: given }: Rig,
   addAnchor: (root: Named | undefined) => Anchor,
-): NodeSync {
+): Worn & Required<Pick<NodeSync, 'drive'>> {
   const { maxDistance, backstop, points } = garment;
   const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
@@ -142,18 +156,29 @@ export function attachGarment(
       backstop: restate(def.backstop, 'backstop'),
     });
   });
-  const scaleOf = ({ world, root }: SkeletonPose): number =>
-    evenScaleOf(world) * (root ? evenScaleOf(root) : 1);
-  const rescale = scaleFollower(body, anchor, scaleOf(skeleton.pose(root)));
-  const drive = (frame?: Frame): void => {
-    if (skinAnchorOf(body) !== anchor) return;
-    const pose = skeleton.pose(root, frame, skinner.joints);
-    const scale = scaleOf(pose);
-    if (skinner.pose(pose)) {
+  const rescale = scaleFollower(body, anchor, evenScaleOf(skeleton.worldMatrix(root)));
+  const pose = (frame?: Frame): void => {
+    if (skinAnchorOf(body) === anchor && skinner.pose(skeleton.pose(root, frame, skinner.joints)))
       skinner.moveSkin(body);
-      rescale(scale, () => poseOf(skeleton.worldMatrix(root, frame)));
-    }
   };
-  drive();
-  return { drive, release: () => anchor.remove() };
+  const defer = skinDeferrer(body, pose);
+  pose();
+  const lookup = new Lookup(body);
+  let world: Mat4;
+  const rootPose = (): Pose => poseOf(world);
+  const drive = (frame: Frame): void => {
+    if (!defer()) pose(frame);
+    if (lookup.entity.topology.skinAnchor?.handle !== anchor) return;
+    world = skeleton.worldMatrix(root, frame);
+    rescale(evenScaleOf(world), rootPose);
+  };
+  return {
+    drive,
+    skeleton,
+    root,
+    anchor,
+    weights: ofParticles,
+    joints: skinner.joints,
+    box: new SkinBox(body),
+  };
 }

@@ -1,12 +1,13 @@
 /** Binds cloth or a soft body to the skeleton that it is to follow. */
 import type { Body } from '../../types/body.js';
 import { addNodeAnchor } from '../add-followers.js';
+import type { NodeSync } from '../bindings.js';
 import { readBone } from '../bones.js';
 import type { Context } from '../context.js';
 import type { RestShape } from '../mesh-bodies.js';
 import { resampler } from '../scales.js';
 import type { GarmentOptionsOf, SceneObjects } from '../types.js';
-import { attachGarment, readGarment } from './garment.js';
+import { attachGarment, readGarment, type Worn } from './garment.js';
 import { hasWeights } from './flesh.js';
 import { lentRig, ownRig } from './rig.js';
 import { weightsAt } from './weights.js';
@@ -28,7 +29,7 @@ export function planGarment(
   pinned: boolean,
   call: string = 'addCloth',
   nodes?: ArrayLike<number>,
-): ((body: Body) => void) | undefined {
+): ((body: Body) => Worn) | undefined {
   const { renderer } = context;
   const isSkinned = ({ parts }: RestShape): boolean => parts.some(({ mesh }) => hasWeights(renderer, mesh));
   const asked = Object.values(options).some((value) => value !== undefined);
@@ -47,9 +48,14 @@ export function planGarment(
   if (cage && !Array.isArray(rig.weights)) rig.weights = weightsAt(rig.weights, cage.nearest());
 
   return (body) => {
-    const sync = attachGarment(body, garment, rig, (root) =>
+    const worn = attachGarment(body, garment, rig, (root) =>
       addNodeAnchor(context, rig.skeleton.meshOf(root), root),
     );
-    context.bindings.add({ handle: body, node: drawn.mesh, part: GARMENT, sync: () => sync });
+    function sync(): NodeSync {
+      const undress = context.wearers.dress(body, worn.root);
+      return { drive: worn.drive, release: () => (undress(), worn.anchor.remove()) };
+    }
+    context.bindings.add({ handle: body, node: drawn.mesh, part: GARMENT, sync });
+    return worn;
   };
 }

@@ -76,3 +76,9 @@ export function commonAncestor<Bone>(
     while (bone && common && !isUnder(bone, common)) common = parentOf(common) ?? undefined;
   return common;
 }
+
+/** As a renderer takes them: for each set of four influences, four joints or weights a vertex. */
+export interface Influences {
+  joints: Float32Array[];
+  weights: Float32Array[];
+}

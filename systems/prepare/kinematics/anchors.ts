@@ -40,7 +40,7 @@ export function setTarget(
   if (!Anchor.moving[slot]) copyRow(Anchor.targetRotation, Transform.rotation, slot, 4);
   Anchor.targetPosition.set(position, 3 * slot);
   if (rotation) Anchor.targetRotation.set(rotation, 4 * slot);
-  Anchor.tracking[slot] = 0;
+  Anchor.tracking[slot] = state.tables.Collider.resting[slot] = 0;
   // A renderer passes on the pose of every node in every frame, and most have not moved.
   const isThere =
     sameRow(Anchor.targetPosition, Transform.position, slot, 3) &&

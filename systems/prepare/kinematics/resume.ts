@@ -20,6 +20,7 @@ import {
   openingOf,
   reshapeWithJoined,
 } from './carry.js';
+import { catchUp, deferredPoses } from './faded.js';
 import { groupsOf, isLoose, linksOf } from './groups.js';
 import { snapToSkin } from './skin.js';
 import { addVelocities, stop } from './velocities.js';
@@ -80,6 +81,8 @@ function resumeLoose(state: State, body: BodyState): void {
 /** Call it just before a body stops being faded or disabled. */
 export function resume(state: State, body: BodyState): void {
   followTeleports(state);
+  catchUp(state, body, true);
+  deferredPoses.delete(body);
   refresh(state, body);
   if (isLoose(state, body)) return resumeLoose(state, body);
   const { topology, record } = body;

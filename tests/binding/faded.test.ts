@@ -1,0 +1,294 @@
+/** A garment that is faded out is skinned by the renderer, and its wearer rests. Neither may show. */
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { describe, expect, test } from 'vitest';
+import { inside } from '../../src/handles/handle.js';
+import { character, isCollar } from './character.js';
+import { ball, figure, strand, tube } from './figure.js';
+import {
+  attribute,
+  cutAt,
+  farthest,
+  kit,
+  setParent,
+  triangles,
+  vectors,
+  worldMatrix,
+  worldNormals,
+  worldVertices,
+} from './stage.js';
+
+const FAR = { distance: 1 };
+
+type Character = ReturnType<typeof character>;
+
+/** Each makes a mesh and its body, with these options, and returns the meshes that are drawn. */
+const GARMENTS: Record<string, (set: Character, def: object) => Promise<[body: any, ...meshes: any[]]>> = {
+  async 'its own weights'({ billow, sheet }, def) {
+    const cape = sheet();
+    return [billow.addCloth(cape, { ...def, pins: isCollar }), cape];
+  },
+  async 'one bone of its wearer, and a place of its own'({ billow, sheet, bones }, def) {
+    const cape = sheet(false);
+    setParent(cape, null);
+    cape.position.x = 0.3;
+    cape.rotation.y = 0.5;
+    return [billow.addCloth(cape, { ...def, wearer: sheet(), bone: bones[5] }), cape];
+  },
+  async 'a morph target'({ billow, sheet }, def) {
+    const cape = sheet();
+    kit.morph(
+      cape,
+      vectors(attribute(cape, 'position')).flatMap(({ x }) => [0, 0, -x * x]),
+    );
+    return [billow.addCloth(cape, { ...def, pins: isCollar }), cape];
+  },
+  async 'a proxy'({ billow, sheet }, def) {
+    const cape = sheet();
+    const proxy = await billow.createProxy(cape, { points: 25 });
+    return [billow.addCloth(cape, { ...def, proxy, maxDistance: 1 }), cape];
+  },
+  async 'a slit'({ billow, sheet, simulation }, def) {
+    const cape = sheet();
+    const body = billow.addCloth(cape, { ...def, pins: isCollar, tearing: 100 });
+    cutAt(simulation, 0.05);
+    expect(body.particleCount).toBeGreaterThan(49);
+    return [body, cape];
+  },
+  async 'two meshes'({ billow, sheet, group, root }, def) {
+    const [node, parts] = [group('cloak'), [sheet(), sheet(true, -1)]];
+    setParent(node, root);
+    for (const part of parts) setParent(part, node);
+    return [billow.addCloth(node, { ...def, maxDistance: 1 }), ...parts];
+  },
+  async 'a soft body'({ billow, sheet, meshOf, bones }, def) {
+    const belly = meshOf(ball(0.2, 0, 1, 0));
+    return [billow.addSoftBody(belly, { ...def, wearer: sheet(), bone: bones[4], cells: 3 }), belly];
+  },
+};
+
+const drawnNormals = (mesh: any) => {
+  const normals = worldNormals(mesh);
+  return triangles(mesh).flatMap((corners) => corners.map((vertex) => normals[vertex]));
+};
+
+/** The same garment on two characters. That of the first has a level of detail. The game fades that of the second, which Billow draws. */
+async function twins(kind: string) {
+  const [here, there] = [character(), character()];
+  const [body, ...meshes] = await GARMENTS[kind](here, { lod: FAR });
+  const [twin, ...others] = await GARMENTS[kind](there, {});
+  twin.set({ blend: 0 });
+  let time = 0;
+  function run(count: number) {
+    for (let frame = 0; frame < count; frame++) {
+      time += 1 / 60;
+      for (const { frames, pose } of [here, there]) frames(1, 1 / 60, () => pose(time));
+    }
+  }
+  const gap = (read = worldVertices) => farthest(meshes.flatMap(read), others.flatMap(read));
+  return { ...here, body, twin, meshes, others, there, run, gap };
+}
+
+describe('the renderer', () => {
+  test.each(Object.keys(GARMENTS))(
+    'skins a faded garment with %s where Billow would draw it',
+    async (kind) => {
+      const { meshes, others, body, twin, run, gap } = await twins(kind);
+      run(2);
+      const written = Array.from(attribute(meshes[0], 'position'));
+      for (let look = 0; look < 4; look++) {
+        run(9);
+        // A proxy rounds its triangles off, which weights cannot.
+        expect(gap()).toBeLessThan(kind === 'a proxy' ? 5e-3 : 1e-4);
+        expect(gap(drawnNormals)).toBeLessThan(0.1);
+        for (const mesh of meshes) {
+          const [bounds, local] = [kit.boundsOf(mesh), kit.shaded(mesh, 'position')];
+          expect(
+            Array.from(local).every((part, i) => part >= bounds[i % 3] && part <= bounds[3 + (i % 3)]),
+          ).toBe(true);
+        }
+      }
+      expect(meshes.map(kit.isSkinnedByRenderer)).not.toContain(false);
+      expect(Array.from(attribute(meshes[0], 'position'))).toEqual(written);
+      expect(farthest(vectors(body.positions()), vectors(twin.positions()))).toBeLessThan(1e-5);
+      expect(triangles(meshes[0])).toEqual(triangles(others[0]));
+    },
+  );
+
+  test("gives the vertices back for its own picking, and Billow's rays meet them too", async () => {
+    const { meshes, others, run, simulation, gap } = await twins('its own weights');
+    run(30);
+    const [a, b, c] = triangles(others[0])[20].map((vertex) => worldVertices(others[0])[vertex]);
+    const normal = b.subtract(a).cross(c.subtract(a)).normalize();
+    const from = a
+      .add(b)
+      .add(c)
+      .scale(1 / 3)
+      .subtract(normal);
+    expect(simulation.raycast(from, normal)?.distance).toBeCloseTo(1, 4);
+    expect(kit.pick(meshes[0], from, normal)).toBeCloseTo(1, 4);
+    run(70);
+    expect(kit.isSkinnedByRenderer(meshes[0])).toBe(true);
+    expect(gap()).toBeLessThan(1e-4);
+  });
+
+  test('gives them back to a material that may not skin, and the mesh has its own skin back at the end', async () => {
+    for (const kind of ['its own weights', 'one bone of its wearer, and a place of its own']) {
+      const { meshes, others, body, twin, run, gap } = await twins(kind);
+      const { material } = meshes[0];
+      run(5);
+      kit.setPlainShader(meshes[0]);
+      run(5);
+      expect([kit.isSkinnedByRenderer(meshes[0]), gap()]).toEqual([false, expect.closeTo(0, 4)]);
+      meshes[0].material = material;
+      run(5);
+      for (const each of [body, twin]) each.remove();
+      run(5);
+      expect([Boolean(meshes[0].skeleton), gap()]).toEqual([Boolean(others[0].skeleton), 0]);
+    }
+  });
+
+  test('leaves a piece that has come off where it fell, and takes the garment again after a restore', () => {
+    const { billow, camera, frames, pose, sheet, simulation, skinned } = character();
+    const [cape, twin] = [sheet(), sheet()];
+    billow.addCloth(cape, { pins: isCollar, tearing: 100, lod: { distance: 10 } });
+    simulation.addCollider({ shape: 'plane' });
+    frames(2);
+    const whole = simulation.snapshot();
+    simulation.cut([-20, 0.9, -20], [20, 0.9, -20], [0, 0.9, 20]);
+    camera.position.z = -50;
+    frames(60);
+    const lying = () => worldVertices(cape).filter(({ y }) => y < 0.3);
+    const fallen = lying();
+    frames(10, 1 / 60, (frame) => pose(frame / 60));
+    expect(fallen.length).toBeGreaterThan(10);
+    expect(farthest(lying(), fallen)).toBeLessThan(1e-4);
+    simulation.restore(whole);
+    frames(40, 1 / 60, (frame) => pose(frame / 60));
+    expect(kit.isSkinnedByRenderer(cape)).toBe(true);
+    expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(1e-4);
+  });
+});
+
+/** He runs along x at 3 m/s and swings a leg, in a skirt and with a braid, in the wind. */
+function runner(lod: { distance: number } | undefined) {
+  const set = figure();
+  const { billow, simulation, root, hips, head, flesh, meshOf, camera, frames } = set;
+  const legs = [-0.1, 0.1].map((x) => kit.joint(`Leg${x}`, hips, x, -0.05, 0));
+  const braid = strand(head, [0, 0, -0.15], [0, -0.1, 0], 4);
+  flesh(
+    'body',
+    [ball(0.12, 0, 1.6, 0), head],
+    [tube(0.13, 0.4, 0, 1.2, 0), hips],
+    ...legs.map((leg) => [tube(0.07, 0.8, leg.position.x, 0.5, 0), leg]),
+  );
+  const skirt = meshOf(tube(0.25, 0.4, 0, 0.8, 0), 'skirt');
+  setParent(skirt, root);
+  const capsules = billow.addCapsules(root);
+  const cloth = billow.addCloth(skirt, { wearer: root, maxDistance: ({ y }) => 0.99 - y, lod });
+  const hair = billow.addBoneChains([braid[0]], { lod });
+  simulation.addWind({ velocity: [0, 0, 3] });
+  camera.position.z = -50;
+  const clock = { time: 0 };
+  const run = (count: number, seconds = 1 / 60, look?: () => void) =>
+    frames(count, seconds, () => {
+      look?.();
+      clock.time += seconds;
+      root.position.x = 3 * clock.time;
+      legs.forEach((leg, i) => kit.turnJoint(leg, 0.6 * Math.sin(8 * clock.time + Math.PI * i), 0));
+    });
+  const resting = () =>
+    capsules
+      .map((capsule) => capsule[inside]('test'))
+      .filter(([{ tables }, { slot }]) => tables.Collider.resting[slot]).length;
+  return { ...set, braid, skirt, capsules, cloth, hair, clock, run, resting };
+}
+
+const placesOf = (colliders: any[]) => colliders.map(({ position: { x, y, z } }) => new Vector3(x, y, z));
+
+describe('a faded character', () => {
+  test('rests his capsules and his hair, which are where he is when the game asks', () => {
+    const [faded, full] = [runner({ distance: 10 }), runner(undefined)];
+    for (const { run } of [faded, full]) run(40);
+    expect([faded.resting(), full.resting()]).toEqual([faded.capsules.length, 0]);
+    expect(kit.isSkinnedByRenderer(faded.skirt)).toBe(true);
+    expect(farthest(placesOf(faded.capsules), placesOf(full.capsules))).toBeLessThan(1e-5);
+    const bones = faded.braid.map((joint) => worldMatrix(joint).getTranslation());
+    expect(farthest(bones, vectors(faded.hair.positions()))).toBeLessThan(1e-5);
+  });
+
+  test('kicks a ball and parts a curtain in his way, and leaves nothing behind where he began to rest', () => {
+    const [faded, full] = [runner({ distance: 10 }), runner(undefined)].map((set) => {
+      const { simulation, billow, cloth, hair, run, meshOf, resting } = set;
+      for (const body of [cloth, hair]) body.set({ mask: 0 });
+      const add = (x: number) =>
+        simulation.addCollider({
+          shape: 'sphere',
+          radius: 0.1,
+          mass: 1,
+          gravityScale: 0,
+          position: [x, 1.2, 0.1],
+        });
+      const curtain = billow.addCloth(meshOf(tube(0.1, 1, 9, 1.5, 0)), {
+        pins: ({ y }) => y > 1.99,
+        fabric: { drag: 0, skinDrag: 0 },
+      });
+      run(80);
+      const [rested, behind] = [resting(), add(0.05)];
+      run(104);
+      const swing = curtain.drawnBounds().max.x - 9;
+      curtain.remove();
+      const ahead = add(14);
+      run(110);
+      return { rested, swing, behind: behind.position, kick: placesOf([{ position: ahead.velocity }])[0] };
+    });
+    expect(faded.rested).toBeGreaterThan(0);
+    expect(faded.behind).toEqual({ x: 0.05, y: 1.2, z: 0.1 });
+    expect(Math.min(full.kick.length(), full.swing / 0.3)).toBeGreaterThan(1);
+    expect(Vector3.Distance(faded.kick, full.kick)).toBeLessThan(1e-3);
+    expect(faded.swing).toBeCloseTo(full.swing, 3);
+  });
+
+  test('carries what is attached to a capsule, or hangs from his skirt', () => {
+    const { simulation, capsules, cloth, run } = runner({ distance: 10 });
+    run(30);
+    const weights = [capsules[0], cloth].map((to) => {
+      const { position: point } = to.motion?.() ?? to;
+      const weight = simulation.addCollider({
+        shape: 'sphere',
+        radius: 0.02,
+        mass: 0.01,
+        mask: 0,
+        position: point,
+      });
+      simulation.attach({ a: { to, point }, b: { to: weight, point } });
+      return weight;
+    });
+    run(60);
+    for (const { position } of weights) expect(position.x).toBeCloseTo(4.5, 0);
+  });
+
+  test.each([60, 144])(
+    'fades in the same whatever was read, and from a snapshot, at %i frames a second',
+    (rate) => {
+      const [quiet, watched] = [runner({ distance: 10 }), runner({ distance: 10 })];
+      quiet.run(20, 1 / rate);
+      watched.run(20, 1 / rate, () => [
+        watched.cloth.positions(),
+        watched.hair.motion(),
+        placesOf(watched.capsules),
+      ]);
+      const [bytes, { time }] = [watched.simulation.snapshot(), watched.clock];
+      function approach({ camera, run, cloth, hair, resting }: typeof quiet) {
+        camera.position.z = -4;
+        run(rate / 2 + 1, 1 / rate);
+        return [resting(), cloth.settings.blend, cloth.positions(), hair.positions()];
+      }
+      const expected = approach(quiet);
+      expect(expected.slice(0, 2)).toEqual([0, 1]);
+      expect(approach(watched)).toEqual(expected);
+      watched.simulation.restore(bytes);
+      watched.clock.time = time;
+      expect(approach(watched)).toEqual(expected);
+    },
+  );
+});
