@@ -92,4 +92,6 @@ export const Body = {
   /** The `restScale` that it has reached, and a solid's two stiffnesses over its density, or 0 before its first tick: see `bodies/easing.ts`. */
   easedScale: derived(3, { saved: 10 }),
   easedStiffness: derived(2, { saved: Number.MAX_VALUE }),
+  /** The fraction of its substeps that a level of detail takes from it, far from the camera. */
+  coarseness: stateField(1, { saved: 1 }),
 } satisfies Component;

@@ -102,3 +102,6 @@ export const RUG_DEPTH = 3;
 export const MOVED_DISTANCE = 0.05;
 /** The same for a change of the load's speed, in m/s. Both are absolute because they judge what the game meant. */
 export const KICK_SPEED = 0.01;
+
+/** The fewest substeps that a level of detail leaves a body. Below that, a runner's limbs ask for more again, and nothing is saved. */
+export const LEAST_COARSE_SUBSTEPS = 3;

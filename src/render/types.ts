@@ -54,9 +54,11 @@ export interface GarmentLimits {
 
 /** When cloth fades to its skin, or with no skin stands still. It also does while its mesh is hidden. */
 export interface LodDef {
-  /** While all of it is farther than this from every camera, in m. Required. */
+  /** It fades out while all of it is farther than this from every camera, in m. Required. */
   distance: number;
-  /** Also while it is outside every camera's view. Default: false. */
+  /** Farther than this it takes fewer substeps, in proportion, down to 3. In m. Default: half of `distance`. */
+  near?: number;
+  /** It also fades out while it is outside every camera's view. Default: false. */
   offScreen?: boolean;
 }
 

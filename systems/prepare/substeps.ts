@@ -3,18 +3,27 @@ import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
 import { SETTINGS } from '../../components/settings.js';
 import { has, Has } from '../../components/tags.js';
-import { LONE_SOLID_SUBSTEP_FRACTION } from '../../kernels/tolerances/prepare.js';
+import { LEAST_COARSE_SUBSTEPS, LONE_SOLID_SUBSTEP_FRACTION } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-/** The body's own setting, or else the simulation's. Its island never takes fewer. */
-export function baseSubsteps({ tables, settings }: State, { slot }: BodyState): number {
+/** The body's own setting, or else the simulation's. */
+function givenSubsteps({ tables, settings }: State, { slot }: BodyState): number {
   return tables.Body.substeps[slot] || settings.substeps;
+}
+
+/** That, less what its level of detail takes. Its island never takes fewer. */
+export function baseSubsteps(state: State, body: BodyState): number {
+  const given = givenSubsteps(state, body);
+  const coarseness = state.tables.Body.coarseness[body.slot];
+  return coarseness > 0
+    ? Math.min(given, Math.max(LEAST_COARSE_SUBSTEPS, Math.ceil(given * (1 - coarseness))))
+    : given;
 }
 
 /** What a solid needs to keep its stiffness. A setting below the default scales that down too, and the solid is then softer. */
 function substepsForStiffness(state: State, body: BodyState): number {
-  const fraction = Math.min(1, baseSubsteps(state, body) / SETTINGS.substeps.default);
+  const fraction = Math.min(1, givenSubsteps(state, body) / SETTINGS.substeps.default);
   return Math.ceil((fraction * body.record.solid.rate) / state.settings.tickRate);
 }
 

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { LodDef } from '../../src/babylon/index.js';
-import { farthest, kit, worldVertices } from './stage.js';
+import { inside } from '../../src/handles/handle.js';
+import { ball } from './figure.js';
+import { farthest, kit, stage, vectors, worldVertices } from './stage.js';
 import { character, isCollar } from './character.js';
 
 /** A cape in the wind, 4 m in front of the camera. */
@@ -115,11 +117,67 @@ describe('level of detail', () => {
     }
   });
 
+  /** A hammock, 4 m in front of the camera, and how many substeps its last tick took. */
+  function hammock(lod?: LodDef) {
+    const set = stage({ sleeping: false });
+    const pins = ({ x, z }) => Math.abs(x) + Math.abs(z) > 0.99;
+    const body = set.billow.addCloth(set.sheet(16), { pins, lod });
+    set.simulation.settle();
+    set.frames(2);
+    return { ...set, body, substeps: () => (body as any)[inside]('test')[1].island.substeps };
+  }
+
+  it('takes fewer substeps with distance, one by one, and shifts resting cloth by under a pixel a frame', () => {
+    const { camera, frames, body, substeps } = hammock({ distance: 40, near: 5 });
+    const counts = [substeps()];
+    for (const away of [30, 4]) {
+      camera.position.z = -away;
+      for (let frame = 0; frame < 70; frame++) {
+        const before = vectors(body.drawnPositions());
+        frames();
+        // A pixel of a 60° view on 1,080 lines is 1 mm for each metre of distance.
+        expect(farthest(vectors(body.drawnPositions()), before)).toBeLessThan(1e-3 * away);
+        if (substeps() !== counts.at(-1)) counts.push(substeps());
+      }
+    }
+    expect(counts).toEqual([10, 9, 8, 7, 6, 5, 4, 3, 4, 5, 6, 7, 8, 9, 10]);
+    expect(body.settings).toMatchObject({ blend: 1, substeps: null });
+  });
+
+  it('keeps one count under a camera that sways, and replays a change from a snapshot', () => {
+    const { camera, frames, simulation, body, substeps } = hammock({ distance: 40, near: 5 });
+    const counts = new Set();
+    frames(120, 1 / 60, (frame) => {
+      camera.position.z = -11.6 - 0.5 * Math.sin(frame / 3);
+      if (frame > 60) counts.add(substeps());
+    });
+    expect(counts.size).toBe(1);
+    const bytes = simulation.snapshot();
+    camera.position.z = -4;
+    const play = () => (frames(15), [substeps(), body.positions()]);
+    const expected = play();
+    simulation.restore(bytes);
+    expect(play()).toEqual(expected);
+  });
+
+  it('leaves a soft body its stiffness far away', () => {
+    const [near, far] = [Infinity, 0].map((near) => {
+      const { billow, simulation, meshOf, frames } = stage();
+      const lod = { distance: 40, near };
+      const body = billow.addSoftBody(meshOf(ball(0.2, 0, 0.2, 0)), { cells: 3, lod });
+      simulation.addCollider({ shape: 'sphere', radius: 100, position: [0, -100, 0] });
+      frames(60);
+      return body.motion().position.y;
+    });
+    expect(far).toBeCloseTo(near, 2);
+  });
+
   it('refuses a bad definition before it adds anything', () => {
     const { billow, simulation, sheet } = character();
     const add = (lod: any) => () => billow.addCloth(sheet(), { lod });
     expect(add({})).toThrow('addCloth: lod.distance is required');
     expect(add({ distance: NaN })).toThrow('lod.distance must be a number from 0 to Infinity');
+    expect(add({ distance: 1, near: -1 })).toThrow('lod.near must be a number from 0 to Infinity');
     expect(add({ distance: 1, offscreen: true })).toThrow('lod.offscreen is not a known field');
     expect(simulation.bodies).toEqual([]);
   });

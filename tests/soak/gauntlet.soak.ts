@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fromAfar } from '../gauntlet/afar.js';
 import { onHair } from '../gauntlet/hair.js';
 import { play, report } from '../gauntlet/play.js';
 import { havok } from '../rigid/havok.js';
@@ -11,18 +12,19 @@ const RUNS = [
   { name: "Billow's weights" },
   { name: "Rapier's weights", engine: rapier, file: 'engines' },
   { name: "Havok's weights", engine: havok, file: 'engines' },
+  { name: 'a level of detail', laws: fromAfar },
   { name: 'hair', script: onHair, file: 'hair' },
 ];
 
 test.each(RUNS)(
   'random scenes with $name break no law, for as long as the soak lasts',
-  ({ name, engine, script, file }) => {
+  ({ name, engine, script, file, laws }) => {
     const first = STRIDE * Number(process.env.SOAK_SEED);
     const end = performance.now() + 1000 * Number(process.env.SOAK_SECONDS);
     const reports: string[] = [];
     let played = 0;
     for (; performance.now() < end; played++) {
-      const failure = play(first + played, script, undefined, engine);
+      const failure = play(first + played, script, laws, engine);
       if (failure) reports.push(report(failure, file));
     }
     process.stdout.write(

@@ -1,4 +1,4 @@
-/** Level of detail: fades a body's `blend` out while it is far from every camera or unseen, and back in. */
+/** Level of detail: gives a body fewer substeps the farther it is from every camera, and fades its `blend` out while it is very far or unseen. */
 import * as v from 'valibot';
 import type { Mat4 } from '../../../components/math/matrix.js';
 import { minus, plus, times, type Triple } from '../../../components/math/vector.js';
@@ -22,9 +22,15 @@ import { SkinBox } from './skin-box.js';
 const LOD = Object.freeze({});
 /** How long a fade takes, in s. */
 const FADE_TIME = 0.5;
+/** The default of `near`, as a fraction of `distance`. */
+const NEAR_FRACTION = 0.5;
+/** How fast `coarseness` may change, in 1/s. Each substep more or fewer shifts resting cloth a little, so they come one by one. */
+const COARSENING_RATE = 1;
+/** `coarseness` stays this far behind its target, so that a body at a steady distance keeps one count. */
+const COARSENESS_PLAY = 0.05;
 
 export const distance = number(0, Infinity);
-const lodDef = v.optional(fields({ distance, offScreen: v.optional(flag) }));
+const lodDef = v.optional(fields({ distance, near: v.optional(distance), offScreen: v.optional(flag) }));
 
 export function readLod(given: unknown, call: string): LodDef | undefined {
   return parse(lodDef, given, call, 'lod');
@@ -108,11 +114,22 @@ export function addLevelOfDetail(
     return nearer(toSkin, distanceTo(drawnBoxOf(body), viewpoints, lod));
   }
 
+  const { near = NEAR_FRACTION * lod.distance } = lod;
+  /** A substep grows with the distance, so the error that it makes looks as small as at `near`. */
+  function coarsen(away: number, most: number): void {
+    const { coarseness } = lookup.state.tables.Body;
+    const { slot } = lookup.entity;
+    const [target, play] = away > near ? [1 - near / away, COARSENESS_PLAY] : [0, 0];
+    const gap = target - coarseness[slot];
+    coarseness[slot] += Math.sign(gap) * Math.min(most, Math.max(0, Math.abs(gap) - play));
+  }
+
   const sync: NodeSync = {
     drive(frame) {
       const fade = current();
       const away = findDistance(frame, fade.presence < 0);
       const wanted = away <= lod.distance;
+      if (wanted) coarsen(away, fade.presence > 0 ? COARSENING_RATE * frame.seconds : 1);
       const step = (wanted ? frame.seconds : -frame.seconds) / FADE_TIME;
       // The first frame decides it at once, since nothing has been seen yet.
       fade.presence = fade.presence < 0 ? +wanted : Math.min(1, Math.max(0, fade.presence + step));

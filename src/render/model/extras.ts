@@ -19,7 +19,7 @@ const NAMES = ['bone', 'bones', 'to', 'roots', 'wearer', 'proxy', 'attribute'];
 const FLAGS = 'enabled tearing selfCollision tethers twoSided subdivide linked branches offScreen'.split(' ');
 const OTHER_FIELDS =
   `type fabric solid cord pins particles densityScale stiffnessScale velocity maxDistance backstop channel
-  scale lod distance cells tip maxAngle radius minRadius shape positions indices x y z`.split(/\s+/);
+  scale lod distance near cells tip maxAngle radius minRadius shape positions indices x y z`.split(/\s+/);
 const OTHER_WORDS = 'surface auto constraint force r g b a'.split(' ');
 
 const simplify = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');
