@@ -1,5 +1,5 @@
 /** The arrow keys, for a scene that the visitor steers. */
-import { keepsKeys } from '../keyboard.js';
+import { keepsKeys } from '../focus.js';
 import type { SceneView } from '../scene-view.js';
 
 /** Listens until the scene closes. What it returns gives 1, 0 or −1 for two opposite keys. `onKey` hears every other key. */
