@@ -134,6 +134,26 @@ test('a landing starts one contact, a jump ends it, and the forces between add u
   expect([jelly.contacts(), log.slice(1)]).toEqual([[], ['contactEnd jelly floor']]);
 });
 
+test('a jelly that bounces starts and ends a contact each time, and the forces add up to the momentum', () => {
+  const { simulation, floor } = floored();
+  const jelly = cube(simulation, [0, 0.65, 0], { solid: { damping: 0, drag: 0, skinDrag: 0 } });
+  const log = record(
+    simulation,
+    new Map<object, string>([
+      [jelly, 'jelly'],
+      [floor, 'floor'],
+    ]),
+  );
+  let gained = 0;
+  for (let tick = 0; tick < 120; tick++) {
+    simulation.step();
+    gained += ((jelly.contacts()[0]?.force ?? 0) / jelly.mass - G) / 60;
+    expect(gained).toBeCloseTo(jelly.motion().velocity.y, 1);
+  }
+  expect(log.length).toBeGreaterThan(4);
+  expect(log).toEqual(log.map((_, i) => `contact${i % 2 ? 'End' : 'Start'} jelly floor`));
+});
+
 test.each(['remove', 'disable'])('two bodies that touch fire once, and end when we %s one', (how) => {
   const { simulation, floor } = floored();
   const [lower, upper] = [cube(simulation, [0, 0.21, 0], {}, 0.4), cube(simulation, [0, 0.58, 0])];
