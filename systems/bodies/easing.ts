@@ -88,7 +88,14 @@ export function easeBody(state: State, body: BodyState): void {
   if (has(body, Has.SoftBody) && easeStiffness(state, body)) invalidate(state, body, Stale.pins);
 }
 
-/** The game has placed the particles. Of the mesh's scale, the one reached and the one set, the body takes that which fits best. */
+/** A character that is scaled takes with it what it wears, and whatever lies on its skin unsimulated. Only flesh is eased. */
+export function skipEasingOnSkin({ tables: { Body } }: State, body: BodyState): void {
+  const { slot, topology } = body;
+  const isFlesh = has(body, Has.SoftBody) && has(body, Has.Enabled);
+  if (topology.skinAnchor && !isFlesh) Body.easedScale.set(tripleAt(Body.restScale, 3 * slot), 3 * slot);
+}
+
+/** The particles have been placed. Of the mesh's scale, the one reached and the one set, the body takes that which fits best. */
 export function matchEasedScale(state: State, body: BodyState): void {
   const { restScale, easedScale } = state.tables.Body;
   const at = 3 * body.slot;

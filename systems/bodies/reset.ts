@@ -6,6 +6,7 @@ import { snapToSkin } from '../prepare/kinematics/skin.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { buildElements, placeAtStart } from './build.js';
+import { matchEasedScale } from './easing.js';
 import { forgetIncisions, keepingComponents } from './elements.js';
 import { linkStatesOf } from './traced-threads.js';
 
@@ -20,7 +21,8 @@ export function resetBody(state: State, body: BodyState): void {
     topology.winding = undefined;
     keepingComponents(state, body, () => buildElements(state, body));
     record.contact.pairCount = 0;
-    return snapToSkin(state, body, true);
+    snapToSkin(state, body, true);
+    return matchEasedScale(state, body);
   }
   const { firstParticle: first, particleCount: count, springs, tetrahedra } = topology;
   const { Particle, Spring, Tetrahedron } = state.elements;
@@ -39,6 +41,7 @@ export function resetBody(state: State, body: BodyState): void {
   topology.attachedPins.clear();
   placeAtStart(state, body);
   snapToSkin(state, body, true);
+  matchEasedScale(state, body);
   // Cooking the pins also stops the particles that are in no cell.
   const same =
     record.particles.absentCount === 0 && sameBits(pinned, Particle.pinned.subarray(first, first + count));

@@ -1,5 +1,5 @@
 /** Keeps each body's kernel record up to date with its components. */
-import { times, tripleAt } from '../../components/math/vector.js';
+import { times } from '../../components/math/vector.js';
 import { Particle } from '../../components/particle.js';
 import { COMPONENTS } from '../../components/registry.js';
 import { kernelFields, Stale } from '../../components/schema.js';
@@ -11,7 +11,7 @@ import { chooseTopology } from '../bodies/cooked-topology.js';
 import { leaveOutFamilies } from '../bodies/families.js';
 import { layThreads } from '../bodies/traced-threads.js';
 import { uniformScaleOf } from '../bodies/columns.js';
-import { easedStiffnesses } from '../bodies/easing.js';
+import { easedStiffnesses, skipEasingOnSkin } from '../bodies/easing.js';
 import { applyRestScale } from '../bodies/rest-scale.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -94,9 +94,7 @@ export function refresh(state: State, body: BodyState): void {
   const moved = cooking.columnMoves !== state.elements.moves;
   if (cooking.stale === Stale.nothing && !moved) return;
   cooking.eases = true;
-  // A skin holds its body in place, and a character that is scaled must take what he wears with him.
-  const { easedScale, restScale } = state.tables.Body;
-  if (body.topology.skinAnchor) easedScale.set(tripleAt(restScale, 3 * body.slot), 3 * body.slot);
+  skipEasingOnSkin(state, body);
   leaveOutFamilies(state, body);
   writeAddresses(state, body);
   writeSettings(state, body);

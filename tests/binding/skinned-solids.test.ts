@@ -41,7 +41,7 @@ function creature() {
     vectors(kit.skinnedPositions(mesh)).map((point) =>
       Vector3.TransformCoordinates(point, worldMatrix(mesh)),
     );
-  return { ...set, belly, pose, skinnedVertices };
+  return { ...set, root, belly, pose, skinnedVertices };
 }
 
 test.each([
@@ -70,6 +70,27 @@ test('a hidden belly with a level of detail lies on its skin', () => {
   else mesh.setEnabled(false);
   frames(2, 1 / 60, pose);
   expect(body.settings.blend).toBe(0);
+});
+
+test('a belly swells without a jolt, and is scaled with its character at once, faded or not', () => {
+  const { billow, frames, belly, root } = creature();
+  const body = billow.addSoftBody(belly(), { maxDistance: 0.2, springBack: 3, cells: 3 });
+  const play = (count: number) =>
+    frames(count, 1 / 60, () => expect(Math.max(...body.velocities().map(Math.abs))).toBeLessThan(2.5));
+  body.set({ restScale: 1.3 });
+  play(20);
+  body.set({ restScale: 1 });
+  play(20);
+  kit.scaleOf(root).set(2, 2, 2);
+  play(10);
+  body.reset();
+  play(10);
+  body.set({ blend: 0 });
+  play(2);
+  kit.scaleOf(root).set(1, 1, 1);
+  play(2);
+  body.set({ blend: 1 });
+  play(10);
 });
 
 test('the faces of a slanting cut through a box are drawn on the blade, and shaded flat', () => {
