@@ -127,6 +127,8 @@ export const EDGE_GROWTH_FACTOR: f32 = 1.25;
  * up.
  */
 export const CANDIDATE_MARGIN_FACTOR: f32 = 1.25;
+/** The least search margin, as a fraction of the clearance. It is enough that jitter causes no search. */
+export const MIN_CANDIDATE_MARGIN: f32 = 0.25;
 /** The greatest search margin, as a fraction of the longest edge. A longer list would cost more than another search. */
 export const MAX_CANDIDATE_MARGIN: f32 = 0.2;
 /**

@@ -4,7 +4,7 @@
  * radius). The list is valid while every particle is inside its margin.
  */
 import { Shape } from '../../../components/enums';
-import { CANDIDATE_MARGIN_FACTOR, MAX_CANDIDATE_MARGIN } from '../../tolerances/collide';
+import { CANDIDATE_MARGIN_FACTOR, MAX_CANDIDATE_MARGIN, MIN_CANDIDATE_MARGIN } from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
 import { dots, ws, xs, ys, zs } from '../math/lanes';
@@ -214,7 +214,7 @@ function search(pair: PairRecord, substeps: u32): void {
         const predicted = addProduct(previous, body.particles.velocity[p], splat(body.params.step));
         const expected =
           CANDIDATE_MARGIN_FACTOR * f32(substeps) * length(localMotion(pair, previous, predicted)) +
-          pair.clearance / 2;
+          MIN_CANDIDATE_MARGIN * pair.clearance;
         const radius = travel + (expected < maxMargin ? expected : maxMargin);
         const least = distance - radius;
         state.margins[p] = margin = probeOf(local, radius);

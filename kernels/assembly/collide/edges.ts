@@ -12,7 +12,8 @@ import {
 } from '../../tolerances/collide';
 import { BodyRecord, isRope } from '../layout/body';
 import { PairRecord } from '../layout/collider';
-import { clamp, dot, mul, sub } from '../math/vector';
+import { Edge } from '../layout/topology';
+import { clamp, dot, greater, highest, mul, splat, squaredLengths, sub } from '../math/vector';
 import { List } from '../memory';
 
 /**
@@ -31,6 +32,11 @@ export function letsSlip(pair: PairRecord): bool {
   return pair.body.collide.slipping && pair.snagDepth < Infinity;
 }
 
+// @inline
+function spanOf(places: List<v128>, edge: Edge): v128 {
+  return sub(places[edge.a], places[edge.b]);
+}
+
 /** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */
 export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: bool): void {
   const snag = isImpact ? IMPACT_SNAG_STRETCH_FACTOR : SNAG_STRETCH_FACTOR;
@@ -43,19 +49,27 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
     : (limit * body.surface.restArea) / f32(body.surface.triangleCount);
   body.collide.slipping = false;
   // A rope's contact with edges must not come and go with its load, so its segments count as a little stretched.
-  let longest: f32 = isRope(body) ? 5 * body.contact.greatestRadius * body.contact.greatestRadius : 0;
+  const longest: f32 = isRope(body) ? 5 * body.contact.greatestRadius * body.contact.greatestRadius : 0;
   snagged.fillBytes(0, body.particles.count);
-  for (let e: u32 = 0, count = body.surface.edgeCount; e < count; e++) {
-    const edge = body.surface.edges[e];
-    const span = sub(position[edge.a], position[edge.b]);
-    const squared = dot(span, span);
-    if (squared > longest) longest = squared;
-    if (!(squared > least)) continue;
-    const atRest = mul(sub(rest[edge.a], rest[edge.b]), body.params.restScale);
-    const slipping = limit * dot(atRest, atRest);
-    if (!(squared > slipping)) continue;
-    body.collide.slipping = true;
-    if (squared > snag * snag * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
+  let longests = splat(longest);
+  const edges = body.surface.edges;
+  for (let e: u32 = 0, count = body.surface.edgeCount; e < count; e += 4) {
+    const squares = squaredLengths(
+      spanOf(position, edges[e]),
+      spanOf(position, edges[min(e + 1, count - 1)]),
+      spanOf(position, edges[min(e + 2, count - 1)]),
+      spanOf(position, edges[min(e + 3, count - 1)]),
+    );
+    longests = greater(longests, squares);
+    for (let lanes = i32x4.bitmask(f32x4.gt(squares, splat(least))); lanes; lanes &= lanes - 1) {
+      const edge = edges[min<u32>(e + ctz(lanes), count - 1)];
+      const squared = dot(spanOf(position, edge), spanOf(position, edge));
+      const atRest = mul(spanOf(rest, edge), body.params.restScale);
+      const slipping = limit * dot(atRest, atRest);
+      if (!(squared > slipping)) continue;
+      body.collide.slipping = true;
+      if (squared > snag * snag * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
+    }
   }
-  body.collide.longestEdge = sqrt<f32>(longest);
+  body.collide.longestEdge = sqrt<f32>(highest(longests));
 }

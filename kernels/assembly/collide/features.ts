@@ -32,12 +32,12 @@ import { distanceOf, isRound, probeOf, probeShape } from './shapes';
 
 /**
  * A crease that turns by θ rises Lθ/4 under an edge of length L, and a ball of curvature κ rises L²κ/6 into a
- * triangle.
+ * triangle. Either can penetrate if that is over half the thickness.
  */
 // @inline
 export function canPenetrate(pair: PairRecord, bend: f32, curvature: f32): bool {
   const edge = pair.body.collide.longestEdge;
-  return max<f32>((edge * bend) / 4, (edge * edge * curvature) / 6) > pair.thickness / 2;
+  return (u32(edge * bend > 2 * pair.thickness) | u32(edge * edge * curvature > 3 * pair.thickness)) !== 0;
 }
 
 export function hasPenetratingFeatures(pair: PairRecord): bool {

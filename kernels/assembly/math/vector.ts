@@ -126,6 +126,12 @@ export function total(a: v128): f32 {
   return sum(a) + lane3(a);
 }
 
+/** The greatest of the four lanes. */
+// @inline
+export function highest(a: v128): f32 {
+  return lane0(greater(greater(a, spread1(a)), greater(spread2(a), spread3(a))));
+}
+
 // @inline
 export function dot(a: v128, b: v128): f32 {
   return sum(mul(a, b));

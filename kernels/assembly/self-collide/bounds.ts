@@ -7,14 +7,11 @@ import {
   add,
   cube,
   greater,
-  lane0,
+  highest,
   length,
   lesser,
   mix,
   splat,
-  spread1,
-  spread2,
-  spread3,
   squaredLengths,
   sub,
   zero,
@@ -100,8 +97,7 @@ export function updateMotionBounds(body: BodyRecord): ContactRecord {
     );
     squared = greater(squared, squares);
   }
-  squared = greater(greater(squared, spread1(squared)), greater(spread2(squared), spread3(squared)));
-  contact.velocityRadius = sqrt<f32>(lane0(squared));
+  contact.velocityRadius = sqrt<f32>(highest(squared));
   return contact;
 }
 
