@@ -4,8 +4,8 @@ import { CollideState } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';
 import { boxesApart } from '../math/box';
 import { dots, xs, ys, zs } from '../math/lanes';
-import { add, greater, lesser, scale, splat, spread0, spread1, spread2, sub, zero } from '../math/vector';
-import { NONE, skip } from '../memory';
+import { add, greater, lesser, scale, splat, spread0, spread1, spread2, sub } from '../math/vector';
+import { skip } from '../memory';
 import { beginProbes, probeLanes } from './lane-probe';
 import { isConvex } from './shapes';
 
@@ -40,17 +40,14 @@ export function growBlock(state: CollideState, particle: u32, position: v128): v
   state.blocks[at + 1] = greater(state.blocks[at + 1], position);
 }
 
-/**
- * Lists in the body's `nearBlocks` the blocks that may come within `range` of the collider in the substep, and returns how
- * many there are. It tests four at a time, against the collider's box and then its shape.
- */
-export function listNearBlocks(pair: PairRecord, range: f32): u32 {
+/** Finds at most how near each block comes to the collider in the substep: four at a time, by its box and then its shape. */
+function measureBlocks(pair: PairRecord, range: f32): void {
   const state = pair.body.collide;
   const blockCount = (pair.body.particles.count + BLOCK - 1) / BLOCK;
-  const below = sub(pair.lower, splat(range));
-  const above = add(pair.upper, splat(range));
+  const below = pair.lower;
+  const above = pair.upper;
+  pair.measuredRange = range;
   beginProbes(pair);
-  let count: u32 = 0;
   for (let block: u32 = 0; block < blockCount; block += 4) {
     const boxes = skip(state.blocks, 2 * block);
     const lowerX = xs(boxes[0], boxes[2], boxes[4], boxes[6]);
@@ -59,15 +56,14 @@ export function listNearBlocks(pair: PairRecord, range: f32): u32 {
     const upperX = xs(boxes[1], boxes[3], boxes[5], boxes[7]);
     const upperY = ys(boxes[1], boxes[3], boxes[5], boxes[7]);
     const upperZ = zs(boxes[1], boxes[3], boxes[5], boxes[7]);
-    const gaps = greater(
+    let gaps = greater(
       greater(
         greater(sub(lowerX, spread0(above)), sub(spread0(below), upperX)),
         greater(sub(lowerY, spread1(above)), sub(spread1(below), upperY)),
       ),
       greater(sub(lowerZ, spread2(above)), sub(spread2(below), upperZ)),
     );
-    let near = ~i32x4.bitmask(f32x4.gt(gaps, zero())) & ((1 << min<u32>(4, blockCount - block)) - 1);
-    if (near && isConvex(pair.collider)) {
+    if (isConvex(pair.collider) && !i32x4.all_true(f32x4.gt(gaps, splat(range)))) {
       const halfX = scale(sub(upperX, lowerX), 0.5);
       const halfY = scale(sub(upperY, lowerY), 0.5);
       const halfZ = scale(sub(upperZ, lowerZ), 0.5);
@@ -85,14 +81,21 @@ export function listNearBlocks(pair: PairRecord, range: f32): u32 {
         f32x4.abs(pair.normalY),
         f32x4.abs(pair.normalZ),
       );
-      near &= ~i32x4.bitmask(f32x4.gt(sub(distances, reaches), splat(range + pair.sweep)));
+      gaps = greater(gaps, sub(sub(distances, reaches), splat(pair.sweep)));
     }
-    for (let lane: u32 = 0; lane < 4; lane++) {
-      state.nearBlocks[count] = (block + lane) * BLOCK;
-      count += (near >> lane) & 1;
-    }
+    v128.store(state.blockGaps.addressOf(block), gaps);
   }
-  state.nearBlocks[count] = NONE;
+}
+
+/** Lists in the body's `nearBlocks` the blocks that may come within `range` of the collider, and returns how many there are. */
+export function listNearBlocks(pair: PairRecord, range: f32): u32 {
+  const state = pair.body.collide;
+  if (!(range <= pair.measuredRange)) measureBlocks(pair, range);
+  let count: u32 = 0;
+  for (let block: u32 = 0, end = (pair.body.particles.count + BLOCK - 1) / BLOCK; block < end; block++) {
+    state.nearBlocks[count] = block * BLOCK;
+    count += u32(!(state.blockGaps[block] > range));
+  }
   return count;
 }
 

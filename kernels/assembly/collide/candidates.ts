@@ -42,7 +42,7 @@ import { currentPosition, dynamicDisplacement, localMotion, toBody } from './fra
 import { along, spreadOf } from './lane-probe';
 import { solveLinear, staysLinear } from './linear';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
-import { collidePart, FACE, leansInto, loadTriangle, probePart } from './triangle';
+import { collidePart, FACE, greatest, leansInto, loadTriangle, probePart } from './triangle';
 
 /** What a search knows of a particle: its triangles cannot touch; they can; they can even if their other corners are far. */
 const FAR: u8 = 0;
@@ -126,8 +126,9 @@ function listFeatures(pair: PairRecord, a: u32, b: u32, c: u32): void {
       const probe = probePart(pair, feature, b === c ? 0 : FACE, 0);
       if (!(distanceOf(probe) <= reach)) continue;
       const isLinear = staysLinear(pair, probe, lane3(most));
-      if (isLinear && b === c && leansInto(feature, probe)) continue;
       const weights = pair.weights;
+      // Where an edge is nearest at its end, that particle's own contact keeps it farther off.
+      if (isLinear && b === c && (leansInto(feature, probe) || greatest(weights) === 1)) continue;
       const point = transform(pair.local0, pair.local1, pair.local2, weights);
       if (pair.candidateCount === pair.body.collide.candidatesPerPair) {
         // A substep cannot allocate, so a list that does not fit is solved in parts, and not kept.

@@ -13,7 +13,7 @@ import {
 import { BodyRecord, isRope } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { Edge } from '../layout/topology';
-import { clamp, dot, greater, highest, mul, splat, squaredLengths, sub } from '../math/vector';
+import { clamp, greater, highest, mul, scale, splat, squaredLengths, sub } from '../math/vector';
 import { List } from '../memory';
 
 /**
@@ -53,22 +53,26 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
   snagged.fillBytes(0, body.particles.count);
   let longests = splat(longest);
   const edges = body.surface.edges;
+  const restScale = body.params.restScale;
   for (let e: u32 = 0, count = body.surface.edgeCount; e < count; e += 4) {
-    const squares = squaredLengths(
-      spanOf(position, edges[e]),
-      spanOf(position, edges[min(e + 1, count - 1)]),
-      spanOf(position, edges[min(e + 2, count - 1)]),
-      spanOf(position, edges[min(e + 3, count - 1)]),
+    const a = edges[e];
+    const b = edges[min(e + 1, count - 1)];
+    const c = edges[min(e + 2, count - 1)];
+    const d = edges[min(e + 3, count - 1)];
+    const squares = squaredLengths(spanOf(position, a), spanOf(position, b), spanOf(position, c), spanOf(position, d));
+    const atRest = squaredLengths(
+      mul(spanOf(rest, a), restScale),
+      mul(spanOf(rest, b), restScale),
+      mul(spanOf(rest, c), restScale),
+      mul(spanOf(rest, d), restScale),
     );
     longests = greater(longests, squares);
-    for (let lanes = i32x4.bitmask(f32x4.gt(squares, splat(least))); lanes; lanes &= lanes - 1) {
+    const slipping = greater(scale(atRest, limit), splat(least));
+    if (!v128.any_true(f32x4.gt(squares, slipping))) continue;
+    body.collide.slipping = true;
+    for (let lanes = i32x4.bitmask(f32x4.gt(squares, scale(slipping, snag * snag))); lanes; lanes &= lanes - 1) {
       const edge = edges[min<u32>(e + ctz(lanes), count - 1)];
-      const squared = dot(spanOf(position, edge), spanOf(position, edge));
-      const atRest = mul(spanOf(rest, edge), body.params.restScale);
-      const slipping = limit * dot(atRest, atRest);
-      if (!(squared > slipping)) continue;
-      body.collide.slipping = true;
-      if (squared > snag * snag * max<f32>(slipping, least)) snagged[edge.a] = snagged[edge.b] = 1;
+      snagged[edge.a] = snagged[edge.b] = 1;
     }
   }
   body.collide.longestEdge = sqrt<f32>(highest(longests));

@@ -51,7 +51,8 @@ export class CollideState {
   capacity: u32;
   /** The box round each block of particles over the substep: lower, then upper. */
   blocks: List<v128>;
-  /** The first particle of each block that is near the collider being solved, ended by NONE. */
+  /** At most how near each block comes to the collider that is being solved, in m, and the first particle of each near one. */
+  blockGaps: List<f32>;
   nearBlocks: List<u32>;
   /** For each particle: whether it is snagged, and whether it is close to a feature. */
   snagged: List<u8>;

@@ -294,6 +294,8 @@ export class PairRecord {
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
   needsAnotherRound: u32;
 
+  /** The range for which the body's `blockGaps` are this pair's, in m. Below 0 after a push that was not small. */
+  measuredRange: f32;
   /** What the last search found, and whether all of it is here. */
   listed: u32;
   candidateCount: u32;
