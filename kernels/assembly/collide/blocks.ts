@@ -46,7 +46,7 @@ function measureBlocks(pair: PairRecord, range: f32): void {
   const blockCount = (pair.body.particles.count + BLOCK - 1) / BLOCK;
   const below = pair.lower;
   const above = pair.upper;
-  pair.measuredRange = range;
+  state.measuredRange = range;
   beginProbes(pair);
   for (let block: u32 = 0; block < blockCount; block += 4) {
     const boxes = skip(state.blocks, 2 * block);
@@ -90,7 +90,7 @@ function measureBlocks(pair: PairRecord, range: f32): void {
 /** Lists in the body's `nearBlocks` the blocks that may come within `range` of the collider, and returns how many there are. */
 export function listNearBlocks(pair: PairRecord, range: f32): u32 {
   const state = pair.body.collide;
-  if (!(range <= pair.measuredRange)) measureBlocks(pair, range);
+  if (!(range <= state.measuredRange)) measureBlocks(pair, range);
   let count: u32 = 0;
   for (let block: u32 = 0, end = (pair.body.particles.count + BLOCK - 1) / BLOCK; block < end; block++) {
     state.nearBlocks[count] = block * BLOCK;

@@ -59,7 +59,12 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
     const b = edges[min(e + 1, count - 1)];
     const c = edges[min(e + 2, count - 1)];
     const d = edges[min(e + 3, count - 1)];
-    const squares = squaredLengths(spanOf(position, a), spanOf(position, b), spanOf(position, c), spanOf(position, d));
+    const squares = squaredLengths(
+      spanOf(position, a),
+      spanOf(position, b),
+      spanOf(position, c),
+      spanOf(position, d),
+    );
     const atRest = squaredLengths(
       mul(spanOf(rest, a), restScale),
       mul(spanOf(rest, b), restScale),
@@ -70,7 +75,11 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
     const slipping = greater(scale(atRest, limit), splat(least));
     if (!v128.any_true(f32x4.gt(squares, slipping))) continue;
     body.collide.slipping = true;
-    for (let lanes = i32x4.bitmask(f32x4.gt(squares, scale(slipping, snag * snag))); lanes; lanes &= lanes - 1) {
+    for (
+      let lanes = i32x4.bitmask(f32x4.gt(squares, scale(slipping, snag * snag)));
+      lanes;
+      lanes &= lanes - 1
+    ) {
       const edge = edges[min<u32>(e + ctz(lanes), count - 1)];
       snagged[edge.a] = snagged[edge.b] = 1;
     }

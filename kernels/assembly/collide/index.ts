@@ -46,14 +46,14 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
     pair.dynamic | u32(!isCloth(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
   pair.firstContact = pair.body.collide.softContactCount;
   pair.contactCount = 0;
-  pair.measuredRange = -1;
+  pair.body.collide.measuredRange = -1;
   pair.needsAnotherRound = u32(shape !== Shape.plane && !pair.notesSupports);
   for (let round = 0; round < MAX_TRIANGLE_ROUNDS && pair.needsAnotherRound; round++) {
     pair.needsAnotherRound = 0;
     if (shape === Shape.heightfield) collideHeightfieldTriangles(pair);
     else if (isRound(pair.collider) && !pair.dynamic) collideRoundTriangles(pair);
     else collideTriangles(pair, EDGE_MEASURE_PERIOD - 1 - (substep % EDGE_MEASURE_PERIOD));
-    if (pair.needsAnotherRound | pair.relaxed) pair.measuredRange = -1;
+    if (pair.needsAnotherRound | pair.relaxed) pair.body.collide.measuredRange = -1;
   }
   if (isRope(pair.body) && !pair.notesSupports && isConvex(pair.collider) && hasPenetratingFeatures(pair))
     freeSunkSegments(pair);

@@ -54,6 +54,8 @@ export class CollideState {
   /** At most how near each block comes to the collider that is being solved, in m, and the first particle of each near one. */
   blockGaps: List<f32>;
   nearBlocks: List<u32>;
+  /** The range within which `blockGaps` are measured, in m. Below 0 for a new collider, or after a push that was not small. */
+  measuredRange: f32;
   /** For each particle: whether it is snagged, and whether it is close to a feature. */
   snagged: List<u8>;
   close: List<u8>;

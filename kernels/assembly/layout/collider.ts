@@ -141,10 +141,7 @@ export class ColliderRecord {
   inverseMass: f32;
   /** The most overlap that one substep removes, in m. */
   recovery: f32;
-  /**
-   * A group is the dynamic colliders that may touch, directly or through others. The first member solves the whole
-   * group.
-   */
+  /** A group is the dynamic colliders that may touch, directly or through others. The first member solves them all. */
   isFirst: bool;
   next: ColliderRecord;
   rigidPairCount: u32;
@@ -236,10 +233,7 @@ export class PairRecord {
   normalZ: v128;
   /** The barycentric coordinates of the point that is nearest to a feature. */
   weights: v128;
-  /**
-   * The impulses times the substep on the body, in its frame and in kg·m. Only the reaction changes the body's
-   * velocity.
-   */
+  /** The impulses times the substep on the body, in its frame and in kg·m. Only the reaction changes its velocity. */
   reaction: v128;
   depenetration: v128;
   /** Whether static friction held it. */
@@ -257,10 +251,9 @@ export class PairRecord {
   friction: f32;
   /** The collider's. It counts where it squeezes cloth against another collider. */
   restitution: f32;
-  /** The distances that particles and triangles keep from the surface, in m. */
+  /** The distances that particles and triangles keep, and the longest edge for which a padded thickness does both, in m. */
   thickness: f32;
   clearance: f32;
-  /** If the thickness is padded to keep the triangles off a capsule: the longest edge for which it does, in m. Otherwise 0. */
   coveredEdge: f32;
   /** The most penetration that one substep removes, in m. */
   recovery: f32;
@@ -294,14 +287,12 @@ export class PairRecord {
   /** Whether a triangle was pushed so far that its neighbours may now be in the collider. */
   needsAnotherRound: u32;
 
-  /** The range for which the body's `blockGaps` are this pair's, in m. Below 0 after a push that was not small. */
-  measuredRange: f32;
   /** What the last search found, and whether all of it is here. */
   listed: u32;
   candidateCount: u32;
   candidates: Rows<FeatureCandidate>;
   /** The first particle of each block that was near, in order and ended by NONE. */
   keptBlocks: List<u32>;
-  /** For each particle of those blocks, where it may go before the next search: a centre and a radius. */
+  /** For each particle of those blocks, where it may go before the next search. See collide/margins.ts. */
   margins: List<v128>;
 }

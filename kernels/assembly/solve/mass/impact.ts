@@ -31,7 +31,7 @@ function isHitting(pair: PairRecord, body: BodyRecord): bool {
 function markNear(pair: PairRecord, range: f32): void {
   const body = pair.body;
   const nearness = body.solverMass.travel;
-  pair.measuredRange = -1;
+  pair.body.collide.measuredRange = -1;
   for (let i: u32 = 0, count = listNearBlocks(pair, range); i < count; i++) {
     for (let p = body.collide.nearBlocks[i], end = blockEnd(body, p); p < end; p++) {
       const distance = distanceOf(probeShape(pair.collider, localPosition(pair, body.particles.position[p])));
