@@ -19,3 +19,11 @@ test.each(seeds.slice(0, 15))('the scene of seed %i breaks none with a level of 
   const failure = play(seed, undefined, fromAfar);
   if (failure) expect.fail(report(failure));
 });
+
+test.each([1000216, 1000455])(
+  'a tip that levers a particle up does not fling it into the collider (seed %i)',
+  (seed) => {
+    const failure = play(seed);
+    if (failure) expect.fail(report(failure));
+  },
+);

@@ -25,7 +25,7 @@ import { measureEdges } from './edges';
 import { hasPenetratingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
-import { collideParticles } from './particles';
+import { collideParticles, stopFlungParticles } from './particles';
 import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundTriangles } from './round';
@@ -98,6 +98,7 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
   const pairs = island.pairs;
   const body = pairs[first].body;
   beginBody(island, first, end, substep);
+  body.collide.strayed = false;
   if (pairs[first].dynamic) body.solverMass.needsSupports = true;
   if (body.solverMass.needsSupports) beginSupports(body);
   for (let i = first; i < end && pairs[first].dynamic; i++)
@@ -114,7 +115,6 @@ function collideBody(island: IslandRecord, first: u32, end: u32, substep: u32): 
       pinched = isPinched(pairs[i]);
     if (!pinched) break;
   }
-  body.collide.strayed = false;
 }
 
 /** One past the last pair of the body whose first pair this is. */
@@ -171,14 +171,20 @@ export function collideAfterSelfCollide(island: IslandRecord, substep: u32): voi
   if (runsAfterSelfCollide(island)) collideIsland(island, substep);
 }
 
-/** Last of all, the colliders without a mass have another turn with the bodies that have `strayed` since their first. */
+/** Last of all, the colliders have another turn with the bodies that have `strayed` since their first. */
 export function collideStrays(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0, boxed: usize = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
-    if (!pair.body.collide.strayed || pair.dynamic) continue;
+    if (!pair.body.collide.strayed) continue;
     if (boxed !== changetype<usize>(pair.body)) boxBlocks(pair.body);
     boxed = changetype<usize>(pair.body);
-    collidePair(island, pair, substep);
+    if (!pair.dynamic) {
+      collidePair(island, pair, substep);
+      continue;
+    }
+    setFrame(pair, substep, island.substeps);
+    stopFlungParticles(pair);
+    accumulateImpulse(pair, island.step);
   }
 }
 

@@ -10,10 +10,10 @@ import {
 import { isCloth, isPresent } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { isFiltered } from '../layout/filters';
-import { addProduct, dot, splat, sub, vector, xyz, zero } from '../math/vector';
-import { addSupport } from '../solve/mass/support';
+import { addProduct, dot, length, splat, sub, vector, xyz, zero } from '../math/vector';
+import { addSupport, firmnessOf, IMMOVABLE } from '../solve/mass/support';
 import { blockEnd, listNearBlocks, pathIsFar } from './blocks';
-import { dynamicDisplacement, localMotion, localPosition, toBody } from './frame';
+import { dynamicDisplacement, localMotion, localPosition, particleMotion, toBody } from './frame';
 import { findLateExit } from './inside-mesh';
 import { keepSupported, keepContact } from './relax';
 import { applyReaction, inverseMassOf, solveContact } from './response';
@@ -100,4 +100,21 @@ export function collideParticles(pair: PairRecord): void {
   const isPlain = !(pair.relaxed | pair.notesSupports | pair.filterBit) && !state.slipping;
   for (let i: u32 = 0, left = collideResting(pair, blockCount, isPlain); i < left; i++)
     collideParticle(pair, state.closeParticles[i]);
+}
+
+/**
+ * A tip that presses on a triangle near two supported corners levers the third far up, after that corner has had its own
+ * contact. This stops it at a dynamic collider's side, as an impact that is not solved again.
+ */
+export function stopFlungParticles(pair: PairRecord): void {
+  const body = pair.body;
+  pair.relaxed = 0;
+  body.collide.measuredRange = -1;
+  for (let i: u32 = 0, count = listNearBlocks(pair, pair.thickness); i < count; i++) {
+    for (let p = body.collide.nearBlocks[i], end = blockEnd(body, p); p < end; p++) {
+      const isSupported =
+        body.solverMass.hasSupports && firmnessOf(body.solverMass.supports[p]) === IMMOVABLE;
+      if (!isSupported && length(particleMotion(pair, p)) > pair.thickness) collideParticle(pair, p);
+    }
+  }
 }

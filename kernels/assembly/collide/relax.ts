@@ -133,6 +133,7 @@ function relaxContact(pair: PairRecord, contact: SoftContact): v128 {
   pair.push = sub(pair.push, change);
   pair.torque = sub(pair.torque, cross(contact.point, change));
   pair.reaction = toBody(pair, change);
+  if (pair.dynamic && length(change) * contact.weight > pair.thickness) pair.body.collide.strayed = true;
   applyReactions(pair, contact.particles, contact.fractions, contact.inverseMasses);
   return change;
 }

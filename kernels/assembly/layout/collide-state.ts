@@ -89,7 +89,7 @@ export class CollideState {
   /** How far each particle has been moved out of overlaps in this substep, and whether any has. */
   depenetrations: List<v128>;
   anyDepenetrated: bool;
-  /** Whether a particle has been pushed far since the colliders without a mass had their turn in this substep. */
+  /** Whether a particle has been pushed far since a collider had its turn in this substep. */
   strayed: bool;
   /** For each particle: the last collider without a mass that it overlapped in this substep. */
   overlaps: Rows<ParticleOverlap>;
