@@ -7,6 +7,8 @@ import type { Simulation } from '../types/simulation.js';
 export class Frame {
   /** How long the frame lasted, in s times `timeScale`: 0 while paused. */
   seconds: number = 0;
+  /** That, or while paused, the time by which the game has stepped the simulation since the last frame. */
+  passed: number = 0;
   /** The length of a tick, in s. */
   tick: number = 0;
   /** How far the simulation's last tick is behind the start of this frame, in s. */
@@ -33,6 +35,7 @@ export class Frame {
     this.behind = Math.max(0, clock.buffer);
     this.unscaled = seconds;
     this.seconds = seconds * settings.timeScale;
+    this.passed = this.seconds || Math.max(0, this.simulation.time - this.time);
     this.tick = 1 / settings.tickRate;
     const kept = keptTime(settings, this.behind, this.seconds);
     this.span = this.tick * ticksIn(settings, this.behind + kept);

@@ -62,6 +62,28 @@ describe('level of detail', () => {
     },
   );
 
+  it('has faded in by the time that its wearer runs into view', () => {
+    const { root, frames, body } = windyCape({ distance: 50, offScreen: true });
+    const blends: number[] = [];
+    // At 8 m/s. The view is at most 4 m to each side, and the cape 0.3 m.
+    frames(100, 1 / 60, (frame) => {
+      root.position.x = -17.6 + (8 * frame) / 60;
+      blends.push(body.settings.blend);
+    });
+    expect([blends[30], blends[99]]).toEqual([0, expect.closeTo(1, 1)]);
+  });
+
+  it('fades while the binding is paused only as the game steps the simulation', () => {
+    const { billow, camera, frames, simulation, body } = windyCape({ distance: 10 });
+    frames();
+    billow.paused = true;
+    camera.position.z = -50;
+    frames(5);
+    expect(body.settings.blend).toBe(1);
+    frames(15, 1 / 60, () => simulation.step());
+    expect(body.settings.blend).toBeCloseTo(0.5, 5);
+  });
+
   it("fades out while hidden, is on its skin when shown, and fades in to the game's own blend", () => {
     const { root, frames, pose, body, offSkin } = windyCape({ distance: Infinity });
     frames();

@@ -39,6 +39,8 @@ export function readLod(given: unknown, call: string): LodDef | undefined {
 interface Box {
   center: Triple;
   half: Triple;
+  /** In m/s. Default: at rest. */
+  velocity?: Triple;
 }
 
 function drawnBoxOf(body: Body): Box {
@@ -47,17 +49,22 @@ function drawnBoxOf(body: Body): Box {
   return { center: times(plus(most, least), 0.5), half: times(minus(most, least), 0.5) };
 }
 
-/** Tests the four sides of the frustum, which unlike its ends are the same for every convention of depth. */
-function isInView({ center, half }: Box, m: Mat4): boolean {
+/**
+ * Tests the four sides of the frustum, which unlike its ends are the same for every convention of depth. What is about to
+ * come into view counts, so that it has faded in by then.
+ */
+function isInView({ center, half, velocity }: Box, m: Mat4): boolean {
   for (let side = 0; side < 4; side++) {
     const axis = side >> 1;
     const sign = side & 1 ? 1 : -1;
     let farthest = m[15] + sign * m[12 + axis];
+    let approach = 0;
     for (let k = 0; k < 3; k++) {
       const slope = m[4 * k + 3] + sign * m[4 * k + axis];
       farthest += slope * center[k] + Math.abs(slope) * half[k];
+      if (velocity) approach += slope * velocity[k];
     }
-    if (farthest < 0) return false;
+    if (farthest + Math.max(0, approach) * FADE_TIME < 0) return false;
   }
   return true;
 }
@@ -129,8 +136,8 @@ export function addLevelOfDetail(
       const fade = current();
       const away = findDistance(frame, fade.presence < 0);
       const wanted = away <= lod.distance;
-      if (wanted) coarsen(away, fade.presence > 0 ? COARSENING_RATE * frame.seconds : 1);
-      const step = (wanted ? frame.seconds : -frame.seconds) / FADE_TIME;
+      if (wanted) coarsen(away, fade.presence > 0 ? COARSENING_RATE * frame.passed : 1);
+      const step = (wanted ? frame.passed : -frame.passed) / FADE_TIME;
       // The first frame decides it at once, since nothing has been seen yet.
       fade.presence = fade.presence < 0 ? +wanted : Math.min(1, Math.max(0, fade.presence + step));
       if (blendAt(fade) !== lookup.state.tables.Body.blend[lookup.entity.slot]) set({ blend: blendAt(fade) });

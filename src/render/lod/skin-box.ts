@@ -18,6 +18,8 @@ export class SkinBox {
   /** In the world, as of the last `place()`. */
   readonly center: Triple = [0, 0, 0];
   readonly half: Triple = [0, 0, 0];
+  /** In m/s. */
+  readonly velocity: Triple = [0, 0, 0];
   private readonly body: Lookup;
   private readonly anchor: Anchor | undefined;
   /** The centre and then the half sides, in the anchor's frame, at a `restScale` of 1. */
@@ -55,6 +57,7 @@ export class SkinBox {
     const m = compose(ROTATION, center, MATRIX);
     const scale = Body.restScale[3 * slot];
     for (let k = 0; k < 3; k++) {
+      this.velocity[k] = Anchor.velocity[3 * at + k];
       center[k] = m[12 + k] + scale * (m[k] * local[0] + m[4 + k] * local[1] + m[8 + k] * local[2]);
       half[k] =
         scale * (Math.abs(m[k]) * local[3] + Math.abs(m[4 + k]) * local[4] + Math.abs(m[8 + k]) * local[5]);
