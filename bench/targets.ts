@@ -20,30 +20,31 @@ const LEAST_LEAD: Record<WorkloadName, number> = {
 const IN_MEAN: readonly WorkloadName[] = ['hang', 'drape', 'jelly', 'crowd'];
 const LEAST_MEAN_LEAD = 4;
 
-/** The games are held to these speeds over the first release. */
-const FIRST_RELEASE = '3401afd';
-const LEAST_GAIN: Record<string, number> = {
-  character: 2,
-  'faded-character': 20,
-  tables: 2.5,
-  layers: 2,
-  heap: 1.5,
-  runners: 1.5,
-  crate: 4,
-  shot: 3,
-  idle: 20,
-  spawn: 3,
+/** The games are held to these speeds over each release, by its commit. */
+const LEAST_GAINS: Record<string, Record<string, number>> = {
+  '3401afd': {
+    character: 2,
+    'faded-character': 20,
+    tables: 2.5,
+    layers: 2,
+    heap: 1.5,
+    runners: 1.5,
+    crate: 4,
+    shot: 3,
+    idle: 20,
+    spawn: 3,
+  },
+  abd2312: { character: 1.6, 'character-three': 1.6, parade: 1 },
 };
 
 /** `commit` is the full hash of what was raced against. */
 export function judgeGains(results: RaceResult[], commit: string): Figure[] {
-  if (!commit.startsWith(FIRST_RELEASE)) return [];
+  const release = commit.slice(0, 7);
+  const least = LEAST_GAINS[release] ?? {};
   return results
-    .filter(({ scene }) => scene in LEAST_GAIN)
+    .filter(({ scene }) => scene in least)
     .map(({ scene, ratios }) =>
-      figure(`${scene}: speed over ${FIRST_RELEASE}`, 1 / median(ratios), '×', {
-        least: LEAST_GAIN[scene],
-      }),
+      figure(`${scene}: speed over ${release}`, 1 / median(ratios), '×', { least: least[scene] }),
     );
 }
 

@@ -67,7 +67,8 @@ function contestOf(
   if (characterNames.includes(name)) {
     const round = async (): Promise<Round> => {
       const { raceCharacter } = await import('./characters.js');
-      const [current, earlier] = await raceCharacter(name, entry);
+      const { raceParade } = await import('./crowd.js');
+      const [current, earlier] = await (name === 'parade' ? raceParade(entry) : raceCharacter(name, entry));
       return { current, earlier, identical: false };
     };
     return { setting: 'default', round };

@@ -90,8 +90,8 @@ function workloadScene(name: WorkloadName): RaceScene {
   };
 }
 
-/** These run through a binding: see characters.ts. */
-export const characterNames: string[] = ['character', 'character-three', 'faded-character'];
+/** These run through a binding: see characters.ts and crowd.ts. */
+export const characterNames: string[] = ['character', 'character-three', 'faded-character', 'parade'];
 
 export const raceNames: string[] = [
   ...Object.keys(workloads),

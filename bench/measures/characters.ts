@@ -36,12 +36,14 @@ function costsIn(
 
 async function levelsIn(renderer: keyof typeof RENDERERS, name: string): Promise<Figure[]> {
   const far = dressed({ lod: { distance: 1 } });
-  const [full, seen] = await costsIn(renderer, [undressed, dressed(), far], KNIGHTS);
+  const coarse = dressed({ lod: { distance: Infinity, near: 1 } });
+  const [full, seen, fewest] = await costsIn(renderer, [undressed, dressed(), far, coarse], KNIGHTS);
   const away = dressed({ lod: { distance: Infinity, offScreen: true } });
   const [unseen] = await costsIn(renderer, [undressed, away], KNIGHTS, true);
   return [
     ratio(`A dressed character in ${name}: faded out, over simulated`, seen, full, { most: 0.06 }),
     ratio('The same, out of view', unseen, full, { most: 0.03 }),
+    ratio('The same, simulated with the fewest substeps', fewest, full),
   ];
 }
 
