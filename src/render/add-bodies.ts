@@ -80,7 +80,7 @@ export function addMeshCloth(context: Context, mesh: Named, def: MeshClothDefOf<
     def.pins !== undefined,
   );
   const { body, buildLayout, doubleSided } = createMeshCloth(context.simulation, simulated, settings);
-  const worn = attachSkin?.(body);
+  const worn = attachSkin?.(body, lod !== undefined);
   if (lod) addLevelOfDetail(context, mesh, body, lod);
   const onReplaced = (): void => remake(context, mesh, body, addMeshCloth);
   for (const drawn of [rest, ...levels]) {
@@ -124,7 +124,7 @@ export function addMeshSoftBody(context: Context, mesh: Named, def: MeshSoftBody
     filled.cage.rest,
   );
   const { body, buildLayout } = createMeshSoftBody(context.simulation, rest, filled, settings);
-  const worn = attachSkin?.(body);
+  const worn = attachSkin?.(body, lod !== undefined);
   if (lod) addLevelOfDetail(context, mesh, body, lod);
   const options = {
     parts: rest.parts,

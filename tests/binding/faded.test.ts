@@ -114,6 +114,31 @@ describe('the renderer', () => {
     },
   );
 
+  test('skins a skirt that is lent its weights by seven bones', () => {
+    const { billow, frames, flesh, meshOf, root, hips } = figure();
+    const legs = [-0.1, 0.1].flatMap((x) => strand(hips, [x, -0.05, 0], [0, -0.25, 0], 3, `leg${x}`));
+    const limbs = legs.map((leg, i) => [
+      tube(0.07, 0.25, i < 3 ? -0.1 : 0.1, 0.825 - 0.25 * (i % 3), 0),
+      leg,
+    ]);
+    flesh('body', [tube(0.15, 0.2, 0, 1.05, 0), hips], ...limbs);
+    const skirt = meshOf(tube(0.35, 0.7, 0, 0.65, 0));
+    const body = billow.addCloth(skirt, { wearer: root, lod: FAR });
+    const before = worldVertices(skirt);
+    frames(2);
+    legs.forEach((leg, i) => kit.turnJoint(leg, i < 3 ? 0.4 : -0.3, 0));
+    frames();
+    const [drawn, particles] = [worldVertices(skirt), vectors(body.drawnPositions())];
+    expect(kit.isSkinnedByRenderer(skirt)).toBe(true);
+    expect(farthest(drawn, before)).toBeGreaterThan(0.05);
+    expect(
+      farthest(
+        drawn,
+        drawn.map((_, vertex) => particles[body.particleOf(vertex)]),
+      ),
+    ).toBeLessThan(1e-4);
+  });
+
   test("gives the vertices back for its own picking, and Billow's rays meet them too", async () => {
     const { meshes, others, run, simulation, gap } = await twins('its own weights');
     run(30);

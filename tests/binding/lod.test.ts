@@ -65,12 +65,12 @@ describe('level of detail', () => {
   it('has faded in by the time that its wearer runs into view', () => {
     const { root, frames, body } = windyCape({ distance: 50, offScreen: true });
     const blends: number[] = [];
-    // At 8 m/s. The view is at most 4 m to each side, and the cape 0.3 m.
-    frames(100, 1 / 60, (frame) => {
+    // At 8 m/s. The view is 3.2 m to each side, and the cape 0.3 m.
+    frames(106, 1 / 60, (frame) => {
       root.position.x = -17.6 + (8 * frame) / 60;
       blends.push(body.settings.blend);
     });
-    expect([blends[30], blends[99]]).toEqual([0, expect.closeTo(1, 1)]);
+    expect([blends[30], blends[105]]).toEqual([0, expect.closeTo(1, 1)]);
   });
 
   it('fades while the binding is paused only as the game steps the simulation', () => {

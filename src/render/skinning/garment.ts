@@ -23,7 +23,7 @@ import type { Rig } from './rig.js';
 import type { Skeleton } from './skeleton.js';
 import { Skinner } from './skinner.js';
 import { transferWeights } from './transfer.js';
-import { commonAncestor, heaviestJoints, weightsAt, type SkinWeights } from './weights.js';
+import { commonAncestor, heaviestJoints, keepFourJoints, weightsAt, type SkinWeights } from './weights.js';
 
 /** A garment's mesh and limits, read before its body exists. */
 export interface Garment {
@@ -123,15 +123,20 @@ function rootBoneOf(
   );
 }
 
-/** @param addAnchor Adds one that follows a bone, or with none the skeleton's node. */
+/**
+ * @param addAnchor Adds one that follows a bone, or with none the skeleton's node.
+ * @param fades Whether the renderer is to skin it at times.
+ */
 export function attachGarment(
   body: Body,
   garment: Garment,
   { skeleton, weights: given }: Rig,
   addAnchor: (root: Named | undefined) => Anchor,
+  fades: boolean,
 ): Worn & Required<Pick<NodeSync, 'drive'>> {
   const { maxDistance, backstop, points } = garment;
   const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
+  if (fades && Array.isArray(given)) keepFourJoints(weights);
   const bones = heaviestJoints(weights).map((joint) => (joint < 0 ? undefined : skeleton.boneOf(joint)));
   const root = rootBoneOf(body, garment, skeleton, bones);
   const normals = outwardNormals(body, garment, skeleton, bones);

@@ -29,7 +29,7 @@ export function planGarment(
   pinned: boolean,
   call: string = 'addCloth',
   nodes?: ArrayLike<number>,
-): ((body: Body) => Worn) | undefined {
+): ((body: Body, fades: boolean) => Worn) | undefined {
   const { renderer } = context;
   const isSkinned = ({ parts }: RestShape): boolean => parts.some(({ mesh }) => hasWeights(renderer, mesh));
   const asked = Object.values(options).some((value) => value !== undefined);
@@ -47,9 +47,13 @@ export function planGarment(
       : ownRig(renderer, simulated.mesh, simulated);
   if (cage && !Array.isArray(rig.weights)) rig.weights = weightsAt(rig.weights, cage.nearest());
 
-  return (body) => {
-    const worn = attachGarment(body, garment, rig, (root) =>
-      addNodeAnchor(context, rig.skeleton.meshOf(root), root),
+  return (body, fades) => {
+    const worn = attachGarment(
+      body,
+      garment,
+      rig,
+      (root) => addNodeAnchor(context, rig.skeleton.meshOf(root), root),
+      fades,
     );
     function sync(): NodeSync {
       const undress = context.wearers.dress(body, worn.root);

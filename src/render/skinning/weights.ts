@@ -55,6 +55,19 @@ export function weightsAt({ joints, weights }: SkinWeights, vertices: Uint32Arra
   return picked;
 }
 
+/**
+ * Leaves each vertex the four joints that any renderer blends. The fifth weight is taken off the others, so that the result
+ * does not jump where one joint takes another's place.
+ */
+export function keepFourJoints({ weights }: SkinWeights): void {
+  for (let at = 0; at < weights.length; at += INFLUENCES) {
+    const own = weights.subarray(at, at + INFLUENCES);
+    const fifth = own.slice().sort()[INFLUENCES - 5];
+    const total = own.reduce((sum, weight) => sum + Math.max(0, weight - fifth), 0);
+    if (fifth > 0 && total > 0) own.set(own.map((weight) => Math.max(0, weight - fifth) / total));
+  }
+}
+
 /** For each vertex, the joint with the largest weight, or -1. */
 export function heaviestJoints({ joints, weights }: SkinWeights): number[] {
   return Array.from({ length: joints.length / INFLUENCES }, (_, vertex) => {
