@@ -7,9 +7,16 @@ import { sphere } from './shapes.js';
 import { drop } from './things.js';
 import { add, distance, type Vector } from './vectors.js';
 
-/** In seed 69, a ring of chains swings down until its bones are crushed. */
 const { GAUNTLET_SEED } = process.env;
-const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [...Array(10).keys(), 69];
+const RARE = [
+  // A ring of chains swings down until its bones are crushed.
+  69,
+  // A link is squeezed between two weights, with one end on the floor.
+  1_000_338,
+  // A weight presses a sheet on to a heavier bone, next to its pin.
+  1_001_214,
+];
+const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [...Array(10).keys(), ...RARE];
 
 test.each(seeds)('what falls on hair in the scene of seed %i breaks no law', (seed) => {
   const failure = play(seed, onHair);

@@ -180,16 +180,32 @@ export function applyImpulse(collider: ColliderRecord, push: v128, torque: v128,
 }
 
 /**
- * The pair's dynamic collider has moved `mass` of one body by `depth`, through another that lies on it. It takes the
- * reaction, along `normal`, as in an inelastic collision: else it would do that work for nothing.
+ * The pair's dynamic collider has pushed a body that lies on it `depth` into another, whose inverse mass there is `weight`. The
+ * two share that depth as in an inelastic collision, and the collider recoils along `normal`. Returns the other's part, in m.
+ * A pin, which has come `closer` along the normal in this substep, only stops the collider: an older overlap adds no speed.
  */
-export function applyRecoil(pair: PairRecord, normal: v128, depth: f32, mass: f32, step: f32): void {
+export function applyRecoil(
+  pair: PairRecord,
+  normal: v128,
+  depth: f32,
+  weight: f32,
+  closer: f32,
+  step: f32,
+): f32 {
   const collider = pair.collider;
-  const left = max<f32>(0, depth - dot(collider.recoil, normal));
-  const push = scale(normal, (left * mass) / (1 + mass * collider.inverseMass));
-  collider.recoil = addProduct(collider.recoil, push, splat(collider.inverseMass));
+  const impulse = max<f32>(0, depth - dot(collider.recoil, normal)) / (weight + collider.inverseMass);
+  const approach = max<f32>(0, closer - dot(collider.stepDisplacement, normal));
+  const felt = weight > 0 ? impulse : min(impulse, approach / collider.inverseMass);
+  const push = scale(normal, felt);
+  collider.recoil = addProduct(collider.recoil, normal, splat(impulse * collider.inverseMass));
+  collider.displacement = addProduct(
+    collider.displacement,
+    normal,
+    splat((impulse - felt) * collider.inverseMass),
+  );
   pair.impulse = add(pair.impulse, push);
   applyImpulse(collider, push, zero(), step);
+  return min(depth, impulse * weight);
 }
 
 /** Whether it may touch no other dynamic collider in this tick. */

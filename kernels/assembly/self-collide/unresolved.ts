@@ -16,6 +16,7 @@ import {
   dot,
   lane3,
   length,
+  mix,
   mul,
   scale,
   spread0,
@@ -80,16 +81,20 @@ function separationOf(pair: ContactPair, contact: Contact): f32 {
   );
 }
 
+/** The weighted sum of the moves of a contact's particles in this substep. */
+function movedBy(pair: ContactPair, contact: Contact, weights: v128): v128 {
+  const first = pair.first.particles;
+  const second = pair.second.particles;
+  return sub(
+    weightedSum(pair, first.position, second.position, contact, weights),
+    weightedSum(pair, first.previous, second.previous, contact, weights),
+  );
+}
+
 /** Opens the core by `depth`, with friction. */
 function restoreCoreGap(pair: ContactPair, contact: Contact, moves: v128, mass: f32, depth: f32): void {
-  const first = pair.first;
-  const second = pair.second;
-  const moved = sub(
-    weightedSum(pair, first.particles.position, second.particles.position, contact, contact.weights),
-    weightedSum(pair, first.particles.previous, second.particles.previous, contact, contact.weights),
-  );
-  const push = correction(pair, contact.normal, depth, moved);
-  spread(pair, first.particles.position, second.particles.position, contact, moves, push);
+  const push = correction(pair, contact.normal, depth, movedBy(pair, contact, contact.weights));
+  spread(pair, pair.first.particles.position, pair.second.particles.position, contact, moves, push);
   reportPush(pair, contact, push, depth, mass, pair.kind === ContactKind.edgeEdge);
 }
 
@@ -206,14 +211,23 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     if (advantage === 0) continue;
     contact.hasYielded = 1;
     if (depth > pair.recovery) closed = true;
-    const fractions = v128.and(contact.moves, advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair));
-    const moves = movesOf(contact.weights, fractions);
-    const mass = (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY);
+    const weaker = advantage > 0 ? v128.not(firstLanes(pair)) : firstLanes(pair);
+    const fractions = v128.and(contact.moves, weaker);
+    let moves = movesOf(contact.weights, fractions);
+    let mass = (contact.mass * sizeOf(moves)) / (sizeOf(fractions) + TINY);
     const support = changetype<PairRecord>(advantage > 0 ? first : second);
+    if (support.dynamic) {
+      // The supported side goes back with its collider: all the way, if the other is a pin.
+      const weight: f32 = mass > 0 ? 1 / mass : 0;
+      const closer = -dot(contact.normal, movedBy(pair, contact, v128.and(contact.weights, weaker)));
+      const yielded =
+        applyRecoil(support, pushOn(contact, advantage > 0), depth, weight, closer, pair.first.params.step) /
+        depth;
+      moves = mix(movesOf(contact.weights, v128.andnot(contact.moves, weaker)), moves, yielded);
+      mass *= yielded;
+    }
     restoreCoreGap(pair, contact, moves, mass, depth);
     inheritSupport(pair, contact, advantage < 0, support);
-    if (support.dynamic)
-      applyRecoil(support, pushOn(contact, advantage > 0), depth, mass, pair.first.params.step);
     if (depth > contact.core) (advantage < 0 ? pair.first : pair.second).collide.strayed = true;
   }
   return closed;

@@ -24,7 +24,7 @@ export function addSoftPoint(
 ): void {
   const rigid = pair.collider;
   const isLight = LIGHT_PARTICLE_FRACTION * dot(pair.weights, inverseMasses) > rigid.inverseMass;
-  if (isAlone(rigid) && (isLight || rigid.rigidPairCount === 0)) return;
+  if (isAlone(rigid) && isLight) return;
   if (overlap > MAX_SOFT_POINT_DEPTH * pair.thickness || letsSlip(pair)) return;
   const point = addContactPoint(rigid);
   const fractions = (point.fractions = pair.weights);
@@ -109,26 +109,38 @@ export function shareSqueezeLoads(first: ColliderRecord): bool {
   return anySoft;
 }
 
-function blend(point: ContactPoint, values: List<v128>): v128 {
+function blend(point: ContactPoint, values: List<v128>, fractions: v128): v128 {
   return transform(
     values[i32x4.extract_lane(point.particles, 0)],
     values[i32x4.extract_lane(point.particles, 1)],
     values[i32x4.extract_lane(point.particles, 2)],
-    point.fractions,
+    fractions,
   );
+}
+
+/**
+ * What the corners that the point can push add to its position. A supported corner may be moved by another point. If this one
+ * felt that and could not push back, the system would not be symmetric, and the solver could diverge.
+ */
+function movablePart(point: ContactPoint): v128 {
+  const free = v128.and(point.fractions, f32x4.gt(point.inverseMasses, zero()));
+  return blend(point, changetype<PairRecord>(point.pair).body.particles.position, free);
 }
 
 /** Completes the point, once every other contact has moved the body and the collider. */
 export function prepareSoftPoint(rigid: ColliderRecord, point: ContactPoint): void {
   const particles = changetype<PairRecord>(point.pair).body.particles;
-  point.position = blend(point, particles.position);
-  const moved = sub(point.position, blend(point, particles.previous));
+  point.position = movablePart(point);
+  const moved = sub(
+    blend(point, particles.position, point.fractions),
+    blend(point, particles.previous, point.fractions),
+  );
   point.motion = sub(add(rigid.stepDisplacement, cross(rigid.turn, point.lever)), moved);
 }
 
 /** How far the solver has moved the body's side of the point. */
 export function softDisplacement(point: ContactPoint): v128 {
-  return sub(blend(point, changetype<PairRecord>(point.pair).body.particles.position), point.position);
+  return sub(movablePart(point), point.position);
 }
 
 /** Gives the body the opposite of an impulse on the collider. */
