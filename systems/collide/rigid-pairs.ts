@@ -4,7 +4,7 @@ import { restitutionOf } from '../../components/collider.js';
 import { dot, norm } from '../../components/math/vector.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
 import { RigidPairRecord } from '../../kernels/generated/records.js';
-import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/collide.js';
+import { JOINT_ON_SURFACE_RANGE } from '../../kernels/tolerances/rigid.js';
 import {
   BACKSTOP_ACCELERATION,
   BACKSTOP_DAMPING,

@@ -3,12 +3,8 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
-import {
-  EDGE_MEASURE_PERIOD,
-  FLUSH_GAP,
-  MAX_PINCH_ROUNDS,
-  MAX_TRIANGLE_ROUNDS,
-} from '../../tolerances/collide';
+import { EDGE_MEASURE_PERIOD, MAX_PINCH_ROUNDS, MAX_TRIANGLE_ROUNDS } from '../../tolerances/collide';
+import { FLUSH_GAP } from '../../tolerances/rigid';
 import { BodyRecord, isCloth, isRope, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
 import { PairRecord } from '../layout/collider';

@@ -11,7 +11,7 @@ import {
   RIGID_SLOP,
   RIGID_TOUCH_RANGE,
   SAME_NORMAL_COSINE,
-} from '../../tolerances/collide';
+} from '../../tolerances/rigid';
 import { ColliderRecord, ContactPoint } from '../layout/collider';
 import { searchOf } from '../layout/rigid';
 import { add, addProduct, capped, cross, dot, length, scale, splat, sub, zero } from '../math/vector';

@@ -2,7 +2,7 @@
  * Collision filters: the particles that skip contact with a joined body or collider, since the joint holds them too
  * close.
  */
-import { FILTERED_POINT_WEIGHT } from '../../tolerances/collide';
+import { FILTERED_POINT_WEIGHT } from '../../tolerances/rigid';
 import { List } from '../memory';
 
 @unmanaged

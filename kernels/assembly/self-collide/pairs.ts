@@ -6,7 +6,7 @@ import {
   PARTICLE_RECOVERY_SPEED,
   SURFACE_RECOVERY_SPEED,
 } from '../../tolerances/self-collide';
-import { FLUSH_GAP } from '../../tolerances/collide';
+import { FLUSH_GAP } from '../../tolerances/rigid';
 import { BodyRecord, isCloth, isRope, isSolid } from '../layout/body';
 import {
   ContactKind,

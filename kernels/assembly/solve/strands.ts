@@ -21,7 +21,6 @@ import {
   length,
   lesser,
   mix,
-  normalize,
   scale,
   splat,
   sub,

@@ -14,7 +14,7 @@ import type { Triple } from '../../../components/math/vector.js';
 import { MAX_STROKES } from '../../../components/stroke.js';
 import type { Stroke } from '../../../components/stroke.js';
 import { has, Has } from '../../../components/tags.js';
-import { SAME_BLADE_CORNER, STROKE_TIMEOUT } from '../../../kernels/tolerances/solve.js';
+import { SAME_BLADE_CORNER, STROKE_TIMEOUT } from '../../../kernels/tolerances/tearing.js';
 import { vectorsOf } from '../../bodies/columns.js';
 import { isInMask } from '../../bodies/raycast.js';
 import { refresh } from '../../prepare/cook.js';

@@ -24,7 +24,7 @@ import {
   BLADE_FOLLOW_THROUGH,
   BLADE_GUIDE_FRACTION,
   MAX_CUT_INTERVAL,
-} from '../../../kernels/tolerances/solve.js';
+} from '../../../kernels/tolerances/tearing.js';
 import { originOf, vectorsOf, wordsAt } from '../../bodies/columns.js';
 import type { BodyState } from '../../runtime/records.js';
 import { timeOf } from '../../runtime/state.js';

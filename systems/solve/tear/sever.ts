@@ -3,7 +3,7 @@ import { Touch } from '../../../components/enums.js';
 import { Stale } from '../../../components/schema.js';
 import { has, Has } from '../../../components/tags.js';
 import { CrackRecord, type CutRecord } from '../../../kernels/generated/records.js';
-import { SNAP_MAX_TOTAL_AREA_CHANGE } from '../../../kernels/tolerances/solve.js';
+import { SNAP_MAX_TOTAL_AREA_CHANGE } from '../../../kernels/tolerances/tearing.js';
 import { uniformScaleOf } from '../../bodies/columns.js';
 import { pinParticles } from '../../bodies/pins.js';
 import { invalidate } from '../../bodies/stale.js';

@@ -11,7 +11,7 @@ import {
   RIGID_GAP,
   RIGID_PRECISION,
   RIGID_SLOP,
-} from '../../../tolerances/collide';
+} from '../../../tolerances/rigid';
 import { RigidSearch } from '../../layout/rigid';
 import { fromTriangle, nearestOnTriangle } from '../../math/closest';
 import { rotate } from '../../math/quaternion';

@@ -1,6 +1,6 @@
 /** Turns the nearest points of two pieces into contact points, by clipping the face of one to that of the other. */
 import { Shape } from '../../../../components/enums';
-import { MIN_CONTACT_FACE_COSINE, RIGID_GAP, RIGID_SLOP } from '../../../tolerances/collide';
+import { MIN_CONTACT_FACE_COSINE, RIGID_GAP, RIGID_SLOP } from '../../../tolerances/rigid';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { MAX_HIT_OVERLAP } from '../../../tolerances/heuristics';
 import { Piece, RigidSearch } from '../../layout/rigid';

@@ -1,6 +1,6 @@
 /** The geometry of one convex piece: its support function, and the face that it turns in a direction. */
 import { Shape } from '../../../../components/enums';
-import { RIGID_SLOP } from '../../../tolerances/collide';
+import { RIGID_SLOP } from '../../../tolerances/rigid';
 import { ColliderRecord } from '../../layout/collider';
 import { Piece, RigidSearch } from '../../layout/rigid';
 import { nearestOnTriangle } from '../../math/closest';

@@ -1,5 +1,5 @@
 /** Thins out a collider's contact points. Many on one flat patch say no more than those at its corners, and converge slowly. */
-import { MANIFOLD_TILT, RIGID_PRECISION, SAME_NORMAL_COSINE } from '../../../tolerances/collide';
+import { MANIFOLD_TILT, RIGID_PRECISION, SAME_NORMAL_COSINE } from '../../../tolerances/rigid';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { add, cross, dot, normalize, scale, vector, zero } from '../../math/vector';
 

@@ -6,7 +6,7 @@ import {
   RIGID_AIM_DEPTH,
   RIGID_GAP,
   RIGID_HIT_DEPTH,
-} from '../../../tolerances/collide';
+} from '../../../tolerances/rigid';
 import { ColliderRecord } from '../../layout/collider';
 import { RigidPairRecord } from '../../layout/rigid-pair';
 import { Piece, RigidSearch, searchOf } from '../../layout/rigid';

@@ -2,7 +2,7 @@
  * Contact with a body is solved with one collider's mass. So a net under a light crate would not feel a heavy one on top, nor
  * a jelly on a light crate the floor under it. Such contacts are solved again, together with those between colliders.
  */
-import { LIGHT_PARTICLE_FRACTION, MAX_SOFT_POINT_DEPTH } from '../../../tolerances/collide';
+import { LIGHT_PARTICLE_FRACTION, MAX_SOFT_POINT_DEPTH } from '../../../tolerances/rigid';
 import { INTO_SUPPORT_COSINE } from '../../../tolerances/solve';
 import { ColliderRecord, ContactPoint, PairRecord } from '../../layout/collider';
 import { ON_BODY, RigidPairRecord } from '../../layout/rigid-pair';

@@ -9,7 +9,7 @@ import {
   RIGID_PASSES,
   RIGID_SOLVE_RESOLUTION,
   RIGID_SOLVE_TOLERANCE,
-} from '../../../tolerances/collide';
+} from '../../../tolerances/rigid';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import {
   add,

@@ -1,5 +1,5 @@
 /** Carries contact forces from one substep to the next, so that the solver has little left to do on what rests. */
-import { WARM_START_FIT, WARM_START_MATCH_RANGE } from '../../../tolerances/collide';
+import { WARM_START_FIT, WARM_START_MATCH_RANGE } from '../../../tolerances/rigid';
 import { ColliderRecord, ContactPoint } from '../../layout/collider';
 import { clamp, dot, lane3, scale, sub, xyz, zero } from '../../math/vector';
 import { growRows } from '../../memory';

@@ -3,7 +3,7 @@
  * on whether a corner that they share is beyond the cut. So no side needs a name, and a stroke may turn any way.
  */
 import { CutMark } from '../../../../components/enums';
-import { MIN_PIECE_CELLS, PIN_ON_CUT_FRACTION } from '../../../tolerances/solve';
+import { MIN_PIECE_CELLS, PIN_ON_CUT_FRACTION } from '../../../tolerances/tearing';
 import { cookedOf, isSolid } from '../../layout/body';
 import { CutRecord, edgeOf } from '../../layout/cut';
 import { rootOf } from '../../math/union-find';

@@ -12,7 +12,7 @@ import {
   SNAP_MAX_VOLUME_CHANGE,
   SNAP_MIN_AREA,
   SNAP_VOLUME_COST,
-} from '../../../tolerances/solve';
+} from '../../../tolerances/tearing';
 import { isSolid } from '../../layout/body';
 import { CutRecord, edgeOf } from '../../layout/cut';
 import { pop, push } from '../../math/queue';

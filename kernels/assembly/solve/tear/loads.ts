@@ -1,6 +1,6 @@
 /** How near each spring is to breaking. A load is a strain over the strain that tears: 0 at rest, and 1 at the ratio. */
 import { Family } from '../../../../components/enums';
-import { MIN_TEAR_EDGE_FRACTION } from '../../../tolerances/solve';
+import { MIN_TEAR_EDGE_FRACTION } from '../../../tolerances/tearing';
 import { TRACED_TEAR_RADII } from '../../../tolerances/traced';
 import { BodyRecord } from '../../layout/body';
 import { dot, length, sub, TINY } from '../../math/vector';

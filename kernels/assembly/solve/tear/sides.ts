@@ -1,6 +1,6 @@
 /** Parts the cells round a particle in two by a plane in the rest shape, and looks at what that would cut off. */
 import { CutMark } from '../../../../components/enums';
-import { CRACK_SIDE_BIAS, FRACTURE_ROUGHNESS } from '../../../tolerances/solve';
+import { CRACK_SIDE_BIAS, FRACTURE_ROUGHNESS } from '../../../tolerances/tearing';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { addProduct, dot, splat, sub, sum, turn } from '../../math/vector';
 import { List, NONE } from '../../memory';

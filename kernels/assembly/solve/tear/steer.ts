@@ -4,7 +4,7 @@ import {
   CRACK_RAGGEDNESS,
   CRACK_TURN_PREFERENCE,
   MIN_CRACK_TURN_COSINE,
-} from '../../../tolerances/solve';
+} from '../../../tolerances/tearing';
 import { add, addProduct, dot, normalize, splat, sub, zero } from '../../math/vector';
 import { List } from '../../memory';
 import { cornerOf, CrackRecord, hasCorner, originalOf } from './crack';

@@ -12,7 +12,7 @@ import {
   TRIES_PER_SPLIT,
   YANK_GAIN,
   YANK_LOAD,
-} from '../../../tolerances/solve';
+} from '../../../tolerances/tearing';
 import { TRACED_CRACK_SPEED_FACTOR, TRACED_TIP_LOAD_FACTOR } from '../../../tolerances/traced';
 import { BodyRecord, isCloth } from '../../layout/body';
 import { dots } from '../../math/lanes';
