@@ -89,7 +89,7 @@ export default defineConfig(
   forbid('playground', upwards('playground'), noBarrel),
   {
     ...forbid('bench', noBabylon),
-    ignores: ['bench/against/{parade,parade-three,characters}.ts', 'bench/measures/events.ts'],
+    ignores: ['bench/against/{parade,parade-three,crowd,characters}.ts', 'bench/measures/events.ts'],
   },
   forbid('tests', noBarrel),
 
