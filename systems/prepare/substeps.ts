@@ -12,11 +12,14 @@ function givenSubsteps({ tables, settings }: State, { slot }: BodyState): number
   return tables.Body.substeps[slot] || settings.substeps;
 }
 
-/** That, less what its level of detail takes. Its island never takes fewer. */
+/**
+ * That, less what its level of detail takes. Its island never takes fewer. Force springs keep all, since they were accepted as
+ * stable at that count.
+ */
 export function baseSubsteps(state: State, body: BodyState): number {
   const given = givenSubsteps(state, body);
   const coarseness = state.tables.Body.coarseness[body.slot];
-  return coarseness > 0
+  return coarseness > 0 && !state.tables.Body.forceSprings[body.slot]
     ? Math.min(given, Math.max(LEAST_COARSE_SUBSTEPS, Math.ceil(given * (1 - coarseness))))
     : given;
 }
@@ -53,13 +56,15 @@ export function setSubstepCounts(state: State): void {
   for (const island of islands.awake) {
     let base = 0;
     let wanted = 0;
+    let most = settings.maxSubsteps;
     for (const body of island.bodies) {
       base = Math.max(base, baseSubsteps(state, body));
       wanted = Math.max(wanted, substepsForStiffness(state, body));
+      most = Math.max(most, givenSubsteps(state, body));
     }
     const isLone = island.bodies.length === 1 && isLoneSolid(state, island.bodies[0]);
     const least = isLone ? Math.ceil(LONE_SOLID_SUBSTEP_FRACTION * base) : Math.max(base, island.substeps);
-    island.substeps = Math.min(Math.max(least, wanted), Math.max(base, settings.maxSubsteps));
+    island.substeps = Math.min(Math.max(least, wanted), most);
     island.record.lockstep = scheduling.lockstep;
     island.record.substeps = island.substeps;
     island.record.step = tick / island.substeps;

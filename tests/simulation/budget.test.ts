@@ -1,5 +1,6 @@
 import { query } from 'bitecs';
 import { expect, test } from 'vitest';
+import { inside } from '../../src/handles/handle.js';
 import { box, createSimulation } from '../../src/index.js';
 import { Frame } from '../../src/render/frame.js';
 import { along, G, level, mean, steps, topEdge, upright, vacuum, weightless } from '../support/sheets.js';
@@ -60,6 +61,26 @@ test.each([shot, stiffSolid])(
     expect(countSubsteps(scene({ maxSubsteps: 4 }, 2))).toBe(4);
   },
 );
+
+/** Sets what a level of detail sets for a body that is very far away. */
+function fromAfar(simulation) {
+  const [{ tables }, { slot }] = simulation.bodies[0][inside]('test');
+  tables.Body.coarseness[slot] = 1;
+  return simulation;
+}
+
+test.each([shot, stiffSolid])('maxSubsteps leaves a far body its setting when it needs that: %o', (scene) => {
+  expect(countSubsteps(fromAfar(scene({ maxSubsteps: 4 })))).toBe(10);
+});
+
+test('far cloth takes fewer substeps, but not force springs, which would blow up', () => {
+  const counts = (['constraint', 'force'] as const).map((springs) => {
+    const simulation = createSimulation();
+    simulation.addCloth({ mesh: level(10), springs, fabric: { structural: 120, shear: 20 } });
+    return countSubsteps(fromAfar(simulation));
+  });
+  expect(counts).toEqual([3, 10]);
+});
 
 test("force springs are checked against the body's own substeps", () => {
   const simulation = createSimulation();
