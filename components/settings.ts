@@ -5,7 +5,7 @@ import type { Component } from './schema.js';
 
 export const MAX_SUBSTEPS = 1_000;
 export const MAX_ITERATIONS = 1_000;
-export const MAX_TICKS = 10_000;
+const MAX_TICKS = 10_000;
 
 /** One that makes something stale affects the motion: a change wakes every body. */
 export const SETTINGS = {

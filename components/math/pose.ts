@@ -7,7 +7,7 @@ export interface Pose {
   rotation: Quadruple;
 }
 
-export const inverseRotation = ([x, y, z, w]: Quadruple): Quadruple => [-x, -y, -z, w];
+const inverseRotation = ([x, y, z, w]: Quadruple): Quadruple => [-x, -y, -z, w];
 
 /** A pose that is given in the frame of `parent`, in the frame that `parent` is in. */
 export const composePoses = (parent: Pose, { position, rotation }: Pose): Pose => ({

@@ -9,7 +9,7 @@ import { refusal } from '../validate.js';
 import { RapierEngine } from './engine.js';
 import type { RapierBody, RapierWorld } from './types.js';
 
-export type { RapierBody, RapierCollider, RapierWorld } from './types.js';
+export type { RapierBody, RapierWorld } from './types.js';
 
 const CALL = 'connectRapier';
 

@@ -12,7 +12,7 @@ const QUARTER_SIDES = 4;
 const tripleFrom = (vector: Vec3): Triple => parse(vec3, vector, 'beforeStep', 'geometry');
 
 /** The points of a quarter of the unit circle, from +x to +y. */
-export function quarterCircle(): Triple[] {
+function quarterCircle(): Triple[] {
   // prettier-ignore
   let points: Triple[] = [[1, 0, 0], [0, 1, 0]];
   while (points.length <= QUARTER_SIDES)
@@ -21,7 +21,7 @@ export function quarterCircle(): Triple[] {
 }
 
 /** Joins rows of points into a surface, without the triangles that have no area. It faces up if rows go along z, and points along x. */
-export function stitch(rows: readonly Triple[][]): SurfaceMesh {
+function stitch(rows: readonly Triple[][]): SurfaceMesh {
   const points = rows.flat();
   const { length } = rows[0];
   const indices: number[] = [];

@@ -17,7 +17,7 @@ import {
 import { requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { readGeometry, storeGeometry } from './geometry.js';
-import { asInput, checkRange, doublesOf, isUnit, listOf } from './lists.js';
+import { asInput, doublesOf, isUnit, optionalFloats } from './lists.js';
 import { sameSettings } from './rows.js';
 import type { Part, Saved } from './saved.js';
 
@@ -47,12 +47,10 @@ export const COLLIDER: Part<ColliderState, Saved> = {
     );
     const old = existing as ColliderState | undefined;
     const [geometry, known] = readGeometry(state, lists, old);
-    const floats = (name: string, most: number, length?: number): Float32Array | undefined =>
-      lists.has(name)
-        ? checkRange(listOf(lists, name, Float32Array, length), name, -most, most).slice()
-        : undefined;
-    const vertices = geometry.mesh && floats('mesh.deformed', LARGEST, 3 * geometry.mesh.positions.length);
-    const contacts = floats('pastContacts', Number.MAX_VALUE);
+    const vertices =
+      geometry.mesh &&
+      optionalFloats(lists, 'mesh.deformed', LARGEST, 3 * geometry.mesh.positions.length)?.slice();
+    const contacts = optionalFloats(lists, 'pastContacts', Number.MAX_VALUE)?.slice();
     requireValid((contacts?.length ?? 0) % PAST_CONTACT_WIDTH === 0, 'pastContacts has part of a contact');
     const coupling = lists.has('coupling') ? readCoupling(lists) : undefined;
     const isSame =

@@ -24,6 +24,18 @@ export function checkRange<T extends List>(list: T, name: string, least: number,
   return list;
 }
 
+/** The floats of this name, if there are any, none larger than `most` either way. */
+export function optionalFloats(
+  lists: Lists,
+  name: string,
+  most: number,
+  length?: number,
+): Float32Array | undefined {
+  return lists.has(name)
+    ? checkRange(listOf(lists, name, Float32Array, length), name, -most, most)
+    : undefined;
+}
+
 /** `length` doubles, none larger than `most` either way. */
 export function doublesOf(lists: Lists, name: string, length: number, most: number = HUGE): Float64Array {
   return checkRange(listOf(lists, name, Float64Array, length), name, -most, most);

@@ -3,7 +3,7 @@ import { HUGE, Stale } from '../../components/schema.js';
 import { MAX_DENT } from '../../kernels/tolerances/solids.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import { checkRange, listOf } from './lists.js';
+import { optionalFloats } from './lists.js';
 import type { BodyPart } from './saved.js';
 
 const SIX = [0, 1, 2, 3, 4, 5];
@@ -26,11 +26,9 @@ export const SOLID: BodyPart = {
       );
   },
   read(lists, { state }, { structure }) {
-    const read = (name: string, most: number, length?: number): Float32Array | undefined =>
-      lists.has(name) ? checkRange(listOf(lists, name, Float32Array, length), name, -most, most) : undefined;
-    const dents = read('Tetrahedron.dent', MAX_DENT, 6 * structure.cellSources.length);
-    const history = read('cells.history', HUGE * HUGE);
-    const energy = read('cells.energy', HUGE * HUGE, 1);
+    const dents = optionalFloats(lists, 'Tetrahedron.dent', MAX_DENT, 6 * structure.cellSources.length);
+    const history = optionalFloats(lists, 'cells.history', HUGE * HUGE);
+    const energy = optionalFloats(lists, 'cells.energy', HUGE * HUGE, 1);
     return (body) => {
       const { dent } = state.elements.Tetrahedron;
       const { solid } = body.record;

@@ -28,7 +28,7 @@ export interface AttachmentDef extends AttachmentOptions {
   b: AttachmentEnd;
 }
 
-/** A tie that pulls on both its ends. It is removed with what it is tied to. */
+/** A link that pulls on both its ends. It is removed with what either end is on. */
 export interface Attachment {
   /** Its entity in `simulation.world`. */
   readonly entity: number;

@@ -99,7 +99,7 @@ export interface BodyEvent {
 
 /** Counts of entities, and what the last call cost. */
 export interface Stats {
-  /** Cloths and soft bodies. */
+  /** Cloths, soft bodies and ropes. */
   bodies: number;
   /** Bodies that are enabled and not asleep. */
   awakeBodies: number;
@@ -157,7 +157,7 @@ export interface Simulation {
   addAnchor(def?: AnchorDef): Anchor;
   /** Adds a wind zone. */
   addWind(def: WindDef): Wind;
-  /** Ties two things together, so that each pulls on the other. */
+  /** Joins two things together, so that each pulls on the other. */
   attach(def: AttachmentDef): Attachment;
   /** The current attachments, oldest first. */
   readonly attachments: Attachment[];
@@ -199,7 +199,7 @@ export interface Simulation {
   /** Removes everything it added. It may be called twice. */
   dispose(): void;
 
-  /** Holds the bodies, colliders, anchors and wind zones. */
+  /** Holds the bodies, colliders, anchors, attachments and wind zones. */
   readonly world: World;
   /** Holds the particles, springs and tetrahedra. */
   readonly elements: World;

@@ -200,11 +200,6 @@ export function cube(half: f32): v128 {
   return vector(half, half, half);
 }
 
-// @inline
-export function triangleArea(a: v128, b: v128, c: v128): f32 {
-  return 0.5 * length(cross(sub(b, a), sub(c, a)));
-}
-
 /** Six times the signed volume. */
 export function sixVolumes(a: v128, b: v128, c: v128, d: v128): f32 {
   return dot(sub(b, a), cross(sub(c, a), sub(d, a)));
