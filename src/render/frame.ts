@@ -1,5 +1,6 @@
 /** The timing of one rendered frame, relative to the simulation's fixed ticks. */
 import { keptTime, ticksIn } from '../../systems/loop/frame-time.js';
+import { drawFrame } from '../../systems/loop/tick.js';
 import { inside } from '../handles/handle.js';
 import type { SimulationHandle } from '../simulation.js';
 import type { Simulation } from '../types/simulation.js';
@@ -47,6 +48,8 @@ export class Frame {
     // With a rigid-body engine, the ticks have run since the last frame.
     const before = this.isDriven ? this.time : simulation.time;
     if (this.seconds > 0) simulation.advance(this.unscaled);
+    // No time passes, but the game may have moved or teleported a character, and what he wears is drawn on him.
+    else drawFrame((simulation as SimulationHandle)[inside]('frame'));
     // A listener may have disposed of it.
     if (!simulation.alive) return;
     this.time = simulation.time;
