@@ -44,6 +44,7 @@ export class BabylonBuffers implements MeshBuffers {
       const level = getLOD.apply(mesh, query);
       return level && !bodyOf(level) ? mesh : level;
     });
+    if (mesh.skeleton) this.cloneUndressed();
     this.geometry = new Geometry(Geometry.RandomId(), mesh.getScene());
     this.geometry.applyToMesh(mesh);
   }
@@ -84,6 +85,7 @@ export class BabylonBuffers implements MeshBuffers {
   }
 
   createSkinning(wearer: Mesh, jointCount: number, onRead: () => void): MeshSkinning {
+    if (!this.mesh.skeleton) this.cloneUndressed();
     return createSkinning(this.mesh, this.arrays, wearer, jointCount, onRead);
   }
 
@@ -94,17 +96,37 @@ export class BabylonBuffers implements MeshBuffers {
   release(): void {
     const { mesh, original } = this;
     const owner = original.geometry;
-    Reflect.deleteProperty(mesh, 'getLOD');
+    for (const name of ['getLOD', 'clone']) Reflect.deleteProperty(mesh, name);
     if (mesh.isDisposed()) return owner?.meshes.length === 0 ? owner.dispose() : undefined;
     if (this.isReplaced()) {
       for (const unused of [owner, this.geometry]) if (unused?.meshes.length === 0) unused.dispose();
       return;
     }
-    for (const [subMesh, range] of this.ranges)
-      this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
-    owner?.applyToMesh(mesh);
+    this.giveBack(mesh, owner, this.ranges);
     if (this.geometry.meshes.length === 0) this.geometry.dispose();
-    for (const [subMesh, range] of this.ranges) {
+    this.refreshShaders();
+  }
+
+  /** The body's geometry has no weights that a clone's skeleton could move. So a clone is of the mesh as the game made it. */
+  private cloneUndressed(): void {
+    const { mesh, original } = this;
+    const { clone, skeleton, numBoneInfluencers } = mesh;
+    override(mesh, 'clone', (...query) => {
+      const copy = clone.apply(mesh, query);
+      const ranges = mesh.subMeshes.flatMap((subMesh, i) =>
+        this.ranges.has(subMesh) ? [[copy.subMeshes[i], this.ranges.get(subMesh)!] as const] : [],
+      );
+      if (!skeleton) Object.assign(copy, { skeleton, numBoneInfluencers });
+      this.giveBack(copy, original.geometry!.copy(Geometry.RandomId()), new Map(ranges));
+      return copy;
+    });
+  }
+
+  private giveBack(mesh: Mesh, geometry: Geometry | null, ranges: Map<SubMesh, Range>): void {
+    const { original } = this;
+    for (const [subMesh, range] of ranges) this.setRange(subMesh, original.isUnIndexed ? NOTHING : range);
+    geometry?.applyToMesh(mesh);
+    for (const [subMesh, range] of ranges) {
       this.setRange(subMesh, range);
       subMesh.setBoundingInfo(null as never).refreshBoundingInfo();
     }
@@ -112,7 +134,6 @@ export class BabylonBuffers implements MeshBuffers {
     mesh.morphTargetManager = original.morphTargetManager;
     mesh.synchronizeInstances();
     for (const instance of mesh.instances) instance.refreshBoundingInfo();
-    this.refreshShaders();
   }
 
   /** A frozen material keeps the shader that it has, which may skin or morph vertices that are posed already. */

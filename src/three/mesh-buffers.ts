@@ -1,6 +1,7 @@
 /** The geometry that replaces a mesh's own while a body deforms it. The mesh's own is never written to. */
 import { Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, IntType, Sphere } from 'three';
 import type { Material, Mesh, SkinnedMesh, Vector3 } from 'three';
+import { override } from '../render/override.js';
 import type { MeshBuffers, MeshSkinning } from '../render/renderer.js';
 import type { VertexArrays } from '../render/vertex-arrays.js';
 import { is } from './checks.js';
@@ -23,6 +24,12 @@ function isInteger(attribute: BufferAttribute | undefined): attribute is BufferA
 export const materialsOf = ({ material }: Mesh): Material[] =>
   (Array.isArray(material) ? material : [material]).filter(Boolean);
 
+/** Without the weights that skin it, a clone could not draw the body's geometry. So it is of the mesh as the game made it. */
+function cloneAs(mesh: Mesh, own: object): void {
+  const { clone } = mesh;
+  override(mesh, 'clone', (recursive) => Object.assign(clone.call(mesh, recursive), own));
+}
+
 /** Makes a skinned mesh draw and pick its vertices as they are, and keep its skeleton. Returns the undo. */
 function suspendSkinning(
   mesh: SkinnedMesh,
@@ -30,6 +37,7 @@ function suspendSkinning(
 ): () => void {
   const { isSkinnedMesh, boundingBox, boundingSphere } = mesh;
   const applyBoneTransform = (_: number, point: Vector3): Vector3 => point;
+  cloneAs(mesh, { geometry: mesh.geometry, boundingBox: null, boundingSphere: null });
   Object.assign(mesh, bounds, { isSkinnedMesh: false, applyBoneTransform });
   return () => {
     Object.assign(mesh, { isSkinnedMesh, boundingBox, boundingSphere });
@@ -83,6 +91,7 @@ export class ThreeBuffers implements MeshBuffers {
   }
 
   createSkinning(_: unknown, jointCount: number, onRead: () => void): MeshSkinning {
+    if (!this.resumeSkinning) cloneAs(this.mesh, { geometry: this.original });
     return createSkinning(this.mesh as SkinnedMesh, jointCount, onRead, () => this.refreshShaders());
   }
 
@@ -90,6 +99,7 @@ export class ThreeBuffers implements MeshBuffers {
     this.geometry?.dispose();
     if (this.mesh.geometry === this.geometry) this.mesh.geometry = this.original;
     this.resumeSkinning?.();
+    Reflect.deleteProperty(this.mesh, 'clone');
     this.refreshShaders();
   }
 
