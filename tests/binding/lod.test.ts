@@ -99,6 +99,14 @@ describe('level of detail', () => {
     expect(body.settings.blend).toBe(0.6);
   });
 
+  it('fades a bone chain out only when every mesh of its skeleton is hidden', () => {
+    const { billow, frames, sheet, bones } = character();
+    const outfits = [sheet(), sheet()];
+    const hair = billow.addBoneChain(bones[5], { lod: { distance: 10 } });
+    const blends = outfits.map((outfit) => (kit.setShown(outfit, false), frames(32), hair.settings.blend));
+    expect(blends).toEqual([1, 0]);
+  });
+
   it('stops cloth that has no skin where it is', () => {
     const { billow, camera, frames, sheet } = character();
     const flag = sheet(false);

@@ -78,7 +78,17 @@ export function addTree(
   const models = new Set([renderer.identityOf(target) as Named, node].map(renderer.modelOf));
   const sync = bindChains(context, body, { ...chains, models, moved }, limits);
   bindings.add({ handle: body, node, part: target, sync });
-  if (lod) addLevelOfDetail(context, node, body, lod);
+  // All the outfits of a character list all his bones, and the game may have hidden any of them.
+  const isMoved = (mesh: Named): boolean =>
+    renderer.bonesOf(mesh).some((bone) => moved.has(renderer.identityOf(bone)));
+  if (lod)
+    addLevelOfDetail(
+      context,
+      node,
+      body,
+      lod,
+      renderer.meshesUnder(renderer.modelOf(node) as Named).filter(isMoved),
+    );
   return body;
 }
 

@@ -89,12 +89,16 @@ function blendAt({ full, presence }: Fade): number {
   return presence < 0 ? full : full * presence * presence * (3 - 2 * presence);
 }
 
-/** The game's own `blend` is kept, as the most that the body fades in to. */
+/**
+ * The game's own `blend` is kept, as the most that the body fades in to.
+ * @param others The other meshes that it moves. It is hidden only if they all are too.
+ */
 export function addLevelOfDetail(
   { renderer, bindings }: Context,
   mesh: Named,
   body: Body,
   lod: LodDef,
+  others: Named[] = [],
 ): void {
   const set = body.set.bind(body);
   const lookup = new Lookup(body);
@@ -112,7 +116,7 @@ export function addLevelOfDetail(
   const skinBox = new SkinBox(body);
   /** Its skin counts while it is simulated too, or the one box could fade it in and the other out. */
   function findDistance(frame: Frame, isNew: boolean): number {
-    if (renderer.isHidden(mesh)) return NaN;
+    if (renderer.isHidden(mesh) && others.every(renderer.isHidden)) return NaN;
     const viewpoints = frame.once(LOD, renderer.viewpoints);
     if (viewpoints.length === 0) return 0;
     const hasSkin = skinBox.place();
