@@ -11,10 +11,20 @@ import { updateSkeleton, worldMatrixOf } from './transforms.js';
 const KINDS = ['matricesIndices', 'matricesWeights'];
 
 export function skeletonsOf(scene: Scene): Skeletons<TransformNode, Bone> {
+  const isBone = (value: unknown): boolean =>
+    hasMethod(value, 'getSkeleton') && (value as Bone).getScene() === scene;
   return {
-    isBone: (value) => hasMethod(value, 'getSkeleton') && (value as Bone).getScene() === scene,
+    isBone,
     bonesOf: (mesh: AbstractMesh) => mesh.skeleton?.bones ?? [],
     identityOf: (bone) => (bone as Bone).getTransformNode?.() ?? bone,
+    boneAt(node, part) {
+      if (isBone(part)) return { bone: part as Bone, bearer: node };
+      for (const bearer of scene.meshes) {
+        const bone = bearer.skeleton?.bones.find((each) => each.getTransformNode() === part);
+        if (bone) return { bone, bearer };
+      }
+      return undefined;
+    },
     parentBone: (bone) => bone.getParent(),
     childBones: (bone) => bone.children,
     jointOf: (mesh: AbstractMesh, bone) => (mesh.skeleton === bone.getSkeleton() ? bone.getIndex() : -1),

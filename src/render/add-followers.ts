@@ -62,6 +62,7 @@ export function addMeshCollider(
   const sync = (): NodeSync =>
     context.wearers.equip(
       collider,
+      mesh,
       bone ?? mesh,
       new ColliderFollower(movableOf(renderer, mesh), collider, fit, bone !== undefined),
     );

@@ -150,6 +150,11 @@ export interface Skeletons<Node, Bone> {
   bonesOf(node: Node): readonly Bone[];
   /** The same object for all the copies of a bone that a loader has made, and for the node that they follow. */
   identityOf(bone: Bone | Node): object;
+  /**
+   * The bone that a part of the node's character is, or that copies that part. Where a skeleton is in the space of each mesh that it
+   * skins, and not in the world, `bearer` is that mesh.
+   */
+  boneAt(node: Node, part: Bone | Node): { bone: Bone; bearer?: Node } | undefined;
   /** This and `childBones` pass over such copies. */
   parentBone(bone: Bone): Bone | null;
   childBones(bone: Bone): readonly Bone[];

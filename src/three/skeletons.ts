@@ -62,6 +62,7 @@ export const skeletons: Skeletons<Object3D, Object3D> = {
   isBone,
   bonesOf,
   identityOf: originalOf,
+  boneAt: (_, part) => (isBone(part) ? { bone: part } : undefined),
   parentBone(bone) {
     const { parent } = originalOf(bone);
     return isBone(parent) ? originalOf(parent!) : null;

@@ -70,7 +70,7 @@ function settingsOf({ settings }: Spring, { place, aim }: Link): BoneSettings {
 }
 
 function addCollider(
-  { renderer, simulation, bindings }: Context,
+  { renderer, simulation, bindings, wearers }: Context,
   node: SpringCollider,
   layer: number,
 ): Collider {
@@ -95,11 +95,14 @@ function addCollider(
     layer,
     mask: layer,
   } as ColliderDef);
-  bindings.add({
-    handle: collider,
-    node,
-    sync: () => new ColliderFollower(movableOf(renderer, node), collider, fit, true),
-  });
+  const sync = (): NodeSync =>
+    wearers.equip(
+      collider,
+      node,
+      node.parent ?? undefined,
+      new ColliderFollower(movableOf(renderer, node), collider, fit, true),
+    );
+  bindings.add({ handle: collider, node, sync });
   markFollower(collider, node, undefined, fit);
   return collider;
 }

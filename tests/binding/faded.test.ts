@@ -190,3 +190,71 @@ describe('the renderer', () => {
     expect(farthest(worldVertices(cape), skinned(twin))).toBeLessThan(1e-4);
   });
 });
+
+describe('a garment', () => {
+  const LENT = 'one bone of its wearer, and a place of its own';
+
+  test('that is faded stays where it was when its wearer goes', async () => {
+    const { meshes, root, run, frames } = await twins(LENT);
+    run(30);
+    const before = worldVertices(meshes[0]);
+    kit.destroy(root);
+    frames();
+    expect(farthest(worldVertices(meshes[0]), before)).toBeLessThan(1e-4);
+  });
+
+  test('that is faded keeps its bounds when its own node jumps and its wearer stands still', async () => {
+    const { meshes, run, frames } = await twins(LENT);
+    run(3);
+    meshes[0].position.y += 10;
+    frames();
+    const [, least, , , most] = kit.boundsOf(meshes[0]);
+    const heights = vectors(kit.shaded(meshes[0], 'position')).map(({ y }) => y);
+    expect(heights.filter((y) => y < least || y > most)).toEqual([]);
+  });
+
+  test('lists no bones that it was lent', async () => {
+    const { billow, meshes, run } = await twins(LENT);
+    run(3);
+    expect(() => billow.addAnchor(meshes[0], 'Spine')).toThrow('has no skeleton');
+  });
+
+  test.each([
+    ['its own weights', 1],
+    ['its own weights', 100],
+    [LENT, 1],
+  ])('with %s and a distance of %i m is cloned as the game made it', async (kind, distance) => {
+    const set = character();
+    const [body, mesh] = await GARMENTS[kind](set, { lod: { distance }, tearing: 100 });
+    cutAt(set.simulation, 0.05);
+    set.frames(10, 1 / 60, (frame) => set.pose(frame / 60));
+    const clone = mesh.clone();
+    mesh.parent?.add?.(clone);
+    body.remove();
+    expect(triangles(clone)).toEqual(triangles(mesh));
+    expect(Boolean(clone.skeleton)).toBe(kind !== LENT);
+    expect(farthest(set.skinned(clone), set.skinned(mesh))).toBeLessThan(1e-6);
+  });
+
+  test.each([
+    [1, true],
+    [100, true],
+    [100, false],
+  ])(
+    'with a distance of %i m stays on a wearer who moves during a pause, teleported: %s',
+    (distance, jumps) => {
+      const { billow, frames, sheet, root, simulation } = character();
+      const cape = sheet();
+      const body = billow.addCloth(cape, { pins: isCollar, lod: { distance } });
+      frames(3);
+      billow.paused = true;
+      const read = () => [...worldVertices(cape), ...vectors(body.drawnPositions())];
+      const [moved, { time }] = [read().map((point) => point.addInPlaceFromFloats(5, 0, 0)), simulation];
+      root.position.x = 5;
+      if (jumps) billow.teleport(root);
+      frames();
+      expect(farthest(read(), moved)).toBeLessThan(1e-4);
+      expect(simulation.time).toBe(time);
+    },
+  );
+});

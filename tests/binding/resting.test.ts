@@ -1,9 +1,8 @@
 /** The capsules and the hair of a faded character rest, which must not show. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { describe, expect, test } from 'vitest';
-import { inside } from '../../src/handles/handle.js';
 import { ball, figure, strand, tube } from './figure.js';
-import { farthest, kit, setParent, vectors, worldMatrix } from './stage.js';
+import { farthest, isResting, kit, setParent, vectors, worldMatrix } from './stage.js';
 
 /** He runs along x at 3 m/s and swings a leg, in a skirt and with a braid, in the wind. */
 function runner(lod: { distance: number } | undefined) {
@@ -32,10 +31,7 @@ function runner(lod: { distance: number } | undefined) {
       root.position.x = 3 * clock.time;
       legs.forEach((leg, i) => kit.turnJoint(leg, 0.6 * Math.sin(8 * clock.time + Math.PI * i), 0));
     });
-  const resting = () =>
-    capsules
-      .map((capsule) => capsule[inside]('test'))
-      .filter(([{ tables }, { slot }]) => tables.Collider.resting[slot]).length;
+  const resting = () => capsules.filter(isResting).length;
   return { ...set, braid, skirt, capsules, cloth, hair, clock, run, resting };
 }
 
@@ -82,6 +78,41 @@ describe('a faded character', () => {
     expect(Math.min(full.kick.length(), full.swing / 0.3)).toBeGreaterThan(1);
     expect(Vector3.Distance(faded.kick, full.kick)).toBeLessThan(1e-3);
     expect(faded.swing).toBeCloseTo(full.swing, 3);
+  });
+
+  test('rests when hair is all that he wears', () => {
+    const { billow, camera, frames, flesh, root, head } = figure();
+    const braid = strand(head, [0, 0, -0.15], [0, -0.1, 0], 3);
+    flesh('body', [ball(0.12, 0, 1.6, 0), head], [ball(0.01, 0, 1.4, -0.15), braid[2]]);
+    billow.addBoneChains([braid[0]], { lod: { distance: 10 } });
+    const capsules = billow.addCapsules(root);
+    camera.position.z = -50;
+    frames(2);
+    expect(capsules.map(isResting)).toEqual([true]);
+  });
+
+  test('throws a ball from his hand, which parts a curtain far out of his reach', () => {
+    const { billow, meshOf, head, run, resting } = runner({ distance: 10 });
+    const prop = meshOf(ball(0.15, 0, 0, 0));
+    setParent(prop, head);
+    billow.addCollider(prop, { shape: 'sphere' });
+    const curtain = billow.addCloth(meshOf(tube(0.1, 1, 0, 1.5, 30)), { pins: ({ y }) => y > 1.99 });
+    run(5);
+    setParent(prop, null);
+    prop.position.set(0, 1.2, 29);
+    billow.teleport(prop);
+    run(15, 1 / 60, () => (prop.position.z += 0.1));
+    expect(resting()).toBeGreaterThan(0);
+    expect(curtain.drawnBounds().max.z).toBeGreaterThan(30.3);
+  });
+
+  test('does not rest on a skirt that has been hung up elsewhere', () => {
+    const { simulation, cloth, hair, run, resting } = runner({ distance: 10 });
+    hair.remove();
+    run(5);
+    cloth.setSkin({ anchor: simulation.addAnchor({ position: [0, 1, 5] }) });
+    run(1);
+    expect(resting()).toBe(0);
   });
 
   test('carries what is attached to a capsule, or hangs from his skirt', () => {

@@ -4,6 +4,7 @@
  */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { inject } from 'vitest';
+import { inside } from '../../src/handles/handle.js';
 import type { Simulation } from '../../src/index.js';
 import { bodyOf } from '../../src/render/bound-mesh.js';
 
@@ -95,6 +96,11 @@ export function reshape(
   move: (point: Vector3, particle: number) => Vector3,
 ) {
   body.setPositions(vectors(body.positions()).flatMap((point, particle) => move(point, particle).asArray()));
+}
+
+export function isResting(collider: any) {
+  const [{ tables }, { slot }] = collider[inside]('test');
+  return tables.Collider.resting[slot] > 0;
 }
 
 /** Cuts everything along the plane at this x. */

@@ -10,7 +10,7 @@ import * as THREE from 'three';
 import { expect, it } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { placeOf, strand } from '../binding/figure.js';
-import { farthest } from '../binding/stage.js';
+import { farthest, isResting } from '../binding/stage.js';
 import { joint, stage } from './kit.js';
 
 /** A braid that droops onto a shoulder, a stiff lock that stands up, and a fringe that passes through the shoulder's collider. */
@@ -81,6 +81,31 @@ it.each([false, true])('an avatar moves much as it did in three-vrm, with a cent
   walk(60, 1.5);
   expect(farthest(taken.places(), own.places())).toBeLessThan(0.005);
 });
+
+it.each([false, true])(
+  'a far avatar rests its colliders until it fades in, with a centre: %s',
+  (hasCenter) => {
+    const { scene, billow, camera, frames } = stage();
+    const [near, far] = [undefined, { distance: 30 }].map((lod, i) => {
+      const vrm = avatar(scene, hasCenter);
+      vrm.scene.position.x = 10 * i;
+      return { ...vrm, ...billow.addVrm(vrm, { lod }) };
+    });
+    const walk = (count: number) =>
+      frames(count, 1 / 60, () => [near, far].forEach(({ scene }) => (scene.position.z += 0.02)));
+    camera.position.z = -50;
+    walk(30);
+    expect(far.colliders.map(isResting)).toEqual([true, true]);
+    camera.position.z = -4;
+    walk(120);
+    expect(
+      farthest(
+        far.places().map((place) => place.subtractFromFloats(10, 0, 0)),
+        near.places(),
+      ),
+    ).toBeLessThan(0.005);
+  },
+);
 
 const vector = (...parts: number[]) => new THREE.Vector3(...parts);
 const offset = vector(0.1, 0, 0);

@@ -154,7 +154,7 @@ export function bindChains(
     Object.assign(measured, now, [found.topology.strands]);
   }
 
-  const defer = skinDeferrer(body, () => {
+  const defer = skinDeferrer(body, anchor, () => {
     const world = frameOf();
     if (skinAnchorOf(body) === anchor) poseSkinIn(poseOf(world), world);
   });
@@ -203,8 +203,10 @@ export function bindChains(
     const claim = simulated.claim([...chains.moved]);
     // A collider is measured as it is added, before an animation has moved the character from his plain pose.
     const watch = simulated.watch(() => body.alive && drive());
+    const [base] = poser.bases;
     // A frame of its own may stay behind when the character moves.
-    const undress = context.wearers.dress(body, chains.frameOf ? undefined : poser.bases[0].target);
+    const placeOf = chains.frameOf && ((frame: Frame): Mat4 => base.parentMatrix(frame));
+    const undress = context.wearers.dress(body, base.node, base.target, anchor, placeOf);
     function release(): void {
       undress();
       watch.release!();

@@ -4,7 +4,9 @@ import { isTorn } from '../../../components/topology.js';
 import { catchUp, deferredPoses, type DeferredPose } from '../../../systems/prepare/kinematics/faded.js';
 import { findLoosePieces } from '../../../systems/prepare/kinematics/loose.js';
 import type { Body } from '../../types/body.js';
+import type { Anchor } from '../../types/collider.js';
 import { Lookup } from '../lookup.js';
+import { override } from '../override.js';
 
 /** Whether it is faded out, and no part of it has left its skin: a piece that has come off, or a pin on another anchor. */
 export function isOnSkin({ state, entity: found }: Lookup): boolean {
@@ -16,12 +18,22 @@ export function isOnSkin({ state, entity: found }: Lookup): boolean {
 }
 
 /**
+ * @param anchor The skin's.
  * @param pose Poses the skin as its bones stand now.
  * @returns What to call in each frame. It returns true if the skin need not be posed.
  */
-export function skinDeferrer(body: Body, pose: () => void): () => boolean {
+export function skinDeferrer(body: Body, anchor: Anchor, pose: () => void): () => boolean {
   const deferred: DeferredPose = { pose, isCurrent: false };
   const lookup = new Lookup(body);
+  const remove = anchor.remove.bind(anchor);
+  // A body that loses its wearer falls from where he was. His bones may be disposed already, so the skin keeps its last pose.
+  override(anchor, 'remove', () => {
+    if (anchor.alive && body.alive && deferredPoses.has(lookup.entity)) {
+      deferredPoses.set(lookup.entity, { pose() {}, isCurrent: false });
+      catchUp(lookup.state, lookup.entity);
+    }
+    remove();
+  });
   return () => {
     const { state, entity: found } = lookup;
     // What hangs from it or lies on it follows its particles, and a game's systems may read them.

@@ -128,12 +128,15 @@ export class RenderedSkin {
   /** Call it in each frame while the renderer skins. */
   follow(frame: Frame | undefined): void {
     const { box } = this.worn;
-    if (this.skinning.isLent) this.skinning.pose(this.lend(frame));
     box.place();
-    const hasMoved = !(norm(minus(box.center, this.checked)) < (BOUNDS_SLACK / 2) * norm(box.half));
-    if (this.center && !hasMoved && ++this.unchecked < FRAMES_BETWEEN_BOUNDS) return;
-    [this.checked, this.unchecked] = [[...box.center], 0];
-    invert(this.renderer.worldMatrix(this.mesh, undefined, frame), TO_LOCAL);
+    // A mesh that is lent its bones may move as it likes. `lend` leaves its inverse in `TO_LOCAL`.
+    if (this.skinning.isLent) this.skinning.pose(this.lend(frame));
+    else {
+      const hasMoved = !(norm(minus(box.center, this.checked)) < (BOUNDS_SLACK / 2) * norm(box.half));
+      if (this.center && !hasMoved && ++this.unchecked < FRAMES_BETWEEN_BOUNDS) return;
+      [this.checked, this.unchecked] = [[...box.center], 0];
+      invert(this.renderer.worldMatrix(this.mesh, undefined, frame), TO_LOCAL);
+    }
     const center = transformPoint(box.center, TO_LOCAL);
     const radius = norm(box.half) * Math.max(normAt(TO_LOCAL, 0), normAt(TO_LOCAL, 4), normAt(TO_LOCAL, 8));
     if (this.center && norm(minus(center, this.center)) + (1 + BOUNDS_SLACK / 2) * radius <= this.radius)

@@ -3,6 +3,7 @@
  * then meet nothing, and follow his bones only when the game asks where they are.
  */
 import type { EntityRecord } from '../../../components/entity.js';
+import type { Mat4 } from '../../../components/math/matrix.js';
 import { multiplyRotations, rotated, type Quadruple } from '../../../components/math/quaternion.js';
 import { minus, norm, plus, tripleAt, type Triple } from '../../../components/math/vector.js';
 import { has, Has, hasMass } from '../../../components/tags.js';
@@ -10,11 +11,10 @@ import { extentOf } from '../../../systems/collide/bounds.js';
 import { deferredPoses, type DeferredPose } from '../../../systems/prepare/kinematics/faded.js';
 import { drawnPose } from '../../../systems/render-sync/draw.js';
 import { VISITED_BODIES } from '../../../systems/runtime/queries.js';
-import type { BodyState } from '../../../systems/runtime/records.js';
 import type { State } from '../../../systems/runtime/state.js';
 import { trackPose } from '../../body-source.js';
 import type { Body } from '../../types/body.js';
-import type { Collider } from '../../types/collider.js';
+import type { Anchor, Collider } from '../../types/collider.js';
 import type { NodeSync } from '../bindings.js';
 import type { Named } from '../checks.js';
 import type { Frame } from '../frame.js';
@@ -33,9 +33,21 @@ interface Limb extends DeferredPose {
   isDragged: boolean;
 }
 
+interface Garment {
+  readonly lookup: Lookup;
+  /** The one that follows the character. The game may have put the skin on another. */
+  readonly anchor: Anchor;
+  /** Where the character is, if that anchor may stay behind. */
+  readonly placeOf?: (frame: Frame) => Mat4;
+}
+
+/** What follows a skeleton through one bearer: see `Renderer.boneAt`. */
 interface Wearer {
-  readonly bodies: Set<Lookup>;
+  readonly bearer: Named | undefined;
+  readonly garments: Set<Garment>;
   readonly limbs: Set<Limb>;
+  /** The bearer's world matrix in this frame, if the skeleton has several. */
+  world?: Mat4;
 }
 
 const POSE = new Float64Array(7);
@@ -73,6 +85,12 @@ function findHolders({ entities }: State, holders: Set<EntityRecord>): void {
 const gapBetween = (a: ArrayLike<number>, at: number, b: ArrayLike<number>, other: number): number =>
   norm(minus(tripleAt(a, at), tripleAt(b, other)));
 
+/** How far apart the meshes of one character may be, in m. It is well within `MARGIN`. */
+const SAME_PLACE = 0.01;
+
+const isSamePlace = (a: Mat4, b: Mat4): boolean =>
+  Math.abs(a[12] - b[12]) + Math.abs(a[13] - b[13]) + Math.abs(a[14] - b[14]) < SAME_PLACE;
+
 function reachOf({ tables }: State, slot: number, anchor: EntityRecord): number {
   const { position } = tables.Transform;
   return (
@@ -83,7 +101,7 @@ function reachOf({ tables }: State, slot: number, anchor: EntityRecord): number 
 export class Wearers {
   private readonly renderer: Renderer;
   /** By the identity of the highest bone. */
-  private readonly all: Map<object, Wearer> = new Map();
+  private readonly all: Map<object, Set<Wearer>> = new Map();
   private readonly surroundings: Surroundings = new Surroundings();
   private readonly holders: Set<EntityRecord> = new Set();
   private hasHolders: boolean = false;
@@ -94,13 +112,19 @@ export class Wearers {
     this.renderer = renderer;
   }
 
-  /** Says that a body's skin follows this bone. Returns the undo. */
-  dress(body: Body, bone: Named | undefined): () => void {
-    return this.join(bone, ({ bodies }) => bodies, new Lookup(body));
+  /** Says that a body's skin follows this bone of a node, by this anchor. Returns the undo. */
+  dress(
+    body: Body,
+    node: Named,
+    bone: Named | undefined,
+    anchor: Anchor,
+    placeOf?: Garment['placeOf'],
+  ): () => void {
+    return this.join(node, bone, ({ garments }) => garments, { lookup: new Lookup(body), anchor, placeOf });
   }
 
-  /** Lets a collider that follows this bone, or a node on one, rest. */
-  equip(collider: Collider, part: Named | undefined, sync: NodeSync): NodeSync {
+  /** Lets a collider rest if the part of a node that it follows is a bone. A prop on a bone may be thrown, and so never rests. */
+  equip(collider: Collider, node: Named, part: Named | undefined, sync: NodeSync): NodeSync {
     const hold = sync.hold?.bind(sync);
     const pose = (): void => sync.drive!(this.frame!, true);
     const limb: Limb = {
@@ -113,14 +137,14 @@ export class Wearers {
     };
     if (hold)
       Object.assign(sync, { hold: (target?: Triple) => ((limb.isDragged = Boolean(target)), hold(target)) });
-    return Object.assign(sync, { isIdle: false, release: this.join(part, ({ limbs }) => limbs, limb) });
+    return Object.assign(sync, { isIdle: false, release: this.join(node, part, ({ limbs }) => limbs, limb) });
   }
 
   /** Call it before the bindings pass a frame's motion in. A restore may have changed what rests. */
   begin(state: State, frame: Frame): void {
     this.frame = frame;
     if (this.changes === (this.changes = state.entities.changes)) return;
-    for (const { limbs } of this.all.values())
+    for (const { limbs } of [...this.all.values()].flatMap((wearers) => [...wearers]))
       for (const limb of limbs) {
         const { entity } = limb.lookup;
         if ((limb.sync.isIdle = state.tables.Collider.resting[entity.slot] > 0))
@@ -130,32 +154,42 @@ export class Wearers {
 
   /** Call it afterwards. */
   update(state: State): void {
-    const { Body, Collider } = state.tables;
     this.hasHolders = false;
     this.surroundings.forget();
-    for (const { bodies, limbs } of this.all.values()) {
-      let first: BodyState | undefined;
-      let isFaded = limbs.size > 0;
-      for (const { entity } of bodies) {
-        isFaded &&= has(entity, Has.Faded);
-        if (entity.topology.skinAnchor) first ??= entity;
-      }
-      const anchor = first?.topology.skinAnchor;
-      const reach =
-        anchor && isFaded ? this.findReach(state, limbs, anchor, Body.restScale[3 * first!.slot]) : 0;
-      for (const limb of limbs) {
-        const { entity } = limb.lookup;
-        limb.isCurrent = false;
-        if (reach > 0) Collider.resting[entity.slot] ||= reach;
-        if (limb.sync.isIdle === (limb.sync.isIdle = reach > 0)) continue;
-        if (reach > 0) deferredPoses.set(entity, limb);
-        else wake(state, limb, anchor);
-      }
+    for (const wearers of this.all.values()) {
+      if (wearers.size > 1)
+        for (const wearer of wearers)
+          wearer.world = this.renderer.worldMatrix(wearer.bearer!, undefined, this.frame);
+      for (const wearer of wearers) if (wearer.limbs.size > 0) this.rest(state, wearer, wearers);
     }
   }
 
-  /** How far the limbs may get from the anchor at a scale of 1, in m; or 0 if they may not rest. */
-  private findReach(state: State, limbs: Set<Limb>, anchor: EntityRecord, scale: number): number {
+  /** Bearers that stand in one place are one character's meshes. Others are clones that share his skeleton. */
+  private rest(state: State, wearer: Wearer, wearers: Set<Wearer>): void {
+    let first: Garment | undefined;
+    let isFaded = true;
+    for (const other of wearers) {
+      if (other !== wearer && !isSamePlace(other.world!, wearer.world!)) continue;
+      for (const garment of other.garments) {
+        const { entity } = garment.lookup;
+        isFaded &&= has(entity, Has.Faded);
+        if (entity.topology.skinAnchor?.handle === garment.anchor) first ??= garment;
+      }
+    }
+    const reach = first && isFaded ? this.findReach(state, wearer.limbs, first) : 0;
+    for (const limb of wearer.limbs) {
+      const { entity } = limb.lookup;
+      limb.isCurrent = false;
+      if (reach > 0) state.tables.Collider.resting[entity.slot] ||= reach;
+      if (limb.sync.isIdle === (limb.sync.isIdle = reach > 0)) continue;
+      if (reach > 0) deferredPoses.set(entity, limb);
+      else wake(state, limb, first?.lookup.entity.topology.skinAnchor);
+    }
+  }
+
+  /** How far the limbs may get from the garment's anchor at a scale of 1, in m; or 0 if they may not rest. */
+  private findReach(state: State, limbs: Set<Limb>, { lookup: { entity: body }, placeOf }: Garment): number {
+    const [anchor, scale] = [body.topology.skinAnchor!, state.tables.Body.restScale[3 * body.slot]];
     const { holders } = this;
     const { Collider, Transform } = state.tables;
     const { byTarget } = state.joints;
@@ -170,25 +204,33 @@ export class Wearers {
     }
     drawnPose(POSE, state, anchor);
     const travel = gapBetween(POSE, 0, Transform.position, 3 * anchor.slot);
-    return this.surroundings.reach(state, this.frame!, POSE, scale * reach + travel) ? 0 : reach;
+    const lead = placeOf ? gapBetween(POSE, 0, placeOf(this.frame!), 12) : 0;
+    return this.surroundings.reach(state, this.frame!, POSE, scale * reach + travel + lead) ? 0 : reach;
   }
 
   private join<Member>(
+    node: Named,
     part: Named | undefined,
     setOf: (wearer: Wearer) => Set<Member>,
     member: Member,
   ): () => void {
     const { renderer, all } = this;
-    let top: Named | null | undefined = part;
-    while (top && !renderer.isBone(top)) top = renderer.parentOf(top);
-    if (!top) return () => {};
+    const found = part && renderer.boneAt(node, part);
+    if (!found) return () => {};
+    let top = found.bone;
     for (let bone: Named | null = top; bone; bone = renderer.parentBone(bone)) top = bone;
-    const key = renderer.identityOf(top);
-    const wearer = all.get(key) ?? { bodies: new Set(), limbs: new Set() };
-    all.set(key, wearer);
+    const [key, { bearer }] = [renderer.identityOf(top), found];
+    const wearers = all.get(key) ?? new Set();
+    const wearer = [...wearers].find((each) => each.bearer === bearer) ?? {
+      bearer,
+      garments: new Set(),
+      limbs: new Set(),
+    };
+    all.set(key, wearers.add(wearer));
     setOf(wearer).add(member);
     return () => {
-      if (setOf(wearer).delete(member) && wearer.bodies.size + wearer.limbs.size === 0) all.delete(key);
+      if (!setOf(wearer).delete(member) || wearer.garments.size + wearer.limbs.size > 0) return;
+      if (wearers.delete(wearer) && wearers.size === 0) all.delete(key);
     };
   }
 }

@@ -167,6 +167,7 @@ export function addCapsules(
       const sync = (): NodeSync =>
         context.wearers.equip(
           collider,
+          mesh,
           bone,
           new ColliderFollower(movableOf(renderer, mesh), collider, capsule, true),
         );

@@ -66,7 +66,11 @@ export function addSkinnedCollider(
       else trackPose(collider, pose.position, pose.rotation);
     },
   };
-  bindings.add({ handle: collider, node, sync: () => wearers.equip(collider, root, { ...sync }) });
+  bindings.add({
+    handle: collider,
+    node,
+    sync: () => wearers.equip(collider, skeleton.meshOf(root), root, { ...sync }),
+  });
   bindings.add({ handle: collider, node, part: LEAVING_OUT, sync: () => simulated.watch(refit) });
   return collider;
 }

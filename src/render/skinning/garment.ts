@@ -166,7 +166,7 @@ export function attachGarment(
     if (skinAnchorOf(body) === anchor && skinner.pose(skeleton.pose(root, frame, skinner.joints)))
       skinner.moveSkin(body);
   };
-  const defer = skinDeferrer(body, pose);
+  const defer = skinDeferrer(body, anchor, pose);
   pose();
   const lookup = new Lookup(body);
   let world: Mat4;

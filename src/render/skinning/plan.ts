@@ -56,7 +56,7 @@ export function planGarment(
       fades,
     );
     function sync(): NodeSync {
-      const undress = context.wearers.dress(body, worn.root);
+      const undress = context.wearers.dress(body, rig.skeleton.meshOf(worn.root), worn.root, worn.anchor);
       return { drive: worn.drive, release: () => (undress(), worn.anchor.remove()) };
     }
     context.bindings.add({ handle: body, node: drawn.mesh, part: GARMENT, sync });
