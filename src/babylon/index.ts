@@ -37,7 +37,5 @@ export type {
   LodDef,
   Model,
   Painted,
-  PaintedBodyFields,
-  PaintedDistance,
   ProxyDef,
 } from '../render/types.js';

@@ -1,7 +1,7 @@
-/** Reads and writes the transforms of nodes and bones, and makes Babylon's vectors from Billow's. */
+/** Reads and writes the transforms of nodes and bones. */
 import type { Bone } from '@babylonjs/core/Bones/bone.js';
 import type { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
-import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import {
   invert,
@@ -16,10 +16,6 @@ import {
 import { minus, type Triple } from '../../components/math/vector.js';
 import type { Frame } from '../render/frame.js';
 import type { Pose } from '../render/pose.js';
-import type { Point, Rotation } from '../types/geometry.js';
-
-export const vectorOf = ({ x, y, z }: Point): Vector3 => new Vector3(x, y, z);
-export const quaternionOf = ({ x, y, z, w }: Rotation): Quaternion => new Quaternion(x, y, z, w);
 
 /** Brings a skeleton's matrices up to date: once in a frame, or at every call that has no frame. */
 export function updateSkeleton(skeleton: Skeleton, frame?: Frame): void {

@@ -4,12 +4,5 @@
  */
 export { Billow, useBillow, type BillowProps } from './billow.js';
 export { Cloth, Collider, Rope, SoftBody, Wind } from './components.js';
-export type {
-  ClothProps,
-  ColliderProps,
-  RopeProps,
-  SoftBodyProps,
-  WindProps,
-  Wrapping,
-} from './components.js';
+export type { ClothProps, ColliderProps, RopeProps, SoftBodyProps, WindProps } from './components.js';
 export { useRapierLink, type RapierSteps } from './rapier.js';

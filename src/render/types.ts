@@ -21,9 +21,6 @@ export type Painted =
       scale?: number;
     };
 
-/** A painted `maxDistance` or `backstop`. Its `scale` is in m. */
-export type PaintedDistance = Painted;
-
 /** The fields of any body that may be painted. */
 export interface PaintedBodyFields {
   /** Held in place. A predicate or a paint that matches nothing is an error. Default: none. */
@@ -93,7 +90,7 @@ export interface BoneChainsDef extends BoneChainDef {
   linked?: boolean;
   /** Whether side branches are simulated too, or only ride on each root's longest chain. Default: true. */
   branches?: boolean;
-  /** As for any body. Default: 1, or 4 if it is `linked`. */
+  /** As for any body. Default: 1, or 10 if it is `linked`. */
   substeps?: number | null;
 }
 

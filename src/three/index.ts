@@ -22,7 +22,5 @@ export type {
   LodDef,
   Model,
   Painted,
-  PaintedBodyFields,
-  PaintedDistance,
   ProxyDef,
 } from '../render/types.js';

@@ -2,7 +2,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
-import { vectorOf } from '../../src/babylon/transforms.js';
+import { vectorOf } from '../colliders/shapes.js';
 import { box } from '../../src/index.js';
 import { line } from '../../src/index.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';

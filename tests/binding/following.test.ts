@@ -6,7 +6,7 @@ import { CreatePlaneVertexData } from '@babylonjs/core/Meshes/Builders/planeBuil
 import { CreatePolyhedronVertexData } from '@babylonjs/core/Meshes/Builders/polyhedronBuilder.js';
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
-import { quaternionOf, vectorOf } from '../../src/babylon/transforms.js';
+import { turnOf, vectorOf } from '../colliders/shapes.js';
 import type { Collider } from '../../src/index.js';
 import {
   farthest,
@@ -24,7 +24,7 @@ import {
 const apart = (a: any, b: any) => Vector3.Distance(vectorOf(a), vectorOf(b));
 const inWorld = (collider: Collider, point: any) =>
   (point.length ? Vector3.FromArray(point) : vectorOf(point))
-    .applyRotationQuaternion(quaternionOf(collider.rotation))
+    .applyRotationQuaternion(turnOf(collider))
     .add(vectorOf(collider.position));
 
 function hanging() {
