@@ -20,31 +20,27 @@ const LEAST_LEAD: Record<WorkloadName, number> = {
 const IN_MEAN: readonly WorkloadName[] = ['hang', 'drape', 'jelly', 'crowd'];
 const LEAST_MEAN_LEAD = 4;
 
-/** The games are held to these speeds over each release, by its commit. */
-const LEAST_GAINS: Record<string, Record<string, number>> = {
-  '3401afd': {
-    character: 2,
-    'faded-character': 20,
-    tables: 2.5,
-    layers: 2,
-    heap: 1.5,
-    runners: 1.5,
-    crate: 4,
-    shot: 3,
-    idle: 20,
-    spawn: 3,
-  },
-  abd2312: { character: 1.6, 'character-three': 1.6, parade: 1 },
+/** The commit of the last release, and the speed over it that each scene is held to. */
+const LAST_RELEASE = 'abd2312';
+const LEAST_GAINS: Record<string, number> = {
+  tables: 1.7,
+  runners: 2.1,
+  layers: 1.5,
+  heap: 1.6,
+  shot: 1.25,
+  spawn: 3,
+  character: 1.6,
+  'character-three': 1.6,
+  parade: 1,
 };
 
 /** `commit` is the full hash of what was raced against. */
 export function judgeGains(results: RaceResult[], commit: string): Figure[] {
-  const release = commit.slice(0, 7);
-  const least = LEAST_GAINS[release] ?? {};
+  if (!commit.startsWith(LAST_RELEASE)) return [];
   return results
-    .filter(({ scene }) => scene in least)
+    .filter(({ scene }) => scene in LEAST_GAINS)
     .map(({ scene, ratios }) =>
-      figure(`${scene}: speed over ${release}`, 1 / median(ratios), '×', { least: least[scene] }),
+      figure(`${scene}: speed over ${LAST_RELEASE}`, 1 / median(ratios), '×', { least: LEAST_GAINS[scene] }),
     );
 }
 

@@ -4,7 +4,7 @@ import { library } from '../library.js';
 import { USUAL_SUBSTEPS } from '../search.js';
 import { type Play, playInBillow } from './billow.js';
 import { bodiesOf } from './bodies.js';
-import { fewestSubsteps, isAsGood, MOST_SUBSTEPS } from './equal-quality.js';
+import { describeSetting, equalSettings, isAsGood, type JoltSetting } from './equal-quality.js';
 import { describeFaults, type Faults, measureFaults } from './faults.js';
 import { type GameName, games } from './scenes.js';
 import { timeGame } from './timing.js';
@@ -49,13 +49,16 @@ export async function compareGame({ name, engines }: GameComparison): Promise<Ga
   if (engines.includes('Billow')) enter('Billow', 'default', () => playInBillow(library, game));
   if (engines.includes('Jolt') && !NOT_IN_JOLT.includes(name)) {
     const { playInJolt } = await import('./jolt.js');
-    const at = (substeps: number) => (): Play => playInJolt(game, bodies, substeps);
+    const at = (setting: JoltSetting) => (): Play => playInJolt(game, bodies, setting);
     const [billow] = sides;
-    enter('Jolt', `${USUAL_SUBSTEPS} substeps`, at(USUAL_SUBSTEPS));
+    const usual = { substeps: USUAL_SUBSTEPS, steps: 1 };
+    enter('Jolt', describeSetting(usual), at(usual));
     if (billow && !game.sleeping) {
-      const fewest = fewestSubsteps((substeps) => isAsGood(faultsOf(at(substeps)), billow.faults));
-      if (fewest) enter('Jolt', `${fewest}, the fewest of equal quality`, at(fewest));
-      else sides[1].setting += `; even ${MOST_SUBSTEPS} are not of equal quality`;
+      const equal = equalSettings((setting) => isAsGood(faultsOf(at(setting)), billow.faults));
+      const costs = timeGame(game, equal.map(at), 1);
+      const cheapest = equal.at(costs.indexOf(Math.min(...costs)));
+      if (cheapest) enter('Jolt', `equal quality: ${describeSetting(cheapest)}`, at(cheapest));
+      else sides[1].setting += '; no setting is of equal quality';
     }
   }
   const times = timeGame(

@@ -15,6 +15,7 @@ import { tripleOf } from '../geometry.js';
 import { TICK } from '../scene.js';
 import type { Play } from './billow.js';
 import type { GameBody } from './bodies.js';
+import type { JoltSetting } from './equal-quality.js';
 import { bindToJoint, facingOut, Skinner } from './jolt-garment.js';
 import type { Game, Path } from './scenes.js';
 
@@ -34,7 +35,7 @@ function shapeOf(def: ColliderDef): Jolt.Shape {
   throw new Error(`Jolt's games have no ${def.shape} but the floor`);
 }
 
-export function playInJolt(game: Game, cloths: GameBody[], substeps: number): Play {
+export function playInJolt(game: Game, cloths: GameBody[], { substeps, steps, radius }: JoltSetting): Play {
   const world = createWorld(0);
   const bodies = world.GetPhysicsSystem().GetBodyInterface();
   const movers = new Map<Path, Jolt.Body>();
@@ -56,7 +57,7 @@ export function playInJolt(game: Game, cloths: GameBody[], substeps: number): Pl
   });
   for (const shared of cooked) shared.AddRef();
   const add = (index: number): Jolt.Body =>
-    addSoftBody(bodies, cooked[index], substeps, cloths[index].thickness, game.sleeping);
+    addSoftBody(bodies, cooked[index], substeps, radius ?? cloths[index].thickness, game.sleeping);
   const added = game.respawns ? [] : cloths.map((_, index) => add(index));
   world.GetPhysicsSystem().OptimizeBroadPhase();
 
@@ -89,7 +90,7 @@ export function playInJolt(game: Game, cloths: GameBody[], substeps: number): Pl
         bodies.MoveKinematic(body.GetID(), target, turn, TICK);
       }
       poseGarments(time);
-      world.Step(TICK, 1);
+      world.Step(TICK, steps);
     },
     positions: () =>
       added.map((body, index) => {

@@ -38,6 +38,6 @@ test('the shot passes through a curtain that does not give way, and not through 
 });
 
 test('the race at equal quality finds the fewest substeps that are enough, if any are', () => {
-  const found = [1, 23, 64, 65].map((needed) => fewestSubsteps((substeps) => substeps >= needed));
+  const found = [1, 23, 64, 65].map((needed) => fewestSubsteps((substeps) => substeps >= needed, 64));
   expect(found).toEqual([1, 23, 64, undefined]);
 });
