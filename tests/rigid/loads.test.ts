@@ -71,22 +71,34 @@ test.each([0.1, 2])('a gate is winched at %d m/s into the wall that it is jointe
   expect(gate.position()[1]).toBeCloseTo(1.2, 1.4);
 });
 
-test("Rapier's floor feels the weight of Billow's load on a tray", () => {
+/** The mean force on the floor in the third second, under a tray and a load of these masses. */
+function forceUnder(trayMass: number, loadMass: number) {
   const set = start(rapier, { sleeping: false });
   const floor = set.add({ shapes: cuboid(9, 1, 9), mass: 0, position: [0, -0.5, 0] });
-  const tray = set.add({ shapes: cuboid(0.6, 0.2, 0.6), mass: 5, position: [0, 0.1, 0] });
-  set.simulation.addCollider({ shape: 'box', size: [0.4, 0.2, 0.4], mass: 50, position: [0, 0.301, 0] });
+  const tray = set.add({ shapes: cuboid(0.6, 0.2, 0.6), mass: trayMass, position: [0, 0.1, 0] });
+  if (loadMass)
+    set.simulation.addCollider({
+      shape: 'box',
+      size: [0.4, 0.2, 0.4],
+      mass: loadMass,
+      position: [0, 0.301, 0],
+    });
   floor.body.collider(0).setActiveEvents(RAPIER.ActiveEvents.CONTACT_FORCE_EVENTS);
   const events = new RAPIER.EventQueue(true);
   let force = 0;
-  for (let step = 0; step < 150; step++) {
+  for (let step = 0; step < 180; step++) {
     set.link.beforeStep();
     set.world.step(events);
     set.link.afterStep();
-    events.drainContactForceEvents((event) => (force = event.totalForceMagnitude()));
+    events.drainContactForceEvents((event) => (force += step < 120 ? 0 : event.totalForceMagnitude() / 60));
   }
-  expect(force / (55 * GRAVITY)).toBeCloseTo(1, 0.7);
   expect(tray.position()[1]).toBeCloseTo(0.1, 2);
+  return force;
+}
+
+// Rapier 0.19 reports a quarter more than any weight, so the load is set against a tray that weighs as much.
+test("Rapier's floor feels the weight of Billow's load on a tray", () => {
+  expect(forceUnder(5, 50) / forceUnder(55, 0)).toBeCloseTo(1, 1);
 });
 
 describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) => {
