@@ -87,6 +87,7 @@ function forceUnder(trayMass: number, loadMass: number) {
   const events = new RAPIER.EventQueue(true);
   let force = 0;
   for (let step = 0; step < 180; step++) {
+    tray.body.wakeUp();
     set.link.beforeStep();
     set.world.step(events);
     set.link.afterStep();
