@@ -94,6 +94,39 @@ test('cloth that is tied to a needle of 1 mg has no fault', () => {
   expect(cloth.motion().position.y).toBeLessThan(-0.01);
 });
 
+test('a winch that starts after a restore forgets how heavy the rope had become', () => {
+  const game = new Game({ tickRate: 1 });
+  playAll(game, [
+    ['addRope', { mesh: { kind: 'line', size: 0.3, points: [2, 2, 2] }, velocity: [-3, 0, -3] }],
+    ['setLength', 0, 0.46087, 'first'],
+  ]);
+  const bytes = game.simulation.snapshot();
+  const future = [
+    ['attach', 0, 0, [-0.6, -0.6, -0.6], undefined, {}],
+    ['set', { gravity: [-12, -1e-9, -12], airDensity: 78 }],
+    ['step', 2],
+  ];
+  const expected = playAll(game, future);
+  game.simulation.restore(bytes);
+  expect(playAll(game, future)).toEqual(expected);
+});
+
+test('a winch drops a loose particle together with its pin on a weight', () => {
+  const game = new Game({});
+  playAll(game, [
+    ['addCollider', { shape: 'sphere', radius: 0.05, mass: 1, position: [1, 0, 0] }],
+    ['addRope', { mesh: { kind: 'line', size: 0.3, points: [2, 5, 2] } }],
+    ['setLength', 0, 0.001, 'last'],
+    ['removeElement', 0, 'Particle', 0],
+    ['pin', 0, [5, 0, 6], 0],
+    ['step', 20],
+  ]);
+  const bytes = game.simulation.snapshot();
+  const expected = playAll(game, [['step', 2]]);
+  game.simulation.restore(bytes);
+  expect(playAll(game, [['step', 2]])).toEqual(expected);
+});
+
 describe.each([
   ['the sizes that games use', false],
   ['the whole range of every parameter', true],

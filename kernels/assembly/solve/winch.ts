@@ -31,6 +31,8 @@ export function windSubstep(body: BodyRecord, substep: u32, substeps: u32): void
   if (substep === 0) {
     winch.firstAddress = restLengthAddress(body, first);
     winch.lastAddress = restLengthAddress(body, last);
+    // The chains are weighed at these lengths in any case, or it would matter whether a past tick had left them heavy.
+    body.solverMass.stale = true;
   }
   const left = f32(substeps - 1 - substep) / f32(substeps);
   const firstLength = topology.springRestLength[first] - left * winch.firstTravel;

@@ -136,7 +136,8 @@ function renumber(state: State, body: BodyState, segments: readonly Segment[]): 
 
   const pins = [...topology.attachedPins];
   topology.attachedPins.clear();
-  for (const [particle, pin] of pins) topology.attachedPins.set(numbers[particle], pin);
+  for (const [particle, pin] of pins)
+    if (numbers[particle] < order.length) topology.attachedPins.set(numbers[particle], pin);
   for (const { ends, spring } of segments)
     elements.Spring.ends.set([numbers[ends[0]], numbers[ends[1]]], 2 * spring);
   topology.triangles.assign(segments.flatMap(({ ends }) => [numbers[ends[0]], numbers[ends[1]]]));
