@@ -11,6 +11,8 @@ import { distanceToTriangle, planArea, planDistance, type Vector } from '../vect
 const BORDER_MARGIN = 0.02;
 /** A point has passed through a surface when it is this far out on the other side, in m. */
 const PASSED_DISTANCE = 0.02;
+/** A count does not start on a point that is this near the surface, in m. It is pinched there, and on neither side. */
+const ON_SURFACE = 5e-4;
 /** A rope has passed through another when it has stayed on the other side for this long, in s. */
 const PASSED_TIME = 0.1;
 /** How many particles of a body are followed. */
@@ -98,18 +100,21 @@ export const surfaces: Law = pairwise((barrier, part) => {
     const followed = part instanceof Rigid ? [part.centre] : samples.map((i) => part.points[i]);
     for (const [i, point] of followed.entries()) {
       const under = isUnder(point, triangles, barrier);
-      if (under === (sides[i] ??= under)) continue;
-      if (border.some(([a, b]) => isBeyond(point, points[a], points[b], margin, BELOW))) sides[i] = under;
-      else if (
-        triangles.every(
+      if (under === sides[i]) continue;
+      const isWithin = (range: number) =>
+        triangles.some(
           (corners) =>
             distanceToTriangle(
               point,
               corners.map((k) => points[k]),
-            ) > PASSED_DISTANCE,
-        )
+            ) <= range,
+        );
+      if (
+        sides[i] === undefined ||
+        border.some(([a, b]) => isBeyond(point, points[a], points[b], margin, BELOW))
       )
-        return `the ${part.name} has passed through the ${barrier.name}`;
+        sides[i] = isWithin(ON_SURFACE) ? undefined : under;
+      else if (!isWithin(PASSED_DISTANCE)) return `the ${part.name} has passed through the ${barrier.name}`;
     }
   };
 });
