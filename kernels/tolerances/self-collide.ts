@@ -54,6 +54,8 @@ export const TANGLED_FRACTION: f32 = 0.9;
 export const JAMMED_FRACTION: f32 = 0.5;
 /** A jam that lasts this long, in s, is a knot. That of a hard landing passes sooner, and must not let the layers through. */
 export const KNOT_TIME: f32 = 0.25;
+/** Two particles of torn pieces let each other pass once they have this many times their mass added. Their own weight adds less. */
+export const LINKED_ADDED_MASS: f32 = 4;
 
 // Contact by particles: the search
 

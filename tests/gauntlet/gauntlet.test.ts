@@ -20,6 +20,11 @@ test.each(seeds.slice(0, 15))('the scene of seed %i breaks none with a level of 
   if (failure) expect.fail(report(failure));
 });
 
+test('torn scraps that are linked together come to rest', () => {
+  const failure = play(1000639);
+  if (failure) expect.fail(report(failure));
+});
+
 test.each([1000216, 1000455])(
   'a tip that levers a particle up does not fling it into the collider (seed %i)',
   (seed) => {

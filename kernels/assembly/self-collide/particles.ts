@@ -3,12 +3,13 @@ import {
   COINCIDENT_PARTICLE_FRACTION,
   FOLD_DISTANCE_FACTOR,
   JAMMED_FRACTION,
+  LINKED_ADDED_MASS,
   PARTICLE_NEAR_FACTOR,
   SEPARATION_SPEED,
   SLOW_PAIR_FRACTION,
 } from '../../tolerances/self-collide';
 import { BodyRecord } from '../layout/body';
-import { ContactPair } from '../layout/contact-pair';
+import { ContactPair, ContactScope } from '../layout/contact-pair';
 import { ParticlePair } from '../layout/patches';
 import { isFiltered } from '../layout/filters';
 import {
@@ -62,6 +63,9 @@ function separate(pair: ContactPair, first: BodyRecord, second: BodyRecord, cand
     isFiltered(second.filters, pair.secondFilterBit, b)
   )
     return;
+  // Torn scraps can be linked as a chain is. Holding them apart stretches them, and would keep them whirling for ever.
+  const addedMass = first.particles.addedMass;
+  if (pair.scope === ContactScope.otherPieces && addedMass[a] + addedMass[b] > LINKED_ADDED_MASS) return;
   const distance = candidate.distance;
   const to = between(first.particles.position, second.particles.position, pair.offset, a, b);
   let touching = between(first.particles.previous, second.particles.previous, pair.offset, a, b);
