@@ -8,6 +8,11 @@ const { GAUNTLET_SEED } = process.env;
 /** About 1 s of processor time on each engine. */
 const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 4];
 
+test('a bar whose inertia is raised as it lands is not thrown off the floor', () => {
+  const failure = play(1000014, undefined, undefined, havok);
+  if (failure) expect.fail(report(failure, 'engines'));
+});
+
 describe.each(Object.entries({ rapier, havok }))('on %s', (_, engine) => {
   test.each(seeds)('the scene of seed %i breaks no law', (seed) => {
     const failure = play(seed, undefined, undefined, engine);
