@@ -2,7 +2,7 @@
 import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
 import { SETTINGS } from '../../components/settings.js';
-import { has, Has } from '../../components/tags.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
 import { LEAST_COARSE_SUBSTEPS, LONE_SOLID_SUBSTEP_FRACTION } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -58,7 +58,9 @@ export function setSubstepCounts(state: State): void {
     let wanted = 0;
     let most = settings.maxSubsteps;
     for (const body of island.bodies) {
-      base = Math.max(base, baseSubsteps(state, body));
+      // In fewer substeps, a weight would sink into what bears it.
+      const meetsWeight = body.nearColliders.some(isDynamic);
+      base = Math.max(base, meetsWeight ? givenSubsteps(state, body) : baseSubsteps(state, body));
       wanted = Math.max(wanted, substepsForStiffness(state, body));
       most = Math.max(most, givenSubsteps(state, body));
     }

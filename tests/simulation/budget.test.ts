@@ -82,6 +82,14 @@ test('far cloth takes fewer substeps, but not force springs, which would blow up
   expect(counts).toEqual([3, 10]);
 });
 
+test('far cloth keeps its substeps under a weight', () => {
+  const simulation = createSimulation();
+  simulation.addCloth({ mesh: level(10), pins: [0, 9, 90, 99] });
+  const { x, y, z } = simulation.bodies[0].motion().position;
+  simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 1, position: [x, y + 0.1, z] });
+  expect(countSubsteps(fromAfar(simulation))).toBe(10);
+});
+
 test("force springs are checked against the body's own substeps", () => {
   const simulation = createSimulation();
   const def = { mesh: level(10), springs: 'force', fabric: { structural: 2000, shear: 0 } } as const;

@@ -12,6 +12,7 @@ export default defineConfig({
     ],
     env: { SOAK_SEED, SOAK_TIMES, SOAK_SECONDS },
     execArgv: ['--expose-gc'],
+    maxWorkers: '100%',
     testTimeout: 3_600_000,
   },
 });
