@@ -10,6 +10,10 @@ const oldest = process.env.BILLOW_OLDEST
     }
   : undefined;
 
+/** These load no renderer and mock nothing, so they can share a process, and its compiled kernels. */
+const HEADLESS =
+  'tests/{attachments,characters,cloth,ecs,gameplay,geometry,kernels,ropes,self-collision,snapshots,soft-bodies,tearing,wind}/*.test.ts';
+
 function project(renderer: string, include: string[]): TestProjectInlineConfiguration {
   return { extends: true, test: { name: renderer, include, provide: { renderer } } };
 }
@@ -38,7 +42,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     // The binding's tests run in each renderer.
     projects: [
-      project('main', ['tests/**/*.test.ts', '!tests/three/**']),
+      project('main', ['tests/**/*.test.ts', '!tests/three/**', `!${HEADLESS}`]),
+      { extends: true, test: { name: 'headless', include: [HEADLESS], isolate: false } },
       project('three', ['tests/{binding,three}/*.test.{ts,tsx}']),
     ],
     // The default leaves a core idle, which on two doubles the wait.
