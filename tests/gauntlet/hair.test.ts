@@ -15,6 +15,8 @@ const RARE = [
   1_000_338,
   // A weight presses a sheet on to a heavier bone, next to its pin.
   1_001_214,
+  // A loaded chain presses a sheet on to a pin.
+  1_000_001,
 ];
 const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [...Array(10).keys(), ...RARE];
 

@@ -29,7 +29,14 @@ import {
   zero,
 } from '../math/vector';
 import { List } from '../memory';
-import { addSupport, alongSupport, beginSupports, firmnessOf, supportAgainst } from '../solve/mass/support';
+import {
+  addSupport,
+  alongSupport,
+  beginSupports,
+  firmnessOf,
+  ON_PIN,
+  supportAgainst,
+} from '../solve/mass/support';
 import { reportPush, separationIn } from './contacts';
 import { correction, distribute, movesOf } from './response';
 
@@ -129,6 +136,11 @@ function pushOn(contact: Contact, isFirst: bool): v128 {
   return isFirst ? contact.normal : f32x4.neg(contact.normal);
 }
 
+// @inline
+function weightAt(contact: Contact, lane: u32): f32 {
+  return laneAt(changetype<usize>(contact) + offsetof<Contact>('weights'), lane);
+}
+
 /** The firmest support of the particles on one side of a contact, against the contact's push. */
 function supportOf(pair: ContactPair, contact: Contact, isFirst: bool): usize {
   const body = isFirst ? pair.first : pair.second;
@@ -142,6 +154,16 @@ function supportOf(pair: ContactPair, contact: Contact, isFirst: bool): usize {
     if (firmnessOf(support) > firmnessOf(firmest)) firmest = support;
   }
   return firmest;
+}
+
+/** Whether one side of a contact is so near a pin that it cannot make way. */
+function isOnPin(pair: ContactPair, contact: Contact, isFirst: bool): bool {
+  const body = isFirst ? pair.first : pair.second;
+  let free: f32 = 0;
+  for (let lanes = lanesOn(pair, contact, isFirst); lanes; lanes &= lanes - 1)
+    if (body.particles.inverseMass[changetype<List<u32>>(contact)[ctz(lanes)]] > 0)
+      free += abs(weightAt(contact, ctz(lanes)));
+  return free < 1 / MAX_CONTACT_LEVERAGE;
 }
 
 /** One side of a contact now lies on the other, and so on that one's support. */
@@ -159,11 +181,10 @@ function bodyAt(pair: ContactPair, lane: u32): BodyRecord {
 
 /** The part of the contact's normal, times a lane's weight, that the lane's particle is free to move along. */
 function freeGradient(pair: ContactPair, contact: Contact, lane: u32): v128 {
-  const weight = laneAt(changetype<usize>(contact) + offsetof<Contact>('weights'), lane);
   return alongSupport(
     bodyAt(pair, lane),
     changetype<List<u32>>(contact)[lane],
-    scale(contact.normal, weight),
+    scale(contact.normal, weightAt(contact, lane)),
   );
 }
 
@@ -204,8 +225,12 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
     const contact = pair.contacts[pair.unresolved[i]];
     const depth = contact.core - separationOf(pair, contact);
     if (!(depth > 0) || contact.hasYielded) continue;
-    const first = supportOf(pair, contact, true);
-    const second = supportOf(pair, contact, false);
+    let first = supportOf(pair, contact, true);
+    let second = supportOf(pair, contact, false);
+    if (!first && !second) {
+      if (isOnPin(pair, contact, true)) first = ON_PIN;
+      if (isOnPin(pair, contact, false)) second = ON_PIN;
+    }
     const advantage = firmnessOf(first) - firmnessOf(second);
     if (!first && !second) slideApart(pair, contact, depth);
     if (advantage === 0) continue;

@@ -10,6 +10,8 @@ import { addProduct, dot, splat, xyz } from '../../math/vector';
 import { growList } from '../../memory';
 
 export const IMMOVABLE = 2;
+/** A pin of another surface supports too. It has no collider, so it gets an empty record, which nothing may write. */
+export const ON_PIN: usize = memory.data(offsetof<PairRecord>(), 16);
 
 /** Starts the substep's list, unless that has been done. */
 export function beginSupports(body: BodyRecord): void {
