@@ -161,6 +161,11 @@ export const DEEP_CONTACT_FRACTION: f32 = 0.1;
 /** The most extra sweeps in a substep over the contacts that are closer than their core gap. It bounds the cost. */
 export const MAX_CORE_SWEEPS = 4;
 /**
+ * The same between ropes. Where two are hooked round each other, a few contacts with nearly opposite normals bear the
+ * whole load. Those converge slowly, and cost little.
+ */
+export const MAX_ROPE_CORE_SWEEPS = 32;
+/**
  * A sliding contact trails its anchor by this many times what friction can undo in a substep. Within that slack,
  * friction pulls in one direction however the contact moves, which makes cloth flutter over a rope. So ropes have no
  * slack.

@@ -154,6 +154,8 @@ export const ADDED_MASS_DEAD_BAND: f32 = 0.6;
 export const LOADED_DEAD_BAND: f32 = 0.15;
 /** The fraction of the spare added mass that is dropped in a tick. It is small because a load often comes back. */
 export const ADDED_MASS_DECAY: f32 = 0.1;
+/** Added mass moves along a rope at most this many times as fast as the rope does. With less, a pulley loses speed. */
+export const ADDED_MASS_FLOW: f32 = 4;
 /** The most mass that is added to a body, as a fraction of its island's. It bounds the error in the island's motion. */
 export const MAX_ADDED_MASS_FRACTION: f32 = 0.15;
 /** Under a fast collider, added mass is adapted once in so many substeps. Adapting costs as much as a substep. */

@@ -128,7 +128,7 @@ export type FittedColliderDef = ContactOptions &
   Partial<ColliderShape> & {
     /** Required. */
     shape: ColliderShape['shape'];
-    /** In kg. With a mass it yields during contact, and the game applies `impulse`. Default: 0, which never yields. */
+    /** In kg. With a mass it yields during contact, and reports its `impulse`. Default: 0, which never yields. */
     mass?: number;
   };
 

@@ -8,8 +8,11 @@ const { GAUNTLET_SEED } = process.env;
 /** About 1 s of processor time on each engine. */
 const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 4];
 
-test('a bar whose inertia is raised as it lands is not thrown off the floor', () => {
-  const failure = play(1000014, undefined, undefined, havok);
+test.each([
+  ['a bar whose inertia is raised as it lands is not thrown off the floor', 1000014],
+  ['a loaded string that is hooked round a bungee does not cut through it', 1000495],
+])('%s', (_, seed) => {
+  const failure = play(seed, undefined, undefined, havok);
   if (failure) expect.fail(report(failure, 'engines'));
 });
 

@@ -12,12 +12,13 @@ import {
   MAX_CONTACT_SLIDE,
   MAX_CORE_SWEEPS,
   MAX_MARGIN_DOUBLINGS,
+  MAX_ROPE_CORE_SWEEPS,
   MAX_SURFACE_MARGIN,
   MIN_CONTACT_MARGIN,
   MIN_SURFACE_MARGIN,
   SURFACE_SPEED_FACTOR,
 } from '../../tolerances/self-collide';
-import { isSolid } from '../layout/body';
+import { isRope, isSolid } from '../layout/body';
 import { ContactRecord } from '../layout/contact';
 import { ContactKind, ContactPair, contactPairsOf, meetsBySurface } from '../layout/contact-pair';
 import { IslandRecord } from '../layout/island';
@@ -201,6 +202,10 @@ function followImpact(pair: ContactPair, substep: u32, substeps: u32): void {
   if (pair.count > 0) addContacts(pair, 0);
 }
 
+function enforceRopeCoreGaps(pair: ContactPair): bool {
+  return isRope(pair.first) && isRope(pair.second) && enforceCoreGaps(pair);
+}
+
 export function selfCollide(island: IslandRecord, substep: u32): void {
   for (let i: u32 = 0; i < island.bodyCount; i++)
     if (island.bodies[i].contact.hasSurfacePairs) updateSweptBounds(island.bodies[i]);
@@ -231,6 +236,8 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
   }
   let sweeps = 0;
   while (sweeps < MAX_CORE_SWEEPS && visitUnresolved(island, enforceCoreGaps)) sweeps++;
+  if (sweeps < MAX_CORE_SWEEPS) return;
+  while (sweeps < MAX_ROPE_CORE_SWEEPS && visitUnresolved(island, enforceRopeCoreGaps)) sweeps++;
 }
 
 /** Runs after the colliders. */

@@ -12,6 +12,7 @@
 import {
   ADDED_MASS_DEAD_BAND,
   ADDED_MASS_DECAY,
+  ADDED_MASS_FLOW,
   LOADED_DEAD_BAND,
   MAX_ADDED_MASS_FRACTION,
   MAX_CLOTH_TRAVEL,
@@ -130,6 +131,19 @@ function limitViolation(body: BodyRecord, p: u32): void {
 }
 
 /**
+ * The fraction of the spare mass that may move in a substep. On a rope a load passes from one particle to the next as the
+ * rope runs. Mass that left faster would leave a particle that is still loaded, whenever its travel dips.
+ */
+// @inline
+function mostTaken(body: BodyRecord): f32 {
+  if (!isRope(body)) return 1;
+  return min<f32>(
+    1,
+    (ADDED_MASS_FLOW * body.bounds.speed * body.params.step) / (body.contact.spacing + TINY),
+  );
+}
+
+/**
  * Replaces each particle's `travel` with the change that its solver mass needs, in kg: by the factor that would bring its
  * travel to the bound, or from below the dead band to near the bound. Then decides how much of that each can have.
  */
@@ -183,7 +197,7 @@ function planChanges(island: IslandRecord, body: BodyRecord, frame: v128): void 
     spareEnergy = addProduct(spareEnergy, surplus, squares);
   }
   const energyRatio = (total(lackingEnergy) + TINY) / (total(spareEnergy) + TINY);
-  masses.taken = min<f32>(1, min<f32>(total(lacking) / (total(spare) + TINY), energyRatio));
+  masses.taken = min<f32>(mostTaken(body), min<f32>(total(lacking) / (total(spare) + TINY), energyRatio));
   masses.paid = min<f32>(1, masses.taken / energyRatio);
   const wantedInAll = total(held) + total(lacking) - masses.taken * total(spare);
   masses.allowed = min<f32>(1, (MAX_ADDED_MASS_FRACTION * island.mass) / (wantedInAll + TINY));
