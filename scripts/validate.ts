@@ -22,7 +22,7 @@ function cell(entry: Case, substeps: number, irregular: boolean = false): string
       : '';
   const text = figure(value) + error;
   if (passes(entry, value, irregular)) return text;
-  if (!(irregular && entry.isTooStiff)) process.exitCode = 1;
+  process.exitCode = 1;
   return `**${text}**`;
 }
 

@@ -10,6 +10,10 @@ export const LONGEST_FRAME = 0.1;
 export const TICK_DUE_ROUNDING = 1e-6;
 /** The fraction of the `substeps` setting that a solid takes at least, while only flat, still colliders are near. Contact needs that. */
 export const LONE_SOLID_SUBSTEP_FRACTION = 0.4;
+/** Cloth on hinges takes the substeps that keep B h² / σ l⁴ under this. It is then about a tenth softer than it should be. */
+export const MAX_HINGE_NUMBER = 0.04;
+/** But it takes at most this many times the default. That bounds the cost of a fine, stiff mesh. */
+export const MAX_HINGE_SUBSTEP_FACTOR = 4;
 
 // The broad phase
 

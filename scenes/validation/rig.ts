@@ -18,8 +18,6 @@ export interface Case {
   hasIrregular?: boolean;
   /** The error allowed on irregular triangles, where it is more than `tolerance`. */
   irregularTolerance?: number;
-  /** Whether irregular triangles are known to miss that at the default substeps, by bending too softly. */
-  isTooStiff?: boolean;
 }
 
 /** Springs alone: no shear, bending, cap or damping. */

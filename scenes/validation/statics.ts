@@ -64,7 +64,6 @@ function cantilever(load: number, droop: number): Case {
     substeps: 100,
     tolerance: 0.1,
     irregularTolerance: 0.15,
-    isTooStiff: load < 2,
     hasIrregular: true,
     measure(substeps, irregular) {
       const [columns, rows, density] = [4, 12, 0.2];

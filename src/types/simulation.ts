@@ -17,7 +17,7 @@ export interface SimulationOptions {
   /** Substeps a tick. More is stiffer and truer, and costs in proportion. Default: 10. */
   substeps?: number;
   /**
-   * The most substeps that a fast collider or a stiff solid may raise a body to. It never lowers `substeps`, the
+   * The most substeps that a fast collider or its own stiffness may raise a body to. It never lowers `substeps`, the
    * simulation's or a body's. Default: 240.
    */
   maxSubsteps?: number;

@@ -3,9 +3,15 @@ import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
 import { SETTINGS } from '../../components/settings.js';
 import { has, Has, isDynamic } from '../../components/tags.js';
-import { LEAST_COARSE_SUBSTEPS, LONE_SOLID_SUBSTEP_FRACTION } from '../../kernels/tolerances/prepare.js';
+import {
+  LEAST_COARSE_SUBSTEPS,
+  LONE_SOLID_SUBSTEP_FRACTION,
+  MAX_HINGE_NUMBER,
+  MAX_HINGE_SUBSTEP_FACTOR,
+} from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { cookBodyBatches } from '../solve/batches.js';
 
 /** The body's own setting, or else the simulation's. */
 function givenSubsteps({ tables, settings }: State, { slot }: BodyState): number {
@@ -28,6 +34,23 @@ export function baseSubsteps(state: State, body: BodyState): number {
 function substepsForStiffness(state: State, body: BodyState): number {
   const fraction = Math.min(1, givenSubsteps(state, body) / SETTINGS.substeps.default);
   return Math.ceil((fraction * body.record.solid.rate) / state.settings.tickRate);
+}
+
+/**
+ * What cloth needs to keep its bending stiffness B, unless its threads bend and are solved directly. Hinges are solved one by one,
+ * which makes cells of side l and areal density σ softer by about 3 B h² / σ l⁴. A lower setting scales this down too.
+ */
+function substepsForHinges(state: State, body: BodyState, base: number): number {
+  const { params, particles, topology, chains, constraints } = body.record;
+  const cellMass = (2 * particles.totalMass) / topology.cellCount;
+  const rate = Math.sqrt((params.flexuralRigidity * params.density) / MAX_HINGE_NUMBER) / cellMass;
+  const usual = SETTINGS.substeps.default;
+  const needed = Math.min(rate * params.tick, MAX_HINGE_SUBSTEP_FACTOR * usual);
+  const wanted = Math.ceil(Math.min(1, base / usual) * needed);
+  if (!(wanted > base)) return 0;
+  // Cooking finds the hinges, and whether the threads bend, at any substep.
+  cookBodyBatches(state, body, params.step || params.tick / base);
+  return chains.bending || constraints.flatHingeCount + constraints.curvedHingeCount === 0 ? 0 : wanted;
 }
 
 /** Whether a body is an untorn solid in one piece, with no `substeps` of its own, that meets nothing but planes and boxes which stand still. */
@@ -60,8 +83,12 @@ export function setSubstepCounts(state: State): void {
     for (const body of island.bodies) {
       // In fewer substeps, a weight would sink into what bears it.
       const meetsWeight = body.nearColliders.some(isDynamic);
-      base = Math.max(base, meetsWeight ? givenSubsteps(state, body) : baseSubsteps(state, body));
-      wanted = Math.max(wanted, substepsForStiffness(state, body));
+      const own = meetsWeight ? givenSubsteps(state, body) : baseSubsteps(state, body);
+      base = Math.max(base, own);
+      wanted = Math.max(
+        wanted,
+        has(body, Has.Cloth) ? substepsForHinges(state, body, own) : substepsForStiffness(state, body),
+      );
       most = Math.max(most, givenSubsteps(state, body));
     }
     const isLone = island.bodies.length === 1 && isLoneSolid(state, island.bodies[0]);

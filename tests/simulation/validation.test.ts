@@ -16,7 +16,7 @@ test.each(validationCases.map((entry) => [entry.name, entry] as const))(
 test.each(validationCases.filter((entry) => entry.hasIrregular).map((entry) => [entry.name, entry] as const))(
   '%s is right on irregular triangles',
   (_, entry) => {
-    const value = entry.measure(entry.isTooStiff ? entry.substeps : substeps, true);
+    const value = entry.measure(substeps, true);
     expect(passes(entry, value, true), `got ${value}, wanted ${entry.right}`).toBe(true);
   },
 );
