@@ -1,7 +1,7 @@
 /** After a restore, any calls give the bits that they gave before. */
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createSimulation, grid } from '../../src/index.js';
+import { createSimulation, grid, line } from '../../src/index.js';
 import { calls, Game, runs } from '../robustness/calls.js';
 import { observe, undrawn } from '../support/observe.js';
 import { run } from './yard.js';
@@ -92,6 +92,22 @@ test('cloth that is tied to a needle of 1 mg has no fault', () => {
   simulation.on('fault', () => expect.fail('a fault'));
   run(simulation, 10);
   expect(cloth.motion().position.y).toBeLessThan(-0.01);
+});
+
+test('a pin is none the worse for a joint whose lever is too long to weigh', () => {
+  const simulation = createSimulation();
+  const weight = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 1, position: [1e9, 0, 0] });
+  const rope = simulation.addRope({ mesh: line({ from: [0, 0, 0], to: [1, 0, 0], points: 3 }), pins: [0] });
+  // It keeps the speed of this move, and ends 70 million km away.
+  weight.moveTo([0, 0, 0]);
+  run(simulation, 70);
+  const tie = simulation.attach({ a: { to: rope, point: [0, 0, 0] }, b: { to: weight, point: [0, 0, 0] } });
+  run(simulation, 2);
+  tie.remove();
+  rope.reset();
+  simulation.on('fault', () => expect.fail('a fault'));
+  run(simulation, 10);
+  expect(rope.motion().position.y).toBeLessThan(-0.01);
 });
 
 test('a winch that starts after a restore forgets how heavy the rope had become', () => {

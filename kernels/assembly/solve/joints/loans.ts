@@ -91,7 +91,8 @@ export function lend(joint: JointRecord, error: f32, strength: f32): void {
   const inverseMass = end.body.particles.inverseMass;
   for (let corners = cornersOf(end); corners; corners &= corners - 1) {
     const p = particleAt(end, ctz(corners));
-    inverseMass[p] /= 1 + inverseMass[p] * mass * weightAt(end, ctz(corners));
+    // Only the borrowers get their masses back, so a pin must not be written to, even by a fault.
+    if (inverseMass[p] > 0) inverseMass[p] /= 1 + inverseMass[p] * mass * weightAt(end, ctz(corners));
   }
 }
 
