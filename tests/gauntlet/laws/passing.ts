@@ -12,7 +12,7 @@ const BORDER_MARGIN = 0.02;
 /** A point has passed through a surface when it is this far out on the other side, in m. */
 const PASSED_DISTANCE = 0.02;
 /** A count does not start on a point that is this near the surface, in m. It is pinched there, and on neither side. */
-const ON_SURFACE = 5e-4;
+const ON_SURFACE = 2e-3;
 /** A rope has passed through another when it has stayed on the other side for this long, in s. */
 const PASSED_TIME = 0.1;
 /** How many particles of a body are followed. */
