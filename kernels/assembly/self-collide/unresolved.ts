@@ -156,6 +156,14 @@ function supportOf(pair: ContactPair, contact: Contact, isFirst: bool): usize {
   return firmest;
 }
 
+/** Positive if the first of two supports holds better, and negative if the second does. Of two with a mass, the heavier does. */
+function advantageOf(first: usize, second: usize): i32 {
+  if (firmnessOf(first) !== 1 || firmnessOf(second) !== 1) return firmnessOf(first) - firmnessOf(second);
+  const one = changetype<PairRecord>(first).collider;
+  const other = changetype<PairRecord>(second).collider;
+  return one === other ? 0 : one.inverseMass <= other.inverseMass ? 1 : -1;
+}
+
 /** Whether one side of a contact is so near a pin that it cannot make way. */
 function isOnPin(pair: ContactPair, contact: Contact, isFirst: bool): bool {
   const body = isFirst ? pair.first : pair.second;
@@ -231,7 +239,7 @@ export function enforceSupportedGaps(pair: ContactPair): bool {
       if (isOnPin(pair, contact, true)) first = ON_PIN;
       if (isOnPin(pair, contact, false)) second = ON_PIN;
     }
-    const advantage = firmnessOf(first) - firmnessOf(second);
+    const advantage = advantageOf(first, second);
     if (!first && !second) slideApart(pair, contact, depth);
     if (advantage === 0) continue;
     contact.hasYielded = 1;
