@@ -85,8 +85,8 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const gap = minus(stretch, channel.slack);
     const width = (norm(gap) * (k ? reach : 1) * tick) / (SMALL_GAP * period);
     const lifts = led && dot(gap, channel.held) < 0 && width < 1;
-    // With added inertia, a body that is hurried into an obstacle would be thrown off it.
-    const hurry = Math.max(1, Math.min(width * width * width, SLACK_STEPS / channel.scale));
+    // Added inertia must not add to the energy of closing it, or a body that is hurried into an obstacle is thrown off.
+    const hurry = Math.max(1, Math.min(width * width * width, SLACK_STEPS / Math.sqrt(channel.scale)));
     const steps = lifts ? LIFTING_STEPS : SLACK_STEPS / hurry;
     channel.slack = addScaled(channel.slack, gap, h / (h + steps * period));
     channel.shift = isStuck ? ZERO : minus(offset[k], plus(pathAt(channel, lead, tick), channel.slack));

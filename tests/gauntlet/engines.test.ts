@@ -11,6 +11,8 @@ const seeds = GAUNTLET_SEED ? [Number(GAUNTLET_SEED)] : [1, 2, 4];
 test.each([
   ['a bar whose inertia is raised as it lands is not thrown off the floor', 1000014],
   ['a loaded string that is hooked round a bungee does not cut through it', 1000495],
+  ['a chain does not get through cloth where two bodies press them together', 1000070],
+  ['a bar that is knocked into the air takes its banner along', 1000072],
 ])('%s', (_, seed) => {
   const failure = play(seed, undefined, undefined, havok);
   if (failure) expect.fail(report(failure, 'engines'));
