@@ -11,6 +11,10 @@ import { openInBabylon } from './in-babylon.js';
 
 /** In s. */
 const MINUTE = 60;
+/** These cost more than all the rest together, so only the soak runs them for the whole minute. In s. */
+const SHORTENED: Record<string, number> = process.env.SOAK_SECONDS
+  ? {}
+  : { parade: 15, crowd: 15, bridge: 20 };
 /** By then all that was let go at the start has landed, and all that was to be torn has torn. In s. */
 const OPENING = 10;
 /** A fold that slumps late falls a hand's width. In m. */
@@ -80,7 +84,7 @@ function speedometer(simulation: Simulation): () => number {
   };
 }
 
-test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a minute', async (_, def) => {
+test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm', async (_, def) => {
   const { simulation, frame } = await open(def);
   onTestFinished(() => simulation.dispose());
   const [faults, tears]: number[][] = [[], []];
@@ -92,7 +96,7 @@ test.each(catalog.map((def) => [def.name, def] as const))('%s stays calm for a m
   const late = Math.max(always, fall(SLUMP));
   const topSpeed = speedometer(simulation);
   let fastest = 0;
-  while (simulation.time < MINUTE) {
+  while (simulation.time < (SHORTENED[def.name] ?? MINUTE)) {
     frame();
     const [speed, limit] = [topSpeed(), simulation.time < OPENING ? early : late];
     if (!(speed <= limit))
