@@ -1,7 +1,9 @@
 /** What is pinched at a slant: stretchy cloth between its load and the scenery, and a line in the fold of a rope. */
 import { expect, test } from 'vitest';
-import { cords, fabrics, grid, line } from '../../src/index.js';
+import { irregular } from '../../scenes/irregular.js';
+import { cords, createSimulation, fabrics, grid, line } from '../../src/index.js';
 import type { Builder } from './builder.js';
+import { Dice } from './dice.js';
 import { play, report } from './play.js';
 import { octahedron, tetrahedron } from './shapes.js';
 import { addScenery, drop, scenery, type Kind } from './things.js';
@@ -51,3 +53,39 @@ test('a coarse string that folds shut on a thin line does not get through it', (
   );
   expect(failures.flatMap((failure) => (failure ? report(failure) : []))).toEqual([]);
 });
+
+test.each([3, 13, 26])(
+  'two layers of silk under a heavy crate do not lever each other away (seed %i)',
+  (seed) => {
+    const dice = new Dice(seed);
+    const simulation = createSimulation({ tickRate: 30 });
+    const sheet = (y: number, points: number) =>
+      grid({ origin: [-0.4, y, -0.4], u: [0.8, 0, 0], v: [0, 0, 0.8], points: [points, points] });
+    const sheets = [
+      simulation.addCloth({ mesh: sheet(0, 22), pins: [0, 21, 462, 483], fabric: fabrics.silk }),
+      simulation.addCloth({
+        mesh: irregular(sheet(0, 16)),
+        position: [0, 0.65, 0],
+        rotation: dice.rotation(),
+        fabric: fabrics.silk,
+      }),
+    ];
+    for (let tick = 0; tick < 45; tick++) simulation.step();
+    simulation.addCollider({
+      shape: 'box',
+      size: [0.3, 0.2, 0.25],
+      mass: 40,
+      position: [0, 0.6, 0],
+      rotation: dice.rotation(),
+    });
+    let most = 0;
+    for (let tick = 0; tick < 90; tick++) {
+      simulation.step();
+      for (const body of sheets)
+        most = body.velocities().reduce((a, part) => Math.max(a, Math.abs(part)), most);
+    }
+    simulation.dispose();
+    // A corner may be whipped, but no fall of a metre makes this speed, in m/s.
+    expect(most).toBeLessThan(100);
+  },
+);

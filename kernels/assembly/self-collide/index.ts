@@ -33,9 +33,10 @@ import { fitPatches } from './patches';
 import { findExitDirection, solvePenetrating } from './penetration';
 import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
+import { enforceSupportedGaps, forgetClosedGaps, measureClosedGaps } from './supported';
 import { addContacts, measureAndSolve } from './surfaces';
 import { collideStrays } from '../collide/index';
-import { clampSeparationVelocity, enforceCoreGaps, enforceSupportedGaps } from './unresolved';
+import { clampSeparationVelocity, enforceCoreGaps } from './unresolved';
 import { reserveHeads, warmStart } from './warm-start';
 
 /** A margin of `least`, and up to `most` more, that lasts as many of the remaining substeps as it can. */
@@ -242,8 +243,9 @@ export function selfCollide(island: IslandRecord, substep: u32): void {
 
 /** Runs after the colliders. */
 export function propagateSupport(island: IslandRecord, substep: u32): void {
-  let sweeps = 0;
-  while (sweeps < MAX_CORE_SWEEPS && visitUnresolved(island, enforceSupportedGaps)) sweeps++;
+  forgetClosedGaps();
+  let sweeps = visitUnresolved(island, measureClosedGaps) ? MAX_CORE_SWEEPS : 0;
+  while (sweeps > 0 && visitUnresolved(island, enforceSupportedGaps)) sweeps--;
   collideStrays(island, substep);
 }
 
