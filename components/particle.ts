@@ -20,5 +20,7 @@ export const Particle = {
   source: { type: Uint32Array, width: 1 },
   /** The mass that the solver adds under a load, over its true mass. */
   addedMass: { type: Float32Array, width: 1 },
+  /** How far along its rope it is from its own place in the material, in m, while the rope slides round something. */
+  slid: { type: Float32Array, width: 1 },
   pinned: { type: Uint8Array, width: 1 },
 } as const satisfies Record<string, Column>;

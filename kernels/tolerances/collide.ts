@@ -205,3 +205,8 @@ export const MAX_EULER_STEPS: f32 = 1024;
 export const RIGID_ROLLING_RESISTANCE: f32 = 0.02;
 /** The same where either side is soft. It is higher because the soft side is dented as it rolls. */
 export const SOFT_ROLLING_RESISTANCE: f32 = 0.05;
+/**
+ * The clearance of the links of a rope that slides, as a fraction of its radius. At the whole radius, the links beside a
+ * particle on an edge would touch that edge, and lever their light far ends up. A right angle needs less than cos 45°.
+ */
+export const SLIDING_CLEARANCE: f32 = 0.5;

@@ -179,6 +179,30 @@ export const MIN_OFFSET: f32 = 1e-6;
 /** A push goes into a support if its cosine with the support's normal is under this: within 45° of straight in. */
 export const INTO_SUPPORT_COSINE: f32 = -0.7;
 
+// Sliding nodes. A link's length is a fraction of its own rest length.
+
+/** A rope slides through a particle at which it turns by more than this, in rad. Round a gentler bend its links run smoothly. */
+export const MIN_WRAP_TURN: f32 = 0.1;
+/** It must also be taut: its tension over the particle's mass is more than this, in m/s², which is 20 times the weight. */
+export const MIN_WRAP_ACCELERATION: f32 = 200;
+/** Links shorter than this many of the rope's radii run smoothly too, since that radius rounds every edge. */
+export const MIN_WRAP_LINK: f32 = 1.5;
+/** The most wraps of a rope that slide. Each costs a solve of the chain. */
+export const MAX_WRAPS: u32 = 16;
+/** A link that is shorter than this hands over. It is under a half, so that the link which is split does not hand back. */
+export const MIN_HANDOVER_LINK: f32 = 0.4;
+/** No flow leaves a link shorter than this. A faster rope drags its particles along. */
+export const MIN_SLID_LINK: f32 = 0.1;
+/** A wrap's particles are held back until this much flows in a substep. With more, the links beside it would run out. */
+export const MAX_COASTING_FLOW: f32 = 0.4;
+/** The flow with which a wrap's stiffness is measured. It is far above rounding, and turns no link. */
+export const FLOW_PROBE: f32 = 0.01;
+/** Flows are solved until no drive changes by this fraction of the tension, or for this many sweeps. */
+export const FLOW_TOLERANCE: f32 = 1e-4;
+export const MAX_FLOW_SWEEPS = 256;
+/** How far a particle that returns to its place may cut a corner in a substep, as a fraction of the rope's radius. */
+export const RETURN_TRAVEL: f32 = 0.02;
+
 // Joints
 
 /**

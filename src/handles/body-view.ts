@@ -7,6 +7,7 @@ import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
+import { slidLengthOf } from '../../systems/bodies/solver-state.js';
 import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/winding.js';
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';
@@ -177,12 +178,12 @@ export abstract class BodyView extends Handle<BodyState> {
 
   springs(): SpringList {
     const [state, body] = this.current('springs');
-    const { ends, family, restLength } = state.elements.Spring;
+    const { ends, family } = state.elements.Spring;
     const entities = springsOf(state, body);
     return {
       ends: new Uint32Array(2 * entities.length).map((_, i) => ends[2 * entities[i >> 1] + (i & 1)]),
       families: new Uint8Array(entities.length).map((_, i) => family[entities[i]]),
-      restLengths: new Float32Array(entities.length).map((_, i) => restLength[entities[i]]),
+      restLengths: new Float32Array(entities.length).map((_, i) => slidLengthOf(state, body, entities[i])),
     };
   }
 

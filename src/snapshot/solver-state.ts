@@ -1,5 +1,6 @@
 /** What the solver remembers of a body. */
 import { HUGE } from '../../components/schema.js';
+import { has, Has } from '../../components/tags.js';
 import { isAsBuilt } from '../../components/topology.js';
 import { storeSpringState } from '../../systems/bodies/solver-state.js';
 import { linkStatesOf } from '../../systems/bodies/traced-threads.js';
@@ -13,9 +14,9 @@ const SPRING_FIELDS = ['tension', 'extension'] as const;
 /** The largest 32-bit float. */
 const FINITE = 3.4028234663852886e38;
 
-function addedMassOf({ elements }: State, { topology }: BodyState): Float32Array {
+function columnOf({ elements }: State, { topology }: BodyState, name: 'addedMass' | 'slid'): Float32Array {
   const { firstParticle, particleCount } = topology;
-  return elements.Particle.addedMass.subarray(firstParticle, firstParticle + particleCount);
+  return elements.Particle[name].subarray(firstParticle, firstParticle + particleCount);
 }
 
 function offsetsOf({ heap }: State, { record }: BodyState): Float32Array {
@@ -60,7 +61,8 @@ export const SOLVER_STATE: BodyPart = {
       );
     }
     if (body.topology.mesh.threads) lists.set('links', linkStatesOf(state, body));
-    lists.set('Particle.addedMass', addedMassOf(state, body));
+    lists.set('Particle.addedMass', columnOf(state, body, 'addedMass'));
+    if (has(body, Has.Rope)) lists.set('Particle.slid', columnOf(state, body, 'slid'));
     lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
   },
   read(lists, { state }, { count, structure, mesh }) {
@@ -72,6 +74,7 @@ export const SOLVER_STATE: BodyPart = {
       readFinite(lists, `Spring.${name}`, structure.springFamilies.length),
     );
     const addedMass = read('Particle.addedMass', count, FINITE);
+    const slid = lists.has('Particle.slid') && readFinite(lists, 'Particle.slid', count);
     const [yielded] = read('yielded', 1, HUGE);
     const offsets = lists.has('offsets') && readVectors(lists, 'offsets', count);
     const links = lists.has('links') && readFinite(lists, 'links', 2 * (mesh.threads?.nodes.length ?? 0));
@@ -84,7 +87,9 @@ export const SOLVER_STATE: BodyPart = {
         if (isAsBuilt(body.topology)) column.set(values, springs[0]);
         else for (let i = 0; i < springs.length; i++) column[springs[i]] = values[i];
       });
-      addedMassOf(state, body).set(addedMass);
+      columnOf(state, body, 'addedMass').set(addedMass);
+      if (slid) columnOf(state, body, 'slid').set(slid);
+      else columnOf(state, body, 'slid').fill(0);
       body.record.solverMass.offsetCount = 0;
       body.record.constraints.yielded = yielded;
       body.record.constraints.holdsState = false;

@@ -28,6 +28,7 @@ export function resetBody(state: State, body: BodyState): void {
   const { Particle, Spring, Tetrahedron } = state.elements;
   const stale = Math.max(cooking.stale, Stale.params);
   const pinned = Particle.pinned.slice(first, first + count);
+  Particle.slid.fill(0, first, first + count);
   state.kernels.resetSolverState(record.address);
   // A new body's springs start at exactly their rest length. They are consecutive entities.
   Spring.extension.fill(0, springs.view()[0], springs.view()[0] + springs.length);

@@ -42,7 +42,9 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
   const snag = isImpact ? IMPACT_SNAG_STRETCH_FACTOR : SNAG_STRETCH_FACTOR;
   const snagged = body.collide.snagged;
   const rest = body.particles.rest;
-  const limit: f32 = slipStretch(body) * slipStretch(body);
+  // A link beside a sliding node can have twice its own rest length.
+  const stretch: f32 = slipStretch(body) * (body.sliding.isActive ? 2 : 1);
+  const limit = stretch * stretch;
   // A tiny edge is soon stretched many times over, and that means nothing.
   const least = isRope(body)
     ? limit * body.contact.spacing * body.contact.spacing

@@ -3,7 +3,12 @@
  * colliders go before the others, and each collider's triangles before its particles.
  */
 import { Shape } from '../../../components/enums';
-import { EDGE_MEASURE_PERIOD, MAX_PINCH_ROUNDS, MAX_TRIANGLE_ROUNDS } from '../../tolerances/collide';
+import {
+  EDGE_MEASURE_PERIOD,
+  MAX_PINCH_ROUNDS,
+  MAX_TRIANGLE_ROUNDS,
+  SLIDING_CLEARANCE,
+} from '../../tolerances/collide';
 import { FLUSH_GAP } from '../../tolerances/rigid';
 import { BodyRecord, isCloth, isRope, isSolid } from '../layout/body';
 import { FeatureCandidate } from '../layout/collide-state';
@@ -38,6 +43,8 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
   pair.sampled = u32(isSampled(loadOf(pair), substep, island.substeps));
   pair.filterBit = filterBitOf(pair.body.filters, changetype<usize>(pair.collider));
   if (pair.filterBit && isSolid(pair.body)) pair.thickness = pair.clearance = FLUSH_GAP;
+  if (isRope(pair.body))
+    pair.clearance = pair.thickness * (pair.body.sliding.isActive ? SLIDING_CLEARANCE : 1);
   pair.relaxed =
     pair.dynamic | u32(!isCloth(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair));
   pair.firstContact = pair.body.collide.softContactCount;

@@ -14,6 +14,11 @@ function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, r
   return collider.shape === Shape.mesh ? probeMesh(collider, cache, p, range) : probeShape(collider, p);
 }
 
+/** As `probeMesh`, for any shape. */
+export function probeFrom(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
+  return probe(collider, cache, p, range);
+}
+
 /** Conservative advancement (Mirtich 1996). A convex shape lies behind each probe's plane, which allows longer steps. */
 function advance(
   collider: ColliderRecord,

@@ -5,7 +5,7 @@
 import { integrateRigidBody } from '../collide/dynamic';
 import { resistRolling } from '../collide/rolling';
 import { calmSolid, velocityMoments } from '../heuristics/crush-recovery';
-import { BodyRecord, hoist, isInflated, isSolid, meetsAir } from '../layout/body';
+import { BodyRecord, hoist, isInflated, isRope, isSolid, meetsAir } from '../layout/body';
 import { ConstraintsRecord } from '../layout/constraints';
 import { IslandRecord } from '../layout/island';
 import { List } from '../memory';
@@ -14,6 +14,7 @@ import { endJoints } from '../solve/joints/index';
 import { endSolverMass } from '../solve/mass/adapt';
 import { returnMomentum } from '../solve/mass/frame';
 import { beginSolverMass, scaleAcceleration, weighIsland } from '../solve/mass/index';
+import { beginSliding } from '../solve/sliding/index';
 
 /** v ← (1 − damping h) v + (g + F/m) h, then x ← x + v h. A pin keeps the velocity that its anchor gave it. */
 // @inline
@@ -64,6 +65,7 @@ export function integrate(island: IslandRecord, substep: u32): void {
     const body = island.bodies[i];
     // The game may have left a force since the last tick. After that, there is often none to read and clear.
     const pushed = substep === 0 || island.lockstep || body.params.forceSprings;
+    if (isRope(body)) beginSliding(island, body, substep);
     beginSolverMass(island, body, substep);
     if (pushed || body.constraints.bendingHold > 0 || meetsAir(body)) predict(island, body, pushed, true);
     else predict(island, body, false, false);

@@ -12,6 +12,7 @@ import { ParamsRecord } from './params';
 import { BoundsRecord, FrameRecord, ParticlesRecord, SleepRecord } from './particles';
 import { RenderRecord } from './render';
 import { SkinRecord } from './skin';
+import { SlidingRecord } from './sliding';
 import { SolidRecord } from './solid';
 import { SolverMassRecord } from './solver-mass';
 import { StrandsRecord } from './strands';
@@ -45,6 +46,7 @@ export class BodyRecord {
   frame: FrameRecord;
   skin: SkinRecord;
   winch: WinchRecord;
+  sliding: SlidingRecord;
   strands: StrandsRecord;
 }
 

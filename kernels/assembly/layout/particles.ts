@@ -23,6 +23,7 @@ export class ParticlesRecord {
   pinned: List<u8>;
   source: List<u32>;
   addedMass: List<f32>;
+  slid: List<f32>;
   /** Positions at the start of the substep. */
   previous: List<v128>;
   /** Positions at the start of the tick. Snapshots store them. */

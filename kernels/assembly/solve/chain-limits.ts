@@ -38,7 +38,7 @@ function weighRows(body: BodyRecord, batch: ChainBatch, reweighs: bool): void {
   let linked = f32x4.lt(row.compliance, noLink);
   let w = reweighs ? reweigh(body, row, linked, squared) : row.inverseMass;
   let high = zero();
-  const isUneven = batch.isUneven;
+  const isUneven = batch.isUneven || body.sliding.isActive;
   let lastLength = row.restLength;
   for (let links = batch.links; links > 0; links--, row = next(row)) {
     const nextLinked = f32x4.lt(next(row).compliance, noLink);

@@ -249,14 +249,18 @@ function applyTensions(body: BodyRecord, batch: ChainBatch, loaded: bool, again:
   else pullRows(body, batch, loaded, again, false);
 }
 
+/** Finds the tensions, and moves nothing. Returns whether all are within their limits. */
+export function tryTensions(body: BodyRecord, batch: ChainBatch, fresh: bool): bool {
+  eliminateSpans(body, batch, fresh);
+  eliminateTensions(body, batch, true);
+  return substitute(body, batch);
+}
+
 function solveLoaded(body: BodyRecord, batch: ChainBatch): void {
   // The solve without tension has exceeded a limit, and its result is the first estimate of the tension.
   if (!batch.loaded) for (let i: u32 = 0; i < batch.links; i++) body.chains.scratch[i].implicit = zero();
-  for (let tries = 1; tries <= MAX_TENSION_TRIES; tries++) {
-    eliminateSpans(body, batch, batch.loaded && tries === 1);
-    eliminateTensions(body, batch, true);
-    if (substitute(body, batch)) break;
-  }
+  for (let tries = 1; tries <= MAX_TENSION_TRIES; tries++)
+    if (tryTensions(body, batch, batch.loaded && tries === 1)) break;
   applyTensions(body, batch, true, false);
 }
 

@@ -16,6 +16,7 @@ import { collectTravel, keepSolvedPositions } from './mass/adapt';
 import { beginCookedSweep, endCookedSweep, enterSolve, leaveSolve } from './mass/index';
 import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
+import { solveFlows } from './sliding/flow';
 import { solveSolid } from './solid/index';
 import { loadSpringState } from './spring-state';
 import { hasCookedSprings, solveSprings } from './springs';
@@ -42,6 +43,7 @@ function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
         if (hasCookedSprings(body) === i < body.constraints.trueMassSetCount) solveSprings(body, iteration);
         break;
       case ConstraintSet.chains:
+        if (iteration === 0 && body.sliding.wrapCount > 0) solveFlows(body);
         if (iteration === 0) solveChains(body);
         else refineChains(body);
     }
@@ -82,6 +84,7 @@ function solveBody(island: IslandRecord, body: BodyRecord, substep: u32): void {
   if (isInflated(body)) solvePressure(body);
   if (body.skin.enabled) followPose(body, island.substeps);
   solveTethers(body);
+  if (body.sliding.hasChanged) body.solverMass.stale = true;
   const iterations = body.params.iterations;
   if (iterations > 1) body.constraints.multipliers.fillBytes(0, multiplierCount(body));
   for (let iteration: u32 = 0; iteration < iterations; iteration++) {

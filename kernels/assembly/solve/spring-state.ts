@@ -7,6 +7,7 @@ import { ChainRow } from '../layout/chains';
 import { length, splat, sub } from '../math/vector';
 import { List, next, NONE } from '../memory';
 import { NO_LINK, setLimits } from './chain-limits';
+import { slidLength } from './sliding/links';
 import { linkLength } from './traced';
 
 /** Copies the state of traced threads to `traced.states`, or if `loading`, from there. A link that is gone has none. */
@@ -85,7 +86,8 @@ export function resetSolverState(body: BodyRecord): void {
       position[topology.springEnds[2 * spring + 1]],
     );
     topology.springTension[spring] = 0;
-    topology.springExtension[spring] = length(span) - topology.springRestLength[spring];
+    topology.springExtension[spring] =
+      length(span) - slidLength(body, spring, topology.springRestLength[spring]);
   }
   const states = changetype<List<f32>>(body.traced.states);
   for (let slot: u32 = 0; slot < 4 * body.traced.rowCount; slot++) {

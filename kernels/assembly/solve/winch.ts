@@ -4,6 +4,7 @@ import { ChainRow } from '../layout/chains';
 import { ContactKind, contactPairsOf, meetsBySurface } from '../layout/contact-pair';
 import { zero } from '../math/vector';
 import { List, NONE } from '../memory';
+import { slidLength } from './sliding/links';
 
 // @inline
 export function isWinding(body: BodyRecord): bool {
@@ -38,8 +39,8 @@ export function windSubstep(body: BodyRecord, substep: u32, substeps: u32): void
   const firstLength = topology.springRestLength[first] - left * winch.firstTravel;
   const lastLength =
     (first === last ? firstLength : topology.springRestLength[last]) - left * winch.lastTravel;
-  if (winch.firstAddress) store<f32>(winch.firstAddress, firstLength);
-  if (winch.lastAddress) store<f32>(winch.lastAddress, lastLength);
+  if (winch.firstAddress) store<f32>(winch.firstAddress, slidLength(body, first, firstLength));
+  if (winch.lastAddress) store<f32>(winch.lastAddress, slidLength(body, last, lastLength));
   if (left > 0) return;
   winch.firstTravel = winch.lastTravel = 0;
   // The limits of uneven links depend on their lengths, and must end as a restored rope's would begin.

@@ -48,10 +48,11 @@ function partNear(state: State, body: BodyState, near: number): void {
  * already, and its far end has yet to feel that.
  */
 export function tearRope(state: State, body: BodyState): void {
-  const { position, velocity, rest } = state.elements.Particle;
+  const { position, velocity, rest, slid } = state.elements.Particle;
   const { triangles, firstParticle } = body.topology;
   const segments = triangles.view();
-  let worst = state.tables.Body.tearRatio[body.slot] * uniformScaleOf(state, body);
+  const scale = uniformScaleOf(state, body);
+  let worst = state.tables.Body.tearRatio[body.slot];
   let most = worst;
   let found = -1;
   let candidate = -1;
@@ -68,7 +69,10 @@ export function tearRope(state: State, body: BodyState): void {
       closing += (position[a] - position[b]) * (velocity[a] - velocity[b]);
     }
     rate += closing / (Math.sqrt(squared) || 1);
-    if (squared > most * most * atRest) [candidate, most] = [i, Math.sqrt(squared / atRest)];
+    const gained = slid[firstParticle + segments[i + 1]] - slid[firstParticle + segments[i]];
+    // A link that has given its length to the next keeps its extension, so that is measured against its own length.
+    const stretch = (Math.sqrt(squared) - gained) / (scale * Math.sqrt(atRest));
+    if (stretch > most) [candidate, most] = [i, stretch];
     if (segments[i + 2] === segments[i + 1]) continue;
     if (candidate >= 0 && (rate >= 0 || !body.record.topology.torn)) [found, worst] = [candidate, most];
     candidate = -1;

@@ -60,7 +60,7 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   Particle.rest.set(restAt(mesh, segment.number, knot), 4 * entity);
   Particle.force.fill(0, 4 * entity, 4 * entity + 4);
   Particle.source[entity] = meshPoint(mesh, segment.number + side);
-  Particle.addedMass[entity] = Particle.pinned[entity] = 0;
+  Particle.addedMass[entity] = Particle.slid[entity] = Particle.pinned[entity] = 0;
   topology.attachedPins.delete(added);
   writeSpring(state, body, spring, added, to, Family.structural, 0);
   state.elements.springs.add(spring, body.id);

@@ -1,0 +1,128 @@
+/** Finds where a taut rope bends round a collider. */
+import { Shape } from '../../../../components/enums';
+import {
+  MAX_COASTING_FLOW,
+  MAX_WRAPS,
+  MIN_SLID_LINK,
+  MIN_WRAP_LINK,
+  MIN_WRAP_ACCELERATION,
+  MIN_WRAP_TURN,
+} from '../../../tolerances/solve';
+import { localMotion, localPosition, setFrame, toBody } from '../../collide/frame';
+import { distanceOf } from '../../collide/shapes';
+import { probeFrom } from '../../collide/sweep';
+import { BodyRecord } from '../../layout/body';
+import { IslandRecord } from '../../layout/island';
+import { ProximityCacheRecord } from '../../layout/proximity-cache';
+import { Wrap } from '../../layout/sliding';
+import { squaredToBox } from '../../math/box';
+import { add, addProduct, clamp, dot, length, normalize, scale, splat, sub } from '../../math/vector';
+import { growList, growRows } from '../../memory';
+import { homeLengthOf, isLink, NEXT, restLengthOf, spanOf, startOf, tensionOf } from './links';
+
+/** By which the rope turns at the start of a link, in rad: 4 atan t, for t = tan ¼θ, to within 1%. */
+export function turnAt(body: BodyRecord, link: u32): f32 {
+  const from = normalize(spanOf(body, link - NEXT));
+  const to = normalize(spanOf(body, link));
+  const t = length(sub(to, from)) / (2 + length(add(to, from)));
+  return (4 * t) / (1 + 0.28 * t * t);
+}
+
+/** Whether the particle at the start of a link may change its place in the material. */
+export function maySlide(body: BodyRecord, link: u32): bool {
+  if (!(isLink(body, link) && isLink(body, link - NEXT))) return false;
+  const p = startOf(body, link);
+  return body.particles.inverseMass[p] > 0 && !body.sliding.isTied[p];
+}
+
+/** The friction of the nearest collider within `range` of a particle, or −1. No rope bends round a plane. */
+function frictionNear(island: IslandRecord, body: BodyRecord, p: u32, range: f32, substep: u32): f32 {
+  const position = body.particles.position[p];
+  const cache = (body.sliding.cache = growRows(body, body.sliding.cache, 1))[0];
+  let friction: f32 = -1;
+  for (let i: u32 = 0; i < island.pairCount; i++) {
+    const pair = island.pairs[i];
+    if (pair.body !== body || pair.collider.shape === Shape.plane) continue;
+    setFrame(pair, substep, island.substeps);
+    if (squaredToBox(position, pair.lower, pair.upper) > range * range) continue;
+    memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
+    cache.time = pair.time;
+    const distance = distanceOf(probeFrom(pair.collider, cache, localPosition(pair, position), range));
+    if (!(distance < range)) continue;
+    range = distance;
+    friction = pair.friction;
+    const passing = toBody(pair, localMotion(pair, position, position));
+    body.sliding.surfaceVelocity = growList(body, body.sliding.surfaceVelocity, body.particles.count);
+    body.sliding.surfaceVelocity[p] = pair.dynamic
+      ? body.particles.velocity[p]
+      : scale(passing, -1 / island.step);
+  }
+  return friction;
+}
+
+/** μ θ at the start of a link, or −1 if the rope is not wrapped there. A link that lies on an edge is bent at both its ends. */
+function gripAt(island: IslandRecord, body: BodyRecord, link: u32, substep: u32): f32 {
+  if (!maySlide(body, link)) return -1;
+  const p = startOf(body, link);
+  const tension = max<f32>(tensionOf(body, link - NEXT), tensionOf(body, link));
+  if (!(tension > MIN_WRAP_ACCELERATION * body.particles.mass[p])) return -1;
+  if (homeLengthOf(body, link) < MIN_WRAP_LINK * body.params.thickness) return -1;
+  const turn = turnAt(body, link);
+  if (!(turn > MIN_WRAP_TURN)) return -1;
+  const friction = frictionNear(island, body, p, homeLengthOf(body, link) + body.params.thickness, substep);
+  return friction < 0 ? -1 : friction * turn;
+}
+
+export function findWraps(island: IslandRecord, body: BodyRecord, substep: u32): void {
+  const sliding = body.sliding;
+  sliding.wrapCount = 0;
+  for (let lane: u32 = 0; lane < 4; lane++) {
+    for (let link = lane + NEXT; link < 4 * body.chains.rowCount; link += NEXT) {
+      const grip = gripAt(island, body, link, substep);
+      if (grip < 0) continue;
+      if (sliding.wrapCount === 0 || sliding.wraps[sliding.wrapCount - 1].after !== link - NEXT) {
+        if (sliding.wrapCount === MAX_WRAPS) return;
+        sliding.wraps = growRows(body, sliding.wraps, MAX_WRAPS);
+        sliding.wraps[sliding.wrapCount].before = link - NEXT;
+        sliding.wraps[sliding.wrapCount++].grip = 0;
+      }
+      sliding.wraps[sliding.wrapCount - 1].after = link;
+      sliding.wraps[sliding.wrapCount - 1].grip += grip;
+    }
+  }
+}
+
+/** How fast a link gets longer, in m/s. */
+function growthOf(body: BodyRecord, link: u32): f32 {
+  const velocity = body.particles.velocity;
+  return dot(
+    sub(velocity[startOf(body, link + NEXT)], velocity[startOf(body, link)]),
+    normalize(spanOf(body, link)),
+  );
+}
+
+/** The flow that the rope's present speed would bring in a substep, in m. */
+export function coastingFlow(body: BodyRecord, wrap: Wrap): f32 {
+  return 0.5 * body.params.step * (growthOf(body, wrap.after) - growthOf(body, wrap.before));
+}
+
+/** The most that a link can give to a wrap in each substep, in m. */
+function steadyFlowFrom(body: BodyRecord, link: u32): f32 {
+  const home = homeLengthOf(body, link);
+  return min<f32>(MAX_COASTING_FLOW * home, restLengthOf(body, link) - MIN_SLID_LINK * home);
+}
+
+/** Stops a wrap's particles from running along with the rope, as far as the flow can take over from them. */
+export function holdWrap(body: BodyRecord, wrap: Wrap): void {
+  const velocity = body.particles.velocity;
+  const flow = coastingFlow(body, wrap);
+  const least = min<f32>(0, -steadyFlowFrom(body, wrap.after) - flow) / body.params.step;
+  const most = max<f32>(0, steadyFlowFrom(body, wrap.before) - flow) / body.params.step;
+  for (let link = wrap.before + NEXT; link <= wrap.after; link += NEXT) {
+    const p = startOf(body, link);
+    const along = normalize(add(normalize(spanOf(body, link - NEXT)), normalize(spanOf(body, link))));
+    const speed = dot(sub(velocity[p], body.sliding.surfaceVelocity[p]), along);
+    const taken = clamp(speed, least, most);
+    velocity[p] = addProduct(velocity[p], along, splat(-taken));
+  }
+}
