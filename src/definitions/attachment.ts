@@ -52,7 +52,7 @@ function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
   const place = nearestPlace(state, entity as BodyState, point) as Place;
   end.source = place.source;
   end.place.set((end.weights = place.weights));
-  listCorners(state, end, locatePlace(entity as BodyState, place.source, end.place, -1));
+  listCorners(state, end, locatePlace(state, entity as BodyState, place.source, end.place, -1));
   return end;
 }
 

@@ -7,7 +7,7 @@ import { springsOf } from '../../systems/bodies/families.js';
 import { piecesOf } from '../../systems/bodies/pieces.js';
 import { nearestPlace } from '../../systems/bodies/places.js';
 import { motionOf } from '../../systems/bodies/rigid-motion.js';
-import { slidLengthOf } from '../../systems/bodies/solver-state.js';
+import { slidLengthOf } from '../../systems/bodies/sliding.js';
 import { meshSegment, pointsOf, restLengthOf } from '../../systems/bodies/winding.js';
 import { contactsOf } from '../../systems/finalize/contact-reports.js';
 import { refresh } from '../../systems/prepare/cook.js';

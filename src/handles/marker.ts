@@ -75,9 +75,9 @@ export class MarkerHandle implements Marker {
 
   get alive(): boolean {
     if (!this.#body.alive || !markersOf(this.#body).live.has(this.#number)) return false;
-    const [, body] = this.#body[look]('alive', false);
+    const [state, body] = this.#body[look]('alive', false);
     this.#weights = [...this[inside].weights];
-    return (this.#cell = locatePlace(body, this[inside].source, this.#weights, this.#cell)) >= 0;
+    return (this.#cell = locatePlace(state, body, this[inside].source, this.#weights, this.#cell)) >= 0;
   }
 
   get position(): Point {

@@ -7,6 +7,7 @@ import { MIN_CORNER_WEIGHT } from '../../kernels/tolerances/prepare.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { wordsAt } from './columns.js';
+import { fromMaterial, hasSlid, toMaterial } from './sliding.js';
 import { cellsNear, searchCells } from './surface-tree.js';
 import { distanceAt, endCell, knotAt, segmentAt, segmentLength } from './winding.js';
 
@@ -34,11 +35,8 @@ function findCell({ topology: { sources } }: BodyState, source: number, hint: nu
   return isThere ? guess : sources.view().indexOf(source >>> 0);
 }
 
-/**
- * The current index of a place's cell, or −1. It turns the place's `weights` into those of that cell, which differ only at
- * a winch. A place at an end of a rope stays at that end. One that has been reeled in waits there until it is paid out.
- */
-export function locatePlace(
+/** A place at an end of a rope stays at that end. One that has been reeled in waits there until it is paid out. */
+function locateInMaterial(
   body: BodyState,
   source: number,
   weights: Float64Array | number[],
@@ -57,6 +55,24 @@ export function locatePlace(
   const distance = knotAt(mesh, source) + weights[1] * segmentLength(mesh, source);
   weights[1] = Math.max(0, Math.min(1, (distance - from) / (to - from)));
   weights[0] = 1 - weights[1];
+  return cell;
+}
+
+/**
+ * The current index of a place's cell, or −1. It turns the place's `weights` into those of that cell, which differ only at
+ * a winch, and where a rope slides through its particles.
+ */
+export function locatePlace(
+  state: State,
+  body: BodyState,
+  source: number,
+  weights: Float64Array | number[],
+  hint: number,
+): number {
+  const own = locateInMaterial(body, source, weights, hint);
+  if (own < 0 || !hasSlid(state, body, own)) return own;
+  const [cell, fraction] = fromMaterial(state, body, own, weights[1]);
+  weights[0] = 1 - (weights[1] = fraction);
   return cell;
 }
 
@@ -122,7 +138,7 @@ export function nearestPlace(state: State, body: BodyState, point: Triple): Plac
   const weights = [0, 0, 0, 0];
   const total = fractions[0] + fractions[1] + fractions[2];
   particles.forEach((p, k) => (weights[cornerAt(p)] += total > 0 ? fractions[k] / total : 1 / 3));
-  if (has(body, Has.Rope)) return placeOnRope(state, body, cell, weights[1]);
+  if (has(body, Has.Rope)) return placeOnRope(state, body, ...toMaterial(state, body, cell, weights[1]));
   const corners = [...new Set(particles)].map(cornerAt);
   return { source: topology.sources.at(cell), weights, corners };
 }

@@ -13,15 +13,6 @@ export function storeSpringState({ kernels, elements }: State, { record }: BodyS
   kernels.storeSpringState(record.address, elements.addressOf('tension'), elements.addressOf('extension'));
 }
 
-/** A spring's rest length, with the rope that has slid into it or out of it, in m. */
-export function slidLengthOf({ elements }: State, { topology }: BodyState, spring: number): number {
-  const { Particle, Spring } = elements;
-  const first = topology.firstParticle;
-  const gained =
-    Particle.slid[first + Spring.ends[2 * spring + 1]] - Particle.slid[first + Spring.ends[2 * spring]];
-  return Spring.restLength[spring] + gained;
-}
-
 /**
  * Writes the tension of each of a body's springs, in N, at its entity. A chain solves for it. Any other spring's is its
  * stiffness times its extension: as the solver left that, where the solver keeps it. Traced threads add theirs to the edges

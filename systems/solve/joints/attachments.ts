@@ -47,7 +47,7 @@ export function readEnd(state: State, attachment: AttachmentState, side: number,
   end.entity = targetOf(state, attachment, side);
   for (let k = 0; k < 4; k++) end.place[k] = places[4 * at + k];
   if (!has(end.entity, Has.Body)) return true;
-  const cell = locatePlace(end.entity as BodyState, cells[at], end.place, attachment.cellHints[side]);
+  const cell = locatePlace(state, end.entity as BodyState, cells[at], end.place, attachment.cellHints[side]);
   attachment.cellHints[side] = cell;
   if (cell >= 0) listCorners(state, end, cell);
   return cell >= 0;

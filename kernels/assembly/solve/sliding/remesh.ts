@@ -65,13 +65,19 @@ function handOver(body: BodyRecord, short: u32, last: u32, step: u32, flow: f32)
   const grown: f32 = longest === last ? flow / homeLengthOf(body, last) : 0;
   const kept = max<f32>(most - 1, max<f32>(MIN_HANDOVER_LINK - grown, MIN_SLID_LINK));
   if (!(most - kept >= MIN_HANDOVER_LINK)) return false;
+  // Each of the two new links has a whole link's extension.
+  const home = homeLengthOf(body, longest);
+  const span = length(spanOf(body, longest));
+  const extension = max<f32>(0, span - most * home);
+  const fraction = (kept * home + extension) / max<f32>(span, most * home);
+  if (!((most - kept - MIN_SLID_LINK) * home > extension)) return false;
   let gained: f32 = 0;
   let before = length(spanOf(body, short - step));
   for (let link = short; link !== longest + step; link += step) {
     const p = startOf(body, upstreamOf(link, step));
     const downstream = startOf(body, upstreamOf(link, step) + step);
     const next = length(spanOf(body, link));
-    if (link === longest) splitLink(body, p, downstream, kept / most);
+    if (link === longest) splitLink(body, p, downstream, fraction);
     else copyParticle(body, downstream, p);
     gained += length(spanOf(body, link - step)) - before;
     body.particles.slid[p] += step === NEXT ? gained : -gained;
