@@ -47,6 +47,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   prepare.before.prepareWokenBodies,
   collide.before.writeColliders,
   heuristics.before.addSubstepsForColliders,
+  heuristics.before.addSubstepsForRopes,
   prepare.before.setSubstepCounts,
   // What the kernels read during the substeps.
   solve.before.cookBatches,

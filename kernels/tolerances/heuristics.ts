@@ -59,3 +59,10 @@ export const MAX_HIT_OVERLAP: f32 = 0.015;
 /** Just after a crack, this many pairs of pins for each particle stand in for a search of the paths, for this many ticks. Neither changes a result. */
 export const TEARING_PIN_PAIRS: u32 = 4;
 export const TEARING_PIN_PAIR_TICKS: u32 = 15;
+
+// Substeps for loaded ropes
+
+/** How far a loaded rope's particle may go one way and back in a substep, as a fraction of a link. */
+export const ROPE_TRAVEL_PER_LINK = 0.05;
+/** The same as a fraction of its radius, where it can meet another rope. Three times this can let one through. */
+export const ROPE_TRAVEL_PER_RADIUS = 0.16;

@@ -2,9 +2,10 @@
 import { defineSystem } from '../runtime/system.js';
 import { seedBuckling } from './buckling.js';
 import { addSubstepsForColliders } from './collider-substeps.js';
+import { addSubstepsForRopes } from './rope-substeps.js';
 import { updateYield } from './yielding.js';
 
 export const heuristics = defineSystem('heuristics', {
-  before: { addSubstepsForColliders, updateYield },
+  before: { addSubstepsForColliders, addSubstepsForRopes, updateYield },
   after: { seedBuckling },
 });
