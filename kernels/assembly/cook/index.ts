@@ -1,12 +1,12 @@
 /** Cooking derives the solver's data from the components, in stages. Each needs `setTopology` and the stages before it. */
+import { Family } from '../../../components/enums';
 import { BodyRecord, isRope, isSolid, meetsAir, multiplierCount } from '../layout/body';
 import { ConstraintSet } from '../layout/constraints';
 import { reserveList } from '../memory';
 import { cookOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
-import { hasCookedSprings } from '../solve/springs';
 import { isTraced } from '../solve/traced';
-import { cookChains } from './chains';
+import { cookChains, isChained } from './chains';
 import { cookHinges } from './hinges';
 import { cookInverseMasses, cookMasses } from './masses';
 import { cookPinPaths } from './pin-paths';
@@ -39,21 +39,21 @@ function addSet(body: BodyRecord, set: ConstraintSet, isPresent: bool): void {
   if (isPresent) body.constraints.sets[body.constraints.setCount++] = set;
 }
 
-/**
- * What is solved last is met best, so the stiffest sets come last. Bending that is held as a force is no set. The edges
- * between traced threads are listed in both places, and solved in one.
- */
+/** What is solved last is met best, so the stiffest sets come last. Bending that is held as a force is no set. */
 function listSets(body: BodyRecord): void {
   const constraints = body.constraints;
   const bends = constraints.bendingHold === 0;
   const hasSprings = constraints.springBatchCount > 0;
+  const springs = isTraced(body) ? ConstraintSet.edges : ConstraintSet.springs;
+  // Springs take the solver masses only if they bear the load. Beside chains, they keep the true masses.
+  const bearLoad = !isRope(body) && !isChained(body, Family.structural);
   constraints.sets = reserveList(body, constraints.sets, ConstraintSet.count);
   constraints.setCount = 0;
   addSet(body, ConstraintSet.chainBending, bends && body.chains.bending);
   addSet(body, ConstraintSet.hinges, constraints.solvedFlatHinges + constraints.solvedCurvedHinges > 0);
-  addSet(body, ConstraintSet.springs, hasSprings && (isTraced(body) || hasCookedSprings(body)));
+  addSet(body, springs, hasSprings && (isTraced(body) || !bearLoad));
   constraints.trueMassSetCount = constraints.setCount;
-  addSet(body, ConstraintSet.springs, hasSprings && (isTraced(body) || !hasCookedSprings(body)));
+  addSet(body, springs, hasSprings && bearLoad);
   addSet(body, ConstraintSet.chains, body.chains.batchCount > 0);
 }
 

@@ -64,6 +64,8 @@ export enum ConstraintSet {
   chainBending,
   hinges,
   springs,
+  /** The springs between traced threads. They are listed twice, and `edgesAreCooked` chooses the place in each substep. */
+  edges,
   chains,
   count,
 }

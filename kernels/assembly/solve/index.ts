@@ -18,7 +18,7 @@ import { solvePressure } from './pressure';
 import { solveSkin, springToSkin } from './skin';
 import { solveSolid } from './solid/index';
 import { loadSpringState } from './spring-state';
-import { hasCookedSprings, solveSprings } from './springs';
+import { solveSprings } from './springs';
 import { bendStrands, collideStrands, guideStrands } from './strands';
 import { solveTethers } from './tethers';
 import { isWinding, windSubstep } from './winch';
@@ -28,7 +28,7 @@ function hasStrands(body: BodyRecord): bool {
   return body.skin.enabled && body.strands.jointCount > 0;
 }
 
-function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
+function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32, trueMasses: bool): void {
   const iterated = body.params.iterations > 1;
   for (let i = from; i < to; i++) {
     switch (body.constraints.sets[i]) {
@@ -39,7 +39,10 @@ function solveSets(body: BodyRecord, from: u32, to: u32, iteration: u32): void {
         solveHinges(body, iterated);
         break;
       case ConstraintSet.springs:
-        if (hasCookedSprings(body) === i < body.constraints.trueMassSetCount) solveSprings(body, iteration);
+        solveSprings(body, iteration, trueMasses);
+        break;
+      case ConstraintSet.edges:
+        if (body.traced.edgesAreCooked === trueMasses) solveSprings(body, iteration, trueMasses);
         break;
       case ConstraintSet.chains:
         if (iteration === 0) solveChains(body);
@@ -52,10 +55,10 @@ function sweep(body: BodyRecord, iteration: u32): void {
   const trueMassSets = body.constraints.trueMassSetCount;
   if (trueMassSets > 0) {
     beginCookedSweep(body);
-    solveSets(body, 0, trueMassSets, iteration);
+    solveSets(body, 0, trueMassSets, iteration, true);
     endCookedSweep(body);
   }
-  solveSets(body, trueMassSets, body.constraints.setCount, iteration);
+  solveSets(body, trueMassSets, body.constraints.setCount, iteration, false);
 }
 
 /** What pulls a body to its pose has the strength of its true masses. Added mass would stiffen what is already bent. */

@@ -1,5 +1,5 @@
 /** Springs as XPBD constraints, each by itself, four at a time. */
-import { BodyRecord, hoist, isCloth } from '../layout/body';
+import { BodyRecord, hoist } from '../layout/body';
 import {
   add,
   addAt,
@@ -26,12 +26,6 @@ import { dampingMemory } from './material';
 function closeEvenly(a: usize, b: usize, move: v128): void {
   addAt(a, move);
   v128.store(b, sub(v128.load(b), move));
-}
-
-/** Whether the springs keep the true masses that they were cooked for, as where threads bear the load. */
-// @inline
-export function hasCookedSprings(body: BodyRecord): bool {
-  return !isCloth(body) || ((body.params.woven || body.traced.edgesAreCooked) && !body.params.forceSprings);
 }
 
 /** Adds `direction` × `amount` to a position. The fourth lane, which sums the travel, passes through `mask`. */
@@ -118,14 +112,17 @@ function sweepSprings(
   }
 }
 
-/** Each variant of the sweep is compiled without what it does not need. */
-export function solveSprings(body: BodyRecord, iteration: u32): void {
+/**
+ * With `trueMasses`, the springs keep the masses that they were cooked for. Each variant of the sweep is compiled without
+ * what it does not need.
+ */
+export function solveSprings(body: BodyRecord, iteration: u32, trueMasses: bool): void {
   const params = body.params;
   if (params.forceSprings && !isFinite(params.maxStretch)) return;
   const memory: f32 = iteration > 0 ? 1 : dampingMemory(body);
   const remembers = params.relaxationTime > 0 || params.iterations > 1;
   const masses = body.solverMass;
-  if (!hasCookedSprings(body) && (masses.heavyCount > 0 || masses.measuring))
+  if (!trueMasses && (masses.heavyCount > 0 || masses.measuring))
     sweepSprings(body, memory, true, true, true, masses.measuring && iteration === 0);
   else if (isFinite(params.maxStretch) || body.constraints.yielded > 0)
     sweepSprings(body, memory, true, true, false, false);
