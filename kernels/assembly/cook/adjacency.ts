@@ -11,14 +11,14 @@ export function cornersIn(cells: List<u32>, first: u32, particle: u32): u32 {
 
 /**
  * Lists the ends of a family's springs, and returns their count. If `indices` exists, it gets their places in the body's
- * list, and those that are `taken` are left out.
+ * list, and only those that are `wanted` are listed.
  */
 export function listFamily(
   body: BodyRecord,
   family: Family,
   ends: List<u32>,
   indices: List<u32>,
-  taken: List<bool>,
+  wanted: List<bool>,
 ): u32 {
   const topology = body.topology;
   const entities = topology.springEntities;
@@ -27,7 +27,9 @@ export function listFamily(
   const pairs = changetype<List<u64>>(topology.springEnds);
   let count: u32 = 0;
   for (let i: u32 = 0, total = topology.springCount; i < total; i++) {
-    if (exists(taken) && taken[i]) continue;
+    // After a crack few are wanted, so the others are passed over 16 at a time.
+    while (exists(wanted) && i + 16 < total && !v128.any_true(v128.load(wanted.addressOf(i)))) i += 16;
+    if (exists(wanted) && !wanted[i]) continue;
     const spring = entities[i];
     if (families[spring] !== family || !(weights[spring] > 0)) continue;
     if (exists(indices)) indices[count] = i;

@@ -52,9 +52,10 @@ export function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners
   }
   partners.fillBytes(0xff, 2 * count);
   const last: u32 = 2 * count;
-  for (let p: u32 = 0, particles = body.particles.count; p < particles; p++) {
+  for (let head: u32 = 0; head < last; head++) {
+    if (lasts[ends[head]] !== head) continue;
     let start: u32 = last;
-    for (let end = lasts[p]; end !== NONE; end = befores[end]) members[--start] = end;
+    for (let end = head; end !== NONE; end = befores[end]) members[--start] = end;
     if (last - start === 4 && pairFour(directions, skip(members, start), partners)) continue;
     for (let unpaired = last - start; unpaired >= 2; unpaired -= 2) {
       // A rope is one thread, however sharply it turns.

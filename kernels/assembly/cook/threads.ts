@@ -45,8 +45,8 @@ function addThread(threads: Threads, last: u32, seed: u32, isWhole: bool): void 
   threads.starts[++threads.count] = last + 1;
 }
 
-/** Copies a whole thread from a lane of the past, if none of its particles has changed, and marks its springs as `taken`. */
-function copyThread(body: BodyRecord, threads: Threads, lane: List<u32>, taken: List<bool>): void {
+/** Copies a whole thread from a lane of the past. Returns false if any of its particles has changed. */
+function copyThread(body: BodyRecord, threads: Threads, lane: List<u32>): bool {
   const places = body.topology.springPlaces;
   const entities = body.topology.springEntities;
   const springEnds = body.topology.springEnds;
@@ -57,23 +57,39 @@ function copyThread(body: BodyRecord, threads: Threads, lane: List<u32>, taken: 
   let links: u32 = 0;
   for (let past = lane[0]; past !== NONE; past = lane[4 * ++links]) {
     const place = places[past >> 1];
-    if (place === NONE) return;
+    if (place === NONE) return false;
     const end = 2 * entities[place] + (past & 1);
-    if (!unchanged[(particles[links] = springEnds[end])]) return;
+    if (!unchanged[(particles[links] = springEnds[end])]) return false;
     particles[links + 1] = springEnds[end ^ 1];
     ends[links] = 2 * place + (past & 1);
   }
-  if (!unchanged[particles[links]]) return;
-  for (let i: u32 = 0; i < links; i++) taken[ends[i] >> 1] = true;
+  if (!unchanged[particles[links]]) return false;
   addThread(threads, first + links, ends[0], true);
+  return true;
 }
 
-/** Follows the springs that are not `taken`. A thread that comes back to one of its particles, as a ring does, is ended before it. */
-function followSprings(body: BodyRecord, family: Family, threads: Threads, taken: List<bool>): void {
+/** Copies the threads that a crack has not touched. The springs of the others, and the crack's own, become `wanted`. */
+function copyThreads(body: BodyRecord, past: ThreadBatches, threads: Threads, wanted: List<bool>): void {
+  const topology = body.topology;
+  wanted.fillBytes(0, topology.firstSeam);
+  for (let batch: u32 = 0, row: u32 = 0; batch < past.count; row += past.links[batch++] + 1) {
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      let ends = skip(past.ends, 4 * row + lane);
+      if (past.isWhole[4 * batch + lane] && copyThread(body, threads, ends)) continue;
+      for (; ends[0] !== NONE; ends = skip(ends, 4)) {
+        const place = topology.springPlaces[ends[0] >> 1];
+        if (place !== NONE) wanted[place] = true;
+      }
+    }
+  }
+}
+
+/** Follows the springs that are `wanted`. A thread that comes back to one of its particles, as a ring does, is ended before it. */
+function followSprings(body: BodyRecord, family: Family, threads: Threads, wanted: List<bool>): void {
   // The index of each of those springs in the body's list, until a thread has taken it.
   const indices = rawList<u32>(body.topology.springCount);
   const ends = rawList<u32>(2 * body.topology.springCount);
-  const count = listFamily(body, family, ends, indices, taken);
+  const count = listFamily(body, family, ends, indices, wanted);
   const partners = rawList<u32>(2 * count);
   pairEnds(body, ends, count, partners);
   const particles = threads.particles;
@@ -129,14 +145,13 @@ function findThreads(body: BodyRecord, family: Family): Threads {
   threads.isWhole = rawList<bool>(most, owner);
   threads.bySeed = growList(threads, threads.bySeed, 2);
   threads.starts[0] = 0;
-  const taken = newList<bool, Threads>(threads, body.topology.springCount);
+  const wanted = rawList<bool>(body.topology.springCount, owner);
+  wanted.fillBytes(1, body.topology.springCount);
   if (exists(pastOf(body))) {
     const past = family === Family.shear ? pastOf(body).shearThreads : pastOf(body).structuralThreads;
-    for (let batch: u32 = 0, row: u32 = 0; exists(past) && batch < past.count; row += past.links[batch++] + 1)
-      for (let lane: u32 = 0; lane < 4; lane++)
-        if (past.isWhole[4 * batch + lane]) copyThread(body, threads, skip(past.ends, 4 * row + lane), taken);
+    if (exists(past)) copyThreads(body, past, threads, wanted);
   }
-  followSprings(body, family, threads, taken);
+  followSprings(body, family, threads, wanted);
   return threads;
 }
 

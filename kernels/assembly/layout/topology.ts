@@ -58,6 +58,8 @@ export class TopologyRecord {
   /** With `past`: for each particle, whether its cells and springs are as they were; for each old spring, its place in the list now, or NONE. */
   unchanged: List<bool>;
   springPlaces: List<u32>;
+  /** With `past`: the place of the first spring that the crack has added. */
+  firstSeam: u32;
   /** Whether a tear or a cut has split any particle. */
   torn: bool;
 }

@@ -152,4 +152,5 @@ export function finishCrack(crack: CrackRecord): void {
     crack.stretched = growList(crack, crack.stretched, crack.stretchedCount + 1);
     crack.stretched[crack.stretchedCount++] = spring;
   }
+  body.topology.firstSeam = kept;
 }
