@@ -52,9 +52,11 @@ export function hasMass(entity: EntityRecord): boolean {
   return has(entity, Has.Dynamic | Has.Waiting);
 }
 
+const TAG_ENTRIES = Object.entries<Tag>(TAGS);
+
 /** Brings an entity's tags in line with its fields. Call it after writing its settings. */
 export function updateTags(entities: Entities, tables: Tables, entity: EntityRecord): void {
-  for (const [name, { from, holds }] of Object.entries<Tag>(TAGS)) {
+  for (const [name, { from, holds }] of TAG_ENTRIES) {
     if (from && holds && has(entity, Has[from]))
       entities.setTag(entity, Has[name as keyof typeof TAGS], holds(tables, entity.slot));
   }

@@ -16,6 +16,7 @@ import { addAttachmentEntity, linkAttachment } from '../systems/solve/joints/att
 import { addWindZone } from '../systems/wind/zones.js';
 import { readAttachmentDef, writeAttachmentEnds, writeAttachmentSettings } from './definitions/attachment.js';
 import {
+  checkBodySettings,
   clothDef,
   defaultBodySettings,
   mergeBodySettings,
@@ -84,7 +85,8 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
     'pins',
   );
   const scales = readScales({ densityScale, stiffnessScale }, mesh, call);
-  const settings = mergeBodySettings(defaultBodySettings(mesh), options, mesh, scales, state.settings, call);
+  const settings = mergeBodySettings(defaultBodySettings(mesh), options);
+  checkBodySettings(settings, mesh, scales, state.settings, call);
   // A predicate is the game's code, and may have done anything.
   checkIdle(state, call);
   const tetrahedra = mesh.kind === BodyKind.softBody ? mesh.sources.length : 0;

@@ -5,9 +5,8 @@ import { invalidate } from '../systems/bodies/stale.js';
 import { BODIES } from '../systems/runtime/queries.js';
 import { timeOf } from '../systems/runtime/state.js';
 import type { State } from '../systems/runtime/state.js';
-import { readBodySettings } from './definitions/body.js';
+import { checkBodyChanges } from './definitions/body.js';
 import { simulationOptions } from './definitions/simulation.js';
-import { checkStable } from './definitions/stability.js';
 import type { SimulationOptions } from './types/simulation.js';
 import { merge, parse } from './validate.js';
 
@@ -16,14 +15,7 @@ export function changeSettings(state: State, def: SimulationOptions): void {
 
   const stale = staleBetween(settings, state.settings);
   const bodies = stale === Stale.nothing ? [] : state.entities.query(BODIES);
-  for (const body of bodies)
-    checkStable(
-      readBodySettings(state.tables, body.slot),
-      body.topology.mesh,
-      body.topology.placement.scales,
-      settings,
-      'set',
-    );
+  for (const body of bodies) checkBodyChanges(state, body, {}, settings, 'set');
   if (settings.tickRate !== state.settings.tickRate)
     Object.assign(state.clock, {
       base: timeOf(state),

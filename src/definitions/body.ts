@@ -88,36 +88,56 @@ export function defaultBodySettings({ kind }: RestMesh): BodySettings {
   return { ...defaultsOf<BodySettings>(general), [group]: preset };
 }
 
-/** `changes` over `base`, refused if the result cannot work on this mesh. */
+/** `changes` over `base`. */
 export function mergeBodySettings(
   base: BodySettings,
-  { fabric: newFabric, solid: newSolid, cord: newCord, ...changes }: BodyChanges,
+  { fabric, solid, cord, ...changes }: BodyChanges,
+): BodySettings {
+  return merge(base, {
+    ...changes,
+    fabric: base.fabric && merge(base.fabric, fabric),
+    solid: base.solid && merge(base.solid, solid),
+    cord: base.cord && merge(base.cord, cord),
+  });
+}
+
+/** Refuses settings that cannot work on this mesh. If their `springs` are `'force'`, they must be complete. */
+export function checkBodySettings(
+  settings: BodyChanges,
   mesh: RestMesh,
   scales: Float32Array,
   simulation: Settings,
   call: string,
-): BodySettings {
-  const settings = merge(base, {
-    ...changes,
-    fabric: base.fabric && merge(base.fabric, newFabric),
-    solid: base.solid && merge(base.solid, newSolid),
-    cord: base.cord && merge(base.cord, newCord),
-  });
+): void {
   if (settings.pressure && !mesh.closed) {
     throw new BillowError(
       'invalid-mesh',
       `${call}: pressure needs a closed mesh, got ${settings.pressure} for one with open edges`,
     );
   }
-  if (Array.isArray(settings.restScale) && !settings.solid)
+  if (Array.isArray(settings.restScale) && mesh.kind !== BodyKind.softBody)
     throw refusal(
       call,
       'restScale',
       'one number, since only a soft body has one for each axis',
       settings.restScale,
     );
-  checkStable(settings, mesh, scales, simulation, call);
-  return settings;
+  checkStable(settings as BodySettings, mesh, scales, simulation, call);
+}
+
+/** Refuses changes to a body's settings, or new settings of the simulation. Only force springs depend on those that stay. */
+export function checkBodyChanges(
+  { tables }: State,
+  { slot, topology }: BodyState,
+  changes: BodyChanges,
+  simulation: Settings,
+  call: string,
+): void {
+  const settings =
+    tables.Body.forceSprings[slot] || changes.springs
+      ? mergeBodySettings(readBodySettings(tables, slot), changes)
+      : changes;
+  checkBodySettings(settings, topology.mesh, topology.placement.scales, simulation, call);
 }
 
 /** The `Stale` level that these changes bring a body to. */
@@ -126,11 +146,8 @@ export function staleAfterChanges({ kind }: RestMesh, changes: BodyChanges): num
   return Math.max(staleAfter(general, changes), staleAfter(material, changes[group] ?? {}));
 }
 
-export function writeBodySettings(
-  { tables, entities }: State,
-  body: BodyState,
-  settings: BodySettings,
-): void {
+/** A setting that is not given keeps its value. */
+export function writeBodySettings({ tables, entities }: State, body: BodyState, settings: BodyChanges): void {
   const { kind } = body.topology.mesh;
   const { general, group, material } = DECLARED[kind];
   tables.Body.kind[body.slot] = kind;

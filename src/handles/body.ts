@@ -21,13 +21,7 @@ import { dropSkin } from '../../systems/prepare/kinematics/skin.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
 import { askForLength } from '../../systems/solve/winch/rope.js';
-import {
-  bodyOptions,
-  mergeBodySettings,
-  readBodySettings,
-  staleAfterChanges,
-  writeBodySettings,
-} from '../definitions/body.js';
+import { bodyOptions, checkBodyChanges, staleAfterChanges, writeBodySettings } from '../definitions/body.js';
 import { select } from '../definitions/selection.js';
 import { checkPerVertex, readLimit, skinDef, writeSkin, writeTargets } from '../definitions/skin.js';
 import { checkWinch } from '../definitions/winch.js';
@@ -142,13 +136,17 @@ export class BodyHandle extends BodyView implements Body {
 
   set(def: Parameters<Body['set']>[0]): void {
     const [state, body, call] = this.#idle('set');
-    const { mesh, placement } = body.topology;
+    const { mesh } = body.topology;
     const changes = parse(bodyOptions[mesh.kind], def, call);
-    const before = readBodySettings(state.tables, body.slot);
-    const after = mergeBodySettings(before, changes, mesh, placement.scales, state.settings, call);
-    const staysFaded = after.enabled && after.blend === 0;
-    if (before.enabled ? before.blend === 0 && !staysFaded : after.enabled) resume(state, body);
-    writeBodySettings(state, body, after);
+    checkBodyChanges(state, body, changes, state.settings, call);
+    const [wasEnabled, lastBlend] = [
+      state.tables.Body.enabled[body.slot],
+      state.tables.Body.blend[body.slot],
+    ];
+    const { enabled = wasEnabled, blend = lastBlend } = changes;
+    const staysFaded = enabled && blend === 0;
+    if (wasEnabled ? lastBlend === 0 && !staysFaded : enabled) resume(state, body);
+    writeBodySettings(state, body, changes);
     reserveForTears(state, body);
     leaveOutFamilies(state, body);
     invalidate(state, body, staleAfterChanges(mesh, changes));

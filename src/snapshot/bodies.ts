@@ -9,7 +9,7 @@ import { reserveRested } from '../../systems/finalize/sleep.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import type { BodyState } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
-import { bodyOptions, mergeBodySettings, readBodySettings } from '../definitions/body.js';
+import { bodyOptions, checkBodySettings, readBodySettings } from '../definitions/body.js';
 import { settingsOf } from '../definitions/fields.js';
 import { parse } from '../validate.js';
 import { CONTACTS, REPORTS, RESTS } from './contacts.js';
@@ -121,7 +121,7 @@ function checkSettings(
     ),
     'a body has settings of another kind',
   );
-  mergeBodySettings(read, {}, mesh, scales, settings, 'restore');
+  checkBodySettings(read, mesh, scales, settings, 'restore');
 }
 
 /** Its record must be current when it is stored, and its rows restored before it is. Reading it fills in `saved.body`. */

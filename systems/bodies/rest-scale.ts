@@ -35,8 +35,9 @@ export function applyRestScale(state: State, body: BodyState): number {
     const rest = vectorsOf(state, body, 'rest');
     const { f32 } = state.heap;
     for (let i = 0, at = cooking.scaledRest >>> 2; i < rest.length; i++) f32[at + i] = scale * rest[i];
-    record.particles.rest = cooking.scaledRest;
   }
+  record.particles.rest =
+    scale === 1 ? state.elements.addressOf('rest', topology.firstParticle) : cooking.scaledRest;
   if (!changed) return Stale.nothing;
   cooking.crackRevision = -1;
   storeSpringState(state, body);
