@@ -2,7 +2,7 @@
 import type { AnchorHandle } from './handles/anchor.js';
 import { tripleAt } from '../components/math/vector.js';
 import type { Triple } from '../components/math/vector.js';
-import type { RestMesh } from '../components/topology.js';
+import { isAsBuilt, type RestMesh } from '../components/topology.js';
 import { SkinField } from '../kernels/skin-layout.js';
 import { isDynamic } from '../components/tags.js';
 import { distanceAt } from '../systems/bodies/winding.js';
@@ -53,6 +53,9 @@ export function originsOf(body: Body): Uint32Array {
     topology.firstParticle + topology.particleCount,
   );
 }
+
+/** Whether a body still has the elements that it was made with. */
+export const isIntact = (body: Body): boolean => isAsBuilt((body as BodyHandle)[inside]('mesh')[1].topology);
 
 /** The particle that each input vertex had before any tear. */
 export const particlesOf = (body: Body): Uint32Array => restMeshOf(body).particleOfVertex;

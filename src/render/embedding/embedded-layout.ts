@@ -1,4 +1,5 @@
 /** Lays out a mesh embedded in a soft body: its own vertices, then the copies that tears made, then the fracture caps. */
+import { isIntact } from '../../body-source.js';
 import type { Body } from '../../types/body.js';
 import { carriedPlacer } from '../layout/carried-placer.js';
 import type { MeshData, Layout, LayoutBuilder } from '../layout/types.js';
@@ -30,7 +31,7 @@ export function embeddedLayout(body: Body, filled: FilledMesh, subdivided: boole
   const { cage, drawn: meshData, embedding } = filled;
   let surface: EmbeddedSurface | undefined;
   return () => {
-    const state = new CageState(body, cage);
+    const state = isIntact(body) ? (filled.intact ??= new CageState(body, cage)) : new CageState(body, cage);
     if (!subdivided && !state.torn) return layOut(body, state, intactSurface(meshData, embedding));
     // Each body has its own `capSourceVertex`.
     surface ??= { ...(filled.tearable ??= prepareSurface(meshData, cage)) };

@@ -5,6 +5,7 @@ import type { TetMesh } from '../../types/geometry.js';
 import type { Simulation } from '../../types/simulation.js';
 import type { MeshData } from '../layout/types.js';
 import { Cage, type Embedding } from './cage.js';
+import type { CageState } from './cage-state.js';
 import type { EmbeddedSurface } from './embedded-surface.js';
 import { windAlike } from './winding.js';
 
@@ -22,7 +23,8 @@ export interface FilledMesh {
   readonly embedding: Embedding;
   /** The mesh with its triangles wound alike. */
   readonly drawn: MeshData;
-  /** Made when a body first needs it. */
+  /** These are made when a body first needs them. */
+  intact?: CageState;
   tearable?: EmbeddedSurface;
 }
 
