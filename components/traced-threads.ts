@@ -15,6 +15,9 @@ export interface TracedThreads {
   nodes: Uint32Array;
   /** For each slot: the width of cloth that the link to the next row stands for, in m. It is 0 where there is no link. */
   widths: Float32Array;
+  /** The slots whose node or link lies in cell c are `cellSlots[cellStarts[c]]` up to `cellSlots[cellStarts[c + 1]]`. */
+  cellStarts: Uint32Array;
+  cellSlots: Uint32Array;
 }
 
 export const NO_NODE = 0xffffffff;

@@ -63,6 +63,7 @@ export function addBody(state: State, mesh: RestMesh, placement: Placement): Bod
         topology: undefined,
         past: undefined,
         crackRevision: -1,
+        laid: undefined,
       },
       drawing: { dirty: true, count: 0, packed: new Float32Array(0) },
       checked: false,

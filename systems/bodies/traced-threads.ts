@@ -43,8 +43,9 @@ function springFinder({ elements }: State, { topology }: BodyState): (a: number,
   };
 }
 
-/** For each corner: whether its cell is gone, or the game has removed the spring opposite it. */
-function findOpenSides(state: State, body: BodyState, particles: Uint32Array): Uint8Array {
+/** For each corner: whether its cell is gone, or the game has removed the spring opposite it. `undefined` if that holds for none. */
+function findOpenSides(state: State, body: BodyState, particles: Uint32Array): Uint8Array | undefined {
+  if (isAsBuilt(body.topology)) return undefined;
   const springBetween = springFinder(state, body);
   const open = new Uint8Array(particles.length);
   for (let c = 0; c < particles.length; c += 3) {
@@ -54,14 +55,14 @@ function findOpenSides(state: State, body: BodyState, particles: Uint32Array): U
         open[c + k] = 1;
     }
   }
-  return open;
+  return open.includes(1) ? open : undefined;
 }
 
 /** Whether a thread is unbroken between two points: its triangles have the springs that it needs, and are still joined. */
 function isWhole(
   corners: Uint32Array,
   particles: Uint32Array,
-  open: Uint8Array,
+  open: Uint8Array | undefined,
   from: number,
   to: number,
 ): boolean {
@@ -75,37 +76,58 @@ function isWhole(
       continue;
     }
     const first = near - (near % 3);
-    if (!(open[first] | open[first + 1] | open[first + 2])) continue;
+    if (!open || !(open[first] | open[first + 1] | open[first + 2])) continue;
     // Along an edge, it needs only that edge's spring.
     if (near !== far || nextNear !== nextFar || open[3 * first + 3 - near - nextNear]) return false;
   }
   return true;
 }
 
-/** Writes the kernels' nodes: see kernels/assembly/layout/traced.ts. */
-export function layThreads(state: State, body: BodyState): void {
-  const { record, topology } = body;
-  const { threads } = topology.mesh;
+/**
+ * Writes the kernels' nodes: see kernels/assembly/layout/traced.ts. `isReshaped` says that the cells, the springs or their scale
+ * have changed. After a crack or a change of pins, it writes only the nodes round the particles that have changed.
+ */
+export function layThreads(state: State, body: BodyState, isReshaped: boolean): void {
+  const { record, topology, cooking } = body;
+  const { threads, cells } = topology.mesh;
   if (!threads) return;
-  const { corners, fractions, rows, nodes, widths } = threads;
+  const { corners, fractions, rows, nodes, widths, cellStarts, cellSlots } = threads;
   state.kernels.reserveTraced(record.address, nodes.length / 4, rows.length, threads.biasBatches);
-  const { u32, f32 } = state.heap;
+  const { u8, u32, f32 } = state.heap;
   u32.set(rows, record.traced.batchRows >>> 2);
-  const pinned = state.elements.Particle.pinned.subarray(topology.firstParticle);
+  const { firstParticle, particleCount } = topology;
+  const pinned = state.elements.Particle.pinned.slice(firstParticle, firstParticle + particleCount);
   const particles = particlesAtCorners(body);
-  const open = isAsBuilt(topology) ? undefined : findOpenSides(state, body, particles);
+  const last = isReshaped && !cooking.past ? undefined : cooking.laid;
+  // A crack gives each of its sides a spring, so it opens none.
+  const open = last ? last.open : findOpenSides(state, body, particles);
+  cooking.laid = { pinned, open };
+  const isUncut = !open && !record.topology.torn;
   const first = record.traced.nodes >>> 2;
   const scale = uniformScaleOf(state, body);
-  u32.fill(0, first, first + (nodes.length * NodeRowRecord.BYTES) / 16);
-  for (let slot = 0; slot < nodes.length; slot++) {
+  const lay = (slot: number): void => {
     const point = nodes[slot];
-    if (point === NO_NODE || particles[corners[2 * point]] === NO_NODE) continue;
     const at = first + (slot >> 2) * (NodeRowRecord.BYTES >> 2) + (slot & 3);
+    if (point === NO_NODE || particles[corners[2 * point]] === NO_NODE) return;
     const near = (u32[at] = particles[corners[2 * point]]);
     const far = (u32[at + 4] = particles[corners[2 * point + 1]]);
-    if (!(pinned[near] > pinned[far] && fractions[point] < PIN_SNAP_FRACTION)) f32[at + 8] = fractions[point];
-    if (widths[slot] > 0 && (!open || isWhole(corners, particles, open, point, nodes[slot + 4])))
-      f32[at + 12] = scale * widths[slot];
+    f32[at + 8] = pinned[near] > pinned[far] && fractions[point] < PIN_SNAP_FRACTION ? 0 : fractions[point];
+    const isLinked =
+      widths[slot] > 0 && (isUncut || isWhole(corners, particles, open, point, nodes[slot + 4]));
+    f32[at + 12] = isLinked ? scale * widths[slot] : 0;
+  };
+  // Once a cell is gone, the cells in the fans are no longer numbered as the mesh's are.
+  if (!last || topology.triangles.length < cells.length) {
+    u32.fill(0, first, first + (nodes.length * NodeRowRecord.BYTES) / 16);
+    for (let slot = 0; slot < nodes.length; slot++) lay(slot);
+    return;
+  }
+  const [fanStarts, fans] = [record.surface.fanStarts >>> 2, record.surface.fans >>> 2];
+  const { unchanged } = record.topology;
+  for (let p = 0; p < particleCount; p++) {
+    if ((!isReshaped || u8[unchanged + p]) && pinned[p] === last.pinned[p]) continue;
+    for (const cell of u32.subarray(fans + u32[fanStarts + p], fans + u32[fanStarts + p + 1]))
+      for (let i = cellStarts[cell]; i < cellStarts[cell + 1]; i++) lay(cellSlots[i]);
   }
 }
 

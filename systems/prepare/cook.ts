@@ -96,11 +96,11 @@ export function refresh(state: State, body: BodyState): void {
   cooking.eases = true;
   skipEasingOnSkin(state, body);
   leaveOutFamilies(state, body);
-  writeAddresses(state, body);
+  if (moved || cooking.stale > Stale.params) writeAddresses(state, body);
   writeSettings(state, body);
   const stale = Math.max(cooking.stale, applyRestScale(state, body));
   if (stale >= Stale.surface) chooseTopology(state, body);
-  if (stale >= Stale.pins) layThreads(state, body);
+  if (stale >= Stale.pins) layThreads(state, body, stale >= Stale.surface);
   if (stale >= Stale.masses) state.kernels.weighBody(record.address);
   if (stale >= Stale.pins) state.kernels.cookPins(record.address);
   cooking.deferred = Math.max(cooking.deferred, stale, moved ? Stale.batches : Stale.nothing);

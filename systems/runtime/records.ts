@@ -36,6 +36,8 @@ export interface BodyCooking {
   /** The one from before a crack, until the batches are cooked. The topology's revision after a crack that is not cooked yet, or −1. */
   past: CookedTopology | undefined;
   crackRevision: number;
+  /** Of cloth with traced threads, when they were last laid: its `pinned` flags and its open sides. See `bodies/traced-threads.ts`. */
+  laid: { pinned: Uint8Array; open: Uint8Array | undefined } | undefined;
   /** The value of `elements.moves` when the record's addresses were written. */
   columnMoves: number;
   /** Whether its settings may differ from what it has reached: see `bodies/easing.ts`. */

@@ -72,7 +72,7 @@ function pack(threads: Thread[], used: VertexSet): Batch[] {
   return batches.reverse();
 }
 
-function listThreads(batches: Batch[], biasBatches: number): TracedThreads {
+function listThreads(batches: Batch[], biasBatches: number, cellCount: number): TracedThreads {
   const rows = Uint32Array.from(batches, (batch) => batch.rows);
   const slots = 4 * rows.reduce((sum, count) => sum + count, 0);
   const points = batches
@@ -82,6 +82,7 @@ function listThreads(batches: Batch[], biasBatches: number): TracedThreads {
   const widths = new Float32Array(slots);
   const corners = new Uint32Array(2 * points);
   const fractions = new Float32Array(points);
+  const byCell = Array.from({ length: cellCount }, (): number[] => []);
   for (let batch = 0, first = 0, point = 0; batch < rows.length; first += 4 * rows[batch++]) {
     for (let lane = 0; lane < 4; lane++) {
       let slot = first + lane;
@@ -89,6 +90,12 @@ function listThreads(batches: Batch[], biasBatches: number): TracedThreads {
         for (let i = 0; i < thread.nodes.length; i++, slot += 4) {
           nodes[slot] = point + thread.nodes[i];
           if (i < thread.widths.length) widths[slot] = thread.widths[i];
+          for (
+            let segment = thread.nodes[i] >> 1;
+            segment <= thread.nodes[widths[slot] > 0 ? i + 1 : i] >> 1;
+            segment++
+          )
+            byCell[Math.floor(thread.points[2 * segment].near / 3)].push(slot);
         }
         for (let i = 0; i < thread.points.length; i++, point++) {
           corners[2 * point] = thread.points[i].near;
@@ -98,7 +105,10 @@ function listThreads(batches: Batch[], biasBatches: number): TracedThreads {
       }
     }
   }
-  return { corners, fractions, rows, biasBatches, nodes, widths };
+  const cellStarts = new Uint32Array(cellCount + 1);
+  byCell.forEach(({ length }, cell) => (cellStarts[cell + 1] = cellStarts[cell] + length));
+  const cellSlots = new Uint32Array(byCell.flat());
+  return { corners, fractions, rows, biasBatches, nodes, widths, cellStarts, cellSlots };
 }
 
 /** `isRectangle` tells whether an edge of the sheet is a rectangle's diagonal. */
@@ -117,5 +127,5 @@ export function traceThreads(
   const sets = [linker.link(tracer, 1), linker.link(tracer, 0), linker.stitchSlivers()].map((threads) =>
     pack(threads, used),
   );
-  return listThreads(sets.flat(), sets[0].length);
+  return listThreads(sets.flat(), sets[0].length, cells.length / 3);
 }
