@@ -42,6 +42,7 @@ import {
   next,
   NONE,
   previous,
+  rawList,
   reserveList,
   reserveRows,
   Rows,
@@ -60,7 +61,8 @@ export function particleIn(body: BodyRecord, row: ChainRow, lane: u32): u32 {
 }
 
 /** For each particle, notes up to two threads that go straight through it: their rows' lanes, and their directions. */
-function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, directions: List<v128>): void {
+function findCrossings(body: BodyRecord, firstRow: u32, crossings: Crossings, directions: List<v128>): void {
+  const slots = crossings.lanes;
   const chains = body.chains;
   const rest = body.particles.rest;
   slots.fillBytes(0xff, 2 * body.particles.count);
@@ -80,7 +82,7 @@ function findCrossings(body: BodyRecord, firstRow: u32, slots: List<u32>, direct
       continue;
     const index = 2 * p + u32(slots[2 * p] !== NONE);
     slots[index] = slot - 4 * firstRow;
-    directions[index] = add(before, after);
+    crossings.lengths[index] = length((directions[index] = add(before, after)));
   }
 }
 
@@ -110,14 +112,13 @@ function cookCrossings(body: BodyRecord, firstRow: u32): Crossings {
   const crossings = newRecord<Crossings>(body.topology.cooked);
   const surface = body.surface;
   const count: u32 = 2 * body.particles.count;
-  const slots = (crossings.lanes = reserveList(crossings, crossings.lanes, count));
+  crossings.lanes = rawList<u32>(count, changetype<usize>(crossings));
   const lengths = (crossings.lengths = reserveList(crossings, crossings.lengths, count));
   const crossed = (crossings.edges = reserveList(crossings, crossings.edges, surface.edgeCount));
   crossings.widths = reserveList(crossings, crossings.widths, body.particles.count);
   const widths = changetype<List<f32>>(crossings.widths);
   const directions = scratch<v128>(count);
-  findCrossings(body, firstRow, slots, directions);
-  for (let i: u32 = 0; i < count; i++) lengths[i] = length(directions[i]);
+  findCrossings(body, firstRow, crossings, directions);
   let inner: u32 = 0;
   let replaced: u32 = 0;
   for (let i: u32 = 0; i < surface.edgeCount; i++) {

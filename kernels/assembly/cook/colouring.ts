@@ -2,7 +2,7 @@
  * Greedy graph colouring. Constraints of one colour share no particle, so they can be solved four at a time, and the
  * processor need not wait for one before it starts the next. Coloured order also converges far better than row order.
  */
-import { free, List, scratch } from '../memory';
+import { free, List, rawList, scratch } from '../memory';
 
 /** Constraints that find all 64 colours taken get this one, and may share particles. */
 export const OVERFLOW: u32 = 64;
@@ -20,7 +20,7 @@ export function sortByColour(
   starts: List<u32>,
 ): void {
   const taken = scratch<u64>(particleCount);
-  const colours = scratch<u8>(count);
+  const colours = rawList<u8>(count);
   starts.fillBytes(0, OVERFLOW + 3);
   for (let i: u32 = 0; i < count; i++) {
     let used: u64 = 0;
@@ -44,7 +44,7 @@ export function sortByColour(
 
 /** The indices of `count` constraints of four particles, in coloured order. The caller frees them. */
 export function colouredOrder(particles: List<u32>, count: u32, particleCount: u32): List<u32> {
-  const order = scratch<u32>(count);
+  const order = rawList<u32>(count);
   const starts = scratch<u32>(OVERFLOW + 3);
   sortByColour(particles, count, 4, particleCount, order, starts);
   free(starts);

@@ -1,32 +1,13 @@
 /** Finds which spring goes on nearly straight from which, through each particle. */
 import { MIN_THREAD_COSINE } from '../../tolerances/solve';
 import { BodyRecord, isRope } from '../layout/body';
-import { dot, mul, normalize, splat, sub, sums, zero } from '../math/vector';
-import { free, List, NONE, rawList, skip } from '../memory';
+import { dot, normalize, sub } from '../math/vector';
+import { free, List, NONE, rawList } from '../memory';
 
 /** The direction in which a spring leaves the particle at one of its ends. */
 // @inline
 function leaving(directions: List<v128>, end: u32): v128 {
   return v128.xor(directions[end >> 1], i32x4.splat(end << 31));
-}
-
-/**
- * The usual particle has four springs, each of which only one other continues. Pairs those, and returns whether it is
- * such a particle. The general search gives the same pairs, in three times as long.
- */
-// @inline
-function pairFour(directions: List<v128>, star: List<u32>, partners: List<u32>): bool {
-  const a = leaving(directions, star[0]);
-  const b = leaving(directions, star[1]);
-  const c = leaving(directions, star[2]);
-  const d = leaving(directions, star[3]);
-  const straight = splat(-MIN_THREAD_COSINE);
-  const opposed =
-    i32x4.bitmask(f32x4.lt(sums(mul(a, b), mul(c, d), mul(a, c), mul(b, d)), straight)) |
-    (i32x4.bitmask(f32x4.lt(sums(mul(a, d), mul(b, c), zero(), zero()), straight)) << 4);
-  const flip: u32 = opposed === 0b11 ? 1 : opposed === 0b1100 ? 2 : opposed === 0b110000 ? 3 : 0;
-  for (let i: u32 = 0; i < 4 && flip > 0; i++) partners[star[i]] = star[i ^ flip];
-  return flip > 0;
 }
 
 /**
@@ -56,7 +37,6 @@ export function pairEnds(body: BodyRecord, ends: List<u32>, count: u32, partners
     if (lasts[ends[head]] !== head) continue;
     let start: u32 = last;
     for (let end = head; end !== NONE; end = befores[end]) members[--start] = end;
-    if (last - start === 4 && pairFour(directions, skip(members, start), partners)) continue;
     for (let unpaired = last - start; unpaired >= 2; unpaired -= 2) {
       // A rope is one thread, however sharply it turns.
       let best: f32 = isRope(body) ? -2 : MIN_THREAD_COSINE;

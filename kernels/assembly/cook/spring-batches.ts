@@ -6,7 +6,7 @@ import { SWEEP_COMPLIANCE } from '../../tolerances/traced';
 import { BodyRecord, dummyParticle, isCloth } from '../layout/body';
 import { EVEN, SpringBatch } from '../layout/constraints';
 import { lane2, splat, zero } from '../math/vector';
-import { free, List, NONE, reserveList, reserveRows, scratch } from '../memory';
+import { free, List, NONE, rawList, reserveList, reserveRows, scratch } from '../memory';
 import { dampingMemory, stiffnessOf } from '../solve/material';
 import { isTraced } from '../solve/traced';
 import { isChained } from './chains';
@@ -116,14 +116,23 @@ function softenUnstable(body: BodyRecord): void {
   free(bounds);
 }
 
+function reserveBatches(body: BodyRecord, count: u32): void {
+  const constraints = body.constraints;
+  constraints.springBatches = reserveRows(body, constraints.springBatches, count);
+  constraints.springs = reserveList(body, constraints.springs, 4 * count);
+  constraints.springExtensions = reserveList(body, constraints.springExtensions, count);
+  if (isCloth(body))
+    constraints.springInverseMasses = reserveList(body, constraints.springInverseMasses, count);
+  if (body.params.forceSprings) constraints.springRates = reserveList(body, constraints.springRates, count);
+}
+
 export function cookSpringBatches(body: BodyRecord): void {
   body.constraints.springBatchCount = 0;
   if (isChained(body, Family.structural) && !(lane2(body.params.familyStiffness) > 0)) return;
-  const chosen = scratch<u32>(body.topology.springCount);
-  const ends = scratch<u32>(2 * body.topology.springCount);
-  const order = scratch<u32>(body.topology.springCount);
+  const chosen = rawList<u32>(body.topology.springCount);
+  const ends = rawList<u32>(2 * body.topology.springCount);
+  const order = rawList<u32>(body.topology.springCount);
   const starts = scratch<u32>(OVERFLOW + 3);
-  const room = body.topology.springCount / 4 + 16;
   let batches: u32 = 0;
   // The family that is solved last is met best, so the structural springs come last.
   for (let family: i32 = Family.bending; family >= Family.structural; family--) {
@@ -145,21 +154,7 @@ export function cookSpringBatches(body: BodyRecord): void {
     let needed = batches + starts[OVERFLOW + 1] - starts[OVERFLOW];
     for (let colour: u32 = 0; colour < OVERFLOW; colour++)
       needed += (starts[colour + 1] - starts[colour] + 3) / 4;
-    body.constraints.springBatches = reserveRows(body, body.constraints.springBatches, max(needed, room));
-    body.constraints.springs = reserveList(body, body.constraints.springs, 4 * max(needed, room));
-    body.constraints.springExtensions = reserveList(
-      body,
-      body.constraints.springExtensions,
-      max(needed, room),
-    );
-    if (isCloth(body))
-      body.constraints.springInverseMasses = reserveList(
-        body,
-        body.constraints.springInverseMasses,
-        max(needed, room),
-      );
-    if (body.params.forceSprings)
-      body.constraints.springRates = reserveList(body, body.constraints.springRates, max(needed, room));
+    reserveBatches(body, max(needed, body.topology.springCount / 4 + 16));
 
     for (let colour: u32 = 0; colour <= OVERFLOW; colour++) {
       const lanes: u32 = colour === OVERFLOW ? 1 : 4;
