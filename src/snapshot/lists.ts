@@ -70,6 +70,10 @@ export function readVectors(lists: Lists, name: string, count: number): Float32A
   return vectors;
 }
 
+/** A setting as a snapshot stores it. */
+export const numbersOf = (value: number | boolean | number[]): number[] =>
+  Array.isArray(value) ? value : [Number(value)];
+
 export function isUnit(values: ArrayLike<number>, at: number, width: number): boolean {
   let squared = 0;
   for (let k = at; k < at + width; k++) squared += values[k] * values[k];

@@ -11,7 +11,7 @@ import { merge, parse } from '../validate.js';
 import { checkAttachments } from './attachments.js';
 import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
-import { asInput, checkRange, countsOf, doublesOf, listOf } from './lists.js';
+import { asInput, checkRange, countsOf, doublesOf, listOf, numbersOf } from './lists.js';
 import { currentName, migrate, migrateSettings } from './migrate.js';
 import { BY_KIND, SIMULATION } from './parts.js';
 import { checkPose, readRows } from './rows.js';
@@ -25,19 +25,17 @@ export interface Plan extends Reading {
 
 function readSettings({ settings }: State, lists: Lists): Settings {
   migrateSettings(lists);
-  const stored = SAVED_SETTINGS.map((name) => {
+  const given: Record<string, unknown> = {};
+  let isPresent = true;
+  for (const name of SAVED_SETTINGS) {
     const { width, input } = SETTINGS[name];
     requireValid(lists.has(`settings.${name}`), `settings.${name} is missing`);
-    const values = [...doublesOf(lists, `settings.${name}`, width)];
-    return [name, width > 1 ? values : input?.type === 'flag' ? values[0] !== 0 : values[0]];
-  });
-  const given = Object.fromEntries(stored);
+    const values = doublesOf(lists, `settings.${name}`, width);
+    given[name] = width > 1 ? [...values] : input?.type === 'flag' ? values[0] !== 0 : values[0];
+    isPresent &&= numbersOf(settings[name]).every((value, k) => Object.is(value, values[k]));
+  }
   // A rollback seldom changes them, and the present ones have been checked.
-  const isPresent = (name: keyof Settings): boolean => {
-    const values = [settings[name]].flat();
-    return [given[name]].flat().every((value, k) => Object.is(value, values[k]));
-  };
-  if (SAVED_SETTINGS.every(isPresent)) return settings;
+  if (isPresent) return settings;
   // The default, which is no value that a game can give.
   if (given.maxTicks === 0) delete given.maxTicks;
   return merge(

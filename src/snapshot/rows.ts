@@ -30,8 +30,9 @@ function copy(to: Float64Array, toSlot: number, from: Float64Array, fromSlot: nu
 }
 
 export function storeRows(lists: Lists, tables: Tables, entities: readonly Row[]): void {
+  const rowsOf: Record<string, Row[]> = {};
   for (const field of FIELDS) {
-    const rows = entities.filter(({ kind }) => includes(kind, field.component));
+    const rows = (rowsOf[field.component] ??= entities.filter(({ kind }) => includes(kind, field.component)));
     if (rows.length === 0) continue;
     const list = new Float64Array(rows.length * field.width);
     rows.forEach(({ slot }, row) => copy(list, row, columnOf(tables, field), slot, field.width));

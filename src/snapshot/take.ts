@@ -11,6 +11,7 @@ import { fields, flag, optionals } from '../validate.js';
 import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
+import { numbersOf } from './lists.js';
 import { BY_KIND, SIMULATION } from './parts.js';
 import { storeRows } from './rows.js';
 import type { StructureCache, Taking } from './saved.js';
@@ -31,7 +32,7 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
 
   const lists: Lists = new Map();
   const put = (name: string, values: number[]): unknown => lists.set(name, new Float64Array(values));
-  for (const name of SAVED_SETTINGS) put(`settings.${name}`, [state.settings[name]].flat().map(Number));
+  for (const name of SAVED_SETTINGS) put(`settings.${name}`, numbersOf(state.settings[name]));
   put('nextSerial', [state.entities.nextSerial]);
   put(
     'entities.serial',
