@@ -53,9 +53,7 @@ export interface RestMesh {
   };
   /** Whether the surface encloses a volume. */
   closed: boolean;
-  /** Whether it is a grid, a mesh of quads or a rope, whose springs line up as threads. */
-  woven: boolean;
-  /** Cloth that is not `woven` has these. */
+  /** Cloth has these unless its structural and shear springs line up as threads. */
   threads?: TracedThreads;
 }
 

@@ -27,12 +27,8 @@ export function readTensions(state: State, body: BodyState, tensions: Float32Arr
   constraints.holdsState = holdsState;
   const { scales } = topology.placement;
   const isTraced = !!topology.mesh.threads && !params.forceSprings;
-  const isKept =
-    !has(body, Has.SoftBody) &&
-    !isTraced &&
-    !params.forceSprings &&
-    (params.relaxationTime > 0 || params.iterations > 1);
-  const isWoven = topology.mesh.woven && !params.forceSprings;
+  const isWoven = !has(body, Has.SoftBody) && !isTraced && !params.forceSprings;
+  const isKept = isWoven && (params.relaxationTime > 0 || params.iterations > 1);
   for (const spring of topology.springs.view()) {
     const family = Spring.family[spring];
     let tension = Spring.tension[spring];

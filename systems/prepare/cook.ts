@@ -64,7 +64,6 @@ function writeSettings(state: State, body: BodyState): void {
   const scale = uniformScaleOf(state, body);
   const growth = (1 + Body.areaChange[slot]) * scale * (has(body, Has.Cloth) ? scale : 1);
   record.params.density = Material.density[slot] / growth;
-  record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 
   record.params.drag = settings.airDensity * Material.drag[slot];

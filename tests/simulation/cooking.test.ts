@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { box, createSimulation, grid, line } from '../../src/index.js';
 import type { Body, Simulation } from '../../src/index.js';
+import { unevenSquare } from '../support/deformation.js';
 
 const sheet = (side = 0.8, points = 9) =>
   grid({ u: [side, 0, 0], v: [0, 0, side], points: [points, points] });
@@ -38,6 +39,11 @@ const KINDS: [string, (simulation: Simulation) => Body, [string, Change][]][] = 
     'cloth',
     (simulation) => simulation.addCloth({ mesh: sheet(), pins: [0, 8], position: [0, 0.1, 0] }),
     each('fabric', { ...COMMON, ...FABRIC, maxStretch: 1 }),
+  ],
+  [
+    'irregular cloth',
+    (simulation) => simulation.addCloth({ mesh: unevenSquare(8), pins: [0, 7, 20], position: [0, 0.6, 0] }),
+    [],
   ],
   [
     'a solid',

@@ -1,4 +1,5 @@
 /** After a crack a body copies much from its last cook. A restored one has no last cook, and must move the same. */
+import { query, removeEntity } from 'bitecs';
 import { expect, test } from 'vitest';
 import { createSimulation, tetrahedralize } from '../../src/index.js';
 import { sphere, torus } from '../geometry/shapes.js';
@@ -47,6 +48,11 @@ test.each(Object.entries(MESHES))(
         simulation.cut([x, y, -3], tip(step), tip(++step));
         cutCount = body.particleCount;
       }
+      // Changes far from the crack, some in the same tick.
+      if (tick === 2)
+        removeEntity(simulation.elements, query(simulation.elements, [simulation.components.Spring])[40]);
+      if (tick === 4) body.pin([12, 13]);
+      if (tick === 6) body.unpin([12, 13]);
       if (tick >= 10) hand.moveTo([0.08 * (tick - 9), 0.08 * (tick - 9), 0]);
       twin.bodies.forEach((old) => old.remove());
       twin.restore(simulation.snapshot());

@@ -17,7 +17,7 @@ export const NO_LENGTH: f32 = 1e4;
 /** Whether the springs of a family are solved as chains, and not one by one. */
 // @inline
 export function isChained(body: BodyRecord, family: Family): bool {
-  return body.params.woven && !body.params.forceSprings && family !== Family.bending;
+  return !exists(body.traced.nodes) && !body.params.forceSprings && family !== Family.bending;
 }
 
 /** Writes one lane of a batch. It leaves the plain inverse mass in `inverseMass`, and the stiffness in `compliance`. */

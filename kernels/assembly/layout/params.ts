@@ -35,6 +35,4 @@ export class ParamsRecord {
   springBack: f32;
   forceSprings: bool;
   useTethers: bool;
-  /** Whether the structural and shear springs line up as threads. Cooking reads it, and lists the constraint sets. */
-  woven: bool;
 }

@@ -22,6 +22,7 @@ export class NodeRowRecord {
 export class TracedRecord {
   /** 0 in a body that has no traced threads. */
   rowCount: u32;
+  /** Null but in cloth of irregular triangles. */
   nodes: Rows<NodeRowRecord>;
   batchCount: u32;
   batchRows: List<u32>;

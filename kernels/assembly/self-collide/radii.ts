@@ -5,11 +5,12 @@ import {
   LARGER_PARTICLE_RADII,
   PARTICLE_REST_FRACTION,
 } from '../../tolerances/self-collide';
-import { BodyRecord, isCloth } from '../layout/body';
+import { BodyRecord } from '../layout/body';
+import { exists } from '../memory';
 
 // @inline
 function isIrregular(body: BodyRecord): bool {
-  return isCloth(body) && !body.params.woven;
+  return exists(body.traced.nodes);
 }
 
 /** A particle's radius, given the one at which it closes the holes round it. In m. */

@@ -75,7 +75,6 @@ export function restCloth(mesh: SurfaceMesh, call: string): RestMesh {
     sources: sheet.sources,
     springs,
     closed: isClosed(sheet),
-    woven: !threads,
     threads,
   };
 }
@@ -145,7 +144,6 @@ export function restSolid(mesh: TetMesh, call: string): RestMesh {
     sources: new Uint32Array(sources),
     springs: solidSprings(rest, cells),
     closed: true,
-    woven: false,
   };
 }
 
@@ -186,6 +184,5 @@ export function restRope(mesh: LineMesh, call: string): RestMesh {
     sources,
     springs: { ends: cells, families: new Uint8Array(sources.length), weights },
     closed: false,
-    woven: true,
   };
 }
