@@ -1,8 +1,8 @@
 /** Bodies share what is cooked from their mesh, and a change cooks only a part again. Neither may show in the motion. */
 import { expect, test } from 'vitest';
+import { irregular } from '../../scenes/irregular.js';
 import { box, createSimulation, grid, line } from '../../src/index.js';
 import type { Body, Simulation } from '../../src/index.js';
-import { unevenSquare } from '../support/deformation.js';
 
 const sheet = (side = 0.8, points = 9) =>
   grid({ u: [side, 0, 0], v: [0, 0, side], points: [points, points] });
@@ -42,7 +42,8 @@ const KINDS: [string, (simulation: Simulation) => Body, [string, Change][]][] = 
   ],
   [
     'irregular cloth',
-    (simulation) => simulation.addCloth({ mesh: unevenSquare(8), pins: [0, 7, 20], position: [0, 0.6, 0] }),
+    (simulation) =>
+      simulation.addCloth({ mesh: irregular(sheet()), pins: [0, 20, 30, 31], position: [0, 0.1, 0] }),
     [],
   ],
   [

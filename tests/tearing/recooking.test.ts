@@ -1,6 +1,7 @@
 /** After a crack a body copies much from its last cook. A restored one has no last cook, and must move the same. */
 import { query, removeEntity } from 'bitecs';
 import { expect, test } from 'vitest';
+import { irregular } from '../../scenes/irregular.js';
 import { createSimulation, tetrahedralize } from '../../src/index.js';
 import { sphere, torus } from '../geometry/shapes.js';
 import { cube, randomFrom, square, unevenSquare } from '../support/deformation.js';
@@ -19,6 +20,7 @@ function tube() {
 const MESHES = {
   'a grid': square(14),
   'an uneven sheet': unevenSquare(10),
+  'a sheet with traced threads': irregular(square(12)),
   'a tube': tube(),
   'a ball of cloth': sphere(0.4, [0, 0, 0], 12),
   'a block': cube(5),
@@ -51,8 +53,8 @@ test.each(Object.entries(MESHES))(
       // Changes far from the crack, some in the same tick.
       if (tick === 2)
         removeEntity(simulation.elements, query(simulation.elements, [simulation.components.Spring])[40]);
-      if (tick === 4) body.pin([12, 13]);
-      if (tick === 6) body.unpin([12, 13]);
+      if (tick === 4) body.pin([25, 26, 27]);
+      if (tick === 6) body.unpin([25, 26, 27]);
       if (tick >= 10) hand.moveTo([0.08 * (tick - 9), 0.08 * (tick - 9), 0]);
       twin.bodies.forEach((old) => old.remove());
       twin.restore(simulation.snapshot());
