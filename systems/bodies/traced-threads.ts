@@ -93,7 +93,7 @@ export function layThreads(state: State, body: BodyState, isReshaped: boolean): 
   if (!threads) return;
   const { corners, fractions, rows, nodes, widths, cellStarts, cellSlots } = threads;
   state.kernels.reserveTraced(record.address, nodes.length / 4, rows.length, threads.biasBatches);
-  const { u8, u32, f32 } = state.heap;
+  const { u32, f32 } = state.heap;
   u32.set(rows, record.traced.batchRows >>> 2);
   const { firstParticle, particleCount } = topology;
   const pinned = state.elements.Particle.pinned.slice(firstParticle, firstParticle + particleCount);
@@ -123,9 +123,9 @@ export function layThreads(state: State, body: BodyState, isReshaped: boolean): 
     return;
   }
   const [fanStarts, fans] = [record.surface.fanStarts >>> 2, record.surface.fans >>> 2];
-  const { unchanged } = record.topology;
   for (let p = 0; p < particleCount; p++) {
-    if ((!isReshaped || u8[unchanged + p]) && pinned[p] === last.pinned[p]) continue;
+    // Each cell that a crack changes gets a new particle.
+    if (p < last.pinned.length && pinned[p] === last.pinned[p]) continue;
     for (const cell of u32.subarray(fans + u32[fanStarts + p], fans + u32[fanStarts + p + 1]))
       for (let i = cellStarts[cell]; i < cellStarts[cell + 1]; i++) lay(cellSlots[i]);
   }
