@@ -64,7 +64,6 @@ function writeSettings(state: State, body: BodyState): void {
   const scale = uniformScaleOf(state, body);
   const growth = (1 + Body.areaChange[slot]) * scale * (has(body, Has.Cloth) ? scale : 1);
   record.params.density = Material.density[slot] / growth;
-  record.params.woven = body.topology.mesh.woven;
   record.params.tick = 1 / settings.tickRate;
 
   record.params.drag = settings.airDensity * Material.drag[slot];
@@ -96,11 +95,11 @@ export function refresh(state: State, body: BodyState): void {
   cooking.eases = true;
   skipEasingOnSkin(state, body);
   leaveOutFamilies(state, body);
-  writeAddresses(state, body);
+  if (moved || cooking.stale > Stale.params) writeAddresses(state, body);
   writeSettings(state, body);
   const stale = Math.max(cooking.stale, applyRestScale(state, body));
   if (stale >= Stale.surface) chooseTopology(state, body);
-  if (stale >= Stale.pins) layThreads(state, body);
+  if (stale >= Stale.pins) layThreads(state, body, stale >= Stale.surface);
   if (stale >= Stale.masses) state.kernels.weighBody(record.address);
   if (stale >= Stale.pins) state.kernels.cookPins(record.address);
   cooking.deferred = Math.max(cooking.deferred, stale, moved ? Stale.batches : Stale.nothing);

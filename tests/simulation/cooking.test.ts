@@ -1,5 +1,6 @@
 /** Bodies share what is cooked from their mesh, and a change cooks only a part again. Neither may show in the motion. */
 import { expect, test } from 'vitest';
+import { irregular } from '../../scenes/irregular.js';
 import { box, createSimulation, grid, line } from '../../src/index.js';
 import type { Body, Simulation } from '../../src/index.js';
 
@@ -38,6 +39,12 @@ const KINDS: [string, (simulation: Simulation) => Body, [string, Change][]][] = 
     'cloth',
     (simulation) => simulation.addCloth({ mesh: sheet(), pins: [0, 8], position: [0, 0.1, 0] }),
     each('fabric', { ...COMMON, ...FABRIC, maxStretch: 1 }),
+  ],
+  [
+    'irregular cloth',
+    (simulation) =>
+      simulation.addCloth({ mesh: irregular(sheet()), pins: [0, 20, 30, 31], position: [0, 0.1, 0] }),
+    [],
   ],
   [
     'a solid',
