@@ -62,7 +62,7 @@ export const TEARING_PIN_PAIR_TICKS: u32 = 15;
 
 // Substeps for loaded ropes
 
-/** How far a loaded rope's particle may go one way and back in a substep, as a fraction of a link. */
-export const ROPE_TRAVEL_PER_LINK = 0.05;
-/** The same as a fraction of its radius, where it can meet another rope. Three times this can let one through. */
-export const ROPE_TRAVEL_PER_RADIUS = 0.16;
+/** The fewest substeps in a second, at any tick rate: the default's. A particle then goes under 1 mm one way and back. */
+export const LOADED_ROPE_RATE = 600;
+/** How far it may go where it can meet another rope, as a fraction of its radius. Three times this can let one through. */
+export const CROSSED_ROPE_TRAVEL = 0.16;

@@ -185,8 +185,6 @@ export const INTO_SUPPORT_COSINE: f32 = -0.7;
 export const MIN_WRAP_TURN: f32 = 0.1;
 /** It must also be taut: its tension over the particle's mass is more than this, in m/s², which is 20 times the weight. */
 export const MIN_WRAP_ACCELERATION: f32 = 200;
-/** Links shorter than this many of the rope's radii run smoothly too, since that radius rounds every edge. */
-export const MIN_WRAP_LINK: f32 = 1.5;
 /** The most wraps of a rope that slide. Each costs a solve of the chain. */
 export const MAX_WRAPS: u32 = 16;
 /** A link that is shorter than this hands over. It is under a half, so that the link which is split does not hand back. */

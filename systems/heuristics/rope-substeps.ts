@@ -1,40 +1,43 @@
 /**
- * Gives an island more substeps while a thin or fine rope bears a load on something. Between its links and its contacts, a
- * particle goes a h² one way and back (kernels/assembly/solve/mass/). That must be short beside a link, or the rope kinks.
- * Where it can meet another rope, it must be short beside their radii too, or one passes through the other.
+ * Gives more substeps to an island in which a rope can bear a weight. Between its links and its contacts, a particle then
+ * goes a h² one way and back (kernels/assembly/solve/mass/). If that is long, the rope kinks, or passes through another.
+ *
+ * It does not wait for the load, since the solver's error under one is a spring that a shorter substep would stiffen.
  */
 import { SETTINGS } from '../../components/settings.js';
-import { has, Has } from '../../components/tags.js';
-import { ROPE_TRAVEL_PER_LINK, ROPE_TRAVEL_PER_RADIUS } from '../../kernels/tolerances/heuristics.js';
+import { has, Has, isDynamic } from '../../components/tags.js';
+import { CROSSED_ROPE_TRAVEL, LOADED_ROPE_RATE } from '../../kernels/tolerances/heuristics.js';
 import { MIN_ROPE_TRAVEL, ROPE_TRAVEL_ACCELERATION } from '../../kernels/tolerances/solve.js';
 import { baseSubsteps } from '../prepare/substeps.js';
-import type { BodyState } from '../runtime/records.js';
+import type { BodyState, Island } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
-const isRope = (body: BodyState): boolean => has(body, Has.Rope);
+/** Hair meets its colliders in another way. */
+const isRope = (body: BodyState): boolean => has(body, Has.Rope) && !has(body, Has.Skinned);
 
-function isLoaded({ elements }: State, { topology }: BodyState): boolean {
-  const { firstParticle: first, particleCount } = topology;
-  for (let p = first; p < first + particleCount; p++) if (elements.Particle.addedMass[p] > 0) return true;
-  return false;
+function hasWeight({ joints }: State, island: Island): boolean {
+  return (
+    island.bodies.some((body) => body.nearColliders.some(isDynamic)) ||
+    joints.list.some((joint) => joint.island === island && joint.ends.some(({ entity }) => isDynamic(entity)))
+  );
 }
 
-/** A setting below the default scales it down too. */
-function substepsFor(state: State, rope: BodyState): number {
-  const { contact, params } = rope.record;
-  let travel = ROPE_TRAVEL_PER_LINK * contact.spacing;
-  if (rope.nearBodies.some(isRope)) travel = Math.min(travel, ROPE_TRAVEL_PER_RADIUS * params.thickness);
-  const fraction = Math.min(1, baseSubsteps(state, rope) / SETTINGS.substeps.default);
-  const rate = Math.sqrt(ROPE_TRAVEL_ACCELERATION / Math.max(travel, MIN_ROPE_TRAVEL));
-  return Math.ceil((fraction * rate) / state.settings.tickRate);
+/** In substeps a second. */
+function rateFor(rope: BodyState): number {
+  if (!rope.nearBodies.some(isRope)) return LOADED_ROPE_RATE;
+  const travel = Math.max(MIN_ROPE_TRAVEL, CROSSED_ROPE_TRAVEL * rope.record.params.thickness);
+  return Math.max(LOADED_ROPE_RATE, Math.sqrt(ROPE_TRAVEL_ACCELERATION / travel));
 }
 
+/** A setting below the default scales the count down too. */
 export function addSubstepsForRopes(state: State): void {
   for (const island of state.islands.awake) {
+    let needed = 0;
     for (const body of island.bodies) {
-      if (!isRope(body) || body.record.skin.enabled) continue;
-      const needed = substepsFor(state, body);
-      if (needed > island.substeps && isLoaded(state, body)) island.substeps = needed;
+      if (!isRope(body)) continue;
+      const fraction = Math.min(1, baseSubsteps(state, body) / SETTINGS.substeps.default);
+      needed = Math.max(needed, Math.round((fraction * rateFor(body)) / state.settings.tickRate));
     }
+    if (needed > island.substeps && hasWeight(state, island)) island.substeps = needed;
   }
 }

@@ -34,8 +34,8 @@ test.each([0.06, 0.02, 0.007])(
 );
 
 /** A level rope with a weight at each end, just above a taut one and square to it. */
-function laidAcross(points, cord, mass, offset) {
-  const simulation = createSimulation();
+function laidAcross(points, cord, mass, offset, tickRate = 60) {
+  const simulation = createSimulation({ tickRate });
   const mesh = line({ from: [-1, 0, 0], to: [1, 0, 0], points });
   const rail = simulation.addRope({ mesh, cord, pins: [0, points - 1] });
   const [from, to] = [-1, 1].map((z) => [0.07 + offset, 0.05, z + offset / 2] as const);
@@ -59,6 +59,20 @@ test.each([
       const top = Math.max(...pointsOf(rope.positions()).map(([, y]) => y));
       expect(top).toBeGreaterThan(lowest(rail));
     }
+  },
+);
+
+test.each([
+  [3, 40, 0.011],
+  [41, 40, 0],
+  [100, 2, 0.023],
+  [100, 40, 0.05],
+])(
+  'at 30 ticks a second, a string of %i points with %i kg at each end stays on another',
+  (points, mass, offset) => {
+    const { simulation, rail, rope } = laidAcross(points, cords.string, mass, offset, 30);
+    for (let tick = 0; tick < 45; tick++) simulation.step();
+    expect(Math.max(...pointsOf(rope.positions()).map(([, y]) => y))).toBeGreaterThan(lowest(rail));
   },
 );
 

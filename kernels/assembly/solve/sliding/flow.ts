@@ -66,7 +66,10 @@ function beginFlow(body: BodyRecord, wrap: Wrap): void {
   // A Padé approximant of tanh.
   const x: f32 = 0.5 * wrap.grip;
   const fraction = min<f32>(1, (x * (15 + x * x)) / (15 + 6 * x * x));
-  wrap.friction = fraction * max<f32>(0, tensionOf(body, wrap.before) + tensionOf(body, wrap.after));
+  const tensions = tensionOf(body, wrap.before) + tensionOf(body, wrap.after);
+  wrap.friction = fraction * max<f32>(0, tensions);
+  // Nothing drives a slack rope, so it coasts.
+  if (!(tensions > 0)) wrap.least = wrap.most = wrap.flow;
 }
 
 /** The weight of the rope in a wrap, along the rope, in N. The particles there stay behind, and do not lend it to the flow. */

@@ -4,7 +4,6 @@ import {
   MAX_COASTING_FLOW,
   MAX_WRAPS,
   MIN_SLID_LINK,
-  MIN_WRAP_LINK,
   MIN_WRAP_ACCELERATION,
   MIN_WRAP_TURN,
 } from '../../../tolerances/solve';
@@ -65,8 +64,9 @@ function gripAt(island: IslandRecord, body: BodyRecord, link: u32, substep: u32)
   if (!maySlide(body, link)) return -1;
   const p = startOf(body, link);
   const tension = max<f32>(tensionOf(body, link - NEXT), tensionOf(body, link));
-  if (!(tension > MIN_WRAP_ACCELERATION * body.particles.mass[p])) return -1;
-  if (homeLengthOf(body, link) < MIN_WRAP_LINK * body.params.thickness) return -1;
+  // Added mass outlasts a moment's slack, in which a running rope must not be stopped.
+  if (!(tension > MIN_WRAP_ACCELERATION * body.particles.mass[p] || body.particles.addedMass[p] > 0))
+    return -1;
   const turn = turnAt(body, link);
   if (!(turn > MIN_WRAP_TURN)) return -1;
   const friction = frictionNear(island, body, p, homeLengthOf(body, link) + body.params.thickness, substep);

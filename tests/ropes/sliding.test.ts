@@ -1,0 +1,183 @@
+/** Taut ropes that run round edges and thin poles, which their links are too long to follow. */
+import { describe, expect, test } from 'vitest';
+import { cords, createSimulation } from '../../src/index.js';
+import type { ColliderDef, Simulation } from '../../src/index.js';
+import { observe } from '../support/observe.js';
+import { distance, G, lengthOf, pointsOf, tie, tripleOf } from './measure.js';
+
+const LEG = 2;
+
+/** Each lies along z, within `half` of that axis in x and y. */
+const BEAMS: Record<string, (half: number) => ColliderDef> = {
+  box: (half) => ({ shape: 'box', size: [2 * half, 2 * half, 4] }),
+  pole: (radius) => ({ shape: 'cylinder', radius, height: 4, rotation: [1, 0, 0, 1] }),
+  mesh: (half) => ({
+    shape: 'mesh',
+    mesh: {
+      positions: [-2, 2].flatMap((z) => [-half, -half, z, half, -half, z, half, half, z, -half, half, z]),
+      indices: [0, 1, 2, 3].flatMap((a) => [a, (a + 1) % 4, a + 4, (a + 1) % 4, ((a + 1) % 4) + 4, a + 4]),
+    },
+  }),
+};
+
+function run(simulation: Simulation, seconds: number, each?: () => void): void {
+  for (let tick = 0; tick < Math.round(seconds * simulation.settings.tickRate); tick++) {
+    simulation.step();
+    each?.();
+  }
+}
+
+/** A rope up one side of a beam, over it and down the other, with a weight at each end. An end with a mass of 0 is left free. */
+function overBeam({
+  beam = 'box',
+  half = 0.1,
+  segment = 0.05,
+  cord = cords.rope,
+  friction = 0,
+  masses = [8, 12],
+  tickRate = 60,
+  ...rest
+}) {
+  const simulation = createSimulation({ tickRate });
+  simulation.addCollider({ ...BEAMS[beam](half), friction });
+  const reach = half + cord.thickness;
+  const [down, across] = [Math.round(LEG / segment), Math.max(1, Math.round((2 * reach) / segment))];
+  const points = [
+    ...Array.from({ length: down }, (_, i) => [-reach, reach - LEG + (i * LEG) / down, 0] as const),
+    ...Array.from({ length: across }, (_, i) => [reach * ((2 * i) / across - 1), reach, 0] as const),
+    ...Array.from({ length: down + 1 }, (_, i) => [reach, reach - (i * LEG) / down, 0] as const),
+  ];
+  const rope = simulation.addRope({
+    mesh: { positions: points.flat() },
+    cord: { ...cord, damping: 0, friction },
+    ...rest,
+  });
+  const weights = masses.map((mass, i) => {
+    const position = points.at(-i)!;
+    const weight = simulation.addCollider({ shape: 'sphere', radius: 0.01, position, mass, mask: 0 });
+    if (mass) tie(simulation, rope, weight, position);
+    return weight;
+  });
+  return { simulation, rope, weights };
+}
+
+describe.each([
+  ['box', 0.1, 0.1],
+  ['box', 0.1, 0.02],
+  ['mesh', 0.1, 0.05],
+  ['pole', 0.03, 0.1],
+  ['pole', 0.1, 0.03],
+])('over a %s of half width %s m, in segments of %s m,', (beam, half, segment) => {
+  test.each([
+    ['rope', 0, [8, 12]],
+    ['string', 0, [8, 12]],
+    ['rope', 0.3, [4, 16]],
+    ['string', 0.3, [4, 16]],
+  ] as const)('a %s with μ = %s is an Atwood machine', (name, friction, [light, heavy]) => {
+    const cord = cords[name];
+    const { simulation, weights } = overBeam({ beam, half, segment, cord, friction, masses: [light, heavy] });
+    const capstan = Math.exp(friction * Math.PI);
+    // In this mean, the weights' bouncing on the rope cancels.
+    const speed = () =>
+      (capstan * light * weights[0].velocity.y - heavy * weights[1].velocity.y) / (capstan * light + heavy);
+    run(simulation, 0.4);
+    const before = speed();
+    const [pulled, pulling] = weights.map(({ position }, i) => [light, heavy][i] - cord.density * position.y);
+    run(simulation, 0.5);
+    const acceleration = (G * (pulling - capstan * pulled)) / (pulling + capstan * pulled);
+    expect(Math.abs((speed() - before) / 0.5 / acceleration - 1)).toBeLessThan(0.1);
+  });
+
+  test('a rope holds four fifths of what the capstan equation allows', () => {
+    const masses = [10, 0.8 * 10 * Math.exp(0.3 * Math.PI)];
+    const { simulation, weights } = overBeam({ beam, half, segment, friction: 0.3, masses });
+    run(simulation, 1.5);
+    const { y } = weights[1].position;
+    run(simulation, 1);
+    expect(weights[1].position.y).toBeCloseTo(y, 2);
+  });
+});
+
+test('a winch hauls a load up over two edges evenly, with the force of the capstan equation', () => {
+  const { simulation, rope, weights } = overBeam({ segment: 0.1, friction: 0.3, masses: [0, 20] });
+  const winch = tie(simulation, rope, simulation.addAnchor(), pointsOf(rope.positions())[0]);
+  const length = rope.length;
+  run(simulation, 1);
+  const haul = () => rope.setLength(length - 0.4 * (simulation.time - 1));
+  run(simulation, 1, haul);
+  let pull = 0;
+  run(simulation, 2, () => {
+    haul();
+    pull += winch.force / 120;
+    expect(Math.abs(weights[1].velocity.y - 0.4)).toBeLessThan(0.04);
+  });
+  expect(pull / (20 * G * Math.exp(0.3 * Math.PI))).toBeCloseTo(1, 1);
+});
+
+test('a marker goes round the edges at the speed of the rope, and the rope keeps its length', () => {
+  const { simulation, rope, weights } = overBeam({ segment: 0.1, masses: [9, 10] });
+  const marker = rope.addMarker([-0.106, -0.15, 0]);
+  const length = lengthOf(rope);
+  const start = weights[1].position.y;
+  run(simulation, 1.8, () => {
+    const { x, y } = marker.position;
+    const travel = x < -0.1 && y < 0.1 ? y + 0.15 : y >= 0.1 && x <= 0.1 ? 0.362 + x : 0.574 - y;
+    expect(Math.abs(travel - (start - weights[1].position.y))).toBeLessThan(0.02);
+    expect(lengthOf(rope) / length).toBeCloseTo(1, 2);
+  });
+  expect(marker.position.x).toBeGreaterThan(0.1);
+});
+
+test('a rope that slides is not torn by that, and its springs have their present rest lengths', () => {
+  const { simulation, rope } = overBeam({ tearing: 1.1 });
+  let longest = 0;
+  run(simulation, 0.8, () => {
+    const points = pointsOf(rope.positions());
+    const { ends, restLengths } = rope.springs();
+    restLengths.forEach((rest, i) =>
+      expect(distance(points[ends[2 * i]], points[ends[2 * i + 1]])).toBeCloseTo(rest, 2),
+    );
+    longest = Math.max(longest, ...restLengths);
+  });
+  expect(longest).toBeGreaterThan(1.3 * 0.05);
+  expect(rope.springs().restLengths).toHaveLength(rope.particleCount - 1);
+});
+
+test('a cut at an edge throws nothing, and the weights fall freely', () => {
+  const { simulation, weights } = overBeam({ segment: 0.1, tearing: true });
+  run(simulation, 0.45);
+  simulation.cut([0, 0, -1], [0, 0, 1], [0.5, 0.5, 0]);
+  simulation.step();
+  const before = weights.map(({ velocity }) => velocity.y);
+  run(simulation, 0.2);
+  weights.forEach(({ velocity }, i) => expect((before[i] - velocity.y) / (0.2 * G)).toBeCloseTo(1, 1));
+});
+
+test('a rope that has slid replays bit for bit from any tick, and starts anew after a reset', () => {
+  const { simulation, rope, weights } = overBeam({ friction: 0.1 });
+  const { restLengths } = rope.springs();
+  const copy = createSimulation();
+  for (let i = 0; i < 8; i++) {
+    copy.restore(simulation.snapshot());
+    for (const each of [simulation, copy]) run(each, 0.1);
+    expect(observe(copy)).toEqual(observe(simulation));
+  }
+  expect(distance(tripleOf(weights[1].position), [0.106, 0.106 - LEG, 0])).toBeGreaterThan(0.05);
+  expect(rope.springs().restLengths).not.toEqual(restLengths);
+  rope.reset();
+  expect(rope.springs().restLengths).toEqual(restLengths);
+});
+
+test('weights that swing on a rope over a smooth box gain no energy in a minute', () => {
+  const { simulation, rope, weights } = overBeam({ segment: 0.1, masses: [10, 10], cord: cords.string });
+  weights.forEach((weight, i) => weight.set({ velocity: [i ? 0.2 : -0.2, i ? -0.02 : 0.02, 0] }));
+  const energy = () =>
+    weights.reduce(
+      (sum, { position, velocity }) =>
+        sum + 10 * (G * position.y + Math.hypot(...tripleOf(velocity)) ** 2 / 2),
+      0,
+    );
+  const start = energy();
+  run(simulation, 60, () => expect(energy()).toBeLessThan(start + 0.01));
+  expect(Math.max(...pointsOf(rope.positions()).map(([, y]) => y))).toBeGreaterThan(0.1);
+});
