@@ -59,6 +59,11 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Number.isInteger(length) && length >= 0;
 }
 
+/** Whether it is an object and no list. A definition may have a field named `length`, so that does not make it a list. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
+}
+
 /** A value that passes `test`. */
 export function such<T>(wanted: string, test: (value: unknown) => boolean): v.GenericSchema<T> {
   return v.custom<T>(test, wanted);
@@ -68,9 +73,6 @@ export function such<T>(wanted: string, test: (value: unknown) => boolean): v.Ge
 export function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<Entries, string>>> {
-  // A definition may have a field named `length`, so that does not make it a list.
-  const isObject = (value: unknown): boolean =>
-    typeof value === 'object' && value !== null && !(Symbol.iterator in value);
   const strict: v.GenericSchema = v.strictObject(entries, 'an object');
   return v.pipe(such<unknown>('an object', isObject), strict) as never;
 }

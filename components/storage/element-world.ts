@@ -9,6 +9,7 @@ import {
   removeComponent,
   removeEntity,
 } from 'bitecs';
+import { isPlain } from '../plain.js';
 import {
   BulkEditor,
   countMatches,
@@ -29,10 +30,6 @@ type Field = Record<number, unknown>;
 function fieldsOf(store: unknown): Field[] {
   if (Array.isArray(store) || ArrayBuffer.isView(store)) return [store as Field];
   return isPlain(store) ? Object.values(store).flatMap(fieldsOf) : [];
-}
-
-function isPlain(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** Arrays and plain objects are copied, so that two particles never share one. An instance of a class is shared. */

@@ -1,10 +1,9 @@
 /** Compares props by what they mean, since a component makes its objects and functions anew in every render. */
+import { isPlain } from '../../components/plain.js';
 import type { Ref } from 'react';
 
 export type Props = Record<string, unknown>;
 
-const isPlain = (value: unknown): value is Props =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 const isArray = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || ArrayBuffer.isView(value);
 const isVector = (value: unknown): value is Iterable<number> =>

@@ -1,4 +1,5 @@
 /** Gusts, which blow everywhere at once or travel as a plane front, and blasts. */
+import { smoothstep } from '../../components/math/smoothstep.js';
 import { AXES, dot, minus, norm, times, tripleAt, unit } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Blast, Gust } from '../../components/wind-zone.js';
@@ -12,8 +13,6 @@ import type { State } from '../runtime/state.js';
 
 /** A box in the world: lower x, y, z, then upper. */
 export type Box = ArrayLike<number>;
-
-const smoothstep = (t: number): number => (t > 0 ? t * t * (3 - 2 * t) : 0);
 
 /** Rises from 0 to 1 at the middle of the gust and falls again, with no jump in value or slope. */
 export const envelope = ({ start, duration }: Gust, time: number): number =>

@@ -4,11 +4,12 @@ import { RawCubeTexture } from '@babylonjs/core/Materials/Textures/rawCubeTextur
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import * as v from 'valibot';
+import { smoothstep } from '../../../components/math/smoothstep.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { direction, fields, integer, parse } from '../../validate.js';
 import { checkScene } from './babylon-inputs.js';
 import { blend, color, shade } from '../../render/textures/color.js';
-import { fractalNoise, paintPixels, smoothstep } from '../../render/textures/pixels.js';
+import { fractalNoise, paintPixels } from '../../render/textures/pixels.js';
 import type { EnvironmentDef } from './types.js';
 
 const schema = fields({
@@ -34,15 +35,15 @@ const SUNLIGHT: Triple = [1, 0.98, 0.92];
 
 function paintSky(x: number, y: number, z: number, { sky, horizon, sunDirection: sun }: Landscape): Triple {
   const clear = blend(
-    blend(horizon, blend(sky, SUNLIGHT, 0.45), smoothstep(0, 0.25, y)),
+    blend(horizon, blend(sky, SUNLIGHT, 0.45), smoothstep(y, 0, 0.25)),
     sky,
-    smoothstep(0.1, 0.7, y),
+    smoothstep(y, 0.1, 0.7),
   );
   // Clouds lie on a level sheet overhead, so they crowd towards the horizon.
   const reach = 1.5 / (y + 0.2);
-  const cloud = smoothstep(0.52, 0.75, fractalNoise(x * reach, z * reach)) * smoothstep(0.05, 0.3, y);
+  const cloud = smoothstep(fractalNoise(x * reach, z * reach), 0.52, 0.75) * smoothstep(y, 0.05, 0.3);
   const sunward = Math.max(0, -(x * sun[0] + y * sun[1] + z * sun[2]));
-  const glare = Math.min(1, 0.55 * sunward ** 24 + smoothstep(0.995, 0.998, sunward));
+  const glare = Math.min(1, 0.55 * sunward ** 24 + smoothstep(sunward, 0.995, 0.998));
   return blend(blend(clear, SUNLIGHT, 0.9 * cloud), SUNLIGHT, glare);
 }
 
@@ -51,7 +52,7 @@ function paintAbove(x: number, y: number, z: number, landscape: Landscape): Trip
   const open = paintSky(x, y, z, landscape);
   if (y > 0.25) return open;
   const ridge = (scale: number, height: number): number =>
-    smoothstep(0.005, -0.005, y - height * fractalNoise(x * scale + 7, z * scale) ** 2);
+    smoothstep(y - height * fractalNoise(x * scale + 7, z * scale) ** 2, 0.005, -0.005);
   return blend(blend(open, blend(horizon, sky, 0.5), ridge(3, 0.24)), shade(water, 0.8), ridge(5, 0.12));
 }
 
@@ -60,7 +61,7 @@ function paintLandscape([rayX, rayY, rayZ]: Triple, landscape: Landscape): Tripl
   const length = Math.sqrt(rayX * rayX + rayY * rayY + rayZ * rayZ);
   const y = rayY / length;
   const above = paintAbove(rayX / length, Math.abs(y), rayZ / length, landscape);
-  return y >= 0 ? above : blend(above, landscape.water, 0.15 + 0.65 * smoothstep(0, -0.8, y));
+  return y >= 0 ? above : blend(above, landscape.water, 0.15 + 0.65 * smoothstep(y, 0, -0.8));
 }
 
 /** An environment for the mirror material, a skybox or any other reflection. */

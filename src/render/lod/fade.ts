@@ -1,4 +1,5 @@
 /** Level of detail: gives a body fewer substeps the farther it is from every camera, and fades its `blend` out while it is very far or unseen. */
+import { smoothstep } from '../../../components/math/smoothstep.js';
 import * as v from 'valibot';
 import type { Mat4 } from '../../../components/math/matrix.js';
 import { minus, plus, times, type Triple } from '../../../components/math/vector.js';
@@ -84,9 +85,9 @@ function distanceTo(box: Box, viewpoints: readonly Viewpoint[], { offScreen }: L
 
 const nearer = (a: number, b: number): number => (a <= b || Number.isNaN(b) ? a : b);
 
-/** Eases in and out, by smoothstep. */
+/** Eases in and out. */
 function blendAt({ full, presence }: Fade): number {
-  return presence < 0 ? full : full * presence * presence * (3 - 2 * presence);
+  return presence < 0 ? full : full * smoothstep(presence);
 }
 
 /**

@@ -2,7 +2,7 @@
 import { BillowError } from '../../errors.js';
 import type { Body } from '../../types/body.js';
 import type { Collider } from '../../types/collider.js';
-import { describe, oneOf, parse, refusal } from '../../validate.js';
+import { describe, oneOf, parse, refusal, isObject } from '../../validate.js';
 import { addMeshCloth, addMeshSoftBody } from '../add-bodies.js';
 import { addMeshCollider } from '../add-followers.js';
 import type { Named } from '../checks.js';
@@ -12,15 +12,7 @@ import { latestOf } from '../recipes.js';
 import type { Renderer } from '../renderer.js';
 import { addCapsules } from '../skinning/capsules.js';
 import type { Model } from '../types.js';
-import {
-  authoredName,
-  isObject,
-  propertyIn,
-  readProperty,
-  simplifyName,
-  TYPES,
-  type Options,
-} from './extras.js';
+import { authoredName, propertyIn, readProperty, simplifyName, TYPES, type Options } from './extras.js';
 
 const CALL = 'addModel';
 

@@ -6,7 +6,7 @@ import { DIMENSIONS } from '../../definitions/collider.js';
 import { settingsOf } from '../../definitions/fields.js';
 import { BillowError } from '../../errors.js';
 import { cords, fabrics, solids } from '../../presets.js';
-import { describe } from '../../validate.js';
+import { describe, isObject } from '../../validate.js';
 import type { Named } from '../checks.js';
 import type { Renderer } from '../renderer.js';
 
@@ -50,9 +50,6 @@ function listKnown(): NonNullable<typeof known> {
     words: spellings([...TYPES, ...keysOf(fabrics, solids, cords, DIMENSIONS), ...OTHER_WORDS]),
   };
 }
-
-export const isObject = (value: unknown): value is Options =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function readText(text: string, field: string, path: string): unknown {
   const word = text.trim().toLowerCase();

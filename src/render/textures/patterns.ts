@@ -1,7 +1,8 @@
 /** The cloth patterns and height maps, as functions over one tile. All but the banner join up at the edges. */
+import { smoothstep } from '../../../components/math/smoothstep.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { blend, shade } from './color.js';
-import { fraction, hash, smoothstep, zigzag } from './pixels.js';
+import { fraction, hash, zigzag } from './pixels.js';
 
 /** The name of a generated cloth pattern. */
 export type ClothPattern = 'tartan' | 'gingham' | 'stripes' | 'argyle' | 'waves' | 'chevron' | 'banner';
@@ -26,7 +27,7 @@ function bands(...runs: [number, number][]): (at: number) => number {
 
 /** 1 where `value` is under `limit`, with an edge a pixel or two wide. */
 function under(value: number, limit: number, edge: number = 0.003): number {
-  return smoothstep(limit + edge, limit - edge, value);
+  return smoothstep(value, limit + edge, limit - edge);
 }
 
 /** In a 2/2 twill the warp passes over two threads and under two, one step later on each row. */
@@ -91,7 +92,7 @@ export const CLOTH_PATTERNS: Record<ClothPattern, Pattern> = {
     paint: (u, v, palette) => {
       const rise = v * 8 + zigzag(u * 2) * 1.5;
       const tint = (step: number): Triple => palette[[0, 1, 2, 0, 3, 0, 2, 1][(Math.floor(rise) + step) % 8]];
-      return blend(tint(0), tint(1), smoothstep(0.96, 1, fraction(rise)));
+      return blend(tint(0), tint(1), smoothstep(fraction(rise), 0.96, 1));
     },
   },
   banner: { palette: ['#d9453a', '#1f5f9e', '#ffc94d', '#fbf3e0'], repeat: 1, paint: banner },

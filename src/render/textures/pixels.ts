@@ -1,4 +1,5 @@
 /** What the texture generators share: the loop over pixels, and small functions for procedural textures. */
+import { smoothstep } from '../../../components/math/smoothstep.js';
 import type { Triple } from '../../../components/math/vector.js';
 
 /** RGBA bytes of a square. `paint` gets each pixel's centre, from 0 to 1. */
@@ -22,11 +23,6 @@ export function zigzag(value: number): number {
   return 1 - Math.abs(2 * fraction(value) - 1);
 }
 
-export function smoothstep(from: number, to: number, value: number): number {
-  const t = Math.min(1, Math.max(0, (value - from) / (to - from)));
-  return t * t * (3 - 2 * t);
-}
-
 /** A fixed number from 0 to 1 for each pair of integers. */
 export function hash(x: number, y: number): number {
   let bits = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1);
@@ -38,10 +34,10 @@ export function hash(x: number, y: number): number {
 function valueNoise(x: number, y: number): number {
   const column = Math.floor(x);
   const row = Math.floor(y);
-  const across = smoothstep(0, 1, x - column);
+  const across = smoothstep(x - column);
   const below = hash(column, row) * (1 - across) + hash(column + 1, row) * across;
   const above = hash(column, row + 1) * (1 - across) + hash(column + 1, row + 1) * across;
-  return below + (above - below) * smoothstep(0, 1, y - row);
+  return below + (above - below) * smoothstep(y - row);
 }
 
 /** Four octaves of value noise, from 0 to 1. */
