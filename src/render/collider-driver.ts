@@ -8,6 +8,7 @@ import { hasMass } from '../body-source.js';
 import type { Collider, ColliderDef } from '../types/collider.js';
 import { watchSettings } from './collider-settings.js';
 import type { Frame } from './frame.js';
+import { GENTLE_SPEED, gentleMass } from './gentle-hand.js';
 import { pulledVelocity } from './hand.js';
 import { quadrupleOf, tripleOf, type Pose } from './pose.js';
 
@@ -26,7 +27,8 @@ const [REST_SPEED, REST_RANGE] = [0.01, 2e-4];
 /** A collider this near to a target at rest is held on it, in m. */
 const HOLD_RANGE = 0.002;
 
-const capped = (rate: Triple): Triple => times(rate, Math.min(1, MAX_SPEED / norm(rate)));
+const capped = (rate: Triple, most: number = MAX_SPEED): Triple =>
+  times(rate, Math.min(1, most / norm(rate)));
 const STILL = Object.freeze({ velocity: [0, 0, 0] as const, angularVelocity: [0, 0, 0] as const });
 
 export class ColliderDriver {
@@ -36,6 +38,8 @@ export class ColliderDriver {
   private touching: boolean = false;
   /** Where it was last held. Giving it the same pose again lets the bodies round it sleep. */
   private held: Pose | undefined;
+  /** The collider's own `gravityScale`, while it has a mass that the hand has lent it. */
+  private lent: { gravityScale: number | undefined } | undefined;
 
   constructor(collider: Collider) {
     this.collider = collider;
@@ -56,17 +60,23 @@ export class ColliderDriver {
     this.match(frame, to, { velocity, angularVelocity }, -frame.behind - frame.seconds);
   }
 
-  /** Drags it to a pose. One with a mass is pulled by a hand, and stays behind if something holds it. */
+  /** Drags it to a pose. One with a mass, or near cloth that can tear, is pulled by a hand, and stays behind if something holds it. */
   chase(frame: Frame, to: Pose): void {
     const { collider } = this;
+    const mass = frame.seconds > 0 ? gentleMass(collider, this.settings(), to.position) : Infinity;
+    if (!this.dynamic && mass > 0 && mass < Infinity) {
+      this.lent = { gravityScale: this.settings().gravityScale };
+      collider.set({ mass, gravityScale: 0 });
+    }
     if (!this.dynamic) return this.place(to);
     this.touching = false;
     if (frame.span === 0) return;
     const gap = minus(to.position, tripleOf(collider.position));
     if (norm(gap) < HOLD_RANGE) return this.hold(to);
     const rate = 1 / frame.span;
+    const velocity = pulledVelocity(tripleOf(collider.velocity), gap, rate, frame.span);
     collider.set({
-      velocity: capped(pulledVelocity(tripleOf(collider.velocity), gap, rate, frame.span)),
+      velocity: capped(velocity, mass < Infinity ? GENTLE_SPEED : MAX_SPEED),
       angularVelocity: capped(times(rotationVector(quadrupleOf(collider.rotation), to.rotation), rate)),
     });
   }
@@ -89,8 +99,19 @@ export class ColliderDriver {
   }
 
   /** Call it after the simulation has advanced. */
-  recordContact(frame: Frame): void {
+  respond(frame: Frame): void {
+    if (!frame.isDriven) this.takeMassBack();
     if (frame.span > 0) this.touching = this.dynamic && norm(tripleOf(this.collider.impulse)) > 0;
+  }
+
+  /** Call it before each frame's move, and when the collider is no longer driven. */
+  takeMassBack(): void {
+    if (this.lent && this.collider.alive) this.collider.set({ ...this.lent, mass: 0 });
+    this.lent = undefined;
+  }
+
+  get hasLentMass(): boolean {
+    return this.lent !== undefined;
   }
 
   private get dynamic(): boolean {

@@ -48,6 +48,9 @@ export function colliderView(renderer: Renderer, mesh: Named, collider: Collider
   const matrix = new Float64Array(16);
   let key: unknown;
   let target: Triple | undefined;
+  /** Its rotation before the hand lent it a mass, with which cloth can turn it. */
+  let upright = quadrupleOf(collider.rotation);
+  let wasLent = false;
 
   function draw(): void {
     const settings = driver.settings();
@@ -58,9 +61,19 @@ export function colliderView(renderer: Renderer, mesh: Named, collider: Collider
   }
 
   function drive(frame: Frame): void {
-    if (target) driver.chase(frame, { position: target, rotation: quadrupleOf(collider.rotation) });
+    driver.takeMassBack();
+    if (!target || !wasLent) upright = quadrupleOf(collider.rotation);
+    if (target) driver.chase(frame, { position: target, rotation: upright });
+    wasLent = driver.hasLentMass;
   }
 
   draw();
-  return { drive, draw, collider, hold: (point) => (target = point) };
+  return {
+    drive,
+    draw,
+    collider,
+    respond: (frame) => driver.respond(frame),
+    release: () => driver.takeMassBack(),
+    hold: (point) => (target = point),
+  };
 }

@@ -82,6 +82,7 @@ export class ColliderFollower implements NodeSync {
   }
 
   drive(frame: Frame, teleported: boolean): void {
+    this.driver.takeMassBack();
     const pose = this.fit.pose(frame);
     if (!isFinitePose(pose)) return;
     if (this.fit.resized()) {
@@ -98,7 +99,11 @@ export class ColliderFollower implements NodeSync {
   }
 
   respond(frame: Frame): void {
-    this.driver.recordContact(frame);
+    this.driver.respond(frame);
+  }
+
+  release(): void {
+    this.driver.takeMassBack();
   }
 
   draw(): void {

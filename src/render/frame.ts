@@ -16,12 +16,13 @@ export class Frame {
   behind: number = 0;
   /** The time that this frame's ticks cover, in s: expected before `advance()`, and known after it. */
   span: number = 0;
+  /** Whether a rigid-body engine runs the ticks, between the frames. */
+  isDriven: boolean = false;
 
   /** The frame's time by the scene's clock. */
   private unscaled: number = 0;
-  /** The simulation's time after the last frame, and whether a rigid-body engine runs its ticks. */
+  /** The simulation's time after the last frame. */
   private time: number = 0;
-  private isDriven: boolean = false;
   private readonly simulation: Simulation;
   private readonly used: Map<object, unknown> = new Map();
 

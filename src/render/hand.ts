@@ -5,7 +5,7 @@ import { minus, norm, plus, times, type Triple } from '../../components/math/vec
  * Its greatest force for each kg that it holds, in m/s², as with Box2D's mouse joint. It is absolute because it is about
  * what a real hand's flick reaches.
  */
-const HAND_ACCELERATION = 200;
+export const HAND_ACCELERATION: number = 200;
 
 /**
  * The velocity after `seconds` of pulling something over `gap`, in m. It closes the gap at up to `rate`, in 1/s, and never so

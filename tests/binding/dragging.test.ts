@@ -1,10 +1,11 @@
 /** Dragging, with pointers that look straight along z. tests/browser has real ones. */
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateBoxVertexData } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateSphereVertexData } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { expect, test } from 'vitest';
+import { tetrahedron } from '../../scenes/meshes.js';
 import { vectorOf } from '../colliders/shapes.js';
-import { box } from '../../src/index.js';
-import { line } from '../../src/index.js';
+import { box, grid, line } from '../../src/index.js';
 import { pointerIn, stage, vectors, WEIGHTLESS, worldVertices } from './stage.js';
 
 function withPointer() {
@@ -104,6 +105,61 @@ test.each([
   });
   expect(weight.position.x).toBeGreaterThan(0.9);
 });
+
+/** A sheet that can tear hangs across the x axis, and a collider without a mass is dragged from x = −1 to 1 at this height. */
+function dragThroughSheet(how: 'followed' | 'shown', height: number, speed: number, rate: number) {
+  const set = stage();
+  const { meshOf, billow, simulation, frames } = set;
+  const { down, move, up } = pointerIn(set.scene);
+  const sheet = simulation.addCloth({
+    mesh: grid({ origin: [0, 0, -0.5], u: [0, 0, 1], v: [0, -1, 0], points: [28, 28] }),
+    pins: ({ y }) => y === 0,
+    tearing: true,
+  });
+  const own = how === 'followed' ? meshOf(CreateBoxVertexData({ size: 0.3 })) : undefined;
+  own?.position.set(-1, height, 0);
+  const collider = own
+    ? billow.addCollider(own, { shape: 'box' })
+    : simulation.addCollider({ shape: 'tetrahedron', vertices: tetrahedron(0.3), position: [-1, height, 0] });
+  set.makeDraggable(own ?? billow.show(collider));
+  frames(2);
+  const { gravityScale } = collider.settings;
+  const seen = { touches: 0, tears: 0 };
+  simulation.on('tear', () => seen.tears++);
+  expect(down(-0.99, height + 0.01)).toBe(true);
+  frames(Math.round(rate * (2 / speed + 1)), 1 / rate, (frame) => {
+    move(Math.min(2, (speed * (frame + 1)) / rate) - 0.99, height + 0.01);
+    seen.touches += Number(collider.impulse.x !== 0);
+    expect(collider.settings).toMatchObject({ mass: 0, gravityScale });
+  });
+  up(1.01, height + 0.01);
+  frames(5);
+  const left = vectorOf(collider.position);
+  frames(10);
+  expect(Vector3.Distance(left, vectorOf(collider.position))).toBeLessThan(1e-6);
+  expect(seen.touches).toBeGreaterThan(2);
+  expect([seen.tears, sheet.pieces().length]).toEqual([0, 1]);
+  return left;
+}
+
+test.each([
+  ['shown', 10, 60],
+  ['shown', 60, 144],
+  ['followed', 20, 30],
+] as const)(
+  'a %s collider without a mass slides off a sheet at %i m/s and %i frames a second',
+  (how, speed, rate) => {
+    const left = dragThroughSheet(how, -0.6, speed, rate);
+    expect(Vector3.Distance(left, new Vector3(1, -0.6, 0))).toBeLessThan(0.01);
+  },
+);
+
+test.each(['shown', 'followed'] as const)(
+  'a %s collider without a mass cannot rip a sheet off its pins',
+  (how) => {
+    dragThroughSheet(how, -0.05, 3, 60);
+  },
+);
 
 test('a dragged collider without a mass stays out of a height field', () => {
   const { billow, simulation, makeDraggable, frames, down, move } = withPointer();

@@ -27,6 +27,7 @@ test.each([
   ['sheet', 1],
   ['sheet', 0.7],
   ['sheet', 0.2],
+  ['sheet', 0.03],
   ['flag', 1],
   ['flag', 0.7],
   ['flag', 0.2],

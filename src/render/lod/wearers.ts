@@ -137,7 +137,8 @@ export class Wearers {
     };
     if (hold)
       Object.assign(sync, { hold: (target?: Triple) => ((limb.isDragged = Boolean(target)), hold(target)) });
-    return Object.assign(sync, { isIdle: false, release: this.join(node, part, ({ limbs }) => limbs, limb) });
+    const [release, leave] = [sync.release?.bind(sync), this.join(node, part, ({ limbs }) => limbs, limb)];
+    return Object.assign(sync, { isIdle: false, release: () => (release?.(), leave()) });
   }
 
   /** Call it before the bindings pass a frame's motion in. A restore may have changed what rests. */
