@@ -170,9 +170,12 @@ test('the six fabrics differ in how they drape, or in how they stretch', () => {
       strip.drawnBounds().max.y - lowest(strip) - 0.3,
     ];
   }
-  const [silk, knit, rubber, cotton, denim, leather] = 'silk knit rubber cotton denim leather'
-    .split(' ')
-    .map(measure);
+  // The napkins still swing, by more than they differ.
+  const names = ['silk', 'knit', 'rubber', 'cotton', 'denim', 'leather'];
+  const samples = Array.from({ length: 12 }, () => (stage.run(0.1), names.map(measure)));
+  const [silk, knit, rubber, cotton, denim, leather] = names.map((_, i) =>
+    [0, 1].map((k) => mean(samples.map((sample) => sample[i][k]))),
+  );
   for (const [limper, stiffer] of [
     [silk, knit],
     [silk, cotton],
