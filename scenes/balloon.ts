@@ -13,6 +13,8 @@ const LIFT = 1.15;
 const BURST = 7;
 /** Its mesh is its size when blown up. This is the size of its rubber once the gas is out, as a fraction of that. */
 const EMPTY = 0.3;
+/** Thinner than the preset's sheet, so it crumples when the gas is out. */
+const SKIN = { ...fabrics.rubber, flexuralRigidity: 2e-5 };
 
 /** A ball that is drawn out towards its bottom by `taper`, from 0 to 1. */
 function balloonMesh(radius: number, taper: number): SurfaceMesh {
@@ -36,7 +38,7 @@ function addBalloon(stage: Stage, name: string, [x, y, z]: Triple, color: string
       mesh: balloonMesh(RADIUS, TAPER),
       position: [x, y + neck, z],
       pins: (point) => point.y < 1e-4 - neck,
-      fabric: { ...fabrics.rubber, density: 0.06 },
+      fabric: { ...SKIN, density: 0.06 },
       pressure: 60,
       tearing: BURST,
     },
@@ -69,7 +71,7 @@ export const balloon: SceneDef = {
         mesh: balloonMesh(0.3, 0),
         position: [0.2, 1.2, -0.2],
         rotation: turn([0.8, 0, 0.6], -50),
-        fabric: fabrics.rubber,
+        fabric: SKIN,
         pressure: 120,
         tearing: BURST,
       },

@@ -10,9 +10,9 @@ import type { Appearance, Triple } from './types.js';
 const LOOKS: Record<keyof typeof presets, Appearance> = {
   silk: { color: '#c2306b', glossy: true },
   knit: { color: TEAL, threads: 36 },
-  rubber: { color: GOLD, glossy: true },
   cotton: { pattern: 'gingham', repeat: [2, 2] },
   denim: { color: '#3a62a0', threads: 90 },
+  rubber: { color: GOLD, glossy: true },
   leather: { color: '#96532c', glossy: true },
 };
 

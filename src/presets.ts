@@ -58,7 +58,7 @@ export const fabrics: Readonly<
     density: 0.4,
     structural: 150,
     shear: 75,
-    flexuralRigidity: 2e-5,
+    flexuralRigidity: 2e-4,
     friction: 1,
     damping: 0.15,
     maxStretch: Infinity,

@@ -181,6 +181,9 @@ test('the six fabrics differ in how they drape, or in how they stretch', () => {
     [silk, cotton],
     [cotton, denim],
     [denim, leather],
+    [cotton, rubber],
+    [knit, rubber],
+    [rubber, leather],
   ])
     expect(stiffer[0]).toBeGreaterThan(1.03 * limper[0]);
   for (const [, stretch] of [silk, cotton, denim, leather]) expect(stretch).toBeLessThan(0.015);
