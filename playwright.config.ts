@@ -1,4 +1,4 @@
-/** Browser tests: one Chromium against the Vite dev server. BILLOW_TEST_PORT moves the server. */
+/** Browser tests: one Chromium against a build of the pages. BILLOW_TEST_PORT moves the server. */
 import { defineConfig } from '@playwright/test';
 import { launchOptions } from './scripts/chromium.js';
 
@@ -15,11 +15,8 @@ export default defineConfig({
   reporter: 'list',
   use: { baseURL, viewport: { width: 640, height: 400 }, launchOptions: launchOptions() },
   webServer: {
-    // --force scans for dependencies afresh: a new one that is found by the first test reloads its page.
-    command: `node node_modules/vite/bin/vite.js --mode browser-tests --force --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `node --import tsx tests/browser/serve.ts ${port}`,
     port,
-    // A server that is killed outright leaves its lock behind.
-    gracefulShutdown: { signal: 'SIGTERM', timeout: 5000 },
     timeout: 120_000,
   },
 });

@@ -19,23 +19,14 @@ function project(renderer: string, include: string[]): TestProjectInlineConfigur
 }
 
 export default defineConfig(({ mode }) => ({
-  // One cache a mode, so that the tests can run beside `npm start`.
+  // One cache a mode, so that the gallery can be made beside `npm start`.
   cacheDir: `node_modules/.vite/${mode}`,
   base: './',
   resolve: { alias: oldest },
   build: { outDir: 'dist-playground', target: 'es2022', chunkSizeWarningLimit: 2000 },
   optimizeDeps: {
     // A dependency that is found late makes Vite reload the page, so every file that a page may load is scanned.
-    // The playground's loaders need the newest Babylon.
-    entries: oldest
-      ? ['tests/browser/pages/materials.html']
-      : [
-          'index.html',
-          '{playground,src}/**/*.ts',
-          'tests/browser/**/*.{html,ts}',
-          '!tests/browser/**/*.spec.ts',
-          '!tests/browser/*.ts',
-        ],
+    entries: ['index.html', '{playground,src}/**/*.ts'],
     // Havok finds its WebAssembly beside its own file.
     exclude: ['@babylonjs/havok'],
   },

@@ -24,7 +24,7 @@ test('Chromium gives the bits that Node gives, from the start and from a snapsho
       for (const each of [whole, resumed]) each.finish();
       return { snapshot, whole: whole.bits(), resumed: resumed.bits() };
     },
-    { entry: '/tests/snapshots/storm.ts', bytes: halfway },
+    { entry: '/storm.js', bytes: halfway },
   );
   expect(inChromium.whole).toEqual(storm.bits());
   expect(inChromium.resumed).toEqual(storm.bits());

@@ -29,7 +29,7 @@ async function runBanners(page, headers) {
       return { threading, positions };
     };
     return [await run(1), await run(2)];
-  }, '/src/index.ts');
+  }, '/billow.js');
 }
 
 test('a cross-origin-isolated page gets two threads, and the same bits as one', async ({ page }) => {
