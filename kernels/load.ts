@@ -6,12 +6,15 @@ import { textToBytes } from './text.js';
 
 const SHARED_FLAG = 2;
 
+/** For plain and for shared memory. While a module lives, the engine gives its optimised code to any other of the same bytes. */
+const compiled: { bytes: Uint8Array<ArrayBuffer>; module?: WebAssembly.Module }[] = [];
+
 /** Returns nothing where the runtime has no WebAssembly SIMD, and throws where it refuses to compile. */
 export function compileKernels(shared: boolean): WebAssembly.Module | undefined {
   if (typeof WebAssembly !== 'object') return undefined;
-  const bytes = textToBytes(BINARY);
-  if (shared) bytes[MEMORY_FLAGS_AT] |= SHARED_FLAG;
-  return WebAssembly.validate(bytes) ? new WebAssembly.Module(bytes) : undefined;
+  const kept = (compiled[Number(shared)] ??= { bytes: textToBytes(BINARY) });
+  if (shared) kept.bytes[MEMORY_FLAGS_AT] |= SHARED_FLAG;
+  if (WebAssembly.validate(kept.bytes)) return (kept.module = new WebAssembly.Module(kept.bytes));
 }
 
 export function bindKernels(module: WebAssembly.Module, heap: Heap): Kernels {
