@@ -1,5 +1,5 @@
 /** The playground's dev server and static build, and vitest's settings. */
-import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 
 /** With BILLOW_OLDEST set, the tests run on the oldest Babylon, three.js and Rapier that the package supports. */
 const oldest = process.env.BILLOW_OLDEST
@@ -10,13 +10,11 @@ const oldest = process.env.BILLOW_OLDEST
     }
   : undefined;
 
-/** These load no renderer and mock nothing, so they can share a process, and its compiled kernels. */
-const HEADLESS =
-  'tests/{attachments,characters,cloth,ecs,gameplay,geometry,kernels,ropes,self-collision,snapshots,soft-bodies,tearing,wind}/*.test.ts';
-
-function project(renderer: string, include: string[]): TestProjectInlineConfiguration {
-  return { extends: true, test: { name: renderer, include, provide: { renderer } } };
-}
+/**
+ * These mock a module or fake a page, so each has a process of its own. The other files share one, and with it the imports and
+ * the optimised code: they must undo what they stub.
+ */
+const ISOLATED = 'tests/scenes/*.test.ts';
 
 export default defineConfig(({ mode }) => ({
   // One cache a mode, so that the gallery can be made beside `npm start`.
@@ -31,12 +29,24 @@ export default defineConfig(({ mode }) => ({
     exclude: ['@babylonjs/havok'],
   },
   test: {
-    // The binding's tests run in each renderer.
+    // They start in the order of their names, and the longest file is an isolated one. The binding's tests run in each renderer.
     projects: [
-      project('main', ['tests/**/*.test.ts', '!tests/three/**', `!${HEADLESS}`]),
-      { extends: true, test: { name: 'headless', include: [HEADLESS], isolate: false } },
-      project('three', ['tests/{binding,three}/*.test.{ts,tsx}']),
+      { extends: true, test: { name: 'isolated', include: [ISOLATED], isolate: true } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['tests/**/*.test.ts', '!tests/three/**', `!${ISOLATED}`] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'three',
+          include: ['tests/{binding,three}/*.test.{ts,tsx}'],
+          provide: { renderer: 'three' },
+          setupFiles: 'tests/three/setup.ts',
+        },
+      },
     ],
+    isolate: false,
     // The default leaves a core idle, which on two doubles the wait.
     maxWorkers: '100%',
     testTimeout: 120_000,

@@ -41,9 +41,6 @@ import {
 import type { BillowScene } from '../../src/three/index.js';
 import { canvas, Sheet } from './canvas.js';
 
-// React Three Fiber reports the errors that a boundary has caught, too.
-vi.hoisted(() => Object.assign(globalThis, { reportError() {} }));
-
 it('each component makes one handle, which runs, and goes when it does', async () => {
   const { render, frames, scene } = await canvas();
   const [billow, wind, ball] = [

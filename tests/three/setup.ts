@@ -1,0 +1,2 @@
+/** React Three Fiber reports the errors that a boundary has caught, too. It looks for this function once, as it is imported. */
+Object.assign(globalThis, { reportError() {} });
