@@ -2,7 +2,7 @@
 import { Shape } from '../../../components/enums';
 import { MIN_DIRECTION_LENGTH } from '../../tolerances/collide';
 import { ColliderRecord, PairRecord } from '../layout/collider';
-import { dots } from '../math/lanes';
+import { dots, spreadOf } from '../math/lanes';
 import {
   addProduct,
   div,
@@ -19,12 +19,6 @@ import {
 } from '../math/vector';
 import { List } from '../memory';
 import { toBody } from './frame';
-
-/** One axis of a vector of the pair, in all four lanes. */
-// @inline
-export function spreadOf(pair: PairRecord, field: usize, axis: u32): v128 {
-  return v128.load32_splat(changetype<usize>(pair) + field + axis * sizeof<f32>());
-}
 
 /** The four points' dot products with a vector of the pair. */
 // @inline

@@ -1,12 +1,12 @@
 /** Tells whether a list of candidates is still valid, by testing four particles at a time against their search margins. */
 import { PairRecord } from '../layout/collider';
-import { dots, ws, xs, ys, zs } from '../math/lanes';
+import { dots, ws, xs, ys, zs, spreadOf } from '../math/lanes';
 import { cross, mul, sub, zero } from '../math/vector';
 import { List, skip } from '../memory';
 import { BLOCK, blockEnd, listNearBlocks, pathIsFar } from './blocks';
 import { rangeOf } from './features';
 import { dynamicDisplacement } from './frame';
-import { along, spreadOf } from './lane-probe';
+import { along } from './lane-probe';
 
 /** Rewrites a block's margins, four at a time, as their x, their y, their z and their squared radii. */
 export function turnIntoLanes(kept: List<v128>): void {

@@ -6,7 +6,7 @@ import { Shape } from '../../../components/enums';
 import { PARTICLE_SLOP, SUPPORT_RANGE, SWEEP_HIT_FRACTION } from '../../tolerances/collide';
 import { PairRecord } from '../layout/collider';
 import { addLoad, loadOf } from '../layout/load';
-import { backs, determinant, dots, fronts, high, low, xs, ys, zs } from '../math/lanes';
+import { backs, determinant, dots, fronts, high, low, xs, ys, zs, spreadOf } from '../math/lanes';
 import {
   add,
   addProduct,
@@ -25,7 +25,7 @@ import { List } from '../memory';
 import { addSupport } from '../solve/mass/support';
 import { BLOCK, blockEnd } from './blocks';
 import { toCollider } from './frame';
-import { along, probeLanes, spreadOf } from './lane-probe';
+import { along, probeLanes } from './lane-probe';
 
 /** One lane of three values that lie in a row in the pair, as a vector. */
 // @inline

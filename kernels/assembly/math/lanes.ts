@@ -94,3 +94,9 @@ export function gatherZ(addresses: usize): v128 {
 export function laneAt(address: usize, lane: u32): f32 {
   return load<f32>(address + lane * sizeof<f32>());
 }
+
+/** One lane of a record's field, in all four. */
+// @inline
+export function spreadOf<T>(record: T, field: usize, lane: u32): v128 {
+  return v128.load32_splat(changetype<usize>(record) + field + lane * sizeof<f32>());
+}

@@ -3,7 +3,7 @@ import { LARGER_PARTICLE_RADII, PARTICLE_REST_FRACTION } from '../../tolerances/
 import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { Cluster, clusterOf, ClusterPair, particlesIn, Patch, Patches, PatchPair } from '../layout/patches';
-import { dots, laneAt } from '../math/lanes';
+import { dots, laneAt, spreadOf } from '../math/lanes';
 import { add, greater, lesser, mul, scale, splat, squaredLengths, sub, zero } from '../math/vector';
 import { growList, growRows, List, next, NONE, skip } from '../memory';
 import { distanceOfBoxes } from './bounds';
@@ -11,16 +11,10 @@ import { candidateAt } from './particles';
 import { nearestFraction } from './radii';
 import { MAX_CANDIDATES } from './search';
 
-/** One lane of a record's field, in all four. */
-// @inline
-function spreadAt<T>(record: T, field: usize, lane: u32): v128 {
-  return v128.load32_splat(changetype<usize>(record) + field + lane * sizeof<f32>());
-}
-
 /** The distances that one particle of `first` keeps from the four of `second`, if they are far apart at rest. */
 // @inline
 function distancesByRadius(first: Cluster, lane: u32, second: Cluster): v128 {
-  const radius = spreadAt(first, offsetof<Cluster>('radius'), lane);
+  const radius = spreadOf(first, offsetof<Cluster>('radius'), lane);
   return greater(add(radius, second.radius), scale(greater(radius, second.radius), LARGER_PARTICLE_RADII));
 }
 
@@ -98,8 +92,8 @@ function storeWithin(byte: usize, x: v128, y: v128, z: v128, distances: v128): v
 // @inline
 function gapsAlong(first: Patch, lane: u32, second: Patch, lowers: usize): v128 {
   const uppers = lowers + offsetof<Patch>('upperX') - offsetof<Patch>('lowerX');
-  const below = sub(spreadAt(first, lowers, lane), v128.load(changetype<usize>(second) + uppers));
-  const above = sub(v128.load(changetype<usize>(second) + lowers), spreadAt(first, uppers, lane));
+  const below = sub(spreadOf(first, lowers, lane), v128.load(changetype<usize>(second) + uppers));
+  const above = sub(v128.load(changetype<usize>(second) + lowers), spreadOf(first, uppers, lane));
   return greater(greater(below, above), zero());
 }
 
@@ -110,7 +104,7 @@ function testBox(pair: PatchPair, first: Patch, lane: u32, second: Patch, reache
     gapsAlong(first, lane, second, offsetof<Patch>('lowerX')),
     gapsAlong(first, lane, second, offsetof<Patch>('lowerY')),
     gapsAlong(first, lane, second, offsetof<Patch>('lowerZ')),
-    add(spreadAt(first, offsetof<Patch>('reaches'), lane), reaches),
+    add(spreadOf(first, offsetof<Patch>('reaches'), lane), reaches),
   );
 }
 
@@ -157,9 +151,9 @@ function testParticle(
 ): void {
   storeWithin(
     changetype<usize>(row) + offsetof<ClusterPair>('near') + lane,
-    sub(spreadAt(first, offsetof<Cluster>('x'), lane), x),
-    sub(spreadAt(first, offsetof<Cluster>('y'), lane), y),
-    sub(spreadAt(first, offsetof<Cluster>('z'), lane), z),
+    sub(spreadOf(first, offsetof<Cluster>('x'), lane), x),
+    sub(spreadOf(first, offsetof<Cluster>('y'), lane), y),
+    sub(spreadOf(first, offsetof<Cluster>('z'), lane), z),
     distances,
   );
 }
