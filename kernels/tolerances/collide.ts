@@ -210,3 +210,5 @@ export const SOFT_ROLLING_RESISTANCE: f32 = 0.05;
  * particle on an edge would touch that edge, and lever their light far ends up. A right angle needs less than cos 45°.
  */
 export const SLIDING_CLEARANCE: f32 = 0.5;
+/** The most times its depth that a contact moves a light corner, while a nearer corner can move. Equal masses give 1.4. */
+export const MAX_FREE_LEVERAGE: f32 = 2;

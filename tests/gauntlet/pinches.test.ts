@@ -86,6 +86,6 @@ test.each([3, 13, 26])(
     }
     simulation.dispose();
     // A corner may be whipped, but no fall of a metre makes this speed, in m/s.
-    expect(most).toBeLessThan(100);
+    expect(most).toBeLessThan(40);
   },
 );

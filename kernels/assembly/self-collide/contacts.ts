@@ -8,6 +8,8 @@ import {
   FRICTION_ANCHOR_SLACK,
   SEPARATION_SPEED,
 } from '../../tolerances/self-collide';
+import { withoutLevers } from '../collide/levers';
+import { BodyRecord } from '../layout/body';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { addLoad, loadOf } from '../layout/load';
 import { Candidate } from '../layout/search';
@@ -74,6 +76,12 @@ export function separationIn(
   return addProduct(along, sub(second[row.d], second[row.c]), spread3(contact.weights));
 }
 
+/** Whether a body bears a load between pins. A free one keeps its levers, since without them it would lose momentum. */
+// @inline
+function isSlung(body: BodyRecord): bool {
+  return body.solverMass.heavyCount > 0 && body.particles.pinCount > 0;
+}
+
 /**
  * Sets `moves` and `gain`: each particle moves by its weight over its mass, which keeps momentum. Returns the weight of
  * the particles that are not pinned, up to 1.
@@ -83,8 +91,9 @@ export function weigh(pair: ContactPair, contact: Contact, edges: bool): f32 {
   const row = changetype<Candidate>(contact);
   const first = pair.first.particles.inverseMass;
   const second = pair.second.particles.inverseMass;
-  const inverseMasses = f32x4(first[row.a], (edges ? first : second)[row.b], second[row.c], second[row.d]);
   const weights = contact.weights;
+  let inverseMasses = f32x4(first[row.a], (edges ? first : second)[row.b], second[row.c], second[row.d]);
+  if (isSlung(pair.first) || isSlung(pair.second)) inverseMasses = withoutLevers(weights, inverseMasses);
   const moves = (contact.moves = movesOf(weights, mul(weights, inverseMasses)));
   const free = v128.and(f32x4.abs(weights), f32x4.gt(inverseMasses, zero()));
   const totals = lesser(sums(mul(weights, moves), free, free, free), splat(1));
