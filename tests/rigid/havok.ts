@@ -39,6 +39,16 @@ function shapeOf(shape: BodyPlan['shapes'][0], mass: number, scene: Scene): Shap
     const Kind = isRound ? Shapes.PhysicsShapeCapsule : Shapes.PhysicsShapeCylinder;
     return new Kind(at.subtract(half), at.add(half), shape.radius, scene);
   }
+  if (shape.shape === 'heightfield') {
+    const { size, points, heights } = shape;
+    const [columns, rows] = points;
+    // Babylon lists the rows from the greatest z.
+    const flipped = Float32Array.from(
+      heights,
+      (_, i) => heights[(rows - 1 - Math.floor(i / columns)) * columns + (i % columns)],
+    );
+    return new Shapes.PhysicsShapeHeightField(...size, columns, rows, flipped, scene);
+  }
   const mesh = new Mesh('hull', scene);
   const { positions, indices } = trianglesOf(shape);
   mesh.setVerticesData('position', Array.from(positions));

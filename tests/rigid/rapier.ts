@@ -18,6 +18,15 @@ function descOf(shape: ColliderShape, mass: number): RAPIER.ColliderDesc {
   if (shape.shape === 'cylinder') return ColliderDesc.cylinder(shape.height / 2, shape.radius);
   if (shape.shape === 'box')
     return ColliderDesc.cuboid(...((shape.size as Vector).map((side) => side / 2) as Vector));
+  if (shape.shape === 'heightfield') {
+    const [[columns, rows], [x, z]] = [shape.points, shape.size];
+    // Rapier lists the heights with z running fastest.
+    const heights = Float32Array.from(
+      shape.heights,
+      (_, i) => shape.heights[(i % rows) * columns + Math.floor(i / rows)],
+    );
+    return ColliderDesc.heightfield(rows - 1, columns - 1, heights, { x, y: 1, z });
+  }
   const { positions, indices } = trianglesOf(shape);
   const corners = Float32Array.from(positions);
   return mass ? ColliderDesc.convexHull(corners)! : ColliderDesc.trimesh(corners, Uint32Array.from(indices));

@@ -50,7 +50,7 @@ export type Engine = (simulation: Simulation, linked?: boolean) => World;
 export const cuboid = (...size: Vector): BodyPlan['shapes'] => [{ shape: 'box', size }];
 export const ball = (radius: number): BodyPlan['shapes'] => [{ shape: 'sphere', radius }];
 
-/** The triangles of a shape that is not round or a box. Both engines take them as a shell, or with a mass as a hull. */
+/** The triangles of a shape that is not round, a box or a height field. Both engines take them as a shell, or with a mass as a hull. */
 export const trianglesOf = (shape: ColliderShape) =>
   mergeShapes([[shape, { position: [0, 0, 0], rotation: [0, 0, 0, 1] }]]);
 
