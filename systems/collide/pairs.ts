@@ -87,6 +87,13 @@ function padAgainstCapsule(
   if (!isImpact) pair.coveredEdge = 2 * Math.sqrt(reach * reach - radius * radius);
 }
 
+/** An engine's floor is mostly a box. One that reaches past the body on all four sides is no edge to be snagged on. */
+function isGround(body: BodyState, { heights, record, coupling, box }: ColliderState): boolean {
+  if (heights || record.shape === Shape.plane) return true;
+  const covers = (k: number): boolean => box[k] < body.box[k] && box[3 + k] > body.box[3 + k];
+  return coupling !== undefined && record.shape === Shape.box && covers(0) && covers(2);
+}
+
 function writeBodyPair(
   state: State,
   pair: PairRecord,
@@ -115,8 +122,7 @@ function writeBodyPair(
   pair.squeeze = SQUEEZE_ACCELERATION * step * step;
   pair.creep = CREEP_ACCELERATION * step * step;
   // A dynamic collider yields and so cannot snag a particle, and no particle may be released into the ground.
-  const holds =
-    (pair.dynamic && !collider.steered) || collider.heights || collider.record.shape === Shape.plane;
+  const holds = (pair.dynamic && !collider.steered) || isGround(body, collider);
   pair.snagDepth = holds ? Infinity : SNAG_ACCELERATION * step * step;
 }
 
