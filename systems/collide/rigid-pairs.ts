@@ -14,6 +14,7 @@ import {
 import { DYNAMIC_COLLIDERS } from '../runtime/queries.js';
 import type { ColliderState, JointEnd } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
+import { extentOf } from './bounds.js';
 import { placePair } from './pair.js';
 
 function distanceOf({ kernels }: State, { entity, place }: JointEnd): number {
@@ -45,13 +46,19 @@ export function listLinks(state: State): void {
 
 const slackOf = ({ coupling }: ColliderState): number => (coupling ? norm(coupling.linear.slack) : 0);
 
-/** Whether the body is more than a step ahead of its collider: so the engine has not stopped it where Billow expected a hit. */
-function isPassingThrough({ coupling }: ColliderState, tickRate: number): boolean {
+/**
+ * Whether the body is more than a step ahead of its collider: so the engine has not stopped it where Billow expected a hit. So
+ * is one that is well over a step's travel away in any direction, as when its collider is caught on the wrong side of another.
+ */
+function isPassingThrough({ settings, tables }: State, { coupling, slot }: ColliderState): boolean {
   if (!coupling) return false;
-  const { shift, from } = coupling.linear;
-  return (
-    dot(shift, from) > dot(from, from) * Math.max(coupling.step, 1 / tickRate) + LEAST_HIT_TRAVEL * norm(from)
-  );
+  const step = Math.max(coupling.step, 1 / settings.tickRate);
+  const { linear, angular } = coupling;
+  const { shift, from } = linear;
+  if (dot(shift, from) > dot(from, from) * step + LEAST_HIT_TRAVEL * norm(from)) return true;
+  const reach = extentOf(tables, slot);
+  const travel = (norm(from) + reach * norm(angular.from)) * step;
+  return norm(shift) + reach * norm(angular.shift) > travel + MAX_BACKSTOP_GAP + LEAST_HIT_TRAVEL;
 }
 
 /**
@@ -61,15 +68,15 @@ function isPassingThrough({ coupling }: ColliderState, tickRate: number): boolea
  * what Billow adds beyond that. So the engine comes to bear a steady load, with its own friction.
  */
 function makeBackstop(
-  { settings }: State,
+  state: State,
   collider: ColliderState,
   other: ColliderState,
   pair: RigidPairRecord,
 ): void {
-  const { tickRate } = settings;
-  const { substeps } = collider.island ?? settings;
+  const { tickRate } = state.settings;
+  const { substeps } = collider.island ?? state.settings;
   const room = Math.max(0, MAX_BACKSTOP_GAP - slackOf(collider) - slackOf(other));
-  const passes = isPassingThrough(collider, tickRate) || isPassingThrough(other, tickRate);
+  const passes = isPassingThrough(state, collider) || isPassingThrough(state, other);
   pair.allowance = Math.min(room, BACKSTOP_ACCELERATION / (tickRate * tickRate)) / substeps;
   pair.leastHit = passes ? Infinity : LEAST_HIT_TRAVEL / substeps;
   pair.undamped = passes || isDynamic(other) ? Infinity : substeps / (substeps + BACKSTOP_DAMPING);
