@@ -41,6 +41,10 @@ export interface Channel {
   /** The factor on the mass or the inertia tensor, and for how long a smaller one would have done, in s. */
   scale: number;
   idle: number;
+  /** Under a load: how much of the last tick's change of course the body is given before it is due, in m. */
+  preview: Triple;
+  /** The engine's force over the body's own mass, as far as it comes as a blow at the start of each step: a mean, in m/s². */
+  blow: Triple;
 }
 
 export interface Coupling {
@@ -104,6 +108,8 @@ export const createChannel = (): Channel => ({
   velocity: zero(),
   scale: 1,
   idle: 0,
+  preview: zero(),
+  blow: zero(),
 });
 
 /** A snapshot stores the numbers in this order. */
@@ -141,16 +147,35 @@ function mapNumbers(tree: Tree, model: Tree, map: (value: number) => number): vo
 
 const MODEL = /* @__PURE__ */ createCoupling(0) as unknown as Tree;
 
+/** As an older snapshot has it, with neither `preview` nor `blow`. */
+function olderModel(): Tree {
+  const model = createCoupling(0);
+  for (const channel of [model.linear, model.angular] as Partial<Channel>[]) {
+    delete channel.preview;
+    delete channel.blow;
+  }
+  return model as unknown as Tree;
+}
+
+function countOf(model: Tree): number {
+  return Object.values(model).reduce<number>(
+    (sum, part) => sum + (typeof part === 'number' ? 1 : countOf(part)),
+    0,
+  );
+}
+
 export function packCoupling(coupling: Coupling): Float64Array {
   const numbers: number[] = [];
   mapNumbers(coupling as unknown as Tree, MODEL, (value) => (numbers.push(value), value));
   return new Float64Array(numbers);
 }
 
-/** `numbers` must be as many as `packCoupling` gives. */
-export function unpackCoupling(numbers: Float64Array): Coupling {
+/** Nothing unless `numbers` are as many as `packCoupling` gives, or as an older snapshot has. */
+export function unpackCoupling(numbers: Float64Array): Coupling | undefined {
+  const model = [MODEL, olderModel()].find((each) => countOf(each) === numbers.length);
+  if (!model) return undefined;
   const coupling = createCoupling(0);
   let at = 0;
-  mapNumbers(coupling as unknown as Tree, MODEL, () => numbers[at++]);
+  mapNumbers(coupling as unknown as Tree, model, () => numbers[at++]);
   return coupling;
 }

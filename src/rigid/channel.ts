@@ -1,6 +1,7 @@
 /** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
 import type { Channel } from '../../components/coupling.js';
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import { HEAVY_LOAD, PREVIEW_FRACTION } from './tolerances.js';
 
 /** a + b × factor. */
 export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
@@ -14,21 +15,41 @@ export function lasting(now: Triple, before: Triple): Triple {
   return times(now, Math.max(0, Math.min(1, dot(now, before) / (dot(now, now) || 1))));
 }
 
-/** For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. */
+/** From 0 for a free body to 1 for one that is held fast between the engine's force and Billow's. */
+export function loadOf({ held, push, scale }: Channel): number {
+  return scale > 1 ? 1 : Math.min(1, Math.min(norm(held), norm(push)) / HEAVY_LOAD);
+}
+
+/**
+ * For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. A loaded body does not
+ * drift by that velocity, since what bears it would not let it. The next tick would have to kick it back.
+ */
 export function coast(channel: Channel, acceleration: Triple, seconds: number): void {
   const gain = times(minus(acceleration, channel.applied), seconds);
-  channel.shift = addScaled(channel.shift, addScaled(channel.boost, gain, 0.5), seconds);
+  const free = 1 - loadOf(channel);
+  channel.shift = addScaled(channel.shift, addScaled(channel.boost, gain, 0.5), free * seconds);
   channel.boost = plus(channel.boost, gain);
 }
 
 /**
- * Where the collider was, from where its last tick ended, `lead` seconds before that. The path is a parabola as far as
- * both ends agree on its bend, so a hit at either end makes no overshoot.
+ * Notes the displacement of a new tick. With a long lead, the engine would meet Billow's answer a step late, and both would
+ * correct the same error (Jacobi's iteration in place of Gauss and Seidel's), which diverges between a stiff rope and a heavy
+ * load. So a loaded body is given part of each change of course at once.
  */
-export function pathAt({ travel, from, to }: Channel, lead: number, tick: number): Triple {
+export function setTravel(channel: Channel, travel: Triple): void {
+  const change = minus(travel, channel.travel);
+  channel.preview = times(addScaled(channel.preview, change, loadOf(channel)), PREVIEW_FRACTION);
+  channel.travel = travel;
+}
+
+/**
+ * Where the collider was, from where its last tick ended, `lead` seconds before that. The path is a parabola as far as
+ * both ends agree on its bend, so a hit at either end makes no overshoot. It includes the preview, for the time still to come.
+ */
+export function pathAt({ travel, from, to, preview }: Channel, lead: number, tick: number): Triple {
   const bend = lasting(minus(times(to, tick), travel), addScaled(travel, from, -tick));
   const left = lead / tick;
-  return addScaled(times(travel, -left), bend, -left * (1 - left));
+  return addScaled(times(minus(preview, travel), left), bend, -left * (1 - left));
 }
 
 /** The collider's velocity at that time. */

@@ -10,13 +10,13 @@
  * under a load much heavier than the body, its inertia is raised on both sides.
  *
  * Steps need not line up with ticks. The last tick ends `lead` seconds after the engine's time, and what the engine does
- * meanwhile adds up in each channel's `shift` and `boost`, as it would on a free body.
+ * meanwhile adds up in each channel's `shift` and `boost`, as it would on a free body. `channel.ts` says what differs under a load.
  */
 import { createChannel, type Channel, type Coupling } from '../../components/coupling.js';
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled, coast, lasting, pathAt } from './channel.js';
+import { addScaled, coast, lasting, pathAt, setTravel } from './channel.js';
 import { accelerationOf } from './inertia.js';
 import { ZERO } from './read.js';
 import {
@@ -155,7 +155,7 @@ export function endTick(
   return each(coupling, (channel, k) => {
     if (coupling.resting) channel.from = channel.shift = ZERO;
     const velocity = minus(actual[k], withheld.velocity[k]);
-    channel.travel = minus(travel[k], plus(channel.shift, withheld.shift[k]));
+    setTravel(channel, minus(travel[k], plus(channel.shift, withheld.shift[k])));
     const kick = times(channel.shift, 1 / tick);
     const push = minus(times(minus(velocity, plus(channel.from, kick)), 1 / tick), channel.applied);
     // What a rope has already stopped of a hard kick must not be taken off again: that would be a bounce.

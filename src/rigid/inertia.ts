@@ -3,15 +3,19 @@
  *
  * It is borrowed from the load: if that has a mass M and the added mass is λ, the collider gets only 1 − λ/M of the load's
  * changing sideways force, as if the load were that much lighter (mass splitting; Tonge et al. 2012). Weight and steady forces
- * are passed on whole. This is exact while the two move as one, and its work is then the added mass's kinetic energy. So
- * where it has done more, the load is not moving with the body, and lends less.
+ * are passed on whole. This is exact while the two move as one, and its work is then the added mass's kinetic energy. Where
+ * the two differ, the loan is cut in the half of each swing in which that brings them together, so the swing keeps its energy.
  */
 import type { Channel } from '../../components/coupling.js';
-import { dot, minus, plus, times, type Triple } from '../../components/math/vector.js';
+import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { addScaled } from './channel.js';
 import { ZERO } from './read.js';
 import {
+  BLOW_TIME,
+  DEBT_MARGIN,
+  FALL_FRACTION,
   LOAD_GYRATION,
+  LOAD_RANGE,
   LOAD_TIME,
   LOAN_DELAY,
   LOAN_MARGIN,
@@ -21,6 +25,7 @@ import {
   SCALE_DECAY_TIME,
   SCALE_HOLD_TIME,
   STEADY_TIME,
+  SWING_TIME,
   UNLOADED_STRAIN,
   WAKING_SPEED,
   WANTED_STRAIN,
@@ -42,6 +47,23 @@ export function accelerationOf(channel: Channel, gravity: Triple): Triple {
   return channel.loan ? minus(whole, borrowed(channel, gravity, swayOf(channel))) : whole;
 }
 
+/**
+ * After a step h, of a mean length `step`: the velocity that makes up for the lag of a load's inertia. The body takes its load
+ * through each step at the step's mean velocity, so the force F that accelerates the load comes as a blow at the start, and not
+ * round the middle. The collider gets it half a step late, which damps a swing at the rate ω² step / 2. So it also gets
+ * (step / 2) dF/dt, with F averaged so that this stays small at the coupling's own frequency.
+ */
+export function lagCorrection(channel: Channel, gravity: Triple, h: number, step: number): Triple {
+  const { held, owed, scale } = channel;
+  // A blow is all `held`. Of a force that lasts through the step, that is only the fall fraction.
+  const force = times(addScaled(held, owed, -FALL_FRACTION / (1 - FALL_FRACTION)), scale);
+  // Only a load that presses down swings with the body. What the lag damps of its bouncing is welcome.
+  const blow = dot(held, gravity) > 0 ? sideways(force, gravity) : ZERO;
+  const change = times(minus(blow, channel.blow), h / (h + BLOW_TIME));
+  channel.blow = plus(channel.blow, change);
+  return times(change, ((1 - channel.loan) * step) / (2 * scale));
+}
+
 /** After a step h, at the end of which the body has this velocity: weighs the load, and decides what it lends. */
 export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, h: number): void {
   const { scale } = channel;
@@ -61,9 +83,15 @@ export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, 
   if (!(ratio > 0 && ratio < 2)) return void (channel.loan = 0);
   const drift = sideways(velocity, gravity);
   const power = (-dot(swayOf(channel), drift) * scale) / (scale - 1);
-  channel.loanWork = Math.max(0, channel.loanWork + channel.loan * power * h);
-  const energy = (dot(drift, drift) + WAKING_SPEED * WAKING_SPEED) / 2;
-  const room = power > 0 ? 1 + (1 - channel.loanWork / energy) / LOAN_MARGIN : 1;
+  channel.loanWork += channel.loan * power * h;
+  // What the swing is owed is forgotten in time, or it would keep a body from coming to rest.
+  if (channel.loanWork < 0) channel.loanWork /= 1 + h / STEADY_TIME;
+  const energy = dot(drift, drift) / 2;
+  const excess = channel.loanWork - energy * Math.min(1, MOST_BORROWED / ratio);
+  // The swing's whole energy for each kg, (v² + (a / ω)²) / 2, is not 0 where it turns.
+  const stored = (norm(sideways(swayOf(channel), gravity)) * scale * SWING_TIME) / channel.load;
+  const swing = energy + (stored * stored + WAKING_SPEED * WAKING_SPEED) / 2;
+  const room = 1 - (Math.sign(power) * excess) / ((excess > 0 ? LOAN_MARGIN : DEBT_MARGIN) * swing);
   const trust = Math.max(0, Math.min(1, room)) * Math.min(1, channel.loadTime / LOAN_DELAY);
   channel.loan = trust * Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
 }
@@ -71,11 +99,14 @@ export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, 
 /**
  * The least factor on the inertia tensor. A load that lies on a body turns with it, and a body with much less rotational
  * inertia than its load rocks for ever. The load is the weight that the engine lays on the body and that Billow bears.
+ * Its mean stands while it is near enough: an inertia that rose and fell with a swing's tension would damp the swing.
  */
-export function leastAngularScale({ held, owed, push, scale }: Channel, gravity: Triple): number {
+export function leastAngularScale({ held, owed, push, scale, load }: Channel, gravity: Triple): number {
   const weight = Math.min(dot(plus(held, owed), gravity), -dot(push, gravity));
+  const present = (scale * weight) / (dot(gravity, gravity) || 1);
+  const mass = Math.min(Math.max(load, present / LOAD_RANGE), present * LOAD_RANGE);
   // Whole numbers seldom change, and each change costs the engine new mass properties.
-  return Math.max(scale, Math.round((LOAD_GYRATION * scale * weight) / (dot(gravity, gravity) || 1)));
+  return Math.max(scale, Math.round(LOAD_GYRATION * mass));
 }
 
 /**

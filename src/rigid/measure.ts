@@ -1,9 +1,16 @@
 /** Measures what the engine did to a body in a step, beyond free flight. It is the third step of `exchange.ts`. */
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled, learn, pathAt, velocityAt } from './channel.js';
+import { addScaled, learn, loadOf, pathAt, velocityAt } from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
-import { accelerationOf, borrowed, fitScale, leastAngularScale, updateLoan } from './inertia.js';
+import {
+  accelerationOf,
+  borrowed,
+  fitScale,
+  lagCorrection,
+  leastAngularScale,
+  updateLoan,
+} from './inertia.js';
 import { ZERO } from './read.js';
 import {
   FALL_FRACTION,
@@ -15,6 +22,7 @@ import {
   SLACK_STEPS,
   SMALL_GAP,
   STEP_AVERAGING_TIME,
+  SUPPORT_DAMPING,
   TUMBLE_MATCH,
   WANTED_STRAIN,
 } from './tolerances.js';
@@ -80,11 +88,12 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
       ? learn(channel, ZERO, ZERO, most, h)
       : learn(channel, displacement, change, most, h);
     // The gap is the stretch of the spring that the coupling is, and any other gap closes slowly.
-    if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), h * h);
+    if (led) channel.slack = addScaled(channel.slack, minus(channel.held, held), step * step);
     const stretch = led ? times(channel.held, step * step) : ZERO;
     const gap = minus(stretch, channel.slack);
     const width = (norm(gap) * (k ? reach : 1) * tick) / (SMALL_GAP * period);
-    const lifts = led && dot(gap, channel.held) < 0 && width < 1;
+    const isSupported = dot(linear.held, timing.gravity) < 0;
+    const lifts = led && !isSupported && dot(gap, channel.held) < 0 && width < 1;
     // Added inertia must not add to the energy of closing it, or a body that is hurried into an obstacle is thrown off.
     const hurry = Math.max(1, Math.min(width * width * width, SLACK_STEPS / Math.sqrt(channel.scale)));
     const steps = lifts ? LIFTING_STEPS : SLACK_STEPS / hurry;
@@ -95,6 +104,8 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     channel.slack = addScaled(channel.slack, channel.shift, left);
     channel.shift = times(channel.shift, 1 - left);
     if (norm(surprise) > MOST_BORROWED_SPEED) return surprise;
+    // Between the engine's support and a load of Billow's, a force in step with the rate of stretch damps the spring.
+    if (isSupported) return times(surprise, 1 + SUPPORT_DAMPING * loadOf(channel));
     return minus(surprise, borrowed(channel, weightOf(coupling, timing, k), surprise));
   });
   const fraction = led ? unmetFraction(exchange, hit, gained) : 0;
@@ -107,6 +118,7 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     const stretch = coupling.touched * (k ? reach : 1) * Math.max(force * tick * period, channel.blocked / 2);
     channel.blocked = 0;
     const strain = Math.max(stretch, k ? 0 : coupling.overload * WANTED_STRAIN);
+    if (!k) channel.boost = plus(channel.boost, lagCorrection(channel, weight, h, step));
     const whole = led ? addScaled(plus(paths[k], channel.boost), hit[k], fraction) : end.velocity[k];
     const rate = times(
       whole,

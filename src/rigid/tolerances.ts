@@ -31,14 +31,23 @@ export const FREE_ACCELERATION = 10;
 /** A change of velocity within a step, or a kick that makes up a shift, is a hit if it is over this, in m/s. Steady forces make less. */
 export const HIT_SPEED = 0.2;
 
+/** A body is held fast once the engine and Billow each give it this acceleration, in m/s²: about its own weight again. */
+export const HEAVY_LOAD = 10;
+/** Such a body is given this fraction of a change of course early, and keeps as much of that for each tick. With less, a lead of a whole tick is unstable. */
+export const PREVIEW_FRACTION = 0.5;
+/** The blows of a load's inertia are averaged over this time, in s: several steps, and far less than a swing. */
+export const BLOW_TIME = 0.1;
+
 /** A gap between a body and its collider closes over this many ticks or steps: slowly enough to add no speed that shows. */
 export const SLACK_STEPS = 15;
 /**
- * Closing a gap against a load lifts the load, which would keep a ball rolling to and fro over planks. So that takes this many
+ * Closing a gap against the engine's load lifts it, which would keep a ball rolling to and fro over planks. So that takes this many
  * ticks or steps, if the gap is under `SMALL_GAP`, in m for each tick in a step. A wider gap shows, so it closes faster with the cube
  * of its width.
  */
 export const [LIFTING_STEPS, SMALL_GAP] = [300, 0.02];
+/** The damper of a body that the engine supports under a load of Billow's, over its spring, in steps. Without it, the load bobs for ten seconds. */
+export const SUPPORT_DAMPING = 0.5;
 /** A load that pulls a body this far from its collider raises the inertia of both, until it pulls the second far. In m. */
 export const [MOST_STRAIN, WANTED_STRAIN] = [0.01, 0.007];
 /** The greatest factor on the inertia. */
@@ -49,6 +58,8 @@ export const SCALE_HOLD_TIME = 1.5;
 export const [SCALE_DECAY_TIME, UNLOADED_STRAIN] = [0.1, 1e-4];
 /** A load is taken to have this many times the body's moment of inertia for each kg: it is twice as far from the axis. */
 export const LOAD_GYRATION = 4;
+/** A load's mean weight stands for it while the present one is within this factor. A swing from the horizontal triples it. */
+export const LOAD_RANGE = 3;
 /** At most this fraction of a load's inertia is borrowed. The rest keeps a load that slides from running away with the body. */
 export const MOST_BORROWED = 0.7;
 /** A loan grows over this time after the inertia was last raised, in s: until then, the load's weight is not known. */
@@ -56,10 +67,14 @@ export const LOAN_DELAY = 0.6;
 /** A greater surprise in a step is a hit and no change of the load's force, and none of it is borrowed. In m/s. */
 export const MOST_BORROWED_SPEED = 0.05;
 /**
- * A loan ends when its work is over the added mass's kinetic energy by this many times that. A body that wobbles above its load
- * is slow for moments, and each cut in the loan then takes energy from the swing.
+ * A loan is cut to nothing when its work is over the added mass's kinetic energy by this many times the swing's energy. A body that
+ * wobbles above its load is over for moments, and sharper cuts then take energy from the swing.
  */
-export const LOAN_MARGIN = 4;
+export const LOAN_MARGIN = 2;
+/** The same for work that is under it. A cut then gives energy back to the swing, and a quicker one would give too much. */
+export const DEBT_MARGIN = 12;
+/** 1 / ω of the swing by which that energy is judged, in s: a pendulum of 1.6 m. Another length only changes the margin. */
+export const SWING_TIME = 0.4;
 /** The load's mass is its weight averaged for up to this time, in s. One that varied with a swing would pump it. */
 export const LOAD_TIME = 20;
 /** A force that lasts this long is steady, in s. It is longer than a swing, which would lose what counts as steady. */
@@ -74,6 +89,12 @@ export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];
 export const [WAKING_SPEED, QUIET_LOAD] = [0.03, 0.05];
 /** A body that the game has moved farther between two steps has teleported, in m: one with a mass, and one without. */
 export const [DYNAMIC_TELEPORT, KINEMATIC_TELEPORT] = [0.02, 0.5];
+/** After a teleport, ropes and attachments are laid out until none is too long by more than this, in m. A load opens a joint by less. */
+export const LAID_ERROR = 0.005;
+/** That may take this many sweeps. One rope needs none. */
+export const REACH_SWEEPS = 100;
+/** A loaded rope that bends by more than this at a particle lies on something there, in radians. Its own weight bends it less. */
+export const SNAG_BEND = 0.05;
 
 /** Bodies are looked for this far round what Billow simulates, besides its travel, in m. It covers what turns or starts to move. */
 export const SEARCH_MARGIN = 0.25;

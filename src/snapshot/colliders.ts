@@ -1,5 +1,5 @@
 /** What a collider has besides its rows. */
-import { createCoupling, packCoupling, unpackCoupling, type Coupling } from '../../components/coupling.js';
+import { packCoupling, unpackCoupling, type Coupling } from '../../components/coupling.js';
 import { Shape } from '../../components/enums.js';
 import { LARGEST } from '../../components/schema.js';
 import { setDeformation } from '../../systems/collide/deformation.js';
@@ -22,7 +22,8 @@ import { sameSettings } from './rows.js';
 import type { Part, Saved } from './saved.js';
 
 function readCoupling(lists: Lists): Coupling {
-  const coupling = unpackCoupling(doublesOf(lists, 'coupling', packCoupling(createCoupling(0)).length));
+  const coupling = unpackCoupling(doublesOf(lists, 'coupling', lists.get('coupling')!.length));
+  requireValid(coupling !== undefined, 'coupling has the wrong length');
   const { frame, pose, end, gyration, linear, angular } = coupling;
   const isPosed = [frame, pose, end].every(({ rotation }) => isUnit(Float64Array.from(rotation), 0, 4));
   requireValid(

@@ -13,8 +13,14 @@ test.each([
   ['a loaded string that is hooked round a bungee does not cut through it', 1000495],
   ['a chain does not get through cloth where two bodies press them together', 1000070],
   ['a bar that is knocked into the air takes its banner along', 1000072],
+  ["a point of an overstretched jelly is not let through the engine's floor", 1000596],
 ])('%s', (_, seed) => {
   const failure = play(seed, undefined, undefined, havok);
+  if (failure) expect.fail(report(failure, 'engines'));
+});
+
+test("cloth does not get under the end of the engine's ridge", () => {
+  const failure = play(1000522, undefined, undefined, rapier);
   if (failure) expect.fail(report(failure, 'engines'));
 });
 

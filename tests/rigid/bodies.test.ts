@@ -4,8 +4,8 @@ import { createSimulation, line } from '../../src/index.js';
 import { add, distance, dot, rotate, vectorOf, type Quaternion, type Vector } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { rapier } from './rapier.js';
-import { addFloor, addNet, GRAVITY, hang, periodOf, sheet, start } from './scenes.js';
-import { ball, cuboid, play, type Engine, type World } from './world.js';
+import { addFloor, addNet, addSwing, GRAVITY, hang, periodOf, sheet, start } from './scenes.js';
+import { ball, cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
 /** Frames a second, and how uneven they are. */
 const RATES = [
@@ -87,22 +87,31 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
 
   test("a light seat under 80 kg swings with a pendulum's period, and keeps its own mass", () => {
     const world = start(engine);
-    const { simulation } = world;
-    const rotation: Quaternion = [0, 0, Math.sin(0.1), Math.cos(0.1)];
-    const at = (...point: Vector) => add([0, 4, 0], rotate(rotation, point));
-    const seat = world.add({ shapes: cuboid(0.5, 0.05, 0.6), mass: 3, position: at(0, -2, 0), rotation });
-    for (const k of [0, 1, 2, 3]) {
-      const point = at(k & 1 ? 0.25 : -0.25, -1.975, k & 2 ? 0.3 : -0.3);
-      const rope = simulation.addRope({
-        mesh: line({ from: [0, 4, point[2]], to: point, points: 5 }),
-        pins: [0],
-      });
-      simulation.attach({ a: { to: rope, point }, b: { to: seat.collider, point } });
-    }
-    world.add({ shapes: cuboid(0.3, 0.2, 0.4), mass: 80, position: at(0, -1.875, 0), rotation, friction: 1 });
+    const { seat } = addSwing(world, 0.2);
     const period = periodOf(world, 5.8, () => seat.position()[0]);
     expect(period / (2 * Math.PI * Math.sqrt(1.89 / GRAVITY))).toBeCloseTo(1.02, 1);
     expect(seat.settings()).toEqual([expect.closeTo(3, 5), 1]);
+  });
+
+  test.each([
+    ['sits on', 0.5],
+    ['is joined below', 0.6],
+  ])('a swing of 3 kg that 80 kg %s keeps most of its energy', (how, kept) => {
+    const world = start(engine);
+    let load: EngineBody;
+    if (how === 'sits on') load = addSwing(world, 0.5).load;
+    else {
+      const { crate } = hang(world, 0.5, { mass: 3 });
+      load = world.add({ shapes: ball(0.1), mass: 80, position: add(crate.position(), [0, -0.6, 0]) });
+      crate.join(load, add(crate.position(), [0, -0.2, 0]));
+    }
+    const first = load.position()[1];
+    play(world, 6);
+    const heights: number[] = [];
+    play(world, 1.8, 60, () => heights.push(load.position()[1]));
+    const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
+    expect((highest - lowest) / (first - lowest)).toBeGreaterThan(kept);
+    expect(highest).toBeLessThan(first);
   });
 
   test('a body rocks about a pin with the period that its centre of mass and its inertia tensor give', () => {

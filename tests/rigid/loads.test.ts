@@ -117,6 +117,20 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     expect(load.position.y - crate.position()[1]).toBeCloseTo(0.2, 1.35);
   });
 
+  test("a load of Billow's of 100 times a crate's mass comes to rest on it, within 1 cm of its top", () => {
+    const world = start(engine);
+    const crate = addCrate(world, 1);
+    const load = world.simulation.addCollider({
+      shape: 'box',
+      size: [0.4, 0.2, 0.4],
+      mass: 100,
+      position: [0, 0.4, 0],
+    });
+    play(world, 4.5);
+    expect(crate.asleep()).toBe(true);
+    expect(Math.abs(load.position.y - crate.position()[1] - 0.2)).toBeLessThan(0.01);
+  });
+
   test.each(MASSES)(
     'cloth is not crushed between a crate of %i kg and one of %i kg on it',
     (mass, loadMass) => {

@@ -4,7 +4,7 @@ import { line } from '../../src/index.js';
 import { add, distance } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { rapier } from './rapier.js';
-import { addNet, hang, sheet, start } from './scenes.js';
+import { addNet, addSwing, hang, sheet, start } from './scenes.js';
 import { cuboid, play, type Engine } from './world.js';
 
 /** Frames a second, and how uneven they are. */
@@ -43,6 +43,14 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     world.add({ shapes: cuboid(0.3, 0.2, 0.5), mass: 80, position: add(planks[6].position(), [0, 0.14, 0]) });
     play(world, 6, 59);
     play(world, 0.5, 59, () => expect(Math.hypot(...planks[6].velocity())).toBeLessThan(0.1));
+  });
+
+  // Both keep the ticks nearly a whole tick ahead for a while. The ropes' own stretch bounces it at 0.06 m/s.
+  test.each([59, 62])('a light seat does not throw or shake 80 kg at %i frames a second', (rate) => {
+    const world = start(engine);
+    const { seat, load } = addSwing(world, 0);
+    play(world, 1.5, rate, () => expect(load.velocity()[1]).toBeLessThan(0.1));
+    play(world, 0.5, rate, () => expect(Math.hypot(...seat.velocity())).toBeLessThan(0.1));
   });
 
   test('uneven steps of about a tick come to take one tick each', () => {

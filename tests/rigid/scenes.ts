@@ -1,7 +1,7 @@
 /** The scenes that the tests of both engines share. */
 import { onTestFinished } from 'vitest';
 import { createSimulation, grid, line, type Simulation, type SimulationDef } from '../../src/index.js';
-import type { Vector } from '../gauntlet/vectors.js';
+import { add, rotate, type Quaternion, type Vector } from '../gauntlet/vectors.js';
 import { cuboid, play, type BodyPlan, type World } from './world.js';
 
 export const GRAVITY = 9.81;
@@ -45,6 +45,30 @@ export function hang(world: World, angle = 0, plan: Partial<BodyPlan> = {}) {
   rope.pin([0], anchor);
   const hook = simulation.attach({ a: { to: rope, point }, b: { to: crate.collider, point } });
   return { crate, rope, anchor, hook };
+}
+
+/** A seat of 3 kg on four ropes of 2 m, with 80 kg on it. */
+export function addSwing(world: World, angle: number) {
+  const { simulation } = world;
+  const rotation: Quaternion = [0, 0, Math.sin(angle / 2), Math.cos(angle / 2)];
+  const at = (...point: Vector) => add([0, 4, 0], rotate(rotation, point));
+  const seat = world.add({ shapes: cuboid(0.5, 0.05, 0.6), mass: 3, position: at(0, -2, 0), rotation });
+  for (const k of [0, 1, 2, 3]) {
+    const point = at(k & 1 ? 0.25 : -0.25, -1.975, k & 2 ? 0.3 : -0.3);
+    const rope = simulation.addRope({
+      mesh: line({ from: [0, 4, point[2]], to: point, points: 5 }),
+      pins: [0],
+    });
+    simulation.attach({ a: { to: rope, point }, b: { to: seat.collider, point } });
+  }
+  const load = world.add({
+    shapes: cuboid(0.3, 0.2, 0.4),
+    mass: 80,
+    position: at(0, -1.875, 0),
+    rotation,
+    friction: 1,
+  });
+  return { seat, load };
 }
 
 /** The period of a quantity that swings about zero, over so many seconds. */
