@@ -24,6 +24,7 @@ import {
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { measure } from './measure.js';
 import { poseOf, readMotion, type MirrorState } from './mirror.js';
+import { keepInReach } from './reach.js';
 import { readPose, writeRotation, ZERO } from './read.js';
 import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT, QUIET_SPEED } from './tolerances.js';
 
@@ -51,6 +52,8 @@ export class Step {
   readonly #timing: Timing;
   readonly #dynamics: Member[] = [];
   readonly #kinematics: Member[] = [];
+  /** The mirrors with a mass that the game has teleported. */
+  readonly #jumpers: MirrorState[] = [];
 
   /** `timing.lead` counts down as the step's time passes. */
   constructor(state: State, engine: RigidEngine, timing: Timing) {
@@ -79,6 +82,7 @@ export class Step {
       return;
     }
     this.#dynamics.push(member);
+    if (hasJumped) this.#jumpers.push(mirror);
     // Its body decides where it goes.
     state.tables.Anchor.moving[slot] = 0;
     if (!hasJumped && coupling.step > 0) return noteChanges(member, moved);
@@ -88,8 +92,9 @@ export class Step {
     this.#setVelocity(mirror, start.velocity);
   }
 
-  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor. */
+  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ropes' reach. */
   carryBodies(): void {
+    keepInReach(this.#state, this.#jumpers);
     for (const { mirror, coupling, reach, start } of this.#living(this.#dynamics)) {
       const pose = poseOf(this.#state, mirror);
       if (!(sizeOf(reach, between(coupling.end, pose)) > 1e-9)) continue;
