@@ -1,7 +1,7 @@
 /** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
 import type { Channel } from '../../components/coupling.js';
 import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { HEAVY_LOAD, PREVIEW_FRACTION } from './tolerances.js';
+import { HEAVY_LOAD, LINGERING_STEPS, PREVIEW_FRACTION } from './tolerances.js';
 
 /** a + b × factor. */
 export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
@@ -21,12 +21,21 @@ export function loadOf({ held, push, scale }: Channel): number {
 }
 
 /**
+ * From 0 to 1: how far a lead can linger, with steps of this mean length. Much shorter steps than a tick pass a long lead at once,
+ * and the engine hits the body several times in a tick, so it must be free to give way.
+ */
+export function lingeringOf(step: number, tick: number): number {
+  const [from, to] = LINGERING_STEPS;
+  return Math.max(0, Math.min(1, (step / tick - from) / (to - from)));
+}
+
+/**
  * For so many seconds of a tick that has already run: notes what its acceleration has fallen short by. A loaded body does not
  * drift by that velocity, since what bears it would not let it. The next tick would have to kick it back.
  */
-export function coast(channel: Channel, acceleration: Triple, seconds: number): void {
+export function coast(channel: Channel, acceleration: Triple, seconds: number, lingering: number): void {
   const gain = times(minus(acceleration, channel.applied), seconds);
-  const free = 1 - loadOf(channel);
+  const free = 1 - lingering * loadOf(channel);
   channel.shift = addScaled(channel.shift, addScaled(channel.boost, gain, 0.5), free * seconds);
   channel.boost = plus(channel.boost, gain);
 }
@@ -36,9 +45,9 @@ export function coast(channel: Channel, acceleration: Triple, seconds: number): 
  * correct the same error (Jacobi's iteration in place of Gauss and Seidel's), which diverges between a stiff rope and a heavy
  * load. So a loaded body is given part of each change of course at once.
  */
-export function setTravel(channel: Channel, travel: Triple): void {
+export function setTravel(channel: Channel, travel: Triple, lingering: number): void {
   const change = minus(travel, channel.travel);
-  channel.preview = times(addScaled(channel.preview, change, loadOf(channel)), PREVIEW_FRACTION);
+  channel.preview = times(addScaled(channel.preview, change, lingering * loadOf(channel)), PREVIEW_FRACTION);
   channel.travel = travel;
 }
 

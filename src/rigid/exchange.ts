@@ -16,7 +16,7 @@ import { createChannel, type Channel, type Coupling } from '../../components/cou
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
 import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled, coast, lasting, pathAt, setTravel } from './channel.js';
+import { addScaled, coast, lasting, lingeringOf, pathAt, setTravel } from './channel.js';
 import { accelerationOf } from './inertia.js';
 import { ZERO } from './read.js';
 import {
@@ -26,6 +26,7 @@ import {
   QUIET_ACCELERATION,
   QUIET_LOAD,
   QUIET_SPEED,
+  RESTING_GAP,
   WAKING_SPEED,
 } from './tolerances.js';
 
@@ -106,8 +107,9 @@ export function noteChanges({ coupling, start }: Exchange, moved: Twist): void {
 export function pass(exchange: Exchange, timing: Timing, seconds: number): void {
   if (seconds === 0) return;
   const { coupling } = exchange;
+  const lingering = lingeringOf(coupling.step, timing.tick);
   channelsOf(coupling).forEach((channel, k) =>
-    coast(channel, accelerationOf(channel, weightOf(coupling, timing, k)), seconds),
+    coast(channel, accelerationOf(channel, weightOf(coupling, timing, k)), seconds, lingering),
   );
   exchange.led ||= coupling.touched === 1;
 }
@@ -155,7 +157,11 @@ export function endTick(
   return each(coupling, (channel, k) => {
     if (coupling.resting) channel.from = channel.shift = ZERO;
     const velocity = minus(actual[k], withheld.velocity[k]);
-    setTravel(channel, minus(travel[k], plus(channel.shift, withheld.shift[k])));
+    setTravel(
+      channel,
+      minus(travel[k], plus(channel.shift, withheld.shift[k])),
+      lingeringOf(coupling.step, tick),
+    );
     const kick = times(channel.shift, 1 / tick);
     const push = minus(times(minus(velocity, plus(channel.from, kick)), 1 / tick), channel.applied);
     // What a rope has already stopped of a hard kick must not be taken off again: that would be a bounce.
@@ -197,6 +203,8 @@ export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
     // What held a sleeping body up may be gone.
     return start.asleep && wasLed ? start.velocity : undefined;
   }
+  // A gap closes too slowly to keep a body awake, and would stay for as long as it slept.
+  start.asleep &&= norm(addScaled(linear.slack, linear.held, -coupling.step * coupling.step)) < RESTING_GAP;
   if (start.asleep && coupling.resting) return undefined;
   const wanted = -dot(plus(linear.held, linear.owed), gravity) / (dot(gravity, gravity) || 1);
   if (!start.asleep && Math.abs(wanted - coupling.gravityScale) > GRAVITY_SCALE_STEP)

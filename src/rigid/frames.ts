@@ -6,6 +6,7 @@ import {
   LOCK_RANGE,
   MOST_LOCKED_DRIFT,
   STEP_AVERAGING_TIME,
+  STEP_ROUNDING,
   WANTED_LEAD,
 } from './tolerances.js';
 
@@ -16,19 +17,22 @@ export function addStep(pace: Pace, h: number): void {
 }
 
 /**
- * The lead to start a step h with. Steps of about a whole number of ticks keep their lead for seconds on end. With a long one,
+ * The lead to start a step h with. Steps of about a whole number of ticks, or a whole fraction of one, keep their leads for seconds on end. With a long one,
  * Billow answers the engine a step late, and stiff ropes and loaded bodies shake each other. So such steps draw the lead
  * towards a short one, as a phase-locked loop does. Steps that end exactly on ticks have none, and keep that. Steps that drift
  * faster than the loop may follow are left alone, since they soon pass a long lead.
  */
 export function lockedLead(pace: Pace, lead: number, h: number, tick: number): number {
-  const ticks = Math.round(h / tick);
-  if (lead === 0 || Math.abs(h / tick - ticks) > LOCK_RANGE) return lead;
+  const ticks = 1.5 * h > tick ? Math.round(h / tick) : 1 / Math.round(tick / h);
+  const period = Math.min(1, ticks);
+  const phase = lead / (tick * period);
+  const isLinedUp = Math.abs(phase - Math.round(phase)) < STEP_ROUNDING && (period < 1 || lead === 0);
+  if (h === 0 || isLinedUp || Math.abs(h / tick - ticks) > LOCK_RANGE * period) return lead;
   pace.drift += (ticks - h / tick - pace.drift) * Math.min(1, h / STEP_AVERAGING_TIME);
   const most = MOST_LOCKED_DRIFT * ticks;
   if (Math.abs(pace.drift) > most) return lead;
-  const error = lead / tick - WANTED_LEAD;
-  const correction = pace.drift + LOCK_GAIN * ticks * (error - Math.round(error));
+  const error = phase - WANTED_LEAD;
+  const correction = pace.drift + LOCK_GAIN * ticks * period * (error - Math.round(error));
   return lead - tick * Math.max(-most, Math.min(correction, most));
 }
 

@@ -16,6 +16,7 @@ import {
   FALL_FRACTION,
   FREE_ACCELERATION,
   HIT_SPEED,
+  LEAST_CONTACT,
   LIFTING_STEPS,
   MOST_BORROWED_SPEED,
   QUIET_SPEED,
@@ -75,7 +76,10 @@ export function measure(exchange: Exchange, end: Motion, timing: Timing): Twist 
     minus(plus(paths[k], boost), addScaled(flight[k], held, h)),
   );
 
+  // The engine puts the planks of a bridge to sleep one by one. Taken for friction, that would have them stick and slip for ever.
+  const isBorneAsleep = led && end.asleep && norm(linear.held) < LEAST_CONTACT;
   const hit = each(coupling, (channel, k) => {
+    if (isBorneAsleep) return (channel.shift = ZERO);
     const { held } = channel;
     const displacement = addScaled(moved[k], flight[k], -h);
     const change = minus(end.velocity[k], plus(start.velocity[k], free[k]));

@@ -6,9 +6,9 @@ export const STEP_ROUNDING = 1e-4;
 export const LONGEST_STEP = 1;
 /** The length of the steps is averaged over this time, in s, so that uneven frames do not shake what rests. */
 export const STEP_AVERAGING_TIME = 1;
-/** The ticks are kept this fraction of a tick ahead of the engine: enough that a frame which is a little long needs no extra one. */
+/** The ticks are kept this fraction of a tick, or of a shorter step, ahead of the engine: enough that a frame which is a little long needs no extra one. */
 export const WANTED_LEAD = 0.25;
-/** That holds for steps within this fraction of a tick of a whole number of ticks. Others do not stay at one lead. */
+/** That holds for steps within this fraction of a whole number of ticks, or of a half, a third and so on. Others do not stay at one lead. */
 export const LOCK_RANGE = 0.2;
 /** The fraction of the lead's error that goes in each tick. */
 export const LOCK_GAIN = 0.05;
@@ -35,6 +35,8 @@ export const HIT_SPEED = 0.2;
 export const HEAVY_LOAD = 10;
 /** Such a body is given this fraction of a change of course early, and keeps as much of that for each tick. With less, a lead of a whole tick is unstable. */
 export const PREVIEW_FRACTION = 0.5;
+/** That is not done for steps under the first fraction of a tick, and wholly over the second. At 0.8 it shakes Havok's stacks. */
+export const LINGERING_STEPS = [0.8, 0.9];
 /** The blows of a load's inertia are averaged over this time, in s: several steps, and far less than a swing. */
 export const BLOW_TIME = 0.1;
 
@@ -87,6 +89,10 @@ export const [QUIET_SPEED, QUIET_ACCELERATION] = [0.01, 0.15];
  * steps shake Havok's stacks by that much until they sleep.
  */
 export const [WAKING_SPEED, QUIET_LOAD] = [0.03, 0.05];
+/** A body that the engine gives less acceleration, in m/s², lies on nothing there: so sleep does not stand for friction. */
+export const LEAST_CONTACT = 1;
+/** A body is woken while it is farther from its collider than its load holds it, by this much, in m. */
+export const RESTING_GAP = 0.005;
 /** A body that the game has moved farther between two steps has teleported, in m: one with a mass, and one without. */
 export const [DYNAMIC_TELEPORT, KINEMATIC_TELEPORT] = [0.02, 0.5];
 /** After a teleport, ropes and attachments are laid out until none is too long by more than this, in m. A load opens a joint by less. */

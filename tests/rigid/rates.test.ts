@@ -13,6 +13,15 @@ const RATES = [
   [60, 0.2],
 ];
 
+test("Havok's stack in a net falls asleep at 120 uneven frames a second", () => {
+  const world = start(havok);
+  const net = addNet(world.simulation);
+  const shapes = cuboid(0.5, 0.2, 0.5);
+  for (const k of [0, 1, 2]) world.add({ shapes, mass: 10, position: [0, 2.12 + 0.21 * k, 0] });
+  play(world, 6, 120, undefined, 0.05);
+  expect(net.asleep).toBe(true);
+});
+
 describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) => {
   test('a stack in a net does not rock after a short frame has put the ticks out of phase', () => {
     const world = start(engine);
@@ -24,7 +33,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     play(world, 0.5, 60, () => expect(Math.hypot(...lowest.spin())).toBeLessThan(0.03));
   });
 
-  test('light planks under 80 kg do not tremble at a steady 59 frames a second', () => {
+  test('light planks under 80 kg do not tremble at a steady 59 frames a second, and fall asleep', () => {
     const world = start(engine);
     const ropes = [-0.45, 0.45].map((z) =>
       world.simulation.addRope({
@@ -43,6 +52,8 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     world.add({ shapes: cuboid(0.3, 0.2, 0.5), mass: 80, position: add(planks[6].position(), [0, 0.14, 0]) });
     play(world, 6, 59);
     play(world, 0.5, 59, () => expect(Math.hypot(...planks[6].velocity())).toBeLessThan(0.1));
+    for (let second = 0; second < 8 && !ropes[0].asleep; second++) play(world, 1, 59);
+    expect(ropes[0].asleep).toBe(true);
   });
 
   // Both keep the ticks nearly a whole tick ahead for a while. The ropes' own stretch bounces it at 0.06 m/s.
