@@ -55,8 +55,9 @@ const MOTION: BodyPart = {
     for (const [name, vectors] of motionOf(state, body)) lists.set(name, vectors);
     if (!state.kernels.hasForce(body.record.address)) lists.delete('Particle.force');
   },
-  read(lists, { state }, { count }) {
-    const read = (name: string): Float32Array => readVectors(lists, `Particle.${name}`, count);
+  read(lists, { state, own }, { count }) {
+    const read = (name: string): Float32Array =>
+      own ? listOf(lists, `Particle.${name}`, Float32Array) : readVectors(lists, `Particle.${name}`, count);
     const position = read('position');
     // A game may leave any force at all: the next tick deals with one that is not finite.
     const force = lists.has('Particle.force') && listOf(lists, 'Particle.force', Float32Array, 4 * count);
@@ -133,13 +134,13 @@ export const BODY: Part<BodyState, Saved> = {
   },
   read(lists, reading, saved) {
     const { slot, existing } = saved;
-    const { state, tables, structures } = reading;
+    const { state, tables, structures, own } = reading;
     const kind = tables.Body.kind[slot];
     const body = existing as BodyState | undefined;
     const isSame = (candidate: BodyState): boolean =>
       state.tables.Body.kind[candidate.slot] === kind &&
       originals(candidate).every(([name, list]) => sameLists(list, lists.get(name)));
-    const kept = body && isSame(body) ? body : undefined;
+    const kept = body && (own?.has(body) || isSame(body)) ? body : undefined;
     const mesh = kept?.topology.mesh ?? asInput(() => readMesh(state, lists, kind));
     const cached = kept && cachedStructure(state, structures, kept);
     const sameStructure =

@@ -44,6 +44,9 @@ function checksum({ heap, kernels }: State, bytes: Uint8Array): number {
   return sum >>> 0;
 }
 
+export const statedChecksum = (bytes: Uint8Array): number =>
+  new DataView(bytes.buffer, bytes.byteOffset).getUint32(HEADER.checksum, true);
+
 function writeText(bytes: Uint8Array, at: number, text: string): void {
   for (let i = 0; i < text.length; i++) bytes[at + i] = text.charCodeAt(i);
 }
@@ -95,10 +98,7 @@ function checkHeader(state: State, bytes: Uint8Array, view: DataView): void {
   requireValid(bytes.length === length, `it has ${bytes.length} bytes, and says that it has ${length}`);
   const copy = view.getUint32(HEADER.versionCopy, true);
   requireValid(version > 0 && copy === (version < 3 ? 0 : version), 'its header is damaged');
-  requireValid(
-    view.getUint32(HEADER.checksum, true) === checksum(state, bytes),
-    'its checksum does not match',
-  );
+  requireValid(statedChecksum(bytes) === checksum(state, bytes), 'its checksum does not match');
 }
 
 /** The lists by owner, as views of the bytes. `rename` gives the present name of a list of an older version. */

@@ -13,6 +13,7 @@ import { decode, requireValid } from './container.js';
 import type { Lists } from './container.js';
 import { asInput, checkRange, countsOf, doublesOf, listOf, numbersOf } from './lists.js';
 import { currentName, migrate, migrateSettings } from './migrate.js';
+import { takenFrom } from './own.js';
 import { BY_KIND, SIMULATION } from './parts.js';
 import { checkPose, readRows } from './rows.js';
 import type { Reading, Restore, Saved, StructureCache } from './saved.js';
@@ -83,7 +84,8 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     serials.every((serial, i) => serial < (serials[i + 1] ?? nextSerial)),
     'entities.serial does not ascend',
   );
-  const sameSettings = staleBetween(settings, state.settings) === Stale.nothing;
+  const sameSettings =
+    settings === state.settings || staleBetween(settings, state.settings) === Stale.nothing;
   const reading: Reading = {
     state,
     structures,
@@ -92,6 +94,7 @@ export function readPlan(state: State, structures: StructureCache, bytes: Uint8A
     settings,
     sameSettings,
     nextSerial,
+    own: takenFrom(bytes),
   };
 
   let elements = 0;

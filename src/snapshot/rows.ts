@@ -35,7 +35,8 @@ export function storeRows(lists: Lists, tables: Tables, entities: readonly Row[]
     const rows = (rowsOf[field.component] ??= entities.filter(({ kind }) => includes(kind, field.component)));
     if (rows.length === 0) continue;
     const list = new Float64Array(rows.length * field.width);
-    rows.forEach(({ slot }, row) => copy(list, row, columnOf(tables, field), slot, field.width));
+    const column = columnOf(tables, field);
+    for (let row = 0; row < rows.length; row++) copy(list, row, column, rows[row].slot, field.width);
     lists.set(field.key, list);
   }
 }
@@ -71,7 +72,7 @@ export function readRows(lists: Lists, kinds: readonly Kind[]): Tables {
     const list = listOf(lists, key, Float64Array, slots.length * width);
     checkSaved(list, key, saved);
     const values = new Float64Array(((slots.at(-1) ?? -1) + 1) * width);
-    slots.forEach((slot, row) => copy(values, slot, list, row, width));
+    for (let row = 0; row < slots.length; row++) copy(values, slots[row], list, row, width);
     columns[name] = values;
   }
   return tables as Tables;

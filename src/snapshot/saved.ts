@@ -63,6 +63,8 @@ export interface Reading {
   readonly settings: Settings;
   readonly sameSettings: boolean;
   readonly nextSerial: number;
+  /** The bodies that the snapshot was taken from, if it is this program's own: see `own.ts`. */
+  readonly own: WeakSet<EntityRecord> | undefined;
 }
 
 export interface Saved {

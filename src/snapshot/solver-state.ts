@@ -65,13 +65,15 @@ export const SOLVER_STATE: BodyPart = {
     if (has(body, Has.Rope)) lists.set('Particle.slid', columnOf(state, body, 'slid'));
     lists.set('yielded', Float32Array.of(body.record.constraints.yielded));
   },
-  read(lists, { state }, { count, structure, mesh }) {
+  read(lists, { state, own }, { count, structure, mesh }) {
     // A snapshot of version 1 has none.
     if (!lists.has('Spring.extension')) return (body) => state.kernels.resetSolverState(body.record.address);
     const read = (name: string, length: number, most: number): Float32Array =>
       checkRange(listOf(lists, name, Float32Array, length), name, 0, most);
     const fields = SPRING_FIELDS.map((name) =>
-      readFinite(lists, `Spring.${name}`, structure.springFamilies.length),
+      own
+        ? listOf(lists, `Spring.${name}`, Float32Array)
+        : readFinite(lists, `Spring.${name}`, structure.springFamilies.length),
     );
     const addedMass = read('Particle.addedMass', count, FINITE);
     const slid = lists.has('Particle.slid') && readFinite(lists, 'Particle.slid', count);

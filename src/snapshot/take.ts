@@ -12,6 +12,7 @@ import { packContacts } from './contacts.js';
 import { encode } from './container.js';
 import type { Lists } from './container.js';
 import { numbersOf } from './lists.js';
+import { remember } from './own.js';
 import { BY_KIND, SIMULATION } from './parts.js';
 import { storeRows } from './rows.js';
 import type { StructureCache, Taking } from './saved.js';
@@ -57,5 +58,6 @@ export function takeSnapshot(state: State, structures: StructureCache, standalon
   SIMULATION.store(lists, taking);
   const snapshot = encode(state, [lists, ...owners]);
   if (!standalone) state.restoreRegistry.geometries.keep(snapshot, state.entities.query(COLLIDERS));
+  remember(snapshot, state.entities.query(BODIES));
   return snapshot;
 }

@@ -61,6 +61,14 @@ test('any one flipped bit is refused', () => {
   fc.assert(flip, runs(100));
 });
 
+test('the array that snapshot() returned is checked in full once it has been changed and sealed again', () => {
+  const own = simulation.snapshot();
+  const forged = entriesOf(own);
+  forged.find(({ name }) => name === 'Particle.velocity')!.values[0] = NaN;
+  own.set(snapshotOf(forged));
+  expect(refusalOf(own)).toMatch(/Particle.velocity is missing or out of range/);
+});
+
 test('a version that has turned into an earlier one is refused', () => {
   for (const version of [1, 2]) expect(refusalOf(bytes.with(8, version))).toMatch(/header is damaged/);
 });
