@@ -155,16 +155,18 @@ export function searchGeodesics(body: BodyRecord): void {
   tethers.distances = changetype<List<f32>>(0);
 }
 
-/** Lists every pair of pins, with the straight line between them at rest. No path through the cloth is shorter. */
+/** Lists every pair of pins in one piece, with the straight line between them at rest. No path through the cloth is shorter. */
 function listStraightPaths(body: BodyRecord): void {
   const rest = body.particles.rest;
+  const piece = body.topology.piece;
   const pins = scratch<u32>(body.particles.pinCount);
   body.tethers.hasStraightPaths = true;
   body.tethers.straightTicks = 0;
   for (let p: u32 = 0, found: u32 = 0; p < body.particles.count; p++) {
     if (!body.particles.pinned[p] || !inPiece(body, p)) continue;
     for (let i: u32 = 0; i < found; i++)
-      addPinPair(body, pins[i], p, length(sub(rest[pins[i]], rest[p])) + TINY);
+      if (piece[pins[i]] === piece[p])
+        addPinPair(body, pins[i], p, length(sub(rest[pins[i]], rest[p])) + TINY);
     pins[found++] = p;
   }
   free(pins);
