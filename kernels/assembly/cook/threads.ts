@@ -72,6 +72,7 @@ function copyThread(body: BodyRecord, threads: Threads, lane: List<u32>): bool {
 function copyThreads(body: BodyRecord, past: ThreadBatches, threads: Threads, wanted: List<bool>): void {
   const topology = body.topology;
   wanted.fillBytes(0, topology.firstSeam);
+  threads.bySeed = growList(threads, threads.bySeed, 4 * past.count + 3);
   for (let batch: u32 = 0, row: u32 = 0; batch < past.count; row += past.links[batch++] + 1) {
     for (let lane: u32 = 0; lane < 4; lane++) {
       let ends = skip(past.ends, 4 * row + lane);
