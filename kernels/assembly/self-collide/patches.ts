@@ -36,13 +36,13 @@ function addPatch(body: BodyRecord, patches: Patches, particles: List<v128>, cou
 }
 
 /** Halves the particles along their longest axis until each part is a cluster. Only the last cluster is not full. */
-function halve(particles: List<v128>, count: u32): void {
+function halve(particles: List<v128>, count: u32, isTorn: bool): void {
   if (count <= CLUSTER_SIZE) return;
   const unit = count > PATCH_SIZE ? PATCH_SIZE : CLUSTER_SIZE;
   const cut = ((count + 2 * unit - 1) / (2 * unit)) * unit;
-  split(particles, count, cut);
-  halve(particles, cut);
-  halve(skip(particles, cut), count - cut);
+  split(particles, count, cut, isTorn);
+  halve(particles, cut, isTorn);
+  halve(skip(particles, cut), count - cut, isTorn);
 }
 
 function build(body: BodyRecord, patches: Patches): void {
@@ -70,7 +70,7 @@ function build(body: BodyRecord, patches: Patches): void {
   patches.revision = contact.revision;
   patches.thickness = body.params.thickness;
   for (let i: u32 = 0, start: u32 = 0; i < pieces; start = ends[i++]) {
-    halve(skip(sorted, start), ends[i] - start);
+    halve(skip(sorted, start), ends[i] - start, body.topology.torn);
     for (let at = start; at < ends[i]; at += PATCH_SIZE)
       addPatch(body, patches, skip(sorted, at), min(PATCH_SIZE, ends[i] - at));
   }

@@ -12,18 +12,19 @@ import { growRows, List, NONE, skip } from '../memory';
 import { bendOf, isFeatureEdge, updateBends } from './bends';
 
 /** Adds the nodes over some features, parents first, and returns the top one's index. The lowest nodes are kept full. */
-function addNodes(tree: Tree, features: List<v128>, count: u32): u32 {
+function addNodes(tree: Tree, features: List<v128>, count: u32, isTorn: bool): u32 {
   const index = tree.nodeCount++;
   const fraction: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
-  if (fraction > 1) split(features, count, 2 * fraction);
+  if (fraction > 1) split(features, count, 2 * fraction, isTorn);
   for (let k: u32 = 0; k < 4; k++) {
     const start = k * fraction;
     let child = NONE;
     if (start < count && fraction === 1) {
       child = LEAF | indexOf(features[start]);
     } else if (start < count) {
-      if ((k & 1) === 0) split(skip(features, start), min<u32>(2 * fraction, count - start), fraction);
-      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start));
+      if ((k & 1) === 0)
+        split(skip(features, start), min<u32>(2 * fraction, count - start), fraction, isTorn);
+      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start), isTorn);
     }
     childrenOf(tree.nodes[index])[k] = child;
   }
@@ -62,7 +63,7 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
   tree.nodeCount = 0;
   tree.featureCount = count;
   tree.revision = contact.revision;
-  addNodes(tree, features, count);
+  addNodes(tree, features, count, body.topology.torn);
 }
 
 /** Seen from a frame that moves by this much in the substep, what a body does as a whole sweeps nothing. */
