@@ -87,11 +87,15 @@ function guided(body: BodyState, last: Pose, now: Pose, corners: readonly Triple
 /** The pins of a particle's piece, or all of the piece if it has none. */
 function carriersOf(state: State, { record, topology }: BodyState, particle: number): Uint32Array {
   const pieces = wordsAt(state, record.topology.piece, topology.particleCount);
-  const pinned = state.elements.Particle.pinned.subarray(topology.firstParticle);
-  const piece: number[] = [];
-  for (let p = 0; p < pieces.length; p++) if (pieces[p] === pieces[particle]) piece.push(p);
-  const pins = piece.filter((p) => pinned[p]);
-  return new Uint32Array(pins.length > 0 ? pins : piece);
+  const { firstParticle, particleCount } = topology;
+  const pinned = state.elements.Particle.pinned.subarray(firstParticle, firstParticle + particleCount);
+  const piece = pieces[particle];
+  const carriers: number[] = [];
+  // This runs too seldom to be compiled, so a native search passes over the free particles.
+  for (let p = -1; (p = pinned.indexOf(1, p + 1)) >= 0;) if (pieces[p] === piece) carriers.push(p);
+  if (carriers.length === 0)
+    for (let p = 0; p < particleCount; p++) if (pieces[p] === piece) carriers.push(p);
+  return new Uint32Array(carriers);
 }
 
 /** Starts an incision, if the blade meets the body as it is now. */
