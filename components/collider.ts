@@ -78,6 +78,8 @@ export const Collider = {
   unloaded: stateField(1, { saved: 'flag' }),
   /** 0, or while it rests with a faded character and meets nothing, how far his limbs may reach at his first size, in m. */
   resting: stateField(1),
+  /** Whether it has teleported since the last tick, and may be beyond the reach of what it is tied to. */
+  mayOverreach: stateField(1, { saved: 'flag' }),
 } satisfies Component;
 
 /** Its own restitution, or else the default for its shape and mass. */

@@ -25,6 +25,7 @@ export const BEFORE_SUBSTEPS: readonly Step[] = [
   wind.before.runWindScripts,
   prepare.before.applyElementEdits,
   prepare.before.followTeleports,
+  prepare.before.keepInReach,
   solve.before.windWinches,
   prepare.before.beginWaiting,
   collide.before.deformMeshes,

@@ -40,3 +40,10 @@ export function barycentric(corners: readonly Triple[], point: Triple): Triple {
     dot(areaVector([point, corners[(k + 1) % 3], corners[(k + 2) % 3]]), normal) / dot(normal, normal);
   return [fraction(0), fraction(1), fraction(2)];
 }
+
+/** a + b × factor. */
+export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
+  a[0] + b[0] * factor,
+  a[1] + b[1] * factor,
+  a[2] + b[2] * factor,
+];

@@ -1,14 +1,7 @@
 /** The coupling's arithmetic, which is the same for translation and for rotation. See `exchange.ts`. */
 import type { Channel } from '../../components/coupling.js';
-import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import { addScaled, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { HEAVY_LOAD, LINGERING_STEPS, PREVIEW_FRACTION } from './tolerances.js';
-
-/** a + b × factor. */
-export const addScaled = (a: Triple, b: Triple, factor: number): Triple => [
-  a[0] + b[0] * factor,
-  a[1] + b[1] * factor,
-  a[2] + b[2] * factor,
-];
 
 /** The part of `now` that `before` had too. It is nothing if they are opposed. */
 export function lasting(now: Triple, before: Triple): Triple {

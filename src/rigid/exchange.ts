@@ -15,8 +15,17 @@
 import { createChannel, type Channel, type Coupling } from '../../components/coupling.js';
 import { movedBy, rotationVector, turnedBy, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
-import { cross, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled, coast, lasting, lingeringOf, pathAt, setTravel } from './channel.js';
+import {
+  addScaled,
+  cross,
+  dot,
+  minus,
+  norm,
+  plus,
+  times,
+  type Triple,
+} from '../../components/math/vector.js';
+import { coast, lasting, lingeringOf, pathAt, setTravel } from './channel.js';
 import { accelerationOf } from './inertia.js';
 import { ZERO } from './read.js';
 import {

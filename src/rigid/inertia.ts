@@ -7,8 +7,7 @@
  * the two differ, the loan is cut in the half of each swing in which that brings them together, so the swing keeps its energy.
  */
 import type { Channel } from '../../components/coupling.js';
-import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled } from './channel.js';
+import { addScaled, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { ZERO } from './read.js';
 import {
   BLOW_TIME,

@@ -2,6 +2,7 @@
 import { FIRST_PACE } from '../../components/settings.js';
 import { LONGEST_FRAME } from '../../kernels/tolerances/prepare.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { keepInReach } from '../../systems/prepare/kinematics/reach.js';
 import { isLive } from '../../systems/loop/lifecycle.js';
 import { guardCallback, type Driver, type State } from '../../systems/runtime/state.js';
 import { beginFrame, tick as runTick } from '../../systems/loop/tick.js';
@@ -114,6 +115,7 @@ export class Link implements RigidLink {
         this.#mirrors.gather(state, SEARCH_MARGIN, h + tick);
         this.#mirrors.update(state, h, (mirror, def) => step.add(mirror, def));
         followTeleports(state);
+        keepInReach(state);
         step.carryBodies();
       }
       // Impulses add up over a frame's steps. With no frames, each step is one.

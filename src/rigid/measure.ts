@@ -1,6 +1,6 @@
 /** Measures what the engine did to a body in a step, beyond free flight. It is the third step of `exchange.ts`. */
-import { dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
-import { addScaled, learn, loadOf, pathAt, velocityAt } from './channel.js';
+import { addScaled, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
+import { learn, loadOf, pathAt, velocityAt } from './channel.js';
 import { between, each, gyroscopicChange, weightOf } from './exchange.js';
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import {

@@ -2,14 +2,13 @@
 import type { Coupling } from '../../components/coupling.js';
 import { composePoses, movedBy, relativePose, type Pose } from '../../components/math/pose.js';
 import { rotated } from '../../components/math/quaternion.js';
-import { cross, minus, norm, times, tripleAt, type Triple } from '../../components/math/vector.js';
+import { addScaled, cross, minus, norm, times, tripleAt, type Triple } from '../../components/math/vector.js';
 import { extentOf } from '../../systems/collide/bounds.js';
 import { setTarget, teleportAnchor } from '../../systems/prepare/kinematics/anchors.js';
 import { isLive } from '../../systems/loop/lifecycle.js';
 import type { State } from '../../systems/runtime/state.js';
 import { pointAt } from '../handles/handle.js';
 import type { RigidBodyDef, RigidEngine } from '../types/rigid.js';
-import { addScaled } from './channel.js';
 import {
   aim,
   beginTick,
@@ -24,7 +23,6 @@ import {
 import type { Exchange, Motion, Timing, Twist } from './exchange.js';
 import { measure } from './measure.js';
 import { poseOf, readMotion, type MirrorState } from './mirror.js';
-import { keepInReach } from './reach.js';
 import { readPose, writeRotation, ZERO } from './read.js';
 import { DYNAMIC_TELEPORT, KINEMATIC_TELEPORT, QUIET_SPEED } from './tolerances.js';
 
@@ -52,8 +50,6 @@ export class Step {
   readonly #timing: Timing;
   readonly #dynamics: Member[] = [];
   readonly #kinematics: Member[] = [];
-  /** The mirrors with a mass that the game has teleported. */
-  readonly #jumpers: MirrorState[] = [];
 
   /** `timing.lead` counts down as the step's time passes. */
   constructor(state: State, engine: RigidEngine, timing: Timing) {
@@ -82,7 +78,6 @@ export class Step {
       return;
     }
     this.#dynamics.push(member);
-    if (hasJumped) this.#jumpers.push(mirror);
     // Its body decides where it goes.
     state.tables.Anchor.moving[slot] = 0;
     if (!hasJumped && coupling.step > 0) return noteChanges(member, moved);
@@ -94,7 +89,6 @@ export class Step {
 
   /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ropes' reach. */
   carryBodies(): void {
-    keepInReach(this.#state, this.#jumpers);
     for (const { mirror, coupling, reach, start } of this.#living(this.#dynamics)) {
       const pose = poseOf(this.#state, mirror);
       if (!(sizeOf(reach, between(coupling.end, pose)) > 1e-9)) continue;

@@ -95,12 +95,6 @@ export const LEAST_CONTACT = 1;
 export const RESTING_GAP = 0.005;
 /** A body that the game has moved farther between two steps has teleported, in m: one with a mass, and one without. */
 export const [DYNAMIC_TELEPORT, KINEMATIC_TELEPORT] = [0.02, 0.5];
-/** After a teleport, ropes and attachments are laid out until none is too long by more than this, in m. A load opens a joint by less. */
-export const LAID_ERROR = 0.005;
-/** That may take this many sweeps. One rope needs none. */
-export const REACH_SWEEPS = 100;
-/** A loaded rope that bends by more than this at a particle lies on something there, in radians. Its own weight bends it less. */
-export const SNAG_BEND = 0.05;
 
 /** Bodies are looked for this far round what Billow simulates, besides its travel, in m. It covers what turns or starts to move. */
 export const SEARCH_MARGIN = 0.25;

@@ -87,11 +87,11 @@ function padAgainstCapsule(
   if (!isImpact) pair.coveredEdge = 2 * Math.sqrt(reach * reach - radius * radius);
 }
 
-/** An engine's floor is mostly a box. One that reaches past the body on all four sides is no edge to be snagged on. */
-function isGround(body: BodyState, { heights, record, coupling, box }: ColliderState): boolean {
+/** A floor is often a box. One that reaches past the body on all four sides is no edge to be snagged on. */
+function isGround(body: BodyState, { heights, record, box }: ColliderState): boolean {
   if (heights || record.shape === Shape.plane) return true;
   const covers = (k: number): boolean => box[k] < body.box[k] && box[3 + k] > body.box[3 + k];
-  return coupling !== undefined && record.shape === Shape.box && covers(0) && covers(2);
+  return record.shape === Shape.box && covers(0) && covers(2);
 }
 
 function writeBodyPair(

@@ -8,6 +8,7 @@ import { formIslands, joinNeighbours } from './islands.js';
 import { moveAnchors, predictColliders } from './kinematics/anchors.js';
 import { followTeleports } from './kinematics/attached-pins.js';
 import { moveFadedBodies } from './kinematics/faded.js';
+import { keepInReach } from './kinematics/reach.js';
 import { matchResumedBodies } from './kinematics/resume.js';
 import { sweepSkins } from './kinematics/skin.js';
 import { beginWaiting, endWaiting, moveWaiting } from './kinematics/waiting-motion.js';
@@ -18,6 +19,7 @@ export const prepare = defineSystem('prepare', {
   before: {
     applyElementEdits,
     followTeleports,
+    keepInReach,
     beginWaiting,
     moveAnchors,
     matchResumedBodies,

@@ -91,6 +91,7 @@ export function teleportAnchor(
   copyRow(Anchor.previousPosition, Transform.position, slot, 3);
   copyRow(Anchor.previousRotation, Transform.rotation, slot, 4);
   Anchor.teleported[slot] = 1;
+  if (isDynamic(anchor)) state.tables.Collider.mayOverreach[slot] = 1;
   Anchor.moving[slot] = 0;
   anchor.revision++;
 }

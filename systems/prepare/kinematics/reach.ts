@@ -1,26 +1,35 @@
 /**
- * Keeps a teleport within the reach of the ropes and attachments that hold a body, and lays those ropes out to its new place.
- * Joints would otherwise haul the body in, and it would keep the speed and the height that they gave it.
+ * Keeps a collider's teleport within the reach of the ropes and attachments that hold it, and lays those ropes out to its new place.
+ * Joints would otherwise haul it in, and it would keep the speed and the height that they gave it.
  *
  * The ropes' particles and the colliders are nodes of a graph, whose edges have a greatest length. A node can be no farther from
  * a holder than the shortest path to it (long range attachments; Kim et al. 2012). Colliders keep their rotation.
  */
-import type { EntityRecord } from '../../components/entity.js';
-import { Family } from '../../components/enums.js';
-import type { Quadruple } from '../../components/math/quaternion.js';
-import { dot, minus, norm, plus, times, tripleAt, unit, type Triple } from '../../components/math/vector.js';
-import { has, Has, isDynamic } from '../../components/tags.js';
-import { saveStartPositions } from '../../systems/bodies/origin.js';
-import { readTensions } from '../../systems/bodies/solver-state.js';
-import { wake } from '../../systems/bodies/stale.js';
-import { carryGroup, lengthOf, NO_TURN, openingOf } from '../../systems/prepare/kinematics/carry.js';
-import { linksOf, massOf, particleEnd, type Links } from '../../systems/prepare/kinematics/groups.js';
-import type { BodyState, JointEnd, Link } from '../../systems/runtime/records.js';
-import type { State } from '../../systems/runtime/state.js';
-import { positionOf } from '../../systems/solve/joints/attachments.js';
-import { addScaled } from './channel.js';
-import { ZERO } from './read.js';
-import { LAID_ERROR, REACH_SWEEPS, SNAG_BEND } from './tolerances.js';
+import type { EntityRecord } from '../../../components/entity.js';
+import { Family } from '../../../components/enums.js';
+import type { Quadruple } from '../../../components/math/quaternion.js';
+import {
+  addScaled,
+  dot,
+  minus,
+  norm,
+  plus,
+  times,
+  tripleAt,
+  unit,
+  type Triple,
+} from '../../../components/math/vector.js';
+import { has, Has, isDynamic } from '../../../components/tags.js';
+import { LAID_ERROR, REACH_SWEEPS, SNAG_BEND } from '../../../kernels/tolerances/prepare.js';
+import { saveStartPositions } from '../../bodies/origin.js';
+import { readTensions } from '../../bodies/solver-state.js';
+import { wake } from '../../bodies/stale.js';
+import { carryGroup, lengthOf, NO_TURN, openingOf } from './carry.js';
+import { linksOf, massOf, particleEnd, type Links } from './groups.js';
+import { DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
+import type { BodyState, JointEnd, Link } from '../../runtime/records.js';
+import type { State } from '../../runtime/state.js';
+import { positionOf } from '../../solve/joints/attachments.js';
 
 interface Node {
   readonly start: Triple;
@@ -63,7 +72,7 @@ function ropeNodes(state: State, rope: BodyState, links: Links): Node[] {
     if (Spring.family[spring] !== Family.structural) continue;
     const [a, b] = Spring.ends.subarray(2 * spring, 2 * spring + 2);
     const span = minus(nodes[b].start, nodes[a].start);
-    join(nodes[a], nodes[b], ZERO, Math.max(norm(span), Spring.restLength[spring]));
+    join(nodes[a], nodes[b], [0, 0, 0], Math.max(norm(span), Spring.restLength[spring]));
     if (!(tensions[state.elements.springs.offset + spring] > weight)) continue;
     pulls[a].push(unit(span));
     pulls[b].push(times(unit(span), -1));
@@ -110,7 +119,7 @@ function graphOf(state: State, links: Links, root: EntityRecord): Graph {
 /** By Dijkstra's algorithm: each node's limit from the nearest of the sources, nearest first. No path passes a holder. */
 function pathsFrom(sources: readonly Node[]): Map<Node, Limit> {
   const paths = new Map<Node, Limit>();
-  const open = new Map(sources.map((node) => [node, { node, offset: ZERO, length: 0 }]));
+  const open = new Map<Node, Limit>(sources.map((node) => [node, { node, offset: [0, 0, 0], length: 0 }]));
   while (open.size > 0) {
     const [node, path] = [...open].reduce((best, each) => (each[1].length < best[1].length ? each : best));
     open.delete(node);
@@ -190,13 +199,21 @@ function place(state: State, entity: EntityRecord, nodes: readonly Node[]): void
   wake(state, rope);
 }
 
-/** Call it for the colliders that have teleported, once what hangs from them has gone along. */
-export function keepInReach(state: State, colliders: readonly EntityRecord[]): void {
-  if (colliders.length === 0) return;
-  const links = linksOf(state, []);
-  for (const collider of colliders) {
-    const isOpen = (link: Link): boolean => isFollowed(state, link) && openingOf(state, link) > LAID_ERROR;
-    if (!links.get(collider)?.some(isOpen)) continue;
+function isBeyondReach(state: State, links: Links, collider: EntityRecord): boolean {
+  return !!links
+    .get(collider)
+    ?.some((link) => isFollowed(state, link) && openingOf(state, link) > LAID_ERROR);
+}
+
+/** After `followTeleports`, and not before the tick: until then, the game may still teleport the other end. */
+export function keepInReach(state: State): void {
+  const { mayOverreach } = state.tables.Collider;
+  let links: Links | undefined;
+  for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
+    if (!mayOverreach[collider.slot]) continue;
+    mayOverreach[collider.slot] = 0;
+    links ??= linksOf(state, []);
+    if (!isBeyondReach(state, links, collider)) continue;
     const graph = graphOf(state, links, collider);
     if (solve(graph.get(collider)![0])) for (const [entity, nodes] of graph) place(state, entity, nodes);
   }

@@ -1,0 +1,41 @@
+/** A tied collider that is teleported beyond its rope. */
+import { expect, test } from 'vitest';
+import { createSimulation, line } from '../../src/index.js';
+import { distance, G, run, tie, tripleOf } from '../ropes/measure.js';
+
+function hang() {
+  const simulation = createSimulation();
+  const rope = simulation.addRope({ mesh: line({ from: [0, 4, 0], to: [0, 2, 0], points: 20 }), pins: [0] });
+  const crate = simulation.addCollider({
+    shape: 'box',
+    size: [0.4, 0.4, 0.4],
+    mass: 20,
+    position: [0, 1.8, 0],
+  });
+  tie(simulation, rope, crate, [0, 2, 0]);
+  run(simulation, 0.3);
+  return { simulation, rope, crate };
+}
+
+test.each([
+  [0, 0.8, 0],
+  [5, 3.8, 0],
+  [20, 2, 3],
+])('a crate that is teleported to %d, %d, %d goes as far as its rope lets it, and is not flung', (...to) => {
+  const { simulation, crate } = hang();
+  crate.teleport(to);
+  simulation.step();
+  expect(distance(tripleOf(crate.position), [0, 3.8, 0])).toBeCloseTo(2, 1);
+  const fall = crate.position.y - 1.8 + 0.02;
+  run(simulation, 1, () =>
+    expect(Math.hypot(...tripleOf(crate.velocity))).toBeLessThan(Math.sqrt(2 * G * fall)),
+  );
+});
+
+test('it goes the whole way if its rope is teleported too', () => {
+  const { simulation, rope, crate } = hang();
+  crate.teleport([30, 1.8, 0]);
+  rope.teleport([30, 3, 0]);
+  run(simulation, 0.2);
+  expect(distance(tripleOf(crate.position), [30, 1.8, 0])).toBeLessThan(0.01);
+});
