@@ -15,6 +15,7 @@ import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { vectorsOf } from './columns.js';
 import { restLengthOf } from './elements.js';
+import { scaleSlid } from './sliding.js';
 import { invalidate } from './stale.js';
 
 /** A solid's `stiffness` and `volumeStiffness` over its density, in m²/s². */
@@ -75,6 +76,7 @@ function easeScale(state: State, body: BodyState): boolean {
   const fraction = Math.sqrt(GROWTH_ACCELERATION / sizeOf(state, body, from)) / state.settings.tickRate / gap;
   const next = fraction < 1 ? from.map((scale, k) => scale + fraction * (to[k] - scale)) : to;
   easedScale.set(next, 3 * body.slot);
+  if (has(body, Has.Rope)) scaleSlid(state, body, next[0] / from[0]);
   const [x, y, z] = from.map((scale, k) => scale / next[k] - 1);
   body.record.solid.setScaleLag(x, y, z, 0);
   return true;

@@ -6,6 +6,7 @@ import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { matchEasedScale } from './easing.js';
 import { saveStartPositions, setOrigin } from './origin.js';
+import { matchSlid } from './sliding.js';
 import { invalidate } from './stale.js';
 
 /** Places every particle, at rest. `xyz` is in the world. */
@@ -23,6 +24,7 @@ export function placeParticles(state: State, body: BodyState, xyz: ArrayLike<num
   }
   velocity.fill(0, 4 * firstParticle, 4 * (firstParticle + particleCount));
   matchEasedScale(state, body);
+  matchSlid(state, body);
   state.kernels.resetSolverState(body.record.address);
   // A game that has not asked for self-collision may well place cloth through itself.
   const { selfCollision, mayBeTangled } = state.tables.Body;

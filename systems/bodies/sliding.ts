@@ -1,8 +1,10 @@
 /** Where a rope's material is, while it slides through its particles: see kernels/assembly/solve/sliding/. */
+import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
-import { uniformScaleOf } from './columns.js';
+import { uniformScaleOf, vectorsOf } from './columns.js';
+import { restLengthOf } from './elements.js';
 import { distanceAt } from './winding.js';
 
 /** A current segment, and a fraction along it. */
@@ -15,6 +17,32 @@ export function slidLengthOf({ elements }: State, { topology }: BodyState, sprin
   const gained =
     Particle.slid[first + Spring.ends[2 * spring + 1]] - Particle.slid[first + Spring.ends[2 * spring]];
   return Spring.restLength[spring] + gained;
+}
+
+function slidOf({ elements }: State, { topology }: BodyState): Float32Array {
+  const { firstParticle, particleCount } = topology;
+  return elements.Particle.slid.subarray(firstParticle, firstParticle + particleCount);
+}
+
+/** A rope's rest lengths have changed by this factor. What has slid is rope too. */
+export function scaleSlid(state: State, body: BodyState, factor: number): void {
+  const slid = slidOf(state, body);
+  for (let p = 0; p < slid.length; p++) slid[p] *= factor;
+}
+
+/** The particles have been placed. They keep what has slid only if their distances fit that better than the mesh. */
+export function matchSlid(state: State, body: BodyState): void {
+  if (!has(body, Has.Rope)) return;
+  const [slid, position] = [slidOf(state, body), vectorsOf(state, body, 'position')];
+  const segments = body.topology.triangles.view();
+  let improvement = 0;
+  for (let i = 0; i < segments.length; i += 2) {
+    const [a, b] = [segments[i], segments[i + 1]];
+    const span = norm(minus(tripleAt(position, 4 * a), tripleAt(position, 4 * b)));
+    const extension = span - restLengthOf(state, body, a, b);
+    improvement += Math.abs(extension) - Math.abs(extension - slid[b] + slid[a]);
+  }
+  if (!(improvement > 0)) slid.fill(0);
 }
 
 function slidAt({ elements }: State, { topology }: BodyState, cell: number, side: number): number {
@@ -40,7 +68,8 @@ function convert(state: State, body: BodyState, [cell, fraction]: Along, from: n
 }
 
 /** Where a point of a rope's material now lies between the particles. */
-export const fromMaterial = (state: State, body: BodyState, ...along: Along): Along => convert(state, body, along, 0, 1);
+export const fromMaterial = (state: State, body: BodyState, ...along: Along): Along =>
+  convert(state, body, along, 0, 1);
 
 /** The material that now lies at a point between a rope's particles. */
 export const toMaterial = (state: State, body: BodyState, ...along: Along): Along =>

@@ -1,4 +1,5 @@
 /** Detects faults: positions or velocities that are not finite. A faulty body goes back to the start of its tick. */
+import { matchSlid } from '../bodies/sliding.js';
 import { wake } from '../bodies/stale.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -16,6 +17,7 @@ function recover(state: State, body: BodyState): void {
   u8.copyWithin(record.particles.position, record.particles.start, record.particles.start + bytes);
   u8.fill(0, record.particles.velocity, record.particles.velocity + bytes);
   u8.fill(0, record.particles.force, record.particles.force + bytes);
+  matchSlid(state, body);
   state.kernels.resetSolverState(record.address);
   state.kernels.measure(record.address);
   const middle = (axis: number): number => (record.bounds.lower(axis) + record.bounds.upper(axis)) / 2;

@@ -56,7 +56,8 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
     let center = zero();
     for (let k: u32 = 0; k < tree.corners; k++)
       center = add(center, body.particles.rest[tree.particles[i * tree.stride + k]]);
-    features[i] = itemOf(center, i);
+    // A winch moves the rest position of a rope's end in every tick, so a rope's tree comes from its numbering.
+    features[i] = itemOf(isRope(body) ? splat(f32(i)) : center, i);
   }
   tree.nodes = growRows(body, tree.nodes, count / 2 + 2);
   tree.nodeCount = 0;

@@ -1,11 +1,12 @@
 /** Adds and removes the particles at the ends of a rope, as its winches pass knots. See `bodies/winding.ts`. */
 import { Family } from '../../../components/enums.js';
-import { dot, minus, plus, times, tripleAt } from '../../../components/math/vector.js';
+import { dot, minus, norm, plus, times, tripleAt } from '../../../components/math/vector.js';
 import { Particle } from '../../../components/particle.js';
 import { Stale } from '../../../components/schema.js';
 import { SIDES } from '../../../components/winch.js';
 import type { Side, Winding } from '../../../components/winch.js';
 import { MAX_END_SEGMENT, MIN_END_SEGMENT } from '../../../kernels/tolerances/prepare.js';
+import { vectorsOf } from '../../bodies/columns.js';
 import { copyParticle, writeSpring } from '../../bodies/elements.js';
 import { invalidate } from '../../bodies/stale.js';
 import { endCell, knotAt, meshPoint, restAt, segmentAt, segmentLength } from '../../bodies/winding.js';
@@ -60,7 +61,9 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   Particle.rest.set(restAt(mesh, segment.number, knot), 4 * entity);
   Particle.force.fill(0, 4 * entity, 4 * entity + 4);
   Particle.source[entity] = meshPoint(mesh, segment.number + side);
-  Particle.addedMass[entity] = Particle.slid[entity] = Particle.pinned[entity] = 0;
+  Particle.addedMass[entity] = Particle.pinned[entity] = 0;
+  // The two parts share the rope that has slid into the segment or out of it, as they share its span.
+  Particle.slid[entity] += fraction * (Particle.slid[topology.firstParticle + to] - Particle.slid[entity]);
   topology.attachedPins.delete(added);
   writeSpring(state, body, spring, added, to, Family.structural, 0);
   state.elements.springs.add(spring, body.id);
@@ -69,6 +72,31 @@ function split(state: State, body: BodyState, side: Side, segment: Segment, inne
   Spring.extension[segment.spring] *= fraction;
   segment.ends[side] = added;
   return { number: segment.number + outward(side), ends: side ? [added, to] : [to, added], spring };
+}
+
+/**
+ * Call it before the end segment joins the next. Where the rope slides round an edge next to the winch, the particle between
+ * those two lies on that edge, and without it the rope would cut the corner. So the next particle takes its place.
+ */
+function keepCorner(state: State, body: BodyState, side: Side, [third, next, last]: Segment[]): void {
+  const { Particle, Spring } = state.elements;
+  const first = body.topology.firstParticle;
+  const [end, corner, inner] = [last.ends[side], next.ends[side], next.ends[1 - side]];
+  if (Particle.slid[first + corner] === 0 || third.ends[side] !== inner || isPinned(state, body, inner))
+    return;
+  const position = vectorsOf(state, body, 'position');
+  const apart = (a: number, b: number): number =>
+    norm(minus(tripleAt(position, 4 * a), tripleAt(position, 4 * b)));
+  const detour = (a: number, via: number, b: number): number => apart(a, via) + apart(via, b) - apart(a, b);
+  if (!(detour(end, corner, inner) > detour(corner, inner, third.ends[1 - side]))) return;
+  const start = state.heap.f32.subarray(body.record.particles.start >>> 2);
+  for (const vectors of [position, start, vectorsOf(state, body, 'velocity')])
+    vectors.copyWithin(4 * inner, 4 * corner, 4 * corner + 4);
+  Particle.addedMass[first + inner] = Particle.addedMass[first + corner];
+  Particle.slid[first + inner] =
+    Particle.slid[first + corner] + outward(side) * Spring.restLength[next.spring];
+  Spring.extension[third.spring] += Spring.extension[next.spring];
+  Spring.extension[next.spring] = 0;
 }
 
 /** `segments` ends with the one at this end. `targets` is where the ends will be after the tick. */
@@ -81,6 +109,7 @@ function spliceEnd(state: State, body: BodyState, side: Side, segments: Segment[
     const next = segments[segments.length - 2];
     const particle = last.ends[1 - side];
     if (next?.ends[side] !== particle || isPinned(state, body, particle)) break;
+    if (segments.length > 2) keepCorner(state, body, side, segments.slice(-3));
     next.ends[side] = last.ends[side];
     state.elements.Spring.extension[next.spring] += state.elements.Spring.extension[last.spring];
     state.elements.springs.release(last.spring);
