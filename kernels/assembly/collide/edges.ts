@@ -15,6 +15,7 @@ import { PairRecord } from '../layout/collider';
 import { Edge } from '../layout/topology';
 import { clamp, greater, highest, mul, scale, splat, squaredLengths, sub } from '../math/vector';
 import { List } from '../memory';
+import { hasSlid } from '../solve/sliding/links';
 
 /**
  * The stretch at which a body loses its friction. It is past `maxStretch` and the tear ratio, so tearable cloth tears
@@ -43,7 +44,7 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
   const snagged = body.collide.snagged;
   const rest = body.particles.rest;
   // A link beside a sliding node can have twice its own rest length.
-  const stretch: f32 = slipStretch(body) * (body.sliding.isActive ? 2 : 1);
+  const stretch: f32 = slipStretch(body) * (isRope(body) && hasSlid(body) ? 2 : 1);
   const limit = stretch * stretch;
   // A tiny edge is soon stretched many times over, and that means nothing.
   const least = isRope(body)

@@ -26,7 +26,7 @@ import { measureEdges } from './edges';
 import { hasPenetratingFeatures } from './features';
 import { setFrame } from './frame';
 import { collideHeightfieldTriangles } from './heightfield-features';
-import { collideParticles, stopFlungParticles } from './particles';
+import { collideParticles, stopDroppedParticles, stopFlungParticles } from './particles';
 import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundTriangles } from './round';
@@ -62,6 +62,7 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
     freeSunkSegments(pair);
   collideParticles(pair);
   if (pair.relaxed) relaxContacts(pair);
+  if (pair.relaxed && !pair.dynamic && pair.body.sliding.isActive) stopDroppedParticles(pair);
   accumulateImpulse(pair, island.step);
 }
 

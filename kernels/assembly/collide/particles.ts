@@ -103,6 +103,16 @@ export function collideParticles(pair: PairRecord): void {
 }
 
 /**
+ * A link on an edge levers its light far end up, and that particle then has no contact. When `relaxContacts` passes the link's
+ * load to the heavy particle on the edge, the far end drops back, and perhaps into the collider. This stops it there.
+ */
+export function stopDroppedParticles(pair: PairRecord): void {
+  pair.relaxed = 0;
+  pair.body.collide.measuredRange = -1;
+  collideParticles(pair);
+}
+
+/**
  * A tip that presses on a triangle near two supported corners levers the third far up, after that corner has had its own
  * contact. This stops it at a dynamic collider's side, as an impact that is not solved again.
  */

@@ -13,7 +13,7 @@ import { growList } from '../../memory';
 import { cornersOf, particleAt } from '../joints/ends';
 import { listHeavyParticles, restoreTrueMasses } from '../mass/index';
 import { loadSpringState } from '../spring-state';
-import { isLink, NEXT, restLengthOf, solvedLengthAt, startOf } from './links';
+import { hasSlid, isLink, NEXT, restLengthOf, solvedLengthAt, startOf } from './links';
 import { remeshWrap, returnHome } from './remesh';
 import { findWraps, holdWrap, maySlide } from './wraps';
 
@@ -25,11 +25,6 @@ function markTied(island: IslandRecord, body: BodyRecord): void {
     for (let corners = end.body === body ? cornersOf(end) : 0; corners; corners &= corners - 1)
       isTied[particleAt(end, ctz(corners))] = true;
   }
-}
-
-function hasSlid(body: BodyRecord): bool {
-  for (let p: u32 = 0; p < body.particles.count; p++) if (body.particles.slid[p] !== 0) return true;
-  return false;
 }
 
 function isInWrap(body: BodyRecord, link: u32): bool {

@@ -58,3 +58,8 @@ export function restLengthOf(body: BodyRecord, link: u32): f32 {
 export function solvedLengthAt(body: BodyRecord, link: u32): usize {
   return addressOf(body, link) + offsetof<ChainRow>('restLength');
 }
+
+export function hasSlid(body: BodyRecord): bool {
+  for (let p: u32 = 0; p < body.particles.count; p++) if (body.particles.slid[p] !== 0) return true;
+  return false;
+}
