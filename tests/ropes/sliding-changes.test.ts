@@ -55,6 +55,27 @@ test.each([0.05, 0.08, 0.1, 0.15, 0.25])('a winch %s m from an edge hauls and lo
   });
 });
 
+test.each([3, 5, 10])(
+  'a load that jerks a rope at %s m/s pulls none of its particles into the ledge',
+  (speed) => {
+    const { simulation, rope, load } = slidRope();
+    load.set({ velocity: [0, -speed, 0] });
+    run(simulation, 1, () => {
+      for (const [x, y] of pointsOf(rope.positions())) expect(Math.max(x, y)).toBeGreaterThan(0);
+    });
+  },
+);
+
+test.each([1, 2, 3])('a winch that starts and stops at %s m/s leaves every segment some length', (speed) => {
+  const simulation = withLedge();
+  const { rope } = hoist(simulation, { gap: 1.5 });
+  for (const direction of [-1, 0, 1, 0])
+    run(simulation, 1.5 / speed, () => {
+      wind(rope, direction * speed);
+      expect(Math.min(...rope.springs().restLengths)).toBeGreaterThan(0);
+    });
+});
+
 test('two ropes that touch while their winches run replay bit for bit in a new simulation', () => {
   const simulation = withLedge();
   const ropes = [0, 2 * RADIUS].map((z) => hoist(simulation, { segment: 0.03, z }).rope);

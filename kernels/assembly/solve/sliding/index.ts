@@ -48,7 +48,8 @@ export function beginSliding(island: IslandRecord, body: BodyRecord, substep: u3
   sliding.hasChanged = sliding.isActive || wasActive;
   if (!sliding.hasChanged) return;
   let isRemeshed = false;
-  for (let i: u32 = 0; i < sliding.wrapCount; i++) if (remeshWrap(body, sliding.wraps[i])) isRemeshed = true;
+  for (let i: u32 = 0; i < sliding.wrapCount; i++)
+    if (remeshWrap(island, body, sliding.wraps[i], substep)) isRemeshed = true;
   if (isRemeshed) findWraps(island, body, substep);
   if (isRemeshed && substep > 0) {
     restoreTrueMasses(body);

@@ -1,10 +1,11 @@
 /** Moves particles along a rope, in space and in its material alike. The rope keeps its shape, and each link its extension. */
 import { MIN_HANDOVER_LINK, MIN_SLID_LINK, RETURN_TRAVEL } from '../../../tolerances/solve';
 import { BodyRecord } from '../../layout/body';
+import { IslandRecord } from '../../layout/island';
 import { Wrap } from '../../layout/sliding';
 import { addProduct, clamp, dot, length, mix, normalize, splat, sub, TINY, zero } from '../../math/vector';
 import { homeLengthOf, NEXT, restLengthOf, spanOf, startOf } from './links';
-import { coastingFlow, maySlide, turnAt } from './wraps';
+import { coastingFlow, isSunk, maySlide, turnAt } from './wraps';
 
 /** Takes the particle at the start of a link towards its own place in the material. Round a bend it goes slowly, since that cuts the corner. */
 export function returnHome(body: BodyRecord, link: u32): void {
@@ -47,11 +48,23 @@ function upstreamOf(link: u32, step: u32): u32 {
   return step === NEXT ? link : link + NEXT;
 }
 
+/** Whether the links from `short` up to `longest` each have some rest length left, with the next one's span and their own extension. */
+function keepLengths(body: BodyRecord, short: u32, longest: u32, step: u32, fraction: f32): bool {
+  for (let link = short; link !== longest; link += step) {
+    const span = length(spanOf(body, link + step)) * (link + step === longest ? fraction : 1);
+    if (!(span > length(spanOf(body, link)) - restLengthOf(body, link))) return false;
+  }
+  return true;
+}
+
 /**
  * The particle that has come near a wrap takes the place of the wrap's first, that one the place of the next, and so on.
  * The last one splits the longest link.
  */
-function handOver(body: BodyRecord, short: u32, last: u32, step: u32, flow: f32): bool {
+function handOver(island: IslandRecord, body: BodyRecord, wrap: Wrap, step: u32, substep: u32): bool {
+  const short = step === NEXT ? wrap.before : wrap.after;
+  const last = step === NEXT ? wrap.after : wrap.before;
+  const flow = step === NEXT ? coastingFlow(body, wrap) : -coastingFlow(body, wrap);
   if (!(restLengthOf(body, short) - flow < MIN_HANDOVER_LINK * homeLengthOf(body, short))) return false;
   if (!maySlide(body, upstreamOf(short, step))) return false;
   let longest = short;
@@ -71,6 +84,12 @@ function handOver(body: BodyRecord, short: u32, last: u32, step: u32, flow: f32)
   const extension = max<f32>(0, span - most * home);
   const fraction = (kept * home + extension) / max<f32>(span, most * home);
   if (!((most - kept - MIN_SLID_LINK) * home > extension)) return false;
+  if (!keepLengths(body, short, longest, step, fraction)) return false;
+  // A shock can pull a link into a corner. A particle that was put in there would have passed the collider's surface unseen.
+  const upstream = upstreamOf(longest, step);
+  const position = body.particles.position;
+  const point = mix(position[startOf(body, upstream)], position[startOf(body, upstream + step)], fraction);
+  if (isSunk(island, body, longest, point, substep)) return false;
   let gained: f32 = 0;
   let before = length(spanOf(body, short - step));
   for (let link = short; link !== longest + step; link += step) {
@@ -87,10 +106,6 @@ function handOver(body: BodyRecord, short: u32, last: u32, step: u32, flow: f32)
 }
 
 /** Whether it changed the rope. */
-export function remeshWrap(body: BodyRecord, wrap: Wrap): bool {
-  const flow = coastingFlow(body, wrap);
-  return (
-    handOver(body, wrap.before, wrap.after, NEXT, flow) ||
-    handOver(body, wrap.after, wrap.before, -NEXT, -flow)
-  );
+export function remeshWrap(island: IslandRecord, body: BodyRecord, wrap: Wrap, substep: u32): bool {
+  return handOver(island, body, wrap, NEXT, substep) || handOver(island, body, wrap, -NEXT, substep);
 }

@@ -1,5 +1,6 @@
 /** Finds where a taut rope bends round a collider. */
 import { Shape } from '../../../../components/enums';
+import { SLIDING_CLEARANCE } from '../../../tolerances/collide';
 import {
   MAX_COASTING_FLOW,
   MAX_WRAPS,
@@ -9,8 +10,9 @@ import {
 } from '../../../tolerances/solve';
 import { localMotion, localPosition, setFrame, toBody } from '../../collide/frame';
 import { distanceOf } from '../../collide/shapes';
-import { probeFrom } from '../../collide/sweep';
+import { probeFrom, sweepPoint } from '../../collide/sweep';
 import { BodyRecord } from '../../layout/body';
+import { PairRecord } from '../../layout/collider';
 import { IslandRecord } from '../../layout/island';
 import { ProximityCacheRecord } from '../../layout/proximity-cache';
 import { Wrap } from '../../layout/sliding';
@@ -34,19 +36,47 @@ export function maySlide(body: BodyRecord, link: u32): bool {
   return body.particles.inverseMass[p] > 0 && !body.sliding.isTied[p];
 }
 
+function emptyCache(pair: PairRecord): ProximityCacheRecord {
+  const cache = (pair.body.sliding.cache = growRows(pair.body, pair.body.sliding.cache, 1))[0];
+  memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
+  cache.time = pair.time;
+  return cache;
+}
+
+function isBehind(pair: PairRecord, from: v128, point: v128): bool {
+  const local = localPosition(pair, point);
+  const motion = sub(local, localPosition(pair, from));
+  const gap = SLIDING_CLEARANCE * pair.thickness;
+  return distanceOf(sweepPoint(pair.collider, emptyCache(pair), local, motion, gap, 0)) < 0;
+}
+
+/** Whether a point on a link is behind a collider's surface, as seen from both ends. That finds the inside of a shell too. */
+export function isSunk(island: IslandRecord, body: BodyRecord, link: u32, point: v128, substep: u32): bool {
+  const position = body.particles.position;
+  for (let i: u32 = 0; i < island.pairCount; i++) {
+    const pair = island.pairs[i];
+    if (pair.body !== body) continue;
+    setFrame(pair, substep, island.substeps);
+    if (squaredToBox(point, pair.lower, pair.upper) > 0) continue;
+    const from = position[startOf(body, link)];
+    if (isBehind(pair, from, point) && isBehind(pair, position[startOf(body, link + NEXT)], point))
+      return true;
+  }
+  return false;
+}
+
 /** The friction of the nearest collider within `range` of a particle, or −1. No rope bends round a plane. */
 function frictionNear(island: IslandRecord, body: BodyRecord, p: u32, range: f32, substep: u32): f32 {
   const position = body.particles.position[p];
-  const cache = (body.sliding.cache = growRows(body, body.sliding.cache, 1))[0];
   let friction: f32 = -1;
   for (let i: u32 = 0; i < island.pairCount; i++) {
     const pair = island.pairs[i];
     if (pair.body !== body || pair.collider.shape === Shape.plane) continue;
     setFrame(pair, substep, island.substeps);
     if (squaredToBox(position, pair.lower, pair.upper) > range * range) continue;
-    memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
-    cache.time = pair.time;
-    const distance = distanceOf(probeFrom(pair.collider, cache, localPosition(pair, position), range));
+    const distance = distanceOf(
+      probeFrom(pair.collider, emptyCache(pair), localPosition(pair, position), range),
+    );
     if (!(distance < range)) continue;
     range = distance;
     friction = pair.friction;
