@@ -76,6 +76,20 @@ test.each([1, 2, 3])('a winch that starts and stops at %s m/s leaves every segme
     });
 });
 
+test('a winch takes in a segment that has lost its rope by sliding, and makes no rope', () => {
+  const simulation = withLedge();
+  const { rope } = hoist(simulation, { gap: 1.5 });
+  run(simulation, 0.5);
+  // The slack attachment keeps that particle from going back to its own place.
+  const [{ elements }, { topology }] = rope[inside]('test');
+  elements.Particle.slid[topology.firstParticle + 1] = -0.06;
+  tie(simulation, rope, simulation.addAnchor(), pointsOf(rope.positions())[1], { length: 10 });
+  run(simulation, 0.5, () => {
+    wind(rope, -0.3);
+    expect(Math.min(...rope.springs().restLengths)).toBeGreaterThan(0);
+  });
+});
+
 test('two ropes that touch while their winches run replay bit for bit in a new simulation', () => {
   const simulation = withLedge();
   const ropes = [0, 2 * RADIUS].map((z) => hoist(simulation, { segment: 0.03, z }).rope);

@@ -6,7 +6,8 @@ import { Stale } from '../../../components/schema.js';
 import { SIDES } from '../../../components/winch.js';
 import type { Side, Winding } from '../../../components/winch.js';
 import { MAX_END_SEGMENT, MIN_END_SEGMENT } from '../../../kernels/tolerances/prepare.js';
-import { vectorsOf } from '../../bodies/columns.js';
+import { MIN_SLID_LINK } from '../../../kernels/tolerances/solve.js';
+import { uniformScaleOf, vectorsOf } from '../../bodies/columns.js';
 import { copyParticle, writeSpring } from '../../bodies/elements.js';
 import { invalidate } from '../../bodies/stale.js';
 import { endCell, knotAt, meshPoint, restAt, segmentAt, segmentLength } from '../../bodies/winding.js';
@@ -39,6 +40,22 @@ function isPinned({ elements }: State, { topology }: BodyState, particle: number
 function fillOf({ topology: { mesh } }: BodyState, side: Side, segment: number, distance: number): number {
   const beyond = outward(side) * (distance - knotAt(mesh, segment + side));
   return 1 + beyond / segmentLength(mesh, beyond > 0 ? segment + outward(side) : segment);
+}
+
+/** Whether an end segment is too short when its end is at `distance`: by its knots, or since its rope has slid out of it. */
+function isSpent(
+  state: State,
+  body: BodyState,
+  side: Side,
+  segment: number,
+  inner: number,
+  distance: number,
+): boolean {
+  const { mesh, firstParticle } = body.topology;
+  const fill = fillOf(body, side, segment, distance);
+  const lost =
+    (outward(side) * state.elements.Particle.slid[firstParticle + inner]) / uniformScaleOf(state, body);
+  return fill < MIN_END_SEGMENT || fill - lost / segmentLength(mesh, segment) < MIN_SLID_LINK * fill;
 }
 
 /** Splits the end segment at its outer knot. The new particle moves along the rope as the inner one does. */
@@ -105,7 +122,7 @@ function spliceEnd(state: State, body: BodyState, side: Side, segments: Segment[
   const winding = body.topology.winding as Winding;
   const [end, other] = [winding[side], winding[1 - side]];
   let last = segments[segments.length - 1];
-  while (fillOf(body, side, last.number, targets[side]) < MIN_END_SEGMENT) {
+  while (isSpent(state, body, side, last.number, last.ends[1 - side], targets[side])) {
     const next = segments[segments.length - 2];
     const particle = last.ends[1 - side];
     if (next?.ends[side] !== particle || isPinned(state, body, particle)) break;
@@ -188,8 +205,9 @@ function needsSplice(state: State, body: BodyState, side: Side, target: number):
   const { segment, distance } = topology.winding![side];
   const fill = fillOf(body, side, segment, target);
   if (topology.winding![1 - side].segment === segment) return target !== distance;
-  if (fill >= MIN_END_SEGMENT) return Math.min(fill, fillOf(body, side, segment, distance)) > MAX_END_SEGMENT;
-  return goesOn(state, body, side, cell);
+  const inner = topology.triangles.at(2 * cell + 1 - side);
+  if (isSpent(state, body, side, segment, inner, target) && goesOn(state, body, side, cell)) return true;
+  return Math.min(fill, fillOf(body, side, segment, distance)) > MAX_END_SEGMENT;
 }
 
 /** Whether a winch can take in the particle at the inner end of a segment: it is no pin, and the rope goes on there. */
