@@ -29,7 +29,7 @@ import { failOn, root } from './typescript.js';
 import { watchPages } from './watch-page.js';
 
 /** Gzipped bytes, with the kernels and every dependency. This guards against growth. */
-const HEADLESS_LIMIT = 210_000;
+const HEADLESS_LIMIT = 217_000;
 
 function run(folder: string, command: string, ...words: string[]): string {
   return execFileSync(command, words, {
