@@ -4,6 +4,7 @@ import { BodyKind } from '../components/enums.js';
 import { sequence } from '../components/math/points.js';
 import type { Quadruple } from '../components/math/quaternion.js';
 import type { Triple } from '../components/math/vector.js';
+import { isDynamic } from '../components/tags.js';
 import type { RestMesh } from '../components/topology.js';
 import { addBody, buildElements } from '../systems/bodies/build.js';
 import { addColliderEntity } from '../systems/collide/colliders.js';
@@ -118,6 +119,7 @@ export function addBodyOf(state: State, def: unknown, call: BodyCall): BodyHandl
 function place(state: State, anchor: EntityRecord, pose: { position?: Triple; rotation?: Quadruple }): void {
   teleportAnchor(state, anchor, pose.position ?? [0, 0, 0], pose.rotation ?? [0, 0, 0, 1]);
   state.tables.Anchor.teleported[anchor.slot] = 0;
+  if (isDynamic(anchor)) state.tables.Collider.mayOverreach[anchor.slot] = 0;
 }
 
 export function addAnchorOf(state: State, def: unknown): AnchorHandle {

@@ -39,3 +39,12 @@ test('it goes the whole way if its rope is teleported too', () => {
   run(simulation, 0.2);
   expect(distance(tripleOf(crate.position), [30, 1.8, 0])).toBeLessThan(0.01);
 });
+
+test('a new collider has not teleported: an attachment that is too short draws it in', () => {
+  const simulation = createSimulation({ gravity: [0, 0, 0] });
+  const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, mass: 1, position: [3, 0, 0] });
+  const anchor = simulation.addAnchor();
+  simulation.attach({ a: { to: anchor, point: [0, 0, 0] }, b: { to: ball, point: [3, 0, 0] }, length: 1 });
+  simulation.step();
+  expect(ball.position.x).toBeGreaterThan(2.9);
+});
