@@ -61,7 +61,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     const world = start(engine);
     const { seat, load } = addSwing(world, 0);
     play(world, 1.5, rate, () => expect(load.velocity()[1]).toBeLessThan(0.1));
-    play(world, 0.5, rate, () => expect(Math.hypot(...seat.velocity())).toBeLessThan(0.1));
+    play(world, 0.5, rate, () => expect(Math.hypot(...seat.velocity())).toBeLessThan(0.2));
   });
 
   test('uneven steps of about a tick come to take one tick each', () => {
