@@ -1,6 +1,7 @@
 /** Where a rope's material is, while it slides through its particles: see kernels/assembly/solve/sliding/. */
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
+import { MIN_SLID_LINK } from '../../kernels/tolerances/solve.js';
 import type { BodyState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 import { uniformScaleOf, vectorsOf } from './columns.js';
@@ -16,7 +17,7 @@ export function slidLengthOf({ elements }: State, { topology }: BodyState, sprin
   const first = topology.firstParticle;
   const gained =
     Particle.slid[first + Spring.ends[2 * spring + 1]] - Particle.slid[first + Spring.ends[2 * spring]];
-  return Spring.restLength[spring] + gained;
+  return Math.max(Spring.restLength[spring] + gained, MIN_SLID_LINK * Spring.restLength[spring]);
 }
 
 function slidOf({ elements }: State, { topology }: BodyState): Float32Array {
