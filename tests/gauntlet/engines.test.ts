@@ -14,6 +14,7 @@ test.each([
   ['a chain does not get through cloth where two bodies press them together', 1000070],
   ['a bar that is knocked into the air takes its banner along', 1000072],
   ["a point of an overstretched jelly is not let through the engine's floor", 1000596],
+  ['a tip that lands on crumpled cloth is not thrown', 1000234],
 ])('%s', (_, seed) => {
   const failure = play(seed, undefined, undefined, havok);
   if (failure) expect.fail(report(failure, 'engines'));

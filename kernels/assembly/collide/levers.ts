@@ -1,6 +1,16 @@
 /** Keeps a contact on an edge or a face from flinging a light corner, with the heavy ones as its fulcrum. */
 import { MAX_FREE_LEVERAGE } from '../../tolerances/collide';
+import { BodyRecord } from '../layout/body';
 import { highest, mul, splat, total } from '../math/vector';
+
+/**
+ * Whether a body bears a load between pins. Any other keeps its levers: a free one would lose momentum without them, and
+ * one that lies on a floor has no tension to resist with, and would throw what lands on it.
+ */
+// @inline
+export function isSlung(body: BodyRecord): bool {
+  return body.solverMass.heavyCount > 0 && body.particles.pinCount > 0;
+}
 
 /**
  * A contact with the weights fᵢ moves corner i by fᵢ wᵢ / Σ fⱼ² wⱼ times its depth. That is many times for a light corner of

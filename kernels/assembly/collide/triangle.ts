@@ -40,7 +40,7 @@ import {
 } from '../math/vector';
 import { addSupport } from '../solve/mass/support';
 import { dynamicDisplacement, localMotion, localPosition, toBody } from './frame';
-import { withoutLevers } from './levers';
+import { isSlung, withoutLevers } from './levers';
 import { keepSupported, keepContact } from './relax';
 import { applyReactions, inverseMassOf, solveContact } from './response';
 import { distanceOf, probeAway, probeCapsule, probeOf } from './shapes';
@@ -197,10 +197,12 @@ export function pushTriangle(pair: PairRecord, normal: v128, depth: f32): bool {
   const c = particleAt(pair, 2);
   let motion = transform(pair.motion0, pair.motion1, pair.motion2, fractions);
   const overlap = depth + dot(normal, motion);
-  const weights = withoutLevers(
-    fractions,
-    vector(inverseMassOf(pair, a, normal), inverseMassOf(pair, b, normal), inverseMassOf(pair, c, normal)),
+  let weights = vector(
+    inverseMassOf(pair, a, normal),
+    inverseMassOf(pair, b, normal),
+    inverseMassOf(pair, c, normal),
   );
+  if (isSlung(body)) weights = withoutLevers(fractions, weights);
   const moves = mul(fractions, weights);
   let weight = max<f32>(dot(fractions, moves), greatest(moves) / MAX_CONTACT_LEVERAGE);
   if (!(weight > 0 || pair.dynamic)) return false;

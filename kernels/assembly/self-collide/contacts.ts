@@ -8,8 +8,7 @@ import {
   FRICTION_ANCHOR_SLACK,
   SEPARATION_SPEED,
 } from '../../tolerances/self-collide';
-import { withoutLevers } from '../collide/levers';
-import { BodyRecord } from '../layout/body';
+import { isSlung, withoutLevers } from '../collide/levers';
 import { Contact, ContactKind, ContactPair } from '../layout/contact-pair';
 import { addLoad, loadOf } from '../layout/load';
 import { Candidate } from '../layout/search';
@@ -74,12 +73,6 @@ export function separationIn(
   const u = edges ? sub(first[row.b], first[row.a]) : sub(second[row.b], second[row.c]);
   const along = addProduct(spanR(pair, first, second, row), u, spread1(contact.weights));
   return addProduct(along, sub(second[row.d], second[row.c]), spread3(contact.weights));
-}
-
-/** Whether a body bears a load between pins. A free one keeps its levers, since without them it would lose momentum. */
-// @inline
-function isSlung(body: BodyRecord): bool {
-  return body.solverMass.heavyCount > 0 && body.particles.pinCount > 0;
 }
 
 /**
