@@ -50,7 +50,7 @@ export const LONG_ROPE_STEP: f32 = 0.00625;
 export const MIN_ROPE_COMPLIANCE: f32 = 1.5e-6;
 /** Past `maxStretch`, a link's damper has at least this β = τ / (τ + h). It makes a sudden stop inelastic. */
 export const MIN_STRETCH_LIMIT_DAMPING: f32 = 0.85;
-/** The fraction of a link's `limit` that is always applied explicitly. That is stable up to two thirds. */
+/** Up to this fraction of a link's `limit`, its tension may be applied explicitly. That is stable up to two thirds. */
 export const EXPLICIT_TENSION_FRACTION: f32 = 0.4;
 /** Up to this ratio of their lengths, a link's explicit tension does not turn its shorter neighbour over. A winch stays within it. */
 export const MAX_EVEN_LINK_RATIO: f32 = 2.6;
@@ -185,8 +185,8 @@ export const INTO_SUPPORT_COSINE: f32 = -0.7;
 export const MIN_WRAP_TURN: f32 = 0.1;
 /** It must also be taut: its tension over the particle's mass is more than this, in m/s², which is 20 times the weight. */
 export const MIN_WRAP_ACCELERATION: f32 = 200;
-/** The most wraps of a rope that slide. Each costs a solve of the chain. */
-export const MAX_WRAPS: u32 = 16;
+/** A flow changes the drives of this many wraps round it. Wraps farther apart are measured in one solve of the chain. */
+export const FLOW_BAND: u32 = 16;
 /** A link that is shorter than this hands over. It is under a half, so that the link which is split does not hand back. */
 export const MIN_HANDOVER_LINK: f32 = 0.4;
 /** No flow leaves a link shorter than this. A faster rope drags its particles along. */

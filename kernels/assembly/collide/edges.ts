@@ -13,9 +13,8 @@ import {
 import { BodyRecord, isRope } from '../layout/body';
 import { PairRecord } from '../layout/collider';
 import { Edge } from '../layout/topology';
-import { clamp, greater, highest, mul, scale, splat, squaredLengths, sub } from '../math/vector';
+import { add, clamp, greater, highest, mul, scale, splat, squaredLengths, sub } from '../math/vector';
 import { List } from '../memory';
-import { hasSlid } from '../solve/sliding/links';
 
 /**
  * The stretch at which a body loses its friction. It is past `maxStretch` and the tear ratio, so tearable cloth tears
@@ -38,13 +37,17 @@ function spanOf(places: List<v128>, edge: Edge): v128 {
   return sub(places[edge.a], places[edge.b]);
 }
 
+/** At least the rest length that a rope's segment has gained by sliding, in m. */
+function slidInto(body: BodyRecord, edge: Edge): f32 {
+  return abs<f32>(body.particles.slid[edge.a] - body.particles.slid[edge.b]);
+}
+
 /** `position` must be from before the constraints, which pull a snagged particle all the way back in every substep. */
 export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: bool): void {
   const snag = isImpact ? IMPACT_SNAG_STRETCH_FACTOR : SNAG_STRETCH_FACTOR;
   const snagged = body.collide.snagged;
   const rest = body.particles.rest;
-  // A link beside a sliding node can have twice its own rest length.
-  const stretch: f32 = slipStretch(body) * (isRope(body) && hasSlid(body) ? 2 : 1);
+  const stretch = slipStretch(body);
   const limit = stretch * stretch;
   // A tiny edge is soon stretched many times over, and that means nothing.
   const least = isRope(body)
@@ -68,12 +71,17 @@ export function measureEdges(body: BodyRecord, position: List<v128>, isImpact: b
       spanOf(position, c),
       spanOf(position, d),
     );
-    const atRest = squaredLengths(
+    let atRest = squaredLengths(
       mul(spanOf(rest, a), restScale),
       mul(spanOf(rest, b), restScale),
       mul(spanOf(rest, c), restScale),
       mul(spanOf(rest, d), restScale),
     );
+    if (isRope(body)) {
+      const slid = f32x4(slidInto(body, a), slidInto(body, b), slidInto(body, c), slidInto(body, d));
+      const lengths = add(f32x4.sqrt(atRest), slid);
+      atRest = mul(lengths, lengths);
+    }
     longests = greater(longests, squares);
     const slipping = greater(scale(atRest, limit), splat(least));
     if (!v128.any_true(f32x4.gt(squares, slipping))) continue;

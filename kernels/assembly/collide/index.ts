@@ -30,7 +30,7 @@ import { collideParticles, stopDroppedParticles, stopFlungParticles } from './pa
 import { isPinched, relaxContacts } from './relax';
 import { solveRigidContacts } from './rigid-contacts';
 import { collideRoundTriangles } from './round';
-import { isConvex, isRound } from './shapes';
+import { isRound } from './shapes';
 import { freeSunkSegments } from './sunk-segments';
 
 /** A body has room for full lists of candidates with this many colliders. More share that room, down to MIN_ROWS each. */
@@ -58,8 +58,7 @@ function collidePair(island: IslandRecord, pair: PairRecord, substep: u32): void
     else collideTriangles(pair, EDGE_MEASURE_PERIOD - 1 - (substep % EDGE_MEASURE_PERIOD));
     if (pair.needsAnotherRound | pair.relaxed) pair.body.collide.measuredRange = -1;
   }
-  if (isRope(pair.body) && !pair.notesSupports && isConvex(pair.collider) && hasPenetratingFeatures(pair))
-    freeSunkSegments(pair);
+  if (isRope(pair.body) && !pair.notesSupports && hasPenetratingFeatures(pair)) freeSunkSegments(pair);
   collideParticles(pair);
   if (pair.relaxed) relaxContacts(pair);
   if (pair.relaxed && !pair.dynamic && pair.body.sliding.isActive) stopDroppedParticles(pair);

@@ -8,15 +8,11 @@ import { probeHeightfield } from './heightfield';
 import { probeMesh } from './mesh';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
 
+/** As `probeMesh`, for any shape. */
 // @inline
-function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
+export function probe(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
   if (collider.shape === Shape.heightfield) return probeHeightfield(collider.heightfield, p, range);
   return collider.shape === Shape.mesh ? probeMesh(collider, cache, p, range) : probeShape(collider, p);
-}
-
-/** As `probeMesh`, for any shape. */
-export function probeFrom(collider: ColliderRecord, cache: ProximityCacheRecord, p: v128, range: f32): v128 {
-  return probe(collider, cache, p, range);
 }
 
 /** Conservative advancement (Mirtich 1996). A convex shape lies behind each probe's plane, which allows longer steps. */

@@ -24,7 +24,7 @@ export class Wrap {
 export class SlidingRecord {
   wrapCount: u32;
   wraps: Rows<Wrap>;
-  /** How the drive at each wrap falls with the flow at each, in N/m. */
+  /** For each wrap, a band of how the drives at the wraps round it fall with its flow, in N/m. */
   stiffness: List<f32>;
   /** For each particle: whether it keeps its place in the material, since something is tied to it. */
   isTied: List<bool>;

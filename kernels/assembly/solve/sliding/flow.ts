@@ -7,10 +7,10 @@
  * Gauss-Seidel then finds the flows, starting from those that the rope's speed would bring.
  */
 import {
+  FLOW_BAND,
   FLOW_PROBE,
   FLOW_TOLERANCE,
   MAX_FLOW_SWEEPS,
-  MAX_WRAPS,
   MIN_SLID_LINK,
 } from '../../../tolerances/solve';
 import { BodyRecord } from '../../layout/body';
@@ -18,7 +18,7 @@ import { ChainBatch, ChainRow, ChainScratch } from '../../layout/chains';
 import { Wrap } from '../../layout/sliding';
 import { laneAt } from '../../math/lanes';
 import { add, clamp, dot, sub } from '../../math/vector';
-import { growList } from '../../memory';
+import { growList, skip } from '../../memory';
 import { setLinkLaw } from '../chain-law';
 import { reweighBatch } from '../chain-limits';
 import { tryTensions } from '../chains';
@@ -80,6 +80,33 @@ function weightOf(body: BodyRecord, wrap: Wrap): f32 {
   return 0.5 * body.params.density * dot(body.params.gravity, sub(to, from));
 }
 
+// @inline
+function isIn(body: BodyRecord, batch: ChainBatch, wrap: Wrap): bool {
+  return rowIn(body, batch, wrap.before) < batch.links;
+}
+
+/** The first of the wraps that a wrap's row of K has. */
+function bandStart(wrap: u32, count: u32): u32 {
+  return max(0, min(i32(wrap - FLOW_BAND / 2), i32(count - FLOW_BAND)));
+}
+
+// @inline
+function probeOf(body: BodyRecord, wrap: Wrap): f32 {
+  return FLOW_PROBE * homeLengthOf(body, wrap.before);
+}
+
+/** Passes a probe through each wrap of a batch that is a whole number of bands after `first`. Returns whether there is one. */
+function probeWraps(body: BodyRecord, batch: ChainBatch, first: u32, sign: f32): bool {
+  let isFound = false;
+  for (let i = first; i < body.sliding.wrapCount; i += FLOW_BAND) {
+    const wrap = body.sliding.wraps[i];
+    if (!isIn(body, batch, wrap)) continue;
+    passRope(body, wrap, sign * probeOf(body, wrap));
+    isFound = true;
+  }
+  return isFound;
+}
+
 /** Fills the rows and columns of K for the wraps in a batch, and their drives. Wraps in other batches have no effect on them. */
 function measureBatch(body: BodyRecord, batch: ChainBatch): void {
   const sliding = body.sliding;
@@ -87,7 +114,7 @@ function measureBatch(body: BodyRecord, batch: ChainBatch): void {
   let isTried = false;
   for (let i: u32 = 0; i < count; i++) {
     const wrap = sliding.wraps[i];
-    if (rowIn(body, batch, wrap.before) >= batch.links) continue;
+    if (!isIn(body, batch, wrap)) continue;
     if (!isTried) {
       reweighBatch(body, batch);
       tryTensions(body, batch, true);
@@ -95,17 +122,19 @@ function measureBatch(body: BodyRecord, batch: ChainBatch): void {
     isTried = true;
     wrap.drive = driveOf(body, batch, wrap);
   }
-  for (let i: u32 = 0; isTried && i < count; i++) {
-    const wrap = sliding.wraps[i];
-    if (rowIn(body, batch, wrap.before) >= batch.links) continue;
-    const probe = FLOW_PROBE * homeLengthOf(body, wrap.before);
-    passRope(body, wrap, probe);
+  for (let first: u32 = 0; isTried && first < min(count, FLOW_BAND); first++) {
+    if (!probeWraps(body, batch, first, 1)) continue;
     tryTensions(body, batch, true);
-    passRope(body, wrap, -probe);
-    for (let k: u32 = 0; k < count; k++) {
-      const other = sliding.wraps[k];
-      const isHere = rowIn(body, batch, other.before) < batch.links;
-      sliding.stiffness[i * count + k] = isHere ? (other.drive - driveOf(body, batch, other)) / probe : 0;
+    probeWraps(body, batch, first, -1);
+    for (let i = first; i < count; i += FLOW_BAND) {
+      if (!isIn(body, batch, sliding.wraps[i])) continue;
+      const probe = probeOf(body, sliding.wraps[i]);
+      for (let k = bandStart(i, count), at = i * FLOW_BAND, end = min(count, k + FLOW_BAND); k < end; k++) {
+        const other = sliding.wraps[k];
+        sliding.stiffness[at++] = isIn(body, batch, other)
+          ? (other.drive - driveOf(body, batch, other)) / probe
+          : 0;
+      }
     }
   }
 }
@@ -117,7 +146,9 @@ function sweepFlows(body: BodyRecord): bool {
   let changed = false;
   for (let i: u32 = 0; i < count; i++) {
     const wrap = sliding.wraps[i];
-    const stiffness = sliding.stiffness[i * count + i];
+    const start = bandStart(i, count);
+    const row = skip(sliding.stiffness, i * FLOW_BAND);
+    const stiffness = row[i - start];
     if (!(stiffness > 0)) continue;
     const ifStuck = wrap.drive + stiffness * wrap.flow;
     const unresisted = ifStuck - clamp(ifStuck, -wrap.friction, wrap.friction);
@@ -125,7 +156,7 @@ function sweepFlows(body: BodyRecord): bool {
     if (!isFinite(change)) continue;
     wrap.flow += change;
     passRope(body, wrap, change);
-    for (let k: u32 = 0; k < count; k++) sliding.wraps[k].drive -= sliding.stiffness[i * count + k] * change;
+    for (let k: u32 = 0; k < min(count, FLOW_BAND); k++) sliding.wraps[start + k].drive -= row[k] * change;
     if (abs(stiffness * change) > FLOW_TOLERANCE * abs(tensionOf(body, wrap.before))) changed = true;
   }
   return changed;
@@ -135,7 +166,7 @@ function sweepFlows(body: BodyRecord): bool {
 export function solveFlows(body: BodyRecord): void {
   const sliding = body.sliding;
   const count = sliding.wrapCount;
-  sliding.stiffness = growList(body, sliding.stiffness, MAX_WRAPS * MAX_WRAPS);
+  sliding.stiffness = growList(body, sliding.stiffness, count * FLOW_BAND);
   setLinkLaw(body, false);
   for (let i: u32 = 0; i < count; i++) beginFlow(body, sliding.wraps[i]);
   for (let i: u32 = 0; i < body.chains.batchCount; i++) measureBatch(body, body.chains.batches[i]);

@@ -59,7 +59,7 @@ export function beginSliding(island: IslandRecord, body: BodyRecord, substep: u3
   const slots: u32 = 4 * body.chains.rowCount;
   for (let link: u32 = 0; link < slots; link++)
     if (maySlide(body, link) && body.particles.slid[startOf(body, link)] !== 0 && !isInWrap(body, link))
-      returnHome(body, link);
+      returnHome(island, body, link, substep);
   for (let link: u32 = 0; link < slots; link++)
     if (isLink(body, link)) store<f32>(solvedLengthAt(body, link), restLengthOf(body, link));
 }

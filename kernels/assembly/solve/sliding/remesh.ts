@@ -8,7 +8,7 @@ import { homeLengthOf, NEXT, restLengthOf, spanOf, startOf } from './links';
 import { coastingFlow, isSunk, maySlide, turnAt } from './wraps';
 
 /** Takes the particle at the start of a link towards its own place in the material. Round a bend it goes slowly, since that cuts the corner. */
-export function returnHome(body: BodyRecord, link: u32): void {
+export function returnHome(island: IslandRecord, body: BodyRecord, link: u32, substep: u32): void {
   const particles = body.particles;
   const p = startOf(body, link);
   const slid = particles.slid[p];
@@ -16,8 +16,10 @@ export function returnHome(body: BodyRecord, link: u32): void {
   const room = restLengthOf(body, into) - MIN_HANDOVER_LINK * homeLengthOf(body, into);
   const most = clamp(room, 0, (RETURN_TRAVEL * body.params.thickness) / (turnAt(body, link) + TINY));
   const travel = clamp(-slid, -most, most);
+  const point = addProduct(particles.position[p], normalize(spanOf(body, into)), splat(travel));
+  if (abs(travel) > body.params.thickness && isSunk(island, body, into, point, substep)) return;
   particles.slid[p] = slid + travel;
-  particles.position[p] = addProduct(particles.position[p], normalize(spanOf(body, into)), splat(travel));
+  particles.position[p] = point;
 }
 
 function copyParticle(body: BodyRecord, from: u32, to: u32): void {

@@ -3,14 +3,13 @@ import { Shape } from '../../../../components/enums';
 import { SLIDING_CLEARANCE } from '../../../tolerances/collide';
 import {
   MAX_COASTING_FLOW,
-  MAX_WRAPS,
   MIN_SLID_LINK,
   MIN_WRAP_ACCELERATION,
   MIN_WRAP_TURN,
 } from '../../../tolerances/solve';
 import { localMotion, localPosition, setFrame, toBody } from '../../collide/frame';
 import { distanceOf } from '../../collide/shapes';
-import { probeFrom, sweepPoint } from '../../collide/sweep';
+import { probe, sweepPoint } from '../../collide/sweep';
 import { BodyRecord } from '../../layout/body';
 import { PairRecord } from '../../layout/collider';
 import { IslandRecord } from '../../layout/island';
@@ -74,9 +73,7 @@ function frictionNear(island: IslandRecord, body: BodyRecord, p: u32, range: f32
     if (pair.body !== body || pair.collider.shape === Shape.plane) continue;
     setFrame(pair, substep, island.substeps);
     if (squaredToBox(position, pair.lower, pair.upper) > range * range) continue;
-    const distance = distanceOf(
-      probeFrom(pair.collider, emptyCache(pair), localPosition(pair, position), range),
-    );
+    const distance = distanceOf(probe(pair.collider, emptyCache(pair), localPosition(pair, position), range));
     if (!(distance < range)) continue;
     range = distance;
     friction = pair.friction;
@@ -111,8 +108,7 @@ export function findWraps(island: IslandRecord, body: BodyRecord, substep: u32):
       const grip = gripAt(island, body, link, substep);
       if (grip < 0) continue;
       if (sliding.wrapCount === 0 || sliding.wraps[sliding.wrapCount - 1].after !== link - NEXT) {
-        if (sliding.wrapCount === MAX_WRAPS) return;
-        sliding.wraps = growRows(body, sliding.wraps, MAX_WRAPS);
+        sliding.wraps = growRows(body, sliding.wraps, sliding.wrapCount + 1);
         sliding.wraps[sliding.wrapCount].before = link - NEXT;
         sliding.wraps[sliding.wrapCount++].grip = 0;
       }
