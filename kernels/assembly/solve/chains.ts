@@ -24,7 +24,7 @@
  *   positive entry off the diagonal, cutting off a push can only leave the neighbours' pulls too small.
  */
 import { EXPLICIT_TENSION_FRACTION, MAX_TENSION_TRIES } from '../../tolerances/solve';
-import { BodyRecord, hoist } from '../layout/body';
+import { BodyRecord, hoist, isRope } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { NodeRowRecord } from '../layout/traced';
 import { dots, gatherX, gatherY, gatherZ, scatterFour } from '../math/lanes';
@@ -46,7 +46,8 @@ function addressesOf(row: ChainRow): usize {
  */
 function eliminateSpans(body: BodyRecord, batch: ChainBatch, fresh: bool): void {
   const one = hoist(body, splat(1));
-  const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
+  // With a part left explicit, a rope's heavy particle would ring between its light ones.
+  const explicit = hoist(body, splat(isRope(body) ? 0 : EXPLICIT_TENSION_FRACTION));
   let row = batch.first;
   let scratch = body.chains.scratch[0];
   let x = gatherX(addressesOf(row));
