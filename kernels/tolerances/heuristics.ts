@@ -23,6 +23,8 @@ export const RECOIL_DAMPING_SWEEPS: u32 = 4;
  * The speed of the ripple on an upright sheet, in m/s. It is absolute so that it is too slow to keep any body awake.
  */
 export const BUCKLING_NUDGE_SPEED = 0.001;
+/** A plumb rope gets it once a segment is crushed to this fraction of its length. A load's bounce crushes it less. */
+export const BUCKLING_LENGTH = 0.6;
 
 // Substeps for fast colliders
 
@@ -66,3 +68,5 @@ export const TEARING_PIN_PAIR_TICKS: u32 = 15;
 export const LOADED_ROPE_RATE = 600;
 /** How far it may go where it can meet another rope, as a fraction of its radius. Three times this can let one through. */
 export const CROSSED_ROPE_TRAVEL = 0.16;
+/** How far it may run over scenery in a substep, as a fraction of a segment. */
+export const RUNNING_ROPE_TRAVEL = 0.08;

@@ -21,11 +21,17 @@ function rateFor(state: State, body: BodyState, collider: ColliderState, substep
 }
 
 /** Each change cooks the island's batches again, so the count goes up in steps: 1, 1.5, 2, 3, 4, 6… times the setting. */
+export function steppedUp({ settings }: State, substeps: number, needed: number): number {
+  if (!(needed > substeps)) return substeps;
+  let count = substeps;
+  while (2 * count < needed && count < settings.maxSubsteps) count *= 2;
+  return 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;
+}
+
 export function addSubstepsForColliders(state: State): void {
-  const { maxSubsteps, tickRate } = state.settings;
+  const { tickRate } = state.settings;
   for (const island of state.islands.awake) {
     const { substeps } = island;
-    island.record.impact = false;
     let needed = 0;
     for (const body of island.bodies) {
       for (const collider of body.nearColliders) {
@@ -33,10 +39,7 @@ export function addSubstepsForColliders(state: State): void {
         if (count > Math.max(needed, substeps) && mayHit(state, island, body, collider)) needed = count;
       }
     }
-    if (!(needed > substeps)) continue;
-    island.record.impact = true;
-    let count = substeps;
-    while (2 * count < needed && count < maxSubsteps) count *= 2;
-    island.substeps = 1.5 * count >= needed ? Math.ceil(1.5 * count) : 2 * count;
+    island.record.impact = needed > substeps;
+    island.substeps = steppedUp(state, substeps, needed);
   }
 }

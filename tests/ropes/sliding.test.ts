@@ -85,7 +85,7 @@ describe.each([
     const [pulled, pulling] = weights.map(({ position }, i) => [light, heavy][i] - cord.density * position.y);
     run(simulation, 0.5);
     const acceleration = (G * (pulling - capstan * pulled)) / (pulling + capstan * pulled);
-    expect(Math.abs((speed() - before) / 0.5 / acceleration - 1)).toBeLessThan(0.1);
+    expect(Math.abs((speed() - before) / 0.5 / acceleration - 1)).toBeLessThan(0.06);
   });
 
   test('a rope holds four fifths of what the capstan equation allows', () => {
@@ -96,6 +96,85 @@ describe.each([
     run(simulation, 1);
     expect(weights[1].position.y).toBeCloseTo(y, 2);
   });
+});
+
+test.each([
+  ['mesh', 0.1],
+  ['mesh', 0.02],
+  ['box', 0.02],
+  ['box', 0.01],
+])(
+  'a winch that starts at 4 m/s hauls 20 kg over a %s, in segments of %s m, and the rope stays out of it',
+  (beam, segment) => {
+    const { simulation, rope, weights } = overBeam({ beam, segment, friction: 0.1, masses: [0, 20] });
+    tie(simulation, rope, simulation.addAnchor(), pointsOf(rope.positions())[0]);
+    run(simulation, 0.3);
+    const { y } = weights[1].position;
+    run(simulation, 0.25, () => {
+      rope.setLength(rope.length - 4 / 60);
+      const depths = pointsOf(rope.positions()).map(([x, y]) => 0.1 - Math.max(Math.abs(x), Math.abs(y)));
+      expect(Math.max(...depths)).toBeLessThan(0);
+      expect(lengthOf(rope)).toBeLessThan(1.05 * rope.length);
+    });
+    expect(weights[1].position.y - y).toBeGreaterThan(0.8);
+  },
+);
+
+test('a rope that shrinks by a quarter under 80 kg stays outside an open mesh', () => {
+  for (const segment of [0.1, 0.05]) {
+    const { simulation, rope } = overBeam({ beam: 'mesh', segment, friction: 0.5, masses: [0, 80] });
+    tie(simulation, rope, simulation.addAnchor(), pointsOf(rope.positions())[0]);
+    run(simulation, 0.3);
+    rope.set({ restScale: 0.75 });
+    run(simulation, 1);
+    expect(pointsOf(rope.positions()).filter(([x, y]) => Math.max(Math.abs(x), Math.abs(y)) < 0.1)).toEqual(
+      [],
+    );
+  }
+});
+
+test('a rope that is woven round 22 edges runs', () => {
+  const simulation = createSimulation();
+  const reach = 0.1 + cords.rope.thickness;
+  const corners = [[-reach, -1, 0]];
+  for (let i = 0; i < 11; i++) {
+    simulation.addCollider({ shape: 'box', size: [0.2, 0.2, 2], position: [i / 2, 0, 0], friction: 0 });
+    corners.push(...[-reach, reach].map((x) => [i / 2 + x, i % 2 ? -reach : reach, 0]));
+  }
+  corners.push([5 + reach, -1, 0]);
+  const points = corners.flatMap((from, i) => {
+    const to = corners[i + 1] ?? from;
+    const length = Math.max(1, Math.round(distance(from, to) / 0.05));
+    return Array.from({ length }, (_, j) => from.map((x, k) => x + ((to[k] - x) * j) / length));
+  });
+  const rope = simulation.addRope({ mesh: { positions: points.flat() }, cord: { damping: 0, friction: 0 } });
+  const [light, heavy] = [16, 24].map((mass, i) => {
+    const position = points.at(-i)!;
+    const weight = simulation.addCollider({ shape: 'sphere', radius: 0.01, position, mass, mask: 0 });
+    tie(simulation, rope, weight, position);
+    return weight;
+  });
+  const speed = () => (16 * light.velocity.y - 24 * heavy.velocity.y) / 40;
+  run(simulation, 0.3);
+  const before = speed();
+  run(simulation, 0.5);
+  expect(Math.abs((speed() - before) / 0.5 / ((8 * G) / (40 + rope.mass)) - 1)).toBeLessThan(0.15);
+});
+
+test.each([0.02, 0.01])('a string in segments of %s m that holds 23 kg on a pole falls asleep', (segment) => {
+  const { simulation, rope, weights } = overBeam({
+    beam: 'pole',
+    segment,
+    cord: cords.string,
+    friction: 0.3,
+    masses: [10, 13],
+  });
+  run(simulation, 2, () => {
+    for (const weight of weights)
+      weight.set({ velocity: [0.8 * weight.velocity.x, 0.8 * weight.velocity.y, 0] });
+  });
+  run(simulation, 3);
+  expect(rope.asleep).toBe(true);
 });
 
 test('a winch hauls a load up over two edges evenly, with the force of the capstan equation', () => {

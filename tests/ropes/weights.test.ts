@@ -85,26 +85,32 @@ test.each([1, 2])('50 kg swings on a rigid rope and stretches it under 1 cm, at 
 });
 
 test.each([
-  [0.2, 2],
-  [0.2, 3],
-  [0.5, 5],
-])('a ball that is thrown up into its own %s m of coarse rope at %s m/s gains no energy', (length, speed) => {
-  const simulation = createSimulation();
-  const rope = simulation.addRope({
-    mesh: line({ from: [0, length, 0], to: [0, 0, 0], points: 3 }),
-    pins: [0],
-  });
-  const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [0, -0.1, 0], mass: 20 });
-  tie(simulation, rope, ball, [0, 0, 0]);
-  run(simulation, 1);
-  ball.set({ velocity: [0, speed, 0] });
-  const energy = () => ball.velocity.y ** 2 / 2 + G * ball.position.y;
-  const given = energy();
-  for (let tick = 0; tick < 120; tick++) {
-    simulation.step();
-    expect(energy()).toBeLessThan(given + 0.05);
-  }
-});
+  [0.2, 2, 3],
+  [0.2, 3, 3],
+  [0.5, 5, 3],
+  [0.7, 3.5, 4],
+  [0.7, 3.75, 6],
+  [0.7, 5.375, 6],
+])(
+  'a ball that is thrown up into its own %s m of coarse rope at %s m/s gains no energy',
+  (length, speed, points) => {
+    const simulation = createSimulation();
+    const rope = simulation.addRope({
+      mesh: line({ from: [0, length, 0], to: [0, 0, 0], points }),
+      pins: [0],
+    });
+    const ball = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [0, -0.1, 0], mass: 20 });
+    tie(simulation, rope, ball, [0, 0, 0]);
+    run(simulation, 1);
+    ball.set({ velocity: [0, speed, 0] });
+    const energy = () => ball.velocity.y ** 2 / 2 + G * ball.position.y;
+    const given = energy();
+    for (let tick = 0; tick < 120; tick++) {
+      simulation.step();
+      expect(energy()).toBeLessThan(given + 0.05);
+    }
+  },
+);
 
 test('a taut bungee that a short tie holds to a crate on the floor comes to rest', () => {
   const simulation = createSimulation();
