@@ -91,6 +91,29 @@ test('a rope lies on the floor at its radius, and sleeps', () => {
   expect(rope.asleep).toBe(true);
 });
 
+test('a plumb rope that is dropped on the floor buckles, and lies there at its whole length', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  const rope = simulation.addRope({ mesh: line({ from: [0, 1.2, 0], to: [0, 0.2, 0], points: 21 }) });
+  run(simulation, 3);
+  expect(Math.max(...pointsOf(rope.positions()).map(([, y]) => y))).toBeLessThan(0.06);
+  expect(lengthOf(rope)).toBeCloseTo(1, 1);
+});
+
+test.each(['rope', 'string', 'chain'] as const)(
+  'the pieces of a torn %s do not tear as they recoil',
+  (name) => {
+    for (const points of [11, 21, 31, 41]) {
+      const simulation = createSimulation();
+      const rope = simulation.addRope({ mesh: upright(points), pins: [0], tearing: 1.1, cord: cords[name] });
+      const hand = simulation.addAnchor();
+      rope.pin([points - 1], hand);
+      run(simulation, 1, (tick) => hand.moveTo([0, -tick / 120, 0]));
+      expect(rope.pieces()).toHaveLength(2);
+    }
+  },
+);
+
 test.each(['rope', 'bungee'] as const)('%s that is pulled past its tear ratio parts once', (name) => {
   const simulation = createSimulation();
   const rope = simulation.addRope({ mesh: upright(21), pins: [0], tearing: 1.5, cord: cords[name] });

@@ -44,8 +44,8 @@ function partNear(state: State, body: BodyState, near: number): void {
 }
 
 /**
- * Tears it at the most stretched segment, if that is past the tear ratio. A piece that is getting shorter has torn
- * already, and its far end has yet to feel that.
+ * Tears it at the most stretched segment, if that is past the tear ratio. A piece of a torn rope must be as much too long
+ * as a whole, and not be getting shorter. Otherwise it is recoiling, and has folds whose segments are long and short by turns.
  */
 export function tearRope(state: State, body: BodyState): void {
   const { position, velocity, rest, slid } = state.elements.Particle;
@@ -56,7 +56,7 @@ export function tearRope(state: State, body: BodyState): void {
   let most = worst;
   let found = -1;
   let candidate = -1;
-  let rate = 0;
+  let [rate, strains] = [0, 0];
   for (let i = 0; i < segments.length; i += 2) {
     let squared = 0;
     let atRest = 0;
@@ -72,12 +72,14 @@ export function tearRope(state: State, body: BodyState): void {
     const gained = slid[firstParticle + segments[i + 1]] - slid[firstParticle + segments[i]];
     // A link that has given its length to the next keeps its extension, so that is measured against its own length.
     const stretch = (Math.sqrt(squared) - gained) / (scale * Math.sqrt(atRest));
+    strains += stretch - 1;
     if (stretch > most) [candidate, most] = [i, stretch];
     if (segments[i + 2] === segments[i + 1]) continue;
-    if (candidate >= 0 && (rate >= 0 || !body.record.topology.torn)) [found, worst] = [candidate, most];
+    if (candidate >= 0 && ((rate >= 0 && strains >= worst - 1) || !body.record.topology.torn))
+      [found, worst] = [candidate, most];
     candidate = -1;
     most = worst;
-    rate = 0;
+    rate = strains = 0;
   }
   if (found >= 0) partNear(state, body, found);
 }
