@@ -41,6 +41,12 @@ export const MIN_COLLIDER_TRAVEL = 0.002;
  * of any usual cloth for a tick or more, which is as often as added mass adapts without a load.
  */
 export const CORNER_LOAD_SPEED = 1;
+/** A mesh has a corner if its normals differ by more than this at an edge, which is a turn of 60°. Cloth runs over less. */
+export const SHARP_BEND = 1;
+/** A corner's push leans towards the cloth's normal by at most this slope. More would fling its particles sideways. */
+export const MAX_RATCHET_SLOPE: f32 = 1;
+/** With a smaller cosine between that normal and the contact's, the cloth is folded there, and has no normal to lean to. */
+export const MIN_RATCHET_COSINE: f32 = 0.2;
 
 /**
  * Billow may accelerate an engine's body into another by this much, in m/s². It is enough for the engine to feel a load within a

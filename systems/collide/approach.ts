@@ -2,7 +2,8 @@
 import { Shape } from '../../components/enums.js';
 import { normAt } from '../../components/math/vector.js';
 import { has, Has } from '../../components/tags.js';
-import { CORNER_LOAD_SPEED } from '../../kernels/tolerances/heuristics.js';
+import { NodeRecord } from '../../kernels/generated/records.js';
+import { CORNER_LOAD_SPEED, SHARP_BEND } from '../../kernels/tolerances/heuristics.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
 
@@ -31,16 +32,25 @@ export function approachSpeed(
   );
 }
 
+/** Cylinders and meshes are often limbs, which move briskly all the time. So theirs count only for cloth that they could rip. */
+function hasCorners({ tables }: State, body: BodyState, { record }: ColliderState): boolean {
+  if (record.shape === Shape.box || record.shape === Shape.tetrahedron) return true;
+  return (
+    tables.Body.tearRatio[body.slot] > 0 &&
+    record.featureNodeCount > 0 &&
+    new NodeRecord(record.heap, record.featureNodes).bend > SHARP_BEND
+  );
+}
+
 /**
- * Whether a box or a tetrahedron is moved briskly against cloth. Its corner then bears on one particle after another, and
- * each needs added mass at once, as under a weight. Without it the threads pull the particle back, contact pushes it out
- * again, and the cloth hooks on the corner.
+ * Whether a corner is moved briskly against cloth. It then bears on one particle after another, and each needs added mass at
+ * once, as under a weight. Without it the threads pull the particle back, contact pushes it out again, and the cloth hooks
+ * on the corner.
  */
 export function drivesCorner(state: State, body: BodyState, collider: ColliderState): boolean {
-  const { shape } = collider.record;
   return (
-    (shape === Shape.box || shape === Shape.tetrahedron) &&
     has(body, Has.Cloth) &&
+    hasCorners(state, body, collider) &&
     approachSpeed(state, body, collider, CORNER_LOAD_SPEED) > CORNER_LOAD_SPEED
   );
 }

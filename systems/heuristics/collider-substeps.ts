@@ -3,8 +3,9 @@
  * so a collider that crossed a cell in one substep would punch a hole before the threads could bring the rest along.
  */
 import { Shape } from '../../components/enums.js';
+import { isDynamic } from '../../components/tags.js';
 import { COLLIDER_TRAVEL_FRACTION, MIN_COLLIDER_TRAVEL } from '../../kernels/tolerances/heuristics.js';
-import { approachSpeed } from '../collide/approach.js';
+import { approachSpeed, drivesCorner } from '../collide/approach.js';
 import { mayHit } from '../collide/pairs.js';
 import type { BodyState, ColliderState } from '../runtime/records.js';
 import type { State } from '../runtime/state.js';
@@ -15,7 +16,11 @@ function rateFor(state: State, body: BodyState, collider: ColliderState, substep
   const { restArea, triangleCount } = body.record.surface;
   if (collider.record.shape === Shape.plane || !(restArea > 0)) return 0;
   const cell = Math.sqrt((2 * restArea) / triangleCount);
-  const girth = 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
+  // However large its shape is, a corner that cannot yield bears on one cell.
+  const girth =
+    !isDynamic(collider) && drivesCorner(state, body, collider)
+      ? cell
+      : 4 * cell + 2 * Math.PI * Math.min(collider.record.extent, Math.sqrt(restArea) / 2);
   const travel = Math.max(MIN_COLLIDER_TRAVEL, COLLIDER_TRAVEL_FRACTION * Math.sqrt(girth * cell));
   return approachSpeed(state, body, collider, travel * settings.tickRate * substeps) / travel;
 }

@@ -9,6 +9,7 @@ import {
   TRIANGLE_CONTACT_PASSES,
   UNSWEPT_TRAVEL_FRACTION,
 } from '../../tolerances/collide';
+import { releaseRatchet } from '../heuristics/ratchet';
 import { PairRecord } from '../layout/collider';
 import { FeatureRecord } from '../layout/shape';
 import { isPointFiltered } from '../layout/filters';
@@ -221,6 +222,7 @@ export function pushTriangle(pair: PairRecord, normal: v128, depth: f32): bool {
   const pushed =
     depth > 0 &&
     solveContact(pair, point, normal, depth, motion, weight, (snagged[a] | snagged[b] | snagged[c]) !== 0);
+  if (pushed && pair.isLoad && !pair.dynamic) releaseRatchet(pair, point, normal);
   if (pushed) applyReactions(pair, pair.particles, fractions, weights);
   else pair.reaction = zero();
   for (let corner: u32 = 0; pushed && body.solverMass.needsSupports && corner < 3; corner++)
