@@ -63,19 +63,22 @@ class Rigger {
   }
 }
 
-/** A sheet over a ridge rope between two poles, with its eaves guyed to pegs. */
+/** A sheet laced to a ridge rope between two poles, with its eaves guyed to pegs. */
 function addTent(stage: Stage, rig: Rigger): void {
   const ridge = [rig.pole(1.7, 1.55, -0.9), rig.pole(1.7, 1.55, 1.5)];
-  rig.rope(ridge[0], ridge[1]);
+  const ridgeRope = rig.rope(ridge[0], ridge[1]);
   rig.rope(ridge[0], rig.peg(1.7, -2));
   rig.rope(ridge[1], rig.peg(1.7, 2.6));
   const place = (s: number, t: number): Triple =>
     along(between(ridge[0], ridge[1], 0.06 + 0.88 * t), [2.1 * (s - 0.5), 0.02 - 2.2 * Math.abs(s - 0.5), 0]);
   const tent = stage.cloth(
     'tent',
-    { mesh: patch([25, 17], place), fabric: CANVAS },
+    { mesh: patch([25, 17], place), fabric: CANVAS, layer: 2, selfCollision: false },
     { pattern: 'stripes', colors: [CREAM, TEAL], repeat: [2, 2] },
   );
+  // The lacing carries it. A grab can force cloth through a rope or a fold, and contact would then keep it there.
+  ridgeRope.set({ mask: 1 });
+  for (let k = 0; k <= 8; k++) rig.tie(tent, ridgeRope, place(0.5, k / 8));
   for (const s of [0, 1]) {
     for (const t of [0, 0.5, 1]) {
       const eave = place(s, t);

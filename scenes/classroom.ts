@@ -39,7 +39,9 @@ function addCloth(stage: Stage, height: number, appearance: Appearance, def: Par
 }
 
 function hang(stage: Stage, corners: number, height: number, appearance: Appearance): void {
-  const cloth = addCloth(stage, height, appearance, { fabric: { ...fabric, ...HUNG } });
+  // Springs alone are at rest in a cell that is inside out, so slack cloth that passed through itself would stay creased.
+  const selfCollision = corners < 4;
+  const cloth = addCloth(stage, height, appearance, { fabric: { ...fabric, ...HUNG }, selfCollision });
   for (const corner of CORNERS.slice(0, corners)) {
     const { x, y, z } = clip(stage, cloth, corner, 0.018).position;
     const top: Triple = [1.16 * x, y + 0.04, corners > 2 ? 1.16 * z : z];

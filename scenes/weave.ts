@@ -39,7 +39,7 @@ export const weave: SceneDef = {
         },
         { pattern: 'gingham', repeat: [4, 4] },
       );
-      stage.labels.push({ text: name, at: [x, 0, -0.6] });
+      stage.labels.push({ text: name, at: [x, 1.15, 0] });
     });
   },
 };

@@ -5,7 +5,7 @@ import { modelScene } from '../../playground/extras/model.js';
 import { squishScene } from '../../playground/extras/squish.js';
 import { scenes } from '../../scenes/index.js';
 import { square } from '../../scenes/meshes.js';
-import { along, mean } from '../support/sheets.js';
+import { along, largestGap, mean } from '../support/sheets.js';
 import { visit } from './visitor.js';
 
 const centre = (body) => [0, 1, 2].map((axis) => mean(along(body.positions(), axis)));
@@ -136,6 +136,30 @@ test.each([1 / 60, 0.2])('a short stroke of %f s cuts any rope of the camp', (se
     mouse.up();
     expect(body.pieces().length, name).toBeGreaterThan(1);
   }
+});
+
+test.each([
+  ['camp', 'tent', 132, [200, 60], 40],
+  ['pinned2', 'cloth', 1025, [60, -200], 240],
+])('in %s, the %s goes back to its shape after a yank', (scene, name, particle, [right, down], wait) => {
+  const { stage, frames, mouse, spotOf } = visit(scenes[scene]);
+  const body = stage.body(name);
+  for (const other of stage.simulation.bodies) if (other !== body && other.kind === 'cloth') other.remove();
+  frames(wait);
+  const before = body.positions().slice();
+  const { x, y } = spotOf(Array.from(before.subarray(3 * particle, 3 * particle + 3)));
+  mouse.down({ x, y });
+  mouse.move({ x: x + right, y: y + down }, 0.25);
+  mouse.move({ x: x - right / 2, y: y - 30 }, 0.25);
+  frames(8);
+  mouse.up();
+  frames(100);
+  expect(largestGap(body.positions(), before)).toBeLessThan(0.08);
+});
+
+test.each(['weave', 'fabrics', 'audio'])('the labels of %s are clear of the toolbar', (name) => {
+  const { stage, spotOf } = visit(scenes[name]);
+  for (const { at } of stage.labels) expect(spotOf(at).y).toBeLessThan(720 - 72 - 20);
 });
 
 test('a balloon bears a pull, and a cut leaves a rag', () => {
