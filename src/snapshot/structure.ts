@@ -130,7 +130,7 @@ export function readStructure(lists: Lists, mesh: RestMesh): Structure {
   requireValid(
     isWound ||
       (count >= originals && particleSources.subarray(0, originals).every((source, p) => source === p)),
-    "today.particleSources does not start with the mesh's particles",
+    "structure.particleSources does not start with the mesh's particles",
   );
   const cellSources = indicesOf(
     lists,
