@@ -4,7 +4,7 @@ import { BodyRecord } from '../layout/body';
 import { ContactPair } from '../layout/contact-pair';
 import { bytesOfPatches, Cluster, clusterOf, particlesIn, Patch, patchAt, Patches } from '../layout/patches';
 import { xs, ys, zs } from '../math/lanes';
-import { indexOf, itemOf, split } from '../math/select';
+import { indexOf, itemOf, rowsToSplit, split } from '../math/select';
 import { add, addProduct, greater, lesser, splat, sub, turn, zero } from '../math/vector';
 import { growList, growRows, List, Rows, skip } from '../memory';
 import { widest } from './bounds';
@@ -36,20 +36,22 @@ function addPatch(body: BodyRecord, patches: Patches, particles: List<v128>, cou
 }
 
 /** Halves the particles along their longest axis until each part is a cluster. Only the last cluster is not full. */
-function halve(particles: List<v128>, count: u32, isTorn: bool): void {
+function halve(particles: List<v128>, count: u32, work: List<v128>): void {
   if (count <= CLUSTER_SIZE) return;
   const unit = count > PATCH_SIZE ? PATCH_SIZE : CLUSTER_SIZE;
   const cut = ((count + 2 * unit - 1) / (2 * unit)) * unit;
-  split(particles, count, cut, isTorn);
-  halve(particles, cut, isTorn);
-  halve(skip(particles, cut), count - cut, isTorn);
+  split(particles, count, cut, work);
+  halve(particles, cut, work);
+  halve(skip(particles, cut), count - cut, work);
 }
 
 function build(body: BodyRecord, patches: Patches): void {
   const contact = body.contact;
   const piece = body.topology.piece;
   const pieces = body.topology.pieceCount;
-  const sorted = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, contact.vertexCount)));
+  const sorted = changetype<List<v128>>(
+    (contact.spare = growRows(body, contact.spare, rowsToSplit(contact.vertexCount))),
+  );
   // A counting sort by piece, after which `ends[i]` is where piece i ends.
   const ends = (contact.places = growList(body, contact.places, pieces + 1));
   ends.fillBytes(0, pieces + 1);
@@ -70,7 +72,7 @@ function build(body: BodyRecord, patches: Patches): void {
   patches.revision = contact.revision;
   patches.thickness = body.params.thickness;
   for (let i: u32 = 0, start: u32 = 0; i < pieces; start = ends[i++]) {
-    halve(skip(sorted, start), ends[i] - start, body.topology.torn);
+    halve(skip(sorted, start), ends[i] - start, skip(sorted, contact.vertexCount));
     for (let at = start; at < ends[i]; at += PATCH_SIZE)
       addPatch(body, patches, skip(sorted, at), min(PATCH_SIZE, ends[i] - at));
   }

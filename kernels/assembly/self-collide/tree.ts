@@ -6,25 +6,24 @@ import { BodyRecord, isRope } from '../layout/body';
 import { Box, Feature, LEAF, Tree, TreeNode } from '../layout/search';
 import { boxesOverlap } from '../math/box';
 import { xs, ys, zs } from '../math/lanes';
-import { indexOf, itemOf, split } from '../math/select';
+import { indexOf, itemOf, rowsToSplit, split } from '../math/select';
 import { add, greater, lesser, mix, splat, zero } from '../math/vector';
 import { growRows, List, NONE, skip } from '../memory';
 import { bendOf, isFeatureEdge, updateBends } from './bends';
 
 /** Adds the nodes over some features, parents first, and returns the top one's index. The lowest nodes are kept full. */
-function addNodes(tree: Tree, features: List<v128>, count: u32, isTorn: bool): u32 {
+function addNodes(tree: Tree, features: List<v128>, count: u32, work: List<v128>): u32 {
   const index = tree.nodeCount++;
   const fraction: u32 = count <= 4 ? 1 : ((count + 15) >> 4) << 2;
-  if (fraction > 1) split(features, count, 2 * fraction, isTorn);
+  if (fraction > 1) split(features, count, 2 * fraction, work);
   for (let k: u32 = 0; k < 4; k++) {
     const start = k * fraction;
     let child = NONE;
     if (start < count && fraction === 1) {
       child = LEAF | indexOf(features[start]);
     } else if (start < count) {
-      if ((k & 1) === 0)
-        split(skip(features, start), min<u32>(2 * fraction, count - start), fraction, isTorn);
-      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start), isTorn);
+      if ((k & 1) === 0) split(skip(features, start), min<u32>(2 * fraction, count - start), fraction, work);
+      child = addNodes(tree, skip(features, start), min<u32>(fraction, count - start), work);
     }
     childrenOf(tree.nodes[index])[k] = child;
   }
@@ -52,7 +51,9 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
     count = body.topology.cellCount;
     tree.particles = body.topology.cells;
   }
-  const features = changetype<List<v128>>((contact.spare = growRows(body, contact.spare, count)));
+  const features = changetype<List<v128>>(
+    (contact.spare = growRows(body, contact.spare, rowsToSplit(count))),
+  );
   for (let i: u32 = 0; i < count; i++) {
     let center = zero();
     for (let k: u32 = 0; k < tree.corners; k++)
@@ -64,7 +65,7 @@ function build(body: BodyRecord, tree: Tree, kind: Feature): void {
   tree.nodeCount = 0;
   tree.featureCount = count;
   tree.revision = contact.revision;
-  addNodes(tree, features, count, body.topology.torn);
+  addNodes(tree, features, count, skip(features, count));
 }
 
 /** Seen from a frame that moves by this much in the substep, what a body does as a whole sweeps nothing. */
