@@ -41,7 +41,7 @@ function readTarget(state: State, to: unknown, name: string): EntityRecord {
 
 function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
   catchUp(state, entity);
-  const end: End = { ...createEnd(entity), source: 0 };
+  const end: End = { source: 0, ...createEnd(entity) };
   if (has(entity, Has.Anchor)) {
     const { position, rotation } = state.tables.Transform;
     const turn = [...rotation.subarray(4 * entity.slot, 4 * entity.slot + 4)] as Quadruple;
