@@ -9,6 +9,7 @@ export default defineConfig({
       'tests/soak/*.soak.ts',
       'tests/robustness/{random-calls,energy}.test.ts',
       'tests/scenes/minute.test.ts',
+      'tests/tearing/recooking.test.ts',
       'tests/snapshots/{random-replay,damage}.test.ts',
     ],
     env: { SOAK_SEED, SOAK_TIMES, SOAK_SECONDS },

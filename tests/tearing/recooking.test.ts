@@ -27,13 +27,25 @@ const MESHES = {
   'a filled ring': tetrahedralize(torus(0.4, 0.15), { cells: 6 }),
 };
 
-test.each(Object.entries(MESHES))(
-  '%s that is cut and torn moves as if cooked from nothing',
-  (_, mesh: any) => {
-    const random = randomFrom(1);
+/** The soak runs many more. */
+const SEEDS = Array.from(
+  { length: Math.ceil(Number(process.env.SOAK_TIMES ?? 1) / 4) },
+  (_, i) => Number(process.env.SOAK_SEED ?? 1) + i,
+);
+
+test.each(SEEDS.flatMap((seed) => Object.entries(MESHES).map(([name, mesh]) => [name, seed, mesh] as const)))(
+  '%s that is cut and torn moves as if cooked from nothing, with seed %i',
+  (_, seed, mesh: any) => {
+    const random = randomFrom(seed);
     const [simulation, twin] = [createSimulation({ substeps: 4 }), createSimulation()];
     const def = { mesh, tearing: 1.15, pins: [0, 1] };
     const body = mesh.tetrahedra ? simulation.addSoftBody(def) : simulation.addCloth(def);
+    // Wind reads the faces and the areas, and contact the radii and the spacing.
+    if (seed % 2 === 1) {
+      simulation.addWind({ velocity: [1, 4, 2] });
+      body.set({ selfCollision: true });
+    }
+    if (seed % 3 === 0) body.set({ restScale: 0.9 + 0.2 * random() });
     const hand = simulation.addAnchor();
     body.pin([body.particleCount - 1], hand);
     const [count, slope] = [body.particleCount, random() - 0.5];

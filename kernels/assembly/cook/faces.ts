@@ -1,17 +1,18 @@
 /** The surface as the wind sees it. */
 import { COPLANAR_FACE_COSINE } from '../../tolerances/wind';
-import { BodyRecord, cookedOf, meetsAir } from '../layout/body';
+import { BodyRecord, cookedOf, isCloth, meetsAir } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
 import { Face } from '../layout/wind';
-import { cross, dot, lane0, lane1, lane2, lane3, mix, sub, TINY, turn, xyz, zero } from '../math/vector';
-import { clone, exists, free, newList, rawList, reserveList, Rows } from '../memory';
+import { cross, dot, lane3, mix, sub, TINY, turn, xyz, zero } from '../math/vector';
+import { clone, exists, free, List, next, NONE, rawList, reserveList, Rows, skip } from '../memory';
+import { isTriangleKept, pastOf } from './past';
 
 /**
  * Makes a quad of a face and the next triangle, if they share an edge. That halves the work on most meshes. The triangle
  * comes as its corners' byte offsets, and its entry in `CookedTopology.measures`.
  */
 // @inline
-function join(face: Face, corners: v128, measures: v128): bool {
+function join(face: Face, corners: v128, measures: v128): void {
   const at = changetype<usize>(face) + offsetof<Face>('a');
   let own = v128.load(at);
   let fractions = face.fractions;
@@ -27,41 +28,70 @@ function join(face: Face, corners: v128, measures: v128): bool {
         fractions,
         face.firstArea / (face.firstArea + face.secondArea),
       );
-      return true;
+      return;
     }
   }
-  return false;
+}
+
+/** Twice as long as the triangle's area. */
+// @inline
+function normalOf(rest: List<v128>, corners: List<u32>): v128 {
+  return cross(sub(rest[corners[1]], rest[corners[0]]), sub(rest[corners[2]], rest[corners[0]]));
+}
+
+/** As byte offsets, with the first again in the last lane. */
+// @inline
+function cornersOf(corners: List<u32>): v128 {
+  return i32x4.shl(i32x4(corners[0], corners[1], corners[2], corners[0]), 4);
+}
+
+/** The triangles that a face stands for. */
+// @inline
+function sizeOf(face: Face): u32 {
+  return 1 + u32(face.d !== face.a);
 }
 
 function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
   const rest = body.particles.rest;
   const triangles = body.surface.triangles;
-  const faces = changetype<Rows<Face>>(rawList<u8>(cooked.triangleCount * offsetof<Face>()));
-  const exposed = (cooked.exposedAreas = newList<f32, CookedTopology>(cooked, body.particles.count));
+  const measures = cooked.measures;
+  const unchanged = body.topology.unchanged;
+  const end = cooked.triangleCount;
+  const faces = changetype<Rows<Face>>(rawList<u8>(end * offsetof<Face>()));
   let count: u32 = 0;
-  // The last face's normal, twice as long as its area. It is zero once that face is a quad.
-  let open = zero();
-  let openArea: f32 = 0;
-  for (let t: u32 = 0; t < cooked.triangleCount; t++) {
-    const a = triangles[3 * t];
-    const b = triangles[3 * t + 1];
-    const c = triangles[3 * t + 2];
-    const measures = cooked.measures[t];
-    const area = lane3(measures);
-    exposed[a] += area * lane0(measures);
-    exposed[b] += area * lane1(measures);
-    exposed[c] += area * lane2(measures);
-    const corners = i32x4.shl(i32x4(a, b, c, a), 4);
-    const normal = cross(sub(rest[b], rest[a]), sub(rest[c], rest[a]));
-    const isFlat = dot(open, normal) > COPLANAR_FACE_COSINE * (2 * openArea) * (2 * area);
-    open = zero();
-    if (isFlat && join(faces[count - 1], corners, measures)) continue;
-    const face = faces[count++];
-    v128.store(changetype<usize>(face), corners, offsetof<Face>('a'));
-    face.fractions = xyz(measures);
-    face.firstArea = openArea = area;
+  // A face of the past, and its first triangle.
+  let past = changetype<Face>(
+    exists(pastOf(body)) && isCloth(body) ? changetype<usize>(pastOf(body).faces) : 0,
+  );
+  let pastAt: u32 = exists(past) ? 0 : NONE;
+  for (let t: u32 = 0; t < end; t += sizeOf(faces[count++])) {
+    const face = faces[count];
+    const second = min(t + 1, end - 1);
+    for (; pastAt < t; past = next(past)) pastAt += sizeOf(past);
+    if (
+      pastAt === t &&
+      isTriangleKept(unchanged, triangles, t) &&
+      isTriangleKept(unchanged, triangles, second)
+    ) {
+      v128.store(
+        changetype<usize>(face),
+        v128.load(changetype<usize>(past), offsetof<Face>('a')),
+        offsetof<Face>('a'),
+      );
+      face.fractions = past.fractions;
+      face.firstArea = past.firstArea;
+      face.secondArea = past.secondArea;
+      continue;
+    }
+    const own = skip(triangles, 3 * t);
+    const other = skip(triangles, 3 * second);
+    v128.store(changetype<usize>(face), cornersOf(own), offsetof<Face>('a'));
+    face.fractions = xyz(measures[t]);
+    face.firstArea = lane3(measures[t]);
     face.secondArea = 0;
-    open = normal;
+    const flat = COPLANAR_FACE_COSINE * (2 * face.firstArea) * (2 * lane3(measures[second]));
+    if (second > t && dot(normalOf(rest, own), normalOf(rest, other)) > flat)
+      join(face, cornersOf(other), measures[second]);
   }
   cooked.faceCount = count;
   cooked.faces = clone(cooked, faces, count * offsetof<Face>());
@@ -84,8 +114,7 @@ export function weighFaces(body: BodyRecord): void {
   air.faces = cooked.faces;
   air.faceMasses = reserveList(body, air.faceMasses, air.faceCount);
   const densities = rawList<f32>(count);
-  for (let p: u32 = 0; p < count; p++)
-    densities[p] = body.particles.mass[p] / (cooked.exposedAreas[p] + TINY);
+  for (let p: u32 = 0; p < count; p++) densities[p] = body.particles.mass[p] / (cooked.areas[p] + TINY);
   // The mass behind each m² can differ from corner to corner. The least of them sets a triangle's limit.
   for (let i: u32 = 0; i < air.faceCount; i++) {
     const face = air.faces[i];

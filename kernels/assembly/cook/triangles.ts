@@ -1,6 +1,6 @@
 /** Measures a surface's triangles at rest, once for all that need their sizes: masses, wind faces and contact. */
 import { PARTICLE_RADIUS_FACTOR } from '../../tolerances/self-collide';
-import { BodyRecord } from '../layout/body';
+import { BodyRecord, isCloth } from '../layout/body';
 import { CookedTopology } from '../layout/cooked-topology';
 import {
   cross,
@@ -9,13 +9,15 @@ import {
   lane0,
   lane1,
   lane2,
+  lane3,
   length,
   splat,
   squaredLengths,
   sub,
   zero,
 } from '../math/vector';
-import { List, newList, rawList } from '../memory';
+import { exists, List, newList, rawList } from '../memory';
+import { isTriangleKept, pastOf } from './past';
 
 // @inline
 function raise(values: List<f32>, index: u32, least: f32): void {
@@ -49,10 +51,17 @@ export function measureTriangles(body: BodyRecord, cooked: CookedTopology): void
   const count = cooked.triangleCount;
   const measures = (cooked.measures = rawList<v128>(count, changetype<usize>(cooked)));
   const radius = (cooked.radius = newList<f32, CookedTopology>(cooked, body.particles.count));
-  let areas: f64 = 0;
-  let volumes: f64 = 0;
-  let perimeters: f64 = 0;
+  const areas = (cooked.areas = newList<f32, CookedTopology>(cooked, body.particles.count));
+  const extents = (cooked.extents = rawList<f32>(2 * count, changetype<usize>(cooked)));
+  const past = pastOf(body);
+  const hasPast = exists(past) && isCloth(body);
+  const unchanged = body.topology.unchanged;
+  if (hasPast) {
+    memory.copy(measures.addressOf(0), past.measures.addressOf(0), count * sizeof<v128>());
+    memory.copy(extents.addressOf(0), past.extents.addressOf(0), 2 * count * sizeof<f32>());
+  }
   for (let t: u32 = 0; t < count; t++) {
+    if (hasPast && isTriangleKept(unchanged, triangles, t)) continue;
     const a = triangles[3 * t];
     const b = triangles[3 * t + 1];
     const c = triangles[3 * t + 2];
@@ -80,11 +89,27 @@ export function measureTriangles(body: BodyRecord, cooked: CookedTopology): void
     raise(radius, a, PARTICLE_RADIUS_FACTOR * covering);
     raise(radius, b, PARTICLE_RADIUS_FACTOR * covering);
     raise(radius, c, PARTICLE_RADIUS_FACTOR * covering);
-    areas += area;
-    volumes += dot(rest[a], normal);
-    perimeters += lane2(sides) + lane0(sides) + lane1(sides);
+    areas[a] += area * lane0(measures[t]);
+    areas[b] += area * lane1(measures[t]);
+    areas[c] += area * lane2(measures[t]);
+    extents[2 * t] = lane2(sides) + lane0(sides) + lane1(sides);
+    extents[2 * t + 1] = dot(rest[a], normal);
   }
-  cooked.restArea = f32(areas);
+  // Every triangle of a particle that has changed was measured above.
+  for (let p: u32 = 0, end = hasPast ? body.particles.count : 0; p < end; p++) {
+    if (!unchanged[p]) continue;
+    radius[p] = past.radius[p];
+    areas[p] = past.areas[p];
+  }
+  let wholeArea: f64 = 0;
+  let volumes: f64 = 0;
+  let perimeters: f64 = 0;
+  for (let t: u32 = 0; t < count; t++) {
+    wholeArea += lane3(measures[t]);
+    perimeters += extents[2 * t];
+    volumes += extents[2 * t + 1];
+  }
+  cooked.restArea = f32(wholeArea);
   cooked.restVolume = f32(volumes / 6);
   cooked.spacing = f32(perimeters / max<u32>(1, 3 * count));
   listVertices(cooked, body.particles.count);

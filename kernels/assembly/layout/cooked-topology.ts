@@ -64,6 +64,10 @@ export class CookedTopology extends SurfaceRecord {
   spacing: f32;
   /** For each triangle of the surface: each corner's fraction of it, and then its area, in m². */
   measures: List<v128>;
+  /** Two for each triangle: its perimeter, in m, and six times the volume between it and the origin, in m³. */
+  extents: List<f32>;
+  /** Each particle's part of the surface, in m². */
+  areas: List<f32>;
 
   /** In a solid, for the face opposite each corner of each tetrahedron: the corner opposite it on its other side, or NONE. */
   across: List<u32>;
@@ -73,8 +77,6 @@ export class CookedTopology extends SurfaceRecord {
   // These are null until they are needed.
   faceCount: u32;
   faces: Rows<Face>;
-  /** With the faces: each particle's part of their area, in m². */
-  exposedAreas: List<f32>;
   pinPaths: PinPaths;
   shearThreads: ThreadBatches;
   structuralThreads: ThreadBatches;

@@ -128,6 +128,8 @@ export class CookedCells {
   cells: Rows<Cell>;
   corners: Rows<Corner>;
   cellOfTetrahedron: List<u32>;
+  /** For each cell: its `boundShear`, in 1/m², or 0 for a box that has taken the bound of the one before. */
+  shearBounds: List<f32>;
   /** For each particle: its part of the volume, in m³ and more where there are slivers, and a bound on its stiffness at unit shear modulus, in m. */
   volumes: List<f32>;
   stiffnesses: List<f32>;

@@ -1,7 +1,7 @@
 /** Cooks a solid's cells, its masses, and the bounds on its vibration that decide its substeps. */
 import { BOX_TOLERANCE, REFINEMENTS, SLIVER_MASS_FRACTION } from '../../../tolerances/solids';
 import { BodyRecord, cookedOf } from '../../layout/body';
-import { Cell, CookedCells, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
+import { Cell, CookedCells, Corner, HISTORY_ROWS, MAX_CORNERS, WORK_ROWS } from '../../layout/solid';
 import { div, dot, scale, splat, sub, TINY, xyz } from '../../math/vector';
 import {
   clone,
@@ -16,6 +16,7 @@ import {
   scratch,
 } from '../../memory';
 import { invert } from '../adjacency';
+import { pastOf } from '../past';
 import { groupTetrahedra } from './group';
 import { shareMasses } from './masses';
 import { keepMomentum } from './remap';
@@ -52,6 +53,24 @@ function isSameBox(a: Cell, b: Cell): bool {
   return a.isBox && b.isBox && dot(ratios, ratios) < BOX_TOLERANCE * BOX_TOLERANCE;
 }
 
+/** Copies a cell's modes from the past, and returns its bound. Returns 0 if the past has no cell of the same corners and gradients. */
+function copyModes(body: BodyRecord, cell: Cell, corners: Rows<Corner>): f32 {
+  if (!exists(pastOf(body)) || !exists(pastOf(body).cells)) return 0;
+  const past = pastOf(body).cells;
+  const index = past.cellOfTetrahedron[cell.seed];
+  const old = past.cells[index];
+  const oldCorners = cornersOf(past.corners, index);
+  if (old.cornerCount !== cell.cornerCount || old.volume !== cell.volume) return 0;
+  for (let k: u32 = 0; k < cell.cornerCount; k++) {
+    const p = cell.corners[k];
+    const differs = v128.any_true(v128.xor(corners[k].gradient, oldCorners[k].gradient));
+    if (differs || p !== old.corners[k] || !body.topology.unchanged[p]) return 0;
+  }
+  for (let k: u32 = 0; k < cell.cornerCount; k++) corners[k].hourglass = oldCorners[k].hourglass;
+  cell.hourglass = old.hourglass;
+  return past.shearBounds[index];
+}
+
 /** Finishes each cell, and gives its corners their parts of its volume and its stiffness. */
 function shapeCells(body: BodyRecord, cooked: CookedCells): void {
   const rest = body.particles.rest;
@@ -70,8 +89,12 @@ function shapeCells(body: BodyRecord, cooked: CookedCells): void {
     // A box needs no modes of its own, and one like the last has its bound.
     if (c > 0 && isSameBox(cell, model)) cell.hourglass = model.hourglass;
     else {
-      findHourglassModes(rest, (model = cell), corners, work);
-      bound = boundShear(cell, corners, fractions, work);
+      bound = copyModes(body, (model = cell), corners);
+      if (bound === 0) {
+        findHourglassModes(rest, cell, corners, work);
+        bound = boundShear(cell, corners, fractions, work);
+      }
+      cooked.shearBounds[c] = bound;
     }
     for (let k: u32 = 0; k < count; k++) {
       cooked.volumes[cell.corners[k]] += cell.volume * fractions[k];
@@ -99,6 +122,7 @@ function cookCells(body: BodyRecord): CookedCells {
   cooked.cells = clone(owner, ample, (cooked.count + 3) * offsetof<Cell>());
   free(ample);
   cooked.corners = reserveRows(owner, cooked.corners, MAX_CORNERS * (cooked.count + 3));
+  cooked.shearBounds = reserveList(owner, cooked.shearBounds, cooked.count);
   cooked.volumes = reserveList(owner, cooked.volumes, body.particles.count);
   cooked.stiffnesses = reserveList(owner, cooked.stiffnesses, body.particles.count);
   cooked.pieceVolumes = reserveList(owner, cooked.pieceVolumes, body.topology.pieceCount);

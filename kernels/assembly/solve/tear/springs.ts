@@ -136,6 +136,9 @@ export function finishCrack(crack: CrackRecord): void {
   for (let p: u32 = 0; p < old; p++) unchanged[p] = !touched[p];
   let kept: u32 = 0;
   for (let i: u32 = 0, count = body.topology.springCount; i < count; i++) {
+    // Most springs are far from the crack. A loop that calls nothing passes over those.
+    for (; i + 1 < count && !(touched[ends[2 * entities[i]]] | touched[ends[2 * entities[i] + 1]]); i++)
+      entities[(places[i] = kept++)] = entities[i];
     const spring = entities[i];
     const a = ends[2 * spring];
     const b = ends[2 * spring + 1];
