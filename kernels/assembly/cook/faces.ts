@@ -66,13 +66,9 @@ function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
   let pastAt: u32 = exists(past) ? 0 : NONE;
   for (let t: u32 = 0; t < end; t += sizeOf(faces[count++])) {
     const face = faces[count];
-    const second = min(t + 1, end - 1);
     for (; pastAt < t; past = next(past)) pastAt += sizeOf(past);
-    if (
-      pastAt === t &&
-      isTriangleKept(unchanged, triangles, t) &&
-      isTriangleKept(unchanged, triangles, second)
-    ) {
+    // A change to the next triangle, if it is a neighbour, has marked the corners that they share.
+    if (pastAt === t && isTriangleKept(unchanged, triangles, t)) {
       v128.store(
         changetype<usize>(face),
         v128.load(changetype<usize>(past), offsetof<Face>('a')),
@@ -83,6 +79,7 @@ function cookFaces(body: BodyRecord, cooked: CookedTopology): void {
       face.secondArea = past.secondArea;
       continue;
     }
+    const second = min(t + 1, end - 1);
     const own = skip(triangles, 3 * t);
     const other = skip(triangles, 3 * second);
     v128.store(changetype<usize>(face), cornersOf(own), offsetof<Face>('a'));
