@@ -40,8 +40,9 @@ test.each(SEEDS.flatMap((seed) => Object.entries(MESHES).map(([name, mesh]) => [
     const [simulation, twin] = [createSimulation({ substeps: 4 }), createSimulation()];
     const def = { mesh, tearing: 1.15, pins: [0, 1] };
     const body = mesh.tetrahedra ? simulation.addSoftBody(def) : simulation.addCloth(def);
-    // Wind reads the faces and the areas, and contact the radii and the spacing.
+    // Dense air reads the faces and their masses, and contact the radii and the spacing.
     if (seed % 2 === 1) {
+      simulation.set({ airDensity: 40 });
       simulation.addWind({ velocity: [1, 4, 2] });
       body.set({ selfCollision: true });
     }
