@@ -1,10 +1,10 @@
 /** Finds the pieces that have come off a garment. They no longer follow its skin, and so are left where they fall. */
 import { connectedComponents } from '../../../components/math/union-find.js';
 import { isTorn } from '../../../components/topology.js';
-import { cellsOf } from '../../bodies/elements.js';
 import { piecesOf } from '../../bodies/pieces.js';
 import type { BodyState } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
+import { refresh } from '../cook.js';
 
 /** The revision and the pins for which each body's were found. */
 const found = new WeakMap<BodyState, string>();
@@ -14,8 +14,9 @@ export function findLoosePieces(state: State, body: BodyState): void {
   const { topology, record } = body;
   const { firstParticle: first, particleCount, mesh } = topology;
   if (!(record.skin.hasLoose = isTorn(topology))) return;
+  refresh(state, body);
   const { pinned, source } = state.elements.Particle;
-  let key = `${topology.revision} ${cellsOf(state, body).length}`;
+  let key = `${topology.revision}`;
   for (let p = 0; p < particleCount; p++) if (pinned[first + p]) key += ` ${p}`;
   if (found.get(body) === key) return;
   found.set(body, key);
