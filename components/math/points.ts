@@ -73,6 +73,19 @@ export function boundsOf(points: ArrayLike<number>, count: number = points.lengt
   return [x0, y0, z0, x1, y1, z1];
 }
 
+/** Allocates the least and the greatest corner of the box round the points that some cells use. */
+export function boundsOfCells(points: ArrayLike<number>, cells: ArrayLike<number>): number[][] {
+  const lower = [Infinity, Infinity, Infinity];
+  const upper = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < cells.length; i++) {
+    for (let k = 0; k < 3; k++) {
+      lower[k] = Math.min(lower[k], points[3 * cells[i] + k]);
+      upper[k] = Math.max(upper[k], points[3 * cells[i] + k]);
+    }
+  }
+  return [lower, upper];
+}
+
 /** Allocates 0, 1, 2 and so on. */
 export function sequence(count: number): Uint32Array {
   const numbers = new Uint32Array(count);

@@ -2,7 +2,6 @@
 import * as v from 'valibot';
 import type { EntityRecord } from '../../components/entity.js';
 import { rotated } from '../../components/math/quaternion.js';
-import type { Quadruple } from '../../components/math/quaternion.js';
 import { minus, norm, tripleAt } from '../../components/math/vector.js';
 import type { Triple } from '../../components/math/vector.js';
 import type { Tables } from '../../components/storage/tables.js';
@@ -11,6 +10,7 @@ import { locatePlace, nearestPlace } from '../../systems/bodies/places.js';
 import type { Place } from '../../systems/bodies/places.js';
 import { refresh } from '../../systems/prepare/cook.js';
 import { followTeleports } from '../../systems/prepare/kinematics/attached-pins.js';
+import { rotationAt } from '../../systems/prepare/kinematics/carry.js';
 import { catchUp } from '../../systems/prepare/kinematics/faded.js';
 import type { BodyState, JointEnd } from '../../systems/runtime/records.js';
 import type { State } from '../../systems/runtime/state.js';
@@ -44,7 +44,7 @@ function placeEnd(state: State, entity: EntityRecord, point: Triple): End {
   const end: End = { source: 0, ...createEnd(entity) };
   if (has(entity, Has.Anchor)) {
     const { position, rotation } = state.tables.Transform;
-    const turn = [...rotation.subarray(4 * entity.slot, 4 * entity.slot + 4)] as Quadruple;
+    const turn = rotationAt(rotation, entity.slot);
     end.place.set(rotated(minus(point, tripleAt(position, 3 * entity.slot)), turn, -1));
     return end;
   }

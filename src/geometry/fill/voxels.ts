@@ -1,4 +1,5 @@
 /** The lattice laid over a surface, and the finer grid of voxels in which the surface is sampled. */
+import { boundsOfCells } from '../../../components/math/points.js';
 import type { Triple } from '../../../components/math/vector.js';
 import type { SurfaceMesh } from '../../types/geometry.js';
 
@@ -36,14 +37,7 @@ export const byAxis = (value: (axis: number) => number): Triple => [value(0), va
 
 /** Returns nothing for a surface whose bounds are flat. */
 export function frameAround({ positions, indices }: SurfaceMesh, cells: number): Frame | undefined {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < indices.length; i++) {
-    for (let axis = 0; axis < 3; axis++) {
-      low[axis] = Math.min(low[axis], positions[3 * indices[i] + axis]);
-      high[axis] = Math.max(high[axis], positions[3 * indices[i] + axis]);
-    }
-  }
+  const [low, high] = boundsOfCells(positions, indices);
   const size = byAxis((axis) => high[axis] - low[axis]);
   const edge = Math.max(...size) / cells;
   if (Math.min(...size) <= 1e-7 * Math.max(...size)) return undefined;

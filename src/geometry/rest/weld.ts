@@ -1,4 +1,5 @@
 /** Maps a mesh's vertices to particles. */
+import { boundsOfCells, sequence } from '../../../components/math/points.js';
 import type { Triple } from '../../../components/math/vector.js';
 import { weld } from '../../../components/math/weld.js';
 
@@ -11,20 +12,13 @@ export interface Welding {
 }
 
 export function noWelding(count: number): Welding {
-  const identity = new Uint32Array(count).map((_, i) => i);
+  const identity = sequence(count);
   return { particleOfVertex: identity, vertexOfParticle: identity };
 }
 
 /** The middle and the longest side of the box around the vertices that the cells use. */
 export function boundsOf(vertices: Float64Array, cells: Uint32Array): { center: Triple; size: number } {
-  const lower = [Infinity, Infinity, Infinity];
-  const upper = [-Infinity, -Infinity, -Infinity];
-  for (const vertex of cells) {
-    for (let k = 0; k < 3; k++) {
-      lower[k] = Math.min(lower[k], vertices[3 * vertex + k]);
-      upper[k] = Math.max(upper[k], vertices[3 * vertex + k]);
-    }
-  }
+  const [lower, upper] = boundsOfCells(vertices, cells);
   const middle = (k: number): number => (lower[k] + upper[k]) / 2;
   return {
     center: [middle(0), middle(1), middle(2)],

@@ -1,7 +1,8 @@
 /** Finds the loose parts of a render mesh. */
-import { sequence, triangleCross } from '../../../components/math/points.js';
+import { triangleCross } from '../../../components/math/points.js';
 import { connectedComponents } from '../../../components/math/union-find.js';
 import { normAt } from '../../../components/math/vector.js';
+import { weld } from '../../../components/math/weld.js';
 
 export interface Parts {
   /** For each vertex, the first at the same place. */
@@ -17,12 +18,8 @@ export function findParts(positions: ArrayLike<number>, indices: Uint32Array): P
   let reach = 1e-30;
   for (let i = 0; i < positions.length; i++) reach = Math.max(reach, Math.abs(positions[i]));
   // The two sides of a seam often differ by rounding.
-  const firsts = new Map<string, number>();
-  const welded = sequence(count).map((vertex) => {
-    const key = [0, 1, 2].map((k) => Math.round((1e5 * positions[3 * vertex + k]) / reach + 0.1234)).join();
-    if (!firsts.has(key)) firsts.set(key, vertex);
-    return firsts.get(key)!;
-  });
+  const { pointOfVertex, vertexOfPoint } = weld(Float64Array.from(positions), 1e-5 * reach);
+  const welded = pointOfVertex.map((point) => vertexOfPoint[point]);
   const roots = connectedComponents(
     count,
     indices.map((vertex) => welded[vertex]),
