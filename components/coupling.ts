@@ -147,35 +147,16 @@ function mapNumbers(tree: Tree, model: Tree, map: (value: number) => number): vo
 
 const MODEL = /* @__PURE__ */ createCoupling(0) as unknown as Tree;
 
-/** As an older snapshot has it, with neither `preview` nor `blow`. */
-function olderModel(): Tree {
-  const model = createCoupling(0);
-  for (const channel of [model.linear, model.angular] as Partial<Channel>[]) {
-    delete channel.preview;
-    delete channel.blow;
-  }
-  return model as unknown as Tree;
-}
-
-function countOf(model: Tree): number {
-  return Object.values(model).reduce<number>(
-    (sum, part) => sum + (typeof part === 'number' ? 1 : countOf(part)),
-    0,
-  );
-}
-
 export function packCoupling(coupling: Coupling): Float64Array {
   const numbers: number[] = [];
   mapNumbers(coupling as unknown as Tree, MODEL, (value) => (numbers.push(value), value));
   return new Float64Array(numbers);
 }
 
-/** Nothing unless `numbers` are as many as `packCoupling` gives, or as an older snapshot has. */
+/** Nothing unless `numbers` are as many as `packCoupling` gives. */
 export function unpackCoupling(numbers: Float64Array): Coupling | undefined {
-  const model = [MODEL, olderModel()].find((each) => countOf(each) === numbers.length);
-  if (!model) return undefined;
   const coupling = createCoupling(0);
   let at = 0;
-  mapNumbers(coupling as unknown as Tree, model, () => numbers[at++]);
-  return coupling;
+  mapNumbers(coupling as unknown as Tree, MODEL, () => numbers[at++]);
+  return at === numbers.length ? coupling : undefined;
 }
