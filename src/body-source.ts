@@ -112,4 +112,5 @@ export function trackPose(anchor: Anchor, position: number[], rotation: number[]
   const [state, found] = (anchor as AnchorHandle)[inside]('track');
   setTarget(state, found, position, rotation);
   state.tables.Anchor.tracking[found.slot] = 1;
+  state.driver?.early.add(found);
 }

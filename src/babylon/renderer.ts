@@ -82,6 +82,10 @@ export function babylonRenderer(scene: Scene): Renderer<TransformNode, Bone> {
     dispose: (node) => node.dispose(),
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent as TransformNode | null,
+    rootOf(node) {
+      while (node.parent) node = node.parent as TransformNode;
+      return node;
+    },
     modelOf,
     nodesUnder: (node) => node.getChildTransformNodes(),
     extrasOf,

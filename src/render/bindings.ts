@@ -11,6 +11,8 @@ export interface NodeSync {
   beforeTeleport?(): void;
   /** Before the simulation advances: passes the scene's motion in. */
   drive?(frame: Frame, teleported: boolean): void;
+  /** If `drive` only passes on a pose, and so may also run before an engine's step: a number that changes with that pose. */
+  checksum?(frame: Frame): number | undefined;
   /** After it has advanced: passes forces back. */
   respond?(frame: Frame): void;
   /** Before the scene is drawn: passes the result out. */

@@ -9,6 +9,7 @@ import type { NodeSync } from './bindings.js';
 import type { Named } from './checks.js';
 import { ColliderDriver } from './collider-driver.js';
 import type { Fit } from './collider-fit.js';
+import { checksumOf } from './early-poses.js';
 import type { Frame } from './frame.js';
 import { isFinitePose, poseOf, tripleOf, type Pose } from './pose.js';
 import type { Renderer } from './renderer.js';
@@ -47,6 +48,7 @@ export function anchorFollower(
   onBone: boolean,
 ): NodeSync {
   return {
+    checksum: (frame) => checksumOf(worldMatrix(frame)),
     drive(frame, teleported) {
       const pose = poseOf(worldMatrix(frame));
       if (!isFinitePose(pose)) return;
@@ -79,6 +81,13 @@ export class ColliderFollower implements NodeSync {
     markMirror(collider, Mirror.node);
     this.last = fit.pose();
     if (!onBone) this.hold = (target) => (this.target = target);
+  }
+
+  /** One that is dragged or has a mass is given a velocity, once a frame. */
+  checksum(frame: Frame): number | undefined {
+    if (this.target || hasMass(this.collider)) return undefined;
+    const { position, rotation } = this.fit.pose(frame);
+    return checksumOf(position, checksumOf(rotation));
   }
 
   drive(frame: Frame, teleported: boolean): void {

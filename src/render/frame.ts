@@ -41,6 +41,11 @@ export class Frame {
     this.tick = 1 / settings.tickRate;
     const kept = keptTime(settings, this.behind, this.seconds);
     this.span = this.tick * ticksIn(settings, this.behind + kept);
+    this.forget();
+  }
+
+  /** Has the scene read afresh. */
+  forget(): void {
     this.used.clear();
   }
 

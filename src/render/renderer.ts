@@ -52,6 +52,8 @@ export interface SceneGraph<Node, Bone> extends NodeLifecycle<Node> {
   /** Throws unless this is a live node of the scene. */
   checkNode(node: Node, call: string, field: string): void;
   parentOf(node: Node): Node | null;
+  /** The highest node above it that is not the scene, or itself. */
+  rootOf(node: Node): Node;
   /** The highest node or bone above this one, short of the scene: its character, or whatever else it is part of. */
   modelOf(node: Node | Bone): object;
   /** The nodes below a node, at any depth, parents first. */

@@ -14,6 +14,7 @@ import { hasMethod, type Named } from './checks.js';
 import type { Context } from './context.js';
 import { DebugView } from './debug/debug-view.js';
 import { Draggables } from './draggables.js';
+import { EarlyPoses } from './early-poses.js';
 import { Frame } from './frame.js';
 import { addBoneChain, addBoneChains } from './hair/add-chains.js';
 import { Wearers } from './lod/wearers.js';
@@ -60,6 +61,8 @@ export function linkScene<Of extends SceneObjects>(
   const teleported = new Set<Named>();
   let ropes: Body[] = [];
   let disposed = false;
+  const earlyPoses = new EarlyPoses(context);
+  state.poseReaders.add(readEarly);
 
   function isTeleported(node: Named | null): boolean {
     return (
@@ -67,11 +70,17 @@ export function linkScene<Of extends SceneObjects>(
     );
   }
 
+  function readEarly(): void {
+    bindings.refresh();
+    if (!drags.paused) earlyPoses.read(frame, teleported);
+  }
+
   function advance(seconds: number): void {
     bindings.refresh();
     if (disposed || !simulation.alive) return;
     frame.begin(drags.paused || !(seconds > 0) ? 0 : seconds);
     wearers.begin(state, frame);
+    earlyPoses.compare(frame);
     if (teleported.size > 0)
       bindings.forEach('beforeTeleport', (sync, node) => isTeleported(node) && sync.beforeTeleport!());
     bindings.forEach('drive', (sync, node) => sync.drive!(frame, isTeleported(node)));
@@ -95,6 +104,7 @@ export function linkScene<Of extends SceneObjects>(
   function dispose(): void {
     if (disposed) return;
     disposed = true;
+    state.poseReaders.delete(readEarly);
     debugView.set(false);
     draggables.dispose();
     bindings.dispose();

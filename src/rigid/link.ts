@@ -100,6 +100,12 @@ export class Link implements RigidLink {
   beforeStep(): void {
     const call = 'link.beforeStep';
     const state = this.#idle(call);
+    const { pace } = state.clock;
+    const driver = this.#driver;
+    if (pace.steps === 0) {
+      driver.early.clear();
+      for (const read of state.poseReaders) read();
+    }
     this.#simulation[exclusively](call, (fire) => {
       if (this.#step) throw new BillowError('busy', `${call}: call afterStep after each step of the engine`);
       const h = parse(stepLength, this.#engine.timeStep(), call, 'the time step');
@@ -119,7 +125,6 @@ export class Link implements RigidLink {
         step.carryBodies();
       }
       // Impulses add up over a frame's steps. With no frames, each step is one.
-      const { pace } = state.clock;
       if (pace.steps === 0 || !pace.mean || pace.steps * h > LONGEST_FRAME) beginFrame(state);
       addStep(pace, h);
       const ticks = Math.max(0, Math.ceil((h - lead) / tick - STEP_ROUNDING));
@@ -127,13 +132,15 @@ export class Link implements RigidLink {
       state.clock.buffer = leadAfter > STEP_ROUNDING * tick ? tick - leadAfter : 0;
       // Where ticks do not line up with steps, they may run up to a tick ahead, so poses are due that much later.
       const spare = lead === 0 && state.clock.buffer === 0 ? 0 : tick - leadAfter;
-      this.#driver.ticksToPoses = Math.max(0, (timeToPoses(pace) + spare) / tick);
+      driver.ticksToPoses = Math.max(0, (timeToPoses(pace) + spare) / tick);
+      // With one step a frame, an early pose is that of the step's end. Otherwise this frame's length is not known yet.
+      driver.ticksToEarlyPoses = pace.accumulates ? driver.ticksToPoses : spare / tick;
       for (let i = 0; i < ticks && this.alive; i++) {
         step.pass(timing.lead);
         step.tick(lead + (i + 1) * tick, () => runTick(state, ticks - i, false));
         fire();
       }
-      this.#driver.ticksToPoses = undefined;
+      driver.ticksToPoses = driver.ticksToEarlyPoses = undefined;
       this.#errors = state.status.errors.splice(0);
       this.#step = step;
       if (!this.alive) return;
@@ -197,6 +204,8 @@ export class Link implements RigidLink {
   #driverOf(state: State): Driver {
     return {
       ticksToPoses: undefined,
+      early: new Set(),
+      ticksToEarlyPoses: undefined,
       frame: (seconds) => this.running && (this.#beginDrawing(state, seconds), true),
       hold: () => {
         for (const mirror of this.#mirrors.byId.values())

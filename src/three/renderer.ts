@@ -97,6 +97,10 @@ export function threeRenderer(
     dispose: disposeMesh,
     checkNode: (node, call, field) => checkNode(node, scene, call, field),
     parentOf: (node) => node.parent,
+    rootOf(node) {
+      while (node.parent && node.parent !== scene) node = node.parent;
+      return node;
+    },
     modelOf,
     nodesUnder: (node) => node.getObjectsByProperty('isObject3D', true).slice(1),
     extrasOf: (node) => node.userData,

@@ -52,6 +52,7 @@ export function createState(module: WebAssembly.Module, heap: Heap, world: World
       deferring: false,
     },
     driver: undefined,
+    poseReaders: new Set(),
     recentMeshes: [],
     cookedTopologies: new Map(),
     surfaceTrees: new WeakMap(),

@@ -154,6 +154,9 @@ export interface Status {
 export interface Driver {
   /** During a step's ticks: how many ticks after the last of them a tracking anchor is due at its target. */
   ticksToPoses: number | undefined;
+  /** The anchors that a binding has posed since this frame's first step began, and the same for them. */
+  readonly early: Set<EntityRecord>;
+  ticksToEarlyPoses: number | undefined;
   /** Takes a frame of so many seconds, and sets the clock's lag for drawing. False if the frame is to run the ticks itself. */
   frame(seconds: number): boolean;
   /** Before ticks that no step runs: keeps the engine's bodies where they are. */
@@ -197,6 +200,8 @@ export interface State {
   // The links to the game.
   readonly host: Host;
   driver: Driver | undefined;
+  /** A driver calls these before a frame's first step, for the bindings to pass the scene's poses in. */
+  readonly poseReaders: Set<() => void>;
   readonly restoreRegistry: RestoreRegistry;
   /** The rest meshes that were last asked for, newest first, so that a game which spawns one again does not wait. */
   readonly recentMeshes: RestMesh[];
@@ -223,8 +228,9 @@ export function timeOf({ clock, settings }: State): number {
 }
 
 /** How many ticks after this call's last one the frame ends, and what the game set for that frame is due. */
-export function ticksToFrame({ clock, driver }: State): number {
-  return driver?.ticksToPoses ?? (clock.lag > 0 ? 1 - clock.lag : 0);
+export function ticksToFrame({ clock, driver }: State, anchor?: EntityRecord): number {
+  const driven = driver?.early.has(anchor!) ? driver.ticksToEarlyPoses : driver?.ticksToPoses;
+  return driven ?? (clock.lag > 0 ? 1 - clock.lag : 0);
 }
 
 /** Runs a game's callback, and saves what it throws so that the tick can finish. */

@@ -1,4 +1,5 @@
 /** The ways in which a Babylon game steps, pauses and places its Havok bodies. */
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { PhysicsPrestepType } from '@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js';
 import type { PhysicsBody } from '@babylonjs/core/Physics/v2/physicsBody.js';
 import { expect, test } from 'vitest';
@@ -105,4 +106,14 @@ test('disabling the physics engine removes its colliders, and frames run the tic
   expect([crate.collider.alive, world.simulation.time]).toEqual([false, expect.closeTo(0.2, 6)]);
   // Babylon 8 cannot dispose of a body once its world is gone.
   bodyOf(crate).transformNode.onDisposeObservable.clear();
+});
+
+test("a collider that Babylon animates is simulated in the same frame's step", () => {
+  const world = start(havok);
+  hang(world);
+  const mesh = CreateBox('paddle', { size: 0.2 }, world.scene);
+  const paddle = world.billow.addCollider(mesh, { shape: 'box' });
+  world.scene.onAfterAnimationsObservable.add(() => (mesh.position.x += 0.1));
+  play(world, 0.1);
+  expect(paddle.position.x).toBeCloseTo(mesh.position.x, 5);
 });

@@ -14,6 +14,7 @@ import type { Body } from '../../types/body.js';
 import type { NodeSync } from '../bindings.js';
 import type { Context } from '../context.js';
 import { drawnPositionsIn } from '../drawn.js';
+import { checksumOf } from '../early-poses.js';
 import type { Frame } from '../frame.js';
 import { skinDeferrer } from '../lod/on-skin.js';
 import { evenScaleOf, intoPose, isFinitePose, poseOf, type Pose } from '../pose.js';
@@ -214,6 +215,8 @@ export function bindChains(
       turning.release!();
       claim.release!();
     }
-    return { drive, draw, release };
+    const checksum = (frame: Frame): number =>
+      poser.bases.reduce((sum, each) => checksumOf(each.parentMatrix(frame), sum), 0);
+    return { drive, checksum, draw, release };
   };
 }

@@ -58,6 +58,7 @@ export function addSkinnedCollider(
       collider.set({ mesh: { positions: skinned, indices: solid } });
   }
   const sync: NodeSync = {
+    checksum: (frame) => skeleton.checksum(frame, skinner.joints),
     drive(frame, teleported) {
       const pose = poseOf(skeleton.worldMatrix(root, frame));
       if (!isFinitePose(pose) || !skinner.pose(skeleton.pose(root, frame, skinner.joints))) return;

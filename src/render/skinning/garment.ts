@@ -2,6 +2,7 @@
 import { translationOf, withoutTranslation, type Mat4 } from '../../../components/math/matrix.js';
 import { sequence, transformPoints } from '../../../components/math/points.js';
 import { dot, minus, plus, times, tripleAt, unit } from '../../../components/math/vector.js';
+import { has, Has } from '../../../components/tags.js';
 import { skinAnchorOf } from '../../body-source.js';
 import { readLimit } from '../../definitions/skin.js';
 import type { Body, PerVertex } from '../../types/body.js';
@@ -133,7 +134,7 @@ export function attachGarment(
   { skeleton, weights: given }: Rig,
   addAnchor: (root: Named | undefined) => Anchor,
   fades: boolean,
-): Worn & Required<Pick<NodeSync, 'drive'>> {
+): Worn & Required<Pick<NodeSync, 'drive' | 'checksum'>> {
   const { maxDistance, backstop, points } = garment;
   const weights = Array.isArray(given) ? transferWeights(body, points, given, skeleton) : given;
   if (fades && Array.isArray(given)) keepFourJoints(weights);
@@ -179,6 +180,8 @@ export function attachGarment(
   };
   return {
     drive,
+    checksum: (frame) =>
+      has(lookup.entity, Has.Faded) ? undefined : skeleton.checksum(frame, skinner.joints),
     skeleton,
     root,
     anchor,

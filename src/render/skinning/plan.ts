@@ -57,7 +57,7 @@ export function planGarment(
     );
     function sync(): NodeSync {
       const undress = context.wearers.dress(body, rig.skeleton.meshOf(worn.root), worn.root, worn.anchor);
-      return { drive: worn.drive, release: () => (undress(), worn.anchor.remove()) };
+      return { drive: worn.drive, checksum: worn.checksum, release: () => (undress(), worn.anchor.remove()) };
     }
     context.bindings.add({ handle: body, node: drawn.mesh, part: GARMENT, sync });
     return worn;

@@ -4,6 +4,7 @@
  */
 import { invert, multiply, type Mat4 } from '../../../components/math/matrix.js';
 import type { Named } from '../checks.js';
+import { checksumOf } from '../early-poses.js';
 import type { Frame } from '../frame.js';
 import type { Renderer } from '../renderer.js';
 import type { SkeletonPose } from './skinner.js';
@@ -113,6 +114,16 @@ export class Skeleton implements Hierarchy<Named> {
       bones.set(multiply(undo, bones.subarray(16 * joint, 16 * (joint + 1))), 16 * joint),
     );
     return { world, root: root && toNode(this.worldMatrix(root, frame)), bones };
+  }
+
+  /** Changes with the pose of these joints in the world. */
+  checksum(frame: Frame, joints: readonly number[]): number {
+    const { world, bones } = this.pose(undefined, frame, joints);
+    let sum = checksumOf(world);
+    if (bones)
+      for (const joint of joints)
+        for (let k = 0; k < 16; k++) sum += Math.sqrt(k + 2) * (bones[16 * joint + k] ?? 0);
+    return sum;
   }
 
   private enter(bone: Named, mesh: Named, firstJoint: number): void {

@@ -53,8 +53,8 @@ export function setTarget(
 /**
  * The ticks until an anchor reaches its target. For a tracked one, that includes the time that `advance()` leaves over.
  */
-export function ticksToTarget(state: State, { slot }: EntityRecord, ticksLeft: number): number {
-  return ticksLeft + (state.tables.Anchor.tracking[slot] ? ticksToFrame(state) : 0);
+export function ticksToTarget(state: State, anchor: EntityRecord, ticksLeft: number): number {
+  return ticksLeft + (state.tables.Anchor.tracking[anchor.slot] ? ticksToFrame(state, anchor) : 0);
 }
 
 /**
