@@ -110,9 +110,11 @@ export const KICK_SPEED = 0.01;
 /** The fewest substeps that a level of detail leaves a body. Below that, a runner's limbs ask for more again, and nothing is saved. */
 export const LEAST_COARSE_SUBSTEPS = 3;
 
-/** After a teleport, ropes and attachments are laid out until none is too long by more than this, in m. A load opens a joint by less. */
+/** After a teleport, ropes, cloth and attachments are laid out until none is too long by more than this, in m. A load opens a joint by less. */
 export const LAID_ERROR = 0.005;
-/** That may take this many sweeps. One rope needs none. */
-export const REACH_SWEEPS = 100;
-/** A loaded rope that bends by more than this at a particle lies on something there, in radians. Its own weight bends it less. */
+/** That may take this many sweeps, of which so many reach to and fro, with so many passes over a node's edges. One rope needs none. */
+export const [REACH_SWEEPS, REACHING_SWEEPS, FOLLOW_PASSES] = [400, 8, 3];
+/** In the others, each end of an edge moves by this fraction of its excess. Over ½ is over-relaxation, and from 1 it diverges. */
+export const REACH_RELAXATION = 0.9;
+/** A loaded rope or thread that bends by more than this at a particle lies on something there, in radians. Its own weight bends it less. */
 export const SNAG_BEND = 0.05;

@@ -87,7 +87,7 @@ export class Step {
     this.#setVelocity(mirror, start.velocity);
   }
 
-  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ropes' reach. */
+  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ties' reach. */
   carryBodies(): void {
     for (const { mirror, coupling, reach, start } of this.#living(this.#dynamics)) {
       const pose = poseOf(this.#state, mirror);

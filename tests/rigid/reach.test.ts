@@ -1,10 +1,10 @@
-/** Teleports of a body that ropes hold. */
+/** Teleports of a body that ropes or cloth hold. */
 import { describe, expect, test } from 'vitest';
 import { line } from '../../src/index.js';
 import { add, distance, length, mix, type Vector } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { rapier } from './rapier.js';
-import { addSwing, GRAVITY, hang, start } from './scenes.js';
+import { addNet, addSwing, GRAVITY, hang, start } from './scenes.js';
 import { cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
 /** Returns where it has got to. From there it may have only the speed of its fall to `restHeight`. */
@@ -40,6 +40,15 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     load.remove();
     const place = teleport(world, seat, [3, 2, 0], 2);
     expect(distance(add(place, [0.25, 0.025, 0]), [0, 4, 0])).toBeCloseTo(Math.hypot(0.25, 1.975), 1.7);
+  });
+
+  test('a net does not catapult a crate that is tied to it and teleported below it', () => {
+    const world = start(engine);
+    const crate = world.add({ shapes: cuboid(0.2, 0.2, 0.2), mass: 5, position: [0, 1.89, 0] });
+    addNet(world.simulation).pin([60], crate.collider);
+    play(world, 1.5);
+    const rest = crate.position();
+    expect(distance(teleport(world, crate, [0, -3, 0], rest[1]), rest)).toBeLessThan(0.03);
   });
 
   test('its rope stays on a pulley', () => {

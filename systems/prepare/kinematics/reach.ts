@@ -1,8 +1,8 @@
 /**
- * Keeps a collider's teleport within the reach of the ropes and attachments that hold it, and lays those ropes out to its new place.
+ * Keeps a collider's teleport within the reach of the bodies and attachments that hold it, and lays those bodies out to its new place.
  * Joints would otherwise haul it in, and it would keep the speed and the height that they gave it.
  *
- * The ropes' particles and the colliders are nodes of a graph, whose edges have a greatest length. A node can be no farther from
+ * The particles and the colliders are nodes of a graph, whose edges have a greatest length. A node can be no farther from
  * a holder than the shortest path to it (long range attachments; Kim et al. 2012). Colliders keep their rotation.
  */
 import type { EntityRecord } from '../../../components/entity.js';
@@ -19,13 +19,22 @@ import {
   unit,
   type Triple,
 } from '../../../components/math/vector.js';
+import { copyRow } from '../../../components/storage/tables.js';
 import { has, Has, isDynamic } from '../../../components/tags.js';
-import { LAID_ERROR, REACH_SWEEPS, SNAG_BEND } from '../../../kernels/tolerances/prepare.js';
+import {
+  FOLLOW_PASSES,
+  LAID_ERROR,
+  REACH_RELAXATION,
+  REACH_SWEEPS,
+  REACHING_SWEEPS,
+  SNAG_BEND,
+} from '../../../kernels/tolerances/prepare.js';
 import { saveStartPositions } from '../../bodies/origin.js';
 import { readTensions } from '../../bodies/solver-state.js';
 import { wake } from '../../bodies/stale.js';
-import { carryGroup, lengthOf, NO_TURN, openingOf } from './carry.js';
-import { linksOf, massOf, particleEnd, type Links } from './groups.js';
+import { contactsOf } from '../../finalize/contact-reports.js';
+import { carryGroup, centroid, lengthOf, NO_TURN, openingOf } from './carry.js';
+import { isLoose, linksOf, massOf, particleEnd, type Links } from './groups.js';
 import { DYNAMIC_COLLIDERS } from '../../runtime/queries.js';
 import type { BodyState, JointEnd, Link } from '../../runtime/records.js';
 import type { State } from '../../runtime/state.js';
@@ -45,71 +54,90 @@ interface Limit {
   readonly length: number;
 }
 
-/** A rope has a node for each particle, and anything else has one. */
+/** A limp body has a node for each particle, and anything else has one. */
 type Graph = Map<EntityRecord, Node[]>;
 
 const createNode = (start: Triple, isHolder: boolean): Node => ({ start, point: start, isHolder, edges: [] });
 const centerOf = ({ node, offset }: Limit): Triple => plus(node.point, offset);
-const excessOf = (point: Triple, limit: Limit): number => norm(minus(point, centerOf(limit))) - limit.length;
+
+function excessOf(point: Triple, { node, offset, length }: Limit): number {
+  let square = 0;
+  for (let k = 0; k < 3; k++) {
+    const gap = point[k] - node.point[k] - offset[k];
+    square += gap * gap;
+  }
+  return Math.sqrt(square) - length;
+}
 
 function join(a: Node, b: Node, offset: Triple, length: number): void {
   a.edges.push({ node: b, offset, length });
   b.edges.push({ node: a, offset: times(offset, -1), length });
 }
 
-/** Its pins are holders, and so is a particle at which it bends under a load: that lies on a pulley or an edge. */
-function ropeNodes(state: State, rope: BodyState, links: Links): Node[] {
+/** Cloth and ropes go slack. A soft body or a garment would spring back from any other shape, so it keeps the one that it has. */
+const isLimp = (entity: EntityRecord): boolean =>
+  has(entity, Has.Body) && !has(entity, Has.SoftBody) && !has(entity, Has.Skinned);
+
+/** Its pins are holders, and so is a particle at which a load's pulls do not cancel: that lies on a pulley or an edge. */
+function particleNodes(state: State, body: BodyState, ties: readonly Link[]): Node[] {
   const { Particle, Spring } = state.elements;
-  const { firstParticle, particleCount, springs } = rope.topology;
+  const { firstParticle, particleCount, springs } = body.topology;
   const nodes = Array.from({ length: particleCount }, (_, p) =>
-    createNode(positionOf(state, particleEnd(rope, p)), Particle.pinned[firstParticle + p] === 1),
+    createNode(positionOf(state, particleEnd(body, p)), Particle.pinned[firstParticle + p] === 1),
   );
   const tensions = new Float32Array(state.elements.springs.component.body.length);
-  readTensions(state, rope, tensions);
-  const pulls = nodes.map((): Triple[] => []);
-  const weight = massOf(state, rope) * norm(tripleAt(state.settings.gravity, 0));
+  readTensions(state, body, tensions);
+  const pulls = nodes.map(() => ({ sum: [0, 0, 0] as Triple, most: 0 }));
   for (const spring of springs.view()) {
-    if (Spring.family[spring] !== Family.structural) continue;
+    if (Spring.family[spring] === Family.bending) continue;
     const [a, b] = Spring.ends.subarray(2 * spring, 2 * spring + 2);
     const span = minus(nodes[b].start, nodes[a].start);
     join(nodes[a], nodes[b], [0, 0, 0], Math.max(norm(span), Spring.restLength[spring]));
-    if (!(tensions[state.elements.springs.offset + spring] > weight)) continue;
-    pulls[a].push(unit(span));
-    pulls[b].push(times(unit(span), -1));
+    const tension = tensions[state.elements.springs.offset + spring];
+    [pulls[a], pulls[b]].forEach((pull, k) => {
+      pull.sum = addScaled(pull.sum, unit(span), k ? -tension : tension);
+      pull.most = Math.max(pull.most, tension);
+    });
   }
-  for (const { own } of links.get(rope) ?? [])
-    own.place.forEach((part, k) => part > 0 && (pulls[own.particles[k]] = []));
-  pulls.forEach(([a, b], p) => (nodes[p].isHolder ||= b !== undefined && norm(plus(a, b)) > SNAG_BEND));
+  for (const { own } of ties) own.place.forEach((part, k) => part > 0 && (pulls[own.particles[k]].most = 0));
+  const weight = massOf(state, body) * norm(tripleAt(state.settings.gravity, 0));
+  // The tensions of irregular cloth do not quite cancel even where it hangs free.
+  const isUntied = (other: EntityRecord): boolean => !ties.some((link) => link.other.entity === other);
+  if (contactsOf(state, body, isUntied).length > 0)
+    pulls.forEach(
+      ({ sum, most }, p) => (nodes[p].isHolder ||= most > weight && norm(sum) > SNAG_BEND * most),
+    );
   return nodes;
 }
 
-/** A spring may stretch, and how far cloth or a soft body reaches is not known. */
-function isFollowed({ tables }: State, { attachment, other: { entity } }: Link): boolean {
-  if (attachment && tables.Attachment.stiffness[attachment.slot] < Infinity) return false;
-  return !has(entity, Has.Disabled) && (!has(entity, Has.Body) || has(entity, Has.Rope));
-}
+/** A spring may stretch. */
+const isFollowed = ({ tables }: State, { attachment, other }: Link): boolean =>
+  !(attachment && tables.Attachment.stiffness[attachment.slot] < Infinity) &&
+  !has(other.entity, Has.Disabled);
 
 function graphOf(state: State, links: Links, root: EntityRecord): Graph {
   const graph: Graph = new Map();
-  function nodeOf({ entity, particles, place }: JointEnd): Node {
-    const isRope = has(entity, Has.Rope);
-    if (!graph.has(entity))
-      graph.set(entity, isRope ? ropeNodes(state, entity as BodyState, links) : [colliderNode(entity)]);
-    return graph.get(entity)![isRope ? particles[place.indexOf(Math.max(...place))] : 0];
+  function nodesOf(entity: EntityRecord): Node[] {
+    if (isLimp(entity)) return particleNodes(state, entity as BodyState, links.get(entity)!);
+    const isFree = has(entity, Has.Body) ? isLoose(state, entity) : isDynamic(entity);
+    return [createNode(tripleAt(state.tables.Transform.position, 3 * entity.slot), !isFree)];
   }
-  const colliderNode = (entity: EntityRecord): Node =>
-    createNode(tripleAt(state.tables.Transform.position, 3 * entity.slot), !isDynamic(entity));
+  /** The nodes that carry an end. */
+  function nodesAt({ entity, particles, place }: JointEnd): Node[] {
+    const nodes = graph.get(entity) ?? graph.set(entity, nodesOf(entity)).get(entity)!;
+    return isLimp(entity) ? [...particles].filter((_, k) => place[k] > 0).map((p) => nodes[p]) : nodes;
+  }
   const done = new Set<EntityRecord>();
-  graph.set(root, [colliderNode(root)]);
-  for (const entity of graph.keys()) {
-    if (!has(entity, Has.Rope) && !isDynamic(entity)) continue;
+  graph.set(root, nodesOf(root));
+  for (const [entity, nodes] of graph) {
+    if (nodes.every(({ isHolder }) => isHolder)) continue;
     for (const link of links.get(entity) ?? []) {
       if (done.has(link.other.entity) || !isFollowed(state, link)) continue;
-      const [own, other] = [link.own, link.other].map(nodeOf);
-      const ownArm = minus(positionOf(state, link.own), own.start);
-      const otherArm = minus(positionOf(state, link.other), other.start);
-      const opening = entity === root ? 0 : openingOf(state, link);
-      join(own, other, minus(otherArm, ownArm), lengthOf(state, link) + opening);
+      const gap = minus(positionOf(state, link.other), positionOf(state, link.own));
+      const length = lengthOf(state, link) + (entity === root ? 0 : openingOf(state, link));
+      for (const own of nodesAt(link.own))
+        for (const other of nodesAt(link.other))
+          join(own, other, plus(gap, minus(own.start, other.start)), length);
     }
     done.add(entity);
   }
@@ -121,7 +149,8 @@ function pathsFrom(sources: readonly Node[]): Map<Node, Limit> {
   const paths = new Map<Node, Limit>();
   const open = new Map<Node, Limit>(sources.map((node) => [node, { node, offset: [0, 0, 0], length: 0 }]));
   while (open.size > 0) {
-    const [node, path] = [...open].reduce((best, each) => (each[1].length < best[1].length ? each : best));
+    let [node, path]: [Node, Limit] = open.entries().next().value!;
+    open.forEach((each, key) => each.length < path.length && ((node = key), (path = each)));
     open.delete(node);
     paths.set(node, path);
     if (node.isHolder && node !== path.node) continue;
@@ -153,6 +182,32 @@ function withinBoth(point: Triple, a: Limit, b: Limit): Triple {
   return addScaled(middle, unit(addScaled(arm, axis, -dot(arm, axis))), radius);
 }
 
+/** Puts each node in turn within its limits from the holders and from the nodes before it. */
+function follow(order: readonly Node[]): void {
+  const placed = new Set<Node>();
+  for (const node of order) {
+    const limits = node.edges.filter((edge) => edge.node.isHolder || placed.has(edge.node));
+    for (let k = 0; k < FOLLOW_PASSES; k++) {
+      const broken = limits.filter((limit) => excessOf(node.point, limit) > 0);
+      if (broken.length === 0) break;
+      node.point = centroid(broken.map((limit) => within(node.point, limit)));
+    }
+    placed.add(node);
+  }
+}
+
+/** Moves both ends of each edge that is too long. The limits are convex, so this converges wherever they can all be kept. */
+function relax(nodes: readonly Node[]): void {
+  for (const node of nodes)
+    for (const edge of node.edges) {
+      const point = within(node.point, edge);
+      if (point === node.point) continue;
+      const move = times(minus(point, node.point), edge.node.isHolder ? 1 : REACH_RELAXATION);
+      node.point = plus(node.point, move);
+      if (!edge.node.isHolder) edge.node.point = minus(edge.node.point, move);
+    }
+}
+
 /** Moves the root into the holders' reach, and has the other nodes follow it. Returns whether every edge is then kept. */
 function solve(root: Node): boolean {
   const paths = pathsFrom([root]);
@@ -163,40 +218,46 @@ function solve(root: Node): boolean {
     offset: times(paths.get(node)!.offset, -1),
   }));
   for (let sweep = 0; sweep < REACH_SWEEPS; sweep++) root.point = reaches.reduce(within, root.point);
+  const outwards = [...paths.keys()].filter(({ isHolder }) => !isHolder);
   root.isHolder = true;
   const tethers = pathsFrom(holders);
-  const free = [...paths.keys()].filter(({ isHolder }) => !isHolder);
+  root.isHolder = false;
   const placed = new Set([root]);
-  for (const node of free) {
+  for (const node of outwards.slice(1)) {
     const lead = node.edges.find((edge) => placed.has(edge.node))!;
     const tether = tethers.get(node);
     node.point = tether ? withinBoth(node.point, lead, tether) : within(node.point, lead);
     placed.add(node);
   }
-  // That has kept one path to each node. A loop, as between two ropes that bear the same planks, has others.
-  const isKept = (): boolean =>
-    [root, ...free].every(({ point, edges }) => edges.every((edge) => excessOf(point, edge) < LAID_ERROR));
-  for (let sweep = 0; sweep < REACH_SWEEPS && !isKept(); sweep++)
-    for (const node of free) node.point = node.edges.reduce(within, node.point);
-  return isKept();
+  // That has kept one path to each node. Cloth has others, and so have two ropes that bear the same planks. The root gives way to those.
+  const tethered = [...tethers.keys()].filter((node) => !node.isHolder && node !== root);
+  const inwards = [...new Set([...tethered, ...outwards])];
+  for (let sweep = 0; sweep < REACH_SWEEPS; sweep++) {
+    if (outwards.every(({ point, edges }) => edges.every((edge) => excessOf(point, edge) < LAID_ERROR)))
+      return true;
+    // Reaching to and fro (FABRIK; Aristidou and Lasenby 2011) is quick, but may not converge.
+    if (sweep < REACHING_SWEEPS) [inwards, outwards].forEach(follow);
+    else relax(inwards);
+  }
+  return false;
 }
 
 function place(state: State, entity: EntityRecord, nodes: readonly Node[]): void {
   if (nodes.every(({ start, point }) => point === start)) return;
-  if (!has(entity, Has.Rope)) {
+  if (!isLimp(entity)) {
     const motion = { from: nodes[0].start, to: nodes[0].point, turn: [...NO_TURN] as Quadruple };
     return carryGroup(state, { members: new Set([entity]), links: [] }, motion);
   }
-  const rope = entity as BodyState;
-  const origin = tripleAt(state.tables.Transform.position, 3 * rope.slot);
+  const body = entity as BodyState;
+  const origin = tripleAt(state.tables.Transform.position, 3 * body.slot);
   nodes.forEach(({ start, point }, p) => {
     if (point !== start)
-      state.elements.Particle.position.set(minus(point, origin), 4 * (rope.topology.firstParticle + p));
+      state.elements.Particle.position.set(minus(point, origin), 4 * (body.topology.firstParticle + p));
   });
-  saveStartPositions(state, rope);
-  rope.revision++;
+  saveStartPositions(state, body);
+  body.revision++;
   state.elements.changes++;
-  wake(state, rope);
+  wake(state, body);
 }
 
 function isBeyondReach(state: State, links: Links, collider: EntityRecord): boolean {
@@ -207,6 +268,7 @@ function isBeyondReach(state: State, links: Links, collider: EntityRecord): bool
 
 /** After `followTeleports`, and not before the tick: until then, the game may still teleport the other end. */
 export function keepInReach(state: State): void {
+  const { Anchor, Transform } = state.tables;
   const { mayOverreach } = state.tables.Collider;
   let links: Links | undefined;
   for (const collider of state.entities.query(DYNAMIC_COLLIDERS)) {
@@ -214,7 +276,13 @@ export function keepInReach(state: State): void {
     mayOverreach[collider.slot] = 0;
     links ??= linksOf(state, []);
     if (!isBeyondReach(state, links, collider)) continue;
-    const graph = graphOf(state, links, collider);
-    if (solve(graph.get(collider)![0])) for (const [entity, nodes] of graph) place(state, entity, nodes);
+    let graph = graphOf(state, links, collider);
+    if (!solve(graph.get(collider)![0])) {
+      // No place suits its new rotation.
+      copyRow(Transform.rotation, Anchor.departureRotation, collider.slot, 4);
+      graph = graphOf(state, links, collider);
+      solve(graph.get(collider)![0]);
+    }
+    for (const [entity, nodes] of graph) place(state, entity, nodes);
   }
 }
