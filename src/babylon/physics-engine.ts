@@ -56,6 +56,7 @@ export class HavokEngine implements RigidEngine {
   step: number = 0;
   /** Havok brakes a slow body by about 0.3 m/s², to help it sleep. */
   readonly stiction: number = 0.4;
+  readonly bouncesLate: boolean = true;
   readonly #gravity: () => Point;
   readonly #entries: Map<number, Entry> = new Map();
   readonly #ids: WeakMap<PhysicsBody, number> = new WeakMap();

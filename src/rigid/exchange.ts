@@ -36,6 +36,7 @@ import {
   QUIET_LOAD,
   QUIET_SPEED,
   RESTING_GAP,
+  STOPPED_RANGE,
   WAKING_SPEED,
 } from './tolerances.js';
 
@@ -58,6 +59,8 @@ export interface Timing {
   gravity: Triple;
   /** The most by which the engine brakes a slow body that touches nothing, in m/s². */
   stiction: number;
+  /** Whether the engine stops a body in the step of a hit, and bounces it in the next, as Havok does. */
+  bouncesLate?: boolean;
 }
 
 /** A body during one step. */
@@ -69,6 +72,8 @@ export interface Exchange {
   readonly start: Motion;
   /** Whether the body follows the collider. */
   led: boolean;
+  /** Whether the engine is about to bounce it. The velocities of `start` are then those after the bounce. */
+  bounces?: boolean;
 }
 
 const channelsOf = ({ linear, angular }: Coupling): Channel[] => [linear, angular];
@@ -109,6 +114,22 @@ export function noteChanges({ coupling, start }: Exchange, moved: Twist): void {
   channelsOf(coupling).forEach((channel, k) => {
     channel.shift = plus(channel.shift, moved[k]);
     channel.boost = addScaled(channel.boost, minus(start.velocity[k], channel.velocity), 1 / channel.scale);
+  });
+}
+
+/**
+ * Gives the collider the bounce that the engine is about to give the body. `stop` is the change of velocity that Billow foresaw in
+ * the last tick. By Poisson's law the whole hit is (1 + restitution) times that, of which the engine has given a part.
+ */
+export function foreseeBounce(exchange: Exchange, stop: Twist, restitution: number): void {
+  const { coupling, start } = exchange;
+  const given = dot(coupling.linear.boost, stop[0]) / dot(stop[0], stop[0]);
+  if (!(restitution > 0 && given > STOPPED_RANGE[0] && given < STOPPED_RANGE[1])) return;
+  exchange.bounces = true;
+  start.velocity = each(coupling, (channel, k) => {
+    const rest = times(stop[k], 1 + restitution - given);
+    channel.boost = plus(channel.boost, rest);
+    return plus(start.velocity[k], rest);
   });
 }
 
@@ -212,6 +233,8 @@ export function aim(exchange: Exchange, timing: Timing): Twist | undefined {
     // What held a sleeping body up may be gone.
     return start.asleep && wasLed ? start.velocity : undefined;
   }
+  // The engine sets the speed of a bounce, whatever the body is given.
+  if (exchange.bounces) return undefined;
   // A gap closes too slowly to keep a body awake, and would stay for as long as it slept.
   start.asleep &&= norm(addScaled(linear.slack, linear.held, -coupling.step * coupling.step)) < RESTING_GAP;
   if (start.asleep && coupling.resting) return undefined;

@@ -34,6 +34,7 @@ function leadOf({ clock, settings }: State): number {
 interface WatchingEngine extends RigidEngine {
   /** See `Timing`. */
   readonly stiction?: number;
+  readonly bouncesLate?: boolean;
   watch?(): void;
   stepped?(): void;
   unwatch?(): void;
@@ -114,7 +115,8 @@ export class Link implements RigidLink {
       const lead = this.#mirrors.someAreLed()
         ? lockedLead(state.clock.pace, leadOf(state), h, tick)
         : leadOf(state);
-      const timing = { h, tick, lead, gravity, stiction: this.#engine.stiction ?? 0 };
+      const { stiction = 0, bouncesLate } = this.#engine;
+      const timing = { h, tick, lead, gravity, stiction, bouncesLate };
       const step = new Step(state, this.#engine, timing);
       if (h > 0) {
         followTeleports(state);

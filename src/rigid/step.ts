@@ -14,6 +14,7 @@ import {
   beginTick,
   between,
   endTick,
+  foreseeBounce,
   isUndisturbed,
   noteChanges,
   pass,
@@ -80,7 +81,12 @@ export class Step {
     this.#dynamics.push(member);
     // Its body decides where it goes.
     state.tables.Anchor.moving[slot] = 0;
-    if (!hasJumped && coupling.step > 0) return noteChanges(member, moved);
+    if (!hasJumped && coupling.step > 0) {
+      noteChanges(member, moved);
+      if (this.#timing.bouncesLate)
+        foreseeBounce(member, this.#withheldFrom(mirror).velocity, mirror.record.hitRestitution);
+      return;
+    }
     restart(coupling, start, this.#timing);
     coupling.end = poseOf(state, mirror);
     noteChanges(member, between(coupling.end, start.pose));

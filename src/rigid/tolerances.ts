@@ -30,6 +30,8 @@ export const TUMBLE_MATCH = 0.2;
 export const FREE_ACCELERATION = 10;
 /** A change of velocity within a step, or a kick that makes up a shift, is a hit if it is over this, in m/s. Steady forces make less. */
 export const HIT_SPEED = 0.2;
+/** The engine has met a hit, and has not yet bounced the body, if it has given it between these fractions of what would stop it. */
+export const STOPPED_RANGE = [0.02, 1.1];
 
 /** A body is held fast once the engine and Billow each give it this acceleration, in m/s²: about its own weight again. */
 export const HEAVY_LOAD = 10;

@@ -45,6 +45,7 @@ function writeDynamic({ heap: { f32 }, settings, tables }: State, collider: Coll
         0;
   }
   f32.fill(0, record.withheldShiftAt, record.withheldSpinAt + 4);
+  record.hitRestitution = 0;
   f32.copyWithin(record.endRotationAt, record.startRotationAt, record.startRotationAt + 4);
   record.isFirst = collider === first;
   record.next = record.isFirst ? 0 : first.record.next;

@@ -80,7 +80,6 @@ function makeBackstop(
   pair.allowance = Math.min(room, BACKSTOP_ACCELERATION / (tickRate * tickRate)) / substeps;
   pair.leastHit = passes ? Infinity : LEAST_HIT_TRAVEL / substeps;
   pair.undamped = passes || isDynamic(other) ? Infinity : substeps / (substeps + BACKSTOP_DAMPING);
-  pair.restitution = 0;
 }
 
 /** `pair` is a cursor. */

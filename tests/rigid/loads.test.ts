@@ -1,6 +1,6 @@
 /** What lies on an engine's body or between two of them, and how they land. */
 import { describe, expect, test } from 'vitest';
-import { line } from '../../src/index.js';
+import { createSimulation, line, type Collider, type Simulation } from '../../src/index.js';
 import { distance, vectorOf } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { point, RAPIER, rapier } from './rapier.js';
@@ -69,6 +69,30 @@ test.each([0.1, 2])('a gate is winched at %d m/s into the wall that it is jointe
   play(set, 0.2 / speed, 60, () => rope.setLength(rope.length - speed / 60));
   play(set, 1);
   expect(gate.position()[1]).toBeCloseTo(1.2, 1.4);
+});
+
+test("cloth stays with a Havok ball that bounces, and takes as much of its energy as of Billow's own ball", () => {
+  const floor = { position: [0, -0.5, 0] as [number, number, number], restitution: 0.8 };
+  const plan = { mass: 2, position: [0, 1.02, 0] as [number, number, number], restitution: 0.8 };
+  const cover = (simulation: Simulation, collider: Collider) =>
+    simulation.addCloth({ mesh: sheet(1.175, 0.4, 7) }).pin([24], collider);
+  const heightOf = ({ position, velocity }: Collider) => position.y + velocity.y ** 2 / (2 * GRAVITY);
+
+  const alone = createSimulation();
+  alone.addCollider({ ...floor, shape: 'box', size: [9, 1, 9] });
+  const own = alone.addCollider({ ...plan, shape: 'sphere', radius: 0.15 });
+  cover(alone, own);
+  for (let tick = 0; tick < 42; tick++) alone.step();
+
+  const world = start(havok);
+  world.add({ ...floor, shapes: cuboid(9, 1, 9), mass: 0 });
+  const body = world.add({ ...plan, shapes: ball(0.15) });
+  cover(world.simulation, body.collider);
+  // It leaves the floor at 0.05 m a step.
+  play(world, 0.7, 60, () =>
+    expect(distance(body.position(), vectorOf(body.collider.drawnPosition))).toBeLessThan(0.01),
+  );
+  expect(heightOf(body.collider)).toBeCloseTo(heightOf(own), 1);
 });
 
 /** The mean force on the floor in the third second, under a tray and a load of these masses. */

@@ -110,6 +110,8 @@ export class ColliderRecord {
   withheldTurn: v128;
   withheldVelocity: v128;
   withheldSpin: v128;
+  /** The greatest restitution of those hits. */
+  hitRestitution: f32;
   /** So far in the tick, and in the substep, in m. */
   displacement: v128;
   stepDisplacement: v128;

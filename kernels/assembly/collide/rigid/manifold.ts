@@ -36,11 +36,17 @@ function engineApproach(search: RigidSearch, point: ContactPoint, place: v128): 
 function openBackstop(search: RigidSearch, point: ContactPoint, place: v128, separation: f32): void {
   const pair = search.pair;
   const approach = engineApproach(search, point, place);
+  point.restitution = 0;
   let allowed = max<f32>(0, approach) + pair.allowance;
   if (separation > -MAX_HIT_OVERLAP) {
     const damped = -pair.undamped * dot(point.normal, point.motion);
-    if (approach > pair.leastHit) point.hitDepth = allowed;
-    else if (damped > 0 && damped < allowed) allowed = damped;
+    if (approach > pair.leastHit) {
+      point.hitDepth = allowed;
+      const a = search.a.collider;
+      const b = pair.dynamic ? search.b.collider : a;
+      a.hitRestitution = max(a.hitRestitution, pair.restitution);
+      b.hitRestitution = max(b.hitRestitution, pair.restitution);
+    } else if (damped > 0 && damped < allowed) allowed = damped;
   }
   point.separation = max<f32>(0, separation) + allowed;
 }
@@ -61,8 +67,8 @@ function addPoint(search: RigidSearch, onCore: v128, distance: f32, left: f32): 
   const separation = distance - clearanceOf(search) - point.time * dot(normal, point.motion);
   point.separation = separation + search.pair.allowance;
   if (search.pair.isBackstop) openBackstop(search, point, place, separation);
+  else point.restitution = search.pair.restitution;
   point.friction = search.pair.friction;
-  point.restitution = search.pair.restitution;
   point.source = search.pair.source;
   if (search.pair.dynamic) point.other = b.collider;
   point.rolls = isCurved(a, normal) || isCurved(b, normal);
