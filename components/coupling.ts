@@ -20,9 +20,11 @@ export interface Channel {
   load: number;
   /** Over how long that is a mean, in s. */
   loadTime: number;
-  /** The fraction of the load's inertia that is borrowed, and the work that this has done, in J for each added kg. */
+  /** The fraction of the load's inertia that is borrowed. */
   loan: number;
-  loanWork: number;
+  /** An estimate of the load's sideways velocity, in m/s, and its mean difference from the body's, over the swing's speed. */
+  loadVelocity: Triple;
+  slip: number;
   /** What the collider is to be given in its next tick: a displacement in m, and a velocity in m/s. */
   shift: Triple;
   boost: Triple;
@@ -96,7 +98,8 @@ export const createChannel = (): Channel => ({
   load: 0,
   loadTime: 0,
   loan: 0,
-  loanWork: 0,
+  loadVelocity: zero(),
+  slip: 0,
   shift: zero(),
   boost: zero(),
   slack: zero(),

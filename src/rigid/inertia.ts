@@ -3,26 +3,26 @@
  *
  * It is borrowed from the load: if that has a mass M and the added mass is λ, the collider gets only 1 − λ/M of the load's
  * changing sideways force, as if the load were that much lighter (mass splitting; Tonge et al. 2012). Weight and steady forces
- * are passed on whole. This is exact while the two move as one, and its work is then the added mass's kinetic energy. Where
- * the two differ, the loan is cut in the half of each swing in which that brings them together, so the swing keeps its energy.
+ * are passed on whole. This is exact while the two move as one. Any other load, such as one that swings on a joint, lends nothing:
+ * its loan would do work. The test is a mean over a long time, since a loan that came and went with a swing would pump it.
  */
 import type { Channel } from '../../components/coupling.js';
 import { addScaled, dot, minus, norm, plus, times, type Triple } from '../../components/math/vector.js';
 import { ZERO } from './read.js';
 import {
   BLOW_TIME,
-  DEBT_MARGIN,
   FALL_FRACTION,
   LOAD_GYRATION,
   LOAD_RANGE,
   LOAD_TIME,
   LOAN_DELAY,
-  LOAN_MARGIN,
   MAX_INERTIA_SCALE,
   MOST_BORROWED,
+  MOST_SLIP,
   MOST_STRAIN,
   SCALE_DECAY_TIME,
   SCALE_HOLD_TIME,
+  SLIP_TIME,
   STEADY_TIME,
   SWING_TIME,
   UNLOADED_STRAIN,
@@ -76,22 +76,19 @@ export function updateLoan(channel: Channel, velocity: Triple, gravity: Triple, 
   channel.loadTime = Math.min(channel.loadTime + h, LOAD_TIME);
   channel.load +=
     ((dot(force, gravity) / (dot(gravity, gravity) || 1) - channel.load) * h) / channel.loadTime;
-  if (scale === 1) channel.loanWork = 0;
+  const drift = sideways(velocity, gravity);
   const ratio = (scale - 1) / channel.load;
   // Where the added mass is far more than the load's, the load is not what it was added for.
-  if (!(ratio > 0 && ratio < 2)) return void (channel.loan = 0);
-  const drift = sideways(velocity, gravity);
-  const power = (-dot(swayOf(channel), drift) * scale) / (scale - 1);
-  channel.loanWork += channel.loan * power * h;
-  // What the swing is owed is forgotten in time, or it would keep a body from coming to rest.
-  if (channel.loanWork < 0) channel.loanWork /= 1 + h / STEADY_TIME;
-  const energy = dot(drift, drift) / 2;
-  const excess = channel.loanWork - energy * Math.min(1, MOST_BORROWED / ratio);
-  // The swing's whole energy for each kg, (v² + (a / ω)²) / 2, is not 0 where it turns.
-  const stored = (norm(sideways(swayOf(channel), gravity)) * scale * SWING_TIME) / channel.load;
-  const swing = energy + (stored * stored + WAKING_SPEED * WAKING_SPEED) / 2;
-  const room = 1 - (Math.sign(power) * excess) / ((excess > 0 ? LOAN_MARGIN : DEBT_MARGIN) * swing);
-  const trust = Math.max(0, Math.min(1, room)) * Math.min(1, channel.loadTime / LOAN_DELAY);
+  if (!(ratio > 0 && ratio < 2)) return void Object.assign(channel, { loan: 0, loadVelocity: drift });
+  // By Newton's third law, the force on the body gives the load's acceleration.
+  const acceleration = times(sideways(swayOf(channel), gravity), -scale / channel.load);
+  const slip = minus(addScaled(channel.loadVelocity, acceleration, h), drift);
+  channel.loadVelocity = addScaled(drift, slip, SLIP_TIME / (h + SLIP_TIME));
+  // The swing's greatest speed, √(v² + (a / ω)²), is not 0 where it turns.
+  const speed = norm([norm(drift), norm(acceleration) * SWING_TIME, WAKING_SPEED]);
+  channel.slip += ((Math.min(1, norm(slip) / speed) - channel.slip) * h) / channel.loadTime;
+  const trust =
+    Math.max(0, Math.min(1, 2 - channel.slip / MOST_SLIP)) * Math.min(1, channel.loadTime / LOAN_DELAY);
   channel.loan = trust * Math.min(ratio, MOST_BORROWED * Math.min(1, 2 - ratio));
 }
 

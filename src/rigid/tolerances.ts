@@ -70,14 +70,11 @@ export const MOST_BORROWED = 0.7;
 export const LOAN_DELAY = 0.6;
 /** A greater surprise in a step is a hit and no change of the load's force, and none of it is borrowed. In m/s. */
 export const MOST_BORROWED_SPEED = 0.05;
-/**
- * A loan is cut to nothing when its work is over the added mass's kinetic energy by this many times the swing's energy. A body that
- * wobbles above its load is over for moments, and sharper cuts then take energy from the swing.
- */
-export const LOAN_MARGIN = 2;
-/** The same for work that is under it. A cut then gives energy back to the swing, and a quicker one would give too much. */
-export const DEBT_MARGIN = 12;
-/** 1 / ω of the swing by which that energy is judged, in s: a pendulum of 1.6 m. Another length only changes the margin. */
+/** A load's velocity is estimated from its force over this time, in s. An error of its mass would add up over a longer one. */
+export const SLIP_TIME = 0.2;
+/** A load lends less if that differs from the body's by this fraction of the swing's speed, and nothing at twice as much. A rider's differs by 0.04. */
+export const MOST_SLIP = 0.065;
+/** 1 / ω of the swing by which that speed is judged, in s: a pendulum of 1.6 m. Another length only changes the margin. */
 export const SWING_TIME = 0.4;
 /** The load's mass is its weight averaged for up to this time, in s. One that varied with a swing would pump it. */
 export const LOAD_TIME = 20;
