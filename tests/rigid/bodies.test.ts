@@ -1,16 +1,7 @@
 /** Real rigid bodies on ropes and cloth, the same on each engine. */
 import { describe, expect, test } from 'vitest';
 import { createSimulation, line } from '../../src/index.js';
-import {
-  add,
-  distance,
-  dot,
-  length,
-  rotate,
-  vectorOf,
-  type Quaternion,
-  type Vector,
-} from '../gauntlet/vectors.js';
+import { add, distance, dot, rotate, vectorOf, type Quaternion, type Vector } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { rapier } from './rapier.js';
 import { addFloor, addNet, addSwing, GRAVITY, hang, periodOf, sheet, start } from './scenes.js';
@@ -100,21 +91,6 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     const period = periodOf(world, 5.8, () => seat.position()[0]);
     expect(period / (2 * Math.PI * Math.sqrt(1.89 / GRAVITY))).toBeCloseTo(1.02, 1);
     expect(seat.settings()).toEqual([expect.closeTo(3, 5), 1]);
-  });
-
-  test('a double pendulum of 2 kg on a rope and 48 kg on a joint gains no energy', () => {
-    const world = start(engine);
-    const { crate } = hang(world, 1, { shapes: ball(0.2), mass: 2 });
-    const load = world.add({
-      shapes: ball(0.1),
-      mass: 48,
-      position: add(crate.position(), [0.84, -0.54, 0]),
-    });
-    crate.join(load, crate.position());
-    const headOf = (body: EngineBody) => body.position()[1] + length(body.velocity()) ** 2 / (2 * GRAVITY);
-    const head = () => (2 * headOf(crate) + 48 * headOf(load)) / 50;
-    const first = head();
-    play(world, 4, 60, () => expect(head()).toBeLessThan(first + 0.02));
   });
 
   test.each(['sits on', 'is joined below'])(

@@ -1,10 +1,10 @@
 /** What lies on an engine's body or between two of them, and how they land. */
 import { describe, expect, test } from 'vitest';
 import { createSimulation, line, type Collider, type Simulation } from '../../src/index.js';
-import { distance, vectorOf } from '../gauntlet/vectors.js';
+import { add, distance, length, vectorOf } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { point, RAPIER, rapier } from './rapier.js';
-import { addFloor, addNet, GRAVITY, sheet, start } from './scenes.js';
+import { addFloor, addNet, GRAVITY, hang, sheet, start } from './scenes.js';
 import { ball, cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
 /** Of a crate on the floor and of its load, in kg. */
@@ -170,6 +170,21 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       expect(Math.hypot(...load.velocity())).toBeLessThan(0.01);
     },
   );
+
+  test('a double pendulum of 2 kg on a rope and 48 kg on a joint gains no energy', () => {
+    const world = start(engine);
+    const { crate } = hang(world, 1, { shapes: ball(0.2), mass: 2 });
+    const load = world.add({
+      shapes: ball(0.1),
+      mass: 48,
+      position: add(crate.position(), [0.84, -0.54, 0]),
+    });
+    crate.join(load, crate.position());
+    const headOf = (body: EngineBody) => body.position()[1] + length(body.velocity()) ** 2 / (2 * GRAVITY);
+    const head = () => (2 * headOf(crate) + 48 * headOf(load)) / 50;
+    const first = head();
+    play(world, 4, 60, () => expect(head()).toBeLessThan(first + 0.02));
+  });
 
   /** The farthest that a body and its collider are apart in so many seconds, in m. */
   function widestGap(world: World, body: EngineBody, seconds: number): number {
