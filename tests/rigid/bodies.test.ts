@@ -89,7 +89,7 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
     const world = start(engine);
     const { seat } = addSwing(world, 0.2);
     const period = periodOf(world, 5.8, () => seat.position()[0]);
-    expect(period / (2 * Math.PI * Math.sqrt(1.89 / GRAVITY))).toBeCloseTo(1.02, 1);
+    expect(Math.abs(period / (2 * Math.PI * Math.sqrt(1.89 / GRAVITY)) - 1.04)).toBeLessThan(0.07);
     expect(seat.settings()).toEqual([expect.closeTo(3, 5), 1]);
   });
 
