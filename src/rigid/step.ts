@@ -14,6 +14,7 @@ import {
   beginTick,
   between,
   endTick,
+  foreseeBounce,
   isUndisturbed,
   noteChanges,
   pass,
@@ -80,14 +81,19 @@ export class Step {
     this.#dynamics.push(member);
     // Its body decides where it goes.
     state.tables.Anchor.moving[slot] = 0;
-    if (!hasJumped && coupling.step > 0) return noteChanges(member, moved);
+    if (!hasJumped && coupling.step > 0) {
+      noteChanges(member, moved);
+      if (this.#timing.bouncesLate)
+        foreseeBounce(member, this.#withheldFrom(mirror).velocity, mirror.record.hitRestitution);
+      return;
+    }
     restart(coupling, start, this.#timing);
     coupling.end = poseOf(state, mirror);
     noteChanges(member, between(coupling.end, start.pose));
     this.#setVelocity(mirror, start.velocity);
   }
 
-  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ropes' reach. */
+  /** Teleports the bodies whose mirrors Billow has teleported, as it does with what hangs from an anchor or is out of its ties' reach. */
   carryBodies(): void {
     for (const { mirror, coupling, reach, start } of this.#living(this.#dynamics)) {
       const pose = poseOf(this.#state, mirror);

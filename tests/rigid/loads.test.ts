@@ -1,10 +1,10 @@
 /** What lies on an engine's body or between two of them, and how they land. */
 import { describe, expect, test } from 'vitest';
-import { line } from '../../src/index.js';
-import { distance, vectorOf } from '../gauntlet/vectors.js';
+import { createSimulation, line, type Collider, type Simulation } from '../../src/index.js';
+import { add, distance, length, vectorOf } from '../gauntlet/vectors.js';
 import { havok } from './havok.js';
 import { point, RAPIER, rapier } from './rapier.js';
-import { addFloor, addNet, GRAVITY, sheet, start } from './scenes.js';
+import { addFloor, addNet, GRAVITY, hang, sheet, start } from './scenes.js';
 import { ball, cuboid, play, type Engine, type EngineBody, type World } from './world.js';
 
 /** Of a crate on the floor and of its load, in kg. */
@@ -69,6 +69,30 @@ test.each([0.1, 2])('a gate is winched at %d m/s into the wall that it is jointe
   play(set, 0.2 / speed, 60, () => rope.setLength(rope.length - speed / 60));
   play(set, 1);
   expect(gate.position()[1]).toBeCloseTo(1.2, 1.4);
+});
+
+test("cloth stays with a Havok ball that bounces, and takes as much of its energy as of Billow's own ball", () => {
+  const floor = { position: [0, -0.5, 0] as [number, number, number], restitution: 0.8 };
+  const plan = { mass: 2, position: [0, 1.02, 0] as [number, number, number], restitution: 0.8 };
+  const cover = (simulation: Simulation, collider: Collider) =>
+    simulation.addCloth({ mesh: sheet(1.175, 0.4, 7) }).pin([24], collider);
+  const heightOf = ({ position, velocity }: Collider) => position.y + velocity.y ** 2 / (2 * GRAVITY);
+
+  const alone = createSimulation();
+  alone.addCollider({ ...floor, shape: 'box', size: [9, 1, 9] });
+  const own = alone.addCollider({ ...plan, shape: 'sphere', radius: 0.15 });
+  cover(alone, own);
+  for (let tick = 0; tick < 42; tick++) alone.step();
+
+  const world = start(havok);
+  world.add({ ...floor, shapes: cuboid(9, 1, 9), mass: 0 });
+  const body = world.add({ ...plan, shapes: ball(0.15) });
+  cover(world.simulation, body.collider);
+  // It leaves the floor at 0.05 m a step.
+  play(world, 0.7, 60, () =>
+    expect(distance(body.position(), vectorOf(body.collider.drawnPosition))).toBeLessThan(0.01),
+  );
+  expect(heightOf(body.collider)).toBeCloseTo(heightOf(own), 1);
 });
 
 /** The mean force on the floor in the third second, under a tray and a load of these masses. */
@@ -146,6 +170,21 @@ describe.each(Object.entries<Engine>({ rapier, havok }))('on %s', (_, engine) =>
       expect(Math.hypot(...load.velocity())).toBeLessThan(0.01);
     },
   );
+
+  test('a double pendulum of 2 kg on a rope and 48 kg on a joint gains no energy', () => {
+    const world = start(engine);
+    const { crate } = hang(world, 1, { shapes: ball(0.2), mass: 2 });
+    const load = world.add({
+      shapes: ball(0.1),
+      mass: 48,
+      position: add(crate.position(), [0.84, -0.54, 0]),
+    });
+    crate.join(load, crate.position());
+    const headOf = (body: EngineBody) => body.position()[1] + length(body.velocity()) ** 2 / (2 * GRAVITY);
+    const head = () => (2 * headOf(crate) + 48 * headOf(load)) / 50;
+    const first = head();
+    play(world, 4, 60, () => expect(head()).toBeLessThan(first + 0.02));
+  });
 
   /** The farthest that a body and its collider are apart in so many seconds, in m. */
   function widestGap(world: World, body: EngineBody, seconds: number): number {
