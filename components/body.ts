@@ -83,7 +83,7 @@ export const Body = {
   springBack: setting(Accept.number(0, 1e3), { ...params, default: 0, kernel: true }),
   /** Whether cloth has moved without contact between its particles, and some may still lie in one another. */
   mayBeTangled: stateField(1, { saved: 'flag' }),
-  /** How long particles of its cloth have been jammed deep in one another, in s. */
+  /** How long particles of its cloth have been jammed deep in one another, or inside a solid, in s. */
   jamTime: stateField(1),
   /** Whether it tore in its last tick. */
   justTore: stateField(1, { saved: 'flag' }),

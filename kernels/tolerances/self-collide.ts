@@ -223,6 +223,10 @@ export const MAX_TRAVERSAL_WORK: u32 = 128;
 
 /** How fast a vertex is moved out of a solid, in m/s. */
 export const SOLID_ESCAPE_SPEED: f32 = 0.25;
+/** Cloth lies through a solid if this many of its vertices are inside. A heavy load presses in fewer. */
+export const MIN_EMBEDDED_VERTICES: u32 = 3;
+/** It is hooked if it has not come out in this time, in s. */
+export const HOOKED_TIME: f32 = 1.5;
 /** A vertex on a face is inside. This fraction of a tetrahedron's height allows for rounding. */
 export const INSIDE_ROUNDING: f32 = 1e-4;
 /** Under this fraction of its greatest possible length, a sum of directions points nowhere. */

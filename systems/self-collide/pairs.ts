@@ -28,10 +28,11 @@ function ignores({ topology: { strands } }: BodyState, other: BodyState): boolea
 
 export function addContactPairs(state: State): void {
   const { islands, kernels } = state;
-  const { mayBeTangled } = state.tables.Body;
+  const { mayBeTangled, jamTime } = state.tables.Body;
   for (const body of islands.awakeBodies) {
     const { record, serial, slot } = body;
     const mode = selfCollisionOf(state, body);
+    record.contact.jamTime = jamTime[slot];
     mayBeTangled[slot] = kernels.addPairsWithin(record.address, serial, mode, mayBeTangled[slot]);
   }
   for (const body of islands.awakeBodies) {
@@ -52,9 +53,9 @@ export function noteJams({ islands, settings, tables: { Body } }: State): void {
     slot,
   } of islands.awakeBodies) {
     const mayBeKnotted = contact.isJammed && Body.selfCollision[slot] === SelfCollision.auto;
-    Body.jamTime[slot] = mayBeKnotted ? Body.jamTime[slot] + 1 / settings.tickRate : 0;
-    if (Body.jamTime[slot] > KNOT_TIME || (contact.isJammed && contact.isSqueezed))
+    Body.jamTime[slot] = mayBeKnotted || contact.isEmbedded ? Body.jamTime[slot] + 1 / settings.tickRate : 0;
+    if ((mayBeKnotted && Body.jamTime[slot] > KNOT_TIME) || (contact.isJammed && contact.isSqueezed))
       Body.mayBeTangled[slot] = 1;
-    contact.isJammed = contact.isSqueezed = false;
+    contact.isJammed = contact.isSqueezed = contact.isEmbedded = false;
   }
 }

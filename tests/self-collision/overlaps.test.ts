@@ -103,3 +103,12 @@ test('a body that goes non-finite leaves the one on it finite', () => {
   }
   expect([...faulted]).toEqual([lower]);
 });
+
+test.each([0.3, 0.7, 1])('a sheet that lies through a jelly, tilted by %s, comes to rest', (tilt) => {
+  const simulation = withFloor();
+  const position = [0, 0.45, 0] as const;
+  const cloth = simulation.addCloth({ mesh: sheet(16, 0.7), position, rotation: [tilt, 0.2, 0.1, 1] });
+  simulation.addSoftBody({ mesh: cube(5, 0.35), position, solid: { stiffness: 1.2e4, friction: 1 } });
+  steps(simulation, 420);
+  expect(fastest(cloth)).toBeLessThan(0.05);
+});

@@ -86,6 +86,8 @@ export class ContactPair {
   step: f32;
   /** Whether the boxes that its sides sweep in this substep come within the gap. */
   inReach: bool;
+  /** Whether its two bodies pass through one another in this tick: see tangles.ts. */
+  isReleased: bool;
   /** Whether this substep adds to its `Load`. */
   sampled: bool;
   /** The most that one feature moves against another in this substep, in m. */

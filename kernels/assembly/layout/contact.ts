@@ -52,6 +52,9 @@ export class ContactRecord {
   isTangled: bool;
   /** Whether two of its particles began the last substep so deep in each other that it must be tangled or crushed. */
   isJammed: bool;
+  /** Whether it is cloth that lies through a solid in this tick; and the body's `jamTime`, in s. */
+  isEmbedded: bool;
+  jamTime: f32;
   /** Whether a dynamic collider has squeezed it against a support in this tick. */
   isSqueezed: bool;
   pairCount: u32;

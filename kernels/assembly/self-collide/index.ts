@@ -35,6 +35,7 @@ import { areApart, findCandidates } from './search';
 import { pickFromSuperset } from './superset';
 import { enforceSupportedGaps, forgetClosedGaps, measureClosedGaps } from './supported';
 import { addContacts, measureAndSolve } from './surfaces';
+import { releaseIfHooked } from './tangles';
 import { collideStrays } from '../collide/index';
 import { clampSeparationVelocity, enforceCoreGaps } from './unresolved';
 import { reserveHeads, warmStart } from './warm-start';
@@ -104,7 +105,7 @@ function solveSurfaces(pair: ContactPair, substepsLeft: u32): void {
 /** Sets the pair's `motion`, and returns whether its sides may touch in this substep. */
 // @inline
 function isInReach(pair: ContactPair): bool {
-  if (!mayTouch(pair)) return false;
+  if (pair.isReleased || !mayTouch(pair)) return false;
   const first = updateMotionBounds(pair.first);
   const second = updateMotionBounds(pair.second);
   pair.motion = widest(first.leastMove, first.mostMove, second.leastMove, second.mostMove);
@@ -117,6 +118,7 @@ function updateCandidates(pair: ContactPair, substep: u32, substeps: u32): void 
     // Depenetration is slow, so one search a tick is enough.
     if (substep === 0) {
       findCandidates(pair, 0, false);
+      releaseIfHooked(pair);
       updateNormals(pair);
       findExitDirection(pair);
     }

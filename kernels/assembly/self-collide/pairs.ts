@@ -93,6 +93,7 @@ function addPair(
     owner.params.step * (kind === ContactKind.particles ? PARTICLE_RECOVERY_SPEED : SURFACE_RECOVERY_SPEED);
   pair.searchMargin = -1;
   pair.count = 0;
+  pair.isReleased = false;
   pair.impulse = pair.loadNormal = pair.loadPoint = zero();
   first.contact.hasPairs = second.contact.hasPairs = true;
 }

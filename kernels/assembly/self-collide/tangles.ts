@@ -3,8 +3,9 @@
  * solution, and adds energy for as long as it is tried. So the particles that lie deep in others are marked as tangled,
  * and two tangled particles do not collide. The rest do, and a particle joins them as soon as it has come free.
  */
-import { TANGLED_FRACTION } from '../../tolerances/self-collide';
-import { ContactPair } from '../layout/contact-pair';
+import { HOOKED_TIME, MIN_EMBEDDED_VERTICES, TANGLED_FRACTION } from '../../tolerances/self-collide';
+import { isCloth } from '../layout/body';
+import { ContactPair, contactPairsOf } from '../layout/contact-pair';
 import { length, sub } from '../math/vector';
 import { growList } from '../memory';
 import { candidateAt } from './particles';
@@ -46,4 +47,27 @@ export function markTangles(pair: ContactPair): bool {
     body.contact.isTangled = true;
   } while (pair.count >= MAX_CANDIDATES * body.contact.vertexCount);
   return body.contact.isTangled;
+}
+
+/**
+ * Cloth that stays through a solid is hooked on it: what is outside is held out, and what is inside is pushed in vain, which
+ * would crumple and shake it for ever. So the two do not collide until the cloth has come free. `pair` lists what is inside.
+ */
+export function releaseIfHooked(pair: ContactPair): void {
+  const cloth = pair.first;
+  if (!isCloth(cloth) || cloth.skin.enabled || pair.count < MIN_EMBEDDED_VERTICES) return;
+  cloth.contact.isEmbedded = true;
+  if (!(cloth.contact.jamTime > HOOKED_TIME)) return;
+  const contact = pair.owner.contact;
+  for (let k: u32 = 0; k < contact.pairCount; k++) {
+    const other = contactPairsOf(contact)[k];
+    const isBetween =
+      other.first === cloth
+        ? other.second === pair.second
+        : other.first === pair.second && other.second === cloth;
+    if (!isBetween) continue;
+    other.isReleased = true;
+    other.inReach = false;
+    other.count = other.contactCount = 0;
+  }
 }
