@@ -1,7 +1,7 @@
 /** A tied collider that is teleported beyond its rope. */
 import { expect, test } from 'vitest';
-import { createSimulation, line } from '../../src/index.js';
-import { distance, G, run, tie, tripleOf } from '../ropes/measure.js';
+import { cords, createSimulation, line } from '../../src/index.js';
+import { distance, G, pointsOf, run, tie, tripleOf } from '../ropes/measure.js';
 
 function hang() {
   const simulation = createSimulation();
@@ -47,4 +47,28 @@ test('a new collider has not teleported: an attachment that is too short draws i
   simulation.attach({ a: { to: anchor, point: [0, 0, 0] }, b: { to: ball, point: [3, 0, 0] }, length: 1 });
   simulation.step();
   expect(ball.position.x).toBeGreaterThan(2.9);
+});
+
+test('a chain stays on its beam when its load is teleported, though friction bears much of that load', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'box', size: [0.2, 0.2, 4], friction: 0.5 });
+  const corners = [
+    [-0.11, -2, 0],
+    [-0.11, 0.11, 0],
+    [0.11, 0.11, 0],
+    [0.11, -2, 0],
+  ] as const;
+  const positions = [40, 4, 40].flatMap((count, i) =>
+    Array.from(line({ from: corners[i], to: corners[i + 1], points: count + 1 }).positions).slice(i && 3),
+  );
+  const chain = simulation.addRope({ mesh: { positions }, cord: cords.chain, pins: [0] });
+  const lamp = simulation.addCollider({ shape: 'sphere', radius: 0.04, position: [0.11, -2.04, 0], mass: 3 });
+  tie(simulation, chain, lamp, corners[3]);
+  run(simulation, 1);
+  lamp.teleport([1.1, -1, 0.2]);
+  run(simulation, 0.2);
+  expect(pointsOf(chain.positions()).filter(([x, y]) => Math.max(Math.abs(x), Math.abs(y)) < 0.1)).toEqual(
+    [],
+  );
+  expect(Math.max(...pointsOf(chain.positions()).map(([, y]) => y))).toBeGreaterThan(0.1);
 });

@@ -66,20 +66,25 @@ function ropeNodes(state: State, rope: BodyState, links: Links): Node[] {
   );
   const tensions = new Float32Array(state.elements.springs.component.body.length);
   readTensions(state, rope, tensions);
-  const pulls = nodes.map((): Triple[] => []);
+  const directions = nodes.map((): Triple[] => []);
+  const loaded = new Set<number>();
   const weight = massOf(state, rope) * norm(tripleAt(state.settings.gravity, 0));
   for (const spring of springs.view()) {
     if (Spring.family[spring] !== Family.structural) continue;
     const [a, b] = Spring.ends.subarray(2 * spring, 2 * spring + 2);
     const span = minus(nodes[b].start, nodes[a].start);
     join(nodes[a], nodes[b], [0, 0, 0], Math.max(norm(span), Spring.restLength[spring]));
-    if (!(tensions[state.elements.springs.offset + spring] > weight)) continue;
-    pulls[a].push(unit(span));
-    pulls[b].push(times(unit(span), -1));
+    directions[a].push(unit(span));
+    directions[b].push(times(unit(span), -1));
+    // One side is enough, since friction may leave the other with far less.
+    if (tensions[state.elements.springs.offset + spring] > weight) loaded.add(a).add(b);
   }
   for (const { own } of links.get(rope) ?? [])
-    own.place.forEach((part, k) => part > 0 && (pulls[own.particles[k]] = []));
-  pulls.forEach(([a, b], p) => (nodes[p].isHolder ||= b !== undefined && norm(plus(a, b)) > SNAG_BEND));
+    own.place.forEach((part, k) => part > 0 && loaded.delete(own.particles[k]));
+  for (const p of loaded) {
+    const [a, b] = directions[p];
+    nodes[p].isHolder ||= b !== undefined && norm(plus(a, b)) > SNAG_BEND;
+  }
   return nodes;
 }
 
