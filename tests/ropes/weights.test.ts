@@ -155,3 +155,45 @@ test.each([7, 13, 41])(
     expect(Math.max(...string.velocities().map(Math.abs))).toBeLessThan(0.05);
   },
 );
+
+test.each([
+  {
+    shape: 'mesh',
+    mesh: { positions: [-9, 0, -9, 99, 0, -9, 0, 0, 9, 0, 30, 9, 99, 30, 9], indices: [0, 1, 2, 2, 3, 4] },
+  },
+  { shape: 'heightfield', heights: [30, ...Array<number>(63).fill(0)], points: [8, 8], size: [200, 200] },
+] as const)('a $shape that a fast lantern does not come near adds no substeps to its rope', (level) => {
+  const [alone, inLevel] = [false, true].map((hasLevel) => {
+    const simulation = createSimulation();
+    if (hasLevel) simulation.addCollider(level);
+    const car = simulation.addAnchor();
+    const rope = simulation.addRope({ mesh: line({ from: [0, 5, 0], to: [0, 4, 0], points: 31 }) });
+    rope.pin([0], car);
+    const lantern = simulation.addCollider({ shape: 'sphere', radius: 0.1, position: [0, 3.9, 0], mass: 5 });
+    tie(simulation, rope, lantern, [0, 4, 0]);
+    run(simulation, 1, (tick) => car.moveTo([5 * (tick / 60) ** 2, 0, 0]));
+    return rope.positions().slice();
+  });
+  expect(inLevel).toEqual(alone);
+});
+
+test('a crate is not thrown when the end of its string comes out of the floor', () => {
+  const simulation = createSimulation();
+  simulation.addCollider({ shape: 'plane' });
+  const string = simulation.addRope({
+    mesh: line({ from: [0, -0.2, 0], to: [2, -0.2, 0], points: 21 }),
+    cord: cords.string,
+  });
+  const crate = simulation.addCollider({
+    shape: 'box',
+    size: [0.2, 0.2, 0.2],
+    position: [-1, 0.1, 0],
+    mass: 20,
+  });
+  simulation.attach({
+    a: { to: string, point: [0, -0.2, 0] },
+    b: { to: crate, point: [-1, 0.2, 0] },
+    length: 0,
+  });
+  run(simulation, 0.3, () => expect(crate.position.y).toBeLessThan(0.11));
+});

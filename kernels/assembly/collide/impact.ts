@@ -7,21 +7,28 @@ import {
 } from '../../tolerances/collide';
 import { relativeSpeed } from '../integrate/body-motion';
 import { BodyRecord } from '../layout/body';
-import { ColliderRecord, PairRecord } from '../layout/collider';
+import { PairRecord } from '../layout/collider';
 import { add, addProduct, dot, length, scale, splat, sub, vector } from '../math/vector';
 import { measureEdges } from './edges';
 import { localMotion, localPosition, setFrame } from './frame';
 import { reserveCollideState } from './index';
-import { distanceOf, isConvex, probeShape } from './shapes';
+import { distanceOf, isConvex } from './shapes';
+import { emptyCache, probe } from './sweep';
 
-/** Whether a point comes within `range` of a convex shape on its way, by conservative advancement. */
-function passesWithin(collider: ColliderRecord, end: v128, motion: v128, range: f32): bool {
+/** Whether a point comes within `range` of a shape on its way, by conservative advancement. */
+function passesWithin(pair: PairRecord, end: v128, motion: v128, range: f32): bool {
+  const travel = length(motion);
   for (let step = 0, left: f32 = 1; step < MAX_SWEEP_STEPS; step++) {
-    const probe = probeShape(collider, addProduct(end, motion, splat(-left)));
-    const approach = -dot(probe, motion);
-    if (distanceOf(probe) <= range) break;
-    if (!(distanceOf(probe) - left * approach <= range)) return false;
-    left -= (distanceOf(probe) - IMPACT_AIM_FRACTION * range) / approach;
+    const found = probe(
+      pair.collider,
+      emptyCache(pair),
+      addProduct(end, motion, splat(-left)),
+      range + left * travel,
+    );
+    const approach = isConvex(pair.collider) ? -dot(found, motion) : travel;
+    if (distanceOf(found) <= range) break;
+    if (!(distanceOf(found) - left * approach <= range)) return false;
+    left -= (distanceOf(found) - IMPACT_AIM_FRACTION * range) / approach;
   }
   return true;
 }
@@ -42,10 +49,10 @@ export function passingSpeed(body: BodyRecord, x: f32, y: f32, z: f32): f32 {
   return speed;
 }
 
-/** The pair must hold the collider's predicted path, as if it had no mass. */
+/** The pair must hold the collider's predicted path, as if it had no mass. A mesh that deforms may always hit. */
 export function mayHit(pair: PairRecord): bool {
   const body = pair.body;
-  if (!isConvex(pair.collider)) return true;
+  if (pair.collider.facetMotions) return true;
   setFrame(pair, 0, 1);
   measureEdges(body, body.particles.position, true);
   // A turning collider's points move along arcs, where this follows chords.
@@ -57,7 +64,7 @@ export function mayHit(pair: PairRecord): bool {
     const to = add(from, path);
     if (
       passesWithin(
-        pair.collider,
+        pair,
         localPosition(pair, to),
         localMotion(pair, from, to),
         range + IMPACT_PATH_MARGIN * length(path),

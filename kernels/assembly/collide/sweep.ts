@@ -1,12 +1,21 @@
 /** Follows a point through a substep, so that however fast it is, it is stopped on the side that it came from. */
 import { Shape } from '../../../components/enums';
 import { MAX_SWEEP_STEPS, SWEEP_AIM_FRACTION, SWEEP_HIT_FRACTION } from '../../tolerances/collide';
-import { ColliderRecord } from '../layout/collider';
+import { ColliderRecord, PairRecord } from '../layout/collider';
 import { ProximityCacheRecord } from '../layout/proximity-cache';
 import { addProduct, dot, length, splat } from '../math/vector';
+import { growRows } from '../memory';
 import { probeHeightfield } from './heightfield';
 import { probeMesh } from './mesh';
 import { distanceOf, isConvex, probeOf, probeShape } from './shapes';
+
+/** For one probe of a point that has no cache of its own. */
+export function emptyCache(pair: PairRecord): ProximityCacheRecord {
+  const cache = (pair.body.collide.spareCache = growRows(pair.body, pair.body.collide.spareCache, 1))[0];
+  memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
+  cache.time = pair.time;
+  return cache;
+}
 
 /** As `probeMesh`, for any shape. */
 // @inline

@@ -1,5 +1,6 @@
 /** A body's scratch data for contact with colliders. */
 import { List, Rows } from '../memory';
+import { ProximityCacheRecord } from './proximity-cache';
 import { FeatureRecord } from './shape';
 
 /** Where a collider touches a particle or a triangle that yields, in the collider's frame. */
@@ -67,6 +68,8 @@ export class CollideState {
   /** For each particle, during a search: its search margin, and the last neighbour that listed an edge to it. */
   margins: List<v128>;
   visitors: List<u32>;
+  /** See `emptyCache`. */
+  spareCache: Rows<ProximityCacheRecord>;
   /** The rows that its pairs share equally, and how many pairs those are. */
   pairCount: u32;
   candidatesPerPair: u32;

@@ -16,7 +16,7 @@ export class JointEndRecord {
   position: v128;
   motion: v128;
   lever: v128;
-  /** Its `position` when its loan was last settled, or as predicted. */
+  /** Its `motion` when its loan was last settled, or as predicted. */
   settled: v128;
   /** Either may be null. */
   body: BodyRecord;

@@ -1,6 +1,5 @@
 /** Where a taut rope slides through its own particles. See solve/sliding/index.ts. */
 import { List, Rows } from '../memory';
-import { ProximityCacheRecord } from './proximity-cache';
 
 /** Consecutive particles at which a rope bends round a collider. A link is named by its slot: 4 × its row + its lane. */
 @unmanaged
@@ -30,7 +29,6 @@ export class SlidingRecord {
   isTied: List<bool>;
   /** For each particle of a wrap: the velocity at which it is held, in m/s. That is its own on a collider with a mass, which would have to pay for a change. */
   surfaceVelocity: List<v128>;
-  cache: Rows<ProximityCacheRecord>;
   /** Whether there is a wrap, or a particle that has slid. */
   isActive: bool;
   /** Whether the chains' rest lengths may differ from those of the last substep. */

@@ -141,7 +141,7 @@ function beginLoan(island: IslandRecord, joint: JointRecord, substep: u32): void
     push(joint.a, scale(tangentOf(motion, normalize(span)), joint.lent - last), island.step);
     locate(island, joint.a, substep);
   }
-  joint.a.settled = joint.a.position;
+  joint.a.settled = joint.a.motion;
 }
 
 /** Before the bodies are solved. */
@@ -173,11 +173,14 @@ function addForce(island: IslandRecord, joint: JointRecord, impulse: v128): void
   );
 }
 
-/** Applies to the lending end the impulse that the lent mass has received since the last call. */
+/**
+ * Applies to the lending end the impulse that the lent mass has received since the last call. That is read from its motion,
+ * since a move out of an overlap is no impulse.
+ */
 function settleLoan(island: IslandRecord, joint: JointRecord, substep: u32): void {
   locate(island, joint.a, substep);
-  const taken = addProduct(joint.owed, sub(joint.a.position, joint.a.settled), splat(joint.lent));
-  joint.a.settled = joint.a.position;
+  const taken = addProduct(joint.owed, sub(joint.a.motion, joint.a.settled), splat(joint.lent));
+  joint.a.settled = joint.a.motion;
   joint.owed = zero();
   // A body that has gone non-finite must not take the other end with it.
   if (!(dot(taken, taken) > 0 && dot(taken, taken) < Infinity)) return;

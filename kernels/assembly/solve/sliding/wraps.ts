@@ -9,11 +9,10 @@ import {
 } from '../../../tolerances/solve';
 import { localMotion, localPosition, setFrame, toBody } from '../../collide/frame';
 import { distanceOf } from '../../collide/shapes';
-import { probe, sweepPoint } from '../../collide/sweep';
+import { emptyCache, probe, sweepPoint } from '../../collide/sweep';
 import { BodyRecord } from '../../layout/body';
 import { PairRecord } from '../../layout/collider';
 import { IslandRecord } from '../../layout/island';
-import { ProximityCacheRecord } from '../../layout/proximity-cache';
 import { Wrap } from '../../layout/sliding';
 import { squaredToBox } from '../../math/box';
 import { add, addProduct, clamp, dot, length, normalize, scale, splat, sub } from '../../math/vector';
@@ -33,13 +32,6 @@ export function maySlide(body: BodyRecord, link: u32): bool {
   if (!(isLink(body, link) && isLink(body, link - NEXT))) return false;
   const p = startOf(body, link);
   return body.particles.inverseMass[p] > 0 && !body.sliding.isTied[p];
-}
-
-function emptyCache(pair: PairRecord): ProximityCacheRecord {
-  const cache = (pair.body.sliding.cache = growRows(pair.body, pair.body.sliding.cache, 1))[0];
-  memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
-  cache.time = pair.time;
-  return cache;
 }
 
 function isBehind(pair: PairRecord, from: v128, point: v128): bool {
