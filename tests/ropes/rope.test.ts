@@ -101,6 +101,20 @@ test('a plumb rope that is dropped on the floor buckles, and lies there at its w
 });
 
 test.each(['rope', 'string', 'chain'] as const)(
+  'a brittle %s does not tear as it piles up on the floor',
+  (name) => {
+    for (const tickRate of [30, 60]) {
+      const simulation = createSimulation({ tickRate });
+      simulation.addCollider({ shape: 'plane' });
+      const mesh = line({ from: [0, 5.5, 0], to: [0.1, 0.5, 0], points: 101 });
+      const rope = simulation.addRope({ mesh, cord: cords[name], tearing: 1.1 });
+      run(simulation, 1.5);
+      expect(rope.pieces()).toHaveLength(1);
+    }
+  },
+);
+
+test.each(['rope', 'string', 'chain'] as const)(
   'the pieces of a torn %s do not tear as they recoil',
   (name) => {
     for (const points of [11, 21, 31, 41]) {

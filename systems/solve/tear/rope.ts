@@ -44,8 +44,9 @@ function partNear(state: State, body: BodyState, near: number): void {
 }
 
 /**
- * Tears it at the most stretched segment, if that is past the tear ratio. A piece of a torn rope must be as much too long
- * as a whole, and not be getting shorter. Otherwise it is recoiling, and has folds whose segments are long and short by turns.
+ * Tears it at the most stretched segment, if that is past the tear ratio. The piece must be as much too long as a whole,
+ * since a fold that is being crushed has segments that are long and short by turns. A piece of a torn rope must not be getting
+ * shorter either: it is then recoiling.
  */
 export function tearRope(state: State, body: BodyState): void {
   const { position, velocity, rest, slid } = state.elements.Particle;
@@ -75,7 +76,7 @@ export function tearRope(state: State, body: BodyState): void {
     strains += stretch - 1;
     if (stretch > most) [candidate, most] = [i, stretch];
     if (segments[i + 2] === segments[i + 1]) continue;
-    if (candidate >= 0 && ((rate >= 0 && strains >= worst - 1) || !body.record.topology.torn))
+    if (candidate >= 0 && strains >= worst - 1 && (rate >= 0 || !body.record.topology.torn))
       [found, worst] = [candidate, most];
     candidate = -1;
     most = worst;
