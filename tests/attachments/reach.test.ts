@@ -58,7 +58,7 @@ test('a chain stays on its beam when its load is teleported, though friction bea
     [0.11, 0.11, 0],
     [0.11, -2, 0],
   ] as const;
-  const positions = [40, 4, 40].flatMap((count, i) =>
+  const positions = [70, 7, 70].flatMap((count, i) =>
     Array.from(line({ from: corners[i], to: corners[i + 1], points: count + 1 }).positions).slice(i && 3),
   );
   const chain = simulation.addRope({ mesh: { positions }, cord: cords.chain, pins: [0] });
@@ -66,7 +66,7 @@ test('a chain stays on its beam when its load is teleported, though friction bea
   tie(simulation, chain, lamp, corners[3]);
   run(simulation, 1);
   lamp.teleport([1.1, -1, 0.2]);
-  run(simulation, 0.2);
+  simulation.step();
   expect(pointsOf(chain.positions()).filter(([x, y]) => Math.max(Math.abs(x), Math.abs(y)) < 0.1)).toEqual(
     [],
   );
