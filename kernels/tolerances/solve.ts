@@ -182,7 +182,9 @@ export const INTO_SUPPORT_COSINE: f32 = -0.7;
 // Sliding nodes. A link's length is a fraction of its own rest length.
 
 /** A rope slides through a particle at which it turns by more than this, in rad. Round a gentler bend its links run smoothly. */
-export const MIN_WRAP_TURN: f32 = 0.1;
+export const MIN_WRAP_TURN: f32 = 0.06;
+/** The same once that particle has slid. It is far less, since a wrap that comes and goes brakes the rope. */
+export const MIN_SLID_WRAP_TURN: f32 = 0.015;
 /** It must also be taut: its tension over the particle's mass is more than this, in m/s², which is 20 times the weight. */
 export const MIN_WRAP_ACCELERATION: f32 = 200;
 /** A flow changes the drives of this many wraps round it. Wraps farther apart are measured in one solve of the chain. */

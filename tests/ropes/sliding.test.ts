@@ -133,6 +133,32 @@ test('a rope that shrinks by a quarter under 80 kg stays outside an open mesh', 
   }
 });
 
+test.each([0.016, 0.0125])(
+  "weights on a rope in segments of %s m fall over a wide pole as in Atwood's machine",
+  (segment) => {
+    const simulation = createSimulation();
+    simulation.addCollider({ ...BEAMS.pole(0.15), friction: 0 });
+    const radius = 0.15 + cords.rope.thickness;
+    const count = Math.round((3 + Math.PI * radius) / segment);
+    const points = Array.from({ length: count + 1 }, (_, i) => {
+      const along = (i / count - 0.5) * (3 + Math.PI * radius);
+      const angle = Math.min(Math.abs(along) / radius, Math.PI / 2);
+      const below = Math.abs(along) - angle * radius;
+      return [Math.sign(along) * radius * Math.sin(angle), radius * Math.cos(angle) - below, 0] as const;
+    });
+    const rope = simulation.addRope({ mesh: { positions: points.flat() } });
+    const [, heavy] = [10, 20].map((mass, i) => {
+      const position = points.at(-i)!;
+      const weight = simulation.addCollider({ shape: 'sphere', radius: 0.01, position, mass, mask: 0 });
+      tie(simulation, rope, weight, position);
+      return weight;
+    });
+    run(simulation, 0.6);
+    const fall = (0.5 * 0.6 ** 2 * G * 10) / (30 + rope.mass);
+    expect(Math.abs((-1.5 - heavy.position.y) / fall - 1)).toBeLessThan(0.05);
+  },
+);
+
 test('a rope that is woven round 22 edges runs', () => {
   const simulation = createSimulation();
   const reach = 0.1 + cords.rope.thickness;

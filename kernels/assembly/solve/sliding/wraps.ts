@@ -4,6 +4,7 @@ import { SLIDING_CLEARANCE } from '../../../tolerances/collide';
 import {
   MAX_COASTING_FLOW,
   MIN_SLID_LINK,
+  MIN_SLID_WRAP_TURN,
   MIN_WRAP_ACCELERATION,
   MIN_WRAP_TURN,
 } from '../../../tolerances/solve';
@@ -87,7 +88,7 @@ function gripAt(island: IslandRecord, body: BodyRecord, link: u32, substep: u32)
   if (!(tension > MIN_WRAP_ACCELERATION * body.particles.mass[p] || body.particles.addedMass[p] > 0))
     return -1;
   const turn = turnAt(body, link);
-  if (!(turn > MIN_WRAP_TURN)) return -1;
+  if (!(turn > (body.particles.slid[p] === 0 ? MIN_WRAP_TURN : MIN_SLID_WRAP_TURN))) return -1;
   const friction = frictionNear(island, body, p, homeLengthOf(body, link) + body.params.thickness, substep);
   return friction < 0 ? -1 : friction * turn;
 }
