@@ -4,16 +4,16 @@ import { SLIDING_CLEARANCE } from '../../../tolerances/collide';
 import {
   MAX_COASTING_FLOW,
   MIN_SLID_LINK,
+  MIN_SLID_WRAP_TURN,
   MIN_WRAP_ACCELERATION,
   MIN_WRAP_TURN,
 } from '../../../tolerances/solve';
 import { localMotion, localPosition, setFrame, toBody } from '../../collide/frame';
 import { distanceOf } from '../../collide/shapes';
-import { probe, sweepPoint } from '../../collide/sweep';
+import { emptyCache, probe, sweepPoint } from '../../collide/sweep';
 import { BodyRecord } from '../../layout/body';
 import { PairRecord } from '../../layout/collider';
 import { IslandRecord } from '../../layout/island';
-import { ProximityCacheRecord } from '../../layout/proximity-cache';
 import { Wrap } from '../../layout/sliding';
 import { squaredToBox } from '../../math/box';
 import { add, addProduct, clamp, dot, length, normalize, scale, splat, sub } from '../../math/vector';
@@ -33,13 +33,6 @@ export function maySlide(body: BodyRecord, link: u32): bool {
   if (!(isLink(body, link) && isLink(body, link - NEXT))) return false;
   const p = startOf(body, link);
   return body.particles.inverseMass[p] > 0 && !body.sliding.isTied[p];
-}
-
-function emptyCache(pair: PairRecord): ProximityCacheRecord {
-  const cache = (pair.body.sliding.cache = growRows(pair.body, pair.body.sliding.cache, 1))[0];
-  memory.fill(changetype<usize>(cache), 0, offsetof<ProximityCacheRecord>());
-  cache.time = pair.time;
-  return cache;
 }
 
 function isBehind(pair: PairRecord, from: v128, point: v128): bool {
@@ -95,7 +88,7 @@ function gripAt(island: IslandRecord, body: BodyRecord, link: u32, substep: u32)
   if (!(tension > MIN_WRAP_ACCELERATION * body.particles.mass[p] || body.particles.addedMass[p] > 0))
     return -1;
   const turn = turnAt(body, link);
-  if (!(turn > MIN_WRAP_TURN)) return -1;
+  if (!(turn > (body.particles.slid[p] === 0 ? MIN_WRAP_TURN : MIN_SLID_WRAP_TURN))) return -1;
   const friction = frictionNear(island, body, p, homeLengthOf(body, link) + body.params.thickness, substep);
   return friction < 0 ? -1 : friction * turn;
 }
