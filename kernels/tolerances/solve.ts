@@ -67,6 +67,8 @@ export const THREAD_PUSH_FRACTION: f32 = 0.5;
  * turning.
  */
 export const SHEAR_PUSH_FRACTION: f32 = 0.035;
+/** A link shorter than this fraction of the mean, as at a pin that has stopped a winch, weakens a wound rope's push no further. */
+export const MIN_PUSHING_LINK: f32 = 0.25;
 
 // Bending
 

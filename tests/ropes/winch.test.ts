@@ -29,6 +29,17 @@ const restLength = (rope: Body) => rope.springs().restLengths.reduce((sum, lengt
 const cutAt = (simulation, y: number) => simulation.cut([-1, y, -1], [1, y, -1], [0, y, 1]);
 
 describe.each(['first', 'last'] as const)('at the %s end', (end) => {
+  test('a winch whose speed jitters does not fling its load', () => {
+    const { simulation, rope, load } = crane({
+      mesh: line({ from: [0, TOP, 0], to: [0, TOP - 2, 0], points: 9 }),
+    });
+    for (let tick = 0; tick < 100; tick++) {
+      rope.setLength(rope.length - (0.8 + 0.3 * Math.sin(2 * tick)) / 60, end);
+      simulation.step();
+      expect(load.velocity.y).toBeLessThan(1.5);
+    }
+  });
+
   test.each([30, 144])('a load is lowered and lifted smoothly at %i uneven frames a second', (rate) => {
     const { simulation, rope, hook, drop } = crane();
     for (const [from, speed] of [

@@ -1,10 +1,15 @@
 /** Fills a body's chains from the threads of its cooked topology. */
 import { Family } from '../../../components/enums';
-import { MAX_EVEN_LINK_RATIO, SHEAR_PUSH_FRACTION, THREAD_PUSH_FRACTION } from '../../tolerances/solve';
+import {
+  MAX_EVEN_LINK_RATIO,
+  MIN_PUSHING_LINK,
+  SHEAR_PUSH_FRACTION,
+  THREAD_PUSH_FRACTION,
+} from '../../tolerances/solve';
 import { BodyRecord, cookedOf, dummyParticle, isRope } from '../layout/body';
 import { ChainBatch, ChainRow } from '../layout/chains';
 import { ThreadBatches } from '../layout/cooked-topology';
-import { add, div, greater, lane0, lane1, lesser, mul, scale, splat, zero } from '../math/vector';
+import { add, div, greater, lane0, lane1, lesser, mul, scale, splat, TINY, zero } from '../math/vector';
 import { exists, List, next, NONE, reserveList, reserveRows, skip } from '../memory';
 import { NO_LINK } from '../solve/chain-limits';
 import { dampingMemory, maxStiffness, minCompliance, stiffnessOf } from '../solve/material';
@@ -99,10 +104,24 @@ function addChains(body: BodyRecord, threads: ThreadBatches, pushFraction: f32):
   chains.scratch = reserveRows(body, chains.scratch, longest + 3);
 }
 
+/**
+ * The force with which a rope's shortest link can push, in N. When a winch slows, every link pushes as hard as it may.
+ * If those forces differed, the particle between two links would be shot along the rope, and fling the load.
+ */
+function evenPushOf(body: BodyRecord): f32 {
+  const topology = body.topology;
+  let shortest = body.contact.spacing;
+  for (let i: u32 = 0; i < topology.springCount; i++)
+    shortest = min<f32>(shortest, topology.springRestLength[topology.springEntities[i]]);
+  const fraction = max<f32>(MIN_PUSHING_LINK, shortest / (body.contact.spacing + TINY));
+  return body.chains.mostPush * body.contact.spacing * fraction * fraction;
+}
+
 /** The last constraint solved has the least error, so the order is: shear threads, then structural threads, longest last. */
 export function cookChains(body: BodyRecord): void {
   const chains = body.chains;
   chains.batchCount = chains.rowCount = 0;
+  chains.evenPush = 0;
   if (!isChained(body, Family.structural)) return;
   const cooked = cookedOf(body);
   const hasShear = lane1(body.params.familyStiffness) > 0;
@@ -126,4 +145,5 @@ export function cookChains(body: BodyRecord): void {
   chains.mostPush = isRope(body)
     ? (THREAD_PUSH_FRACTION * pointMass) / (2 * body.params.step * body.params.step)
     : Infinity;
+  if (body.winch.isWound) chains.evenPush = evenPushOf(body);
 }

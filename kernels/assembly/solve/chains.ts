@@ -204,7 +204,8 @@ function moveNodes(node: NodeRowRecord, x: v128, y: v128, z: v128, measuring: bo
 // @inline
 function pullRows(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool, traced: bool): void {
   const pushing = hoist(body, splat(-batch.pushFraction));
-  const least = hoist(body, splat(-body.chains.mostPush));
+  const isEven = !traced && body.chains.evenPush > 0;
+  const least = hoist(body, splat(isEven ? -body.chains.evenPush : -body.chains.mostPush));
   const explicit = hoist(body, splat(EXPLICIT_TENSION_FRACTION));
   const measuring = body.solverMass.measuring && !again;
   let row = batch.first;
@@ -219,7 +220,7 @@ function pullRows(body: BodyRecord, batch: ChainBatch, loaded: bool, again: bool
     const remainder = loaded || again ? lesser(scratch.value, limit) : scratch.value;
     const q = greater(
       loaded ? add(remainder, scratch.implicit) : remainder,
-      greater(mul(limit, pushing), least),
+      greater(mul(limit, pushing), isEven ? div(least, scratch.length) : least),
     );
     const tension = mul(q, scratch.length);
     row.tension = again ? add(row.tension, tension) : tension;
