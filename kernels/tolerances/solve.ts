@@ -67,7 +67,9 @@ export const THREAD_PUSH_FRACTION: f32 = 0.5;
  * turning.
  */
 export const SHEAR_PUSH_FRACTION: f32 = 0.035;
-/** A link shorter than this fraction of the mean, as at a pin that has stopped a winch, weakens a wound rope's push no further. */
+/** Links whose lengths are within this ratio push about equally by themselves. */
+export const MAX_EVEN_PUSH_RATIO: f32 = 1.02;
+/** A link shorter than this fraction of the mean, as at a pin that has stopped a winch, weakens a rope's push no further. */
 export const MIN_PUSHING_LINK: f32 = 0.25;
 
 // Bending

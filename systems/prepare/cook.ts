@@ -46,7 +46,6 @@ function writeAddresses({ elements }: State, body: BodyState): void {
   record.topology.tetrahedronEntities = topology.tetrahedra.address;
   record.topology.tetrahedronCorners = elements.addressOf('corners');
   record.topology.tetrahedronDents = elements.addressOf('dent');
-  record.winch.isWound = topology.winding !== undefined;
   record.topology.torn = isTorn(topology);
   record.topology.corners = topology.mesh.cellStride;
   record.topology.cellCount = topology.sources.length;

@@ -286,3 +286,15 @@ test('weights that swing on a rope over a smooth box gain no energy in a minute'
   run(simulation, 60, () => expect(energy()).toBeLessThan(start + 0.01));
   expect(Math.max(...pointsOf(rope.positions()).map(([, y]) => y))).toBeGreaterThan(0.1);
 });
+
+test('a faded rope stays on its beam while the floor bears the heavier of its weights', () => {
+  const { simulation, rope, weights } = overBeam({ friction: 0.2, masses: [2, 20] });
+  simulation.addCollider({ shape: 'plane', position: [0, -2, 0] });
+  weights[1].set({ mask: 1 });
+  run(simulation, 2);
+  const { y } = weights[0].position;
+  for (const blend of [0, 1]) {
+    rope.set({ blend });
+    run(simulation, 1, () => expect(weights[0].position.y).toBeCloseTo(y, 1));
+  }
+});

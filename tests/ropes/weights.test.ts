@@ -197,3 +197,19 @@ test('a crate is not thrown when the end of its string comes out of the floor', 
   });
   run(simulation, 0.3, () => expect(crate.position.y).toBeLessThan(0.11));
 });
+
+test('an anchor that lifts a load by jerks, on a rope with one short link, does not fling it', () => {
+  const simulation = createSimulation();
+  const heights = [3, ...Array.from({ length: 13 }, (_, i) => 2.88 - 0.24 * i)];
+  const rope = simulation.addRope({ mesh: { positions: heights.flatMap((y) => [0, y, 0]) } });
+  const hand = simulation.addAnchor({ position: [0, 3, 0] });
+  rope.pin([0], hand);
+  const load = simulation.addCollider({ shape: 'box', size: [0.4, 0.4, 0.4], mass: 20, position: [0, -0.2, 0] });
+  tie(simulation, rope, load, [0, 0, 0]);
+  for (let tick = 0; tick < 150; tick++) {
+    hand.moveTo([0, hand.position.y + (0.8 + 0.3 * Math.sin(tick * tick)) / 60, 0]);
+    simulation.step();
+    expect(Math.max(...rope.velocities().map(Math.abs))).toBeLessThan(6);
+    expect(load.velocity.y).toBeLessThan(2);
+  }
+});

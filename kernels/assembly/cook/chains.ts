@@ -2,6 +2,7 @@
 import { Family } from '../../../components/enums';
 import {
   MAX_EVEN_LINK_RATIO,
+  MAX_EVEN_PUSH_RATIO,
   MIN_PUSHING_LINK,
   SHEAR_PUSH_FRACTION,
   THREAD_PUSH_FRACTION,
@@ -105,14 +106,19 @@ function addChains(body: BodyRecord, threads: ThreadBatches, pushFraction: f32):
 }
 
 /**
- * The force with which a rope's shortest link can push, in N. When a winch slows, every link pushes as hard as it may.
- * If those forces differed, the particle between two links would be shot along the rope, and fling the load.
+ * The force with which a rope's shortest link can push, in N. When a winch or an anchor slows, every link pushes as hard as it may.
+ * If those forces differed, the particle between two links would be shot along the rope, and fling the load. It is 0 for even links.
  */
 function evenPushOf(body: BodyRecord): f32 {
   const topology = body.topology;
   let shortest = body.contact.spacing;
-  for (let i: u32 = 0; i < topology.springCount; i++)
-    shortest = min<f32>(shortest, topology.springRestLength[topology.springEntities[i]]);
+  let longest = shortest;
+  for (let i: u32 = 0; i < topology.springCount; i++) {
+    const length = topology.springRestLength[topology.springEntities[i]];
+    shortest = min<f32>(shortest, length);
+    longest = max<f32>(longest, length);
+  }
+  if (longest < MAX_EVEN_PUSH_RATIO * shortest) return 0;
   const fraction = max<f32>(MIN_PUSHING_LINK, shortest / (body.contact.spacing + TINY));
   return body.chains.mostPush * body.contact.spacing * fraction * fraction;
 }
@@ -145,5 +151,5 @@ export function cookChains(body: BodyRecord): void {
   chains.mostPush = isRope(body)
     ? (THREAD_PUSH_FRACTION * pointMass) / (2 * body.params.step * body.params.step)
     : Infinity;
-  if (body.winch.isWound) chains.evenPush = evenPushOf(body);
+  if (isRope(body) && !body.skin.enabled) chains.evenPush = evenPushOf(body);
 }

@@ -93,8 +93,6 @@ export class WinchRecord {
   /** Where the chains hold those segments' rest lengths. */
   firstAddress: usize;
   lastAddress: usize;
-  /** Whether the rope's length has ever been set, so that its end segments may have any length. */
-  isWound: bool;
 }
 
 @unmanaged
@@ -113,6 +111,6 @@ export class ChainsRecord {
   scratch: Rows<ChainScratch>;
   /** No link pushes with more than this, in N/m. */
   mostPush: f32;
-  /** For a wound rope, the same in N. Otherwise 0. */
+  /** For a rope of uneven links, the same in N. Otherwise 0. */
   evenPush: f32;
 }

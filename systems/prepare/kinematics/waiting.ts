@@ -57,7 +57,8 @@ function canHang(state: State, links: Links, entity: EntityRecord): boolean {
 /**
  * For a group that no joint holds: whether its other members hang from its paused bodies, as weights on a rope over a
  * pulley do, or carry them, as a cart does a flag. They hang if they are lighter, or if the joints last bore over half
- * their weight. With no pull to go by, what is attached hangs, and what a body is pinned to carries it.
+ * their weight. Rope that lifts more than its own weight is on a pulley, even if the floor bears the rest. With no pull
+ * to go by, what is attached hangs, and what a body is pinned to carries it.
  */
 function hangsFromPaused(state: State, links: Links, { members }: Group): boolean {
   const gravity = tripleAt(state.settings.gravity, 0);
@@ -79,7 +80,9 @@ function hangsFromPaused(state: State, links: Links, { members }: Group): boolea
   }
   const lift = pulls.reduce((sum, pull) => sum - dot(pull, gravity), pinLift);
   const isUntried = pulls.length > 0 && pulls.every((pull) => dot(pull, pull) === 0);
-  return mass <= pausedMass || isUntried || lift > (mass * dot(gravity, gravity)) / 2;
+  const isRope = [...members].every((member) => !isPaused(member) || has(member, Has.Rope));
+  const leastLifted = isRope ? Math.min(pausedMass, mass / 2) : mass / 2;
+  return mass <= pausedMass || isUntried || lift > leastLifted * dot(gravity, gravity);
 }
 
 /** The groups of paused loose bodies and the things that hang only from paused bodies. */
