@@ -144,6 +144,7 @@ test.each([NaN, 3e38])('a rope that has slid by %s m recovers after a fault', (s
   rope.applyImpulse([0, 0, 1e-3]);
   run(simulation, 3);
   checkFinite(simulation);
-  expect(Math.abs(load.position.y - y)).toBeLessThan(0.01);
+  // A link of 10 cm that comes to rest across the edge takes up a little rope.
+  expect(Math.abs(load.position.y - y)).toBeLessThan(0.04);
   expect(rope.springs().restLengths.reduce((sum, length) => sum + length)).toBeCloseTo(rope.length, 4);
 });
