@@ -204,7 +204,12 @@ test('an anchor that lifts a load by jerks, on a rope with one short link, does 
   const rope = simulation.addRope({ mesh: { positions: heights.flatMap((y) => [0, y, 0]) } });
   const hand = simulation.addAnchor({ position: [0, 3, 0] });
   rope.pin([0], hand);
-  const load = simulation.addCollider({ shape: 'box', size: [0.4, 0.4, 0.4], mass: 20, position: [0, -0.2, 0] });
+  const load = simulation.addCollider({
+    shape: 'box',
+    size: [0.4, 0.4, 0.4],
+    mass: 20,
+    position: [0, -0.2, 0],
+  });
   tie(simulation, rope, load, [0, 0, 0]);
   for (let tick = 0; tick < 150; tick++) {
     hand.moveTo([0, hand.position.y + (0.8 + 0.3 * Math.sin(tick * tick)) / 60, 0]);
