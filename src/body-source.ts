@@ -107,6 +107,10 @@ export function poseSkin(body: Body, positions: Float32Array, normals: Float32Ar
   if (normals) writeTargets(state, found, SkinField.targetNormal, normals);
 }
 
+/** Whether an engine's steps run its ticks. They come one at a time, so `moveTo` would make a whole frame's move in the first. */
+export const isStepped = (anchor: Anchor): boolean =>
+  (anchor as AnchorHandle)[inside]('moveTo')[0].driver !== undefined;
+
 /** `track` with no checks: the position is in range, and the rotation has unit length. */
 export function trackPose(anchor: Anchor, position: number[], rotation: number[]): void {
   const [state, found] = (anchor as AnchorHandle)[inside]('track');

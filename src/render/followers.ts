@@ -2,7 +2,7 @@
 import { Mirror } from '../../components/collider.js';
 import { translationOf, type Mat4 } from '../../components/math/matrix.js';
 import { minus, plus, type Triple } from '../../components/math/vector.js';
-import { hasMass, trackPose } from '../body-source.js';
+import { hasMass, isStepped, trackPose } from '../body-source.js';
 import { markMirror } from '../handles/collider.js';
 import type { Anchor, Collider } from '../types/collider.js';
 import type { NodeSync } from './bindings.js';
@@ -52,7 +52,7 @@ export function anchorFollower(
     drive(frame, teleported) {
       const pose = poseOf(worldMatrix(frame));
       if (!isFinitePose(pose)) return;
-      if (onBone && !teleported) trackPose(anchor, pose.position, pose.rotation);
+      if ((onBone || isStepped(anchor)) && !teleported) trackPose(anchor, pose.position, pose.rotation);
       else anchor[teleported ? 'teleport' : 'moveTo'](pose.position, pose.rotation);
     },
   };
@@ -102,7 +102,8 @@ export class ColliderFollower implements NodeSync {
       const offset = minus(pose.position, this.mesh.position());
       this.driver.chase(frame, { ...pose, position: plus(this.target, offset) });
     } else if (teleported) this.driver.teleport(pose);
-    else if (this.onBone && !hasMass(this.collider)) trackPose(this.collider, pose.position, pose.rotation);
+    else if ((this.onBone || isStepped(this.collider)) && !hasMass(this.collider))
+      trackPose(this.collider, pose.position, pose.rotation);
     else this.driver.follow(frame, this.last, pose);
     this.last = pose;
   }

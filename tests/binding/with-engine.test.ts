@@ -68,3 +68,20 @@ test('a teleport before the step sweeps nothing', () => {
   frame(1 / 60, () => expect(hand.velocity.z).toBe(0));
   expect([hand.position.z, hand.velocity.z]).toEqual([expect.closeTo(50, 0), 0]);
 });
+
+test('what follows a mesh keeps an even speed when a frame has two steps', () => {
+  const set = character();
+  const engine = rapier(set.billow.simulation);
+  const ball = set.meshOf(CreateSphereVertexData({ diameter: 0.2, segments: 2 }), 'ball');
+  const followers = [set.billow.addCollider(ball, { shape: 'sphere' }), set.billow.addAnchor(ball)];
+  for (let frame = 1; frame <= 45; frame++) {
+    ball.position.z = (3 * frame) / 30;
+    for (let step = 0; step < 2; step++) {
+      const before = followers.map(({ position }) => position.z);
+      engine.step();
+      if (frame > 30)
+        followers.forEach(({ position }, i) => expect(60 * (position.z - before[i])).toBeCloseTo(3, 1));
+    }
+    set.frames(1, 1 / 30);
+  }
+});
