@@ -25,6 +25,26 @@ test('a snapshot between an absurd impulse and another makes no difference', () 
   expect(saved).toEqual(plain);
 });
 
+test('a snapshot while a rope is pinned for a moment, after a hard landing, makes no difference', () => {
+  const cord = { damping: 0, thickness: 0.00005, friction: 0, skinDrag: 1000, density: 0.006194410750767812 };
+  const mesh = { kind: 'line', size: 0.3, points: [2, 2, 2] };
+  const [plain, saved] = [[], [['save'], ['load', 0]]].map((between) =>
+    playAll(new Game({ tickRate: 30 }), [
+      ['addCollider', { shape: 'plane', normal: [-1, 0, 0] }],
+      [
+        'addRope',
+        { mesh, cord, selfCollision: 'surface', velocity: [-1e4, -3, -3], stiffnessScale: [0.2, 4.1456] },
+      ],
+      ['step', 1],
+      ['setSkin', 0, 0, { maxDistance: 0 }],
+      ...between,
+      ['remove', 851, false],
+      ['step', 2],
+    ]),
+  );
+  expect(saved).toEqual(plain);
+});
+
 test('a snapshot of cloth that is thrown kilometres in a substep makes no difference', () => {
   const [plain, saved] = [[], [['save'], ['load', 0]]].map((between) =>
     playAll(new Game({ substeps: 1 }), [

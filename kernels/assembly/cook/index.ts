@@ -3,7 +3,7 @@ import { Family } from '../../../components/enums';
 import { BodyRecord, isRope, isSolid, meetsAir, multiplierCount } from '../layout/body';
 import { ConstraintSet } from '../layout/constraints';
 import { reserveList } from '../memory';
-import { cookOffsets } from '../solve/mass/index';
+import { reserveOffsets } from '../solve/mass/index';
 import { storeSpringState } from '../solve/spring-state';
 import { isTraced } from '../solve/traced';
 import { cookChains, isChained } from './chains';
@@ -30,7 +30,7 @@ export function weighBody(body: BodyRecord): void {
 /** After a change of pins or of stiffness. */
 export function cookPins(body: BodyRecord): void {
   cookInverseMasses(body);
-  if (body.solverMass.offsetCount > 0) cookOffsets(body);
+  if (body.solverMass.offsetCount > 0) reserveOffsets(body);
   cookPinPaths(body);
   if (isSolid(body)) cookSolidRate(body);
 }

@@ -148,7 +148,10 @@ function isMeasured(island: IslandRecord, body: BodyRecord, substep: u32): bool 
 /** Before the prediction. Between ticks, every particle has its true mass. */
 export function beginSolverMass(island: IslandRecord, body: BodyRecord, substep: u32): void {
   const masses = body.solverMass;
-  if (substep === 0) listHeavyParticles(body);
+  if (substep === 0) {
+    dropPinnedOffsets(body);
+    listHeavyParticles(body);
+  }
   masses.hasSupports = masses.needsSupports = false;
   masses.measuring = isMeasured(island, body, substep);
   if (masses.measuring) masses.travel = growList(body, masses.travel, body.particles.count + 3);
@@ -186,10 +189,9 @@ export function reserveOffsets(body: BodyRecord): void {
   masses.offsetCount = count;
 }
 
-/** After a tear, which adds particles, or a change of pins. A pin has no offset. */
-export function cookOffsets(body: BodyRecord): void {
-  reserveOffsets(body);
-  for (let p: u32 = 0; p < body.particles.count; p++)
+/** A pin has no offset. That is left to the tick, so that it does not matter whether a pin which came and went was cooked. */
+function dropPinnedOffsets(body: BodyRecord): void {
+  for (let p: u32 = 0; p < body.solverMass.offsetCount; p++)
     if (body.particles.inverseMass[p] === 0) body.solverMass.offsets[p] = zero();
 }
 
