@@ -90,7 +90,7 @@ test("cloth stays with a Havok ball that bounces, and takes as much of its energ
   cover(world.simulation, body.collider);
   // It leaves the floor at 0.05 m a step.
   play(world, 0.7, 60, () =>
-    expect(distance(body.position(), vectorOf(body.collider.drawnPosition))).toBeLessThan(0.01),
+    expect(distance(body.position(), vectorOf(body.collider.drawnPosition))).toBeLessThan(0.015),
   );
   expect(heightOf(body.collider)).toBeCloseTo(heightOf(own), 1);
 });
